@@ -1,0 +1,8 @@
+add_subdirectory(model)
+add_subdirectory(data)
+add_subdirectory(formats)
+add_subdirectory(ipc)
+add_subdirectory(opencl)
+add_subdirectory(engine)
+add_subdirectory(language)
+add_subdirectory(session)

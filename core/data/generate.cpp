@@ -1,0 +1,188 @@
+#include "core/data/generate.h"
+
+#include "core/data/ordinal.h"
+#include "core/data/parallel.h"
+#include "core/model/error.h"
+
+#include <Random123/philox.h>
+
+#include <array>
+#include <cstring>
+
+namespace kiln {
+namespace {
+
+/// A run of elements to fill.
+struct Slice
+{
+    const BufferLayout& layout;
+    const ArrayStore& arrays;
+    std::uint64_t first;
+    std::uint64_t count;
+    std::byte* out;
+
+    /// Calls `fill(index, element)` for each; an Error gets the element's index.
+    template<typename Fill>
+    void forEach(Fill&& fill) const
+    {
+        std::uint64_t index = first;
+        try {
+            for (std::byte* element = out; index < first + count; ++index, element += layout.type.size)
+                fill(index, element);
+        } catch (const Error& error) {
+            refuse("Element {}: {}", index, error.what());
+        }
+    }
+};
+
+void fill(const Generator::Pattern& pattern, const Slice& slice)
+{
+    const std::size_t period = pattern.elements.size();
+    const std::size_t bytes = slice.count * slice.layout.type.size;
+    const std::size_t phase = slice.first * slice.layout.type.size % period;
+    std::size_t done = std::min(period - phase, bytes);
+    std::memcpy(slice.out, &pattern.elements[phase], done);
+    std::memcpy(slice.out + done, pattern.elements.data(), std::min(phase, bytes - done));
+    for (done = period; done < bytes; done *= 2)
+        std::memcpy(slice.out + done, slice.out, std::min(done, bytes - done));
+}
+
+void fill(const Generator::Formula& formula, const Slice& slice)
+{
+    const Shape& shape = slice.layout.shape;
+    const auto axis = [&](std::size_t fromEnd) { return fromEnd < shape.size() ? shape.rbegin()[fromEnd] : 1; };
+    const std::uint64_t width = axis(0);
+    const std::uint64_t height = axis(1);
+    const std::uint64_t depth = axis(2);
+    slice.forEach([&](std::uint64_t i, std::byte* element) {
+        const std::array<Number, 4> variables{i, i % width, i / width % height, i / width / height % depth};
+        Number value;
+        for (std::size_t c = 0; const Component& component : slice.layout.type.components) {
+            if (c < formula.components.size())
+                value = formula.components[c++].evaluate(variables);
+            storeScalar(component.scalar, value, element + component.offset);
+        }
+    });
+}
+
+/// Number n of a seed's stream is half of the Philox4x32-10 block n / 2.
+class RandomBits
+{
+public:
+    explicit RandomBits(std::uint64_t seed)
+        : m_key{{static_cast<std::uint32_t>(seed), static_cast<std::uint32_t>(seed >> 32)}}
+    {
+    }
+
+    std::uint64_t operator[](std::uint64_t n)
+    {
+        if (n / 2 != m_blockIndex) {
+            m_blockIndex = n / 2;
+            m_block = r123::Philox4x32()(
+                {{static_cast<std::uint32_t>(m_blockIndex), static_cast<std::uint32_t>(m_blockIndex >> 32), 0, 0}},
+                m_key);
+        }
+        return std::uint64_t{m_block[n % 2 * 2]} << 32 | m_block[n % 2 * 2 + 1];
+    }
+
+private:
+    r123::Philox4x32::key_type m_key;
+    r123::Philox4x32::ctr_type m_block{};
+    std::uint64_t m_blockIndex = ~std::uint64_t{0};
+};
+
+/// Maps 64 random bits to a T in [low, high).
+template<typename T>
+auto uniform(const Generator::Random& random)
+{
+    if constexpr (std::is_integral_v<T>) {
+        const Int128 low = random.low.toInteger();
+        const auto span = static_cast<unsigned __int128>(random.high.toInteger() - low);
+        return [=](std::uint64_t bits) { return static_cast<T>(low + static_cast<Int128>(bits * span >> 64)); };
+    } else {
+        const double low = random.low.real();
+        const double high = random.high.real();
+        const auto least = static_cast<T>(low);
+        const T most = std::max(least, fromOrdinal<T>(ordinal(static_cast<T>(high)) - 1));
+        return [=](std::uint64_t bits) {
+            const double part = static_cast<double>(bits >> 11) * 0x1p-53;
+            return std::clamp(static_cast<T>(low * (1 - part) + high * part), least, most);
+        };
+    }
+}
+
+void fill(const Generator::Random& random, const Slice& slice)
+{
+    const auto& components = slice.layout.type.components;
+    for (std::size_t c = 0; c < components.size(); ++c) {
+        visitScalar(components[c].scalar, [&]<typename T>(T) {
+            RandomBits bits(random.seed);
+            const auto draw = uniform<T>(random);
+            slice.forEach([&](std::uint64_t i, std::byte* element) {
+                const T value = draw(bits[i * components.size() + c]);
+                std::memcpy(element + components[c].offset, &value, sizeof(T));
+            });
+        });
+    }
+}
+
+/// Where the number at a row-major position stands in a column-major file.
+std::uint64_t fortranPosition(std::uint64_t position, const Shape& shape)
+{
+    std::uint64_t result = 0;
+    for (auto axis = shape.rbegin(); axis != shape.rend(); ++axis) {
+        result = result * *axis + position % *axis;
+        position /= *axis;
+    }
+    return result;
+}
+
+void fill(const Generator::Array& array, const Slice& slice)
+{
+    const Type& type = slice.layout.type;
+    const Bytes& file = slice.arrays.at(array.key);
+    const Scalar scalar = array.scalar.value_or(Scalar::UChar);
+    const std::size_t size = scalarSize(scalar);
+    const std::size_t stride = array.scalar ? size * type.components.size() : type.size;
+    if (file.size() < (slice.first + slice.count) * stride)
+        refuse("The file is shorter than it was a moment ago. Run again.");
+
+    const bool sameLayout =
+        stride == type.size && !array.bigEndian && array.fortranShape.empty()
+        && std::ranges::all_of(type.components, [&](const Component& c) { return c.scalar == scalar; });
+    if (!array.scalar || sameLayout) {
+        std::memcpy(slice.out, &file[slice.first * stride], slice.count * stride);
+        return;
+    }
+    slice.forEach([&](std::uint64_t i, std::byte* element) {
+        for (std::uint64_t position = i * type.components.size(); const Component& component : type.components) {
+            const std::uint64_t from =
+                array.fortranShape.empty() ? position : fortranPosition(position, array.fortranShape);
+            std::array<std::byte, 8> number{};
+            std::memcpy(number.data(), &file[from * size], size);
+            if (array.bigEndian)
+                std::ranges::reverse(std::span(number).first(size));
+            storeScalar(component.scalar, loadScalar(scalar, number.data()), element + component.offset);
+            ++position;
+        }
+    });
+}
+
+} // namespace
+
+void generate(const Generator& generator, const BufferLayout& layout, const ArrayStore& arrays, std::uint64_t first,
+              std::span<std::byte> out)
+{
+    if (out.empty())
+        return;
+    const std::size_t size = layout.type.size;
+    at(generator.place, [&] {
+        inParallel(out.size() / size, [&](std::uint64_t start, std::uint64_t count) {
+            const Slice slice{layout, arrays, first + start, count, &out[start * size]};
+            std::memset(slice.out, 0, count * size);
+            std::visit([&](const auto& form) { fill(form, slice); }, generator.form);
+        });
+    });
+}
+
+} // namespace kiln

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace kiln {
+
+/// An OpenCL driver's library, as found on a machine.
+struct DriverInfo
+{
+    std::string library;
+    std::string origin; ///< the .icd file or variable that names it; empty for a driver that is not registered
+};
+
+/// One answer of a clGet…Info call.
+struct Property
+{
+    /// monostate: the query failed, and `text` says how.
+    using Data = std::variant<std::monostate, bool, std::uint64_t, std::string, std::vector<std::uint64_t>>;
+
+    std::string name; ///< CL_DEVICE_…
+    std::string group;
+    std::string label;
+    Data data;
+    std::string text; ///< for people, with its unit
+};
+
+enum class DeviceType { Gpu, Cpu, Accelerator, Simulator, Other };
+
+constexpr std::string_view deviceTypeName(DeviceType type)
+{
+    constexpr std::array<std::string_view, 5> names{"gpu", "cpu", "accelerator", "simulator", "other"};
+    return names.at(static_cast<std::size_t>(type));
+}
+
+struct DeviceLimits
+{
+    std::uint64_t groupSize = 0;
+    std::array<std::uint64_t, 3> groupExtent{};
+    std::uint64_t localBytes = 0;
+    std::uint64_t allocationBytes = 0;
+    std::uint64_t globalBytes = 0;
+    std::uint64_t constantBytes = 0;
+    std::uint64_t parameterBytes = 0;
+};
+
+/// What decides how a device's compiler reads a source.
+struct Dialect
+{
+    std::string standard = "CL1.2"; ///< when no -cl-std is given
+    std::vector<std::string> extensions{"cl_khr_fp64"}; ///< and OpenCL C features
+    bool images = true;
+    int addressBits = 64;
+
+    bool operator==(const Dialect&) const = default;
+};
+
+struct DeviceInfo
+{
+    std::string id; ///< "pocl:0": the driver's short name and `index`
+    std::uint32_t index = 0; ///< among all the devices of its driver
+    std::string name;
+    std::string vendor;
+    std::string platform;
+    DeviceType type = DeviceType::Other;
+    DeviceLimits limits;
+    Dialect dialect;
+    std::vector<Property> properties;
+};
+
+struct PlatformInfo
+{
+    std::string name;
+    std::vector<Property> properties;
+    std::vector<DeviceInfo> devices;
+};
+
+} // namespace kiln

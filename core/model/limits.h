@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+/// What Kiln refuses, so that no input can exhaust the machine. docs/limits.md describes each.
+namespace kiln::limits {
+
+constexpr std::size_t MiB = std::size_t{1} << 20;
+
+constexpr std::size_t sourceBytes = 16 * MiB; ///< one program: its sources and headers together
+constexpr std::size_t workspaceBytes = 64 * MiB;
+constexpr std::size_t outputBytes = 16 * MiB; ///< printf output of one run
+constexpr std::size_t expressionBytes = 4096;
+constexpr int nesting = 64;
+constexpr std::uint64_t commands = 10'000'000;
+
+} // namespace kiln::limits

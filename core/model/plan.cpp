@@ -1,0 +1,139 @@
+#include "core/model/plan.h"
+
+#include "core/model/error.h"
+#include "core/model/limits.h"
+#include "core/model/overloaded.h"
+#include "core/model/text.h"
+
+namespace kiln {
+namespace {
+
+Shape sizes(std::string_view place, const std::vector<Expression>& expressions, std::span<const Number> counters)
+{
+    return at(place, [&] {
+        Shape values;
+        for (const Expression& expression : expressions)
+            values.push_back(expression.evaluate(counters).toSize());
+        return values;
+    });
+}
+
+bool anyVaries(const std::vector<Expression>& expressions)
+{
+    return !std::ranges::all_of(expressions, &Expression::isConstant);
+}
+
+std::uint64_t turnsOf(const PlanStep::Repeat& repeat, std::span<const Number> counters)
+{
+    return at(repeat.place, [&] { return repeat.count.evaluate(counters).toSize(); });
+}
+
+bool hasVaryingLoop(const std::vector<PlanStep>& steps)
+{
+    return std::ranges::any_of(steps, [](const PlanStep& step) {
+        const auto* repeat = std::get_if<PlanStep::Repeat>(&step.action);
+        return repeat && (!repeat->count.isConstant() || hasVaryingLoop(repeat->steps));
+    });
+}
+
+// A loop that does nothing still takes time to walk, so it counts as one command, and so does each empty turn.
+Int128 count(const std::vector<PlanStep>& steps, std::vector<Number>& counters)
+{
+    Int128 total = 0;
+    for (const PlanStep& step : steps) {
+        const auto* repeat = std::get_if<PlanStep::Repeat>(&step.action);
+        const std::uint64_t turns = repeat ? turnsOf(*repeat, counters) : 0;
+        if (turns == 0) {
+            ++total;
+            continue;
+        }
+        const bool varies = hasVaryingLoop(repeat->steps);
+        counters.emplace_back();
+        for (std::uint64_t turn = 0; turn < (varies ? turns : 1); ++turn) {
+            counters.back() = turn;
+            total += std::max<Int128>(count(repeat->steps, counters), 1) * (varies ? 1 : turns);
+            if (total + (varies ? turns - turn - 1 : 0) > limits::commands)
+                at(repeat->place, [] {
+                    refuse("The run has more than the limit of {} commands. Repeat fewer times.",
+                           formatCount(limits::commands));
+                });
+        }
+        counters.pop_back();
+    }
+    return total;
+}
+
+void walk(const std::vector<PlanStep>& steps, const PlanVisitor& visitor, std::vector<Number>& counters)
+{
+    const Overloaded perform{
+        [&](const PlanStep::Launch& launch) { visitor.launch(launch.index, counters); },
+        [&](const PlanStep::Swap& swap) { visitor.swap(swap); },
+        [&](const PlanStep::Repeat& repeat) {
+            const std::uint64_t turns = turnsOf(repeat, counters);
+            counters.emplace_back();
+            for (std::uint64_t turn = 0; turn < turns; ++turn) {
+                counters.back() = turn;
+                walk(repeat.steps, visitor, counters);
+            }
+            counters.pop_back();
+        },
+    };
+    for (const PlanStep& step : steps)
+        std::visit(perform, step.action);
+}
+
+} // namespace
+
+LaunchValues evaluateLaunch(const LaunchPlan& launch, std::span<const Number> counters)
+{
+    LaunchValues values{sizes("global", launch.global, counters), sizes("local", launch.local, counters),
+                        sizes("offset", launch.offset, counters), std::vector<Bytes>(launch.arguments.size()),
+                        std::vector<std::uint64_t>(launch.arguments.size())};
+    for (std::size_t i = 0; i < launch.arguments.size(); ++i) {
+        const ArgumentPlan& argument = launch.arguments[i];
+        const Overloaded fill{
+            [&](const ArgumentPlan::Data& data) {
+                values.data[i].resize(data.type.size);
+                for (std::size_t c = 0; c < data.components.size(); ++c) {
+                    const Component& component = data.type.components[c];
+                    storeScalar(component.scalar, data.components[c].evaluate(counters),
+                                &values.data[i][component.offset]);
+                }
+            },
+            [&](const ArgumentPlan::Local& local) {
+                values.localBytes[i] = elementCount({local.count.evaluate(counters).toSize(), local.elementSize});
+                if (values.localBytes[i] == 0)
+                    refuse("A __local argument needs at least one element.");
+            },
+            [](const auto&) {},
+        };
+        at("args", [&] { at(argument.name, [&] { std::visit(fill, argument.form); }); });
+    }
+    return values;
+}
+
+bool dependsOnCounters(const LaunchPlan& launch)
+{
+    const Overloaded varies{
+        [](const ArgumentPlan::Data& data) { return anyVaries(data.components); },
+        [](const ArgumentPlan::Local& local) { return !local.count.isConstant(); },
+        [](const auto&) { return false; },
+    };
+    return anyVaries(launch.global) || anyVaries(launch.local) || anyVaries(launch.offset)
+        || std::ranges::any_of(launch.arguments,
+                               [&](const auto& argument) { return std::visit(varies, argument.form); });
+}
+
+std::uint64_t countCommands(const std::vector<PlanStep>& steps)
+{
+    std::vector<Number> counters;
+    return static_cast<std::uint64_t>(count(steps, counters));
+}
+
+void walk(const std::vector<PlanStep>& steps, const PlanVisitor& visitor)
+{
+    std::vector<Number> counters;
+    walk(steps, visitor, counters);
+}
+
+} // namespace kiln

@@ -1,0 +1,139 @@
+#include "core/model/types.h"
+
+#include "core/model/error.h"
+#include "core/model/text.h"
+
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <cstring>
+#include <limits>
+
+namespace kiln {
+namespace {
+
+constexpr std::array<std::string_view, 11> scalarNames{"char", "uchar", "short", "ushort", "int",   "uint",
+                                                       "long", "ulong", "half",  "float",  "double"};
+
+const std::vector<Type>& builtinTypes()
+{
+    static const std::vector<Type> types = [] {
+        std::vector<Type> all;
+        for (const std::size_t lanes : {1, 2, 3, 4, 8, 16}) {
+            for (std::size_t scalar = 0; scalar < scalarNames.size(); ++scalar)
+                all.push_back(vectorType(static_cast<Scalar>(scalar), lanes));
+        }
+        return all;
+    }();
+    return types;
+}
+
+std::string formatHalf(double value)
+{
+    for (int digits = 1;; ++digits) {
+        const std::string text = fmt::format("{:.{}g}", value, digits);
+        double rounded = 0;
+        std::from_chars(text.data(), text.data() + text.size(), rounded);
+        if (static_cast<Half>(rounded) == static_cast<Half>(value))
+            return fmt::to_string(rounded);
+    }
+}
+
+} // namespace
+
+std::string_view scalarName(Scalar scalar)
+{
+    return scalarNames.at(static_cast<std::size_t>(scalar));
+}
+
+std::size_t scalarSize(Scalar scalar)
+{
+    return visitScalar(scalar, [](auto zero) { return sizeof(zero); });
+}
+
+void storeScalar(Scalar scalar, const Number& value, std::byte* to)
+{
+    visitScalar(scalar, [&]<typename T>(T stored) {
+        if constexpr (std::is_integral_v<T>) {
+            using Limits = std::numeric_limits<T>;
+            const Int128 whole = value.isInteger() ? value.integer() : value.toInteger();
+            if (whole < Limits::min() || whole > Limits::max())
+                refuse("{} does not fit the type {} ({} to {}).", value.text(), scalarName(scalar), +Limits::min(),
+                       +Limits::max());
+            stored = static_cast<T>(whole);
+        } else {
+            stored = static_cast<T>(value.real());
+            if (std::isinf(static_cast<double>(stored)) && std::isfinite(value.real()))
+                refuse("{} does not fit the type {}.", value.text(), scalarName(scalar));
+        }
+        std::memcpy(to, &stored, sizeof(T));
+    });
+}
+
+Number loadScalar(Scalar scalar, const std::byte* from)
+{
+    return visitScalar(scalar, [&]<typename T>(T stored) {
+        std::memcpy(&stored, from, sizeof(T));
+        if constexpr (std::is_integral_v<T>)
+            return Number(stored);
+        else
+            return Number(static_cast<double>(stored));
+    });
+}
+
+std::string formatScalar(Scalar scalar, const std::byte* from)
+{
+    const Number value = loadScalar(scalar, from);
+    if (value.isInteger() || scalar == Scalar::Double || !std::isfinite(value.real()))
+        return value.text();
+    return scalar == Scalar::Half ? formatHalf(value.real()) : fmt::to_string(static_cast<float>(value.real()));
+}
+
+Type vectorType(Scalar scalar, std::size_t lanes)
+{
+    const std::size_t size = scalarSize(scalar);
+    if (lanes == 1)
+        return {std::string(scalarName(scalar)), size, {{"", 0, scalar}}};
+    Type type{fmt::format("{}{}", scalarName(scalar), lanes), size * (lanes == 3 ? 4 : lanes)};
+    for (std::size_t lane = 0; lane < lanes; ++lane)
+        type.components.push_back(
+            {lanes <= 4 ? std::string(1, "xyzw"[lane]) : fmt::format("s{:x}", lane), lane * size, scalar});
+    return type;
+}
+
+std::optional<Type> builtinType(std::string_view name)
+{
+    const Type* type = findNamed(builtinTypes(), replaced(trimmed(name), "unsigned ", "u"));
+    return type ? std::optional(*type) : std::nullopt;
+}
+
+std::vector<std::string> builtinTypeNames()
+{
+    return namesOf(builtinTypes());
+}
+
+std::string formatElement(const Type& type, const std::byte* from)
+{
+    std::vector<std::string> parts;
+    parts.reserve(type.components.size());
+    for (const Component& component : type.components)
+        parts.push_back(formatScalar(component.scalar, from + component.offset));
+    return parts.size() == 1 ? parts.front() : fmt::format("({})", fmt::join(parts, ", "));
+}
+
+std::string formatShape(const Shape& shape)
+{
+    return fmt::format("{}", fmt::join(shape, " × "));
+}
+
+std::uint64_t elementCount(const Shape& shape)
+{
+    std::int64_t count = 1;
+    for (const std::uint64_t axis : shape) {
+        if (__builtin_mul_overflow(count, axis, &count))
+            refuse("The size {} is too large to count.", formatShape(shape));
+    }
+    return static_cast<std::uint64_t>(count);
+}
+
+} // namespace kiln

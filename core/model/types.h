@@ -1,0 +1,83 @@
+#pragma once
+
+#include "core/model/number.h"
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <vector>
+
+namespace kiln {
+
+using Bytes = std::vector<std::byte>;
+using Shape = std::vector<std::uint64_t>; ///< slowest axis first
+using Half = _Float16;
+
+enum class Scalar : std::uint8_t { Char, UChar, Short, UShort, Int, UInt, Long, ULong, Half, Float, Double };
+
+/// Calls `visitor` with a zero of the scalar's C++ type.
+template<typename Visitor>
+decltype(auto) visitScalar(Scalar scalar, Visitor&& visitor)
+{
+    switch (scalar) {
+    case Scalar::Char: return visitor(std::int8_t{});
+    case Scalar::UChar: return visitor(std::uint8_t{});
+    case Scalar::Short: return visitor(std::int16_t{});
+    case Scalar::UShort: return visitor(std::uint16_t{});
+    case Scalar::Int: return visitor(std::int32_t{});
+    case Scalar::UInt: return visitor(std::uint32_t{});
+    case Scalar::Long: return visitor(std::int64_t{});
+    case Scalar::ULong: return visitor(std::uint64_t{});
+    case Scalar::Half: return visitor(Half{});
+    case Scalar::Float: return visitor(float{});
+    default: return visitor(double{});
+    }
+}
+
+std::string_view scalarName(Scalar scalar);
+std::size_t scalarSize(Scalar scalar);
+constexpr bool isFloating(Scalar scalar)
+{
+    return scalar >= Scalar::Half;
+}
+
+/// Writes a number as a scalar. One that does not fit is an Error, never wrapped.
+void storeScalar(Scalar scalar, const Number& value, std::byte* to);
+Number loadScalar(Scalar scalar, const std::byte* from);
+/// The shortest text that reads back as the same scalar.
+std::string formatScalar(Scalar scalar, const std::byte* from);
+
+/// One number inside an element, such as a vector's lane.
+struct Component
+{
+    std::string name; ///< "x", "s4"; empty for a scalar
+    std::size_t offset = 0;
+    Scalar scalar = Scalar::Float;
+
+    bool operator==(const Component&) const = default;
+};
+
+/// An element's layout, flattened: generating, comparing and showing data all walk the components and skip the padding.
+struct Type
+{
+    std::string name; ///< with typedefs resolved
+    std::size_t size = 0; ///< 0 when unknown
+    std::vector<Component> components; ///< empty for a type that Kiln cannot look into
+
+    bool isOpaque() const { return components.empty(); }
+    bool operator==(const Type&) const = default;
+};
+
+Type vectorType(Scalar scalar, std::size_t lanes = 1);
+/// An OpenCL C scalar or vector type by name, such as "float4" or "unsigned int".
+std::optional<Type> builtinType(std::string_view name);
+std::vector<std::string> builtinTypeNames();
+
+std::string formatElement(const Type& type, const std::byte* from); ///< 1.5, or (1, 2) for a vector
+std::string formatShape(const Shape& shape); ///< 480 × 640
+/// The product of the axes. An Error when it passes 63 bits.
+std::uint64_t elementCount(const Shape& shape);
+
+} // namespace kiln

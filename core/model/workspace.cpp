@@ -1,0 +1,62 @@
+#include "core/model/workspace.h"
+
+#include "core/model/error.h"
+#include "core/model/text.h"
+
+namespace kiln {
+namespace {
+
+void collect(const std::vector<Step>& steps, const LaunchEntry& outer, std::vector<LaunchEntry>& launches)
+{
+    for (std::size_t i = 0; i < steps.size(); ++i) {
+        LaunchEntry entry{std::get_if<LaunchSpec>(&steps[i].action), joinPlace(outer.place, "steps") + indexPlace(i),
+                          outer.counters};
+        if (entry.launch) {
+            launches.push_back(std::move(entry));
+        } else if (const auto* repeat = std::get_if<RepeatSpec>(&steps[i].action)) {
+            entry.counters.push_back(repeat->counter);
+            collect(repeat->steps, entry, launches);
+        }
+    }
+}
+
+} // namespace
+
+bool Value::operator==(const Value&) const = default;
+bool RepeatSpec::operator==(const RepeatSpec&) const = default;
+
+const Value* Value::field(std::string_view name) const
+{
+    const Field* found = fields() ? findNamed(*fields(), name) : nullptr;
+    return found ? &found->value : nullptr;
+}
+
+std::vector<LaunchEntry> launchesOf(const Workspace& workspace)
+{
+    std::vector<LaunchEntry> launches;
+    collect(workspace.steps, {}, launches);
+    return launches;
+}
+
+LaunchSpec& launchAt(Workspace& workspace, std::size_t number)
+{
+    return const_cast<LaunchSpec&>(*launchesOf(workspace).at(number).launch);
+}
+
+void forEachPath(Workspace& workspace, const std::function<void(std::string&)>& change)
+{
+    const auto inInit = [&](Init& init) {
+        if (auto* file = std::get_if<Init::File>(&init.form))
+            change(file->path);
+    };
+    for (ProgramSpec& program : workspace.programs) {
+        std::ranges::for_each(program.sources, change);
+        std::ranges::for_each(program.include, change);
+    }
+    for (BufferSpec& buffer : workspace.buffers)
+        inInit(buffer.init);
+    for (CheckSpec& check : workspace.checks)
+        inInit(check.expect);
+}
+
+} // namespace kiln

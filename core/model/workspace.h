@@ -1,0 +1,210 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+// A workspace as the user wrote it: nothing is evaluated, and lists keep their order, so saving changes only what was
+// edited. docs/workspace.md gives the meaning of each field.
+
+namespace kiln {
+
+constexpr int workspaceFormat = 1;
+
+/// A number or an expression.
+using Formula = std::string;
+
+struct Field;
+
+/// An argument or an element. Its type decides what it means: a word is a formula for a scalar and a buffer's name for
+/// a pointer.
+struct Value
+{
+    using List = std::vector<Value>;
+    using Fields = std::vector<Field>;
+    std::variant<std::monostate, std::string, List, Fields> content; ///< monostate is null
+
+    bool isNull() const { return content.index() == 0; }
+    const std::string* word() const { return std::get_if<std::string>(&content); }
+    const List* list() const { return std::get_if<List>(&content); }
+    const Fields* fields() const { return std::get_if<Fields>(&content); }
+    const Value* field(std::string_view name) const;
+    bool operator==(const Value&) const;
+};
+
+struct Field
+{
+    std::string name;
+    Value value;
+    bool operator==(const Field&) const = default;
+};
+
+struct Param
+{
+    std::string name;
+    std::string value;
+    bool isText = false;
+    bool guessed = false;
+    std::string note;
+    bool operator==(const Param&) const = default;
+};
+
+/// A define or a typedef.
+struct Definition
+{
+    std::string name;
+    std::string value;
+    bool operator==(const Definition&) const = default;
+};
+
+struct ProgramSpec
+{
+    std::string name;
+    std::vector<std::string> sources;
+    std::vector<Definition> defines;
+    std::vector<Definition> typedefs;
+    std::vector<std::string> include;
+    std::string options;
+    bool isTemplate = false;
+    std::string note;
+    bool operator==(const ProgramSpec&) const = default;
+};
+
+/// A buffer's first contents, or what a check expects.
+struct Init
+{
+    struct Fill
+    {
+        Value value;
+        bool operator==(const Fill&) const = default;
+    };
+    struct Range
+    {
+        Formula start, step;
+        bool operator==(const Range&) const = default;
+    };
+    struct Random
+    {
+        Formula low, high, seed;
+        bool operator==(const Random&) const = default;
+    };
+    struct Values
+    {
+        Value::List values;
+        bool cycle = false;
+        bool operator==(const Values&) const = default;
+    };
+    struct Expr
+    {
+        Value formula; ///< one for every lane, or a list with one for each
+        bool operator==(const Expr&) const = default;
+    };
+    struct File
+    {
+        std::string path;
+        bool operator==(const File&) const = default;
+    };
+    struct Buffer ///< only in a check
+    {
+        std::string name;
+        bool operator==(const Buffer&) const = default;
+    };
+
+    std::variant<std::monostate, Fill, Range, Random, Values, Expr, File, Buffer> form; ///< monostate is zeros
+    std::string note;
+    bool operator==(const Init&) const = default;
+};
+
+struct BufferSpec
+{
+    std::string name;
+    std::string type; ///< empty when the file supplies it
+    std::vector<Formula> shape; ///< likewise
+    Init init;
+    bool guessed = false;
+    std::string note;
+    bool operator==(const BufferSpec&) const = default;
+};
+
+struct LaunchSpec
+{
+    std::string kernel;
+    std::string program;
+    std::vector<Formula> global, local, offset;
+    Value args{Value::Fields{}}; ///< fields by name, or a list by position
+    Formula bytes, flops;
+    std::vector<std::string> guessed; ///< the places that Kiln filled in: "global", "args.n"
+    bool operator==(const LaunchSpec&) const = default;
+};
+
+struct Step;
+
+struct RepeatSpec
+{
+    Formula count;
+    std::string counter;
+    std::vector<Step> steps;
+    bool operator==(const RepeatSpec&) const;
+};
+
+struct SwapSpec
+{
+    std::string first, second;
+    bool operator==(const SwapSpec&) const = default;
+};
+
+struct Step
+{
+    std::variant<LaunchSpec, RepeatSpec, SwapSpec> action;
+    std::string id;
+    std::string note;
+    bool operator==(const Step&) const = default;
+};
+
+struct CheckSpec
+{
+    std::string buffer;
+    Init expect;
+    Formula atol, rtol, ulp;
+    std::string note;
+    bool operator==(const CheckSpec&) const = default;
+};
+
+struct TuneSpec
+{
+    Value::Fields space;
+    std::vector<Formula> where;
+    std::string note;
+    bool operator==(const TuneSpec&) const = default;
+};
+
+struct Workspace
+{
+    std::string note;
+    std::vector<Param> params;
+    std::vector<ProgramSpec> programs;
+    std::vector<BufferSpec> buffers;
+    std::vector<Step> steps;
+    std::vector<CheckSpec> checks;
+    std::optional<TuneSpec> tune;
+    bool operator==(const Workspace&) const = default;
+};
+
+/// A launch, wherever it stands among the loops.
+struct LaunchEntry
+{
+    const LaunchSpec* launch = nullptr;
+    std::string place; ///< "steps[1].steps[0]"
+    std::vector<std::string> counters; ///< of the loops around it, outermost first
+};
+
+/// Every launch, in the order of the file. A launch's position in this list is its number everywhere in Kiln.
+std::vector<LaunchEntry> launchesOf(const Workspace& workspace);
+LaunchSpec& launchAt(Workspace& workspace, std::size_t number);
+
+/// Calls `change` on every path in the workspace, as moving it to another folder must.
+void forEachPath(Workspace& workspace, const std::function<void(std::string&)>& change);
+
+} // namespace kiln
