@@ -1,0 +1,11 @@
+#pragma once
+
+#include "core/model/program.h"
+
+namespace kiln {
+
+/// The messages in a driver's build log, without carets, quoted source and known noise. `program` gives the text by
+/// which the drivers' byte columns become characters.
+std::vector<Diagnostic> parseBuildLog(std::string_view log, const ProgramSource& program);
+
+} // namespace kiln

@@ -1,0 +1,90 @@
+#include "core/formats/files.h"
+
+#include "core/model/error.h"
+#include "core/model/text.h"
+
+#include <QFile>
+#include <QSaveFile>
+#include <QStringConverter>
+
+namespace kiln {
+namespace {
+
+namespace fs = std::filesystem;
+
+QByteArrayView view(std::string_view bytes)
+{
+    return {bytes.data(), static_cast<qsizetype>(bytes.size())};
+}
+
+std::string encoded(const QString& text, QStringConverter::Encoding encoding)
+{
+    return QByteArray(QStringEncoder(encoding)(text)).toStdString();
+}
+
+} // namespace
+
+std::uint64_t readableSize(const fs::path& path)
+{
+    std::error_code error;
+    const fs::file_status status = fs::status(path, error);
+    if (error)
+        refuse("Cannot read {}: {}.", path.string(), error.message());
+    if (!fs::is_regular_file(status))
+        refuse("Cannot read {}: it is {}.", path.string(),
+               fs::is_directory(status) ? "a folder" : "not a regular file");
+    return fs::file_size(path);
+}
+
+std::string readPart(const fs::path& path, std::uint64_t offset, std::size_t count)
+{
+    QFile file(path);
+    std::string bytes(count, '\0');
+    const qint64 got = file.open(QIODevice::ReadOnly) && file.seek(static_cast<qint64>(offset))
+                         ? file.read(bytes.data(), static_cast<qint64>(count))
+                         : -1;
+    if (got < 0)
+        refuse("Cannot read {}: {}.", path.string(), file.errorString().toStdString());
+    bytes.resize(static_cast<std::size_t>(got));
+    return bytes;
+}
+
+void writeAtomically(const fs::path& path, const std::function<void(const ByteSink&)>& produce)
+{
+    QSaveFile file(QFile::decodeName(path.c_str()));
+    const auto require = [&](bool done) {
+        if (!done)
+            refuse("Cannot write {}: {}.", path.string(), file.errorString().toStdString());
+    };
+    require(file.open(QIODevice::WriteOnly));
+    produce(
+        [&](std::string_view bytes) { require(file.write(bytes.data(), view(bytes).size()) == view(bytes).size()); });
+    require(file.flush()); // commit() alone overlooks a full disk
+    require(file.commit());
+}
+
+TextFile readText(const fs::path& path, std::size_t limit)
+{
+    const std::uint64_t size = readableSize(path);
+    if (size > limit)
+        refuse("{} is larger than the limit of {}.", path.string(), formatBytes(limit));
+    std::string bytes = readPart(path, 0, size);
+    const auto encoding = QStringConverter::encodingForData(view(bytes));
+    if (!encoding)
+        return {std::move(bytes)};
+    std::string mark = encoded(QChar(QChar::ByteOrderMark), *encoding);
+    if (encoding == QStringConverter::Utf8)
+        return {bytes.substr(mark.size()), mark};
+    return {QString(QStringDecoder(*encoding)(view(bytes))).toStdString(), std::move(mark)};
+}
+
+void writeText(const fs::path& path, const TextFile& file)
+{
+    const auto encoding = QStringConverter::encodingForData(view(file.byteOrderMark)).value_or(QStringConverter::Utf8);
+    writeAtomically(path, [&](const ByteSink& write) {
+        write(file.byteOrderMark);
+        write(encoding == QStringConverter::Utf8 ? file.text : encoded(QString::fromStdString(file.text), encoding));
+    });
+}
+
+} // namespace kiln

@@ -1,0 +1,233 @@
+#include "core/formats/files.h"
+#include "core/formats/json_reading.h"
+#include "core/formats/workspace_file.h"
+#include "core/model/expression.h"
+#include "core/model/limits.h"
+#include "core/model/text.h"
+
+namespace kiln {
+namespace {
+
+using namespace json;
+using Kind = JsonNode::Kind;
+
+void checkDepth(int depth)
+{
+    if (depth > limits::nesting)
+        refuse("This is nested too deeply: the limit is {} levels.", limits::nesting);
+}
+
+Value nestedValue(const JsonNode& node, int depth)
+{
+    checkDepth(depth);
+    const auto inner = [&](const JsonNode& item) { return nestedValue(item, depth + 1); };
+    switch (node.kind) {
+    case Kind::Null: return {};
+    case Kind::List: return {listOf(inner)(node)};
+    case Kind::Object:
+        return {membersOf([&](const JsonNode& member) { return Field{member.key, inner(member)}; })(node)};
+    default: return {node.text};
+    }
+}
+
+Value value(const JsonNode& node)
+{
+    return nestedValue(node, 0);
+}
+
+/// A list, which may be given as its only item.
+template<auto Read>
+std::vector<std::string> several(const JsonNode& node)
+{
+    return node.kind == Kind::List ? listOf(Read)(node) : std::vector{Read(node)};
+}
+
+std::vector<Formula> pair(const JsonNode& node)
+{
+    auto items = listOf(word)(node);
+    if (items.size() != 2)
+        refuse("Two items are needed here, not {}.", items.size());
+    return items;
+}
+
+std::string identifier(const std::string& name)
+{
+    if (!isIdentifier(name))
+        refuse("{} cannot be used in expressions: a name takes letters, digits and _, and starts with no digit.",
+               inQuotes(name));
+    return name;
+}
+
+Param param(const JsonNode& node)
+{
+    if (node.kind != Kind::Object)
+        return {identifier(node.key), word(node)};
+    const Object entry(node, {"value", "text", "guessed"});
+    const bool isText = entry.oneOf({"value", "text"}) == "text";
+    return {identifier(node.key), entry.required(isText ? "text" : "value", word), isText,
+            entry.optional("guessed", flag), entry.note()};
+}
+
+Definition definition(const JsonNode& node)
+{
+    if (node.kind == Kind::Flag)
+        return {node.key, flag(node) ? "1" : "0"};
+    return {node.key, node.kind == Kind::Null ? "" : word(node)};
+}
+
+std::string options(const JsonNode& node)
+{
+    return fmt::format("{}", fmt::join(several<text>(node), " "));
+}
+
+ProgramSpec program(const JsonNode& node)
+{
+    const Object entry(node, {"sources", "defines", "typedefs", "include", "options", "template"},
+                       {"link", "spirv", "binary"});
+    return {.name = node.key,
+            .sources = entry.required("sources", several<text>),
+            .defines = entry.optional("defines", membersOf(definition)),
+            .typedefs = entry.optional("typedefs", membersOf(definition)),
+            .include = entry.optional("include", several<text>),
+            .options = entry.optional("options", options),
+            .isTemplate = entry.optional("template", flag),
+            .note = entry.note()};
+}
+
+Init init(const JsonNode& node)
+{
+    const std::vector<std::string> forms{"fill", "range", "random", "values", "expr", "file", "buffer"};
+    const Object entry(node, {"fill", "range", "random", "seed", "values", "cycle", "expr", "file", "buffer"});
+    const std::string form = entry.oneOf(forms);
+    for (const auto& [key, owner] : {std::pair{"seed", "random"}, {"cycle", "values"}}) {
+        if (entry.has(key) && form != owner)
+            refuse("\"{}\" goes only with \"{}\".", key, owner);
+    }
+    Init result{.note = entry.note()};
+    if (form == "fill") {
+        result.form = Init::Fill{entry.required(form, value)};
+    } else if (form == "range") {
+        const auto range = entry.required(form, pair);
+        result.form = Init::Range{range[0], range[1]};
+    } else if (form == "random") {
+        const auto range = entry.required(form, pair);
+        result.form = Init::Random{range[0], range[1], entry.optional("seed", word)};
+    } else if (form == "values") {
+        result.form = Init::Values{entry.required(form, listOf(value)), entry.optional("cycle", flag)};
+    } else if (form == "expr") {
+        result.form = Init::Expr{entry.required(form, value)};
+    } else if (form == "file") {
+        result.form = Init::File{entry.required(form, text)};
+    } else {
+        result.form = Init::Buffer{entry.required(form, text)};
+    }
+    return result;
+}
+
+BufferSpec buffer(const JsonNode& node)
+{
+    const Object entry(node, {"type", "shape", "init", "guessed"}, {"memory", "parent", "offset", "image", "array"});
+    return {node.key,
+            entry.optional("type", text),
+            entry.optional("shape", several<word>),
+            entry.optional("init", init),
+            entry.optional("guessed", flag),
+            entry.note()};
+}
+
+Value arguments(const JsonNode& node)
+{
+    if (node.kind != Kind::List)
+        require(node, Kind::Object);
+    return value(node);
+}
+
+Step step(const JsonNode& node, int depth)
+{
+    const std::vector<std::string> later{"copy",   "to",     "reset", "read", "barrier",
+                                         "marker", "signal", "queue", "after"};
+    if (node.find("repeat")) {
+        checkDepth(depth);
+        const Object entry(node, {"repeat", "as", "steps", "id"}, later);
+        return {
+            RepeatSpec{entry.required("repeat", word),
+                       entry.optional("as", [](const JsonNode& name) { return identifier(text(name)); }),
+                       entry.required("steps", listOf([&](const JsonNode& item) { return step(item, depth + 1); }))},
+            entry.optional("id", text), entry.note()};
+    }
+    if (node.find("swap")) {
+        const Object entry(node, {"swap", "id"}, later);
+        const auto names = entry.required("swap", pair);
+        return {SwapSpec{names[0], names[1]}, entry.optional("id", text), entry.note()};
+    }
+    const Object entry(
+        node,
+        {"launch", "program", "global", "local", "offset", "args", "bytes", "flops", "guessed", "id", "repeat", "swap"},
+        later);
+    return {LaunchSpec{.kernel = entry.required(entry.oneOf({"launch", "repeat", "swap"}), text),
+                       .program = entry.optional("program", text),
+                       .global = entry.required("global", several<word>),
+                       .local = entry.optional("local", several<word>),
+                       .offset = entry.optional("offset", several<word>),
+                       .args = entry.has("args") ? entry.required("args", arguments) : Value{Value::Fields{}},
+                       .bytes = entry.optional("bytes", word),
+                       .flops = entry.optional("flops", word),
+                       .guessed = entry.optional("guessed", listOf(text))},
+            entry.optional("id", text), entry.note()};
+}
+
+CheckSpec check(const JsonNode& node)
+{
+    const Object entry(node, {"buffer", "expect", "atol", "rtol", "ulp"});
+    return {entry.required("buffer", text), entry.required("expect", init), entry.optional("atol", word),
+            entry.optional("rtol", word),   entry.optional("ulp", word),    entry.note()};
+}
+
+std::optional<TuneSpec> tune(const JsonNode& node)
+{
+    const Object entry(node, {"space", "where"});
+    const auto choices = [](const JsonNode& member) { return Field{member.key, value(member)}; };
+    return TuneSpec{entry.optional("space", membersOf(choices)), entry.optional("where", several<word>), entry.note()};
+}
+
+void checkFormat(const JsonNode& node)
+{
+    require(node, Kind::Number);
+    const std::uint64_t format = evaluate(node.text, {}).toSize();
+    if (format > workspaceFormat)
+        refuse("The workspace has format {}, and this Kiln reads format {}. Open it with a newer Kiln.", format,
+               workspaceFormat);
+    if (format == 0)
+        refuse("There is no format 0; write \"format\": {}.", workspaceFormat);
+}
+
+} // namespace
+
+Workspace parseWorkspace(std::string_view text)
+{
+    const JsonNode root = parseJson(text);
+    // First, since a newer format's keys would only be reported as unknown.
+    if (const JsonNode* format = root.find("format"))
+        at("format", [&] { checkFormat(*format); });
+    const Object entry(root, {"format", "params", "programs", "buffers", "steps", "checks", "tune"}, {"queues"});
+    if (!entry.has("format"))
+        refuse("The key \"format\" is missing; a workspace starts with \"format\": {}.", workspaceFormat);
+    return {.note = entry.note(),
+            .params = entry.optional("params", membersOf(param)),
+            .programs = entry.optional("programs", membersOf(program)),
+            .buffers = entry.optional("buffers", membersOf(buffer)),
+            .steps = entry.optional("steps", listOf([](const JsonNode& node) { return step(node, 1); })),
+            .checks = entry.optional("checks", listOf(check)),
+            .tune = entry.optional("tune", tune)};
+}
+
+Workspace loadWorkspace(const std::filesystem::path& path)
+{
+    const TextFile file = readText(path, limits::workspaceBytes);
+    Workspace workspace;
+    if (const Outcome outcome = attempt([&] { workspace = parseWorkspace(file.text); }); !outcome.ok())
+        refuse("{}: {}", path.filename().string(), outcome.text());
+    return workspace;
+}
+
+} // namespace kiln

@@ -1,0 +1,219 @@
+#include "core/formats/files.h"
+#include "core/formats/json_tree.h"
+#include "core/formats/workspace_file.h"
+#include "core/model/overloaded.h"
+
+namespace kiln {
+namespace {
+
+using Kind = JsonNode::Kind;
+
+JsonNode text(const std::string& content)
+{
+    return {Kind::String, content};
+}
+
+JsonNode word(const std::string& content)
+{
+    return {isJsonNumber(content) ? Kind::Number : Kind::String, content};
+}
+
+template<typename Items, typename Write>
+JsonNode listOf(const Items& items, Write write)
+{
+    JsonNode list{Kind::List};
+    list.items.reserve(items.size());
+    for (const auto& item : items)
+        list.items.push_back(write(item));
+    return list;
+}
+
+template<typename Items, typename Write>
+JsonNode membersOf(const Items& items, Write write)
+{
+    JsonNode object = listOf(items, write);
+    object.kind = Kind::Object;
+    for (std::size_t i = 0; i < items.size(); ++i)
+        object.items[i].key = items[i].name;
+    return object;
+}
+
+class Object
+{
+public:
+    Object& always(std::string key, JsonNode member)
+    {
+        member.key = std::move(key);
+        m_node.items.push_back(std::move(member));
+        return *this;
+    }
+
+    /// Leaves out what is empty.
+    Object& optional(std::string key, JsonNode member)
+    {
+        return member.text.empty() && member.items.empty() ? *this : always(std::move(key), std::move(member));
+    }
+
+    Object& flag(std::string key, bool isSet) { return optional(std::move(key), {Kind::Flag, isSet ? "true" : ""}); }
+
+    JsonNode finish(const std::string& note, bool oneLine = false)
+    {
+        optional("note", text(note));
+        m_node.oneLine = oneLine;
+        return std::move(m_node);
+    }
+
+private:
+    JsonNode m_node{Kind::Object};
+};
+
+JsonNode value(const Value& content);
+
+JsonNode fields(const Value::Fields& members)
+{
+    return membersOf(members, [](const Field& field) { return value(field.value); });
+}
+
+JsonNode value(const Value& content)
+{
+    const Overloaded write{
+        [](std::monostate) { return JsonNode(); },
+        [](const std::string& formula) { return word(formula); },
+        [](const Value::List& items) { return listOf(items, value); },
+        [](const Value::Fields& members) { return fields(members); },
+    };
+    JsonNode node = std::visit(write, content.content);
+    node.oneLine = true;
+    return node;
+}
+
+JsonNode pair(const std::string& first, const std::string& second, JsonNode (*write)(const std::string&))
+{
+    return {Kind::List, "", {write(first), write(second)}};
+}
+
+JsonNode param(const Param& entry)
+{
+    if (!entry.isText && !entry.guessed && entry.note.empty())
+        return word(entry.value);
+    return Object()
+        .always(entry.isText ? "text" : "value", entry.isText ? text(entry.value) : word(entry.value))
+        .flag("guessed", entry.guessed)
+        .finish(entry.note, true);
+}
+
+JsonNode program(const ProgramSpec& entry)
+{
+    const auto definition = [](const Definition& item) { return word(item.value); };
+    return Object()
+        .always("sources", listOf(entry.sources, text))
+        .optional("defines", membersOf(entry.defines, definition))
+        .optional("typedefs", membersOf(entry.typedefs, definition))
+        .optional("include", listOf(entry.include, text))
+        .optional("options", text(entry.options))
+        .flag("template", entry.isTemplate)
+        .finish(entry.note);
+}
+
+JsonNode init(const Init& entry)
+{
+    Object object;
+    bool oneLine = true;
+    const Overloaded write{
+        [&](std::monostate) { object.always("fill", word("0")); },
+        [&](const Init::Fill& form) { object.always("fill", value(form.value)); },
+        [&](const Init::Range& form) { object.always("range", pair(form.start, form.step, word)); },
+        [&](const Init::Random& form) {
+            object.always("random", pair(form.low, form.high, word)).optional("seed", word(form.seed));
+        },
+        [&](const Init::Values& form) {
+            object.always("values", listOf(form.values, value)).flag("cycle", form.cycle);
+            oneLine = form.values.size() <= 16;
+        },
+        [&](const Init::Expr& form) { object.always("expr", value(form.formula)); },
+        [&](const Init::File& form) { object.always("file", text(form.path)); },
+        [&](const Init::Buffer& form) { object.always("buffer", text(form.name)); },
+    };
+    std::visit(write, entry.form);
+    return object.finish(entry.note, oneLine);
+}
+
+JsonNode buffer(const BufferSpec& entry)
+{
+    return Object()
+        .optional("type", text(entry.type))
+        .optional("shape", listOf(entry.shape, word))
+        .optional("init", entry.init == Init() ? JsonNode() : init(entry.init))
+        .flag("guessed", entry.guessed)
+        .finish(entry.note);
+}
+
+JsonNode step(const Step& entry)
+{
+    Object object;
+    const Overloaded write{
+        [&](const LaunchSpec& launch) {
+            JsonNode arguments = value(launch.args);
+            arguments.oneLine = false;
+            object.always("launch", text(launch.kernel))
+                .optional("program", text(launch.program))
+                .always("global", listOf(launch.global, word))
+                .optional("local", listOf(launch.local, word))
+                .optional("offset", listOf(launch.offset, word))
+                .always("args", std::move(arguments))
+                .optional("bytes", word(launch.bytes))
+                .optional("flops", word(launch.flops))
+                .optional("guessed", listOf(launch.guessed, text));
+        },
+        [&](const RepeatSpec& repeat) {
+            object.always("repeat", word(repeat.count))
+                .optional("as", text(repeat.counter))
+                .always("steps", listOf(repeat.steps, step));
+        },
+        [&](const SwapSpec& swap) { object.always("swap", pair(swap.first, swap.second, text)); },
+    };
+    std::visit(write, entry.action);
+    return object.optional("id", text(entry.id)).finish(entry.note, std::holds_alternative<SwapSpec>(entry.action));
+}
+
+JsonNode check(const CheckSpec& entry)
+{
+    return Object()
+        .always("buffer", text(entry.buffer))
+        .always("expect", init(entry.expect))
+        .optional("atol", word(entry.atol))
+        .optional("rtol", word(entry.rtol))
+        .optional("ulp", word(entry.ulp))
+        .finish(entry.note);
+}
+
+JsonNode tune(const TuneSpec& entry)
+{
+    return Object()
+        .always("space", fields(entry.space))
+        .optional("where", listOf(entry.where, word))
+        .finish(entry.note);
+}
+
+} // namespace
+
+std::string printWorkspace(const Workspace& workspace)
+{
+    return printJson(Object()
+                         .always("format", word(std::to_string(workspaceFormat)))
+                         .optional("note", text(workspace.note))
+                         .optional("params", membersOf(workspace.params, param))
+                         .optional("programs", membersOf(workspace.programs, program))
+                         .optional("buffers", membersOf(workspace.buffers, buffer))
+                         .optional("steps", listOf(workspace.steps, step))
+                         .optional("checks", listOf(workspace.checks, check))
+                         .optional("tune", workspace.tune ? tune(*workspace.tune) : JsonNode())
+                         .finish(""));
+}
+
+void saveWorkspace(const std::filesystem::path& path, const Workspace& workspace)
+{
+    writeText(path, {printWorkspace(workspace)});
+}
+
+} // namespace kiln
