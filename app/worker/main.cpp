@@ -1,0 +1,45 @@
+// kiln-worker: holds one OpenCL driver, so that whatever the driver or a kernel does costs only this process.
+
+#include "core/engine/engine.h"
+#include "core/ipc/server.h"
+#include "core/model/overloaded.h"
+#include "core/opencl/discovery.h"
+
+#include <sys/resource.h>
+
+using namespace kiln;
+using namespace kiln::ipc;
+
+int main(int argc, char**)
+{
+    if (argc > 1 || ::isatty(STDIN_FILENO)) {
+        std::puts("kiln-worker " KILN_VERSION ": a helper that kiln and kiln-cli start themselves.");
+        return 0;
+    }
+    // Kernels are expected to crash, and dumping gigabytes of buffers would hold up the report.
+    const rlimit none{};
+    ::setrlimit(RLIMIT_CORE, &none);
+
+    Server server;
+    Engine engine;
+    const Overloaded answer{
+        [](FindDrivers&) -> Message { return DriverList{cl::findDrivers()}; },
+        [&](LoadDriver& request) -> Message { return PlatformList{engine.load(request.library)}; },
+        [&](Build& request) -> Message { return engine.build(request.device, request.name, request.source); },
+        [&](KeepArrays& request) -> Message { return ArrayKeys{engine.keepArrays(request.keys)}; },
+        [&](PutArray& request) -> Message {
+            engine.appendToArray(request.key, request.totalBytes, request.bytes);
+            return Done{};
+        },
+        [&](Run& request) -> Message {
+            return engine.run(request.device, request.id, request.plan,
+                              {request.stepwise, [&](const RunProgress& progress) { server.notify(progress); }});
+        },
+        [&](ReadBuffer& request) -> Message {
+            return BufferData{engine.read(request.run, request.buffer, request.first, request.count)};
+        },
+        [&](Summarise& request) -> Message { return engine.summarise(request.run, request.buffer); },
+        [](auto&) -> Message { refuse("kiln-worker does not take this request."); },
+    };
+    server.serve([&](Message& request) { return std::visit(answer, request); });
+}

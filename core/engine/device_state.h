@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/engine/program_store.h"
+#include "core/opencl/queue.h"
+
+namespace kiln {
+
+struct ResidentBuffer
+{
+    BufferLayout layout;
+    cl::Buffer memory;
+    bool isOutput = false;
+};
+
+/// What stays on a device between runs.
+struct DeviceState
+{
+    explicit DeviceState(const cl::Device& device)
+        : context(device)
+        , queue(context)
+    {
+    }
+
+    cl::Context context;
+    cl::Queue queue;
+    ProgramStore programs;
+    std::vector<ResidentBuffer> buffers; ///< in the order of the last plan
+};
+
+/// Calls `use(first, bytes)` for consecutive runs of whole elements that cover a buffer. `bytes` is scratch space of
+/// that size, so no buffer is ever held twice.
+template<typename Use>
+void forEachChunk(const BufferLayout& layout, Use&& use)
+{
+    constexpr std::uint64_t chunkBytes = std::uint64_t{16} << 20;
+    const std::uint64_t step = std::max<std::uint64_t>(chunkBytes / layout.type.size, 1);
+    const std::uint64_t count = layout.count();
+    Bytes scratch(std::min(step, count) * layout.type.size);
+    for (std::uint64_t first = 0; first < count; first += step)
+        use(first, std::span(scratch).first(std::min(step, count - first) * layout.type.size));
+}
+
+} // namespace kiln

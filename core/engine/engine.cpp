@@ -1,0 +1,97 @@
+#include "core/engine/engine.h"
+
+#include "core/data/statistics.h"
+#include "core/engine/staging.h"
+#include "core/model/text.h"
+
+namespace kiln {
+
+std::vector<PlatformInfo> Engine::load(const std::string& library)
+{
+    Staging::removeAbandoned();
+    std::vector<PlatformInfo> platforms;
+    std::uint32_t index = 0;
+    for (const cl::Platform& platform : cl::Platform::load(library)) {
+        std::ranges::copy(platform.devices(), std::back_inserter(m_devices));
+        for (DeviceInfo& device : platforms.emplace_back(platform.describe()).devices)
+            device.index = index++;
+    }
+    return platforms;
+}
+
+DeviceState& Engine::open(std::uint32_t device)
+{
+    if (device >= m_devices.size())
+        refuse("The driver no longer has this device.");
+    return m_open.try_emplace(device, m_devices[device]).first->second;
+}
+
+DriverBuild Engine::build(std::uint32_t device, const std::string& name, const ProgramSource& source)
+{
+    DeviceState& state = open(device);
+    return state.programs.build(state.context, name, source);
+}
+
+std::vector<std::string> Engine::keepArrays(const std::vector<std::string>& keys)
+{
+    m_partialArrays.clear();
+    std::erase_if(m_arrays, [&](const auto& entry) { return !contains(keys, entry.first); });
+    std::vector<std::string> missing = keys;
+    std::erase_if(missing, [&](const std::string& key) { return m_arrays.contains(key); });
+    return missing;
+}
+
+void Engine::appendToArray(const std::string& key, std::uint64_t totalBytes, std::span<const std::byte> bytes)
+{
+    Bytes& array = m_partialArrays[key];
+    array.reserve(totalBytes);
+    array.insert(array.end(), bytes.begin(), bytes.end());
+    if (array.size() >= totalBytes)
+        m_arrays.insert(m_partialArrays.extract(key));
+}
+
+RunResult Engine::run(std::uint32_t device, std::uint64_t id, const Plan& plan, const ExecutionOptions& options)
+{
+    DeviceState& state = open(device);
+    if (m_lastDevice && m_lastDevice != &state)
+        m_lastDevice->buffers.clear();
+    m_lastDevice = &state;
+    m_lastRun = 0;
+    RunResult result = execute(state, plan, m_arrays, options);
+    result.id = m_lastRun = id;
+    return result;
+}
+
+const ResidentBuffer& Engine::result(std::uint64_t run, const std::string& buffer) const
+{
+    if (run != 0 && run == m_lastRun) {
+        for (const ResidentBuffer& resident : m_lastDevice->buffers) {
+            if (resident.layout.name == buffer)
+                return resident;
+        }
+    }
+    refuse("The contents of {} are no longer on the device. Run again to see them.", inQuotes(buffer));
+}
+
+Bytes Engine::read(std::uint64_t run, const std::string& buffer, std::uint64_t first, std::uint64_t count) const
+{
+    const ResidentBuffer& resident = result(run, buffer);
+    first = std::min(first, resident.layout.count());
+    Bytes bytes(std::min(count, resident.layout.count() - first) * resident.layout.type.size);
+    if (!bytes.empty())
+        m_lastDevice->queue.read(resident.memory, first * resident.layout.type.size, bytes);
+    return bytes;
+}
+
+Statistics Engine::summarise(std::uint64_t run, const std::string& buffer) const
+{
+    const ResidentBuffer& resident = result(run, buffer);
+    StatisticsBuilder statistics;
+    forEachChunk(resident.layout, [&](std::uint64_t first, std::span<std::byte> bytes) {
+        m_lastDevice->queue.read(resident.memory, first * resident.layout.type.size, bytes);
+        statistics.add(resident.layout.type, bytes);
+    });
+    return statistics.result();
+}
+
+} // namespace kiln

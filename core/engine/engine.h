@@ -1,0 +1,37 @@
+#pragma once
+
+#include "core/engine/execution.h"
+
+namespace kiln {
+
+/// One driver's devices, and all that is resident on them. There is one in a worker.
+class Engine
+{
+public:
+    std::vector<PlatformInfo> load(const std::string& library);
+
+    DriverBuild build(std::uint32_t device, const std::string& name, const ProgramSource& source);
+
+    /// Drops all arrays but these, and returns those of them that are missing.
+    std::vector<std::string> keepArrays(const std::vector<std::string>& keys);
+    void appendToArray(const std::string& key, std::uint64_t totalBytes, std::span<const std::byte> bytes);
+
+    RunResult run(std::uint32_t device, std::uint64_t id, const Plan& plan, const ExecutionOptions& options);
+
+    /// These two answer only for the latest run.
+    Bytes read(std::uint64_t run, const std::string& buffer, std::uint64_t first, std::uint64_t count) const;
+    Statistics summarise(std::uint64_t run, const std::string& buffer) const;
+
+private:
+    DeviceState& open(std::uint32_t device);
+    const ResidentBuffer& result(std::uint64_t run, const std::string& buffer) const;
+
+    std::vector<cl::Device> m_devices;
+    std::map<std::uint32_t, DeviceState> m_open;
+    ArrayStore m_arrays;
+    ArrayStore m_partialArrays;
+    DeviceState* m_lastDevice = nullptr;
+    std::uint64_t m_lastRun = 0;
+};
+
+} // namespace kiln

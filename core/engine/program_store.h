@@ -1,0 +1,29 @@
+#pragma once
+
+#include "core/model/program.h"
+#include "core/opencl/program.h"
+
+#include <map>
+
+namespace kiln {
+
+/// The programs that are built for one device, by name.
+class ProgramStore
+{
+public:
+    /// Does nothing if the name's source is unchanged.
+    DriverBuild build(const cl::Context& context, const std::string& name, const ProgramSource& source);
+    const cl::Kernel& kernel(const std::string& program, const std::string& kernel) const;
+
+private:
+    struct Entry
+    {
+        ProgramSource source;
+        DriverBuild result;
+        std::vector<cl::Kernel> kernels; ///< in the order of result.kernels; they keep their program alive
+    };
+
+    std::map<std::string, Entry> m_entries;
+};
+
+} // namespace kiln

@@ -1,0 +1,113 @@
+#include "core/engine/staging.h"
+
+#include "core/model/error.h"
+#include "core/model/text.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <fstream>
+
+namespace kiln {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view folderPrefix = "kiln-build-";
+constexpr std::string_view preludeFile = "kiln-defines.h";
+constexpr std::string_view lockedMark = "locked";
+
+// Relative and the same every time, so that drivers' caches still hit.
+std::string linkName(std::size_t index)
+{
+    return fmt::format("kiln-folder-{}", index);
+}
+
+fs::path mirrored(const fs::path& path)
+{
+    return "kiln-tree" / ("/" / path).lexically_normal().relative_path();
+}
+
+void write(const fs::path& path, const std::string& text)
+{
+    std::ofstream file(path, std::ios::binary);
+    if (!(file << text << std::flush))
+        refuse("Kiln cannot write to the temporary folder {}. Is the disk full?", fs::current_path().string());
+}
+
+} // namespace
+
+Staging::Folder::Folder()
+{
+    std::error_code gone;
+    m_previous = fs::current_path(gone);
+    std::string name = fs::absolute(fs::temp_directory_path() / folderPrefix).string() + "XXXXXX";
+    if (!::mkdtemp(name.data()))
+        refuse("Kiln cannot make the folder {}: {}. Set TMPDIR to a folder that you can write to.", name,
+               std::generic_category().message(errno));
+    m_path = name;
+    m_lock = ::open(name.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    ::flock(m_lock, LOCK_EX);
+    fs::current_path(m_path);
+    fs::create_directory(lockedMark); // until now, a missing lock did not mean that the folder was abandoned
+}
+
+Staging::Folder::~Folder()
+{
+    std::error_code ignored;
+    fs::current_path(m_previous, ignored);
+    fs::remove_all(m_path, ignored);
+    ::close(m_lock);
+}
+
+Staging::Staging(const ProgramSource& program)
+    : m_includeFolders(program.includeFolders)
+    , m_source(fmt::format("#include \"{}\"\n", preludeFile))
+    , m_options("-I .")
+{
+    write(preludeFile, program.prelude);
+    for (const SourceFile& file : program.files) {
+        fs::create_directories(mirrored(file.path).parent_path());
+        write(mirrored(file.path), file.text);
+    }
+    for (std::size_t i = 0; i < m_includeFolders.size(); ++i) {
+        fs::create_directories(mirrored(m_includeFolders[i]));
+        fs::create_directory_symlink(mirrored(m_includeFolders[i]), linkName(i));
+        m_options += " -I " + linkName(i);
+    }
+    for (const fs::path source : program.sources) {
+        const auto folder = std::ranges::find(m_includeFolders, source.parent_path().string());
+        m_source += fmt::format("#include \"{}/{}\"\n", linkName(folder - m_includeFolders.begin()),
+                                source.filename().string());
+    }
+}
+
+std::string Staging::restorePaths(std::string log) const
+{
+    const auto restore = [&](std::string_view staged, std::string_view real) {
+        log = replaced(replaced(log, fmt::format("./{}", staged), staged), staged, real);
+    };
+    restore(preludeFile, preludeName);
+    for (std::size_t i = 0; i < m_includeFolders.size(); ++i)
+        restore(linkName(i) + "/", (fs::path(m_includeFolders[i]) / "").string());
+    return log;
+}
+
+void Staging::removeAbandoned()
+{
+    std::error_code ignored;
+    for (const auto& entry : fs::directory_iterator(fs::temp_directory_path(ignored), ignored)) {
+        const fs::path& folder = entry.path();
+        if (!folder.filename().string().starts_with(folderPrefix) || !fs::exists(folder / lockedMark, ignored))
+            continue;
+        const int lock = ::open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+        if (lock < 0)
+            continue;
+        if (::flock(lock, LOCK_EX | LOCK_NB) == 0)
+            fs::remove_all(folder, ignored);
+        ::close(lock);
+    }
+}
+
+} // namespace kiln

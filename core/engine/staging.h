@@ -1,0 +1,49 @@
+#pragma once
+
+#include "core/model/program.h"
+
+#include <filesystem>
+
+namespace kiln {
+
+/// A program's files in a private folder, which is the working directory while this lives.
+///
+/// Drivers cannot take -I with a space, let the working directory's headers win, and ignore #line in their logs. So the
+/// user's tree is mirrored, each include folder gets a link with a plain name, and the source that the driver is given
+/// only includes the user's, each of which then keeps its own name and lines.
+class Staging
+{
+public:
+    explicit Staging(const ProgramSource& program);
+
+    const std::string& source() const { return m_source; }
+    const std::string& options() const { return m_options; }
+    /// Puts the user's paths in place of the staged ones.
+    std::string restorePaths(std::string log) const;
+
+    /// Removes the folders of workers that were killed while building.
+    static void removeAbandoned();
+
+private:
+    /// Locked for as long as its process lives.
+    class Folder
+    {
+    public:
+        Folder();
+        ~Folder();
+        Folder(const Folder&) = delete;
+        Folder& operator=(const Folder&) = delete;
+
+    private:
+        std::filesystem::path m_path;
+        std::filesystem::path m_previous;
+        int m_lock = -1;
+    };
+
+    Folder m_folder;
+    std::vector<std::string> m_includeFolders;
+    std::string m_source;
+    std::string m_options;
+};
+
+} // namespace kiln

@@ -1,0 +1,125 @@
+#pragma once
+
+#include "core/model/device.h"
+#include "core/model/error.h"
+#include "core/model/program.h"
+#include "core/model/results.h"
+
+// A request gets any number of notices and then one reply: its Reply type, or an Outcome when it fails. A message's
+// fields are listed once more, in codec.cpp.
+
+namespace kiln::ipc {
+
+/// Goes up with any change to a message or a type inside one.
+constexpr std::uint16_t protocolVersion = 1;
+
+struct Done
+{};
+
+struct DriverList
+{
+    std::vector<DriverInfo> drivers;
+};
+
+/// Loads no driver.
+struct FindDrivers
+{
+    using Reply = DriverList;
+};
+
+struct PlatformList
+{
+    std::vector<PlatformInfo> platforms;
+};
+
+/// Makes this worker the given driver's, for life.
+struct LoadDriver
+{
+    using Reply = PlatformList;
+    std::string library;
+};
+
+/// The program stays resident under `name`, and is not built again while its source is the same.
+struct Build
+{
+    using Reply = DriverBuild;
+    std::uint32_t device = 0;
+    std::string name;
+    ProgramSource source;
+};
+
+struct ArrayKeys
+{
+    std::vector<std::string> keys;
+};
+
+/// Drops all other arrays. The reply lists those that have yet to be sent.
+struct KeepArrays
+{
+    using Reply = ArrayKeys;
+    std::vector<std::string> keys;
+};
+
+/// Appends to an array.
+struct PutArray
+{
+    using Reply = Done;
+    std::string key;
+    std::uint64_t totalBytes = 0;
+    Bytes bytes;
+};
+
+struct Run
+{
+    using Reply = RunResult;
+    std::uint32_t device = 0;
+    std::uint64_t id = 0;
+    Plan plan;
+    bool stepwise = false; ///< announce and await each launch, to find the one that crashes
+};
+
+struct BufferData
+{
+    Bytes bytes;
+};
+
+struct ReadBuffer
+{
+    using Reply = BufferData;
+    std::uint64_t run = 0;
+    std::string buffer;
+    std::uint64_t first = 0, count = 0; ///< in elements
+};
+
+struct Summarise
+{
+    using Reply = Statistics;
+    std::uint64_t run = 0;
+    std::string buffer;
+};
+
+/// For kiln-lang.
+struct ReadSource
+{
+    using Reply = SourceReading;
+    ProgramSource source;
+    Dialect dialect;
+};
+
+/// A notice with what kernels printed.
+struct Output
+{
+    std::string text;
+    bool cut = false; ///< the limit was reached, and nothing more follows
+};
+
+using Message = std::variant<Outcome, Done, Output, RunProgress, FindDrivers, DriverList, LoadDriver, PlatformList,
+                             Build, DriverBuild, KeepArrays, ArrayKeys, PutArray, Run, RunResult, ReadBuffer,
+                             BufferData, Summarise, Statistics, ReadSource, SourceReading>;
+
+inline bool isNotice(const Message& message)
+{
+    return std::holds_alternative<Output>(message) || std::holds_alternative<RunProgress>(message);
+}
+
+} // namespace kiln::ipc

@@ -1,0 +1,113 @@
+#include "core/ipc/server.h"
+
+#include "core/ipc/codec.h"
+#include "core/model/limits.h"
+
+#include <poll.h>
+
+#include <csignal>
+#include <cstdio>
+#include <thread>
+
+namespace kiln::ipc {
+namespace {
+
+/// Skips destructors and exit handlers, in which drivers hang or crash, and takes a compiler's subprocesses along.
+[[noreturn]] void leave()
+{
+    if (::getpgrp() == ::getpid())
+        ::kill(0, SIGKILL);
+    ::_exit(0);
+}
+
+template<typename Call, typename Byte>
+void transferAll(Call call, const Descriptor& descriptor, std::span<Byte> bytes)
+{
+    while (!bytes.empty()) {
+        const ssize_t count = call(descriptor.number(), bytes.data(), bytes.size());
+        if (count > 0)
+            bytes = bytes.subspan(static_cast<std::size_t>(count));
+        else if (count == 0 || errno != EINTR)
+            leave();
+    }
+}
+
+} // namespace
+
+Server::Server()
+    : m_requests(::fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3))
+    , m_replies(::fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3))
+{
+    ::dup2(Descriptor(::open("/dev/null", O_RDONLY)).number(), STDIN_FILENO);
+    ::dup2(m_printed.out.number(), STDOUT_FILENO);
+    m_printed.in.setNonBlocking();
+    std::thread(&Server::watch, this).detach();
+}
+
+void Server::serve(const std::function<Message(Message&)>& answer)
+{
+    for (;;) {
+        Frame frame;
+        Outcome outcome = attempt([&] { frame = decode([&](auto bytes) { transferAll(::read, m_requests, bytes); }); });
+        if (!outcome.ok()) {
+            fmt::print(stderr, "{}\n", outcome.message);
+            ::_exit(2);
+        }
+        {
+            const std::scoped_lock lock(m_mutex);
+            m_request = frame.id;
+            m_outputBytes = 0;
+        }
+        Message reply;
+        outcome = attempt([&] { reply = answer(frame.message); });
+        std::fflush(stdout);
+        forwardOutput();
+
+        const std::scoped_lock lock(m_mutex);
+        if (outcome.ok())
+            outcome = attempt([&] { send(reply); });
+        if (!outcome.ok())
+            send(outcome);
+        m_request = 0;
+    }
+}
+
+void Server::notify(const Message& notice)
+{
+    const std::scoped_lock lock(m_mutex);
+    send(notice);
+}
+
+void Server::watch()
+{
+    // With no events asked for, poll still reports that the parent's end has closed.
+    std::array<pollfd, 2> watched{{{m_requests.number(), 0, 0}, {m_printed.in.number(), POLLIN, 0}}};
+    for (;;) {
+        if (::poll(watched.data(), watched.size(), -1) <= 0)
+            continue;
+        if (watched[0].revents != 0)
+            leave();
+        forwardOutput();
+    }
+}
+
+// One read takes all that a pipe holds. It goes on past the limit, since a kernel blocks on a full pipe.
+void Server::forwardOutput()
+{
+    const std::scoped_lock lock(m_mutex);
+    std::string text(static_cast<std::size_t>(::fcntl(m_printed.in.number(), F_GETPIPE_SZ)), '\0');
+    const ssize_t count = ::read(m_printed.in.number(), text.data(), text.size());
+    if (count <= 0 || m_request == 0 || m_outputBytes > limits::outputBytes)
+        return;
+    text.resize(std::min(static_cast<std::size_t>(count), limits::outputBytes - m_outputBytes));
+    m_outputBytes += static_cast<std::size_t>(count);
+    send(Output{std::move(text), m_outputBytes > limits::outputBytes});
+}
+
+void Server::send(const Message& message)
+{
+    const Bytes frame = encode(m_request, message);
+    transferAll(::write, m_replies, std::span(frame));
+}
+
+} // namespace kiln::ipc

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/ipc/descriptor.h"
+#include "core/ipc/messages.h"
+
+#include <mutex>
+
+namespace kiln::ipc {
+
+/// A helper process's end of the conversation. Make it before anything else can print: it takes the protocol off
+/// descriptors 0 and 1, sends what is then printed as Output notices, and ends the process once the parent is gone.
+class Server
+{
+public:
+    Server();
+
+    /// Answers requests for ever. An exception from `answer` becomes the reply.
+    [[noreturn]] void serve(const std::function<Message(Message&)>& answer);
+
+    /// Sends a notice for the current request. Any thread may call it.
+    void notify(const Message& notice);
+
+private:
+    [[noreturn]] void watch();
+    void forwardOutput();
+    void send(const Message& message);
+
+    Descriptor m_requests;
+    Descriptor m_replies;
+    Pipe m_printed;
+    std::mutex m_mutex; ///< guards sending and the fields below
+    std::uint64_t m_request = 0; ///< 0 between requests
+    std::size_t m_outputBytes = 0;
+};
+
+} // namespace kiln::ipc

@@ -1,0 +1,71 @@
+#include "core/language/cursor.h"
+
+#include <filesystem>
+
+namespace kiln::clang {
+
+std::string take(CXString text)
+{
+    const char* characters = clang_getCString(text);
+    std::string copy = characters ? characters : "";
+    clang_disposeString(text);
+    return copy;
+}
+
+std::string nameOf(CXCursor cursor)
+{
+    return take(clang_getCursorSpelling(cursor));
+}
+
+std::vector<CXCursor> childrenOf(CXCursor cursor)
+{
+    std::vector<CXCursor> children;
+    const auto collect = [](CXCursor child, CXCursor, CXClientData list) {
+        static_cast<std::vector<CXCursor>*>(list)->push_back(child);
+        return CXChildVisit_Continue;
+    };
+    clang_visitChildren(cursor, collect, &children);
+    return children;
+}
+
+void forEachDescendant(CXCursor cursor, std::function<void(CXCursor)> visit)
+{
+    const auto call = [](CXCursor child, CXCursor, CXClientData function) {
+        (*static_cast<std::function<void(CXCursor)>*>(function))(child);
+        return CXChildVisit_Recurse;
+    };
+    clang_visitChildren(cursor, call, &visit);
+}
+
+std::optional<std::int64_t> constantOf(CXCursor expression)
+{
+    CXEvalResult result = clang_Cursor_Evaluate(expression);
+    if (!result)
+        return std::nullopt;
+    std::optional<std::int64_t> value;
+    if (clang_EvalResult_getKind(result) == CXEval_Int)
+        value = clang_EvalResult_getAsLongLong(result);
+    clang_EvalResult_dispose(result);
+    return value;
+}
+
+CXCursor unwrapped(CXCursor expression)
+{
+    const CXCursorKind kind = clang_getCursorKind(expression);
+    if (kind != CXCursor_UnexposedExpr && kind != CXCursor_ParenExpr && kind != CXCursor_CStyleCastExpr)
+        return expression;
+    const auto children = childrenOf(expression);
+    return children.empty() ? expression : unwrapped(children.back());
+}
+
+Place placeOf(CXSourceLocation location)
+{
+    CXFile file = nullptr;
+    unsigned line = 0;
+    unsigned column = 0;
+    clang_getExpansionLocation(location, &file, &line, &column, nullptr);
+    return {std::filesystem::path(take(clang_getFileName(file))).lexically_normal(), static_cast<int>(line),
+            static_cast<int>(column)};
+}
+
+} // namespace kiln::clang

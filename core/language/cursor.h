@@ -1,0 +1,34 @@
+#pragma once
+
+#include <clang-c/Index.h>
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+/// libclang's C API, with its ownership and callbacks made plain.
+namespace kiln::clang {
+
+std::string take(CXString text); ///< and disposes of it
+std::string nameOf(CXCursor cursor);
+std::vector<CXCursor> childrenOf(CXCursor cursor);
+/// Every cursor below this one, parents first.
+void forEachDescendant(CXCursor cursor, std::function<void(CXCursor)> visit);
+/// The value of an integer constant expression.
+std::optional<std::int64_t> constantOf(CXCursor expression);
+/// Looks through parentheses and casts.
+CXCursor unwrapped(CXCursor expression);
+
+struct Place
+{
+    std::string file;
+    int line = 0;
+    int column = 0; ///< in bytes
+};
+
+/// For what a macro made, the place where the macro was used.
+Place placeOf(CXSourceLocation location);
+
+} // namespace kiln::clang

@@ -1,0 +1,63 @@
+#include "core/language/layout.h"
+
+#include "core/model/text.h"
+
+#include <fmt/format.h>
+
+namespace kiln::clang {
+namespace {
+
+std::optional<Scalar> scalarOf(CXType type)
+{
+    switch (type.kind) {
+    case CXType_Char_S:
+    case CXType_SChar: return Scalar::Char;
+    case CXType_Char_U:
+    case CXType_UChar: return Scalar::UChar;
+    case CXType_Short: return Scalar::Short;
+    case CXType_UShort: return Scalar::UShort;
+    case CXType_Int: return Scalar::Int;
+    case CXType_UInt: return Scalar::UInt;
+    case CXType_Long: return Scalar::Long;
+    case CXType_ULong: return Scalar::ULong;
+    case CXType_Half: return Scalar::Half;
+    case CXType_Float: return Scalar::Float;
+    case CXType_Double: return Scalar::Double;
+    case CXType_Enum: return scalarOf(clang_getEnumDeclIntegerType(clang_getTypeDeclaration(type)));
+    case CXType_Atomic: return scalarOf(clang_getCanonicalType(clang_Type_getValueType(type)));
+    default: return std::nullopt;
+    }
+}
+
+} // namespace
+
+Type layoutOf(CXType type)
+{
+    const CXType canonical = clang_getCanonicalType(type);
+    const bool isVector = canonical.kind == CXType_ExtVector || canonical.kind == CXType_Vector;
+    if (const auto scalar = scalarOf(isVector ? clang_getCanonicalType(clang_getElementType(canonical)) : canonical))
+        return vectorType(*scalar, isVector ? static_cast<std::size_t>(clang_getNumElements(canonical)) : 1);
+    return {spellingOf(type), static_cast<std::size_t>(std::max(clang_Type_getSizeOf(canonical), 0LL))};
+}
+
+AddressSpace spaceOf(CXType type)
+{
+    switch (clang_getAddressSpace(clang_getCanonicalType(type))) {
+    case 1: return AddressSpace::Global;
+    case 2: return AddressSpace::Local;
+    case 3: return AddressSpace::Constant;
+    default: return AddressSpace::Private;
+    }
+}
+
+std::string spellingOf(CXType type)
+{
+    constexpr std::array<std::string_view, 8> qualifiers{"__private", "__global", "__local",  "__constant",
+                                                         "__generic", "const",    "volatile", "restrict"};
+    auto words = split(replaced(take(clang_getTypeSpelling(type)), "*", " * "), ' ');
+    std::erase_if(words, [&](const std::string& word) { return contains(qualifiers, word); });
+    const std::string text = fmt::format("{}", fmt::join(words, " "));
+    return replaced(replaced(text, " *", "*"), "unsigned ", "u");
+}
+
+} // namespace kiln::clang

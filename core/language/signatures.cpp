@@ -1,0 +1,111 @@
+#include "core/language/signatures.h"
+
+#include "core/language/layout.h"
+#include "core/language/reach.h"
+#include "core/language/translation_unit.h"
+#include "core/language/usage.h"
+#include "core/model/text.h"
+
+#include <charconv>
+
+namespace kiln {
+namespace {
+
+using namespace clang;
+
+/// A function's declaration with macros expanded. libclang has no other way to show OpenCL's attributes.
+std::string declarationOf(CXCursor function)
+{
+    CXPrintingPolicy policy = clang_getCursorPrintingPolicy(function);
+    clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_TerseOutput, 1);
+    std::string text = take(clang_getCursorPrettyPrinted(function, policy));
+    clang_PrintingPolicy_dispose(policy);
+    return text;
+}
+
+bool isKernel(std::string_view declaration)
+{
+    const auto words = split(declaration, ' ');
+    return contains(words, "kernel") || contains(words, "__kernel");
+}
+
+Shape requiredGroupOf(std::string_view declaration)
+{
+    constexpr std::string_view attribute = "reqd_work_group_size(";
+    const auto start = declaration.find(attribute);
+    if (start == std::string_view::npos)
+        return {};
+    declaration.remove_prefix(start + attribute.size());
+    Shape extents;
+    for (const std::string& part : split(declaration.substr(0, declaration.find(')')), ',')) {
+        const std::string_view digits = trimmed(part);
+        std::from_chars(digits.begin(), digits.end(), extents.emplace_back(1));
+    }
+    return extents;
+}
+
+Parameter parameterOf(CXCursor cursor)
+{
+    Parameter parameter{nameOf(cursor)};
+    if (clang_isInvalidDeclaration(cursor))
+        return parameter; // clang has made it an int
+    const CXType written = clang_getCursorType(cursor);
+    const CXType type = clang_getCanonicalType(written);
+    parameter.spelling = spellingOf(written);
+    if (type.kind == CXType_Pointer || type.kind == CXType_IncompleteArray || type.kind == CXType_ConstantArray) {
+        const bool isPointer = type.kind == CXType_Pointer;
+        const CXType target = isPointer ? clang_getPointeeType(type) : clang_getArrayElementType(type);
+        const CXType qualified = isPointer ? target : type; // a canonical array holds its elements' qualifiers
+        parameter.kind = Parameter::Kind::Pointer;
+        parameter.space = spaceOf(qualified);
+        parameter.readOnly = clang_isConstQualifiedType(qualified) || parameter.space == AddressSpace::Constant;
+        parameter.type = layoutOf(target);
+        if (!isPointer)
+            parameter.spelling = parameter.type.name + "*";
+    } else if (type.kind >= CXType_OCLImage1dRO && type.kind <= CXType_OCLImage3dRW) {
+        parameter.kind = Parameter::Kind::Image;
+        parameter.space = AddressSpace::Global;
+        parameter.readOnly = type.kind <= CXType_OCLImage3dRO;
+        parameter.type.name = split(spellingOf(type), ' ').back();
+        parameter.spelling = parameter.type.name;
+    } else {
+        parameter.kind = type.kind == CXType_OCLSampler ? Parameter::Kind::Sampler : Parameter::Kind::Value;
+        parameter.type = layoutOf(written);
+    }
+    return parameter;
+}
+
+KernelInfo kernelOf(CXCursor function, std::string_view declaration)
+{
+    const Place place = placeOf(clang_getCursorLocation(function));
+    KernelInfo kernel{.name = nameOf(function),
+                      .requiredGroup = requiredGroupOf(declaration),
+                      .usage = usageOf(function),
+                      .file = place.file,
+                      .line = place.line};
+    for (int i = 0; i < clang_Cursor_getNumArguments(function); ++i)
+        kernel.parameters.push_back(parameterOf(clang_Cursor_getArgument(function, i)));
+    estimateReach(function, kernel.parameters);
+    return kernel;
+}
+
+} // namespace
+
+SourceReading readSignatures(const ProgramSource& program, const Dialect& dialect)
+{
+    const TranslationUnit unit(program, dialect);
+    SourceReading reading{.headers = unit.includedFiles(), .hasErrors = unit.hasErrors()};
+    for (const CXCursor cursor : childrenOf(unit.root())) {
+        if (clang_Location_isInSystemHeader(clang_getCursorLocation(cursor)))
+            continue;
+        if (cursor.kind == CXCursor_TypedefDecl && !clang_isInvalidDeclaration(cursor)) {
+            reading.types.push_back({nameOf(cursor), layoutOf(clang_getCursorType(cursor))});
+        } else if (cursor.kind == CXCursor_FunctionDecl && clang_isCursorDefinition(cursor)) {
+            if (const std::string declaration = declarationOf(cursor); isKernel(declaration))
+                reading.kernels.push_back(kernelOf(cursor, declaration));
+        }
+    }
+    return reading;
+}
+
+} // namespace kiln

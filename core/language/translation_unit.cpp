@@ -1,0 +1,105 @@
+#include "core/language/translation_unit.h"
+
+#include "core/model/error.h"
+#include "core/model/text.h"
+
+namespace kiln::clang {
+namespace {
+
+// Neither exists on disk.
+constexpr const char* mainFile = "/kiln/main.cl";
+constexpr const char* preludeFile = "/kiln/defines.h";
+
+std::string extensionSwitches(const Dialect& dialect)
+{
+    // OpenCL C 3.0 has a feature for some extensions, and clang insists that the two agree.
+    constexpr std::array<std::pair<std::string_view, std::string_view>, 2> twins{
+        {{"cl_khr_fp64", "__opencl_c_fp64"}, {"cl_khr_3d_image_writes", "__opencl_c_3d_image_writes"}}};
+    std::string switches = dialect.images ? "-cl-ext=-all,+__opencl_c_images" : "-cl-ext=-all";
+    for (const std::string& extension : dialect.extensions)
+        switches += ",+" + extension;
+    for (const auto& [extension, feature] : twins)
+        switches += fmt::format(",{}{}", contains(dialect.extensions, extension) ? '+' : '-', feature);
+    return switches;
+}
+
+std::vector<std::string> argumentsFor(const ProgramSource& program, const Dialect& dialect)
+{
+    std::vector<std::string> arguments{"-xcl",
+                                       dialect.addressBits == 32 ? "--target=spir" : "--target=spir64",
+                                       "-cl-std=" + dialect.standard,
+                                       "-nostdinc",
+                                       "-isystem" KILN_CLANG_HEADERS,
+                                       "-ferror-limit=0",
+                                       "-fno-spell-checking",
+                                       "-Xclang",
+                                       extensionSwitches(dialect)};
+    if (dialect.images)
+        arguments.emplace_back("-D__IMAGE_SUPPORT__=1");
+    for (const std::string& extension : dialect.extensions) {
+        if (extension.starts_with("cl_"))
+            arguments.push_back("-D" + extension); // clang defines only those that it knows
+    }
+    for (const std::string& folder : program.includeFolders)
+        arguments.push_back("-I" + folder);
+    for (const std::string& option : program.options) {
+        if (option.starts_with("-cl-std=") || option == "-cl-fast-relaxed-math"
+            || option == "-cl-single-precision-constant")
+            arguments.push_back(option);
+    }
+    return arguments;
+}
+
+} // namespace
+
+TranslationUnit::TranslationUnit(const ProgramSource& program, const Dialect& dialect)
+{
+    std::string main = fmt::format("#include \"{}\"\n", preludeFile);
+    for (const std::string& source : program.sources)
+        main += fmt::format("#include \"{}\"\n", source);
+    std::vector<CXUnsavedFile> files{{mainFile, main.data(), main.size()},
+                                     {preludeFile, program.prelude.data(), program.prelude.size()}};
+    for (const SourceFile& file : program.files)
+        files.push_back({file.path.c_str(), file.text.data(), file.text.size()});
+
+    const auto arguments = argumentsFor(program, dialect);
+    std::vector<const char*> pointers;
+    pointers.reserve(arguments.size());
+    for (const std::string& argument : arguments)
+        pointers.push_back(argument.c_str());
+
+    CXTranslationUnit unit = nullptr;
+    const CXErrorCode code = clang_parseTranslationUnit2(
+        m_index.get(), mainFile, pointers.data(), static_cast<int>(pointers.size()), files.data(),
+        static_cast<unsigned>(files.size()), CXTranslationUnit_KeepGoing, &unit);
+    m_unit.reset(unit);
+    if (code == CXError_Crashed)
+        throw Error({Status::Crashed, "libclang crashed"});
+    if (code != CXError_Success)
+        refuse("libclang does not take the program's options");
+}
+
+bool TranslationUnit::hasErrors() const
+{
+    bool found = false;
+    for (unsigned i = 0; !found && i < clang_getNumDiagnostics(m_unit.get()); ++i) {
+        CXDiagnostic diagnostic = clang_getDiagnostic(m_unit.get(), i);
+        found = clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error;
+        clang_disposeDiagnostic(diagnostic);
+    }
+    return found;
+}
+
+std::vector<std::string> TranslationUnit::includedFiles() const
+{
+    std::vector<std::string> files;
+    const auto collect = [](CXFile file, CXSourceLocation*, unsigned, CXClientData list) {
+        const std::string path = take(clang_getFileName(file));
+        if (path != mainFile && path != preludeFile && !path.starts_with(KILN_CLANG_HEADERS))
+            static_cast<std::vector<std::string>*>(list)->push_back(path);
+    };
+    clang_getInclusions(m_unit.get(), collect, &files);
+    return files;
+}
+
+} // namespace kiln::clang

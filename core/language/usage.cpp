@@ -1,0 +1,56 @@
+#include "core/language/usage.h"
+
+#include "core/language/layout.h"
+#include "core/model/text.h"
+
+#include <set>
+
+namespace kiln::clang {
+namespace {
+
+constexpr std::array<std::string_view, 3> idFunctions{"get_global_id", "get_local_id", "get_group_id"};
+constexpr std::array<std::string_view, 6> groupFunctions{"get_local_id", "get_group_id",       "get_local_size",
+                                                         "barrier",      "work_group_barrier", "get_num_groups"};
+
+Shape extentsOf(CXType type)
+{
+    Shape extents;
+    for (type = clang_getCanonicalType(type); type.kind == CXType_ConstantArray; type = clang_getArrayElementType(type))
+        extents.push_back(static_cast<std::uint64_t>(clang_getArraySize(type)));
+    return extents;
+}
+
+} // namespace
+
+KernelUsage usageOf(CXCursor kernel)
+{
+    KernelUsage usage;
+    std::set<std::string> seen{nameOf(kernel)};
+    std::vector<CXCursor> pending{kernel};
+    const auto inspect = [&](CXCursor cursor) {
+        if (cursor.kind == CXCursor_VarDecl && usage.localArray.empty()
+            && spaceOf(clang_getCursorType(cursor)) == AddressSpace::Local)
+            usage.localArray = extentsOf(clang_getCursorType(cursor));
+        if (cursor.kind != CXCursor_CallExpr)
+            return;
+        const std::string name = nameOf(cursor);
+        usage.usesGroups = usage.usesGroups || contains(groupFunctions, name);
+        if (contains(idFunctions, name) && clang_Cursor_getNumArguments(cursor) == 1) {
+            const std::int64_t dimension = constantOf(clang_Cursor_getArgument(cursor, 0)).value_or(0);
+            usage.dimensions = std::max<std::size_t>(usage.dimensions, std::clamp<std::int64_t>(dimension + 1, 1, 3));
+        } else if (name == "get_global_linear_id") {
+            usage.dimensions = std::max<std::size_t>(usage.dimensions, 1);
+        } else if (seen.insert(name).second) {
+            pending.push_back(clang_getCursorDefinition(cursor));
+        }
+    };
+    while (!pending.empty()) {
+        const CXCursor function = pending.back();
+        pending.pop_back();
+        if (!clang_Cursor_isNull(function))
+            forEachDescendant(function, inspect);
+    }
+    return usage;
+}
+
+} // namespace kiln::clang

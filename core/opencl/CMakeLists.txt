@@ -1,0 +1,4 @@
+kiln_library(opencl PCH STD
+    SOURCES api.cpp discovery.cpp platform.cpp program.cpp properties.cpp property_table.cpp queue.cpp quirks.cpp
+    PUBLIC kiln_model OpenCL::OpenCL
+    PRIVATE ${CMAKE_DL_LIBS})

@@ -1,0 +1,123 @@
+#include "core/opencl/platform.h"
+
+#include "core/model/text.h"
+#include "core/opencl/properties.h"
+#include "core/opencl/quirks.h"
+
+#include <dlfcn.h>
+
+#include <cstdlib>
+
+namespace kiln::cl {
+namespace {
+
+/// Calls a function that lists handles, first for their number. `none` is its code for an empty list.
+template<typename Id, typename List>
+std::vector<Id> listIds(std::string_view action, cl_int none, List list)
+{
+    cl_uint count = 0;
+    const cl_int code = list(0, nullptr, &count);
+    if (code == none || (code == CL_SUCCESS && count == 0))
+        return {};
+    check(code, action);
+    std::vector<Id> ids(count);
+    check(list(count, ids.data(), nullptr), action);
+    return ids;
+}
+
+DeviceType typeOf(cl_device_type bits, std::string_view platformName)
+{
+    if (quirks::isSimulator(platformName))
+        return DeviceType::Simulator;
+    if (bits & CL_DEVICE_TYPE_GPU)
+        return DeviceType::Gpu;
+    if (bits & CL_DEVICE_TYPE_CPU)
+        return DeviceType::Cpu;
+    return bits & CL_DEVICE_TYPE_ACCELERATOR ? DeviceType::Accelerator : DeviceType::Other;
+}
+
+Dialect dialectOf(const Device& device, std::string_view platformName)
+{
+    Dialect dialect{.extensions = split(device.info<std::string>(CL_DEVICE_EXTENSIONS), ' '),
+                    .images = device.info<cl_bool>(CL_DEVICE_IMAGE_SUPPORT) != CL_FALSE,
+                    .addressBits = static_cast<int>(device.info<cl_uint>(CL_DEVICE_ADDRESS_BITS))};
+    if (device.version() >= 300) {
+        attempt([&] {
+            for (const auto& feature : device.info<std::vector<cl_name_version>>(CL_DEVICE_OPENCL_C_FEATURES))
+                dialect.extensions.emplace_back(feature.name);
+        });
+        if (quirks::compilesAsNewestVersion(platformName))
+            dialect.standard = "CL3.0";
+    }
+    return dialect;
+}
+
+} // namespace
+
+int Device::version() const
+{
+    const auto text = info<std::string>(CL_DEVICE_VERSION); // "OpenCL 3.0 …"
+    return text.size() > 9 ? (text[7] - '0') * 100 + (text[9] - '0') * 10 : 100;
+}
+
+DeviceInfo Device::describe(const std::string& platformName) const
+{
+    auto extent = info<std::vector<std::size_t>>(CL_DEVICE_MAX_WORK_ITEM_SIZES);
+    extent.resize(3, 1);
+    return {.name = std::string(trimmed(info<std::string>(CL_DEVICE_NAME))),
+            .vendor = info<std::string>(CL_DEVICE_VENDOR),
+            .platform = platformName,
+            .type = typeOf(info<cl_device_type>(CL_DEVICE_TYPE), platformName),
+            .limits = {.groupSize = info<std::size_t>(CL_DEVICE_MAX_WORK_GROUP_SIZE),
+                       .groupExtent = {extent[0], extent[1], extent[2]},
+                       .localBytes = info<cl_ulong>(CL_DEVICE_LOCAL_MEM_SIZE),
+                       .allocationBytes = info<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE),
+                       .globalBytes = info<cl_ulong>(CL_DEVICE_GLOBAL_MEM_SIZE),
+                       .constantBytes = info<cl_ulong>(CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE),
+                       .parameterBytes = info<std::size_t>(CL_DEVICE_MAX_PARAMETER_SIZE)},
+            .dialect = dialectOf(*this, platformName),
+            .properties = deviceProperties(*this)};
+}
+
+std::vector<Platform> Platform::load(const std::string& library)
+{
+    quirks::enlargeThreadStacks();
+    ::setenv("OCL_ICD_VENDORS", library.c_str(), 1); // for ocl-icd
+    ::setenv("OCL_ICD_FILENAMES", library.c_str(), 1); // for Khronos' loader
+    void* driver = ::dlopen(library.c_str(), RTLD_LAZY | RTLD_LOCAL);
+    if (!driver)
+        refuse("{}", ::dlerror());
+
+    // Some loaders show the system's drivers whatever the variables say, so the driver is asked which platforms are
+    // its.
+    const auto lookUp = reinterpret_cast<void* (*)(const char*)>(::dlsym(driver, "clGetExtensionFunctionAddress"));
+    const auto listOwn =
+        reinterpret_cast<clIcdGetPlatformIDsKHR_fn>(lookUp ? lookUp("clIcdGetPlatformIDsKHR") : nullptr);
+    if (!listOwn)
+        refuse("{} is not an OpenCL driver: it lacks clIcdGetPlatformIDsKHR.", library);
+    const auto loaded = listIds<cl_platform_id>("list its platforms", CL_PLATFORM_NOT_FOUND_KHR, clGetPlatformIDs);
+    std::vector<Platform> platforms;
+    for (cl_platform_id id : listIds<cl_platform_id>("list its platforms", CL_PLATFORM_NOT_FOUND_KHR, listOwn)) {
+        if (contains(loaded, id))
+            platforms.emplace_back(id);
+    }
+    return platforms;
+}
+
+std::vector<Device> Platform::devices() const
+{
+    const auto ids = listIds<cl_device_id>("list its devices", CL_DEVICE_NOT_FOUND, [&](auto... arguments) {
+        return clGetDeviceIDs(m_id, CL_DEVICE_TYPE_ALL, arguments...);
+    });
+    return {ids.begin(), ids.end()};
+}
+
+PlatformInfo Platform::describe() const
+{
+    PlatformInfo platform{info<std::string>(clGetPlatformInfo, m_id, CL_PLATFORM_NAME), platformProperties(m_id)};
+    for (const Device& device : devices())
+        platform.devices.push_back(device.describe(platform.name));
+    return platform;
+}
+
+} // namespace kiln::cl

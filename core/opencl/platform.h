@@ -1,0 +1,49 @@
+#pragma once
+
+#include "core/model/device.h"
+#include "core/opencl/api.h"
+
+namespace kiln::cl {
+
+class Device
+{
+public:
+    explicit Device(cl_device_id id)
+        : m_id(id)
+    {
+    }
+
+    cl_device_id id() const { return m_id; }
+
+    template<typename T>
+    T info(cl_device_info name) const
+    {
+        return cl::info<T>(clGetDeviceInfo, m_id, name);
+    }
+
+    int version() const; ///< 120 for OpenCL 1.2
+    DeviceInfo describe(const std::string& platformName) const;
+
+private:
+    cl_device_id m_id; ///< root devices are not counted, so there is nothing to release
+};
+
+class Platform
+{
+public:
+    explicit Platform(cl_platform_id id)
+        : m_id(id)
+    {
+    }
+
+    /// Loads one driver and hides all others from the ICD loader. Call it once, before any other OpenCL call.
+    static std::vector<Platform> load(const std::string& library);
+
+    std::vector<Device> devices() const;
+    PlatformInfo describe() const;
+
+private:
+    cl_platform_id m_id;
+};
+
+} // namespace kiln::cl

@@ -1,0 +1,95 @@
+#include "core/opencl/program.h"
+
+#include "core/model/text.h"
+#include "core/opencl/quirks.h"
+
+namespace kiln::cl {
+namespace {
+
+AddressSpace spaceOf(cl_kernel_arg_address_qualifier qualifier)
+{
+    switch (qualifier) {
+    case CL_KERNEL_ARG_ADDRESS_GLOBAL: return AddressSpace::Global;
+    case CL_KERNEL_ARG_ADDRESS_LOCAL: return AddressSpace::Local;
+    case CL_KERNEL_ARG_ADDRESS_CONSTANT: return AddressSpace::Constant;
+    default: return AddressSpace::Private;
+    }
+}
+
+} // namespace
+
+KernelInfo Kernel::describe(const Device& device) const
+{
+    const auto group = [&]<typename T>(cl_kernel_work_group_info name, T) {
+        return info<T>(clGetKernelWorkGroupInfo, get(), device.id(), name);
+    };
+    KernelInfo kernel{quirks::sourceName(info<std::string>(clGetKernelInfo, get(), CL_KERNEL_FUNCTION_NAME))};
+    kernel.parameters.resize(info<cl_uint>(clGetKernelInfo, get(), CL_KERNEL_NUM_ARGS));
+    for (cl_uint i = 0; i < kernel.parameters.size(); ++i)
+        attempt([&] { kernel.parameters[i] = parameter(i); }); // argument info is optional
+    if (const auto required = group(CL_KERNEL_COMPILE_WORK_GROUP_SIZE, std::array<std::size_t, 3>{}); required[0] != 0)
+        kernel.requiredGroup.assign(required.begin(), required.end());
+    kernel.resources = {group(CL_KERNEL_WORK_GROUP_SIZE, std::size_t{}),
+                        group(CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE, std::size_t{}),
+                        group(CL_KERNEL_LOCAL_MEM_SIZE, cl_ulong{}), group(CL_KERNEL_PRIVATE_MEM_SIZE, cl_ulong{})};
+    return kernel;
+}
+
+Parameter Kernel::parameter(cl_uint index) const
+{
+    const auto ask = [&]<typename T>(cl_kernel_arg_info name, const T&) {
+        return info<T>(clGetKernelArgInfo, get(), index, name);
+    };
+    Parameter parameter{quirks::sourceName(ask(CL_KERNEL_ARG_NAME, std::string())),
+                        ask(CL_KERNEL_ARG_TYPE_NAME, std::string())};
+    parameter.space = spaceOf(ask(CL_KERNEL_ARG_ADDRESS_QUALIFIER, cl_kernel_arg_address_qualifier{}));
+    parameter.readOnly =
+        (ask(CL_KERNEL_ARG_TYPE_QUALIFIER, cl_kernel_arg_type_qualifier{}) & CL_KERNEL_ARG_TYPE_CONST) != 0;
+    const bool hasAccess =
+        ask(CL_KERNEL_ARG_ACCESS_QUALIFIER, cl_kernel_arg_access_qualifier{}) != CL_KERNEL_ARG_ACCESS_NONE;
+    const std::string element(trimmed(replaced(parameter.spelling, "*", "")));
+    parameter.kind = hasAccess                                ? Parameter::Kind::Image
+                   : element == "sampler_t"                   ? Parameter::Kind::Sampler
+                   : parameter.space == AddressSpace::Private ? Parameter::Kind::Value
+                                                              : Parameter::Kind::Pointer;
+    parameter.type = builtinType(element).value_or(Type{element});
+    return parameter;
+}
+
+void Kernel::setData(cl_uint index, std::span<const std::byte> bytes) const
+{
+    check(clSetKernelArg(get(), index, bytes.size(), bytes.data()), "take this argument");
+}
+
+void Kernel::setBuffer(cl_uint index, const Buffer* buffer) const
+{
+    cl_mem memory = buffer ? buffer->get() : nullptr;
+    setData(index, std::as_bytes(std::span(&memory, 1)));
+}
+
+void Kernel::setLocal(cl_uint index, std::size_t bytes) const
+{
+    check(clSetKernelArg(get(), index, bytes, nullptr), "take this argument");
+}
+
+Program::Program(const Context& context, const std::string& source, const std::string& options)
+{
+    const char* text = source.c_str();
+    cl_device_id device = context.device().id();
+    m_handle.reset(create("take the source", clCreateProgramWithSource, context.get(), 1U, &text, nullptr));
+    m_code = clBuildProgram(m_handle.get(), 1, &device, options.c_str(), nullptr, nullptr);
+    attempt([&] { m_log = info<std::string>(clGetProgramBuildInfo, m_handle.get(), device, CL_PROGRAM_BUILD_LOG); });
+    if (m_code != CL_SUCCESS && (m_code != CL_BUILD_PROGRAM_FAILURE || trimmed(m_log).empty()))
+        m_log += "\nerror: " + attempt([&] { check(m_code, "build the program"); }).message;
+}
+
+std::vector<Kernel> Program::kernels() const
+{
+    std::vector<cl_kernel> handles(info<std::size_t>(clGetProgramInfo, m_handle.get(), CL_PROGRAM_NUM_KERNELS));
+    if (!handles.empty())
+        check(clCreateKernelsInProgram(m_handle.get(), static_cast<cl_uint>(handles.size()), handles.data(), nullptr),
+              "create the kernels");
+    return {handles.begin(), handles.end()};
+}
+
+} // namespace kiln::cl

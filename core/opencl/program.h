@@ -1,0 +1,49 @@
+#pragma once
+
+#include "core/model/signature.h"
+#include "core/opencl/context.h"
+
+#include <span>
+
+namespace kiln::cl {
+
+class Kernel
+{
+public:
+    explicit Kernel(cl_kernel kernel)
+        : m_handle(kernel)
+    {
+    }
+
+    cl_kernel get() const { return m_handle.get(); }
+
+    /// All that the driver tells. Ask before setting __local arguments, which it would count in.
+    KernelInfo describe(const Device& device) const;
+
+    void setData(cl_uint index, std::span<const std::byte> bytes) const;
+    void setBuffer(cl_uint index, const Buffer* buffer) const; ///< may be null
+    void setLocal(cl_uint index, std::size_t bytes) const;
+
+private:
+    Parameter parameter(cl_uint index) const;
+
+    Handle<cl_kernel, clReleaseKernel> m_handle;
+};
+
+class Program
+{
+public:
+    /// Builds from source. A failed build is no exception: see isBuilt() and log().
+    Program(const Context& context, const std::string& source, const std::string& options);
+
+    bool isBuilt() const { return m_code == CL_SUCCESS; }
+    const std::string& log() const { return m_log; }
+    std::vector<Kernel> kernels() const;
+
+private:
+    Handle<cl_program, clReleaseProgram> m_handle;
+    cl_int m_code = CL_SUCCESS;
+    std::string m_log;
+};
+
+} // namespace kiln::cl

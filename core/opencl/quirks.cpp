@@ -1,0 +1,43 @@
+#include "core/opencl/quirks.h"
+
+#include <fmt/format.h>
+#include <pthread.h>
+
+namespace kiln::cl::quirks {
+
+void enlargeThreadStacks()
+{
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, std::size_t{256} << 20); // address space only, until it is touched
+    pthread_setattr_default_np(&attributes);
+    pthread_attr_destroy(&attributes);
+}
+
+std::string sourceName(std::string_view driverName)
+{
+    constexpr std::string_view prefix = "_cl_";
+    return std::string(driverName.substr(driverName.starts_with(prefix) ? prefix.size() : 0));
+}
+
+bool failedOverArgumentInfo(std::string_view buildLog)
+{
+    return buildLog.find("ptxas") != std::string_view::npos && buildLog.find("Parsing error") != std::string_view::npos;
+}
+
+std::string cacheBreakingOption(std::size_t sourceHash)
+{
+    return fmt::format("-DKILN_SOURCE_HASH=0x{:x}", sourceHash);
+}
+
+bool compilesAsNewestVersion(std::string_view platformName)
+{
+    return platformName == "Portable Computing Language";
+}
+
+bool isSimulator(std::string_view platformName)
+{
+    return platformName == "Oclgrind";
+}
+
+} // namespace kiln::cl::quirks

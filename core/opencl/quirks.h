@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+/// Each way in which a real driver departs from the specification, and its workaround. docs/drivers.md lists them.
+namespace kiln::cl::quirks {
+
+/// PoCL keeps a whole work-group's private memory on one thread's stack, which a valid kernel can overflow. Call this
+/// before the driver loads.
+void enlargeThreadStacks();
+
+/// PoCL renames kernels and parameters that are named like built-ins: `normalize` becomes `_cl_normalize`.
+std::string sourceName(std::string_view driverName);
+
+/// NVIDIA's assembler fails on a kernel with no parameters when argument info is asked for.
+bool failedOverArgumentInfo(std::string_view buildLog);
+
+/// Drivers' caches overlook edits: PoCL's replays warnings with their old lines. An option that changes with every byte
+/// of the source defeats that.
+std::string cacheBreakingOption(std::size_t sourceHash);
+
+/// PoCL reports OpenCL C 1.2 as the specification's default, but compiles as the newest version that it has.
+bool compilesAsNewestVersion(std::string_view platformName);
+
+/// Oclgrind claims every device type at once.
+bool isSimulator(std::string_view platformName);
+
+} // namespace kiln::cl::quirks
