@@ -1,0 +1,11 @@
+add_compile_definitions(KILN_VERSION="${PROJECT_VERSION}")
+
+add_executable(kiln-worker worker/main.cpp)
+target_link_libraries(kiln-worker PRIVATE kiln_engine kiln_ipc)
+
+add_executable(kiln-lang lang/main.cpp)
+target_link_libraries(kiln-lang PRIVATE kiln_language kiln_ipc)
+
+add_executable(kiln-cli cli/commands.cpp cli/main.cpp cli/options.cpp cli/print_json.cpp cli/print_text.cpp)
+target_link_libraries(kiln-cli PRIVATE kiln_session CLI11::CLI11 nlohmann_json::nlohmann_json)
+add_dependencies(kiln-cli kiln-worker kiln-lang)

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/session/report.h"
+
+namespace kiln::cli {
+
+struct BufferStatistics
+{
+    BufferLayout buffer;
+    Statistics statistics;
+};
+
+/// What a command found out, to be printed as text or as JSON.
+struct Answer
+{
+    Report report;
+    std::optional<DeviceInfo> device;
+    std::vector<PlatformInfo> platforms;
+    bool isGuessed = false; ///< the launch was made up from a bare source file
+    std::string output; ///< from printf; as text it is printed as it comes
+    bool outputCut = false;
+    std::vector<BufferStatistics> statistics;
+};
+
+} // namespace kiln::cli

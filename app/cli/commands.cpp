@@ -1,0 +1,205 @@
+#include "app/cli/commands.h"
+
+#include "app/cli/progress_line.h"
+#include "core/formats/workspace_file.h"
+#include "core/model/mentions.h"
+#include "core/model/params.h"
+#include "core/model/text.h"
+#include "core/session/pipeline.h"
+#include "core/session/planning/planner.h"
+#include "core/session/run_data.h"
+#include "core/session/sources.h"
+
+#include <iostream>
+
+namespace kiln::cli {
+namespace {
+
+namespace fs = std::filesystem;
+using Command = Options::Command;
+
+std::pair<std::string, std::string> splitSetting(std::string_view flag, const std::string& text, std::string_view form)
+{
+    const auto equals = text.find('=');
+    if (equals == 0 || equals == std::string::npos)
+        refuse("{} takes {}, not {}.", flag, form, inQuotes(text));
+    return {std::string(trimmed(text.substr(0, equals))), text.substr(equals + 1)};
+}
+
+void listDevices(const Options& options, Answer& answer)
+{
+    const std::vector<DriverStatus> drivers = loadDrivers();
+    for (const DriverStatus& status : drivers) {
+        if (!status.isAbsent() && status.outcome && !status.outcome->ok())
+            answer.report.diagnostics.push_back({.severity = Severity::Warning, .message = status.outcome->message});
+    }
+    if (targetsOf(drivers).empty())
+        refuse("{}", noDeviceAdvice(drivers));
+
+    const std::string only = options.device.empty() ? "" : chooseTarget(drivers, options.device).device.id;
+    const auto isLeftOut = [&](const DeviceInfo& device) {
+        const bool isOfType = (!options.gpus && !options.cpus) || (options.gpus && device.type == DeviceType::Gpu)
+                           || (options.cpus && device.type == DeviceType::Cpu);
+        const auto has = [&](const std::string& extension) { return contains(device.dialect.extensions, extension); };
+        return !isOfType || !std::ranges::all_of(options.extensions, has) || (!only.empty() && device.id != only);
+    };
+    for (const DriverStatus& status : drivers) {
+        for (PlatformInfo platform : status.platforms) {
+            if (std::erase_if(platform.devices, isLeftOut) == 0 || !platform.devices.empty())
+                answer.platforms.push_back(std::move(platform));
+        }
+    }
+}
+
+/// The file, with what the flags change.
+Job jobFor(const Options& options)
+{
+    Job job = openJob(options.file);
+    if (!job.isBare && options.command == Command::New)
+        refuse("'new' takes a source file, and {} is a workspace already.", options.file);
+    if (!job.isBare && !options.kernel.empty())
+        refuse("--kernel is for source files; a workspace's steps name their kernels.");
+    job.kernel = options.kernel;
+
+    Workspace workspace = *job.workspace;
+    for (ProgramSpec& program : workspace.programs) {
+        for (const std::string& text : options.defines) {
+            const Definition define = parseDefine(text);
+            std::erase_if(program.defines, [&](const Definition& old) { return old.name == define.name; });
+            program.defines.push_back(define);
+        }
+        for (const fs::path folder : options.includes)
+            program.include.push_back(folder.is_absolute() ? folder
+                                                           : fs::relative(fs::absolute(folder), job.files.folder));
+        program.options = trimmed(program.options + " " + options.buildOptions);
+    }
+    for (const std::string& setting : options.settings) {
+        const auto given = splitSetting("--set", setting, "NAME=VALUE");
+        if (job.isBare && !findNamed(workspace.params, given.first))
+            workspace.params.push_back({given.first});
+        at("--set", [&] { setParam(workspace, given.first, given.second); });
+    }
+    job.workspace = std::make_shared<Workspace>(std::move(workspace));
+    return job;
+}
+
+/// The commands that build.
+class Invocation
+{
+public:
+    Invocation(const Options& options, Answer& answer)
+        : m_options(options)
+        , m_answer(answer)
+        , m_job(jobFor(options))
+        , m_target(chooseTarget(loadDrivers(), options.device))
+        , m_progress(!options.json)
+    {
+        answer.device = m_target.device;
+        answer.isGuessed = m_job.isBare;
+    }
+
+    void build() { reach(Goal::Build); }
+
+    void create()
+    {
+        if (!isWorkspaceFile(m_options.output))
+            refuse("A workspace's name ends in .kiln, and {} does not.", inQuotes(m_options.output));
+        if (fs::exists(m_options.output) && !m_options.force)
+            refuse("{} exists already. Add --force to replace it.", m_options.output);
+        guess();
+        saveWorkspace(m_options.output, relocated(*m_job.workspace, m_job.files.folder, folderOf(m_options.output)));
+    }
+
+    void run()
+    {
+        if (m_job.isBare)
+            guess();
+        for (const std::string& save : m_options.saves) {
+            const auto target = splitSetting("--save", save, "BUFFER=FILE");
+            at("--save", [&] {
+                bufferIndex(*m_job.workspace, target.first);
+                checkDataFileName(target.second);
+            });
+        }
+        for (const std::string& buffer : m_options.statistics)
+            at("--stats", [&] { bufferIndex(*m_job.workspace, buffer); });
+
+        const Outcome outcome = attempt([&] { reach(Goal::Run); });
+        if (m_answer.report.result) // after a failed check too, when the data are wanted most
+            collect(*m_answer.report.result);
+        if (!outcome.ok())
+            throw Error(outcome);
+    }
+
+private:
+    void reach(Goal goal)
+    {
+        const Control control{.timeout = ipc::Seconds(m_options.timeout),
+                              .onActivity = [&](const std::string& activity) { m_progress.show(activity); },
+                              .onOutput = [&](const ipc::Output& output) { print(output); }};
+        m_answer.report = m_pipeline.perform(goal, m_job, &m_target, control);
+        m_progress.clear();
+        if (!m_answer.report.outcome.ok())
+            throw Error(m_answer.report.outcome);
+    }
+
+    /// Settles a bare file's launch, so that flags can be checked against its params and buffers.
+    void guess()
+    {
+        reach(Goal::Validate);
+        m_job.workspace = m_answer.report.workspace;
+        const auto mentioned = namesMentionedIn(*m_job.workspace);
+        std::vector<std::string> used = namesOf(m_job.workspace->params);
+        std::erase_if(used, [&](const std::string& name) { return !mentioned.contains(name); });
+        for (const Param& param : m_job.workspace->params) {
+            if (!contains(used, param.name))
+                refuse("--set: The guessed launch has no param {}. {}", inQuotes(param.name),
+                       suggestion(param.name, used));
+        }
+    }
+
+    void print(const ipc::Output& output)
+    {
+        m_answer.output += output.text;
+        m_answer.outputCut = output.cut;
+        if (!m_options.json) {
+            m_progress.stop();
+            std::cout << output.text << std::flush;
+        }
+    }
+
+    void collect(const RunResult& result)
+    {
+        const RunData data(m_target.driver, result.id);
+        const auto layoutOf = [&](const std::string& name) {
+            return result.buffers.at(bufferIndex(*m_job.workspace, name)).layout;
+        };
+        for (const std::string& buffer : m_options.statistics)
+            m_answer.statistics.push_back({layoutOf(buffer), data.summarise(buffer)});
+        for (const std::string& save : m_options.saves) {
+            const auto [buffer, file] = splitSetting("--save", save, "BUFFER=FILE");
+            data.save(layoutOf(buffer), file);
+        }
+    }
+
+    const Options& m_options;
+    Answer& m_answer;
+    Job m_job;
+    Target m_target;
+    Pipeline m_pipeline;
+    ProgressLine m_progress;
+};
+
+} // namespace
+
+void execute(const Options& options, Answer& answer)
+{
+    switch (options.command) {
+    case Command::Devices: return listDevices(options, answer);
+    case Command::Build: return Invocation(options, answer).build();
+    case Command::New: return Invocation(options, answer).create();
+    case Command::Run: return Invocation(options, answer).run();
+    }
+}
+
+} // namespace kiln::cli

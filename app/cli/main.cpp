@@ -1,0 +1,46 @@
+#include "app/cli/commands.h"
+#include "app/cli/printing.h"
+#include "core/model/text.h"
+
+#include <iostream>
+
+using namespace kiln;
+using namespace kiln::cli;
+
+namespace {
+
+int exitStatus(Status status)
+{
+    switch (status) {
+    case Status::Ok: return 0;
+    case Status::Failed: return 1;
+    case Status::Invalid: return 2;
+    case Status::BuildError: return 3;
+    default: return 4;
+    }
+}
+
+} // namespace
+
+int main(int argc, char** argv)
+{
+    std::optional<Options> options;
+    Answer answer;
+    const Outcome outcome = attempt([&] {
+        options = parseOptions(argc, argv);
+        if (options)
+            execute(*options, answer);
+    });
+    if (!options && outcome.ok())
+        return 0;
+    answer.report.outcome = outcome;
+    if (answer.outputCut)
+        answer.report.diagnostics.push_back({.severity = Severity::Warning, .message = outputCutNotice()});
+
+    const bool json = options ? options->json : contains(std::span(argv, argc), std::string_view("--json"));
+    if (json)
+        printJson(std::cout, options ? &*options : nullptr, answer);
+    else
+        printText(std::cout, std::cerr, options ? &*options : nullptr, answer);
+    return exitStatus(outcome.status);
+}

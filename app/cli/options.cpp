@@ -1,0 +1,90 @@
+#include "app/cli/options.h"
+
+#include "core/model/error.h"
+#include "core/model/text.h"
+
+#include <CLI/CLI.hpp>
+
+#include <cmath>
+
+namespace kiln::cli {
+namespace {
+
+/// An option that may be repeated, with one value each time, so that it never swallows the file's name.
+void addRepeatable(CLI::App& command, const std::string& name, std::vector<std::string>& values,
+                   const std::string& type, const std::string& help)
+{
+    command.add_option(name, values, help)->type_name(type)->allow_extra_args(false);
+}
+
+CLI::App& addCommand(CLI::App& app, Options& options, Options::Command id, const std::string& name,
+                     const std::string& help)
+{
+    CLI::App& command = *app.add_subcommand(name, help);
+    command.callback([&options, id] { options.command = id; });
+    command.add_flag("--json", options.json, "Print exactly one JSON object, on failure too");
+    command.add_option("--device", options.device, "An id from 'devices', gpu, cpu, or keywords tried in order (a,b)")
+        ->type_name("SEL");
+    command.add_option("--timeout", options.timeout, "The time limit for each build and run; 0 is none (default: 60)")
+        ->type_name("SECONDS");
+    if (id == Options::Command::Devices)
+        return command;
+    command.add_option("FILE", options.file, "A source file (.cl) or a workspace (.kiln)")->required()->type_name("");
+    addRepeatable(command, "--set", options.settings, "NAME=VALUE", "Give a param another value");
+    addRepeatable(command, "-D", options.defines, "NAME[=VALUE]", "Define a macro");
+    addRepeatable(command, "-I", options.includes, "FOLDER", "Search a folder for headers");
+    command.add_option("--options", options.buildOptions, "More options for the driver's compiler")->type_name("TEXT");
+    if (id != Options::Command::Build)
+        command.add_option("--kernel", options.kernel, "The kernel of a source file to launch (default: the first)")
+            ->type_name("NAME");
+    return command;
+}
+
+} // namespace
+
+std::optional<Options> parseOptions(int argc, char** argv)
+{
+    using enum Options::Command;
+    Options options;
+    CLI::App app("Builds and runs OpenCL kernels, with no host code.", "kiln-cli");
+    app.set_version_flag("--version", "kiln-cli " KILN_VERSION);
+    app.add_flag("--json", options.json)->group("");
+    app.require_subcommand(0, 1);
+    app.footer("Exit status: 0 ok, 1 a check failed, 2 invalid input, 3 build error, 4 crash or timeout.");
+    app.get_formatter()->column_width(26);
+
+    CLI::App& devices = addCommand(app, options, Devices, "devices", "List the OpenCL devices");
+    devices.add_flag("--gpus", options.gpus, "Only GPUs");
+    devices.add_flag("--cpus", options.cpus, "Only CPUs");
+    addRepeatable(devices, "--extension", options.extensions, "NAME", "Only devices with this extension");
+    devices.add_flag("--all", options.allProperties, "Print every property");
+
+    addCommand(app, options, Build, "build", "Build a source file or a workspace, and list its kernels");
+
+    CLI::App& create = addCommand(app, options, New, "new", "Write a runnable workspace from a kernel's signature");
+    create.add_option("-o,--output", options.output, "The workspace to write")->required()->type_name("FILE.kiln");
+    create.add_flag("--force", options.force, "Replace the workspace if it exists");
+
+    CLI::App& run = addCommand(app, options, Run, "run", "Run a workspace, or a source file with guessed arguments");
+    addRepeatable(run, "--save", options.saves, "BUFFER=FILE", "Save a buffer after the run, as .npy, .bin or .raw");
+    addRepeatable(run, "--stats", options.statistics, "BUFFER", "Print a buffer's statistics");
+
+    const std::vector<std::string> commands{"devices", "build", "new", "run"};
+    if (argc > 1 && argv[1][0] != '-' && !contains(commands, argv[1]))
+        refuse("There is no command {}. {}", inQuotes(argv[1]), suggestion(argv[1], commands));
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::Success& request) {
+        app.exit(request);
+        return std::nullopt;
+    } catch (const CLI::ParseError& error) {
+        refuse("{}. See kiln-cli --help.", error.what());
+    }
+    if (app.get_subcommands().empty())
+        refuse("A command is needed: {}. See kiln-cli --help.", fmt::join(commands, ", "));
+    if (options.timeout < 0 || !std::isfinite(options.timeout))
+        refuse("--timeout takes a number of seconds, or 0 for no limit.");
+    return options;
+}
+
+} // namespace kiln::cli

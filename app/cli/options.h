@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace kiln::cli {
+
+struct Options
+{
+    enum class Command { Devices, Build, New, Run };
+
+    Command command = Command::Devices;
+    bool json = false;
+    std::string device;
+    double timeout = 60;
+    std::vector<std::string> settings; ///< NAME=VALUE
+
+    bool gpus = false, cpus = false, allProperties = false;
+    std::vector<std::string> extensions;
+
+    std::string file;
+    std::vector<std::string> defines, includes;
+    std::string buildOptions;
+    std::string kernel;
+
+    std::string output;
+    bool force = false;
+
+    std::vector<std::string> saves; ///< BUFFER=FILE
+    std::vector<std::string> statistics;
+};
+
+/// Nothing, after printing the help or the version. A bad flag is an Error.
+std::optional<Options> parseOptions(int argc, char** argv);
+
+} // namespace kiln::cli

@@ -1,0 +1,160 @@
+#include "app/cli/printing.h"
+#include "core/model/overloaded.h"
+#include "core/session/planning/launches.h"
+
+#include <nlohmann/json.hpp>
+
+#include <ostream>
+
+namespace kiln::cli {
+namespace {
+
+using Json = nlohmann::ordered_json;
+using Command = Options::Command;
+
+template<typename Items, typename Write>
+Json listOf(const Items& items, Write write)
+{
+    Json list = Json::array();
+    for (const auto& item : items)
+        list.push_back(write(item));
+    return list;
+}
+
+std::string dump(const Json& json)
+{
+    return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+std::string_view statusName(Status status)
+{
+    constexpr std::array names{"ok", "failed", "invalid", "build_error", "crashed", "timeout", "stopped"};
+    return names.at(static_cast<std::size_t>(status));
+}
+
+Json diagnostic(const Diagnostic& entry)
+{
+    const auto known = [](int number) { return number > 0 ? Json(number) : Json(); };
+    return {{"severity", severityName(entry.severity)},
+            {"file", entry.file.empty() ? Json() : Json(entry.file)},
+            {"line", known(entry.line)},
+            {"column", known(entry.column)},
+            {"message", entry.message}};
+}
+
+Json properties(const std::vector<Property>& list)
+{
+    const Overloaded value{[](std::monostate) { return Json(); }, [](const auto& data) { return Json(data); }};
+    Json object = Json::object();
+    for (const Property& property : list)
+        object[property.name] = std::visit(value, property.data);
+    return object;
+}
+
+Json identity(const DeviceInfo& device)
+{
+    return {{"id", device.id}, {"name", device.name}, {"type", deviceTypeName(device.type)}};
+}
+
+Json platform(const PlatformInfo& entry)
+{
+    const auto device = [](const DeviceInfo& info) {
+        Json object = identity(info);
+        object["properties"] = properties(info.properties);
+        return object;
+    };
+    return {
+        {"name", entry.name}, {"properties", properties(entry.properties)}, {"devices", listOf(entry.devices, device)}};
+}
+
+Json kernels(const std::vector<ProgramInfo>& programs)
+{
+    Json list = Json::array();
+    for (const ProgramInfo& program : programs) {
+        for (const KernelInfo& kernel : program.kernels) {
+            Json arguments = Json::array();
+            for (const Parameter& parameter : kernel.parameters) {
+                const bool isKnown = parameter.kind != Parameter::Kind::Unknown;
+                const std::string type = parameter.type.name + (parameter.kind == Parameter::Kind::Pointer ? "*" : "");
+                arguments.push_back({{"name", parameterName(kernel, arguments.size())},
+                                     {"type", isKnown ? Json(type) : Json()},
+                                     {"space", isKnown ? Json(spaceName(parameter.space)) : Json()},
+                                     {"declared", isKnown ? Json(parameter.spelling) : Json()}});
+            }
+            list.push_back({{"name", kernel.name}, {"program", program.name}, {"args", std::move(arguments)}});
+        }
+    }
+    return list;
+}
+
+Json check(const CheckResult& entry)
+{
+    return {{"buffer", entry.buffer},
+            {"passed", entry.passed()},
+            {"mismatches", entry.mismatches},
+            {"first_index", entry.passed() ? Json() : Json(entry.firstIndex)}};
+}
+
+Json statistics(const BufferStatistics& entry)
+{
+    const auto exact = [](const Number& number) {
+        if (!number.isInteger())
+            return Json(number.real());
+        return number.integer() < 0 ? Json(static_cast<std::int64_t>(number.integer()))
+                                    : Json(static_cast<std::uint64_t>(number.integer()));
+    };
+    const Statistics& figures = entry.statistics;
+    return {{"buffer", entry.buffer.name}, {"min", exact(figures.min)}, {"max", exact(figures.max)},
+            {"mean", figures.mean},        {"std", figures.deviation},  {"nan", figures.nan},
+            {"inf", figures.infinite},     {"zero", figures.zero}};
+}
+
+/// Written straight to the stream, since there may be ten million.
+void printEvents(std::ostream& out, const RunResult& result)
+{
+    std::vector<std::string> starts;
+    for (const EventLabel& label : result.labels) {
+        starts.push_back(dump({{"kind", eventKindName(label.kind)}, {"name", label.name}, {"queue", label.queue}}));
+        starts.back().pop_back();
+    }
+    for (const Event& event : result.events) {
+        out << fmt::format(R"({}{},"queued_ns":{},"submit_ns":{},"start_ns":{},"end_ns":{}}})",
+                           &event == result.events.data() ? "" : ",", starts.at(event.label), event.queued,
+                           event.submitted, event.started, event.ended);
+    }
+}
+
+} // namespace
+
+void printJson(std::ostream& out, const Options* options, const Answer& answer)
+{
+    const Report& report = answer.report;
+    const auto is = [&](Command command) { return options && options->command == command; };
+    Json object{{"status", statusName(report.outcome.status)},
+                {"message", report.outcome.text()},
+                {"diagnostics", listOf(report.diagnostics, diagnostic)}};
+    if (answer.device)
+        object["device"] = identity(*answer.device);
+    if (is(Command::Devices))
+        object["platforms"] = listOf(answer.platforms, platform);
+    if (is(Command::Build))
+        object["kernels"] = kernels(report.programs);
+    if (!is(Command::Run)) {
+        out << dump(object) << '\n';
+        return;
+    }
+    const RunResult none;
+    const RunResult& result = report.result ? *report.result : none;
+    object["guessed"] = answer.isGuessed;
+    object["checks"] = listOf(result.checks, check);
+    object["output"] = answer.output;
+    object["output_cut"] = answer.outputCut;
+    object["stats"] = listOf(answer.statistics, statistics);
+    std::string text = dump(object);
+    text.pop_back();
+    out << text << R"(,"events":[)";
+    printEvents(out, result);
+    out << "]}\n";
+}
+
+} // namespace kiln::cli

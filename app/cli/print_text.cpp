@@ -1,0 +1,180 @@
+#include "app/cli/printing.h"
+#include "core/model/text.h"
+#include "core/model/workspace_text.h"
+#include "core/session/planning/launches.h"
+
+#include <ostream>
+
+namespace kiln::cli {
+namespace {
+
+using Command = Options::Command;
+using Table = std::vector<std::vector<std::string>>;
+
+std::size_t widthOf(std::string_view text)
+{
+    return std::ranges::count_if(text, [](char byte) { return (byte & 0xc0) != 0x80; });
+}
+
+/// `alignments` has an l or an r for each column. A table with only its heading is left out.
+void printTable(std::ostream& out, const Table& table, std::string_view alignments)
+{
+    if (table.size() < 2)
+        return;
+    std::vector<std::size_t> widths(alignments.size());
+    for (const auto& row : table) {
+        for (std::size_t i = 0; i < row.size(); ++i)
+            widths[i] = std::max(widths[i], widthOf(row[i]));
+    }
+    for (const auto& row : table) {
+        std::string line;
+        for (std::size_t i = 0; i < row.size(); ++i) {
+            const std::string padding(widths[i] - widthOf(row[i]), ' ');
+            line += (alignments[i] == 'r' ? padding + row[i] : row[i] + padding) + "  ";
+        }
+        out << line.substr(0, line.find_last_not_of(' ') + 1) << '\n';
+    }
+    out << '\n';
+}
+
+void printProperties(std::ostream& out, const std::string& title, const std::vector<Property>& properties)
+{
+    Table table{{"PROPERTY", "VALUE"}};
+    for (const Property& property : properties)
+        table.push_back({property.name, property.text});
+    out << title << '\n';
+    printTable(out, table, "ll");
+}
+
+void printDevices(std::ostream& out, const std::vector<PlatformInfo>& platforms, bool allProperties)
+{
+    Table table{{"ID", "TYPE", "NAME", "PLATFORM", "MEMORY"}};
+    for (const PlatformInfo& platform : platforms) {
+        if (allProperties)
+            printProperties(out, "Platform " + platform.name, platform.properties);
+        for (const DeviceInfo& device : platform.devices) {
+            if (allProperties)
+                printProperties(out, fmt::format("Device {}: {}", device.id, device.name), device.properties);
+            table.push_back({device.id, std::string(deviceTypeName(device.type)), device.name, platform.name,
+                             formatBytes(device.limits.globalBytes)});
+        }
+    }
+    printTable(out, table, "llllr");
+    if (table.size() == 1)
+        out << "No device matches.\n";
+}
+
+void printKernels(std::ostream& out, const Answer& answer)
+{
+    std::size_t count = 0;
+    for (const ProgramInfo& program : answer.report.programs) {
+        for (const KernelInfo& kernel : program.kernels) {
+            std::vector<std::string> parameters;
+            for (const Parameter& parameter : kernel.parameters)
+                parameters.emplace_back(
+                    trimmed(declaredType(parameter) + " " + parameterName(kernel, parameters.size())));
+            out << fmt::format("{}({})\n", kernel.name, fmt::join(parameters, ", "));
+            ++count;
+        }
+    }
+    out << fmt::format("{} built for {}.\n", plural(count, "kernel"), answer.device ? answer.device->name : "");
+}
+
+void printGuess(std::ostream& out, const Workspace& workspace)
+{
+    for (const LaunchEntry& entry : launchesOf(workspace)) {
+        const LaunchSpec& launch = *entry.launch;
+        Table table{{"GUESSED", launch.kernel}};
+        for (const Param& param : workspace.params)
+            table.push_back({param.name, param.value});
+        table.push_back({"global", joinFormulas(launch.global)});
+        if (!launch.local.empty())
+            table.push_back({"local", joinFormulas(launch.local)});
+        for (const Field& argument : *launch.args.fields()) {
+            const BufferSpec* buffer = findNamed(workspace.buffers, argument.name);
+            table.push_back({argument.name, buffer ? describe(*buffer) : describe(argument.value)});
+        }
+        printTable(out, table, "ll");
+    }
+}
+
+void printTimes(std::ostream& out, const RunResult& result)
+{
+    Table table{{"KERNEL", "LAUNCHES", "MEDIAN", "MIN", "MAX", "TOTAL"}};
+    const auto time = [](std::int64_t nanoseconds) { return formatDuration(static_cast<double>(nanoseconds)); };
+    for (const LaunchTime& launch : launchTimes(result)) {
+        table.push_back({result.labels[table.size() - 1].name, formatCount(launch.count)});
+        if (launch.count > 0)
+            table.back().insert(table.back().end(),
+                                {time(launch.median), time(launch.shortest), time(launch.longest), time(launch.total)});
+    }
+    printTable(out, table, "lrrrrr");
+}
+
+void printOutputs(std::ostream& out, const RunResult& result)
+{
+    Table table{{"OUTPUT", "TYPE", "SHAPE", "FIRST VALUES"}};
+    for (const auto& [layout, isOutput, head] : result.buffers) {
+        std::string values;
+        std::size_t shown = 0;
+        for (; (shown + 1) * layout.type.size <= head.size() && values.size() < 48; ++shown)
+            values += formatElement(layout.type, &head[shown * layout.type.size]) + " ";
+        if (isOutput)
+            table.push_back({layout.name, layout.type.name, formatShape(layout.shape),
+                             values + (shown < layout.count() ? "…" : "")});
+    }
+    printTable(out, table, "llll");
+}
+
+void printStatistics(std::ostream& out, const std::vector<BufferStatistics>& all)
+{
+    Table table{{"BUFFER", "MIN", "MAX", "MEAN", "STD", "NAN", "INF", "ZERO"}};
+    for (const auto& [buffer, figures] : all) {
+        table.push_back({buffer.name, formatFigure(figures.min), formatFigure(figures.max), formatFigure(figures.mean),
+                         formatFigure(figures.deviation), formatCount(figures.nan), formatCount(figures.infinite),
+                         formatCount(figures.zero)});
+    }
+    printTable(out, table, "lrrrrrrr");
+}
+
+void printRun(std::ostream& out, const Answer& answer, const RunResult& result)
+{
+    if (!answer.output.empty())
+        out << (answer.output.ends_with('\n') ? "\n" : "\n\n");
+    if (answer.device)
+        out << fmt::format("Ran on {} ({}).\n\n", answer.device->name, answer.device->id);
+    if (answer.isGuessed)
+        printGuess(out, *answer.report.workspace);
+    printTimes(out, result);
+    printOutputs(out, result);
+    printStatistics(out, answer.statistics);
+    for (const CheckResult& check : result.checks)
+        out << (check.passed() ? "passed  " : "FAILED  ") << describe(check) << '\n';
+}
+
+} // namespace
+
+void printText(std::ostream& out, std::ostream& errors, const Options* options, const Answer& answer)
+{
+    const Report& report = answer.report;
+    for (const Diagnostic& entry : report.diagnostics) {
+        const std::string place =
+            entry.file.empty() ? "" : fmt::format("{}:{}:{}: ", entry.file, entry.line, entry.column);
+        errors << fmt::format("{}{}: {}\n", place, severityName(entry.severity), entry.message);
+    }
+    if (report.result)
+        printRun(out, answer, *report.result);
+    if (!report.outcome.ok() || !options) {
+        out.flush();
+        errors << "kiln-cli: " << report.outcome.text() << '\n';
+    } else if (options->command == Command::Devices) {
+        printDevices(out, answer.platforms, options->allProperties);
+    } else if (options->command == Command::Build) {
+        printKernels(out, answer);
+    } else if (options->command == Command::New) {
+        printGuess(out, *report.workspace);
+        out << "Wrote " << options->output << ".\n";
+    }
+}
+
+} // namespace kiln::cli

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "app/cli/answer.h"
+#include "app/cli/options.h"
+
+#include <iosfwd>
+
+namespace kiln::cli {
+
+/// `options` is null when the flags themselves were wrong.
+void printJson(std::ostream& out, const Options* options, const Answer& answer);
+void printText(std::ostream& out, std::ostream& errors, const Options* options, const Answer& answer);
+
+} // namespace kiln::cli

@@ -1,0 +1,40 @@
+#include "core/session/job.h"
+
+#include "core/formats/files.h"
+#include "core/formats/workspace_file.h"
+#include "core/model/text.h"
+
+namespace kiln {
+
+namespace fs = std::filesystem;
+
+bool isWorkspaceFile(const fs::path& path)
+{
+    const std::string extension = lowerCase(path.extension().string());
+    return extension == ".kiln" || extension == ".json";
+}
+
+Job openJob(const fs::path& path)
+{
+    readableSize(path);
+    const bool isBare = !isWorkspaceFile(path);
+    Workspace workspace = isBare ? Workspace{.programs = {{"main", {path.filename()}}}} : loadWorkspace(path);
+    return {std::make_shared<Workspace>(std::move(workspace)), {folderOf(path)}, isBare};
+}
+
+fs::path folderOf(const fs::path& file)
+{
+    return fs::weakly_canonical(fs::absolute(file).parent_path());
+}
+
+Workspace relocated(Workspace workspace, const fs::path& from, const fs::path& to)
+{
+    if (from != to)
+        forEachPath(workspace, [&](std::string& path) {
+            if (fs::path(path).is_relative())
+                path = (from / path).lexically_normal().lexically_relative(to);
+        });
+    return workspace;
+}
+
+} // namespace kiln

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/model/workspace.h"
+
+#include <filesystem>
+#include <map>
+#include <memory>
+
+namespace kiln {
+
+/// Where a workspace's files are.
+struct FileContext
+{
+    std::filesystem::path folder; ///< absolute
+    std::map<std::string, std::shared_ptr<const std::string>> edited; ///< texts that stand in for files, by path
+
+    std::filesystem::path resolve(const std::filesystem::path& path) const
+    {
+        return (folder / path).lexically_normal();
+    }
+};
+
+/// A snapshot of what is to be built or run, which any thread may read.
+struct Job
+{
+    std::shared_ptr<const Workspace> workspace;
+    FileContext files;
+    bool isBare = false; ///< a lone source file, whose one launch follows its kernel's signature
+    std::string kernel; ///< of a bare file; if empty, the one last launched, else the first that can be
+};
+
+bool isWorkspaceFile(const std::filesystem::path& path);
+
+/// Reads a workspace, or makes one around a source file.
+Job openJob(const std::filesystem::path& path);
+
+/// The folder of a file, absolute and with links resolved.
+std::filesystem::path folderOf(const std::filesystem::path& file);
+
+/// The workspace with its paths made relative to another folder.
+Workspace relocated(Workspace workspace, const std::filesystem::path& from, const std::filesystem::path& to);
+
+} // namespace kiln

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/session/job.h"
+#include "core/session/report.h"
+#include "core/session/source_reader.h"
+#include "core/session/targets.h"
+
+namespace kiln {
+
+/// Takes a job from source text to results: the one path that the window and the command line share. Calls block, and
+/// come from one thread at a time.
+class Pipeline
+{
+public:
+    /// Never throws. `target` may be null only for Goal::Inspect.
+    Report perform(Goal goal, const Job& job, const Target* target, const Control& control);
+
+private:
+    SourceReader m_reader;
+};
+
+} // namespace kiln

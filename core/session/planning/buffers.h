@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/session/planning/planner.h"
+
+namespace kiln {
+
+/// Resolves each buffer's type, shape and first contents, and checks that the device can hold them.
+void planBuffers(const PlanContext& context, PreparedRun& run);
+
+/// `place` is where the worker will say that an element went wrong.
+Generator planGenerator(const Init& init, const BufferLayout& layout, const std::string& place,
+                        const PlanContext& context, PreparedRun& run);
+
+/// One expression for each of the type's components. A single formula stands for every lane of a vector.
+std::vector<Expression> planElement(const Value& value, const Type& type, const Scope& scope);
+
+/// A built-in type, or one that a program declares.
+Type resolveType(const std::string& name, const std::vector<ProgramInfo>& programs);
+
+} // namespace kiln

@@ -1,0 +1,334 @@
+#include "core/session/planning/guess.h"
+
+#include "core/model/error.h"
+#include "core/model/mentions.h"
+#include "core/model/params.h"
+#include "core/model/text.h"
+#include "core/session/planning/launches.h"
+#include "core/session/planning/roles.h"
+
+#include <bit>
+#include <numeric>
+
+namespace kiln {
+namespace {
+
+using Kind = Parameter::Kind;
+
+// A reach beyond this comes from an index that was misread, such as a hash.
+constexpr std::uint64_t farthestReach = std::uint64_t{1} << 28;
+// Devices offer 64 KiB for all of a kernel's __constant arguments.
+constexpr std::uint64_t constantBytes = 8192;
+
+bool isInteger(const Parameter& parameter)
+{
+    return parameter.type.components.size() == 1 && !isFloating(parameter.type.components.front().scalar);
+}
+
+bool canGuess(const Parameter& parameter)
+{
+    return parameter.kind == Kind::Pointer || (parameter.kind == Kind::Value && !parameter.type.isOpaque());
+}
+
+class Guesser
+{
+public:
+    Guesser(Workspace& workspace, LaunchSpec& launch, const KernelInfo& kernel)
+        : m_workspace(workspace)
+        , m_launch(launch)
+        , m_old(launch)
+        , m_kernel(kernel)
+        , m_isOnlyLaunch(launchesOf(workspace).size() == 1)
+    {
+        m_launch.guessed.clear();
+    }
+
+    void guess()
+    {
+        chooseGroup();
+        chooseAxes();
+        if (m_old.global.empty() || wasGuessed("global")) {
+            m_launch.global = m_kernel.usage.dimensions == 0 && m_kernel.line > 0 ? groupFormulas() : m_axes;
+            m_launch.guessed.emplace_back("global");
+        }
+        if (wasGuessed("local") || m_old.global.empty()) {
+            const bool wanted = m_kernel.requiredGroup.empty() && m_kernel.usage.usesGroups;
+            m_launch.local =
+                wanted && m_launch.global.size() == m_group.size() ? groupFormulas() : std::vector<Formula>();
+            m_launch.guessed.emplace_back("local");
+        }
+        chooseArguments();
+        if (m_axes.size() > m_group.size() && contains(m_launch.guessed, "global") && m_kernel.usage.dimensions > 0)
+            flattenGlobal();
+        for (std::size_t i = 0; i < m_kernel.parameters.size(); ++i)
+            sizeMemory(i);
+    }
+
+private:
+    bool wasGuessed(const std::string& place) const { return contains(m_old.guessed, place); }
+
+    bool hasRole(Role role) const
+    {
+        return std::ranges::any_of(m_kernel.parameters, [&](const Parameter& parameter) {
+            return parameter.kind == Kind::Value && isInteger(parameter) && roleOf(parameter.name) == role;
+        });
+    }
+
+    std::vector<Formula> groupFormulas() const
+    {
+        std::vector<Formula> formulas(m_group.size());
+        const bool single = m_kernel.usage.dimensions == 0 && m_kernel.requiredGroup.empty();
+        std::ranges::transform(m_group, formulas.begin(),
+                               [&](std::uint64_t n) { return std::to_string(single ? 1 : n); });
+        return formulas;
+    }
+
+    /// The required group, else one that fits the kernel's own __local array, else 64 work-items.
+    void chooseGroup()
+    {
+        std::size_t dimensions = std::max<std::size_t>(m_kernel.usage.dimensions, 1);
+        if (m_group = m_kernel.requiredGroup; !m_group.empty()) {
+            while (m_group.size() > dimensions && m_group.back() == 1)
+                m_group.pop_back();
+            return;
+        }
+        const Shape& array = m_kernel.usage.localArray;
+        const std::uint64_t most = std::array{256, 16, 4}[dimensions - 1];
+        m_group.assign(dimensions, std::array{64, 8, 4}[dimensions - 1]);
+        for (std::size_t d = 0; array.size() == dimensions && d < dimensions; ++d)
+            m_group[d] = std::clamp<std::uint64_t>(std::bit_floor(array.rbegin()[d]), 1, most);
+    }
+
+    /// The data's axes, fastest first, as params. A one-dimensional kernel with a width and a height has two.
+    void chooseAxes()
+    {
+        const bool isGrid = hasRole(Role::Width) && hasRole(Role::Height);
+        const std::size_t count = std::max<std::size_t>(m_group.size(), isGrid ? 2 : 1);
+        const bool isSquare = count == 1 || (hasRole(Role::Count) && !hasRole(Role::Width) && !hasRole(Role::Height));
+        const std::uint64_t multiple =
+            std::accumulate(m_group.begin(), m_group.end(), std::uint64_t{1}, std::lcm<std::uint64_t, std::uint64_t>);
+        const std::uint64_t extent = (std::array{1024, 256, 32}[count - 1] + multiple - 1) / multiple * multiple;
+        for (std::size_t d = 0; d < count; ++d) {
+            m_axes.emplace_back(isSquare ? "N" : std::array{"W", "H", "D"}[d]);
+            put(m_workspace.params, Param{.name = m_axes.back(), .value = std::to_string(extent), .guessed = true});
+        }
+    }
+
+    /// Adds a guess, or renews one that no other launch can depend on. Never touches what the user gave.
+    template<typename Entry>
+    void put(std::vector<Entry>& entries, Entry entry)
+    {
+        if (Entry* old = findNamed(entries, entry.name); !old)
+            entries.push_back(std::move(entry));
+        else if (old->guessed && m_isOnlyLaunch)
+            *old = std::move(entry);
+    }
+
+    Formula allAxes() const { return fmt::format("{}", fmt::join(m_axes, " * ")); }
+
+    Formula numberFor(const Parameter& parameter) const
+    {
+        const Role role = roleOf(parameter.name);
+        const auto axis = [&](std::size_t d) { return m_axes[std::min(d, m_axes.size() - 1)]; };
+        if (!isInteger(parameter))
+            return role == Role::Factor                                                   ? "2"
+                 : role == Role::Small && isFloating(parameter.type.components[0].scalar) ? "0.01"
+                                                                                          : "1";
+        if (parameter.type.size == 1)
+            return role == Role::Origin ? "0" : "1";
+        switch (role) {
+        case Role::Count:
+            return axis(0) == "W" && parameter.type.size > 2 && lowerCase(parameter.name) == "n" ? allAxes() : axis(0);
+        case Role::Width: return axis(0);
+        case Role::Height: return axis(1);
+        case Role::Depth: return m_axes.size() > 2 ? axis(2) : "1";
+        case Role::Stride: return m_axes.size() > 1 ? axis(0) : "1";
+        case Role::Origin: return "0";
+        case Role::Iterations: return "16";
+        case Role::Window: return "3";
+        case Role::Group: return std::to_string(m_group.front());
+        case Role::Bins: return "256";
+        case Role::Factor: return "2";
+        default: return "1";
+        }
+    }
+
+    /// What the user gave this parameter: under its name, or in its position under a name that is gone.
+    const Value* given(std::size_t position) const
+    {
+        std::string name = parameterName(m_kernel, position);
+        const auto* fields = m_old.args.fields();
+        if (fields && !m_old.args.field(name) && fields->size() == m_kernel.parameters.size()
+            && !findNamed(m_kernel.parameters, (*fields)[position].name))
+            name = (*fields)[position].name;
+        const Value* value = fields ? m_old.args.field(name) : argumentFor(m_old, m_kernel, position);
+        if (!value || wasGuessed("args." + name))
+            return nullptr;
+        const Parameter& parameter = m_kernel.parameters[position];
+        const bool isBuffer = value->isNull() || (value->word() && findNamed(m_workspace.buffers, *value->word()));
+        const bool isLocal = value->field("local") || value->field("local_bytes");
+        return !canGuess(parameter) || (parameter.isBuffer() == isBuffer && parameter.isLocal() == isLocal) ? value
+                                                                                                            : nullptr;
+    }
+
+    void chooseArguments()
+    {
+        Value::Fields arguments;
+        for (std::size_t i = 0; i < m_kernel.parameters.size(); ++i) {
+            const Parameter& parameter = m_kernel.parameters[i];
+            const std::string name = parameterName(m_kernel, i);
+            if (const Value* value = given(i)) {
+                arguments.push_back({name, *value});
+                continue;
+            }
+            m_launch.guessed.push_back("args." + name);
+            arguments.push_back({name, !canGuess(parameter)
+                                           ? Value()
+                                           : Value{parameter.kind == Kind::Pointer ? name : numberFor(parameter)}});
+        }
+        m_launch.args = {std::move(arguments)};
+    }
+
+    /// The number of elements that the kernel was seen to reach through a pointer, with the launch as it stands.
+    std::uint64_t reachOf(const Parameter& parameter) const
+    {
+        Scope scope;
+        const auto define = [&](const std::string& name, const Formula& formula) {
+            attempt([&] { scope.numbers[name] = evaluate(formula, resolveParams(m_workspace.params)); });
+        };
+        const auto local = m_launch.local.empty() ? groupFormulas() : m_launch.local;
+        for (std::size_t d = 0; d < 3; ++d) {
+            define(fmt::format("g{}", d), d < m_launch.global.size() ? m_launch.global[d] : "1");
+            define(fmt::format("l{}", d), d < local.size() ? local[d] : "1");
+        }
+        for (std::size_t i = 0; const Field& argument : *m_launch.args.fields()) {
+            if (m_kernel.parameters[i++].kind == Kind::Value && argument.value.word())
+                define(fmt::format("a{}", i - 1), *argument.value.word());
+        }
+        std::uint64_t reach = 0;
+        for (const std::string& bound : parameter.reach) {
+            attempt([&] {
+                const std::uint64_t count = evaluate(fmt::format("floor({}) + 1", bound), scope).toSize();
+                reach = count <= farthestReach ? std::max(reach, count) : reach;
+            });
+        }
+        return reach;
+    }
+
+    std::uint64_t sizeOf(const Formula& formula) const
+    {
+        std::uint64_t size = 1;
+        attempt(
+            [&] { size = std::max<std::uint64_t>(evaluate(formula, resolveParams(m_workspace.params)).toSize(), 1); });
+        return size;
+    }
+
+    /// One work-item an element, unless the indices show that each takes a whole row.
+    void flattenGlobal()
+    {
+        m_launch.global = {allAxes()};
+        const auto overshoots = [&](const Parameter& parameter) { return reachOf(parameter) > 16 * sizeOf(allAxes()); };
+        if (std::ranges::any_of(m_kernel.parameters, overshoots))
+            m_launch.global = {m_axes.back()};
+    }
+
+    /// The data's shape, with its slowest axis grown to cover the kernel's reach.
+    std::vector<Formula> shapeFor(const Parameter& parameter, std::uint64_t reach) const
+    {
+        const std::uint64_t elements = sizeOf(allAxes());
+        const std::uint64_t size = std::max<std::uint64_t>(parameter.type.size, 1);
+        if (parameter.space == AddressSpace::Constant && elements * size > constantBytes)
+            return {std::to_string(std::max(constantBytes / size, reach))};
+        std::vector<Formula> shape(m_axes.rbegin(), m_axes.rend());
+        const std::uint64_t slowest = sizeOf(shape.front());
+        const std::uint64_t needed = (reach * slowest + elements - 1) / elements;
+        if (needed >= 2 * slowest)
+            shape.front() = fmt::format("{} * {}", (needed + slowest - 1) / slowest, shape.front());
+        else if (needed > slowest)
+            shape.front() = fmt::format("{} + {}", shape.front(), needed - slowest);
+        return shape;
+    }
+
+    void sizeMemory(std::size_t position)
+    {
+        const Parameter& parameter = m_kernel.parameters[position];
+        const std::string name = parameterName(m_kernel, position);
+        if (parameter.kind != Kind::Pointer || !contains(m_launch.guessed, "args." + name))
+            return;
+        const std::uint64_t reach = reachOf(parameter);
+        if (parameter.isLocal()) {
+            const std::uint64_t group = m_launch.local.empty()
+                                          ? elementCount(m_group)
+                                          : sizeOf(fmt::format("({})", fmt::join(m_launch.local, ") * (")));
+            // Where the indices could not be followed, four times the group leaves room for a halo or a scan.
+            const std::uint64_t count = std::max(reach, parameter.reach.empty() ? 4 * group : group);
+            const bool isSized = parameter.type.size != 0;
+            std::get<Value::Fields>(m_launch.args.content)[position].value = {
+                Value::Fields{{isSized ? "local" : "local_bytes", {std::to_string(isSized ? count : 16 * count)}}}};
+            return;
+        }
+        BufferSpec buffer{
+            .name = name, .type = parameter.type.name, .shape = shapeFor(parameter, reach), .guessed = true};
+        if (parameter.type.isOpaque()) {
+            // Zeroed bytes are a valid struct of any layout.
+            buffer.type = "uchar";
+            buffer.shape.push_back(std::to_string(parameter.type.size != 0 ? parameter.type.size : 16));
+        } else if (parameter.readOnly || !isNamedAsOutput(name)) {
+            // Integers are often indices, so they stay inside every guessed buffer.
+            const bool floating = isFloating(parameter.type.components.front().scalar);
+            buffer.init.form = Init::Random{"0", floating ? "1" : "100", std::to_string(position + 1)};
+        }
+        put(m_workspace.buffers, std::move(buffer));
+    }
+
+    Workspace& m_workspace;
+    LaunchSpec& m_launch;
+    const LaunchSpec m_old;
+    const KernelInfo& m_kernel;
+    bool m_isOnlyLaunch;
+    Shape m_group;
+    std::vector<Formula> m_axes;
+};
+
+/// Drops the guessed buffers and params that nothing mentions any more.
+void dropUnusedGuesses(Workspace& workspace)
+{
+    const auto drop = [&](auto& entries) {
+        const std::set<std::string> mentioned = namesMentionedIn(workspace);
+        std::erase_if(entries, [&](const auto& entry) { return entry.guessed && !mentioned.contains(entry.name); });
+    };
+    drop(workspace.buffers);
+    drop(workspace.params);
+}
+
+} // namespace
+
+void guessLaunch(Workspace& workspace, std::size_t launchNumber, const KernelInfo& kernel)
+{
+    Guesser(workspace, launchAt(workspace, launchNumber), kernel).guess();
+    dropUnusedGuesses(workspace);
+}
+
+void guessWorkspace(Workspace& workspace, const ProgramInfo& program, const std::string& kernel)
+{
+    if (program.kernels.empty())
+        refuse("There is no kernel to launch. Write one, such as: kernel void fill(global float *out) {{ … }}");
+    const KernelInfo* chosen = findNamed(program.kernels, kernel);
+    if (!chosen && !kernel.empty())
+        refuse("There is no kernel {}. {}", inQuotes(kernel), suggestion(kernel, namesOf(program.kernels)));
+    if (workspace.steps.empty())
+        workspace.steps.push_back({LaunchSpec()});
+    LaunchSpec& launch = launchAt(workspace, 0);
+    if (!chosen)
+        chosen = findNamed(program.kernels, launch.kernel);
+    if (!chosen) {
+        const auto fillable = std::ranges::find_if(program.kernels, [](const KernelInfo& candidate) {
+            return std::ranges::all_of(candidate.parameters, canGuess);
+        });
+        chosen = fillable != program.kernels.end() ? &*fillable : &program.kernels.front();
+    }
+    launch.kernel = chosen->name;
+    guessLaunch(workspace, 0, *chosen);
+}
+
+} // namespace kiln

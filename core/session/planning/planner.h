@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/formats/data_file.h"
+#include "core/model/device.h"
+#include "core/model/diagnostic.h"
+#include "core/model/signature.h"
+#include "core/session/job.h"
+
+#include <stop_token>
+
+namespace kiln {
+
+struct PlanContext
+{
+    const Workspace& workspace;
+    const Scope& scope;
+    const std::vector<ProgramInfo>& programs;
+    const FileContext& files;
+    const DeviceInfo* device = nullptr; ///< without one, its limits go unchecked
+    std::stop_token stop;
+};
+
+struct PreparedRun
+{
+    Plan plan;
+    std::vector<DataFile> dataFiles;
+    std::vector<Diagnostic> warnings;
+    std::uint64_t launchCount = 0; ///< with the loops unrolled
+
+    void warn(std::string_view place, std::string_view message);
+};
+
+/// Resolves a workspace and validates all of it, every turn of every loop included. An Error names the place at fault.
+PreparedRun prepareRun(const PlanContext& context);
+
+/// The steps alone, which need no signatures: a run that is too long is refused before anything is built.
+std::vector<PlanStep> planSteps(const Workspace& workspace, const Scope& scope);
+
+/// The position of a buffer, or an Error that suggests a name.
+std::uint32_t bufferIndex(const Workspace& workspace, std::string_view name);
+
+} // namespace kiln

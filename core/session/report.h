@@ -1,0 +1,46 @@
+#pragma once
+
+#include "core/ipc/child.h"
+#include "core/model/workspace.h"
+
+#include <memory>
+
+namespace kiln {
+
+/// How far to take a job.
+enum class Goal {
+    Inspect, ///< read the signatures and validate the workspace, with no driver
+    Build,
+    Validate, ///< build, and validate the workspace
+    Run,
+};
+
+/// How the caller follows and limits the work. The callbacks come on the thread that does it.
+struct Control
+{
+    std::stop_token stop;
+    ipc::Seconds timeout{0}; ///< for each build and for the run; 0 is none
+    std::function<void(const std::string&)> onActivity; ///< "Building main"
+    std::function<void(const ipc::Output&)> onOutput;
+
+    void announce(const std::string& activity) const
+    {
+        if (onActivity)
+            onActivity(activity);
+    }
+};
+
+/// All that came of a job, however it ended.
+struct Report
+{
+    Outcome outcome;
+    std::shared_ptr<const Workspace> workspace; ///< as it was planned, with a bare file's guesses
+    std::vector<ProgramInfo> programs;
+    std::vector<std::string> files; ///< the sources and headers
+    bool hasSourceErrors = false; ///< so `programs` may be incomplete
+    std::vector<Diagnostic> diagnostics;
+    std::string log; ///< the drivers' own words
+    std::optional<RunResult> result;
+};
+
+} // namespace kiln

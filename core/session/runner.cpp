@@ -1,0 +1,167 @@
+#include "core/session/runner.h"
+
+#include "core/formats/files.h"
+#include "core/model/text.h"
+
+#include <atomic>
+
+namespace kiln {
+namespace {
+
+using Phase = RunProgress::Phase;
+
+void sendData(const PreparedRun& run, Driver& driver, const Control& control)
+{
+    constexpr std::uint64_t pieceBytes = std::uint64_t{8} << 20;
+    const ipc::CallOptions options{control.stop, control.timeout};
+    ipc::KeepArrays keep;
+    for (const DataFile& file : run.dataFiles)
+        keep.keys.push_back(file.array.key);
+    const std::vector<std::string> missing = driver.ask(keep, options).keys;
+    for (const DataFile& file : run.dataFiles) {
+        if (!contains(missing, file.array.key))
+            continue;
+        control.announce("Reading " + file.path.filename().string());
+        for (std::uint64_t done = 0; done < file.bytes; done += pieceBytes) {
+            const std::uint64_t count = std::min(pieceBytes, file.bytes - done);
+            const std::string piece = readPart(file.path, file.offset + done, count);
+            if (piece.size() != count)
+                refuse("{} changed while it was read. Run again.", file.path.string());
+            const auto bytes = std::as_bytes(std::span(piece));
+            driver.ask(ipc::PutArray{file.array.key, file.bytes, {bytes.begin(), bytes.end()}}, options);
+        }
+    }
+}
+
+/// One try at a run, and where it stood when it ended.
+class Attempt
+{
+public:
+    Attempt(const PreparedRun& run, const Target& target, const Control& control, bool stepwise)
+        : m_run(run)
+        , m_control(control)
+    {
+        static std::atomic<std::uint64_t> lastId;
+        outcome = attempt([&] {
+            sendData(run, *target.driver, control);
+            result = target.driver->ask(ipc::Run{target.device.index, ++lastId, run.plan, stepwise},
+                                        {control.stop, control.timeout, std::bind_front(&Attempt::notice, this)});
+        });
+    }
+
+    /// The launch that was under way.
+    const LaunchPlan* launch() const
+    {
+        const auto& launches = m_run.plan.launches;
+        return progress.launch && *progress.launch < launches.size() ? &launches[*progress.launch] : nullptr;
+    }
+
+    Outcome outcome;
+    RunResult result;
+    RunProgress progress;
+
+private:
+    void notice(ipc::Message& message)
+    {
+        if (const auto* output = std::get_if<ipc::Output>(&message)) {
+            if (m_control.onOutput)
+                m_control.onOutput(*output);
+            return;
+        }
+        progress = std::get<RunProgress>(message);
+        if (progress.phase != Phase::Launching)
+            m_control.announce(progress.phase == Phase::Writing ? "Writing the buffers" : "Reading the results");
+        else if (!launch())
+            m_control.announce("Running");
+        else if (m_run.launchCount == 1)
+            m_control.announce("Running " + launch()->kernel);
+        else
+            m_control.announce(fmt::format("Running {}, launch {} of {}", launch()->kernel,
+                                           formatCount(progress.finished + 1), formatCount(m_run.launchCount)));
+    }
+
+    const PreparedRun& m_run;
+    const Control& m_control;
+};
+
+std::string kernelsOf(const Plan& plan)
+{
+    std::vector<std::string> names;
+    for (const LaunchPlan& launch : plan.launches) {
+        if (!contains(names, launch.kernel))
+            names.push_back(launch.kernel);
+    }
+    return fmt::format("{}", fmt::join(names, " or "));
+}
+
+std::string_view likelyCause(std::string_view cause)
+{
+    if (cause.starts_with("killed"))
+        return "The system probably ran out of memory; use smaller buffers.";
+    if (cause.starts_with("floating point") || cause.starts_with("illegal instruction") || cause.starts_with("trace"))
+        return "The likely cause is undefined behaviour, such as an integer division by zero or a missing return.";
+    if (cause.starts_with("aborted"))
+        return "The likely cause is a write past the end of a buffer, which damaged the driver's memory. Check the "
+               "indices against the buffers' sizes.";
+    return "The likely cause is an access outside a buffer: check the indices against the buffers' sizes. A null "
+           "pointer, a misaligned access or recursion can do it too.";
+}
+
+Outcome explain(const Attempt& failed, const LaunchPlan* launch, const PreparedRun& run, const Control& control)
+{
+    const Outcome& outcome = failed.outcome;
+    const Phase phase = failed.progress.phase;
+    const std::string place = launch ? launch->place : "";
+    const std::string kernel = launch ? launch->kernel : kernelsOf(run.plan);
+    switch (outcome.status) {
+    case Status::Stopped:
+        return phase == Phase::Launching
+                 ? Outcome{Status::Stopped, fmt::format("Stopped while {} was running.", kernel)}
+                 : outcome;
+    case Status::Timeout:
+        if (phase != Phase::Launching)
+            return {Status::Timeout,
+                    fmt::format("The time limit of {} s ran out while the buffers were {}.", control.timeout.count(),
+                                phase == Phase::Writing ? "written" : "read")};
+        return {
+            Status::Timeout,
+            fmt::format("The kernel {} was still running at the time limit of {} s. The likely cause is a loop that "
+                        "never ends; if the work is just long, raise the limit.",
+                        kernel, control.timeout.count()),
+            place};
+    case Status::Crashed:
+        if (phase == Phase::Writing)
+            return {
+                Status::Crashed,
+                fmt::format("The driver crashed before any kernel ran ({}). Either memory ran out, or an earlier run "
+                            "wrote outside a buffer. Run again.",
+                            outcome.message)};
+        return {Status::Crashed,
+                fmt::format("The kernel {} crashed ({}). {}", kernel, outcome.message, likelyCause(outcome.message)),
+                place};
+    default: return outcome;
+    }
+}
+
+} // namespace
+
+RunResult runPlan(const PreparedRun& run, const Target& target, const Control& control,
+                  const std::function<void()>& rebuild)
+{
+    Attempt first(run, target, control, false);
+    if (first.outcome.ok())
+        return std::move(first.result);
+
+    const auto& launches = run.plan.launches;
+    const LaunchPlan* culprit = launches.size() == 1 ? &launches.front() : first.launch();
+    if (first.outcome.status == Status::Crashed && first.progress.phase != Phase::Writing && launches.size() > 1) {
+        // Launches are queued ahead, so only a second run, one launch at a time, can tell which of them it was.
+        control.announce("Finding the kernel that crashed");
+        rebuild();
+        const Attempt second(run, target, {control.stop, control.timeout}, true);
+        culprit = second.outcome.status == Status::Crashed ? second.launch() : nullptr;
+    }
+    throw Error(explain(first, culprit, run, control));
+}
+
+} // namespace kiln

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "core/ipc/child.h"
+
+namespace kiln {
+
+/// Asks a kiln-lang process for programs' signatures. Calls block, and come from one thread at a time.
+class SourceReader
+{
+public:
+    struct Answer
+    {
+        SourceReading reading; ///< empty if libclang failed
+        std::string failure; ///< how it failed
+    };
+
+    SourceReader();
+
+    /// libclang's failure is no Error, since the driver may still build the program. Being stopped is one.
+    Answer read(const std::string& name, const ProgramSource& source, const Dialect& dialect,
+                const std::stop_token& stop);
+
+private:
+    struct Known
+    {
+        ProgramSource source;
+        Dialect dialect;
+        Answer answer;
+    };
+
+    ipc::Child m_process;
+    std::map<std::string, Known> m_known; ///< the last answer for each program
+};
+
+/// The kernels that the driver built, each with libclang's fuller signature where the two agree.
+std::vector<KernelInfo> mergeKernels(std::vector<KernelInfo> built, const std::vector<KernelInfo>& read);
+
+} // namespace kiln

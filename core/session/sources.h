@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/model/expression.h"
+#include "core/model/program.h"
+#include "core/session/job.h"
+
+namespace kiln {
+
+/// Reads a program's sources and the headers that they may include, with its params put in.
+ProgramSource gatherProgram(const ProgramSpec& spec, const Scope& scope, const FileContext& files);
+
+/// Adds headers that were found some other way, and tells whether any was new.
+bool addHeaders(ProgramSource& program, const std::vector<std::string>& paths, const FileContext& files);
+
+/// "NAME=VALUE" or "NAME", as a compiler's -D takes it.
+Definition parseDefine(std::string_view text);
+
+} // namespace kiln

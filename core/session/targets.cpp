@@ -1,0 +1,75 @@
+#include "core/session/targets.h"
+
+#include "core/model/text.h"
+
+namespace kiln {
+namespace {
+
+const Target* match(const std::vector<Target>& targets, const std::string& choice)
+{
+    const auto first = [&](const auto& accepts) -> const Target* {
+        const auto found = std::ranges::find_if(targets, accepts, &Target::device);
+        return found == targets.end() ? nullptr : &*found;
+    };
+    if (choice == "gpu" || choice == "cpu" || choice == "accelerator")
+        return first([&](const DeviceInfo& device) { return deviceTypeName(device.type) == choice; });
+    if (const Target* byId = first([&](const DeviceInfo& device) { return device.id == choice; }))
+        return byId;
+    return first([&](const DeviceInfo& device) {
+        const std::string names = fmt::format("{}\n{}\n{}", device.name, device.vendor, device.platform);
+        return lowerCase(names).find(choice) != std::string::npos || device.id.starts_with(choice + ":");
+    });
+}
+
+} // namespace
+
+std::vector<Target> targetsOf(const std::vector<DriverStatus>& drivers)
+{
+    std::vector<Target> targets;
+    for (const DriverStatus& status : drivers) {
+        for (const PlatformInfo& platform : status.platforms) {
+            for (const DeviceInfo& device : platform.devices)
+                targets.push_back({status.driver, device});
+        }
+    }
+    return targets;
+}
+
+Target chooseTarget(const std::vector<DriverStatus>& drivers, std::string_view selector)
+{
+    const std::vector<Target> targets = targetsOf(drivers);
+    const bool byDefault = trimmed(selector).empty();
+    for (const std::string& choice : split(byDefault ? "gpu,cpu,accelerator" : lowerCase(selector), ',')) {
+        if (const Target* target = trimmed(choice).empty() ? nullptr : match(targets, std::string(trimmed(choice))))
+            return *target;
+    }
+    if (targets.empty() || byDefault)
+        refuse("{}", noDeviceAdvice(drivers));
+    std::vector<std::string> known;
+    known.reserve(targets.size());
+    for (const Target& target : targets)
+        known.push_back(fmt::format("{} ({})", target.device.id, target.device.name));
+    refuse("No device matches {}. The devices are: {}.", inQuotes(selector), fmt::join(known, ", "));
+}
+
+std::string noDeviceAdvice(const std::vector<DriverStatus>& drivers)
+{
+    std::string advice =
+        "No OpenCL device was found. Install your GPU vendor's OpenCL driver, or PoCL to run on the CPU "
+        "(on Debian and Ubuntu: sudo apt install pocl-opencl-icd).";
+    for (const DriverStatus& status : drivers) {
+        if (status.isAbsent() || !status.outcome)
+            continue;
+        if (!status.outcome->ok())
+            advice += "\n" + status.outcome->message;
+        else if (targetsOf({status}).empty())
+            advice += fmt::format("\nThe driver {} has no devices.", status.driver->info().library);
+    }
+    if (!targetsOf(drivers).empty())
+        advice += "\nThe simulator is there, and runs only when you choose it.";
+    if (const char* vendors = std::getenv("OCL_ICD_VENDORS"); vendors && *vendors)
+        advice += fmt::format("\nOCL_ICD_VENDORS is set to {}, which hides all other drivers.", vendors);
+    return advice;
+}
+
+} // namespace kiln
