@@ -11,3 +11,8 @@ include(installer/cmake/Targets.cmake)
 
 add_subdirectory(core)
 add_subdirectory(app)
+
+if(BUILD_TESTING)
+    enable_testing()
+    add_subdirectory(tests)
+endif()
