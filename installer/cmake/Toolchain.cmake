@@ -7,6 +7,10 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
+# The autogen target runs moc everywhere and compiles nothing, which is all that clang-tidy needs.
+set(CMAKE_GLOBAL_AUTOGEN_TARGET ON)
+set(CMAKE_AUTOGEN_ORIGIN_DEPENDS OFF)
+
 # Designated initialisers leave fields at their defaults on purpose. Fused multiply-adds would make generated data
 # differ between machines.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off)
