@@ -10,6 +10,8 @@ include(installer/cmake/Dependencies.cmake)
 include(installer/cmake/Targets.cmake)
 
 add_subdirectory(core)
+add_subdirectory(resources)
+add_subdirectory(widgets)
 add_subdirectory(app)
 
 if(BUILD_TESTING)

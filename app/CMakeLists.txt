@@ -9,3 +9,7 @@ target_link_libraries(kiln-lang PRIVATE kiln_language kiln_ipc)
 add_executable(kiln-cli cli/commands.cpp cli/main.cpp cli/options.cpp cli/print_json.cpp cli/print_text.cpp)
 target_link_libraries(kiln-cli PRIVATE kiln_session CLI11::CLI11 nlohmann_json::nlohmann_json)
 add_dependencies(kiln-cli kiln-worker kiln-lang)
+
+add_executable(kiln gui/main.cpp)
+target_link_libraries(kiln PRIVATE kiln_widgets)
+add_dependencies(kiln kiln-worker kiln-lang)

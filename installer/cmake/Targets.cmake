@@ -9,6 +9,9 @@ set(kiln_std_headers
     <vector> <fmt/format.h>)
 set(kiln_qt_headers ${kiln_std_headers} <QObject> <QString> <QVariant> <QWidget> <QBoxLayout> <QLabel>)
 
+# Qt 6.4's moc cannot parse <concepts> when no other standard header comes before it.
+set(CMAKE_AUTOMOC_MOC_OPTIONS -D_GLIBCXX_CONCEPTS)
+
 # Gives a target of more than a few files a lean precompiled header: STD, or QT for widgets.
 function(kiln_precompile target kind)
     string(TOLOWER ${kind} kind)

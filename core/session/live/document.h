@@ -1,0 +1,67 @@
+#pragma once
+
+#include "core/session/live/source_set.h"
+
+#include <QUndoStack>
+
+namespace kiln {
+
+/// What is open: a workspace, or a bare source file with a guessed one, and the edits to it.
+class Document : public QObject
+{
+    Q_OBJECT
+
+public:
+    explicit Document(QObject* parent = nullptr);
+
+    /// An Error leaves what was open as it was.
+    void open(const std::filesystem::path& path);
+    bool isOpen() const { return !m_path.empty(); }
+    const std::filesystem::path& path() const { return m_path; }
+    bool isBare() const { return m_job.isBare; }
+
+    const Workspace& workspace() const { return *m_job.workspace; }
+    SourceSet& sources() { return m_sources; }
+    QUndoStack& undoStack() { return m_undo; }
+    std::string resolve(const std::string& path) const { return m_job.files.resolve(path); }
+
+    Job snapshot() const;
+    /// Goes up with every edit, so that an answer about an older state can be told.
+    std::uint64_t revision() const { return m_revision; }
+
+    /// One undoable change. Changes in a row with the same non-empty `field` undo together, as typing does.
+    void edit(const QString& title, const std::function<void(Workspace&)>& change, const std::string& field = {});
+    /// Takes a bare file's renewed guesses, unless it was edited since `basis`. That is no edit of the user's.
+    void adoptGuesses(const Job& basis, const std::shared_ptr<const Workspace>& guessed);
+
+    /// For a bare file: whether the user has replaced any guess.
+    bool isWorkspaceModified() const;
+    bool isModified() const;
+
+    /// Saves the sources, and the workspace if it has a file.
+    void save();
+    void saveWorkspaceAs(const std::filesystem::path& path);
+
+signals:
+    void opened();
+    void workspaceChanged();
+    /// The workspace or a source was edited, so earlier answers are out of date.
+    void revised();
+    /// Anything that the title or the Save action depends on.
+    void stateChanged();
+
+private:
+    class Change;
+
+    void setWorkspace(std::shared_ptr<const Workspace> workspace);
+    void revise();
+
+    std::filesystem::path m_path;
+    Job m_job{std::make_shared<Workspace>()};
+    std::shared_ptr<const Workspace> m_saved = m_job.workspace;
+    std::uint64_t m_revision = 0;
+    SourceSet m_sources;
+    QUndoStack m_undo;
+};
+
+} // namespace kiln

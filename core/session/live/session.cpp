@@ -1,0 +1,181 @@
+#include "core/session/live/session.h"
+
+#include "core/session/run_data.h"
+
+#include <QPointer>
+
+namespace kiln {
+namespace {
+
+constexpr const char* workTopic = "work";
+constexpr std::chrono::milliseconds typingPause{200};
+
+} // namespace
+
+Session::Session(QObject* parent)
+    : QObject(parent)
+{
+    m_inspectionDelay.setSingleShot(true);
+    connect(&m_inspectionDelay, &QTimer::timeout, this, &Session::inspect);
+    connect(&m_document, &Document::opened, this, &Session::reset);
+    connect(&m_document, &Document::revised, this,
+            [this] { m_inspectionDelay.start(m_programs.empty() ? std::chrono::milliseconds(0) : typingPause); });
+    connect(&m_devices, &DeviceList::currentChanged, this, &Session::inspect);
+    connect(&m_devices, &DeviceList::changed, this, [this] {
+        if (m_awaitsDevice)
+            dispatch();
+    });
+    m_devices.scan();
+}
+
+template<typename Action>
+void Session::deliver(std::uint64_t generation, Action action)
+{
+    QMetaObject::invokeMethod(this, [this, generation, action = std::move(action)]() mutable {
+        if (generation == m_generation)
+            action();
+    });
+}
+
+void Session::reset()
+{
+    m_deviceQueue.stop(workTopic);
+    ++m_generation;
+    m_awaitsDevice = false;
+    m_report.reset();
+    m_lastRun.reset();
+    m_programs.clear();
+    m_files.clear();
+    m_problem = {};
+    m_currentLaunch = 0;
+    emit finished(std::exchange(m_goal, std::nullopt).value_or(Goal::Build));
+    emit lastRunChanged();
+}
+
+void Session::start(Goal goal)
+{
+    if (!m_document.isOpen())
+        return;
+    m_goal = goal;
+    ++m_generation;
+    emit started(goal);
+    dispatch();
+}
+
+void Session::dispatch()
+{
+    // A chosen device is worth waiting for; without a choice, the first that answers will do.
+    const Target* current = m_devices.current();
+    m_awaitsDevice = m_devices.isScanning()
+                  && (!current || (!m_devices.choice().empty() && current->device.id != m_devices.choice()));
+    if (m_awaitsDevice)
+        return emit activityChanged(tr("Waiting for the drivers"));
+    if (!current)
+        return finish({{Status::Invalid, m_devices.advice()}}, m_document.revision());
+
+    m_deviceQueue.post(workTopic, [this, goal = m_goal.value_or(Goal::Build), job = m_document.snapshot(),
+                                   target = *current, generation = m_generation,
+                                   revision = m_document.revision()](const std::stop_token& stop) {
+        const auto onActivity = [&](const std::string& activity) {
+            deliver(generation, [this, activity] { emit activityChanged(QString::fromStdString(activity)); });
+        };
+        const auto onOutput = [&](const ipc::Output& output) {
+            const std::string notice = output.cut ? "\n" + outputCutNotice() + "\n" : "";
+            deliver(generation, [this, text = QByteArray::fromStdString(output.text + notice)] { emit printed(text); });
+        };
+        auto report =
+            std::make_shared<Report>(m_devicePipeline.perform(goal, job, &target, {stop, {}, onActivity, onOutput}));
+        std::shared_ptr<FinishedRun> run;
+        if (auto result = std::exchange(report->result, std::nullopt)) {
+            run = std::make_shared<FinishedRun>(std::move(*result), std::vector<LaunchTime>(), target, revision);
+            run->times = launchTimes(run->result);
+        }
+        deliver(generation, [this, job, report, run, revision] {
+            if (revision == m_document.revision())
+                takeSignatures(job, *report);
+            if (run) {
+                m_lastRun = run;
+                emit lastRunChanged();
+            }
+            finish(std::move(*report), revision);
+        });
+    });
+}
+
+void Session::finish(Report report, std::uint64_t revision)
+{
+    m_report = std::make_unique<Report>(std::move(report));
+    m_reportRevision = revision;
+    emit finished(std::exchange(m_goal, std::nullopt).value_or(Goal::Build));
+}
+
+void Session::stop()
+{
+    if (std::exchange(m_awaitsDevice, false))
+        finish({{Status::Stopped, "Stopped."}}, m_document.revision());
+    else
+        m_deviceQueue.stop(workTopic);
+}
+
+bool Session::isLastRunOutdated() const
+{
+    const Target* current = m_devices.current();
+    return m_lastRun
+        && (m_lastRun->revision != m_document.revision() || !current
+            || current->device.id != m_lastRun->target.device.id);
+}
+
+void Session::inspect()
+{
+    if (!m_document.isOpen())
+        return;
+    const Target* current = m_devices.current();
+    m_inspectionQueue.post("inspect", [this, job = m_document.snapshot(),
+                                       target = current ? std::optional(*current) : std::nullopt,
+                                       revision = m_document.revision()](const std::stop_token& stop) {
+        const auto report = std::make_shared<Report>(
+            m_inspectionPipeline.perform(Goal::Inspect, job, target ? &*target : nullptr, {stop}));
+        QMetaObject::invokeMethod(this, [this, job, report, revision] {
+            if (revision != m_document.revision())
+                return;
+            m_problem = report->outcome;
+            takeSignatures(job, *report);
+        });
+    });
+}
+
+void Session::takeSignatures(const Job& job, const Report& report)
+{
+    const bool isWhole = report.programs.size() == job.workspace->programs.size();
+    if (isWhole && (!report.hasSourceErrors || m_programs.empty()))
+        m_programs = report.programs;
+    if (isWhole || m_files.empty())
+        m_files = report.files;
+    m_document.adoptGuesses(job, report.workspace);
+    emit inspected();
+}
+
+void Session::readBuffer(const std::string& buffer, std::uint64_t first, std::uint64_t count, QObject* receiver,
+                         std::function<void(Bytes, const Outcome&)> done)
+{
+    if (!m_lastRun)
+        return;
+    m_deviceQueue.post("", [this, buffer, first, count, run = m_lastRun, receiver = QPointer(receiver),
+                            done = std::move(done)](const std::stop_token& stop) {
+        Bytes bytes;
+        const Outcome outcome =
+            attempt([&] { bytes = RunData(run->target.driver, run->result.id, stop).read(buffer, first, count); });
+        QMetaObject::invokeMethod(this, [this, run, receiver, done, outcome, bytes = std::move(bytes)]() mutable {
+            if (receiver && run == m_lastRun)
+                done(std::move(bytes), outcome);
+        });
+    });
+}
+
+void Session::selectLaunch(std::size_t number)
+{
+    if (std::exchange(m_currentLaunch, number) != number)
+        emit currentLaunchChanged();
+}
+
+} // namespace kiln

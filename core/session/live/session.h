@@ -1,0 +1,108 @@
+#pragma once
+
+#include "core/session/live/device_list.h"
+#include "core/session/live/document.h"
+#include "core/session/pipeline.h"
+
+#include <QTimer>
+
+namespace kiln {
+
+/// A run that reached its end, whether or not its checks passed.
+struct FinishedRun
+{
+    RunResult result;
+    std::vector<LaunchTime> times;
+    Target target;
+    std::uint64_t revision = 0; ///< of the document
+};
+
+/// All that the window's panels share: the document, the devices, and the work done on background threads. It lives
+/// on the UI thread, and no call of its waits for a helper process.
+class Session : public QObject
+{
+    Q_OBJECT
+
+public:
+    explicit Session(QObject* parent = nullptr);
+
+    Document& document() { return m_document; }
+    DeviceList& devices() { return m_devices; }
+
+    /// These wait for a device while drivers are still loading.
+    void build() { start(Goal::Build); }
+    void run() { start(Goal::Run); }
+    void stop();
+    bool isBusy() const { return m_goal.has_value(); }
+
+    /// How the last build or run ended; null before the first.
+    const Report* report() const { return m_report.get(); }
+    bool isReportCurrent() const { return m_report && m_reportRevision == m_document.revision(); }
+    /// It stays while later runs fail.
+    const std::shared_ptr<const FinishedRun>& lastRun() const { return m_lastRun; }
+    /// Whether the last run is not of the document and device as they are now.
+    bool isLastRunOutdated() const;
+
+    /// The last signatures that were read from sources without errors.
+    const std::vector<ProgramInfo>& programs() const { return m_programs; }
+    /// The sources and headers.
+    const std::vector<std::string>& files() const { return m_files; }
+    /// What is wrong with the workspace as it stands, found without running it.
+    const Outcome& problem() const { return m_problem; }
+
+    /// Calls `done` with some of the last run's elements, or with why they cannot be had, unless `receiver` is gone.
+    void readBuffer(const std::string& buffer, std::uint64_t first, std::uint64_t count, QObject* receiver,
+                    std::function<void(Bytes, const Outcome&)> done);
+
+    /// The launch that panels show, by its number.
+    std::size_t currentLaunch() const { return m_currentLaunch; }
+    void selectLaunch(std::size_t number);
+
+signals:
+    void started(kiln::Goal goal);
+    void activityChanged(const QString& activity);
+    void printed(const QByteArray& text);
+    void finished(kiln::Goal goal);
+    void lastRunChanged();
+    void inspected();
+    void currentLaunchChanged();
+
+    /// Panels emit these two to ask for something that another panel shows.
+    void sourceRequested(const std::string& path, int line, int column);
+    void bufferRequested(const std::string& name);
+
+private:
+    void reset();
+    void start(Goal goal);
+    void dispatch();
+    void finish(Report report, std::uint64_t revision);
+    void inspect();
+    void takeSignatures(const Job& job, const Report& report);
+
+    /// Calls `action` on the UI thread, unless newer work has begun since `generation`.
+    template<typename Action>
+    void deliver(std::uint64_t generation, Action action);
+
+    Document m_document;
+    DeviceList m_devices;
+
+    std::optional<Goal> m_goal; ///< of the work under way
+    bool m_awaitsDevice = false;
+    std::uint64_t m_generation = 0;
+    std::unique_ptr<Report> m_report;
+    std::uint64_t m_reportRevision = 0;
+    std::shared_ptr<const FinishedRun> m_lastRun;
+
+    std::vector<ProgramInfo> m_programs;
+    std::vector<std::string> m_files;
+    Outcome m_problem;
+    std::size_t m_currentLaunch = 0;
+    QTimer m_inspectionDelay;
+
+    // Inspection has its own libclang, so that a slow parse never holds up a run. The queues come last: their threads
+    // must end before anything above does.
+    Pipeline m_devicePipeline, m_inspectionPipeline;
+    JobQueue m_deviceQueue, m_inspectionQueue;
+};
+
+} // namespace kiln

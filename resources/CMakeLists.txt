@@ -1,0 +1,6 @@
+file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} examples/* icons/* themes/*)
+# An object library, since nothing refers to the resources by symbol and a linker would drop them from an archive.
+add_library(kiln_resources OBJECT)
+target_link_libraries(kiln_resources PRIVATE Qt6::Core)
+qt_add_resources(kiln_resources kiln PREFIX / FILES ${files})
+target_link_libraries(kiln_resources INTERFACE $<TARGET_OBJECTS:kiln_resources>)

@@ -1,0 +1,15 @@
+# One library: panels share only widgets/common and the session, and widgets/window arranges them.
+kiln_library(widgets MOC PCH QT
+    SOURCES
+        buffers/buffer_model.cpp buffers/buffer_panel.cpp buffers/buffer_table.cpp buffers/table_shape.cpp
+        common/banner.cpp common/buffer_dialog.cpp common/labels.cpp common/text_view.cpp common/theme.cpp
+        common/trees.cpp
+        devices/device_chooser.cpp devices/devices_panel.cpp
+        editor/build_log_panel.cpp editor/editor_panel.cpp editor/opencl_lexer.cpp editor/source_editor.cpp
+        launch/launch_form.cpp launch/launch_panel.cpp launch/run_summary.cpp
+        output/output_panel.cpp
+        timeline/timeline_layout.cpp timeline/timeline_view.cpp
+        window/activity_bar.cpp window/file_actions.cpp window/main_window.cpp
+        workspace/workspace_panel.cpp
+    PUBLIC kiln_session kiln_resources Qt6::Widgets QScintilla
+    PRIVATE Qt6::Svg)

@@ -1,0 +1,51 @@
+#include "widgets/common/banner.h"
+
+#include "widgets/common/labels.h"
+#include "widgets/common/theme.h"
+
+#include <QBoxLayout>
+#include <QPushButton>
+#include <QToolButton>
+
+namespace kiln {
+
+Banner::Banner(QWidget* parent)
+    : QFrame(parent)
+    , m_message(new Message)
+    , m_buttons(new QHBoxLayout)
+{
+    setObjectName("banner");
+    setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
+    auto* layout = new QHBoxLayout(this);
+    layout->setContentsMargins(10, 5, 6, 5);
+    layout->addWidget(m_message, 1);
+    layout->addLayout(m_buttons);
+    hide();
+}
+
+void Banner::display(const QString& text, const std::vector<Choice>& choices)
+{
+    for (QAbstractButton* old : findChildren<QAbstractButton*>()) {
+        old->hide();
+        old->deleteLater(); // its own click may have led here
+    }
+    m_message->display(text);
+    for (const Choice& choice : choices) {
+        auto* button = new QPushButton(choice.label);
+        connect(button, &QPushButton::clicked, this, [this, action = choice.action] {
+            hide();
+            action();
+        });
+        m_buttons->addWidget(button);
+    }
+    if (choices.empty()) {
+        auto* close = new QToolButton;
+        close->setIcon(themedIcon("close"));
+        close->setToolTip(tr("Dismiss"));
+        connect(close, &QToolButton::clicked, this, &QWidget::hide);
+        m_buttons->addWidget(close);
+    }
+    show();
+}
+
+} // namespace kiln

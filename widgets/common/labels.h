@@ -1,0 +1,60 @@
+#pragma once
+
+#include <QLabel>
+#include <QStackedWidget>
+
+class QComboBox;
+
+namespace kiln {
+
+inline QString qt(std::string_view text)
+{
+    return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()));
+}
+
+QString fileNameOf(const std::string& path);
+
+/// For a tool tip, which would take the user's text for HTML.
+QString toolTipOf(const QString& text);
+/// For a tab, button or menu, which would take & for a shortcut.
+QString withoutMnemonics(QString text);
+
+/// Refills a combo box only if its items differ, so that an open list is not disturbed.
+void setChoices(QComboBox* box, const QStringList& items);
+
+enum class Tone { Plain, Muted, Good, Warning, Error };
+
+void setTone(QWidget* widget, Tone tone);
+
+/// Plain text that wraps, and takes no room while it is empty.
+class Message : public QLabel
+{
+public:
+    explicit Message(QWidget* parent = nullptr);
+    void display(const QString& text, Tone tone = Tone::Plain);
+};
+
+/// One line of plain text that gives way when space is short, and then has its whole text as a tool tip.
+class ElidedLabel : public QLabel
+{
+public:
+    explicit ElidedLabel(Tone tone = Tone::Plain, QWidget* parent = nullptr);
+    QSize minimumSizeHint() const override;
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+};
+
+/// A panel's content or, while it has none, a line that says what to do next.
+class HintStack : public QStackedWidget
+{
+public:
+    explicit HintStack(QWidget* content, QWidget* parent = nullptr);
+    /// An empty hint shows the content.
+    void setHint(const QString& hint);
+
+private:
+    QLabel* m_hint;
+};
+
+} // namespace kiln

@@ -1,0 +1,50 @@
+#include "widgets/common/text_view.h"
+
+#include "widgets/common/theme.h"
+
+namespace kiln {
+
+TextView::TextView(QWidget* parent)
+    : QsciScintilla(parent)
+{
+    setUtf8(true);
+    setReadOnly(true);
+    setFont(codeFont());
+    setMarginWidth(1, 0);
+    setScrollWidth(1);
+    setScrollWidthTracking(true);
+    send(SCI_SETMARGINLEFT, 0, 6);
+    followTheme(this, [this] {
+        setColor(colors().text);
+        setPaper(colors().base);
+        setCaretForegroundColor(colors().text);
+        setSelectionBackgroundColor(colors().selection);
+        resetSelectionForegroundColor();
+    });
+}
+
+std::string TextView::bytes() const
+{
+    return {static_cast<const char*>(SendScintillaPtrResult(SCI_GETCHARACTERPOINTER)),
+            static_cast<std::size_t>(length())};
+}
+
+void TextView::setBytes(std::string_view bytes)
+{
+    const bool wasReadOnly = isReadOnly();
+    setReadOnly(false);
+    send(SCI_CLEARALL);
+    setReadOnly(wasReadOnly);
+    appendBytes(bytes);
+}
+
+void TextView::appendBytes(std::string_view bytes)
+{
+    const bool wasReadOnly = isReadOnly();
+    setReadOnly(false);
+    send(SCI_SETUNDOCOLLECTION, wasReadOnly ? 0 : 1);
+    SendScintilla(SCI_APPENDTEXT, bytes.size(), bytes.data());
+    setReadOnly(wasReadOnly);
+}
+
+} // namespace kiln

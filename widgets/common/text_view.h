@@ -1,0 +1,28 @@
+#pragma once
+
+#include <Qsci/qsciscintilla.h>
+
+namespace kiln {
+
+/// Scintilla in the theme's colours, holding bytes rather than characters: text that is not UTF-8 survives it, and
+/// megabytes cost no layout.
+class TextView : public QsciScintilla
+{
+    Q_OBJECT
+
+public:
+    explicit TextView(QWidget* parent = nullptr);
+
+    std::string bytes() const;
+    /// These two also work when the view is read-only.
+    void setBytes(std::string_view bytes);
+    void appendBytes(std::string_view bytes);
+
+    /// Sends Scintilla a message. Its own function has too many overloads to take mixed integer types.
+    long send(unsigned message, long first = 0, long second = 0) const
+    {
+        return SendScintilla(message, static_cast<unsigned long>(first), second);
+    }
+};
+
+} // namespace kiln

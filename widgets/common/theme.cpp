@@ -1,0 +1,157 @@
+#include "widgets/common/theme.h"
+
+#include <QApplication>
+#include <QFile>
+#include <QFontDatabase>
+#include <QIconEngine>
+#include <QPainter>
+#include <QSvgRenderer>
+
+namespace kiln {
+namespace {
+
+// clang-format off
+const Colors lightColors{
+    .window = 0xf3f3f5, .base = 0xffffff, .line = 0xf0f0f3, .border = 0xd5d6db, .selection = 0xfde3cf,
+    .text = 0x1f2127, .muted = 0x666a75, .accent = 0xc2551b,
+    .good = 0x1a7f37, .warning = 0x8f6200, .error = 0xc62828,
+    .keyword = 0xa626a4, .type = 0x0b6e99, .builtin = 0x3555c8, .number = 0xa85200, .string = 0x2e7d32,
+    .comment = 0x727782, .directive = 0x7a5c00,
+    .write = 0x3b7dd8, .kernel = 0xd9651f, .read = 0x2a9670};
+const Colors darkColors{
+    .window = 0x26282e, .base = 0x1c1e22, .line = 0x272a30, .border = 0x3d4048, .selection = 0x553522,
+    .text = 0xdfe1e6, .muted = 0x979ca8, .accent = 0xf08a4b,
+    .good = 0x62c57d, .warning = 0xe2b24f, .error = 0xff8078,
+    .keyword = 0xd494ec, .type = 0x5fc4d6, .builtin = 0x82aaff, .number = 0xf0a868, .string = 0x9ccc7c,
+    .comment = 0x858b98, .directive = 0xdcc27a,
+    .write = 0x5f9cf0, .kernel = 0xf08a4b, .read = 0x4cbf96};
+// clang-format on
+
+class Notifier : public QObject
+{
+    Q_OBJECT
+
+public:
+    bool dark = false;
+
+signals:
+    void changed();
+};
+
+Notifier& notifier()
+{
+    static Notifier instance;
+    return instance;
+}
+
+QByteArray resource(const QString& path)
+{
+    QFile file(path);
+    return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
+}
+
+QPalette paletteOf(const Colors& c)
+{
+    QPalette palette(c.text, c.window, c.base, c.border, c.border, c.text, c.text, c.base, c.window);
+    palette.setColor(QPalette::Highlight, c.selection);
+    palette.setColor(QPalette::HighlightedText, c.text);
+    palette.setColor(QPalette::AlternateBase, c.line);
+    palette.setColor(QPalette::PlaceholderText, c.muted);
+    palette.setColor(QPalette::Link, c.accent);
+    QColor faint = c.muted;
+    faint.setAlphaF(0.6F);
+    for (const auto role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText})
+        palette.setColor(QPalette::Disabled, role, faint);
+    return palette;
+}
+
+QString styleSheetOf(const Colors& c)
+{
+    QString sheet = resource(":/themes/kiln.qss");
+    const std::initializer_list<std::pair<const char*, QColor>> names{
+        {"@window", c.window},       {"@base", c.base},       {"@line", c.line},   {"@border", c.border},
+        {"@selection", c.selection}, {"@text", c.text},       {"@muted", c.muted}, {"@accent", c.accent},
+        {"@good", c.good},           {"@warning", c.warning}, {"@error", c.error}};
+    for (const auto& [name, color] : names)
+        sheet.replace(name, color.name());
+    return sheet;
+}
+
+class ThemedIcon : public QIconEngine
+{
+public:
+    ThemedIcon(QByteArray svg, QColor Colors::*color)
+        : m_svg(std::move(svg))
+        , m_color(color)
+    {
+    }
+
+    QIconEngine* clone() const override { return new ThemedIcon(m_svg, m_color); }
+
+    void paint(QPainter* painter, const QRect& rect, QIcon::Mode mode, QIcon::State) override
+    {
+        const QColor color = mode == QIcon::Disabled ? colors().border : colors().*m_color;
+        QSvgRenderer renderer(QByteArray(m_svg).replace("currentColor", color.name().toLatin1()));
+        renderer.setAspectRatioMode(Qt::KeepAspectRatio);
+        renderer.render(painter, rect);
+    }
+
+    QPixmap pixmap(const QSize& size, QIcon::Mode mode, QIcon::State state) override
+    {
+        QPixmap image(size);
+        image.fill(Qt::transparent);
+        QPainter painter(&image);
+        paint(&painter, image.rect(), mode, state);
+        return image;
+    }
+
+private:
+    QByteArray m_svg;
+    QColor Colors::*m_color;
+};
+
+} // namespace
+
+void applyTheme(bool dark)
+{
+    notifier().dark = dark;
+    qApp->setStyleSheet({}); // a sheet keeps widgets from taking a new palette
+    QApplication::setStyle("Fusion");
+    QApplication::setPalette(paletteOf(colors()));
+    qApp->setStyleSheet(styleSheetOf(colors()));
+    emit notifier().changed();
+}
+
+bool isDarkTheme()
+{
+    return notifier().dark;
+}
+
+const Colors& colors()
+{
+    return isDarkTheme() ? darkColors : lightColors;
+}
+
+void followTheme(QObject* context, const std::function<void()>& restyle)
+{
+    restyle();
+    QObject::connect(&notifier(), &Notifier::changed, context, restyle);
+}
+
+QFont codeFont()
+{
+    QFont font = QFontDatabase::systemFont(QFontDatabase::FixedFont);
+    if (!QFontInfo(font).fixedPitch())
+        font.setFamily("DejaVu Sans Mono");
+    font.setPointSizeF(QApplication::font().pointSizeF());
+    return font;
+}
+
+QIcon themedIcon(const QString& name, QColor Colors::*color)
+{
+    return QIcon(new ThemedIcon(resource(":/icons/" + name + ".svg"), color));
+}
+
+} // namespace kiln
+
+#include "theme.moc"

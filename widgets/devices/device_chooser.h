@@ -1,0 +1,23 @@
+#pragma once
+
+#include <QComboBox>
+
+namespace kiln {
+
+class DeviceList;
+
+/// The toolbar's list of devices.
+class DeviceChooser : public QComboBox
+{
+    Q_OBJECT
+
+public:
+    explicit DeviceChooser(DeviceList& devices, QWidget* parent = nullptr);
+
+private:
+    void refresh();
+
+    DeviceList& m_devices;
+};
+
+} // namespace kiln

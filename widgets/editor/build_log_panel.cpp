@@ -1,0 +1,91 @@
+#include "widgets/editor/build_log_panel.h"
+
+#include "core/model/text.h"
+#include "core/session/live/session.h"
+#include "widgets/common/labels.h"
+#include "widgets/common/text_view.h"
+#include "widgets/common/theme.h"
+
+#include <QBoxLayout>
+#include <QHeaderView>
+#include <QSplitter>
+#include <QTreeWidget>
+
+namespace kiln {
+namespace {
+
+enum Column { MessageColumn, FileColumn, LineColumn, CharacterColumn };
+
+QTreeWidgetItem* rowOf(const Diagnostic& diagnostic)
+{
+    const auto number = [](int value) { return value > 0 ? QString::number(value) : QString(); };
+    auto* item = new QTreeWidgetItem(
+        {qt(diagnostic.message), fileNameOf(diagnostic.file), number(diagnostic.line), number(diagnostic.column)});
+    const auto color = diagnostic.severity == Severity::Error   ? &Colors::error
+                     : diagnostic.severity == Severity::Warning ? &Colors::warning
+                                                                : &Colors::muted;
+    item->setIcon(MessageColumn, themedIcon(qt(severityName(diagnostic.severity)), color));
+    item->setToolTip(MessageColumn, toolTipOf(qt(severityName(diagnostic.severity)) + ": " + qt(diagnostic.message)));
+    item->setToolTip(FileColumn, toolTipOf(qt(diagnostic.file)));
+    for (const int column : {LineColumn, CharacterColumn})
+        item->setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);
+    return item;
+}
+
+} // namespace
+
+BuildLogPanel::BuildLogPanel(Session& session, QWidget* parent)
+    : QWidget(parent)
+    , m_session(session)
+    , m_list(new QTreeWidget)
+    , m_raw(new TextView)
+{
+    m_list->setAccessibleName(tr("Build messages"));
+    m_list->setHeaderLabels({tr("Message"), tr("File"), tr("Line"), tr("Column")});
+    m_list->setRootIsDecorated(false);
+    m_list->setUniformRowHeights(true);
+    m_list->header()->setStretchLastSection(false);
+    m_list->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
+    m_list->header()->setSectionResizeMode(MessageColumn, QHeaderView::Stretch);
+    m_raw->setAccessibleName(tr("The driver's log"));
+
+    auto* splitter = new QSplitter;
+    splitter->addWidget(m_list);
+    splitter->addWidget(m_raw);
+    splitter->setSizes({3000, 2000});
+    m_stack = new HintStack(splitter);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->addWidget(m_stack);
+
+    for (const auto signal : {&QTreeWidget::clicked, &QTreeWidget::activated})
+        connect(m_list, signal, this, [this](const QModelIndex& index) { jump(index.row()); });
+    connect(&session, &Session::finished, this, &BuildLogPanel::refresh);
+    refresh();
+}
+
+void BuildLogPanel::refresh()
+{
+    m_list->clear();
+    const Report* report = m_session.report();
+    if (!report || (report->programs.empty() && report->diagnostics.empty()))
+        return m_stack->setHint(tr("Build (Ctrl+B) or Run (F5) to see the compiler's messages."));
+    for (const Diagnostic& diagnostic : report->diagnostics)
+        m_list->addTopLevelItem(rowOf(diagnostic));
+    m_raw->setBytes(report->log);
+    m_raw->setHidden(trimmed(report->log).empty());
+    std::size_t kernels = 0;
+    for (const ProgramInfo& program : report->programs)
+        kernels += program.kernels.size();
+    m_stack->setHint(report->diagnostics.empty() ? tr("%1 built, with no warnings.").arg(qt(plural(kernels, "kernel")))
+                                                 : QString());
+}
+
+void BuildLogPanel::jump(int row)
+{
+    const Diagnostic diagnostic = m_session.report()->diagnostics.at(static_cast<std::size_t>(row));
+    if (diagnostic.file.starts_with('/'))
+        emit m_session.sourceRequested(diagnostic.file, diagnostic.line, diagnostic.column);
+}
+
+} // namespace kiln

@@ -1,0 +1,139 @@
+#include "widgets/editor/editor_panel.h"
+
+#include "core/session/live/session.h"
+#include "widgets/common/banner.h"
+#include "widgets/common/labels.h"
+#include "widgets/common/theme.h"
+#include "widgets/editor/source_editor.h"
+
+#include <QBoxLayout>
+#include <QTabBar>
+#include <QTabWidget>
+#include <QToolButton>
+
+namespace kiln {
+
+EditorPanel::EditorPanel(Session& session, QWidget* parent)
+    : QWidget(parent)
+    , m_session(session)
+    , m_banner(new Banner)
+    , m_tabs(new QTabWidget)
+    , m_stack(new HintStack(m_tabs))
+{
+    m_tabs->setDocumentMode(true);
+    m_tabs->setMovable(true);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addWidget(m_banner);
+    layout->addWidget(m_stack, 1);
+
+    Document& document = session.document();
+    connect(&document.sources(), &SourceSet::opened, this, &EditorPanel::addTab);
+    connect(&document.sources(), &SourceSet::closed, this, [this](const std::string& path) { delete editorOf(path); });
+    connect(&document, &Document::stateChanged, this, &EditorPanel::updateTabs);
+    connect(&document, &Document::opened, this, [this] {
+        m_banner->hide();
+        updateTabs();
+        if (SourceEditor* editor = currentEditor())
+            editor->setFocus();
+    });
+    connect(&session, &Session::sourceRequested, this, &EditorPanel::reveal);
+    connect(&session, &Session::finished, this, &EditorPanel::showDiagnostics);
+    updateTabs();
+}
+
+SourceEditor* EditorPanel::currentEditor() const
+{
+    return editorAt(m_tabs->currentIndex());
+}
+
+SourceEditor* EditorPanel::editorAt(int tab) const
+{
+    return static_cast<SourceEditor*>(m_tabs->widget(tab));
+}
+
+SourceEditor* EditorPanel::editorOf(const std::string& path) const
+{
+    for (int tab = 0; tab < m_tabs->count(); ++tab) {
+        if (editorAt(tab)->path() == path)
+            return editorAt(tab);
+    }
+    return nullptr;
+}
+
+void EditorPanel::addTab(const std::string& path)
+{
+    SourceSet& sources = m_session.document().sources();
+    auto* editor = new SourceEditor(path, sources.text(path));
+    connect(editor, &SourceEditor::textChanged, this,
+            [&sources, editor] { sources.setText(editor->path(), editor->bytes()); });
+    const int tab = m_tabs->addTab(editor, {});
+    m_tabs->setTabToolTip(tab, toolTipOf(qt(path)));
+
+    auto* close = new QToolButton;
+    close->setIcon(themedIcon("close", &Colors::muted));
+    close->setIconSize({12, 12});
+    close->setToolTip(tr("Close"));
+    close->setFocusPolicy(Qt::NoFocus);
+    connect(
+        close, &QToolButton::clicked, this, [this, path] { closeTab(path); }, Qt::QueuedConnection);
+    m_tabs->tabBar()->setTabButton(tab, QTabBar::RightSide, close);
+    updateTabs();
+    showDiagnostics();
+}
+
+void EditorPanel::closeTab(const std::string& path)
+{
+    SourceSet& sources = m_session.document().sources();
+    if (!sources.isModified(path))
+        return sources.close(path);
+    const auto save = [this, &sources, path] {
+        const Outcome outcome = attempt([&] { sources.save(path); });
+        if (outcome.ok())
+            sources.close(path);
+        else
+            m_banner->display(qt(outcome.message));
+    };
+    m_banner->display(tr("%1 has unsaved changes.").arg(fileNameOf(path)),
+                      {{tr("Save and Close"), save},
+                       {tr("Discard"), [&sources, path] { sources.close(path); }},
+                       {tr("Cancel"), [] {}}});
+}
+
+void EditorPanel::updateTabs()
+{
+    Document& document = m_session.document();
+    for (int tab = 0; tab < m_tabs->count(); ++tab) {
+        const std::string& path = editorAt(tab)->path();
+        const QString title = withoutMnemonics(fileNameOf(path)) + (document.sources().isModified(path) ? " ●" : "");
+        if (m_tabs->tabText(tab) != title)
+            m_tabs->setTabText(tab, title);
+    }
+    m_stack->setHint(m_tabs->count() > 0 ? QString()
+                     : document.isOpen()
+                         ? tr("Click a source in the Workspace panel to edit it.")
+                         : tr("Open a .cl file or a .kiln workspace with Ctrl+O, start a new kernel with "
+                              "Ctrl+N,\nor try one from File > Examples."));
+}
+
+void EditorPanel::reveal(const std::string& path, int line, int column)
+{
+    const Outcome outcome = attempt([&] { m_session.document().sources().open(path); });
+    if (!outcome.ok())
+        return m_banner->display(qt(outcome.message));
+    SourceEditor* editor = editorOf(path);
+    m_tabs->setCurrentWidget(editor);
+    if (line > 0)
+        editor->goTo(line, column);
+    editor->setFocus();
+}
+
+void EditorPanel::showDiagnostics()
+{
+    for (int tab = 0; tab < m_tabs->count(); ++tab)
+        editorAt(tab)->showDiagnostics(m_session.isReportCurrent() ? m_session.report()->diagnostics
+                                                                   : std::vector<Diagnostic>());
+}
+
+} // namespace kiln

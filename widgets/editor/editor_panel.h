@@ -1,0 +1,40 @@
+#pragma once
+
+#include <QWidget>
+
+class QTabWidget;
+
+namespace kiln {
+
+class Banner;
+class HintStack;
+class Session;
+class SourceEditor;
+
+/// A tab for each open source.
+class EditorPanel : public QWidget
+{
+    Q_OBJECT
+
+public:
+    explicit EditorPanel(Session& session, QWidget* parent = nullptr);
+
+    /// Null when no source is open.
+    SourceEditor* currentEditor() const;
+
+private:
+    SourceEditor* editorAt(int tab) const;
+    SourceEditor* editorOf(const std::string& path) const;
+    void addTab(const std::string& path);
+    void closeTab(const std::string& path);
+    void updateTabs();
+    void reveal(const std::string& path, int line, int column);
+    void showDiagnostics();
+
+    Session& m_session;
+    Banner* m_banner;
+    QTabWidget* m_tabs;
+    HintStack* m_stack;
+};
+
+} // namespace kiln

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <Qsci/qscilexercpp.h>
+
+namespace kiln {
+
+/// Highlights OpenCL C: its keywords, types and built-in functions each have a colour of the theme.
+class OpenClLexer : public QsciLexerCPP
+{
+public:
+    explicit OpenClLexer(QObject* parent = nullptr);
+
+    const char* language() const override { return "OpenCL C"; }
+    const char* keywords(int set) const override;
+
+    void restyle();
+};
+
+} // namespace kiln

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "core/model/error.h"
+#include "core/model/expression.h"
+#include "core/model/signature.h"
+#include "core/model/workspace.h"
+
+#include <QWidget>
+
+class QComboBox;
+class QGridLayout;
+class QLineEdit;
+
+namespace kiln {
+
+class ElidedLabel;
+class Message;
+class Session;
+
+/// A row for each of a kernel's parameters and for the launch's sizes. Every keystroke edits the document.
+class LaunchForm : public QWidget
+{
+    Q_OBJECT
+
+public:
+    LaunchForm(Session& session, std::size_t launch, KernelInfo kernel, QWidget* parent = nullptr);
+
+    bool isFor(std::size_t launch, const KernelInfo& kernel) const;
+
+    /// Returns whether one of the rows took the problem as its own.
+    bool refresh(const LaunchEntry& entry, const Outcome& problem);
+
+private:
+    struct Row
+    {
+        std::string place; ///< within the launch: "global", "args.n"
+        QLineEdit* text = nullptr;
+        QComboBox* buffer = nullptr; ///< in place of `text`
+        ElidedLabel* value = nullptr;
+        QWidget* guessMark = nullptr;
+        Message* problem = nullptr;
+    };
+
+    Row& addRow(std::string place, const QString& name, const QString& type, QWidget* field, QWidget* button = nullptr);
+    void addArgument(std::size_t position);
+    void addSize(const std::string& field, const QString& placeholder);
+    void edit(const std::string& place, const std::function<void(LaunchSpec&)>& change);
+    void showArgument(const Row& row, const Parameter& parameter, const Value* value, const Scope& scope) const;
+
+    Session& m_session;
+    std::size_t m_launch;
+    KernelInfo m_kernel;
+    QGridLayout* m_grid;
+    std::vector<Row> m_rows; ///< the parameters, then the sizes
+    Message* m_groups;
+};
+
+} // namespace kiln

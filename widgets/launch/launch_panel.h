@@ -1,0 +1,44 @@
+#pragma once
+
+#include "core/model/signature.h"
+
+#include <QWidget>
+
+class QComboBox;
+class QFormLayout;
+class QPushButton;
+class QScrollArea;
+
+namespace kiln {
+
+class HintStack;
+class LaunchForm;
+class Message;
+class Session;
+
+/// The current launch: its kernel, a form made from the kernel's signature, and how its last run went.
+class LaunchPanel : public QWidget
+{
+    Q_OBJECT
+
+public:
+    explicit LaunchPanel(Session& session, QWidget* parent = nullptr);
+
+private:
+    void refresh();
+    void refreshChoices(std::size_t number);
+    void chooseKernel(int index);
+    void fitToSignature();
+
+    Session& m_session;
+    QFormLayout* m_head;
+    QComboBox* m_step;
+    QComboBox* m_kernel;
+    Message* m_problem;
+    QPushButton* m_fit;
+    QScrollArea* m_scroll;
+    LaunchForm* m_form = nullptr;
+    HintStack* m_stack = nullptr;
+};
+
+} // namespace kiln

@@ -1,0 +1,62 @@
+#include "widgets/window/activity_bar.h"
+
+#include "core/model/text.h"
+#include "core/session/live/session.h"
+#include "widgets/common/labels.h"
+
+#include <QProgressBar>
+
+namespace kiln {
+
+ActivityBar::ActivityBar(Session& session, QWidget* parent)
+    : QStatusBar(parent)
+    , m_session(session)
+    , m_text(new ElidedLabel(Tone::Muted))
+    , m_progress(new QProgressBar)
+{
+    setSizeGripEnabled(false);
+    m_text->setContentsMargins(6, 0, 0, 0);
+    m_progress->setRange(0, 0);
+    m_progress->setFixedSize(120, 10);
+    addWidget(m_text, 1);
+    addPermanentWidget(m_progress);
+    m_progress->hide();
+
+    connect(&m_tick, &QTimer::timeout, this, [this] {
+        m_progress->show();
+        showActivity();
+    });
+    connect(&session, &Session::started, this, [this] {
+        m_clock.start();
+        m_tick.start(500);
+    });
+    connect(&session, &Session::activityChanged, this, [this](const QString& activity) {
+        m_activity = activity;
+        showActivity();
+    });
+    connect(&session, &Session::finished, this, &ActivityBar::showOutcome);
+}
+
+void ActivityBar::showActivity()
+{
+    const qint64 seconds = m_clock.elapsed() / 1000;
+    m_text->setText(m_activity + "…" + (seconds > 0 ? tr(" %1 s. Stop with Shift+F5.").arg(seconds) : QString()));
+    setTone(m_text, Tone::Plain);
+}
+
+void ActivityBar::showOutcome(Goal goal)
+{
+    m_tick.stop();
+    m_progress->hide();
+    const Report* report = m_session.report();
+    if (!report)
+        return m_text->clear();
+    const QString took = qt(formatDuration(static_cast<double>(m_clock.nsecsElapsed())));
+    const Outcome& outcome = report->outcome;
+    m_text->setText(!outcome.ok()       ? qt(outcome.message).simplified()
+                    : goal == Goal::Run ? tr("Built and ran in %1.").arg(took)
+                                        : tr("Built in %1.").arg(took));
+    setTone(m_text, outcome.ok() || outcome.status == Status::Stopped ? Tone::Muted : Tone::Error);
+}
+
+} // namespace kiln

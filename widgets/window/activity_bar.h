@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/session/report.h"
+
+#include <QElapsedTimer>
+#include <QStatusBar>
+#include <QTimer>
+
+class QProgressBar;
+
+namespace kiln {
+
+class ElidedLabel;
+class Session;
+
+/// Says what is going on, with a clock and a progress bar once it takes long, and then how it ended.
+class ActivityBar : public QStatusBar
+{
+    Q_OBJECT
+
+public:
+    explicit ActivityBar(Session& session, QWidget* parent = nullptr);
+
+private:
+    void showActivity();
+    void showOutcome(Goal goal);
+
+    Session& m_session;
+    ElidedLabel* m_text;
+    QProgressBar* m_progress;
+    QString m_activity;
+    QElapsedTimer m_clock;
+    QTimer m_tick;
+};
+
+} // namespace kiln

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <QObject>
+
+class QMenu;
+class QWidget;
+
+namespace kiln {
+
+class Document;
+
+/// Opening and saving, with the dialogs that they need.
+class FileActions : public QObject
+{
+    Q_OBJECT
+
+public:
+    FileActions(Document& document, QWidget* window);
+
+    /// Each of these first asks about unsaved changes.
+    void open(const QString& path);
+    void chooseAndOpen();
+    void createKernel();
+
+    /// These return whether all is saved now.
+    bool save();
+    bool saveWorkspaceAs();
+    /// Whether the document may go: it is saved, or the user lets it go.
+    bool confirmLeaving();
+
+    void attachRecent(QMenu* menu);
+    void attachExamples(QMenu* menu);
+
+signals:
+    void failed(const QString& message);
+
+private:
+    bool tryTo(const std::function<void()>& work);
+    void load(const QString& path);
+    void remember();
+    void openExample(const QString& name);
+    QString chooseNewFile(const QString& title, const QString& suggestion, const QString& filter,
+                          const QString& suffix);
+    QString folder() const;
+
+    Document& m_document;
+    QWidget* m_window;
+};
+
+} // namespace kiln
