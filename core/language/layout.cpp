@@ -31,6 +31,17 @@ std::optional<Scalar> scalarOf(CXType type)
 
 } // namespace
 
+CXType targetOf(CXType type)
+{
+    switch (type.kind) {
+    case CXType_Pointer: return clang_getPointeeType(type);
+    case CXType_Elaborated: return targetOf(clang_Type_getNamedType(type));
+    case CXType_Typedef: return targetOf(clang_getTypedefDeclUnderlyingType(clang_getTypeDeclaration(type)));
+    case CXType_Unexposed: return clang_getPointeeType(clang_getCanonicalType(type));
+    default: return clang_getArrayElementType(type);
+    }
+}
+
 Type layoutOf(CXType type)
 {
     const CXType canonical = clang_getCanonicalType(type);
@@ -52,12 +63,18 @@ AddressSpace spaceOf(CXType type)
 
 std::string spellingOf(CXType type)
 {
+    // clang writes a declarator, in which qualifiers and attributes stand among the brackets.
+    std::string extents;
+    for (; type.kind == CXType_ConstantArray; type = clang_getArrayElementType(type))
+        extents += fmt::format("[{}]", clang_getArraySize(type));
+    if (type.kind == CXType_Pointer)
+        return spellingOf(clang_getPointeeType(type)) + "*" + extents;
+
     constexpr std::array<std::string_view, 8> qualifiers{"__private", "__global", "__local",  "__constant",
                                                          "__generic", "const",    "volatile", "restrict"};
-    auto words = split(replaced(take(clang_getTypeSpelling(type)), "*", " * "), ' ');
+    auto words = split(take(clang_getTypeSpelling(type)), ' ');
     std::erase_if(words, [&](const std::string& word) { return contains(qualifiers, word); });
-    const std::string text = fmt::format("{}", fmt::join(words, " "));
-    return replaced(replaced(text, " *", "*"), "unsigned ", "u");
+    return replaced(fmt::format("{}", fmt::join(words, " ")), "unsigned ", "u") + extents;
 }
 
 } // namespace kiln::clang

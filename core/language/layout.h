@@ -5,6 +5,8 @@
 
 namespace kiln::clang {
 
+/// What a pointer points to or an array holds, under the name that the source gives it.
+CXType targetOf(CXType type);
 /// A type's layout, through any typedefs.
 Type layoutOf(CXType type);
 AddressSpace spaceOf(CXType type);

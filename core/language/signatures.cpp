@@ -54,14 +54,14 @@ Parameter parameterOf(CXCursor cursor)
     parameter.spelling = spellingOf(written);
     if (type.kind == CXType_Pointer || type.kind == CXType_IncompleteArray || type.kind == CXType_ConstantArray) {
         const bool isPointer = type.kind == CXType_Pointer;
-        const CXType target = isPointer ? clang_getPointeeType(type) : clang_getArrayElementType(type);
-        const CXType qualified = isPointer ? target : type; // a canonical array holds its elements' qualifiers
+        // A canonical array holds its elements' qualifiers.
+        const CXType qualified = isPointer ? clang_getPointeeType(type) : type;
         parameter.kind = Parameter::Kind::Pointer;
         parameter.space = spaceOf(qualified);
         parameter.readOnly = clang_isConstQualifiedType(qualified) || parameter.space == AddressSpace::Constant;
-        parameter.type = layoutOf(target);
+        parameter.type = layoutOf(targetOf(written));
         if (!isPointer)
-            parameter.spelling = parameter.type.name + "*";
+            parameter.spelling = spellingOf(targetOf(written)) + "*";
     } else if (type.kind >= CXType_OCLImage1dRO && type.kind <= CXType_OCLImage3dRW) {
         parameter.kind = Parameter::Kind::Image;
         parameter.space = AddressSpace::Global;
