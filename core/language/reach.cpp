@@ -33,7 +33,8 @@ struct Binary
 // libclang 16 does not tell a binary operator's kind, so it is read from between the operands.
 std::optional<Binary> asBinary(CXCursor cursor)
 {
-    const auto operands = cursor.kind == CXCursor_BinaryOperator ? childrenOf(cursor) : std::vector<CXCursor>();
+    const bool isBinary = cursor.kind == CXCursor_BinaryOperator || cursor.kind == CXCursor_CompoundAssignOperator;
+    const auto operands = isBinary ? childrenOf(cursor) : std::vector<CXCursor>();
     if (operands.size() != 2)
         return std::nullopt;
     CXFile leftFile = nullptr;
@@ -48,6 +49,12 @@ std::optional<Binary> asBinary(CXCursor cursor)
     return Binary{operands[0], operands[1], std::string(trimmed({text + from, text + to}))};
 }
 
+/// Not positive when it is unknown.
+long long targetSize(CXCursor pointer)
+{
+    return clang_Type_getSizeOf(clang_getPointeeType(clang_getCanonicalType(clang_getCursorType(pointer))));
+}
+
 class Estimator
 {
 public:
@@ -60,14 +67,17 @@ public:
 
     void visit(CXCursor cursor)
     {
-        if (cursor.kind == CXCursor_ForStmt) {
+        if (cursor.kind == CXCursor_ForStmt || cursor.kind == CXCursor_WhileStmt) {
             std::ranges::for_each(childrenOf(cursor), std::bind_front(&Estimator::noteLoopCondition, this));
         } else if (cursor.kind == CXCursor_ArraySubscriptExpr) {
             if (const auto parts = childrenOf(cursor); parts.size() == 2)
                 noteAccess(parts[0], bound(parts[1]));
         } else if (cursor.kind == CXCursor_CallExpr) {
             noteVectorAccess(cursor);
-        } else if (clang_getCursorType(cursor).kind == CXType_Pointer && cursor.kind == CXCursor_BinaryOperator) {
+        } else if (const auto binary = asBinary(cursor); binary && binary->op.ends_with('=')) {
+            noteAssignment(*binary);
+        } else if (clang_getCursorType(cursor).kind == CXType_Pointer
+                   && (binary || cursor.kind == CXCursor_CStyleCastExpr)) {
             noteAccess(cursor, "0");
         }
     }
@@ -84,19 +94,55 @@ private:
         m_counters[declarationOf(unwrapped(test->left))] = test->op == "<" ? combine("{} - 1", limit) : limit;
     }
 
-    /// Follows a pointer back to a parameter, through offsets and local variables.
-    void noteAccess(CXCursor pointer, const Bound& index, int depth = 0)
+    void noteAssignment(const Binary& assignment)
     {
+        const std::string op = assignment.op.substr(0, assignment.op.size() - 1);
+        const bool canGrow = op.empty() || op == "+" || op == "*" || op == "<<";
+        if (!canGrow || unwrapped(assignment.left).kind != CXCursor_DeclRefExpr)
+            return;
+        const unsigned variable = declarationOf(unwrapped(assignment.left));
+        const Bound given = bound(assignment.right);
+        if (given.empty())
+            return;
+        if (targetSize(assignment.left) > 0) {
+            if (op == "+")
+                m_advances[variable] = combine("{} + {}", m_advances.try_emplace(variable, "0").first->second, given);
+            return;
+        }
+        // The assignment may be on a branch that is not taken, so the old bound still counts.
+        const Bound old = bound(assignment.left);
+        const Bound value = !op.empty() ? combine("{} {} {}", old, op, given)
+                          : old.empty() ? given
+                                        : combine("max({}, {})", old, given);
+        if (!value.empty())
+            m_assigned[variable] = value;
+    }
+
+    /// Follows a pointer back to a parameter, through casts, offsets and local variables.
+    void noteAccess(CXCursor pointer, Bound index, int depth = 0)
+    {
+        const long long castSize = targetSize(pointer);
         pointer = unwrapped(pointer);
+        if (const long long size = targetSize(pointer); size > 0 && castSize > 0 && size != castSize)
+            index = combine("ceil_div(({} + 1) * {}, {}) - 1", index, std::to_string(castSize), std::to_string(size));
         if (index.empty() || depth > deepest)
             return;
+        if (pointer.kind == CXCursor_UnaryOperator) { // &data[i]
+            const CXCursor element = unwrapped(childrenOf(pointer).at(0));
+            if (const auto parts = childrenOf(element);
+                element.kind == CXCursor_ArraySubscriptExpr && parts.size() == 2)
+                noteAccess(parts[0], combine("{} + {}", index, bound(parts[1])), depth + 1);
+            return;
+        }
         if (const auto sum = asBinary(pointer); sum && sum->op == "+")
             return noteAccess(sum->left, combine("{} + {}", index, bound(sum->right)), depth + 1);
         if (pointer.kind != CXCursor_DeclRefExpr)
             return;
+        if (const auto advance = m_advances.find(declarationOf(pointer)); advance != m_advances.end())
+            index = combine("{} + {}", index, advance->second);
         if (const auto position = m_positions.find(declarationOf(pointer)); position != m_positions.end()) {
             auto& reach = m_parameters[position->second].reach;
-            if (reach.size() < mostBounds && !contains(reach, index))
+            if (!index.empty() && reach.size() < mostBounds && !contains(reach, index))
                 reach.push_back(index);
         } else {
             noteAccess(clang_Cursor_getVarDeclInitializer(clang_getCursorReferenced(pointer)), index, depth + 1);
@@ -132,6 +178,8 @@ private:
             return {};
         if (const auto counter = m_counters.find(declarationOf(expression)); counter != m_counters.end())
             return counter->second;
+        if (const auto assigned = m_assigned.find(declarationOf(expression)); assigned != m_assigned.end())
+            return assigned->second;
         if (const auto position = m_positions.find(declarationOf(expression)); position != m_positions.end())
             return fmt::format("a{}", position->second);
         return bound(clang_Cursor_getVarDeclInitializer(clang_getCursorReferenced(expression)), depth + 1);
@@ -176,6 +224,8 @@ private:
     std::vector<Parameter>& m_parameters;
     std::map<unsigned, unsigned> m_positions; ///< of the parameters, by their cursors' hashes
     std::map<unsigned, Bound> m_counters; ///< of the loops seen so far, likewise
+    std::map<unsigned, Bound> m_assigned; ///< of the variables assigned to so far
+    std::map<unsigned, Bound> m_advances; ///< how far += has moved each pointer so far
     int m_effort = 0;
 };
 
