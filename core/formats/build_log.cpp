@@ -4,6 +4,8 @@
 
 #include <QRegularExpression>
 
+#include <fmt/format.h>
+
 #include <filesystem>
 
 namespace kiln {
@@ -31,18 +33,37 @@ const std::vector<QRegularExpression>& patterns()
     return all;
 }
 
-/// Kiln's own joining source, which each driver names differently, means nothing to the user.
-bool isUsers(const std::string& file)
+/// The source that only includes the user's, as PoCL, Oclgrind and NVIDIA name it.
+bool isJoiningSource(const std::string& file)
 {
-    return file == preludeName || (file.starts_with('/') && file.find("/tempfile") == std::string::npos);
+    return file.find("/tempfile") != std::string::npos || file == "input.cl" || file == "<kernel>";
 }
 
-int characterColumn(std::string_view text, int line, int byteColumn)
+/// Turns the column from bytes into characters, and names a pasted character there, which may be invisible.
+void locate(Diagnostic& diagnostic, std::string_view text)
 {
-    for (int i = 1; i < line && !text.empty(); ++i)
+    if (diagnostic.column < 1)
+        return;
+    for (int i = 1; i < diagnostic.line && !text.empty(); ++i)
         text.remove_prefix(std::min(text.find('\n'), text.size() - 1) + 1);
-    const auto length = std::min<qsizetype>(byteColumn - 1, static_cast<qsizetype>(text.size()));
-    return byteColumn < 1 ? 0 : static_cast<int>(QString::fromUtf8(text.data(), length).toUcs4().size()) + 1;
+    const auto characters = [](std::string_view part) {
+        return QString::fromUtf8(part.data(), std::ssize(part)).toUcs4();
+    };
+    const std::string_view before = text.substr(0, diagnostic.column - 1);
+    diagnostic.column = static_cast<int>(characters(before).size()) + 1;
+    const char32_t found = characters(text.substr(before.size(), 4)).value(0);
+    if (found > 0x7f && !QChar::isLetterOrNumber(found))
+        diagnostic.message +=
+            fmt::format(" (the character here is U+{:04X}; retype it in ASCII)", std::uint32_t{found});
+}
+
+/// The last line that has text, and the column after it.
+void placeAtEnd(Diagnostic& diagnostic, const SourceFile& source)
+{
+    const std::string_view text(source.text.data(), source.text.find_last_not_of(" \t\r\n") + 1);
+    diagnostic.file = source.path;
+    diagnostic.line = static_cast<int>(std::ranges::count(text, '\n')) + 1;
+    diagnostic.column = static_cast<int>(text.size() - text.rfind('\n'));
 }
 
 Diagnostic toDiagnostic(const QRegularExpressionMatch& match, const ProgramSource& program)
@@ -54,13 +75,17 @@ Diagnostic toDiagnostic(const QRegularExpressionMatch& match, const ProgramSourc
                           .message = match.captured("message").trimmed().toStdString()};
     const std::string file = std::filesystem::path(match.captured("file").toStdString()).lexically_normal();
     const SourceFile* source = program.file(file);
-    if (source || isUsers(file)) {
+    if (source || !isJoiningSource(file)) {
         diagnostic.file = file;
         diagnostic.line = match.captured("line").toInt();
         diagnostic.column = match.captured("column").toInt();
+    } else if (!program.sources.empty() && match.captured("line").toInt() > std::ssize(program.sources)) {
+        // A brace that is never closed is reported where the joining source ends.
+        if (source = program.file(program.sources.back()); source)
+            placeAtEnd(diagnostic, *source);
     }
     if (source)
-        diagnostic.column = characterColumn(source->text, diagnostic.line, diagnostic.column);
+        locate(diagnostic, source->text);
     return diagnostic;
 }
 
