@@ -19,7 +19,7 @@ KILN_FIELDS(Expression, nodes)
 KILN_FIELDS(DriverInfo, library, origin)
 KILN_FIELDS(Property, name, group, label, data, text)
 KILN_FIELDS(DeviceLimits, groupSize, groupExtent, localBytes, allocationBytes, globalBytes, constantBytes,
-            parameterBytes)
+            parameterBytes, groupCount)
 KILN_FIELDS(Dialect, standard, extensions, images, addressBits)
 KILN_FIELDS(DeviceInfo, id, index, name, vendor, platform, type, limits, dialect, properties)
 KILN_FIELDS(PlatformInfo, name, properties, devices)

@@ -45,6 +45,7 @@ struct DeviceLimits
     std::uint64_t globalBytes = 0;
     std::uint64_t constantBytes = 0;
     std::uint64_t parameterBytes = 0;
+    std::uint64_t groupCount = 0; ///< in one launch; 0 when no limit is known
 };
 
 /// What decides how a device's compiler reads a source.

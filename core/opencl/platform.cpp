@@ -74,7 +74,8 @@ DeviceInfo Device::describe(const std::string& platformName) const
                        .allocationBytes = info<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE),
                        .globalBytes = info<cl_ulong>(CL_DEVICE_GLOBAL_MEM_SIZE),
                        .constantBytes = info<cl_ulong>(CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE),
-                       .parameterBytes = info<std::size_t>(CL_DEVICE_MAX_PARAMETER_SIZE)},
+                       .parameterBytes = info<std::size_t>(CL_DEVICE_MAX_PARAMETER_SIZE),
+                       .groupCount = quirks::mostGroups(platformName)},
             .dialect = dialectOf(*this, platformName),
             .properties = deviceProperties(*this)};
 }

@@ -35,6 +35,11 @@ bool compilesAsNewestVersion(std::string_view platformName)
     return platformName == "Portable Computing Language";
 }
 
+std::uint64_t mostGroups(std::string_view platformName)
+{
+    return platformName == "Portable Computing Language" ? UINT32_MAX : 0;
+}
+
 bool isSimulator(std::string_view platformName)
 {
     return platformName == "Oclgrind";

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -22,6 +23,9 @@ std::string cacheBreakingOption(std::size_t sourceHash);
 
 /// PoCL reports OpenCL C 1.2 as the specification's default, but compiles as the newest version that it has.
 bool compilesAsNewestVersion(std::string_view platformName);
+
+/// PoCL counts a launch's work-groups in 32 bits, and crashes on more. 0 for a driver with no known limit.
+std::uint64_t mostGroups(std::string_view platformName);
 
 /// Oclgrind claims every device type at once.
 bool isSimulator(std::string_view platformName);

@@ -39,7 +39,15 @@ void checkGroup(const LaunchValues& values, const KernelInfo& kernel, const Devi
 
 void checkGlobal(const LaunchValues& values, const DeviceInfo* device)
 {
-    elementCount(values.global);
+    const std::uint64_t items = elementCount(values.global);
+    if (device && device->limits.groupCount > 0) {
+        const std::uint64_t groups =
+            items / (values.local.empty() ? device->limits.groupSize : elementCount(values.local));
+        if (groups > device->limits.groupCount)
+            refuse("The launch has at least {} work-groups, and the limit on {} is {}. Use a smaller global size or "
+                   "larger groups.",
+                   formatCount(groups), device->name, formatCount(device->limits.groupCount));
+    }
     for (std::size_t d = 0; d < values.global.size(); ++d) {
         const std::uint64_t global = values.global[d];
         if (const std::uint64_t local = values.local.empty() ? 1 : values.local[d]; global % local != 0)
