@@ -73,11 +73,14 @@ private:
             built = m_target->driver->ask(ipc::Build{m_target->device.index, name, source},
                                           {m_control.stop, m_control.timeout});
         });
-        if (outcome.status == Status::Crashed || outcome.status == Status::Timeout)
+        if (outcome.status == Status::Crashed || outcome.status == Status::Timeout) {
+            // A new worker removes the copy of the sources that the killed one had staged.
+            attempt([&] { m_target->driver->load(m_control.stop); });
             outcome.message = fmt::format(
                 "The compiler of {} {} on this source ({}). A huge expression or a macro that "
                 "keeps growing can do that.",
                 m_target->device.name, outcome.status == Status::Crashed ? "crashed" : "hung", outcome.message);
+        }
         if (!outcome.ok())
             throw Error(std::move(outcome));
         return built;
