@@ -1,7 +1,9 @@
 #include "app/cli/commands.h"
 
 #include "app/cli/progress_line.h"
+#include "core/formats/files.h"
 #include "core/formats/workspace_file.h"
+#include "core/model/limits.h"
 #include "core/model/mentions.h"
 #include "core/model/params.h"
 #include "core/model/text.h"
@@ -104,10 +106,12 @@ public:
     {
         if (!isWorkspaceFile(m_options.output))
             refuse("A workspace's name ends in .kiln, and {} does not.", inQuotes(m_options.output));
-        if (fs::exists(m_options.output) && !m_options.force)
-            refuse("{} exists already. Add --force to replace it.", m_options.output);
         guess();
-        saveWorkspace(m_options.output, relocated(*m_job.workspace, m_job.files.folder, folderOf(m_options.output)));
+        const Workspace workspace = relocated(*m_job.workspace, m_job.files.folder, folderOf(m_options.output));
+        if (!m_options.force && fs::exists(m_options.output)
+            && readText(m_options.output, limits::workspaceBytes).text != printWorkspace(workspace))
+            refuse("{} exists already. Add --force to replace it.", m_options.output);
+        saveWorkspace(m_options.output, workspace);
     }
 
     void run()
