@@ -74,6 +74,7 @@ void Server::serve(const std::function<Message(Message&)>& answer)
 
 void Server::notify(const Message& notice)
 {
+    forwardOutput(); // before the launch that is announced can crash and take it along
     const std::scoped_lock lock(m_mutex);
     send(notice);
 }

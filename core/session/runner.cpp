@@ -59,11 +59,14 @@ public:
     Outcome outcome;
     RunResult result;
     RunProgress progress;
+    ipc::Output printed;
 
 private:
     void notice(ipc::Message& message)
     {
         if (const auto* output = std::get_if<ipc::Output>(&message)) {
+            printed.text += output->text;
+            printed.cut = output->cut;
             if (m_control.onOutput)
                 m_control.onOutput(*output);
             return;
@@ -160,6 +163,10 @@ RunResult runPlan(const PreparedRun& run, const Target& target, const Control& c
         rebuild();
         const Attempt second(run, target, {control.stop, control.timeout}, true);
         culprit = second.outcome.status == Status::Crashed ? second.launch() : nullptr;
+        // The first crash may have taken along what the kernels before it had printed.
+        const std::string& shown = first.printed.text;
+        if (control.onOutput && second.printed.text.size() > shown.size() && second.printed.text.starts_with(shown))
+            control.onOutput({second.printed.text.substr(shown.size()), second.printed.cut});
     }
     throw Error(explain(first, culprit, run, control));
 }
