@@ -11,4 +11,18 @@ function(kiln_test name source)
     set_tests_properties(${name} PROPERTIES TIMEOUT 300 ENVIRONMENT "QT_QPA_PLATFORM=offscreen;LC_ALL=C.UTF-8")
 endfunction()
 
+# Qt Test defines these anew in each folder, which would void a precompiled header from another.
+set(kiln_no_test_folders -UQT_TESTCASE_SOURCEDIR -UQT_TESTCASE_BUILDDIR)
+
+# As kiln_test, for a program without widgets. These share one precompiled header.
+function(kiln_core_test name source)
+    kiln_test(${name} ${source} Qt6::Gui ${ARGN})
+    # Qt 6.4's moc cannot parse libstdc++'s <concepts>, so its include guard is set.
+    set_target_properties(test_${name} PROPERTIES AUTOMOC_MOC_OPTIONS -D_GLIBCXX_CONCEPTS)
+    target_compile_options(test_${name} PRIVATE ${kiln_no_test_folders})
+    target_precompile_headers(test_${name} REUSE_FROM kiln_test_headers)
+endfunction()
+
 add_subdirectory(support)
+add_subdirectory(core)
+add_subdirectory(app)

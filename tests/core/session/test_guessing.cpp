@@ -1,0 +1,98 @@
+#include "core/model/params.h"
+#include "core/model/text.h"
+#include "core/model/workspace_text.h"
+#include "core/session/pipeline.h"
+#include "tests/support/scratch.h"
+#include "tests/support/verify.h"
+
+using namespace kiln;
+using namespace kiln::test;
+
+class TestGuessing : public QObject
+{
+    Q_OBJECT
+
+    Scratch m_scratch;
+    Pipeline m_pipeline;
+    Target m_simulator;
+    Job m_everyday;
+
+private slots:
+    void initTestCase()
+    {
+        // Oclgrind logs each access outside a buffer. The first and the last work-group show the extremes.
+        qunsetenv("OCL_ICD_VENDORS");
+        qputenv("OCLGRIND_QUICK", "1");
+        qputenv("OCLGRIND_LOG", m_scratch.path("log").c_str());
+        m_simulator = chooseTarget(loadDrivers(), "oclgrind");
+        m_everyday = openJob(QFINDTESTDATA("everyday_kernels.cl").toStdString());
+    }
+
+    void staysInsideItsBuffers_data()
+    {
+        columns({"global", "local"});
+        for (const char* kernel : {"saxpy", "stencil", "rowSums", "histogram", "vectors", "recast", "strided", "gather",
+                                   "chunks", "assigned"})
+            row(kernel, {"N", ""});
+        for (const char* kernel : {"transpose", "heat", "convolve", "grey"})
+            row(kernel, {"W, H", ""});
+        row("volume", {"W, H, D", ""});
+        row("matmul", {"N, N", ""});
+        row("matvec", {"H", ""});
+        row("reduce", {"N", "64"});
+        row("tiled", {"N, N", "16, 16"});
+        row("required", {"N", ""});
+        row("single", {"1", ""});
+        row("idle", {"1", ""});
+    }
+    void staysInsideItsBuffers()
+    {
+        Job job = m_everyday;
+        job.kernel = QTest::currentDataTag();
+        const std::size_t logged = m_scratch.read("log").size();
+        const Report report = m_pipeline.perform(Goal::Run, job, &m_simulator, {});
+        COMPARE_TEXT(report.outcome.text(), "");
+        COMPARE_TEXT(m_scratch.read("log").substr(logged), "");
+        const LaunchSpec& launch = *launchesOf(*report.workspace).at(0).launch;
+        COMPARE_TEXT(joinFormulas(launch.global), cell("global"));
+        COMPARE_TEXT(joinFormulas(launch.local), cell("local"));
+    }
+
+    void theSimulatorDoesLogOverruns()
+    {
+        const Job job = openJob(m_scratch.write("k.cl", "kernel void k(global int *p) { p[-1] = 0; }"));
+        COMPARE_TEXT(m_pipeline.perform(Goal::Run, job, &m_simulator, {}).outcome.text(), "");
+        VERIFY_CONTAINS(m_scratch.read("log"), "Invalid write");
+    }
+
+    void picksTheFirstKernelThatItCanFill()
+    {
+        const Job job = openJob(
+            m_scratch.write("k.cl", "kernel void a(read_only image2d_t i) {} kernel void z() {} kernel void b() {}"));
+        const Report report = m_pipeline.perform(Goal::Inspect, job, nullptr, {});
+        COMPARE_TEXT(launchesOf(*report.workspace).at(0).launch->kernel, "z");
+    }
+
+    void keepsWhatTheUserGaveWhenTheSignatureChanges()
+    {
+        Job job =
+            openJob(m_scratch.write("k.cl", "kernel void k(global int *old, int n) { old[get_global_id(0)] = n; }"));
+        Workspace workspace = *m_pipeline.perform(Goal::Inspect, job, nullptr, {}).workspace;
+        QVERIFY(workspace.params.at(0).guessed && workspace.buffers.at(0).guessed);
+        QVERIFY(contains(launchAt(workspace, 0).guessed, "args.n"));
+        setParam(workspace, "N", "77");
+        std::get<Value::Fields>(launchAt(workspace, 0).args.content).at(1).value = {"5"};
+        std::erase(launchAt(workspace, 0).guessed, "args.n");
+
+        job.workspace = std::make_shared<Workspace>(workspace);
+        m_scratch.write("k.cl", "kernel void k(int n, float scale, global float2 *out) { out[get_global_id(0)] = n; }");
+        workspace = *m_pipeline.perform(Goal::Inspect, job, nullptr, {}).workspace;
+        COMPARE_TEXT(describe(launchAt(workspace, 0).args), "n 5, scale 2, out out");
+        COMPARE_TEXT(workspace.params.at(0).value, "77");
+        QCOMPARE(workspace.buffers.size(), 1U);
+        COMPARE_TEXT(describe(workspace.buffers[0]), "float2[N], zeros");
+    }
+};
+
+QTEST_GUILESS_MAIN(TestGuessing)
+#include "test_guessing.moc"
