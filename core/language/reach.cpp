@@ -188,7 +188,7 @@ private:
     Bound ofBinary(const Binary& binary, int depth)
     {
         const Bound left = bound(binary.left, depth);
-        const Bound right = bound(binary.right, depth);
+        Bound right = bound(binary.right, depth);
         const std::string& op = binary.op;
         if (op == "+" || op == "*" || op == "<<")
             return combine("{} {} {}", left, op, right);

@@ -43,6 +43,14 @@ class TestFaults : public QObject
     Q_OBJECT
 
 private slots:
+    /// Fills the driver's cache, so that a busy machine does not spend a time limit on compiling.
+    void initTestCase()
+    {
+        const Cli cli;
+        launch(cli, "good");
+        QCOMPARE(cli.json("run w.kiln").summary(), "ok");
+    }
+
     void namesTheKernelAtFault_data()
     {
         columns({"flags", "summary"});
