@@ -1,0 +1,16 @@
+# The portable target: an archive of the programs that runs from any folder on a machine with no Qt.
+
+set(kiln_archive kiln-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
+add_custom_target(portable
+    COMMAND ${CMAKE_COMMAND}
+        -DNAME=${kiln_archive}
+        -DSOURCE_DIR=${PROJECT_SOURCE_DIR}
+        -DBUILD_DIR=${PROJECT_BINARY_DIR}
+        -DPROGRAM_DIR=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}
+        -DPLUGIN_DIR=${QT6_INSTALL_PREFIX}/${QT6_INSTALL_PLUGINS}
+        -DOPENCL_LOADER=${OpenCL_LIBRARY}
+        -DSTRIP=${CMAKE_STRIP}
+        -P ${PROJECT_SOURCE_DIR}/installer/portable/pack.cmake
+    COMMENT "Packing ${kiln_archive}.tar.xz"
+    USES_TERMINAL VERBATIM)
+add_dependencies(portable kiln kiln-cli kiln-worker kiln-lang)
