@@ -13,6 +13,7 @@ add_subdirectory(core)
 add_subdirectory(resources)
 add_subdirectory(widgets)
 add_subdirectory(app)
+include(installer/cmake/Portable.cmake)
 
 if(BUILD_TESTING)
     enable_testing()
