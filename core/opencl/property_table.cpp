@@ -176,7 +176,7 @@ std::span<const PropertyGroup> devicePropertyTable()
 
 PropertyGroup platformPropertyTable()
 {
-    return {"Platform", platform};
+    return {"Platform properties", platform};
 }
 
 } // namespace kiln::cl

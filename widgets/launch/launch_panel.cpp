@@ -59,7 +59,9 @@ LaunchPanel::LaunchPanel(Session& session, QWidget* parent)
     m_scroll->setWidgetResizable(true);
     m_scroll->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     m_scroll->setFocusPolicy(Qt::NoFocus);
-    m_head->setContentsMargins(10, 4, 10, 6);
+    m_head->setContentsMargins(10, 4, 10, 8);
+    m_head->setHorizontalSpacing(8);
+    m_head->setVerticalSpacing(4);
     m_head->addRow(tr("Step"), m_step);
     m_head->addRow(tr("Kernel"), m_kernel);
     m_head->addRow(m_problem);

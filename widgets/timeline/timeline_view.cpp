@@ -156,7 +156,7 @@ void TimelineView::paintLane(QPainter& painter, const TimelineLane& lane, const 
         painter.fillRect(QRectF(waitFrom, area.bottom() - 1, std::max(box.left() - waitFrom, 0.0), 1), color);
 
         const QString label = bar.count > 1
-                                ? qt(formatCount(bar.count)) + " ×"
+                                ? qt(plural(bar.count, eventKindName(lane.kind())))
                                 : qt(m_run->result.labels[event.label].name) + "  " + duration(event.duration());
         const double needed = fontMetrics().horizontalAdvance(label) + padding;
         const double next = i + 1 < bars.size() ? bars[i + 1].left : area.width();

@@ -58,8 +58,11 @@ MainWindow::MainWindow(Session& session, QWidget* parent)
             QString("%1 (%2)").arg(action->iconText(), action->shortcut().toString(QKeySequence::NativeText)));
 
     const QSettings settings;
-    if (!restoreGeometry(settings.value("window/geometry").toByteArray()))
+    if (!restoreGeometry(settings.value("window/geometry").toByteArray())) {
         resize(screen()->availableSize().boundedTo({1680, 1000}));
+        if (height() == screen()->availableSize().height())
+            setWindowState(Qt::WindowMaximized); // or its frame would push it off the screen
+    }
     arrangePanels();
     restoreState(settings.value("window/docks").toByteArray());
     m_centre->restoreState(settings.value("window/centre").toByteArray());

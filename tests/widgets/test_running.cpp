@@ -1,0 +1,159 @@
+#include "tests/support/verify.h"
+#include "tests/widgets/workbench.h"
+#include "widgets/timeline/timeline_view.h"
+
+#include <QComboBox>
+#include <QDir>
+#include <QScopeGuard>
+#include <QSignalSpy>
+#include <QTreeWidget>
+
+using namespace kiln;
+using namespace kiln::test;
+
+/// From the editor to the results, on the default device. No kernel here is endless, so that may be a GPU.
+class TestRunning : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void anEditShowsInTheTable()
+    {
+        Workbench kiln;
+        qInfo("On %s", kiln.session->devices().current()->device.name.c_str());
+        kiln.openExample("saxpy");
+        QVERIFY(!kiln.session->report()); // opening never runs
+        QCOMPARE(kiln.run(), "ok");
+        QCOMPARE(kiln.cell(0, 3), "7");
+        VERIFY_CONTAINS(kiln.labels(), "1 check passed");
+
+        kiln.replaceInEditor("a * x[i]", "a * x[i] + 100");
+        VERIFY_CONTAINS(kiln.run(), "100,000 of 100,000 elements differ");
+        QCOMPARE(kiln.cell(0, 3), "107");
+        QCOMPARE(kiln.cell(12499, 7), "200099"); // far beyond what came with the run
+    }
+
+    void everyExamplePassesItsChecks()
+    {
+        Workbench kiln;
+        const QStringList names = QDir(":/examples").entryList();
+        QVERIFY(names.size() >= 3);
+        for (const QString& name : names) {
+            kiln.openExample(name);
+            QCOMPARE(kiln.run(), "ok");
+            QVERIFY(!kiln.session->lastRun()->result.checks.empty());
+        }
+    }
+
+    void aGoodRunFollowsACrash()
+    {
+        Workbench kiln;
+        kiln.open(kiln.write("k.cl", "kernel void stray(global int *out) { out[(size_t)1 << 42] = 5; }\n"));
+        VERIFY_CONTAINS(kiln.run(), "The kernel stray crashed");
+        VERIFY_CONTAINS(kiln.labels(), "an access outside a buffer");
+
+        kiln.replaceInEditor("(size_t)1 << 42", "0");
+        QCOMPARE(kiln.run(), "ok");
+        QCOMPARE(kiln.cell(0, 0), "5");
+    }
+
+    void stopCostsOnlyItsRun()
+    {
+        Workbench kiln;
+        kiln.open(kiln.write("k.cl", "kernel void slow(global float *out) {\n"
+                                     "float v = out[0]; for (uint i = 0; i < 4000000000u; i++) v = v * 0.5f + 1;\n"
+                                     "out[0] = v; }\n"));
+        const QSignalSpy activity(kiln.session.get(), &Session::activityChanged);
+        kiln.press(Qt::Key_F5);
+        QVERIFY(kiln.await([&] { return !activity.isEmpty() && activity.last()[0] == "Running slow"; }));
+        kiln.clickButton("Stop");
+        QCOMPARE(kiln.awaitOutcome(), "Stopped while slow was running.");
+
+        kiln.replaceInEditor("4000000000u", "2");
+        QCOMPARE(kiln.run(), "ok");
+        QCOMPARE(kiln.cell(0, 0), "1.5");
+    }
+
+    void aLogLineLeadsIntoAHeader()
+    {
+        Workbench kiln;
+        const auto header =
+            kiln.write("my headers/value.h", "#define VALUE 1\nint f(void) { /* é */ return missing; }\n");
+        kiln.open(
+            kiln.write("k.cl", "#include \"my headers/value.h\"\nkernel void k(global int *out) { out[0] = f(); }\n"));
+        kiln.clickButton("Build");
+        VERIFY_CONTAINS(kiln.awaitOutcome(), "value.h:2: use of undeclared identifier");
+        kiln.clickRow("Build messages", "use of undeclared identifier");
+        COMPARE_TEXT(kiln.editor()->path(), header);
+
+        kiln.press(Qt::CTRL | Qt::SHIFT | Qt::Key_Right); // the caret is at the word
+        QCOMPARE(kiln.editor()->selectedText(), "missing");
+        kiln.type("42");
+        QCOMPARE(kiln.run(), "ok"); // with the header as it is in the editor, unsaved
+        QCOMPARE(kiln.cell(0, 0), "42");
+    }
+
+    void printfGoesToTheOutputPanel()
+    {
+        Workbench kiln;
+        kiln.openExample("reduce");
+        for (int run = 0; run < 2; ++run) {
+            QCOMPARE(kiln.run(), "ok");
+            COMPARE_TEXT(kiln.find<TextView>("Kernel output")->bytes(), "The first group's sum is 8256.\n");
+        }
+    }
+
+    void theTimelineShowsEachCommand()
+    {
+        Workbench kiln;
+        kiln.openExample("blur");
+        QCOMPARE(kiln.run(), "ok");
+        QCOMPARE(kiln.run(), "ok"); // with nothing left to compile
+        auto* timeline = kiln.find<TimelineView>("Timeline");
+        QString all;
+        for (int y = 0; y < timeline->height(); y += 8) {
+            for (int x = 0; x < timeline->width(); x += 2)
+                all += timeline->describeAt({x, y}).section('\n', 0, 0) + '\n';
+        }
+        for (const char* part : {"write ", "read "})
+            VERIFY_CONTAINS(all, part);
+        QVERIFY(all.contains("kernel blur_") || all.contains("2 commands"));
+
+        const double whole = timeline->timeWindow().end;
+        QTest::mouseClick(timeline, Qt::LeftButton, {}, {2, 2});
+        kiln.press(Qt::Key_Plus);
+        QCOMPARE(timeline->timeWindow().end - timeline->timeWindow().start, whole / 2);
+        QTest::mouseDClick(timeline, Qt::LeftButton);
+        QCOMPARE(timeline->timeWindow().end, whole);
+    }
+
+    void theTreeShowsPropertiesAndChoosesADevice()
+    {
+        Workbench kiln;
+        const auto units = kiln.find<QTreeWidget>("Devices")->findItems("Compute units", Qt::MatchRecursive);
+        QCOMPARE(static_cast<std::size_t>(units.size()), targetsOf(kiln.session->devices().drivers()).size());
+        QVERIFY(units.first()->text(1).toInt() >= 1);
+
+        kiln.open(kiln.write("k.cl", "kernel void k(global int *out) { out[get_global_id(0)] = get_global_id(0); }\n"));
+        kiln.clickRow("Devices", "Oclgrind Simulator", true);
+        QCOMPARE(kiln.find<QComboBox>("Device")->currentText(), "Oclgrind Simulator");
+        QCOMPARE(kiln.run(), "ok");
+        QCOMPARE(kiln.session->lastRun()->target.device.type, DeviceType::Simulator);
+        QCOMPARE(kiln.cell(1, 1), "9");
+    }
+
+    void withNoDriverItSaysWhatToInstall()
+    {
+        const Scratch empty;
+        qputenv("OCL_ICD_VENDORS", empty.path().c_str());
+        const auto restore = qScopeGuard([] { qunsetenv("OCL_ICD_VENDORS"); });
+        Workbench kiln;
+        VERIFY_CONTAINS(kiln.labels(), "pocl-opencl-icd");
+        kiln.openExample("saxpy");
+        VERIFY_CONTAINS(kiln.labels(), "= 100032"); // the launch form needs no driver
+        VERIFY_CONTAINS(kiln.run(), "pocl-opencl-icd");
+    }
+};
+
+QTEST_MAIN(TestRunning)
+#include "test_running.moc"

@@ -1,0 +1,68 @@
+#pragma once
+
+#include "core/session/live/session.h"
+#include "tests/support/scratch.h"
+#include "widgets/editor/source_editor.h"
+#include "widgets/window/main_window.h"
+
+#include <QTest>
+
+class QTableView;
+
+namespace kiln::test {
+
+/// Kiln's window with settings and files of its own, worked by keys and clicks as a user would.
+class Workbench : public Scratch
+{
+public:
+    /// A second window can take over the first one's settings and files.
+    explicit Workbench(const Scratch* home = nullptr);
+
+    /// These wait until the signatures have been read.
+    void open(const std::filesystem::path& path);
+    void openExample(const QString& name);
+
+    /// Takes the focus back after a menu or dialog, as a window manager would give it.
+    void activate();
+    /// Presses a shortcut in whichever widget has the focus.
+    void press(const QKeySequence& keys);
+    void type(const QString& text);
+    /// Clicks into a field and types over its text.
+    void fill(const QString& field, const QString& text);
+    /// Puts the caret before the first occurrence of `old`, selects it with the keyboard and types over it.
+    void replaceInEditor(std::string_view old, const QString& text);
+    /// Clicks the middle of a row of a tree, by its text.
+    void clickRow(const QString& tree, const QString& text, bool twice = false);
+    /// Clicks a visible button, by its text.
+    void clickButton(const QString& text);
+
+    /// Presses F5 and waits for the end. Returns "ok" or the message.
+    QString run();
+    QString awaitOutcome();
+    bool await(const std::function<bool()>& condition, int milliseconds = 60'000);
+
+    /// The buffer table's text at a row and column, once it has come.
+    QString cell(int row, int column);
+    /// All visible labels' texts, a line each.
+    QString labels() const;
+    SourceEditor* editor() const;
+
+    /// A visible widget, or else any, by its accessible name.
+    template<typename Widget>
+    Widget* find(const QString& name) const
+    {
+        Widget* found = nullptr;
+        for (Widget* widget : window->findChildren<Widget*>()) {
+            if (widget->accessibleName() == name && (!found || widget->isVisible()))
+                found = widget;
+        }
+        if (!found)
+            qFatal("There is no widget named %s", qPrintable(name));
+        return found;
+    }
+
+    std::unique_ptr<Session> session;
+    std::unique_ptr<MainWindow> window;
+};
+
+} // namespace kiln::test
