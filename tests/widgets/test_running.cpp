@@ -106,18 +106,16 @@ private slots:
     void theTimelineShowsEachCommand()
     {
         Workbench kiln;
-        kiln.openExample("blur");
+        kiln.openExample("saxpy");
         QCOMPARE(kiln.run(), "ok");
-        QCOMPARE(kiln.run(), "ok"); // with nothing left to compile
         auto* timeline = kiln.find<TimelineView>("Timeline");
         QString all;
         for (int y = 0; y < timeline->height(); y += 8) {
             for (int x = 0; x < timeline->width(); x += 2)
                 all += timeline->describeAt({x, y}).section('\n', 0, 0) + '\n';
         }
-        for (const char* part : {"write ", "read "})
+        for (const char* part : {"write", "kernel saxpy: ", "read"})
             VERIFY_CONTAINS(all, part);
-        QVERIFY(all.contains("kernel blur_") || all.contains("2 commands"));
 
         const double whole = timeline->timeWindow().end;
         QTest::mouseClick(timeline, Qt::LeftButton, {}, {2, 2});

@@ -7,7 +7,7 @@
 #include <QApplication>
 #include <QLabel>
 #include <QLineEdit>
-#include <QMenu>
+#include <QMenuBar>
 #include <QSettings>
 #include <QSignalSpy>
 #include <QTableView>
@@ -78,13 +78,15 @@ void Workbench::open(const std::filesystem::path& path)
 void Workbench::openExample(const QString& name)
 {
     const QSignalSpy inspected(session.get(), &Session::inspected);
-    press(Qt::ALT | Qt::Key_F);
+    QMenuBar* bar = window->menuBar();
+    QTest::mouseClick(bar, Qt::LeftButton, {}, bar->actionGeometry(bar->actions().first()).center());
     QTest::keyClick(QApplication::activePopupWidget(), Qt::Key_E);
     auto* menu = qobject_cast<QMenu*>(QApplication::activePopupWidget());
     for (QAction* action : menu->actions()) {
         if (action->text() == name)
             QTest::mouseClick(menu, Qt::LeftButton, {}, menu->actionGeometry(action).center());
     }
+    QCOMPARE(QString::fromStdString(session->document().path().stem()), name);
     await([&] { return !inspected.isEmpty(); });
     activate();
 }

@@ -190,8 +190,9 @@ QString TimelineView::describeAt(QPoint point) const
     const auto& [lane, bar] = *found;
     const Event& event = (*lane)[bar.first];
     if (bar.count > 1)
-        return tr("%1 commands in %2\nZoom in with the wheel to tell them apart.")
-            .arg(qt(formatCount(bar.count)), duration((*lane)[bar.first + bar.count - 1].ended - event.started));
+        return tr("%1 in %2\nZoom in with the wheel to tell them apart.")
+            .arg(qt(plural(bar.count, eventKindName(lane->kind()))),
+                 duration((*lane)[bar.first + bar.count - 1].ended - event.started));
     const EventLabel& label = m_run->result.labels[event.label];
     QString text = QString("%1 %2: %3").arg(qt(eventKindName(label.kind)), qt(label.name), duration(event.duration()));
     if (label.bytes > 0 && event.duration() > 0)
