@@ -63,8 +63,10 @@ Json platform(const PlatformInfo& entry)
         object["properties"] = properties(info.properties);
         return object;
     };
-    return {
-        {"name", entry.name}, {"properties", properties(entry.properties)}, {"devices", listOf(entry.devices, device)}};
+    return {{"name", entry.name},
+            {"library", entry.library},
+            {"properties", properties(entry.properties)},
+            {"devices", listOf(entry.devices, device)}};
 }
 
 Json kernels(const std::vector<ProgramInfo>& programs)

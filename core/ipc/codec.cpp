@@ -22,7 +22,7 @@ KILN_FIELDS(DeviceLimits, groupSize, groupExtent, localBytes, allocationBytes, g
             parameterBytes, groupCount)
 KILN_FIELDS(Dialect, standard, extensions, images, addressBits)
 KILN_FIELDS(DeviceInfo, id, index, name, vendor, platform, type, limits, dialect, properties)
-KILN_FIELDS(PlatformInfo, name, properties, devices)
+KILN_FIELDS(PlatformInfo, name, library, properties, devices)
 
 KILN_FIELDS(Parameter, name, spelling, kind, space, readOnly, type, reach)
 KILN_FIELDS(KernelUsage, dimensions, usesGroups, localArray)

@@ -75,6 +75,7 @@ struct DeviceInfo
 struct PlatformInfo
 {
     std::string name;
+    std::string library; ///< the file that the driver was loaded from, with links resolved
     std::vector<Property> properties;
     std::vector<DeviceInfo> devices;
 };

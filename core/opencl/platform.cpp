@@ -5,8 +5,10 @@
 #include "core/opencl/quirks.h"
 
 #include <dlfcn.h>
+#include <link.h>
 
 #include <cstdlib>
+#include <filesystem>
 
 namespace kiln::cl {
 namespace {
@@ -97,10 +99,12 @@ std::vector<Platform> Platform::load(const std::string& library)
     if (!listOwn)
         refuse("{} is not an OpenCL driver: it lacks clIcdGetPlatformIDsKHR.", library);
     const auto loaded = listIds<cl_platform_id>("list its platforms", CL_PLATFORM_NOT_FOUND_KHR, clGetPlatformIDs);
+    link_map* module = nullptr;
+    ::dlinfo(driver, RTLD_DI_LINKMAP, &module);
     std::vector<Platform> platforms;
     for (cl_platform_id id : listIds<cl_platform_id>("list its platforms", CL_PLATFORM_NOT_FOUND_KHR, listOwn)) {
         if (contains(loaded, id))
-            platforms.emplace_back(id);
+            platforms.emplace_back(id, std::filesystem::weakly_canonical(module->l_name));
     }
     return platforms;
 }
@@ -115,7 +119,8 @@ std::vector<Device> Platform::devices() const
 
 PlatformInfo Platform::describe() const
 {
-    PlatformInfo platform{info<std::string>(clGetPlatformInfo, m_id, CL_PLATFORM_NAME), platformProperties(m_id)};
+    PlatformInfo platform{info<std::string>(clGetPlatformInfo, m_id, CL_PLATFORM_NAME), m_library,
+                          platformProperties(m_id)};
     for (const Device& device : devices())
         platform.devices.push_back(device.describe(platform.name));
     return platform;

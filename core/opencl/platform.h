@@ -31,8 +31,9 @@ private:
 class Platform
 {
 public:
-    explicit Platform(cl_platform_id id)
+    Platform(cl_platform_id id, std::string library)
         : m_id(id)
+        , m_library(std::move(library))
     {
     }
 
@@ -44,6 +45,7 @@ public:
 
 private:
     cl_platform_id m_id;
+    std::string m_library;
 };
 
 } // namespace kiln::cl

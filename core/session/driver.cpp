@@ -3,6 +3,7 @@
 #include "core/model/text.h"
 
 #include <mutex>
+#include <set>
 #include <thread>
 
 namespace kiln {
@@ -27,6 +28,16 @@ std::string shortName(const std::string& library, const std::vector<DriverStatus
     for (int number = 2; std::ranges::any_of(others, isTaken); ++number)
         name = fmt::format("{}-{}", base, number);
     return name;
+}
+
+/// One library is often registered twice, by its path and by its name. The first registration stands.
+std::vector<DriverStatus> withoutRepeats(std::vector<DriverStatus> statuses)
+{
+    std::set<std::string> seen;
+    std::erase_if(statuses, [&](const DriverStatus& status) {
+        return !status.platforms.empty() && !seen.insert(status.platforms.front().library).second;
+    });
+    return statuses;
 }
 
 } // namespace
@@ -92,11 +103,11 @@ std::vector<DriverStatus> loadDrivers(const std::stop_token& stop,
             status.platforms = std::move(platforms);
             status.outcome = std::move(outcome);
             if (onChange)
-                onChange(statuses);
+                onChange(withoutRepeats(statuses));
         });
     }
     loaders.clear();
-    return statuses;
+    return withoutRepeats(std::move(statuses));
 }
 
 } // namespace kiln

@@ -122,6 +122,9 @@ private slots:
         cli.write("vendors/b.icd", "libabsent.so\n");
         cli.write("vendors/c.icd", "");
         fs::copy("/etc/OpenCL/vendors/pocl.icd", cli.path("vendors"));
+        fs::create_symlink(cli.json("devices --cpus")["platforms"][0]["library"].toString().toStdString(),
+                           cli.path("alias.so"));
+        cli.write("vendors/twice.icd", cli.path("alias.so").string()); // one driver under two names is listed once
         cli.environment.insert("OCL_ICD_VENDORS", cli.path("vendors").c_str());
         const CliResult devices = cli.json("devices");
         QCOMPARE(devices.summary(), "ok");

@@ -82,10 +82,10 @@ void Workbench::openExample(const QString& name)
     QTest::mouseClick(bar, Qt::LeftButton, {}, bar->actionGeometry(bar->actions().first()).center());
     QTest::keyClick(QApplication::activePopupWidget(), Qt::Key_E);
     auto* menu = qobject_cast<QMenu*>(QApplication::activePopupWidget());
-    for (QAction* action : menu->actions()) {
-        if (action->text() == name)
-            QTest::mouseClick(menu, Qt::LeftButton, {}, menu->actionGeometry(action).center());
-    }
+    for (auto left = menu->actions().size();
+         left > 0 && (!menu->activeAction() || menu->activeAction()->text() != name); --left)
+        QTest::keyClick(menu, Qt::Key_Down);
+    QTest::keyClick(menu, Qt::Key_Return);
     QCOMPARE(QString::fromStdString(session->document().path().stem()), name);
     await([&] { return !inspected.isEmpty(); });
     activate();

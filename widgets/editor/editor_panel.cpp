@@ -30,7 +30,7 @@ EditorPanel::EditorPanel(Session& session, QWidget* parent)
 
     Document& document = session.document();
     connect(&document.sources(), &SourceSet::opened, this, &EditorPanel::addTab);
-    connect(&document.sources(), &SourceSet::closed, this, [this](const std::string& path) { delete editorOf(path); });
+    connect(&document.sources(), &SourceSet::closing, this, [this](const std::string& path) { delete editorOf(path); });
     connect(&document, &Document::stateChanged, this, &EditorPanel::updateTabs);
     connect(&document, &Document::opened, this, [this] {
         m_banner->hide();

@@ -16,8 +16,11 @@ void SourceSet::open(const std::string& path)
 
 void SourceSet::close(const std::string& path)
 {
-    if (const auto source = m_sources.extract(path))
-        emit closed(source.key());
+    if (!m_sources.contains(path))
+        return;
+    emit closing(path);
+    m_sources.erase(path);
+    emit closed();
 }
 
 void SourceSet::closeAll()

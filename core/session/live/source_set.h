@@ -32,7 +32,8 @@ public:
 
 signals:
     void opened(const std::string& path);
-    void closed(const std::string& path);
+    void closing(const std::string& path);
+    void closed();
     void edited(const std::string& path);
     void saved(const std::string& path);
 

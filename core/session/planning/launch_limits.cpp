@@ -71,8 +71,9 @@ void checkArgumentSpace(const LaunchPlan& launch, const LaunchValues& values, co
         at(byArgument ? joinPlace("args", launch.arguments[largest - values.localBytes.begin()].name) : "launch", [&] {
             refuse("{} needs {} of local memory{}, and {} has {}. Use smaller __local arrays.", kernel.name,
                    formatBytes(static_cast<std::uint64_t>(std::min<Int128>(local, ~std::uint64_t{0}))),
-                   byArgument && declared > 0 ? fmt::format(" ({} of it declared in the kernel)", formatBytes(declared))
-                                              : "",
+                   byArgument && declared >= 64
+                       ? fmt::format(" ({} of it declared in the kernel)", formatBytes(declared))
+                       : "",
                    device.name, formatBytes(device.limits.localBytes));
         });
     }
