@@ -22,8 +22,16 @@ void collect(const std::vector<Step>& steps, const LaunchEntry& outer, std::vect
 
 } // namespace
 
-bool Value::operator==(const Value&) const = default;
-bool RepeatSpec::operator==(const RepeatSpec&) const = default;
+// Written out, since clang 16 crashes on defaulting these recursive comparisons.
+bool Value::operator==(const Value& other) const
+{
+    return content == other.content;
+}
+
+bool RepeatSpec::operator==(const RepeatSpec& other) const
+{
+    return count == other.count && counter == other.counter && steps == other.steps;
+}
 
 const Value* Value::field(std::string_view name) const
 {
