@@ -13,3 +13,5 @@ kiln_library(widgets MOC PCH QT
         workspace/workspace_panel.cpp
     PUBLIC kiln_session kiln_resources Qt6::Widgets QScintilla
     PRIVATE Qt6::Svg)
+add_subdirectory(editor/assist)
+add_subdirectory(programs)

@@ -32,7 +32,6 @@ KILN_FIELDS(NamedType, name, type)
 KILN_FIELDS(SourceFile, path, text)
 KILN_FIELDS(ProgramSource, prelude, sources, files, includeFolders, options)
 KILN_FIELDS(DriverBuild, succeeded, log, kernels)
-KILN_FIELDS(SourceReading, kernels, types, headers, hasErrors)
 
 KILN_FIELDS(Generator::Pattern, elements)
 KILN_FIELDS(Generator::Formula, components)
@@ -75,9 +74,14 @@ KILN_FIELDS(PutArray, key, totalBytes)
 KILN_FIELDS(Run, device, id, plan, stepwise)
 KILN_FIELDS(ReadBuffer, run, buffer, first, count)
 KILN_FIELDS(Summarise, run, buffer)
-KILN_FIELDS(ReadSource, source, dialect)
 KILN_FIELDS(Output, text, cut)
 
+} // namespace ipc
+} // namespace kiln
+
+#include "core/ipc/language_fields.h"
+
+namespace kiln::ipc {
 namespace {
 
 constexpr std::size_t largestPart = std::size_t{1} << 30;
@@ -171,5 +175,4 @@ Frame decode(const std::function<void(std::span<std::byte>)>& read)
     return frame;
 }
 
-} // namespace ipc
-} // namespace kiln
+} // namespace kiln::ipc

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/ipc/language_messages.h"
 #include "core/model/device.h"
 #include "core/model/error.h"
 #include "core/model/program.h"
@@ -98,14 +99,6 @@ struct Summarise
     std::string buffer;
 };
 
-/// For kiln-lang.
-struct ReadSource
-{
-    using Reply = SourceReading;
-    ProgramSource source;
-    Dialect dialect;
-};
-
 /// A notice with what kernels printed.
 struct Output
 {
@@ -115,7 +108,7 @@ struct Output
 
 using Message = std::variant<Outcome, Done, Output, RunProgress, FindDrivers, DriverList, LoadDriver, PlatformList,
                              Build, DriverBuild, KeepArrays, ArrayKeys, PutArray, Run, RunResult, ReadBuffer,
-                             BufferData, Summarise, Statistics, ReadSource, SourceReading>;
+                             BufferData, Summarise, Statistics, KILN_LANGUAGE_MESSAGES>;
 
 inline bool isNotice(const Message& message)
 {

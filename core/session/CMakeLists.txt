@@ -2,6 +2,6 @@ kiln_library(session MOC PCH STD
     SOURCES driver.cpp job.cpp pipeline.cpp run_data.cpp runner.cpp source_reader.cpp sources.cpp targets.cpp
             planning/buffers.cpp planning/guess.cpp planning/launch_limits.cpp planning/launches.cpp
             planning/planner.cpp planning/roles.cpp
-            live/device_list.cpp live/document.cpp live/job_queue.cpp live/launch_edits.cpp live/session.cpp
-            live/source_set.cpp
     PUBLIC kiln_data kiln_formats kiln_ipc Qt6::Gui)
+add_subdirectory(assist)
+add_subdirectory(live)

@@ -1,5 +1,7 @@
 kiln_library(workbench SOURCES workbench.cpp PUBLIC kiln_widgets kiln_test_support)
 
-foreach(name launch_panel running views)
-    kiln_test(${name} test_${name}.cpp kiln_workbench rapidcheck)
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.cpp)
+foreach(source IN LISTS sources)
+    string(REGEX REPLACE "^test_(.*)\\.cpp$" "\\1" name ${source})
+    kiln_test(${name} ${source} kiln_workbench rapidcheck)
 endforeach()

@@ -39,13 +39,26 @@ EditorPanel::EditorPanel(Session& session, QWidget* parent)
             editor->setFocus();
     });
     connect(&session, &Session::sourceRequested, this, &EditorPanel::reveal);
-    connect(&session, &Session::finished, this, &EditorPanel::showDiagnostics);
+    connect(m_tabs, &QTabWidget::currentChanged, this, &EditorPanel::currentEditorChanged);
     updateTabs();
 }
 
 SourceEditor* EditorPanel::currentEditor() const
 {
     return editorAt(m_tabs->currentIndex());
+}
+
+std::vector<SourceEditor*> EditorPanel::editors() const
+{
+    std::vector<SourceEditor*> all;
+    for (int tab = 0; tab < m_tabs->count(); ++tab)
+        all.push_back(editorAt(tab));
+    return all;
+}
+
+void EditorPanel::setCornerWidget(QWidget* widget)
+{
+    m_tabs->setCornerWidget(widget);
 }
 
 SourceEditor* EditorPanel::editorAt(int tab) const
@@ -80,7 +93,7 @@ void EditorPanel::addTab(const std::string& path)
         close, &QToolButton::clicked, this, [this, path] { closeTab(path); }, Qt::QueuedConnection);
     m_tabs->tabBar()->setTabButton(tab, QTabBar::RightSide, close);
     updateTabs();
-    showDiagnostics();
+    emit editorAdded(editor);
 }
 
 void EditorPanel::closeTab(const std::string& path)
@@ -127,13 +140,6 @@ void EditorPanel::reveal(const std::string& path, int line, int column)
     if (line > 0)
         editor->goTo(line, column);
     editor->setFocus();
-}
-
-void EditorPanel::showDiagnostics()
-{
-    for (int tab = 0; tab < m_tabs->count(); ++tab)
-        editorAt(tab)->showDiagnostics(m_session.isReportCurrent() ? m_session.report()->diagnostics
-                                                                   : std::vector<Diagnostic>());
 }
 
 } // namespace kiln

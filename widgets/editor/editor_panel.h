@@ -21,6 +21,13 @@ public:
 
     /// Null when no source is open.
     SourceEditor* currentEditor() const;
+    std::vector<SourceEditor*> editors() const;
+    /// Puts a small widget at the right end of the tabs.
+    void setCornerWidget(QWidget* widget);
+
+signals:
+    void editorAdded(kiln::SourceEditor* editor);
+    void currentEditorChanged();
 
 private:
     SourceEditor* editorAt(int tab) const;
@@ -29,7 +36,6 @@ private:
     void closeTab(const std::string& path);
     void updateTabs();
     void reveal(const std::string& path, int line, int column);
-    void showDiagnostics();
 
     Session& m_session;
     Banner* m_banner;

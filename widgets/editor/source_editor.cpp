@@ -5,12 +5,6 @@
 #include "widgets/editor/opencl_lexer.h"
 
 namespace kiln {
-namespace {
-
-constexpr int errorIndicator = 8, warningIndicator = 9;
-constexpr int errorStyle = 200, warningStyle = 201; // above the lexer's
-
-} // namespace
 
 SourceEditor::SourceEditor(std::string path, std::string_view text, QWidget* parent)
     : TextView(parent)
@@ -38,9 +32,6 @@ SourceEditor::SourceEditor(std::string path, std::string_view text, QWidget* par
     setExtraAscent(1);
     setExtraDescent(1);
     setMarginLineNumbers(0, true);
-    setAnnotationDisplay(AnnotationIndented);
-    indicatorDefine(SquigglePixmapIndicator, errorIndicator);
-    indicatorDefine(SquigglePixmapIndicator, warningIndicator);
 
     connect(this, &QsciScintilla::linesChanged, this, &SourceEditor::fitMargin);
     followTheme(this, [this] { restyle(); });
@@ -59,17 +50,12 @@ void SourceEditor::restyle()
     setMatchedBraceForegroundColor(c.text);
     setUnmatchedBraceBackgroundColor(c.base);
     setUnmatchedBraceForegroundColor(c.error);
-    setIndicatorForegroundColor(c.error, errorIndicator);
-    setIndicatorForegroundColor(c.warning, warningIndicator);
-    for (const int style : {+STYLE_BRACELIGHT, +STYLE_BRACEBAD, errorStyle, warningStyle}) {
+    for (const int style : {+STYLE_BRACELIGHT, +STYLE_BRACEBAD}) {
         SendScintilla(SCI_STYLESETFONT, style, codeFont().family().toUtf8().constData());
         send(SCI_STYLESETSIZEFRACTIONAL, style, std::lround(codeFont().pointSizeF() * +SC_FONT_SIZE_MULTIPLIER));
     }
-    for (const int style : {errorStyle, warningStyle}) {
-        SendScintilla(SCI_STYLESETFORE, style, style == errorStyle ? c.error : c.warning);
-        SendScintilla(SCI_STYLESETBACK, style, c.base);
-    }
     fitMargin();
+    emit restyled();
 }
 
 void SourceEditor::fitMargin()
@@ -94,32 +80,6 @@ void SourceEditor::goTo(int line, int column)
     send(SCI_GOTOPOS, position);
     send(SCI_VERTICALCENTRECARET);
     setFocus();
-}
-
-void SourceEditor::showDiagnostics(const std::vector<Diagnostic>& diagnostics)
-{
-    send(SCI_ANNOTATIONCLEARALL);
-    for (const int indicator : {errorIndicator, warningIndicator}) {
-        send(SCI_SETINDICATORCURRENT, indicator);
-        send(SCI_INDICATORCLEARRANGE, 0, length());
-    }
-    for (const Diagnostic& diagnostic : diagnostics) {
-        if (diagnostic.file != m_path || diagnostic.severity == Severity::Note)
-            continue;
-        const bool isError = diagnostic.severity == Severity::Error;
-        long start = positionOf(diagnostic.line, diagnostic.column);
-        const long row = send(SCI_LINEFROMPOSITION, start);
-        if (start == send(SCI_GETLINEENDPOSITION, row))
-            start = send(SCI_POSITIONBEFORE, start); // a missing semicolon has nothing of its own to underline
-        const long end = std::max(send(SCI_WORDENDPOSITION, start, 1), send(SCI_POSITIONAFTER, start));
-        send(SCI_SETINDICATORCURRENT, isError ? errorIndicator : warningIndicator);
-        send(SCI_INDICATORFILLRANGE, start, end - start);
-        const bool hasOne = send(SCI_ANNOTATIONGETLINES, row) > 0;
-        if (!hasOne || (isError && send(SCI_ANNOTATIONGETSTYLE, row) != errorStyle)) {
-            SendScintilla(SCI_ANNOTATIONSETTEXT, row, diagnostic.message.c_str());
-            send(SCI_ANNOTATIONSETSTYLE, row, isError ? errorStyle : warningStyle);
-        }
-    }
 }
 
 } // namespace kiln

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "core/model/diagnostic.h"
 #include "widgets/common/text_view.h"
 
 namespace kiln {
@@ -18,11 +17,13 @@ public:
     /// Line and column count from 1, and columns count characters.
     void goTo(int line, int column);
 
-    /// Marks those that are in this file, in place of the last ones.
-    void showDiagnostics(const std::vector<Diagnostic>& diagnostics);
+    long positionOf(int line, int column) const;
+
+signals:
+    /// Scintilla's styles have been set anew.
+    void restyled();
 
 private:
-    long positionOf(int line, int column) const;
     void restyle();
     void fitMargin();
 

@@ -34,6 +34,13 @@ ActivityBar::ActivityBar(Session& session, QWidget* parent)
         m_activity = activity;
         showActivity();
     });
+    connect(&session, &Session::busyChanged, this, [this] {
+        if (m_session.isBusy())
+            return;
+        m_tick.stop();
+        m_progress->hide();
+        m_text->clear();
+    });
     connect(&session, &Session::finished, this, &ActivityBar::showOutcome);
 }
 
@@ -46,11 +53,9 @@ void ActivityBar::showActivity()
 
 void ActivityBar::showOutcome(Goal goal)
 {
-    m_tick.stop();
-    m_progress->hide();
     const Report* report = m_session.report();
     if (!report)
-        return m_text->clear();
+        return;
     const QString took = qt(formatDuration(static_cast<double>(m_clock.nsecsElapsed())));
     const Outcome& outcome = report->outcome;
     m_text->setText(!outcome.ok()       ? qt(outcome.message).simplified()

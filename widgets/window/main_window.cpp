@@ -7,11 +7,15 @@
 #include "widgets/common/theme.h"
 #include "widgets/devices/device_chooser.h"
 #include "widgets/devices/devices_panel.h"
+#include "widgets/editor/assist/code_assist.h"
 #include "widgets/editor/build_log_panel.h"
 #include "widgets/editor/editor_panel.h"
 #include "widgets/editor/source_editor.h"
 #include "widgets/launch/launch_panel.h"
 #include "widgets/output/output_panel.h"
+#include "widgets/programs/all_devices_panel.h"
+#include "widgets/programs/compiler_panel.h"
+#include "widgets/programs/program_actions.h"
 #include "widgets/timeline/timeline_view.h"
 #include "widgets/window/activity_bar.h"
 #include "widgets/window/file_actions.h"
@@ -37,6 +41,8 @@ MainWindow::MainWindow(Session& session, QWidget* parent)
     , m_files(new FileActions(session.document(), this))
     , m_editor(new EditorPanel(session))
     , m_workspace(new WorkspacePanel(session))
+    , m_compiler(new CompilerPanel(session))
+    , m_allDevices(new AllDevicesPanel(session))
     , m_centre(new QSplitter(Qt::Vertical))
 {
     setAcceptDrops(true);
@@ -50,7 +56,10 @@ MainWindow::MainWindow(Session& session, QWidget* parent)
     toolBar->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     addFileMenu(toolBar);
     addEditMenu();
+    new CodeAssist(session, *m_editor, *menuBar()->addMenu(tr("&Code")));
     addViewMenu();
+    auto* programs = new ProgramActions(session, *m_allDevices, *menuBar()->addMenu(tr("&Program")), this);
+    connect(programs, &ProgramActions::failed, m_files, &FileActions::failed);
     addRunMenu(toolBar);
     addHelpMenu();
     for (QAction* action : toolBar->actions())
@@ -100,7 +109,13 @@ void MainWindow::createPanels()
     auto* banner = new Banner;
     connect(m_files, &FileActions::failed, banner, [banner](const QString& message) { banner->display(message); });
     connect(&m_session.document(), &Document::opened, banner, &QWidget::hide);
-    m_centre->addWidget(m_editor);
+    auto* sources = new QSplitter;
+    sources->addWidget(m_editor);
+    sources->addWidget(m_compiler);
+    sources->setChildrenCollapsible(false);
+    sources->setSizes({5000, 5000});
+    m_compiler->hide();
+    m_centre->addWidget(sources);
     m_centre->addWidget(new BufferPanel(m_session));
     m_centre->setChildrenCollapsible(false);
     auto* centre = new QWidget;
@@ -117,10 +132,15 @@ void MainWindow::createPanels()
                addDock("launch", tr("Launch"), new LaunchPanel(m_session)),
                addDock("timeline", tr("Timeline"), new TimelineView(m_session)),
                addDock("buildLog", tr("Build log"), new BuildLogPanel(m_session)),
-               addDock("output", tr("Output"), output)};
+               addDock("output", tr("Output"), output),
+               addDock("allDevices", tr("All devices"), m_allDevices)};
     setDockOptions(AllowTabbedDocks | AllowNestedDocks | GroupedDragging);
     setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
 
+    connect(m_allDevices, &AllDevicesPanel::wanted, this, [this] {
+        m_docks.allDevices->show();
+        m_docks.allDevices->raise();
+    });
     connect(output, &OutputPanel::hasOutputChanged, this,
             [this](bool hasOutput) { m_docks.output->setWindowTitle(hasOutput ? tr("Output ●") : tr("Output")); });
     connect(&m_session, &Session::finished, this, [this](Goal goal) {
@@ -138,7 +158,7 @@ void MainWindow::createPanels()
 
 void MainWindow::arrangePanels()
 {
-    const auto [devices, workspace, launch, timeline, buildLog, output] = m_docks;
+    const auto [devices, workspace, launch, timeline, buildLog, output, allDevices] = m_docks;
     setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea); // the launch form is long
     addDockWidget(Qt::LeftDockWidgetArea, devices);
     addDockWidget(Qt::LeftDockWidgetArea, workspace);
@@ -148,6 +168,8 @@ void MainWindow::arrangePanels()
     tabifyDockWidget(buildLog, output);
     for (QDockWidget* dock : {devices, workspace, launch, timeline, buildLog, output})
         dock->show();
+    tabifyDockWidget(output, allDevices);
+    allDevices->hide();
     timeline->raise();
     resizeDocks({devices, launch}, {std::max(width() / 6, 270), std::max(width() / 5, 340)}, Qt::Horizontal);
     resizeDocks({devices, workspace, timeline}, {height() / 4, height() / 2, std::max(height() / 6, 140)},
@@ -159,8 +181,7 @@ QAction* MainWindow::enableWhen(QAction* action, const std::function<bool()>& co
 {
     const auto update = [=] { action->setEnabled(condition()); };
     connect(&m_session.document(), &Document::stateChanged, action, update);
-    connect(&m_session, &Session::started, action, update);
-    connect(&m_session, &Session::finished, action, update);
+    connect(&m_session, &Session::busyChanged, action, update);
     update();
     return action;
 }
@@ -226,6 +247,7 @@ void MainWindow::addViewMenu()
             editor->setFocus();
     });
     menu->addSeparator();
+    menu->addAction(tr("&Compiler Output"), Qt::ALT | Qt::Key_7, m_compiler, &QWidget::setVisible)->setCheckable(true);
     QAction* dark = menu->addAction(tr("&Dark Theme"), this, [](bool isDark) {
         applyTheme(isDark);
         QSettings().setValue("darkTheme", isDark);

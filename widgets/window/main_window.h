@@ -6,6 +6,8 @@ class QSplitter;
 
 namespace kiln {
 
+class AllDevicesPanel;
+class CompilerPanel;
 class EditorPanel;
 class FileActions;
 class Session;
@@ -43,10 +45,12 @@ private:
     FileActions* m_files;
     EditorPanel* m_editor;
     WorkspacePanel* m_workspace;
+    CompilerPanel* m_compiler;
+    AllDevicesPanel* m_allDevices;
     QSplitter* m_centre;
     struct
     {
-        QDockWidget *devices, *workspace, *launch, *timeline, *buildLog, *output;
+        QDockWidget *devices, *workspace, *launch, *timeline, *buildLog, *output, *allDevices;
     } m_docks{};
 };
 

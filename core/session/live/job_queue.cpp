@@ -1,5 +1,7 @@
 #include "core/session/live/job_queue.h"
 
+#include <algorithm>
+
 namespace kiln {
 
 JobQueue::JobQueue()
@@ -24,6 +26,13 @@ void JobQueue::stop(std::string_view topic)
         if (entry.topic == topic)
             entry.stop.request_stop();
     }
+}
+
+void JobQueue::stopReplaced()
+{
+    const std::scoped_lock lock(m_mutex);
+    if (!m_current.topic.empty() && std::ranges::count(m_waiting, m_current.topic, &Entry::topic) > 0)
+        m_current.stop.request_stop();
 }
 
 void JobQueue::loop(const std::stop_token& quit)

@@ -22,6 +22,8 @@ public:
 
     /// Asks the topic's tasks to stop. They are still called, so that each can report how it ended.
     void stop(std::string_view topic);
+    /// Asks the task under way to stop, if a newer one of its topic is waiting.
+    void stopReplaced();
 
 private:
     struct Entry

@@ -15,6 +15,9 @@ constexpr std::chrono::milliseconds typingPause{200};
 Session::Session(QObject* parent)
     : QObject(parent)
 {
+    m_graceTime.setSingleShot(true);
+    m_graceTime.setInterval(std::chrono::milliseconds(1500));
+    connect(&m_graceTime, &QTimer::timeout, this, [this] { m_deviceQueue.stopReplaced(); });
     m_inspectionDelay.setSingleShot(true);
     connect(&m_inspectionDelay, &QTimer::timeout, this, &Session::inspect);
     connect(&m_document, &Document::opened, this, &Session::reset);
@@ -48,18 +51,55 @@ void Session::reset()
     m_files.clear();
     m_problem = {};
     m_currentLaunch = 0;
-    emit finished(std::exchange(m_goal, std::nullopt).value_or(Goal::Build));
+    const Goal goal = std::exchange(m_goal, std::nullopt).value_or(Goal::Build);
+    emit busyChanged();
+    emit finished(goal);
     emit lastRunChanged();
+}
+
+void Session::begin(Goal goal)
+{
+    if (isBusy() && !m_graceTime.isActive())
+        m_graceTime.start();
+    m_goal = goal;
+    ++m_generation;
+    emit started(goal);
+    emit busyChanged();
+}
+
+Control Session::controlFor(std::uint64_t generation, const std::stop_token& stop)
+{
+    QMetaObject::invokeMethod(&m_graceTime, qOverload<>(&QTimer::stop)); // whatever this replaces has ended
+    const auto onActivity = [this, generation](const std::string& activity) {
+        deliver(generation, [this, activity] { emit activityChanged(QString::fromStdString(activity)); });
+    };
+    const auto onOutput = [this, generation](const ipc::Output& output) {
+        const std::string notice = output.cut ? "\n" + outputCutNotice() + "\n" : "";
+        deliver(generation, [this, text = QByteArray::fromStdString(output.text + notice)] { emit printed(text); });
+    };
+    return {stop, {}, onActivity, onOutput};
 }
 
 void Session::start(Goal goal)
 {
     if (!m_document.isOpen())
         return;
-    m_goal = goal;
-    ++m_generation;
-    emit started(goal);
+    begin(goal);
     dispatch();
+}
+
+void Session::startTask(Task task)
+{
+    begin(Goal::Build);
+    m_awaitsDevice = false;
+    m_deviceQueue.post(workTopic,
+                       [this, task = std::move(task), generation = m_generation](const std::stop_token& stop) {
+                           deliver(generation, [this, done = task(m_devicePipeline, controlFor(generation, stop))] {
+                               m_goal.reset();
+                               emit busyChanged();
+                               done();
+                           });
+                       });
 }
 
 void Session::dispatch()
@@ -76,15 +116,8 @@ void Session::dispatch()
     m_deviceQueue.post(workTopic, [this, goal = m_goal.value_or(Goal::Build), job = m_document.snapshot(),
                                    target = *current, generation = m_generation,
                                    revision = m_document.revision()](const std::stop_token& stop) {
-        const auto onActivity = [&](const std::string& activity) {
-            deliver(generation, [this, activity] { emit activityChanged(QString::fromStdString(activity)); });
-        };
-        const auto onOutput = [&](const ipc::Output& output) {
-            const std::string notice = output.cut ? "\n" + outputCutNotice() + "\n" : "";
-            deliver(generation, [this, text = QByteArray::fromStdString(output.text + notice)] { emit printed(text); });
-        };
         auto report =
-            std::make_shared<Report>(m_devicePipeline.perform(goal, job, &target, {stop, {}, onActivity, onOutput}));
+            std::make_shared<Report>(m_devicePipeline.perform(goal, job, &target, controlFor(generation, stop)));
         std::shared_ptr<FinishedRun> run;
         if (auto result = std::exchange(report->result, std::nullopt)) {
             run = std::make_shared<FinishedRun>(std::move(*result), std::vector<LaunchTime>(), target, revision);
@@ -106,7 +139,9 @@ void Session::finish(Report report, std::uint64_t revision)
 {
     m_report = std::make_unique<Report>(std::move(report));
     m_reportRevision = revision;
-    emit finished(std::exchange(m_goal, std::nullopt).value_or(Goal::Build));
+    const Goal goal = std::exchange(m_goal, std::nullopt).value_or(Goal::Build);
+    emit busyChanged();
+    emit finished(goal);
 }
 
 void Session::stop()

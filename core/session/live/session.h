@@ -30,8 +30,15 @@ public:
     DeviceList& devices() { return m_devices; }
 
     /// These wait for a device while drivers are still loading.
+    ///
+    /// Work that is started while other work is under way replaces it: the older answer is dropped, and that work is
+    /// stopped if it does not end by itself within a moment, since stopping costs the worker and its compiler's warmth.
     void build() { start(Goal::Build); }
     void run() { start(Goal::Run); }
+    /// Other work with the drivers, as busy and as stoppable as a build. `task` runs on the device thread, and what it
+    /// returns is then called on this one. The last report stays as it is.
+    using Task = std::function<std::function<void()>(Pipeline&, const Control&)>;
+    void startTask(Task task);
     void stop();
     bool isBusy() const { return m_goal.has_value(); }
 
@@ -62,7 +69,8 @@ signals:
     void started(kiln::Goal goal);
     void activityChanged(const QString& activity);
     void printed(const QByteArray& text);
-    void finished(kiln::Goal goal);
+    void finished(kiln::Goal goal); ///< there is a new report, or none
+    void busyChanged();
     void lastRunChanged();
     void inspected();
     void currentLaunchChanged();
@@ -74,6 +82,8 @@ signals:
 private:
     void reset();
     void start(Goal goal);
+    void begin(Goal goal);
+    Control controlFor(std::uint64_t generation, const std::stop_token& stop);
     void dispatch();
     void finish(Report report, std::uint64_t revision);
     void inspect();
@@ -98,6 +108,7 @@ private:
     Outcome m_problem;
     std::size_t m_currentLaunch = 0;
     QTimer m_inspectionDelay;
+    QTimer m_graceTime; ///< for work that was replaced
 
     // Inspection has its own libclang, so that a slow parse never holds up a run. The queues come last: their threads
     // must end before anything above does.

@@ -1,0 +1,7 @@
+#include "widgets/programs/all_devices_panel.h"
+
+namespace kiln {
+
+AllDevicesPanel::AllDevicesPanel(Session&) {}
+
+} // namespace kiln

@@ -1,0 +1,7 @@
+#include "widgets/programs/compiler_panel.h"
+
+namespace kiln {
+
+CompilerPanel::CompilerPanel(Session&) {}
+
+} // namespace kiln

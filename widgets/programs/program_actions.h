@@ -1,0 +1,24 @@
+#pragma once
+
+#include <QWidget>
+
+class QMenu;
+
+namespace kiln {
+
+class AllDevicesPanel;
+class Session;
+
+/// Fills the Program menu. The window owns it.
+class ProgramActions : public QObject
+{
+    Q_OBJECT
+
+public:
+    ProgramActions(Session& session, AllDevicesPanel& allDevices, QMenu& menu, QWidget* window);
+
+signals:
+    void failed(const QString& message);
+};
+
+} // namespace kiln
