@@ -130,12 +130,14 @@ private:
     {
         const Role role = roleOf(parameter.name);
         const auto axis = [&](std::size_t d) { return m_axes[std::min(d, m_axes.size() - 1)]; };
+        if (role == Role::Origin)
+            return "0";
         if (!isInteger(parameter))
             return role == Role::Factor                                                   ? "2"
                  : role == Role::Small && isFloating(parameter.type.components[0].scalar) ? "0.01"
                                                                                           : "1";
         if (parameter.type.size == 1)
-            return role == Role::Origin ? "0" : "1";
+            return "1";
         switch (role) {
         case Role::Count:
             return axis(0) == "W" && parameter.type.size > 2 && lowerCase(parameter.name) == "n" ? allAxes() : axis(0);
@@ -143,7 +145,6 @@ private:
         case Role::Height: return axis(1);
         case Role::Depth: return m_axes.size() > 2 ? axis(2) : "1";
         case Role::Stride: return m_axes.size() > 1 ? axis(0) : "1";
-        case Role::Origin: return "0";
         case Role::Iterations: return "16";
         case Role::Window: return "3";
         case Role::Group: return std::to_string(m_group.front());
@@ -227,7 +228,12 @@ private:
     void flattenGlobal()
     {
         m_launch.global = {allAxes()};
-        const auto overshoots = [&](const Parameter& parameter) { return reachOf(parameter) > 16 * sizeOf(allAxes()); };
+        // A whole multiple of the grid is channels, and a little more is a halo. Anything else was not meant this way.
+        const auto overshoots = [&, elements = sizeOf(allAxes())](const Parameter& parameter) {
+            const std::uint64_t reach = reachOf(parameter);
+            const std::uint64_t over = reach % elements;
+            return reach > 16 * elements || (reach > elements && over > elements / 8 && over < elements - 16);
+        };
         if (std::ranges::any_of(m_kernel.parameters, overshoots))
             m_launch.global = {m_axes.back()};
     }
