@@ -1,2 +1,3 @@
 target_sources(kiln_session PRIVATE
-    device_list.cpp document.cpp job_queue.cpp launch_edits.cpp session.cpp source_set.cpp)
+    device_list.cpp disk_copy.cpp disk_watcher.cpp document.cpp job_queue.cpp launch_edits.cpp recovery.cpp
+    recovery_file.cpp session.cpp source_set.cpp)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/session/live/disk_watcher.h"
 #include "core/session/live/source_set.h"
 
 #include <QUndoStack>
@@ -42,6 +43,17 @@ public:
     void save();
     void saveWorkspaceAs(const std::filesystem::path& path);
 
+    /// Also follows these files on disk: a change to one is a new revision.
+    void dependOn(const std::vector<std::string>& paths);
+    /// The files that another program changed while they had edits here. They cannot be saved until it is resolved.
+    std::vector<std::string> conflicts() const;
+    /// An Error if the workspace on disk is wanted and cannot be read.
+    void resolveConflict(const std::string& path, bool keepEdits);
+
+    UnsavedWork unsavedWork() const;
+    /// Opens the work's document and puts the edits back. Files that have gone since are written again.
+    void restore(const UnsavedWork& work);
+
 signals:
     void opened();
     void workspaceChanged();
@@ -49,17 +61,26 @@ signals:
     void revised();
     /// Anything that the title or the Save action depends on.
     void stateChanged();
+    void reloaded();
+    /// The workspace on disk has changed into one that cannot be read, so the last one stays.
+    void reloadFailed(const QString& message);
 
 private:
     class Change;
 
     void setWorkspace(std::shared_ptr<const Workspace> workspace);
     void revise();
+    void watchFiles();
+    void takeDiskChange(const std::string& path);
+    void reloadWorkspace();
 
     std::filesystem::path m_path;
     Job m_job{std::make_shared<Workspace>()};
     std::shared_ptr<const Workspace> m_saved = m_job.workspace;
     std::uint64_t m_revision = 0;
+    DiskCopy m_onDisk; ///< of a workspace
+    std::vector<std::string> m_dependencies;
+    DiskWatcher m_watcher;
     SourceSet m_sources;
     QUndoStack m_undo;
 };

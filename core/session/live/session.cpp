@@ -9,6 +9,7 @@ namespace {
 
 constexpr const char* workTopic = "work";
 constexpr std::chrono::milliseconds typingPause{200};
+constexpr std::chrono::milliseconds livePause{500};
 
 } // namespace
 
@@ -18,6 +19,15 @@ Session::Session(QObject* parent)
     m_graceTime.setSingleShot(true);
     m_graceTime.setInterval(std::chrono::milliseconds(1500));
     connect(&m_graceTime, &QTimer::timeout, this, [this] { m_deviceQueue.stopReplaced(); });
+    m_liveDelay.setSingleShot(true);
+    m_liveDelay.setInterval(livePause);
+    connect(&m_liveDelay, &QTimer::timeout, this, &Session::run);
+    const auto runSoon = [this] {
+        if (m_isLive)
+            m_liveDelay.start();
+    };
+    connect(&m_document, &Document::revised, this, runSoon);
+    connect(&m_devices, &DeviceList::currentChanged, this, runSoon);
     m_inspectionDelay.setSingleShot(true);
     connect(&m_inspectionDelay, &QTimer::timeout, this, &Session::inspect);
     connect(&m_document, &Document::opened, this, &Session::reset);
@@ -42,6 +52,8 @@ void Session::deliver(std::uint64_t generation, Action action)
 
 void Session::reset()
 {
+    setLive(false);
+    m_liveDelay.stop();
     m_deviceQueue.stop(workTopic);
     ++m_generation;
     m_awaitsDevice = false;
@@ -61,6 +73,7 @@ void Session::begin(Goal goal)
 {
     if (isBusy() && !m_graceTime.isActive())
         m_graceTime.start();
+    m_liveDelay.stop();
     m_goal = goal;
     ++m_generation;
     emit started(goal);
@@ -124,6 +137,8 @@ void Session::dispatch()
             run->times = launchTimes(run->result);
         }
         deliver(generation, [this, job, report, run, revision] {
+            if (m_liveDelay.isActive())
+                return; // stale, and about to be replaced
             if (revision == m_document.revision())
                 takeSignatures(job, *report);
             if (run) {
@@ -146,10 +161,30 @@ void Session::finish(Report report, std::uint64_t revision)
 
 void Session::stop()
 {
-    if (std::exchange(m_awaitsDevice, false))
-        finish({{Status::Stopped, "Stopped."}}, m_document.revision());
-    else
-        m_deviceQueue.stop(workTopic);
+    m_deviceQueue.stop(workTopic);
+    // In these two states, no answer may be on its way.
+    if (std::exchange(m_awaitsDevice, false) || (m_liveDelay.isActive() && isBusy())) {
+        m_liveDelay.stop();
+        ++m_generation;
+        finish({{Status::Stopped, "Stopped."}, m_document.snapshot().workspace}, m_document.revision());
+    }
+}
+
+void Session::setLive(bool isLive)
+{
+    if (std::exchange(m_isLive, isLive) == isLive)
+        return;
+    emit liveChanged(isLive);
+    if (isLive)
+        run();
+    else if (!isBusy()) // otherwise an answer may have been dropped for the run that is due
+        m_liveDelay.stop();
+}
+
+bool Session::isLastRunEarlier() const
+{
+    const Status status = m_report ? m_report->outcome.status : Status::Ok;
+    return m_lastRun && (isLastRunOutdated() || (status != Status::Ok && status != Status::Failed));
 }
 
 bool Session::isLastRunOutdated() const
@@ -186,6 +221,7 @@ void Session::takeSignatures(const Job& job, const Report& report)
         m_programs = report.programs;
     if (isWhole || m_files.empty())
         m_files = report.files;
+    m_document.dependOn(m_files);
     m_document.adoptGuesses(job, report.workspace);
     emit inspected();
 }

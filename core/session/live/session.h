@@ -42,6 +42,10 @@ public:
     void stop();
     bool isBusy() const { return m_goal.has_value(); }
 
+    /// In live mode, each edit is followed by a run once the typing pauses. Opening a file turns it off.
+    void setLive(bool isLive);
+    bool isLive() const { return m_isLive; }
+
     /// How the last build or run ended; null before the first.
     const Report* report() const { return m_report.get(); }
     bool isReportCurrent() const { return m_report && m_reportRevision == m_document.revision(); }
@@ -57,6 +61,9 @@ public:
     /// What is wrong with the workspace as it stands, found without running it.
     const Outcome& problem() const { return m_problem; }
 
+    /// Whether the last build or run failed, or the last run is outdated: either way, it is not the present state.
+    bool isLastRunEarlier() const;
+
     /// Calls `done` with some of the last run's elements, or with why they cannot be had, unless `receiver` is gone.
     void readBuffer(const std::string& buffer, std::uint64_t first, std::uint64_t count, QObject* receiver,
                     std::function<void(Bytes, const Outcome&)> done);
@@ -71,6 +78,7 @@ signals:
     void printed(const QByteArray& text);
     void finished(kiln::Goal goal); ///< there is a new report, or none
     void busyChanged();
+    void liveChanged(bool isLive);
     void lastRunChanged();
     void inspected();
     void currentLaunchChanged();
@@ -98,6 +106,7 @@ private:
 
     std::optional<Goal> m_goal; ///< of the work under way
     bool m_awaitsDevice = false;
+    bool m_isLive = false;
     std::uint64_t m_generation = 0;
     std::unique_ptr<Report> m_report;
     std::uint64_t m_reportRevision = 0;
@@ -108,6 +117,7 @@ private:
     Outcome m_problem;
     std::size_t m_currentLaunch = 0;
     QTimer m_inspectionDelay;
+    QTimer m_liveDelay;
     QTimer m_graceTime; ///< for work that was replaced
 
     // Inspection has its own libclang, so that a slow parse never holds up a run. The queues come last: their threads

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "core/formats/files.h"
 #include "core/session/job.h"
+#include "core/session/live/disk_copy.h"
+#include "core/session/live/recovery_file.h"
 
 #include <QObject>
 
@@ -28,6 +29,14 @@ public:
     std::vector<std::string> modifiedPaths() const;
     void save(const std::string& path);
 
+    /// Takes another program's change to the file, unless that would cost edits: then the two are in conflict.
+    void reread(const std::string& path);
+    bool isInConflict(const std::string& path) const { return m_sources.at(path).onDisk.hasChanged(); }
+    void resolveConflict(const std::string& path, bool keepEdits);
+
+    UnsavedWork::File unsavedWork(const std::string& path) const;
+    void restore(const UnsavedWork::File& file);
+
     decltype(FileContext::edited) texts() const;
 
 signals:
@@ -35,14 +44,19 @@ signals:
     void closing(const std::string& path);
     void closed();
     void edited(const std::string& path);
-    void saved(const std::string& path);
+    /// The text has changed, and not through setText(). edited() follows.
+    void replaced(const std::string& path);
+    /// Whether a source is modified or in conflict may have changed.
+    void stateChanged();
 
 private:
     struct Source
     {
-        TextFile onDisk;
+        DiskCopy onDisk;
         std::shared_ptr<const std::string> text;
     };
+
+    void replaceText(const std::string& path, std::string text);
 
     std::map<std::string, Source> m_sources;
 };
