@@ -79,6 +79,11 @@ private slots:
         QCOMPARE(kiln.run(), "ok");
         QCOMPARE(kiln.cell(1, 2), "10");
         QVERIFY(!kiln.window->isWindowModified());
+
+        kiln.fill("global", "16");
+        QTest::keyClick(kiln.find<QComboBox>("Kernel"), Qt::Key_Up);
+        kiln.press(Qt::Key_Down); // the list keeps the focus, and each kernel its launch
+        QCOMPARE(kiln.find<QLineEdit>("global")->text(), "16");
     }
 
     void aBadSizeIsExplainedBeforeRunningAndUndone()

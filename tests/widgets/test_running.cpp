@@ -103,6 +103,17 @@ private slots:
         }
     }
 
+    void aFloodOfOutputIsCutWithANotice()
+    {
+        Workbench kiln;
+        kiln.open(kiln.write(
+            "k.cl",
+            "kernel void k() { for (int i = 0; i < 1200; i++) printf(\"%9d%9d\\n\", i, (int)get_global_id(0)); }"));
+        QCOMPARE(kiln.run(), "ok");
+        const std::string text = kiln.find<TextView>("Kernel output")->bytes();
+        COMPARE_TEXT(text.substr(16 << 20), "\nThe printf output was cut at 16 MiB.\n");
+    }
+
     void theTimelineShowsEachCommand()
     {
         Workbench kiln;

@@ -30,12 +30,12 @@ void silencePlatform()
 
 } // namespace
 
-Workbench::Workbench(const Scratch* home)
+Workbench::Workbench(const std::filesystem::path& home)
 {
     silencePlatform();
-    const Scratch& files = home ? *home : *this;
-    qputenv("XDG_DATA_HOME", files.path("data").c_str());
-    QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, files.path("config").c_str());
+    const std::filesystem::path files = home.empty() ? path() : home;
+    qputenv("XDG_DATA_HOME", (files / "data").c_str());
+    QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, (files / "config").c_str());
     QApplication::setOrganizationName("kiln");
     applyTheme(false);
     session = std::make_unique<Session>();

@@ -16,7 +16,7 @@ class Workbench : public Scratch
 {
 public:
     /// A second window can take over the first one's settings and files.
-    explicit Workbench(const Scratch* home = nullptr);
+    explicit Workbench(const std::filesystem::path& home = {});
 
     /// These wait until the signatures have been read.
     void open(const std::filesystem::path& path);

@@ -122,8 +122,7 @@ void BufferPanel::showBuffer()
 void BufferPanel::describeBuffer()
 {
     const BufferLayout& layout = m_model->shape().layout();
-    const Status status = m_session.report() ? m_session.report()->outcome.status : Status::Ok;
-    const bool isEarlier = m_session.isLastRunOutdated() || (status != Status::Ok && status != Status::Failed);
+    const bool isEarlier = m_session.isLastRunEarlier();
     m_description->setText(
         (isEarlier ? tr("From an earlier run · ") : QString())
         + qt(fmt::format("{} · {} · {}", layout.type.name, formatShape(layout.shape), formatBytes(layout.bytes()))));

@@ -43,7 +43,11 @@ void TextView::appendBytes(std::string_view bytes)
     const bool wasReadOnly = isReadOnly();
     setReadOnly(false);
     send(SCI_SETUNDOCOLLECTION, wasReadOnly ? 0 : 1);
+    // QScintilla answers each change by counting all the characters before it, for screen readers.
+    const long events = send(SCI_GETMODEVENTMASK);
+    send(SCI_SETMODEVENTMASK, wasReadOnly ? 0 : events);
     SendScintilla(SCI_APPENDTEXT, bytes.size(), bytes.data());
+    send(SCI_SETMODEVENTMASK, events);
     setReadOnly(wasReadOnly);
 }
 

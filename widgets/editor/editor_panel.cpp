@@ -4,9 +4,11 @@
 #include "widgets/common/banner.h"
 #include "widgets/common/labels.h"
 #include "widgets/common/theme.h"
+#include "widgets/editor/find_bar.h"
 #include "widgets/editor/source_editor.h"
 
 #include <QBoxLayout>
+#include <QSettings>
 #include <QTabBar>
 #include <QTabWidget>
 #include <QToolButton>
@@ -18,6 +20,7 @@ EditorPanel::EditorPanel(Session& session, QWidget* parent)
     , m_session(session)
     , m_banner(new Banner)
     , m_tabs(new QTabWidget)
+    , m_findBar(new FindBar)
     , m_stack(new HintStack(m_tabs))
 {
     m_tabs->setDocumentMode(true);
@@ -27,10 +30,18 @@ EditorPanel::EditorPanel(Session& session, QWidget* parent)
     layout->setSpacing(0);
     layout->addWidget(m_banner);
     layout->addWidget(m_stack, 1);
+    layout->addWidget(m_findBar);
 
     Document& document = session.document();
     connect(&document.sources(), &SourceSet::opened, this, &EditorPanel::addTab);
-    connect(&document.sources(), &SourceSet::closing, this, [this](const std::string& path) { delete editorOf(path); });
+    connect(&document.sources(), &SourceSet::closing, this, [this](const std::string& path) {
+        const std::unique_ptr<SourceEditor> editor(editorOf(path));
+        m_tabs->removeTab(m_tabs->indexOf(editor.get())); // while it is whole, for those who follow the current editor
+    });
+    connect(&document.sources(), &SourceSet::replaced, this, [this](const std::string& path) {
+        editorOf(path)->changeTo(std::string(m_session.document().sources().text(path)));
+    });
+    connect(this, &EditorPanel::currentEditorChanged, this, [this] { m_findBar->setEditor(currentEditor()); });
     connect(&document, &Document::stateChanged, this, &EditorPanel::updateTabs);
     connect(&document, &Document::opened, this, [this] {
         m_banner->hide();
@@ -81,6 +92,16 @@ void EditorPanel::addTab(const std::string& path)
     auto* editor = new SourceEditor(path, sources.text(path));
     connect(editor, &SourceEditor::textChanged, this,
             [&sources, editor] { sources.setText(editor->path(), editor->bytes()); });
+    editor->zoomTo(QSettings().value("editorZoom").toInt());
+    connect(editor, &SourceEditor::SCN_ZOOM, this, [this, editor] {
+        const auto zoom = static_cast<int>(editor->send(SourceEditor::SCI_GETZOOM));
+        QSettings().setValue("editorZoom", zoom);
+        for (SourceEditor* other : editors()) {
+            if (other->send(SourceEditor::SCI_GETZOOM) != zoom)
+                other->zoomTo(zoom);
+        }
+    });
+    connect(editor, &SourceEditor::escapePressed, m_findBar, &FindBar::dismiss);
     const int tab = m_tabs->addTab(editor, {});
     m_tabs->setTabToolTip(tab, toolTipOf(qt(path)));
 
@@ -96,13 +117,21 @@ void EditorPanel::addTab(const std::string& path)
     emit editorAdded(editor);
 }
 
+void EditorPanel::cycle(int tabs)
+{
+    m_tabs->setCurrentIndex((m_tabs->currentIndex() + m_tabs->count() + tabs) % m_tabs->count());
+    currentEditor()->setFocus();
+}
+
 void EditorPanel::closeTab(const std::string& path)
 {
     SourceSet& sources = m_session.document().sources();
+    if (!editorOf(path))
+        return;
     if (!sources.isModified(path))
         return sources.close(path);
     const auto save = [this, &sources, path] {
-        const Outcome outcome = attempt([&] { sources.save(path); });
+        const Outcome outcome = editorOf(path) ? attempt([&] { sources.save(path); }) : Outcome();
         if (outcome.ok())
             sources.close(path);
         else

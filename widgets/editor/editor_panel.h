@@ -7,6 +7,7 @@ class QTabWidget;
 namespace kiln {
 
 class Banner;
+class FindBar;
 class HintStack;
 class Session;
 class SourceEditor;
@@ -25,6 +26,12 @@ public:
     /// Puts a small widget at the right end of the tabs.
     void setCornerWidget(QWidget* widget);
 
+    FindBar& findBar() const { return *m_findBar; }
+    /// Moves by some tabs, around the ends.
+    void cycle(int tabs);
+    /// Asks first if the source has unsaved edits.
+    void closeTab(const std::string& path);
+
 signals:
     void editorAdded(kiln::SourceEditor* editor);
     void currentEditorChanged();
@@ -33,13 +40,13 @@ private:
     SourceEditor* editorAt(int tab) const;
     SourceEditor* editorOf(const std::string& path) const;
     void addTab(const std::string& path);
-    void closeTab(const std::string& path);
     void updateTabs();
     void reveal(const std::string& path, int line, int column);
 
     Session& m_session;
     Banner* m_banner;
     QTabWidget* m_tabs;
+    FindBar* m_findBar;
     HintStack* m_stack;
 };
 

@@ -4,7 +4,16 @@
 #include "widgets/common/theme.h"
 #include "widgets/editor/opencl_lexer.h"
 
+#include <QKeyEvent>
+#include <Qsci/qscicommand.h>
+#include <Qsci/qscicommandset.h>
+
 namespace kiln {
+namespace {
+
+constexpr int foldMargin = 2;
+
+} // namespace
 
 SourceEditor::SourceEditor(std::string path, std::string_view text, QWidget* parent)
     : TextView(parent)
@@ -19,22 +28,130 @@ SourceEditor::SourceEditor(std::string path, std::string_view text, QWidget* par
     send(SCI_SETUNDOCOLLECTION, 1);
     setModified(false);
 
-    // New lines end and are indented as the file's own are.
-    const auto firstEnd = text.find_first_of("\r\n");
-    const std::string_view ending = firstEnd == std::string_view::npos ? "\n" : text.substr(firstEnd, 2);
-    setEolMode(ending == "\r\n" ? EolWindows : ending.front() == '\r' ? EolMac : EolUnix);
-    setIndentationsUseTabs(text.find("\n\t") < text.find("\n  "));
+    adoptStyleOf(text);
     setTabWidth(4);
-    setAutoIndent(true);
     setBackspaceUnindents(true);
     setBraceMatching(SloppyBraceMatch);
     setCaretLineVisible(true);
     setExtraAscent(1);
     setExtraDescent(1);
     setMarginLineNumbers(0, true);
+    setFolding(PlainFoldStyle, foldMargin);
+    setMarginWidth(foldMargin, 12);
+    send(SCI_SETMARGINLEFT, 0, 2);
+    send(SCI_MARKERDEFINE, SC_MARKNUM_FOLDER, SC_MARK_ARROW);
+    send(SCI_MARKERDEFINE, SC_MARKNUM_FOLDEROPEN, SC_MARK_ARROWDOWN);
+    send(SCI_MARKERDEFINE, SC_MARKNUM_FOLDEREND, SC_MARK_ARROW);
+    send(SCI_MARKERDEFINE, SC_MARKNUM_FOLDEROPENMID, SC_MARK_ARROWDOWN);
+    // These belong to the window's menus.
+    for (const Qt::Key key : {Qt::Key_Slash, Qt::Key_BracketLeft, Qt::Key_BracketRight, Qt::Key_Plus, Qt::Key_Minus}) {
+        if (QsciCommand* command = standardCommands()->boundTo((Qt::CTRL | key).toCombined()))
+            command->setKey(0);
+    }
 
     connect(this, &QsciScintilla::linesChanged, this, &SourceEditor::fitMargin);
+    connect(this, &QsciScintilla::SCN_CHARADDED, this, &SourceEditor::indentAfter);
+    connect(this, &QsciScintilla::SCN_ZOOM, this, &SourceEditor::fitMargin);
     followTheme(this, [this] { restyle(); });
+}
+
+/// New lines end and are indented as the file's own are.
+void SourceEditor::adoptStyleOf(std::string_view text)
+{
+    const auto firstEnd = text.find_first_of("\r\n");
+    const std::string_view ending = firstEnd == std::string_view::npos ? "\n" : text.substr(firstEnd, 2);
+    setEolMode(ending == "\r\n" ? EolWindows : ending.front() == '\r' ? EolMac : EolUnix);
+
+    const auto block = std::min(text.find("{\n"), text.find("{\r\n"));
+    const std::string_view inside = block == std::string_view::npos ? "" : text.substr(text.find('\n', block) + 1);
+    const std::size_t spaces = inside.find_first_not_of(' ');
+    setIndentationsUseTabs(inside.starts_with('\t'));
+    setIndentationWidth(spaces >= 2 && spaces <= 8 ? static_cast<int>(spaces) : 4);
+}
+
+// QScintilla's own indentation reads the highlighting, which lags behind fast typing.
+void SourceEditor::indentAfter(int character)
+{
+    const long caret = send(SCI_GETCURRENTPOS);
+    const auto row = static_cast<int>(send(SCI_LINEFROMPOSITION, caret));
+    if (character == '}' && send(SCI_GETLINEINDENTPOSITION, row) == caret - 1) {
+        send(SCI_COLOURISE, 0, caret); // braces in comments must not match
+        if (const long opening = send(SCI_BRACEMATCH, caret - 1); opening >= 0)
+            setIndentation(row, indentation(static_cast<int>(send(SCI_LINEFROMPOSITION, opening))));
+    } else if (character == lineEnd().back() && row > 0) {
+        const bool opens = text(row - 1).section("//", 0, 0).trimmed().endsWith('{');
+        const bool closes = text(row).trimmed().startsWith('}');
+        setIndentation(row, indentation(row - 1) + (opens && !closes ? indentationWidth() : 0));
+        send(SCI_GOTOPOS, send(SCI_GETLINEINDENTPOSITION, row));
+    }
+}
+
+std::string_view SourceEditor::lineEnd() const
+{
+    return eolMode() == EolWindows ? "\r\n" : eolMode() == EolMac ? "\r" : "\n";
+}
+
+void SourceEditor::replaceBytes(long start, long end, std::string_view bytes)
+{
+    send(SCI_SETTARGETRANGE, start, end);
+    SendScintilla(SCI_REPLACETARGET, bytes.size(), bytes.empty() ? "" : bytes.data());
+}
+
+void SourceEditor::changeTo(std::string_view text)
+{
+    const std::string old = bytes();
+    const auto head = std::ranges::mismatch(old, text).in1 - old.begin();
+    const auto tail =
+        std::mismatch(old.rbegin(), old.rend() - head, text.rbegin(), text.rend() - head).first - old.rbegin();
+    replaceBytes(head, std::ssize(old) - tail, text.substr(head, text.size() - head - tail));
+    adoptStyleOf(text);
+}
+
+void SourceEditor::toggleComment()
+{
+    const long start = send(SCI_GETSELECTIONSTART);
+    // A selection that ends at the start of a line does not take that line along.
+    const long last = send(SCI_LINEFROMPOSITION, std::max(start, send(SCI_GETSELECTIONEND) - 1));
+    const std::string text = bytes();
+    std::vector<long> rows;
+    long column = std::numeric_limits<long>::max();
+    bool areComments = true;
+    for (long row = send(SCI_LINEFROMPOSITION, start); row <= last; ++row) {
+        const long code = send(SCI_GETLINEINDENTPOSITION, row);
+        if (code == send(SCI_GETLINEENDPOSITION, row))
+            continue;
+        rows.push_back(row);
+        column = std::min(column, code - send(SCI_POSITIONFROMLINE, row));
+        areComments = areComments && text.compare(code, 2, "//") == 0;
+    }
+    beginUndoAction();
+    for (auto row = rows.rbegin(); row != rows.rend(); ++row) { // backwards, so that `text` still tells the positions
+        const long at = areComments ? send(SCI_GETLINEINDENTPOSITION, *row) : send(SCI_POSITIONFROMLINE, *row) + column;
+        if (areComments)
+            send(SCI_DELETERANGE, at, text.compare(at, 3, "// ") == 0 ? 3 : 2);
+        else
+            replaceBytes(at, at, "// ");
+    }
+    endUndoAction();
+}
+
+void SourceEditor::toggleFold()
+{
+    recolor(); // lines that were never shown have no fold level yet
+    long row = send(SCI_LINEFROMPOSITION, send(SCI_GETCURRENTPOS));
+    if (!(send(SCI_GETFOLDLEVEL, row) & SC_FOLDLEVELHEADERFLAG))
+        row = send(SCI_GETFOLDPARENT, row);
+    if (row < 0)
+        return;
+    send(SCI_GOTOPOS, send(SCI_GETLINEENDPOSITION, row));
+    send(SCI_TOGGLEFOLD, row);
+}
+
+void SourceEditor::keyPressEvent(QKeyEvent* event)
+{
+    if (event->key() == Qt::Key_Escape && !isListActive() && !isCallTipActive())
+        emit escapePressed();
+    TextView::keyPressEvent(event);
 }
 
 void SourceEditor::restyle()
@@ -45,6 +162,12 @@ void SourceEditor::restyle()
     setMarginsFont(codeFont());
     setMarginsBackgroundColor(c.base);
     setMarginsForegroundColor(c.comment);
+    setFoldMarginColors(c.base, c.base);
+    for (unsigned marker = SC_MARKNUM_FOLDEREND; marker <= SC_MARKNUM_FOLDEROPEN; ++marker) {
+        const bool isFolded = marker == SC_MARKNUM_FOLDER || marker == SC_MARKNUM_FOLDEREND;
+        SendScintilla(SCI_MARKERSETFORE, marker, isFolded ? c.accent : c.border);
+        SendScintilla(SCI_MARKERSETBACK, marker, isFolded ? c.accent : c.border);
+    }
     setCaretLineBackgroundColor(c.line);
     setMatchedBraceBackgroundColor(c.selection);
     setMatchedBraceForegroundColor(c.text);

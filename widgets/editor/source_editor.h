@@ -18,12 +18,28 @@ public:
     void goTo(int line, int column);
 
     long positionOf(int line, int column) const;
+    std::string_view lineEnd() const;
+
+    /// One undoable edit.
+    void replaceBytes(long start, long end, std::string_view bytes);
+    /// Replaces only the part that differs, so that the caret, the scroll position and folds stay.
+    void changeTo(std::string_view text);
+    /// Of the selected lines, or the caret's.
+    void toggleComment();
+    /// Of the block around the caret.
+    void toggleFold();
 
 signals:
+    void escapePressed();
     /// Scintilla's styles have been set anew.
     void restyled();
 
+protected:
+    void keyPressEvent(QKeyEvent* event) override;
+
 private:
+    void adoptStyleOf(std::string_view text);
+    void indentAfter(int character);
     void restyle();
     void fitMargin();
 

@@ -10,6 +10,7 @@
 #include "widgets/common/labels.h"
 #include "widgets/common/theme.h"
 
+#include <QAbstractItemView>
 #include <QComboBox>
 #include <QGridLayout>
 #include <QLineEdit>
@@ -119,7 +120,9 @@ LaunchForm::Row& LaunchForm::addRow(std::string place, const QString& name, cons
     auto* label = new ElidedLabel;
     label->setText(name);
     label->setFont(codeFont());
-    label->setFixedWidth(std::min(label->sizeHint().width() + 2, label->fontMetrics().averageCharWidth() * 14));
+    const bool isLong = name.size() > 12; // then it gets a line of its own
+    if (!isLong)
+        label->setFixedWidth(label->sizeHint().width() + 2);
     field->setAccessibleName(name);
     field->setToolTip(toolTipOf((type + " " + name).trimmed()));
     field->setMinimumWidth(80);
@@ -131,8 +134,8 @@ LaunchForm::Row& LaunchForm::addRow(std::string place, const QString& name, cons
         m_rows.emplace_back(Row{std::move(place), qobject_cast<QLineEdit*>(field), qobject_cast<QComboBox*>(field),
                                 new ElidedLabel(Tone::Muted), mark, new Message});
     row.value->setMaximumWidth(fontMetrics().averageCharWidth() * 19);
-    const int line = m_grid->rowCount();
-    m_grid->addWidget(label, line, NameColumn);
+    m_grid->addWidget(label, m_grid->rowCount(), NameColumn, 1, isLong ? ColumnCount : 1);
+    const int line = m_grid->rowCount() - (isLong ? 0 : 1);
     auto* fields = new QHBoxLayout;
     m_grid->addLayout(fields, line, FieldColumn);
     fields->setSpacing(2);
@@ -257,6 +260,7 @@ void LaunchForm::showArgument(const Row& row, const Parameter& parameter, const 
         names << qt(buffer.name);
     names << "null";
     setChoices(row.buffer, names);
+    row.buffer->view()->setMinimumWidth(row.buffer->view()->sizeHintForColumn(0) + 24);
     row.buffer->setPlaceholderText(value ? qt(describe(*value)) : QString());
     row.buffer->setCurrentIndex(given                      ? static_cast<int>(given - buffers.data())
                                 : value && value->isNull() ? row.buffer->count() - 1

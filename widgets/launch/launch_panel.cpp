@@ -85,6 +85,7 @@ LaunchPanel::LaunchPanel(Session& session, QWidget* parent)
     connect(m_kernel, &QComboBox::activated, this, &LaunchPanel::chooseKernel);
     connect(m_fit, &QPushButton::clicked, this, &LaunchPanel::fitToSignature);
     connect(&session.document(), &Document::workspaceChanged, this, &LaunchPanel::refresh);
+    connect(&session.document(), &Document::opened, this, [this] { m_visited.clear(); });
     connect(&session, &Session::inspected, this, &LaunchPanel::refresh);
     connect(&session, &Session::currentLaunchChanged, this, &LaunchPanel::refresh);
     refresh();
@@ -161,14 +162,17 @@ void LaunchPanel::chooseKernel(int index)
         if (old == kernel)
             return;
         // A variant with the same parameters, or a kernel that was renamed, keeps the launch.
+        const auto visited = m_visited.find({m_session.currentLaunch(), fresh.kernel});
+        m_visited[{m_session.currentLaunch(), launch.kernel}] = launch;
         if (!fitsSignature(launch, *kernel) && old)
-            launch = fresh;
+            launch = visited != m_visited.end() ? visited->second : fresh;
         launch.kernel = fresh.kernel;
         launch.program = fresh.program;
         guessLaunch(workspace, m_session.currentLaunch(), *kernel);
     });
-    if (kernel->line > 0)
-        emit m_session.sourceRequested(kernel->file, kernel->line, 1);
+    if (const KernelInfo* chosen = kernelOf(fresh, m_session.programs()); chosen && chosen->line > 0)
+        emit m_session.sourceRequested(std::string(chosen->file), chosen->line, 1);
+    m_kernel->setFocus(); // the arrow keys go on through the list
 }
 
 void LaunchPanel::fitToSignature()

@@ -1,8 +1,10 @@
 #pragma once
 
-#include "core/model/signature.h"
+#include "core/model/workspace.h"
 
 #include <QWidget>
+
+#include <map>
 
 class QComboBox;
 class QFormLayout;
@@ -39,6 +41,8 @@ private:
     QScrollArea* m_scroll;
     LaunchForm* m_form = nullptr;
     HintStack* m_stack = nullptr;
+    /// Launches as they were when another kernel was chosen, by number and kernel, for when it is chosen again.
+    std::map<std::pair<std::size_t, std::string>, LaunchSpec> m_visited;
 };
 
 } // namespace kiln

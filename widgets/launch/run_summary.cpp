@@ -38,6 +38,7 @@ RunSummary::RunSummary(Session& session, QWidget* parent)
         layout->addWidget(message);
 
     connect(&session, &Session::finished, this, &RunSummary::refresh);
+    connect(&session, &Session::started, this, &RunSummary::refresh);
     connect(&session, &Session::inspected, this, &RunSummary::refresh);
     connect(&session, &Session::currentLaunchChanged, this, &RunSummary::refresh);
     connect(&session.devices(), &DeviceList::changed, this, &RunSummary::refresh);
@@ -56,6 +57,8 @@ void RunSummary::refresh()
 
     if (hasNoDevice)
         m_outcome->display(qt(devices.advice()), Tone::Warning);
+    else if (m_session.isBusy() && (status != Status::Ok || !run) && !m_session.isLive())
+        m_outcome->display(tr("Working…"), Tone::Muted);
     else if (status == Status::Stopped)
         m_outcome->display(qt(report->outcome.message), Tone::Warning);
     else if (status == Status::Invalid && report->outcome.text() == m_session.problem().text())
@@ -69,7 +72,7 @@ void RunSummary::refresh()
     else if (!run)
         m_outcome->display(tr("Press Run (F5) to see the data and the time."), Tone::Muted);
 
-    if (run && (status == Status::Ok || status == Status::Failed))
+    if (run)
         showTime();
     setVisible(hasNoDevice || m_session.document().isOpen());
 }
@@ -81,16 +84,17 @@ void RunSummary::showTime()
         return;
     const LaunchTime& time = run.times[m_session.currentLaunch()];
     const QString kernel = qt(run.result.labels[m_session.currentLaunch()].name);
-    const bool isOutdated = m_session.isLastRunOutdated();
+    const bool isOutdated = m_session.isLastRunEarlier();
     QString basis = time.count == 0 ? tr("%1 was not launched: its range or its loop is empty.").arg(kernel)
                   : time.count == 1
                       ? tr("%1, a single sample.").arg(kernel)
                       : tr("%1, the median of %2 launches (%3 to %4).")
                             .arg(kernel, qt(formatCount(time.count)), duration(time.shortest), duration(time.longest));
-    if (isOutdated)
-        basis += " "
-               + (run.revision != m_session.document().revision() ? tr("From before your last edit.")
-                                                                  : tr("From %1.").arg(qt(run.target.device.name)));
+    if (const Target* current = m_session.devices().current(); isOutdated)
+        basis +=
+            " "
+            + (current && current->device.id == run.target.device.id ? tr("From an earlier run.")
+                                                                     : tr("From %1.").arg(qt(run.target.device.name)));
     m_time->display(time.count > 0 ? duration(time.median) : QString(), isOutdated ? Tone::Muted : Tone::Plain);
     m_basis->display(basis, Tone::Muted);
 }

@@ -10,31 +10,47 @@ namespace kiln {
 
 OutputPanel::OutputPanel(Session& session, QWidget* parent)
     : QWidget(parent)
+    , m_text(new TextView)
+    , m_stack(new HintStack(m_text))
 {
-    auto* text = new TextView;
-    text->setAccessibleName(tr("Kernel output"));
-    auto* stack = new HintStack(text);
+    m_text->setAccessibleName(tr("Kernel output"));
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
-    layout->addWidget(stack);
+    layout->addWidget(m_stack);
 
-    const auto clear = [=, this] {
-        text->setBytes({});
-        stack->setHint(tr("What kernels write with printf appears here."));
-        emit hasOutputChanged(false);
+    m_delay.setSingleShot(true);
+    m_delay.setInterval(100);
+    connect(&m_delay, &QTimer::timeout, this, &OutputPanel::flush);
+    const auto outdate = [this] {
+        m_pending.clear();
+        m_delay.stop();
+        m_isOutdated = true;
     };
-    connect(&session.document(), &Document::opened, this, clear);
-    connect(&session, &Session::started, this, [=](Goal goal) {
-        if (goal == Goal::Run)
-            clear();
+    connect(&session.document(), &Document::opened, this, [=, this] {
+        outdate();
+        flush();
     });
-    connect(&session, &Session::printed, this, [=, this](const QByteArray& bytes) {
-        if (text->length() == 0)
-            emit hasOutputChanged(true);
-        text->appendBytes({bytes.constData(), static_cast<std::size_t>(bytes.size())});
-        stack->setHint({});
+    connect(&session, &Session::started, this, outdate);
+    connect(&session, &Session::printed, this, [this](const QByteArray& bytes) {
+        m_pending.append(bytes.constData(), static_cast<std::size_t>(bytes.size()));
+        if (!m_delay.isActive())
+            m_delay.start();
     });
-    clear();
+    connect(&session, &Session::finished, this, [this, &session](Goal goal) {
+        const Status status = session.report() ? session.report()->outcome.status : Status::Invalid;
+        if (goal == Goal::Run && status != Status::BuildError && status != Status::Invalid)
+            flush();
+    });
+    flush();
+}
+
+void OutputPanel::flush()
+{
+    if (std::exchange(m_isOutdated, false))
+        m_text->setBytes({});
+    m_text->appendBytes(std::exchange(m_pending, {}));
+    m_stack->setHint(m_text->length() > 0 ? QString() : tr("What kernels write with printf appears here."));
+    emit hasOutputChanged(m_text->length() > 0);
 }
 
 } // namespace kiln

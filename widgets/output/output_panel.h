@@ -1,12 +1,15 @@
 #pragma once
 
+#include <QTimer>
 #include <QWidget>
 
 namespace kiln {
 
+class HintStack;
 class Session;
+class TextView;
 
-/// What the last run's kernels printed, as it comes.
+/// What the last run's kernels printed, as it comes. It stays while later builds fail.
 class OutputPanel : public QWidget
 {
     Q_OBJECT
@@ -16,6 +19,15 @@ public:
 
 signals:
     void hasOutputChanged(bool hasOutput);
+
+private:
+    void flush();
+
+    TextView* m_text;
+    HintStack* m_stack;
+    std::string m_pending; ///< a flood comes in thousands of pieces, and is shown a few times a second
+    QTimer m_delay;
+    bool m_isOutdated = false;
 };
 
 } // namespace kiln

@@ -43,6 +43,8 @@ TimelineView::TimelineView(Session& session, QWidget* parent)
     setAccessibleName(tr("Timeline"));
     setFocusPolicy(Qt::StrongFocus);
     connect(&session, &Session::lastRunChanged, this, &TimelineView::takeRun);
+    connect(&session, &Session::finished, this, qOverload<>(&QWidget::update));
+    connect(&session, &Session::inspected, this, qOverload<>(&QWidget::update));
 }
 
 QSize TimelineView::minimumSizeHint() const
@@ -110,6 +112,8 @@ void TimelineView::paintEvent(QPaintEvent*)
         return painter.drawText(rect(), Qt::AlignCenter,
                                 m_run ? tr("The run had no commands.")
                                       : tr("After a run (F5), its writes, kernels and reads appear here."));
+    if (m_session.isLastRunEarlier())
+        painter.setOpacity(0.5);
     paintAxis(painter);
     for (std::size_t i = 0; i < m_lanes.size(); ++i) {
         const QRectF area = laneArea(i);
@@ -121,6 +125,11 @@ void TimelineView::paintEvent(QPaintEvent*)
         painter.translate(area.left(), 0);
         paintLane(painter, m_lanes[i], area.translated(-area.left(), 0).adjusted(0, 2, 0, -2));
         painter.restore();
+    }
+    if (m_session.isLastRunEarlier()) {
+        painter.setOpacity(1);
+        painter.setPen(colors().warning);
+        painter.drawText(laneArea(0), Qt::AlignRight | Qt::AlignVCenter, tr("From an earlier run"));
     }
 }
 
@@ -144,6 +153,14 @@ void TimelineView::paintLane(QPainter& painter, const TimelineLane& lane, const 
     const std::vector<TimelineBar> bars = lane.bars(m_window);
     const QColor color = colorOf(lane.kind());
     const auto visible = [&](double x) { return std::clamp(x, -2.0, area.width() + 2); };
+    const auto widthOf = [&](const QString& text) { return fontMetrics().horizontalAdvance(text) + padding; };
+    double labelEnd = 0;
+    const auto write = [&](const QString& text, double x, const QColor& pen) {
+        painter.setPen(pen);
+        painter.drawText(QRectF(x + padding / 2.0, area.top(), widthOf(text), area.height()), Qt::AlignVCenter, text);
+        labelEnd = x + widthOf(text);
+    };
+    std::size_t crowd = 0;
     for (std::size_t i = 0; i < bars.size(); ++i) {
         const TimelineBar& bar = bars[i];
         const Event& event = lane[bar.first];
@@ -155,17 +172,24 @@ void TimelineView::paintLane(QPainter& painter, const TimelineLane& lane, const 
         const double waitFrom = std::max(visible(m_window.xOf(event.submitted)), i > 0 ? bars[i - 1].right : -2.0);
         painter.fillRect(QRectF(waitFrom, area.bottom() - 1, std::max(box.left() - waitFrom, 0.0), 1), color);
 
-        const QString label = bar.count > 1
-                                ? qt(plural(bar.count, eventKindName(lane.kind())))
-                                : qt(m_run->result.labels[event.label].name) + "  " + duration(event.duration());
-        const double needed = fontMetrics().horizontalAdvance(label) + padding;
+        const QString waited = tr("waiting %1").arg(duration(event.started - event.submitted));
+        if (const double room = box.left() - std::max(waitFrom, labelEnd); room > widthOf(waited) + padding)
+            write(waited, box.left() - widthOf(waited), colors().muted);
+
+        // A label beside a bar speaks for all the unlabelled ones that crowd before it.
+        if (i == 0 || bar.left - bars[i - 1].right > 3 * padding)
+            crowd = 0;
+        crowd += bar.count;
+        const QString own = qt(m_run->result.labels[event.label].name) + "  " + duration(event.duration());
+        const QString beside = crowd > 1 ? qt(plural(crowd, eventKindName(lane.kind()))) : own;
         const double next = i + 1 < bars.size() ? bars[i + 1].left : area.width();
-        const bool isInside = box.width() >= needed && bar.count == 1;
-        if (isInside || next - box.right() >= needed) {
-            painter.setPen(isInside ? colors().base : colors().text);
-            painter.drawText(QRectF((isInside ? box.left() : box.right()) + 4, area.top(), needed, area.height()),
-                             Qt::AlignVCenter, label);
-        }
+        if (bar.count == 1 && box.width() >= widthOf(own))
+            write(own, box.left(), colors().base);
+        else if (next - box.right() >= widthOf(beside))
+            write(beside, box.right(), colors().text);
+        else
+            continue;
+        crowd = 0;
     }
 }
 

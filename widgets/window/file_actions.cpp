@@ -36,7 +36,9 @@ FileActions::FileActions(Document& document, QWidget* window)
 bool FileActions::tryTo(const std::function<void()>& work)
 {
     const Outcome outcome = attempt(work);
-    if (!outcome.ok())
+    if (outcome.ok())
+        emit succeeded();
+    else
         emit failed(qt(outcome.text()));
     return outcome.ok();
 }
@@ -151,7 +153,7 @@ void FileActions::attachExamples(QMenu* menu)
 /// Opens the user's own copy, which is made once and keeps their edits.
 void FileActions::openExample(const QString& name)
 {
-    const QDir copy(QStandardPaths::writableLocation(QStandardPaths::AppDataLocation) + "/examples/" + name);
+    const QDir copy(QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + "/kiln/examples/" + name);
     const auto copyMissing = [&] {
         copy.mkpath(".");
         for (const QFileInfo& entry : QDir(":/examples/" + name).entryInfoList()) {

@@ -31,11 +31,14 @@ public:
     void attachRecent(QMenu* menu);
     void attachExamples(QMenu* menu);
 
+    /// Does work with files, and reports how it went.
+    bool tryTo(const std::function<void()>& work);
+
 signals:
+    void succeeded();
     void failed(const QString& message);
 
 private:
-    bool tryTo(const std::function<void()>& work);
     void load(const QString& path);
     void remember();
     void openExample(const QString& name);

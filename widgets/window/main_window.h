@@ -2,18 +2,13 @@
 
 #include <QMainWindow>
 
-class QSplitter;
-
 namespace kiln {
 
-class AllDevicesPanel;
-class CompilerPanel;
-class EditorPanel;
 class FileActions;
+class PanelLayout;
 class Session;
-class WorkspacePanel;
 
-/// Arranges the panels and holds the menus. The session must outlive it.
+/// The menus and the toolbar, around the panels. The session must outlive it.
 class MainWindow : public QMainWindow
 {
     Q_OBJECT
@@ -29,12 +24,9 @@ protected:
     void dropEvent(QDropEvent* event) override;
 
 private:
-    QDockWidget* addDock(const QString& name, const QString& title, QWidget* panel);
-    void createPanels();
-    void arrangePanels();
     void addFileMenu(QToolBar* toolBar);
-    void addEditMenu();
-    void addViewMenu();
+    QMenu& addEditMenu();
+    void addViewMenu(QMenu& edit);
     void addRunMenu(QToolBar* toolBar);
     void addHelpMenu();
     /// Keeps an action enabled for as long as `condition` holds.
@@ -43,15 +35,7 @@ private:
 
     Session& m_session;
     FileActions* m_files;
-    EditorPanel* m_editor;
-    WorkspacePanel* m_workspace;
-    CompilerPanel* m_compiler;
-    AllDevicesPanel* m_allDevices;
-    QSplitter* m_centre;
-    struct
-    {
-        QDockWidget *devices, *workspace, *launch, *timeline, *buildLog, *output, *allDevices;
-    } m_docks{};
+    PanelLayout* m_panels;
 };
 
 } // namespace kiln

@@ -34,6 +34,7 @@ WorkspacePanel::WorkspacePanel(Session& session, QWidget* parent)
     layout->setContentsMargins({});
     layout->addWidget(m_stack);
     m_tree->setColumnCount(3);
+    m_tree->setTextElideMode(Qt::ElideMiddle); // long names tend to differ at their ends
     QHeaderView* header = m_tree->header();
     header->setStretchLastSection(false);
     header->setMinimumSectionSize(0);

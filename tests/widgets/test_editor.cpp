@@ -1,0 +1,176 @@
+#include "tests/support/property.h"
+#include "tests/support/verify.h"
+#include "tests/widgets/workbench.h"
+#include "widgets/editor/text_search.h"
+
+#include <QApplication>
+#include <QSignalSpy>
+#include <QTimer>
+
+using namespace kiln;
+using namespace kiln::test;
+using Sci = QsciScintillaBase;
+
+namespace {
+
+constexpr const char* source = "kernel void k(global int *out)\n{\n  int a1 = 1, A2 = 2;\n\n  out[0] = a1 + A2;\n}\n";
+
+} // namespace
+
+/// Editing text, and live mode.
+class TestEditor : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void findStepsThroughMatchesAndWraps()
+    {
+        Workbench kiln;
+        kiln.open(kiln.write("k.cl", source));
+        kiln.press(Qt::CTRL | Qt::Key_F);
+        kiln.type("a2");
+        QCOMPARE(kiln.editor()->selectedText(), "A2");
+        VERIFY_CONTAINS(kiln.labels(), "1 of 2");
+        kiln.type("\n");
+        VERIFY_CONTAINS(kiln.labels(), "2 of 2");
+        kiln.press(Qt::Key_F3);
+        VERIFY_CONTAINS(kiln.labels(), "1 of 2");
+        kiln.press(Qt::SHIFT | Qt::Key_F3);
+        VERIFY_CONTAINS(kiln.labels(), "2 of 2");
+        kiln.clickButton("Match case");
+        VERIFY_CONTAINS(kiln.labels(), "No match");
+        kiln.clickButton("Regular expression");
+        kiln.fill("Find", "a(");
+        VERIFY_CONTAINS(kiln.labels(), "Bad expression");
+        kiln.press(Qt::Key_Escape);
+        QVERIFY(kiln.editor()->hasFocus());
+    }
+
+    void replaceUsesGroupsAndUndoesAtOnce()
+    {
+        Workbench kiln;
+        kiln.open(kiln.write("k.cl", source));
+        kiln.press(Qt::CTRL | Qt::Key_H);
+        kiln.clickButton("Regular expression");
+        kiln.fill("Find", R"(a(\d))");
+        kiln.fill("Replace with", "v\\1_$1\n");
+        VERIFY_CONTAINS(kiln.editor()->bytes(), "int v1_1 = 1, A2 = 2;");
+        const std::string afterOne = kiln.editor()->bytes();
+        kiln.clickButton("Replace All");
+        VERIFY_CONTAINS(kiln.editor()->bytes(), "out[0] = v1_1 + v2_2;");
+        VERIFY_CONTAINS(kiln.labels(), "3 replaced");
+        kiln.press(Qt::Key_Escape);
+        kiln.press(QKeySequence::Undo);
+        COMPARE_TEXT(kiln.editor()->bytes(), afterOne);
+    }
+
+    void searchCountsCharactersAndAnswersInBytes()
+    {
+        const std::string text = "caf\xe9 CAFÉ 😀x\r\nend";
+        const auto found = findAll(text, {"café"});
+        QCOMPARE(found.size(), 2U);
+        QVERIFY(found[0][0] == (ByteRange{0, 4}) && found[1][0] == (ByteRange{5, 10}));
+        const auto last = findAll(text, {"(.)x$", false, false, true});
+        COMPARE_TEXT(expandReplacement(R"(<\1>\n)", last.at(0), text, "\r\n"), "<😀>\r\n");
+        QCOMPARE(findAll("in int in_ in", {"in", false, true}).size(), 2U);
+
+        // Whatever the bytes, one match for each character tiles them exactly.
+        QVERIFY(holds([] {
+            std::string bytes;
+            for (int i = draw(0, 30); i > 0; --i)
+                bytes += pick(std::array{"a", "é", "€", "😀", "\xe9", "\xf0\x9f", "\x80", "\n"});
+            std::size_t done = 0;
+            for (const SearchMatch& match : findAll(bytes, {"(?s).", false, false, true}))
+                RC_ASSERT(std::exchange(done, match[0].end) == match[0].start);
+            RC_ASSERT(done == bytes.size());
+        }));
+    }
+
+    void commentsIndentationAndLines()
+    {
+        Workbench kiln;
+        kiln.open(kiln.write("k.cl", source));
+        QTimer::singleShot(50, [] {
+            QWidget* field = QApplication::activeModalWidget()->focusWidget();
+            QTest::keyClicks(field, "3");
+            QTest::keyClick(field, Qt::Key_Return);
+        });
+        kiln.press(Qt::CTRL | Qt::Key_G);
+        kiln.activate();
+        for (int i = 0; i < 3; ++i)
+            kiln.press(Qt::SHIFT | Qt::Key_Down);
+        kiln.press(Qt::CTRL | Qt::Key_Slash);
+        VERIFY_CONTAINS(kiln.editor()->bytes(), "{\n  // int a1 = 1, A2 = 2;\n\n  // out[0] = a1 + A2;\n}\n");
+        kiln.press(Qt::CTRL | Qt::Key_Slash);
+        COMPARE_TEXT(kiln.editor()->bytes(), source);
+
+        kiln.press(Qt::CTRL | Qt::Key_End);
+        kiln.type("void f() {\nif (1) {\n2;\n}\n}");
+        VERIFY_CONTAINS(kiln.editor()->bytes(), "void f() {\n  if (1) {\n    2;\n  }\n}");
+    }
+
+    void foldingZoomAndTabs()
+    {
+        Workbench kiln;
+        kiln.write("h.h", "#define ONE 1\n");
+        kiln.open(kiln.write("k.cl", std::string(source) + "#include \"h.h\"\n"));
+        SourceEditor* first = kiln.editor();
+        kiln.replaceInEditor("int a1", "");
+        kiln.press(Qt::CTRL | Qt::Key_BracketLeft);
+        QCOMPARE(first->send(Sci::SCI_GETLINEVISIBLE, 4), 0);
+        kiln.press(Qt::CTRL | Qt::Key_BracketLeft);
+        QCOMPARE(first->send(Sci::SCI_GETLINEVISIBLE, 4), 1);
+
+        kiln.clickRow("Workspace", "h.h");
+        COMPARE_TEXT(kiln.editor()->bytes(), "#define ONE 1\n");
+        kiln.press(Qt::CTRL | Qt::Key_Equal);
+        QCOMPARE(first->send(Sci::SCI_GETZOOM), 1);
+        kiln.type("x");
+        kiln.press(Qt::CTRL | Qt::Key_W);
+        VERIFY_CONTAINS(kiln.labels(), "h.h has unsaved changes");
+        kiln.clickButton("Discard");
+        QCOMPARE(kiln.editor(), first);
+        kiln.press(Qt::CTRL | Qt::Key_W);
+        QVERIFY(!kiln.editor());
+        QCOMPARE(kiln.run(), "ok"); // from the files on disk
+    }
+
+    void liveModeFollowsTypingAndKeepsTheLastGoodResult()
+    {
+        Workbench kiln;
+        kiln.open(kiln.write("k.cl", "kernel void k(global int *out) { printf(\"hi\"); out[0] = 1; }\n"));
+        QVERIFY(!kiln.session->isLive());
+        kiln.clickButton("Live");
+        QVERIFY(kiln.await([&] { return kiln.cell(0, 0) == "1"; }));
+        kiln.replaceInEditor("= 1", "= 25");
+        QVERIFY(kiln.await([&] { return kiln.cell(0, 0) == "25"; }));
+
+        kiln.type(" +");
+        QVERIFY(kiln.await([&] { return kiln.labels().contains("The build failed"); }));
+        QCOMPARE(kiln.cell(0, 0), "25");
+        COMPARE_TEXT(kiln.find<TextView>("Kernel output")->bytes(), "hi");
+        VERIFY_CONTAINS(kiln.labels(), "From an earlier run");
+    }
+
+    void liveModeDropsAStaleRun()
+    {
+        Workbench kiln;
+        kiln.open(kiln.write("k.cl", "kernel void k(global float *out) { float v = out[1];\n"
+                                     "for (uint i = 0; i < 4000000000u; i++) v = v * 0.5f + 1; out[0] = v; }\n"));
+        const QSignalSpy activity(kiln.session.get(), &Session::activityChanged);
+        const QSignalSpy finished(kiln.session.get(), &Session::finished);
+        kiln.press(Qt::CTRL | Qt::Key_F5);
+        QVERIFY(kiln.await([&] { return !activity.isEmpty() && activity.last()[0] == "Running k"; }));
+        kiln.replaceInEditor("4000000000u", "1");
+        QCOMPARE(kiln.awaitOutcome(), "ok");
+        QCOMPARE(kiln.cell(0, 0), "1");
+        QCOMPARE(finished.size(), 1);
+
+        kiln.press(QKeySequence::Save);
+        kiln.open(kiln.write("other.cl", source));
+        QVERIFY(!kiln.session->isLive() && !kiln.session->report()); // opening never runs
+    }
+};
+
+QTEST_MAIN(TestEditor)
+#include "test_editor.moc"

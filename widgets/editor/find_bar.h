@@ -1,0 +1,52 @@
+#pragma once
+
+#include "widgets/editor/text_search.h"
+
+#include <QPointer>
+#include <QTimer>
+#include <QWidget>
+
+#include <span>
+
+class QLineEdit;
+class QToolButton;
+
+namespace kiln {
+
+class ElidedLabel;
+class SourceEditor;
+
+/// Finds and replaces in one editor at a time. While it is open, every match is marked.
+class FindBar : public QWidget
+{
+    Q_OBJECT
+
+public:
+    explicit FindBar(QWidget* parent = nullptr);
+
+    void setEditor(SourceEditor* editor);
+    /// Starts from the editor's selection, if that is part of one line.
+    void open(bool withReplace);
+    void dismiss();
+    void step(bool forwards);
+
+private:
+    QToolButton* addButton(const QString& text, const QString& name, bool isOption = false);
+    void search();
+    void select(const SearchMatch& match);
+    std::vector<SearchMatch>::const_iterator selectedMatch() const;
+    void replace(std::span<const SearchMatch> matches);
+    void replaceCurrent();
+    void replaceAll();
+
+    QPointer<SourceEditor> m_editor;
+    QLineEdit* m_find;
+    QLineEdit* m_replacement;
+    QToolButton *m_matchCase, *m_wholeWords, *m_regularExpression;
+    QList<QWidget*> m_replaceRow;
+    ElidedLabel* m_status;
+    std::vector<SearchMatch> m_matches;
+    QTimer m_refresh;
+};
+
+} // namespace kiln

@@ -1,0 +1,95 @@
+#include "widgets/window/file_notices.h"
+
+#include "core/session/live/document.h"
+#include "widgets/common/banner.h"
+#include "widgets/common/labels.h"
+#include "widgets/window/file_actions.h"
+
+#include <QBoxLayout>
+
+namespace kiln {
+
+FileNotices::FileNotices(Document& document, FileActions& files, QWidget* parent)
+    : QWidget(parent)
+    , m_document(document)
+    , m_files(files)
+    , m_recovery(document)
+    , m_failure(new Banner)
+    , m_conflict(new Banner)
+    , m_offer(new Banner)
+    , m_abandoned(m_recovery.abandoned())
+{
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(1);
+    for (Banner* banner : {m_failure, m_conflict, m_offer})
+        layout->addWidget(banner);
+
+    const auto showFailure = [this](const QString& message) { m_failure->display(message); };
+    connect(&files, &FileActions::failed, this, showFailure);
+    connect(&files, &FileActions::succeeded, m_failure, &QWidget::hide);
+    connect(&document, &Document::reloadFailed, this, [=](const QString& message) {
+        showFailure(tr("The workspace has changed on disk, and the version from before stays open. %1").arg(message));
+    });
+    connect(&document, &Document::reloaded, m_failure, &QWidget::hide);
+    connect(&m_recovery, &Recovery::written, this, [=, this](const QString& failure) {
+        if (!std::exchange(m_isRecoveryBroken, !failure.isEmpty()) && m_isRecoveryBroken && m_failure->isHidden())
+            showFailure(tr("Unsaved edits would not survive a crash. %1").arg(failure));
+    });
+    connect(&document, &Document::stateChanged, this, &FileNotices::showConflict);
+    connect(&document, &Document::opened, this, &FileNotices::offerRecovery);
+    offerRecovery();
+}
+
+void FileNotices::showConflict()
+{
+    const std::vector<std::string> conflicts = m_document.conflicts();
+    const std::string path = conflicts.empty() ? "" : conflicts.front();
+    if (std::exchange(m_conflictShown, path) == path)
+        return;
+    if (path.empty())
+        return m_conflict->hide();
+    const auto resolve = [this, path](bool keepEdits) {
+        m_conflictShown.clear();
+        m_files.tryTo([&] { m_document.resolveConflict(path, keepEdits); });
+        showConflict();
+    };
+    m_conflict->display(
+        tr("%1 has changed on disk, and has unsaved edits here.").arg(fileNameOf(path)),
+        {{tr("Keep My Edits"), [=] { resolve(true); }}, {tr("Load from Disk"), [=] { resolve(false); }}});
+}
+
+void FileNotices::offerRecovery()
+{
+    if (m_abandoned.empty())
+        return m_offer->hide();
+    std::ranges::stable_partition(m_abandoned,
+                                  [this](const auto& one) { return one.work.document == m_document.path(); });
+    const UnsavedWork& work = m_abandoned.front().work;
+    QStringList names;
+    for (const UnsavedWork::File& source : work.sources)
+        names << fileNameOf(source.path);
+    if (!work.workspace.text.empty())
+        names << (work.workspace.path.empty() ? tr("the launch of %1").arg(fileNameOf(work.document))
+                                              : fileNameOf(work.document));
+
+    const auto take = [this] {
+        Recovery::Abandoned first = std::move(m_abandoned.front());
+        m_abandoned.erase(m_abandoned.begin());
+        return first;
+    };
+    const auto recover = [=, this] {
+        if (m_files.confirmLeaving())
+            m_files.tryTo([&] { m_recovery.recover(take()); });
+        offerRecovery();
+    };
+    const auto discard = [=, this] {
+        Recovery::discard(take());
+        offerRecovery();
+    };
+    m_offer->display(
+        tr("Kiln ended with unsaved edits to %1.").arg(names.join(", ")),
+        {{tr("Recover"), recover}, {tr("Discard"), discard}, {tr("Later"), [this] { m_abandoned.clear(); }}});
+}
+
+} // namespace kiln

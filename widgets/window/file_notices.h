@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/session/live/recovery.h"
+
+#include <QWidget>
+
+namespace kiln {
+
+class Banner;
+class FileActions;
+
+/// The strips above the editor: a file that could not be opened or saved, one that changed on disk while it had edits,
+/// and work that can be recovered.
+class FileNotices : public QWidget
+{
+    Q_OBJECT
+
+public:
+    FileNotices(Document& document, FileActions& files, QWidget* parent = nullptr);
+
+private:
+    void showConflict();
+    void offerRecovery();
+
+    Document& m_document;
+    FileActions& m_files;
+    Recovery m_recovery;
+    Banner *m_failure, *m_conflict, *m_offer;
+    std::string m_conflictShown;
+    std::vector<Recovery::Abandoned> m_abandoned;
+    bool m_isRecoveryBroken = false;
+};
+
+} // namespace kiln

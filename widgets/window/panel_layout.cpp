@@ -1,0 +1,191 @@
+#include "widgets/window/panel_layout.h"
+
+#include "core/session/live/session.h"
+#include "widgets/buffers/buffer_panel.h"
+#include "widgets/devices/devices_panel.h"
+#include "widgets/editor/build_log_panel.h"
+#include "widgets/editor/editor_panel.h"
+#include "widgets/editor/source_editor.h"
+#include "widgets/launch/launch_panel.h"
+#include "widgets/output/output_panel.h"
+#include "widgets/programs/all_devices_panel.h"
+#include "widgets/programs/compiler_panel.h"
+#include "widgets/timeline/timeline_view.h"
+#include "widgets/workspace/workspace_panel.h"
+
+#include <QBoxLayout>
+#include <QDockWidget>
+#include <QMainWindow>
+#include <QMenu>
+#include <QSettings>
+#include <QSplitter>
+
+namespace kiln {
+namespace {
+
+constexpr const char* docksKey = "window/docks";
+constexpr const char* centreKey = "window/centre";
+
+void bringForward(QDockWidget* dock)
+{
+    dock->show();
+    dock->raise();
+}
+
+void focusFirstIn(QWidget* panel)
+{
+    const auto takesFocus = [](const QWidget* widget) {
+        return widget->isVisible() && (widget->focusPolicy() & Qt::TabFocus);
+    };
+    const auto widgets = QWidgetList{panel} + panel->findChildren<QWidget*>();
+    if (const auto first = std::ranges::find_if(widgets, takesFocus); first != widgets.end())
+        (*first)->setFocus();
+}
+
+QSplitter* splitterOf(Qt::Orientation orientation, QWidget* first, QWidget* second)
+{
+    auto* splitter = new QSplitter(orientation);
+    splitter->addWidget(first);
+    splitter->addWidget(second);
+    splitter->setChildrenCollapsible(false);
+    splitter->setSizes({5000, 5000});
+    return splitter;
+}
+
+} // namespace
+
+PanelLayout::PanelLayout(Session& session, QMainWindow& window, const QList<QWidget*>& notices)
+    : QObject(&window)
+    , m_session(session)
+    , m_window(window)
+    , m_editor(new EditorPanel(session))
+    , m_workspace(new WorkspacePanel(session))
+    , m_allDevices(new AllDevicesPanel(session))
+    , m_compiler(new CompilerPanel(session))
+    , m_centre(splitterOf(Qt::Vertical, splitterOf(Qt::Horizontal, m_editor, m_compiler), new BufferPanel(session)))
+{
+    m_compiler->hide();
+    auto* centre = new QWidget;
+    auto* layout = new QVBoxLayout(centre);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    for (QWidget* notice : notices)
+        layout->addWidget(notice);
+    layout->addWidget(m_centre, 1);
+    window.setCentralWidget(centre);
+
+    auto* output = new OutputPanel(session);
+    m_docks = {addDock("devices", tr("Devices"), new DevicesPanel(session.devices())),
+               addDock("workspace", tr("Workspace"), m_workspace),
+               addDock("launch", tr("Launch"), new LaunchPanel(session)),
+               addDock("timeline", tr("Timeline"), new TimelineView(session)),
+               addDock("buildLog", tr("Build log"), new BuildLogPanel(session)),
+               addDock("output", tr("Output"), output),
+               addDock("allDevices", tr("All devices"), m_allDevices)};
+    window.setDockOptions(QMainWindow::AllowTabbedDocks | QMainWindow::AllowNestedDocks | QMainWindow::GroupedDragging);
+    window.setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
+    window.setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea); // the launch form is long
+
+    connect(m_allDevices, &AllDevicesPanel::wanted, this, [this] { bringForward(m_docks.allDevices); });
+    connect(output, &OutputPanel::hasOutputChanged, this,
+            [this](bool hasOutput) { m_docks.output->setWindowTitle(hasOutput ? tr("Output ●") : tr("Output")); });
+    connect(&session, &Session::finished, this, [this](Goal goal) { followReport(goal == Goal::Build); });
+}
+
+QDockWidget* PanelLayout::addDock(const QString& name, const QString& title, QWidget* panel)
+{
+    auto* dock = new QDockWidget(title, &m_window);
+    dock->setObjectName(name);
+    dock->setWidget(panel);
+    connect(dock, &QDockWidget::visibilityChanged, this, &PanelLayout::fitTitleBars, Qt::QueuedConnection);
+    connect(dock, &QDockWidget::dockLocationChanged, this, &PanelLayout::fitTitleBars, Qt::QueuedConnection);
+    return dock;
+}
+
+/// Among tabs, a title bar would only repeat the tab.
+void PanelLayout::fitTitleBars()
+{
+    for (QDockWidget* dock : m_window.findChildren<QDockWidget*>()) {
+        const bool isTab =
+            !dock->isFloating() && std::ranges::any_of(m_window.tabifiedDockWidgets(dock), &QWidget::isVisible);
+        if (QWidget* old = dock->titleBarWidget(); isTab != (old != nullptr)) {
+            dock->setTitleBarWidget(isTab ? new QWidget : nullptr);
+            delete old;
+        }
+    }
+}
+
+void PanelLayout::followReport(bool wasBuild)
+{
+    const Report* report = m_session.report();
+    const std::size_t count = report ? report->diagnostics.size() : 0;
+    m_docks.buildLog->setWindowTitle(count > 0 ? tr("Build log (%1)").arg(count) : tr("Build log"));
+    if (m_session.isLive() && !wasBuild)
+        return; // half-typed code fails all the time, and panels must not flip while someone types
+    if (report && (wasBuild || report->outcome.status == Status::BuildError))
+        bringForward(m_docks.buildLog);
+    else if (count == 0 && !m_docks.buildLog->visibleRegion().isEmpty())
+        m_docks.timeline->raise(); // the errors that brought the log up are gone
+}
+
+void PanelLayout::addActions(QMenu& menu)
+{
+    menu.addAction(tr("Editor"), Qt::ALT | Qt::Key_0, this, [this] {
+        if (SourceEditor* editor = m_editor->currentEditor())
+            editor->setFocus();
+    });
+    int key = Qt::Key_1;
+    for (QDockWidget* dock :
+         {m_docks.devices, m_docks.workspace, m_docks.launch, m_docks.timeline, m_docks.buildLog, m_docks.output}) {
+        menu.addAction(dock->windowTitle(), Qt::ALT | static_cast<Qt::Key>(key++), dock, [dock] {
+            bringForward(dock);
+            focusFirstIn(dock->widget());
+        });
+    }
+    menu.addAction(tr("&Compiler Output"), Qt::ALT | Qt::Key_7, m_compiler, &QWidget::setVisible)->setCheckable(true);
+    menu.addAction(tr("Buffers"), Qt::ALT | Qt::Key_8, this, [this] { focusFirstIn(m_centre->widget(1)); });
+    menu.addAction(tr("&Reset Layout"), this, &PanelLayout::reset);
+}
+
+void PanelLayout::reset()
+{
+    const auto [devices, workspace, launch, timeline, buildLog, output, allDevices] = m_docks;
+    const auto all = {devices, workspace, launch, timeline, buildLog, output, allDevices};
+    for (QDockWidget* dock : all) {
+        m_window.removeDockWidget(dock);
+        dock->setParent(&m_window); // out of any floating group
+        dock->setFloating(false);
+    }
+    m_window.addDockWidget(Qt::LeftDockWidgetArea, devices);
+    m_window.addDockWidget(Qt::LeftDockWidgetArea, workspace);
+    m_window.addDockWidget(Qt::RightDockWidgetArea, launch);
+    m_window.addDockWidget(Qt::BottomDockWidgetArea, timeline);
+    for (QDockWidget* dock : {buildLog, output, allDevices})
+        m_window.tabifyDockWidget(timeline, dock);
+    for (QDockWidget* dock : all)
+        dock->setVisible(dock != allDevices);
+    timeline->raise();
+    const int width = m_window.width();
+    const int height = m_window.height();
+    m_window.resizeDocks({devices, launch}, {std::max(width / 6, 270), std::max(width / 5, 340)}, Qt::Horizontal);
+    m_window.resizeDocks({devices, workspace, timeline}, {height / 4, height / 2, std::max(height / 6, 140)},
+                         Qt::Vertical);
+    m_centre->setSizes({6400, 3600});
+}
+
+void PanelLayout::restore()
+{
+    reset();
+    const QSettings settings;
+    m_window.restoreState(settings.value(docksKey).toByteArray());
+    m_centre->restoreState(settings.value(centreKey).toByteArray());
+}
+
+void PanelLayout::remember() const
+{
+    QSettings settings;
+    settings.setValue(docksKey, m_window.saveState());
+    settings.setValue(centreKey, m_centre->saveState());
+}
+
+} // namespace kiln
