@@ -71,6 +71,21 @@ private slots:
         QCOMPARE(kiln.cell(0, 0), "7");
     }
 
+    void theFormIsWorkedByKeyboardAndFollowsARenamedKernel()
+    {
+        Workbench kiln;
+        kiln.open(kiln.write("k.cl", kernels));
+        kiln.press(Qt::ALT | Qt::Key_3);
+        kiln.press(Qt::Key_Down);
+        for (int i = 0; i < 3; ++i) // the buffer, its button, the global size
+            kiln.press(Qt::Key_Tab);
+        kiln.type("12");
+        QCOMPARE(kiln.find<QLineEdit>("global")->text(), "12");
+        kiln.replaceInEditor("count", "number");
+        QVERIFY(kiln.await([&] { return kiln.find<QComboBox>("Kernel")->currentText() == "number"; }));
+        QCOMPARE(kiln.find<QLineEdit>("global")->text(), "12");
+    }
+
     void anotherKernelIsChosenFromTheList()
     {
         Workbench kiln;

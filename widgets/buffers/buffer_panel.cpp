@@ -101,13 +101,18 @@ void BufferPanel::takeRun()
 {
     const FinishedRun* run = m_session.lastRun().get();
     const QSignalBlocker quiet(m_tabs);
-    while (m_tabs->count() > 0)
-        m_tabs->removeTab(0);
     if (!run || run->result.buffers.empty())
         return m_stack->setHint(run ? tr("The run had no buffers.")
                                     : tr("After a run (F5), the buffers' contents appear here."));
+    QStringList names;
     for (const BufferResult& buffer : run->result.buffers)
-        m_tabs->addTab(withoutMnemonics(qt(buffer.layout.name)));
+        names << withoutMnemonics(qt(buffer.layout.name));
+    if (std::exchange(m_names, names) != names) {
+        while (m_tabs->count() > 0)
+            m_tabs->removeTab(0);
+        for (const QString& name : names)
+            m_tabs->addTab(name);
+    }
     m_tabs->setCurrentIndex(bufferToShow(run->result, m_chosen));
     m_stack->setHint({});
     showBuffer();

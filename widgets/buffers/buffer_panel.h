@@ -34,6 +34,7 @@ private:
     BufferModel* m_model;
     BufferTable* m_table;
     HintStack* m_stack = nullptr;
+    QStringList m_names; ///< of the tabs
     std::string m_chosen; ///< the buffer that the user last asked for
 };
 

@@ -5,6 +5,7 @@
 #include <QFontDatabase>
 #include <QIconEngine>
 #include <QPainter>
+#include <QPixmapCache>
 #include <QSvgRenderer>
 
 namespace kiln {
@@ -80,33 +81,39 @@ QString styleSheetOf(const Colors& c)
 class ThemedIcon : public QIconEngine
 {
 public:
-    ThemedIcon(QByteArray svg, QColor Colors::*color)
-        : m_svg(std::move(svg))
+    ThemedIcon(QString name, QColor Colors::*color)
+        : m_name(std::move(name))
         , m_color(color)
     {
     }
 
-    QIconEngine* clone() const override { return new ThemedIcon(m_svg, m_color); }
+    QIconEngine* clone() const override { return new ThemedIcon(m_name, m_color); }
 
-    void paint(QPainter* painter, const QRect& rect, QIcon::Mode mode, QIcon::State) override
+    void paint(QPainter* painter, const QRect& rect, QIcon::Mode mode, QIcon::State state) override
     {
-        const QColor color = mode == QIcon::Disabled ? colors().border : colors().*m_color;
-        QSvgRenderer renderer(QByteArray(m_svg).replace("currentColor", color.name().toLatin1()));
-        renderer.setAspectRatioMode(Qt::KeepAspectRatio);
-        renderer.render(painter, rect);
+        painter->drawPixmap(rect, pixmap(rect.size() * painter->device()->devicePixelRatio(), mode, state));
     }
 
-    QPixmap pixmap(const QSize& size, QIcon::Mode mode, QIcon::State state) override
+    QPixmap pixmap(const QSize& size, QIcon::Mode mode, QIcon::State) override
     {
-        QPixmap image(size);
+        const QString color = (mode == QIcon::Disabled ? colors().border : colors().*m_color).name();
+        const QString key = QString("%1 %2 %3x%4").arg(m_name, color).arg(size.width()).arg(size.height());
+        QPixmap image;
+        if (QPixmapCache::find(key, &image) || size.isEmpty())
+            return image;
+        image = QPixmap(size);
         image.fill(Qt::transparent);
+        QSvgRenderer renderer(resource(":/icons/" + m_name + ".svg").replace("currentColor", color.toLatin1()));
+        renderer.setAspectRatioMode(Qt::KeepAspectRatio);
         QPainter painter(&image);
-        paint(&painter, image.rect(), mode, state);
+        renderer.render(&painter);
+        painter.end();
+        QPixmapCache::insert(key, image);
         return image;
     }
 
 private:
-    QByteArray m_svg;
+    QString m_name;
     QColor Colors::*m_color;
 };
 
@@ -149,7 +156,7 @@ QFont codeFont()
 
 QIcon themedIcon(const QString& name, QColor Colors::*color)
 {
-    return QIcon(new ThemedIcon(resource(":/icons/" + name + ".svg"), color));
+    return QIcon(new ThemedIcon(name, color));
 }
 
 } // namespace kiln

@@ -37,8 +37,9 @@ DevicesPanel::DevicesPanel(DeviceList& devices, QWidget* parent)
     layout->setContentsMargins({});
     layout->addWidget(m_stack);
     m_tree->setExpandsOnDoubleClick(false);
-    m_tree->header()->resizeSection(0, fontMetrics().horizontalAdvance("Constant arguments") + 3 * m_tree->indentation()
-                                           + 24);
+    m_tree->header()->resizeSection(1, 0); // it stretches, and never past the panel's edge
+    m_tree->header()->resizeSection(0,
+                                    fontMetrics().horizontalAdvance("Argument space") + 4 * m_tree->indentation() + 12);
 
     connect(m_tree, &QTreeWidget::itemActivated, this, [this](QTreeWidgetItem* item) {
         if (const QString id = item->data(0, idRole).toString(); !id.isEmpty())

@@ -117,6 +117,11 @@ void LaunchPanel::refresh()
             old->deleteLater(); // one of its fields may be the cause of this call
         m_form = new LaunchForm(m_session, number, shown);
         m_scroll->setWidget(m_form);
+        QWidget* previous = m_fit; // new widgets would come last in the whole window's tab order
+        for (QWidget* field : m_form->findChildren<QWidget*>(Qt::FindDirectChildrenOnly)) {
+            if (field->focusPolicy() & Qt::TabFocus)
+                setTabOrder(std::exchange(previous, field), field);
+        }
     }
     const bool isInForm = m_form->refresh(entry, problem);
     m_problem->display(isInForm ? QString()

@@ -14,6 +14,31 @@ QString duration(std::int64_t nanoseconds)
     return qt(formatDuration(static_cast<double>(nanoseconds)));
 }
 
+std::pair<QString, Tone> outcomeOf(const Session& session)
+{
+    const FinishedRun* run = session.lastRun().get();
+    const Outcome outcome = session.report() ? session.report()->outcome : Outcome();
+    const bool isInvalid = outcome.status == Status::Invalid;
+    if (session.isBusy() && (!outcome.ok() || !run) && !session.isLive())
+        return {RunSummary::tr("Working…"), Tone::Muted};
+    if (outcome.status == Status::Stopped)
+        return {qt(outcome.message), Tone::Warning};
+    if (isInvalid && outcome.text() == session.problem().text())
+        return {RunSummary::tr("Nothing ran: the launch needs the fix shown above."), Tone::Error};
+    if (!outcome.ok() && (session.isReportCurrent() || !isInvalid))
+        return {qt(isInvalid ? outcome.text() : outcome.message), Tone::Error};
+    if (!run)
+        return {RunSummary::tr("Press Run (F5) to see the data and the time."), Tone::Muted};
+    const auto& checks = run->result.checks;
+    if (checks.empty())
+        return {};
+    const auto failed = std::ranges::count(checks, false, &CheckResult::passed);
+    if (failed > 0)
+        return {RunSummary::tr("%1 failed").arg(qt(plural(failed, "check"))), Tone::Error};
+    return {RunSummary::tr("✓ %1 passed").arg(qt(plural(checks.size(), "check"))),
+            session.isLastRunOutdated() ? Tone::Muted : Tone::Good};
+}
+
 } // namespace
 
 RunSummary::RunSummary(Session& session, QWidget* parent)
@@ -47,41 +72,21 @@ RunSummary::RunSummary(Session& session, QWidget* parent)
 
 void RunSummary::refresh()
 {
-    const Report* report = m_session.report();
-    const FinishedRun* run = m_session.lastRun().get();
     const DeviceList& devices = m_session.devices();
     const bool hasNoDevice = !devices.current() && !devices.isScanning();
-    const Status status = report ? report->outcome.status : Status::Ok;
-    for (Message* message : {m_outcome, m_time, m_basis})
-        message->display({});
-
-    if (hasNoDevice)
-        m_outcome->display(qt(devices.advice()), Tone::Warning);
-    else if (m_session.isBusy() && (status != Status::Ok || !run) && !m_session.isLive())
-        m_outcome->display(tr("Working…"), Tone::Muted);
-    else if (status == Status::Stopped)
-        m_outcome->display(qt(report->outcome.message), Tone::Warning);
-    else if (status == Status::Invalid && report->outcome.text() == m_session.problem().text())
-        m_outcome->display(tr("Nothing ran: the launch needs the fix shown above."), Tone::Error);
-    else if (status != Status::Ok && (m_session.isReportCurrent() || status != Status::Invalid))
-        m_outcome->display(qt(status == Status::Invalid ? report->outcome.text() : report->outcome.message),
-                           Tone::Error);
-    else if (run && !run->result.checks.empty() && std::ranges::all_of(run->result.checks, &CheckResult::passed))
-        m_outcome->display(tr("✓ %1 passed").arg(qt(plural(run->result.checks.size(), "check"))),
-                           m_session.isLastRunOutdated() ? Tone::Muted : Tone::Good);
-    else if (!run)
-        m_outcome->display(tr("Press Run (F5) to see the data and the time."), Tone::Muted);
-
-    if (run)
-        showTime();
+    const auto [text, tone] = hasNoDevice ? std::pair(qt(devices.advice()), Tone::Warning) : outcomeOf(m_session);
+    m_outcome->display(text, tone);
+    showTime();
     setVisible(hasNoDevice || m_session.document().isOpen());
 }
 
 void RunSummary::showTime()
 {
+    if (!m_session.lastRun() || m_session.currentLaunch() >= m_session.lastRun()->times.size()) {
+        m_time->display({});
+        return m_basis->display({});
+    }
     const FinishedRun& run = *m_session.lastRun();
-    if (m_session.currentLaunch() >= run.times.size())
-        return;
     const LaunchTime& time = run.times[m_session.currentLaunch()];
     const QString kernel = qt(run.result.labels[m_session.currentLaunch()].name);
     const bool isOutdated = m_session.isLastRunEarlier();

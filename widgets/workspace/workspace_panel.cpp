@@ -47,9 +47,14 @@ WorkspacePanel::WorkspacePanel(Session& session, QWidget* parent)
     connect(m_tree, &QTreeWidget::itemCollapsed, this, [this](QTreeWidgetItem* item) { m_collapsed << item->text(0); });
     connect(m_tree, &QTreeWidget::itemExpanded, this,
             [this](QTreeWidgetItem* item) { m_collapsed.removeAll(item->text(0)); });
+    connect(m_tree->itemDelegate(), &QAbstractItemDelegate::closeEditor, this, &WorkspacePanel::fill,
+            Qt::QueuedConnection);
     // Queued, since a row's own signal may be what changed the workspace.
     connect(&session.document(), &Document::workspaceChanged, this, &WorkspacePanel::fill, Qt::QueuedConnection);
-    connect(&session, &Session::inspected, this, &WorkspacePanel::fill, Qt::QueuedConnection);
+    connect(&session, &Session::inspected, this, [this] {
+        if (m_session.files() != m_shownFiles || m_session.problem().text() != m_shownProblem)
+            fill();
+    });
     followTheme(this, [this] { fill(); });
 }
 
@@ -60,6 +65,8 @@ void WorkspacePanel::fill()
     const Workspace& workspace = m_session.document().workspace();
     m_stack->setHint(m_session.document().isOpen() ? QString()
                                                    : tr("The params, buffers and steps of an open file appear here."));
+    m_shownFiles = m_session.files();
+    m_shownProblem = m_session.problem().text();
     const QSignalBlocker quiet(m_tree);
     const int scrolled = m_tree->verticalScrollBar()->value();
     const QModelIndex current = m_tree->currentIndex();

@@ -38,6 +38,8 @@ private:
     Session& m_session;
     QTreeWidget* m_tree;
     HintStack* m_stack;
+    std::vector<std::string> m_shownFiles;
+    std::string m_shownProblem;
     QStringList m_collapsed; ///< the sections' titles
 };
 

@@ -328,10 +328,13 @@ void guessWorkspace(Workspace& workspace, const ProgramInfo& program, const std:
     if (!chosen)
         chosen = findNamed(program.kernels, launch.kernel);
     if (!chosen) {
-        const auto fillable = std::ranges::find_if(program.kernels, [](const KernelInfo& candidate) {
-            return std::ranges::all_of(candidate.parameters, canGuess);
-        });
-        chosen = fillable != program.kernels.end() ? &*fillable : &program.kernels.front();
+        // One with just the launch's parameters is most likely the same kernel, renamed.
+        const auto rank = [&](const KernelInfo& candidate) {
+            const auto* given = launch.args.fields();
+            return std::pair(!launch.kernel.empty() && given && namesOf(*given) == namesOf(candidate.parameters),
+                             std::ranges::all_of(candidate.parameters, canGuess));
+        };
+        chosen = &*std::ranges::max_element(program.kernels, {}, rank);
     }
     launch.kernel = chosen->name;
     guessLaunch(workspace, 0, *chosen);
