@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/session/report.h"
+#include "core/session/building/all_devices.h"
 
 namespace kiln::cli {
 
@@ -16,6 +16,7 @@ struct Answer
     Report report;
     std::optional<DeviceInfo> device;
     std::vector<PlatformInfo> platforms;
+    std::vector<DeviceBuild> deviceBuilds;
     bool isGuessed = false; ///< the launch was made up from a bare source file
     std::string output; ///< from printf; as text it is printed as it comes
     bool outputCut = false;

@@ -7,6 +7,7 @@
 #include "core/model/mentions.h"
 #include "core/model/params.h"
 #include "core/model/text.h"
+#include "core/session/building/binaries.h"
 #include "core/session/pipeline.h"
 #include "core/session/planning/planner.h"
 #include "core/session/run_data.h"
@@ -65,6 +66,11 @@ Job jobFor(const Options& options)
 
     Workspace workspace = *job.workspace;
     for (ProgramSpec& program : workspace.programs) {
+        program.options = trimmed(program.options + " " + options.buildOptions);
+        if (job.isBare)
+            recogniseCompiled(program, job.files);
+        if (program.isCompiled())
+            continue;
         for (const std::string& text : options.defines) {
             const Definition define = parseDefine(text);
             std::erase_if(program.defines, [&](const Definition& old) { return old.name == define.name; });
@@ -73,7 +79,6 @@ Job jobFor(const Options& options)
         for (const fs::path folder : options.includes)
             program.include.push_back(folder.is_absolute() ? folder
                                                            : fs::relative(fs::absolute(folder), job.files.folder));
-        program.options = trimmed(program.options + " " + options.buildOptions);
     }
     for (const std::string& setting : options.settings) {
         const auto given = splitSetting("--set", setting, "NAME=VALUE");
@@ -83,6 +88,25 @@ Job jobFor(const Options& options)
     }
     job.workspace = std::make_shared<Workspace>(std::move(workspace));
     return job;
+}
+
+void buildEverywhere(const Options& options, Answer& answer)
+{
+    const Job job = jobFor(options);
+    const std::vector<DriverStatus> drivers = loadDrivers();
+    if (targetsOf(drivers).empty())
+        refuse("{}", noDeviceAdvice(drivers));
+    answer.deviceBuilds = buildForAll(job, targetsOf(drivers), {.timeout = ipc::Seconds(options.timeout)});
+    for (const auto& [device, report, nanoseconds] : answer.deviceBuilds) {
+        for (const Diagnostic& diagnostic : report.diagnostics) {
+            if (!contains(answer.report.diagnostics, diagnostic))
+                answer.report.diagnostics.push_back(diagnostic);
+        }
+        if (answer.report.programs.empty() && report.outcome.ok())
+            answer.report.programs = report.programs;
+    }
+    if (Outcome outcome = overallOutcome(answer.deviceBuilds); !outcome.ok())
+        throw Error(std::move(outcome));
 }
 
 /// The commands that build.
@@ -100,7 +124,19 @@ public:
         answer.isGuessed = m_job.isBare;
     }
 
-    void build() { reach(Goal::Build); }
+    void build()
+    {
+        reach(Goal::Build);
+        if (m_options.binaryFile.empty())
+            return;
+        if (std::error_code missing; fs::equivalent(m_options.binaryFile, m_options.file, missing))
+            refuse("--save-binary would replace {}. Choose another name.", m_options.file);
+        if (m_options.program.empty() && m_answer.report.built.size() > 1)
+            refuse("The workspace has several programs. Choose the one to save with --program.");
+        saveBinary(m_answer.report, m_options.program, m_options.binaryFile,
+                   m_options.rawBinary ? BinaryFile::Raw : BinaryFile::Checked,
+                   {.timeout = ipc::Seconds(m_options.timeout)});
+    }
 
     void create()
     {
@@ -200,7 +236,8 @@ void execute(const Options& options, Answer& answer)
 {
     switch (options.command) {
     case Command::Devices: return listDevices(options, answer);
-    case Command::Build: return Invocation(options, answer).build();
+    case Command::Build:
+        return options.allDevices ? buildEverywhere(options, answer) : Invocation(options, answer).build();
     case Command::New: return Invocation(options, answer).create();
     case Command::Run: return Invocation(options, answer).run();
     }

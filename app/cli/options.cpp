@@ -59,7 +59,18 @@ std::optional<Options> parseOptions(int argc, char** argv)
     addRepeatable(devices, "--extension", options.extensions, "NAME", "Only devices with this extension");
     devices.add_flag("--all", options.allProperties, "Print every property");
 
-    addCommand(app, options, Build, "build", "Build a source file or a workspace, and list its kernels");
+    CLI::App& build =
+        addCommand(app, options, Build, "build", "Build a source file or a workspace, and list its kernels");
+    auto* save =
+        build.add_option("--save-binary", options.binaryFile, "Save the device binary, for a program's \"binary\" key")
+            ->type_name("FILE");
+    build.add_option("--program", options.program, "The program to save, where there are several")
+        ->type_name("NAME")
+        ->needs(save);
+    build.add_flag("--raw", options.rawBinary, "Save only the driver's bytes, for your own host code")->needs(save);
+    build.add_flag("--all-devices", options.allDevices, "Build for every device at once")
+        ->excludes(save)
+        ->excludes("--device");
 
     CLI::App& create = addCommand(app, options, New, "new", "Write a runnable workspace from a kernel's signature");
     create.add_option("-o,--output", options.output, "The workspace to write")->required()->type_name("FILE.kiln");

@@ -24,6 +24,10 @@ struct Options
     std::string buildOptions;
     std::string kernel;
 
+    bool allDevices = false;
+    std::string binaryFile, program;
+    bool rawBinary = false;
+
     std::string output;
     bool force = false;
 

@@ -69,6 +69,19 @@ Json platform(const PlatformInfo& entry)
             {"devices", listOf(entry.devices, device)}};
 }
 
+Json resources(const KernelResources& figures)
+{
+    const auto told = [](const std::optional<std::uint64_t>& figure) { return figure ? Json(*figure) : Json(); };
+    return {{"registers", told(figures.registers)},
+            {"spill_store_bytes", told(figures.spillStoreBytes)},
+            {"spill_load_bytes", told(figures.spillLoadBytes)},
+            {"stack_bytes", told(figures.stackBytes)},
+            {"local_bytes", figures.localBytes},
+            {"private_bytes", figures.privateBytes},
+            {"max_group_size", figures.groupSize},
+            {"group_multiple", figures.groupMultiple}};
+}
+
 Json kernels(const std::vector<ProgramInfo>& programs)
 {
     Json list = Json::array();
@@ -83,10 +96,20 @@ Json kernels(const std::vector<ProgramInfo>& programs)
                                      {"space", isKnown ? Json(spaceName(parameter.space)) : Json()},
                                      {"declared", isKnown ? Json(parameter.spelling) : Json()}});
             }
-            list.push_back({{"name", kernel.name}, {"program", program.name}, {"args", std::move(arguments)}});
+            list.push_back({{"name", kernel.name},
+                            {"program", program.name},
+                            {"args", std::move(arguments)},
+                            {"resources", kernel.resources ? resources(*kernel.resources) : Json()}});
         }
     }
     return list;
+}
+
+Json deviceBuild(const DeviceBuild& entry)
+{
+    return {{"device", identity(entry.device)},          {"status", statusName(entry.report.outcome.status)},
+            {"message", entry.report.outcome.text()},    {"diagnostics", listOf(entry.report.diagnostics, diagnostic)},
+            {"kernels", kernels(entry.report.programs)}, {"log", entry.report.log}};
 }
 
 Json check(const CheckResult& entry)
@@ -139,8 +162,12 @@ void printJson(std::ostream& out, const Options* options, const Answer& answer)
         object["device"] = identity(*answer.device);
     if (is(Command::Devices))
         object["platforms"] = listOf(answer.platforms, platform);
-    if (is(Command::Build))
+    if (is(Command::Build)) {
         object["kernels"] = kernels(report.programs);
+        object["log"] = report.log;
+    }
+    if (is(Command::Build) && options->allDevices)
+        object["builds"] = listOf(answer.deviceBuilds, deviceBuild);
     if (!is(Command::Run)) {
         out << dump(object) << '\n';
         return;

@@ -64,6 +64,44 @@ void printDevices(std::ostream& out, const std::vector<PlatformInfo>& platforms,
         out << "No device matches.\n";
 }
 
+void printResources(std::ostream& out, const std::vector<ProgramInfo>& programs)
+{
+    Table table{{"KERNEL", "REGISTERS", "SPILLS", "STACK", "LOCAL", "PRIVATE", "MAX GROUP", "MULTIPLE"}};
+    const auto told = [](const std::optional<std::uint64_t>& figure, auto format) {
+        return figure ? format(*figure) : "-";
+    };
+    for (const ProgramInfo& program : programs) {
+        for (const KernelInfo& kernel : program.kernels) {
+            const KernelResources figures = kernel.resources.value_or(KernelResources());
+            table.push_back({kernel.name, told(figures.registers, formatCount),
+                             told(figures.spillStoreBytes, formatBytes), told(figures.stackBytes, formatBytes),
+                             formatBytes(figures.localBytes), formatBytes(figures.privateBytes),
+                             formatCount(figures.groupSize), formatCount(figures.groupMultiple)});
+        }
+    }
+    out << (table.size() > 1 ? "\n" : "");
+    printTable(out, table, "lrrrrrrr");
+}
+
+void printDiagnostics(std::ostream& errors, const std::vector<Diagnostic>& diagnostics, const std::string& lead = {})
+{
+    for (const Diagnostic& entry : diagnostics) {
+        const std::string place =
+            entry.file.empty() ? "" : fmt::format("{}:{}:{}: ", entry.file, entry.line, entry.column);
+        errors << fmt::format("{}{}: {}{}\n", place, severityName(entry.severity), lead, entry.message);
+    }
+}
+
+void printDeviceBuilds(std::ostream& out, std::ostream& errors, const std::vector<DeviceBuild>& builds)
+{
+    Table table{{"ID", "NAME", "TIME", "RESULT"}};
+    for (const auto& [device, report, nanoseconds] : builds) {
+        printDiagnostics(errors, report.diagnostics, fmt::format("[{}] ", device.id));
+        table.push_back({device.id, device.name, formatDuration(nanoseconds), describeBuild(report)});
+    }
+    printTable(out, table, "llrl");
+}
+
 void printKernels(std::ostream& out, const Answer& answer)
 {
     std::size_t count = 0;
@@ -77,6 +115,7 @@ void printKernels(std::ostream& out, const Answer& answer)
             ++count;
         }
     }
+    printResources(out, answer.report.programs);
     out << fmt::format("{} built for {}.\n", plural(count, "kernel"), answer.device ? answer.device->name : "");
 }
 
@@ -157,11 +196,10 @@ void printRun(std::ostream& out, const Answer& answer, const RunResult& result)
 void printText(std::ostream& out, std::ostream& errors, const Options* options, const Answer& answer)
 {
     const Report& report = answer.report;
-    for (const Diagnostic& entry : report.diagnostics) {
-        const std::string place =
-            entry.file.empty() ? "" : fmt::format("{}:{}:{}: ", entry.file, entry.line, entry.column);
-        errors << fmt::format("{}{}: {}\n", place, severityName(entry.severity), entry.message);
-    }
+    if (answer.deviceBuilds.empty())
+        printDiagnostics(errors, report.diagnostics);
+    else
+        printDeviceBuilds(out, errors, answer.deviceBuilds);
     if (report.result)
         printRun(out, answer, *report.result);
     if (!report.outcome.ok() || !options) {
@@ -169,8 +207,10 @@ void printText(std::ostream& out, std::ostream& errors, const Options* options, 
         errors << "kiln-cli: " << report.outcome.text() << '\n';
     } else if (options->command == Command::Devices) {
         printDevices(out, answer.platforms, options->allProperties);
-    } else if (options->command == Command::Build) {
+    } else if (options->command == Command::Build && !options->allDevices) {
         printKernels(out, answer);
+        if (!options->binaryFile.empty())
+            out << "Wrote " << options->binaryFile << ".\n";
     } else if (options->command == Command::New) {
         printGuess(out, *report.workspace);
         out << "Wrote " << options->output << ".\n";

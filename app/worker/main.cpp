@@ -25,7 +25,8 @@ int main(int argc, char**)
     const Overloaded answer{
         [](FindDrivers&) -> Message { return DriverList{cl::findDrivers()}; },
         [&](LoadDriver& request) -> Message { return PlatformList{engine.load(request.library)}; },
-        [&](Build& request) -> Message { return engine.build(request.device, request.name, request.source); },
+        [&](Build& request) -> Message { return engine.build(request.device, request.name, request.units); },
+        [&](GetBinary& request) -> Message { return ProgramBinary{engine.binary(request.device, request.name)}; },
         [&](KeepArrays& request) -> Message { return ArrayKeys{engine.keepArrays(request.keys)}; },
         [&](PutArray& request) -> Message {
             engine.appendToArray(request.key, request.totalBytes, request.bytes);

@@ -26,10 +26,15 @@ DeviceState& Engine::open(std::uint32_t device)
     return m_open.try_emplace(device, m_devices[device]).first->second;
 }
 
-DriverBuild Engine::build(std::uint32_t device, const std::string& name, const ProgramSource& source)
+DriverBuild Engine::build(std::uint32_t device, const std::string& name, const BuildUnits& units)
 {
     DeviceState& state = open(device);
-    return state.programs.build(state.context, name, source);
+    return state.programs.build(state.context, name, units);
+}
+
+std::string Engine::binary(std::uint32_t device, const std::string& name)
+{
+    return open(device).programs.binary(name);
 }
 
 std::vector<std::string> Engine::keepArrays(const std::vector<std::string>& keys)

@@ -10,7 +10,8 @@ class Engine
 public:
     std::vector<PlatformInfo> load(const std::string& library);
 
-    DriverBuild build(std::uint32_t device, const std::string& name, const ProgramSource& source);
+    DriverBuild build(std::uint32_t device, const std::string& name, const BuildUnits& units);
+    std::string binary(std::uint32_t device, const std::string& name);
 
     /// Drops all arrays but these, and returns those of them that are missing.
     std::vector<std::string> keepArrays(const std::vector<std::string>& keys);

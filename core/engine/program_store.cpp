@@ -1,42 +1,37 @@
 #include "core/engine/program_store.h"
 
-#include "core/engine/staging.h"
+#include "core/engine/compilation.h"
 #include "core/model/text.h"
-#include "core/opencl/quirks.h"
 
 namespace kiln {
-namespace {
 
-std::size_t hashOf(const ProgramSource& source)
+DriverBuild ProgramStore::build(const cl::Context& context, const std::string& name, const BuildUnits& units)
 {
-    const std::hash<std::string> hash;
-    std::size_t total = hash(source.prelude);
-    for (const SourceFile& file : source.files)
-        total = total * 31 + hash(file.text);
-    return total;
-}
-
-} // namespace
-
-DriverBuild ProgramStore::build(const cl::Context& context, const std::string& name, const ProgramSource& source)
-{
-    if (const auto known = m_entries.find(name); known != m_entries.end() && known->second.source == source)
+    if (const auto known = m_entries.find(name); known != m_entries.end() && known->second.units == units)
         return known->second.result;
 
-    const Staging staging(source);
-    const std::string options = fmt::format(
-        "{} {} {}", staging.options(), cl::quirks::cacheBreakingOption(hashOf(source)), fmt::join(source.options, " "));
-    cl::Program program(context, staging.source(), options + " -cl-kernel-arg-info");
-    if (!program.isBuilt() && cl::quirks::failedOverArgumentInfo(program.log()))
-        program = cl::Program(context, staging.source(), options);
+    Compilation compiled = compile(context, units);
+    DriverBuild result{.logs = std::move(compiled.logs)};
+    if (!compiled.program)
+        return result;
+    std::vector<cl::Kernel> kernels;
+    if (const Outcome outcome = attempt([&] { kernels = compiled.program->kernels(); }); !outcome.ok()) {
+        result.logs.back() += "\nerror: " + outcome.message;
+        return result;
+    }
+    result.succeeded = true;
+    for (const cl::Kernel& kernel : kernels)
+        result.kernels.push_back(kernel.describe(context.device()));
+    m_entries.insert_or_assign(name, Entry{units, std::move(*compiled.program), result, std::move(kernels)});
+    return result;
+}
 
-    Entry entry{source, {program.isBuilt(), staging.restorePaths(program.log())}};
-    if (!program.isBuilt())
-        return entry.result;
-    entry.kernels = program.kernels();
-    for (const cl::Kernel& kernel : entry.kernels)
-        entry.result.kernels.push_back(kernel.describe(context.device()));
-    return (m_entries[name] = std::move(entry)).result;
+std::string ProgramStore::binary(const std::string& program) const
+{
+    const auto entry = m_entries.find(program);
+    if (entry == m_entries.end())
+        refuse("The program {} is not built. Build again.", inQuotes(program));
+    return entry->second.program.binary();
 }
 
 const cl::Kernel& ProgramStore::kernel(const std::string& program, const std::string& kernel) const

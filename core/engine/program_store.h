@@ -11,16 +11,18 @@ namespace kiln {
 class ProgramStore
 {
 public:
-    /// Does nothing if the name's source is unchanged.
-    DriverBuild build(const cl::Context& context, const std::string& name, const ProgramSource& source);
+    /// Does nothing if the name's units are unchanged.
+    DriverBuild build(const cl::Context& context, const std::string& name, const BuildUnits& units);
+    std::string binary(const std::string& program) const;
     const cl::Kernel& kernel(const std::string& program, const std::string& kernel) const;
 
 private:
     struct Entry
     {
-        ProgramSource source;
+        BuildUnits units;
+        cl::Program program;
         DriverBuild result;
-        std::vector<cl::Kernel> kernels; ///< in the order of result.kernels; they keep their program alive
+        std::vector<cl::Kernel> kernels; ///< in the order of result.kernels
     };
 
     std::map<std::string, Entry> m_entries;

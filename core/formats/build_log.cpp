@@ -19,14 +19,17 @@ const std::vector<QRegularExpression>& patterns()
         const QString severity = "(?:fatal )?(?<severity>error|warning|note)";
         const QString place = R"((?<file>.+?):(?<line>\d+):(?<column>\d+))";
         return std::vector<QRegularExpression>{
+            // The linkers of PoCL and NVIDIA
+            QRegularExpression(R"(^(?:Cannot find symbol |ptxas.*: Unresolved extern \w+ ')(?<symbol>[^ ']+))"),
             // PoCL
             QRegularExpression("^(?:Device .*, log: )?" + severity + ": " + place
                                + "(?: <Spelling=.*?>)?: (?<message>.*)"),
-            QRegularExpression("^(?<message>Cannot find symbol .*|Invalid build option.*)"),
+            QRegularExpression("^(?<message>Invalid build option.*)"),
             // clang's own format, which NVIDIA and Oclgrind pass on
             QRegularExpression("^(?=\\S)" + place + ": " + severity + ": (?<message>.*)"),
             // NVIDIA's assembler
             QRegularExpression(R"(^ptxas.*? (?<severity>error|warning|fatal) *: (?<message>.*))"),
+            QRegularExpression(R"(^\(\): (?<severity>Error|Warning): (?<message>.*))"),
             QRegularExpression("^" + severity + ": (?<message>.*)"),
         };
     }();
@@ -37,6 +40,24 @@ const std::vector<QRegularExpression>& patterns()
 bool isJoiningSource(const std::string& file)
 {
     return file.find("/tempfile") != std::string::npos || file == "input.cl" || file == "<kernel>";
+}
+
+bool isNoise(std::string_view line)
+{
+    constexpr std::string_view included = "In file included from ";
+    if (line.starts_with(included)) {
+        const std::string_view file = line.substr(included.size());
+        return file.starts_with("<kernel>:") || file.starts_with("input.cl:") || file.starts_with("<built-in>:");
+    }
+    // The assembler's figures are shown with their kernels.
+    return line.starts_with("ptxas info") || line.starts_with("ptxas         .")
+        || (line.starts_with("(): Warning: Function") && line.find("overriding noinline") != std::string_view::npos);
+}
+
+/// The line above one of these is quoted source, whatever it looks like.
+bool isCaretLine(std::string_view line)
+{
+    return line.find('^') != std::string_view::npos && line.find_first_not_of(" ~^|\r") == std::string_view::npos;
 }
 
 /// Turns the column from bytes into characters, and names a pasted character there, which may be invisible.
@@ -66,9 +87,35 @@ void placeAtEnd(Diagnostic& diagnostic, const SourceFile& source)
     diagnostic.column = static_cast<int>(text.size() - text.rfind('\n'));
 }
 
+/// Linkers give no place, so this takes the first in the sources where the name is written as a function's.
+Diagnostic unresolved(const std::string& symbol, const ProgramSource& program)
+{
+    Diagnostic diagnostic{.message =
+                              fmt::format("'{}' is used, but defined nowhere. Define it, not as static or inline, "
+                                          "here or in a program that \"link\" names.",
+                                          symbol)};
+    for (const SourceFile& file : program.files) {
+        const std::string_view text = file.text;
+        for (auto at = text.find(symbol + "("); at != std::string_view::npos; at = text.find(symbol + "(", at + 1)) {
+            const std::string_view before = text.substr(0, at);
+            const std::string_view line = before.substr(before.rfind('\n') + 1);
+            if ((at > 0 && isIdentifier(std::string{'_', text[at - 1]})) || line.find("//") != std::string_view::npos)
+                continue;
+            diagnostic.file = file.path;
+            diagnostic.line = static_cast<int>(std::ranges::count(before, '\n')) + 1;
+            diagnostic.column = static_cast<int>(line.size()) + 1;
+            locate(diagnostic, text);
+            return diagnostic;
+        }
+    }
+    return diagnostic;
+}
+
 Diagnostic toDiagnostic(const QRegularExpressionMatch& match, const ProgramSource& program)
 {
-    const QString severity = match.captured("severity");
+    if (const QString symbol = match.captured("symbol"); !symbol.isEmpty())
+        return unresolved(symbol.toStdString(), program);
+    const QString severity = match.captured("severity").toLower();
     Diagnostic diagnostic{.severity = severity == "warning" ? Severity::Warning
                                     : severity == "note"    ? Severity::Note
                                                             : Severity::Error,
@@ -94,8 +141,11 @@ Diagnostic toDiagnostic(const QRegularExpressionMatch& match, const ProgramSourc
 std::vector<Diagnostic> parseBuildLog(std::string_view log, const ProgramSource& program)
 {
     std::vector<Diagnostic> diagnostics;
-    for (const std::string& line : split(log, '\n')) {
-        const QString text = QString::fromStdString(line.substr(0, 4096));
+    const std::vector<std::string> lines = split(log, '\n');
+    for (auto line = lines.begin(); line != lines.end(); ++line) {
+        if (isNoise(*line) || (line + 1 != lines.end() && isCaretLine(line[1])))
+            continue;
+        const QString text = QString::fromStdString(line->substr(0, 4096));
         for (const QRegularExpression& pattern : patterns()) {
             if (const auto match = pattern.match(text); match.hasMatch()) {
                 diagnostics.push_back(toDiagnostic(match, program));
@@ -106,6 +156,16 @@ std::vector<Diagnostic> parseBuildLog(std::string_view log, const ProgramSource&
             break;
     }
     return diagnostics;
+}
+
+std::string tidyBuildLog(std::string_view log)
+{
+    std::string tidy;
+    for (const std::string& line : split(log, '\n')) {
+        if (!isNoise(line) && !trimmed(line).empty())
+            tidy.append(line).append("\n");
+    }
+    return tidy;
 }
 
 } // namespace kiln

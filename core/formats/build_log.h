@@ -8,4 +8,7 @@ namespace kiln {
 /// which the drivers' byte columns become characters.
 std::vector<Diagnostic> parseBuildLog(std::string_view log, const ProgramSource& program);
 
+/// The log as it is worth reading: without known noise, and without the lines that only show how Kiln joins sources.
+std::string tidyBuildLog(std::string_view log);
+
 } // namespace kiln

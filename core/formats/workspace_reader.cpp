@@ -80,17 +80,28 @@ std::string options(const JsonNode& node)
     return fmt::format("{}", fmt::join(several<text>(node), " "));
 }
 
+std::string fileName(const JsonNode& node)
+{
+    if (text(node).empty())
+        refuse("A file's path is needed here.");
+    return text(node);
+}
+
 ProgramSpec program(const JsonNode& node)
 {
-    const Object entry(node, {"sources", "defines", "typedefs", "include", "options", "template"},
-                       {"link", "spirv", "binary"});
+    const Object entry(node,
+                       {"sources", "defines", "typedefs", "include", "options", "template", "link", "spirv", "binary"});
+    entry.oneOf({"sources", "spirv", "binary"});
     return {.name = node.key,
-            .sources = entry.required("sources", several<text>),
+            .sources = entry.optional("sources", several<text>),
             .defines = entry.optional("defines", membersOf(definition)),
             .typedefs = entry.optional("typedefs", membersOf(definition)),
             .include = entry.optional("include", several<text>),
             .options = entry.optional("options", options),
             .isTemplate = entry.optional("template", flag),
+            .link = entry.optional("link", several<text>),
+            .spirv = entry.optional("spirv", fileName),
+            .binary = entry.optional("binary", fileName),
             .note = entry.note()};
 }
 

@@ -105,13 +105,17 @@ JsonNode param(const Param& entry)
 JsonNode program(const ProgramSpec& entry)
 {
     const auto definition = [](const Definition& item) { return word(item.value); };
-    return Object()
-        .always("sources", listOf(entry.sources, text))
+    Object object;
+    if (!entry.isCompiled())
+        object.always("sources", listOf(entry.sources, text));
+    return object.optional("spirv", text(entry.spirv))
+        .optional("binary", text(entry.binary))
         .optional("defines", membersOf(entry.defines, definition))
         .optional("typedefs", membersOf(entry.typedefs, definition))
         .optional("include", listOf(entry.include, text))
         .optional("options", text(entry.options))
         .flag("template", entry.isTemplate)
+        .optional("link", listOf(entry.link, text))
         .finish(entry.note);
 }
 

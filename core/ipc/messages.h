@@ -12,7 +12,7 @@
 namespace kiln::ipc {
 
 /// Goes up with any change to a message or a type inside one.
-constexpr std::uint16_t protocolVersion = 1;
+constexpr std::uint16_t protocolVersion = 2;
 
 struct Done
 {};
@@ -40,13 +40,26 @@ struct LoadDriver
     std::string library;
 };
 
-/// The program stays resident under `name`, and is not built again while its source is the same.
+/// The program stays resident under `name`, and is not built again while its units are the same.
 struct Build
 {
     using Reply = DriverBuild;
     std::uint32_t device = 0;
     std::string name;
-    ProgramSource source;
+    BuildUnits units;
+};
+
+struct ProgramBinary
+{
+    std::string bytes;
+};
+
+/// Asks for what the driver made of a resident program.
+struct GetBinary
+{
+    using Reply = ProgramBinary;
+    std::uint32_t device = 0;
+    std::string name;
 };
 
 struct ArrayKeys
@@ -108,7 +121,7 @@ struct Output
 
 using Message = std::variant<Outcome, Done, Output, RunProgress, FindDrivers, DriverList, LoadDriver, PlatformList,
                              Build, DriverBuild, KeepArrays, ArrayKeys, PutArray, Run, RunResult, ReadBuffer,
-                             BufferData, Summarise, Statistics, KILN_LANGUAGE_MESSAGES>;
+                             BufferData, Summarise, Statistics, GetBinary, ProgramBinary, KILN_LANGUAGE_MESSAGES>;
 
 inline bool isNotice(const Message& message)
 {

@@ -70,6 +70,8 @@ struct DeviceInfo
     DeviceLimits limits;
     Dialect dialect;
     std::vector<Property> properties;
+    std::string driverVersion;
+    bool takesSpirv = false;
 };
 
 struct PlatformInfo

@@ -9,6 +9,7 @@ namespace kiln::limits {
 constexpr std::size_t MiB = std::size_t{1} << 20;
 
 constexpr std::size_t sourceBytes = 16 * MiB; ///< one program: its sources and headers together
+constexpr std::size_t binaryBytes = 64 * MiB; ///< a SPIR-V module or a device binary
 constexpr std::size_t workspaceBytes = 64 * MiB;
 constexpr std::size_t outputBytes = 16 * MiB; ///< printf output of one run
 constexpr std::size_t expressionBytes = 4096;

@@ -35,11 +35,30 @@ struct ProgramSource
     bool operator==(const ProgramSource&) const = default;
 };
 
+/// What one program of a workspace brings to a build.
+struct BuildUnit
+{
+    enum class Form { Source, Spirv, Binary };
+
+    std::string name;
+    Form form = Form::Source;
+    ProgramSource source; ///< the other forms use only its options
+    std::string code; ///< the SPIR-V module, or the driver's own binary
+
+    bool operator==(const BuildUnit&) const = default;
+};
+
+/// A program, followed by those that are compiled apart and linked into it.
+using BuildUnits = std::vector<BuildUnit>;
+
+/// The units' sources as if they were one program's.
+ProgramSource joinedSource(const BuildUnits& units);
+
 /// A driver's answer to a build.
 struct DriverBuild
 {
     bool succeeded = false;
-    std::string log; ///< with the user's paths
+    std::vector<std::string> logs; ///< with the user's paths: each unit's as far as the build came, then the linker's
     std::vector<KernelInfo> kernels; ///< parameters are of Unknown kind where the driver gives no argument info
 };
 

@@ -51,6 +51,7 @@ struct KernelResources
     std::uint64_t groupMultiple = 0;
     std::uint64_t localBytes = 0; ///< without its __local arguments
     std::uint64_t privateBytes = 0;
+    std::optional<std::uint64_t> registers, stackBytes, spillStoreBytes, spillLoadBytes; ///< where its log tells
 
     bool operator==(const KernelResources&) const = default;
 };

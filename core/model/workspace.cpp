@@ -60,6 +60,8 @@ void forEachPath(Workspace& workspace, const std::function<void(std::string&)>& 
     for (ProgramSpec& program : workspace.programs) {
         std::ranges::for_each(program.sources, change);
         std::ranges::for_each(program.include, change);
+        if (program.isCompiled())
+            change(program.spirv.empty() ? program.binary : program.spirv);
     }
     for (BufferSpec& buffer : workspace.buffers)
         inInit(buffer.init);

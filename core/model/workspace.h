@@ -68,7 +68,11 @@ struct ProgramSpec
     std::vector<std::string> include;
     std::string options;
     bool isTemplate = false;
+    std::vector<std::string> link;
+    std::string spirv, binary; ///< a path; either stands in place of `sources`
     std::string note;
+
+    bool isCompiled() const { return !spirv.empty() || !binary.empty(); }
     bool operator==(const ProgramSpec&) const = default;
 };
 

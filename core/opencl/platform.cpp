@@ -62,6 +62,19 @@ int Device::version() const
     return text.size() > 9 ? (text[7] - '0') * 100 + (text[9] - '0') * 10 : 100;
 }
 
+std::string Device::platformName() const
+{
+    return cl::info<std::string>(clGetPlatformInfo, info<cl_platform_id>(CL_DEVICE_PLATFORM), CL_PLATFORM_NAME);
+}
+
+bool Device::takesSpirv() const
+{
+    std::string languages;
+    if (version() >= 210)
+        attempt([&] { languages = info<std::string>(CL_DEVICE_IL_VERSION); });
+    return languages.find("SPIR-V") != std::string::npos;
+}
+
 DeviceInfo Device::describe(const std::string& platformName) const
 {
     auto extent = info<std::vector<std::size_t>>(CL_DEVICE_MAX_WORK_ITEM_SIZES);
@@ -79,12 +92,15 @@ DeviceInfo Device::describe(const std::string& platformName) const
                        .parameterBytes = info<std::size_t>(CL_DEVICE_MAX_PARAMETER_SIZE),
                        .groupCount = quirks::mostGroups(platformName)},
             .dialect = dialectOf(*this, platformName),
-            .properties = deviceProperties(*this)};
+            .properties = deviceProperties(*this),
+            .driverVersion = info<std::string>(CL_DRIVER_VERSION),
+            .takesSpirv = takesSpirv()};
 }
 
 std::vector<Platform> Platform::load(const std::string& library)
 {
     quirks::enlargeThreadStacks();
+    quirks::disableSilentCache();
     ::setenv("OCL_ICD_VENDORS", library.c_str(), 1); // for ocl-icd
     ::setenv("OCL_ICD_FILENAMES", library.c_str(), 1); // for Khronos' loader
     void* driver = ::dlopen(library.c_str(), RTLD_LAZY | RTLD_LOCAL);

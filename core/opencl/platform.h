@@ -22,6 +22,8 @@ public:
     }
 
     int version() const; ///< 120 for OpenCL 1.2
+    std::string platformName() const;
+    bool takesSpirv() const;
     DeviceInfo describe(const std::string& platformName) const;
 
 private:

@@ -72,24 +72,91 @@ void Kernel::setLocal(cl_uint index, std::size_t bytes) const
     check(clSetKernelArg(get(), index, bytes, nullptr), "take this argument");
 }
 
-Program::Program(const Context& context, const std::string& source, const std::string& options)
+Program::Program(const Context& context, cl_program program)
+    : m_handle(program)
+    , m_device(context.device().id())
+{
+}
+
+Program Program::fromSource(const Context& context, const std::string& source)
 {
     const char* text = source.c_str();
+    return {context, create("take the source", clCreateProgramWithSource, context.get(), 1U, &text, nullptr)};
+}
+
+Program Program::fromSpirv(const Context& context, std::string_view code)
+{
+    if (!context.device().takesSpirv()) // on OpenCL 1.2 the call may never return
+        refuse("This device does not take SPIR-V.");
+    return {context, create("take the SPIR-V module", clCreateProgramWithIL, context.get(), code.data(), code.size())};
+}
+
+Program Program::fromBinary(const Context& context, std::string_view code)
+{
     cl_device_id device = context.device().id();
-    m_handle.reset(create("take the source", clCreateProgramWithSource, context.get(), 1U, &text, nullptr));
-    m_code = clBuildProgram(m_handle.get(), 1, &device, options.c_str(), nullptr, nullptr);
-    attempt([&] { m_log = info<std::string>(clGetProgramBuildInfo, m_handle.get(), device, CL_PROGRAM_BUILD_LOG); });
-    if (m_code != CL_SUCCESS && (m_code != CL_BUILD_PROGRAM_FAILURE || trimmed(m_log).empty()))
-        m_log += "\nerror: " + attempt([&] { check(m_code, "build the program"); }).message;
+    const auto* bytes = reinterpret_cast<const unsigned char*>(code.data());
+    const std::size_t size = code.size();
+    return {context,
+            create("take the binary", clCreateProgramWithBinary, context.get(), 1U, &device, &size, &bytes, nullptr)};
+}
+
+Program Program::link(const Context& context, std::span<const Program> objects, const std::string& options)
+{
+    std::vector<cl_program> handles;
+    for (const Program& object : objects)
+        handles.push_back(object.m_handle.get());
+    cl_device_id device = context.device().id();
+    cl_int code = CL_SUCCESS;
+    Program program(context,
+                    clLinkProgram(context.get(), 1, &device, options.c_str(), static_cast<cl_uint>(handles.size()),
+                                  handles.data(), nullptr, nullptr, &code));
+    program.finish(code);
+    return program;
+}
+
+void Program::build(const std::string& options)
+{
+    finish(clBuildProgram(m_handle.get(), 1, &m_device, options.c_str(), nullptr, nullptr));
+}
+
+void Program::compile(const std::string& options)
+{
+    finish(clCompileProgram(m_handle.get(), 1, &m_device, options.c_str(), 0, nullptr, nullptr, nullptr, nullptr));
+}
+
+void Program::finish(cl_int code)
+{
+    m_code = code;
+    if (m_handle) // a failed link may leave no program
+        attempt(
+            [&] { m_log = info<std::string>(clGetProgramBuildInfo, m_handle.get(), m_device, CL_PROGRAM_BUILD_LOG); });
+    const bool logTells =
+        (code == CL_BUILD_PROGRAM_FAILURE || code == CL_COMPILE_PROGRAM_FAILURE) && !trimmed(m_log).empty();
+    if (code != CL_SUCCESS && code != CL_LINK_PROGRAM_FAILURE && !logTells)
+        m_log += "\nerror: " + attempt([&] { check(code, "build the program"); }).message;
 }
 
 std::vector<Kernel> Program::kernels() const
 {
-    std::vector<cl_kernel> handles(info<std::size_t>(clGetProgramInfo, m_handle.get(), CL_PROGRAM_NUM_KERNELS));
-    if (!handles.empty())
-        check(clCreateKernelsInProgram(m_handle.get(), static_cast<cl_uint>(handles.size()), handles.data(), nullptr),
-              "create the kernels");
-    return {handles.begin(), handles.end()};
+    std::vector<Kernel> kernels;
+    if (info<std::size_t>(clGetProgramInfo, m_handle.get(), CL_PROGRAM_NUM_KERNELS) == 0)
+        return kernels;
+    // One by one, since only then does every driver report a kernel that it cannot make.
+    for (const std::string& name :
+         split(info<std::string>(clGetProgramInfo, m_handle.get(), CL_PROGRAM_KERNEL_NAMES), ';'))
+        kernels.emplace_back(
+            create("create the kernel " + quirks::sourceName(name), clCreateKernel, m_handle.get(), name.c_str()));
+    return kernels;
+}
+
+std::string Program::binary() const
+{
+    std::string bytes(info<std::size_t>(clGetProgramInfo, m_handle.get(), CL_PROGRAM_BINARY_SIZES), '\0');
+    if (bytes.empty())
+        refuse("The driver gives no binary for this program.");
+    char* start = bytes.data();
+    check(clGetProgramInfo(m_handle.get(), CL_PROGRAM_BINARIES, sizeof(start), &start, nullptr), "give the binary");
+    return bytes;
 }
 
 } // namespace kiln::cl

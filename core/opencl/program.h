@@ -30,18 +30,30 @@ private:
     Handle<cl_kernel, clReleaseKernel> m_handle;
 };
 
+/// A failed build, compilation or link is no exception: see succeeded() and log().
 class Program
 {
 public:
-    /// Builds from source. A failed build is no exception: see isBuilt() and log().
-    Program(const Context& context, const std::string& source, const std::string& options);
+    static Program fromSource(const Context& context, const std::string& source);
+    static Program fromSpirv(const Context& context, std::string_view code);
+    static Program fromBinary(const Context& context, std::string_view code);
+    /// `objects` have been compiled.
+    static Program link(const Context& context, std::span<const Program> objects, const std::string& options);
 
-    bool isBuilt() const { return m_code == CL_SUCCESS; }
+    void build(const std::string& options);
+    void compile(const std::string& options);
+
+    bool succeeded() const { return m_code == CL_SUCCESS; }
     const std::string& log() const { return m_log; }
     std::vector<Kernel> kernels() const;
+    std::string binary() const;
 
 private:
+    Program(const Context& context, cl_program program);
+    void finish(cl_int code);
+
     Handle<cl_program, clReleaseProgram> m_handle;
+    cl_device_id m_device;
     cl_int m_code = CL_SUCCESS;
     std::string m_log;
 };

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <pthread.h>
 
+#include <cstdlib>
+
 namespace kiln::cl::quirks {
 
 void enlargeThreadStacks()
@@ -23,6 +25,43 @@ std::string sourceName(std::string_view driverName)
 bool failedOverArgumentInfo(std::string_view buildLog)
 {
     return buildLog.find("ptxas") != std::string_view::npos && buildLog.find("Parsing error") != std::string_view::npos;
+}
+
+bool linkMayFailOverArgumentInfo(std::string_view platformName)
+{
+    return platformName == "NVIDIA CUDA";
+}
+
+bool linkNeedsArgumentInfoOption(std::string_view platformName)
+{
+    return platformName == "Portable Computing Language";
+}
+
+bool isAssemblerOption(std::string_view option)
+{
+    return option.starts_with("-cl-nv-");
+}
+
+std::string_view figuresOption(std::string_view platformName)
+{
+    return platformName == "NVIDIA CUDA" ? "-cl-nv-verbose" : "";
+}
+
+void disableSilentCache()
+{
+    ::setenv("CUDA_CACHE_DISABLE", "1", 0); // a user who prefers the cache can set it to 0
+}
+
+std::string_view unresolvedSymbol(std::string_view logLine)
+{
+    for (const std::string_view lead :
+         {"Cannot find symbol ", "Unresolved extern function '", "Unresolved extern variable '"}) {
+        if (const auto at = logLine.find(lead); at != std::string_view::npos) {
+            logLine.remove_prefix(at + lead.size());
+            return logLine.substr(0, logLine.find_first_of(" '"));
+        }
+    }
+    return {};
 }
 
 std::string cacheBreakingOption(std::size_t sourceHash)

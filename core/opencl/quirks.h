@@ -17,6 +17,25 @@ std::string sourceName(std::string_view driverName);
 /// NVIDIA's assembler fails on a kernel with no parameters when argument info is asked for.
 bool failedOverArgumentInfo(std::string_view buildLog);
 
+/// NVIDIA's linker fails on such a kernel too, and gives no log to tell it by.
+bool linkMayFailOverArgumentInfo(std::string_view platformName);
+
+/// PoCL keeps argument info only if the link asks for it again, although that is no option of a linker's.
+bool linkNeedsArgumentInfoOption(std::string_view platformName);
+
+/// NVIDIA assembles at the link, so its own options count only if the link gets them too.
+bool isAssemblerOption(std::string_view option);
+
+/// The option that makes a driver log registers, stack and spills; empty if it has none. The others refuse NVIDIA's.
+std::string_view figuresOption(std::string_view platformName);
+
+/// A build that NVIDIA's cache answers has an empty log: no warnings and no figures. Call this before the driver loads.
+void disableSilentCache();
+
+/// PoCL and NVIDIA name a missing symbol when a build fails, but not when a link does. Empty for any other line of a
+/// log.
+std::string_view unresolvedSymbol(std::string_view logLine);
+
 /// Drivers' caches overlook edits: PoCL's replays warnings with their old lines. An option that changes with every byte
 /// of the source defeats that.
 std::string cacheBreakingOption(std::size_t sourceHash);

@@ -2,7 +2,6 @@
 
 #include "core/model/text.h"
 
-#include <mutex>
 #include <set>
 #include <thread>
 
@@ -51,6 +50,7 @@ Driver::Driver(DriverInfo info, std::string name)
 
 std::vector<PlatformInfo> Driver::load(const std::stop_token& stop)
 {
+    ++m_loads;
     std::vector<PlatformInfo> platforms;
     Outcome outcome = attempt([&] {
         platforms = m_worker.ask(ipc::LoadDriver{m_info.library}, {stop, loadTimeout}).platforms;
@@ -71,6 +71,29 @@ std::vector<PlatformInfo> Driver::load(const std::stop_token& stop)
             device.id = fmt::format("{}:{}", m_name, device.index);
     }
     return platforms;
+}
+
+std::shared_ptr<const BuiltProgram> Driver::build(std::uint32_t device, const std::string& name,
+                                                  const BuildUnits& units, const ipc::CallOptions& options)
+{
+    if (auto known = recall(device, name, units);
+        known && m_programs.at({device, name}).load == m_loads && m_worker.isRunning())
+        return known;
+    auto built =
+        std::make_shared<const BuiltProgram>(BuiltProgram{name, units, ask(ipc::Build{device, name, units}, options)});
+    if (built->result.succeeded) {
+        const std::scoped_lock lock(m_mutex);
+        m_programs[{device, name}] = {built, m_loads};
+    }
+    return built;
+}
+
+std::shared_ptr<const BuiltProgram> Driver::recall(std::uint32_t device, const std::string& name,
+                                                   const BuildUnits& units) const
+{
+    const std::scoped_lock lock(m_mutex);
+    const auto known = m_programs.find({device, name});
+    return known != m_programs.end() && known->second.program->units == units ? known->second.program : nullptr;
 }
 
 std::vector<DriverStatus> loadDrivers(const std::stop_token& stop,

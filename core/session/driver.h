@@ -2,9 +2,19 @@
 
 #include "core/ipc/child.h"
 
+#include <map>
 #include <memory>
+#include <mutex>
 
 namespace kiln {
+
+/// A build, with what went into it.
+struct BuiltProgram
+{
+    std::string name;
+    BuildUnits units;
+    DriverBuild result;
+};
 
 /// One OpenCL driver and the worker that holds it. Calls block, and come from one thread at a time.
 class Driver
@@ -28,10 +38,26 @@ public:
         return m_worker.ask(std::move(request), options);
     }
 
+    /// Costs no message if the worker holds this very program already.
+    std::shared_ptr<const BuiltProgram> build(std::uint32_t device, const std::string& name, const BuildUnits& units,
+                                              const ipc::CallOptions& options);
+    /// The last build that succeeded under this name, if it was of these units. Any thread may ask, at any time.
+    std::shared_ptr<const BuiltProgram> recall(std::uint32_t device, const std::string& name,
+                                               const BuildUnits& units) const;
+
 private:
+    struct Known
+    {
+        std::shared_ptr<const BuiltProgram> program;
+        std::uint64_t load = 0; ///< which worker holds it
+    };
+
     DriverInfo m_info;
     std::string m_name;
     ipc::Child m_worker;
+    std::uint64_t m_loads = 0;
+    mutable std::mutex m_mutex; ///< guards changes to m_programs against recall()
+    std::map<std::pair<std::uint32_t, std::string>, Known> m_programs;
 };
 
 /// What came of loading a driver.

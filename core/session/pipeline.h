@@ -1,9 +1,6 @@
 #pragma once
 
-#include "core/session/job.h"
-#include "core/session/report.h"
-#include "core/session/source_reader.h"
-#include "core/session/targets.h"
+#include "core/session/building/builder.h"
 
 namespace kiln {
 
@@ -16,7 +13,7 @@ public:
     Report perform(Goal goal, const Job& job, const Target* target, const Control& control);
 
 private:
-    SourceReader m_reader;
+    Builder m_builder;
 };
 
 } // namespace kiln

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/ipc/child.h"
 #include "core/model/workspace.h"
+#include "core/session/targets.h"
 
 #include <memory>
 
@@ -36,11 +36,13 @@ struct Report
     Outcome outcome;
     std::shared_ptr<const Workspace> workspace; ///< as it was planned, with a bare file's guesses
     std::vector<ProgramInfo> programs;
-    std::vector<std::string> files; ///< the sources and headers
+    std::vector<std::string> files; ///< all that the builds read: sources, headers, SPIR-V modules and binaries
     bool hasSourceErrors = false; ///< so `programs` may be incomplete
     std::vector<Diagnostic> diagnostics;
     std::string log; ///< the drivers' own words
     std::optional<RunResult> result;
+    std::optional<Target> target; ///< of the builds
+    std::vector<std::shared_ptr<const BuiltProgram>> built; ///< those that succeeded; a library is never among them
 };
 
 } // namespace kiln

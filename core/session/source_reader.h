@@ -19,6 +19,8 @@ public:
     /// libclang's failure is no Error, since the driver may still build the program. Being stopped is one.
     Answer read(const std::string& name, const ProgramSource& source, const Dialect& dialect,
                 const std::stop_token& stop);
+    /// Has the program read again next time, as a header that was missing may be there by then.
+    void forget(const std::string& name) { m_known.erase(name); }
 
 private:
     struct Known

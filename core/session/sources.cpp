@@ -124,6 +124,13 @@ ProgramSource gatherProgram(const ProgramSpec& spec, const Scope& scope, const F
     return program;
 }
 
+std::vector<std::string> gatherOptions(const ProgramSpec& spec, const Scope& scope, const FileContext& files)
+{
+    ProgramSource program;
+    at("options", [&] { addOptions(program, substitute(spec.options, scope), files); });
+    return std::move(program.options);
+}
+
 bool addHeaders(ProgramSource& program, const std::vector<std::string>& paths, const FileContext& files)
 {
     const std::size_t known = program.files.size();

@@ -9,6 +9,9 @@ namespace kiln {
 /// Reads a program's sources and the headers that they may include, with its params put in.
 ProgramSource gatherProgram(const ProgramSpec& spec, const Scope& scope, const FileContext& files);
 
+/// The options of a program that is compiled already, without any -I or -D.
+std::vector<std::string> gatherOptions(const ProgramSpec& spec, const Scope& scope, const FileContext& files);
+
 /// Adds headers that were found some other way, and tells whether any was new.
 bool addHeaders(ProgramSource& program, const std::vector<std::string>& paths, const FileContext& files);
 

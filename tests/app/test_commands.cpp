@@ -142,7 +142,7 @@ private slots:
     {
         const Cli cli;
         cli.write("k.cl", "int absent(int); kernel void k(global int *p) { *p = absent(1); }");
-        VERIFY_CONTAINS(cli.json("build k.cl").summary(), "3 build_error: The build failed: Cannot find symbol absent");
+        VERIFY_CONTAINS(cli.json("build k.cl").summary(), "3 build_error: The build failed: k.cl:1: 'absent' is used");
         VERIFY_CONTAINS(cli.json("build k.cl --options -frob").summary(), "-frob");
     }
 

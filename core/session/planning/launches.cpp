@@ -37,7 +37,11 @@ void checkArgumentNames(const LaunchSpec& launch, const KernelInfo& kernel)
                    list->size());
         return;
     }
+    const bool isNameless = !all.empty() && kernel.parameters.front().name.empty();
     for (const Field& field : *launch.args.fields()) {
+        if (isNameless && !contains(all, field.name) && field.name != "note")
+            refuse("The driver does not tell the names of {}'s parameters. Give its {} as a list, by position.",
+                   kernel.name, plural(all.size(), "argument"));
         if (!contains(all, field.name) && field.name != "note")
             refuse("{} has no parameter {}. {}", kernel.name, inQuotes(field.name),
                    all.empty() ? "It takes none." : suggestion(field.name, missing.empty() ? all : missing));

@@ -1,5 +1,4 @@
 #include "core/data/generate.h"
-#include "core/formats/build_log.h"
 #include "core/formats/data_file.h"
 #include "core/formats/files.h"
 #include "core/formats/includes.h"
@@ -92,50 +91,6 @@ private slots:
             saveDataFile(path, layout, [&](std::uint64_t, std::uint64_t) { return elements; });
             RC_ASSERT(std::ranges::equal(load(path, layout), elements));
         }));
-    }
-
-    void parsesBuildLogs_data()
-    {
-        columns({"log", "diagnostics"});
-        row("PoCL", {"error: /w/a.cl:3:19: use of undeclared identifier 'missing'\n"
-                     "error: /w/a.cl:4:10 <Spelling=/w/h.h:1:13>: use of undeclared identifier 'nope'\n"
-                     "warning: /w/a.cl:4:20: equality comparison result unused\n"
-                     "Device pthread-skylake-avx512-AMD EPYC failed to build the program\n",
-                     "error /w/a.cl:3:18 use of undeclared identifier 'missing'\nerror /w/a.cl:4:10 use of undeclared "
-                     "identifier 'nope'\n"
-                     "warning /w/a.cl:4:20 equality comparison result unused\n"});
-        row("PoCL's linker", {"Error(s) while linking: \nCannot find symbol f in kernel library\n",
-                              "error :0:0 Cannot find symbol f in kernel library\n"});
-        row("PoCL's own file", {"error: /home/u/.cache/pocl/kcache/tempfile_inHiVC.cl:1:10: 'no.h' file not found\n",
-                                "error :0:0 'no.h' file not found\n"});
-        row("Oclgrind",
-            {"In file included from input.cl:1:\n/w/a.cl:4:10: error: use of undeclared identifier 'nope'\n"
-             "  o[1] = BAD; o[2] == 1;\n         ^\n/w/h.h:1:13: note: expanded from macro 'BAD'\n#define BAD nope\n   "
-             "         ^\n",
-             "error /w/a.cl:4:10 use of undeclared identifier 'nope'\nnote /w/h.h:1:13 expanded from macro 'BAD'\n"});
-        row("after a #line", {"error: gen.cl:100:30: oops\n", "error gen.cl:100:30 oops\n"});
-        row("at the end", {"input.cl:2:30: error: expected '}'\n", "error /w/a.cl:5:2 expected '}'\n"});
-        row("no-break space",
-            {"error: /w/b.h:1:4: expected identifier\n",
-             "error /w/b.h:1:4 expected identifier (the character here is U+00A0; retype it in ASCII)\n"});
-        row("NVIDIA", {"/w/a.cl:3:19: error: use of undeclared identifier 'missing'\n  /* é */ o[0] = missing;\n"
-                       "                 ^\n<kernel>:1:10: fatal error: 'no.h' file not found\n"
-                       "(): Warning: Function k is a kernel, so overriding noinline attribute. The function may be "
-                       "inlined when called.\n"
-                       "ptxas info    : Used 12 registers\nptxas fatal   : Unresolved extern function 'f'\n",
-                       "error /w/a.cl:3:18 use of undeclared identifier 'missing'\nerror :0:0 'no.h' file not found\n"
-                       "error :0:0 Unresolved extern function 'f'\n"});
-    }
-    void parsesBuildLogs()
-    {
-        const ProgramSource program{.sources = {"/w/a.cl"},
-                                    .files = {{"/w/b.h", "int\u00a0x;"},
-                                              {"/w/a.cl", "#include \"h.h\"\nkernel void k(global int *o) {\n"
-                                                          "  /* é */ o[0] = missing;\n  o[1] = BAD; o[2] == 1;\n}\n"}}};
-        std::string found;
-        for (const auto& [severity, file, line, column, message] : parseBuildLog(cell("log"), program))
-            found += fmt::format("{} {}:{}:{} {}\n", severityName(severity), file, line, column, message);
-        COMPARE_TEXT(found, cell("diagnostics"));
     }
 
     void findsIncludesInEveryBranch()

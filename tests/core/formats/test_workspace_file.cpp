@@ -86,13 +86,22 @@ private slots:
     void anyWorkspaceReadsBack()
     {
         QVERIFY(holds([] {
-            const Workspace workspace{
-                word(),
-                {{"Z", word(), draw(0, 1) == 1, draw(0, 1) == 1, word()}, {"A", word()}},
-                {{word(), {word()}, {{"D", word()}}, {{"T", word()}}, {word()}, word(), true, word()}},
-                {{word(), word(), {word()}, init(), true, word()}},
-                {step(2), step(2)},
-                {{word(), init(), word(), word(), word(), word()}}};
+            const Workspace workspace{word(),
+                                      {{"Z", word(), draw(0, 1) == 1, draw(0, 1) == 1, word()}, {"A", word()}},
+                                      {{word(),
+                                        {word()},
+                                        {{"D", word()}},
+                                        {{"T", word()}},
+                                        {word()},
+                                        word(),
+                                        true,
+                                        {word()},
+                                        "",
+                                        "",
+                                        word()}},
+                                      {{word(), word(), {word()}, init(), true, word()}},
+                                      {step(2), step(2)},
+                                      {{word(), init(), word(), word(), word(), word()}}};
             const bool same = parseWorkspace(printWorkspace(workspace)) == workspace;
             RC_ASSERT(same);
         }));

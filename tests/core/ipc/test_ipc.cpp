@@ -67,7 +67,8 @@ private slots:
         const std::string text("\xff\0x", 3);
         QCOMPARE(sent(Output{text}).text, text);
         const ProgramSource source{"p", {"/a"}, {{"/a", text}}, {"/"}, {"-w"}};
-        QCOMPARE(sent(Build{0, "main", source}).source, source);
+        const BuildUnits units{{"main", BuildUnit::Form::Source, source}, {"lib", BuildUnit::Form::Spirv, {}, text}};
+        QCOMPARE(sent(Build{0, "main", units}).units, units);
         QCOMPARE(sent(BufferData{Bytes(1000, std::byte{7})}).bytes, Bytes(1000, std::byte{7}));
         QCOMPARE(sent(RunResult{.events = {{.ended = 1'800'000'000'000'000'001}}}).events.at(0).ended,
                  1'800'000'000'000'000'001);

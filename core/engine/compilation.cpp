@@ -1,0 +1,102 @@
+#include "core/engine/compilation.h"
+
+#include "core/engine/link_failure.h"
+#include "core/engine/staging.h"
+#include "core/model/text.h"
+#include "core/opencl/quirks.h"
+
+namespace kiln {
+namespace {
+
+constexpr std::string_view argumentInfoOption = "-cl-kernel-arg-info";
+
+std::size_t hashOf(const ProgramSource& source)
+{
+    const std::hash<std::string> hash;
+    std::size_t total = hash(source.prelude);
+    for (const SourceFile& file : source.files)
+        total = total * 31 + hash(file.text);
+    return total;
+}
+
+class Compiler
+{
+public:
+    Compiler(const cl::Context& context, bool wantsArgumentInfo)
+        : m_context(context)
+        , m_platform(context.device().platformName())
+        , m_argumentInfo(wantsArgumentInfo ? argumentInfoOption : "")
+    {
+    }
+
+    Compilation run(const BuildUnits& units)
+    {
+        const auto step = units.size() == 1 ? &cl::Program::build : &cl::Program::compile;
+        std::vector<cl::Program> objects;
+        for (const BuildUnit& unit : units) {
+            if (!objects.emplace_back(translate(unit, step)).succeeded())
+                return {std::nullopt, std::move(m_logs)};
+        }
+        if (units.size() == 1)
+            return {std::move(objects.front()), std::move(m_logs)};
+
+        cl::Program linked = cl::Program::link(m_context, objects, linkOptions(units.front()));
+        m_logs.push_back(linked.log());
+        return {linked.succeeded() ? std::optional(std::move(linked)) : std::nullopt, std::move(m_logs)};
+    }
+
+private:
+    cl::Program translate(const BuildUnit& unit, void (cl::Program::*step)(const std::string&))
+    {
+        const std::string options = fmt::format("{} {} {}", fmt::join(unit.source.options, " "), m_argumentInfo,
+                                                cl::quirks::figuresOption(m_platform));
+        if (unit.form != BuildUnit::Form::Source) {
+            cl::Program program = unit.form == BuildUnit::Form::Spirv ? cl::Program::fromSpirv(m_context, unit.code)
+                                                                      : cl::Program::fromBinary(m_context, unit.code);
+            (program.*step)(std::string(trimmed(options)));
+            m_logs.push_back(program.log());
+            return program;
+        }
+        const Staging staging(unit.source);
+        cl::Program program = cl::Program::fromSource(m_context, staging.source());
+        (program.*step)(fmt::format("{} {} {}", staging.options(), cl::quirks::cacheBreakingOption(hashOf(unit.source)),
+                                    trimmed(options)));
+        m_logs.push_back(staging.restorePaths(program.log()));
+        return program;
+    }
+
+    std::string linkOptions(const BuildUnit& unit) const
+    {
+        std::string options(cl::quirks::figuresOption(m_platform));
+        if (cl::quirks::linkNeedsArgumentInfoOption(m_platform))
+            options.append(" ").append(m_argumentInfo);
+        for (const std::string& option : unit.source.options) {
+            if (cl::quirks::isAssemblerOption(option))
+                options.append(" ").append(option);
+        }
+        return std::string(trimmed(options));
+    }
+
+    const cl::Context& m_context;
+    std::string m_platform;
+    std::string_view m_argumentInfo;
+    std::vector<std::string> m_logs;
+};
+
+} // namespace
+
+Compilation compile(const cl::Context& context, const BuildUnits& units)
+{
+    if (units.empty())
+        refuse("There is nothing to build.");
+    Compilation result = Compiler(context, true).run(units);
+    const auto failedToLink = [&] { return !result.program && result.logs.size() > units.size(); };
+    if ((!result.program && cl::quirks::failedOverArgumentInfo(result.logs.back()))
+        || (failedToLink() && cl::quirks::linkMayFailOverArgumentInfo(context.device().platformName())))
+        result = Compiler(context, false).run(units);
+    if (failedToLink() && trimmed(result.logs.back()).empty())
+        result.logs.back() = explainLinkFailure(context, units);
+    return result;
+}
+
+} // namespace kiln

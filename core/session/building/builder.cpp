@@ -1,0 +1,278 @@
+#include "core/session/building/builder.h"
+
+#include "core/formats/assembler_log.h"
+#include "core/formats/build_log.h"
+#include "core/model/text.h"
+#include "core/session/building/links.h"
+#include "core/session/building/units.h"
+#include "core/session/sources.h"
+
+#include <future>
+
+namespace kiln {
+namespace {
+
+namespace fs = std::filesystem;
+using Form = BuildUnit::Form;
+using Readings = std::vector<SourceReader::Answer>; ///< one for each unit
+
+std::string describe(const Diagnostic& error)
+{
+    if (error.file.empty())
+        return error.message;
+    return fmt::format("{}:{}: {}", fs::path(error.file).filename().string(), error.line, error.message);
+}
+
+[[noreturn]] void refuseBinary(const Target& target, const std::string& program, std::string_view reason)
+{
+    throw Error(
+        {Status::Invalid,
+         fmt::format("The binary is damaged, or was made for another device than {}. Save it again from the source. {}",
+                     target.device.name, reason),
+         fmt::format("programs.{}.binary", program)});
+}
+
+std::vector<KernelInfo> kernelsOf(Readings& readings)
+{
+    std::vector<KernelInfo> kernels;
+    for (SourceReader::Answer& answer : readings)
+        std::ranges::move(answer.reading.kernels, std::back_inserter(kernels));
+    return kernels;
+}
+
+/// A build that failed has at least one error among these.
+std::vector<Diagnostic> diagnosticsOf(const BuiltProgram& built)
+{
+    const auto& logs = built.result.logs;
+    std::vector<Diagnostic> diagnostics;
+    for (std::size_t i = 0; i < logs.size(); ++i) {
+        std::ranges::move(i < built.units.size() ? parseBuildLog(logs[i], built.units[i].source)
+                                                 : parseBuildLog(logs[i], joinedSource(built.units)),
+                          std::back_inserter(diagnostics));
+    }
+    if (!built.result.succeeded && std::ranges::count(diagnostics, Severity::Error, &Diagnostic::severity) == 0)
+        diagnostics.push_back({.message = std::string(trimmed(logs.back()).substr(0, 1000))});
+    return diagnostics;
+}
+
+} // namespace
+
+class Builder::Work : Request
+{
+public:
+    Work(Builder& builder, const Request& request, Report& report)
+        : Request(request)
+        , m_builder(builder)
+        , m_report(report)
+    {
+    }
+
+    void perform()
+    {
+        const Workspace& workspace = *job.workspace;
+        if (usesDriver)
+            m_report.target = *target;
+        // All is read before anything is built, so that the files are known even if the first build fails.
+        for (const ProgramSpec& spec : workspace.programs) {
+            linkedPrograms(workspace, spec);
+            at(job.isBare ? "" : joinPlace("programs", spec.name), [&] { gather(spec); });
+        }
+        for (const ProgramSpec& spec : workspace.programs) {
+            BuildUnits units;
+            for (const ProgramSpec* linked : linkedPrograms(workspace, spec))
+                units.push_back(m_units.at(linked->name));
+            m_report.programs.push_back(isLibrary(workspace, spec) ? library(units.front())
+                                        : usesDriver               ? build(units)
+                                                                   : inspect(units));
+        }
+    }
+
+private:
+    void dependOn(const std::string& path)
+    {
+        if (!contains(m_report.files, path))
+            m_report.files.push_back(path);
+    }
+
+    void keep(BuildUnit unit)
+    {
+        for (const SourceFile& file : unit.source.files)
+            dependOn(file.path);
+        const std::string name = unit.name;
+        m_units[name] = std::move(unit);
+    }
+
+    void gather(const ProgramSpec& spec)
+    {
+        for (const std::string& path : spec.isCompiled() ? std::vector{spec.spirv + spec.binary} : spec.sources)
+            dependOn(job.files.resolve(path));
+        BuildUnit unit = gatherUnit(spec, scope, job.files, target ? &target->device : nullptr, m_report.diagnostics);
+        if (unit.form == Form::Source) {
+            auto& hidden = m_builder.m_hiddenHeaders[unit.source.sources.back()];
+            std::erase_if(hidden, [](const std::string& path) { return !fs::exists(path); });
+            addHeaders(unit.source, hidden, job.files);
+        }
+        keep(std::move(unit));
+    }
+
+    /// Tells whether libclang found any header that the units lacked.
+    bool addHiddenHeaders(BuildUnits& units, const Readings& readings)
+    {
+        bool isAnyNew = false;
+        for (std::size_t i = 0; i < units.size(); ++i) {
+            ProgramSource& source = units[i].source;
+            if (!addHeaders(source, readings[i].reading.headers, job.files))
+                continue;
+            isAnyNew = true;
+            auto& hidden = m_builder.m_hiddenHeaders[source.sources.back()];
+            for (const SourceFile& file : source.files) {
+                if (!m_units.at(units[i].name).source.file(file.path))
+                    hidden.push_back(file.path);
+            }
+            // Gathered as the next build will gather it, so that it then counts as unchanged.
+            gather(*findNamed(job.workspace->programs, units[i].name));
+            units[i] = m_units.at(units[i].name);
+        }
+        return isAnyNew;
+    }
+
+    Readings read(std::span<const BuildUnit> units, const std::stop_token& stop)
+    {
+        Readings readings(units.size());
+        for (std::size_t i = 0; i < units.size(); ++i) {
+            if (units[i].form == Form::Source)
+                readings[i] = m_builder.m_reader.read(units[i].name, units[i].source,
+                                                      target ? target->device.dialect : Dialect(), stop);
+        }
+        return readings;
+    }
+
+    ProgramInfo library(const BuildUnit& unit)
+    {
+        return {unit.name, {}, std::move(read({&unit, 1}, control.stop).front().reading.types)};
+    }
+
+    std::shared_ptr<const BuiltProgram> recall(const BuildUnits& units) const
+    {
+        return target && target->driver ? target->driver->recall(target->device.index, units.front().name, units)
+                                        : nullptr;
+    }
+
+    ProgramInfo inspect(BuildUnits& units)
+    {
+        Readings readings = read(units, control.stop);
+        if (addHiddenHeaders(units, readings))
+            readings = read(units, control.stop);
+        for (const auto& [reading, failure] : readings)
+            m_report.hasSourceErrors = m_report.hasSourceErrors || reading.hasErrors || !failure.empty();
+        ProgramInfo program{units.front().name, kernelsOf(readings), std::move(readings.front().reading.types)};
+        // Only a driver can tell the kernels of compiled code.
+        if (std::ranges::any_of(units, [](const BuildUnit& unit) { return unit.form != Form::Source; })) {
+            if (const auto built = recall(units))
+                program.kernels = mergeKernels(built->result.kernels, program.kernels);
+            else
+                m_report.hasSourceErrors = true;
+        }
+        return program;
+    }
+
+    /// The driver and libclang work side by side, when there is work.
+    std::pair<std::shared_ptr<const BuiltProgram>, Readings> buildAndRead(const BuildUnits& units)
+    {
+        const BuildUnit& main = units.front();
+        if (recall(units))
+            return {buildOn(*target, main.name, units, control), read(units, control.stop)};
+        control.announce(
+            "Building "
+            + (main.form == Form::Source ? fs::path(main.source.sources.back()).filename().string() : main.name));
+        std::stop_source stopReading;
+        const std::stop_callback forward(control.stop, [&] { stopReading.request_stop(); });
+        auto reading = std::async(std::launch::async, [&] { return read(units, stopReading.get_token()); });
+        try {
+            auto built = buildOn(*target, main.name, units, control);
+            return {std::move(built), reading.get()};
+        } catch (...) {
+            stopReading.request_stop();
+            throw;
+        }
+    }
+
+    /// Reports the driver's messages, and throws if the build failed.
+    void judge(const BuiltProgram& built)
+    {
+        for (const std::string& log : built.result.logs)
+            m_report.log += tidyBuildLog(log);
+        const std::vector<Diagnostic> diagnostics = diagnosticsOf(built);
+        const std::vector<Diagnostic> earlier = m_report.diagnostics; // a library is compiled for each that links it
+        std::ranges::copy_if(diagnostics, std::back_inserter(m_report.diagnostics),
+                             [&](const Diagnostic& entry) { return !contains(earlier, entry); });
+        if (built.result.succeeded)
+            return;
+        m_report.hasSourceErrors = true;
+        for (const BuildUnit& unit : built.units)
+            m_builder.m_reader.forget(unit.name);
+        const std::string first = describe(*std::ranges::find(diagnostics, Severity::Error, &Diagnostic::severity));
+        if (built.units.front().form == Form::Binary)
+            refuseBinary(*target, built.name, "The driver says: " + first);
+        throw Error({Status::BuildError, "The build failed: " + first});
+    }
+
+    ProgramInfo build(BuildUnits& units)
+    {
+        auto [built, readings] = buildAndRead(units);
+        if (addHiddenHeaders(units, readings))
+            std::tie(built, readings) = buildAndRead(units);
+        judge(*built);
+        m_report.built.push_back(built);
+        for (const auto& [reading, failure] : readings) {
+            if (!failure.empty())
+                m_report.diagnostics.push_back(
+                    {.severity = Severity::Warning,
+                     .message =
+                         fmt::format("libclang could not read the source ({}), so signatures come from the driver, "
+                                     "which cannot explain typedefs.",
+                                     failure)});
+        }
+        std::vector<KernelInfo> kernels = built->result.kernels;
+        readAssemblerFigures(built->result.logs.back(), kernels);
+        return {built->name, mergeKernels(std::move(kernels), kernelsOf(readings)),
+                std::move(readings.front().reading.types)};
+    }
+
+    Builder& m_builder;
+    Report& m_report;
+    std::map<std::string, BuildUnit> m_units;
+};
+
+void Builder::perform(const Request& request, Report& report)
+{
+    Work(*this, request, report).perform();
+}
+
+std::shared_ptr<const BuiltProgram> buildOn(const Target& target, const std::string& name, const BuildUnits& units,
+                                            const Control& control)
+{
+    std::shared_ptr<const BuiltProgram> built;
+    Outcome outcome = attempt([&] {
+        built = target.driver->build(target.device.index, name, units, {control.stop, control.timeout});
+    });
+    if (outcome.ok())
+        return built;
+    const Form form = units.front().form;
+    const bool hasCrashed = outcome.status == Status::Crashed;
+    if (form == Form::Binary && (hasCrashed || outcome.status == Status::Invalid))
+        refuseBinary(target, name,
+                     hasCrashed ? fmt::format("The driver crashed on it ({}).", outcome.message) : outcome.message);
+    if (hasCrashed || outcome.status == Status::Timeout) {
+        // A new worker removes the copy of the sources that the killed one had staged.
+        attempt([&] { target.driver->load(control.stop); });
+        outcome.message =
+            fmt::format("The compiler of {} {} on this {} ({}). {}", target.device.name,
+                        hasCrashed ? "crashed" : "hung", form == Form::Source ? "source" : "program", outcome.message,
+                        form == Form::Source ? "A huge expression or a macro that keeps growing can do that."
+                                             : "The file may be damaged.");
+    }
+    throw Error(std::move(outcome));
+}
+
+} // namespace kiln

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "core/session/job.h"
+#include "core/session/report.h"
+#include "core/session/source_reader.h"
+
+namespace kiln {
+
+/// Takes a job's programs to their kernels. Calls block, and come from one thread at a time.
+class Builder
+{
+public:
+    struct Request
+    {
+        const Job& job;
+        const Scope& scope;
+        const Target* target; ///< may be null without `usesDriver`
+        const Control& control;
+        bool usesDriver; ///< or only libclang
+    };
+
+    /// Fills in what a report says about programs, as far as it comes before an Error.
+    void perform(const Request& request, Report& report);
+
+private:
+    class Work;
+
+    SourceReader m_reader;
+    /// The headers that macros name, which only libclang finds, by the path of a program's last source. Without them,
+    /// each build would begin with one that fails.
+    std::map<std::string, std::vector<std::string>> m_hiddenHeaders;
+};
+
+/// Has the driver build a program unless it holds it already. An Error explains a compiler that crashed or hung.
+std::shared_ptr<const BuiltProgram> buildOn(const Target& target, const std::string& name, const BuildUnits& units,
+                                            const Control& control);
+
+} // namespace kiln
