@@ -1,7 +1,111 @@
 #include "widgets/programs/all_devices_panel.h"
 
-namespace kiln {
+#include "core/model/text.h"
+#include "core/session/live/session.h"
+#include "widgets/common/labels.h"
+#include "widgets/common/theme.h"
+#include "widgets/common/trees.h"
 
-AllDevicesPanel::AllDevicesPanel(Session&) {}
+#include <QBoxLayout>
+#include <QHeaderView>
+
+namespace kiln {
+namespace {
+
+enum Column { PlaceColumn, ResultColumn, TimeColumn };
+
+QIcon iconOf(Severity severity)
+{
+    return themedIcon(qt(severityName(severity)), severity == Severity::Error     ? &Colors::error
+                                                  : severity == Severity::Warning ? &Colors::warning
+                                                                                  : &Colors::muted);
+}
+
+void addBuild(QTreeWidget& tree, const DeviceBuild& build)
+{
+    const Report& report = build.report;
+    QTreeWidgetItem* row = addRow(tree.invisibleRootItem(), qt(build.device.name), qt(describeBuild(report)));
+    row->setToolTip(PlaceColumn, toolTipOf(qt(fmt::format("{}: {}, {}", build.device.id, build.device.name,
+                                                          build.device.platform))));
+    row->setIcon(PlaceColumn, report.outcome.ok() ? themedIcon("device", &Colors::good) : iconOf(Severity::Error));
+    row->setText(TimeColumn, qt(formatDuration(build.nanoseconds)));
+    row->setTextAlignment(TimeColumn, Qt::AlignRight | Qt::AlignVCenter);
+    for (const Diagnostic& entry : report.diagnostics) {
+        const QString place = entry.file.empty()
+                                ? qt(severityName(entry.severity))
+                                : fileNameOf(entry.file) + qt(fmt::format(":{}:{}", entry.line, entry.column));
+        addRow(row, place, qt(entry.message))->setIcon(PlaceColumn, iconOf(entry.severity));
+    }
+    row->setExpanded(!report.outcome.ok());
+}
+
+} // namespace
+
+AllDevicesPanel::AllDevicesPanel(Session& session)
+    : m_session(session)
+    , m_tree(makeNameValueTree(tr("Builds for all devices")))
+    , m_notice(new Message)
+    , m_stack(new HintStack(m_tree))
+{
+    m_tree->setColumnCount(3);
+    m_tree->header()->setStretchLastSection(false);
+    m_tree->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
+    m_tree->header()->setSectionResizeMode(ResultColumn, QHeaderView::Stretch);
+    m_notice->setContentsMargins(8, 2, 8, 2);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addWidget(m_stack, 1);
+    layout->addWidget(m_notice);
+
+    for (const auto signal : {&QTreeWidget::clicked, &QTreeWidget::activated})
+        connect(m_tree, signal, this, &AllDevicesPanel::jump);
+    connect(&session.document(), &Document::opened, this, [this] { display({}); });
+    connect(&session.document(), &Document::revised, this, [this] {
+        if (!m_builds.empty())
+            m_notice->display(tr("Edited since these builds. Ctrl+Shift+B builds again."), Tone::Muted);
+    });
+    display({});
+}
+
+void AllDevicesPanel::build()
+{
+    const std::vector<Target> targets = targetsOf(m_session.devices().drivers());
+    if (targets.empty()) {
+        display({});
+        m_stack->setHint(qt(m_session.devices().advice()));
+        return emit wanted();
+    }
+    const Document& document = m_session.document();
+    m_session.startTask(
+        [this, targets, job = document.snapshot(), revision = document.revision()](Pipeline&, const Control& control) {
+            return [this, revision, builds = buildForAll(job, targets, control)] {
+                display(builds);
+                if (revision != m_session.document().revision())
+                    m_notice->display(tr("Edited during these builds. Ctrl+Shift+B builds again."), Tone::Muted);
+                emit wanted();
+            };
+        });
+}
+
+void AllDevicesPanel::display(std::vector<DeviceBuild> builds)
+{
+    m_builds = std::move(builds);
+    m_tree->clear();
+    for (const DeviceBuild& build : m_builds)
+        addBuild(*m_tree, build);
+    m_notice->display({});
+    m_stack->setHint(m_builds.empty() ? tr("Build for All Devices (Ctrl+Shift+B) to see what each compiler says.")
+                                      : QString());
+}
+
+void AllDevicesPanel::jump(const QModelIndex& index)
+{
+    if (!index.parent().isValid())
+        return m_tree->expand(index.siblingAtColumn(PlaceColumn));
+    const Diagnostic diagnostic = m_builds.at(index.parent().row()).report.diagnostics.at(index.row());
+    if (diagnostic.file.starts_with('/'))
+        emit m_session.sourceRequested(diagnostic.file, diagnostic.line, diagnostic.column);
+}
 
 } // namespace kiln

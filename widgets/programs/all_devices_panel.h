@@ -1,11 +1,15 @@
 #pragma once
 
+#include "core/session/building/all_devices.h"
+
 #include <QWidget>
 
-class QMenu;
+class QTreeWidget;
 
 namespace kiln {
 
+class HintStack;
+class Message;
 class Session;
 
 /// One build result for each device.
@@ -16,9 +20,21 @@ class AllDevicesPanel : public QWidget
 public:
     explicit AllDevicesPanel(Session& session);
 
+    void build();
+
 signals:
     /// It has something new to show.
     void wanted();
+
+private:
+    void display(std::vector<DeviceBuild> builds);
+    void jump(const QModelIndex& index);
+
+    Session& m_session;
+    std::vector<DeviceBuild> m_builds;
+    QTreeWidget* m_tree;
+    Message* m_notice;
+    HintStack* m_stack;
 };
 
 } // namespace kiln

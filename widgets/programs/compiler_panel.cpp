@@ -1,7 +1,209 @@
 #include "widgets/programs/compiler_panel.h"
 
-namespace kiln {
+#include "core/model/text.h"
+#include "core/session/building/binaries.h"
+#include "core/session/live/session.h"
+#include "widgets/common/labels.h"
+#include "widgets/programs/kernel_figures.h"
+#include "widgets/programs/listing_view.h"
 
-CompilerPanel::CompilerPanel(Session&) {}
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QTabBar>
+
+namespace kiln {
+namespace {
+
+const KernelResources* resourcesOf(const std::vector<KernelInfo>& kernels, const std::string& name)
+{
+    const KernelInfo* kernel = findNamed(kernels, name);
+    return kernel && kernel->resources ? &*kernel->resources : nullptr;
+}
+
+} // namespace
+
+CompilerPanel::CompilerPanel(Session& session)
+    : m_session(session)
+    , m_kernels(new QComboBox)
+    , m_tabs(new QTabBar)
+    , m_notice(new Message)
+    , m_figures(new KernelFigures)
+    , m_view(new ListingView)
+    , m_viewStack(new HintStack(m_view))
+{
+    m_kernels->setAccessibleName(tr("Compiled kernel"));
+    m_kernels->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    m_kernels->setMinimumContentsLength(8);
+    m_tabs->setAccessibleName(tr("Listings"));
+    m_tabs->setExpanding(false);
+    m_tabs->setUsesScrollButtons(false);
+    m_notice->setContentsMargins(8, 2, 8, 2);
+
+    auto* top = new QHBoxLayout;
+    top->setContentsMargins(6, 2, 0, 2);
+    top->setSpacing(6);
+    top->addWidget(m_kernels, 1);
+    top->addWidget(m_tabs);
+    auto* content = new QWidget;
+    auto* column = new QVBoxLayout(content);
+    column->setContentsMargins({});
+    column->setSpacing(0);
+    column->addLayout(top);
+    column->addWidget(m_figures);
+    column->addWidget(m_notice);
+    column->addWidget(m_viewStack, 1);
+    m_stack = new HintStack(content);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->addWidget(m_stack);
+
+    connect(m_kernels, &QComboBox::currentIndexChanged, this, &CompilerPanel::refresh);
+    connect(m_tabs, &QTabBar::currentChanged, this, [this](int index) {
+        m_preferredTitle = m_tabs->tabText(index);
+        refresh();
+    });
+    connect(&session.document(), &Document::opened, this, &CompilerPanel::reset);
+    connect(&session.document(), &Document::revised, this, &CompilerPanel::refreshNotice);
+    connect(&session.devices(), &DeviceList::currentChanged, this, &CompilerPanel::refreshNotice);
+    connect(&session, &Session::finished, this, &CompilerPanel::takeReport);
+    connect(&session, &Session::currentLaunchChanged, this, &CompilerPanel::followLaunch);
+    connect(&session, &Session::busyChanged, this, &CompilerPanel::fetch, Qt::QueuedConnection);
+    refresh();
+}
+
+void CompilerPanel::showEvent(QShowEvent*)
+{
+    refresh();
+}
+
+void CompilerPanel::reset()
+{
+    m_outputs.clear();
+    m_choices.clear();
+    m_kernels->clear();
+    refresh();
+}
+
+// Figures are kept while the panel is hidden too, so that it opens with their changes.
+void CompilerPanel::takeReport()
+{
+    const Report* report = m_session.report();
+    if (!report || !report->target || report->programs.size() != report->workspace->programs.size())
+        return refreshNotice();
+    m_choices.clear();
+    QStringList names;
+    for (const auto& built : report->built) {
+        std::shared_ptr<Output>& output = m_outputs[{report->target->device.id, built->name}];
+        if (!output || (output->built != built && output->built->units != built->units))
+            output = std::make_shared<Output>(Output{*report->target, built,
+                                                     findNamed(report->programs, built->name)->kernels,
+                                                     output ? output->kernels : std::vector<KernelInfo>()});
+        output->target = *report->target;
+        if (std::exchange(output->wasStopped, false))
+            output->listings.clear();
+        for (const KernelInfo& kernel : output->kernels) {
+            m_choices.push_back({output, kernel.name});
+            names << qt(report->built.size() > 1 ? fmt::format("{} ({})", kernel.name, built->name) : kernel.name);
+        }
+    }
+    const qsizetype kept = names.indexOf(m_kernels->currentText());
+    const QSignalBlocker quiet(m_kernels);
+    setChoices(m_kernels, names);
+    if (kept >= 0)
+        m_kernels->setCurrentIndex(static_cast<int>(kept));
+    else
+        followLaunch();
+    refresh();
+}
+
+void CompilerPanel::followLaunch()
+{
+    const auto launches = launchesOf(m_session.document().workspace());
+    if (m_session.currentLaunch() >= launches.size())
+        return;
+    const LaunchSpec& launch = *launches[m_session.currentLaunch()].launch;
+    const auto found = std::ranges::find_if(m_choices, [&](const Choice& entry) {
+        return entry.kernel == launch.kernel && (launch.program.empty() || launch.program == entry.output->built->name);
+    });
+    if (found != m_choices.end())
+        m_kernels->setCurrentIndex(static_cast<int>(found - m_choices.begin()));
+}
+
+const CompilerPanel::Choice* CompilerPanel::choice() const
+{
+    const auto index = static_cast<std::size_t>(m_kernels->currentIndex());
+    return index < m_choices.size() ? &m_choices[index] : nullptr;
+}
+
+void CompilerPanel::refresh()
+{
+    const Choice* chosen = choice();
+    if (!chosen)
+        return m_stack->setHint(m_outputs.empty()
+                                    ? tr("Build (Ctrl+B) or Run (F5) to see what the compiler makes of each kernel.")
+                                    : tr("The build has no kernels. Write one, and build again (Ctrl+B)."));
+    m_stack->setHint({});
+    if (!isVisible())
+        return;
+    const Output& output = *chosen->output;
+    m_figures->display(resourcesOf(output.kernels, chosen->kernel), resourcesOf(output.earlierKernels, chosen->kernel));
+    refreshNotice();
+    if (output.listings.empty()) {
+        m_viewStack->setHint(tr("Asking the driver for its code…"));
+        QMetaObject::invokeMethod(this, &CompilerPanel::fetch, Qt::QueuedConnection);
+        return;
+    }
+    const QSignalBlocker quiet(m_tabs);
+    while (m_tabs->count() > std::ssize(output.listings))
+        m_tabs->removeTab(m_tabs->count() - 1);
+    for (int i = 0; i < std::ssize(output.listings); ++i) {
+        const QString title = qt(output.listings[i].title);
+        m_tabs->setTabText(i < m_tabs->count() ? i : m_tabs->addTab(title), title);
+        if (title == m_preferredTitle)
+            m_tabs->setCurrentIndex(i);
+    }
+    const Listing& listing = output.listings.at(m_tabs->currentIndex());
+    m_viewStack->setHint(qt(listing.problem));
+    m_view->display(listing, chosen->kernel);
+}
+
+void CompilerPanel::refreshNotice()
+{
+    const Choice* chosen = choice();
+    const Report* report = m_session.report();
+    if (!chosen || !report)
+        return;
+    const DeviceInfo& device = chosen->output->target.device;
+    const Target* current = m_session.devices().current();
+    if (report->programs.size() != report->workspace->programs.size())
+        m_notice->display(tr("This is from the last build that succeeded."), Tone::Warning);
+    else if (current && current->device.id != device.id)
+        m_notice->display(tr("Built for %1. Ctrl+B builds for the chosen device.").arg(qt(device.name)), Tone::Warning);
+    else
+        m_notice->display(m_session.isReportCurrent() ? QString() : tr("Edited since this build. Ctrl+B updates it."),
+                          Tone::Muted);
+}
+
+// Only while the session is idle, since a task would replace the user's own work.
+void CompilerPanel::fetch()
+{
+    const Choice* chosen = choice();
+    if (!isVisible() || m_session.isBusy() || !chosen || !chosen->output->listings.empty())
+        return;
+    const std::shared_ptr<Output> output = chosen->output;
+    m_session.startTask([this, output, target = output->target, built = output->built](Pipeline&,
+                                                                                       const Control& control) {
+        control.announce("Reading the compiler's output");
+        std::vector<Listing> listings;
+        const Outcome outcome =
+            attempt([&] { listings = listingsOf(fetchBinary(target, *built, control), control.stop); });
+        return [this, output, outcome, listings = std::move(listings)] {
+            output->wasStopped = outcome.status == Status::Stopped;
+            const std::string problem = output->wasStopped ? "Stopped. Build (Ctrl+B) to try again." : outcome.message;
+            output->listings = outcome.ok() ? listings : std::vector<Listing>{{.title = "Code", .problem = problem}};
+            refresh();
+        };
+    });
+}
 
 } // namespace kiln

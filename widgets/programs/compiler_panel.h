@@ -1,11 +1,19 @@
 #pragma once
 
+#include "core/session/building/listings.h"
+#include "core/session/targets.h"
+
 #include <QWidget>
 
-class QMenu;
+class QComboBox;
+class QTabBar;
 
 namespace kiln {
 
+class HintStack;
+class KernelFigures;
+class ListingView;
+class Message;
 class Session;
 
 /// What the compiler made of the source.
@@ -15,6 +23,48 @@ class CompilerPanel : public QWidget
 
 public:
     explicit CompilerPanel(Session& session);
+
+protected:
+    void showEvent(QShowEvent* event) override;
+
+private:
+    /// The latest build of one program for one device.
+    struct Output
+    {
+        Target target;
+        std::shared_ptr<const BuiltProgram> built;
+        std::vector<KernelInfo> kernels;
+        std::vector<KernelInfo> earlierKernels; ///< of the last build that differed
+        std::vector<Listing> listings; ///< empty until they are fetched
+        bool wasStopped = false;
+    };
+
+    struct Choice
+    {
+        std::shared_ptr<Output> output;
+        std::string kernel;
+    };
+
+    void reset();
+    void takeReport();
+    void followLaunch();
+    const Choice* choice() const;
+    void refresh();
+    void refreshNotice();
+    void fetch();
+
+    Session& m_session;
+    std::map<std::pair<std::string, std::string>, std::shared_ptr<Output>> m_outputs; ///< by device and program
+    std::vector<Choice> m_choices; ///< as in m_kernels
+    QString m_preferredTitle;
+
+    QComboBox* m_kernels;
+    QTabBar* m_tabs;
+    Message* m_notice;
+    KernelFigures* m_figures;
+    ListingView* m_view;
+    HintStack* m_viewStack;
+    HintStack* m_stack;
 };
 
 } // namespace kiln

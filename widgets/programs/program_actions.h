@@ -19,6 +19,14 @@ public:
 
 signals:
     void failed(const QString& message);
+
+private:
+    void chooseProgram();
+    void chooseFile(const QString& program);
+    void saveBinary(const std::string& program, const std::string& path, bool isRaw);
+
+    Session& m_session;
+    QWidget* m_window;
 };
 
 } // namespace kiln

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "core/model/signature.h"
+
+#include <QWidget>
+
+class QGridLayout;
+
+namespace kiln {
+
+/// What a kernel takes of its device, each figure with its change since the build before.
+class KernelFigures : public QWidget
+{
+public:
+    KernelFigures();
+
+    /// Either may be null. A figure that the driver does not tell is left out.
+    void display(const KernelResources* now, const KernelResources* before);
+
+private:
+    QGridLayout* m_grid;
+};
+
+} // namespace kiln

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/session/building/listings.h"
+#include "widgets/common/text_view.h"
+
+namespace kiln {
+
+/// A listing, with its comments and labels set off.
+class ListingView : public TextView
+{
+public:
+    ListingView();
+
+    /// Goes to the kernel's code. In a new build of what it shows already, it stays as far into the kernel as it was.
+    void display(const Listing& listing, const std::string& kernel);
+
+private:
+    void styleUpTo(long end);
+
+    Listing m_listing;
+    std::string m_kernel;
+    long m_kernelLine = 0;
+};
+
+} // namespace kiln
