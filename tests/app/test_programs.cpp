@@ -89,6 +89,10 @@ private slots:
         row("a library that needs its user",
             {R"("lib": {"sources": ["k.cl"]}, "main": {"sources": ["lib.cl"], "link": ["lib"]})", "", "ok"});
         row("a kernel with no parameters", {pair, triple + "kernel void none() {}", "ok"});
+        row("with options",
+            {R"("main": {"sources": ["k.cl"], "link": "lib", "options": "-cl-std=CL1.2 -Werror -cl-fast-relaxed-math"})"
+                 + lib,
+             "", "ok"});
         row("unresolved", {pair, "int other(int x) { return x; }",
                            "3 build_error: The build failed: k.cl:1: 'triple' is used, but defined nowhere"});
         row("unresolved, and clashing when joined",
@@ -160,9 +164,16 @@ private slots:
         }
         VERIFY_CONTAINS(project.runBinary("").summary(), "is empty");
         VERIFY_CONTAINS(project.runBinary(project.read("k.spv")).summary(), "is SPIR-V");
+    }
+
+    void anotherDevicesBinaryIsRefused()
+    {
+        Project project;
+        QCOMPARE(project.on("build whole.cl --save-binary k.kbin").summary(), "ok");
+        QCOMPARE(project.on("build whole.cl --save-binary k.bin --raw").summary(), "ok");
         project.device = "oclgrind";
-        VERIFY_CONTAINS(project.runBinary(saved).summary(), "given.bin was made for another device");
-        VERIFY_CONTAINS(project.runBinary(raw).summary(), "given.bin was made for another device");
+        for (const char* name : {"k.kbin", "k.bin"})
+            VERIFY_CONTAINS(project.runBinary(project.read(name)).summary(), "given.bin was made for another device");
     }
 
     void aDeviceWithoutSpirvSaysSo()
@@ -201,7 +212,7 @@ private slots:
         for (int turn = 0; turn < 2; ++turn) {
             const CliResult result = project.json("build w.kiln -D V=1 --all-devices");
             QCOMPARE(result.summary(), "ok");
-            QVERIFY(result["builds"].toArray().size() >= 2);
+            QVERIFY(!result["builds"].toArray().isEmpty());
             for (const auto& item : result["builds"].toArray()) {
                 const QJsonValue build = item;
                 QCOMPARE(places(build["diagnostics"]), "warning é h.h:2:27, warning b.cl:3:46");

@@ -36,7 +36,7 @@ void addBuild(QTreeWidget& tree, const DeviceBuild& build)
                                 : fileNameOf(entry.file) + qt(fmt::format(":{}:{}", entry.line, entry.column));
         addRow(row, place, qt(entry.message))->setIcon(PlaceColumn, iconOf(entry.severity));
     }
-    row->setExpanded(!report.outcome.ok());
+    row->setExpanded(!report.outcome.ok() || report.diagnostics.size() <= 3);
 }
 
 } // namespace

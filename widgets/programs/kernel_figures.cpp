@@ -34,8 +34,8 @@ constexpr std::array<Figure, 8> figures{{
      formatBytes, Tone::Warning, Tone::Good},
     {"Local", "Local memory for each work-group, without __local arguments", member<&KernelResources::localBytes>,
      formatBytes, Tone::Warning, Tone::Good},
-    {"Private", "Private memory for each work-item, as the driver counts it", member<&KernelResources::privateBytes>,
-     formatBytes, Tone::Warning, Tone::Good},
+    {"Private", "Private memory for each work-item, as the driver counts it. PoCL 3 says 1 KiB of every kernel.",
+     member<&KernelResources::privateBytes>, formatBytes, Tone::Warning, Tone::Good},
     {"Group limit", "The largest work-group that the driver vouches for", member<&KernelResources::groupSize>,
      formatCount, Tone::Good, Tone::Warning},
     {"Multiple", "The preferred multiple of the work-group size", member<&KernelResources::groupMultiple>, formatCount,
@@ -85,6 +85,9 @@ void KernelFigures::display(const KernelResources* now, const KernelResources* b
         m_grid->addWidget(number, row, column + 1, Qt::AlignRight);
         m_grid->addWidget(changeLabel(figure, *value, before ? figure.read(*before) : std::nullopt), row, column + 2);
     }
+    // Left to the layout, they would appear a moment later, and the listing below would jump.
+    for (QLabel* label : findChildren<QLabel*>())
+        label->show();
 }
 
 } // namespace kiln

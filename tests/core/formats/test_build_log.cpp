@@ -65,6 +65,10 @@ private slots:
             {"ptxas application ptx input, line 80; fatal   : Parsing error near '': syntax error\n"
              "ptxas fatal   : Ptx assembly aborted due to errors\n",
              "error :0:0 Parsing error near '': syntax error\nerror :0:0 Ptx assembly aborted due to errors\n"});
+        row("NVIDIA, a brace left open",
+            {"<kernel>:2:33: error: expected '}'\n#include \"/w/a.cl\"\n                                ^\n"
+             "/w/a.cl:2:30: note: to match this '{'\nkernel void k(global int *o) {\n                             ^\n",
+             "error /w/a.cl:5:2 expected '}'\nnote /w/a.cl:2:30 to match this '{'\n"});
         row("only noise", {nvidiaFigures, ""});
         row("quoted source that looks like a message",
             {"/w/a.cl:4:1: warning: unused label 'error'\nerror: return;\n^~~~~~\n",
