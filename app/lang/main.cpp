@@ -1,6 +1,7 @@
 // kiln-lang: holds libclang, which some sources crash or hang.
 
 #include "core/ipc/server.h"
+#include "core/language/code_server.h"
 #include "core/language/signatures.h"
 #include "core/model/overloaded.h"
 
@@ -24,8 +25,19 @@ int main(int argc, char**)
 #endif
 
     Server server;
+    CodeServer code;
     const Overloaded answer{
         [](ReadSource& request) -> Message { return readSignatures(request.source, request.dialect); },
+        [](UseScratch& request) -> Message {
+            ::setenv("TMPDIR", request.folder.c_str(), 1);
+            return request;
+        },
+        [&](AnalyseCode& request) -> Message { return code.analyse(request.context); },
+        [&](CompleteCode& request) -> Message { return code.complete(request.context, request.offset); },
+        [&](FindOverloads& request) -> Message {
+            return code.overloads(request.context, request.callee, request.argument);
+        },
+        [&](DescribeSymbol& request) -> Message { return code.describe(request.context, request.offset); },
         [](auto&) -> Message { refuse("kiln-lang does not take this request."); },
     };
     server.serve([&](Message& request) { return std::visit(answer, request); });

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/model/device.h"
-#include "core/model/program.h"
+#include "core/model/code.h"
 
 // The requests that kiln-lang takes. Their fields are listed once more, in language_fields.h.
 
@@ -14,7 +13,44 @@ struct ReadSource
     Dialect dialect;
 };
 
+/// Names a folder for libclang's preambles, which a killed process cannot remove itself.
+struct UseScratch
+{
+    using Reply = UseScratch;
+    std::string folder;
+};
+
+struct AnalyseCode
+{
+    using Reply = CodeAnalysis;
+    CodeContext context;
+};
+
+struct CompleteCode
+{
+    using Reply = Completions;
+    CodeContext context;
+    std::size_t offset = 0; ///< where the word begins
+};
+
+struct FindOverloads
+{
+    using Reply = Overloads;
+    CodeContext context;
+    TextSpan callee;
+    std::size_t argument = 0; ///< the offset after the last ( or ,
+};
+
+struct DescribeSymbol
+{
+    using Reply = CodeSymbol;
+    CodeContext context;
+    std::size_t offset = 0;
+};
+
 } // namespace kiln::ipc
 
 /// Their part of Message.
-#define KILN_LANGUAGE_MESSAGES ReadSource, SourceReading
+#define KILN_LANGUAGE_MESSAGES                                                                                         \
+    ReadSource, SourceReading, UseScratch, AnalyseCode, CodeAnalysis, CompleteCode, Completions, FindOverloads,        \
+        Overloads, DescribeSymbol, CodeSymbol

@@ -1,5 +1,7 @@
 #include "core/language/cursor.h"
 
+#include "core/model/text.h"
+
 #include <filesystem>
 
 namespace kiln::clang {
@@ -58,14 +60,41 @@ CXCursor unwrapped(CXCursor expression)
     return children.empty() ? expression : unwrapped(children.back());
 }
 
+std::string declarationOf(CXCursor function)
+{
+    CXPrintingPolicy policy = clang_getCursorPrintingPolicy(function);
+    clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_TerseOutput, 1);
+    std::string text = take(clang_getCursorPrettyPrinted(function, policy));
+    clang_PrintingPolicy_dispose(policy);
+    return text;
+}
+
+bool isKernel(std::string_view declaration)
+{
+    const auto words = split(declaration, ' ');
+    return contains(words, "kernel") || contains(words, "__kernel");
+}
+
 Place placeOf(CXSourceLocation location)
 {
     CXFile file = nullptr;
     unsigned line = 0;
     unsigned column = 0;
     clang_getExpansionLocation(location, &file, &line, &column, nullptr);
-    return {std::filesystem::path(take(clang_getFileName(file))).lexically_normal(), static_cast<int>(line),
-            static_cast<int>(column)};
+    return {pathOf(file), static_cast<int>(line), static_cast<int>(column)};
+}
+
+Position positionOf(CXSourceLocation location)
+{
+    CXFile file = nullptr;
+    unsigned offset = 0;
+    clang_getFileLocation(location, &file, nullptr, nullptr, &offset);
+    return {file, offset};
+}
+
+std::string pathOf(CXFile file)
+{
+    return std::filesystem::path(take(clang_getFileName(file))).lexically_normal();
 }
 
 } // namespace kiln::clang

@@ -20,6 +20,9 @@ void forEachDescendant(CXCursor cursor, std::function<void(CXCursor)> visit);
 std::optional<std::int64_t> constantOf(CXCursor expression);
 /// Looks through parentheses and casts.
 CXCursor unwrapped(CXCursor expression);
+/// A function's declaration with macros expanded. libclang has no other way to show OpenCL's attributes.
+std::string declarationOf(CXCursor function);
+bool isKernel(std::string_view declaration);
 
 struct Place
 {
@@ -30,5 +33,15 @@ struct Place
 
 /// For what a macro made, the place where the macro was used.
 Place placeOf(CXSourceLocation location);
+
+struct Position
+{
+    CXFile file = nullptr;
+    std::size_t offset = 0;
+};
+
+/// As placeOf, but a macro's argument is where it was written.
+Position positionOf(CXSourceLocation location);
+std::string pathOf(CXFile file);
 
 } // namespace kiln::clang

@@ -77,4 +77,20 @@ std::string spellingOf(CXType type)
     return replaced(fmt::format("{}", fmt::join(words, " ")), "unsigned ", "u") + extents;
 }
 
+std::string readable(std::string text)
+{
+    for (const std::string_view implied : {"__private ", "__generic ", " __private", "__private"})
+        text = replaced(text, implied, "");
+    for (const std::string_view word : {"global ", "local ", "constant ", "read_only ", "write_only ", "read_write "})
+        text = replaced(text, fmt::format("__{}", word), word);
+    // Built-ins are declared without the typedefs.
+    for (const std::string_view integer : {"char", "short", "int", "long"})
+        text = replaced(text, fmt::format("unsigned {}", integer), fmt::format("u{}", integer));
+    if (text.find("ext_vector_type") != std::string::npos) {
+        for (const int lanes : {2, 3, 4, 8, 16})
+            text = replaced(text, fmt::format(" __attribute__((ext_vector_type({})))", lanes), std::to_string(lanes));
+    }
+    return std::string(trimmed(text));
+}
+
 } // namespace kiln::clang

@@ -12,5 +12,7 @@ Type layoutOf(CXType type);
 AddressSpace spaceOf(CXType type);
 /// The type as the source has it, without qualifiers.
 std::string spellingOf(CXType type);
+/// clang's text for a type or declaration, with qualifiers as people write them.
+std::string readable(std::string text);
 
 } // namespace kiln::clang

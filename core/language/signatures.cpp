@@ -13,22 +13,6 @@ namespace {
 
 using namespace clang;
 
-/// A function's declaration with macros expanded. libclang has no other way to show OpenCL's attributes.
-std::string declarationOf(CXCursor function)
-{
-    CXPrintingPolicy policy = clang_getCursorPrintingPolicy(function);
-    clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_TerseOutput, 1);
-    std::string text = take(clang_getCursorPrettyPrinted(function, policy));
-    clang_PrintingPolicy_dispose(policy);
-    return text;
-}
-
-bool isKernel(std::string_view declaration)
-{
-    const auto words = split(declaration, ' ');
-    return contains(words, "kernel") || contains(words, "__kernel");
-}
-
 Shape requiredGroupOf(std::string_view declaration)
 {
     constexpr std::string_view attribute = "reqd_work_group_size(";

@@ -6,10 +6,6 @@
 namespace kiln::clang {
 namespace {
 
-// Neither exists on disk.
-constexpr const char* mainFile = "/kiln/main.cl";
-constexpr const char* preludeFile = "/kiln/defines.h";
-
 std::string extensionSwitches(const Dialect& dialect)
 {
     // OpenCL C 3.0 has a feature for some extensions, and clang insists that the two agree.
@@ -22,6 +18,8 @@ std::string extensionSwitches(const Dialect& dialect)
         switches += fmt::format(",{}{}", contains(dialect.extensions, extension) ? '+' : '-', feature);
     return switches;
 }
+
+} // namespace
 
 std::vector<std::string> argumentsFor(const ProgramSource& program, const Dialect& dialect)
 {
@@ -50,19 +48,26 @@ std::vector<std::string> argumentsFor(const ProgramSource& program, const Dialec
     return arguments;
 }
 
-} // namespace
-
-TranslationUnit::TranslationUnit(const ProgramSource& program, const Dialect& dialect)
+std::string includeLines(const std::vector<std::string>& paths)
 {
-    std::string main = fmt::format("#include \"{}\"\n", preludeFile);
-    for (const std::string& source : program.sources)
-        main += fmt::format("#include \"{}\"\n", source);
+    std::string lines;
+    for (const std::string& path : paths)
+        lines += fmt::format("#include \"{}\"\n", path);
+    return lines;
+}
+
+std::vector<CXUnsavedFile> unsavedFiles(const ProgramSource& program, const std::string& main)
+{
     std::vector<CXUnsavedFile> files{{mainFile, main.data(), main.size()},
                                      {preludeFile, program.prelude.data(), program.prelude.size()}};
     for (const SourceFile& file : program.files)
         files.push_back({file.path.c_str(), file.text.data(), file.text.size()});
+    return files;
+}
 
-    const auto arguments = argumentsFor(program, dialect);
+UnitHandle parse(CXIndex index, const std::string& file, const std::vector<std::string>& arguments,
+                 std::vector<CXUnsavedFile> files, unsigned options)
+{
     std::vector<const char*> pointers;
     pointers.reserve(arguments.size());
     for (const std::string& argument : arguments)
@@ -70,13 +75,20 @@ TranslationUnit::TranslationUnit(const ProgramSource& program, const Dialect& di
 
     CXTranslationUnit unit = nullptr;
     const CXErrorCode code = clang_parseTranslationUnit2(
-        m_index.get(), mainFile, pointers.data(), static_cast<int>(pointers.size()), files.data(),
-        static_cast<unsigned>(files.size()), CXTranslationUnit_KeepGoing, &unit);
-    m_unit.reset(unit);
+        index, file.c_str(), pointers.data(), static_cast<int>(pointers.size()), files.data(),
+        static_cast<unsigned>(files.size()), options | CXTranslationUnit_KeepGoing, &unit);
+    UnitHandle handle(unit, clang_disposeTranslationUnit);
     if (code == CXError_Crashed)
         throw Error({Status::Crashed, "libclang crashed"});
     if (code != CXError_Success)
         refuse("libclang does not take the program's options");
+    return handle;
+}
+
+TranslationUnit::TranslationUnit(const ProgramSource& program, const Dialect& dialect)
+{
+    const std::string main = includeLines({preludeFile}) + includeLines(program.sources);
+    m_unit = parse(m_index.get(), mainFile, argumentsFor(program, dialect), unsavedFiles(program, main));
 }
 
 bool TranslationUnit::hasErrors() const

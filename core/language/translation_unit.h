@@ -8,6 +8,20 @@
 
 namespace kiln::clang {
 
+// Neither exists on disk.
+constexpr const char* mainFile = "/kiln/main.cl";
+constexpr const char* preludeFile = "/kiln/defines.h";
+
+using IndexHandle = std::unique_ptr<void, void (*)(CXIndex)>;
+using UnitHandle = std::unique_ptr<CXTranslationUnitImpl, void (*)(CXTranslationUnit)>;
+
+std::vector<std::string> argumentsFor(const ProgramSource& program, const Dialect& dialect);
+std::string includeLines(const std::vector<std::string>& paths);
+/// These point into both arguments. `main` is the text of mainFile.
+std::vector<CXUnsavedFile> unsavedFiles(const ProgramSource& program, const std::string& main);
+UnitHandle parse(CXIndex index, const std::string& file, const std::vector<std::string>& arguments,
+                 std::vector<CXUnsavedFile> files, unsigned options = 0);
+
 /// A program, parsed as the device's compiler would see it.
 class TranslationUnit
 {
@@ -20,8 +34,8 @@ public:
     std::vector<std::string> includedFiles() const;
 
 private:
-    std::unique_ptr<void, void (*)(CXIndex)> m_index{clang_createIndex(0, 0), clang_disposeIndex};
-    std::unique_ptr<CXTranslationUnitImpl, void (*)(CXTranslationUnit)> m_unit{nullptr, clang_disposeTranslationUnit};
+    IndexHandle m_index{clang_createIndex(0, 0), clang_disposeIndex};
+    UnitHandle m_unit{nullptr, clang_disposeTranslationUnit};
 };
 
 } // namespace kiln::clang
