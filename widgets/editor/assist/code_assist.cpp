@@ -1,7 +1,108 @@
 #include "widgets/editor/assist/code_assist.h"
 
-namespace kiln {
+#include "core/session/assist/code_service.h"
+#include "core/session/assist/driver_marks.h"
+#include "core/session/live/session.h"
+#include "widgets/editor/assist/code_marks.h"
+#include "widgets/editor/assist/completer.h"
+#include "widgets/editor/assist/outline_box.h"
+#include "widgets/editor/assist/signature_help.h"
+#include "widgets/editor/assist/symbol_tool.h"
+#include "widgets/editor/editor_panel.h"
 
-CodeAssist::CodeAssist(Session&, EditorPanel&, QMenu&) {}
+#include <QMenu>
+
+namespace kiln {
+namespace {
+
+// Shorter than the session's, so that the squiggles do not share the processor with its reading of the signatures.
+constexpr std::chrono::milliseconds typingPause{150};
+
+} // namespace
+
+CodeAssist::CodeAssist(Session& session, EditorPanel& panel, QMenu& menu)
+    : QObject(&panel)
+    , m_session(session)
+    , m_panel(panel)
+    , m_service(new CodeService(session, this))
+    , m_outline(new OutlineBox)
+{
+    panel.setCornerWidget(m_outline);
+    auto* symbols = new SymbolTool(session, *m_service, panel.window(), this);
+    auto* signatures = new SignatureHelp(*m_service, panel.window(), this);
+    auto* completer = new Completer(*m_service, panel.window(), this);
+    m_tools = {symbols, signatures, completer}; // the last is the first to see a key
+
+    m_actions << menu.addAction(tr("&Complete"), Qt::CTRL | Qt::Key_Space, completer, &Completer::request)
+              << menu.addAction(tr("Show &Signature"), Qt::CTRL | Qt::SHIFT | Qt::Key_Space, signatures,
+                                &SignatureHelp::request)
+              << menu.addAction(tr("Show &Type or Message"), Qt::CTRL | Qt::Key_I, symbols,
+                                &SymbolTool::describeAtCaret);
+    menu.addSeparator();
+    m_actions << menu.addAction(tr("Go to &Definition"), Qt::Key_F12, symbols, &SymbolTool::goToDefinition)
+              << menu.addAction(tr("Go &Back"), Qt::ALT | Qt::Key_Left, symbols, &SymbolTool::goBack)
+              << menu.addAction(tr("Go to &Function…"), Qt::CTRL | Qt::SHIFT | Qt::Key_O, m_outline,
+                                &OutlineBox::showPopup);
+
+    m_pause.setSingleShot(true);
+    m_pause.setTimerType(Qt::PreciseTimer);
+    connect(&m_pause, &QTimer::timeout, this, &CodeAssist::analyse);
+    connect(&session.document(), &Document::revised, this, [this] {
+        showDriverMarks();
+        m_pause.start(typingPause);
+    });
+    connect(&session, &Session::finished, this, &CodeAssist::showDriverMarks);
+    // A report that did not build leaves the marks to libclang again.
+    connect(&session, &Session::finished, this, [this] { m_pause.start(typingPause); });
+    connect(&session.devices(), &DeviceList::currentChanged, this, &CodeAssist::analyse);
+    connect(&panel, &EditorPanel::editorAdded, this, &CodeAssist::attach);
+    connect(&panel, &EditorPanel::currentEditorChanged, this, &CodeAssist::switchEditor);
+    for (SourceEditor* editor : panel.editors())
+        attach(editor);
+    switchEditor();
+}
+
+void CodeAssist::attach(SourceEditor* editor)
+{
+    new CodeMarks(*editor);
+    showDriverMarks();
+}
+
+void CodeAssist::switchEditor()
+{
+    SourceEditor* editor = m_panel.currentEditor();
+    for (EditorTool* tool : m_tools)
+        tool->setEditor(editor);
+    m_outline->setEditor(editor);
+    for (QAction* action : m_actions)
+        action->setEnabled(editor != nullptr);
+    m_pause.start(0);
+}
+
+void CodeAssist::analyse()
+{
+    const QPointer editor = m_panel.currentEditor();
+    if (!editor)
+        return;
+    emit analysing();
+    m_service->analyse(editor->path(), [this, editor](CodeAnalysis analysis, const Outcome& outcome) {
+        if (!editor || editor != m_panel.currentEditor())
+            return;
+        CodeMarks::of(*editor).setAnalysis(analysis);
+        m_outline->setOutline(std::move(analysis.outline), outcome);
+        emit analysed();
+    });
+}
+
+void CodeAssist::showDriverMarks()
+{
+    const Report* report = m_session.isReportCurrent() ? m_session.report() : nullptr;
+    for (const auto* editor : m_panel.editors()) {
+        // A tab can be seen here before it has been announced.
+        if (auto* marks = editor->findChild<CodeMarks*>())
+            marks->setDriverMarks(report ? driverMarks(*report, m_session.document().snapshot(), editor->path())
+                                         : std::nullopt);
+    }
+}
 
 } // namespace kiln

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/model/code.h"
+
+#include <QObject>
+
+namespace kiln {
+
+class SourceEditor;
+
+/// One editor's squiggles and dimmed lines, which move with its text. The editor owns it.
+class CodeMarks : public QObject
+{
+    Q_OBJECT
+
+public:
+    enum Indicator { Inactive = 8, Warning, Error };
+
+    explicit CodeMarks(SourceEditor& editor);
+    static CodeMarks& of(const SourceEditor& editor);
+
+    /// The driver's marks replace libclang's for as long as there are any, even an empty list. Only they have their
+    /// messages under the line, since lines must not jump while one types.
+    void setDriverMarks(const std::optional<std::vector<CodeMark>>& marks);
+    void setAnalysis(const CodeAnalysis& analysis);
+
+    /// The marks at a position, without their spans.
+    std::vector<CodeMark> at(long position) const;
+
+private:
+    void restyle();
+    void clear(Indicator indicator);
+    void underline(const std::vector<CodeMark>& marks);
+    void annotate(const std::vector<CodeMark>& marks);
+
+    SourceEditor& m_editor;
+    std::vector<CodeMark> m_shown; ///< an indicator's value is a position in this list, from 1
+    bool m_showsDriver = false;
+};
+
+} // namespace kiln

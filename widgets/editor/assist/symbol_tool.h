@@ -1,0 +1,63 @@
+#pragma once
+
+#include "widgets/editor/assist/editor_tool.h"
+
+#include <QTimer>
+
+namespace kiln {
+
+class CodeService;
+class Session;
+class Tip;
+
+/// Tells what is under the mouse or the caret, and goes to where it is defined.
+class SymbolTool : public EditorTool
+{
+public:
+    SymbolTool(Session& session, CodeService& service, QWidget* window, QObject* parent);
+
+    void describeAtCaret();
+    void goToDefinition();
+    /// Returns to where the last jump began.
+    void goBack();
+
+protected:
+    void dismiss() override;
+    void follow() override;
+    bool takeKey(const QKeyEvent& key) override;
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
+private:
+    /// Where a tip belongs.
+    struct Anchor
+    {
+        long position = 0;
+        QRect cell;
+    };
+
+    struct Origin
+    {
+        std::string path;
+        int line = 0;
+        int column = 0;
+    };
+
+    /// -1 beside the text.
+    long positionAt(QPoint point) const;
+    void mouseMoved(QPoint point);
+    void anchorAt(long position);
+    void describe(long position, bool isRequested);
+    void jumpFrom(long position);
+    void notify(std::string_view text);
+
+    Session& m_session;
+    CodeService& m_service;
+    Tip* m_tip;
+    QTimer m_rest;
+    QPoint m_mouse;
+    std::optional<Anchor> m_anchor; ///< while a tip is shown or awaited
+    bool m_followsMouse = false;
+    std::vector<Origin> m_origins;
+};
+
+} // namespace kiln
