@@ -94,7 +94,7 @@ int main(int argc, char** argv)
 {
     const test::Scratch caches;
     qputenv("POCL_CACHE_DIR", caches.path("pocl").c_str());
-    qputenv("CUDA_CACHE_PATH", caches.path("nvidia").c_str());
+    qputenv("CUDA_CACHE_DISABLE", "1"); // for the peer, as in Kiln's worker
     const QApplication application(argc, argv);
     const bool isFast = editToResult();
     return stopLatency() && isFast ? 0 : 1;

@@ -63,7 +63,7 @@ RunSummary::RunSummary(Session& session, QWidget* parent)
         layout->addWidget(message);
 
     connect(&session, &Session::finished, this, &RunSummary::refresh);
-    connect(&session, &Session::started, this, &RunSummary::refresh);
+    connect(&session, &Session::busyChanged, this, &RunSummary::refresh);
     connect(&session, &Session::inspected, this, &RunSummary::refresh);
     connect(&session, &Session::currentLaunchChanged, this, &RunSummary::refresh);
     connect(&session.devices(), &DeviceList::changed, this, &RunSummary::refresh);

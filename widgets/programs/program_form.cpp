@@ -93,12 +93,6 @@ ProgramForm::ProgramForm(ProgramDrafts& drafts)
     addField("link", tr("&Link with"), m_links);
     m_template->setAccessibleName(tr("Template"));
     connectFields();
-    // The style draws an empty box with no outline on a dark ground.
-    followTheme(this, [this] {
-        const QString outline = "::indicator:unchecked { border: 1px solid " + colors().muted.name() + "; }";
-        m_template->setStyleSheet("QCheckBox" + outline);
-        m_links->setStyleSheet("QListWidget" + outline);
-    });
 }
 
 void ProgramForm::addField(const std::string& key, const QString& label, QWidget* field, QWidget* button)

@@ -39,7 +39,8 @@ ActivityBar::ActivityBar(Session& session, QWidget* parent)
             return;
         m_tick.stop();
         m_progress->hide();
-        m_text->clear();
+        m_text->setText(m_outcome);
+        setTone(m_text, m_outcomeTone);
     });
     connect(&session, &Session::finished, this, &ActivityBar::showOutcome);
 }
@@ -54,14 +55,15 @@ void ActivityBar::showActivity()
 void ActivityBar::showOutcome(Goal goal)
 {
     const Report* report = m_session.report();
-    if (!report)
-        return;
-    const QString took = qt(formatDuration(static_cast<double>(m_clock.nsecsElapsed())));
-    const Outcome& outcome = report->outcome;
-    m_text->setText(!outcome.ok()       ? qt(outcome.message).simplified()
-                    : goal == Goal::Run ? tr("Built and ran in %1.").arg(took)
-                                        : tr("Built in %1.").arg(took));
-    setTone(m_text, outcome.ok() || outcome.status == Status::Stopped ? Tone::Muted : Tone::Error);
+    const Outcome outcome = report ? report->outcome : Outcome();
+    const QString took = report ? qt(formatDuration(static_cast<double>(m_clock.nsecsElapsed()))) : QString();
+    m_outcome = !report           ? QString()
+              : !outcome.ok()     ? qt(outcome.message).simplified()
+              : goal == Goal::Run ? tr("Built and ran in %1.").arg(took)
+                                  : tr("Built in %1.").arg(took);
+    m_outcomeTone = outcome.ok() || outcome.status == Status::Stopped ? Tone::Muted : Tone::Error;
+    m_text->setText(m_outcome);
+    setTone(m_text, m_outcomeTone);
 }
 
 } // namespace kiln

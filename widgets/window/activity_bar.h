@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/session/report.h"
+#include "widgets/common/labels.h"
 
 #include <QElapsedTimer>
 #include <QStatusBar>
@@ -10,7 +11,6 @@ class QProgressBar;
 
 namespace kiln {
 
-class ElidedLabel;
 class Session;
 
 /// Says what is going on, with a clock and a progress bar once it takes long, and then how it ended.
@@ -29,6 +29,8 @@ private:
     ElidedLabel* m_text;
     QProgressBar* m_progress;
     QString m_activity;
+    QString m_outcome; ///< of the last build or run, which comes back after other work
+    Tone m_outcomeTone = Tone::Muted;
     QElapsedTimer m_clock;
     QTimer m_tick;
 };

@@ -135,7 +135,7 @@ void MainWindow::addViewMenu(QMenu& edit)
 
 void MainWindow::addRunMenu(QToolBar* toolBar)
 {
-    const auto canStart = [this] { return m_session.document().isOpen() && !m_session.isBusy(); };
+    const auto canStart = [this] { return m_session.document().isOpen(); };
     auto* chooser = new DeviceChooser(m_session.devices());
     QMenu* menu = menuBar()->addMenu(tr("&Run"));
     toolBar->addSeparator();

@@ -90,9 +90,14 @@ void WorkspacePanel::fill()
         addEntry(section, Kind::Check, qt(check.buffer), "checks" + indexPlace(i++), check.buffer,
                  describe(check.expect));
     section = addSection(tr("Sources"));
+    const auto isCompiled = [&](const std::string& path) {
+        return std::ranges::any_of(workspace.programs, [&](const ProgramSpec& program) {
+            return m_session.document().resolve(program.spirv + program.binary) == path;
+        });
+    };
     for (const std::string& path : m_session.files()) {
-        QTreeWidgetItem* item =
-            addEntry(section, Kind::Source, qt(path), "", std::filesystem::path(path).filename(), "");
+        QTreeWidgetItem* item = addEntry(section, isCompiled(path) ? Kind::None : Kind::Source, qt(path), "",
+                                         std::filesystem::path(path).filename(), "");
         item->setFirstColumnSpanned(true);
         item->setToolTip(0, toolTipOf(qt(path)));
     }

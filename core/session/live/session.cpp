@@ -73,7 +73,8 @@ void Session::begin(Goal goal)
 {
     if (isBusy() && !m_graceTime.isActive())
         m_graceTime.start();
-    m_liveDelay.stop();
+    if (goal == Goal::Run)
+        m_liveDelay.stop();
     m_goal = goal;
     ++m_generation;
     emit started(goal);
