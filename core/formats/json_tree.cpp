@@ -17,6 +17,22 @@ using Json = nlohmann::json;
 // A nested step takes two levels, its object and its list, and the innermost step has a few of its own.
 constexpr std::size_t deepest = 2 * limits::nesting + 8;
 
+/// For the mistakes that people make when they write or paste JSON, at the start of `rest`.
+std::string_view hintFor(std::string_view before, std::string_view rest, std::string_view reason)
+{
+    if (rest.starts_with('/') || rest.starts_with('#'))
+        return " JSON has no comments; give the entry a \"note\".";
+    if (trimmed(before).ends_with(',') && (rest.starts_with('}') || rest.starts_with(']')))
+        return " Remove the comma before it.";
+    if (rest.starts_with("\u00a0"))
+        return " That is a no-break space; type an ordinary one.";
+    if (rest.starts_with("“") || rest.starts_with("”") || rest.starts_with('\''))
+        return " JSON takes only straight double quotes.";
+    if (rest.starts_with('N') || rest.starts_with('I'))
+        return R"( Write "nan" or "inf", and any name, in quotes.)";
+    return reason.find("UTF-8") != std::string_view::npos ? " Save the file as UTF-8." : "";
+}
+
 class Builder : public nlohmann::json_sax<Json>
 {
 public:
@@ -67,14 +83,8 @@ public:
         const auto dash = reason.find(" - ");
         reason.remove_prefix(dash == std::string_view::npos ? reason.find("] ") + 2 : dash + 3);
         reason = reason.substr(0, std::min<std::size_t>(reason.find("; last read"), 200));
-        const std::string_view hint = rest.starts_with('/') || rest.starts_with('#')
-                                        ? " JSON has no comments; give the entry a \"note\"."
-                                    : trimmed(before).ends_with(',') && (rest.starts_with('}') || rest.starts_with(']'))
-                                        ? " Remove the comma before it."
-                                    : reason.find("UTF-8") != std::string_view::npos ? " Save the file as UTF-8."
-                                                                                     : "";
         refuse("Line {}, column {} is not valid JSON: {}.{}", std::ranges::count(before, '\n') + 1,
-               before.size() - before.rfind('\n'), reason, hint);
+               before.size() - before.rfind('\n'), reason, hintFor(before, rest, reason));
     }
 
     JsonNode root;

@@ -49,6 +49,8 @@ std::optional<std::vector<CodeMark>> driverMarks(const Report& report, const Job
             offset = std::min(compiled.find_first_not_of(" \t", offset), compiled.size());
         marks.push_back({diagnostic.severity, map.toWritten({offset, offset}), diagnostic.message});
     }
+    if (marks.empty() && report.outcome.status == Status::BuildError)
+        return std::nullopt; // the build may have ended before this file
     return marks;
 }
 

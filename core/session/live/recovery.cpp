@@ -53,7 +53,7 @@ Recovery::~Recovery()
     fs::remove(m_file, ignored);
 }
 
-void Recovery::write(std::function<void()> then)
+void Recovery::write(const std::function<void()>& then)
 {
     m_queue->post(then ? "" : "write", [this, then, work = m_document.unsavedWork()](const std::stop_token&) {
         const Outcome outcome =

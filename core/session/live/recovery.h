@@ -39,7 +39,7 @@ signals:
     void written(const QString& failure);
 
 private:
-    void write(std::function<void()> then = {});
+    void write(const std::function<void()>& then = {});
 
     Document& m_document;
     std::filesystem::path m_file;

@@ -141,6 +141,9 @@ private slots:
         row("key twice", {"\"BIG\"", "\"N\"", "params: The key \"N\" is given twice"});
         row("wrong kind", {"[16]", "[true]", "steps[0].steps[0].local[0]: Here a number or a string is needed"});
         row("two inits", {"\"seed\"", "\"fill\"", "cannot stand together"});
+        row("no-break space", {"[16]", "[\u00a016]", "no-break space"});
+        row("curly quotes", {"[16]", "[“N”]", "straight double quotes"});
+        row("bare NaN", {"[16]", "[NaN]", "in quotes"});
         row("trailing comma", {"[16]", "[16,]", "Remove the comma"});
         row("comment", {"\"steps\": [{", "// x\n\"steps\": [{", "Line 6, column 3"});
         row("bad name", {"\"DT\"", "\"d t\"", "cannot be used in expressions"});
