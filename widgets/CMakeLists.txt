@@ -1,7 +1,6 @@
 # One library: panels share only widgets/common and the session, and widgets/window arranges them.
 kiln_library(widgets MOC PCH QT
     SOURCES
-        buffers/buffer_model.cpp buffers/buffer_panel.cpp buffers/buffer_table.cpp buffers/table_shape.cpp
         common/banner.cpp common/buffer_dialog.cpp common/labels.cpp common/text_view.cpp common/theme.cpp
         common/trees.cpp
         devices/device_chooser.cpp devices/devices_panel.cpp
@@ -15,5 +14,6 @@ kiln_library(widgets MOC PCH QT
         workspace/workspace_panel.cpp
     PUBLIC kiln_session kiln_resources Qt6::Widgets QScintilla
     PRIVATE Qt6::Svg)
+add_subdirectory(buffers)
 add_subdirectory(editor/assist)
 add_subdirectory(programs)

@@ -153,7 +153,7 @@ void printTimes(std::ostream& out, const RunResult& result)
 void printOutputs(std::ostream& out, const RunResult& result)
 {
     Table table{{"OUTPUT", "TYPE", "SHAPE", "FIRST VALUES"}};
-    for (const auto& [layout, isOutput, head] : result.buffers) {
+    for (const auto& [layout, isOutput, head, hasPrevious] : result.buffers) {
         std::string values;
         std::size_t shown = 0;
         for (; (shown + 1) * layout.type.size <= head.size() && values.size() < 48; ++shown)

@@ -27,6 +27,10 @@ int main(int argc, char**)
         [&](LoadDriver& request) -> Message { return PlatformList{engine.load(request.library)}; },
         [&](Build& request) -> Message { return engine.build(request.device, request.name, request.units); },
         [&](GetBinary& request) -> Message { return ProgramBinary{engine.binary(request.device, request.name)}; },
+        [&](RunProbe& request) -> Message {
+            return ProbeValues{engine.probe(request.device, request.units, request.kernel, request.count)};
+        },
+        [&](GetImageFormats& request) -> Message { return ImageFormatList{engine.imageFormats(request.device)}; },
         [&](KeepArrays& request) -> Message { return ArrayKeys{engine.keepArrays(request.keys)}; },
         [&](PutArray& request) -> Message {
             engine.appendToArray(request.key, request.totalBytes, request.bytes);
@@ -34,7 +38,8 @@ int main(int argc, char**)
         },
         [&](Run& request) -> Message {
             return engine.run(request.device, request.id, request.plan,
-                              {request.stepwise, [&](const RunProgress& progress) { server.notify(progress); }});
+                              {request.stepwise, request.isInteractive,
+                               [&](const RunProgress& progress) { server.notify(progress); }});
         },
         [&](ReadBuffer& request) -> Message {
             return BufferData{engine.read(request.run, request.buffer, request.first, request.count)};

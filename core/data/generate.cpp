@@ -54,13 +54,17 @@ void fill(const Generator::Formula& formula, const Slice& slice)
     const std::uint64_t width = axis(0);
     const std::uint64_t height = axis(1);
     const std::uint64_t depth = axis(2);
+    // One formula often stands for every lane.
+    std::vector<char> isNew;
+    for (const Slot& slot : formula.slots)
+        isNew.push_back(static_cast<char>(isNew.empty() || slot.value != (&slot - 1)->value));
     slice.forEach([&](std::uint64_t i, std::byte* element) {
         const std::array<Number, 4> variables{i, i % width, i / width % height, i / width / height % depth};
         Number value;
-        for (std::size_t c = 0; const Component& component : slice.layout.type.components) {
-            if (c < formula.components.size())
-                value = formula.components[c++].evaluate(variables);
-            storeScalar(component.scalar, value, element + component.offset);
+        for (std::size_t s = 0; const Slot& slot : formula.slots) {
+            if (isNew[s++])
+                value = slot.value.evaluate(variables);
+            storeScalar(slot.scalar, value, element + slot.offset);
         }
     });
 }
@@ -126,46 +130,13 @@ void fill(const Generator::Random& random, const Slice& slice)
     }
 }
 
-/// Where the number at a row-major position stands in a column-major file.
-std::uint64_t fortranPosition(std::uint64_t position, const Shape& shape)
-{
-    std::uint64_t result = 0;
-    for (auto axis = shape.rbegin(); axis != shape.rend(); ++axis) {
-        result = result * *axis + position % *axis;
-        position /= *axis;
-    }
-    return result;
-}
-
 void fill(const Generator::Array& array, const Slice& slice)
 {
-    const Type& type = slice.layout.type;
+    const std::size_t size = slice.layout.type.size;
     const Bytes& file = slice.arrays.at(array.key);
-    const Scalar scalar = array.scalar.value_or(Scalar::UChar);
-    const std::size_t size = scalarSize(scalar);
-    const std::size_t stride = array.scalar ? size * type.components.size() : type.size;
-    if (file.size() < (slice.first + slice.count) * stride)
+    if (file.size() < (slice.first + slice.count) * size)
         refuse("The file is shorter than it was a moment ago. Run again.");
-
-    const bool sameLayout =
-        stride == type.size && !array.bigEndian && array.fortranShape.empty()
-        && std::ranges::all_of(type.components, [&](const Component& c) { return c.scalar == scalar; });
-    if (!array.scalar || sameLayout) {
-        std::memcpy(slice.out, &file[slice.first * stride], slice.count * stride);
-        return;
-    }
-    slice.forEach([&](std::uint64_t i, std::byte* element) {
-        for (std::uint64_t position = i * type.components.size(); const Component& component : type.components) {
-            const std::uint64_t from =
-                array.fortranShape.empty() ? position : fortranPosition(position, array.fortranShape);
-            std::array<std::byte, 8> number{};
-            std::memcpy(number.data(), &file[from * size], size);
-            if (array.bigEndian)
-                std::ranges::reverse(std::span(number).first(size));
-            storeScalar(component.scalar, loadScalar(scalar, number.data()), element + component.offset);
-            ++position;
-        }
-    });
+    std::memcpy(slice.out, &file[slice.first * size], slice.count * size);
 }
 
 } // namespace

@@ -8,8 +8,9 @@ namespace kiln {
 struct ResidentBuffer
 {
     BufferLayout layout;
-    cl::Buffer memory;
+    cl::Memory memory;
     bool isOutput = false;
+    std::uint64_t rootBytes = 0; ///< of the allocation that it lies in
 };
 
 /// What stays on a device between runs.
@@ -24,7 +25,10 @@ struct DeviceState
     cl::Context context;
     cl::Queue queue;
     ProgramStore programs;
-    std::vector<ResidentBuffer> buffers; ///< in the order of the last plan
+    Plan plan; ///< of the last run
+    bool isRunWhole = false; ///< whether that reached its end
+    std::vector<ResidentBuffer> buffers; ///< in the plan's order of names
+    std::vector<ResidentBuffer> previous; ///< some outputs of the whole run before
 };
 
 /// Calls `use(first, bytes)` for consecutive runs of whole elements that cover a buffer. `bytes` is scratch space of

@@ -37,12 +37,35 @@ std::string Engine::binary(std::uint32_t device, const std::string& name)
     return open(device).programs.binary(name);
 }
 
+std::vector<std::uint64_t> Engine::probe(std::uint32_t device, const BuildUnits& units, const std::string& kernel,
+                                         std::uint64_t count)
+{
+    const DeviceState& state = open(device);
+    ProgramStore programs;
+    if (const DriverBuild built = programs.build(state.context, "", units); !built.succeeded)
+        throw Error({Status::BuildError, fmt::format("{}", fmt::join(built.logs, "\n"))});
+    std::vector<std::uint64_t> values(count);
+    const cl::Memory out = cl::Memory::buffer(state.context, count * sizeof(std::uint64_t));
+    programs.kernel("", kernel).setMemory(0, &out);
+    state.queue.launch(programs.kernel("", kernel), {.global = {1}}).wait();
+    state.queue.read(out, 0, std::as_writable_bytes(std::span(values)));
+    return values;
+}
+
+ImageFormats Engine::imageFormats(std::uint32_t device)
+{
+    ImageFormats formats;
+    for (std::size_t kind = 0; kind < formats.size(); ++kind)
+        formats[kind] = cl::imageFormats(open(device).context, static_cast<ImageKind>(kind), false);
+    return formats;
+}
+
 std::vector<std::string> Engine::keepArrays(const std::vector<std::string>& keys)
 {
     m_partialArrays.clear();
-    std::erase_if(m_arrays, [&](const auto& entry) { return !contains(keys, entry.first); });
+    std::erase_if(m_contents.arrays(), [&](const auto& entry) { return !contains(keys, entry.first); });
     std::vector<std::string> missing = keys;
-    std::erase_if(missing, [&](const std::string& key) { return m_arrays.contains(key); });
+    std::erase_if(missing, [&](const std::string& key) { return m_contents.arrays().contains(key); });
     return missing;
 }
 
@@ -52,17 +75,19 @@ void Engine::appendToArray(const std::string& key, std::uint64_t totalBytes, std
     array.reserve(totalBytes);
     array.insert(array.end(), bytes.begin(), bytes.end());
     if (array.size() >= totalBytes)
-        m_arrays.insert(m_partialArrays.extract(key));
+        m_contents.arrays().insert(m_partialArrays.extract(key));
 }
 
 RunResult Engine::run(std::uint32_t device, std::uint64_t id, const Plan& plan, const ExecutionOptions& options)
 {
     DeviceState& state = open(device);
-    if (m_lastDevice && m_lastDevice != &state)
+    if (m_lastDevice && m_lastDevice != &state) {
         m_lastDevice->buffers.clear();
+        m_lastDevice->previous.clear();
+    }
     m_lastDevice = &state;
     m_lastRun = 0;
-    RunResult result = execute(state, plan, m_arrays, options);
+    RunResult result = execute(state, plan, m_contents, options);
     result.id = m_lastRun = id;
     return result;
 }

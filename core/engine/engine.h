@@ -12,6 +12,10 @@ public:
 
     DriverBuild build(std::uint32_t device, const std::string& name, const BuildUnits& units);
     std::string binary(std::uint32_t device, const std::string& name);
+    /// Runs one work-item of a kernel that fills `count` ulongs. Nothing resident changes.
+    std::vector<std::uint64_t> probe(std::uint32_t device, const BuildUnits& units, const std::string& kernel,
+                                     std::uint64_t count);
+    ImageFormats imageFormats(std::uint32_t device);
 
     /// Drops all arrays but these, and returns those of them that are missing.
     std::vector<std::string> keepArrays(const std::vector<std::string>& keys);
@@ -29,7 +33,7 @@ private:
 
     std::vector<cl::Device> m_devices;
     std::map<std::uint32_t, DeviceState> m_open;
-    ArrayStore m_arrays;
+    ContentStore m_contents;
     ArrayStore m_partialArrays;
     DeviceState* m_lastDevice = nullptr;
     std::uint64_t m_lastRun = 0;

@@ -1,6 +1,7 @@
 #include "core/engine/execution.h"
 
 #include "core/data/compare.h"
+#include "core/engine/allocation.h"
 #include "core/model/overloaded.h"
 
 #include <bit>
@@ -19,11 +20,12 @@ constexpr std::size_t mostInFlight = 512;
 class Execution
 {
 public:
-    Execution(DeviceState& device, const Plan& plan, const ArrayStore& arrays, const ExecutionOptions& options)
+    Execution(DeviceState& device, const Plan& plan, ContentStore& contents, const ExecutionOptions& options)
         : m_device(device)
         , m_plan(plan)
-        , m_arrays(arrays)
+        , m_contents(contents)
         , m_stepwise(options.stepwise)
+        , m_isInteractive(options.isInteractive)
         , m_progress(options.onProgress)
     {
         for (const LaunchPlan& launch : plan.launches) {
@@ -45,9 +47,11 @@ public:
     RunResult run()
     {
         m_progress.announce({Phase::Writing});
-        allocate();
-        for (std::size_t i = 0; i < m_plan.buffers.size(); ++i)
-            initialise(m_device.buffers[i], m_plan.buffers[i].init);
+        const std::uint64_t generatedBefore = m_contents.generatedBytes();
+        m_contents.keepFor(m_isInteractive ? m_plan : Plan());
+        allocate(m_device, m_plan, m_isInteractive);
+        for (const std::uint32_t i : initialisationOrder(m_plan))
+            initialise(m_device.buffers[i], m_plan.buffers[i]);
 
         m_progress.announce({Phase::Launching});
         walk(m_plan.steps, {std::bind_front(&Execution::launch, this), std::bind_front(&Execution::swap, this)});
@@ -57,7 +61,11 @@ public:
         for (const CheckPlan& check : m_plan.checks)
             m_result.checks.push_back(verify(check));
         for (const ResidentBuffer& buffer : m_device.buffers)
-            m_result.buffers.push_back({buffer.layout, buffer.isOutput, buffer.isOutput ? head(buffer) : Bytes()});
+            m_result.buffers.push_back(
+                {buffer.layout, buffer.isOutput, buffer.isOutput ? head(buffer) : Bytes(),
+                 std::ranges::count(m_device.previous, buffer.layout, &ResidentBuffer::layout) > 0});
+        m_result.generatedBytes = m_contents.generatedBytes() - generatedBefore;
+        m_device.isRunWhole = true;
         return std::move(m_result);
     }
 
@@ -75,43 +83,24 @@ private:
         std::uint64_t label;
     };
 
-    /// Keeps the last run's allocations where the sizes fit, and frees the rest before allocating.
-    void allocate()
+    void initialise(const ResidentBuffer& buffer, const BufferPlan& plan)
     {
-        std::multimap<std::size_t, cl::Buffer> spare;
-        for (ResidentBuffer& buffer : m_device.buffers)
-            spare.emplace(buffer.memory.bytes(), std::move(buffer.memory));
-        m_device.buffers.clear();
-        std::vector<decltype(spare)::node_type> kept;
-        kept.reserve(m_plan.buffers.size());
-        for (const BufferPlan& buffer : m_plan.buffers)
-            kept.push_back(spare.extract(buffer.layout.bytes()));
-        spare.clear();
-
-        for (std::size_t i = 0; const BufferPlan& buffer : m_plan.buffers) {
-            auto& old = kept[i++];
-            at(joinPlace("buffers", buffer.layout.name), [&] {
-                m_device.buffers.push_back(
-                    {buffer.layout, old ? std::move(old.mapped()) : cl::Buffer(m_device.context, buffer.layout.bytes()),
-                     buffer.isOutput});
-            });
-        }
-    }
-
-    void initialise(const ResidentBuffer& buffer, const Generator& init)
-    {
+        if (!plan.init)
+            return;
+        const Generator& init = *plan.init;
         const std::size_t size = buffer.layout.type.size;
         const auto* pattern = std::get_if<Generator::Pattern>(&init.form);
-        const bool canFill = pattern && pattern->elements.size() == size && std::has_single_bit(size) && size <= 128;
+        const bool canFill = pattern && pattern->elements.size() == size && std::has_single_bit(size) && size <= 128
+                          && !buffer.memory.isImage() && plan.offset % size == 0;
         if (canFill && buffer.memory.bytes() > 0) {
             transferred(m_device.queue.fill(buffer.memory, pattern->elements), EventKind::Write, buffer,
                         buffer.memory.bytes());
             return;
         }
         forEachChunk(buffer.layout, [&](std::uint64_t first, std::span<std::byte> bytes) {
-            generate(init, buffer.layout, m_arrays, first, bytes);
-            transferred(m_device.queue.write(buffer.memory, first * size, bytes), EventKind::Write, buffer,
-                        bytes.size());
+            transferred(
+                m_device.queue.write(buffer.memory, first * size, m_contents.get(init, buffer.layout, first, bytes)),
+                EventKind::Write, buffer, bytes.size());
         });
     }
 
@@ -127,12 +116,13 @@ private:
                 return;
             for (cl_uint i = 0; i < plan.arguments.size(); ++i) {
                 const Overloaded set{
-                    [&](const ArgumentPlan::Null&) { state.kernel->setBuffer(i, nullptr); },
+                    [&](const ArgumentPlan::Null&) { state.kernel->setMemory(i, nullptr); },
                     [&](const ArgumentPlan::Buffer& given) {
-                        state.kernel->setBuffer(i, &m_device.buffers[given.index].memory);
+                        state.kernel->setMemory(i, &m_device.buffers[given.index].memory);
                     },
                     [&](const ArgumentPlan::Local&) { state.kernel->setLocal(i, values.localBytes[i]); },
                     [&](const ArgumentPlan::Data&) { state.kernel->setData(i, values.data[i]); },
+                    [&](const Sampler& given) { state.kernel->setSampler(i, sampler(given)); },
                 };
                 at("args", [&] { at(plan.arguments[i].name, [&] { std::visit(set, plan.arguments[i].form); }); });
             }
@@ -144,28 +134,36 @@ private:
             retire(m_stepwise ? 0 : mostInFlight / 2);
     }
 
+    cl_sampler sampler(const Sampler& wanted)
+    {
+        cl::SamplerHandle& handle = m_samplers[wanted];
+        if (!handle)
+            handle = cl::createSampler(m_device.context, wanted);
+        return handle.get();
+    }
+
     void swap(const PlanStep::Swap& swap)
     {
         ResidentBuffer& first = m_device.buffers[swap.first];
         ResidentBuffer& second = m_device.buffers[swap.second];
         std::swap(first, second);
         std::swap(first.layout.name, second.layout.name);
-        first.isOutput = second.isOutput = first.isOutput || second.isOutput;
     }
 
     CheckResult verify(const CheckPlan& check)
     {
         const ResidentBuffer& buffer = m_device.buffers[check.buffer];
         CheckResult result{buffer.layout.name};
-        Bytes expected;
+        Bytes scratch;
         forEachChunk(buffer.layout, [&](std::uint64_t first, std::span<std::byte> actual) {
             read(buffer, first, actual);
-            expected.resize(actual.size());
+            scratch.resize(actual.size());
+            std::span<const std::byte> expected = scratch;
             if (const auto* generator = std::get_if<Generator>(&check.expected))
-                generate(*generator, buffer.layout, m_arrays, first, expected);
+                expected = m_contents.get(*generator, buffer.layout, first, scratch);
             else
-                read(m_device.buffers[std::get<std::uint32_t>(check.expected)], first, expected);
-            compare(buffer.layout.type, actual, expected, check.tolerance, result);
+                read(m_device.buffers[std::get<std::uint32_t>(check.expected)], first, scratch);
+            compare(check.type, actual, expected, check.tolerance, result);
         });
         return result;
     }
@@ -213,8 +211,9 @@ private:
 
     DeviceState& m_device;
     const Plan& m_plan;
-    const ArrayStore& m_arrays;
-    bool m_stepwise;
+    ContentStore& m_contents;
+    bool m_stepwise, m_isInteractive;
+    std::map<Sampler, cl::SamplerHandle> m_samplers;
     ProgressReporter m_progress;
     std::vector<Launch> m_launches;
     std::deque<InFlight> m_inFlight;
@@ -225,9 +224,9 @@ private:
 
 } // namespace
 
-RunResult execute(DeviceState& device, const Plan& plan, const ArrayStore& arrays, const ExecutionOptions& options)
+RunResult execute(DeviceState& device, const Plan& plan, ContentStore& contents, const ExecutionOptions& options)
 {
-    return Execution(device, plan, arrays, options).run();
+    return Execution(device, plan, contents, options).run();
 }
 
 } // namespace kiln

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/data/generate.h"
+#include "core/data/content_store.h"
 #include "core/engine/device_state.h"
 #include "core/engine/progress_reporter.h"
 
@@ -9,10 +9,11 @@ namespace kiln {
 struct ExecutionOptions
 {
     bool stepwise = false; ///< announce and await each launch
+    bool isInteractive = false; ///< keep generated inputs, and the last run's outputs
     ProgressCallback onProgress;
 };
 
 /// Writes the buffers' first contents, runs the steps and makes the checks. The buffers stay in `device`.
-RunResult execute(DeviceState& device, const Plan& plan, const ArrayStore& arrays, const ExecutionOptions& options);
+RunResult execute(DeviceState& device, const Plan& plan, ContentStore& contents, const ExecutionOptions& options);
 
 } // namespace kiln

@@ -27,9 +27,9 @@ void readNpyHeader(DataFile& file)
     file.offset = header.dataOffset;
     file.bytes = bytes;
     file.shape = header.shape.empty() ? Shape{1} : header.shape;
-    file.array.scalar = header.scalar;
-    file.array.bigEndian = header.bigEndian;
-    file.array.fortranShape = header.fortranOrder ? file.shape : Shape();
+    file.scalar = header.scalar;
+    if (header.bigEndian || header.fortranOrder)
+        refuse("Its byte order or axis order is not this machine's.");
 }
 
 /// Drops the fourth lane of three-lane vectors.

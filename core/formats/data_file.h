@@ -14,6 +14,7 @@ struct DataFile
     std::uint64_t bytes = 0;
     Shape shape; ///< in scalars; empty for a raw file
     Generator::Array array; ///< its key changes whenever the file does
+    std::optional<Scalar> scalar; ///< absent for raw bytes in the buffer's own layout
 };
 
 /// By the extension: .npy, or raw .bin and .raw.

@@ -108,9 +108,9 @@ ProgramSpec program(const JsonNode& node)
 Init init(const JsonNode& node)
 {
     const std::vector<std::string> forms{"fill", "range", "random", "values", "expr", "file", "buffer"};
-    const Object entry(node, {"fill", "range", "random", "seed", "values", "cycle", "expr", "file", "buffer"});
+    const Object entry(node, {"fill", "range", "random", "seed", "values", "cycle", "expr", "file", "scale", "buffer"});
     const std::string form = entry.oneOf(forms);
-    for (const auto& [key, owner] : {std::pair{"seed", "random"}, {"cycle", "values"}}) {
+    for (const auto& [key, owner] : {std::pair{"seed", "random"}, {"cycle", "values"}, {"scale", "file"}}) {
         if (entry.has(key) && form != owner)
             refuse("\"{}\" goes only with \"{}\".", key, owner);
     }
@@ -128,22 +128,34 @@ Init init(const JsonNode& node)
     } else if (form == "expr") {
         result.form = Init::Expr{entry.required(form, value)};
     } else if (form == "file") {
-        result.form = Init::File{entry.required(form, text)};
+        result.form = Init::File{entry.required(form, fileName), entry.optional("scale", word)};
     } else {
         result.form = Init::Buffer{entry.required(form, text)};
     }
     return result;
 }
 
+std::optional<ImageFormat> imageFormat(const JsonNode& node)
+{
+    const Object entry(node, {"order", "channel"});
+    return ImageFormat{entry.required("order", [](const JsonNode& name) { return imageOrderNamed(text(name)); }),
+                       entry.required("channel", [](const JsonNode& name) { return imageChannelNamed(text(name)); })};
+}
+
 BufferSpec buffer(const JsonNode& node)
 {
-    const Object entry(node, {"type", "shape", "init", "guessed"}, {"memory", "parent", "offset", "image", "array"});
-    return {node.key,
-            entry.optional("type", text),
-            entry.optional("shape", several<word>),
-            entry.optional("init", init),
-            entry.optional("guessed", flag),
-            entry.note()};
+    const Object entry(node, {"type", "shape", "init", "guessed", "memory", "parent", "offset", "image", "array"});
+    return {.name = node.key,
+            .type = entry.optional("type", text),
+            .shape = entry.optional("shape", several<word>),
+            .init = entry.optional("init", init),
+            .guessed = entry.optional("guessed", flag),
+            .note = entry.note(),
+            .memory = entry.optional("memory", [](const JsonNode& name) { return memoryKindNamed(text(name)); }),
+            .parent = entry.optional("parent", text),
+            .offset = entry.optional("offset", word),
+            .image = entry.optional("image", imageFormat),
+            .isArray = entry.optional("array", flag)};
 }
 
 Value arguments(const JsonNode& node)

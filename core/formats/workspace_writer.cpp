@@ -78,7 +78,9 @@ JsonNode value(const Value& content)
 {
     const Overloaded write{
         [](std::monostate) { return JsonNode(); },
-        [](const std::string& formula) { return word(formula); },
+        [](const std::string& formula) {
+            return formula == "true" || formula == "false" ? JsonNode{Kind::Flag, formula} : word(formula);
+        },
         [](const Value::List& items) { return listOf(items, value); },
         [](const Value::Fields& members) { return fields(members); },
     };
@@ -135,18 +137,28 @@ JsonNode init(const Init& entry)
             oneLine = form.values.size() <= 16;
         },
         [&](const Init::Expr& form) { object.always("expr", value(form.formula)); },
-        [&](const Init::File& form) { object.always("file", text(form.path)); },
+        [&](const Init::File& form) { object.always("file", text(form.path)).optional("scale", word(form.scale)); },
         [&](const Init::Buffer& form) { object.always("buffer", text(form.name)); },
     };
     std::visit(write, entry.form);
     return object.finish(entry.note, oneLine);
 }
 
+JsonNode imageFormat(const ImageFormat& format)
+{
+    return Object().always("order", text(format.order)).always("channel", text(format.channel)).finish("", true);
+}
+
 JsonNode buffer(const BufferSpec& entry)
 {
     return Object()
         .optional("type", text(entry.type))
+        .optional("image", entry.image ? imageFormat(*entry.image) : JsonNode())
+        .flag("array", entry.isArray)
         .optional("shape", listOf(entry.shape, word))
+        .optional("memory", text(entry.memory == MemoryKind::Buffer ? "" : std::string(memoryKindName(entry.memory))))
+        .optional("parent", text(entry.parent))
+        .optional("offset", word(entry.offset))
         .optional("init", entry.init == Init() ? JsonNode() : init(entry.init))
         .flag("guessed", entry.guessed)
         .finish(entry.note);

@@ -12,7 +12,30 @@ namespace kiln {
 
 KILN_FIELDS(Outcome, status, message, place)
 KILN_FIELDS(Component, name, offset, scalar)
-KILN_FIELDS(Type, name, size, components)
+KILN_FIELDS(Enumerator, name, value)
+void to_json(nlohmann::json&, const Member&); // NOLINT(readability-identifier-naming): types nest
+void from_json(const nlohmann::json&, Member&); // NOLINT(readability-identifier-naming)
+
+// An aggregate's components may be thousands, and follow from its members.
+void to_json(nlohmann::json& out, const Type& type) // NOLINT(readability-identifier-naming)
+{
+    out = nlohmann::json::array({type.name, type.size, type.kind, type.enumerators,
+                                 type.isAggregate() ? nlohmann::json(type.members) : nlohmann::json(type.components)});
+}
+
+void from_json(const nlohmann::json& in, Type& type) // NOLINT(readability-identifier-naming)
+{
+    type = {.name = in.at(0), .size = in.at(1), .kind = in.at(2), .enumerators = in.at(3)};
+    if (type.isAggregate())
+        type = aggregateType(type.kind, type.name, type.size, in.at(4));
+    else
+        in.at(4).get_to(type.components);
+}
+
+KILN_FIELDS(Member, name, offset, type)
+KILN_FIELDS(ImageFormat, order, channel)
+KILN_FIELDS(ImageLayout, format, kind)
+KILN_FIELDS(Sampler, normalized, address, filter)
 KILN_FIELDS(Expression::Node, constant, op, a, b, c)
 KILN_FIELDS(Expression, nodes)
 
@@ -21,10 +44,12 @@ KILN_FIELDS(Property, name, group, label, data, text)
 KILN_FIELDS(DeviceLimits, groupSize, groupExtent, localBytes, allocationBytes, globalBytes, constantBytes,
             parameterBytes, groupCount)
 KILN_FIELDS(Dialect, standard, extensions, images, addressBits)
-KILN_FIELDS(DeviceInfo, id, index, name, vendor, platform, type, limits, dialect, properties, driverVersion, takesSpirv)
+KILN_FIELDS(DeviceMemory, subBufferAlignment, hasSvm, hasFineSvm, largestImages)
+KILN_FIELDS(DeviceInfo, id, index, name, vendor, platform, type, limits, dialect, properties, driverVersion, takesSpirv,
+            memory)
 KILN_FIELDS(PlatformInfo, name, library, properties, devices)
 
-KILN_FIELDS(Parameter, name, spelling, kind, space, readOnly, type, reach)
+KILN_FIELDS(Parameter, name, spelling, kind, space, readOnly, type, reach, pixels)
 KILN_FIELDS(KernelUsage, dimensions, usesGroups, localArray)
 KILN_FIELDS(KernelResources, groupSize, groupMultiple, localBytes, privateBytes, registers, stackBytes, spillStoreBytes,
             spillLoadBytes)
@@ -35,16 +60,17 @@ KILN_FIELDS(ProgramSource, prelude, sources, files, includeFolders, options)
 KILN_FIELDS(BuildUnit, name, form, source, code)
 KILN_FIELDS(DriverBuild, succeeded, logs, kernels)
 
+KILN_FIELDS(Slot, offset, scalar, value)
 KILN_FIELDS(Generator::Pattern, elements)
-KILN_FIELDS(Generator::Formula, components)
+KILN_FIELDS(Generator::Formula, slots)
 KILN_FIELDS(Generator::Random, low, high, seed)
-KILN_FIELDS(Generator::Array, key, scalar, bigEndian, fortranShape)
+KILN_FIELDS(Generator::Array, key)
 KILN_FIELDS(Generator, form, place)
-KILN_FIELDS(BufferLayout, name, type, shape)
-KILN_FIELDS(BufferPlan, layout, init, isOutput)
+KILN_FIELDS(BufferLayout, name, type, shape, image)
+KILN_FIELDS(BufferPlan, layout, init, isOutput, memory, parent, offset)
 KILN_FIELDS(ArgumentPlan::Buffer, index)
 KILN_FIELDS(ArgumentPlan::Local, count, elementSize)
-KILN_FIELDS(ArgumentPlan::Data, type, components)
+KILN_FIELDS(ArgumentPlan::Data, size, slots)
 KILN_FIELDS(ArgumentPlan, name, form)
 KILN_FIELDS(LaunchPlan, place, program, kernel, global, local, offset, arguments)
 void to_json(nlohmann::json&, const PlanStep&); // NOLINT(readability-identifier-naming): steps nest
@@ -54,14 +80,14 @@ KILN_FIELDS(PlanStep::Swap, first, second)
 KILN_FIELDS(PlanStep::Repeat, place, count, steps)
 KILN_FIELDS(PlanStep, action)
 KILN_FIELDS(Tolerance, absolute, relative, ulp)
-KILN_FIELDS(CheckPlan, buffer, expected, tolerance)
+KILN_FIELDS(CheckPlan, buffer, expected, tolerance, type)
 KILN_FIELDS(Plan, buffers, launches, steps, checks)
 
 KILN_FIELDS(EventLabel, kind, name, queue, bytes)
 KILN_FIELDS(CheckResult, buffer, count, mismatches, firstIndex, actual, expected)
 KILN_FIELDS(Statistics, min, max, mean, deviation, nan, infinite, zero)
-KILN_FIELDS(BufferResult, layout, isOutput, head)
-KILN_FIELDS(RunResult, id, labels, buffers, checks)
+KILN_FIELDS(BufferResult, layout, isOutput, head, hasPrevious)
+KILN_FIELDS(RunResult, id, labels, buffers, checks, generatedBytes)
 KILN_FIELDS(RunProgress, phase, launch, finished)
 
 namespace ipc {
@@ -72,10 +98,14 @@ KILN_FIELDS(LoadDriver, library)
 KILN_FIELDS(Build, device, name, units)
 KILN_FIELDS(GetBinary, device, name)
 KILN_FIELDS(ProgramBinary, bytes)
+KILN_FIELDS(RunProbe, device, units, kernel, count)
+KILN_FIELDS(ProbeValues, values)
+KILN_FIELDS(GetImageFormats, device)
+KILN_FIELDS(ImageFormatList, formats)
 KILN_FIELDS(ArrayKeys, keys)
 KILN_FIELDS(KeepArrays, keys)
 KILN_FIELDS(PutArray, key, totalBytes)
-KILN_FIELDS(Run, device, id, plan, stepwise)
+KILN_FIELDS(Run, device, id, plan, stepwise, isInteractive)
 KILN_FIELDS(ReadBuffer, run, buffer, first, count)
 KILN_FIELDS(Summarise, run, buffer)
 KILN_FIELDS(Output, text, cut)

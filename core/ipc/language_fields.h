@@ -4,7 +4,7 @@
 
 namespace kiln {
 
-KILN_FIELDS(SourceReading, kernels, types, headers, hasErrors)
+KILN_FIELDS(SourceReading, kernels, types, headers, hasErrors, declarations)
 KILN_FIELDS(CodeContext, program, dialect, file)
 KILN_FIELDS(TextSpan, begin, end)
 KILN_FIELDS(CodeMark, severity, span, message)

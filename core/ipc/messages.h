@@ -12,7 +12,7 @@
 namespace kiln::ipc {
 
 /// Goes up with any change to a message or a type inside one.
-constexpr std::uint16_t protocolVersion = 2;
+constexpr std::uint16_t protocolVersion = 3;
 
 struct Done
 {};
@@ -62,6 +62,33 @@ struct GetBinary
     std::string name;
 };
 
+struct ProbeValues
+{
+    std::vector<std::uint64_t> values;
+};
+
+/// Builds a program, runs one work-item of a kernel that fills `count` ulongs, and leaves nothing resident.
+struct RunProbe
+{
+    using Reply = ProbeValues;
+    std::uint32_t device = 0;
+    BuildUnits units;
+    std::string kernel;
+    std::uint64_t count = 0;
+};
+
+struct ImageFormatList
+{
+    ImageFormats formats;
+};
+
+/// Not a part of DeviceInfo, since the answer takes a context, which costs a GPU time and memory.
+struct GetImageFormats
+{
+    using Reply = ImageFormatList;
+    std::uint32_t device = 0;
+};
+
 struct ArrayKeys
 {
     std::vector<std::string> keys;
@@ -90,6 +117,7 @@ struct Run
     std::uint64_t id = 0;
     Plan plan;
     bool stepwise = false; ///< announce and await each launch, to find the one that crashes
+    bool isInteractive = false; ///< keep generated inputs for the next run, and the last run's outputs for this one
 };
 
 struct BufferData
@@ -121,7 +149,8 @@ struct Output
 
 using Message = std::variant<Outcome, Done, Output, RunProgress, FindDrivers, DriverList, LoadDriver, PlatformList,
                              Build, DriverBuild, KeepArrays, ArrayKeys, PutArray, Run, RunResult, ReadBuffer,
-                             BufferData, Summarise, Statistics, GetBinary, ProgramBinary, KILN_LANGUAGE_MESSAGES>;
+                             BufferData, Summarise, Statistics, GetBinary, ProgramBinary, RunProbe, ProbeValues,
+                             GetImageFormats, ImageFormatList, KILN_LANGUAGE_MESSAGES>;
 
 inline bool isNotice(const Message& message)
 {

@@ -1,5 +1,6 @@
 #include "core/language/layout.h"
 
+#include "core/model/limits.h"
 #include "core/model/text.h"
 
 #include <fmt/format.h>
@@ -12,6 +13,7 @@ std::optional<Scalar> scalarOf(CXType type)
     switch (type.kind) {
     case CXType_Char_S:
     case CXType_SChar: return Scalar::Char;
+    case CXType_Bool:
     case CXType_Char_U:
     case CXType_UChar: return Scalar::UChar;
     case CXType_Short: return Scalar::Short;
@@ -25,8 +27,72 @@ std::optional<Scalar> scalarOf(CXType type)
     case CXType_Double: return Scalar::Double;
     case CXType_Enum: return scalarOf(clang_getEnumDeclIntegerType(clang_getTypeDeclaration(type)));
     case CXType_Atomic: return scalarOf(clang_getCanonicalType(clang_Type_getValueType(type)));
+    case CXType_Pointer: return clang_Type_getSizeOf(type) == 8 ? Scalar::ULong : Scalar::UInt;
     default: return std::nullopt;
     }
+}
+
+std::size_t sizeOf(CXType type)
+{
+    return static_cast<std::size_t>(std::max(clang_Type_getSizeOf(type), 0LL));
+}
+
+std::vector<CXCursor> fieldsOf(CXType record)
+{
+    std::vector<CXCursor> fields;
+    const auto collect = [](CXCursor field, CXClientData list) {
+        static_cast<std::vector<CXCursor>*>(list)->push_back(field);
+        return CXVisit_Continue;
+    };
+    clang_Type_visitFields(record, collect, &fields);
+    return fields;
+}
+
+/// `budget` is the number of members that may yet be looked at: structs of structs can stand for billions.
+Type layoutWithin(CXType type, std::int64_t& budget, int depth)
+{
+    const CXType canonical = clang_getCanonicalType(type);
+    const bool isVector = canonical.kind == CXType_ExtVector || canonical.kind == CXType_Vector;
+    if (const auto scalar = scalarOf(isVector ? clang_getCanonicalType(clang_getElementType(canonical)) : canonical)) {
+        Type numbers = vectorType(*scalar, isVector ? static_cast<std::size_t>(clang_getNumElements(canonical)) : 1);
+        for (const CXCursor child : canonical.kind == CXType_Enum ? childrenOf(clang_getTypeDeclaration(canonical))
+                                                                  : std::vector<CXCursor>()) {
+            if (child.kind == CXCursor_EnumConstantDecl)
+                numbers.enumerators.push_back(
+                    {nameOf(child), *scalar == Scalar::UInt
+                                        ? static_cast<std::int64_t>(clang_getEnumConstantDeclUnsignedValue(child))
+                                        : clang_getEnumConstantDeclValue(child)});
+        }
+        return numbers;
+    }
+    const CXCursor declaration = clang_getTypeDeclaration(canonical);
+    std::string name = spellingOf(type);
+    if (name.find('(') != std::string::npos && canonical.kind == CXType_Record) // "(unnamed struct at /a/b.cl:3:5)"
+        name = declaration.kind == CXCursor_UnionDecl ? "union" : "struct";
+    const std::size_t size = sizeOf(canonical);
+    if (size == 0 || depth > limits::nesting)
+        return {name, size};
+
+    std::vector<Member> members;
+    if (canonical.kind == CXType_ConstantArray) {
+        const CXType item = clang_getArrayElementType(type.kind == CXType_ConstantArray ? type : canonical);
+        members.push_back({"", 0, layoutWithin(item, budget, depth + 1)});
+        name = members.front().type.name;
+        name.insert(std::min(name.find('['), name.size()), fmt::format("[{}]", clang_getArraySize(canonical)));
+        return aggregateType(Type::Kind::Array, name, size, std::move(members));
+    }
+    if (canonical.kind != CXType_Record)
+        return {name, size};
+    for (const CXCursor field : fieldsOf(canonical)) {
+        const long long bits = clang_Cursor_getOffsetOfField(field);
+        if (--budget < 0 || bits < 0 || clang_Cursor_isBitField(field))
+            return {name, size};
+        const std::string member = nameOf(field);
+        members.push_back({isIdentifier(member) ? member : "", static_cast<std::size_t>(bits / 8),
+                           layoutWithin(clang_getCursorType(field), budget, depth + 1)});
+    }
+    return aggregateType(declaration.kind == CXCursor_UnionDecl ? Type::Kind::Union : Type::Kind::Struct, name, size,
+                         std::move(members));
 }
 
 } // namespace
@@ -44,11 +110,8 @@ CXType targetOf(CXType type)
 
 Type layoutOf(CXType type)
 {
-    const CXType canonical = clang_getCanonicalType(type);
-    const bool isVector = canonical.kind == CXType_ExtVector || canonical.kind == CXType_Vector;
-    if (const auto scalar = scalarOf(isVector ? clang_getCanonicalType(clang_getElementType(canonical)) : canonical))
-        return vectorType(*scalar, isVector ? static_cast<std::size_t>(clang_getNumElements(canonical)) : 1);
-    return {spellingOf(type), static_cast<std::size_t>(std::max(clang_Type_getSizeOf(canonical), 0LL))};
+    std::int64_t budget = 4096;
+    return layoutWithin(type, budget, 0);
 }
 
 AddressSpace spaceOf(CXType type)

@@ -70,7 +70,41 @@ KernelInfo kernelOf(CXCursor function, std::string_view declaration)
     for (int i = 0; i < clang_Cursor_getNumArguments(function); ++i)
         kernel.parameters.push_back(parameterOf(clang_Cursor_getArgument(function, i)));
     estimateReach(function, kernel.parameters);
+    findPixelTypes(function, kernel.parameters);
     return kernel;
+}
+
+bool isTaggedType(CXCursor cursor)
+{
+    return (cursor.kind == CXCursor_StructDecl || cursor.kind == CXCursor_UnionDecl || cursor.kind == CXCursor_EnumDecl)
+        && clang_isCursorDefinition(cursor) && !clang_isInvalidDeclaration(cursor) && !clang_Cursor_isAnonymous(cursor)
+        && spellingOf(clang_getCursorType(cursor)).find(' ') != std::string::npos; // not just a typedef's name
+}
+
+/// Editing a function's body changes no layout, so it must not cost a new confirmation on the device.
+std::uint64_t hashOutside(const std::vector<CXCursor>& functions, const ProgramSource& program)
+{
+    std::map<std::string, std::map<std::size_t, std::size_t>> skipped; // from and to, by file
+    for (const CXCursor function : functions) {
+        const CXSourceRange extent = clang_getCursorExtent(function);
+        const Position start = positionOf(clang_getRangeStart(extent));
+        const Position end = positionOf(clang_getRangeEnd(extent));
+        if (start.file && start.file == end.file)
+            skipped[pathOf(start.file)][start.offset] = end.offset;
+    }
+    std::string text = fmt::format("{} {}", fmt::join(program.options, " "), program.prelude);
+    for (const SourceFile& file : program.files) {
+        std::size_t done = 0;
+        for (const auto& [from, to] : skipped[file.path]) {
+            if (from < done || to < from || to > file.text.size())
+                continue;
+            text.append(file.text, done, from - done);
+            done = to;
+        }
+        text.append(file.text, done);
+    }
+    std::erase_if(text, [](char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n'; });
+    return std::hash<std::string>()(text);
 }
 
 } // namespace
@@ -79,16 +113,21 @@ SourceReading readSignatures(const ProgramSource& program, const Dialect& dialec
 {
     const TranslationUnit unit(program, dialect);
     SourceReading reading{.headers = unit.includedFiles(), .hasErrors = unit.hasErrors()};
+    std::vector<CXCursor> functions;
     for (const CXCursor cursor : childrenOf(unit.root())) {
         if (clang_Location_isInSystemHeader(clang_getCursorLocation(cursor)))
             continue;
         if (cursor.kind == CXCursor_TypedefDecl && !clang_isInvalidDeclaration(cursor)) {
             reading.types.push_back({nameOf(cursor), layoutOf(clang_getCursorType(cursor))});
+        } else if (isTaggedType(cursor)) {
+            reading.types.push_back({spellingOf(clang_getCursorType(cursor)), layoutOf(clang_getCursorType(cursor))});
         } else if (cursor.kind == CXCursor_FunctionDecl && clang_isCursorDefinition(cursor)) {
+            functions.push_back(cursor);
             if (const std::string declaration = declarationOf(cursor); isKernel(declaration))
                 reading.kernels.push_back(kernelOf(cursor, declaration));
         }
     }
+    reading.declarations = hashOutside(functions, program);
     return reading;
 }
 

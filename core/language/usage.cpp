@@ -20,7 +20,36 @@ Shape extentsOf(CXType type)
     return extents;
 }
 
+Parameter::Pixels pixelsOf(CXCursor function, unsigned position, int depth)
+{
+    using Pixels = Parameter::Pixels;
+    const CXCursor image = clang_Cursor_getArgument(function, position);
+    Pixels pixels = Pixels::Unknown;
+    forEachDescendant(function, [&](CXCursor call) {
+        for (int i = 0; call.kind == CXCursor_CallExpr && i < clang_Cursor_getNumArguments(call); ++i) {
+            if (pixels != Pixels::Unknown
+                || !clang_equalCursors(clang_getCursorReferenced(unwrapped(clang_Cursor_getArgument(call, i))), image))
+                continue;
+            const std::string name = nameOf(call);
+            const CXCursor helper = clang_getCursorDefinition(call);
+            if (name.starts_with("read_image") || name.starts_with("write_image"))
+                pixels = name.ends_with("ui") ? Pixels::UInt : name.ends_with('i') ? Pixels::Int : Pixels::Float;
+            else if (depth < 3 && !clang_Cursor_isNull(helper))
+                pixels = pixelsOf(helper, i, depth + 1);
+        }
+    });
+    return pixels;
+}
+
 } // namespace
+
+void findPixelTypes(CXCursor kernel, std::vector<Parameter>& parameters)
+{
+    for (unsigned i = 0; i < parameters.size(); ++i) {
+        if (parameters[i].kind == Parameter::Kind::Image)
+            parameters[i].pixels = pixelsOf(kernel, i, 0);
+    }
+}
 
 KernelUsage usageOf(CXCursor kernel)
 {

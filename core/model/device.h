@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/model/memory.h"
+
 #include <array>
 #include <cstdint>
 #include <string>
@@ -48,6 +50,16 @@ struct DeviceLimits
     std::uint64_t groupCount = 0; ///< in one launch; 0 when no limit is known
 };
 
+/// The kinds of memory that a device has beyond plain buffers.
+struct DeviceMemory
+{
+    std::uint64_t subBufferAlignment = 1; ///< in bytes
+    bool hasSvm = false, hasFineSvm = false;
+    std::array<Shape, imageKindCount> largestImages; ///< by ImageKind, slowest axis first
+
+    const Shape& largestImageOf(ImageKind kind) const { return largestImages.at(static_cast<std::size_t>(kind)); }
+};
+
 /// What decides how a device's compiler reads a source.
 struct Dialect
 {
@@ -72,6 +84,7 @@ struct DeviceInfo
     std::vector<Property> properties;
     std::string driverVersion;
     bool takesSpirv = false;
+    DeviceMemory memory;
 };
 
 struct PlatformInfo

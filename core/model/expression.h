@@ -38,6 +38,12 @@ struct Expression
         Number constant;
         Op op = Op::Constant;
         std::uint32_t a = 0, b = 0, c = 0; ///< the operands' nodes; for a Variable, `a` is its position
+
+        bool operator==(const Node& other) const
+        {
+            return constant.isIdentical(other.constant) && op == other.op && a == other.a && b == other.b
+                && c == other.c;
+        }
     };
 
     std::vector<Node> nodes; ///< the root is last
@@ -47,6 +53,7 @@ struct Expression
 
     bool isConstant() const { return nodes.back().op == Op::Constant; }
     Number evaluate(std::span<const Number> variables = {}) const;
+    bool operator==(const Expression&) const = default;
 };
 
 /// The value of an expression that uses no variables.

@@ -243,6 +243,8 @@ private:
         }
         if (const auto found = m_scope.numbers.find(word); found != m_scope.numbers.end())
             return add({found->second});
+        if (word == "true" || word == "false")
+            return add({word == "true" ? 1 : 0});
         if (word == "nan")
             return add({std::numeric_limits<double>::quiet_NaN()});
         if (word == "inf")

@@ -13,6 +13,7 @@ constexpr std::size_t binaryBytes = 64 * MiB; ///< a SPIR-V module or a device b
 constexpr std::size_t workspaceBytes = 64 * MiB;
 constexpr std::size_t outputBytes = 16 * MiB; ///< printf output of one run
 constexpr std::size_t expressionBytes = 4096;
+constexpr std::size_t components = 1 << 17; ///< numbers in one struct
 constexpr int nesting = 64;
 constexpr std::uint64_t commands = 10'000'000;
 

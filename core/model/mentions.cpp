@@ -45,9 +45,12 @@ struct Collector
     void operator()(const Init::Random& form) { all(form.low, form.high, form.seed); }
     void operator()(const Init::Values& form) { all(form.values); }
     void operator()(const Init::Expr& form) { all(form.formula); }
-    void operator()(const Init::File&) {}
+    void operator()(const Init::File& form) { all(form.scale); }
     void operator()(const Init::Buffer& form) { all(form.name); }
-    void operator()(const BufferSpec& buffer) { all(buffer.type, buffer.shape, buffer.init.form); }
+    void operator()(const BufferSpec& buffer)
+    {
+        all(buffer.type, buffer.shape, buffer.init.form, buffer.parent, buffer.offset);
+    }
     void operator()(const LaunchSpec& launch)
     {
         all(launch.global, launch.local, launch.offset, launch.args, launch.bytes, launch.flops);

@@ -2,6 +2,7 @@
 
 #include "core/model/error.h"
 
+#include <bit>
 #include <cmath>
 #include <limits>
 
@@ -35,6 +36,12 @@ std::uint64_t Number::toSize() const
     if (value > std::numeric_limits<std::int64_t>::max())
         refuse("{} is too large for a size or count.", text());
     return static_cast<std::uint64_t>(value);
+}
+
+bool Number::isIdentical(const Number& other) const
+{
+    return m_isInteger == other.m_isInteger && m_integer == other.m_integer
+        && std::bit_cast<std::uint64_t>(m_real) == std::bit_cast<std::uint64_t>(other.m_real);
 }
 
 std::string Number::text() const

@@ -44,6 +44,9 @@ public:
 
     std::string text() const;
 
+    /// Whether the two are the very same, as 1 and 1.0 are not, and two NaNs are.
+    bool isIdentical(const Number& other) const;
+
 private:
     Int128 m_integer = 0;
     double m_real = 0;

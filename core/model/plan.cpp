@@ -5,6 +5,8 @@
 #include "core/model/overloaded.h"
 #include "core/model/text.h"
 
+#include <numeric>
+
 namespace kiln {
 namespace {
 
@@ -84,6 +86,22 @@ void walk(const std::vector<PlanStep>& steps, const PlanVisitor& visitor, std::v
 
 } // namespace
 
+void storeSlots(std::span<const Slot> slots, std::span<const Number> variables, std::byte* element)
+{
+    for (const Slot& slot : slots)
+        storeScalar(slot.scalar, slot.value.evaluate(variables), element + slot.offset);
+}
+
+std::vector<std::uint32_t> initialisationOrder(const Plan& plan)
+{
+    std::vector<std::uint32_t> order(plan.buffers.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, std::greater(), [&](std::uint32_t i) {
+        return plan.buffers[i].parent ? plan.buffers[i].layout.bytes() : ~std::uint64_t{0};
+    });
+    return order;
+}
+
 LaunchValues evaluateLaunch(const LaunchPlan& launch, std::span<const Number> counters)
 {
     LaunchValues values{sizes("global", launch.global, counters), sizes("local", launch.local, counters),
@@ -93,12 +111,8 @@ LaunchValues evaluateLaunch(const LaunchPlan& launch, std::span<const Number> co
         const ArgumentPlan& argument = launch.arguments[i];
         const Overloaded fill{
             [&](const ArgumentPlan::Data& data) {
-                values.data[i].resize(data.type.size);
-                for (std::size_t c = 0; c < data.components.size(); ++c) {
-                    const Component& component = data.type.components[c];
-                    storeScalar(component.scalar, data.components[c].evaluate(counters),
-                                &values.data[i][component.offset]);
-                }
+                values.data[i].resize(data.size);
+                storeSlots(data.slots, counters, values.data[i].data());
             },
             [&](const ArgumentPlan::Local& local) {
                 values.localBytes[i] = elementCount({local.count.evaluate(counters).toSize(), local.elementSize});
@@ -115,7 +129,9 @@ LaunchValues evaluateLaunch(const LaunchPlan& launch, std::span<const Number> co
 bool dependsOnCounters(const LaunchPlan& launch)
 {
     const Overloaded varies{
-        [](const ArgumentPlan::Data& data) { return anyVaries(data.components); },
+        [](const ArgumentPlan::Data& data) {
+            return !std::ranges::all_of(data.slots, &Expression::isConstant, &Slot::value);
+        },
         [](const ArgumentPlan::Local& local) { return !local.count.isConstant(); },
         [](const auto&) { return false; },
     };

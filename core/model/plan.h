@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/model/expression.h"
-#include "core/model/types.h"
+#include "core/model/memory.h"
 
 #include <algorithm>
 #include <variant>
@@ -11,28 +11,45 @@
 
 namespace kiln {
 
+/// One number of an element or an argument: where it goes, and its value.
+struct Slot
+{
+    std::size_t offset = 0;
+    Scalar scalar = Scalar::Float;
+    Expression value;
+
+    bool operator==(const Slot&) const = default;
+};
+
+/// Writes the slots' values into an element.
+void storeSlots(std::span<const Slot> slots, std::span<const Number> variables, std::byte* element);
+
 /// Makes any part of a buffer's contents, on demand.
 struct Generator
 {
     struct Pattern ///< whole elements, repeated
     {
         Bytes elements;
+        bool operator==(const Pattern&) const = default;
     };
     struct Formula ///< over i, x, y, z
     {
-        std::vector<Expression> components; ///< one for all, or one for each
+        std::vector<Slot> slots;
+        bool operator==(const Formula&) const = default;
     };
     struct Random
     {
         Number low, high;
         std::uint64_t seed = 0;
+        bool operator==(const Random& other) const
+        {
+            return low.isIdentical(other.low) && high.isIdentical(other.high) && seed == other.seed;
+        }
     };
-    struct Array ///< a file's numbers, which are sent to the worker under `key`
+    struct Array ///< a file's contents in the buffer's own layout, which are sent to the worker under `key`
     {
         std::string key;
-        std::optional<Scalar> scalar; ///< absent for raw bytes in the buffer's own layout
-        bool bigEndian = false;
-        Shape fortranShape; ///< the file's shape, if its first axis is the fastest
+        bool operator==(const Array&) const = default;
     };
 
     std::variant<Pattern, Formula, Random, Array> form;
@@ -45,6 +62,7 @@ struct BufferLayout
     std::string name;
     Type type;
     Shape shape;
+    std::optional<ImageLayout> image; ///< `type` is then its pixels' as they are stored
 
     std::uint64_t count() const { return elementCount(shape); }
     std::uint64_t bytes() const { return elementCount({count(), type.size}); }
@@ -54,8 +72,11 @@ struct BufferLayout
 struct BufferPlan
 {
     BufferLayout layout;
-    Generator init;
+    std::optional<Generator> init; ///< absent for a sub-buffer that starts as its parent does
     bool isOutput = false; ///< some kernel may write to it
+    MemoryKind memory = MemoryKind::Buffer;
+    std::optional<std::uint32_t> parent; ///< of a sub-buffer; never a sub-buffer itself
+    std::uint64_t offset = 0; ///< in bytes from the parent's start
 };
 
 struct ArgumentPlan
@@ -73,12 +94,12 @@ struct ArgumentPlan
     };
     struct Data
     {
-        Type type;
-        std::vector<Expression> components;
+        std::size_t size = 0;
+        std::vector<Slot> slots;
     };
 
     std::string name;
-    std::variant<Null, Buffer, Local, Data> form;
+    std::variant<Null, Buffer, Local, Data, Sampler> form;
 };
 
 struct LaunchPlan
@@ -123,6 +144,7 @@ struct CheckPlan
     std::uint32_t buffer = 0;
     std::variant<Generator, std::uint32_t> expected; ///< or another buffer
     Tolerance tolerance;
+    Type type; ///< whose components are compared: the buffer's, or the members of its unions that are expected
 };
 
 struct Plan
@@ -132,6 +154,9 @@ struct Plan
     std::vector<PlanStep> steps;
     std::vector<CheckPlan> checks;
 };
+
+/// The buffers in the order that their first contents are written: a sub-buffer after all that hold it.
+std::vector<std::uint32_t> initialisationOrder(const Plan& plan);
 
 /// A launch's sizes and values for one turn of its loops.
 struct LaunchValues

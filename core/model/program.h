@@ -69,6 +69,7 @@ struct SourceReading
     std::vector<NamedType> types;
     std::vector<std::string> headers; ///< the user's files that it included
     bool hasErrors = false;
+    std::uint64_t declarations = 0; ///< a hash of the text outside function bodies
 };
 
 } // namespace kiln

@@ -54,6 +54,7 @@ struct BufferResult
     BufferLayout layout;
     bool isOutput = false;
     Bytes head; ///< an output's first elements, so that there is something to show at once
+    bool hasPrevious = false; ///< the worker also holds it as the run before left it, with the same layout
 };
 
 struct RunResult
@@ -63,6 +64,7 @@ struct RunResult
     std::vector<Event> events; ///< in the order that they were queued
     std::vector<BufferResult> buffers;
     std::vector<CheckResult> checks;
+    std::uint64_t generatedBytes = 0; ///< of inputs and expected values that had to be computed for this run
 };
 
 /// Where a run stands.

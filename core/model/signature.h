@@ -17,17 +17,20 @@ constexpr std::string_view spaceName(AddressSpace space)
 struct Parameter
 {
     enum class Kind { Unknown, Value, Pointer, Image, Sampler };
+    enum class Pixels { Unknown, Float, Int, UInt }; ///< read_imagef, read_imagei, read_imageui and their kin
 
     std::string name;
     std::string spelling; ///< the type as the source has it, without qualifiers: "real*"
     Kind kind = Kind::Unknown;
     AddressSpace space = AddressSpace::Private;
     bool readOnly = false;
-    Type type; ///< of the value, or of what the pointer points to
+    Type type; ///< of the value, or of what the pointer points to; for an image only the name, such as "image2d_t"
 
     /// For a pointer, upper bounds of the indices that the kernel was seen to use: expressions over the global size
     /// (g0, g1, g2), the local size (l0, l1, l2) and the arguments by position (a0, a1, …). Only for guessing.
     std::vector<std::string> reach;
+
+    Pixels pixels = Pixels::Unknown; ///< for an image, as the kernel was seen to use it
 
     bool isBuffer() const { return kind == Kind::Pointer && space != AddressSpace::Local; }
     bool isLocal() const { return kind == Kind::Pointer && space == AddressSpace::Local; }
@@ -84,6 +87,7 @@ struct ProgramInfo
     std::string name;
     std::vector<KernelInfo> kernels;
     std::vector<NamedType> types;
+    std::uint64_t declarations = 0; ///< a hash of all that can change a type's layout
 
     bool operator==(const ProgramInfo&) const = default;
 };

@@ -1,6 +1,7 @@
 #include "core/model/types.h"
 
 #include "core/model/error.h"
+#include "core/model/limits.h"
 #include "core/model/text.h"
 
 #include <array>
@@ -8,6 +9,7 @@
 #include <cmath>
 #include <cstring>
 #include <limits>
+#include <span>
 
 namespace kiln {
 namespace {
@@ -37,6 +39,28 @@ std::string formatHalf(double value)
         if (static_cast<Half>(rounded) == static_cast<Half>(value))
             return fmt::to_string(rounded);
     }
+}
+
+void append(std::vector<Component>& components, std::string_view name, std::size_t offset, const Type& type)
+{
+    for (const Component& inner : type.components)
+        components.push_back({joinPlace(name, inner.name), offset + inner.offset, inner.scalar});
+}
+
+std::size_t bytesInUse(const Member& member)
+{
+    std::size_t bytes = 0;
+    for (const Component& component : member.type.components)
+        bytes += scalarSize(component.scalar);
+    return bytes;
+}
+
+/// The members that the type's components are made of.
+std::span<const Member> shownMembers(const Type& type)
+{
+    if (type.kind != Type::Kind::Union || type.members.empty())
+        return type.members;
+    return {&*std::ranges::max_element(type.members, {}, bytesInUse), 1};
 }
 
 } // namespace
@@ -101,6 +125,44 @@ Type vectorType(Scalar scalar, std::size_t lanes)
     return type;
 }
 
+std::size_t Type::length() const
+{
+    return members.front().type.size == 0 ? 0 : size / members.front().type.size;
+}
+
+// Written out, since clang 16 crashes on defaulting a recursive comparison.
+bool Type::operator==(const Type& other) const
+{
+    return name == other.name && size == other.size && kind == other.kind && members == other.members
+        && enumerators == other.enumerators && (isAggregate() || components == other.components);
+}
+
+Type aggregateType(Type::Kind kind, std::string name, std::size_t size, std::vector<Member> members)
+{
+    Type type{.name = std::move(name), .size = size, .kind = kind, .members = std::move(members)};
+    const std::size_t times = kind == Type::Kind::Array ? type.length() : 1;
+    Int128 count = 0;
+    for (const Member& member : shownMembers(type))
+        count += Int128{times} * member.type.components.size();
+    const auto hidesBytes = [](const Member& member) { return member.type.isOpaque() && member.type.size > 0; };
+    if (count > limits::components || std::ranges::any_of(type.members, hidesBytes))
+        return type;
+    for (const Member& member : shownMembers(type)) {
+        for (std::size_t i = 0; i < times; ++i)
+            append(type.components, kind == Type::Kind::Array ? indexPlace(i) : member.name,
+                   member.offset + i * member.type.size, member.type);
+    }
+    return type;
+}
+
+bool sameLayout(const Type& first, const Type& second)
+{
+    return first.size == second.size
+        && std::ranges::equal(first.components, second.components, [](const Component& a, const Component& b) {
+               return a.offset == b.offset && a.scalar == b.scalar;
+           });
+}
+
 std::optional<Type> builtinType(std::string_view name)
 {
     const Type* type = findNamed(builtinTypes(), replaced(trimmed(name), "unsigned ", "u"));
@@ -114,8 +176,20 @@ std::vector<std::string> builtinTypeNames()
 
 std::string formatElement(const Type& type, const std::byte* from)
 {
+    constexpr std::size_t mostItems = 8;
     std::vector<std::string> parts;
-    parts.reserve(type.components.size());
+    if (type.kind == Type::Kind::Array) {
+        const Type& item = type.members.front().type;
+        for (std::size_t i = 0; i < std::min(type.length(), mostItems); ++i)
+            parts.push_back(formatElement(item, from + i * item.size));
+        return fmt::format("[{}{}]", fmt::join(parts, ", "), type.length() > mostItems ? ", …" : "");
+    }
+    if (type.isAggregate()) {
+        for (const Member& member : shownMembers(type))
+            parts.push_back(member.name + (member.name.empty() ? "" : ": ")
+                            + formatElement(member.type, from + member.offset));
+        return fmt::format("{{{}}}", fmt::join(parts, ", "));
+    }
     for (const Component& component : type.components)
         parts.push_back(formatScalar(component.scalar, from + component.offset));
     return parts.size() == 1 ? parts.front() : fmt::format("({})", fmt::join(parts, ", "));

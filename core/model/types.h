@@ -49,33 +49,66 @@ Number loadScalar(Scalar scalar, const std::byte* from);
 /// The shortest text that reads back as the same scalar.
 std::string formatScalar(Scalar scalar, const std::byte* from);
 
-/// One number inside an element, such as a vector's lane.
+/// One number inside an element, such as a vector's lane or a struct's field.
 struct Component
 {
-    std::string name; ///< "x", "s4"; empty for a scalar
+    std::string name; ///< "x", "s4", "pos.x", "weights[3]"; empty for a scalar
     std::size_t offset = 0;
     Scalar scalar = Scalar::Float;
 
     bool operator==(const Component&) const = default;
 };
 
-/// An element's layout, flattened: generating, comparing and showing data all walk the components and skip the padding.
+struct Enumerator
+{
+    std::string name;
+    std::int64_t value = 0;
+
+    bool operator==(const Enumerator&) const = default;
+};
+
+struct Member;
+
+/// An element's layout.
 struct Type
 {
-    std::string name; ///< with typedefs resolved
+    enum class Kind : std::uint8_t { Numbers, Struct, Union, Array }; ///< the first is a scalar or a vector
+
+    std::string name; ///< a scalar's or vector's with typedefs resolved; otherwise as the source has it
     std::size_t size = 0; ///< 0 when unknown
-    std::vector<Component> components; ///< empty for a type that Kiln cannot look into
+    /// Its numbers, flattened: generating, comparing and showing data all walk these and skip the padding. A union has
+    /// those of its first largest member. Empty for a type that Kiln cannot look into.
+    std::vector<Component> components;
+    Kind kind = Kind::Numbers;
+    std::vector<Member> members; ///< an array has one, without a name, for its items
+    std::vector<Enumerator> enumerators; ///< of an enum
 
     bool isOpaque() const { return components.empty(); }
-    bool operator==(const Type&) const = default;
+    bool isAggregate() const { return kind != Kind::Numbers; }
+    std::size_t length() const; ///< of an array
+    bool operator==(const Type& other) const;
 };
+
+struct Member
+{
+    std::string name; ///< empty for an anonymous struct or union, whose own members count as the outer type's
+    std::size_t offset = 0;
+    Type type;
+
+    bool operator==(const Member&) const = default;
+};
+
+/// A struct, union or array. It is opaque if a member is, or if it has more numbers than limits::components.
+Type aggregateType(Type::Kind kind, std::string name, std::size_t size, std::vector<Member> members);
+/// Whether the two have the same numbers in the same places, whatever they are called.
+bool sameLayout(const Type& first, const Type& second);
 
 Type vectorType(Scalar scalar, std::size_t lanes = 1);
 /// An OpenCL C scalar or vector type by name, such as "float4" or "unsigned int".
 std::optional<Type> builtinType(std::string_view name);
 std::vector<std::string> builtinTypeNames();
 
-std::string formatElement(const Type& type, const std::byte* from); ///< 1.5, or (1, 2) for a vector
+std::string formatElement(const Type& type, const std::byte* from); ///< 1.5, (1, 2), {id: 7, pos: (1, 2)}
 std::string formatShape(const Shape& shape); ///< 480 × 640
 /// The product of the axes. An Error when it passes 63 bits.
 std::uint64_t elementCount(const Shape& shape);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/model/memory.h"
+
 #include <functional>
 #include <optional>
 #include <string>
@@ -108,6 +110,7 @@ struct Init
     struct File
     {
         std::string path;
+        Formula scale; ///< multiplies the file's numbers; may be empty
         bool operator==(const File&) const = default;
     };
     struct Buffer ///< only in a check
@@ -129,6 +132,11 @@ struct BufferSpec
     Init init;
     bool guessed = false;
     std::string note;
+    MemoryKind memory = MemoryKind::Buffer;
+    std::string parent; ///< of a sub-buffer
+    Formula offset; ///< in the parent's elements
+    std::optional<ImageFormat> image; ///< in place of `type`
+    bool isArray = false; ///< of images, along the slowest axis
     bool operator==(const BufferSpec&) const = default;
 };
 

@@ -23,23 +23,4 @@ private:
     Handle<cl_context, clReleaseContext> m_handle;
 };
 
-class Buffer
-{
-public:
-    /// OpenCL has no empty buffers, so one of no bytes takes one.
-    Buffer(const Context& context, std::size_t bytes)
-        : m_bytes(bytes)
-        , m_handle(create("allocate a buffer", clCreateBuffer, context.get(), CL_MEM_READ_WRITE,
-                          std::max<std::size_t>(bytes, 1), nullptr))
-    {
-    }
-
-    cl_mem get() const { return m_handle.get(); }
-    std::size_t bytes() const { return m_bytes; }
-
-private:
-    std::size_t m_bytes;
-    Handle<cl_mem, clReleaseMemObject> m_handle;
-};
-
 } // namespace kiln::cl

@@ -54,6 +54,26 @@ Dialect dialectOf(const Device& device, std::string_view platformName)
     return dialect;
 }
 
+DeviceMemory memoryOf(const Device& device)
+{
+    const auto size = [&](cl_device_info name) {
+        std::uint64_t value = 0;
+        attempt([&] { value = device.info<std::size_t>(name); });
+        return value;
+    };
+    const std::uint64_t svm = device.version() >= 200 ? size(CL_DEVICE_SVM_CAPABILITIES) : 0;
+    const std::uint64_t width = size(CL_DEVICE_IMAGE2D_MAX_WIDTH);
+    const std::uint64_t height = size(CL_DEVICE_IMAGE2D_MAX_HEIGHT);
+    const std::uint64_t layers = size(CL_DEVICE_IMAGE_MAX_ARRAY_SIZE);
+    return {.subBufferAlignment = std::max(device.info<cl_uint>(CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8, 1U),
+            .hasSvm = (svm & CL_DEVICE_SVM_COARSE_GRAIN_BUFFER) != 0,
+            .hasFineSvm = (svm & CL_DEVICE_SVM_FINE_GRAIN_BUFFER) != 0,
+            .largestImages = {Shape{width}, Shape{std::max(width, size(CL_DEVICE_IMAGE_MAX_BUFFER_SIZE))},
+                              Shape{layers, width}, Shape{height, width}, Shape{layers, height, width},
+                              Shape{size(CL_DEVICE_IMAGE3D_MAX_DEPTH), size(CL_DEVICE_IMAGE3D_MAX_HEIGHT),
+                                    size(CL_DEVICE_IMAGE3D_MAX_WIDTH)}}};
+}
+
 } // namespace
 
 int Device::version() const
@@ -94,7 +114,8 @@ DeviceInfo Device::describe(const std::string& platformName) const
             .dialect = dialectOf(*this, platformName),
             .properties = deviceProperties(*this),
             .driverVersion = info<std::string>(CL_DRIVER_VERSION),
-            .takesSpirv = takesSpirv()};
+            .takesSpirv = takesSpirv(),
+            .memory = memoryOf(*this)};
 }
 
 std::vector<Platform> Platform::load(const std::string& library)

@@ -45,8 +45,9 @@ Parameter Kernel::parameter(cl_uint index) const
     parameter.space = spaceOf(ask(CL_KERNEL_ARG_ADDRESS_QUALIFIER, cl_kernel_arg_address_qualifier{}));
     parameter.readOnly =
         (ask(CL_KERNEL_ARG_TYPE_QUALIFIER, cl_kernel_arg_type_qualifier{}) & CL_KERNEL_ARG_TYPE_CONST) != 0;
-    const bool hasAccess =
-        ask(CL_KERNEL_ARG_ACCESS_QUALIFIER, cl_kernel_arg_access_qualifier{}) != CL_KERNEL_ARG_ACCESS_NONE;
+    const auto access = ask(CL_KERNEL_ARG_ACCESS_QUALIFIER, cl_kernel_arg_access_qualifier{});
+    const bool hasAccess = access != CL_KERNEL_ARG_ACCESS_NONE;
+    parameter.readOnly = parameter.readOnly || access == CL_KERNEL_ARG_ACCESS_READ_ONLY;
     const std::string element(trimmed(replaced(parameter.spelling, "*", "")));
     parameter.kind = hasAccess                                ? Parameter::Kind::Image
                    : element == "sampler_t"                   ? Parameter::Kind::Sampler
@@ -61,10 +62,17 @@ void Kernel::setData(cl_uint index, std::span<const std::byte> bytes) const
     check(clSetKernelArg(get(), index, bytes.size(), bytes.data()), "take this argument");
 }
 
-void Kernel::setBuffer(cl_uint index, const Buffer* buffer) const
+void Kernel::setMemory(cl_uint index, const Memory* memory) const
 {
-    cl_mem memory = buffer ? buffer->get() : nullptr;
-    setData(index, std::as_bytes(std::span(&memory, 1)));
+    if (memory && memory->pointer())
+        return check(clSetKernelArgSVMPointer(get(), index, memory->pointer()), "take this argument");
+    cl_mem handle = memory ? memory->handle() : nullptr;
+    setData(index, std::as_bytes(std::span(&handle, 1)));
+}
+
+void Kernel::setSampler(cl_uint index, cl_sampler sampler) const
+{
+    setData(index, std::as_bytes(std::span(&sampler, 1)));
 }
 
 void Kernel::setLocal(cl_uint index, std::size_t bytes) const

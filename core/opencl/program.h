@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/model/signature.h"
-#include "core/opencl/context.h"
+#include "core/opencl/memory.h"
 
 #include <span>
 
@@ -21,7 +21,8 @@ public:
     KernelInfo describe(const Device& device) const;
 
     void setData(cl_uint index, std::span<const std::byte> bytes) const;
-    void setBuffer(cl_uint index, const Buffer* buffer) const; ///< may be null
+    void setMemory(cl_uint index, const Memory* memory) const; ///< may be null
+    void setSampler(cl_uint index, cl_sampler sampler) const;
     void setLocal(cl_uint index, std::size_t bytes) const;
 
 private:

@@ -14,14 +14,15 @@ void checkForFault(cl_int code)
 // The wait's own code is the one to trust: after a fault, NVIDIA's events still say that they completed.
 void Event::wait() const
 {
-    cl_event event = m_handle.get();
+    cl_event event = (m_last ? m_last : m_handle).get();
     checkForFault(clWaitForEvents(1, &event));
 }
 
 kiln::Event Event::times() const
 {
     const auto time = [&](cl_profiling_info name) {
-        return static_cast<std::int64_t>(info<cl_ulong>(clGetEventProfilingInfo, m_handle.get(), name));
+        cl_event event = (m_last && name == CL_PROFILING_COMMAND_END ? m_last : m_handle).get();
+        return static_cast<std::int64_t>(info<cl_ulong>(clGetEventProfilingInfo, event, name));
     };
     return {time(CL_PROFILING_COMMAND_QUEUED), time(CL_PROFILING_COMMAND_SUBMIT), time(CL_PROFILING_COMMAND_START),
             time(CL_PROFILING_COMMAND_END)};
@@ -44,20 +45,65 @@ Event Queue::enqueue(std::string_view action, Enqueue function, Arguments... arg
     return Event(event);
 }
 
-Event Queue::write(const Buffer& buffer, std::size_t offset, std::span<const std::byte> bytes) const
+// A run of pixels is at most five boxes: the rest of a row, the rest of a slice, whole slices, whole rows, a few
+// pixels.
+template<typename Enqueue, typename Byte>
+Event Queue::transferPixels(std::string_view action, Enqueue function, const Memory& image, std::size_t offset,
+                            std::span<Byte> bytes) const
 {
-    return enqueue("write the buffer", clEnqueueWriteBuffer, buffer.get(), CL_TRUE, offset, bytes.size(), bytes.data());
+    const auto [width, height, depth] = image.extent();
+    std::optional<Event> all;
+    for (std::size_t pixel = offset / image.pixelBytes(); bytes.size() >= image.pixelBytes();) {
+        const std::size_t left = bytes.size() / image.pixelBytes();
+        const std::array origin{pixel % width, pixel / width % height, pixel / width / height};
+        std::array<std::size_t, 3> region{std::min(width - origin[0], left), 1, 1};
+        if (region[0] == width)
+            region[1] = std::min(height - origin[1], left / width);
+        if (region[0] == width && region[1] == height)
+            region[2] = left / width / height;
+        Event event = enqueue(action, function, image.handle(), CL_TRUE, origin.data(), region.data(), std::size_t{0},
+                              std::size_t{0}, bytes.data());
+        if (all)
+            all->extendTo(std::move(event));
+        else
+            all = std::move(event);
+        pixel += region[0] * region[1] * region[2];
+        bytes = bytes.subspan(region[0] * region[1] * region[2] * image.pixelBytes());
+    }
+    if (!all)
+        refuse("An image is transferred in whole pixels.");
+    return std::move(*all);
 }
 
-Event Queue::read(const Buffer& buffer, std::size_t offset, std::span<std::byte> bytes) const
+Event Queue::write(const Memory& memory, std::size_t offset, std::span<const std::byte> bytes) const
 {
-    return enqueue("read the buffer", clEnqueueReadBuffer, buffer.get(), CL_TRUE, offset, bytes.size(), bytes.data());
+    if (memory.isImage())
+        return transferPixels("write the image", clEnqueueWriteImage, memory, offset, bytes);
+    if (memory.pointer())
+        return enqueue("write the buffer", clEnqueueSVMMemcpy, CL_TRUE, memory.pointer() + offset, bytes.data(),
+                       bytes.size());
+    return enqueue("write the buffer", clEnqueueWriteBuffer, memory.handle(), CL_TRUE, offset, bytes.size(),
+                   bytes.data());
 }
 
-Event Queue::fill(const Buffer& buffer, std::span<const std::byte> pattern) const
+Event Queue::read(const Memory& memory, std::size_t offset, std::span<std::byte> bytes) const
 {
-    return enqueue("fill the buffer", clEnqueueFillBuffer, buffer.get(), pattern.data(), pattern.size(), std::size_t{0},
-                   buffer.bytes());
+    if (memory.isImage())
+        return transferPixels("read the image", clEnqueueReadImage, memory, offset, bytes);
+    if (memory.pointer())
+        return enqueue("read the buffer", clEnqueueSVMMemcpy, CL_TRUE, bytes.data(), memory.pointer() + offset,
+                       bytes.size());
+    return enqueue("read the buffer", clEnqueueReadBuffer, memory.handle(), CL_TRUE, offset, bytes.size(),
+                   bytes.data());
+}
+
+Event Queue::fill(const Memory& memory, std::span<const std::byte> pattern) const
+{
+    if (memory.pointer())
+        return enqueue("fill the buffer", clEnqueueSVMMemFill, memory.pointer(), pattern.data(), pattern.size(),
+                       memory.bytes());
+    return enqueue("fill the buffer", clEnqueueFillBuffer, memory.handle(), pattern.data(), pattern.size(),
+                   std::size_t{0}, memory.bytes());
 }
 
 Event Queue::launch(const Kernel& kernel, const LaunchValues& values) const

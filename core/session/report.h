@@ -22,6 +22,7 @@ struct Control
     ipc::Seconds timeout{0}; ///< for each build and for the run; 0 is none
     std::function<void(const std::string&)> onActivity; ///< "Building main"
     std::function<void(const ipc::Output&)> onOutput;
+    bool isInteractive = false; ///< more runs will follow, so the worker keeps what they can use
 
     void announce(const std::string& activity) const
     {

@@ -44,8 +44,9 @@ public:
         static std::atomic<std::uint64_t> lastId;
         outcome = attempt([&] {
             sendData(run, *target.driver, control);
-            result = target.driver->ask(ipc::Run{target.device.index, ++lastId, run.plan, stepwise},
-                                        {control.stop, control.timeout, std::bind_front(&Attempt::notice, this)});
+            result =
+                target.driver->ask(ipc::Run{target.device.index, ++lastId, run.plan, stepwise, control.isInteractive},
+                                   {control.stop, control.timeout, std::bind_front(&Attempt::notice, this)});
         });
     }
 

@@ -13,7 +13,8 @@ bool agree(const Parameter& built, const Parameter& read)
         return false;
     if (built.kind == Parameter::Kind::Unknown || read.kind == Parameter::Kind::Sampler)
         return true; // to a driver, a typedef of sampler_t is just a value
-    return built.kind == read.kind && built.space == read.space && (built.type.isOpaque() || built.type == read.type);
+    return built.kind == read.kind && built.space == read.space
+        && (built.type.isOpaque() || sameLayout(built.type, read.type));
 }
 
 } // namespace

@@ -40,6 +40,14 @@ std::vector<KernelInfo> kernelsOf(Readings& readings)
     return kernels;
 }
 
+std::uint64_t declarationsOf(const Readings& readings)
+{
+    std::uint64_t hash = 0;
+    for (const SourceReader::Answer& answer : readings)
+        hash = hash * 31 + answer.reading.declarations;
+    return hash;
+}
+
 /// A build that failed has at least one error among these.
 std::vector<Diagnostic> diagnosticsOf(const BuiltProgram& built)
 {
@@ -236,7 +244,7 @@ private:
         std::vector<KernelInfo> kernels = built->result.kernels;
         readAssemblerFigures(built->result.logs.back(), kernels);
         return {built->name, mergeKernels(std::move(kernels), kernelsOf(readings)),
-                std::move(readings.front().reading.types)};
+                std::move(readings.front().reading.types), declarationsOf(readings)};
     }
 
     Builder& m_builder;

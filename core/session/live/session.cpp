@@ -91,7 +91,7 @@ Control Session::controlFor(std::uint64_t generation, const std::stop_token& sto
         const std::string notice = output.cut ? "\n" + outputCutNotice() + "\n" : "";
         deliver(generation, [this, text = QByteArray::fromStdString(output.text + notice)] { emit printed(text); });
     };
-    return {stop, {}, onActivity, onOutput};
+    return {stop, {}, onActivity, onOutput, true};
 }
 
 void Session::start(Goal goal)
@@ -240,6 +240,21 @@ void Session::readBuffer(const std::string& buffer, std::uint64_t first, std::ui
         QMetaObject::invokeMethod(this, [this, run, receiver, done, outcome, bytes = std::move(bytes)]() mutable {
             if (receiver && run == m_lastRun)
                 done(std::move(bytes), outcome);
+        });
+    });
+}
+
+void Session::askImageFormats(QObject* receiver, std::function<void(const ImageFormats&)> done)
+{
+    if (!m_devices.current())
+        return;
+    m_deviceQueue.post("", [this, target = *m_devices.current(), receiver = QPointer(receiver),
+                            done = std::move(done)](const std::stop_token& stop) {
+        ImageFormats formats;
+        attempt([&] { formats = target.driver->ask(ipc::GetImageFormats{target.device.index}, {stop}).formats; });
+        QMetaObject::invokeMethod(this, [receiver, done, formats] {
+            if (receiver)
+                done(formats);
         });
     });
 }

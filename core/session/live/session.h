@@ -68,6 +68,9 @@ public:
     void readBuffer(const std::string& buffer, std::uint64_t first, std::uint64_t count, QObject* receiver,
                     std::function<void(Bytes, const Outcome&)> done);
 
+    /// Calls `done` with the current device's formats, unless there is no device or `receiver` is gone.
+    void askImageFormats(QObject* receiver, std::function<void(const ImageFormats&)> done);
+
     /// The launch that panels show, by its number.
     std::size_t currentLaunch() const { return m_currentLaunch; }
     void selectLaunch(std::size_t number);

@@ -2,9 +2,13 @@
 
 #include "core/data/generate.h"
 #include "core/model/error.h"
+#include "core/model/limits.h"
 #include "core/model/overloaded.h"
 #include "core/model/params.h"
 #include "core/model/text.h"
+#include "core/session/planning/elements.h"
+#include "core/session/planning/file_data.h"
+#include "core/session/planning/memory_kinds.h"
 
 #include <cmath>
 
@@ -15,11 +19,8 @@ Generator::Pattern patternOf(std::span<const Value> values, const Type& type, co
 {
     Bytes elements(values.size() * type.size);
     for (std::size_t i = 0; i < values.size(); ++i) {
-        at(values.size() > 1 ? indexPlace(i) : "", [&] {
-            const auto expressions = planElement(values[i], type, scope);
-            for (std::size_t c = 0; const Component& component : type.components)
-                storeScalar(component.scalar, expressions[c++].evaluate(), &elements[i * type.size + component.offset]);
-        });
+        at(values.size() > 1 ? indexPlace(i) : "",
+           [&] { storeSlots(planElement(values[i], type, scope), {}, &elements[i * type.size]); });
     }
     return {std::move(elements)};
 }
@@ -34,10 +35,10 @@ Generator::Pattern valuesOf(const Init::Values& form, const BufferLayout& layout
     return patternOf(form.values, layout.type, scope);
 }
 
-Generator::Formula rangeOf(const Init::Range& form, const Scope& scope)
+Generator::Formula rangeOf(const Init::Range& form, const Type& type, const Scope& scope)
 {
     const Scope terms{{{"start", evaluate(form.start, scope)}, {"step", evaluate(form.step, scope)}}, {}, {"i"}};
-    return {{Expression::parse("start + i * step", terms)}};
+    return {planElement({"start + i * step"}, type, terms)};
 }
 
 Generator::Random randomOf(const Init::Random& form, const Type& type, const Scope& scope)
@@ -59,111 +60,68 @@ Generator::Random randomOf(const Init::Random& form, const Type& type, const Sco
     return random;
 }
 
-/// A file's shape in elements of `type`.
-Shape shapeInElements(const DataFile& file, const Type& type)
+/// A sub-buffer has its parent's type unless it has its own.
+BufferLayout layoutOf(const BufferSpec& spec, const Type& inherited, const PlanContext& context)
 {
-    const std::string name = file.path.filename();
-    if (!file.array.scalar) {
-        if (file.bytes % type.size != 0)
-            refuse("{} has {}, which is no whole number of {} elements of {}.", name, plural(file.bytes, "byte"),
-                   type.name, plural(type.size, "byte"));
-        return {file.bytes / type.size};
-    }
-    Shape shape = file.shape;
-    const std::size_t lanes = type.components.size();
-    if (shape.back() % lanes != 0)
-        refuse("{} has the shape {}, whose last axis does not divide into the {} lanes of {}.", name,
-               formatShape(shape), lanes, type.name);
-    if (lanes > 1 && shape.size() > 1 && shape.back() == lanes)
-        shape.pop_back();
-    else
-        shape.back() /= lanes;
-    return shape;
-}
-
-Generator::Array arrayOf(const DataFile& file, const BufferLayout& layout, PreparedRun& run)
-{
-    const Shape shape = shapeInElements(file, layout.type);
-    // A flat file fills any shape, and the other way round. Two shapes that differ are more likely a transposition.
-    const auto axes = [](Shape all) {
-        std::erase(all, 1);
-        return all;
-    };
-    const bool bothShaped = axes(shape).size() > 1 && axes(layout.shape).size() > 1;
-    if (bothShaped ? axes(shape) != axes(layout.shape) : elementCount(shape) != layout.count())
-        refuse("{} holds {} elements of {}, and the buffer has {}.", file.path.filename().string(), formatShape(shape),
-               layout.type.name, formatShape(layout.shape));
-    if (std::ranges::none_of(run.dataFiles, [&](const DataFile& known) { return known.array.key == file.array.key; }))
-        run.dataFiles.push_back(file);
-    return file.array;
-}
-
-BufferLayout layoutOf(const BufferSpec& spec, const PlanContext& context)
-{
-    BufferLayout layout{spec.name};
-    std::optional<DataFile> file;
-    if (const auto* form = std::get_if<Init::File>(&spec.init.form))
-        file = at("init", [&] { return openDataFile(context.files.resolve(form->path)); });
-
-    if (!spec.type.empty())
+    BufferLayout layout{spec.name, inherited};
+    if (spec.image) {
+        layout.type = at("image", [&] { return pixelType(*spec.image); });
+        layout.image = {*spec.image};
+    } else if (!spec.type.empty()) {
         layout.type = at("type", [&] { return resolveType(substitute(spec.type, context.scope), context.programs); });
-    else if (file && file->array.scalar)
-        layout.type = vectorType(*file->array.scalar);
-    else
-        refuse("The buffer needs a \"type\", such as \"float\".");
+    }
+    for (const Formula& axis : spec.shape)
+        layout.shape.push_back(at("shape", [&] { return evaluate(axis, context.scope).toSize(); }));
 
-    at("shape", [&] {
-        for (const Formula& axis : spec.shape)
-            layout.shape.push_back(evaluate(axis, context.scope).toSize());
-        layout.bytes();
-    });
-    const auto* values = std::get_if<Init::Values>(&spec.init.form);
-    if (layout.shape.empty() && file)
-        layout.shape = at("init", [&] { return shapeInElements(*file, layout.type); });
-    else if (layout.shape.empty() && values && !values->cycle)
+    if (const auto* file = std::get_if<Init::File>(&spec.init.form))
+        at("init", [&] { completeFromFile(layout, *file, context); });
+    if (const auto* values = std::get_if<Init::Values>(&spec.init.form);
+        values && !values->cycle && layout.shape.empty())
         layout.shape = {values->values.size()};
-    else if (layout.shape.empty())
+    if (layout.type.name.empty())
+        refuse("The buffer needs a \"type\", such as \"float\".");
+    if (layout.shape.empty())
         refuse("The buffer needs a \"shape\", such as [1024].");
+    at("shape", [&] {
+        layout.bytes();
+        if (layout.image)
+            layout.image->kind = imageKindOfShape(layout.shape.size(), spec.isArray);
+    });
     return layout;
 }
 
-} // namespace
-
-Type resolveType(const std::string& name, const std::vector<ProgramInfo>& programs)
+/// Plans a buffer after its parent. `waiting` counts the sub-buffers that wait for it.
+void planBuffer(std::uint32_t index, int waiting, const PlanContext& context, PreparedRun& run)
 {
-    if (const auto builtin = builtinType(name))
-        return *builtin;
-    std::vector<std::string> known = builtinTypeNames();
-    const Type* found = nullptr;
-    for (const ProgramInfo& program : programs) {
-        std::ranges::move(namesOf(program.types), std::back_inserter(known));
-        const NamedType* declared = findNamed(program.types, name);
-        if (declared && found && declared->type != *found)
-            refuse("The programs disagree on {}: it is both {} and {}.", inQuotes(name), found->name,
-                   declared->type.name);
-        found = declared ? &declared->type : found;
+    const BufferSpec& spec = context.workspace.buffers[index];
+    if (!run.plan.buffers[index].layout.shape.empty())
+        return;
+    const std::string place = joinPlace("buffers", spec.name);
+    Type inherited;
+    if (!spec.parent.empty()) {
+        const std::uint32_t parent = at(joinPlace(place, "parent"), [&] {
+            if (waiting > limits::nesting)
+                refuse("The buffer lies inside itself, or more than {} parents deep.", limits::nesting);
+            return bufferIndex(context.workspace, spec.parent);
+        });
+        planBuffer(parent, waiting + 1, context, run);
+        inherited = run.plan.buffers[parent].layout.type;
     }
-    if (!found)
-        refuse("There is no type {}. {}", inQuotes(name), suggestion(name, known));
-    if (found->isOpaque())
-        refuse("{} is no scalar or vector type, and this version of Kiln has buffers only of those.", inQuotes(name));
-    return *found;
+    at(place, [&] {
+        checkMemoryKeys(spec);
+        BufferPlan buffer{.layout = layoutOf(spec, inherited, context), .memory = spec.memory};
+        if (!spec.parent.empty())
+            placeSubBuffer(buffer, spec, context, run.plan);
+        checkMemory(buffer, context.device);
+        if (spec.parent.empty() || !std::holds_alternative<std::monostate>(spec.init.form))
+            buffer.init = at("init", [&] {
+                return planGenerator(spec.init, buffer.layout, joinPlace(place, "init"), context, run);
+            });
+        run.plan.buffers[index] = std::move(buffer);
+    });
 }
 
-std::vector<Expression> planElement(const Value& value, const Type& type, const Scope& scope)
-{
-    const std::size_t lanes = type.components.size();
-    if (value.word())
-        return std::vector(lanes, Expression::parse(*value.word(), scope));
-    if (lanes == 1)
-        refuse("The type {} takes one number or expression.", type.name);
-    if (!value.list() || value.list()->size() != lanes)
-        refuse("The type {} takes a list of {} numbers, or one number for all.", type.name, lanes);
-    std::vector<Expression> expressions;
-    for (const Value& lane : *value.list())
-        expressions.push_back(planElement(lane, vectorType(type.components.front().scalar), scope).front());
-    return expressions;
-}
+} // namespace
 
 Generator planGenerator(const Init& init, const BufferLayout& layout, const std::string& place,
                         const PlanContext& context, PreparedRun& run)
@@ -175,15 +133,13 @@ Generator planGenerator(const Init& init, const BufferLayout& layout, const std:
         [&](const Init::Fill& form) -> Form {
             return patternOf({&form.value, 1}, layout.type, scope);
         },
-        [&](const Init::Range& form) -> Form { return rangeOf(form, scope); },
+        [&](const Init::Range& form) -> Form { return rangeOf(form, layout.type, scope); },
         [&](const Init::Random& form) -> Form { return randomOf(form, layout.type, scope); },
         [&](const Init::Values& form) -> Form { return at("values", [&] { return valuesOf(form, layout, scope); }); },
         [&](const Init::Expr& form) -> Form {
             return Generator::Formula{planElement(form.formula, layout.type, scope.with({"i", "x", "y", "z"}))};
         },
-        [&](const Init::File& form) -> Form {
-            return arrayOf(openDataFile(context.files.resolve(form.path)), layout, run);
-        },
+        [&](const Init::File& form) -> Form { return planFile(form, layout, place, context, run); },
         [&](const Init::Buffer&) -> Form { refuse("\"buffer\" is for checks; a buffer cannot start as another."); },
     };
     Generator generator{std::visit(resolve, init.form)};
@@ -201,18 +157,10 @@ void planBuffers(const PlanContext& context, PreparedRun& run)
 {
     Int128 total = 0;
     const DeviceInfo* device = context.device;
-    for (const BufferSpec& spec : context.workspace.buffers) {
-        const std::string place = joinPlace("buffers", spec.name);
-        at(place, [&] {
-            const BufferLayout layout = layoutOf(spec, context);
-            if (device && layout.bytes() > device->limits.allocationBytes)
-                refuse("The buffer needs {}, and the largest allocation on {} is {}. Make it smaller.",
-                       formatBytes(layout.bytes()), device->name, formatBytes(device->limits.allocationBytes));
-            total += layout.bytes();
-            run.plan.buffers.push_back(
-                {layout,
-                 at("init", [&] { return planGenerator(spec.init, layout, joinPlace(place, "init"), context, run); })});
-        });
+    run.plan.buffers.resize(context.workspace.buffers.size());
+    for (std::uint32_t i = 0; i < run.plan.buffers.size(); ++i) {
+        planBuffer(i, 0, context, run);
+        total += run.plan.buffers[i].parent ? 0 : run.plan.buffers[i].layout.bytes();
     }
     if (device && total > device->limits.globalBytes)
         refuse("The buffers need {} together, and {} has {} of memory. Make them smaller.",

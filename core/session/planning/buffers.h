@@ -11,10 +11,4 @@ void planBuffers(const PlanContext& context, PreparedRun& run);
 Generator planGenerator(const Init& init, const BufferLayout& layout, const std::string& place,
                         const PlanContext& context, PreparedRun& run);
 
-/// One expression for each of the type's components. A single formula stands for every lane of a vector.
-std::vector<Expression> planElement(const Value& value, const Type& type, const Scope& scope);
-
-/// A built-in type, or one that a program declares.
-Type resolveType(const std::string& name, const std::vector<ProgramInfo>& programs);
-
 } // namespace kiln

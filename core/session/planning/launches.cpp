@@ -3,7 +3,8 @@
 #include "core/model/error.h"
 #include "core/model/params.h"
 #include "core/model/text.h"
-#include "core/session/planning/buffers.h"
+#include "core/session/planning/elements.h"
+#include "core/session/planning/memory_kinds.h"
 
 namespace kiln {
 namespace {
@@ -57,6 +58,11 @@ bool hasKeys(const Value& value, std::initializer_list<std::string_view> keys)
         && value.fields()->size() == keys.size() + (value.field("note") ? 1 : 0);
 }
 
+bool isSampler(const Value& value)
+{
+    return value.field("normalized") || value.field("address") || value.field("filter");
+}
+
 class Binder
 {
 public:
@@ -72,8 +78,10 @@ public:
 
     Form bind(const Value& value) const
     {
-        if (m_parameter.kind == Kind::Image || m_parameter.kind == Kind::Sampler)
-            refuse("This version of Kiln cannot pass images or samplers.");
+        if (m_parameter.kind == Kind::Image)
+            return image(value);
+        if (m_parameter.kind == Kind::Sampler)
+            return planSampler(value, m_scope, m_context.device);
         if (m_parameter.kind == Kind::Unknown)
             return unknown(value);
         if (m_parameter.isLocal())
@@ -90,6 +98,8 @@ private:
             return local(value);
         if (value.field("type"))
             return data(value);
+        if (isSampler(value))
+            return planSampler(value, m_scope, m_context.device);
         if (value.isNull() || (value.word() && findNamed(m_context.workspace.buffers, *value.word())))
             return buffer(value);
         refuse(
@@ -109,6 +119,19 @@ private:
         return ArgumentPlan::Local{Expression::parse(*count->word(), m_scope), inBytes ? 1 : m_parameter.type.size};
     }
 
+    Form image(const Value& value) const
+    {
+        if (!value.word())
+            refuse("The parameter is an {}; give an image's name. OpenCL has no null image.", declared());
+        const std::uint32_t index = bufferIndex(m_context.workspace, *value.word());
+        BufferPlan& given = m_run.plan.buffers[index];
+        bindImage(given, m_parameter, m_context.device);
+        given.isOutput = given.isOutput || !m_parameter.readOnly;
+        if (const std::string warning = pixelMismatch(given.layout, m_parameter); !warning.empty())
+            m_run.warn(m_place, warning);
+        return ArgumentPlan::Buffer{index};
+    }
+
     Form buffer(const Value& value) const
     {
         if (value.isNull())
@@ -118,7 +141,10 @@ private:
         const std::uint32_t index = bufferIndex(m_context.workspace, *value.word());
         BufferPlan& given = m_run.plan.buffers[index];
         given.isOutput = given.isOutput || !m_parameter.readOnly;
-        if (!m_parameter.type.isOpaque() && m_parameter.type != given.layout.type)
+        if (given.layout.image && m_parameter.kind == Kind::Pointer)
+            refuse(R"({} is an image, and the parameter is {}. Give it a "type" in place of its "image".)",
+                   inQuotes(given.layout.name), declared());
+        if (!m_parameter.type.isOpaque() && !sameLayout(m_parameter.type, given.layout.type))
             m_run.warn(m_place,
                        fmt::format("The buffer {} holds {}, and the parameter points to {}.",
                                    inQuotes(given.layout.name), given.layout.type.name, m_parameter.type.name));
@@ -135,15 +161,17 @@ private:
     Form data(const Value& value) const
     {
         const Type& wanted = m_parameter.type;
-        if (hasKeys(value, {"type", "value"}) && value.field("type")->word()) {
+        if (hasKeys(value, {"type", "value"}) && value.field("type")->word() && !findNamed(wanted.members, "type")) {
             const Type type = resolveType(substitute(*value.field("type")->word(), m_scope), m_context.programs);
-            if (wanted.size != 0 && (type.size != wanted.size || (!wanted.isOpaque() && type != wanted)))
+            if (wanted.size != 0 && (type.size != wanted.size || (!wanted.isOpaque() && !sameLayout(type, wanted))))
                 refuse("The value is a {} of {}, and the parameter is a {} of {}.", type.name,
                        plural(type.size, "byte"), wanted.name, plural(wanted.size, "byte"));
-            return ArgumentPlan::Data{type, planElement(*value.field("value"), type, m_scope)};
+            return ArgumentPlan::Data{type.size, planElement(*value.field("value"), type, m_scope)};
         }
-        if (wanted.isOpaque() && wanted.size != 0)
-            refuse("This version of Kiln cannot pass a {} by value.", declared());
+        if (wanted.size != 0)
+            requireTransparent(wanted);
+        if (wanted.isOpaque() && isSampler(value)) // to a driver, a typedef of sampler_t is just a value
+            return planSampler(value, m_scope, m_context.device);
         if (wanted.isOpaque())
             refuse(R"(Kiln cannot tell what {} is; give the type too, as {{"type": "float", "value": 1}}.)",
                    declared());
@@ -151,7 +179,7 @@ private:
         if (word && findNamed(m_context.workspace.buffers, *word) && !m_scope.numbers.contains(*word)
             && !contains(m_scope.variables, *word))
             refuse("{} is a buffer, and the parameter takes a value of type {}.", inQuotes(*word), declared());
-        return ArgumentPlan::Data{wanted, planElement(value, wanted, m_scope)};
+        return ArgumentPlan::Data{wanted.size, planElement(value, wanted, m_scope)};
     }
 
     const Parameter& m_parameter;

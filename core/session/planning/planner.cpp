@@ -5,6 +5,7 @@
 #include "core/model/overloaded.h"
 #include "core/model/text.h"
 #include "core/session/planning/buffers.h"
+#include "core/session/planning/elements.h"
 #include "core/session/planning/launch_limits.h"
 #include "core/session/planning/launches.h"
 
@@ -48,20 +49,71 @@ double toleranceOf(const Formula& formula, const Scope& scope)
     return value;
 }
 
+/// The type to compare as. Where every expected element gives the same members of its unions, only those count.
+Type comparedType(const Init& expect, const Type& type)
+{
+    const Overloaded given{
+        [](const Init::Fill& form) { return std::span(&form.value, 1); },
+        [](const Init::Expr& form) { return std::span(&form.formula, 1); },
+        [](const Init::Values& form) { return std::span(form.values); },
+        [](const auto&) { return std::span<const Value>(); },
+    };
+    const std::span<const Value> values = std::visit(given, expect.form);
+    if (!type.isAggregate() || values.empty())
+        return type;
+    const Type first = narrowedTo(values.front(), type);
+    const auto agrees = [&](const Value& value) { return sameLayout(narrowedTo(value, type), first); };
+    return first == type || std::ranges::all_of(values, agrees) ? first : type;
+}
+
+/// What a kernel writes to a sub-buffer it writes to the parent, and perhaps to its other parts.
+void spreadOutputs(std::vector<BufferPlan>& buffers)
+{
+    for (const BufferPlan& buffer : buffers) {
+        if (buffer.parent && buffer.isOutput)
+            buffers[*buffer.parent].isOutput = true;
+    }
+    for (BufferPlan& buffer : buffers)
+        buffer.isOutput = buffer.isOutput || (buffer.parent && buffers[*buffer.parent].isOutput);
+}
+
+/// A launch is bound once for all its turns, so what takes a name's place must be of its kind.
+void checkSwaps(const std::vector<PlanStep>& steps, const std::string& outer, std::vector<BufferPlan>& buffers)
+{
+    for (std::size_t i = 0; i < steps.size(); ++i) {
+        const std::string place = joinPlace(outer, "steps") + indexPlace(i);
+        if (const auto* repeat = std::get_if<PlanStep::Repeat>(&steps[i].action))
+            checkSwaps(repeat->steps, place, buffers);
+        const auto* swap = std::get_if<PlanStep::Swap>(&steps[i].action);
+        if (!swap)
+            continue;
+        BufferPlan& first = buffers[swap->first];
+        BufferPlan& second = buffers[swap->second];
+        if (first.layout.image != second.layout.image)
+            at(joinPlace(place, "swap"), [&] {
+                refuse("{} and {} cannot swap: an image swaps only with one of the same kind and format.",
+                       inQuotes(first.layout.name), inQuotes(second.layout.name));
+            });
+        first.isOutput = second.isOutput = first.isOutput || second.isOutput;
+    }
+}
+
 /// `layouts` are the buffers as they are named after the last swap.
 CheckPlan planCheck(const CheckSpec& spec, const std::vector<BufferLayout>& layouts, const std::string& place,
                     const PlanContext& context, PreparedRun& run)
 {
     CheckPlan check{at("buffer", [&] { return bufferIndex(context.workspace, spec.buffer); })};
     const BufferLayout& layout = layouts[check.buffer];
+    check.type = layout.type;
     at("expect", [&] {
         const auto* other = std::get_if<Init::Buffer>(&spec.expect.form);
         if (!other) {
             check.expected = planGenerator(spec.expect, layout, joinPlace(place, "expect"), context, run);
+            check.type = comparedType(spec.expect, layout.type);
             return;
         }
         const std::uint32_t index = bufferIndex(context.workspace, other->name);
-        if (layouts[index].type != layout.type || layouts[index].count() != layout.count())
+        if (!sameLayout(layouts[index].type, layout.type) || layouts[index].count() != layout.count())
             refuse("{} ({} {}) cannot be compared with {} ({} {}): their types and sizes must be the same.",
                    inQuotes(layout.name), formatShape(layout.shape), layout.type.name, inQuotes(other->name),
                    formatShape(layouts[index].shape), layouts[index].type.name);
@@ -119,9 +171,10 @@ std::vector<BufferLayout> rehearse(const std::vector<LaunchEntry>& entries,
     walk(run.plan.steps,
          {launch, [&](const PlanStep::Swap& swap) { std::swap(holder[swap.first], holder[swap.second]); }});
 
-    for (std::size_t i = 0; i < layouts.size(); ++i)
-        layouts[i] = {layouts[i].name, run.plan.buffers[holder[i]].layout.type,
-                      run.plan.buffers[holder[i]].layout.shape};
+    for (std::size_t i = 0; i < layouts.size(); ++i) {
+        layouts[i] = run.plan.buffers[holder[i]].layout;
+        layouts[i].name = run.plan.buffers[i].layout.name;
+    }
     return layouts;
 }
 
@@ -166,6 +219,8 @@ PreparedRun prepareRun(const PlanContext& context)
             run.plan.launches.push_back(planLaunch(entry, found, context, run));
         });
     }
+    checkSwaps(run.plan.steps, "", run.plan.buffers);
+    spreadOutputs(run.plan.buffers);
     const std::vector<BufferLayout> layouts = rehearse(entries, kernels, context, run);
 
     for (const CheckSpec& check : context.workspace.checks) {

@@ -22,9 +22,9 @@ std::vector<T> generated(const Generator& generator, Scalar scalar, const Shape&
     return values;
 }
 
-Generator formula(std::string_view text)
+Generator formula(std::string_view text, Scalar scalar)
 {
-    return {Generator::Formula{{Expression::parse(text, Scope().with({"i", "x", "y", "z"}))}}, "init"};
+    return {Generator::Formula{{{0, scalar, Expression::parse(text, Scope().with({"i", "x", "y", "z"}))}}}, "init"};
 }
 
 template<typename T>
@@ -73,13 +73,13 @@ private slots:
 
     void formulasSeeTheFastestAxisAsX()
     {
-        QCOMPARE(generated<int>(formula("100 * z + 10 * y + x"), Scalar::Int, {2, 2, 3}),
+        QCOMPARE(generated<int>(formula("100 * z + 10 * y + x", Scalar::Int), Scalar::Int, {2, 2, 3}),
                  (std::vector{0, 1, 2, 10, 11, 12, 100, 101, 102, 110, 111, 112}));
     }
 
     void theFirstBadElementIsNamed()
     {
-        VERIFY_REFUSED(generated<std::uint8_t>(formula("i < 70000 ? 0 : 256"), Scalar::UChar, {200'000}),
+        VERIFY_REFUSED(generated<std::uint8_t>(formula("i < 70000 ? 0 : 256", Scalar::UChar), Scalar::UChar, {200'000}),
                        "init: Element 70000: 256 does not fit");
     }
 
@@ -90,9 +90,9 @@ private slots:
             const BufferLayout layout{"b", type, {draw(1U, 9U), draw(1U, 9U)}};
             Bytes pattern(type.size * draw(1U, 7U));
             std::ranges::generate(pattern, [next = 0]() mutable { return static_cast<std::byte>(++next); });
-            const Generator generator =
-                pick(std::array{Generator{Generator::Pattern{pattern}},
-                                Generator{Generator::Random{0, 100, draw(0U, 9U)}}, formula("i + x - y")});
+            const Generator generator = pick(std::array{Generator{Generator::Pattern{pattern}},
+                                                        Generator{Generator::Random{0, 100, draw(0U, 9U)}},
+                                                        formula("i + x - y", type.components[0].scalar)});
             Bytes whole(layout.bytes());
             generate(generator, layout, {}, 0, whole);
             Bytes pieces(layout.bytes(), std::byte{0xaa});

@@ -31,7 +31,7 @@ Run sampleRun()
 {
     Run run{1, ~0ULL};
     run.plan.buffers = {
-        {{"b", vectorType(Scalar::Half, 3), {2, 3}}, {Generator::Random{-(Int128{1} << 63), 0.1, ~0ULL}}}};
+        {{"b", vectorType(Scalar::Half, 3), {2, 3}}, Generator{Generator::Random{-(Int128{1} << 63), 0.1, ~0ULL}}}};
     run.plan.steps = {
         {PlanStep::Repeat{"steps[0]", Expression::parse("t * 2", Scope().with({"t"})), {{PlanStep::Swap{1, 2}}}}}};
     return run;
@@ -55,7 +55,7 @@ private slots:
         const Run run = sent(sampleRun());
         QCOMPARE(run.id, ~0ULL);
         QCOMPARE(run.plan.buffers.at(0).layout, sampleRun().plan.buffers[0].layout);
-        const auto& random = std::get<Generator::Random>(run.plan.buffers[0].init.form);
+        const auto& random = std::get<Generator::Random>(run.plan.buffers[0].init.value().form);
         COMPARE_TEXT(random.low.text() + " " + random.high.text(), "-9223372036854775808 0.1");
         const auto& repeat = std::get<PlanStep::Repeat>(run.plan.steps.at(0).action);
         COMPARE_TEXT(repeat.count.evaluate(std::array{Number(21)}).text(), "42");

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/engine/device_state.h"
+
+namespace kiln {
+
+/// Gives the device a buffer for each of the plan's, with no contents yet, and makes the plan its own. Earlier
+/// allocations are reused where the sizes fit, and the rest are freed first.
+///
+/// With `keepsPrevious`, the last whole run's outputs become `device.previous`, if all fits in half the memory.
+void allocate(DeviceState& device, const Plan& plan, bool keepsPrevious);
+
+} // namespace kiln

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "core/model/plan.h"
+#include "core/opencl/context.h"
+
+namespace kiln::cl {
+
+/// A buffer, sub-buffer, image or shared virtual allocation. Copies refer to the same memory.
+class Memory
+{
+public:
+    /// OpenCL has no empty buffers, so one of no bytes takes one.
+    static Memory buffer(const Context& context, std::size_t bytes);
+    static Memory svm(const Context& context, std::size_t bytes, bool isFineGrained);
+    /// Refuses a format that the device lacks, and names those that it has.
+    static Memory image(const Context& context, const ImageLayout& image, const Shape& shape, bool isWritten);
+    /// Of a buffer or a shared virtual allocation, which it keeps alive.
+    Memory part(std::size_t offset, std::size_t bytes) const;
+
+    std::size_t bytes() const { return m_bytes; }
+    /// Null for shared virtual memory.
+    cl_mem handle() const { return m_handle.get(); }
+    /// Null for all but shared virtual memory.
+    std::byte* pointer() const { return m_pointer.get(); }
+
+    bool isImage() const { return m_pixelBytes != 0; }
+    std::size_t pixelBytes() const { return m_pixelBytes; }
+    /// An image's, fastest axis first. An array's images are its last axis in use.
+    const std::array<std::size_t, 3>& extent() const { return m_extent; }
+
+    /// Whether this is a whole plain buffer that nothing else refers to, so that it can be given new contents.
+    bool isReusable() const { return m_handle.use_count() == 1 && !m_parent && !isImage(); }
+
+private:
+    using Object = std::shared_ptr<std::remove_pointer_t<cl_mem>>;
+
+    std::size_t m_bytes = 0;
+    Object m_parent;
+    Object m_handle;
+    std::shared_ptr<std::byte> m_pointer;
+    std::size_t m_pixelBytes = 0;
+    std::array<std::size_t, 3> m_extent{1, 1, 1};
+};
+
+/// The formats that kernels can read, or also write, in one kind of image.
+std::vector<ImageFormat> imageFormats(const Context& context, ImageKind kind, bool isWritten);
+
+using SamplerHandle = Handle<cl_sampler, clReleaseSampler>;
+SamplerHandle createSampler(const Context& context, const Sampler& sampler);
+
+} // namespace kiln::cl
