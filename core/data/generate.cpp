@@ -56,12 +56,12 @@ void fill(const Generator::Formula& formula, const Slice& slice)
     const std::uint64_t depth = axis(2);
     // One formula often stands for every lane.
     std::vector<char> isNew;
-    for (const Slot& slot : formula.slots)
+    for (const Slot& slot : formula.numbers)
         isNew.push_back(static_cast<char>(isNew.empty() || slot.value != (&slot - 1)->value));
     slice.forEach([&](std::uint64_t i, std::byte* element) {
         const std::array<Number, 4> variables{i, i % width, i / width % height, i / width / height % depth};
         Number value;
-        for (std::size_t s = 0; const Slot& slot : formula.slots) {
+        for (std::size_t s = 0; const Slot& slot : formula.numbers) {
             if (isNew[s++])
                 value = slot.value.evaluate(variables);
             storeScalar(slot.scalar, value, element + slot.offset);

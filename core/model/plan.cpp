@@ -86,9 +86,9 @@ void walk(const std::vector<PlanStep>& steps, const PlanVisitor& visitor, std::v
 
 } // namespace
 
-void storeSlots(std::span<const Slot> slots, std::span<const Number> variables, std::byte* element)
+void storeSlots(std::span<const Slot> numbers, std::span<const Number> variables, std::byte* element)
 {
-    for (const Slot& slot : slots)
+    for (const Slot& slot : numbers)
         storeScalar(slot.scalar, slot.value.evaluate(variables), element + slot.offset);
 }
 
@@ -112,7 +112,7 @@ LaunchValues evaluateLaunch(const LaunchPlan& launch, std::span<const Number> co
         const Overloaded fill{
             [&](const ArgumentPlan::Data& data) {
                 values.data[i].resize(data.size);
-                storeSlots(data.slots, counters, values.data[i].data());
+                storeSlots(data.numbers, counters, values.data[i].data());
             },
             [&](const ArgumentPlan::Local& local) {
                 values.localBytes[i] = elementCount({local.count.evaluate(counters).toSize(), local.elementSize});
@@ -130,7 +130,7 @@ bool dependsOnCounters(const LaunchPlan& launch)
 {
     const Overloaded varies{
         [](const ArgumentPlan::Data& data) {
-            return !std::ranges::all_of(data.slots, &Expression::isConstant, &Slot::value);
+            return !std::ranges::all_of(data.numbers, &Expression::isConstant, &Slot::value);
         },
         [](const ArgumentPlan::Local& local) { return !local.count.isConstant(); },
         [](const auto&) { return false; },

@@ -22,7 +22,7 @@ struct Slot
 };
 
 /// Writes the slots' values into an element.
-void storeSlots(std::span<const Slot> slots, std::span<const Number> variables, std::byte* element);
+void storeSlots(std::span<const Slot> numbers, std::span<const Number> variables, std::byte* element);
 
 /// Makes any part of a buffer's contents, on demand.
 struct Generator
@@ -34,7 +34,7 @@ struct Generator
     };
     struct Formula ///< over i, x, y, z
     {
-        std::vector<Slot> slots;
+        std::vector<Slot> numbers;
         bool operator==(const Formula&) const = default;
     };
     struct Random
@@ -95,7 +95,7 @@ struct ArgumentPlan
     struct Data
     {
         std::size_t size = 0;
-        std::vector<Slot> slots;
+        std::vector<Slot> numbers;
     };
 
     std::string name;

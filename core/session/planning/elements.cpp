@@ -103,7 +103,7 @@ Expression parse(const Formula& formula, const Type& type, const Scope& scope)
 
 std::vector<Slot> planElement(const Value& value, const Type& type, const Scope& scope)
 {
-    std::vector<Slot> slots;
+    std::vector<Slot> numbers;
     forEachPart(value, type, 0, [&](const Formula& formula, const Type& part, std::size_t offset) {
         const Expression expression = parse(formula, part, scope);
         for (const Component& component : part.components) {
@@ -111,10 +111,10 @@ std::vector<Slot> planElement(const Value& value, const Type& type, const Scope&
             if (std::array<std::byte, 8> scratch{}; type.isAggregate() && expression.isConstant())
                 at(part.isAggregate() ? component.name : "",
                    [&] { storeScalar(component.scalar, expression.evaluate(), scratch.data()); });
-            slots.push_back({offset + component.offset, component.scalar, expression});
+            numbers.push_back({offset + component.offset, component.scalar, expression});
         }
     });
-    return slots;
+    return numbers;
 }
 
 Type narrowedTo(const Value& value, const Type& type)
