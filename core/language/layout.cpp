@@ -70,7 +70,8 @@ Type layoutWithin(CXType type, std::int64_t& budget, int depth)
     if (name.find('(') != std::string::npos && canonical.kind == CXType_Record) // "(unnamed struct at /a/b.cl:3:5)"
         name = declaration.kind == CXCursor_UnionDecl ? "union" : "struct";
     const std::size_t size = sizeOf(canonical);
-    if (size == 0 || depth > limits::nesting)
+    // libclang walks all that is inside a struct for each offset in it.
+    if (size == 0 || size > limits::components * sizeof(double) || depth > limits::nesting)
         return {name, size};
 
     std::vector<Member> members;

@@ -1,10 +1,10 @@
 kiln_library(session MOC PCH STD
     SOURCES driver.cpp job.cpp pipeline.cpp run_data.cpp runner.cpp source_reader.cpp sources.cpp targets.cpp
-            building/all_devices.cpp building/binaries.cpp building/builder.cpp building/links.cpp
-            building/listings.cpp building/tools.cpp building/units.cpp
+            building/all_devices.cpp building/binaries.cpp building/builder.cpp building/layout_check.cpp
+            building/links.cpp building/listings.cpp building/tools.cpp building/units.cpp
             planning/buffers.cpp planning/elements.cpp planning/file_data.cpp planning/guess.cpp
-            planning/launch_limits.cpp planning/launches.cpp planning/memory_kinds.cpp planning/planner.cpp
-            planning/roles.cpp
+            planning/guess_values.cpp planning/launch_limits.cpp planning/launches.cpp planning/memory_kinds.cpp
+            planning/planner.cpp planning/roles.cpp
     PUBLIC kiln_data kiln_formats kiln_ipc Qt6::Gui)
 add_subdirectory(assist)
 add_subdirectory(live)

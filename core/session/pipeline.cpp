@@ -14,12 +14,14 @@ void judge(const RunResult& result)
         throw Error({Status::Failed, "A check failed. " + describe(*failed)});
 }
 
-void reach(Goal goal, Builder& builder, const Job& job, const Target* target, const Control& control, Report& report)
+} // namespace
+
+void Pipeline::reach(Goal goal, const Job& job, const Target* target, const Control& control, Report& report)
 {
     Scope scope = resolveParams(job.workspace->params);
     if (goal == Goal::Run)
         planSteps(*job.workspace, scope);
-    builder.perform({job, scope, target, control, goal != Goal::Inspect}, report);
+    m_builder.perform({job, scope, target, control, goal != Goal::Inspect}, report);
     // While a source has errors its signatures are unreliable, and would only give misleading complaints.
     if (goal == Goal::Build || report.hasSourceErrors)
         return;
@@ -35,6 +37,7 @@ void reach(Goal goal, Builder& builder, const Job& job, const Target* target, co
     std::ranges::copy(run.warnings, std::back_inserter(report.diagnostics));
     if (goal != Goal::Run)
         return;
+    m_layouts.confirm(run.plan, report, *target, control);
     const auto rebuild = [&] {
         for (const auto& program : report.built)
             buildOn(*target, program->name, program->units, control);
@@ -42,12 +45,10 @@ void reach(Goal goal, Builder& builder, const Job& job, const Target* target, co
     judge(report.result.emplace(runPlan(run, *target, control, rebuild)));
 }
 
-} // namespace
-
 Report Pipeline::perform(Goal goal, const Job& job, const Target* target, const Control& control)
 {
     Report report{.workspace = job.workspace};
-    report.outcome = attempt([&] { reach(goal, m_builder, job, target, control, report); });
+    report.outcome = attempt([&] { reach(goal, job, target, control, report); });
     return report;
 }
 

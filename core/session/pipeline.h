@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/session/building/builder.h"
+#include "core/session/building/layout_check.h"
 
 namespace kiln {
 
@@ -13,7 +14,10 @@ public:
     Report perform(Goal goal, const Job& job, const Target* target, const Control& control);
 
 private:
+    void reach(Goal goal, const Job& job, const Target* target, const Control& control, Report& report);
+
     Builder m_builder;
+    LayoutCheck m_layouts;
 };
 
 } // namespace kiln

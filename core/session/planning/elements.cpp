@@ -154,6 +154,13 @@ Type resolveType(const std::string& name, const std::vector<ProgramInfo>& progra
                    plural(found->size, "byte"), declared->type.name, plural(declared->type.size, "byte"));
         found = declared ? &declared->type : found;
     }
+    // A parameter's type may be declared in a linked program, or have no name of its own, as float[4] has not.
+    for (const ProgramInfo& program : programs) {
+        for (const KernelInfo& kernel : program.kernels) {
+            for (const Parameter& parameter : kernel.parameters)
+                found = !found && parameter.type.isAggregate() && parameter.type.name == name ? &parameter.type : found;
+        }
+    }
     if (!found)
         refuse("There is no type {}. {}", inQuotes(name), suggestion(name, known));
     requireTransparent(*found);

@@ -4,6 +4,7 @@
 #include "core/model/mentions.h"
 #include "core/model/params.h"
 #include "core/model/text.h"
+#include "core/session/planning/guess_values.h"
 #include "core/session/planning/launches.h"
 #include "core/session/planning/roles.h"
 
@@ -20,14 +21,9 @@ constexpr std::uint64_t farthestReach = std::uint64_t{1} << 28;
 // Devices offer 64 KiB for all of a kernel's __constant arguments.
 constexpr std::uint64_t constantBytes = 8192;
 
-bool isInteger(const Parameter& parameter)
-{
-    return parameter.type.components.size() == 1 && !isFloating(parameter.type.components.front().scalar);
-}
-
 bool canGuess(const Parameter& parameter)
 {
-    return parameter.kind == Kind::Pointer || (parameter.kind == Kind::Value && !parameter.type.isOpaque());
+    return parameter.kind != Kind::Unknown && (parameter.kind != Kind::Value || !parameter.type.isOpaque());
 }
 
 class Guesser
@@ -48,17 +44,18 @@ public:
         chooseGroup();
         chooseAxes();
         if (m_old.global.empty() || wasGuessed("global")) {
-            m_launch.global = m_kernel.usage.dimensions == 0 && m_kernel.line > 0 ? groupFormulas() : m_axes;
+            m_launch.global = m_kernel.usage.dimensions == 0 && m_kernel.line > 0 ? groupFormulas() : m_sizes.axes;
             m_launch.guessed.emplace_back("global");
         }
         if (wasGuessed("local") || m_old.global.empty()) {
             const bool wanted = m_kernel.requiredGroup.empty() && m_kernel.usage.usesGroups;
             m_launch.local =
-                wanted && m_launch.global.size() == m_group.size() ? groupFormulas() : std::vector<Formula>();
+                wanted && m_launch.global.size() == m_sizes.group.size() ? groupFormulas() : std::vector<Formula>();
             m_launch.guessed.emplace_back("local");
         }
         chooseArguments();
-        if (m_axes.size() > m_group.size() && contains(m_launch.guessed, "global") && m_kernel.usage.dimensions > 0)
+        if (m_sizes.axes.size() > m_sizes.group.size() && contains(m_launch.guessed, "global")
+            && m_kernel.usage.dimensions > 0)
             flattenGlobal();
         for (std::size_t i = 0; i < m_kernel.parameters.size(); ++i)
             sizeMemory(i);
@@ -70,15 +67,15 @@ private:
     bool hasRole(Role role) const
     {
         return std::ranges::any_of(m_kernel.parameters, [&](const Parameter& parameter) {
-            return parameter.kind == Kind::Value && isInteger(parameter) && roleOf(parameter.name) == role;
+            return parameter.kind == Kind::Value && isInteger(parameter.type) && roleOf(parameter.name) == role;
         });
     }
 
     std::vector<Formula> groupFormulas() const
     {
-        std::vector<Formula> formulas(m_group.size());
+        std::vector<Formula> formulas(m_sizes.group.size());
         const bool single = m_kernel.usage.dimensions == 0 && m_kernel.requiredGroup.empty();
-        std::ranges::transform(m_group, formulas.begin(),
+        std::ranges::transform(m_sizes.group, formulas.begin(),
                                [&](std::uint64_t n) { return std::to_string(single ? 1 : n); });
         return formulas;
     }
@@ -87,30 +84,31 @@ private:
     void chooseGroup()
     {
         std::size_t dimensions = std::max<std::size_t>(m_kernel.usage.dimensions, 1);
-        if (m_group = m_kernel.requiredGroup; !m_group.empty()) {
-            while (m_group.size() > dimensions && m_group.back() == 1)
-                m_group.pop_back();
+        if (m_sizes.group = m_kernel.requiredGroup; !m_sizes.group.empty()) {
+            while (m_sizes.group.size() > dimensions && m_sizes.group.back() == 1)
+                m_sizes.group.pop_back();
             return;
         }
         const Shape& array = m_kernel.usage.localArray;
         const std::uint64_t most = std::array{256, 16, 4}[dimensions - 1];
-        m_group.assign(dimensions, std::array{64, 8, 4}[dimensions - 1]);
+        m_sizes.group.assign(dimensions, std::array{64, 8, 4}[dimensions - 1]);
         for (std::size_t d = 0; array.size() == dimensions && d < dimensions; ++d)
-            m_group[d] = std::clamp<std::uint64_t>(std::bit_floor(array.rbegin()[d]), 1, most);
+            m_sizes.group[d] = std::clamp<std::uint64_t>(std::bit_floor(array.rbegin()[d]), 1, most);
     }
 
     /// The data's axes, fastest first, as params. A one-dimensional kernel with a width and a height has two.
     void chooseAxes()
     {
         const bool isGrid = hasRole(Role::Width) && hasRole(Role::Height);
-        const std::size_t count = std::max<std::size_t>(m_group.size(), isGrid ? 2 : 1);
+        const std::size_t count = std::max<std::size_t>(m_sizes.group.size(), isGrid ? 2 : 1);
         const bool isSquare = count == 1 || (hasRole(Role::Count) && !hasRole(Role::Width) && !hasRole(Role::Height));
-        const std::uint64_t multiple =
-            std::accumulate(m_group.begin(), m_group.end(), std::uint64_t{1}, std::lcm<std::uint64_t, std::uint64_t>);
+        const std::uint64_t multiple = std::accumulate(m_sizes.group.begin(), m_sizes.group.end(), std::uint64_t{1},
+                                                       std::lcm<std::uint64_t, std::uint64_t>);
         const std::uint64_t extent = (std::array{1024, 256, 32}[count - 1] + multiple - 1) / multiple * multiple;
         for (std::size_t d = 0; d < count; ++d) {
-            m_axes.emplace_back(isSquare ? "N" : std::array{"W", "H", "D"}[d]);
-            put(m_workspace.params, Param{.name = m_axes.back(), .value = std::to_string(extent), .guessed = true});
+            m_sizes.axes.emplace_back(isSquare ? "N" : std::array{"W", "H", "D"}[d]);
+            put(m_workspace.params,
+                Param{.name = m_sizes.axes.back(), .value = std::to_string(extent), .guessed = true});
         }
     }
 
@@ -122,36 +120,6 @@ private:
             entries.push_back(std::move(entry));
         else if (old->guessed && m_isOnlyLaunch)
             *old = std::move(entry);
-    }
-
-    Formula allAxes() const { return fmt::format("{}", fmt::join(m_axes, " * ")); }
-
-    Formula numberFor(const Parameter& parameter) const
-    {
-        const Role role = roleOf(parameter.name);
-        const auto axis = [&](std::size_t d) { return m_axes[std::min(d, m_axes.size() - 1)]; };
-        if (role == Role::Origin)
-            return "0";
-        if (!isInteger(parameter))
-            return role == Role::Factor                                                   ? "2"
-                 : role == Role::Small && isFloating(parameter.type.components[0].scalar) ? "0.01"
-                                                                                          : "1";
-        if (parameter.type.size == 1)
-            return "1";
-        switch (role) {
-        case Role::Count:
-            return axis(0) == "W" && parameter.type.size > 2 && lowerCase(parameter.name) == "n" ? allAxes() : axis(0);
-        case Role::Width: return axis(0);
-        case Role::Height: return axis(1);
-        case Role::Depth: return m_axes.size() > 2 ? axis(2) : "1";
-        case Role::Stride: return m_axes.size() > 1 ? axis(0) : "1";
-        case Role::Iterations: return "16";
-        case Role::Window: return "3";
-        case Role::Group: return std::to_string(m_group.front());
-        case Role::Bins: return "256";
-        case Role::Factor: return "2";
-        default: return "1";
-        }
     }
 
     /// What the user gave this parameter: under its name, or in its position under a name that is gone.
@@ -168,8 +136,20 @@ private:
         const Parameter& parameter = m_kernel.parameters[position];
         const bool isBuffer = value->isNull() || (value->word() && findNamed(m_workspace.buffers, *value->word()));
         const bool isLocal = value->field("local") || value->field("local_bytes");
-        return !canGuess(parameter) || (parameter.isBuffer() == isBuffer && parameter.isLocal() == isLocal) ? value
-                                                                                                            : nullptr;
+        const bool takesBuffer = parameter.isBuffer() || parameter.kind == Kind::Image;
+        const bool isObject = value->fields() && !isLocal && !value->field("type"); // a struct or a sampler
+        const bool takesObject = parameter.kind == Kind::Sampler || parameter.type.isAggregate();
+        const bool fits = takesBuffer == isBuffer && parameter.isLocal() == isLocal && (takesObject || !isObject);
+        return fits || !canGuess(parameter) ? value : nullptr;
+    }
+
+    Value valueFor(const Parameter& parameter, const std::string& name) const
+    {
+        if (!canGuess(parameter))
+            return {};
+        return parameter.kind == Kind::Value   ? guessValue(name, parameter.type, m_sizes)
+             : parameter.kind == Kind::Sampler ? guessSampler()
+                                               : Value{name};
     }
 
     void chooseArguments()
@@ -183,9 +163,7 @@ private:
                 continue;
             }
             m_launch.guessed.push_back("args." + name);
-            arguments.push_back({name, !canGuess(parameter)
-                                           ? Value()
-                                           : Value{parameter.kind == Kind::Pointer ? name : numberFor(parameter)}});
+            arguments.push_back({name, valueFor(parameter, name)});
         }
         m_launch.args = {std::move(arguments)};
     }
@@ -227,25 +205,25 @@ private:
     /// One work-item an element, unless the indices show that each takes a whole row.
     void flattenGlobal()
     {
-        m_launch.global = {allAxes()};
+        m_launch.global = {m_sizes.all()};
         // A whole multiple of the grid is channels, and a little more is a halo. Anything else was not meant this way.
-        const auto overshoots = [&, elements = sizeOf(allAxes())](const Parameter& parameter) {
+        const auto overshoots = [&, elements = sizeOf(m_sizes.all())](const Parameter& parameter) {
             const std::uint64_t reach = reachOf(parameter);
             const std::uint64_t over = reach % elements;
             return reach > 16 * elements || (reach > elements && over > elements / 8 && over < elements - 16);
         };
         if (std::ranges::any_of(m_kernel.parameters, overshoots))
-            m_launch.global = {m_axes.back()};
+            m_launch.global = {m_sizes.axes.back()};
     }
 
     /// The data's shape, with its slowest axis grown to cover the kernel's reach.
     std::vector<Formula> shapeFor(const Parameter& parameter, std::uint64_t reach) const
     {
-        const std::uint64_t elements = sizeOf(allAxes());
+        const std::uint64_t elements = sizeOf(m_sizes.all());
         const std::uint64_t size = std::max<std::uint64_t>(parameter.type.size, 1);
         if (parameter.space == AddressSpace::Constant && elements * size > constantBytes)
             return {std::to_string(std::max(constantBytes / size, reach))};
-        std::vector<Formula> shape(m_axes.rbegin(), m_axes.rend());
+        std::vector<Formula> shape(m_sizes.axes.rbegin(), m_sizes.axes.rend());
         const std::uint64_t slowest = sizeOf(shape.front());
         const std::uint64_t needed = (reach * slowest + elements - 1) / elements;
         if (needed >= 2 * slowest)
@@ -259,12 +237,19 @@ private:
     {
         const Parameter& parameter = m_kernel.parameters[position];
         const std::string name = parameterName(m_kernel, position);
-        if (parameter.kind != Kind::Pointer || !contains(m_launch.guessed, "args." + name))
+        if (!contains(m_launch.guessed, "args." + name))
+            return;
+        if (parameter.kind == Kind::Image) {
+            BufferSpec image = guessImage(parameter, m_sizes, position + 1);
+            image.name = name;
+            put(m_workspace.buffers, std::move(image));
+        }
+        if (parameter.kind != Kind::Pointer)
             return;
         const std::uint64_t reach = reachOf(parameter);
         if (parameter.isLocal()) {
             const std::uint64_t group = m_launch.local.empty()
-                                          ? elementCount(m_group)
+                                          ? elementCount(m_sizes.group)
                                           : sizeOf(fmt::format("({})", fmt::join(m_launch.local, ") * (")));
             // Where the indices could not be followed, four times the group leaves room for a halo or a scan.
             const std::uint64_t count = std::max(reach, parameter.reach.empty() ? 4 * group : group);
@@ -280,8 +265,8 @@ private:
             buffer.type = "uchar";
             buffer.shape.push_back(std::to_string(parameter.type.size != 0 ? parameter.type.size : 16));
         } else if (parameter.readOnly || !isNamedAsOutput(name)) {
-            // Integers are often indices, so they stay inside every guessed buffer.
-            const bool floating = isFloating(parameter.type.components.front().scalar);
+            // Integers are often indices, so they stay inside every guessed buffer. In a struct they stay 0.
+            const bool floating = parameter.type.isAggregate() || isFloating(parameter.type.components.front().scalar);
             buffer.init.form = Init::Random{"0", floating ? "1" : "100", std::to_string(position + 1)};
         }
         put(m_workspace.buffers, std::move(buffer));
@@ -292,8 +277,7 @@ private:
     const LaunchSpec m_old;
     const KernelInfo& m_kernel;
     bool m_isOnlyLaunch;
-    Shape m_group;
-    std::vector<Formula> m_axes;
+    GuessedSizes m_sizes;
 };
 
 /// Drops the guessed buffers and params that nothing mentions any more.

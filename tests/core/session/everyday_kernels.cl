@@ -116,3 +116,28 @@ kernel void assigned(global const float *in, global float *out) {
 kernel void single(global int *out) { out[0] = 42; }
 
 kernel void idle() {}
+
+kernel void picture(read_only image2d_t in, sampler_t how, write_only image2d_t out)
+{
+    int2 at = (int2)(get_global_id(0), get_global_id(1));
+    write_imagef(out, at, read_imagef(in, how, at));
+}
+
+uint labelAt(read_only image2d_t image, int2 at) { return read_imageui(image, at).x; }
+kernel void labels(read_only image2d_t in, global uint *out, int width)
+{
+    int2 at = (int2)(get_global_id(0), get_global_id(1));
+    out[at.y * width + at.x] = labelAt(in, at);
+}
+
+typedef enum { EULER, VERLET } Method;
+typedef struct { float3 pos; int neighbour; } Body;
+typedef struct { int n; float dt; Method method; union { float gain; int bits; }; float weights[3]; } Settings;
+kernel void bodies(global Body *all, Settings s)
+{
+    int i = get_global_id(0);
+    if (i < s.n)
+        all[i].pos.x = all[all[i].neighbour].pos.y * s.dt;
+}
+
+kernel void rows(global float (*table)[4]) { table[get_global_id(0)][3] = 1; }

@@ -32,9 +32,9 @@ private slots:
     {
         columns({"global", "local"});
         for (const char* kernel : {"saxpy", "stencil", "rowSums", "histogram", "vectors", "recast", "strided", "gather",
-                                   "chunks", "assigned"})
+                                   "chunks", "assigned", "bodies", "rows"})
             row(kernel, {"N", ""});
-        for (const char* kernel : {"transpose", "heat", "convolve", "grey"})
+        for (const char* kernel : {"transpose", "heat", "convolve", "grey", "picture", "labels"})
             row(kernel, {"W, H", ""});
         row("volume", {"W, H, D", ""});
         row("matmul", {"N, N", ""});
@@ -67,8 +67,9 @@ private slots:
 
     void picksTheFirstKernelThatItCanFill()
     {
-        const Job job = openJob(
-            m_scratch.write("k.cl", "kernel void a(read_only image2d_t i) {} kernel void z() {} kernel void b() {}"));
+        const Job job =
+            openJob(m_scratch.write("k.cl", "typedef struct { char c[1 << 20]; } Huge;\n"
+                                            "kernel void a(Huge h) {} kernel void z() {} kernel void b() {}"));
         const Report report = m_pipeline.perform(Goal::Inspect, job, nullptr, {});
         COMPARE_TEXT(launchesOf(*report.workspace).at(0).launch->kernel, "z");
     }
