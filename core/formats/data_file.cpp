@@ -1,85 +1,110 @@
 #include "core/formats/data_file.h"
 
-#include "core/formats/files.h"
-#include "core/formats/npy.h"
+#include "core/formats/data/arrays.h"
+#include "core/formats/data/convert.h"
+#include "core/formats/data/picture.h"
+#include "core/formats/data/pnm.h"
+#include "core/formats/data/saving.h"
+#include "core/formats/data/table.h"
 #include "core/model/error.h"
 #include "core/model/text.h"
 
-#include <cstring>
+#include <QCryptographicHash>
 
 namespace kiln {
 namespace {
 
 namespace fs = std::filesystem;
 
-bool isNpy(const fs::path& path)
+std::string keyOf(const DataFile& file, const std::string& identity)
 {
-    return lowerCase(path.extension().string()) == ".npy";
-}
-
-void readNpyHeader(DataFile& file)
-{
-    const NpyHeader header = parseNpyHeader(readPart(file.path, 0, longestNpyHeader));
-    const std::uint64_t bytes = elementCount({elementCount(header.shape), scalarSize(header.scalar)});
-    if (file.bytes - header.dataOffset < bytes)
-        refuse("It is cut short: its shape needs {}, and it has {}.", plural(bytes, "byte"),
-               formatCount(file.bytes - header.dataOffset));
-    file.offset = header.dataOffset;
-    file.bytes = bytes;
-    file.shape = header.shape.empty() ? Shape{1} : header.shape;
-    file.scalar = header.scalar;
-    if (header.bigEndian || header.fortranOrder)
-        refuse("Its byte order or axis order is not this machine's.");
-}
-
-/// Drops the fourth lane of three-lane vectors.
-void removePadding(const Type& type, Bytes& elements)
-{
-    const std::size_t used = type.components.size() * scalarSize(type.components.front().scalar);
-    const std::size_t count = elements.size() / type.size;
-    for (std::size_t i = 0; used != type.size && i < count; ++i)
-        std::memmove(&elements[i * used], &elements[i * type.size], used);
-    elements.resize(count * used);
+    const BufferLayout& layout = file.layout;
+    std::string text = fmt::format("{}\n{}\n{} {} {} {}", identity, file.scale ? file.scale->text() : "",
+                                   layout.image ? layout.image->format.text() : "", layout.count(), layout.type.size,
+                                   static_cast<int>(layout.type.kind));
+    for (const Component& component : layout.type.components)
+        text += fmt::format("\n{} {} {}", component.name, component.offset, scalarName(component.scalar));
+    return QCryptographicHash::hash(QByteArray::fromStdString(text), QCryptographicHash::Sha256).toHex().toStdString();
 }
 
 } // namespace
 
-void checkDataFileName(const fs::path& path)
+void completeLayout(BufferLayout& layout, const fs::path& path, const std::stop_token& stop)
 {
-    const std::string extension = lowerCase(path.extension().string());
-    if (!isNpy(path) && extension != ".bin" && extension != ".raw")
-        refuse("{} is not a kind of data file that this version of Kiln knows: use .npy, .bin or .raw.",
-               inQuotes(path.filename().string()));
+    const auto contents = contentsOf(path, stop);
+    if (layout.type.name.empty()) {
+        layout.type = ownType(*contents).value_or(Type());
+        // A shape that counts the channels asks for scalars.
+        if (contents->meaning == Contents::Meaning::Pixels && !layout.shape.empty()
+            && layout.count() > elementCount(contents->shape) && layout.shape.size() == 3)
+            layout.type = vectorType(layout.type.components.front().scalar);
+    }
+    if (!layout.type.name.empty() && layout.shape.empty())
+        layout.shape = shapeInElements(*contents, layout);
 }
 
-DataFile openDataFile(const fs::path& path)
+DataFile openDataFile(const fs::path& path, const BufferLayout& layout, const std::optional<Number>& scale,
+                      const std::stop_token& stop)
 {
-    checkDataFileName(path);
-    DataFile file{.path = path, .bytes = readableSize(path)};
-    file.array.key =
-        fmt::format("{} {} {}", path.string(), file.bytes, fs::last_write_time(path).time_since_epoch().count());
-    if (const Outcome outcome = isNpy(path) ? attempt([&] { readNpyHeader(file); }) : Outcome(); !outcome.ok())
-        refuse("Cannot use {}. {}", path.filename().string(), outcome.message);
+    DataFile file{path, layout, scale};
+    file.key = keyOf(file, identityOf(path));
+    const auto contents = contentsOf(path, stop);
+    if (contents->table && !layout.type.isOpaque())
+        checkCells(*contents, layout.type);
+    checkShape(*contents, layout);
+    if (!contents->table)
+        mappingOf(*contents, layout, scale);
     return file;
+}
+
+void readDataFile(const DataFile& file, const PieceSink& sink, const std::stop_token& stop)
+{
+    const std::string identity = identityOf(file.path);
+    const auto requireUnchanged = [&](bool isUnchanged) {
+        if (!isUnchanged)
+            refuse("{} changed while it was read. Run again.", file.path.filename().string());
+    };
+    const auto contents = contentsOf(file.path, stop);
+    requireUnchanged(keyOf(file, identity) == file.key && identityOf(file.path) == identity);
+    // Asked before each piece, so that the key never comes to stand for a mix of two versions.
+    const PieceSink checked = [&](Bytes piece) {
+        checkNotStopped(stop);
+        requireUnchanged(identityOf(file.path) == identity);
+        sink(std::move(piece));
+    };
+    if (contents->table)
+        return readTable(*contents, file, checked, stop);
+
+    Mapping mapping = mappingOf(*contents, file.layout, file.scale);
+    const std::size_t together = mapping.items;
+    Converter converter(*contents, std::move(mapping), file.scale, checked);
+    const PieceSink convert = [&](Bytes items) { converter.add(std::move(items)); };
+    switch (contents->storage) {
+    case Contents::Storage::Compressed: return readPicture(*contents, convert, stop);
+    case Contents::Storage::PlainPnm: return readPlainPnm(*contents, convert);
+    default: return readArray(*contents, together, convert, stop);
+    }
+}
+
+void checkDataFileName(const fs::path& path)
+{
+    const std::vector<std::string> known = dataFileExtensions(true);
+    const std::string extension = lowerCase(path.extension().string());
+    if (extension.empty() || !contains(known, extension.substr(1)))
+        refuse("{} is not a kind of file that Kiln saves: use .{}.", inQuotes(path.filename().string()),
+               fmt::join(known, ", ."));
 }
 
 void saveDataFile(const fs::path& path, const BufferLayout& layout, const ElementSource& source)
 {
     checkDataFileName(path);
     writeAtomically(path, [&](const ByteSink& write) {
-        const Type& type = layout.type;
-        if (isNpy(path)) {
-            Shape shape = layout.shape;
-            if (type.components.size() > 1)
-                shape.push_back(type.components.size());
-            write(printNpyHeader(type.components.front().scalar, shape));
-        }
-        const std::uint64_t step = std::max<std::uint64_t>((std::uint64_t{8} << 20) / type.size, 1);
-        for (std::uint64_t first = 0; first < layout.count(); first += step) {
-            Bytes elements = source(first, step);
-            if (isNpy(path))
-                removePadding(type, elements);
-            write({reinterpret_cast<const char*>(elements.data()), elements.size()});
+        switch (*formatOf(path)) {
+        case FileFormat::Npy: return writeNpy(layout, source, write);
+        case FileFormat::Picture: return writePng(layout, source, write);
+        case FileFormat::Table:
+            return writeTable(layout, source, lowerCase(path.extension().string()) == ".tsv" ? '\t' : ',', write);
+        default: return writeRaw(layout, source, write);
         }
     });
 }

@@ -3,22 +3,40 @@
 #include "core/model/plan.h"
 
 #include <filesystem>
+#include <stop_token>
+
+// Buffers from files and into files. docs/data-files.md has the formats.
 
 namespace kiln {
 
-/// Where a data file's numbers lie and what they are, read from its header alone.
+/// By the name alone.
+bool isDataFile(const std::filesystem::path& path);
+/// In lower case, without the dot.
+std::vector<std::string> dataFileExtensions(bool forSaving);
+/// The RGBA format that holds a picture's values. Absent for any other file, and for one that cannot be read.
+std::optional<ImageFormat> pictureFormat(const std::filesystem::path& path);
+
+/// Gives a layout the type and the shape that it lacks (an empty name, no axes), as far as the file tells them.
+void completeLayout(BufferLayout& layout, const std::filesystem::path& path, const std::stop_token& stop = {});
+
+/// A file that is known to fit a buffer.
 struct DataFile
 {
     std::filesystem::path path;
-    std::uint64_t offset = 0;
-    std::uint64_t bytes = 0;
-    Shape shape; ///< in scalars; empty for a raw file
-    Generator::Array array; ///< its key changes whenever the file does
-    std::optional<Scalar> scalar; ///< absent for raw bytes in the buffer's own layout
+    BufferLayout layout;
+    std::optional<Number> scale;
+    std::string key; ///< changes whenever the converted bytes may
+    std::string place; ///< the workspace entry that names the file
 };
 
-/// By the extension: .npy, or raw .bin and .raw.
-DataFile openDataFile(const std::filesystem::path& path);
+/// Checks all that can be checked without converting. Cheap when asked again about an unchanged file.
+DataFile openDataFile(const std::filesystem::path& path, const BufferLayout& layout,
+                      const std::optional<Number>& scale = {}, const std::stop_token& stop = {});
+
+using PieceSink = std::function<void(Bytes)>;
+
+/// Gives the buffer's bytes in order, a few MiB at a time. A value that does not fit is an Error with its position.
+void readDataFile(const DataFile& file, const PieceSink& sink, const std::stop_token& stop = {});
 
 /// Gives `count` elements from `first` on.
 using ElementSource = std::function<Bytes(std::uint64_t first, std::uint64_t count)>;
@@ -26,7 +44,7 @@ using ElementSource = std::function<Bytes(std::uint64_t first, std::uint64_t cou
 /// Refuses a name whose extension saveDataFile() does not know.
 void checkDataFileName(const std::filesystem::path& path);
 
-/// Writes a buffer, a piece at a time. In .npy, a vector's lanes are the last axis.
+/// Writes a buffer, a piece at a time. If that fails, an older file stays as it was.
 void saveDataFile(const std::filesystem::path& path, const BufferLayout& layout, const ElementSource& source);
 
 } // namespace kiln

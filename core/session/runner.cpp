@@ -1,6 +1,5 @@
 #include "core/session/runner.h"
 
-#include "core/formats/files.h"
 #include "core/model/text.h"
 
 #include <atomic>
@@ -12,24 +11,21 @@ using Phase = RunProgress::Phase;
 
 void sendData(const PreparedRun& run, Driver& driver, const Control& control)
 {
-    constexpr std::uint64_t pieceBytes = std::uint64_t{8} << 20;
     const ipc::CallOptions options{control.stop, control.timeout};
     ipc::KeepArrays keep;
     for (const DataFile& file : run.dataFiles)
-        keep.keys.push_back(file.array.key);
+        keep.keys.push_back(file.key);
     const std::vector<std::string> missing = driver.ask(keep, options).keys;
     for (const DataFile& file : run.dataFiles) {
-        if (!contains(missing, file.array.key))
+        if (!contains(missing, file.key))
             continue;
         control.announce("Reading " + file.path.filename().string());
-        for (std::uint64_t done = 0; done < file.bytes; done += pieceBytes) {
-            const std::uint64_t count = std::min(pieceBytes, file.bytes - done);
-            const std::string piece = readPart(file.path, file.offset + done, count);
-            if (piece.size() != count)
-                refuse("{} changed while it was read. Run again.", file.path.string());
-            const auto bytes = std::as_bytes(std::span(piece));
-            driver.ask(ipc::PutArray{file.array.key, file.bytes, {bytes.begin(), bytes.end()}}, options);
-        }
+        const auto send = [&](Bytes piece) {
+            driver.ask(ipc::PutArray{file.key, file.layout.bytes(), std::move(piece)}, options);
+        };
+        if (file.layout.bytes() == 0)
+            send({});
+        at(file.place, [&] { readDataFile(file, send, control.stop); });
     }
 }
 

@@ -22,7 +22,7 @@ if(KILN_SANITIZE)
     add_link_options(-fsanitize=address,undefined)
 endif()
 
-# A program loads only the shared libraries that it calls: the command line starts without Qt GUI.
+# A program loads only the shared libraries that it calls.
 add_link_options(LINKER:--as-needed)
 
 find_program(CCACHE ccache)

@@ -1,7 +1,7 @@
 kiln_core_test(expression model/test_expression.cpp rapidcheck)
 kiln_core_test(data data/test_data.cpp kiln_data rapidcheck)
 kiln_core_test(workspace_file formats/test_workspace_file.cpp kiln_formats rapidcheck)
-kiln_core_test(files formats/test_files.cpp kiln_formats kiln_data rapidcheck)
+kiln_core_test(files formats/test_files.cpp kiln_formats)
 kiln_core_test(build_log formats/test_build_log.cpp kiln_formats)
 kiln_core_test(ipc ipc/test_ipc.cpp kiln_ipc)
 kiln_core_test(signatures language/test_signatures.cpp kiln_language)

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/formats/data/mapping.h"
+
+namespace kiln {
+
+/// Writes a file's number as a scalar, or refuses it. A scaled number is rounded if the scalar is an integer.
+void convertNumber(const Number& value, const std::optional<Number>& scale, Scalar scalar, std::byte* to);
+
+/// Turns a file's items into a buffer's bytes, in whatever portions they arrive.
+class Converter
+{
+public:
+    Converter(const Contents& contents, Mapping mapping, const std::optional<Number>& scale, PieceSink sink);
+
+    void add(Bytes items);
+
+private:
+    Bytes convert(const std::byte* items, std::size_t groups) const;
+    [[noreturn]] void refuseAt(std::uint64_t group, const Move& move, const std::byte* number) const;
+
+    const Contents& m_contents;
+    Mapping m_mapping;
+    std::optional<Number> m_scale;
+    PieceSink m_sink;
+    std::size_t m_stride; ///< a group's bytes in the file
+    bool m_isCopy;
+    std::uint64_t m_done = 0; ///< groups
+    Bytes m_rest; ///< the start of a group
+};
+
+} // namespace kiln

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/formats/data/contents.h"
+
+namespace kiln {
+
+/// A picture is decoded and encoded whole.
+constexpr std::uint64_t largestPictureBytes = std::uint64_t{2} << 30;
+
+/// PNG, JPEG or BMP, whatever the extension says.
+Contents examinePicture(const std::filesystem::path& path, const std::stop_token& stop);
+void readPicture(const Contents& contents, const PieceSink& sink, const std::stop_token& stop);
+
+Contents pictureContents(const std::filesystem::path& path, Shape shape, std::size_t channels, unsigned white);
+
+/// What each of a pixel's `lanes` in a buffer stands for: r, g, b, a, l for grey, or x for nothing.
+std::string channelsOf(const BufferLayout& layout, std::size_t lanes);
+
+} // namespace kiln

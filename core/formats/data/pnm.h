@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/formats/data/contents.h"
+
+// PGM and PPM. Qt's reader would stretch or cut their values to 8 bits.
+
+namespace kiln {
+
+Contents examinePnm(const std::filesystem::path& path);
+
+/// Gives the pixels of a file that has them as text.
+void readPlainPnm(const Contents& contents, const PieceSink& sink);
+
+} // namespace kiln

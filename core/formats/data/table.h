@@ -1,0 +1,45 @@
+#pragma once
+
+#include "core/formats/data/contents.h"
+
+#include <map>
+
+// CSV, TSV and plain text.
+
+namespace kiln {
+
+/// What one pass over a table has shown.
+struct Table
+{
+    /// A row above the numbers that may name the columns.
+    struct Heading
+    {
+        std::uint64_t row = 0;
+        std::vector<std::string> names;
+        bool isComment = false;
+    };
+    struct Fault
+    {
+        std::uint64_t row = 0;
+        std::string message;
+    };
+
+    char separator = ','; ///< a space stands for any run of blanks
+    std::uint64_t firstRow = 0; ///< of the numbers; rows count from 1, as a spreadsheet shows them
+    std::uint64_t rows = 0;
+    std::size_t columns = 0;
+    std::vector<Heading> headings;
+    std::map<std::size_t, Fault> faults; ///< each column's first; it counts only if the column is used
+};
+
+Contents examineTable(const std::filesystem::path& path, const std::stop_token& stop);
+
+/// The column for each of the type's components, if a header names them. Empty if the numbers go in order.
+std::vector<std::size_t> namedColumns(const Contents& contents, const Type& type);
+
+/// Refuses a table that has anything but numbers in the columns that the type takes.
+void checkCells(const Contents& contents, const Type& type);
+
+void readTable(const Contents& contents, const DataFile& file, const PieceSink& sink, const std::stop_token& stop);
+
+} // namespace kiln

@@ -1,0 +1,170 @@
+#include "core/formats/data/table_cells.h"
+
+#include "core/formats/data/convert.h"
+#include "core/model/error.h"
+#include "core/model/text.h"
+
+#include <charconv>
+#include <cmath>
+#include <cstring>
+
+namespace kiln {
+namespace {
+
+constexpr std::string_view digits = "0123456789";
+
+constexpr bool isDigit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+std::size_t takeDigits(std::string_view& text)
+{
+    const auto count = static_cast<std::size_t>(std::ranges::find_if_not(text, isDigit) - text.begin());
+    text.remove_prefix(count);
+    return count;
+}
+
+void takeSign(std::string_view& text)
+{
+    if (text.starts_with('-') || text.starts_with('+'))
+        text.remove_prefix(1);
+}
+
+template<typename T>
+bool parse(std::string_view text, T& value)
+{
+    const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+    return error == std::errc{} && end == text.end();
+}
+
+/// The integer that the text stands for exactly, however it is written: 12, 12.0, 1.2e1.
+std::optional<Number> exactInteger(std::string_view text)
+{
+    if (std::int64_t value = 0; parse(text, value))
+        return value;
+    const std::size_t e = std::min(text.find_first_of("eE"), text.size());
+    std::int16_t exponent = 0;
+    if (e < text.size() && !parse(text.substr(e + (text.substr(e + 1).starts_with('+') ? 2 : 1)), exponent))
+        return std::nullopt;
+    std::string whole(text.substr(0, e));
+    std::ptrdiff_t zeros = exponent;
+    if (const auto point = whole.find('.'); point != std::string::npos) {
+        whole.erase(point, 1);
+        zeros -= static_cast<std::ptrdiff_t>(whole.size() - point);
+    }
+    for (; zeros < 0 && whole.ends_with('0'); ++zeros)
+        whole.pop_back();
+    if (zeros < 0 || zeros > 20)
+        return std::nullopt;
+    whole.append(zeros, '0');
+    if (std::int64_t value = 0; parse(whole, value))
+        return value;
+    std::uint64_t value = 0;
+    return parse(whole, value) ? std::optional<Number>(value) : std::nullopt;
+}
+
+double realOf(std::string_view text)
+{
+    double value = 0;
+    const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+    if (end != text.end() || error == std::errc::invalid_argument)
+        refuse("{}", explainCell(text));
+    if (error == std::errc{})
+        return value;
+    if (lowerCase(text).find("e-") == std::string::npos)
+        refuse("{} is too large for any type.", inQuotes(text));
+    return text.starts_with('-') ? -0.0 : 0.0;
+}
+
+} // namespace
+
+Spelling spellingOf(std::string_view cell)
+{
+    takeSign(cell);
+    if (cell.empty())
+        return {};
+    if (cell.front() > '9')
+        return {cell.size() <= 8 && contains(std::array{"nan", "inf", "infinity"}, lowerCase(cell))};
+    const bool startsWithZero = cell.front() == '0';
+    const std::size_t before = takeDigits(cell);
+    Spelling spelling;
+    std::size_t after = 0;
+    if (cell.starts_with('.') || cell.starts_with(',')) {
+        spelling.mark = cell.front();
+        cell.remove_prefix(1);
+        after = takeDigits(cell);
+    }
+    if (before + after == 0 || (spelling.mark == ',' && (before == 0 || after == 0)))
+        return {};
+    spelling.mayBeThousands = cell.empty() && after == 3 && before >= 1 && before <= 3 && !startsWithZero;
+    if (cell.starts_with('e') || cell.starts_with('E')) {
+        cell.remove_prefix(1);
+        takeSign(cell);
+        if (takeDigits(cell) == 0)
+            return {};
+    }
+    spelling.isNumber = cell.empty();
+    return spelling;
+}
+
+bool isSpreadsheetError(std::string_view cell)
+{
+    if (cell.size() < 3 || cell.front() != '#')
+        return false;
+    if (cell.find_first_not_of('#') == std::string_view::npos)
+        return true;
+    const bool isShouted = std::ranges::none_of(cell, [](char c) { return c == ' ' || (c >= 'a' && c <= 'z'); });
+    return isShouted && (cell.ends_with('!') || cell.ends_with('?') || cell.size() <= 4);
+}
+
+bool resemblesValue(std::string_view cell)
+{
+    const std::string word = lowerCase(cell);
+    if (isSpreadsheetError(cell) || contains(std::array{"n/a", "na", "null", "none", "-", "?", "true", "false"}, word))
+        return true;
+    const auto digit = word.find_first_of(digits);
+    if (digit != std::string::npos)
+        return digit < word.find_first_of("abcdefghijklmnopqrstuvwxyz_");
+    return word.starts_with("\xef\xbc") && word.size() > 2 && (word[2] & 0xf0) == 0x90; // a full-width digit
+}
+
+std::string explainCell(std::string_view cell)
+{
+    if (cell.empty())
+        return "The cell is empty. Give it a number, or nan.";
+    if (isSpreadsheetError(cell))
+        return fmt::format("{} is a spreadsheet's error, not a number. Mend the cell and save again.", inQuotes(cell));
+    std::string bare(cell);
+    for (const std::string_view separator : {",", ".", " ", "'", "\u00a0", "\u202f", "\u2019"})
+        bare = replaced(bare, separator, "");
+    if (spellingOf(bare).isNumber)
+        return fmt::format("{} is not a plain number. Save the numbers without thousands separators.", inQuotes(cell));
+    if (cell.starts_with("\u2212") || cell.starts_with("\u2013"))
+        return fmt::format("{} has a typographic minus sign. Replace it with -.", inQuotes(cell));
+    return fmt::format("{} is not a number. Write numbers as -12.5 or 1e3, and put # before a line that is no data.",
+                       inQuotes(cell));
+}
+
+void storeCell(std::string_view cell, const std::optional<Number>& scale, Scalar scalar, std::byte* to)
+{
+    if (cell.starts_with('+'))
+        cell.remove_prefix(1);
+    std::string pointed;
+    if (contains(cell, ','))
+        cell = pointed = replaced(cell, ",", ".");
+    // Through a double, a float would be rounded twice.
+    if (float value = 0; scalar == Scalar::Float && !scale && parse(cell, value)) {
+        std::memcpy(to, &value, sizeof(value));
+        return;
+    }
+    if (const auto integer = isFloating(scalar) ? std::nullopt : exactInteger(cell))
+        return convertNumber(*integer, scale, scalar, to);
+    const double real = realOf(cell);
+    // Here a double would round away the very digits that keep the number from fitting.
+    if (!isFloating(scalar) && !scale && real != 0 && std::isfinite(real) && real == std::floor(real))
+        refuse("{} does not fit the type {}.", inQuotes(cell), scalarName(scalar));
+    convertNumber(real, scale, scalar, to);
+}
+
+} // namespace kiln

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "core/model/types.h"
+
+namespace kiln {
+
+/// How a cell spells its number.
+struct Spelling
+{
+    bool isNumber = false;
+    char mark = 0; ///< the decimal point or comma, if it has one
+    bool mayBeThousands = false; ///< as 1,234 and 12.500 may
+};
+
+Spelling spellingOf(std::string_view cell);
+
+/// #N/A, #DIV/0! and their translations, or the ### of a column that is too narrow.
+bool isSpreadsheetError(std::string_view cell);
+
+/// Whether a cell that is no number seems meant as one, rather than as a name: n/a, 1,234.5, (3), 12 kg.
+bool resemblesValue(std::string_view cell);
+
+/// Why the cell is no number, and what to do.
+std::string explainCell(std::string_view cell);
+
+/// Writes a cell's number, with either decimal mark, as a scalar. Anything else is an Error.
+void storeCell(std::string_view cell, const std::optional<Number>& scale, Scalar scalar, std::byte* to);
+
+} // namespace kiln

@@ -1,0 +1,238 @@
+#include "core/formats/data/table.h"
+#include "core/formats/data/table_cells.h"
+#include "core/formats/data/table_rows.h"
+#include "core/model/error.h"
+#include "core/model/text.h"
+
+namespace kiln {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t mostHeadings = 100;
+
+template<typename Test>
+std::size_t countCells(const Row& row, const Test& test)
+{
+    std::size_t count = 0;
+    for (std::size_t column = 0; column < row.size(); ++column)
+        count += test(row[column]) ? 1 : 0;
+    return count;
+}
+
+std::size_t numbersIn(const Row& row)
+{
+    return countCells(row, [](std::string_view cell) { return spellingOf(cell).isNumber; });
+}
+
+/// How many numbers the first rows have when split at this separator, and whether it splits any that has one.
+std::pair<std::size_t, bool> trial(const fs::path& path, char separator, const std::stop_token& stop)
+{
+    std::size_t numbers = 0, rows = 0;
+    bool splits = false;
+    const auto count = [&](const Row& row) {
+        const std::size_t found = row.isComment ? 0 : numbersIn(row);
+        numbers += found;
+        splits |= found > 0 && row.written > 1;
+        return row.isComment || (++rows < 2 * mostHeadings && numbers < 10'000);
+    };
+    attempt([&] { forEachRow(path, separator, count, stop); }); // a fault of the file itself will come up again
+    return {numbers, splits};
+}
+
+char findSeparator(const fs::path& path, const std::stop_token& stop)
+{
+    const std::string extension = lowerCase(path.extension().string());
+    std::size_t most = 0;
+    char best = 0;
+    // Commas come after semicolons and tabs, between which they are decimal commas. Beside any of the three, a space
+    // is more likely inside a number or a title.
+    for (const char separator : {';', '\t', ',', ' '}) {
+        const auto [numbers, splits] = trial(path, separator, stop);
+        if (splits && numbers > most && (separator != ' ' || best == 0 || extension == ".txt")) {
+            most = numbers;
+            best = separator;
+        }
+    }
+    return best != 0 ? best : extension == ".tsv" ? '\t' : ',';
+}
+
+/// Takes a table's rows in turn.
+class Survey
+{
+public:
+    Survey(char separator, bool isDeclared)
+        : m_table{separator}
+        , m_isDeclared(isDeclared)
+    {
+    }
+
+    void add(const Row& row)
+    {
+        // A row of bare separators is a blank line. One empty cell in quotes is how a single column lacks a value.
+        if (row.size() == 0 && (row.isComment || row.written != 1 || m_table.columns != 1))
+            return;
+        if (m_table.rows == 0 && (row.isComment || numbersIn(row) == 0))
+            return addHeading(row);
+        if (row.isComment)
+            return;
+        if (m_table.rows == 0)
+            begin(row);
+        addNumbers(row);
+    }
+
+    Table finish()
+    {
+        if (m_table.rows == 0)
+            refuseWithoutNumbers();
+        checkMarks();
+        return std::move(m_table);
+    }
+
+private:
+    /// A cell that shows something about the decimal mark.
+    struct Witness
+    {
+        std::uint64_t row = 0;
+        std::size_t column = 0;
+        std::string text;
+        bool isProven = false; ///< some cell's mark cannot be a thousands separator
+    };
+
+    void addHeading(const Row& row)
+    {
+        auto& headings = m_table.headings;
+        if (row.isComment && !headings.empty() && headings.back().isComment)
+            headings.pop_back(); // numpy.savetxt puts the names last
+        if (headings.size() == mostHeadings)
+            refuseWithoutNumbers();
+        headings.push_back({row.number, {}, row.isComment});
+        for (std::size_t column = 0; column < row.size(); ++column)
+            headings.back().names.emplace_back(row[column]);
+    }
+
+    [[noreturn]] void refuseWithoutNumbers() const
+    {
+        for (const Table::Heading& heading : m_table.headings) {
+            const auto cell = std::ranges::find_if(heading.names, resemblesValue);
+            if (!heading.isComment && cell != heading.names.end())
+                refuse("Row {}, column {}: {}", heading.row, cell - heading.names.begin() + 1, explainCell(*cell));
+        }
+        refuse("It has no numbers{}. Cells are separated by commas, semicolons, tabs or spaces.",
+               m_table.headings.size() == mostHeadings ? fmt::format(" in its first {} rows", mostHeadings) : "");
+    }
+
+    /// Settles the number of columns, and makes sure that no row of data has been taken for a heading.
+    void begin(const Row& first)
+    {
+        m_table.firstRow = first.number;
+        m_table.columns = first.size();
+        m_widthRow = first.number;
+        const Table::Heading* widest = nullptr;
+        for (const Table::Heading& heading : m_table.headings) {
+            if (heading.isComment)
+                continue;
+            const auto isValue = [&](const std::string& cell) {
+                // Below a header, "about 5" is no second title.
+                const auto isNumber = [](const std::string& word) { return spellingOf(word).isNumber; };
+                return resemblesValue(cell) || (widest && std::ranges::any_of(split(cell, ' '), isNumber));
+            };
+            if (heading.names.size() == first.size() && std::ranges::all_of(heading.names, isValue))
+                refuse("Row {}, column 1: {}", heading.row, explainCell(heading.names.front()));
+            if (!widest || heading.names.size() >= widest->names.size())
+                widest = &heading;
+        }
+        const std::size_t names = widest ? widest->names.size() : 0;
+        // Between spaces, a title's words cannot be told from names.
+        if (names > 1 && m_table.separator != ' ') {
+            m_table.columns = names;
+            m_widthRow = widest->row;
+        }
+        m_maySplitNumbers = names == 1 && m_table.columns == 2 && m_table.separator == ',' && !m_isDeclared;
+    }
+
+    void addNumbers(const Row& row)
+    {
+        const std::size_t columns = m_table.columns;
+        if (row.size() > columns || row.written < columns)
+            refuseRagged(row);
+        ++m_table.rows;
+        for (std::size_t column = 0; column < columns; ++column) {
+            const std::string_view cell = row[column];
+            const Spelling spelling = spellingOf(cell);
+            if (!spelling.isNumber || (spelling.mark == ',' && m_table.separator == ' ')) {
+                if (m_table.faults.size() < mostFaults && !m_table.faults.contains(column))
+                    m_table.faults[column] = {row.number, explainCell(cell)};
+            } else if (spelling.mark != 0) {
+                Witness& witness = spelling.mark == ',' ? m_comma : m_point;
+                if (witness.row == 0)
+                    witness = {row.number, column, std::string(cell)};
+                witness.isProven |= !spelling.mayBeThousands;
+            }
+        }
+        m_maySplitNumbers = m_maySplitNumbers && m_point.row == 0 && m_comma.row == 0
+                         && row[1].find_first_not_of("0123456789") == std::string_view::npos;
+    }
+
+    [[noreturn]] void refuseRagged(const Row& row) const
+    {
+        refuse("Row {} has {}, and row {} has {}. Every row needs the same number.{} Put # before a line that is no "
+               "data.",
+               row.number, plural(row.size() > m_table.columns ? row.size() : row.written, "cell"), m_widthRow,
+               m_table.columns,
+               m_table.separator == ',' ? " If the commas are decimal commas, add a first line sep=; to say so." : "");
+    }
+
+    void checkMarks() const
+    {
+        if (m_maySplitNumbers)
+            refuse(
+                "It has one name above two columns, so the comma in row {} may be a decimal comma. Add a first line: "
+                "\"sep=;\" if it is, or \"sep=,\" if there are two columns.",
+                m_table.firstRow);
+        if (m_comma.row != 0 && m_point.row != 0)
+            refuse("Row {}, column {} has {} with a comma, and row {}, column {} has {} with a point. Save the numbers "
+                   "with one decimal mark and without thousands separators.",
+                   m_comma.row, m_comma.column + 1, inQuotes(m_comma.text), m_point.row, m_point.column + 1,
+                   inQuotes(m_point.text));
+        // Spreadsheets write semicolons where the comma is the decimal mark, and the point then separates thousands.
+        const Witness& odd = m_table.separator == ';' ? m_point : m_comma;
+        if (odd.row != 0 && !odd.isProven)
+            refuse("Row {}, column {}: {} may have a thousands separator or a decimal mark. Remove thousands "
+                   "separators, or write {}0 to show that it is a fraction.",
+                   odd.row, odd.column + 1, inQuotes(odd.text), odd.text);
+    }
+
+    static constexpr std::size_t mostFaults = 1 << 16;
+
+    Table m_table;
+    bool m_isDeclared;
+    std::uint64_t m_widthRow = 0;
+    Witness m_point, m_comma;
+    bool m_maySplitNumbers = false; ///< the two columns may be one, with decimal commas
+};
+
+} // namespace
+
+Contents examineTable(const fs::path& path, const std::stop_token& stop)
+{
+    const std::optional<char> declared = declaredSeparator(path);
+    const char separator = declared ? *declared : findSeparator(path, stop);
+    Survey survey(separator, declared.has_value());
+    const auto add = [&](const Row& row) {
+        survey.add(row);
+        return true;
+    };
+    forEachRow(path, separator, add, stop);
+    auto table = std::make_shared<Table>(survey.finish());
+    Shape shape{table->rows, table->columns};
+    if (contains(shape, 1U))
+        shape = {elementCount(shape)};
+    return {.path = path,
+            .storage = Contents::Storage::Table,
+            .item = vectorType(Scalar::Float),
+            .shape = shape,
+            .table = std::move(table)};
+}
+
+} // namespace kiln
