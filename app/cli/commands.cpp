@@ -215,7 +215,7 @@ private:
             return result.buffers.at(bufferIndex(*m_job.workspace, name)).layout;
         };
         for (const std::string& buffer : m_options.statistics)
-            m_answer.statistics.push_back({layoutOf(buffer), data.summarise(buffer)});
+            m_answer.statistics.push_back({layoutOf(buffer), data.ask(query::Summary{{buffer}})});
         for (const std::string& save : m_options.saves) {
             const auto [buffer, file] = splitSetting("--save", save, "BUFFER=FILE");
             data.save(layoutOf(buffer), file);

@@ -41,10 +41,14 @@ int main(int argc, char**)
                               {request.stepwise, request.isInteractive,
                                [&](const RunProgress& progress) { server.notify(progress); }});
         },
-        [&](ReadBuffer& request) -> Message {
-            return BufferData{engine.read(request.run, request.buffer, request.first, request.count)};
+        [&](ScanSlice& request) -> Message {
+            Scanner& scanner = engine.scanner(request.run);
+            for (const std::uint64_t id : request.dropped)
+                scanner.drop(id);
+            if (request.query)
+                scanner.start(request.id, *request.query, request.path);
+            return scanner.advance(request.id);
         },
-        [&](Summarise& request) -> Message { return engine.summarise(request.run, request.buffer); },
         [](auto&) -> Message { refuse("kiln-worker does not take this request."); },
     };
     server.serve([&](Message& request) { return std::visit(answer, request); });

@@ -1,31 +1,11 @@
 #include "core/data/compare.h"
 
-#include "core/data/ordinal.h"
+#include "core/data/deviation.h"
 
-#include <cmath>
 #include <cstring>
 
 namespace kiln {
 namespace {
-
-template<typename T>
-bool matches(T actual, T expected, const Tolerance& tolerance)
-{
-    const auto wanted = static_cast<double>(expected);
-    Int128 steps = 0;
-    double distance = 0;
-    if constexpr (std::is_integral_v<T>) {
-        steps = Int128{std::max(actual, expected)} - std::min(actual, expected);
-        distance = static_cast<double>(steps);
-    } else {
-        const auto got = static_cast<double>(actual);
-        if (!std::isfinite(got) || !std::isfinite(wanted))
-            return got == wanted || (std::isnan(got) && std::isnan(wanted));
-        steps = Int128{ordinal(std::max(actual, expected))} - ordinal(std::min(actual, expected));
-        distance = std::abs(got - wanted);
-    }
-    return steps <= tolerance.ulp || distance <= tolerance.absolute + tolerance.relative * std::abs(wanted);
-}
 
 bool matches(const Type& type, const std::byte* actual, const std::byte* expected, const Tolerance& tolerance)
 {
@@ -34,7 +14,7 @@ bool matches(const Type& type, const std::byte* actual, const std::byte* expecte
             T wanted{};
             std::memcpy(&got, actual + component.offset, sizeof(T));
             std::memcpy(&wanted, expected + component.offset, sizeof(T));
-            return matches(got, wanted, tolerance);
+            return deviationOf(got, wanted).isWithin(tolerance);
         });
     });
 }

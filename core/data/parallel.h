@@ -8,12 +8,18 @@
 
 namespace kiln {
 
-/// Calls `work(first, count)` on slices of 0..total, one a core. If several throw, the earliest slice's error wins.
-template<typename Work>
-void inParallel(std::uint64_t total, const Work& work)
+inline std::uint64_t coreCount()
 {
-    constexpr std::uint64_t smallestSlice = 1 << 15;
-    const std::uint64_t cores = std::max(1U, std::thread::hardware_concurrency());
+    static const std::uint64_t cores = std::max(1U, std::thread::hardware_concurrency());
+    return cores;
+}
+
+/// Calls `work(first, count)` on slices of 0..total, one a core. If several throw, the earliest slice's error wins.
+/// `itemBytes` is how much reading an item is worth, since a thread only pays for a slice of some size.
+template<typename Work>
+void inParallel(std::uint64_t total, std::uint64_t itemBytes, const Work& work, std::uint64_t cores = coreCount())
+{
+    const std::uint64_t smallestSlice = (std::uint64_t{1} << 20) / std::max<std::uint64_t>(itemBytes, 1) + 1;
     const std::uint64_t slice = std::max(smallestSlice, (total + cores - 1) / cores);
     std::vector<std::future<void>> others;
     for (std::uint64_t first = slice; first < total; first += slice)
@@ -21,6 +27,13 @@ void inParallel(std::uint64_t total, const Work& work)
     work(std::uint64_t{0}, std::min(slice, total));
     for (auto& other : others)
         other.get();
+}
+
+/// For items that take some computing each.
+template<typename Work>
+void inParallel(std::uint64_t total, const Work& work)
+{
+    inParallel(total, 32, work);
 }
 
 } // namespace kiln

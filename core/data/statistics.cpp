@@ -1,76 +1,127 @@
 #include "core/data/statistics.h"
 
+#include "core/data/deviation.h"
+#include "core/data/parallel.h"
+
 #include <cmath>
 #include <cstring>
 #include <limits>
+#include <map>
+#include <mutex>
 
 namespace kiln {
 namespace {
 
-bool isLess(const Number& a, const Number& b)
+using Part = StatisticsBuilder::Part;
+
+/// For 64-bit integers, which a double cannot hold.
+template<typename T>
+Part widePartOf(const Column& column)
 {
-    return a.isInteger() && b.isInteger() ? a.integer() < b.integer() : a.real() < b.real();
+    T pivot{};
+    std::memcpy(&pivot, column.start, sizeof(T));
+    T least = pivot;
+    T most = pivot;
+    Figures figures{.finite = column.count};
+    for (std::size_t i = 0; i < column.count; ++i) {
+        T value{};
+        std::memcpy(&value, column.start + i * column.stride, sizeof(T));
+        least = std::min(least, value);
+        most = std::max(most, value);
+        figures.zero += value == 0 ? 1 : 0;
+        // By halves, which cannot overflow.
+        const auto upper = static_cast<std::int64_t>(value >> 32) - static_cast<std::int64_t>(pivot >> 32);
+        const auto lower = std::int64_t{static_cast<std::uint32_t>(value)} - static_cast<std::uint32_t>(pivot);
+        const double distance = static_cast<double>(upper) * 0x1p32 + static_cast<double>(lower);
+        figures.sum += distance;
+        figures.squares += distance * distance;
+    }
+    return {figures, least, most, pivot};
+}
+
+Part partOf(const Column& column)
+{
+    if (column.scalar == Scalar::Long)
+        return widePartOf<std::int64_t>(column);
+    if (column.scalar == Scalar::ULong)
+        return widePartOf<std::uint64_t>(column);
+    Block block;
+    const Figures figures = figuresOf(load(column, block));
+    const auto number = [&](double value) {
+        return isFloating(column.scalar) ? Number(value) : Number(static_cast<std::int64_t>(value));
+    };
+    return {figures, number(figures.min), number(figures.max), figures.pivot};
 }
 
 } // namespace
 
-// Two passes over the chunk, merged into the total by Chan's formula: a large mean costs the deviation no digits.
-template<typename T>
-void StatisticsBuilder::addComponent(std::span<const std::byte> elements, std::size_t offset, std::size_t stride)
+void StatisticsBuilder::add(const Type& type, std::span<const std::byte> elements,
+                            std::optional<std::uint32_t> component)
 {
-    using Exact = std::conditional_t<std::is_integral_v<T>, T, double>;
-    const auto forEach = [&](auto&& use) {
-        for (std::size_t at = offset; at < elements.size(); at += stride) {
-            T value{};
-            std::memcpy(&value, &elements[at], sizeof(T));
-            use(static_cast<Exact>(value), static_cast<double>(value));
-        }
-    };
-    Exact least = std::numeric_limits<Exact>::max();
-    Exact most = std::numeric_limits<Exact>::lowest();
-    std::uint64_t count = 0;
-    double sum = 0;
-    forEach([&](Exact exact, double real) {
-        if (!std::isfinite(real)) {
-            ++(std::isnan(real) ? m_total.nan : m_total.infinite);
-            return;
-        }
-        least = std::min(least, exact);
-        most = std::max(most, exact);
-        m_total.zero += real == 0 ? 1 : 0;
-        sum += real;
-        ++count;
+    std::mutex mutex;
+    std::map<std::uint64_t, StatisticsBuilder> slices; // merged in order, so that the last digit never varies
+    inParallel(elements.size() / type.size, type.size, [&](std::uint64_t first, std::uint64_t count) {
+        StatisticsBuilder slice;
+        forEachBlock(type, component, elements.subspan(first * type.size, count * type.size),
+                     [&](const Column& column) { slice.add(partOf(column)); });
+        const std::scoped_lock lock(mutex);
+        slices[first] = slice;
     });
-    if (count == 0)
-        return;
-    const double mean = sum / static_cast<double>(count);
-    double squares = 0;
-    forEach([&](Exact, double real) { squares += std::isfinite(real) ? (real - mean) * (real - mean) : 0; });
-
-    if (m_finite == 0 || isLess(least, m_total.min))
-        m_total.min = least;
-    if (m_finite == 0 || isLess(m_total.max, most))
-        m_total.max = most;
-    const double share = static_cast<double>(count) / static_cast<double>(m_finite + count);
-    const double shift = mean - m_total.mean;
-    m_squares += squares + shift * (shift * static_cast<double>(m_finite)) * share;
-    m_total.mean += shift * share;
-    m_finite += count;
+    for (const auto& [first, slice] : slices)
+        merge(slice);
 }
 
-void StatisticsBuilder::add(const Type& type, std::span<const std::byte> elements)
+void StatisticsBuilder::add(const Part& part)
 {
-    for (const Component& component : type.components)
-        visitScalar(component.scalar, [&]<typename T>(T) { addComponent<T>(elements, component.offset, type.size); });
+    const Figures& figures = part.figures;
+    const auto count = static_cast<long double>(figures.finite);
+    StatisticsBuilder other;
+    other.m_total = {part.min, part.max, 0, 0, figures.nan, figures.infinite, figures.zero};
+    other.m_finite = figures.finite;
+    if (figures.finite > 0) {
+        other.m_mean = exactly(part.pivot);
+        other.m_meanRest = figures.sum / count;
+        other.m_sum = other.m_mean * count + figures.sum;
+        other.m_squares = std::max(figures.squares - figures.sum * other.m_meanRest, 0.0L);
+    }
+    merge(other);
+}
+
+// Chan's formula.
+void StatisticsBuilder::merge(const StatisticsBuilder& other)
+{
+    m_total.nan += other.m_total.nan;
+    m_total.infinite += other.m_total.infinite;
+    m_total.zero += other.m_total.zero;
+    if (other.m_finite == 0)
+        return;
+    if (m_finite == 0 || exactly(other.m_total.min) < exactly(m_total.min))
+        m_total.min = other.m_total.min;
+    if (m_finite == 0 || exactly(other.m_total.max) > exactly(m_total.max))
+        m_total.max = other.m_total.max;
+    if (m_finite == 0)
+        m_mean = other.m_mean;
+    const long double share = static_cast<long double>(other.m_finite) / (m_finite + other.m_finite);
+    const long double shift = (other.m_mean - m_mean) + (other.m_meanRest - m_meanRest);
+    m_squares += other.m_squares + shift * shift * m_finite * share;
+    const long double move = m_meanRest + shift * share;
+    const long double mean = m_mean + move;
+    m_meanRest = move - (mean - m_mean);
+    m_mean = mean;
+    m_sum += other.m_sum;
+    m_finite += other.m_finite;
 }
 
 Statistics StatisticsBuilder::result() const
 {
     Statistics total = m_total;
-    if (m_finite == 0)
+    if (m_finite == 0) {
         total.min = total.max = total.mean = total.deviation = std::numeric_limits<double>::quiet_NaN();
-    else
-        total.deviation = std::sqrt(m_squares / static_cast<double>(m_finite));
+        return total;
+    }
+    // The plain sum is exact for whole numbers, so their mean is 0 and not nearly so.
+    total.mean = total.min.isIdentical(total.max) ? total.min.real() : static_cast<double>(m_sum / m_finite);
+    total.deviation = static_cast<double>(std::sqrt(m_squares / m_finite));
     return total;
 }
 

@@ -1,25 +1,34 @@
 #pragma once
 
+#include "core/data/numbers.h"
 #include "core/model/results.h"
-
-#include <span>
 
 namespace kiln {
 
-/// Gathers a buffer's statistics from its chunks.
+/// Gathers statistics from chunks of a buffer, in any order.
 class StatisticsBuilder
 {
 public:
-    void add(const Type& type, std::span<const std::byte> elements);
+    /// Figures whose extremes and pivot are exact even for 64-bit integers.
+    struct Part
+    {
+        Figures figures;
+        Number min, max, pivot;
+    };
+
+    /// One component of the elements, or all. Uses all cores.
+    void add(const Type& type, std::span<const std::byte> elements, std::optional<std::uint32_t> component = {});
+    void add(const Part& part);
     Statistics result() const;
 
 private:
-    template<typename T>
-    void addComponent(std::span<const std::byte> elements, std::size_t offset, std::size_t stride);
+    void merge(const StatisticsBuilder& other);
 
     Statistics m_total;
     std::uint64_t m_finite = 0;
-    double m_squares = 0; ///< of the distances from the mean
+    long double m_sum = 0;
+    long double m_mean = 0, m_meanRest = 0; ///< the second is what rounding took from the first
+    long double m_squares = 0; ///< of the distances from the mean
 };
 
 } // namespace kiln

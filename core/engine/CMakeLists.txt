@@ -1,3 +1,10 @@
 kiln_library(engine PCH STD
-    SOURCES allocation.cpp compilation.cpp engine.cpp execution.cpp link_failure.cpp program_store.cpp staging.cpp
+    SOURCES allocation.cpp compilation.cpp device_summary.cpp engine.cpp execution.cpp link_failure.cpp
+            program_store.cpp resident_sources.cpp scanner.cpp staging.cpp summary_kernels.cpp
     PUBLIC kiln_data kiln_opencl)
+
+# Kiln's own kernel is compiled in as a string.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS summary_kernel.cl)
+file(READ summary_kernel.cl kernel)
+file(CONFIGURE OUTPUT summary_kernel.inc CONTENT "R\"kernel(@kernel@)kernel\"\n" @ONLY)
+target_include_directories(kiln_engine PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -1,6 +1,5 @@
 #include "core/engine/engine.h"
 
-#include "core/data/statistics.h"
 #include "core/engine/staging.h"
 #include "core/model/text.h"
 
@@ -81,7 +80,10 @@ void Engine::appendToArray(const std::string& key, std::uint64_t totalBytes, std
 RunResult Engine::run(std::uint32_t device, std::uint64_t id, const Plan& plan, const ExecutionOptions& options)
 {
     DeviceState& state = open(device);
+    if (m_scanner)
+        m_scanner->dropAll();
     if (m_lastDevice && m_lastDevice != &state) {
+        m_scanner.reset();
         m_lastDevice->buffers.clear();
         m_lastDevice->previous.clear();
     }
@@ -92,36 +94,13 @@ RunResult Engine::run(std::uint32_t device, std::uint64_t id, const Plan& plan, 
     return result;
 }
 
-const ResidentBuffer& Engine::result(std::uint64_t run, const std::string& buffer) const
+Scanner& Engine::scanner(std::uint64_t run)
 {
-    if (run != 0 && run == m_lastRun) {
-        for (const ResidentBuffer& resident : m_lastDevice->buffers) {
-            if (resident.layout.name == buffer)
-                return resident;
-        }
-    }
-    refuse("The contents of {} are no longer on the device. Run again to see them.", inQuotes(buffer));
-}
-
-Bytes Engine::read(std::uint64_t run, const std::string& buffer, std::uint64_t first, std::uint64_t count) const
-{
-    const ResidentBuffer& resident = result(run, buffer);
-    first = std::min(first, resident.layout.count());
-    Bytes bytes(std::min(count, resident.layout.count() - first) * resident.layout.type.size);
-    if (!bytes.empty())
-        m_lastDevice->queue.read(resident.memory, first * resident.layout.type.size, bytes);
-    return bytes;
-}
-
-Statistics Engine::summarise(std::uint64_t run, const std::string& buffer) const
-{
-    const ResidentBuffer& resident = result(run, buffer);
-    StatisticsBuilder statistics;
-    forEachChunk(resident.layout, [&](std::uint64_t first, std::span<std::byte> bytes) {
-        m_lastDevice->queue.read(resident.memory, first * resident.layout.type.size, bytes);
-        statistics.add(resident.layout.type, bytes);
-    });
-    return statistics.result();
+    if (run == 0 || run != m_lastRun)
+        refuse(
+            "These data are no longer on the device: a later run replaced them, crashed or was stopped. Run again to "
+            "see them.");
+    return m_scanner ? *m_scanner : m_scanner.emplace(*m_lastDevice, m_contents);
 }
 
 } // namespace kiln

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/engine/execution.h"
+#include "core/engine/scanner.h"
 
 namespace kiln {
 
@@ -23,18 +24,17 @@ public:
 
     RunResult run(std::uint32_t device, std::uint64_t id, const Plan& plan, const ExecutionOptions& options);
 
-    /// These two answer only for the latest run.
-    Bytes read(std::uint64_t run, const std::string& buffer, std::uint64_t first, std::uint64_t count) const;
-    Statistics summarise(std::uint64_t run, const std::string& buffer) const;
+    /// Answers only for the latest run.
+    Scanner& scanner(std::uint64_t run);
 
 private:
     DeviceState& open(std::uint32_t device);
-    const ResidentBuffer& result(std::uint64_t run, const std::string& buffer) const;
 
     std::vector<cl::Device> m_devices;
     std::map<std::uint32_t, DeviceState> m_open;
     ContentStore m_contents;
     ArrayStore m_partialArrays;
+    std::optional<Scanner> m_scanner; ///< of the last device
     DeviceState* m_lastDevice = nullptr;
     std::uint64_t m_lastRun = 0;
 };

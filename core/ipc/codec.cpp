@@ -106,14 +106,13 @@ KILN_FIELDS(ArrayKeys, keys)
 KILN_FIELDS(KeepArrays, keys)
 KILN_FIELDS(PutArray, key, totalBytes)
 KILN_FIELDS(Run, device, id, plan, stepwise, isInteractive)
-KILN_FIELDS(ReadBuffer, run, buffer, first, count)
-KILN_FIELDS(Summarise, run, buffer)
 KILN_FIELDS(Output, text, cut)
 
 } // namespace ipc
 } // namespace kiln
 
 #include "core/ipc/language_fields.h"
+#include "core/ipc/query_fields.h"
 
 namespace kiln::ipc {
 namespace {
@@ -121,7 +120,7 @@ namespace {
 constexpr std::size_t largestPart = std::size_t{1} << 30;
 
 template<typename T>
-constexpr bool hasFields = !std::is_empty_v<T> && !std::is_same_v<T, BufferData>;
+constexpr bool hasFields = !std::is_empty_v<T>;
 
 /// Calls `use` with the message's bulk data, if it has any. These bypass CBOR, whose reader takes a byte at a time.
 template<typename T, typename Use>
@@ -130,8 +129,10 @@ void withBulk(T& message, Use&& use)
     using Plain = std::remove_const_t<T>;
     if constexpr (std::is_same_v<Plain, RunResult>)
         use(message.events);
-    else if constexpr (std::is_same_v<Plain, PutArray> || std::is_same_v<Plain, BufferData>)
+    else if constexpr (std::is_same_v<Plain, PutArray>)
         use(message.bytes);
+    else if constexpr (std::is_same_v<Plain, ScanState>)
+        withAnswerBulk(message.answer.get(), use);
 }
 
 [[noreturn]] void damaged(std::string_view why)
@@ -191,6 +192,11 @@ Frame decode(const std::function<void(std::span<std::byte>)>& read)
     read(std::as_writable_bytes(std::span(fields)));
     std::visit(
         [&]<typename T>(T& held) {
+            if constexpr (hasFields<T>) {
+                const Outcome parsed = attempt([&] { nlohmann::json::from_cbor(fields).get_to(held); });
+                if (!parsed.ok())
+                    damaged(parsed.message);
+            }
             std::size_t taken = 0;
             withBulk(held, [&]<typename Item>(std::vector<Item>& items) {
                 items.resize(header.bulkBytes / sizeof(Item));
@@ -199,11 +205,6 @@ Frame decode(const std::function<void(std::span<std::byte>)>& read)
             });
             if (taken != header.bulkBytes)
                 damaged("its data have the wrong size");
-            if constexpr (hasFields<T>) {
-                const Outcome parsed = attempt([&] { nlohmann::json::from_cbor(fields).get_to(held); });
-                if (!parsed.ok())
-                    damaged(parsed.message);
-            }
         },
         frame.message);
     return frame;

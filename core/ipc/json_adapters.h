@@ -24,6 +24,16 @@ struct adl_serializer<std::optional<T>>
     }
 };
 
+template<typename T>
+struct adl_serializer<std::shared_ptr<T>>
+{
+    static void to_json(json& out, const std::shared_ptr<T>& value) { out = value ? json(*value) : json(); }
+    static void from_json(const json& in, std::shared_ptr<T>& value)
+    {
+        value = in.is_null() ? nullptr : std::make_shared<T>(in.get<T>());
+    }
+};
+
 /// [index, value], or [index] for an alternative with no fields.
 template<typename... Types>
 struct adl_serializer<std::variant<Types...>>

@@ -5,6 +5,7 @@
 #include "core/model/error.h"
 #include "core/model/program.h"
 #include "core/model/results.h"
+#include "core/model/scanning.h"
 
 // A request gets any number of notices and then one reply: its Reply type, or an Outcome when it fails. A message's
 // fields are listed once more, in codec.cpp.
@@ -12,7 +13,7 @@
 namespace kiln::ipc {
 
 /// Goes up with any change to a message or a type inside one.
-constexpr std::uint16_t protocolVersion = 3;
+constexpr std::uint16_t protocolVersion = 4;
 
 struct Done
 {};
@@ -120,24 +121,15 @@ struct Run
     bool isInteractive = false; ///< keep generated inputs for the next run, and the last run's outputs for this one
 };
 
-struct BufferData
+/// Works on a query about a run's data for some milliseconds. The worker keeps the scan's state until it ends.
+struct ScanSlice
 {
-    Bytes bytes;
-};
-
-struct ReadBuffer
-{
-    using Reply = BufferData;
+    using Reply = ScanState;
     std::uint64_t run = 0;
-    std::string buffer;
-    std::uint64_t first = 0, count = 0; ///< in elements
-};
-
-struct Summarise
-{
-    using Reply = Statistics;
-    std::uint64_t run = 0;
-    std::string buffer;
+    std::uint64_t id = 0; ///< of the scan
+    std::shared_ptr<AnyQuery> query; ///< only in its first slice
+    SummaryPath path = SummaryPath::Automatic;
+    std::vector<std::uint64_t> dropped; ///< other scans, which nobody wants any more
 };
 
 /// A notice with what kernels printed.
@@ -147,10 +139,10 @@ struct Output
     bool cut = false; ///< the limit was reached, and nothing more follows
 };
 
-using Message = std::variant<Outcome, Done, Output, RunProgress, FindDrivers, DriverList, LoadDriver, PlatformList,
-                             Build, DriverBuild, KeepArrays, ArrayKeys, PutArray, Run, RunResult, ReadBuffer,
-                             BufferData, Summarise, Statistics, GetBinary, ProgramBinary, RunProbe, ProbeValues,
-                             GetImageFormats, ImageFormatList, KILN_LANGUAGE_MESSAGES>;
+using Message =
+    std::variant<Outcome, Done, Output, RunProgress, FindDrivers, DriverList, LoadDriver, PlatformList, Build,
+                 DriverBuild, KeepArrays, ArrayKeys, PutArray, Run, RunResult, ScanSlice, ScanState, GetBinary,
+                 ProgramBinary, RunProbe, ProbeValues, GetImageFormats, ImageFormatList, KILN_LANGUAGE_MESSAGES>;
 
 inline bool isNotice(const Message& message)
 {

@@ -31,6 +31,8 @@ class Queue
 public:
     explicit Queue(const Context& context);
 
+    cl_command_queue get() const { return m_handle.get(); }
+
     /// Offsets are in bytes. An image counts as its pixels in order, and transfers take whole pixels.
     Event write(const Memory& memory, std::size_t offset, std::span<const std::byte> bytes) const;
     Event read(const Memory& memory, std::size_t offset, std::span<std::byte> bytes) const;

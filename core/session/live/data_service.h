@@ -10,6 +10,10 @@
 
 namespace kiln {
 
+class JobQueue;
+class ScanScheduler;
+class Session;
+
 /// A question under way. Destroying or replacing the last copy cancels it, and none of its callbacks comes after that.
 using Ticket = std::shared_ptr<void>;
 
@@ -27,12 +31,21 @@ struct Reply
 class DataService : public QObject
 {
 public:
+    DataService(Session& session, JobQueue& deviceQueue);
+    ~DataService() override;
+
     /// For each type in the namespace `query`.
     template<typename Query>
     [[nodiscard]] Ticket ask(Query query, Reply<typename Query::Answer> reply);
 
-    /// Writes a source to a data file of the kind that the name's extension says.
+    /// Writes a source to a data file of the kind that the name's extension says. If a run replaces the data meanwhile,
+    /// it fails. Failing or being cancelled leaves the file as it was.
     [[nodiscard]] Ticket save(DataSource source, std::filesystem::path path, Reply<std::monostate> reply);
+
+private:
+    Session& m_session;
+    std::shared_ptr<ScanScheduler> m_scheduler;
+    std::unique_ptr<JobQueue> m_saves;
 };
 
 } // namespace kiln

@@ -1,5 +1,6 @@
 #include "core/session/live/session.h"
 
+#include "core/session/live/data_service.h"
 #include "core/session/run_data.h"
 
 #include <QPointer>
@@ -15,6 +16,7 @@ constexpr std::chrono::milliseconds livePause{500};
 
 Session::Session(QObject* parent)
     : QObject(parent)
+    , m_data(std::make_unique<DataService>(*this, m_deviceQueue))
 {
     m_graceTime.setSingleShot(true);
     m_graceTime.setInterval(std::chrono::milliseconds(1500));
@@ -40,6 +42,8 @@ Session::Session(QObject* parent)
     });
     m_devices.scan();
 }
+
+Session::~Session() = default;
 
 template<typename Action>
 void Session::deliver(std::uint64_t generation, Action action)

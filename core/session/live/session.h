@@ -8,6 +8,8 @@
 
 namespace kiln {
 
+class DataService;
+
 /// A run that reached its end, whether or not its checks passed.
 struct FinishedRun
 {
@@ -25,9 +27,11 @@ class Session : public QObject
 
 public:
     explicit Session(QObject* parent = nullptr);
+    ~Session() override;
 
     Document& document() { return m_document; }
     DeviceList& devices() { return m_devices; }
+    DataService& data() { return *m_data; }
 
     /// These wait for a device while drivers are still loading.
     ///
@@ -127,6 +131,7 @@ private:
     // must end before anything above does.
     Pipeline m_devicePipeline, m_inspectionPipeline;
     JobQueue m_deviceQueue, m_inspectionQueue;
+    std::unique_ptr<DataService> m_data; ///< posts to the device queue, so it must end first
 };
 
 } // namespace kiln

@@ -1,5 +1,6 @@
 #include "core/ipc/child.h"
 #include "core/ipc/codec.h"
+#include "core/model/any_query.h"
 #include "tests/support/verify.h"
 
 #include <cstring>
@@ -72,7 +73,9 @@ private slots:
         QCOMPARE(sent(BufferData{Bytes(1000, std::byte{7})}).bytes, Bytes(1000, std::byte{7}));
         QCOMPARE(sent(RunResult{.events = {{.ended = 1'800'000'000'000'000'001}}}).events.at(0).ended,
                  1'800'000'000'000'000'001);
-        COMPARE_TEXT(sent(Statistics{.min = std::numeric_limits<double>::quiet_NaN()}).min.text(), "nan");
+        const auto figures =
+            std::make_shared<AnyAnswer>(AnyAnswer{Statistics{.min = std::numeric_limits<double>::quiet_NaN()}});
+        COMPARE_TEXT(std::get<Statistics>(sent(ScanState{1, figures}).answer->form).min.text(), "nan");
     }
 
     void refusesDamagedHeaders()

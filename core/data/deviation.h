@@ -1,0 +1,55 @@
+#pragma once
+
+#include "core/data/ordinal.h"
+#include "core/model/plan.h"
+
+#include <cmath>
+
+namespace kiln {
+
+static_assert(std::numeric_limits<long double>::digits >= 64, "It must hold every scalar exactly.");
+
+inline long double exactly(const Number& number)
+{
+    if (!number.isInteger())
+        return number.real();
+    return number.integer() < 0 ? static_cast<long double>(static_cast<std::int64_t>(number.integer()))
+                                : static_cast<long double>(static_cast<std::uint64_t>(number.integer()));
+}
+
+/// How a number differs from the one that was expected.
+struct Deviation
+{
+    double difference = 0; ///< 0 if the two are equal or both NaN
+    double expected = 0;
+    std::uint64_t steps = 0;
+    bool isFinite = true; ///< both are
+
+    bool isWithin(const Tolerance& tolerance) const
+    {
+        if (!isFinite)
+            return difference == 0;
+        return steps <= tolerance.ulp
+            || std::abs(difference) <= tolerance.absolute + tolerance.relative * std::abs(expected);
+    }
+};
+
+template<typename T>
+Deviation deviationOf(T actual, T expected)
+{
+    const auto wanted = static_cast<double>(expected);
+    const auto stepsBetween = [](auto a, auto b) {
+        return static_cast<std::uint64_t>(std::max(a, b)) - static_cast<std::uint64_t>(std::min(a, b));
+    };
+    if constexpr (std::is_integral_v<T>) {
+        const std::uint64_t steps = stepsBetween(actual, expected);
+        return {actual < expected ? -static_cast<double>(steps) : static_cast<double>(steps), wanted, steps};
+    } else {
+        const auto got = static_cast<double>(actual);
+        if (!std::isfinite(got) || !std::isfinite(wanted))
+            return {got == wanted || (std::isnan(got) && std::isnan(wanted)) ? 0 : got - wanted, wanted, 0, false};
+        return {got - wanted, wanted, stepsBetween(ordinal(actual), ordinal(expected))};
+    }
+}
+
+} // namespace kiln

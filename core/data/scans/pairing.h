@@ -1,0 +1,64 @@
+#pragma once
+
+#include "core/data/deviation.h"
+#include "core/data/scans/reader.h"
+
+namespace kiln {
+
+/// What a buffer is compared with, in its own layout.
+struct Expected
+{
+    Reader reader;
+    Tolerance tolerance;
+    std::optional<Type> type; ///< whose components are compared on both sides, if not each side's own
+};
+
+/// A buffer and its reference, number against number.
+class Pairing
+{
+public:
+    struct Pair
+    {
+        Component actual, expected;
+        std::uint32_t shown = 0; ///< the buffer's component that holds it
+        Deviation (*measure)(const Pair&, const std::byte* actualElement, const std::byte* expectedElement) = nullptr;
+    };
+
+    /// Some elements of both.
+    struct Chunk
+    {
+        const std::byte *actual = nullptr, *expected = nullptr;
+        std::size_t actualSize = 0, expectedSize = 0;
+        bool isAlike = false; ///< in layout
+
+        Deviation deviation(const Pair& pair, std::uint64_t element) const
+        {
+            return pair.measure(pair, actual + element * actualSize, expected + element * expectedSize);
+        }
+        /// A quick way to skip what cannot differ.
+        bool isIdentical(std::uint64_t first, std::uint64_t count) const;
+    };
+
+    /// Refuses two that do not go together.
+    Pairing(Reader actual, Expected expected);
+
+    const BufferLayout& layout() const { return m_actual.layout; }
+    const Tolerance& tolerance() const { return m_expected.tolerance; }
+    const std::vector<Pair>& pairs() const { return m_pairs; }
+    std::size_t weight() const { return m_actual.weight() + m_expected.reader.weight(); }
+
+    Chunk read(std::uint64_t first, std::uint64_t count, Arena& arena) const;
+
+    /// The reference in the buffer's layout. A number that does not fit becomes the nearest that does.
+    Reader reference() const;
+    /// `layout` is from layoutOf().
+    Reader difference(const BufferLayout& layout) const;
+
+private:
+    Reader m_actual;
+    Expected m_expected;
+    bool m_isAlike;
+    std::vector<Pair> m_pairs;
+};
+
+} // namespace kiln
