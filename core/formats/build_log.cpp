@@ -133,6 +133,10 @@ Diagnostic toDiagnostic(const QRegularExpressionMatch& match, const ProgramSourc
     }
     if (source)
         locate(diagnostic, source->text);
+    // The user never sees the lines that defines and typedefs become.
+    if (const auto lines = split(program.prelude, '\n');
+        file == preludeName && diagnostic.line > 0 && diagnostic.line <= std::ssize(lines))
+        diagnostic.message += fmt::format(" (in {})", inQuotes(lines[static_cast<std::size_t>(diagnostic.line) - 1]));
     return diagnostic;
 }
 

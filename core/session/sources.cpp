@@ -25,12 +25,6 @@ void addFile(ProgramSource& program, const std::string& path, std::string text)
     program.files.push_back({path, std::move(text)});
 }
 
-std::string contentOf(const std::string& path, const FileContext& files)
-{
-    const auto edited = files.edited.find(path);
-    return edited != files.edited.end() ? *edited->second : readText(path, limits::sourceBytes).text;
-}
-
 void addFolder(ProgramSource& program, const fs::path& folder)
 {
     const std::string name = (folder / "").parent_path(); // without a trailing slash
@@ -62,7 +56,8 @@ void followIncludes(ProgramSource& program, std::size_t first, const FileContext
 void define(ProgramSource& program, const Definition& definition)
 {
     if (!isIdentifier(definition.name.substr(0, definition.name.find('('))))
-        refuse("{} is not a name for a macro.", inQuotes(definition.name));
+        refuse("{} is not a name for a macro.{}", inQuotes(definition.name),
+               contains(definition.name, ' ') ? " A value follows an equals sign: TILE=16." : "");
     program.prelude += fmt::format("#define {} {}\n", definition.name, replaced(definition.value, "\n", " \\\n"));
 }
 
@@ -101,6 +96,12 @@ void addSource(ProgramSource& program, const fs::path& path, const Scope* params
 }
 
 } // namespace
+
+std::string contentOf(const std::string& path, const FileContext& files)
+{
+    const auto edited = files.edited.find(path);
+    return edited != files.edited.end() ? *edited->second : readText(path, limits::sourceBytes).text;
+}
 
 ProgramSource gatherProgram(const ProgramSpec& spec, const Scope& scope, const FileContext& files)
 {

@@ -12,6 +12,9 @@ ProgramSource gatherProgram(const ProgramSpec& spec, const Scope& scope, const F
 /// The options of a program that is compiled already, without any -I or -D.
 std::vector<std::string> gatherOptions(const ProgramSpec& spec, const Scope& scope, const FileContext& files);
 
+/// A file as the user wrote it: the editor's text, or else the disk's.
+std::string contentOf(const std::string& path, const FileContext& files);
+
 /// Adds headers that were found some other way, and tells whether any was new.
 bool addHeaders(ProgramSource& program, const std::vector<std::string>& paths, const FileContext& files);
 

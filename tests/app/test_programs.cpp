@@ -71,6 +71,15 @@ class TestPrograms : public QObject
     Q_OBJECT
 
 private slots:
+    void messagesAboutATemplateHaveItsOwnColumns()
+    {
+        const Cli cli;
+        cli.write("k.cl", "kernel void k(global int *o) { *o = ${K} + bad; }");
+        cli.write("w.kiln", R"({"format": 1, "params": {"K": 12345678},
+            "programs": {"main": {"sources": ["k.cl"], "template": true}}})");
+        QCOMPARE(cli.json("build w.kiln")["diagnostics"][0]["column"].toInt(), 44);
+    }
+
     void links_data()
     {
         columns({"programs", "other", "result"});

@@ -95,10 +95,12 @@ private slots:
             QTest::keyClicks(field, "3");
             QTest::keyClick(field, Qt::Key_Return);
         });
+        kiln.press(Qt::Key_End); // a column that the jump must forget
         kiln.press(Qt::CTRL | Qt::Key_G);
         kiln.activate();
         for (int i = 0; i < 3; ++i)
             kiln.press(Qt::SHIFT | Qt::Key_Down);
+        QVERIFY(kiln.await([&] { return kiln.labels().contains("Line 6, column 1 · LF"); }, 5000));
         kiln.press(Qt::CTRL | Qt::Key_Slash);
         VERIFY_CONTAINS(kiln.editor()->bytes(), "{\n  // int a1 = 1, A2 = 2;\n\n  // out[0] = a1 + A2;\n}\n");
         kiln.press(Qt::CTRL | Qt::Key_Slash);
@@ -120,6 +122,10 @@ private slots:
         QCOMPARE(first->send(Sci::SCI_GETLINEVISIBLE, 4), 0);
         kiln.press(Qt::CTRL | Qt::Key_BracketLeft);
         QCOMPARE(first->send(Sci::SCI_GETLINEVISIBLE, 4), 1);
+        kiln.press(Qt::CTRL | Qt::Key_BracketLeft);
+        kiln.type("\n");
+        QCOMPARE(first->send(Sci::SCI_GETLINEVISIBLE, 5), 1);
+        kiln.press(QKeySequence::Save);
 
         kiln.clickRow("Workspace", "h.h");
         COMPARE_TEXT(kiln.editor()->bytes(), "#define ONE 1\n");
@@ -133,6 +139,38 @@ private slots:
         kiln.press(Qt::CTRL | Qt::Key_W);
         QVERIFY(!kiln.editor());
         QCOMPARE(kiln.run(), "ok"); // from the files on disk
+    }
+
+    void undoInTheEditorTakesTheNewestEdit()
+    {
+        Workbench kiln;
+        kiln.open(kiln.write("k.cl", source));
+        Document& document = kiln.session->document();
+        kiln.type(" ");
+        document.edit("Edit Programs", [](Workspace& workspace) { workspace.programs[0].options = "-DZ"; });
+        const auto state = [&] { return document.workspace().programs[0].options + kiln.editor()->bytes().front(); };
+        kiln.press(QKeySequence::Undo);
+        COMPARE_TEXT(state(), " ");
+        kiln.press(Qt::CTRL | Qt::SHIFT | Qt::Key_Z);
+        COMPARE_TEXT(state(), "-DZ ");
+        kiln.press(QKeySequence::Undo);
+        kiln.press(QKeySequence::Undo);
+        COMPARE_TEXT(state(), "k");
+    }
+
+    void oldErrorsAndMissingFilesAreSaidToBeSo()
+    {
+        Workbench kiln;
+        const auto path = kiln.write("k.cl", source);
+        kiln.open(path);
+        kiln.type("x");
+        VERIFY_CONTAINS(kiln.run(), "The build failed");
+        kiln.editor()->setFocus();
+        kiln.press(Qt::Key_Backspace);
+        VERIFY_CONTAINS(kiln.labels(), "Before the last edit: The build failed");
+        VERIFY_CONTAINS(kiln.labels(), "Edited since this build");
+        std::filesystem::remove(path);
+        QVERIFY(kiln.await([&] { return kiln.labels().contains("Moved or deleted on disk: k.cl"); }, 5000));
     }
 
     void liveModeFollowsTypingAndKeepsTheLastGoodResult()

@@ -29,6 +29,13 @@ std::string TextView::bytes() const
             static_cast<std::size_t>(length())};
 }
 
+void TextView::select(long start, long end)
+{
+    send(SCI_ENSUREVISIBLE, send(SCI_LINEFROMPOSITION, start));
+    send(SCI_SETSEL, start, end);
+    send(SCI_CHOOSECARETX);
+}
+
 void TextView::setBytes(std::string_view bytes)
 {
     const bool wasReadOnly = isReadOnly();

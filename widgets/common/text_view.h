@@ -18,6 +18,9 @@ public:
     void setBytes(std::string_view bytes);
     void appendBytes(std::string_view bytes);
 
+    /// Unfolds and selects. The caret is at `end`, and moving it up or down starts from there.
+    void select(long start, long end);
+
     /// Sends Scintilla a message. Its own function has too many overloads to take mixed integer types.
     long send(unsigned message, long first = 0, long second = 0) const
     {

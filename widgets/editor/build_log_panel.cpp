@@ -56,7 +56,17 @@ BuildLogPanel::BuildLogPanel(Session& session, QWidget* parent)
     m_stack = new HintStack(splitter);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
-    layout->addWidget(m_stack);
+    layout->setSpacing(0);
+    layout->addWidget(m_stack, 1);
+    auto* notice = new Message;
+    notice->setContentsMargins(8, 2, 8, 2);
+    layout->addWidget(notice);
+    const auto showAge = [&session, notice] {
+        const bool isOld = session.report() && !session.isReportCurrent() && !session.report()->diagnostics.empty();
+        notice->display(isOld ? tr("Edited since this build. Ctrl+B updates it.") : QString(), Tone::Muted);
+    };
+    connect(&session.document(), &Document::revised, this, showAge);
+    connect(&session, &Session::finished, this, showAge);
 
     for (const auto signal : {&QTreeWidget::clicked, &QTreeWidget::activated})
         connect(m_list, signal, this, [this](const QModelIndex& index) { jump(index.row()); });
@@ -86,6 +96,8 @@ void BuildLogPanel::jump(int row)
     const Diagnostic diagnostic = m_session.report()->diagnostics.at(static_cast<std::size_t>(row));
     if (diagnostic.file.starts_with('/'))
         emit m_session.sourceRequested(diagnostic.file, diagnostic.line, diagnostic.column);
+    else if (diagnostic.file == preludeName)
+        emit definesRequested();
 }
 
 } // namespace kiln

@@ -18,6 +18,10 @@ class BuildLogPanel : public QWidget
 public:
     explicit BuildLogPanel(Session& session, QWidget* parent = nullptr);
 
+signals:
+    /// The message is about a program's defines or typedefs.
+    void definesRequested();
+
 private:
     void refresh();
     void jump(int row);

@@ -6,7 +6,9 @@
 
 #include <QApplication>
 #include <QInputDialog>
+#include <QLineEdit>
 #include <QMenu>
+#include <QValidator>
 
 namespace kiln {
 namespace {
@@ -21,11 +23,24 @@ void askForLine(SourceEditor& editor)
     int line = 0;
     int column = 0;
     editor.getCursorPosition(&line, &column);
-    bool accepted = false;
-    line = QInputDialog::getInt(&editor, tr("Go to Line"), tr("Line, from 1 to %1:").arg(editor.lines()), line + 1, 1,
-                                editor.lines(), 1, &accepted);
-    if (accepted)
-        editor.goTo(line, 1);
+    QInputDialog dialog(&editor);
+    dialog.setWindowTitle(tr("Go to Line"));
+    dialog.setLabelText(tr("Line, from 1 to %1, or line:column").arg(editor.lines()));
+    dialog.setTextValue(QString::number(line + 1));
+    dialog.findChild<QLineEdit*>()->setValidator(
+        new QRegularExpressionValidator(QRegularExpression(R"(\d{1,9}(:\d{0,9})?)"), &dialog));
+    if (dialog.exec() == QDialog::Accepted && !dialog.textValue().isEmpty())
+        editor.goTo(dialog.textValue().section(':', 0, 0).toInt(), dialog.textValue().section(':', 1).toInt());
+}
+
+/// That of the panel with the focus, if it has one; else the sources'.
+FindBar& findBarInUse(EditorPanel& panel)
+{
+    for (const QWidget* widget = QApplication::focusWidget(); widget; widget = widget->parentWidget()) {
+        if (auto* bar = widget->findChild<FindBar*>({}, Qt::FindDirectChildrenOnly))
+            return *bar;
+    }
+    return panel.findBar();
 }
 
 } // namespace
@@ -50,18 +65,23 @@ void addEditorActions(EditorPanel& panel, QMenu& edit, QMenu& view)
                        })
             ->setShortcutContext(Qt::WidgetShortcut);
     };
+    const qsizetype firstOwn = edit.actions().size();
     forward(tr("Cu&t"), QKeySequence::Cut, "cut");
     forward(tr("&Copy"), QKeySequence::Copy, "copy");
     forward(tr("&Paste"), QKeySequence::Paste, "paste");
     forward(tr("Select &All"), QKeySequence::SelectAll, "selectAll");
     edit.addSeparator();
-    FindBar& find = panel.findBar();
-    add(edit, tr("&Find…"), {Qt::CTRL | Qt::Key_F}, [&find](auto&) { find.open(false); });
-    add(edit, tr("R&eplace…"), {Qt::CTRL | Qt::Key_H}, [&find](auto&) { find.open(true); });
-    add(edit, tr("Find &Next"), {Qt::Key_F3}, [&find](auto&) { find.step(true); });
-    add(edit, tr("Find Pre&vious"), {Qt::SHIFT | Qt::Key_F3}, [&find](auto&) { find.step(false); });
+    add(edit, tr("&Find…"), {Qt::CTRL | Qt::Key_F}, [&panel](auto&) { findBarInUse(panel).open(false); });
+    add(edit, tr("R&eplace…"), {Qt::CTRL | Qt::Key_H}, [&panel](auto&) { findBarInUse(panel).open(true); });
+    add(edit, tr("Find &Next"), {Qt::Key_F3}, [&panel](auto&) { findBarInUse(panel).step(true); });
+    add(edit, tr("Find Pre&vious"), {Qt::SHIFT | Qt::Key_F3}, [&panel](auto&) { findBarInUse(panel).step(false); });
     add(edit, tr("&Go to Line…"), {Qt::CTRL | Qt::Key_G}, askForLine);
     add(edit, tr("Toggle Co&mment"), {Qt::CTRL | Qt::Key_Slash}, &SourceEditor::toggleComment);
+    const QList<QAction*> inContext = edit.actions().mid(firstOwn, 4) << edit.actions().back();
+    QObject::connect(&panel, &EditorPanel::editorAdded, &edit, [inContext](SourceEditor* editor) {
+        QObject::connect(editor, &SourceEditor::menuRequested, editor,
+                         [inContext](QMenu* menu) { menu->addActions(inContext); });
+    });
 
     add(view, tr("&Next Source"), {Qt::CTRL | Qt::Key_PageDown}, [&panel](auto&) { panel.cycle(1); });
     add(view, tr("&Previous Source"), {Qt::CTRL | Qt::Key_PageUp}, [&panel](auto&) { panel.cycle(-1); });

@@ -19,13 +19,13 @@ using Sci = QsciScintillaBase;
 constexpr int matchIndicator = 16;
 constexpr std::size_t mostMarked = 5000;
 
-void clearMarks(SourceEditor& editor)
+void clearMarks(TextView& editor)
 {
     editor.send(Sci::SCI_SETINDICATORCURRENT, matchIndicator);
     editor.send(Sci::SCI_INDICATORCLEARRANGE, 0, editor.length());
 }
 
-void mark(SourceEditor& editor, std::span<const SearchMatch> matches)
+void mark(TextView& editor, std::span<const SearchMatch> matches)
 {
     editor.indicatorDefine(QsciScintilla::StraightBoxIndicator, matchIndicator);
     QColor color = colors().warning;
@@ -37,7 +37,7 @@ void mark(SourceEditor& editor, std::span<const SearchMatch> matches)
                     static_cast<long>(match[0].end - match[0].start));
 }
 
-ByteRange selectionOf(const SourceEditor& editor)
+ByteRange selectionOf(const TextView& editor)
 {
     return {static_cast<std::size_t>(editor.send(Sci::SCI_GETSELECTIONSTART)),
             static_cast<std::size_t>(editor.send(Sci::SCI_GETSELECTIONEND))};
@@ -58,6 +58,7 @@ FindBar::FindBar(QWidget* parent)
     , m_wholeWords(addButton("Word", tr("Whole words"), true))
     , m_regularExpression(addButton(".*", tr("Regular expression"), true))
     , m_status(new ElidedLabel(Tone::Muted))
+    , m_problem(new Message)
 {
     m_find->setAccessibleName(tr("Find"));
     m_find->setPlaceholderText(tr("Find"));
@@ -70,6 +71,7 @@ FindBar::FindBar(QWidget* parent)
     QToolButton* all = addButton(tr("Replace All"), tr("Replace every match"));
     QToolButton* close = addButton({}, tr("Close (Esc)"));
     close->setIcon(themedIcon("close", &Colors::muted));
+    m_status->setMinimumWidth(fontMetrics().horizontalAdvance(tr("000 of 000")));
     m_replaceRow = {m_replacement, one, all};
 
     const auto rowOf = [](std::initializer_list<QWidget*> widgets) {
@@ -89,6 +91,7 @@ FindBar::FindBar(QWidget* parent)
     grid->addLayout(findRow, 0, 1);
     grid->addWidget(m_replacement, 1, 0);
     grid->addLayout(replaceRow, 1, 1);
+    grid->addWidget(m_problem, 2, 0, 1, 2);
     grid->setColumnStretch(0, 2);
     grid->setColumnStretch(1, 3);
     setTabOrder(m_find, m_replacement);
@@ -133,7 +136,7 @@ QToolButton* FindBar::addButton(const QString& text, const QString& name, bool i
     return button;
 }
 
-void FindBar::setEditor(SourceEditor* editor)
+void FindBar::setEditor(TextView* editor)
 {
     if (m_editor) {
         disconnect(m_editor, nullptr, &m_refresh, nullptr);
@@ -142,8 +145,13 @@ void FindBar::setEditor(SourceEditor* editor)
     m_editor = editor;
     if (!editor)
         return hide();
-    connect(editor, &SourceEditor::textChanged, &m_refresh, qOverload<>(&QTimer::start));
+    connect(editor, &TextView::textChanged, &m_refresh, qOverload<>(&QTimer::start));
     m_refresh.start();
+}
+
+SourceEditor* FindBar::source() const
+{
+    return qobject_cast<SourceEditor*>(m_editor);
 }
 
 void FindBar::open(bool withReplace)
@@ -154,7 +162,7 @@ void FindBar::open(bool withReplace)
         !selected.isEmpty() && !selected.contains('\n') && m_editor->hasFocus())
         m_find->setText(m_regularExpression->isChecked() ? QRegularExpression::escape(selected) : selected);
     for (QWidget* widget : m_replaceRow)
-        widget->setVisible(withReplace);
+        widget->setVisible(withReplace && source());
     show();
     search();
     m_find->setFocus();
@@ -183,7 +191,8 @@ void FindBar::search()
     if (isVisible())
         mark(*m_editor, m_matches);
     const bool isFruitless = m_matches.empty() && !m_find->text().isEmpty();
-    m_status->setText(!outcome.ok()       ? qt(outcome.message)
+    m_problem->display(qt(outcome.message), Tone::Error);
+    m_status->setText(!outcome.ok()       ? QString()
                       : isFruitless       ? tr("No match")
                       : m_matches.empty() ? QString()
                                           : tr("%1 found").arg(m_matches.size()));
@@ -192,9 +201,7 @@ void FindBar::search()
 
 void FindBar::select(const SearchMatch& match)
 {
-    const auto start = static_cast<long>(match[0].start);
-    m_editor->send(Sci::SCI_ENSUREVISIBLE, m_editor->send(Sci::SCI_LINEFROMPOSITION, start));
-    m_editor->send(Sci::SCI_SETSEL, start, static_cast<long>(match[0].end));
+    m_editor->select(static_cast<long>(match[0].start), static_cast<long>(match[0].end));
     m_status->setText(tr("%1 of %2").arg(&match - m_matches.data() + 1).arg(m_matches.size()));
 }
 
@@ -226,12 +233,12 @@ void FindBar::replace(std::span<const SearchMatch> matches)
     for (const SearchMatch& match : matches) {
         result.append(text, done, match[0].start - done);
         result +=
-            m_regularExpression->isChecked() ? expandReplacement(pattern, match, text, m_editor->lineEnd()) : pattern;
+            m_regularExpression->isChecked() ? expandReplacement(pattern, match, text, source()->lineEnd()) : pattern;
         done = match[0].end;
     }
     const auto start = static_cast<long>(matches.front()[0].start);
-    m_editor->replaceBytes(start, static_cast<long>(done), result);
-    m_editor->send(Sci::SCI_GOTOPOS, start + std::ssize(result));
+    source()->replaceBytes(start, static_cast<long>(done), result);
+    m_editor->select(start + std::ssize(result), start + std::ssize(result));
 }
 
 void FindBar::replaceCurrent()

@@ -14,9 +14,11 @@ class QToolButton;
 namespace kiln {
 
 class ElidedLabel;
+class Message;
 class SourceEditor;
+class TextView;
 
-/// Finds and replaces in one editor at a time. While it is open, every match is marked.
+/// Finds in one text at a time, and replaces in a source. While it is open, every match is marked.
 class FindBar : public QWidget
 {
     Q_OBJECT
@@ -24,7 +26,7 @@ class FindBar : public QWidget
 public:
     explicit FindBar(QWidget* parent = nullptr);
 
-    void setEditor(SourceEditor* editor);
+    void setEditor(TextView* editor);
     /// Starts from the editor's selection, if that is part of one line.
     void open(bool withReplace);
     void dismiss();
@@ -32,6 +34,7 @@ public:
 
 private:
     QToolButton* addButton(const QString& text, const QString& name, bool isOption = false);
+    SourceEditor* source() const; ///< null for a view that cannot be edited
     void search();
     void select(const SearchMatch& match);
     std::vector<SearchMatch>::const_iterator selectedMatch() const;
@@ -39,12 +42,13 @@ private:
     void replaceCurrent();
     void replaceAll();
 
-    QPointer<SourceEditor> m_editor;
+    QPointer<TextView> m_editor;
     QLineEdit* m_find;
     QLineEdit* m_replacement;
     QToolButton *m_matchCase, *m_wholeWords, *m_regularExpression;
     QList<QWidget*> m_replaceRow;
     ElidedLabel* m_status;
+    Message* m_problem;
     std::vector<SearchMatch> m_matches;
     QTimer m_refresh;
 };

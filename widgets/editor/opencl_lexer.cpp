@@ -57,6 +57,7 @@ OpenClLexer::OpenClLexer(QObject* parent)
     : QsciLexerCPP(parent)
 {
     setFoldCompact(false);
+    setFoldComments(true);
 }
 
 const char* OpenClLexer::keywords(int set) const

@@ -5,6 +5,7 @@
 #include "widgets/editor/opencl_lexer.h"
 
 #include <QKeyEvent>
+#include <QMenu>
 #include <Qsci/qscicommand.h>
 #include <Qsci/qscicommandset.h>
 
@@ -48,6 +49,10 @@ SourceEditor::SourceEditor(std::string path, std::string_view text, QWidget* par
         if (QsciCommand* command = standardCommands()->boundTo((Qt::CTRL | key).toCombined()))
             command->setKey(0);
     }
+    for (const auto command : {QsciCommand::Undo, QsciCommand::Redo}) {
+        standardCommands()->find(command)->setKey(0);
+        standardCommands()->find(command)->setAlternateKey(0);
+    }
 
     connect(this, &QsciScintilla::linesChanged, this, &SourceEditor::fitMargin);
     connect(this, &QsciScintilla::SCN_CHARADDED, this, &SourceEditor::indentAfter);
@@ -82,7 +87,12 @@ void SourceEditor::indentAfter(int character)
         const bool opens = text(row - 1).section("//", 0, 0).trimmed().endsWith('{');
         const bool closes = text(row).trimmed().startsWith('}');
         setIndentation(row, indentation(row - 1) + (opens && !closes ? indentationWidth() : 0));
-        send(SCI_GOTOPOS, send(SCI_GETLINEINDENTPOSITION, row));
+        // A new line after a folded one would otherwise stand above a hidden body.
+        if (row + 1 < lines() && !send(SCI_GETLINEVISIBLE, row + 1)) {
+            recolor();
+            send(SCI_ENSUREVISIBLE, row + 1);
+        }
+        select(send(SCI_GETLINEINDENTPOSITION, row), send(SCI_GETLINEINDENTPOSITION, row));
     }
 }
 
@@ -143,7 +153,7 @@ void SourceEditor::toggleFold()
         row = send(SCI_GETFOLDPARENT, row);
     if (row < 0)
         return;
-    send(SCI_GOTOPOS, send(SCI_GETLINEENDPOSITION, row));
+    select(send(SCI_GETLINEENDPOSITION, row), send(SCI_GETLINEENDPOSITION, row));
     send(SCI_TOGGLEFOLD, row);
 }
 
@@ -152,6 +162,18 @@ void SourceEditor::keyPressEvent(QKeyEvent* event)
     if (event->key() == Qt::Key_Escape && !isListActive() && !isCallTipActive())
         emit escapePressed();
     TextView::keyPressEvent(event);
+}
+
+void SourceEditor::contextMenuEvent(QContextMenuEvent* event)
+{
+    if (event->reason() == QContextMenuEvent::Mouse && !hasSelectedText()) {
+        const long position = send(SCI_POSITIONFROMPOINT, event->x(), event->y());
+        select(position, position);
+    }
+    auto* menu = new QMenu(this);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    emit menuRequested(menu);
+    menu->popup(event->globalPos());
 }
 
 void SourceEditor::restyle()
@@ -198,9 +220,7 @@ long SourceEditor::positionOf(int line, int column) const
 void SourceEditor::goTo(int line, int column)
 {
     const long position = positionOf(line, column);
-    const long row = send(SCI_LINEFROMPOSITION, position);
-    send(SCI_ENSUREVISIBLE, row);
-    send(SCI_GOTOPOS, position);
+    select(position, position);
     send(SCI_VERTICALCENTRECARET);
     setFocus();
 }

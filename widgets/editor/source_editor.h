@@ -33,9 +33,12 @@ signals:
     void escapePressed();
     /// Scintilla's styles have been set anew.
     void restyled();
+    /// Asks for the entries of a context menu.
+    void menuRequested(QMenu* menu);
 
 protected:
     void keyPressEvent(QKeyEvent* event) override;
+    void contextMenuEvent(QContextMenuEvent* event) override;
 
 private:
     void adoptStyleOf(std::string_view text);

@@ -48,6 +48,8 @@ AllDevicesPanel::AllDevicesPanel(Session& session)
     , m_stack(new HintStack(m_tree))
 {
     m_tree->setColumnCount(3);
+    m_tree->setUniformRowHeights(false);
+    m_tree->setWordWrap(true);
     m_tree->header()->setStretchLastSection(false);
     m_tree->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
     m_tree->header()->setSectionResizeMode(ResultColumn, QHeaderView::Stretch);

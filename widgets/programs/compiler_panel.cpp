@@ -4,6 +4,7 @@
 #include "core/session/building/binaries.h"
 #include "core/session/live/session.h"
 #include "widgets/common/labels.h"
+#include "widgets/editor/find_bar.h"
 #include "widgets/programs/kernel_figures.h"
 #include "widgets/programs/listing_view.h"
 
@@ -55,7 +56,10 @@ CompilerPanel::CompilerPanel(Session& session)
     m_stack = new HintStack(content);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
-    layout->addWidget(m_stack);
+    layout->addWidget(m_stack, 1);
+    auto* find = new FindBar;
+    find->setEditor(m_view);
+    layout->addWidget(find);
 
     connect(m_kernels, &QComboBox::currentIndexChanged, this, &CompilerPanel::refresh);
     connect(m_tabs, &QTabBar::currentChanged, this, [this](int index) {
@@ -176,7 +180,8 @@ void CompilerPanel::refreshNotice()
     const DeviceInfo& device = chosen->output->target.device;
     const Target* current = m_session.devices().current();
     if (report->programs.size() != report->workspace->programs.size())
-        m_notice->display(tr("This is from the last build that succeeded."), Tone::Warning);
+        m_notice->display(tr("This is from the last build that succeeded, for %1.").arg(qt(device.name)),
+                          Tone::Warning);
     else if (current && current->device.id != device.id)
         m_notice->display(tr("Built for %1. Ctrl+B builds for the chosen device.").arg(qt(device.name)), Tone::Warning);
     else

@@ -82,6 +82,12 @@ void ProgramDrafts::check(const Workspace& workspace, const ProgramSpec& program
                 refuse("{} has no type. Write it as real=float.", inQuotes(entry.name));
         }
     });
+    kiln::at("include", [&] {
+        for (const std::string& folder : program.include) {
+            if (std::error_code unreadable; !std::filesystem::is_directory(m_job.files.resolve(folder), unreadable))
+                refuse("There is no folder {}.", m_job.files.resolve(folder).string());
+        }
+    });
     // A fault in the params is not this dialog's to mend.
     Scope scope;
     std::vector<Diagnostic> warnings;

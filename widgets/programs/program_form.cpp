@@ -77,6 +77,7 @@ ProgramForm::ProgramForm(ProgramDrafts& drafts)
     , m_template(new QCheckBox(tr("Te&mplate: replace ${NAME} in the source text too")))
     , m_options(new QLineEdit)
     , m_links(new QListWidget)
+    , m_dropped(new Message)
 {
     m_kind->addItems({tr("Sources"), tr("SPIR-V"), tr("Device binary")});
     m_options->setPlaceholderText("-cl-std=CL2.0 -cl-fast-relaxed-math");
@@ -91,6 +92,7 @@ ProgramForm::ProgramForm(ProgramDrafts& drafts)
     addField("template", {}, m_template);
     addField("options", tr("O&ptions"), m_options);
     addField("link", tr("&Link with"), m_links);
+    m_layout->addRow(QString(), m_dropped);
     m_template->setAccessibleName(tr("Template"));
     connectFields();
 }
@@ -98,6 +100,7 @@ ProgramForm::ProgramForm(ProgramDrafts& drafts)
 void ProgramForm::addField(const std::string& key, const QString& label, QWidget* field, QWidget* button)
 {
     const Row row{new QWidget, new Message};
+    row.box->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
     auto* grid = new QGridLayout(row.box);
     grid->setContentsMargins({});
     grid->setVerticalSpacing(2);
@@ -106,6 +109,7 @@ void ProgramForm::addField(const std::string& key, const QString& label, QWidget
         grid->addWidget(button, 0, 1, Qt::AlignTop);
     grid->addWidget(row.problem, 1, 0, 1, button ? 2 : 1);
     auto* name = new QLabel(label);
+    name->setContentsMargins(0, 0, 2, 0);
     name->setBuddy(field);
     field->setAccessibleName(QString(label).remove('&'));
     m_layout->addRow(name, row.box);
@@ -158,6 +162,8 @@ void ProgramForm::connectFields()
     // What a kind hides is dropped from the draft but stays in its field, so that going back restores it.
     on(m_kind, &QComboBox::currentIndexChanged, [this](ProgramSpec& spec) {
         const bool isSource = m_kind->currentIndex() == Sources;
+        m_filesByKind[std::exchange(m_shownKind, m_kind->currentIndex())] = m_files->toPlainText();
+        m_files->setPlainText(m_filesByKind[m_shownKind]);
         takeFiles(spec);
         takeLinks(spec);
         spec.defines = definitionsOf(isSource ? m_defines->toPlainText() : "", "1");
@@ -200,6 +206,8 @@ void ProgramForm::load(std::size_t index)
     m_isLoading = true;
     m_name->setText(qt(spec.name));
     m_kind->setCurrentIndex(!spec.isCompiled() ? Sources : spec.spirv.empty() ? Binary : Spirv);
+    m_shownKind = m_kind->currentIndex();
+    m_filesByKind.clear();
     m_files->setPlainText(spec.isCompiled() ? qt(spec.spirv + spec.binary) : textOf(spec.sources));
     m_defines->setPlainText(textOf(spec.defines));
     m_typedefs->setPlainText(textOf(spec.typedefs));
@@ -240,6 +248,11 @@ void ProgramForm::showRows()
     for (const char* key : {"defines", "typedefs", "include", "template"})
         m_layout->setRowVisible(m_rows.at(key).box, kind == Sources);
     m_layout->setRowVisible(m_rows.at("link").box, kind != Binary && m_links->count() > 0);
+    const bool dropsAny = !(m_defines->toPlainText() + m_typedefs->toPlainText() + m_include->toPlainText()).isEmpty();
+    m_dropped->display(kind != Sources && dropsAny
+                           ? tr("Compiled code takes no defines, typedefs or include folders, so OK removes them.")
+                           : QString(),
+                       Tone::Warning);
     m_files->setPlaceholderText(kind == Sources ? tr("One file a line, joined in this order")
                                 : kind == Spirv ? tr("One .spv file")
                                                 : tr("One file from Save Binary, or from clGetProgramInfo"));

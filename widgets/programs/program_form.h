@@ -62,6 +62,9 @@ private:
     QCheckBox* m_template;
     QLineEdit* m_options;
     QListWidget* m_links;
+    Message* m_dropped;
+    int m_shownKind = Sources;
+    std::map<int, QString> m_filesByKind; ///< a source is no binary, but going back restores it
 };
 
 } // namespace kiln

@@ -42,6 +42,12 @@ ActivityBar::ActivityBar(Session& session, QWidget* parent)
         m_text->setText(m_outcome);
         setTone(m_text, m_outcomeTone);
     });
+    connect(&session.document(), &Document::revised, this, [this] {
+        if (std::exchange(m_outcomeTone, Tone::Muted) == Tone::Error && !m_session.isBusy()) {
+            m_text->setText(m_outcome = tr("Before the last edit: %1").arg(m_outcome));
+            setTone(m_text, m_outcomeTone);
+        }
+    });
     connect(&session, &Session::finished, this, &ActivityBar::showOutcome);
 }
 

@@ -96,6 +96,14 @@ void FileActions::createKernel()
         load(path);
 }
 
+std::string FileActions::createSource()
+{
+    const std::string path =
+        chooseNewFile(tr("New Header or Source"), "common", tr("Headers and sources (*.h *.cl *.clh)"), "h")
+            .toStdString();
+    return !path.empty() && tryTo([&] { writeText(path, {}); }) ? path : "";
+}
+
 bool FileActions::save()
 {
     // A bare file's launch has no file of its own yet.

@@ -22,6 +22,9 @@ public:
     void chooseAndOpen();
     void createKernel();
 
+    /// Makes an empty file for the open document to use, and returns its path; empty if there is none.
+    std::string createSource();
+
     /// These return whether all is saved now.
     bool save();
     bool saveWorkspaceAs();

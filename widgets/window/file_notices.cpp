@@ -16,13 +16,14 @@ FileNotices::FileNotices(Document& document, FileActions& files, QWidget* parent
     , m_recovery(document)
     , m_failure(new Banner)
     , m_conflict(new Banner)
+    , m_missing(new Banner)
     , m_offer(new Banner)
     , m_abandoned(m_recovery.abandoned())
 {
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(1);
-    for (Banner* banner : {m_failure, m_conflict, m_offer})
+    for (Banner* banner : {m_failure, m_conflict, m_missing, m_offer})
         layout->addWidget(banner);
 
     const auto showFailure = [this](const QString& message) { m_failure->display(message); };
@@ -37,6 +38,7 @@ FileNotices::FileNotices(Document& document, FileActions& files, QWidget* parent
             showFailure(tr("Unsaved edits would not survive a crash. %1").arg(failure));
     });
     connect(&document, &Document::stateChanged, this, &FileNotices::showConflict);
+    connect(&document, &Document::stateChanged, this, &FileNotices::showMissing);
     connect(&document, &Document::opened, this, &FileNotices::offerRecovery);
     offerRecovery();
 }
@@ -57,6 +59,20 @@ void FileNotices::showConflict()
     m_conflict->display(
         tr("%1 has changed on disk, and has unsaved edits here.").arg(fileNameOf(path)),
         {{tr("Keep My Edits"), [=] { resolve(true); }}, {tr("Load from Disk"), [=] { resolve(false); }}});
+}
+
+void FileNotices::showMissing()
+{
+    QStringList names;
+    for (const std::string& path : m_document.sources().paths()) {
+        if (m_document.sources().isMissing(path))
+            names << fileNameOf(path);
+    }
+    if (std::exchange(m_missingShown, names) == names)
+        return;
+    if (names.isEmpty())
+        return m_missing->hide();
+    m_missing->display(tr("Moved or deleted on disk: %1. Saving writes the text here back.").arg(names.join(", ")));
 }
 
 void FileNotices::offerRecovery()

@@ -5,13 +5,16 @@
 #include "widgets/common/theme.h"
 #include "widgets/devices/device_chooser.h"
 #include "widgets/editor/assist/code_assist.h"
+#include "widgets/editor/build_log_panel.h"
+#include "widgets/editor/caret_label.h"
 #include "widgets/editor/editor_actions.h"
-#include "widgets/editor/source_editor.h"
 #include "widgets/programs/program_actions.h"
+#include "widgets/programs/programs_dialog.h"
 #include "widgets/window/activity_bar.h"
 #include "widgets/window/file_actions.h"
 #include "widgets/window/file_notices.h"
 #include "widgets/window/panel_layout.h"
+#include "widgets/window/undo_actions.h"
 #include "widgets/workspace/workspace_panel.h"
 
 #include <QApplication>
@@ -33,6 +36,7 @@ MainWindow::MainWindow(Session& session, QWidget* parent)
 {
     setAcceptDrops(true);
     setStatusBar(new ActivityBar(session));
+    statusBar()->addPermanentWidget(makeCaretLabel(m_panels->editor()));
 
     QToolBar* toolBar = addToolBar(tr("Toolbar"));
     toolBar->setObjectName("toolbar");
@@ -43,6 +47,8 @@ MainWindow::MainWindow(Session& session, QWidget* parent)
     addViewMenu(addEditMenu());
     new CodeAssist(session, m_panels->editor(), *menuBar()->addMenu(tr("&Code")));
     auto* programs = new ProgramActions(session, m_panels->allDevices(), *menuBar()->addMenu(tr("&Program")), this);
+    connect(findChild<BuildLogPanel*>(), &BuildLogPanel::definesRequested, this,
+            [this] { editPrograms(m_session.document(), this); });
     connect(programs, &ProgramActions::failed, m_files, &FileActions::failed);
     addRunMenu(toolBar);
     addHelpMenu();
@@ -58,6 +64,8 @@ MainWindow::MainWindow(Session& session, QWidget* parent)
     }
     m_panels->restore();
     session.devices().choose(settings.value("device").toString().toStdString());
+    connect(&session.devices(), &DeviceList::currentChanged, this,
+            [&session] { QSettings().setValue("device", qt(session.devices().choice())); });
 
     connect(&session.document(), &Document::stateChanged, this, &MainWindow::updateTitle);
     updateTitle();
@@ -82,6 +90,12 @@ void MainWindow::addFileMenu(QToolBar* toolBar)
     const Document& document = m_session.document();
     QMenu* menu = menuBar()->addMenu(tr("&File"));
     menu->addAction(tr("&New Kernel…"), QKeySequence::New, m_files, &FileActions::createKernel);
+    enableWhen(menu->addAction(tr("New &Header or Source…"), Qt::CTRL | Qt::ALT | Qt::Key_N, this,
+                               [this] {
+                                   if (const std::string path = m_files->createSource(); !path.empty())
+                                       emit m_session.sourceRequested(path, 0, 0);
+                               }),
+               [&] { return document.isOpen(); });
     toolBar->addAction(
         menu->addAction(themedIcon("open"), tr("&Open…"), QKeySequence::Open, m_files, &FileActions::chooseAndOpen));
     toolBar->actions().back()->setIconText(tr("Open"));
@@ -100,17 +114,8 @@ void MainWindow::addFileMenu(QToolBar* toolBar)
 
 QMenu& MainWindow::addEditMenu()
 {
-    // The text has its own history, and the focus decides which of the two is meant.
-    const auto step = [this](bool isUndo) {
-        QUndoStack& stack = m_session.document().undoStack();
-        if (auto* editor = qobject_cast<SourceEditor*>(focusWidget()))
-            isUndo ? editor->undo() : editor->redo();
-        else
-            isUndo ? stack.undo() : stack.redo();
-    };
     QMenu* menu = menuBar()->addMenu(tr("&Edit"));
-    menu->addAction(tr("&Undo"), QKeySequence::Undo, this, [=] { step(true); });
-    menu->addAction(tr("&Redo"), Qt::CTRL | Qt::SHIFT | Qt::Key_Z, this, [=] { step(false); });
+    addUndoActions(m_session.document(), *this, *menu);
     menu->addSeparator();
     return *menu;
 }
@@ -190,7 +195,6 @@ void MainWindow::closeEvent(QCloseEvent* event)
     QSettings settings;
     settings.setValue("window/geometry", saveGeometry());
     m_panels->remember();
-    settings.setValue("device", qt(m_session.devices().choice()));
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event)

@@ -1,6 +1,5 @@
 #include "core/session/assist/driver_marks.h"
 
-#include "core/model/params.h"
 #include "core/model/text.h"
 #include "core/session/assist/text_map.h"
 
@@ -8,15 +7,6 @@ namespace kiln {
 namespace {
 
 constexpr std::size_t mostMarks = 200;
-
-bool isTemplate(const Job& job, const std::string& file)
-{
-    return std::ranges::any_of(job.workspace->programs, [&](const ProgramSpec& spec) {
-        return spec.isTemplate && std::ranges::any_of(spec.sources, [&](const std::string& path) {
-                   return job.files.resolve(path) == file;
-               });
-    });
-}
 
 } // namespace
 
@@ -28,26 +18,16 @@ std::optional<std::vector<CodeMark>> driverMarks(const Report& report, const Job
     if (!hasBuilt || !contains(report.files, file) || written == job.files.edited.end())
         return std::nullopt;
 
-    std::string compiled = *written->second;
-    TextMap map;
-    if (isTemplate(job, file)) {
-        const Outcome outcome = attempt([&] {
-            const Scope scope = resolveParams(job.workspace->params);
-            map = TextMap(compiled, scope);
-            compiled = substitute(compiled, scope);
-        });
-        if (!outcome.ok())
-            return std::nullopt;
-    }
+    const std::string& text = *written->second;
     std::vector<CodeMark> marks;
     for (const Diagnostic& diagnostic : report.diagnostics) {
         if (diagnostic.file != file || diagnostic.line < 1 || diagnostic.severity == Severity::Note
             || marks.size() == mostMarks)
             continue;
-        std::size_t offset = offsetOf(compiled, {diagnostic.line, diagnostic.column});
+        std::size_t offset = offsetOf(text, {diagnostic.line, diagnostic.column});
         if (diagnostic.column < 1)
-            offset = std::min(compiled.find_first_not_of(" \t", offset), compiled.size());
-        marks.push_back({diagnostic.severity, map.toWritten({offset, offset}), diagnostic.message});
+            offset = std::min(text.find_first_not_of(" \t", offset), text.size());
+        marks.push_back({diagnostic.severity, {offset, offset}, diagnostic.message});
     }
     if (marks.empty() && report.outcome.status == Status::BuildError)
         return std::nullopt; // the build may have ended before this file

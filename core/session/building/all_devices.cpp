@@ -46,7 +46,7 @@ Outcome overallOutcome(const std::vector<DeviceBuild>& builds)
 std::string describeBuild(const Report& report)
 {
     if (!report.outcome.ok())
-        return report.outcome.text();
+        return report.outcome.message;
     std::size_t kernels = 0;
     for (const ProgramInfo& program : report.programs)
         kernels += program.kernels.size();

@@ -4,6 +4,7 @@
 #include "core/formats/build_log.h"
 #include "core/model/text.h"
 #include "core/session/building/links.h"
+#include "core/session/building/templates.h"
 #include "core/session/building/units.h"
 #include "core/session/sources.h"
 
@@ -210,7 +211,8 @@ private:
     {
         for (const std::string& log : built.result.logs)
             m_report.log += tidyBuildLog(log);
-        const std::vector<Diagnostic> diagnostics = diagnosticsOf(built);
+        std::vector<Diagnostic> diagnostics = diagnosticsOf(built);
+        placeInTemplates(diagnostics, job, scope);
         const std::vector<Diagnostic> earlier = m_report.diagnostics; // a library is compiled for each that links it
         std::ranges::copy_if(diagnostics, std::back_inserter(m_report.diagnostics),
                              [&](const Diagnostic& entry) { return !contains(earlier, entry); });

@@ -32,6 +32,7 @@ public:
     /// Takes another program's change to the file, unless that would cost edits: then the two are in conflict.
     void reread(const std::string& path);
     bool isInConflict(const std::string& path) const { return m_sources.at(path).onDisk.hasChanged(); }
+    bool isMissing(const std::string& path) const { return m_sources.at(path).onDisk.isMissing(); }
     void resolveConflict(const std::string& path, bool keepEdits);
 
     UnsavedWork::File unsavedWork(const std::string& path) const;

@@ -9,6 +9,7 @@
 #include "core/session/planning/roles.h"
 
 #include <bit>
+#include <filesystem>
 #include <numeric>
 
 namespace kiln {
@@ -315,8 +316,12 @@ void guessWorkspace(Workspace& workspace, const ProgramInfo& program, const std:
         // One with just the launch's parameters is most likely the same kernel, renamed.
         const auto rank = [&](const KernelInfo& candidate) {
             const auto* given = launch.args.fields();
-            return std::pair(!launch.kernel.empty() && given && namesOf(*given) == namesOf(candidate.parameters),
-                             std::ranges::all_of(candidate.parameters, canGuess));
+            const auto isItsFile = [&](const std::filesystem::path& source) {
+                return source.filename() == std::filesystem::path(candidate.file).filename();
+            };
+            return std::tuple(!launch.kernel.empty() && given && namesOf(*given) == namesOf(candidate.parameters),
+                              std::ranges::any_of(workspace.programs.front().sources, isItsFile), // not a header's
+                              std::ranges::all_of(candidate.parameters, canGuess));
         };
         chosen = &*std::ranges::max_element(program.kernels, {}, rank);
     }

@@ -74,6 +74,14 @@ private slots:
         COMPARE_TEXT(launchesOf(*report.workspace).at(0).launch->kernel, "z");
     }
 
+    void prefersAKernelOfTheFileItself()
+    {
+        m_scratch.write("other.cl", "kernel void theirs() {}");
+        const Job job = openJob(m_scratch.write("k.cl", "#include \"other.cl\"\nkernel void own() {}"));
+        const Report report = m_pipeline.perform(Goal::Inspect, job, nullptr, {});
+        COMPARE_TEXT(launchesOf(*report.workspace).at(0).launch->kernel, "own");
+    }
+
     void keepsWhatTheUserGaveWhenTheSignatureChanges()
     {
         Job job =

@@ -10,6 +10,7 @@
 #include "widgets/editor/assist/symbol_tool.h"
 #include "widgets/editor/editor_panel.h"
 
+#include <QBoxLayout>
 #include <QMenu>
 
 namespace kiln {
@@ -27,7 +28,11 @@ CodeAssist::CodeAssist(Session& session, EditorPanel& panel, QMenu& menu)
     , m_service(new CodeService(session, this))
     , m_outline(new OutlineBox)
 {
-    panel.setCornerWidget(m_outline);
+    auto* corner = new QWidget;
+    auto* margins = new QHBoxLayout(corner);
+    margins->setContentsMargins(0, 0, 4, 2);
+    margins->addWidget(m_outline);
+    panel.setCornerWidget(corner);
     auto* symbols = new SymbolTool(session, *m_service, panel.window(), this);
     auto* signatures = new SignatureHelp(*m_service, panel.window(), this);
     auto* completer = new Completer(*m_service, panel.window(), this);
@@ -65,6 +70,10 @@ CodeAssist::CodeAssist(Session& session, EditorPanel& panel, QMenu& menu)
 void CodeAssist::attach(SourceEditor* editor)
 {
     new CodeMarks(*editor);
+    connect(editor, &SourceEditor::menuRequested, this, [this](QMenu* menu) {
+        menu->addSeparator();
+        menu->addActions(m_actions.mid(2));
+    });
     showDriverMarks();
 }
 
