@@ -115,6 +115,12 @@ QImage decode(const fs::path& path, const std::stop_token& stop)
     checkNotStopped(stop);
     if (image.isNull())
         refuse("{} is damaged or cut short; fetch or save it again.", path.filename().string());
+    if (decoder.reader.format() == "png" && decoder.start[25] == 0 && image.format() == QImage::Format_Indexed8) {
+        for (int i = 0; i < image.colorCount(); ++i) { // Qt turns the transparent level of grey into black
+            const int grey = i * 255 / (image.colorCount() - 1);
+            image.setColor(i, qRgba(grey, grey, grey, qAlpha(image.color(i))));
+        }
+    }
     return image;
 }
 

@@ -12,8 +12,10 @@ namespace {
 /// The next number, after any blanks and comments.
 std::optional<std::uint32_t> takeNumber(std::istream& file)
 {
-    while ((file >> std::ws).peek() == '#')
-        file.ignore(std::numeric_limits<std::streamsize>::max(), '\n');
+    while ((file >> std::ws).peek() == '#') {
+        while (file && file.peek() != '\n' && file.peek() != '\r')
+            file.get();
+    }
     std::uint32_t number = 0;
     if (!std::isdigit(file.peek()) || !(file >> number))
         return std::nullopt;

@@ -28,6 +28,7 @@ struct Table
     std::uint64_t firstRow = 0; ///< of the numbers; rows count from 1, as a spreadsheet shows them
     std::uint64_t rows = 0;
     std::size_t columns = 0;
+    std::uint64_t firstGap = 0; ///< a blank row between two rows of numbers; 0 if there is none
     std::vector<Heading> headings;
     std::map<std::size_t, Fault> faults; ///< each column's first; it counts only if the column is used
 };
@@ -39,6 +40,9 @@ std::vector<std::size_t> namedColumns(const Contents& contents, const Type& type
 
 /// Refuses a table that has anything but numbers in the columns that the type takes.
 void checkCells(const Contents& contents, const Type& type);
+
+/// A warning about a table that is read all the same. Empty if there is none.
+std::string doubtAbout(const Contents& contents);
 
 void readTable(const Contents& contents, const DataFile& file, const PieceSink& sink, const std::stop_token& stop);
 

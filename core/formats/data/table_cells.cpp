@@ -11,8 +11,6 @@
 namespace kiln {
 namespace {
 
-constexpr std::string_view digits = "0123456789";
-
 constexpr bool isDigit(char c)
 {
     return c >= '0' && c <= '9';
@@ -115,7 +113,8 @@ bool isSpreadsheetError(std::string_view cell)
     if (cell.find_first_not_of('#') == std::string_view::npos)
         return true;
     const bool isShouted = std::ranges::none_of(cell, [](char c) { return c == ' ' || (c >= 'a' && c <= 'z'); });
-    return isShouted && (cell.ends_with('!') || cell.ends_with('?') || cell.size() <= 4);
+    const bool startsWithLetter = static_cast<unsigned char>(cell[1]) >= 'A';
+    return startsWithLetter && isShouted && (cell.ends_with('!') || cell.ends_with('?') || cell.size() <= 4);
 }
 
 bool resemblesValue(std::string_view cell)
@@ -123,9 +122,12 @@ bool resemblesValue(std::string_view cell)
     const std::string word = lowerCase(cell);
     if (isSpreadsheetError(cell) || contains(std::array{"n/a", "na", "null", "none", "-", "?", "true", "false"}, word))
         return true;
-    const auto digit = word.find_first_of(digits);
-    if (digit != std::string::npos)
-        return digit < word.find_first_of("abcdefghijklmnopqrstuvwxyz_");
+    if (const auto digit = word.find_first_of("0123456789"); digit != std::string::npos) {
+        std::string before = word.substr(0, digit);
+        for (const std::string_view sign : {"€", "£", "¥", "\u2212", "\u2013"})
+            before = replaced(before, sign, "");
+        return before.find_first_not_of(" +-.,(<>~='$") == std::string::npos;
+    }
     return word.starts_with("\xef\xbc") && word.size() > 2 && (word[2] & 0xf0) == 0x90; // a full-width digit
 }
 

@@ -102,6 +102,15 @@ void checkCells(const Contents& contents, const Type& type)
                contents.name(), header->row);
 }
 
+std::string doubtAbout(const Contents& contents)
+{
+    // Excel saves an empty cell of a single column as a blank row.
+    if (!contents.table || contents.table->columns > 1 || contents.table->firstGap == 0)
+        return {};
+    return fmt::format("{}, row {}: The blank row is skipped. If a value is missing there, write nan.", contents.name(),
+                       contents.table->firstGap);
+}
+
 void readTable(const Contents& contents, const DataFile& file, const PieceSink& sink, const std::stop_token& stop)
 {
     const Table& table = *contents.table;

@@ -25,19 +25,20 @@ std::size_t numbersIn(const Row& row)
     return countCells(row, [](std::string_view cell) { return spellingOf(cell).isNumber; });
 }
 
-/// How many numbers the first rows have when split at this separator, and whether it splits any that has one.
-std::pair<std::size_t, bool> trial(const fs::path& path, char separator, const std::stop_token& stop)
+/// How many numbers the first rows have when split at this separator. 0 unless it splits most rows that have any.
+std::size_t trial(const fs::path& path, char separator, const std::stop_token& stop)
 {
     std::size_t numbers = 0, rows = 0;
-    bool splits = false;
+    int lead = 0; // of split rows over whole ones
     const auto count = [&](const Row& row) {
         const std::size_t found = row.isComment ? 0 : numbersIn(row);
         numbers += found;
-        splits |= found > 0 && row.written > 1;
+        if (found > 0)
+            lead += row.written > 1 ? 1 : -1;
         return row.isComment || (++rows < 2 * mostHeadings && numbers < 10'000);
     };
     attempt([&] { forEachRow(path, separator, count, stop); }); // a fault of the file itself will come up again
-    return {numbers, splits};
+    return lead > 0 ? numbers : 0;
 }
 
 char findSeparator(const fs::path& path, const std::stop_token& stop)
@@ -48,8 +49,8 @@ char findSeparator(const fs::path& path, const std::stop_token& stop)
     // Commas come after semicolons and tabs, between which they are decimal commas. Beside any of the three, a space
     // is more likely inside a number or a title.
     for (const char separator : {';', '\t', ',', ' '}) {
-        const auto [numbers, splits] = trial(path, separator, stop);
-        if (splits && numbers > most && (separator != ' ' || best == 0 || extension == ".txt")) {
+        const std::size_t numbers = trial(path, separator, stop);
+        if (numbers > most && (separator != ' ' || best == 0 || extension == ".txt")) {
             most = numbers;
             best = separator;
         }
@@ -69,9 +70,15 @@ public:
 
     void add(const Row& row)
     {
+        if (m_table.rows > 0 && m_gap == 0 && row.number > m_lastRow + 1)
+            m_gap = m_lastRow + 1;
+        m_lastRow = row.number;
         // A row of bare separators is a blank line. One empty cell in quotes is how a single column lacks a value.
-        if (row.size() == 0 && (row.isComment || row.written != 1 || m_table.columns != 1))
+        if (row.size() == 0) {
+            if (!row.isComment && row.written == 1 && m_emptyCellRow == 0)
+                m_emptyCellRow = row.number;
             return;
+        }
         if (m_table.rows == 0 && (row.isComment || numbersIn(row) == 0))
             return addHeading(row);
         if (row.isComment)
@@ -79,6 +86,7 @@ public:
         if (m_table.rows == 0)
             begin(row);
         addNumbers(row);
+        m_table.firstGap = m_gap;
     }
 
     Table finish()
@@ -86,6 +94,8 @@ public:
         if (m_table.rows == 0)
             refuseWithoutNumbers();
         checkMarks();
+        if (m_table.columns == 1 && m_emptyCellRow != 0)
+            m_table.faults[0] = {m_emptyCellRow, explainCell("")};
         return std::move(m_table);
     }
 
@@ -132,10 +142,14 @@ private:
         for (const Table::Heading& heading : m_table.headings) {
             if (heading.isComment)
                 continue;
+            // "Channel 1" is a name, unless the columns have names already. "about 1.5" is none.
+            const bool isBelowHeader = widest && widest->names.size() == first.size();
+            const auto isNumber = [&](const std::string& word) {
+                const Spelling spelling = spellingOf(word);
+                return spelling.isNumber && (isBelowHeader || (spelling.mark != 0 && first.size() == 1));
+            };
             const auto isValue = [&](const std::string& cell) {
-                // Below a header, "about 5" is no second title.
-                const auto isNumber = [](const std::string& word) { return spellingOf(word).isNumber; };
-                return resemblesValue(cell) || (widest && std::ranges::any_of(split(cell, ' '), isNumber));
+                return resemblesValue(cell) || std::ranges::any_of(split(cell, ' '), isNumber);
             };
             if (heading.names.size() == first.size() && std::ranges::all_of(heading.names, isValue))
                 refuse("Row {}, column 1: {}", heading.row, explainCell(heading.names.front()));
@@ -176,6 +190,8 @@ private:
 
     [[noreturn]] void refuseRagged(const Row& row) const
     {
+        if (numbersIn(row) == 0)
+            refuse("Row {}, column 1: {}", row.number, explainCell(row[0]));
         refuse("Row {} has {}, and row {} has {}. Every row needs the same number.{} Put # before a line that is no "
                "data.",
                row.number, plural(row.size() > m_table.columns ? row.size() : row.written, "cell"), m_widthRow,
@@ -208,6 +224,8 @@ private:
     Table m_table;
     bool m_isDeclared;
     std::uint64_t m_widthRow = 0;
+    std::uint64_t m_emptyCellRow = 0;
+    std::uint64_t m_lastRow = 0, m_gap = 0;
     Witness m_point, m_comma;
     bool m_maySplitNumbers = false; ///< the two columns may be one, with decimal commas
 };

@@ -1,5 +1,6 @@
 #include "core/session/planning/file_data.h"
 
+#include "core/formats/data/table.h"
 #include "core/model/error.h"
 
 #include <cmath>
@@ -23,6 +24,8 @@ Generator::Array planFile(const Init::File& form, const BufferLayout& layout, co
     });
     DataFile file = openDataFile(context.files.resolve(form.path), layout, scale, context.stop);
     file.place = place;
+    if (const std::string doubt = doubtAbout(*contentsOf(file.path, context.stop)); !doubt.empty())
+        run.warn(place, doubt);
     if (std::ranges::count(run.dataFiles, file.key, &DataFile::key) == 0)
         run.dataFiles.push_back(file);
     return {file.key};
