@@ -20,6 +20,7 @@ endfunction()
 
 kiln_import(QScintilla Qsci/qsciscintilla.h qscintilla2_qt6 PATH_SUFFIXES qt6)
 kiln_import(LibCsv csv.h csv)
+kiln_import(QCustomPlot qcustomplot.h QCustomPlotQt6)
 
 set(KILN_LLVM_DIR /usr/lib/llvm-16 CACHE PATH "The LLVM installation whose libclang reads kernels")
 kiln_import(LibClang clang-c/Index.h clang-16 PATHS ${KILN_LLVM_DIR} PATH_SUFFIXES include lib)

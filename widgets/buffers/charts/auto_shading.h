@@ -1,0 +1,23 @@
+#pragma once
+
+#include "widgets/buffers/charts/image_plane.h"
+#include "widgets/buffers/charts/picture.h"
+
+namespace kiln {
+
+class Questions;
+
+struct ShadingChoice
+{
+    Shading shading;
+    std::uint64_t nan = 0, infinite = 0; ///< among the numbers that it shades, in all slices
+    QString note;
+};
+
+/// Fits a shading to the whole buffer, so that colours mean the same at any zoom and in every slice. It is absent until
+/// the summaries that this takes have come.
+std::optional<ShadingChoice> chooseShading(Questions& questions, const ViewedData& data, const ImagePlane& plane,
+                                           const ImageChannel& channel, ColorMap map,
+                                           const std::optional<Interval>& typedRange);
+
+} // namespace kiln

@@ -1,0 +1,70 @@
+#pragma once
+
+#include "widgets/buffers/buffer_view.h"
+
+#include <QTimer>
+
+class QBoxLayout;
+
+namespace kiln {
+
+class Caption;
+class Gestures;
+class HintStack;
+class Questions;
+class Session;
+
+/// What the image, the plot and the histogram share: a row of controls and a caption over a canvas, and a refresh that
+/// follows every change and every answer while the view is visible.
+class ChartView : public BufferView
+{
+    Q_OBJECT
+
+public:
+    void setData(const ViewedData& data) final;
+
+    /// Whether all that it asked for has come and is drawn.
+    bool isSettled() const;
+
+protected:
+    ChartView(Session& session, QWidget* canvas, QWidget* parent);
+
+    /// There are new data, with at least one number.
+    virtual void adopt(const ViewedData& old) = 0;
+    /// Tells questions() all that it needs, and draws what has come.
+    virtual void refresh() = 0;
+    virtual void fit() = 0;
+
+    /// Refreshes soon, and no more often than the screen does.
+    void schedule();
+    /// Fills the row, and ends it with the button that fits.
+    void setControls(std::initializer_list<QWidget*> controls);
+
+    Session& session() const { return m_session; }
+    const ViewedData& viewed() const { return m_data; }
+    bool hasNumbers() const { return m_hasNumbers; }
+    Questions& questions() const { return *m_questions; }
+    Caption& caption() const { return *m_caption; }
+    Gestures& gestures() const { return *m_gestures; }
+
+    void showEvent(QShowEvent* event) override;
+    void hideEvent(QHideEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
+
+private:
+    void runRound();
+
+    Session& m_session;
+    ViewedData m_data;
+    bool m_hasNumbers = false;
+    QWidget* m_canvas;
+    Questions* m_questions;
+    Caption* m_caption;
+    Gestures* m_gestures;
+    HintStack* m_stack;
+    QBoxLayout* m_head;
+    QBoxLayout* m_row;
+    QTimer m_delay, m_progressClock;
+};
+
+} // namespace kiln

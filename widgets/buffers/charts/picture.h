@@ -1,0 +1,49 @@
+#pragma once
+
+#include "core/model/queries.h"
+#include "widgets/buffers/charts/color_map.h"
+#include "widgets/common/interval.h"
+
+#include <QImage>
+
+namespace kiln {
+
+/// How a tile's values become colours.
+struct Shading
+{
+    Interval range;
+    ColorTable table{}; ///< for a heat map
+    bool isColor = false;
+    bool hasAlpha = false; ///< else a fourth value is ignored
+    double opaque = 1; ///< the alpha that hides the background
+    bool isDifference = false; ///< then whatever is not 0 is notable
+
+    bool operator==(const Shading&) const = default;
+};
+
+/// A tile, coloured: a pixel for each of its cells.
+struct Picture
+{
+    /// A notable cell of a kind that is so rare that it needs a mark to be seen.
+    struct Spot
+    {
+        QPoint cell;
+        QRgb color = 0;
+    };
+
+    QImage image;
+    QPointF corner; ///< in the plane
+    double step = 1;
+    std::vector<Spot> spots;
+    bool hasInfinity = false, hasNegativeInfinity = false;
+
+    QRectF extent() const { return {corner, QSizeF(image.size()) * step}; }
+    QPointF centreOf(QPoint cell) const { return corner + (QPointF(cell) + QPointF(0.5, 0.5)) * step; }
+};
+
+Picture shade(const query::Tile& tile, const query::Tile::Answer& answer, const Shading& shading);
+
+/// Of one pixel's values: a NaN if it has one, else the one that is farthest from zero.
+const double* mostNotable(std::span<const double> values);
+
+} // namespace kiln

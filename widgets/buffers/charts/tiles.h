@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/model/queries.h"
+
+#include <memory>
+
+namespace kiln {
+
+class Questions;
+
+/// The answer to a tile of a plane whose last row may be short. A query can only be about whole rows, so that row
+/// comes by itself.
+struct TileAnswer
+{
+    std::shared_ptr<const query::Tile::Answer> rows, shortRow; ///< either may be null
+
+    explicit operator bool() const { return rows || shortRow; }
+    bool operator==(const TileAnswer&) const = default;
+};
+
+/// Empty until all of it has come. `count` is the number of the source's elements.
+TileAnswer needTile(Questions& questions, const query::Tile& tile, std::uint64_t count);
+
+/// As one answer, with 0 in cells that lie wholly past the end.
+std::shared_ptr<const query::Tile::Answer> joined(const query::Tile& tile, const TileAnswer& answer);
+
+} // namespace kiln
