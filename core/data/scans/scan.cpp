@@ -99,7 +99,8 @@ void checkCount(Int128 count, std::uint64_t most, std::string_view what)
 std::uint64_t Scan::longestStep() const
 {
     const std::uint64_t forAllCores = coreCount() * (std::uint64_t{8} << 20);
-    return m_isInPlace ? forAllCores : std::min<std::uint64_t>(forAllCores, Arena::blockBytes);
+    // A read is rounded out to whole pixels or elements, and should still fit a block.
+    return m_isInPlace ? forAllCores : std::min<std::uint64_t>(forAllCores, Arena::blockBytes / 32 * 31);
 }
 
 std::unique_ptr<Scan> startScan(const AnyQuery& query, const Sources& sources)

@@ -70,7 +70,9 @@ private slots:
         const ProgramSource source{"p", {"/a"}, {{"/a", text}}, {"/"}, {"-w"}};
         const BuildUnits units{{"main", BuildUnit::Form::Source, source}, {"lib", BuildUnit::Form::Spirv, {}, text}};
         QCOMPARE(sent(Build{0, "main", units}).units, units);
-        QCOMPARE(sent(BufferData{Bytes(1000, std::byte{7})}).bytes, Bytes(1000, std::byte{7}));
+        const Bytes bytes(1000, std::byte{7});
+        const auto elements = std::make_shared<AnyAnswer>(AnyAnswer{query::Elements::Answer{bytes}});
+        QCOMPARE(std::get<query::Elements::Answer>(sent(ScanState{1, elements}).answer->form).bytes, bytes);
         QCOMPARE(sent(RunResult{.events = {{.ended = 1'800'000'000'000'000'001}}}).events.at(0).ended,
                  1'800'000'000'000'000'001);
         const auto figures =
