@@ -6,15 +6,17 @@ kiln_library(widgets MOC PCH QT
         devices/device_chooser.cpp devices/devices_panel.cpp
         editor/build_log_panel.cpp editor/caret_label.cpp editor/editor_actions.cpp editor/editor_panel.cpp
         editor/find_bar.cpp editor/opencl_lexer.cpp editor/source_editor.cpp editor/text_search.cpp
-        launch/launch_form.cpp launch/launch_panel.cpp launch/run_summary.cpp
+        launch/buffer_field.cpp launch/launch_form.cpp launch/launch_panel.cpp launch/run_summary.cpp
+        launch/sampler_field.cpp
         output/output_panel.cpp
         timeline/timeline_layout.cpp timeline/timeline_view.cpp
-        window/activity_bar.cpp window/file_actions.cpp window/file_notices.cpp window/main_window.cpp
-        window/panel_layout.cpp window/undo_actions.cpp
-        workspace/workspace_panel.cpp
+        window/activity_bar.cpp window/file_actions.cpp window/file_drops.cpp window/file_notices.cpp
+        window/main_window.cpp window/panel_layout.cpp window/undo_actions.cpp
+        workspace/workspace_actions.cpp workspace/workspace_panel.cpp
     PUBLIC kiln_session kiln_resources Qt6::Widgets QScintilla
     PRIVATE Qt6::Svg QCustomPlot)
 add_subdirectory(buffers)
 add_subdirectory(buffers/charts)
+add_subdirectory(common/forms)
 add_subdirectory(editor/assist)
 add_subdirectory(programs)

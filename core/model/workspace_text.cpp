@@ -1,11 +1,70 @@
 #include "core/model/workspace_text.h"
 
+#include "core/model/limits.h"
 #include "core/model/overloaded.h"
 #include "core/model/text.h"
 
 #include <fmt/format.h>
 
 namespace kiln {
+namespace {
+
+int depthChange(char character)
+{
+    return std::string_view("([{").find(character) != std::string_view::npos ? 1
+         : std::string_view(")]}").find(character) != std::string_view::npos ? -1
+                                                                             : 0;
+}
+
+/// Whether the text is one pair of brackets, as "(a, b)" is and "(a) * (b)" is not.
+bool isEnclosed(std::string_view text, char open, char close)
+{
+    if (!text.starts_with(open) || !text.ends_with(close))
+        return false;
+    int depth = 0;
+    return std::ranges::all_of(text.substr(0, text.size() - 1), [&](char c) { return (depth += depthChange(c)) > 0; });
+}
+
+Value parseItem(std::string_view text, int depth);
+
+Value parseList(const std::vector<Formula>& parts, int depth)
+{
+    Value::List items;
+    items.reserve(parts.size());
+    for (const Formula& part : parts)
+        items.push_back(parseItem(part, depth + 1));
+    return {std::move(items)};
+}
+
+/// Whatever is no list and no set of fields is a formula, whose parser will say what is wrong with it.
+Value parseItem(std::string_view text, int depth)
+{
+    const bool isFields = isEnclosed(text, '{', '}');
+    // A workspace file must be able to hold the result, a few levels down.
+    if (depth > limits::nesting / 2 || !(isFields || isEnclosed(text, '(', ')') || isEnclosed(text, '[', ']')))
+        return {std::string(text)};
+    const std::vector<Formula> parts = splitFormulas(text.substr(1, text.size() - 2));
+    if (!isFields)
+        return text.starts_with('(') && parts.size() < 2 ? Value{std::string(text)} : parseList(parts, depth);
+    Value::Fields fields;
+    for (const std::string_view part : parts) {
+        const std::size_t colon = part.find(':');
+        const std::string name(trimmed(part.substr(0, colon)));
+        if (colon == std::string_view::npos || !isIdentifier(name) || findNamed(fields, name))
+            return {std::string(text)};
+        fields.push_back({name, parseItem(trimmed(part.substr(colon + 1)), depth + 1)});
+    }
+    return {std::move(fields)};
+}
+
+std::string describeItem(const Value& value)
+{
+    if (!value.list())
+        return describe(value);
+    return value.list()->size() < 2 ? "[" + describe(value) + "]" : "(" + describe(value) + ")";
+}
+
+} // namespace
 
 std::string joinFormulas(const std::vector<Formula>& formulas)
 {
@@ -18,7 +77,7 @@ std::vector<Formula> splitFormulas(std::string_view text)
     int depth = 0;
     std::size_t start = 0;
     for (std::size_t i = 0; i < text.size(); ++i) {
-        depth += text[i] == '(' ? 1 : text[i] == ')' ? -1 : 0;
+        depth += depthChange(text[i]);
         if (text[i] == ',' && depth == 0) {
             formulas.emplace_back(trimmed(text.substr(start, i - start)));
             start = i + 1;
@@ -37,15 +96,15 @@ std::string describe(const Value& value)
         [&](const std::string& word) { parts.push_back(word); },
         [&](const Value::List& items) {
             for (const Value& item : items)
-                parts.push_back(describe(item));
+                parts.push_back(describeItem(item));
         },
         [&](const Value::Fields& fields) {
             for (const Field& field : fields)
-                parts.push_back(field.name + " " + describe(field.value));
+                parts.push_back(field.name + ": " + describeItem(field.value));
         },
     };
     std::visit(collect, value.content);
-    return joinFormulas(parts);
+    return value.fields() ? "{" + joinFormulas(parts) + "}" : joinFormulas(parts);
 }
 
 std::string describe(const Init& init)
@@ -57,7 +116,7 @@ std::string describe(const Init& init)
         [](const Init::Random& form) { return fmt::format("random {} to {}", form.low, form.high); },
         [](const Init::Values& form) { return plural(form.values.size(), "value") + (form.cycle ? ", repeated" : ""); },
         [](const Init::Expr& form) { return describe(form.formula); },
-        [](const Init::File& form) { return form.path; },
+        [](const Init::File& form) { return form.path + (form.scale.empty() ? "" : " × " + form.scale); },
         [](const Init::Buffer& form) { return "as " + form.name; },
     };
     return std::visit(text, init.form);
@@ -65,20 +124,26 @@ std::string describe(const Init& init)
 
 std::string describe(const BufferSpec& buffer)
 {
-    const std::string layout =
-        buffer.type + (buffer.shape.empty() ? "" : fmt::format("[{}]", joinFormulas(buffer.shape)));
-    return layout + (layout.empty() ? "" : ", ") + describe(buffer.init);
+    std::string layout = buffer.type;
+    if (buffer.image)
+        layout = (buffer.isArray ? "image array " : "image ") + buffer.image->text();
+    if (!buffer.shape.empty())
+        layout += fmt::format("[{}]", joinFormulas(buffer.shape));
+    std::vector<std::string> parts{layout};
+    if (!buffer.parent.empty())
+        parts.push_back("in " + buffer.parent + (buffer.offset.empty() ? "" : " from " + buffer.offset));
+    if (buffer.memory != MemoryKind::Buffer)
+        parts.emplace_back(buffer.memory == MemoryKind::Svm ? "SVM" : "fine SVM");
+    if (buffer.parent.empty() || buffer.init.form.index() != 0) // otherwise it starts as its parent does
+        parts.push_back(describe(buffer.init));
+    std::erase(parts, "");
+    return joinFormulas(parts);
 }
 
 Value parseValue(std::string_view text)
 {
     const std::vector<Formula> formulas = splitFormulas(text);
-    if (formulas.size() < 2)
-        return {std::string(trimmed(text))};
-    Value::List lanes;
-    for (const Formula& formula : formulas)
-        lanes.push_back({formula});
-    return {std::move(lanes)};
+    return formulas.size() < 2 ? parseItem(trimmed(text), 0) : parseList(formulas, 0);
 }
 
 } // namespace kiln

@@ -134,6 +134,7 @@ private slots:
         kiln.type("5\n");
         QVERIFY(kiln.await([&] { return kiln.labels().contains("= 5\n"); }));
         kiln.clickButton("Edit the buffer of y");
+        QTest::keyClick(kiln.find<QLineEdit>("Value"), Qt::Key_End);
         QTest::keyClicks(kiln.find<QLineEdit>("Value"), "00");
         QTest::keyClick(kiln.find<QLineEdit>("Value"), Qt::Key_Return);
         kiln.activate();

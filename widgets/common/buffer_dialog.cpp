@@ -1,180 +1,265 @@
 #include "widgets/common/buffer_dialog.h"
 
-#include "core/model/overloaded.h"
+#include "core/formats/data_file.h"
 #include "core/model/text.h"
-#include "core/model/types.h"
 #include "core/model/workspace_text.h"
-#include "core/session/live/document.h"
+#include "core/session/live/buffer_edits.h"
+#include "core/session/live/data_edits.h"
+#include "core/session/live/session.h"
+#include "widgets/common/forms/draft_dialog.h"
+#include "widgets/common/forms/fields.h"
+#include "widgets/common/forms/init_fields.h"
 #include "widgets/common/labels.h"
 
 #include <QComboBox>
-#include <QDialog>
-#include <QDialogButtonBox>
-#include <QFormLayout>
 #include <QLineEdit>
 
 namespace kiln {
 namespace {
 
-using Form = decltype(Init::form);
-using Texts = std::array<std::string, 3>;
+enum Kind { Plain, SubBuffer, Svm, FineSvm, Image, ImageArray };
 
-struct FormLook
+Kind kindOf(const BufferSpec& buffer)
 {
-    const char* title;
-    std::array<const char*, 3> fields;
-    Texts defaults;
-};
-
-// In the order of Init::form.
-const std::array<FormLook, 7> looks{{
-    {"Zeros", {}, {}},
-    {"One value", {"Value"}, {"1"}},
-    {"Range", {"Start", "Step"}, {"0", "1"}},
-    {"Random", {"From", "Up to, excluded", "Seed"}, {"0", "1", "1"}},
-    {"Values, repeated", {"Values"}, {"1, 2, 3"}},
-    {"Expression of i, x, y, z", {"Expression"}, {"i"}},
-    {"File (.npy, .bin, .raw)", {"Path"}, {}},
-}};
-
-std::string listText(const Value::List& values)
-{
-    std::vector<std::string> parts;
-    for (const Value& value : values)
-        parts.push_back(value.list() ? "(" + describe(value) + ")" : describe(value));
-    return joinFormulas(parts);
+    if (buffer.image)
+        return buffer.isArray ? ImageArray : Image;
+    if (!buffer.parent.empty())
+        return SubBuffer;
+    return buffer.memory == MemoryKind::Buffer ? Plain : buffer.memory == MemoryKind::Svm ? Svm : FineSvm;
 }
 
-Value::List parseList(const std::string& text)
+/// The programs' own first, since the built-in ones are many.
+QStringList typeNames(const Programs& programs)
 {
-    Value::List values;
-    for (const std::string& part : splitFormulas(text)) {
-        const Value lanes =
-            part.starts_with('(') && part.ends_with(')') ? parseValue(part.substr(1, part.size() - 2)) : Value();
-        values.push_back(lanes.list() ? lanes : Value{part});
+    QStringList names;
+    for (const ProgramInfo& program : programs) {
+        for (const NamedType& declared : program.types) {
+            if (!declared.type.isOpaque())
+                names << qt(declared.name);
+        }
     }
-    return values;
+    for (const std::string& name : builtinTypeNames())
+        names << qt(name);
+    names.removeDuplicates();
+    return names;
 }
 
-Texts textsOf(const Form& form)
+std::string sizeOf(const BufferLayout& layout)
 {
-    const Overloaded texts{
-        [](const Init::Fill& fill) { return Texts{describe(fill.value)}; },
-        [](const Init::Range& range) {
-            return Texts{range.start, range.step};
-        },
-        [](const Init::Random& random) {
-            return Texts{random.low, random.high, random.seed};
-        },
-        [](const Init::Values& values) { return Texts{listText(values.values)}; },
-        [](const Init::Expr& expression) { return Texts{describe(expression.formula)}; },
-        [](const Init::File& file) { return Texts{file.path}; },
-        [](const auto&) { return Texts(); },
-    };
-    return std::visit(texts, form);
+    const std::string count = plural(layout.count(), layout.image ? "pixel" : "element");
+    return fmt::format("{}{} of {} = {}", layout.shape.size() > 1 ? formatShape(layout.shape) + ": " : "", count,
+                       plural(layout.type.size, "byte"), formatBytes(layout.bytes()));
 }
 
-Form formOf(std::size_t index, const Texts& texts)
-{
-    const std::array<Form, looks.size()> forms{std::monostate(),
-                                               Init::Fill{parseValue(texts[0])},
-                                               Init::Range{texts[0], texts[1]},
-                                               Init::Random{texts[0], texts[1], texts[2]},
-                                               Init::Values{parseList(texts[0]), true},
-                                               Init::Expr{parseValue(texts[0])},
-                                               Init::File{texts[0]}};
-    return forms.at(index);
-}
-
-class BufferDialog : public QDialog
+class BufferDialog : public DraftDialog
 {
 public:
-    BufferDialog(const BufferSpec& buffer, QWidget* parent)
-        : QDialog(parent)
-        , m_buffer(buffer)
+    /// A new buffer has no `ownName`.
+    BufferDialog(Session& session, BufferSpec buffer, std::string ownName, std::optional<std::size_t> position,
+                 QWidget* parent)
+        : DraftDialog(session, ownName.empty() ? tr("New Buffer") : tr("Buffer %1").arg(qt(ownName)), parent)
+        , m_given(std::move(buffer))
+        , m_ownName(std::move(ownName))
+        , m_image(m_given.image.value_or(ImageFormat{"RGBA", "float"}))
     {
-        setWindowTitle(tr("Buffer %1").arg(qt(buffer.name)));
-        setMinimumWidth(420);
-        m_type->setEditable(true);
-        for (const std::string& name : builtinTypeNames())
-            m_type->addItem(qt(name));
-        m_type->setCurrentText(qt(buffer.type));
-        m_shape->setText(qt(joinFormulas(buffer.shape)));
-        m_shape->setPlaceholderText(tr("slowest axis first, as H, W"));
-        for (const FormLook& look : looks)
-            m_form->addItem(look.title);
-
-        m_layout->addRow(tr("&Type"), m_type);
-        m_layout->addRow(tr("&Shape"), m_shape);
-        m_layout->addRow(tr("Starts &as"), m_form);
-        for (QLineEdit*& field : m_fields) {
-            field = new QLineEdit;
-            field->setMaxLength(std::numeric_limits<int>::max());
-            m_layout->addRow(new QLabel, field);
-        }
-        auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
-        m_layout->addRow(buttons);
-        connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
-        connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
-        m_form->setCurrentIndex(buffer.init.form.index() < looks.size() ? static_cast<int>(buffer.init.form.index())
-                                                                        : 0);
-        connect(m_form, &QComboBox::currentIndexChanged, this, [this] { showForm(); });
-        showForm();
+        addFields();
+        m_init.emplace(*this, tr("Starts &as"), "init", m_given.init);
+        m_path = m_init->path();
+        for (QLineEdit* field : {m_name, m_offset, m_shape})
+            connect(field, &QLineEdit::textEdited, this, &BufferDialog::revise);
+        for (QComboBox* chooser : {m_kind, m_parent, m_type})
+            connect(chooser, &QComboBox::currentTextChanged, this, &BufferDialog::revise);
+        connect(m_format, &QComboBox::textActivated, this, [this](const QString& text) {
+            m_image = {text.section(' ', 0, 0).toStdString(), text.section(' ', 1).toStdString()};
+            revise();
+        });
+        connect(this, &QDialog::accepted, this, [this, position] { apply(position); });
+        session.askImageFormats(this, [this](const ImageFormats& formats) {
+            m_formats = formats;
+            revise();
+        });
+        (m_ownName.empty() ? m_name : m_shape)->setFocus();
+        (m_ownName.empty() ? m_name : m_shape)->selectAll();
     }
 
-    BufferSpec edited() const
+    void revise() override
     {
-        BufferSpec buffer = m_buffer;
-        buffer.type = m_type->currentText().trimmed().toStdString();
-        buffer.shape = splitFormulas(m_shape->text().toStdString());
-        Texts texts;
-        for (std::size_t i = 0; i < texts.size(); ++i)
-            texts[i] = m_fields[i]->text().trimmed().toStdString();
-        if (formIndex() != buffer.init.form.index() || texts != textsOf(buffer.init.form))
-            buffer.init.form = formOf(formIndex(), texts);
-        buffer.guessed = buffer.guessed && buffer == m_buffer;
-        return buffer;
+        const Kind kind = chosenKind();
+        followFile();
+        setShown(m_parent, kind == SubBuffer);
+        setShown(m_offset, kind == SubBuffer);
+        setShown(m_type, kind < Image);
+        setShown(m_format, kind >= Image);
+        m_type->lineEdit()->setPlaceholderText(kind == SubBuffer ? tr("the parent's")
+                                               : m_path.empty()  ? ""
+                                                                 : tr("the file's"));
+        m_shape->setPlaceholderText(m_path.empty() ? tr("slowest axis first, as H, W") : tr("the file's"));
+        m_init->setZerosTitle(kind == SubBuffer ? tr("Its parent's contents") : QString());
+        m_init->setElementType(elementTypeOf(outline(), workspace(), session().programs()));
+
+        BufferSpec buffer;
+        if (const Outcome outcome = attempt([&] { buffer = draft(); }); !outcome.ok())
+            return refuseDraft(outcome);
+        buffer.name = m_ownName.empty() ? buffer.name : m_ownName; // by which its sub-buffers know it
+        attemptTrial(trialOf({buffer}), joinPlace("buffers", buffer.name));
     }
 
 private:
-    std::size_t formIndex() const { return static_cast<std::size_t>(m_form->currentIndex()); }
+    const Workspace& workspace() const { return session().document().workspace(); }
+    Kind chosenKind() const { return static_cast<Kind>(m_kind->currentIndex()); }
 
-    void showForm()
+    void addFields()
     {
-        const FormLook& look = looks.at(formIndex());
-        const Texts texts = formIndex() == m_buffer.init.form.index() ? textsOf(m_buffer.init.form) : look.defaults;
-        for (std::size_t i = 0; i < m_fields.size(); ++i) {
-            static_cast<QLabel*>(m_layout->labelForField(m_fields[i]))->setText(look.fields[i]);
-            m_fields[i]->setAccessibleName(look.fields[i]);
-            m_fields[i]->setText(qt(texts[i]));
-            m_layout->setRowVisible(m_fields[i], look.fields[i] != nullptr);
+        m_name->setText(qt(m_given.name));
+        m_kind->addItems({tr("Buffer"), tr("Sub-buffer"), tr("Shared virtual memory, coarse-grained"),
+                          tr("Shared virtual memory, fine-grained"), tr("Image"), tr("Image array")});
+        m_kind->setCurrentIndex(kindOf(m_given));
+        for (const BufferSpec& other : workspace().buffers) {
+            if (other.name != m_ownName && !other.image)
+                m_parent->addItem(qt(other.name));
         }
+        if (!m_given.parent.empty())
+            m_parent->setCurrentIndex(m_parent->findText(qt(m_given.parent)));
+        m_offset->setText(qt(m_given.offset));
+        m_offset->setPlaceholderText(tr("0, in the parent's elements"));
+        m_type->addItems(typeNames(session().programs()));
+        const QString type = m_given.image ? "float" : qt(m_given.type);
+        m_type->setCurrentIndex(m_type->findText(type));
+        m_type->setEditText(type);
+        m_shape->setText(qt(joinFormulas(m_given.shape)));
+
+        addField(tr("&Name"), m_name, "name");
+        addField(tr("&Kind"), m_kind, "memory");
+        addField(tr("&Parent"), m_parent, "parent");
+        addField(tr("O&ffset"), m_offset, "offset");
+        addField(tr("&Type"), m_type, "type");
+        addField(tr("Fo&rmat"), m_format, "image");
+        addField(tr("&Shape"), m_shape, "shape");
+        addField(tr("Size"), m_size);
     }
 
-    BufferSpec m_buffer;
-    QFormLayout* m_layout = new QFormLayout(this);
-    QComboBox* m_type = new QComboBox;
+    /// The draft without its name and contents.
+    BufferSpec outline() const
+    {
+        const Kind kind = chosenKind();
+        BufferSpec buffer{.note = m_given.note, .isArray = kind == ImageArray};
+        buffer.shape = splitFormulas(textOf(m_shape));
+        if (kind >= Image)
+            buffer.image = m_image;
+        else
+            buffer.type = textOf(m_type->lineEdit());
+        buffer.memory = kind == kindOf(m_given) ? m_given.memory
+                      : kind == Svm             ? MemoryKind::Svm
+                      : kind == FineSvm         ? MemoryKind::FineSvm
+                                                : MemoryKind::Buffer;
+        if (kind == SubBuffer) {
+            buffer.parent = m_parent->currentText().toStdString();
+            buffer.offset = textOf(m_offset);
+        }
+        return buffer;
+    }
+
+    BufferSpec draft() const
+    {
+        BufferSpec buffer = outline();
+        buffer.name = m_name->isModified() ? textOf(m_name) : m_name->text().toStdString();
+        at("name", [&] { checkBufferName(workspace(), buffer.name, m_ownName); });
+        if (chosenKind() == SubBuffer && buffer.parent.empty())
+            at("parent", [] { refuse("A sub-buffer is a part of another buffer. Choose one, or make it first."); });
+        buffer.init = m_init->init();
+        return buffer;
+    }
+
+    /// A file that is newly given brings its own shape, and a picture its own format.
+    void followFile()
+    {
+        if (std::exchange(m_path, m_init->path()) == m_init->path() || !isDataFile(m_path))
+            return;
+        if (!m_shape->isModified() && (m_given.guessed || m_ownName.empty()))
+            m_shape->clear();
+        attempt([&] { m_image = formatForFile(session().document().resolve(m_path), m_image); });
+    }
+
+    /// Offers the formats that the device has for this kind of image, and refuses another.
+    void offerFormats(const std::optional<BufferLayout>& planned)
+    {
+        ImageKind kind = chosenKind() == ImageArray ? ImageKind::PlaneArray : ImageKind::Plane;
+        attempt([&] {
+            kind =
+                imageKindOfShape(planned ? planned->shape.size() : outline().shape.size(), chosenKind() == ImageArray);
+        });
+        QStringList texts;
+        if (m_formats) {
+            for (const ImageFormat& format : m_formats->at(static_cast<std::size_t>(kind)))
+                texts << qt(format.text());
+        }
+        texts.sort(Qt::CaseInsensitive);
+        m_format->setPlaceholderText(qt(m_image.text()));
+        setChoices(m_format, texts);
+        m_format->setCurrentIndex(m_format->findText(qt(m_image.text())));
+        const Target* target = session().devices().current();
+        if (target && !texts.isEmpty() && m_format->currentIndex() < 0)
+            refuse("{} has no {} of {}. Choose a format from the list.", target->device.name, imageTypeName(kind),
+                   m_image.text());
+    }
+
+    void judge(const Verdict& verdict) override
+    {
+        m_size->setText(verdict.layout ? qt(sizeOf(*verdict.layout)) : "–");
+        const Outcome format = attempt([&] {
+            if (chosenKind() >= Image)
+                at("image", [&] { offerFormats(verdict.layout); });
+        });
+        showProblem(m_init->takeProblem(verdict.problem.ok() ? format : verdict.problem));
+    }
+
+    void apply(std::optional<std::size_t> position)
+    {
+        const Programs& programs = session().programs();
+        const FileContext files = session().document().snapshot().files;
+        const auto change = [&](Workspace& edited) {
+            const BufferSpec buffer = draft();
+            putBuffer(edited, programs, files, m_ownName, buffer);
+            if (position)
+                bindBuffer(edited, programs, files, session().currentLaunch(), *position, buffer.name);
+        };
+        // Only a workspace that changed on disk meanwhile can refuse the draft now.
+        attempt([&] { session().document().edit(m_ownName.empty() ? tr("Add Buffer") : tr("Edit Buffer"), change); });
+    }
+
+    BufferSpec m_given;
+    std::string m_ownName;
+    ImageFormat m_image;
+    std::string m_path; ///< of the file, as last seen
+    std::optional<ImageFormats> m_formats;
+    QLineEdit* m_name = new QLineEdit;
+    QComboBox* m_kind = makeChooser({});
+    QComboBox* m_parent = makeChooser({});
+    QLineEdit* m_offset = new QLineEdit;
+    QComboBox* m_type = makeChooser({}, true);
+    QComboBox* m_format = makeChooser({});
     QLineEdit* m_shape = new QLineEdit;
-    QComboBox* m_form = new QComboBox;
-    std::array<QLineEdit*, 3> m_fields{};
+    ElidedLabel* m_size = new ElidedLabel(Tone::Muted);
+    std::optional<InitFields> m_init;
 };
+
+void start(BufferDialog* dialog)
+{
+    dialog->revise();
+    dialog->open();
+}
 
 } // namespace
 
-void editBuffer(Document& document, const std::string& name, QWidget* parent)
+void editBuffer(Session& session, const std::string& name, QWidget* parent)
 {
-    const BufferSpec* buffer = findNamed(document.workspace().buffers, name);
-    if (!buffer)
-        return;
-    auto* dialog = new BufferDialog(*buffer, parent);
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    QObject::connect(dialog, &QDialog::accepted, &document, [&document, dialog, name] {
-        document.edit(QObject::tr("Edit Buffer"), [&](Workspace& workspace) {
-            if (BufferSpec* target = findNamed(workspace.buffers, name))
-                *target = dialog->edited();
-        });
-    });
-    dialog->open();
+    if (const BufferSpec* buffer = findNamed(session.document().workspace().buffers, name))
+        start(new BufferDialog(session, *buffer, name, std::nullopt, parent));
+}
+
+void addBuffer(Session& session, BufferSpec draft, QWidget* parent, std::optional<std::size_t> position)
+{
+    start(new BufferDialog(session, std::move(draft), {}, position, parent));
 }
 
 } // namespace kiln

@@ -6,45 +6,21 @@
 #include "core/session/live/launch_edits.h"
 #include "core/session/live/session.h"
 #include "core/session/planning/launches.h"
-#include "widgets/common/buffer_dialog.h"
+#include "widgets/common/forms/field_tree.h"
+#include "widgets/common/forms/fields.h"
 #include "widgets/common/labels.h"
 #include "widgets/common/theme.h"
+#include "widgets/launch/buffer_field.h"
+#include "widgets/launch/sampler_field.h"
 
-#include <QAbstractItemView>
 #include <QComboBox>
 #include <QGridLayout>
 #include <QLineEdit>
-#include <QToolButton>
 
 namespace kiln {
 namespace {
 
 enum Column { NameColumn, FieldColumn, ValueColumn, MarkColumn, ColumnCount };
-
-/// The formulas' values; nothing if one is wrong.
-std::vector<Number> valuesOf(const std::vector<Formula>& formulas, const Scope& scope)
-{
-    std::vector<Number> values;
-    const auto evaluateAll = [&] {
-        for (const Formula& formula : formulas)
-            values.push_back(evaluate(formula, scope));
-    };
-    return attempt(evaluateAll).ok() ? values : std::vector<Number>();
-}
-
-std::string valuesText(const std::vector<Formula>& formulas, const Scope& scope)
-{
-    std::vector<std::string> texts;
-    std::ranges::transform(valuesOf(formulas, scope), std::back_inserter(texts), formatFigure);
-    return joinFormulas(texts);
-}
-
-/// "= 1024", unless that only repeats what was typed.
-QString resultOf(const std::vector<Formula>& formulas, const Scope& scope)
-{
-    const std::string values = valuesText(formulas, scope);
-    return values.empty() || values == joinFormulas(formulas) ? QString() : qt("= " + values);
-}
 
 QString groupsOf(const LaunchSpec& launch, const KernelInfo& kernel, const Scope& scope)
 {
@@ -62,17 +38,6 @@ QString groupsOf(const LaunchSpec& launch, const KernelInfo& kernel, const Scope
     return qt(text);
 }
 
-/// Leaves alone a field that already means this, so that what is being typed keeps its spaces and its cursor.
-void showText(QLineEdit* field, const std::string& text)
-{
-    const auto typed = splitFormulas(field->text().toStdString());
-    const bool isJustCleared = field->hasFocus() && field->isModified() && typed.empty();
-    if (typed != splitFormulas(text) && !isJustCleared) {
-        field->setText(qt(text));
-        field->setCursorPosition(0);
-    }
-}
-
 /// The key of an argument that is an object with the number inside, such as {"local": 64}; else empty.
 std::string numberKey(const Value* value)
 {
@@ -81,6 +46,13 @@ std::string numberKey(const Value* value)
             return key;
     }
     return {};
+}
+
+bool hasTree(const Parameter& parameter)
+{
+    const Type& type = parameter.type;
+    return parameter.kind == Parameter::Kind::Value && !type.isOpaque()
+        && (type.isAggregate() || !type.enumerators.empty());
 }
 
 } // namespace
@@ -93,6 +65,7 @@ LaunchForm::LaunchForm(Session& session, std::size_t launch, KernelInfo kernel, 
     , m_grid(new QGridLayout(this))
     , m_groups(new Message)
 {
+    setAcceptDrops(true); // so that a drop is told by its row
     m_grid->setContentsMargins(10, 2, 10, 8);
     m_grid->setVerticalSpacing(4);
     m_grid->setColumnStretch(FieldColumn, 1);
@@ -123,16 +96,16 @@ LaunchForm::Row& LaunchForm::addRow(std::string place, const QString& name, cons
     const bool isLong = name.size() > 12; // then it gets a line of its own
     if (!isLong)
         label->setFixedWidth(label->sizeHint().width() + 2);
-    field->setAccessibleName(name);
+    if (!qobject_cast<BufferField*>(field))
+        field->setAccessibleName(name);
     field->setToolTip(toolTipOf((type + " " + name).trimmed()));
     field->setMinimumWidth(80);
     auto* mark = new ElidedLabel(Tone::Warning);
     mark->setText(tr("guess"));
     mark->setFixedWidth(mark->sizeHint().width() + 2);
 
-    Row& row =
-        m_rows.emplace_back(Row{std::move(place), qobject_cast<QLineEdit*>(field), qobject_cast<QComboBox*>(field),
-                                new ElidedLabel(Tone::Muted), mark, new Message});
+    Row& row = m_rows.emplace_back(Row{
+        .place = std::move(place), .value = new ElidedLabel(Tone::Muted), .guessMark = mark, .problem = new Message});
     row.value->setMaximumWidth(fontMetrics().averageCharWidth() * 19);
     m_grid->addWidget(label, m_grid->rowCount(), NameColumn, 1, isLong ? ColumnCount : 1);
     const int line = m_grid->rowCount() - (isLong ? 0 : 1);
@@ -142,6 +115,12 @@ LaunchForm::Row& LaunchForm::addRow(std::string place, const QString& name, cons
     fields->addWidget(field, 1);
     if (button)
         fields->addWidget(button);
+    if (dynamic_cast<SamplerField*>(field)) { // three lines high
+        for (QLabel* beside : {label, row.value, mark}) {
+            beside->setAlignment(Qt::AlignTop | Qt::AlignLeft);
+            beside->setContentsMargins(0, 5, 0, 0);
+        }
+    }
     m_grid->addWidget(row.value, line, ValueColumn);
     m_grid->addWidget(mark, line, MarkColumn);
     m_grid->addWidget(row.problem, line + 1, 0, 1, ColumnCount);
@@ -154,46 +133,46 @@ void LaunchForm::addArgument(std::size_t position)
     const std::string name = parameterName(m_kernel, position);
     const std::string place = "args." + name;
     const QString type = qt(declaredType(parameter));
-    if (!parameter.isBuffer()) {
-        QLineEdit* field = addRow(place, qt(name), type, new QLineEdit).text;
+    if (parameter.isBuffer() || parameter.kind == Parameter::Kind::Image) {
+        auto* field = new BufferField(m_session, m_kernel, position);
+        Row& row = addRow(place, qt(name), type, field);
+        row.buffer = field;
+        connect(field, &BufferField::failed, this,
+                [problem = row.problem](const QString& message) { problem->display(message, Tone::Error); });
+    } else if (parameter.kind == Parameter::Kind::Sampler) {
+        auto* field =
+            new SamplerField(qt(name), [=, this](const Value& value) { editArgument(position, place, {}, value); });
+        addRow(place, qt(name), type, field).sampler = field;
+    } else if (hasTree(parameter)) {
+        addTree(position);
+    } else {
+        auto* field = new QLineEdit;
+        addRow(place, qt(name), type, field).text = field;
         field->setPlaceholderText(parameter.isLocal() ? tr("elements") : type);
-        connect(field, &QLineEdit::textEdited, this, [=, this, isLocal = parameter.isLocal()](const QString& text) {
-            edit(place, [&](LaunchSpec& launch) {
-                const Value* old = argumentFor(launch, m_kernel, position);
-                Value value = parseValue(text.toStdString());
-                if (const std::string key = numberKey(old); !key.empty()) {
-                    Value::Fields fields = *old->fields();
-                    findNamed(fields, key)->value = value;
-                    value = {std::move(fields)};
-                } else if (isLocal) {
-                    value = {Value::Fields{{"local", value}}};
-                }
-                setArgument(launch, m_kernel, position, std::move(value));
-            });
+        connect(field, &QLineEdit::textEdited, this, [=, this, isLocal = parameter.isLocal()] {
+            const std::string key = numberKey(argument(position));
+            editArgument(position, place, key.empty() && isLocal ? "local" : key, parseValue(textOf(field)));
         });
-        return;
     }
-    auto* chooser = new QComboBox;
-    auto* button = new QToolButton;
-    button->setIcon(themedIcon("edit", &Colors::muted));
-    button->setToolTip(tr("Edit the buffer's type, shape and first contents"));
-    button->setAccessibleName(tr("Edit the buffer of %1").arg(qt(name)));
-    connect(button, &QToolButton::clicked, this,
-            [=, this] { editBuffer(m_session.document(), chooser->currentText().toStdString(), window()); });
-    addRow(place, qt(name), type, chooser, button);
-    chooser->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    connect(chooser, &QComboBox::activated, this, [=, this](int index) {
-        const QString buffer = chooser->itemText(index);
-        const bool isNull = index == chooser->count() - 1;
-        edit(place, [&](LaunchSpec& launch) {
-            setArgument(launch, m_kernel, position, isNull ? Value() : Value{buffer.toStdString()});
-        });
+}
+
+void LaunchForm::addTree(std::size_t position)
+{
+    const Parameter& parameter = m_kernel.parameters[position];
+    const std::string name = parameterName(m_kernel, position);
+    auto* tree = new FieldTree(qt(name), parameter.type, [=, this](const Value& value, const std::string& place) {
+        const Value* old = argument(position);
+        const bool isTyped = old && isTypedValue(*old, m_kernel.parameters[position].type);
+        editArgument(position, "args." + place, isTyped ? "value" : "", value);
     });
+    addRow("args." + name, qt(name), qt(declaredType(parameter)), tree->field(), tree->toggle()).tree = tree;
+    m_grid->addWidget(tree, m_grid->rowCount(), 0, 1, ColumnCount);
 }
 
 void LaunchForm::addSize(const std::string& field, const QString& placeholder)
 {
-    QLineEdit* text = addRow(field, qt(field), {}, new QLineEdit).text;
+    auto* text = new QLineEdit;
+    addRow(field, qt(field), {}, text).text = text;
     text->setPlaceholderText(placeholder);
     text->setToolTip(tr("One to three expressions with commas between them, dimension 0 first"));
     connect(text, &QLineEdit::textEdited, this, [=, this](const QString& typed) {
@@ -209,6 +188,42 @@ void LaunchForm::edit(const std::string& place, const std::function<void(LaunchS
         fmt::format("launch {} {}", m_launch, place));
 }
 
+const Value* LaunchForm::argument(std::size_t position) const
+{
+    return argumentFor(*launchesOf(m_session.document().workspace()).at(m_launch).launch, m_kernel, position);
+}
+
+void LaunchForm::editArgument(std::size_t position, const std::string& place, const std::string& key, Value value)
+{
+    if (const Value* old = argument(position); !key.empty()) {
+        Value::Fields fields = old && old->field(key) ? *old->fields() : Value::Fields{{key}};
+        findNamed(fields, key)->value = std::move(value);
+        value = {std::move(fields)};
+    }
+    edit(place, [&](LaunchSpec& launch) { setArgument(launch, m_kernel, position, std::move(value)); });
+}
+
+std::optional<std::size_t> LaunchForm::bufferArgumentAt(QPoint point) const
+{
+    const int margin = m_grid->verticalSpacing() / 2;
+    for (std::size_t i = 0; i < m_rows.size(); ++i) {
+        const QWidget* field = m_rows[i].buffer;
+        if (field && point.y() >= field->y() - margin && point.y() < field->y() + field->height() + margin)
+            return i;
+    }
+    return std::nullopt;
+}
+
+void LaunchForm::markDropTarget(std::optional<std::size_t> position)
+{
+    for (std::size_t i = 0; i < m_rows.size(); ++i) {
+        if (const Row& row = m_rows[i]; row.buffer)
+            setTone(row.buffer->chooser(), position == i             ? Tone::Good
+                                           : row.problem->isHidden() ? Tone::Plain
+                                                                     : Tone::Error);
+    }
+}
+
 bool LaunchForm::refresh(const LaunchEntry& entry, const Outcome& problem)
 {
     const LaunchSpec& launch = *entry.launch;
@@ -220,7 +235,14 @@ bool LaunchForm::refresh(const LaunchEntry& entry, const Outcome& problem)
     bool isTaken = false;
     for (std::size_t i = 0; i < m_rows.size(); ++i) {
         const Row& row = m_rows[i];
-        if (i < m_kernel.parameters.size()) {
+        const auto within = problem.ok() ? std::nullopt : placeWithin(problem.place, joinPlace(entry.place, row.place));
+        const Outcome own = within ? Outcome{problem.status, problem.message, *within} : Outcome();
+        if (row.tree) {
+            const Value* value = argumentFor(launch, m_kernel, i);
+            row.tree->display(value && isTypedValue(*value, row.tree->type()) ? value->field("value") : value, scope,
+                              own);
+            row.value->setText(qt(m_kernel.parameters[i].spelling));
+        } else if (i < m_kernel.parameters.size()) {
             showArgument(row, m_kernel.parameters[i], argumentFor(launch, m_kernel, i), scope);
         } else {
             showText(row.text, joinFormulas(launchSize(launch, row.place)));
@@ -228,11 +250,10 @@ bool LaunchForm::refresh(const LaunchEntry& entry, const Outcome& problem)
         }
         const bool isEmpty = row.text && row.text->text().isEmpty();
         row.guessMark->setVisible(contains(launch.guessed, row.place) && !isEmpty);
-        const bool isAtFault = problem.place == joinPlace(entry.place, row.place);
-        row.problem->display(isAtFault ? qt(problem.message) : QString(), Tone::Error);
-        if (row.text)
-            setTone(row.text, isAtFault ? Tone::Error : Tone::Plain);
-        isTaken = isTaken || isAtFault;
+        row.problem->display(row.tree ? QString() : qt(own.text()), Tone::Error);
+        if (QWidget* field = row.buffer ? row.buffer->chooser() : static_cast<QWidget*>(row.text))
+            setTone(field, within ? Tone::Error : Tone::Plain);
+        isTaken = isTaken || within;
     }
     m_groups->display(groupsOf(launch, m_kernel, scope), Tone::Muted);
     return isTaken;
@@ -253,19 +274,18 @@ void LaunchForm::showArgument(const Row& row, const Parameter& parameter, const 
                                : qt(parameter.isLocal() ? "local " + parameter.type.name : parameter.spelling));
         return;
     }
-    const auto& buffers = m_session.document().workspace().buffers;
-    const BufferSpec* given = value && value->word() ? findNamed(buffers, *value->word()) : nullptr;
-    QStringList names;
-    for (const BufferSpec& buffer : buffers)
-        names << qt(buffer.name);
-    names << "null";
-    setChoices(row.buffer, names);
-    row.buffer->view()->setMinimumWidth(row.buffer->view()->sizeHintForColumn(0) + 24);
-    row.buffer->setPlaceholderText(value ? qt(describe(*value)) : QString());
-    row.buffer->setCurrentIndex(given                      ? static_cast<int>(given - buffers.data())
-                                : value && value->isNull() ? row.buffer->count() - 1
-                                                           : -1);
-    row.value->setText(given ? qt(fmt::format("{}[{}]", given->type, valuesText(given->shape, scope))) : QString());
+    if (row.sampler) {
+        row.sampler->display(value, scope);
+        row.value->setText(qt(parameter.spelling));
+        return;
+    }
+    const BufferSpec* given = row.buffer->display(value);
+    const auto* file = given ? std::get_if<Init::File>(&given->init.form) : nullptr;
+    row.value->setText(!given ? QString()
+                       : file && given->shape.empty()
+                           ? fileNameOf(file->path)
+                           : qt(fmt::format("{}[{}]", given->image ? given->image->order : given->type,
+                                            valuesText(given->shape, scope))));
 }
 
 } // namespace kiln

@@ -7,14 +7,16 @@
 
 #include <QWidget>
 
-class QComboBox;
 class QGridLayout;
 class QLineEdit;
 
 namespace kiln {
 
+class BufferField;
 class ElidedLabel;
+class FieldTree;
 class Message;
+class SamplerField;
 class Session;
 
 /// A row for each of a kernel's parameters and for the launch's sizes. Every keystroke edits the document.
@@ -30,12 +32,19 @@ public:
     /// Returns whether one of the rows took the problem as its own.
     bool refresh(const LaunchEntry& entry, const Outcome& problem);
 
+    /// The position of the pointer or image parameter whose row holds this point.
+    std::optional<std::size_t> bufferArgumentAt(QPoint point) const;
+    void markDropTarget(std::optional<std::size_t> position);
+
 private:
     struct Row
     {
         std::string place; ///< within the launch: "global", "args.n"
+        // One of these four is there.
         QLineEdit* text = nullptr;
-        QComboBox* buffer = nullptr; ///< in place of `text`
+        BufferField* buffer = nullptr;
+        SamplerField* sampler = nullptr;
+        FieldTree* tree = nullptr;
         ElidedLabel* value = nullptr;
         QWidget* guessMark = nullptr;
         Message* problem = nullptr;
@@ -43,8 +52,13 @@ private:
 
     Row& addRow(std::string place, const QString& name, const QString& type, QWidget* field, QWidget* button = nullptr);
     void addArgument(std::size_t position);
+    void addTree(std::size_t position);
     void addSize(const std::string& field, const QString& placeholder);
+    const Value* argument(std::size_t position) const;
+    /// Edits in a row of the same `place` undo together.
     void edit(const std::string& place, const std::function<void(LaunchSpec&)>& change);
+    /// `key` is that of the field to set, if the argument is an object around its value.
+    void editArgument(std::size_t position, const std::string& place, const std::string& key, Value value);
     void showArgument(const Row& row, const Parameter& parameter, const Value* value, const Scope& scope) const;
 
     Session& m_session;

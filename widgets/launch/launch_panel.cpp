@@ -1,9 +1,10 @@
 #include "widgets/launch/launch_panel.h"
 
+#include "core/model/text.h"
 #include "core/session/live/launch_edits.h"
 #include "core/session/live/session.h"
 #include "core/session/planning/guess.h"
-#include "core/session/planning/launches.h"
+#include "widgets/common/forms/fields.h"
 #include "widgets/common/labels.h"
 #include "widgets/launch/launch_form.h"
 #include "widgets/launch/run_summary.h"
@@ -16,13 +17,6 @@
 namespace kiln {
 namespace {
 
-const KernelInfo* kernelOf(const LaunchSpec& launch, const std::vector<ProgramInfo>& programs)
-{
-    const KernelInfo* kernel = nullptr;
-    attempt([&] { kernel = findKernel(launch, programs).kernel; });
-    return kernel;
-}
-
 /// An empty launch of each kernel.
 std::vector<LaunchSpec> kernelChoices(const std::vector<ProgramInfo>& programs)
 {
@@ -34,13 +28,25 @@ std::vector<LaunchSpec> kernelChoices(const std::vector<ProgramInfo>& programs)
     return choices;
 }
 
-QComboBox* makeChooser(const QString& name)
+/// A picture that the user gave one kernel is most likely meant for the next one too.
+LaunchSpec withImagesOf(const LaunchSpec& launch, const KernelInfo& old, LaunchSpec fresh, const KernelInfo& kernel)
 {
-    auto* chooser = new QComboBox;
-    chooser->setAccessibleName(name);
-    chooser->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    chooser->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
-    return chooser;
+    for (std::size_t i = 0; i < kernel.parameters.size(); ++i) {
+        const Parameter& parameter = kernel.parameters[i];
+        const Parameter* before = findNamed(old.parameters, parameter.name);
+        const Value* given = launch.args.field(parameter.name);
+        if (parameter.kind == Parameter::Kind::Image && before && before->type == parameter.type && given
+            && !contains(launch.guessed, "args." + parameter.name))
+            setArgument(fresh, kernel, i, *given);
+    }
+    return fresh;
+}
+
+bool fitsFields(const LaunchSpec& launch, const KernelInfo& kernel)
+{
+    LaunchSpec fitting = launch;
+    fitStructs(fitting, kernel);
+    return fitting.args == launch.args;
 }
 
 } // namespace
@@ -55,6 +61,7 @@ LaunchPanel::LaunchPanel(Session& session, QWidget* parent)
     , m_fit(new QPushButton(tr("Fit the Arguments to the Signature")))
     , m_scroll(new QScrollArea)
 {
+    setAcceptDrops(true); // also while the dock floats
     m_fit->setToolTip(tr("Keeps the values that still apply, drops the others and guesses what is missing"));
     m_scroll->setWidgetResizable(true);
     m_scroll->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
@@ -117,18 +124,15 @@ void LaunchPanel::refresh()
             old->deleteLater(); // one of its fields may be the cause of this call
         m_form = new LaunchForm(m_session, number, shown);
         m_scroll->setWidget(m_form);
-        QWidget* previous = m_fit; // new widgets would come last in the whole window's tab order
-        for (QWidget* field : m_form->findChildren<QWidget*>(Qt::FindDirectChildrenOnly)) {
-            if (field->focusPolicy() & Qt::TabFocus)
-                setTabOrder(std::exchange(previous, field), field);
-        }
+        tabThrough(m_fit, m_form);
     }
     const bool isInForm = m_form->refresh(entry, problem);
     m_problem->display(isInForm ? QString()
                                 : qt(problem.place.starts_with(entry.place + ".") ? problem.message : problem.text()),
                        Tone::Error);
     m_head->setRowVisible(m_problem, !m_problem->text().isEmpty());
-    m_head->setRowVisible(m_fit, kernel && !document.isBare() && !fitsSignature(*entry.launch, *kernel));
+    m_head->setRowVisible(m_fit, kernel && !document.isBare()
+                                     && !(fitsSignature(*entry.launch, *kernel) && fitsFields(*entry.launch, *kernel)));
 }
 
 void LaunchPanel::refreshChoices(std::size_t number)
@@ -170,7 +174,7 @@ void LaunchPanel::chooseKernel(int index)
         const auto visited = m_visited.find({m_session.currentLaunch(), fresh.kernel});
         m_visited[{m_session.currentLaunch(), launch.kernel}] = launch;
         if (!fitsSignature(launch, *kernel) && old)
-            launch = visited != m_visited.end() ? visited->second : fresh;
+            launch = visited != m_visited.end() ? visited->second : withImagesOf(launch, *old, fresh, *kernel);
         launch.kernel = fresh.kernel;
         launch.program = fresh.program;
         guessLaunch(workspace, m_session.currentLaunch(), *kernel);

@@ -12,6 +12,7 @@
 #include "widgets/programs/programs_dialog.h"
 #include "widgets/window/activity_bar.h"
 #include "widgets/window/file_actions.h"
+#include "widgets/window/file_drops.h"
 #include "widgets/window/file_notices.h"
 #include "widgets/window/panel_layout.h"
 #include "widgets/window/undo_actions.h"
@@ -21,7 +22,6 @@
 #include <QCloseEvent>
 #include <QMenuBar>
 #include <QMessageBox>
-#include <QMimeData>
 #include <QScreen>
 #include <QSettings>
 #include <QToolBar>
@@ -34,7 +34,7 @@ MainWindow::MainWindow(Session& session, QWidget* parent)
     , m_files(new FileActions(session.document(), this))
     , m_panels(new PanelLayout(session, *this, {new FileNotices(session.document(), *m_files)}))
 {
-    setAcceptDrops(true);
+    new FileDrops(session, *m_files, *this);
     setStatusBar(new ActivityBar(session));
     statusBar()->addPermanentWidget(makeCaretLabel(m_panels->editor()));
 
@@ -50,6 +50,8 @@ MainWindow::MainWindow(Session& session, QWidget* parent)
     connect(findChild<BuildLogPanel*>(), &BuildLogPanel::definesRequested, this,
             [this] { editPrograms(m_session.document(), this); });
     connect(programs, &ProgramActions::failed, m_files, &FileActions::failed);
+    m_panels->workspace().edits().fillMenu(*menuBar()->addMenu(tr("&Workspace")));
+    connect(&m_panels->workspace().edits(), &WorkspaceActions::failed, m_files, &FileActions::failed);
     addRunMenu(toolBar);
     addHelpMenu();
     for (QAction* action : toolBar->actions())
@@ -126,9 +128,6 @@ void MainWindow::addViewMenu(QMenu& edit)
     m_panels->addActions(*menu);
     menu->addSeparator();
     addEditorActions(m_panels->editor(), edit, *menu);
-    edit.addSeparator();
-    enableWhen(edit.addAction(tr("Add Para&m…"), &m_panels->workspace(), &WorkspacePanel::addParam),
-               [this] { return m_session.document().isOpen(); });
     menu->addSeparator();
     QAction* dark = menu->addAction(tr("&Dark Theme"), this, [](bool isDark) {
         applyTheme(isDark);
@@ -195,16 +194,6 @@ void MainWindow::closeEvent(QCloseEvent* event)
     QSettings settings;
     settings.setValue("window/geometry", saveGeometry());
     m_panels->remember();
-}
-
-void MainWindow::dragEnterEvent(QDragEnterEvent* event)
-{
-    event->setAccepted(event->mimeData()->urls().value(0).isLocalFile());
-}
-
-void MainWindow::dropEvent(QDropEvent* event)
-{
-    open(event->mimeData()->urls().value(0).toLocalFile());
 }
 
 } // namespace kiln

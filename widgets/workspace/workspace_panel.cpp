@@ -5,16 +5,17 @@
 #include "core/model/text.h"
 #include "core/model/workspace_text.h"
 #include "core/session/live/session.h"
-#include "widgets/common/buffer_dialog.h"
 #include "widgets/common/labels.h"
 #include "widgets/common/theme.h"
 #include "widgets/common/trees.h"
 
 #include <QBoxLayout>
 #include <QHeaderView>
-#include <QInputDialog>
 #include <QLineEdit>
+#include <QMenu>
 #include <QScrollBar>
+#include <QStyledItemDelegate>
+#include <QToolButton>
 
 namespace kiln {
 namespace {
@@ -22,19 +23,60 @@ namespace {
 constexpr int kindRole = Qt::UserRole, keyRole = Qt::UserRole + 1;
 constexpr int guessColumn = 2;
 
+/// Long names tend to differ at their ends, and a value starts with what matters most.
+class RowDelegate : public QStyledItemDelegate
+{
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+    void updateEditorGeometry(QWidget* editor, const QStyleOptionViewItem& option, const QModelIndex&) const override
+    {
+        QRect room = option.rect; // a column can be as narrow as one letter
+        room.setRight(editor->parentWidget()->width() - 1);
+        editor->setGeometry(room);
+    }
+
+protected:
+    void initStyleOption(QStyleOptionViewItem* option, const QModelIndex& index) const override
+    {
+        QStyledItemDelegate::initStyleOption(option, index);
+        option->textElideMode = index.column() == 0 ? Qt::ElideMiddle : Qt::ElideRight;
+    }
+};
+
+WorkspaceEntry entryOf(const QTreeWidgetItem* item)
+{
+    if (!item)
+        return {};
+    return {static_cast<WorkspaceEntry::Kind>(item->data(0, kindRole).toInt()),
+            item->data(0, keyRole).toString().toStdString()};
+}
+
 } // namespace
 
 WorkspacePanel::WorkspacePanel(Session& session, QWidget* parent)
     : QWidget(parent)
     , m_session(session)
     , m_tree(makeNameValueTree(tr("Workspace")))
-    , m_stack(new HintStack(m_tree))
+    , m_actions(new WorkspaceActions(session, *this))
+    , m_problem(new Message)
 {
+    setAcceptDrops(true); // also while the dock floats
+    auto* content = new QWidget;
+    auto* contentLayout = new QVBoxLayout(content);
+    contentLayout->setContentsMargins({});
+    contentLayout->setSpacing(0);
+    contentLayout->addWidget(m_tree, 1);
+    contentLayout->addWidget(m_problem);
+    contentLayout->addWidget(makeButtons());
+    m_problem->setContentsMargins(8, 4, 8, 0);
+    m_stack = new HintStack(content);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->addWidget(m_stack);
     m_tree->setColumnCount(3);
-    m_tree->setTextElideMode(Qt::ElideMiddle); // long names tend to differ at their ends
+    m_tree->setItemDelegate(new RowDelegate(m_tree));
+    m_tree->setContextMenuPolicy(Qt::CustomContextMenu);
     QHeaderView* header = m_tree->header();
     header->setStretchLastSection(false);
     header->setMinimumSectionSize(0);
@@ -43,7 +85,17 @@ WorkspacePanel::WorkspacePanel(Session& session, QWidget* parent)
 
     connect(m_tree, &QTreeWidget::itemClicked, this, &WorkspacePanel::reveal);
     connect(m_tree, &QTreeWidget::itemActivated, this, &WorkspacePanel::editEntry);
-    connect(m_tree, &QTreeWidget::itemChanged, this, &WorkspacePanel::takeParam);
+    connect(m_tree, &QTreeWidget::itemChanged, this, &WorkspacePanel::takeTyped);
+    connect(m_tree, &QTreeWidget::currentItemChanged, this, [this](const QTreeWidgetItem* item) {
+        m_actions->setCurrent(entryOf(item));
+        m_problem->display({});
+    });
+    auto* menu = new QMenu(this);
+    m_actions->fillMenu(*menu);
+    connect(m_tree, &QWidget::customContextMenuRequested, menu,
+            [this, menu](QPoint point) { menu->popup(m_tree->viewport()->mapToGlobal(point)); });
+    connect(m_actions, &WorkspaceActions::typingWanted, this,
+            [this](bool isName) { m_tree->editItem(m_tree->currentItem(), isName ? 0 : 1); });
     connect(m_tree, &QTreeWidget::itemCollapsed, this, [this](QTreeWidgetItem* item) { m_collapsed << item->text(0); });
     connect(m_tree, &QTreeWidget::itemExpanded, this,
             [this](QTreeWidgetItem* item) { m_collapsed.removeAll(item->text(0)); });
@@ -56,6 +108,36 @@ WorkspacePanel::WorkspacePanel(Session& session, QWidget* parent)
             fill();
     });
     followTheme(this, [this] { fill(); });
+}
+
+QWidget* WorkspacePanel::makeButtons()
+{
+    auto* bar = new QWidget;
+    auto* layout = new QHBoxLayout(bar);
+    layout->setContentsMargins(4, 2, 4, 2);
+    layout->setSpacing(2);
+    const auto addButton = [&](const QString& text, const QIcon& icon) {
+        auto* button = new QToolButton;
+        button->setText(text);
+        button->setAccessibleName(tr("%1 an entry").arg(text));
+        button->setIcon(icon);
+        button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+        layout->addWidget(button);
+        return button;
+    };
+    QToolButton* add = addButton(tr("Add"), themedIcon("add-entry", &Colors::muted));
+    auto* menu = new QMenu(add);
+    menu->addActions(m_actions->adding());
+    connect(add, &QToolButton::clicked, menu, [=] { menu->popup(add->mapToGlobal(add->rect().bottomLeft())); });
+    for (const auto& [text, action] :
+         {std::pair{tr("Edit"), m_actions->editing()}, {tr("Remove"), m_actions->removing()}}) {
+        QToolButton* button = addButton(text, action->icon());
+        button->setEnabled(action->isEnabled());
+        connect(action, &QAction::enabledChanged, button, &QWidget::setEnabled);
+        connect(button, &QToolButton::clicked, action, &QAction::trigger);
+    }
+    layout->addStretch();
+    return bar;
 }
 
 void WorkspacePanel::fill()
@@ -74,11 +156,8 @@ void WorkspacePanel::fill()
     m_tree->clear();
 
     QTreeWidgetItem* section = addSection(tr("Params"));
-    for (const Param& param : workspace.params) {
-        QTreeWidgetItem* item = addEntry(section, Kind::Param, qt(param.name), "params." + param.name, param.name,
-                                         param.value, param.guessed);
-        item->setFlags(item->flags() | Qt::ItemIsEditable);
-    }
+    for (const Param& param : workspace.params)
+        addEntry(section, Kind::Param, qt(param.name), "params." + param.name, param.name, param.value, param.guessed);
     section = addSection(tr("Buffers"));
     for (const BufferSpec& buffer : workspace.buffers)
         addEntry(section, Kind::Buffer, qt(buffer.name), "buffers." + buffer.name, buffer.name, describe(buffer),
@@ -86,9 +165,9 @@ void WorkspacePanel::fill()
     int launches = 0;
     addSteps(addSection(tr("Steps")), workspace.steps, "", launches);
     section = addSection(tr("Checks"));
-    for (std::size_t i = 0; const CheckSpec& check : workspace.checks)
-        addEntry(section, Kind::Check, qt(check.buffer), "checks" + indexPlace(i++), check.buffer,
-                 describe(check.expect));
+    for (std::size_t i = 0; i < workspace.checks.size(); ++i)
+        addEntry(section, Kind::Check, QString::number(i), "checks" + indexPlace(i), workspace.checks[i].buffer,
+                 describe(workspace.checks[i].expect));
     section = addSection(tr("Sources"));
     const auto isCompiled = [&](const std::string& path) {
         return std::ranges::any_of(workspace.programs, [&](const ProgramSpec& program) {
@@ -107,7 +186,8 @@ void WorkspacePanel::fill()
     m_tree->resizeColumnToContents(0);
     m_tree->setColumnWidth(0, std::min(m_tree->columnWidth(0) + 6, m_tree->width() / 2));
     if (QTreeWidgetItem* parent = m_tree->topLevelItem(selected.first))
-        m_tree->setCurrentItem(parent->child(selected.second));
+        m_tree->setCurrentItem(parent->child(std::min(selected.second, parent->childCount() - 1)));
+    m_actions->setCurrent(entryOf(m_tree->currentItem()));
     m_tree->verticalScrollBar()->setValue(scrolled);
 }
 
@@ -127,6 +207,8 @@ QTreeWidgetItem* WorkspacePanel::addEntry(QTreeWidgetItem* parent, Kind kind, co
     item->setData(0, kindRole, static_cast<int>(kind));
     item->setData(0, keyRole, key);
     if (kind == Kind::Param || kind == Kind::Buffer)
+        item->setFlags(item->flags() | Qt::ItemIsEditable);
+    if (kind == Kind::Param || kind == Kind::Buffer || kind == Kind::Check)
         item->setToolTip(1, toolTipOf(qt(value) + tr("\nDouble-click to edit.")));
     if (guessed) {
         item->setText(guessColumn, tr("guess"));
@@ -171,7 +253,7 @@ void WorkspacePanel::reveal(QTreeWidgetItem* item)
     const QString key = item->data(0, keyRole).toString();
     switch (static_cast<Kind>(item->data(0, kindRole).toInt())) {
     case Kind::Buffer:
-    case Kind::Check: return emit m_session.bufferRequested(key.toStdString());
+    case Kind::Check: return emit m_session.bufferRequested(item->text(0).toStdString());
     case Kind::Launch: return m_session.selectLaunch(key.toULongLong());
     case Kind::Source: return emit m_session.sourceRequested(key.toStdString(), 0, 0);
     default: return;
@@ -180,42 +262,23 @@ void WorkspacePanel::reveal(QTreeWidgetItem* item)
 
 void WorkspacePanel::editEntry(QTreeWidgetItem* item)
 {
-    const auto kind = static_cast<Kind>(item->data(0, kindRole).toInt());
-    if (kind == Kind::Param)
-        m_tree->editItem(item, 1);
-    else if (kind == Kind::Buffer)
-        editBuffer(m_session.document(), item->data(0, keyRole).toString().toStdString(), window());
+    if (m_actions->editing()->isEnabled())
+        m_actions->editing()->trigger();
     else
         reveal(item);
 }
 
-void WorkspacePanel::takeParam(QTreeWidgetItem* item)
+void WorkspacePanel::takeTyped(QTreeWidgetItem* item, int column)
 {
-    const std::string name = item->data(0, keyRole).toString().toStdString();
-    m_session.document().edit(tr("Edit %1").arg(qt(name)), [&](Workspace& workspace) {
-        attempt(
-            [&] { setParam(workspace, name, item->text(1).trimmed().toStdString()); }); // it may have been guessed away
+    const WorkspaceEntry entry = entryOf(item);
+    const std::string text = item->text(column).trimmed().toStdString();
+    const Outcome outcome = attempt([&] {
+        if (column == 0)
+            return m_actions->rename(entry, text);
+        m_session.document().edit(tr("Edit %1").arg(qt(entry.key)),
+                                  [&](Workspace& workspace) { setParam(workspace, entry.key, text); });
     });
-}
-
-void WorkspacePanel::addParam()
-{
-    QString prompt = tr("Name = value");
-    QString text;
-    for (bool accepted = true;;) {
-        text = QInputDialog::getText(this, tr("Add Param"), prompt, QLineEdit::Normal, text, &accepted);
-        if (!accepted)
-            return;
-        const Param param{text.section('=', 0, 0).trimmed().toStdString(),
-                          text.section('=', 1).trimmed().toStdString()};
-        if (!isIdentifier(param.name) || param.value.empty())
-            prompt = tr("Write a name of letters, digits and _, then = and a value: TILE = 16");
-        else if (findNamed(m_session.document().workspace().params, param.name))
-            prompt = tr("There is a param %1 already. Choose another name.").arg(qt(param.name));
-        else
-            return m_session.document().edit(tr("Add Param"),
-                                             [&](Workspace& workspace) { workspace.params.push_back(param); });
-    }
+    m_problem->display(qt(outcome.message), Tone::Error);
 }
 
 } // namespace kiln

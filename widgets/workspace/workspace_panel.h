@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/workspace.h"
+#include "widgets/workspace/workspace_actions.h"
 
 #include <QWidget>
 
@@ -10,6 +11,7 @@ class QTreeWidgetItem;
 namespace kiln {
 
 class HintStack;
+class Message;
 class Session;
 
 /// An outline of the workspace. A click shows an entry in its own panel, and a double click edits it.
@@ -20,12 +22,12 @@ class WorkspacePanel : public QWidget
 public:
     explicit WorkspacePanel(Session& session, QWidget* parent = nullptr);
 
-    /// Asks for a name and adds a param.
-    void addParam();
+    WorkspaceActions& edits() const { return *m_actions; }
 
 private:
-    enum class Kind { None, Param, Buffer, Launch, Check, Source };
+    using Kind = WorkspaceEntry::Kind;
 
+    QWidget* makeButtons();
     void fill();
     QTreeWidgetItem* addSection(const QString& title);
     QTreeWidgetItem* addEntry(QTreeWidgetItem* parent, Kind kind, const QString& key, const std::string& place,
@@ -33,11 +35,13 @@ private:
     void addSteps(QTreeWidgetItem* parent, const std::vector<Step>& steps, const std::string& outer, int& launches);
     void reveal(QTreeWidgetItem* item);
     void editEntry(QTreeWidgetItem* item);
-    void takeParam(QTreeWidgetItem* item);
+    void takeTyped(QTreeWidgetItem* item, int column);
 
     Session& m_session;
     QTreeWidget* m_tree;
-    HintStack* m_stack;
+    WorkspaceActions* m_actions;
+    Message* m_problem;
+    HintStack* m_stack = nullptr;
     std::vector<std::string> m_shownFiles;
     std::string m_shownProblem;
     QStringList m_collapsed; ///< the sections' titles

@@ -1,6 +1,8 @@
 #include "core/session/live/launch_edits.h"
 
+#include "core/model/error.h"
 #include "core/model/text.h"
+#include "core/session/live/value_edits.h"
 #include "core/session/planning/launches.h"
 
 namespace kiln {
@@ -13,6 +15,13 @@ auto& sizeNamed(Launch& launch, std::string_view field)
 }
 
 } // namespace
+
+const KernelInfo* kernelOf(const LaunchSpec& launch, const std::vector<ProgramInfo>& programs)
+{
+    const KernelInfo* kernel = nullptr;
+    attempt([&] { kernel = findKernel(launch, programs).kernel; });
+    return kernel;
+}
 
 void setLaunchSize(LaunchSpec& launch, const std::string& field, std::vector<Formula> formulas)
 {
@@ -50,6 +59,25 @@ bool fitsSignature(const LaunchSpec& launch, const KernelInfo& kernel)
     const std::size_t all =
         launch.args.list() ? launch.args.list()->size() : launch.args.fields()->size() - (hasNote ? 1 : 0);
     return given == kernel.parameters.size() && given == all;
+}
+
+bool isTypedValue(const Value& argument, const Type& type)
+{
+    return argument.field("type") && argument.field("value") && !findNamed(type.members, "type")
+        && argument.fields()->size() == (argument.field("note") ? 3 : 2);
+}
+
+void fitStructs(LaunchSpec& launch, const KernelInfo& kernel)
+{
+    for (std::size_t i = 0; i < kernel.parameters.size(); ++i) {
+        const Parameter& parameter = kernel.parameters[i];
+        const Value* old = argumentFor(launch, kernel, i);
+        if (!old || parameter.kind != Parameter::Kind::Value || !parameter.type.isAggregate()
+            || isTypedValue(*old, parameter.type))
+            continue;
+        if (Value value = fitted(*old, parameter.type); value != *old)
+            setArgument(launch, kernel, i, std::move(value));
+    }
 }
 
 } // namespace kiln

@@ -4,6 +4,7 @@
 #include "core/model/mentions.h"
 #include "core/model/params.h"
 #include "core/model/text.h"
+#include "core/session/live/launch_edits.h"
 #include "core/session/planning/guess_values.h"
 #include "core/session/planning/launches.h"
 #include "core/session/planning/roles.h"
@@ -167,6 +168,7 @@ private:
             arguments.push_back({name, valueFor(parameter, name)});
         }
         m_launch.args = {std::move(arguments)};
+        fitStructs(m_launch, m_kernel);
     }
 
     /// The number of elements that the kernel was seen to reach through a pointer, with the launch as it stands.

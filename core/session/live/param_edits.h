@@ -1,0 +1,17 @@
+#pragma once
+
+#include "core/session/live/references.h"
+
+namespace kiln {
+
+/// Refuses a name that a param cannot be given. It may always keep its `own`.
+void checkParamName(const Workspace& workspace, const std::string& name, const std::string& own = {});
+
+/// Changes every formula and every ${NAME} in the workspace. A template's source is left as it is.
+void renameParam(Workspace& workspace, const Programs& programs, const std::string& name, const std::string& newName);
+
+Uses usesOfParam(const Workspace& workspace, const Programs& programs, const std::string& name);
+/// Its value takes its place wherever it was used.
+void removeParam(Workspace& workspace, const Programs& programs, const std::string& name);
+
+} // namespace kiln

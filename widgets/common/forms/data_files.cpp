@@ -1,0 +1,42 @@
+#include "widgets/common/forms/data_files.h"
+
+#include "core/formats/data_file.h"
+#include "core/session/live/data_edits.h"
+#include "core/session/live/launch_edits.h"
+#include "core/session/live/session.h"
+#include "widgets/common/labels.h"
+
+#include <QFileDialog>
+
+namespace kiln {
+
+QString chooseDataFile(Session& session, QWidget* parent)
+{
+    QStringList patterns;
+    for (const auto& extension : dataFileExtensions(false))
+        patterns << "*." + qt(extension);
+    return QFileDialog::getOpenFileName(parent, QObject::tr("Choose a Data File"), qt(session.document().resolve(".")),
+                                        QObject::tr("Data files (%1);;All files (*)").arg(patterns.join(' ')));
+}
+
+void addDataFiles(Session& session, const QStringList& paths, std::optional<std::size_t> position)
+{
+    Document& document = session.document();
+    if (!document.isOpen())
+        refuse("Data files become buffers of a launch. Open a kernel or a workspace first.");
+    const FileContext files = document.snapshot().files;
+    const auto launches = launchesOf(document.workspace());
+    const std::size_t number = session.currentLaunch();
+    const KernelInfo* kernel =
+        number < launches.size() ? kernelOf(*launches[number].launch, session.programs()) : nullptr;
+    document.edit(QObject::tr("Add Data File"), [&](Workspace& workspace) {
+        for (const QString& path : paths) {
+            workspace.buffers.push_back(bufferOfFile(workspace, files, path.toStdString(), kernel, position));
+            if (kernel && position)
+                bindBuffer(workspace, session.programs(), files, number, *std::exchange(position, std::nullopt),
+                           std::string(workspace.buffers.back().name));
+        }
+    });
+}
+
+} // namespace kiln

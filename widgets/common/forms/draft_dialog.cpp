@@ -1,0 +1,149 @@
+#include "widgets/common/forms/draft_dialog.h"
+
+#include "core/model/params.h"
+#include "core/model/text.h"
+#include "core/session/live/session.h"
+#include "core/session/planning/planner.h"
+#include "widgets/common/forms/fields.h"
+#include "widgets/common/labels.h"
+
+#include <QApplication>
+#include <QDialogButtonBox>
+#include <QGridLayout>
+#include <QPointer>
+#include <QPushButton>
+#include <QThreadPool>
+
+#include <mutex>
+
+namespace kiln {
+
+/// What trials use. One that reads a large file may outlast the dialog.
+struct DraftDialog::Shared
+{
+    std::vector<ProgramInfo> programs;
+    FileContext files;
+    std::atomic<std::uint64_t> latest = 0;
+    std::mutex oneAtATime;
+
+    Verdict judge(Workspace trial, const DeviceInfo* device) const
+    {
+        Verdict verdict;
+        const auto plan = [&] {
+            const Scope scope = resolveParams(trial.params);
+            const PreparedRun run = prepareRun({trial, scope, programs, files, device});
+            if (!run.plan.buffers.empty())
+                verdict.layout = run.plan.buffers.front().layout;
+        };
+        verdict.problem = attempt(plan);
+        if (!verdict.problem.ok() && !trial.buffers.empty()) { // the size may be known all the same
+            device = nullptr;
+            trial.checks.clear();
+            if (!trial.buffers.front().shape.empty())
+                trial.buffers.front().init = {};
+            attempt(plan);
+        }
+        return verdict;
+    }
+};
+
+DraftDialog::DraftDialog(Session& session, const QString& title, QWidget* parent)
+    : QDialog(parent)
+    , m_session(session)
+    , m_form(new QGridLayout)
+    , m_problem(new Message)
+    , m_buttons(new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel))
+    , m_shared(std::make_shared<Shared>())
+{
+    setWindowTitle(title);
+    setAttribute(Qt::WA_DeleteOnClose);
+    setMinimumWidth(520);
+    m_shared->programs = session.programs();
+    m_shared->files = session.document().snapshot().files;
+    attempt([&] { m_scope = resolveParams(session.document().workspace().params); });
+    auto* layout = new QVBoxLayout(this);
+    m_form->setColumnStretch(1, 1);
+    layout->addLayout(m_form);
+    layout->addWidget(m_problem);
+    layout->addStretch();
+    layout->addWidget(m_buttons);
+    connect(m_buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
+    connect(m_buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+}
+
+QLabel* DraftDialog::addField(const QString& label, QWidget* field, const std::string& key)
+{
+    const Row& row = m_rows.emplace_back(Row{key, new QLabel(label), field, new Message});
+    const int line = m_form->rowCount();
+    m_form->addWidget(row.label, line, 0);
+    m_form->addWidget(field, line, 1);
+    m_form->addWidget(row.problem, line + 1, 1);
+    row.label->setBuddy(field);
+    if (field->accessibleName().isEmpty() && field->focusPolicy() != Qt::NoFocus)
+        field->setAccessibleName(QString(label).remove('&'));
+    return row.label;
+}
+
+void DraftDialog::setShown(QWidget* field, bool isShown)
+{
+    std::ranges::find(m_rows, field, &Row::field)->label->setVisible(isShown);
+    field->setVisible(isShown);
+}
+
+Workspace DraftDialog::trialOf(std::vector<BufferSpec> buffers) const
+{
+    const Workspace& workspace = m_session.document().workspace();
+    for (std::size_t i = 0; i < buffers.size(); ++i) {
+        if (const BufferSpec* parent = findNamed(workspace.buffers, buffers[i].parent);
+            parent && !findNamed(buffers, parent->name))
+            buffers.push_back(*parent);
+    }
+    return {.params = workspace.params, .buffers = std::move(buffers)};
+}
+
+void DraftDialog::attemptTrial(Workspace trial, std::string place)
+{
+    m_buttons->button(QDialogButtonBox::Ok)->setEnabled(true);
+    const Target* target = m_session.devices().current();
+    QThreadPool::globalInstance()->start([dialog = QPointer(this), shared = m_shared, number = ++m_shared->latest,
+                                          trial = std::move(trial), place = std::move(place),
+                                          device = target ? std::optional(target->device) : std::nullopt] {
+        const std::scoped_lock lock(shared->oneAtATime);
+        if (number != shared->latest)
+            return;
+        Verdict verdict = shared->judge(trial, device ? &*device : nullptr);
+        verdict.problem.place = placeWithin(verdict.problem.place, place).value_or(verdict.problem.place);
+        QMetaObject::invokeMethod(qApp, [=] {
+            if (dialog && number == shared->latest)
+                dialog->judge(verdict);
+        });
+    });
+}
+
+void DraftDialog::refuseDraft(const Outcome& problem)
+{
+    ++m_shared->latest;
+    m_buttons->button(QDialogButtonBox::Ok)->setEnabled(false);
+    judge({problem});
+}
+
+void DraftDialog::showProblem(const Outcome& problem)
+{
+    bool isShown = problem.ok();
+    for (const Row& row : m_rows) {
+        if (row.key.empty())
+            continue;
+        const auto inner = isShown ? std::nullopt : placeWithin(problem.place, row.key);
+        row.problem->display(inner ? qt(Outcome{{}, problem.message, *inner}.text()) : QString(), Tone::Error);
+        setTone(row.field, inner ? Tone::Error : Tone::Plain);
+        isShown = isShown || inner;
+    }
+    m_problem->display(isShown ? QString() : qt(problem.text()), Tone::Error);
+    // A window's least height does not allow for text that wraps.
+    layout()->activate();
+    const int needed = layout()->totalHeightForWidth(width());
+    if (isVisible() && std::exchange(m_neededHeight, needed) != needed)
+        resize(width(), std::max(needed, minimumSizeHint().height()));
+}
+
+} // namespace kiln

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/model/signature.h"
+#include "core/model/workspace.h"
+
+#include <QWidget>
+
+class QComboBox;
+
+namespace kiln {
+
+class Session;
+
+/// The buffer or image that an argument of the current launch is given, and the ways to make or edit one.
+class BufferField : public QWidget
+{
+    Q_OBJECT
+
+public:
+    /// The kernel must outlive it.
+    BufferField(Session& session, const KernelInfo& kernel, std::size_t position);
+
+    QComboBox* chooser() const { return m_chooser; }
+    /// Returns the buffer that the value names, or null.
+    const BufferSpec* display(const Value* value);
+
+signals:
+    void failed(const QString& message);
+
+private:
+    void choose(int index);
+
+    Session& m_session;
+    const KernelInfo& m_kernel;
+    std::size_t m_position;
+    QComboBox* m_chooser;
+    QWidget* m_edit;
+    int m_buffers = 0; ///< how many of the choices are
+    int m_shown = -1;
+};
+
+} // namespace kiln

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/model/expression.h"
+#include "core/model/workspace.h"
+
+#include <QWidget>
+
+class QComboBox;
+
+namespace kiln {
+
+/// A sampler's three choices.
+class SamplerField : public QWidget
+{
+public:
+    SamplerField(const QString& name, std::function<void(const Value&)> edited);
+
+    void display(const Value* value, const Scope& scope);
+
+private:
+    Value::Fields m_fields;
+    std::array<QComboBox*, 3> m_choosers{};
+};
+
+} // namespace kiln

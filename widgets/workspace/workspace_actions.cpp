@@ -1,0 +1,180 @@
+#include "widgets/workspace/workspace_actions.h"
+
+#include "core/model/text.h"
+#include "core/session/live/buffer_edits.h"
+#include "core/session/live/param_edits.h"
+#include "core/session/live/session.h"
+#include "widgets/common/buffer_dialog.h"
+#include "widgets/common/forms/check_dialog.h"
+#include "widgets/common/forms/data_files.h"
+#include "widgets/common/labels.h"
+#include "widgets/common/theme.h"
+
+#include <QInputDialog>
+#include <QMenu>
+#include <QMessageBox>
+#include <QPushButton>
+
+namespace kiln {
+namespace {
+
+using Kind = WorkspaceEntry::Kind;
+
+QString listOf(const Uses& uses)
+{
+    constexpr std::size_t most = 12;
+    QStringList lines;
+    for (const std::string& use : std::span(uses).first(std::min(uses.size(), most)))
+        lines << "  • " + qt(use);
+    if (uses.size() > most)
+        lines << WorkspaceActions::tr("  and %1 more").arg(uses.size() - most);
+    return lines.join('\n');
+}
+
+} // namespace
+
+WorkspaceActions::WorkspaceActions(Session& session, QWidget& panel)
+    : QObject(&panel)
+    , m_session(session)
+    , m_panel(panel)
+{
+    const auto make = [this](const QString& title, const QKeySequence& keys, const std::function<void()>& work) {
+        auto* action = new QAction(title, this);
+        action->setShortcut(keys);
+        connect(action, &QAction::triggered, this, work);
+        return action;
+    };
+    const auto newBuffer = [this] {
+        const Workspace& workspace = m_session.document().workspace();
+        addBuffer(m_session,
+                  {freeBufferName(workspace, "data"), "float", {findNamed(workspace.params, "N") ? "N" : "1024"}},
+                  m_panel.window());
+    };
+    const auto newCheck = [this] {
+        const auto& buffers = m_session.document().workspace().buffers;
+        addCheck(m_session, m_current.kind == Kind::Buffer ? m_current.key : buffers.back().name, m_panel.window());
+    };
+    m_adding = {make(tr("Add &Buffer…"), Qt::CTRL | Qt::SHIFT | Qt::Key_N, newBuffer),
+                make(tr("Add &Data File…"), Qt::CTRL | Qt::SHIFT | Qt::Key_A, [this] { addDataFile(); }),
+                make(tr("Add &Param…"), Qt::CTRL | Qt::SHIFT | Qt::Key_M, [this] { addParam(); }),
+                make(tr("Add &Check…"), Qt::CTRL | Qt::SHIFT | Qt::Key_K, newCheck)};
+    m_edit = make(tr("&Edit…"), {}, [this] { edit(); });
+    m_edit->setText(m_edit->text() + "\t"
+                    + QKeySequence(Qt::Key_Enter).toString(QKeySequence::NativeText)); // the tree's own
+    m_edit->setIcon(themedIcon("edit", &Colors::muted));
+    m_rename = make(tr("Re&name"), Qt::Key_F2, [this] { emit typingWanted(true); });
+    m_remove = make(tr("&Remove"), Qt::Key_Delete, [this] { remove(); });
+    m_remove->setIcon(themedIcon("trash", &Colors::muted));
+    for (QAction* action : {m_rename, m_remove}) {
+        action->setShortcutContext(Qt::WidgetWithChildrenShortcut);
+        panel.addAction(action);
+    }
+    connect(&session.document(), &Document::workspaceChanged, this, &WorkspaceActions::enable);
+    enable();
+}
+
+void WorkspaceActions::setCurrent(const WorkspaceEntry& entry)
+{
+    m_current = entry;
+    enable();
+}
+
+void WorkspaceActions::enable()
+{
+    for (QAction* action : m_adding)
+        action->setEnabled(m_session.document().isOpen());
+    m_adding.back()->setEnabled(!m_session.document().workspace().buffers.empty());
+    m_rename->setEnabled(m_current.kind == Kind::Param || m_current.kind == Kind::Buffer);
+    for (QAction* action : {m_edit, m_remove})
+        action->setEnabled(m_rename->isEnabled() || m_current.kind == Kind::Check);
+}
+
+void WorkspaceActions::fillMenu(QMenu& menu) const
+{
+    menu.addActions(m_adding);
+    menu.addSeparator();
+    menu.addActions({m_edit, m_rename, m_remove});
+}
+
+void WorkspaceActions::addParam()
+{
+    QString prompt = tr("Name = value");
+    QString text;
+    for (bool accepted = true;;) {
+        text = QInputDialog::getText(&m_panel, tr("Add Param"), prompt, QLineEdit::Normal, text, &accepted);
+        if (!accepted)
+            return;
+        const Param param{text.section('=', 0, 0).trimmed().toStdString(),
+                          text.section('=', 1).trimmed().toStdString()};
+        const Outcome name = attempt([&] { checkParamName(m_session.document().workspace(), param.name); });
+        if (!isIdentifier(param.name) || param.value.empty())
+            prompt = tr("Write a name of letters, digits and _, then = and a value: TILE = 16");
+        else if (!name.ok())
+            prompt = qt(name.message);
+        else
+            return m_session.document().edit(tr("Add Param"),
+                                             [&](Workspace& workspace) { workspace.params.push_back(param); });
+    }
+}
+
+void WorkspaceActions::addDataFile()
+{
+    if (const QString path = chooseDataFile(m_session, m_panel.window()); !path.isEmpty()) {
+        if (const Outcome outcome = attempt([&] { addDataFiles(m_session, {path}); }); !outcome.ok())
+            emit failed(qt(outcome.text()));
+    }
+}
+
+void WorkspaceActions::edit()
+{
+    if (m_current.kind == Kind::Buffer)
+        editBuffer(m_session, m_current.key, m_panel.window());
+    else if (m_current.kind == Kind::Check)
+        editCheck(m_session, std::stoull(m_current.key), m_panel.window());
+    else
+        emit typingWanted(false);
+}
+
+void WorkspaceActions::rename(const WorkspaceEntry& entry, const std::string& name)
+{
+    m_session.document().edit(tr("Rename %1").arg(withoutMnemonics(qt(entry.key))), [&](Workspace& workspace) {
+        (entry.kind == Kind::Param ? renameParam : renameBuffer)(workspace, m_session.programs(), entry.key, name);
+    });
+}
+
+void WorkspaceActions::remove()
+{
+    const auto removeIt = [this, entry = m_current] {
+        m_session.document().edit(tr("Remove"), [&](Workspace& workspace) {
+            if (entry.kind == Kind::Buffer)
+                removeBuffer(workspace, entry.key);
+            else if (entry.kind == Kind::Param)
+                removeParam(workspace, m_session.programs(), entry.key);
+            else if (const std::size_t index = std::stoull(entry.key); index < workspace.checks.size())
+                workspace.checks.erase(workspace.checks.begin() + static_cast<std::ptrdiff_t>(index));
+        });
+    };
+    const Document& document = m_session.document();
+    const bool isParam = m_current.kind == Kind::Param;
+    const Uses uses =
+        m_current.kind == Kind::Check
+            ? Uses()
+            : (isParam ? usesOfParam : usesOfBuffer)(document.workspace(), m_session.programs(), m_current.key);
+    if (uses.empty())
+        return removeIt();
+    const QString arguments = document.isBare() ? tr("An argument gets a newly guessed buffer.")
+                                                : tr("An argument is marked until it gets another buffer.");
+    auto* box = new QMessageBox(QMessageBox::Question, tr("Remove"),
+                                tr("%1 is used by\n%2\n\n%3")
+                                    .arg(qt(m_current.key), listOf(uses),
+                                         isParam ? tr("Its value will take its place.")
+                                                 : tr("Sub-buffers, swaps and checks go with it.\n") + arguments),
+                                QMessageBox::Cancel, m_panel.window());
+    box->setTextFormat(Qt::PlainText);
+    box->setAttribute(Qt::WA_DeleteOnClose);
+    box->setDefaultButton(box->addButton(tr("&Remove"), QMessageBox::AcceptRole));
+    connect(box->defaultButton(), &QPushButton::clicked, this, removeIt);
+    box->open();
+}
+
+} // namespace kiln

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <QObject>
+
+class QAction;
+class QMenu;
+class QWidget;
+
+namespace kiln {
+
+class Session;
+
+/// One row of the workspace's outline.
+struct WorkspaceEntry
+{
+    enum class Kind { None, Param, Buffer, Launch, Check, Source };
+
+    Kind kind = Kind::None;
+    std::string key; ///< a name, a path, or the number of a launch or a check
+
+    bool operator==(const WorkspaceEntry&) const = default;
+};
+
+/// Adding, editing, renaming and removing the workspace's entries, for menus and buttons.
+class WorkspaceActions : public QObject
+{
+    Q_OBJECT
+
+public:
+    /// The keys that act on the current entry do so only while `panel` has the focus.
+    WorkspaceActions(Session& session, QWidget& panel);
+
+    void setCurrent(const WorkspaceEntry& entry);
+    void fillMenu(QMenu& menu) const;
+
+    /// An Error if the name is not to be had.
+    void rename(const WorkspaceEntry& entry, const std::string& name);
+
+    QList<QAction*> adding() const { return m_adding; }
+    QAction* editing() const { return m_edit; }
+    QAction* removing() const { return m_remove; }
+
+signals:
+    /// Names, and the values of params, are typed in their rows.
+    void typingWanted(bool isName);
+    void failed(const QString& message);
+
+private:
+    void enable();
+    void addParam();
+    void addDataFile();
+    void edit();
+    void remove();
+
+    Session& m_session;
+    QWidget& m_panel;
+    WorkspaceEntry m_current;
+    QList<QAction*> m_adding;
+    QAction* m_edit;
+    QAction* m_rename;
+    QAction* m_remove;
+};
+
+} // namespace kiln
