@@ -96,7 +96,7 @@ private slots:
         job.workspace = std::make_shared<Workspace>(workspace);
         m_scratch.write("k.cl", "kernel void k(int n, float scale, global float2 *out) { out[get_global_id(0)] = n; }");
         workspace = *m_pipeline.perform(Goal::Inspect, job, nullptr, {}).workspace;
-        COMPARE_TEXT(describe(launchAt(workspace, 0).args), "n 5, scale 2, out out");
+        COMPARE_TEXT(describe(launchAt(workspace, 0).args), "{n: 5, scale: 2, out: out}");
         COMPARE_TEXT(workspace.params.at(0).value, "77");
         QCOMPARE(workspace.buffers.size(), 1U);
         COMPARE_TEXT(describe(workspace.buffers[0]), "float2[N], zeros");
