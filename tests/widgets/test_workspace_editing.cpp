@@ -14,6 +14,7 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QMimeData>
+#include <QTimer>
 
 #include <cstring>
 
@@ -122,6 +123,18 @@ public:
     }
 };
 
+/// Types a line into the modal dialog that the next key or click opens over `present`.
+void answerNextDialog(const QString& text, const QWidget* present = nullptr)
+{
+    QTimer::singleShot(0, [=] {
+        QWidget* dialog = QApplication::activeModalWidget();
+        if (!dialog || dialog == present)
+            return answerNextDialog(text, present);
+        QTest::keyClicks(dialog->focusWidget(), text);
+        QTest::keyClick(dialog->focusWidget(), Qt::Key_Return);
+    });
+}
+
 } // namespace
 
 /// Structs, samplers, buffers, checks and data files, as they are edited in the window.
@@ -201,6 +214,47 @@ private slots:
         kiln.press(QKeySequence::Undo);
         kiln.press(QKeySequence::Undo);
         QVERIFY(kiln.workspace() == before);
+    }
+
+    void paramsAreAddedRenamedAndRemoved()
+    {
+        Bench kiln;
+        kiln.openExample("saxpy");
+        answerNextDialog("HALF = A / 2");
+        kiln.press(Qt::CTRL | Qt::SHIFT | Qt::Key_M);
+        kiln.activate();
+        kiln.clickRow("Workspace", "A");
+        kiln.press(Qt::Key_F2);
+        kiln.type("GAIN\n");
+        QVERIFY(kiln.await([&] { return kiln.argument("a") == "GAIN"; }, 5'000));
+        COMPARE_TEXT(kiln.workspace().params.back().value, "GAIN / 2");
+        kiln.clickRow("Workspace", "GAIN");
+        kiln.clickButton("Remove an entry");
+        VERIFY_CONTAINS(kiln.labels(), "the param HALF");
+        kiln.leaveDialog(Qt::Key_Return);
+        QVERIFY(!findNamed(kiln.workspace().params, "GAIN"));
+        QCOMPARE(kiln.run(), "ok");
+    }
+
+    void dataFilesAreChosenFromTheMenuAndTheDialog()
+    {
+        Bench kiln;
+        kiln.open(kiln.write("k.cl", "kernel void keep(global float *a) {}"));
+        kiln.write("levels.csv", "2\n4\n6\n");
+        answerNextDialog("levels.csv");
+        kiln.press(Qt::CTRL | Qt::SHIFT | Qt::Key_A);
+        kiln.activate();
+        COMPARE_TEXT(kiln.buffer("levels"), "levels.csv");
+
+        kiln.clickButton("Edit the buffer of a");
+        kiln.choose("Starts as", "File");
+        answerNextDialog("levels.csv", QApplication::activeModalWidget());
+        kiln.clickButton("Browse…");
+        QVERIFY(kiln.shows("3 elements of 4 bytes"));
+        kiln.enter("Scale", "1 / 4");
+        kiln.leaveDialog(Qt::Key_Return);
+        QCOMPARE(kiln.run(), "ok");
+        QCOMPARE(kiln.floats("a", 3), std::vector<float>({0.5, 1, 1.5}));
     }
 
     void theDialogValidatesAndCancelChangesNothing()

@@ -28,7 +28,7 @@ int choiceOf(std::size_t key, const Value* value, const Scope& scope)
 
 } // namespace
 
-SamplerField::SamplerField(const QString& name, std::function<void(const Value&)> edited)
+SamplerField::SamplerField(const QString& name, const std::function<void(const Value&)>& edited)
 {
     const std::array<std::vector<std::string>, 3> words{
         {{"false", "true"}, samplerAddressNames(), samplerFilterNames()}};

@@ -13,7 +13,7 @@ namespace kiln {
 class SamplerField : public QWidget
 {
 public:
-    SamplerField(const QString& name, std::function<void(const Value&)> edited);
+    SamplerField(const QString& name, const std::function<void(const Value&)>& edited);
 
     void display(const Value* value, const Scope& scope);
 
