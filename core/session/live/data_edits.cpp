@@ -17,7 +17,6 @@ namespace {
 
 namespace fs = std::filesystem;
 using Kind = Parameter::Kind;
-using Size = std::pair<std::string, std::string>; ///< a width and a height, as params hold them
 
 bool hasExtension(const fs::path& path, std::initializer_list<std::string_view> extensions)
 {
@@ -37,41 +36,53 @@ const BufferSpec* bufferGiven(const Workspace& workspace, const Value* argument)
     return argument && argument->word() ? findNamed(workspace.buffers, *argument->word()) : nullptr;
 }
 
-std::optional<Size> pictureSize(const BufferSpec& buffer, const FileContext& files)
+/// The values that a buffer's file gives to the params of a guessed launch: W and H, or else N.
+std::vector<Definition> sizesOf(const BufferSpec& buffer, const Workspace& workspace, const Programs& programs,
+                                const FileContext& files)
 {
-    std::optional<Size> size;
-    attempt([&] {
-        const auto* file = std::get_if<Init::File>(&buffer.init.form);
-        if (!file || !pictureFormat(files.resolve(file->path)))
-            return;
-        const Shape shape = shapeOf(files.resolve(file->path));
-        size = {std::to_string(shape.at(1)), std::to_string(shape.at(0))};
-    });
-    return size;
+    constexpr std::uint64_t longestText = 4 << 20; // it must be read whole, while the user waits
+    BufferLayout layout{.type = elementTypeOf(buffer, workspace, programs)};
+    if (const auto* file = std::get_if<Init::File>(&buffer.init.form); file && buffer.shape.empty()) {
+        attempt([&] {
+            const fs::path path = files.resolve(file->path);
+            if (!hasExtension(path, {".csv", ".tsv", ".txt"}) || readableSize(path) <= longestText)
+                completeLayout(layout, path);
+        });
+    }
+    const Shape& shape = layout.shape;
+    if (shape.size() >= 2 && findNamed(workspace.params, "W") && findNamed(workspace.params, "H"))
+        return {{"W", std::to_string(shape[1])}, {"H", std::to_string(shape[0])}};
+    if (!shape.empty() && findNamed(workspace.params, "N"))
+        return {{"N", std::to_string(layout.count())}};
+    return {};
 }
 
 /// `earlier` are the buffers before the edit, in which the argument in this `position` was replaced.
-void followPicture(Workspace& workspace, const std::vector<BufferSpec>& earlier, const FileContext& files,
-                   const LaunchSpec& launch, const KernelInfo& kernel, std::size_t position)
+void followFile(Workspace& workspace, const Programs& programs, const std::vector<BufferSpec>& earlier,
+                const FileContext& files, const LaunchSpec& launch, const KernelInfo& kernel, std::size_t position)
 {
-    Param* width = findNamed(workspace.params, "W");
-    Param* height = findNamed(workspace.params, "H");
-    const BufferSpec* picture = bufferGiven(workspace, argumentFor(launch, kernel, position));
-    const auto size = width && height && picture ? pictureSize(*picture, files) : std::nullopt;
-    if (!size)
+    const BufferSpec* given = bufferGiven(workspace, argumentFor(launch, kernel, position));
+    const std::vector<Definition> sizes =
+        given ? sizesOf(*given, workspace, programs, files) : std::vector<Definition>();
+    // A __constant table is not the data, and N of a square is not their number.
+    if (kernel.parameters[position].space == AddressSpace::Constant || (sizes.size() == 1 && launch.global.size() > 1))
         return;
-    // Params that an earlier picture set are no guesses, or they would be renewed, and are known by their values.
+    // Params that an earlier file set are no guesses, or they would be renewed, and are known by their values.
     const auto hasSetThem = [&](const BufferSpec& buffer) {
-        return pictureSize(buffer, files) == Size{width->value, height->value};
+        const std::vector<Definition> set = sizesOf(buffer, workspace, programs, files);
+        return !set.empty() && std::ranges::all_of(set, [&](const Definition& size) {
+            return findNamed(workspace.params, size.name)->value == size.value;
+        });
     };
     bool follows = !launch.guessed.empty() && std::ranges::any_of(earlier, hasSetThem);
     for (std::size_t i = 0; follows && i < kernel.parameters.size(); ++i) {
         const BufferSpec* other = bufferGiven(workspace, argumentFor(launch, kernel, i));
-        follows = !other || other == picture || !hasSetThem(*other);
+        follows = !other || other == given || !hasSetThem(*other);
     }
-    if (follows || (width->guessed && height->guessed)) {
-        setParam(workspace, "W", size->first);
-        setParam(workspace, "H", size->second);
+    const auto isGuessed = [&](const Definition& size) { return findNamed(workspace.params, size.name)->guessed; };
+    if (follows || std::ranges::all_of(sizes, isGuessed)) {
+        for (const Definition& size : sizes)
+            setParam(workspace, size.name, size.value);
     }
 }
 
@@ -183,7 +194,7 @@ void putBuffer(Workspace& workspace, const Programs& programs, const FileContext
         for (std::size_t i = 0; kernel && old->init != buffer.init && i < kernel->parameters.size(); ++i) {
             const Value* value = argumentFor(*entry.launch, *kernel, i);
             if (value && namesBuffer(*value, &kernel->parameters[i], workspace) && *value->word() == buffer.name)
-                followPicture(workspace, earlier, files, *entry.launch, *kernel, i);
+                followFile(workspace, programs, earlier, files, *entry.launch, *kernel, i);
         }
     }
 }
@@ -197,7 +208,7 @@ void bindBuffer(Workspace& workspace, const Programs& programs, const FileContex
         return;
     const BufferSpec* old = bufferGiven(workspace, argumentFor(launch, *kernel, position));
     setArgument(launch, *kernel, position, {name});
-    followPicture(workspace, workspace.buffers, files, launch, *kernel, position);
+    followFile(workspace, programs, workspace.buffers, files, launch, *kernel, position);
     if (old && old->guessed && usesOfBuffer(workspace, programs, old->name).empty())
         removeBuffer(workspace, std::string(old->name));
 }

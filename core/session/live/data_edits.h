@@ -25,8 +25,8 @@ ImageFormat formatForFile(const std::filesystem::path& path, const ImageFormat& 
 BufferSpec bufferOfFile(const Workspace& workspace, const FileContext& files, const std::filesystem::path& path,
                         const KernelInfo* kernel, std::optional<std::size_t> position);
 
-// When these two give a guessed launch a picture, its params W and H take the picture's size, unless the user has set
-// them or they are those of another of its pictures.
+// When these two give a guessed launch a file, its params W and H, or N, take the file's size, unless the user has set
+// them or they are those of another of its files.
 
 /// Replaces the buffer `name`, under a new name if need be, or adds one. It is no guess unless it is unchanged.
 void putBuffer(Workspace& workspace, const Programs& programs, const FileContext& files, const std::string& name,

@@ -59,6 +59,8 @@ public:
         if (m_sizes.axes.size() > m_sizes.group.size() && contains(m_launch.guessed, "global")
             && m_kernel.usage.dimensions > 0)
             flattenGlobal();
+        if (contains(m_launch.guessed, "global") && (hasRole(Role::Count) || hasRole(Role::Width)))
+            roundUpGlobal();
         for (std::size_t i = 0; i < m_kernel.parameters.size(); ++i)
             sizeMemory(i);
     }
@@ -137,7 +139,8 @@ private:
             return nullptr;
         const Parameter& parameter = m_kernel.parameters[position];
         const bool isBuffer = value->isNull() || (value->word() && findNamed(m_workspace.buffers, *value->word()));
-        const bool isLocal = value->field("local") || value->field("local_bytes");
+        const bool isLocal = (value->field("local") || value->field("local_bytes"))
+                          && !(parameter.kind == Kind::Value && parameter.type.isAggregate());
         const bool takesBuffer = parameter.isBuffer() || parameter.kind == Kind::Image;
         const bool isObject = value->fields() && !isLocal && !value->field("type"); // a struct or a sampler
         const bool takesObject = parameter.kind == Kind::Sampler || parameter.type.isAggregate();
@@ -217,6 +220,17 @@ private:
         };
         if (std::ranges::any_of(m_kernel.parameters, overshoots))
             m_launch.global = {m_sizes.axes.back()};
+    }
+
+    /// For sizes that are no guesses, such as a picture's. A kernel that is told the size can skip the extra
+    /// work-items.
+    void roundUpGlobal()
+    {
+        const auto local = m_kernel.requiredGroup.empty() ? m_launch.local : groupFormulas();
+        for (std::size_t d = 0; d < std::min(local.size(), m_launch.global.size()); ++d) {
+            if (sizeOf(m_launch.global[d]) % sizeOf(local[d]) != 0)
+                m_launch.global[d] = fmt::format("round_up({}, {})", m_launch.global[d], local[d]);
+        }
     }
 
     /// The data's shape, with its slowest axis grown to cover the kernel's reach.

@@ -28,7 +28,7 @@ bool hasAny(const std::vector<std::string>& words, std::string_view list)
 
 // The first row with one of a name's words decides: "filter_width" is a window, and "num_rows" a height.
 constexpr std::array<std::pair<Role, std::string_view>, 12> roles{{
-    {Role::Origin, "offset start begin first base off origin min minimum lo low lower"},
+    {Role::Origin, "offset start begin first base off origin min minimum lo low lower black"},
     {Role::Iterations, "iter iters iteration iterations steps nsteps niter maxiter repeats rounds passes"},
     {Role::Window, "filter kernel mask window stencil taps ksize channels ch"},
     {Role::Group, "block tile group local blocksize"},

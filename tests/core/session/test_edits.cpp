@@ -226,6 +226,14 @@ private slots:
         COMPARE_TEXT(givePicture(workspace, 0, 9, 7), "5 6");
     }
 
+    void aGuessedLaunchTakesItsListsLength()
+    {
+        Workspace workspace = guessed("advance");
+        m_scratch.write("short.csv", "1\n2\n3\n");
+        putBuffer(workspace, m_programs, m_bare.files, "x", {"x", "float", {}, {Init::File{"short.csv"}}});
+        COMPARE_TEXT(findNamed(workspace.params, "N")->value, "3");
+    }
+
     void buffersAreDescribed()
     {
         COMPARE_TEXT(describe(BufferSpec{.shape = {"4"}, .parent = "all", .offset = "32"}), "[4], in all from 32");

@@ -82,6 +82,17 @@ private slots:
         COMPARE_TEXT(launchesOf(*report.workspace).at(0).launch->kernel, "own");
     }
 
+    void roundsTheUsersSizeUpToWholeGroups()
+    {
+        Job job = openJob(m_scratch.write("k.cl", "kernel void k(global int *p, int n) { *p = get_local_id(0) < n; }"));
+        Workspace workspace = *m_pipeline.perform(Goal::Inspect, job, nullptr, {}).workspace;
+        setParam(workspace, "N", "1000");
+        job.workspace = std::make_shared<Workspace>(workspace);
+        const Report report = m_pipeline.perform(Goal::Inspect, job, nullptr, {});
+        COMPARE_TEXT(report.outcome.text(), "");
+        COMPARE_TEXT(joinFormulas(launchesOf(*report.workspace).at(0).launch->global), "round_up(N, 64)");
+    }
+
     void keepsWhatTheUserGaveWhenTheSignatureChanges()
     {
         Job job =
