@@ -1,18 +1,14 @@
 #include "tests/support/property.h"
 #include "tests/support/verify.h"
-#include "tests/widgets/workbench.h"
-#include "widgets/buffers/table_shape.h"
+#include "widgets/buffers/positions.h"
+#include "widgets/buffers/table/table_shape.h"
+#include "widgets/buffers/view_settings.h"
 #include "widgets/timeline/timeline_layout.h"
-
-#include <QAbstractItemModelTester>
-#include <QScrollBar>
-#include <QTabBar>
-#include <QTableView>
 
 using namespace kiln;
 using namespace kiln::test;
 
-/// The buffer table and the timeline's layout.
+/// The layouts of the buffer table and the timeline.
 class TestViews : public QObject
 {
     Q_OBJECT
@@ -50,38 +46,33 @@ private slots:
         COMPARE_TEXT(line.columnTitle(7), "+7");
     }
 
-    void theTableReachesAnyRowOfALongBuffer()
+    void positionsSurviveBytesAndSteps()
     {
-        Workbench kiln;
-        kiln.write("k.cl", "kernel void k(global uchar *out) { size_t i = get_global_id(0); out[i] = i % 251; }");
-        kiln.open(kiln.write("w.kiln", R"({"format": 1, "programs": {"p": {"sources": ["k.cl"]}},
-            "buffers": {"small": {"type": "half2", "shape": [3], "init": {"fill": [0.1, "nan"]}},
-                        "long": {"type": "uchar", "shape": [100000000, 1]}},
-            "steps": [{"launch": "k", "global": [100000000], "args": ["long"]}]})"));
-        QCOMPARE(kiln.run(), "ok");
-        auto* table = kiln.find<QTableView>("Buffer contents");
-        const auto current = [&] {
-            const int row = table->currentIndex().row();
-            return table->model()->headerData(row, Qt::Vertical).toString() + ": " + kiln.cell(row, 0);
-        };
-        kiln.fill("Go to index", "77000000\n");
-        QCOMPARE(current(), "77000000: 228");
-        for (int i = 0; i < 1500; ++i) // across several moves of the model's window
-            kiln.press(Qt::Key_PageDown);
-        const auto row = current().section(':', 0, 0).toULongLong();
-        QVERIFY(row > 77'004'096 && row < 77'100'000);
-        QCOMPARE(current(), QString("%1: %2").arg(row).arg(row % 251));
-        kiln.press(Qt::CTRL | Qt::Key_End);
-        QCOMPARE(current(), "99999999: 93");
-        kiln.fill("Go to index", "100000000\n");
-        VERIFY_CONTAINS(kiln.labels(), "past the end");
+        QVERIFY(holds([] {
+            const Type type =
+                vectorType(pick(std::array{Scalar::UChar, Scalar::Half, Scalar::Long}), pick(std::array{1, 3, 8}));
+            const BufferLayout layout{"b", type, {draw<std::uint64_t>(1, 9), draw<std::uint64_t>(1, 1U << 31)}};
+            const Position position{draw<std::uint64_t>(0, layout.count() - 1),
+                                    draw<std::uint32_t>(0, type.components.size() - 1)};
+            RC_ASSERT(positionOfByte(layout, byteOffsetOf(layout, position)) == position);
+            RC_ASSERT(neighbourOf(layout, neighbourOf(layout, position, true), false) == position);
+            const std::string index = formatIndex(layout.shape, position.element);
+            RC_ASSERT(parseIndex(index.substr(1, index.size() - 2), layout.shape, {}) == position.element);
+        }));
+    }
 
-        auto* tabs = kiln.find<QTabBar>("Buffers");
-        QTest::mouseClick(tabs, Qt::LeftButton, {}, tabs->tabRect(0).center());
-        const QAbstractItemModelTester tester(table->model());
-        QCOMPARE(kiln.cell(2, 0) + " " + kiln.cell(2, 1), "0.1 nan");
-        QCOMPARE(kiln.run(), "ok");
-        QCOMPARE(tabs->currentIndex(), 0); // the user's choice outlasts a run
+    void theFirstViewSuitsTheData()
+    {
+        const Type number = vectorType(Scalar::Float);
+        const Type record = aggregateType(Type::Kind::Struct, "Record", 4, {{"a", 0, number}});
+        QCOMPARE(fittingView({"b", number, {256}}), ViewKind::Table);
+        QCOMPARE(fittingView({"b", number, {257}}), ViewKind::Plot);
+        QCOMPARE(fittingView({"b", number, {1, 5000}}), ViewKind::Plot);
+        QCOMPARE(fittingView({"b", number, {5000, 3}}), ViewKind::Table);
+        QCOMPARE(fittingView({"b", number, {3, 48, 64}}), ViewKind::Image);
+        QCOMPARE(fittingView({"b", number, {48, 64, 3}}), ViewKind::Image);
+        QCOMPARE(fittingView({"b", record, {48, 64}}), ViewKind::Table);
+        QCOMPARE(fittingView({"b", number, {2, 2}, ImageLayout{{"R", "float"}}}), ViewKind::Image);
     }
 
     void barsCoverEachVisibleEventOnce()

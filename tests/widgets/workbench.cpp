@@ -5,11 +5,13 @@
 
 #include <QAbstractButton>
 #include <QApplication>
+#include <QComboBox>
 #include <QLabel>
 #include <QLineEdit>
 #include <QMenuBar>
 #include <QSettings>
 #include <QSignalSpy>
+#include <QTabBar>
 #include <QTableView>
 #include <QTimer>
 #include <QTreeWidget>
@@ -167,10 +169,16 @@ QString Workbench::awaitOutcome()
 
 QString Workbench::cell(int row, int column)
 {
+    if (auto* tabs = find<QTabBar>("Views"); tabs->isVisible() && tabs->currentIndex() != 0)
+        QTest::mouseClick(tabs, Qt::LeftButton, {}, tabs->tabRect(0).center());
+    else if (auto* list = find<QComboBox>("View"); list->isVisible() && list->currentIndex() != 0)
+        QTest::keyClick(list, Qt::Key_Home);
+    if (!find<QWidget>("Buffer pane")->isVisible())
+        return "the table is hidden";
     const auto* table = find<QTableView>("Buffer contents");
     const auto text = [&] { return table->model()->index(row, column).data().toString(); };
     await([&] { return text() != "…"; });
-    return table->isVisible() ? text() : "the table is hidden";
+    return text();
 }
 
 QString Workbench::labels() const

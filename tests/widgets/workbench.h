@@ -41,7 +41,7 @@ public:
     QString awaitOutcome();
     bool await(const std::function<bool()>& condition, int milliseconds = 60'000);
 
-    /// The buffer table's text at a row and column, once it has come.
+    /// The buffer table's text at a row and column, once it has come. Chooses the table if a chart is shown.
     QString cell(int row, int column);
     /// All visible labels' texts, a line each.
     QString labels() const;

@@ -2,18 +2,19 @@
 
 #include <QWidget>
 
-class QLineEdit;
-class QTabBar;
+class QMenu;
+class QSplitter;
 
 namespace kiln {
 
-class BufferModel;
-class BufferTable;
-class ElidedLabel;
+class BufferMenu;
+class BufferPane;
+class BufferSaver;
 class HintStack;
 class Session;
+class TaskBar;
 
-/// The last run's buffers, one at a time.
+/// The last run's buffers, in panes side by side.
 class BufferPanel : public QWidget
 {
     Q_OBJECT
@@ -21,21 +22,36 @@ class BufferPanel : public QWidget
 public:
     explicit BufferPanel(Session& session, QWidget* parent = nullptr);
 
+    /// For the menu bar.
+    QMenu* menu() const;
+    /// Checked while the panel should have the room of the others, which is for the window to arrange.
+    QAction* enlargeAction() const;
+
+    /// The one that the menu acts on. Null while there is nothing to show.
+    BufferPane* activePane() const;
+    int paneCount() const;
+    BufferSaver& saver() const { return *m_saver; }
+
+    void split();
+    void closePane();
+    void focusNextPane();
+
 private:
+    BufferPane* addPane(int position);
+    BufferPane* paneAt(int position) const;
+    void activate(BufferPane* pane);
     void takeRun();
-    void showBuffer();
-    void describeBuffer();
-    void goToTyped();
+    void forget();
 
     Session& m_session;
-    QTabBar* m_tabs;
-    ElidedLabel* m_description;
-    QLineEdit* m_index;
-    BufferModel* m_model;
-    BufferTable* m_table;
-    HintStack* m_stack = nullptr;
-    QStringList m_names; ///< of the tabs
-    std::string m_chosen; ///< the buffer that the user last asked for
+    QSplitter* m_panes;
+    HintStack* m_stack;
+    TaskBar* m_tasks;
+    BufferSaver* m_saver;
+    BufferPane* m_active = nullptr;
+    bool m_hasBuffers = false;
+    std::string m_requested; ///< before there was a run
+    BufferMenu* m_menu = nullptr;
 };
 
 } // namespace kiln

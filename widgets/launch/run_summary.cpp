@@ -5,6 +5,7 @@
 #include "widgets/common/labels.h"
 
 #include <QBoxLayout>
+#include <QPushButton>
 
 namespace kiln {
 namespace {
@@ -59,8 +60,16 @@ RunSummary::RunSummary(Session& session, QWidget* parent)
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(10, 8, 10, 8);
     layout->setSpacing(2);
-    for (Message* message : {m_outcome, m_time, m_basis})
-        layout->addWidget(message);
+    layout->addWidget(m_outcome);
+    for (QPushButton*& button : m_differences) {
+        button = new QPushButton;
+        button->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed); // a long name must not widen the panel
+        connect(button, &QPushButton::clicked, this,
+                [this, button] { emit m_session.checkRequested(button->property("check").toUInt()); });
+        layout->addWidget(button);
+    }
+    layout->addWidget(m_time);
+    layout->addWidget(m_basis);
 
     connect(&session, &Session::finished, this, &RunSummary::refresh);
     connect(&session, &Session::busyChanged, this, &RunSummary::refresh);
@@ -76,8 +85,27 @@ void RunSummary::refresh()
     const bool hasNoDevice = !devices.current() && !devices.isScanning();
     const auto [text, tone] = hasNoDevice ? std::pair(qt(devices.advice()), Tone::Warning) : outcomeOf(m_session);
     m_outcome->display(text, tone);
+    offerDifferences();
     showTime();
     setVisible(hasNoDevice || m_session.document().isOpen());
+}
+
+void RunSummary::offerDifferences()
+{
+    const FinishedRun* run = m_session.lastRun().get();
+    const Status status = m_session.report() ? m_session.report()->outcome.status : Status::Ok;
+    const bool areChecksShown = run && (status == Status::Ok || status == Status::Failed);
+    const auto checks = areChecksShown ? std::span(run->result.checks) : std::span<const CheckResult>();
+    auto failed = checks.begin();
+    for (QPushButton* button : m_differences) {
+        failed = std::ranges::find(failed, checks.end(), false, &CheckResult::passed);
+        button->setVisible(failed != checks.end());
+        if (failed == checks.end())
+            continue;
+        button->setText(tr("Show the Difference in %1").arg(withoutMnemonics(qt(failed->buffer))));
+        button->setToolTip(toolTipOf(qt(describe(*failed))));
+        button->setProperty("check", static_cast<uint>(failed++ - checks.begin()));
+    }
 }
 
 void RunSummary::showTime()

@@ -2,6 +2,10 @@
 
 #include <QFrame>
 
+#include <array>
+
+class QPushButton;
+
 namespace kiln {
 
 class Message;
@@ -18,9 +22,11 @@ public:
 private:
     void refresh();
     void showTime();
+    void offerDifferences();
 
     Session& m_session;
     Message* m_outcome;
+    std::array<QPushButton*, 3> m_differences{}; ///< for the first checks that failed
     Message* m_time;
     Message* m_basis;
 };

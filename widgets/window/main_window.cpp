@@ -1,6 +1,7 @@
 #include "widgets/window/main_window.h"
 
 #include "core/session/live/session.h"
+#include "widgets/buffers/buffer_panel.h"
 #include "widgets/common/labels.h"
 #include "widgets/common/theme.h"
 #include "widgets/devices/device_chooser.h"
@@ -53,6 +54,7 @@ MainWindow::MainWindow(Session& session, QWidget* parent)
     m_panels->workspace().edits().fillMenu(*menuBar()->addMenu(tr("&Workspace")));
     connect(&m_panels->workspace().edits(), &WorkspaceActions::failed, m_files, &FileActions::failed);
     addRunMenu(toolBar);
+    menuBar()->addMenu(m_panels->buffers().menu());
     addHelpMenu();
     for (QAction* action : toolBar->actions())
         action->setToolTip(

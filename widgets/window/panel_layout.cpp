@@ -26,12 +26,6 @@ namespace {
 constexpr const char* docksKey = "window/docks";
 constexpr const char* centreKey = "window/centre";
 
-void bringForward(QDockWidget* dock)
-{
-    dock->show();
-    dock->raise();
-}
-
 void focusFirstIn(QWidget* panel)
 {
     const auto takesFocus = [](const QWidget* widget) {
@@ -62,7 +56,8 @@ PanelLayout::PanelLayout(Session& session, QMainWindow& window, const QList<QWid
     , m_workspace(new WorkspacePanel(session))
     , m_allDevices(new AllDevicesPanel(session))
     , m_compiler(new CompilerPanel(session))
-    , m_centre(splitterOf(Qt::Vertical, splitterOf(Qt::Horizontal, m_editor, m_compiler), new BufferPanel(session)))
+    , m_buffers(new BufferPanel(session))
+    , m_centre(splitterOf(Qt::Vertical, splitterOf(Qt::Horizontal, m_editor, m_compiler), m_buffers))
 {
     m_compiler->hide();
     auto* centre = new QWidget;
@@ -86,6 +81,8 @@ PanelLayout::PanelLayout(Session& session, QMainWindow& window, const QList<QWid
     window.setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
     window.setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea); // the launch form is long
 
+    connect(m_buffers->enlargeAction(), &QAction::toggled, this, &PanelLayout::enlargeBuffers);
+    connect(&session, &Session::sourceRequested, this, &PanelLayout::shrinkBuffers);
     connect(m_allDevices, &AllDevicesPanel::wanted, this, [this] { bringForward(m_docks.allDevices); });
     connect(output, &OutputPanel::hasOutputChanged, this,
             [this](bool hasOutput) { m_docks.output->setWindowTitle(hasOutput ? tr("Output ●") : tr("Output")); });
@@ -100,6 +97,34 @@ QDockWidget* PanelLayout::addDock(const QString& name, const QString& title, QWi
     connect(dock, &QDockWidget::visibilityChanged, this, &PanelLayout::fitTitleBars, Qt::QueuedConnection);
     connect(dock, &QDockWidget::dockLocationChanged, this, &PanelLayout::fitTitleBars, Qt::QueuedConnection);
     return dock;
+}
+
+void PanelLayout::bringForward(QDockWidget* dock)
+{
+    if (dock != m_docks.launch)
+        shrinkBuffers();
+    dock->show();
+    dock->raise();
+}
+
+/// The launch stays, so that a value can be changed and its effect seen.
+void PanelLayout::enlargeBuffers(bool isEnlarged)
+{
+    m_centre->widget(0)->setHidden(isEnlarged);
+    if (!isEnlarged) {
+        m_window.restoreState(m_usualDocks);
+        return;
+    }
+    m_usualDocks = m_window.saveState();
+    for (QDockWidget* dock : m_window.findChildren<QDockWidget*>()) {
+        if (dock != m_docks.launch && dock->window() == &m_window)
+            dock->hide();
+    }
+}
+
+void PanelLayout::shrinkBuffers() const
+{
+    m_buffers->enlargeAction()->setChecked(false);
 }
 
 /// Among tabs, a title bar would only repeat the tab.
@@ -131,24 +156,26 @@ void PanelLayout::followReport(bool wasBuild)
 void PanelLayout::addActions(QMenu& menu)
 {
     menu.addAction(tr("Editor"), Qt::ALT | Qt::Key_0, this, [this] {
+        shrinkBuffers();
         if (SourceEditor* editor = m_editor->currentEditor())
             editor->setFocus();
     });
     int key = Qt::Key_1;
     for (QDockWidget* dock :
          {m_docks.devices, m_docks.workspace, m_docks.launch, m_docks.timeline, m_docks.buildLog, m_docks.output}) {
-        menu.addAction(dock->windowTitle(), Qt::ALT | static_cast<Qt::Key>(key++), dock, [dock] {
+        menu.addAction(dock->windowTitle(), Qt::ALT | static_cast<Qt::Key>(key++), dock, [this, dock] {
             bringForward(dock);
             focusFirstIn(dock->widget());
         });
     }
     menu.addAction(tr("&Compiler Output"), Qt::ALT | Qt::Key_7, m_compiler, &QWidget::setVisible)->setCheckable(true);
-    menu.addAction(tr("Buffers"), Qt::ALT | Qt::Key_8, this, [this] { focusFirstIn(m_centre->widget(1)); });
+    menu.addAction(tr("Buffers"), Qt::ALT | Qt::Key_8, this, [this] { focusFirstIn(m_buffers); });
     menu.addAction(tr("&Reset Layout"), this, &PanelLayout::reset);
 }
 
 void PanelLayout::reset()
 {
+    shrinkBuffers();
     const auto [devices, workspace, launch, timeline, buildLog, output, allDevices] = m_docks;
     const auto all = {devices, workspace, launch, timeline, buildLog, output, allDevices};
     for (QDockWidget* dock : all) {
@@ -170,7 +197,7 @@ void PanelLayout::reset()
     m_window.resizeDocks({devices, launch}, {std::max(width / 6, 270), std::max(width / 5, 340)}, Qt::Horizontal);
     m_window.resizeDocks({devices, workspace, timeline}, {height / 4, height / 2, std::max(height / 6, 140)},
                          Qt::Vertical);
-    m_centre->setSizes({6400, 3600});
+    m_centre->setSizes({5400, 4600});
 }
 
 void PanelLayout::restore()
@@ -183,6 +210,7 @@ void PanelLayout::restore()
 
 void PanelLayout::remember() const
 {
+    shrinkBuffers();
     QSettings settings;
     settings.setValue(docksKey, m_window.saveState());
     settings.setValue(centreKey, m_centre->saveState());

@@ -10,6 +10,7 @@ class QSplitter;
 namespace kiln {
 
 class AllDevicesPanel;
+class BufferPanel;
 class EditorPanel;
 class Session;
 class WorkspacePanel;
@@ -26,6 +27,7 @@ public:
     EditorPanel& editor() const { return *m_editor; }
     WorkspacePanel& workspace() const { return *m_workspace; }
     AllDevicesPanel& allDevices() const { return *m_allDevices; }
+    BufferPanel& buffers() const { return *m_buffers; }
 
     /// An action for each panel, which shows it and gives it the focus.
     void addActions(QMenu& menu);
@@ -35,6 +37,9 @@ public:
 
 private:
     QDockWidget* addDock(const QString& name, const QString& title, QWidget* panel);
+    void bringForward(QDockWidget* dock);
+    void enlargeBuffers(bool isEnlarged);
+    void shrinkBuffers() const;
     void fitTitleBars();
     void followReport(bool wasBuild);
 
@@ -44,7 +49,9 @@ private:
     WorkspacePanel* m_workspace;
     AllDevicesPanel* m_allDevices;
     QWidget* m_compiler;
+    BufferPanel* m_buffers;
     QSplitter* m_centre;
+    QByteArray m_usualDocks; ///< while the buffers are enlarged
     struct
     {
         QDockWidget *devices, *workspace, *launch, *timeline, *buildLog, *output, *allDevices;

@@ -1,7 +1,6 @@
 #include "core/session/live/session.h"
 
 #include "core/session/live/data_service.h"
-#include "core/session/run_data.h"
 
 #include <QPointer>
 
@@ -139,6 +138,7 @@ void Session::dispatch()
         std::shared_ptr<FinishedRun> run;
         if (auto result = std::exchange(report->result, std::nullopt)) {
             run = std::make_shared<FinishedRun>(std::move(*result), std::vector<LaunchTime>(), target, revision);
+            run->workspace = report->workspace;
             run->times = launchTimes(run->result);
         }
         deliver(generation, [this, job, report, run, revision] {
@@ -229,23 +229,6 @@ void Session::takeSignatures(const Job& job, const Report& report)
     m_document.dependOn(m_files);
     m_document.adoptGuesses(job, report.workspace);
     emit inspected();
-}
-
-void Session::readBuffer(const std::string& buffer, std::uint64_t first, std::uint64_t count, QObject* receiver,
-                         std::function<void(Bytes, const Outcome&)> done)
-{
-    if (!m_lastRun)
-        return;
-    m_deviceQueue.post("", [this, buffer, first, count, run = m_lastRun, receiver = QPointer(receiver),
-                            done = std::move(done)](const std::stop_token& stop) {
-        Bytes bytes;
-        const Outcome outcome =
-            attempt([&] { bytes = RunData(run->target.driver, run->result.id, stop).read(buffer, first, count); });
-        QMetaObject::invokeMethod(this, [this, run, receiver, done, outcome, bytes = std::move(bytes)]() mutable {
-            if (receiver && run == m_lastRun)
-                done(std::move(bytes), outcome);
-        });
-    });
 }
 
 void Session::askImageFormats(QObject* receiver, std::function<void(const ImageFormats&)> done)

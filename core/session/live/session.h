@@ -17,6 +17,7 @@ struct FinishedRun
     std::vector<LaunchTime> times;
     Target target;
     std::uint64_t revision = 0; ///< of the document
+    std::shared_ptr<const Workspace> workspace; ///< as it was run
 };
 
 /// All that the window's panels share: the document, the devices, and the work done on background threads. It lives
@@ -68,10 +69,6 @@ public:
     /// Whether the last build or run failed, or the last run is outdated: either way, it is not the present state.
     bool isLastRunEarlier() const;
 
-    /// Calls `done` with some of the last run's elements, or with why they cannot be had, unless `receiver` is gone.
-    void readBuffer(const std::string& buffer, std::uint64_t first, std::uint64_t count, QObject* receiver,
-                    std::function<void(Bytes, const Outcome&)> done);
-
     /// Calls `done` with the current device's formats, unless there is no device or `receiver` is gone.
     void askImageFormats(QObject* receiver, std::function<void(const ImageFormats&)> done);
 
@@ -90,9 +87,10 @@ signals:
     void inspected();
     void currentLaunchChanged();
 
-    /// Panels emit these two to ask for something that another panel shows.
+    /// Panels emit these to ask for something that another panel shows.
     void sourceRequested(const std::string& path, int line, int column);
     void bufferRequested(const std::string& name);
+    void checkRequested(std::uint32_t check); ///< by its position in the last run's
 
 private:
     void reset();

@@ -1,4 +1,4 @@
-#include "widgets/buffers/table_shape.h"
+#include "widgets/buffers/table/table_shape.h"
 
 #include <fmt/format.h>
 
@@ -7,6 +7,7 @@ namespace {
 
 constexpr std::uint64_t mostColumns = 1 << 16;
 constexpr std::uint64_t wrappedColumns = 8;
+constexpr std::uint64_t dumpColumns = 16;
 
 } // namespace
 
@@ -19,6 +20,14 @@ TableShape::TableShape(BufferLayout layout)
     m_perRow = !m_isWrapped ? m_layout.shape.back()
              : lanes > 1    ? 1
                             : std::clamp<std::uint64_t>(m_count, 1, wrappedColumns);
+}
+
+TableShape TableShape::dump(std::string name, std::uint64_t bytes)
+{
+    TableShape shape({std::move(name), vectorType(Scalar::UChar), {bytes}});
+    shape.m_perRow = dumpColumns;
+    shape.m_isDump = true;
+    return shape;
 }
 
 int TableShape::columns() const
@@ -40,6 +49,8 @@ std::pair<std::uint64_t, int> TableShape::placeOf(std::uint64_t element) const
 
 std::string TableShape::rowTitle(std::uint64_t row) const
 {
+    if (m_isDump)
+        return fmt::format("{:08x}", row * m_perRow);
     if (m_isWrapped)
         return std::to_string(row * m_perRow);
     Shape position(m_layout.shape.size() - 1);
@@ -50,6 +61,8 @@ std::string TableShape::rowTitle(std::uint64_t row) const
 
 std::string TableShape::columnTitle(int column) const
 {
+    if (m_isDump)
+        return fmt::format("{:x}", column);
     const auto& components = m_layout.type.components;
     const std::string& lane = components[column % components.size()].name;
     const std::size_t element = column / components.size();

@@ -13,10 +13,14 @@ class TableShape
 public:
     TableShape() = default;
     explicit TableShape(BufferLayout layout);
+    /// Sixteen bytes a row, titled by their offset.
+    static TableShape dump(std::string name, std::uint64_t bytes);
 
     const BufferLayout& layout() const { return m_layout; }
     std::uint64_t rows() const { return (m_count + m_perRow - 1) / m_perRow; }
     int columns() const;
+    std::uint64_t elementsPerRow() const { return m_perRow; }
+    bool isDump() const { return m_isDump; }
 
     struct Cell
     {
@@ -34,6 +38,7 @@ private:
     std::uint64_t m_count = 0;
     std::uint64_t m_perRow = 1; ///< elements
     bool m_isWrapped = true;
+    bool m_isDump = false;
 };
 
 } // namespace kiln

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/session/live/data_service.h"
+#include "widgets/buffers/bars/figure_bar.h"
+
+namespace kiln {
+
+/// How a buffer differs from a reference, and ways to the places where it does.
+class DifferenceBar : public FigureBar
+{
+    Q_OBJECT
+
+public:
+    explicit DifferenceBar(DataService& service, QWidget* parent = nullptr);
+
+    /// `against` names the reference, as in "the previous run".
+    void compare(const BufferLayout& layout, const Reference& reference, const QString& against);
+    /// In place of a comparison that cannot be made.
+    void explain(const QString& reason);
+    void clear();
+    /// What a chart shows; absent for the table, which shows both sides.
+    void setPart(std::optional<DataSource::Part> part);
+
+signals:
+    void positionRequested(kiln::Position position);
+    void stepRequested(bool backwards);
+    void partChosen(kiln::DataSource::Part part);
+    void closeRequested();
+    void failed(const QString& message);
+
+private:
+    void display(const BufferLayout& layout, const QString& against);
+    void showDetails(bool hasMismatches, bool hasErrors);
+
+    DataService& m_service;
+    FigureButton *m_count, *m_previous, *m_next, *m_notFinite, *m_absolute, *m_relative, *m_ulp;
+    QComboBox* m_part;
+    FigureButton* m_close;
+    query::Comparison::Answer m_answer;
+    Ticket m_ticket;
+};
+
+} // namespace kiln

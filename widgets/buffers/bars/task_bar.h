@@ -1,0 +1,57 @@
+#pragma once
+
+#include "core/session/live/data_service.h"
+#include "widgets/common/labels.h"
+
+#include <QTimer>
+
+class QProgressBar;
+class QToolButton;
+
+namespace kiln {
+
+/// A row that takes no room until it has a message, or work that lasts long enough to show progress and be cancelled.
+class TaskBar : public QWidget
+{
+public:
+    explicit TaskBar(QWidget* parent = nullptr);
+
+    /// The reply for a question, whose ticket then goes to hold(). It replaces the work under way. `failure` is said
+    /// before the reason if the work does not reach its end.
+    template<typename Answer>
+    Reply<Answer> begin(const QString& activity, const QString& failure, std::function<void(Answer)> done)
+    {
+        start(activity, failure);
+        return {[this, done = std::move(done)](Answer answer) {
+                    dismiss();
+                    done(std::move(answer));
+                },
+                [this](const Outcome& outcome) { abandon(qt(outcome.text())); },
+                [this](double fraction) { showProgress(fraction); }};
+    }
+    void hold(Ticket ticket) { m_ticket = std::move(ticket); }
+    bool isBusy() const { return m_ticket != nullptr; }
+    /// Replaces the words beside the work under way.
+    void remark(const QString& text);
+    /// Ends the work under way, if there is any, and says why.
+    void abandon(const QString& reason);
+
+    /// These three cancel the work under way.
+    void display(const QString& text, Tone tone);
+    /// Good news, which goes by itself.
+    void mention(const QString& text);
+    void dismiss();
+
+private:
+    void start(const QString& activity, const QString& failure);
+    void showProgress(double fraction);
+
+    Message* m_message;
+    QProgressBar* m_progress;
+    QToolButton* m_button;
+    QTimer m_timer; ///< until work is shown, or a mention hidden
+    QString m_failure;
+    Ticket m_ticket;
+};
+
+} // namespace kiln

@@ -1,0 +1,118 @@
+#include "widgets/buffers/buffer_saver.h"
+
+#include "core/model/text.h"
+#include "core/session/live/session.h"
+#include "widgets/buffers/bars/task_bar.h"
+
+#include <QFileDialog>
+#include <QRegularExpression>
+
+namespace kiln {
+namespace {
+
+namespace fs = std::filesystem;
+
+QString fileStemOf(const std::string& buffer)
+{
+    return qt(buffer).replace(QRegularExpression("[^\\w-]", QRegularExpression::UseUnicodePropertiesOption), "_");
+}
+
+/// Even the file that the check has now is left alone, since undoing the edit goes back to it.
+std::string unusedName(const Document& document, const std::string& buffer)
+{
+    for (int number = 1;; ++number) {
+        const std::string name =
+            fmt::format("{}.{}.expected{}.npy", document.path().stem().string(), fileStemOf(buffer).toStdString(),
+                        number > 1 ? fmt::format("-{}", number) : "");
+        std::error_code unreadable; // saving will say so
+        if (!fs::exists(fs::symlink_status(document.resolve(name), unreadable)))
+            return name;
+    }
+}
+
+/// A check that is replaced keeps its tolerance and its note.
+void expectFile(Workspace& workspace, const std::string& buffer, std::optional<std::uint32_t> preferred,
+                std::string file)
+{
+    auto& checks = workspace.checks;
+    auto check = std::ranges::find(checks, buffer, &CheckSpec::buffer);
+    if (preferred && *preferred < checks.size() && checks[*preferred].buffer == buffer)
+        check = checks.begin() + *preferred;
+    if (check == checks.end())
+        check = checks.insert(check, {buffer});
+    check->expect = {Init::File{std::move(file)}};
+}
+
+} // namespace
+
+BufferSaver::BufferSaver(Session& session, TaskBar& tasks)
+    : QObject(&tasks)
+    , m_session(session)
+    , m_tasks(tasks)
+{
+    connect(&session.document(), &Document::opened, this,
+            [this] { m_tasks.abandon(tr("Another document was opened first.")); });
+    connect(&session, &Session::started, this, [this] {
+        if (!m_tasks.isBusy())
+            m_tasks.dismiss();
+    });
+}
+
+bool BufferSaver::isOccupied()
+{
+    if (m_tasks.isBusy())
+        m_tasks.remark(tr("Another file is still being saved. Wait for it, or cancel it."));
+    return m_tasks.isBusy();
+}
+
+void BufferSaver::saveAs(const DataSource& source)
+{
+    if (isOccupied())
+        return;
+    auto* dialog =
+        new QFileDialog(m_tasks.window(), tr("Save Buffer"), qt(m_session.document().path().parent_path().string()));
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setAcceptMode(QFileDialog::AcceptSave);
+    dialog->setNameFilters({tr("NumPy array (*.npy)"), tr("Comma-separated values (*.csv)"), tr("Picture (*.png)"),
+                            tr("Raw bytes (*.bin)")});
+    dialog->selectNameFilter(m_filter);
+    const auto takeSuffix = [dialog] { dialog->setDefaultSuffix(dialog->selectedNameFilter().right(4).left(3)); };
+    takeSuffix();
+    dialog->selectFile(fileStemOf(source.buffer) + "." + dialog->defaultSuffix());
+    connect(dialog, &QFileDialog::filterSelected, dialog, takeSuffix);
+    connect(dialog, &QDialog::accepted, this, [this, dialog, source] {
+        m_filter = dialog->selectedNameFilter();
+        const QString path = dialog->selectedFiles().value(0);
+        save(source, path.toStdString(), [this, path] { m_tasks.mention(tr("Saved %1.").arg(path)); });
+    });
+    dialog->open();
+}
+
+void BufferSaver::keepAsExpected(const std::string& buffer, std::optional<std::uint32_t> check)
+{
+    if (isOccupied())
+        return;
+    Document& document = m_session.document();
+    if (!findNamed(document.workspace().buffers, buffer))
+        return m_tasks.display(tr("The workspace no longer has %1. Run again first.").arg(qt(inQuotes(buffer))),
+                               Tone::Error);
+    const std::string name = unusedName(document, buffer);
+    const fs::path path = document.resolve(name);
+    save({buffer}, path, [this, &document, buffer, check, name, path] {
+        // The workspace may have been saved to another folder meanwhile.
+        const std::string file = document.resolve(name) == path ? name : path.string();
+        document.edit(tr("Keep %1 as Expected").arg(qt(buffer)),
+                      [&](Workspace& workspace) { expectFile(workspace, buffer, check, file); });
+        m_tasks.display(tr("From the next run on, %1 is checked against %2.").arg(qt(buffer), qt(name)), Tone::Good);
+    });
+}
+
+void BufferSaver::save(const DataSource& source, const fs::path& path, const std::function<void()>& done)
+{
+    const QString name = fileNameOf(path);
+    const auto reply = m_tasks.begin<std::monostate>(tr("Saving %1…").arg(name), tr("%1 was not saved.").arg(name),
+                                                     [done](std::monostate) { done(); });
+    m_tasks.hold(m_session.data().save(source, path, reply));
+}
+
+} // namespace kiln

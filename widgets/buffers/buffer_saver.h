@@ -1,0 +1,37 @@
+#pragma once
+
+#include "core/model/queries.h"
+
+#include <QObject>
+
+#include <filesystem>
+
+namespace kiln {
+
+class Session;
+class TaskBar;
+
+/// Writes the last run's data to files, one at a time, and reports to a task bar.
+class BufferSaver : public QObject
+{
+public:
+    /// It belongs to the bar.
+    BufferSaver(Session& session, TaskBar& tasks);
+
+    /// Asks for the file first.
+    void saveAs(const DataSource& source);
+    /// Saves a buffer under a new name beside the document, and has a check expect that: the given one of the last
+    /// run, else the buffer's first, else a new one.
+    void keepAsExpected(const std::string& buffer, std::optional<std::uint32_t> check);
+
+private:
+    /// Says so if it is.
+    bool isOccupied();
+    void save(const DataSource& source, const std::filesystem::path& path, const std::function<void()>& done);
+
+    Session& m_session;
+    TaskBar& m_tasks;
+    QString m_filter; ///< the kind of file that was chosen last
+};
+
+} // namespace kiln

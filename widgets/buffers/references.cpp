@@ -1,0 +1,78 @@
+#include "widgets/buffers/references.h"
+
+#include "core/model/error.h"
+#include "core/model/params.h"
+#include "core/model/text.h"
+#include "widgets/common/labels.h"
+
+namespace kiln {
+
+using Kind = Reference::Kind;
+
+std::vector<Reference> referencesFor(const RunResult& result, const BufferLayout& layout)
+{
+    std::vector<Reference> references;
+    for (std::uint32_t i = 0; i < result.checks.size(); ++i) {
+        if (result.checks[i].buffer == layout.name)
+            references.push_back({Kind::Check, i});
+    }
+    references.push_back({Kind::Initial});
+    references.push_back({Kind::PreviousRun});
+    for (const BufferResult& buffer : result.buffers) {
+        const BufferLayout& other = buffer.layout;
+        if (other.name != layout.name && other.count() == layout.count()
+            && other.type.components.size() == layout.type.components.size())
+            references.push_back({Kind::Buffer, 0, other.name});
+    }
+    return references;
+}
+
+Reference resolveReference(const RunResult& result, const BufferResult& buffer, const Reference& chosen)
+{
+    if (chosen.kind == Kind::PreviousRun && !buffer.hasPrevious)
+        refuse("No previous run is kept to compare with. Run again (F5).");
+    const std::vector<Reference> offered = referencesFor(result, buffer.layout);
+    if (contains(offered, chosen))
+        return chosen;
+    if (chosen.kind == Kind::Buffer)
+        refuse("There is no {} of this size to compare with.", inQuotes(chosen.buffer));
+    if (offered.front().kind != Kind::Check)
+        refuse("This run had no check of {}.", inQuotes(buffer.layout.name));
+    return offered.front(); // the checks were reordered
+}
+
+QString menuTitleOf(const RunResult& result, const Reference& reference)
+{
+    switch (reference.kind) {
+    case Kind::Initial: return QObject::tr("&Initial Contents");
+    case Kind::PreviousRun: return QObject::tr("&Previous Run");
+    case Kind::Buffer: return QObject::tr("Buffer %1").arg(withoutMnemonics(qt(reference.buffer)));
+    case Kind::Check: break;
+    }
+    const std::string& buffer = result.checks.at(reference.check).buffer;
+    return std::ranges::count(result.checks, buffer, &CheckResult::buffer) == 1
+             ? QObject::tr("&Expected Values")
+             : QObject::tr("&Expected Values of Check %1").arg(reference.check + 1);
+}
+
+QString phraseOf(const Reference& reference)
+{
+    switch (reference.kind) {
+    case Kind::Initial: return QObject::tr("the initial contents");
+    case Kind::PreviousRun: return QObject::tr("the previous run");
+    case Kind::Check: return QObject::tr("the expected values");
+    default: return qt(reference.buffer);
+    }
+}
+
+Tolerance toleranceFor(const Workspace& workspace, const Reference& reference)
+{
+    if (reference.kind != Kind::Check)
+        return {};
+    const CheckSpec& check = workspace.checks.at(reference.check);
+    const Scope params = resolveParams(workspace.params);
+    const auto valueOf = [&](const Formula& formula) { return formula.empty() ? Number() : evaluate(formula, params); };
+    return {valueOf(check.atol).real(), valueOf(check.rtol).real(), valueOf(check.ulp).toSize()};
+}
+
+} // namespace kiln

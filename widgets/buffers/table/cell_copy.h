@@ -1,0 +1,29 @@
+#pragma once
+
+#include "core/session/live/data_service.h"
+#include "widgets/buffers/table/cell_text.h"
+#include "widgets/buffers/table/table_shape.h"
+
+namespace kiln {
+
+/// A rectangle of a table, with both ends included.
+struct CellRange
+{
+    std::uint64_t top = 0, bottom = 0;
+    int left = 0, right = 0;
+};
+
+constexpr std::uint64_t mostCopiedCells = 1'000'000;
+
+struct CopiedCells
+{
+    std::string text; ///< tabs between the cells, and line ends between the rows
+    std::uint64_t count = 0;
+    bool isCut = false; ///< to the whole rows that fit mostCopiedCells
+};
+
+/// Reads the cells a piece at a time, so that neither the window nor a run waits for it.
+[[nodiscard]] Ticket copyCells(DataService& service, DataSource source, TableShape shape, NumberFormat format,
+                               CellRange range, Reply<CopiedCells> reply);
+
+} // namespace kiln

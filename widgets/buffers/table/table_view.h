@@ -1,0 +1,36 @@
+#pragma once
+
+#include "widgets/buffers/buffer_view.h"
+#include "widgets/buffers/table/buffer_model.h"
+
+namespace kiln {
+
+class BufferTable;
+class TaskBar;
+
+/// A buffer's numbers in rows and columns or, as a dump, its bytes with their offsets and their text.
+class TableView : public BufferView
+{
+public:
+    enum class Style : std::uint8_t { Numbers, Dump };
+
+    /// Copying reports to `tasks`.
+    TableView(Style style, DataService& service, TaskBar& tasks, QWidget* parent = nullptr);
+
+    void setData(const ViewedData& data) override;
+    void goTo(Position position) override;
+
+    void setFormat(NumberFormat format) { m_model->setFormat(format); }
+    void setYardstick(const std::optional<Yardstick>& yardstick) { m_model->setYardstick(yardstick); }
+    void copy();
+
+private:
+    Style m_style;
+    DataService& m_service;
+    TaskBar& m_tasks;
+    BufferModel* m_model;
+    BufferTable* m_table = nullptr;
+    BufferLayout m_dumped; ///< which a dump's positions are given in
+};
+
+} // namespace kiln
