@@ -26,7 +26,8 @@ public:
     Bytes read(std::uint64_t first, std::uint64_t count)
     {
         Bytes items(count * m_contents.item.size);
-        if (!m_file.seek(static_cast<qint64>(m_contents.offset + first * m_contents.item.size))
+        const std::uint64_t start = m_contents.offset + first * m_contents.item.size;
+        if (!m_file.seek(static_cast<qint64>(start))
             || m_file.read(reinterpret_cast<char*>(items.data()), std::ssize(items)) != std::ssize(items))
             refuse("{} changed while it was read. Run again.", m_contents.name());
         return items;

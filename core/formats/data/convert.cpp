@@ -22,7 +22,7 @@ bool store(Value value, std::byte* to)
             || static_cast<double>(static_cast<To>(value)) != value)
             return false;
     }
-    const auto stored = static_cast<To>(value);
+    const auto stored = static_cast<To>(value); // NOLINT(bugprone-signed-char-misuse): a char is a number here
     std::memcpy(to, &stored, sizeof(To));
     if constexpr (std::is_integral_v<To>)
         return true;
@@ -68,7 +68,8 @@ std::size_t convertAs(const Column column, const std::optional<Number>& scale)
     };
     using Wide = std::conditional_t<std::is_integral_v<From>, From, double>;
     if (scale)
-        return each([&, factor = scale->real()](Wide v, std::byte* to) { return storeScaled<To>(v, *scale, factor, to); });
+        return each(
+            [&, factor = scale->real()](Wide v, std::byte* to) { return storeScaled<To>(v, *scale, factor, to); });
     if constexpr (std::is_same_v<From, To>) // keeps a NaN's bits
         return each([](From value, std::byte* to) { return std::memcpy(to, &value, sizeof(To)) != nullptr; });
     else
@@ -119,7 +120,9 @@ std::string positionOf(const Contents& contents, std::uint64_t item, const Compo
 void convertNumber(const Number& value, const std::optional<Number>& scale, Scalar scalar, std::byte* to)
 {
     const bool fits = visitScalar(scalar, [&]<typename To>(To) {
-        const auto put = [&](auto v) { return scale ? storeScaled<To>(v, *scale, scale->real(), to) : store<To>(v, to); };
+        const auto put = [&](auto v) {
+            return scale ? storeScaled<To>(v, *scale, scale->real(), to) : store<To>(v, to);
+        };
         return value.isInteger() && std::is_integral_v<To> ? put(value.integer()) : put(value.real());
     });
     if (!fits)
@@ -171,7 +174,8 @@ Bytes Converter::convert(const std::byte* items, std::size_t groups) const
         std::size_t good = std::min(block, groups - first);
         const Move* failed = nullptr;
         for (const Move& move : m_mapping.moves) {
-            const Column column{from + move.from.offset, m_stride, &elements[first * size + move.to.offset], size, good};
+            const Column column{from + move.from.offset, m_stride, &elements[first * size + move.to.offset], size,
+                                good};
             if (const std::size_t fitting = convertColumn(move, column, m_scale); fitting < good) {
                 good = fitting;
                 failed = &move;
@@ -189,8 +193,9 @@ void Converter::refuseAt(std::uint64_t group, const Move& move, const std::byte*
         m_contents.meaning == Contents::Meaning::Bytes
             ? fmt::format("byte {}", m_contents.offset + group * m_stride + move.from.offset)
             : positionOf(m_contents, group * m_mapping.items + move.from.offset / m_contents.item.size, move.from);
-    refuse("{}, {}: {}", m_contents.name(), position,
-           misfit(formatScalar(move.from.scalar, number), loadScalar(move.from.scalar, number), m_scale, move.to.scalar));
+    refuse(
+        "{}, {}: {}", m_contents.name(), position,
+        misfit(formatScalar(move.from.scalar, number), loadScalar(move.from.scalar, number), m_scale, move.to.scalar));
 }
 
 } // namespace kiln

@@ -14,7 +14,10 @@ struct Part
     std::size_t offset = 0;
     std::string path;
 
-    Part inner(const Member& member) const { return {member.type, offset + member.offset, joinPlace(path, member.name)}; }
+    Part inner(const Member& member) const
+    {
+        return {member.type, offset + member.offset, joinPlace(path, member.name)};
+    }
     Part item(std::size_t index) const
     {
         const Type& each = type.members.front().type;
@@ -105,7 +108,8 @@ private:
         for (std::size_t lane = 0; const Component& component : to.type.components) {
             const std::string numbered = fmt::format("s{:x}", lane++); // as PyOpenCL calls it
             const Part part = field(from, findNamed(from.type.members, numbered) ? numbered : component.name);
-            match(part, {vectorType(component.scalar), to.offset + component.offset, joinPlace(to.path, component.name)});
+            match(part,
+                  {vectorType(component.scalar), to.offset + component.offset, joinPlace(to.path, component.name)});
         }
     }
 

@@ -68,8 +68,7 @@ Described arrayOf(const Described& item, std::uint64_t length)
     if (item.type.isOpaque() || size == 0)
         return {{item.type.name, size}};
     checkCount(Int128{length} * item.bigEndian.size());
-    Described array{
-        aggregateType(Type::Kind::Array, item.type.name + indexPlace(length), size, {{.type = item.type}})};
+    Described array{aggregateType(Type::Kind::Array, item.type.name + indexPlace(length), size, {{.type = item.type}})};
     for (std::uint64_t i = 0; i < length; ++i)
         array.bigEndian.insert(array.bigEndian.end(), item.bigEndian.begin(), item.bigEndian.end());
     return array;

@@ -137,7 +137,8 @@ void readTable(const Contents& contents, const DataFile& file, const PieceSink& 
         if (++component < type.components.size())
             return;
         component = 0;
-        if ((filled += type.size) == piece.size()) {
+        filled += type.size;
+        if (filled == piece.size()) {
             sink(std::exchange(piece, {}));
             filled = 0;
         }

@@ -98,7 +98,8 @@ public:
                 return false;
             takeComment(line);
         }
-        if ((m_length += line.size() + 1) > longestRow)
+        m_length += line.size() + 1;
+        if (m_length > longestRow)
             refuseLongRow();
         if (m_separator == ' ')
             std::ranges::replace(line, '\t', ' ');

@@ -111,6 +111,8 @@ private:
 
     void addHeading(const Row& row)
     {
+        if (!row.isComment)
+            m_emptyCellRow = 0; // that was a blank row under a title
         auto& headings = m_table.headings;
         if (row.isComment && !headings.empty() && headings.back().isComment)
             headings.pop_back(); // numpy.savetxt puts the names last

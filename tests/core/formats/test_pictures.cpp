@@ -138,6 +138,22 @@ private slots:
         }
     }
 
+    void aDamagedPictureIsRefusedOrRead()
+    {
+        QVERIFY(holds([&] {
+            const auto format = pick(std::array{QImage::Format_Mono, QImage::Format_Grayscale8, QImage::Format_ARGB32});
+            std::string file = encoded(plain(5, format, Qt::white), pick(std::array{"bmp", "jpeg", "ppm", "pgm"}));
+            file[draw<std::size_t>(0, std::min<std::size_t>(file.size(), 180) - 1)] = pick("\1\2\3\4\x08\x10\x20\x39");
+            BufferLayout layout;
+            const Outcome outcome = attempt([&] {
+                completeLayout(layout, write(file));
+                if (layout.count() < 1'000'000)
+                    load(write(file), layout);
+            });
+            RC_ASSERT(outcome.ok() || outcome.message.find("p.png") != std::string::npos);
+        }));
+    }
+
     void fillsAnyFittingBuffer()
     {
         const std::string rgb = png(2, 8, Rgb, "\1\2\3\4\5\xff");

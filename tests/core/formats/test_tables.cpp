@@ -40,7 +40,7 @@ private slots:
         row("numbered names", {"csv", "Run 5\nChannel 1,Channel 2\n1.5,2\n#12,34\n-3,1000\n", "", square});
         row("numbered name", {"csv", "Channel 1\n1\n2\n", "", "float 2: 1 2"});
         row("one row", {"csv", "1,2,3\n", "", "float 3: 1 2 3"});
-        row("one column", {"csv", "Readings\nvalue\n1.234\n\n2\n", "", "float 2: 1.234 2"});
+        row("one column", {"csv", "Readings\n\"\"\nvalue\n1.234\n\n2\n", "", "float 2: 1.234 2"});
         row("one column, declared", {"csv", "sep=;\nvalue\n1,5\n2,25\n", "", "float 2: 1.5 2.25"});
         row("proven points", {"csv", "1.234;0.125\n", "", "float 2: 1.234 0.125"});
         row("special", {"csv", "NaN,-Inf,infinity,-0,1e-999,1e-45\n", "", "float 6: nan -inf inf -0 0 1e-45"});
