@@ -17,13 +17,13 @@ inline long double exactly(const Number& number)
                                 : static_cast<long double>(static_cast<std::uint64_t>(number.integer()));
 }
 
-/// How a number differs from the one that was expected.
+/// How a number differs from the one that was expected. It has no defaults, so that a block of them is free to declare.
 struct Deviation
 {
-    double difference = 0; ///< 0 if the two are equal or both NaN
-    double expected = 0;
-    std::uint64_t steps = 0;
-    bool isFinite = true; ///< both are
+    double difference; ///< 0 if the two are equal or both NaN
+    double expected;
+    std::uint64_t steps;
+    bool isFinite; ///< both are
 
     bool isWithin(const Tolerance& tolerance) const
     {
@@ -39,16 +39,17 @@ Deviation deviationOf(T actual, T expected)
 {
     const auto wanted = static_cast<double>(expected);
     const auto stepsBetween = [](auto a, auto b) {
-        return static_cast<std::uint64_t>(std::max(a, b)) - static_cast<std::uint64_t>(std::min(a, b));
+        const std::uint64_t signs = -std::uint64_t{a < b}; // negates without a branch, which would be a coin toss
+        return ((static_cast<std::uint64_t>(a) - static_cast<std::uint64_t>(b)) ^ signs) - signs;
     };
     if constexpr (std::is_integral_v<T>) {
         const std::uint64_t steps = stepsBetween(actual, expected);
-        return {actual < expected ? -static_cast<double>(steps) : static_cast<double>(steps), wanted, steps};
+        return {actual < expected ? -static_cast<double>(steps) : static_cast<double>(steps), wanted, steps, true};
     } else {
         const auto got = static_cast<double>(actual);
         if (!std::isfinite(got) || !std::isfinite(wanted))
             return {got == wanted || (std::isnan(got) && std::isnan(wanted)) ? 0 : got - wanted, wanted, 0, false};
-        return {got - wanted, wanted, stepsBetween(ordinal(actual), ordinal(expected))};
+        return {got - wanted, wanted, stepsBetween(ordinal(actual), ordinal(expected)), true};
     }
 }
 

@@ -100,6 +100,11 @@ bool isDense(const Type& type)
 
 KILN_WIDE std::span<const double> load(const Column& column, Block& into)
 {
+    // The next block is likely to follow this one, and can arrive while this one is worked on.
+    constexpr std::size_t lineBytes = 64;
+    const std::size_t bytes = column.stride <= 2 * sizeof(double) ? column.count * column.stride : 0;
+    for (std::size_t ahead = bytes; ahead < 2 * bytes; ahead += lineBytes)
+        __builtin_prefetch(column.start + ahead, 0, 2);
     visitScalar(column.scalar, [&]<typename T>(T) {
         if (column.stride == sizeof(T)) // with a constant stride, the loop is vectorised
             convert<T>(column.start, sizeof(T), column.count, into.data());
@@ -107,6 +112,20 @@ KILN_WIDE std::span<const double> load(const Column& column, Block& into)
             convert<T>(column.start, column.stride, column.count, into.data());
     });
     return {into.data(), column.count};
+}
+
+KILN_WIDE std::optional<std::pair<double, double>> finiteRangeOf(std::span<const double> numbers)
+{
+    const double first = numbers.front();
+    Doubles low{first, first, first, first};
+    Doubles high = low;
+    Doubles nanIfWild{};
+    forEachVector(numbers, first, [&](const Doubles& vector) {
+        low = vector < low ? vector : low;
+        high = vector > high ? vector : high;
+        nanIfWild += vector * 0;
+    });
+    return total(nanIfWild) == 0 ? std::optional(std::pair(least(low), most(high))) : std::nullopt;
 }
 
 KILN_WIDE Figures figuresOf(std::span<const double> numbers)

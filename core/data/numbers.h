@@ -63,7 +63,10 @@ struct Figures
 
 Figures figuresOf(std::span<const double> numbers);
 
-/// Adds each `step` numbers, of which the first group has only `head`, to the next of `cells`.
+/// Quicker than figuresOf(), but absent if any number is NaN or infinite. There must be a number.
+std::optional<std::pair<double, double>> finiteRangeOf(std::span<const double> numbers);
+
+/// What a tile knows of a block of elements.
 struct Cell
 {
     double plain = 0; ///< a sum, or the number that is farthest from zero
@@ -71,6 +74,7 @@ struct Cell
 
     static constexpr double wildScale = 0x1p-64;
 };
+/// These add each `step` numbers, of which the first group has only `head`, to the next of `cells`.
 void addToSums(std::span<const double> numbers, std::uint64_t head, std::uint64_t step, Cell* cells);
 void addToExtremes(std::span<const double> numbers, std::uint64_t head, std::uint64_t step, Cell* cells);
 

@@ -18,7 +18,7 @@ bool isBefore(const Position& a, const Position& b)
 /// Of equal errors, the first stays.
 void raise(Largest& largest, double error, const Position& at)
 {
-    if (error > largest.error || (error == largest.error && isBefore(at, largest.at)))
+    if (error >= largest.error && (error > largest.error || isBefore(at, largest.at)))
         largest = {error, at};
 }
 
@@ -50,10 +50,8 @@ public:
             Answer part;
             for (std::uint64_t block = first; block < first + length; block += blockLength) {
                 const std::uint64_t end = std::min(block + blockLength, first + length);
-                if (chunk.isIdentical(block, end - block))
-                    continue;
-                for (std::uint64_t i = block; i < end; ++i)
-                    add(chunk, i, part);
+                if (!chunk.isIdentical(block, end - block))
+                    add(chunk, block, end - block, part);
             }
             const std::scoped_lock lock(mutex);
             merge(m_answer, part);
@@ -64,29 +62,34 @@ public:
     AnyAnswer takeAnswer() override { return {m_answer}; }
 
 private:
-    void add(const Pairing::Chunk& chunk, std::uint64_t element, Answer& answer) const
+    void add(const Pairing::Chunk& chunk, std::uint64_t first, std::size_t count, Answer& answer) const
     {
-        bool differs = false;
-        bool isWild = false;
+        const Tolerance tolerance = m_pairing.tolerance();
+        std::array<bool, blockLength> differs{};
+        std::array<bool, blockLength> isWild{};
+        Pairing::Deviations deviations;
         for (const Pairing::Pair& pair : m_pairing.pairs()) {
-            const Deviation deviation = chunk.deviation(pair, element);
-            if (deviation.difference == 0)
-                continue;
-            const Position at{m_done + element, pair.shown};
-            if (deviation.isFinite) {
-                raise(answer.absolute, std::abs(deviation.difference), at);
-                raise(answer.relative, std::abs(deviation.difference / deviation.expected), at);
-                raise(answer.ulp, static_cast<double>(deviation.steps), at);
+            chunk.measure(pair, first, count, deviations);
+            for (std::size_t i = 0; i < count; ++i) {
+                const Deviation& deviation = deviations[i];
+                if (deviation.difference == 0)
+                    continue;
+                const Position at{m_done + first + i, pair.shown};
+                if (deviation.isFinite) {
+                    raise(answer.absolute, std::abs(deviation.difference), at);
+                    raise(answer.relative, std::abs(deviation.difference / deviation.expected), at);
+                    raise(answer.ulp, static_cast<double>(deviation.steps), at);
+                }
+                if (deviation.isWithin(tolerance))
+                    continue;
+                differs[i] = true;
+                isWild[i] = isWild[i] || !deviation.isFinite;
+                if (!answer.first || isBefore(at, *answer.first))
+                    answer.first = at;
             }
-            if (deviation.isWithin(m_pairing.tolerance()))
-                continue;
-            differs = true;
-            isWild = isWild || !deviation.isFinite;
-            if (!answer.first)
-                answer.first = at;
         }
-        answer.mismatches += differs ? 1 : 0;
-        answer.notFinite += isWild ? 1 : 0;
+        answer.mismatches += std::ranges::count(differs, true);
+        answer.notFinite += std::ranges::count(isWild, true);
     }
 
     Pairing m_pairing;

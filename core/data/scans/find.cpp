@@ -118,8 +118,10 @@ private:
         if (m_pairsOf.size() <= fewComponents && m_chunk.isIdentical(offset, hits.size()))
             return;
         for (const Pairing::Pair* pair : m_pairsOf[component]) {
+            Pairing::Deviations block;
+            m_chunk.measure(*pair, offset, hits.size(), block);
             for (std::size_t i = 0; i < hits.size(); ++i) {
-                if (!m_chunk.deviation(*pair, offset + i).isWithin(m_pairing.tolerance()))
+                if (!block[i].isWithin(m_pairing.tolerance()))
                     hits[i] = 1;
             }
         }
@@ -168,12 +170,20 @@ bool mayHold(const Expression& condition, const Column& column)
         return true;
     Block block;
     const std::span<const double> numbers = load(column, block);
+    const auto range = finiteRangeOf(numbers);
     if (seeksNan)
-        return figuresOf(numbers).nan > 0;
+        return !range && figuresOf(numbers).nan > 0;
     const Number& constant = condition.nodes[root.b].constant;
     const double limit = constant.real();
     const bool isRounded = constant.isInteger() && std::abs(limit) >= 0x1p53; // so an equal double settles nothing
     const bool isAbsolute = !isV(root.a);
+    if (range) { // only a limit among the numbers needs a look at each
+        const double high = isAbsolute ? std::max(-range->first, range->second) : range->second;
+        if (limit > high)
+            return root.op == Op::Less || root.op == Op::LessEqual || root.op == Op::NotEqual;
+        if (limit < (isAbsolute ? 0 : range->first))
+            return root.op == Op::Greater || root.op == Op::GreaterEqual || root.op == Op::NotEqual;
+    }
     const auto any = [&](auto test) {
         return std::ranges::any_of(numbers, [&](double number) {
             const double value = isAbsolute ? std::abs(number) : number;

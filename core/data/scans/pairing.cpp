@@ -1,6 +1,5 @@
 #include "core/data/scans/pairing.h"
 
-#include "core/data/numbers.h"
 #include "core/data/parallel.h"
 #include "core/model/error.h"
 #include "core/model/text.h"
@@ -34,24 +33,33 @@ T nearest(long double value)
 }
 
 template<typename T>
-Deviation measureAlike(const Pair& pair, const std::byte* actual, const std::byte* expected)
+void measureAlike(const Column& actual, const Column& expected, Pairing::Deviations& out)
 {
-    return deviationOf(stored<T>(actual + pair.actual.offset), stored<T>(expected + pair.expected.offset));
+    const Column a = actual; // copies, which writing to `out` cannot change
+    const Column b = expected;
+    for (std::size_t i = 0; i < a.count; ++i)
+        out[i] = deviationOf(stored<T>(a.start + i * a.stride), stored<T>(b.start + i * b.stride));
 }
 
 /// Steps are those of the buffer's own type, and at least one for numbers that differ.
 template<typename T>
-Deviation measureMixed(const Pair& pair, const std::byte* actual, const std::byte* expected)
+Deviation mixedDeviationOf(T value, long double wanted)
 {
-    const T value = stored<T>(actual + pair.actual.offset);
     const auto got = static_cast<long double>(value);
-    const long double wanted = exactly(loadScalar(pair.expected.scalar, expected + pair.expected.offset));
     if (!std::isfinite(got) || !std::isfinite(wanted))
         return deviationOf(static_cast<double>(got), static_cast<double>(wanted));
     const Deviation rounded = deviationOf(value, nearest<T>(wanted));
     const std::uint64_t steps = rounded.isFinite ? rounded.steps : std::numeric_limits<std::uint64_t>::max();
     return {static_cast<double>(got - wanted), static_cast<double>(wanted),
-            std::max<std::uint64_t>(steps, got == wanted ? 0 : 1)};
+            std::max<std::uint64_t>(steps, got == wanted ? 0 : 1), true};
+}
+
+template<typename T>
+void measureMixed(const Column& actual, const Column& expected, Pairing::Deviations& out)
+{
+    for (std::size_t i = 0; i < actual.count; ++i)
+        out[i] = mixedDeviationOf(stored<T>(actual.start + i * actual.stride),
+                                  exactly(loadScalar(expected.scalar, expected.start + i * expected.stride)));
 }
 
 /// The last component that starts at or before an offset.
@@ -62,6 +70,13 @@ std::uint32_t componentAt(const Type& type, std::size_t offset)
 }
 
 } // namespace
+
+void Pairing::Chunk::measure(const Pair& pair, std::uint64_t first, std::size_t count, Deviations& out) const
+{
+    pair.measure({actual + first * actualSize + pair.actual.offset, actualSize, count, pair.actual.scalar},
+                 {expected + first * expectedSize + pair.expected.offset, expectedSize, count, pair.expected.scalar},
+                 out);
+}
 
 bool Pairing::Chunk::isIdentical(std::uint64_t first, std::uint64_t count) const
 {
@@ -140,9 +155,11 @@ Reader Pairing::difference(const BufferLayout& layout) const
                 if (chunk.isIdentical(block, end - block))
                     continue;
                 for (const Pair& pair : self.pairs()) {
+                    Deviations deviations;
+                    chunk.measure(pair, block, end - block, deviations);
                     for (std::uint64_t i = block; i < end; ++i) {
                         // Several numbers of a union can share a place, and one that is equal must not hide the others.
-                        if (const double difference = chunk.deviation(pair, i).difference; difference != 0)
+                        if (const double difference = deviations[i - block].difference; difference != 0)
                             std::memcpy(&out[i * size + pair.shown * sizeof(double)], &difference, sizeof(double));
                     }
                 }

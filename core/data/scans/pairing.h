@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/data/deviation.h"
+#include "core/data/numbers.h"
 #include "core/data/scans/reader.h"
 
 namespace kiln {
@@ -17,11 +18,13 @@ struct Expected
 class Pairing
 {
 public:
+    using Deviations = std::array<Deviation, blockLength>;
+
     struct Pair
     {
         Component actual, expected;
         std::uint32_t shown = 0; ///< the buffer's component that holds it
-        Deviation (*measure)(const Pair&, const std::byte* actualElement, const std::byte* expectedElement) = nullptr;
+        void (*measure)(const Column& actual, const Column& expected, Deviations&) = nullptr;
     };
 
     /// Some elements of both.
@@ -31,10 +34,8 @@ public:
         std::size_t actualSize = 0, expectedSize = 0;
         bool isAlike = false; ///< in layout
 
-        Deviation deviation(const Pair& pair, std::uint64_t element) const
-        {
-            return pair.measure(pair, actual + element * actualSize, expected + element * expectedSize);
-        }
+        /// At most a block of them.
+        void measure(const Pair& pair, std::uint64_t first, std::size_t count, Deviations& out) const;
         /// A quick way to skip what cannot differ.
         bool isIdentical(std::uint64_t first, std::uint64_t count) const;
     };

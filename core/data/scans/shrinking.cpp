@@ -206,7 +206,12 @@ private:
         Bucket bucket = empty;
         Block block;
         for (std::size_t first = 0; first < column.count; first += blockLength) {
-            const Figures figures = figuresOf(load(column.part(first, blockLength), block));
+            const std::span<const double> numbers = load(column.part(first, blockLength), block);
+            if (const auto range = finiteRangeOf(numbers)) {
+                merge(bucket, {range->first, range->second});
+                continue;
+            }
+            const Figures figures = figuresOf(numbers);
             merge(bucket, {figures.finite > 0 ? figures.min : empty.min, figures.finite > 0 ? figures.max : empty.max,
                            figures.nan, figures.infinite});
         }
