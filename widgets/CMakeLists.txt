@@ -2,7 +2,7 @@
 kiln_library(widgets MOC PCH QT
     SOURCES
         common/banner.cpp common/buffer_dialog.cpp common/labels.cpp common/text_view.cpp common/theme.cpp
-        common/chart.cpp common/gestures.cpp common/trees.cpp
+        common/chart.cpp common/column_raster.cpp common/gestures.cpp common/trees.cpp
         devices/device_chooser.cpp devices/devices_panel.cpp
         editor/build_log_panel.cpp editor/caret_label.cpp editor/editor_actions.cpp editor/editor_panel.cpp
         editor/find_bar.cpp editor/opencl_lexer.cpp editor/source_editor.cpp editor/text_search.cpp

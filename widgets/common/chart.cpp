@@ -1,5 +1,6 @@
 #include "widgets/common/chart.h"
 
+#include "widgets/common/column_raster.h"
 #include "widgets/common/theme.h"
 
 #include <qcustomplot.h>
@@ -8,6 +9,8 @@
 
 namespace kiln {
 namespace {
+
+constexpr std::size_t mostOutlinedBars = 100;
 
 QString wholeLabel(double value)
 {
@@ -60,19 +63,38 @@ double nearby(double value, const Interval& range)
     return std::isnan(value) ? value : std::clamp(value, range.at(-100), range.at(100));
 }
 
-void styleGraph(QCPGraph& graph, const Drawing::Line& line)
+/// Whether smooth strokes would be slow to draw, or would only blur into one another.
+bool isCrowded(const Drawing& drawing, const QWidget& chart)
+{
+    constexpr double mostInk = 60'000; // device pixels
+    const Interval ys = drawing.y.range.divisible();
+    double ink = 0;
+    for (const Drawing::Line& line : drawing.lines) {
+        if (line.style != Drawing::Line::Style::Plain && line.style != Drawing::Line::Style::Dotted)
+            continue;
+        if (std::ssize(line.points) > chart.width())
+            return true;
+        for (std::size_t i = 1; i < line.points.size(); ++i) {
+            const double rise = ys.fractionOf(line.points[i].y()) - ys.fractionOf(line.points[i - 1].y());
+            ink += std::isnan(rise) ? 0 : std::min(std::abs(rise), 1.0) * chart.height();
+        }
+    }
+    return ink * std::pow(chart.devicePixelRatioF(), 2) > mostInk;
+}
+
+void styleGraph(QCPGraph& graph, Drawing::Line::Style style, const QColor& color)
 {
     using Style = Drawing::Line::Style;
-    const bool isJoined = line.style == Style::Plain || line.style == Style::Dense || line.style == Style::Dotted;
+    const bool isJoined = style == Style::Plain || style == Style::Dotted;
     graph.setAdaptiveSampling(false);
-    graph.setAntialiased(line.style != Style::Dense);
-    graph.setPen(QPen(line.color, 1));
+    // QCustomPlot draws a pen of exactly 1 as one device pixel, which is quick but faint at 200%.
+    graph.setPen(QPen(color, graph.parentPlot()->devicePixelRatioF() > 1 ? 1.01 : 1));
     graph.setLineStyle(isJoined ? QCPGraph::lsLine : QCPGraph::lsNone);
-    if (line.style == Style::Dotted || line.style == Style::Dots) {
-        graph.setScatterStyle({QCPScatterStyle::ssDisc, line.color, 4});
+    if (style == Style::Dotted || style == Style::Dots) {
+        graph.setScatterStyle({QCPScatterStyle::ssDisc, color, 4});
     } else if (!isJoined) {
         graph.setAntialiasedScatters(false);
-        graph.setScatterStyle({QCPScatterStyle::ssSquare, line.color, line.color, 5});
+        graph.setScatterStyle({QCPScatterStyle::ssSquare, color, color, 5});
     }
 }
 
@@ -104,10 +126,48 @@ protected:
     }
 };
 
+/// Lines and bars that are too many or too tall for QPainter. They are in the axes' units.
+class Chart::CrowdLayer : public QCPLayerable
+{
+public:
+    using QCPLayerable::QCPLayerable;
+
+    std::vector<std::pair<QColor, QVector<QCPGraphData>>> lines;
+    Drawing::Bars bars;
+
+protected:
+    void applyDefaultAntialiasingHint(QCPPainter* painter) const override { painter->setAntialiasing(false); }
+
+    void draw(QCPPainter* painter) override
+    {
+        if (lines.empty() && bars.tops.empty())
+            return;
+        const QRect area = parentPlot()->axisRect()->rect();
+        const auto pixelOf = [&](double x, double y) {
+            return QPointF(parentPlot()->xAxis->coordToPixel(x), parentPlot()->yAxis->coordToPixel(y)) - area.topLeft();
+        };
+        ColumnRaster raster(area.size());
+        raster.begin(bars.color);
+        for (const QPointF& top : bars.tops)
+            raster.addBox(pixelOf(top.x() - bars.width / 2, top.y()),
+                          {pixelOf(top.x() + bars.width / 2, top.y()).x(), static_cast<double>(area.height())});
+        for (const auto& [color, points] : lines) {
+            raster.begin(color);
+            for (qsizetype i = 1; i < points.size(); ++i) {
+                const QCPGraphData &from = points[i - 1], &to = points[i];
+                if (!std::isnan(from.value) && !std::isnan(to.value))
+                    raster.addLine(pixelOf(from.key, from.value), pixelOf(to.key, to.value));
+            }
+        }
+        painter->drawImage(area, raster.image());
+    }
+};
+
 Chart::Chart(QWidget* parent)
     : QWidget(parent)
     , m_plot(new QCustomPlot(this))
     , m_raster(new RasterLayer(m_plot, "main"))
+    , m_crowd(new CrowdLayer(m_plot, "main"))
 {
     m_plot->setAttribute(Qt::WA_TransparentForMouseEvents);
     m_plot->setFocusPolicy(Qt::NoFocus);
@@ -168,21 +228,29 @@ void Chart::draw(const Drawing& drawing)
     const double pixel = 1.0 / std::max(height() - 28, 20); // as a fraction of the area's height
     m_plot->clearPlottables();
     m_plot->clearItems();
+    m_crowd->lines.clear();
+    m_crowd->bars = {};
 
-    if (!drawing.bars.tops.empty()) {
-        auto* bars = new QCPBars(m_plot->xAxis, m_plot->yAxis);
-        const double least = drawing.y.isLogarithmic ? 0 : ys.at(2.5 * pixel);
-        const double share = drawing.bars.width / 2 / xs.halfLength();
-        bars->setWidth(std::min(share, 200.0) * m_plot->xAxis->range().size());
-        bars->setBaseValue(ys.low / yUnit);
-        bars->setBrush(drawing.bars.color);
-        bars->setPen(share * width() >= 6 ? QPen(drawing.bars.color.darker(125)) : QPen(drawing.bars.color));
-        bars->setAntialiased(false);
-        for (const QPointF& top : drawing.bars.tops) {
-            if (top.y() > 0)
-                bars->addData(top.x() / xUnit, std::max(top.y(), least) / yUnit);
-        }
+    const double share = drawing.bars.width / 2 / xs.halfLength();
+    Drawing::Bars bars{{}, std::min(share, 200.0) * m_plot->xAxis->range().size(), drawing.bars.color};
+    const double least = drawing.y.isLogarithmic ? 0 : ys.at(2.5 * pixel);
+    for (const QPointF& top : drawing.bars.tops) {
+        if (top.y() > 0)
+            bars.tops.emplace_back(top.x() / xUnit, std::max(top.y(), least) / yUnit);
     }
+    if (share * width() < 6 || bars.tops.size() > mostOutlinedBars) {
+        m_crowd->bars = std::move(bars);
+    } else if (!bars.tops.empty()) {
+        auto* outlined = new QCPBars(m_plot->xAxis, m_plot->yAxis);
+        outlined->setWidth(bars.width);
+        outlined->setBaseValue(ys.low / yUnit);
+        outlined->setBrush(bars.color);
+        outlined->setPen(bars.color.darker(125));
+        outlined->setAntialiased(false);
+        for (const QPointF& top : bars.tops)
+            outlined->addData(top.x(), top.y());
+    }
+    const bool hasCrowd = isCrowded(drawing, *this);
     for (const Drawing::Line& line : drawing.lines) {
         QVector<QCPGraphData> points;
         points.reserve(std::ssize(line.points));
@@ -192,17 +260,22 @@ void Chart::draw(const Drawing& drawing)
                                                               : nearby(point.y(), ys);
             points.append({nearby(point.x(), xs) / xUnit, y / yUnit});
         }
+        Style style = line.style;
+        if (hasCrowd && (style == Style::Plain || style == Style::Dotted)) {
+            m_crowd->lines.emplace_back(line.color, points);
+            if (std::exchange(style, Style::Dots) == Style::Plain)
+                continue;
+        }
         QCPGraph* graph = m_plot->addGraph();
         graph->data()->set(points, true);
-        styleGraph(*graph, line);
+        styleGraph(*graph, style, line.color);
     }
     if (drawing.cursor && *drawing.cursor >= xs.low && *drawing.cursor <= xs.high) {
         auto* cursor = new QCPItemStraightLine(m_plot);
-        cursor->setLayer("grid"); // under the data, or it would hide the very spike that it marks
+        // Under lines, or it would hide the very spike that it marks; over bars, which would hide it.
+        cursor->setLayer(drawing.bars.tops.empty() ? "grid" : "axes");
         cursor->point1->setCoords(*drawing.cursor / xUnit, ys.low / yUnit);
         cursor->point2->setCoords(*drawing.cursor / xUnit, ys.high / yUnit);
-        if (!drawing.bars.tops.empty())
-            cursor->setLayer("axes");
         cursor->setPen(QPen(colors().accent, 1, Qt::DashLine));
     }
     const Drawing::Raster& raster = drawing.raster;

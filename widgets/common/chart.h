@@ -26,7 +26,6 @@ struct Drawing
     {
         enum class Style : std::uint8_t {
             Plain,
-            Dense, ///< a point or more in every pixel, where smoothing would be slow and only blur it
             Dotted, ///< with a dot at each point
             Dots,
             TopMarks, ///< along that edge, whatever their y
@@ -77,6 +76,7 @@ protected:
 
 private:
     class RasterLayer;
+    class CrowdLayer;
 
     void restyle();
     /// Returns the unit that the axis counts in.
@@ -84,6 +84,7 @@ private:
 
     QCustomPlot* m_plot;
     RasterLayer* m_raster;
+    CrowdLayer* m_crowd;
 };
 
 /// For the lines of one chart. There are eight, and they come round again.

@@ -10,6 +10,7 @@ namespace {
 
 constexpr int margin = 4, barWidth = 10;
 constexpr double spotSize = 7;
+constexpr double mostTexts = 800; // more are slow to draw
 
 QBrush chequers()
 {
@@ -68,7 +69,9 @@ QFont ImageCanvas::smallFont() const
 bool ImageCanvas::hasRoomFor(std::size_t lines) const
 {
     const double line = QFontMetricsF(smallFont()).height();
-    return m_viewport.scale() >= line * static_cast<double>(std::max<std::size_t>(lines, 2));
+    const QSizeF shown = m_viewport.visible().size();
+    return m_viewport.scale() >= line * static_cast<double>(std::max<std::size_t>(lines, 2))
+        && shown.width() * shown.height() * static_cast<double>(lines) <= mostTexts;
 }
 
 std::map<double, QString> ImageCanvas::barLabels() const
@@ -173,13 +176,15 @@ void ImageCanvas::paintValues(QPainter& painter) const
 {
     const QFontMetricsF metrics(smallFont());
     for (const ImageScene::ValueRow& row : m_scene.values) {
+        if (row.pixels.empty() || !hasRoomFor(static_cast<std::size_t>(row.pixels.front().size())))
+            return;
         QPointF corner(static_cast<double>(row.x) - 1, static_cast<double>(row.y));
         for (const QStringList& numbers : row.pixels) {
             corner.rx() += 1;
             const QRectF cell = m_viewport.toScreen(QRectF(corner, QSizeF(1, 1))), seen = cell & m_viewport.screen();
             const Picture& picture = m_scene.part.image.isNull() ? m_scene.whole : m_scene.part;
             const QPoint at = (corner - picture.corner).toPoint();
-            if (seen.isEmpty() || picture.step > 1 || !picture.image.valid(at) || !hasRoomFor(numbers.size()))
+            if (seen.isEmpty() || picture.step > 1 || !picture.image.valid(at))
                 continue;
             const QRgb under = picture.image.pixel(at);
             const int light = qGray(under) + (255 - qAlpha(under)) * qGray(colors().base.rgb()) / 255;
@@ -189,8 +194,8 @@ void ImageCanvas::paintValues(QPainter& painter) const
             const QRectF& room = seen.height() >= height ? seen : cell;
             double y = room.center().y() - height / 2 + metrics.ascent();
             for (const QString& number : numbers) {
-                const QString text = fitted(number, metrics, cell.width() - 3);
-                painter.drawText(QPointF(cell.center().x() - metrics.horizontalAdvance(text) / 2, y), text);
+                const QString text = fitted(number, metrics, seen.width() - 6); // a cut number is a wrong one
+                painter.drawText(QPointF(seen.center().x() - metrics.horizontalAdvance(text) / 2, y), text);
                 y += metrics.height();
             }
         }
@@ -222,9 +227,8 @@ void ImageCanvas::paintBar(QPainter& painter) const
     painter.setPen(QPen(colors().border, 0));
     painter.drawRect(bar);
     painter.setPen(QPen(colors().muted, 0));
-    for (const auto& [place, label] : labels) {
+    for (const auto& [place, label] : labels) { // without ticks, which would read as minus signs
         const double y = bar.bottom() - place * bar.height();
-        painter.drawLine(QLineF(bar.right(), y, bar.right() + 2, y));
         const double top = std::max(std::min(y - line / 2, height() - line), 0.0);
         painter.drawText(QRectF(bar.right() + margin, top, width(), line), Qt::AlignVCenter, label);
     }

@@ -40,7 +40,7 @@ public:
     ImageScene& scene() { return m_scene; }
     void redraw();
 
-    /// Whether pixels are large enough for so many lines of text.
+    /// Whether pixels are large and few enough for so many lines of text.
     bool hasRoomFor(std::size_t lines) const;
     /// The middle of the spot that is drawn at a point, in the plane.
     std::optional<QPointF> spotAt(QPointF point) const;

@@ -99,19 +99,21 @@ std::uint64_t LinePlot::elementAt(double fraction) const
     return std::min(static_cast<std::uint64_t>(std::max(m_window.at(fraction) + 0.5, 0.0)), m_count - 1);
 }
 
-void LinePlot::search(QPointF fraction, double reach, std::function<void(Position)> found)
+void LinePlot::search(QPointF fraction, QPointF reach, std::function<void(Position)> found)
 {
     // The marks along the top and bottom edges stand for infinities and NaN.
-    const auto distance = [values = m_values, y = fraction.y()](const Bucket& bucket) {
-        double least = std::min(bucket.nan > 0 ? std::abs(y) : never, bucket.infinite > 0 ? std::abs(1 - y) : never);
+    const auto distance = [values = m_values, y = fraction.y(), edge = 2 * reach.y()](const Bucket& bucket) {
+        if ((bucket.nan > 0 && y <= edge) || (bucket.infinite > 0 && y >= 1 - edge))
+            return -1.0;
+        double least = 2; // any bucket will do if there is no better
         for (const double end : {bucket.min, bucket.max})
             least = std::fmin(least, std::abs(values.fractionOf(end) - y));
         return least;
     };
     double least = never;
     for (const Outline& outline : m_outlines) {
-        const std::uint64_t step = outline.asked.step, last = elementAt(fraction.x() + reach);
-        for (std::uint64_t at = elementAt(fraction.x() - reach) / step * step; at <= last; at += step) {
+        const std::uint64_t step = outline.asked.step, last = elementAt(fraction.x() + reach.x());
+        for (std::uint64_t at = elementAt(fraction.x() - reach.x()) / step * step; at <= last; at += step) {
             const Bucket* bucket = outline.bucketAt(at);
             const double away = bucket ? distance(*bucket) + std::abs(fractionOf(at) - fraction.x()) : never;
             if (away < least) {
@@ -174,7 +176,8 @@ void LinePlot::refresh(const PlotRound& round, const std::vector<std::uint32_t>&
 
     const Interval values = visibleValues();
     const bool hasValues = values.low <= values.high;
-    m_values = typedRange.value_or(hasValues ? values.divisible().padded(0.08) : Interval());
+    const double margin = std::max(0.05, 9.0 / std::max(round.chart.height() - 44, 30)); // room for the edges' marks
+    m_values = typedRange.value_or(hasValues ? values.divisible().padded(margin) : Interval());
     const auto& parts = round.data.layout.type.components;
     const bool isWhole = std::ranges::none_of(components, [&](std::uint32_t i) { return isFloating(parts[i].scalar); });
     Drawing drawing{.x = {m_window, true}, .y = {m_values, isWhole && m_values.halfLength() >= 0.5}};
@@ -185,12 +188,10 @@ void LinePlot::refresh(const PlotRound& round, const std::vector<std::uint32_t>&
         const auto& [asked, answer] = m_outlines[i];
         const auto last = static_cast<double>(m_count - 1);
         const double pixels = round.chart.width() * static_cast<double>(asked.step) / (m_window.high - m_window.low);
-        const Style style = pixels < 3 ? Style::Dense : pixels >= 7 && asked.step == 1 ? Style::Dotted : Style::Plain;
-        QColor color = seriesColor(i);
+        const Style style = pixels >= 7 && asked.step == 1 ? Style::Dotted : Style::Plain;
+        const QColor color = seriesColor(i);
         if (parts.size() > 1 && asked.component < parts.size())
             legend.push_back({color, componentName(round.data.layout, asked.component)});
-        if (style == Style::Dense && i > 0)
-            color.setAlpha(150); // lines underneath show through
         Drawing::Line line{{}, color, style}, lonely{{}, color, Style::Dots};
         trace(asked, answer->buckets, last, line, lonely);
         drawing.lines.push_back(std::move(line));

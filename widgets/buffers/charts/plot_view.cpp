@@ -80,8 +80,9 @@ void PlotView::connectGestures()
         schedule();
     });
     connect(&gestures(), &Gestures::clicked, this, [this](QPointF at) {
+        const QPointF reach(clickReach / m_chart->area().width(), clickReach / m_chart->area().height());
         if (const auto fraction = fractionWithin(*m_chart, at); fraction && !isScatter())
-            m_line.search(*fraction, clickReach / m_chart->area().width(), [this](Position found) { pick(found); });
+            m_line.search(*fraction, reach, [this](Position found) { pick(found); });
         schedule();
     });
     connect(&gestures(), &Gestures::stepped, this, [this](QPoint by) {
