@@ -3,19 +3,10 @@
 #include "core/model/error.h"
 #include "core/model/params.h"
 #include "core/model/text.h"
+#include "core/session/live/launch_edits.h"
 
 namespace kiln {
 namespace {
-
-const KernelInfo* kernelOf(const LaunchSpec& launch, const std::vector<ProgramInfo>& programs)
-{
-    for (const ProgramInfo& program : programs) {
-        const KernelInfo* kernel = findNamed(program.kernels, launch.kernel);
-        if (kernel && (launch.program.empty() || launch.program == program.name))
-            return kernel;
-    }
-    return nullptr;
-}
 
 /// Adds the names that swaps exchange with any of `names`.
 void addPartners(const std::vector<Step>& steps, std::vector<std::string>& names)
