@@ -145,7 +145,8 @@ void Workbench::clickRow(const QString& tree, const QString& text, bool twice)
 
 void Workbench::clickButton(const QString& text)
 {
-    const auto buttons = window->findChildren<QAbstractButton*>();
+    const QWidget* dialog = QApplication::activeModalWidget(); // it keeps clicks from the window
+    const auto buttons = (dialog ? dialog : window.get())->findChildren<QAbstractButton*>();
     const auto found = std::ranges::find_if(buttons, [&](const QAbstractButton* button) {
         return button->isVisible() && (button->text().remove('&') == text || button->accessibleName() == text);
     });
