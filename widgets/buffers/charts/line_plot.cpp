@@ -99,7 +99,7 @@ std::uint64_t LinePlot::elementAt(double fraction) const
     return std::min(static_cast<std::uint64_t>(std::max(m_window.at(fraction) + 0.5, 0.0)), m_count - 1);
 }
 
-void LinePlot::search(QPointF fraction, QPointF reach, std::function<void(Position)> found)
+void LinePlot::search(QPointF fraction, QPointF reach, const std::function<void(Position)>& found)
 {
     // The marks along the top and bottom edges stand for infinities and NaN.
     const auto distance = [values = m_values, y = fraction.y(), edge = 2 * reach.y()](const Bucket& bucket) {

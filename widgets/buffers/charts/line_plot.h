@@ -20,7 +20,7 @@ public:
     double fractionOf(std::uint64_t element) const { return m_window.fractionOf(static_cast<double>(element)); }
     std::uint64_t elementAt(double fraction) const;
     /// Starts to look for the spike or NaN within reach of a click. `found` is called from a later refresh.
-    void search(QPointF fraction, QPointF reach, std::function<void(Position)> found);
+    void search(QPointF fraction, QPointF reach, const std::function<void(Position)>& found);
 
     void refresh(const PlotRound& round, const std::vector<std::uint32_t>& components,
                  const std::optional<Interval>& typedRange);
