@@ -127,7 +127,7 @@ private slots:
         QCOMPARE(kiln.figure("NaNs") + " " + kiln.figure("Infinities") + " " + kiln.figure("Zeros"), "2 1 996");
         kiln.clickFigure("NaNs");
         QCOMPARE(kiln.placeOnceAt("[70000]"), "[70000]");
-        kiln.press(Qt::Key_F4);
+        kiln.press(Qt::Key_F7);
         QCOMPARE(kiln.placeOnceAt("[90000]"), "[90000]");
         kiln.clickFigure("Infinities");
         QCOMPARE(kiln.placeOnceAt("[80000]"), "[80000]");
@@ -151,7 +151,7 @@ private slots:
         QCOMPARE(kiln.placeOnceAt("[99899]"), "[99899]");
         kiln.clickButton("Previous match");
         QCOMPARE(kiln.placeOnceAt("[99799]"), "[99799]");
-        kiln.press(Qt::SHIFT | Qt::Key_F4);
+        kiln.press(Qt::SHIFT | Qt::Key_F7);
         QCOMPARE(kiln.placeOnceAt("[99999]"), "[99999]");
         QCOMPARE(kiln.current(), "line[99999] = 99");
 

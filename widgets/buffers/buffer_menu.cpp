@@ -117,8 +117,8 @@ void BufferMenu::addSearches(QMenu& menu)
 {
     add(menu, tr("&Go to Index"), Qt::CTRL | Qt::SHIFT | Qt::Key_G, [](BufferPane& pane) { pane.head().focusIndex(); });
     add(menu, tr("&Find…"), Qt::CTRL | Qt::SHIFT | Qt::Key_F, [](BufferPane& pane) { pane.navigator().openSearch(); });
-    add(menu, tr("Find &Next"), Qt::Key_F4, [](BufferPane& pane) { pane.navigator().findMatch(false); });
-    add(menu, tr("Find &Previous"), Qt::SHIFT | Qt::Key_F4, [](BufferPane& pane) { pane.navigator().findMatch(true); });
+    add(menu, tr("Find &Next"), Qt::Key_F7, [](BufferPane& pane) { pane.navigator().findMatch(false); });
+    add(menu, tr("Find &Previous"), Qt::SHIFT | Qt::Key_F7, [](BufferPane& pane) { pane.navigator().findMatch(true); });
 }
 
 void BufferMenu::addComparisons(QMenu& menu)

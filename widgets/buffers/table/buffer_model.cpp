@@ -29,6 +29,9 @@ BufferModel::BufferModel(DataService& service, QObject* parent)
     , m_contents(service, [this](const Outcome& outcome) { takePage(outcome); })
     , m_reference(service, [this](const Outcome& outcome) { takePage(outcome); })
 {
+    m_patience.setSingleShot(true);
+    m_patience.setInterval(std::chrono::milliseconds(100));
+    connect(&m_patience, &QTimer::timeout, this, &BufferModel::announceCells);
 }
 
 void BufferModel::setSource(const DataSource& source, TableShape shape, Bytes head)
@@ -98,7 +101,13 @@ void BufferModel::takePage(const Outcome& outcome)
 {
     if (!outcome.ok())
         emit readFailed(qt(outcome.message));
-    announceCells();
+    // Each row in sight may have a page of its own, and painting after every one would delay the last.
+    if (!m_contents.isAwaiting() && !m_reference.isAwaiting()) {
+        m_patience.stop();
+        announceCells();
+    } else if (!m_patience.isActive()) {
+        m_patience.start();
+    }
 }
 
 void BufferModel::announceCells()
@@ -142,8 +151,9 @@ BufferModel::Content BufferModel::contentAt(const QModelIndex& index) const
     const auto [offset, scalar] = std::pair(component->offset, component->scalar);
     const double value = loadScalar(scalar, actual + offset).real();
     using enum Content::Kind;
-    Content content{qt(cellText(type, *component, actual, format())),
-                    !std::isfinite(value) ? NotFinite : value == 0 ? Faint : Plain};
+    Content content{qt(cellText(type, *component, actual, format())), !std::isfinite(value) ? NotFinite
+                                                                      : value == 0          ? Faint
+                                                                                            : Plain};
     if (m_yardstick && !expected) {
         content.reference = placeholderOf(m_reference);
     } else if (expected && std::memcmp(actual + offset, expected + offset, scalarSize(scalar)) != 0) {
@@ -180,7 +190,8 @@ QString BufferModel::explain(const QModelIndex& index) const
     const QString text = qt(formatPosition(layout, position)) + " = " + content.text;
     if (content.reference.isEmpty())
         return text;
-    return (content.differs ? tr("%1, which differs from %2") : tr("%1, which counts as %2")).arg(text, content.reference);
+    return (content.differs ? tr("%1, which differs from %2") : tr("%1, which counts as %2"))
+        .arg(text, content.reference);
 }
 
 QVariant BufferModel::data(const QModelIndex& index, int role) const

@@ -5,6 +5,7 @@
 #include "widgets/buffers/table/table_shape.h"
 
 #include <QAbstractTableModel>
+#include <QTimer>
 
 namespace kiln {
 
@@ -78,6 +79,7 @@ private:
     std::optional<Yardstick> m_yardstick;
     std::uint64_t m_base = 0;
     mutable ElementPages m_contents, m_reference;
+    QTimer m_patience; ///< with pages that are slow to come
 };
 
 } // namespace kiln

@@ -60,6 +60,11 @@ void ElementPages::fetch(std::uint64_t number)
     page.ticket = m_service.ask(query::Elements{m_source, number * m_pageElements, m_pageElements}, {done, failed});
 }
 
+bool ElementPages::isAwaiting() const
+{
+    return std::ranges::any_of(m_pages, [](const auto& entry) { return entry.second.ticket != nullptr; });
+}
+
 void ElementPages::dropAwaited()
 {
     std::erase_if(m_pages, [](const auto& entry) { return entry.second.ticket != nullptr; });

@@ -22,6 +22,7 @@ public:
     /// After a failure nothing more is asked, until reset() or clear().
     bool hasFailed() const { return m_hasFailed; }
 
+    bool isAwaiting() const;
     /// Cancels the questions under way, as their pages are no longer in sight.
     void dropAwaited();
     void clear();
