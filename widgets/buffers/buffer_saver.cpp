@@ -21,9 +21,8 @@ QString fileStemOf(const std::string& buffer)
 std::string unusedName(const Document& document, const std::string& buffer)
 {
     for (int number = 1;; ++number) {
-        const std::string name =
-            fmt::format("{}.{}.expected{}.npy", document.path().stem().string(), fileStemOf(buffer).toStdString(),
-                        number > 1 ? fmt::format("-{}", number) : "");
+        std::string name = fmt::format("{}.{}.expected{}.npy", document.path().stem().string(),
+                                       fileStemOf(buffer).toStdString(), number > 1 ? fmt::format("-{}", number) : "");
         std::error_code unreadable; // saving will say so
         if (!fs::exists(fs::symlink_status(document.resolve(name), unreadable)))
             return name;

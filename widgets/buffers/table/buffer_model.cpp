@@ -187,7 +187,7 @@ QString BufferModel::explain(const QModelIndex& index) const
     const BufferLayout& layout = m_shape.layout();
     const Position position{element, static_cast<std::uint32_t>(component - layout.type.components.data())};
     const Content content = contentAt(index);
-    const QString text = qt(formatPosition(layout, position)) + " = " + content.text;
+    QString text = qt(formatPosition(layout, position)) + " = " + content.text;
     if (content.reference.isEmpty())
         return text;
     return (content.differs ? tr("%1, which differs from %2") : tr("%1, which counts as %2"))

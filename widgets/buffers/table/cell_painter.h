@@ -55,7 +55,10 @@ public:
                               option.fontMetrics.elidedText(number, Qt::ElideRight, area.width()));
         };
         painter->setFont(option.font);
-        draw(text, differs || kind == Kind::NotFinite ? theme.error : kind == Kind::Faint ? theme.muted : theme.text,
+        draw(text,
+             differs || kind == Kind::NotFinite ? theme.error
+             : kind == Kind::Faint              ? theme.muted
+                                                : theme.text,
              m_model.isComparing() ? Qt::AlignTop : Qt::AlignVCenter);
         if (!reference.isEmpty())
             draw(reference, differs ? theme.good : theme.muted, Qt::AlignBottom);

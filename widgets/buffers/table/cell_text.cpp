@@ -17,7 +17,8 @@ const Type& leafAt(const Type& type, std::size_t offset)
     if (type.kind == Type::Kind::Array)
         return leafAt(type.members.front().type, offset % std::max<std::size_t>(type.members.front().type.size, 1));
     if (type.kind == Type::Kind::Union)
-        return leafAt(std::ranges::max_element(type.members, {}, [](auto& one) { return one.type.size; })->type, offset);
+        return leafAt(std::ranges::max_element(type.members, {}, [](auto& one) { return one.type.size; })->type,
+                      offset);
     const Member& member = *std::prev(std::ranges::upper_bound(type.members, offset, {}, &Member::offset));
     return leafAt(member.type, offset - member.offset);
 }
