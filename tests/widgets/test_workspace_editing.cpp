@@ -1,7 +1,7 @@
 #include "core/formats/workspace_file.h"
 #include "core/model/text.h"
 #include "core/model/workspace_text.h"
-#include "core/session/run_data.h"
+#include "core/session/live/data_service.h"
 #include "tests/support/verify.h"
 #include "tests/widgets/workbench.h"
 #include "widgets/launch/launch_form.h"
@@ -113,10 +113,12 @@ public:
         QCoreApplication::processEvents();
     }
 
-    std::vector<float> floats(const std::string& name, std::size_t elements) const
+    std::vector<float> floats(const std::string& name, std::size_t elements)
     {
-        const FinishedRun& finished = *session->lastRun();
-        const Bytes bytes = RunData(finished.target.driver, finished.result.id).read(name, 0, elements);
+        Bytes bytes;
+        const auto done = [&](query::Elements::Answer answer) { bytes = std::move(answer.bytes); };
+        const Ticket ticket = session->data().ask(query::Elements{{name}, 0, elements}, {done});
+        await([&] { return !bytes.empty(); });
         std::vector<float> numbers(bytes.size() / sizeof(float));
         std::memcpy(numbers.data(), bytes.data(), bytes.size());
         return numbers;
