@@ -114,24 +114,27 @@ private:
             const LaunchValues& values = *state.values;
             if (values.isEmpty())
                 return;
-            for (cl_uint i = 0; i < plan.arguments.size(); ++i) {
-                const Overloaded set{
-                    [&](const ArgumentPlan::Null&) { state.kernel->setMemory(i, nullptr); },
-                    [&](const ArgumentPlan::Buffer& given) {
-                        state.kernel->setMemory(i, &m_device.buffers[given.index].memory);
-                    },
-                    [&](const ArgumentPlan::Local&) { state.kernel->setLocal(i, values.localBytes[i]); },
-                    [&](const ArgumentPlan::Data&) { state.kernel->setData(i, values.data[i]); },
-                    [&](const Sampler& given) { state.kernel->setSampler(i, sampler(given)); },
-                };
-                at("args", [&] { at(plan.arguments[i].name, [&] { std::visit(set, plan.arguments[i].form); }); });
-            }
+            state.kernel->setArguments([&] { setArguments(*state.kernel, plan, values); });
             if (m_stepwise)
                 m_progress.announce({Phase::Launching, number, m_finished});
             m_inFlight.push_back({m_device.queue.launch(*state.kernel, values), number});
         });
         if (m_stepwise || m_inFlight.size() >= mostInFlight)
             retire(m_stepwise ? 0 : mostInFlight / 2);
+    }
+
+    void setArguments(const cl::Kernel& kernel, const LaunchPlan& plan, const LaunchValues& values)
+    {
+        for (cl_uint i = 0; i < plan.arguments.size(); ++i) {
+            const Overloaded set{
+                [&](const ArgumentPlan::Null&) { kernel.setMemory(i, nullptr); },
+                [&](const ArgumentPlan::Buffer& given) { kernel.setMemory(i, &m_device.buffers[given.index].memory); },
+                [&](const ArgumentPlan::Local&) { kernel.setLocal(i, values.localBytes[i]); },
+                [&](const ArgumentPlan::Data&) { kernel.setData(i, values.data[i]); },
+                [&](const Sampler& given) { kernel.setSampler(i, sampler(given)); },
+            };
+            at("args", [&] { at(plan.arguments[i].name, [&] { std::visit(set, plan.arguments[i].form); }); });
+        }
     }
 
     cl_sampler sampler(const Sampler& wanted)

@@ -125,12 +125,14 @@ SummaryKernels::Result SummaryKernels::run(const Variant& variant, const cl::Mem
         m_parts = cl::Memory::buffer(m_device.context, mostGroups * largestPart);
 
     const cl::Kernel& kernel = built.kernels.front();
-    kernel.setMemory(0, &memory);
-    kernel.setData(1, std::as_bytes(std::span(&first, 1)));
-    kernel.setData(2, std::as_bytes(std::span(&count, 1)));
-    kernel.setData(3, std::as_bytes(std::span(&wanted, 1)));
-    kernel.setMemory(4, &*m_parts);
-    kernel.setLocal(5, built.groupSize * size);
+    kernel.setArguments([&] {
+        kernel.setMemory(0, &memory);
+        kernel.setData(1, std::as_bytes(std::span(&first, 1)));
+        kernel.setData(2, std::as_bytes(std::span(&count, 1)));
+        kernel.setData(3, std::as_bytes(std::span(&wanted, 1)));
+        kernel.setMemory(4, &*m_parts);
+        kernel.setLocal(5, built.groupSize * size);
+    });
     const cl::Event event =
         m_device.queue.launch(kernel, {.global = {groups * built.groupSize}, .local = {built.groupSize}});
     Bytes bytes(groups * size);

@@ -57,6 +57,15 @@ Parameter Kernel::parameter(cl_uint index) const
     return parameter;
 }
 
+void Kernel::renew() const
+{
+    m_handle.reset(create("create the kernel", clCreateKernel,
+                          info<cl_program>(clGetKernelInfo, get(), CL_KERNEL_PROGRAM),
+                          info<std::string>(clGetKernelInfo, get(), CL_KERNEL_FUNCTION_NAME).c_str()));
+    m_sharedPointers.clear();
+    m_needsRenewal = false;
+}
+
 void Kernel::setData(cl_uint index, std::span<const std::byte> bytes) const
 {
     check(clSetKernelArg(get(), index, bytes.size(), bytes.data()), "take this argument");
@@ -64,8 +73,11 @@ void Kernel::setData(cl_uint index, std::span<const std::byte> bytes) const
 
 void Kernel::setMemory(cl_uint index, const Memory* memory) const
 {
-    if (memory && memory->pointer())
+    if (memory && memory->pointer()) {
+        m_sharedPointers.insert(index);
         return check(clSetKernelArgSVMPointer(get(), index, memory->pointer()), "take this argument");
+    }
+    m_needsRenewal = m_needsRenewal || m_sharedPointers.contains(index);
     cl_mem handle = memory ? memory->handle() : nullptr;
     setData(index, std::as_bytes(std::span(&handle, 1)));
 }

@@ -3,6 +3,7 @@
 #include "core/model/signature.h"
 #include "core/opencl/memory.h"
 
+#include <set>
 #include <span>
 
 namespace kiln::cl {
@@ -20,6 +21,17 @@ public:
     /// All that the driver tells. Ask before setting __local arguments, which it would count in.
     KernelInfo describe(const Device& device) const;
 
+    /// `set` sets every argument through the functions below, and may be called twice.
+    template<typename Set>
+    void setArguments(const Set& set) const
+    {
+        set();
+        if (m_needsRenewal) {
+            renew();
+            set();
+        }
+    }
+
     void setData(cl_uint index, std::span<const std::byte> bytes) const;
     void setMemory(cl_uint index, const Memory* memory) const; ///< may be null
     void setSampler(cl_uint index, cl_sampler sampler) const;
@@ -28,7 +40,13 @@ public:
 private:
     Parameter parameter(cl_uint index) const;
 
-    Handle<cl_kernel, clReleaseKernel> m_handle;
+    void renew() const;
+
+    // NVIDIA's driver refuses to launch a kernel object in which a buffer has taken the place of a shared virtual
+    // pointer, so such an object is replaced.
+    mutable Handle<cl_kernel, clReleaseKernel> m_handle;
+    mutable std::set<cl_uint> m_sharedPointers;
+    mutable bool m_needsRenewal = false;
 };
 
 /// A failed build, compilation or link is no exception: see succeeded() and log().

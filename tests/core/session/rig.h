@@ -7,7 +7,7 @@
 
 namespace kiln::test {
 
-/// One pipeline and one worker for many small workspaces, on the default device or the one that KILN_TEST_DEVICE names.
+/// One pipeline and one worker for many small workspaces, on the default device.
 class Rig : public Scratch
 {
 public:

@@ -72,6 +72,7 @@ private slots:
             "steps": [{"launch": "k", "global": [1], "args": ["b"]}])");
         m_session = std::make_unique<Session>();
         m_session->document().open(m_files.path("w.kiln"));
+        QVERIFY(await([&] { return !m_session->devices().isScanning(); })); // so that every run is on one device
     }
     void init() { m_log.clear(); }
 
