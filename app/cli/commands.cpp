@@ -217,8 +217,8 @@ private:
         for (const std::string& buffer : m_options.statistics)
             m_answer.statistics.push_back({layoutOf(buffer), data.ask(query::Summary{{buffer}})});
         for (const std::string& save : m_options.saves) {
-            const auto [buffer, file] = splitSetting("--save", save, "BUFFER=FILE");
-            data.save(layoutOf(buffer), file);
+            const auto target = splitSetting("--save", save, "BUFFER=FILE");
+            at("--save " + save, [&] { data.save(layoutOf(target.first), target.second); });
         }
     }
 

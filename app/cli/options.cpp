@@ -77,7 +77,8 @@ std::optional<Options> parseOptions(int argc, char** argv)
     create.add_flag("--force", options.force, "Replace the workspace if it exists");
 
     CLI::App& run = addCommand(app, options, Run, "run", "Run a workspace, or a source file with guessed arguments");
-    addRepeatable(run, "--save", options.saves, "BUFFER=FILE", "Save a buffer after the run, as .npy, .bin or .raw");
+    addRepeatable(run, "--save", options.saves, "BUFFER=FILE",
+                  "Save a buffer after the run, as .npy, .csv, .tsv, .png, .bin or .raw");
     addRepeatable(run, "--stats", options.statistics, "BUFFER", "Print a buffer's statistics");
 
     const std::vector<std::string> commands{"devices", "build", "new", "run"};

@@ -1,3 +1,4 @@
+#include "core/session/live/buffer_edits.h"
 #include "tests/support/verify.h"
 #include "tests/widgets/viewers.h"
 
@@ -55,6 +56,8 @@ private slots:
         QCOMPARE(kiln.figure("Differences"), "3 of 100,000 differ from the expected values");
         QCOMPARE(kiln.figure("Largest absolute error") + " " + kiln.figure("Largest relative error"), "1000 0.5");
 
+        VERIFY_CONTAINS(kiln.labelsOnceWith("differs by"), "[400] differs by -400");
+
         kiln.press(Qt::CTRL | Qt::Key_1);
         QCOMPARE(kiln.current(), "y[400] = 400, which differs from 800");
         kiln.press(Qt::Key_F8);
@@ -99,6 +102,30 @@ private slots:
         QCOMPARE(kiln.current(), "y[9] = 23, which differs from 9");
     }
 
+    void aRenamedBufferKeepsItsView()
+    {
+        Viewers& kiln = *m_kiln;
+        kiln.clickButton("Show the Difference in y");
+        kiln.press(Qt::CTRL | Qt::Key_4);
+        kiln.session->document().edit(
+            "Rename", [&](Workspace& edited) { renameBuffer(edited, kiln.session->programs(), "y", "doubled"); });
+        VERIFY_CONTAINS(kiln.run(), "doubled: 3 of");
+        QCOMPARE(kiln.viewName(), "Histogram");
+        QCOMPARE(kiln.figure("Differences"), "3 of 100,000 differ from the expected values");
+    }
+
+    void imagesOnTwoScalesAreNotCalledDifferent()
+    {
+        Viewers& kiln = *m_kiln;
+        kiln.open(kiln.write("images.kiln", R"({"format": 1, "buffers": {
+            "a": {"image": {"order": "RGBA", "channel": "unorm_int8"}, "shape": [2, 2], "init": {"fill": 255}},
+            "b": {"image": {"order": "RGBA", "channel": "float"}, "shape": [2, 2], "init": {"fill": 2}}}})"));
+        QCOMPARE(kiln.run(), "ok");
+        VERIFY_CONTAINS(kiln.labelsOnceWith("Black to white"), "0 to 1. Values up to 2 show as white");
+        compareWith("Buffer a");
+        VERIFY_CONTAINS(kiln.figure("Differences"), R"("b" stores 1.0 as 1, and "a" as 255)");
+    }
+
     void keepingAsExpectedIsOneEditAndOverwritesNothing()
     {
         Viewers& kiln = *m_kiln;
@@ -107,7 +134,8 @@ private slots:
         kiln.clickButton("Show the Difference in y");
         kiln.clickButton("Compare");
         kiln.pick("Keep as Expected");
-        VERIFY_CONTAINS(kiln.labelsOnceWith("next run"), "y is checked against w.y.expected-2.npy");
+        VERIFY_CONTAINS(kiln.labelsOnceWith("next run"),
+                        R"(y is checked against w.y.expected-2.npy, in place of "2 * i")");
         COMPARE_TEXT(kiln.read("w.y.expected.npy"), "somebody's");
         const auto checks = kiln.session->document().workspace().checks;
         QVERIFY(checks.size() == 2 && checks[0].atol == "0.5" && checks[1] == before.checks[1]);

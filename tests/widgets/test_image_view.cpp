@@ -112,7 +112,7 @@ private slots:
         const QRect spot = image.boxOf(colorTable(ColorMap::Diverging).back(), {0, 0, 600, 400});
         QCOMPARE(spot.size(), QSize(5, 5));
         image.click(spot.center());
-        QCOMPARE(image.readOut(), "x 67, y 823 · [1234567] = 0.25");
+        QCOMPARE(image.readOut(), "x 67, y 823 · [1234567] differs by 0.25");
     }
 
     void coloursComeFromLanesChannelsOrTheLastAxis()

@@ -6,6 +6,7 @@
 #include <QApplication>
 #include <QComboBox>
 #include <QDialog>
+#include <QLabel>
 #include <QLineEdit>
 #include <QTimer>
 
@@ -113,6 +114,18 @@ private slots:
         kiln.press(QKeySequence::Undo);
         QCOMPARE(kiln.find<QLineEdit>("global")->text(), "round_up(N, 64)");
         QVERIFY(!kiln.window->isWindowModified());
+    }
+
+    void aProblemOutsideTheLaunchHasRoomToShow()
+    {
+        Workbench kiln;
+        kiln.openExample("blur");
+        kiln.session->document().edit("Break", [](Workspace& workspace) { workspace.buffers[0].type = "flaot"; });
+        const auto shows = [](const QLabel* label) {
+            return label->isVisible() && label->text().contains("waves.type: There is no type")
+                && label->height() >= label->heightForWidth(label->width());
+        };
+        QVERIFY(kiln.await([&] { return std::ranges::any_of(kiln.window->findChildren<QLabel*>(), shows); }, 10'000));
     }
 
     void aSavedWorkspaceIsFittedOnlyOnRequest()

@@ -84,6 +84,8 @@ void BufferPane::connectBars()
 
 void BufferPane::takeRun()
 {
+    if (m_run)
+        followRenames(m_run->result, m_session.lastRun()->result);
     m_run = m_session.lastRun();
     QStringList names;
     for (const BufferResult& buffer : m_run->result.buffers)
@@ -93,6 +95,23 @@ void BufferPane::takeRun()
     openPage();
     if (wasBusy)
         m_tasks->display(tr("A newer run replaced the data before that was done. Ask again."), Tone::Warning);
+}
+
+/// A new name in the place of one that is gone is that buffer, renamed.
+void BufferPane::followRenames(const RunResult& before, const RunResult& after)
+{
+    const auto has = [](const RunResult& run, const std::string& name) {
+        return std::ranges::any_of(run.buffers, [&](const BufferResult& buffer) { return buffer.layout.name == name; });
+    };
+    for (std::size_t i = 0; before.buffers.size() == after.buffers.size() && i < after.buffers.size(); ++i) {
+        const std::string& old = before.buffers[i].layout.name;
+        const std::string& name = after.buffers[i].layout.name;
+        if (has(after, old) || has(before, name) || m_pages.contains(name) || !m_pages.contains(old))
+            continue;
+        m_pages[name] = m_pages.extract(old).mapped();
+        if (m_chosen == old)
+            m_chosen = name;
+    }
 }
 
 void BufferPane::forget()

@@ -59,6 +59,7 @@ protected:
 
 private:
     void connectBars();
+    void followRenames(const RunResult& before, const RunResult& after);
     void openPage();
     void refresh();
     void describe();

@@ -1,6 +1,7 @@
 #include "widgets/buffers/buffer_saver.h"
 
 #include "core/model/text.h"
+#include "core/model/workspace_text.h"
 #include "core/session/live/session.h"
 #include "widgets/buffers/bars/task_bar.h"
 
@@ -29,17 +30,19 @@ std::string unusedName(const Document& document, const std::string& buffer)
     }
 }
 
-/// A check that is replaced keeps its tolerance and its note.
-void expectFile(Workspace& workspace, const std::string& buffer, std::optional<std::uint32_t> preferred,
-                std::string file)
+/// A check that is replaced keeps its tolerance and its note. Returns what it expected; empty if there was none.
+std::string expectFile(Workspace& workspace, const std::string& buffer, std::optional<std::uint32_t> preferred,
+                       std::string file)
 {
     auto& checks = workspace.checks;
     auto check = std::ranges::find(checks, buffer, &CheckSpec::buffer);
     if (preferred && *preferred < checks.size() && checks[*preferred].buffer == buffer)
         check = checks.begin() + *preferred;
+    std::string replaced = check == checks.end() ? "" : describe(check->expect);
     if (check == checks.end())
         check = checks.insert(check, {buffer});
     check->expect = {Init::File{std::move(file)}};
+    return replaced;
 }
 
 } // namespace
@@ -51,10 +54,12 @@ BufferSaver::BufferSaver(Session& session, TaskBar& tasks)
 {
     connect(&session.document(), &Document::opened, this,
             [this] { m_tasks.abandon(tr("Another document was opened first.")); });
-    connect(&session, &Session::started, this, [this] {
+    const auto dismiss = [this] {
         if (!m_tasks.isBusy())
             m_tasks.dismiss();
-    });
+    };
+    connect(&session, &Session::started, this, dismiss);
+    connect(&session.document().undoStack(), &QUndoStack::indexChanged, this, dismiss);
 }
 
 bool BufferSaver::isOccupied()
@@ -100,9 +105,15 @@ void BufferSaver::keepAsExpected(const std::string& buffer, std::optional<std::u
     save({buffer}, path, [this, &document, buffer, check, name, path] {
         // The workspace may have been saved to another folder meanwhile.
         const std::string file = document.resolve(name) == path ? name : path.string();
+        std::string replaced;
         document.edit(tr("Keep %1 as Expected").arg(qt(buffer)),
-                      [&](Workspace& workspace) { expectFile(workspace, buffer, check, file); });
-        m_tasks.display(tr("From the next run on, %1 is checked against %2.").arg(qt(buffer), qt(name)), Tone::Good);
+                      [&](Workspace& workspace) { replaced = expectFile(workspace, buffer, check, file); });
+        const QString kept = tr("From the next run on, %1 is checked against %2").arg(qt(buffer), qt(name));
+        if (replaced.empty())
+            m_tasks.display(kept + ".", Tone::Good);
+        else
+            m_tasks.display(kept + tr(", in place of %1. Ctrl+Z undoes that.").arg(qt(inQuotes(replaced))),
+                            Tone::Warning);
     });
 }
 

@@ -21,6 +21,13 @@ std::string formatPosition(const BufferLayout& layout, Position position)
          + lane;
 }
 
+std::string_view verbFor(const DataSource& source)
+{
+    return source.part == DataSource::Part::Difference ? " differs by "
+         : source.part == DataSource::Part::Reference  ? " in the reference = "
+                                                       : " = ";
+}
+
 std::uint64_t parseIndex(std::string_view text, const Shape& shape, const Scope& params)
 {
     const std::vector<Formula> parts = splitFormulas(text);

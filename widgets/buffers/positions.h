@@ -10,6 +10,8 @@ namespace kiln {
 std::string formatIndex(const Shape& shape, std::uint64_t element);
 /// "photo[12, 40].g"
 std::string formatPosition(const BufferLayout& layout, Position position);
+/// What stands between a place and its number in a read-out: " = ", or " differs by ".
+std::string_view verbFor(const DataSource& source);
 /// An element, from a flat index or one for each axis. Each may be an expression over `params`.
 std::uint64_t parseIndex(std::string_view text, const Shape& shape, const Scope& params);
 

@@ -6,8 +6,23 @@
 #include "widgets/common/labels.h"
 
 namespace kiln {
+namespace {
 
 using Kind = Reference::Kind;
+
+/// Comparisons are of stored numbers, so a perfect copy into another format would differ everywhere.
+void checkScales(const BufferLayout& first, const BufferLayout& second)
+{
+    if (!first.image || !second.image)
+        return;
+    const double one = fullScale(first.image->format), other = fullScale(second.image->format);
+    if (one != other)
+        refuse("{} stores 1.0 as {}, and {} as {}. To compare them, give both one format; a float image takes a "
+               "picture with the scale 1 / 255.",
+               inQuotes(first.name), one, inQuotes(second.name), other);
+}
+
+} // namespace
 
 std::vector<Reference> referencesFor(const RunResult& result, const BufferLayout& layout)
 {
@@ -32,6 +47,10 @@ Reference resolveReference(const RunResult& result, const BufferResult& buffer, 
     if (chosen.kind == Kind::PreviousRun && !buffer.hasPrevious)
         refuse("No previous run is kept to compare with. Run again (F5).");
     const std::vector<Reference> offered = referencesFor(result, buffer.layout);
+    for (const BufferResult& other : result.buffers) {
+        if (chosen.kind == Kind::Buffer && other.layout.name == chosen.buffer)
+            checkScales(buffer.layout, other.layout);
+    }
     if (contains(offered, chosen))
         return chosen;
     if (chosen.kind == Kind::Buffer)

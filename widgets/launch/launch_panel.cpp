@@ -71,7 +71,6 @@ LaunchPanel::LaunchPanel(Session& session, QWidget* parent)
     m_head->setVerticalSpacing(4);
     m_head->addRow(tr("Step"), m_step);
     m_head->addRow(tr("Kernel"), m_kernel);
-    m_head->addRow(m_problem);
     m_head->addRow(m_fit);
 
     auto* content = new QWidget;
@@ -79,6 +78,8 @@ LaunchPanel::LaunchPanel(Session& session, QWidget* parent)
     contentLayout->setContentsMargins({});
     contentLayout->setSpacing(0);
     contentLayout->addLayout(m_head);
+    m_problem->setContentsMargins(10, 0, 10, 8);
+    contentLayout->addWidget(m_problem); // a form layout gives wrapped text no height after a hidden row
     contentLayout->addWidget(m_scroll, 1);
     m_stack = new HintStack(content);
     auto* layout = new QVBoxLayout(this);
@@ -130,7 +131,6 @@ void LaunchPanel::refresh()
     m_problem->display(isInForm ? QString()
                                 : qt(problem.place.starts_with(entry.place + ".") ? problem.message : problem.text()),
                        Tone::Error);
-    m_head->setRowVisible(m_problem, !m_problem->text().isEmpty());
     m_head->setRowVisible(m_fit, kernel && !document.isBare()
                                      && !(fitsSignature(*entry.launch, *kernel) && fitsFields(*entry.launch, *kernel)));
 }

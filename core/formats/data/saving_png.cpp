@@ -75,8 +75,8 @@ std::optional<QImage> paint(const Canvas& canvas, bool isDeep, const BufferLayou
     const auto put = [&](const std::byte* number) {
         const double value = loadScalar(canvas.scalar, number).real();
         if (!(value >= 0 && value <= (isFloat ? 1 : 65535)))
-            refuse("The pixel at x {}, y {} has the value {}, and a PNG holds {}. Bring the values into that range, "
-                   "or save them as .npy.",
+            refuse("The pixel at x {}, y {} has the value {}, and a PNG holds {}. Bring the values into that range (an "
+                   "image of unorm_int8 does), or save them as .npy.",
                    x, y, formatScalar(canvas.scalar, number), isFloat ? "floats from 0 to 1" : "0 to 65535");
         const auto sample = static_cast<quint16>(isFloat ? std::round(value * 65535) : value);
         needsDepth |= !isDeep && sample > 255;

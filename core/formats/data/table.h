@@ -29,6 +29,7 @@ struct Table
     std::uint64_t rows = 0;
     std::size_t columns = 0;
     std::uint64_t firstGap = 0; ///< a blank row between two rows of numbers; 0 if there is none
+    std::map<std::size_t, Fault> longIntegers; ///< each column's first that a float would change, as it is written
     std::vector<Heading> headings;
     std::map<std::size_t, Fault> faults; ///< each column's first; it counts only if the column is used
 };
@@ -42,7 +43,7 @@ std::vector<std::size_t> namedColumns(const Contents& contents, const Type& type
 void checkCells(const Contents& contents, const Type& type);
 
 /// A warning about a table that is read all the same. Empty if there is none.
-std::string doubtAbout(const Contents& contents);
+std::string doubtAbout(const Contents& contents, const Type& type);
 
 void readTable(const Contents& contents, const DataFile& file, const PieceSink& sink, const std::stop_token& stop);
 

@@ -102,10 +102,22 @@ void checkCells(const Contents& contents, const Type& type)
                contents.name(), header->row);
 }
 
-std::string doubtAbout(const Contents& contents)
+std::string doubtAbout(const Contents& contents, const Type& type)
 {
+    if (!contents.table)
+        return {};
+    const std::vector<std::size_t> named = namedColumns(contents, type);
+    for (const auto& [column, cell] : contents.table->longIntegers) {
+        const std::size_t component = named.empty()
+                                        ? column % type.components.size()
+                                        : static_cast<std::size_t>(std::ranges::find(named, column) - named.begin());
+        if (component < type.components.size() && type.components[component].scalar == Scalar::Float)
+            return fmt::format("{}, row {}, column {}: A float cannot hold {} exactly, so it is rounded. To keep such "
+                               "numbers, use long or double.",
+                               contents.name(), cell.row, column + 1, cell.message);
+    }
     // Excel saves an empty cell of a single column as a blank row.
-    if (!contents.table || contents.table->columns > 1 || contents.table->firstGap == 0)
+    if (contents.table->columns > 1 || contents.table->firstGap == 0)
         return {};
     return fmt::format("{}, row {}: The blank row is skipped. If a value is missing there, write nan.", contents.name(),
                        contents.table->firstGap);

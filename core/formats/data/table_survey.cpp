@@ -4,6 +4,9 @@
 #include "core/model/error.h"
 #include "core/model/text.h"
 
+#include <bit>
+#include <charconv>
+
 namespace kiln {
 namespace {
 
@@ -23,6 +26,15 @@ std::size_t countCells(const Row& row, const Test& test)
 std::size_t numbersIn(const Row& row)
 {
     return countCells(row, [](std::string_view cell) { return spellingOf(cell).isNumber; });
+}
+
+bool floatChanges(std::string_view cell)
+{
+    std::uint64_t whole = 0;
+    cell.remove_prefix(cell.starts_with('-') || cell.starts_with('+') ? 1 : 0);
+    if (std::from_chars(cell.begin(), cell.end(), whole).ptr != cell.end() || whole == 0)
+        return false;
+    return std::bit_width(whole >> std::countr_zero(whole)) > std::numeric_limits<float>::digits;
 }
 
 /// How many numbers the first rows have when split at this separator. 0 unless it splits most rows that have any.
@@ -184,6 +196,8 @@ private:
                 if (witness.row == 0)
                     witness = {row.number, column, std::string(cell)};
                 witness.isProven |= !spelling.mayBeThousands;
+            } else if (cell.size() > 7 && !m_table.longIntegers.contains(column) && floatChanges(cell)) {
+                m_table.longIntegers[column] = {row.number, std::string(cell)};
             }
         }
         m_maySplitNumbers = m_maySplitNumbers && m_point.row == 0 && m_comma.row == 0

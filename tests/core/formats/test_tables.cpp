@@ -145,6 +145,9 @@ private slots:
         const CliResult result = cli.json("run w.kiln");
         QCOMPARE(result.summary(), "ok");
         VERIFY_CONTAINS(result["diagnostics"][0]["message"].toString(), "a.csv, row 3: The blank row is skipped");
+        cli.write("a.csv", "33554432\n16777217\n");
+        VERIFY_CONTAINS(cli.json("run w.kiln")["diagnostics"][0]["message"].toString(),
+                        "row 2, column 1: A float cannot hold 16777217 exactly");
     }
 
     void aStoppedSurveyIsNotRemembered()

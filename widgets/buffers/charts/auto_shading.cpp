@@ -61,7 +61,13 @@ std::optional<ShadingChoice> chooseShading(Questions& questions, const ViewedDat
         return std::nullopt;
 
     Interval range = finite.value_or(Interval());
-    if (shading.isColor)
+    // In an image, 1 is white however far a kernel overshoots: stretching would undo what it did.
+    const bool overshoots = shading.isColor && data.layout.image && !shading.isDifference && white == 0
+                         && isFloating(data.layout.type.components.front().scalar) && range.low >= -0.25
+                         && range.high > 1 && range.high <= 16;
+    if (overshoots)
+        range = {0, 1};
+    else if (shading.isColor)
         range = white > 0 ? Interval{0, white} : colorRange(range);
     else if (map == ColorMap::Diverging)
         range = {-range.magnitude(), range.magnitude()};
@@ -73,6 +79,11 @@ std::optional<ShadingChoice> chooseShading(Questions& questions, const ViewedDat
         choice.note = QObject::tr("No number is finite");
     else if (shading.isColor && channel.components.size() == 4 && !shading.hasAlpha)
         choice.note = QObject::tr("Alpha is ignored: it would hide everything");
+    else if (shading.isDifference && finite && finite->magnitude() == 0 && choice.nan + choice.infinite == 0)
+        choice.note = QObject::tr("No number differs");
+    else if (overshoots && !typedRange)
+        choice.note =
+            QObject::tr("Black to white: 0 to 1. Values up to %1 show as white").arg(finite.value().high, 0, 'g', 4);
     else if (shading.isColor)
         choice.note = QObject::tr("Black to white: %1").arg(rangeText(shading.range));
     else if (finite->low == finite->high && choice.nan + choice.infinite == 0 && finite->magnitude() < 0x1p53)

@@ -145,7 +145,7 @@ void HistogramView::count(const Statistics& summary)
     m_counts = std::move(counts);
 
     QStringList notes;
-    if (summary.min.isIdentical(summary.max))
+    if (summary.min.isIdentical(summary.max) && viewed().source.part != DataSource::Part::Difference)
         notes << (summary.nan + summary.infinite > 0 ? tr("Every finite number is %1") : tr("Every number is %1"))
                      .arg(qt(formatFigure(summary.min)));
     if (m_counts->below > 0)

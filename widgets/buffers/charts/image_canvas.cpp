@@ -83,7 +83,9 @@ std::map<double, QString> ImageCanvas::barLabels() const
     const int parts = height() >= 14 * fontMetrics().height() ? 4 : height() >= 4 * fontMetrics().height() ? 2 : 1;
     for (int i = 0; i <= parts; ++i) {
         const double place = static_cast<double>(i) / parts;
-        labels[place] = scaleLabel(range.at(place), range.halfLength() / 100);
+        const double precision = range.halfLength() / 100;
+        const bool isAboutZero = i > 0 && i < parts && std::abs(range.at(place)) < precision / 2;
+        labels[place] = scaleLabel(isAboutZero ? 0 : range.at(place), precision);
     }
     return labels;
 }

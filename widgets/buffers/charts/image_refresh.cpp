@@ -4,6 +4,7 @@
 #include "widgets/buffers/charts/image_canvas.h"
 #include "widgets/buffers/charts/image_view.h"
 #include "widgets/buffers/charts/questions.h"
+#include "widgets/buffers/positions.h"
 #include "widgets/common/gestures.h"
 #include "widgets/common/labels.h"
 
@@ -181,7 +182,7 @@ void ImageView::refreshReadOut(QStringList& notes)
                         m_plane.slices > 1 ? fmt::format(", z {}", pixel->z) : "",
                         m_plane.positionOf(*pixel, isOne ? channel().components.front() : 0).element,
                         isField && !component.name.starts_with('[') ? "." : "", isField ? component.name : "");
-        m_readOut = qt(place + " = "
+        m_readOut = qt(place + std::string(verbFor(m_plane.source))
                        + (isOne ? formatScalar(component.scalar, &element->bytes[component.offset])
                                 : formatElement(m_plane.type, element->bytes.data())));
     }

@@ -15,7 +15,7 @@ namespace kiln {
 namespace {
 
 /// There are no more colours, and each line is a scan of its own.
-constexpr std::size_t mostLines = 8, firstLines = 4;
+constexpr std::size_t mostLines = 8;
 constexpr std::uint32_t mostOfOtherBuffers = 16;
 constexpr double clickReach = 4; // pixels
 
@@ -110,7 +110,7 @@ void PlotView::adopt(const ViewedData& old)
     const bool isSameShape = old.layout.shape == layout.shape && !m_shown.empty();
     if (old.layout.type.components.size() != layout.type.components.size()) {
         m_shown.clear();
-        for (std::uint32_t i = 0; i < listedOf(layout, firstLines); ++i)
+        for (std::uint32_t i = 0; i < listedOf(layout, mostLines); ++i)
             m_shown.push_back(i);
     }
     if (!isSameShape) {

@@ -2,6 +2,7 @@
 
 #include "core/model/error.h"
 #include "widgets/buffers/charts/questions.h"
+#include "widgets/buffers/positions.h"
 #include "widgets/common/chart.h"
 #include "widgets/common/labels.h"
 
@@ -22,9 +23,9 @@ std::optional<Reading> readNumber(Questions& questions, const ViewedData& data, 
         return std::nullopt;
     const Component& component = type.components[position.component];
     const std::byte* number = &element->bytes[component.offset];
-    return Reading{
-        loadScalar(component.scalar, number).real(),
-        qt(joinPlace(indexPlace(position.element), component.name) + " = " + formatScalar(component.scalar, number))};
+    return Reading{loadScalar(component.scalar, number).real(),
+                   qt(joinPlace(indexPlace(position.element), component.name).append(verbFor(data.source))
+                      + formatScalar(component.scalar, number))};
 }
 
 } // namespace kiln

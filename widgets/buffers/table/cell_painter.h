@@ -47,10 +47,13 @@ public:
             painter->drawRect(option.rect.adjusted(0, 0, -1, -1));
         }
 
-        const QRect area = option.rect.adjusted(0, 1, -margin, -1);
+        const QRect seen = static_cast<const QAbstractItemView*>(option.widget)->viewport()->rect();
+        QRect area = option.rect.adjusted(0, 1, -margin, -1);
+        area.setLeft(std::max(area.left(), seen.left()));
+        area.setRight(std::min(area.right(), seen.right()));
         const auto draw = [&](const QString& number, const QColor& color, Qt::Alignment alignment) {
             painter->setPen(color);
-            // A column that was dragged narrow must not show a number's tail as if it were all of it.
+            // A narrow column, or one at the edge, must not show a part of a number as if it were all of it.
             painter->drawText(area, alignment | Qt::AlignRight,
                               option.fontMetrics.elidedText(number, Qt::ElideRight, area.width()));
         };
