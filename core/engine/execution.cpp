@@ -31,6 +31,10 @@ public:
         for (const LaunchPlan& launch : plan.launches) {
             m_result.labels.push_back({EventKind::Kernel, launch.kernel, std::string(queueName)});
             m_launches.push_back({&device.programs.kernel(launch.program, launch.kernel), dependsOnCounters(launch)});
+            for (cl_uint i = 0; i < launch.arguments.size(); ++i) {
+                if (std::holds_alternative<Sampler>(launch.arguments[i].form))
+                    at(launch.place, [&] { m_launches.back().kernel->checkSampler(i, device.context.device()); });
+            }
         }
     }
 
@@ -127,7 +131,7 @@ private:
     {
         for (cl_uint i = 0; i < plan.arguments.size(); ++i) {
             const Overloaded set{
-                [&](const ArgumentPlan::Null&) { kernel.setMemory(i, nullptr); },
+                [&](const ArgumentPlan::Null& given) { kernel.setMemory(i, given.image ? &blank(given) : nullptr); },
                 [&](const ArgumentPlan::Buffer& given) { kernel.setMemory(i, &m_device.buffers[given.index].memory); },
                 [&](const ArgumentPlan::Local&) { kernel.setLocal(i, values.localBytes[i]); },
                 [&](const ArgumentPlan::Data&) { kernel.setData(i, values.data[i]); },
@@ -135,6 +139,16 @@ private:
             };
             at("args", [&] { at(plan.arguments[i].name, [&] { std::visit(set, plan.arguments[i].form); }); });
         }
+    }
+
+    const cl::Memory& blank(const ArgumentPlan::Null& argument)
+    {
+        cl::Memory& memory = m_blanks[&argument];
+        if (argument.image && !memory.isImage()) {
+            memory = cl::Memory::image(m_device.context, *argument.image, Shape(axesOf(argument.image->kind), 1), true);
+            m_device.queue.write(memory, 0, Bytes(memory.bytes()));
+        }
+        return memory;
     }
 
     cl_sampler sampler(const Sampler& wanted)
@@ -217,6 +231,7 @@ private:
     ContentStore& m_contents;
     bool m_stepwise, m_isInteractive;
     std::map<Sampler, cl::SamplerHandle> m_samplers;
+    std::map<const ArgumentPlan::Null*, cl::Memory> m_blanks;
     ProgressReporter m_progress;
     std::vector<Launch> m_launches;
     std::deque<InFlight> m_inFlight;

@@ -82,7 +82,9 @@ struct BufferPlan
 struct ArgumentPlan
 {
     struct Null
-    {};
+    {
+        std::optional<ImageLayout> image; ///< OpenCL has no null image, so one blank pixel stands in
+    };
     struct Buffer
     {
         std::uint32_t index = 0;

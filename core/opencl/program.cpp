@@ -66,6 +66,14 @@ void Kernel::renew() const
     m_needsRenewal = false;
 }
 
+void Kernel::checkSampler(cl_uint index, const Device& device) const
+{
+    std::string spelling = "sampler_t";
+    attempt([&] { spelling = parameter(index).spelling; }); // argument info is optional
+    if (spelling != "sampler_t" && quirks::abortsOnSamplerTypedef(device.platformName()))
+        refuse("PoCL cannot take a sampler through a typedef. Declare the parameter as sampler_t, not {}.", spelling);
+}
+
 void Kernel::setData(cl_uint index, std::span<const std::byte> bytes) const
 {
     check(clSetKernelArg(get(), index, bytes.size(), bytes.data()), "take this argument");

@@ -32,6 +32,9 @@ public:
         }
     }
 
+    /// Refuses a sampler parameter that the driver would abort on.
+    void checkSampler(cl_uint index, const Device& device) const;
+
     void setData(cl_uint index, std::span<const std::byte> bytes) const;
     void setMemory(cl_uint index, const Memory* memory) const; ///< may be null
     void setSampler(cl_uint index, cl_sampler sampler) const;

@@ -79,6 +79,11 @@ std::uint64_t mostGroups(std::string_view platformName)
     return platformName == "Portable Computing Language" ? UINT32_MAX : 0;
 }
 
+bool abortsOnSamplerTypedef(std::string_view platformName)
+{
+    return platformName == "Portable Computing Language";
+}
+
 bool isSimulator(std::string_view platformName)
 {
     return platformName == "Oclgrind";

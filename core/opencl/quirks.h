@@ -46,6 +46,9 @@ bool compilesAsNewestVersion(std::string_view platformName);
 /// PoCL counts a launch's work-groups in 32 bits, and crashes on more. 0 for a driver with no known limit.
 std::uint64_t mostGroups(std::string_view platformName);
 
+/// PoCL knows a sampler by its type's name, and aborts on a launch whose parameter has a typedef of `sampler_t`.
+bool abortsOnSamplerTypedef(std::string_view platformName);
+
 /// Oclgrind claims every device type at once.
 bool isSimulator(std::string_view platformName);
 

@@ -56,11 +56,8 @@ const BufferSpec* BufferField::display(const Value* value)
             choices << qt(buffer.name);
     }
     m_buffers = static_cast<int>(choices.size());
-    if (!isImage) {
-        m_shown = value && value->isNull() ? m_buffers : m_shown;
-        choices << "null";
-    }
-    setChoices(m_chooser, choices << tr("New…") << tr("From a File…"));
+    m_shown = value && value->isNull() ? m_buffers : m_shown;
+    setChoices(m_chooser, choices << "null" << tr("New…") << tr("From a File…"));
     m_chooser->view()->setMinimumWidth(m_chooser->view()->sizeHintForColumn(0) + 24);
     m_chooser->setPlaceholderText(value ? qt(describe(*value)) : tr("none"));
     m_chooser->setCurrentIndex(m_shown);

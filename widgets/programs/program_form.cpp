@@ -87,7 +87,7 @@ ProgramForm::ProgramForm(ProgramDrafts& drafts)
     addField("kind", tr("Made f&rom"), m_kind);
     addField("sources", tr("&Files"), m_files, browseButton(tr("Browse for files"), m_files));
     addField("defines", tr("&Defines"), m_defines);
-    addField("typedefs", tr("&Typedefs"), m_typedefs);
+    addField("typedefs", tr("Typedef&s"), m_typedefs);
     addField("include", tr("&Include"), m_include, browseButton(tr("Browse for a folder"), m_include));
     addField("template", {}, m_template);
     addField("options", tr("O&ptions"), m_options);

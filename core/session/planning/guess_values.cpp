@@ -1,6 +1,7 @@
 #include "core/session/planning/guess_values.h"
 
 #include "core/model/text.h"
+#include "core/session/planning/memory_kinds.h"
 #include "core/session/planning/roles.h"
 
 #include <fmt/format.h>
@@ -78,17 +79,13 @@ Value guessSampler()
 
 BufferSpec guessImage(const Parameter& parameter, const GuessedSizes& sizes, std::size_t seed)
 {
-    using Pixels = Parameter::Pixels;
     const ImageKind kind = imageKindOfType(parameter.type.name).value_or(ImageKind::Plane);
-    const bool isDepth = parameter.type.name.find("depth") != std::string::npos;
-    const std::string channel = parameter.pixels == Pixels::Int  ? "signed_int32"
-                              : parameter.pixels == Pixels::UInt ? "unsigned_int32"
-                                                                 : "float";
-    BufferSpec image{.guessed = true, .image = {{isDepth ? "DEPTH" : "RGBA", channel}}, .isArray = isImageArray(kind)};
+    const ImageFormat format = formatFor(parameter);
+    BufferSpec image{.guessed = true, .image = format, .isArray = isImageArray(kind)};
     for (std::size_t d = axesOf(kind); d-- > 0;)
         image.shape.push_back(d < sizes.axes.size() ? sizes.axes[d] : "4");
     if (parameter.readOnly)
-        image.init.form = Init::Random{"0", channel == "float" ? "1" : "100", std::to_string(seed)};
+        image.init.form = Init::Random{"0", format.channel == "float" ? "1" : "100", std::to_string(seed)};
     return image;
 }
 

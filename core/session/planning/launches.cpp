@@ -121,8 +121,10 @@ private:
 
     Form image(const Value& value) const
     {
+        if (value.isNull())
+            return ArgumentPlan::Null{blankImageFor(m_parameter, m_context.device)};
         if (!value.word())
-            refuse("The parameter is an {}; give an image's name. OpenCL has no null image.", declared());
+            refuse("The parameter is an {}; give an image's name, or null.", declared());
         const std::uint32_t index = bufferIndex(m_context.workspace, *value.word());
         BufferPlan& given = m_run.plan.buffers[index];
         bindImage(given, m_parameter, m_context.device);

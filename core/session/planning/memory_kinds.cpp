@@ -112,6 +112,21 @@ void bindImage(BufferPlan& image, const Parameter& parameter, const DeviceInfo* 
     checkImage(image.layout, kind, device);
 }
 
+ImageFormat formatFor(const Parameter& parameter)
+{
+    using Pixels = Parameter::Pixels;
+    return {parameter.type.name.find("depth") != std::string::npos ? "DEPTH" : "RGBA",
+            parameter.pixels == Pixels::Int    ? "signed_int32"
+            : parameter.pixels == Pixels::UInt ? "unsigned_int32"
+                                               : "float"};
+}
+
+ImageLayout blankImageFor(const Parameter& parameter, const DeviceInfo* device)
+{
+    requireImages(device);
+    return {formatFor(parameter), imageKindOfType(parameter.type.name).value_or(ImageKind::Plane)};
+}
+
 std::string pixelMismatch(const BufferLayout& image, const Parameter& parameter)
 {
     using Pixels = Parameter::Pixels;

@@ -17,6 +17,10 @@ void placeSubBuffer(BufferPlan& buffer, const BufferSpec& spec, const PlanContex
 
 /// Binds an image to a parameter. A one-dimensional image becomes the kind that the parameter takes.
 void bindImage(BufferPlan& image, const Parameter& parameter, const DeviceInfo* device);
+/// A format that suits the way the kernel uses the image.
+ImageFormat formatFor(const Parameter& parameter);
+/// The kind and format that stand in for null.
+ImageLayout blankImageFor(const Parameter& parameter, const DeviceInfo* device);
 /// A warning if the kernel was seen to use the image as another kind of number than it holds; else empty.
 std::string pixelMismatch(const BufferLayout& image, const Parameter& parameter);
 

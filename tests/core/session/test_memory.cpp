@@ -105,6 +105,7 @@ private slots:
         row("shared memory swapped with a buffer",
             {floats("in", "9", R"("memory": "svm", "init": {"fill": 3})") + "," + floats("out", "9"),
              R"({"repeat": 3, "steps": [)" + launch("add", "9") + R"(, {"swap": ["in", "out"]}]})", R"({"fill": 7})"});
+        row("null image", {floats("out", "1"), launch("plane", "1", R"(null, "out")"), R"({"fill": 0})"});
         row("one buffer twice", {floats("out", "9"), launch("add", "9", R"("out", "out")"), R"({"fill": 2})"});
     }
     void computes()
@@ -140,7 +141,6 @@ private slots:
             {all + image("float", "4"), launch("plane", "1"), "the parameter is an image2d_t, which has 2 axes."});
         row("buffer for an image", {all + floats("in", "1"), launch("plane", "1"), R"(args.in: "in" is a buffer)"});
         row("image for a pointer", {all + image("float", "4"), launch("add", "1"), R"(args.a: "in" is an image)"});
-        row("null image", {floats("out", "1"), launch("plane", "1", R"(null, "out")"), "OpenCL has no null image."});
         row("swap",
             {all + image("float", "4"), R"({"swap": ["in", "out"]})", "steps[0].swap: \"in\" and \"out\" cannot swap"});
         row("wrong read function",
@@ -159,6 +159,19 @@ private slots:
             COMPARE_TEXT(said, "");
         else
             VERIFY_CONTAINS(said, (m_rig.target.device.name + " has no fine-grained SVM").c_str());
+    }
+
+    void aTypedefOfASamplerRunsOrIsRefused()
+    {
+        const std::string said = m_rig.complaints(
+            "typedef sampler_t how_t; kernel void k(read_only image2d_t in, how_t how, global float *out) {"
+            "*out = read_imagef(in, how, (float2)(0.5f)).x; }",
+            R"("buffers": {"out": {"type": "float", "shape": [1]}},
+            "steps": [{"launch": "k", "global": [1], "args": [null, {}, "out"]}])");
+        if (m_rig.target.device.id.starts_with("pocl"))
+            VERIFY_CONTAINS(said, "Declare the parameter as sampler_t, not how_t.");
+        else
+            COMPARE_TEXT(said, "");
     }
 
     void aDeviceWithoutSharedMemoryIsNamed()
