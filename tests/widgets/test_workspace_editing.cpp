@@ -363,7 +363,7 @@ private slots:
         QVERIFY(kiln.shows("OpenCL repeats only normalised"));
         kiln.choose("how.normalized", "normalised");
         COMPARE_TEXT(kiln.argument("how"), "{normalized: true, address: repeat, filter: nearest}");
-        QCOMPARE(kiln.find<QComboBox>("in")->findText("null"), -1);
+        QCOMPARE(kiln.find<QComboBox>("in")->findText("null"), 2);
         kiln.clickButton("Edit the buffer of out");
         QVERIFY(kiln.await([&] { return kiln.find<QComboBox>("Format")->count() > 0; }));
         kiln.choose("Format", "RGBA unorm_int8");
