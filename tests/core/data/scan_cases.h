@@ -103,10 +103,10 @@ public:
     template<typename Query>
     typename Query::Answer ask(Query query) const
     {
-        const std::uint64_t most = m_data.bytes.size() * 4 / (1 + m_random() % 40) + 1;
+        const std::uint64_t most = m_data.bytes.size() * 4 / (1 + coin() % 40) + 1;
         const std::unique_ptr<Scan> scan = startScan({std::move(query)}, *this);
         for (Arena arena; !scan->isDone(); arena.clear())
-            scan->advance(m_random() % most, arena);
+            scan->advance(coin() % most, arena);
         return std::get<typename Query::Answer>(scan->takeAnswer().form);
     }
 
@@ -118,12 +118,12 @@ private:
                 throw std::out_of_range("read past the end");
             return std::span(data.bytes).subspan(offset, bytes);
         };
-        return {data.layout, read, m_random() % 2 == 0};
+        return {data.layout, read, coin() % 2 == 0};
     }
 
     const Data &m_data, &m_reference;
     Tolerance m_tolerance;
-    static inline std::mt19937 m_random{1};
+    static inline std::mt19937 coin{1};
 };
 
 } // namespace kiln::test
