@@ -28,9 +28,11 @@ public:
         , m_isInteractive(options.isInteractive)
         , m_progress(options.onProgress)
     {
+        m_result.labels = plan.labels;
         for (const LaunchPlan& launch : plan.launches) {
-            m_result.labels.push_back({EventKind::Kernel, launch.kernel, std::string(queueName)});
-            m_launches.push_back({&device.programs.kernel(launch.program, launch.kernel), dependsOnCounters(launch)});
+            m_launches.push_back(
+                {launch.isDisabled() ? nullptr : &device.programs.kernel(launch.program, launch.kernel),
+                 dependsOnCounters(launch)});
             for (cl_uint i = 0; i < launch.arguments.size(); ++i) {
                 if (std::holds_alternative<Sampler>(launch.arguments[i].form))
                     at(launch.place, [&] { m_launches.back().kernel->checkSampler(i, device.context.device()); });
@@ -58,7 +60,15 @@ public:
             initialise(m_device.buffers[i], m_plan.buffers[i]);
 
         m_progress.announce({Phase::Launching});
-        walk(m_plan.steps, {std::bind_front(&Execution::launch, this), std::bind_front(&Execution::swap, this)});
+        walk(m_plan.steps, [&](const PlanStep& step, std::span<const Number> counters) {
+            if (const auto* names = std::get_if<PlanStep::Swap>(&step.action))
+                swap(*names);
+            else if (std::holds_alternative<PlanStep::Launch>(step.action))
+                launch(step.label, counters);
+            else
+                refuse("This version of Kiln runs only launches and swaps.");
+            return true;
+        });
         retire(0);
 
         m_progress.announce({Phase::Reading, std::nullopt, m_finished});
@@ -84,7 +94,7 @@ private:
     struct InFlight
     {
         cl::Event event;
-        std::uint64_t label;
+        std::uint32_t label;
     };
 
     void initialise(const ResidentBuffer& buffer, const BufferPlan& plan)
@@ -206,7 +216,7 @@ private:
         if (labels.empty() || labels.back().kind != kind || labels.back().name != buffer.layout.name
             || labels.back().bytes != bytes)
             labels.push_back({kind, buffer.layout.name, std::string(queueName), bytes});
-        m_inFlight.push_back({std::move(event), labels.size() - 1});
+        m_inFlight.push_back({std::move(event), static_cast<std::uint32_t>(labels.size() - 1)});
         retire(0);
     }
 

@@ -49,14 +49,12 @@ bool flag(const JsonNode& node)
     return node.text == "true";
 }
 
-Object::Object(const JsonNode& node, std::vector<std::string> keys, const std::vector<std::string>& later)
+Object::Object(const JsonNode& node, std::vector<std::string> keys)
     : m_node(node)
 {
     require(node, Kind::Object);
     keys.emplace_back("note");
     for (const JsonNode& member : node.items) {
-        if (contains(later, member.key))
-            refuse("This version of Kiln does not support {}.", inQuotes(member.key));
         if (!contains(keys, member.key))
             refuse("The key {} is unknown. {}", inQuotes(member.key), suggestion(member.key, keys));
     }

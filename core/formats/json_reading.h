@@ -40,9 +40,8 @@ auto membersOf(Read read)
 class Object
 {
 public:
-    /// Refuses a key that is not among `keys` or "note", naming the nearest. Keys in `later` are part of the format
-    /// but not of this version.
-    Object(const JsonNode& node, std::vector<std::string> keys, const std::vector<std::string>& later = {});
+    /// Refuses a key that is not among `keys` or "note", naming the nearest.
+    Object(const JsonNode& node, std::vector<std::string> keys);
 
     bool has(std::string_view key) const { return m_node.find(key) != nullptr; }
     std::string note() const { return optional("note", text); }

@@ -165,38 +165,85 @@ Value arguments(const JsonNode& node)
     return value(node);
 }
 
+LaunchSpec launch(const Object& entry)
+{
+    return {.kernel = entry.required("launch", text),
+            .program = entry.optional("program", text),
+            .global = entry.required("global", several<word>),
+            .local = entry.optional("local", several<word>),
+            .offset = entry.optional("offset", several<word>),
+            .args = entry.has("args") ? entry.required("args", arguments) : Value{Value::Fields{}},
+            .bytes = entry.optional("bytes", word),
+            .flops = entry.optional("flops", word),
+            .guessed = entry.optional("guessed", listOf(text))};
+}
+
+bool onlyTrue(const JsonNode& node)
+{
+    if (!flag(node))
+        refuse("The value here is true. To leave the step out, add \"disabled\": true.");
+    return true;
+}
+
+/// The keys that a step may have: those of the kinds that it names, or of every kind if it names none.
+std::vector<std::string> stepKeys(const JsonNode& node, const std::vector<std::string>& kinds)
+{
+    std::vector<std::string> keys = kinds;
+    keys.insert(keys.end(), {"id", "queue", "after", "disabled"});
+    const bool hasKind = std::ranges::any_of(kinds, [&](const std::string& kind) { return node.find(kind); });
+    if (!hasKind || node.find("launch"))
+        keys.insert(keys.end(), {"program", "global", "local", "offset", "args", "bytes", "flops", "guessed"});
+    if (!hasKind || node.find("repeat"))
+        keys.insert(keys.end(), {"as", "steps"});
+    if (!hasKind || node.find("copy"))
+        keys.emplace_back("to");
+    return keys;
+}
+
 Step step(const JsonNode& node, int depth)
 {
-    const std::vector<std::string> later{"copy",   "to",     "reset", "read", "barrier",
-                                         "marker", "signal", "queue", "after"};
-    if (node.find("repeat")) {
+    const std::vector<std::string> kinds{"launch", "repeat",  "swap",   "copy",  "reset",
+                                         "read",   "barrier", "marker", "signal"};
+    const Object entry(node, stepKeys(node, kinds));
+    const std::string kind = entry.oneOf(kinds);
+    Step result{.id = entry.optional("id", text),
+                .note = entry.note(),
+                .queue = entry.optional("queue", text),
+                .after = entry.optional("after", several<text>),
+                .isDisabled = entry.optional("disabled", flag)};
+    if (kind == "launch") {
+        result.action = launch(entry);
+    } else if (kind == "repeat") {
         checkDepth(depth);
-        const Object entry(node, {"repeat", "as", "steps", "id"}, later);
-        return {
-            RepeatSpec{entry.required("repeat", word),
+        result.action =
+            RepeatSpec{entry.required(kind, word),
                        entry.optional("as", [](const JsonNode& name) { return identifier(text(name)); }),
-                       entry.required("steps", listOf([&](const JsonNode& item) { return step(item, depth + 1); }))},
-            entry.optional("id", text), entry.note()};
+                       entry.required("steps", listOf([&](const JsonNode& item) { return step(item, depth + 1); }))};
+    } else if (kind == "swap") {
+        const auto names = entry.required(kind, pair);
+        result.action = SwapSpec{names[0], names[1]};
+    } else if (kind == "copy") {
+        result.action = CopySpec{entry.required(kind, text), entry.required("to", text)};
+    } else if (kind == "reset") {
+        result.action = ResetSpec{entry.required(kind, text)};
+    } else if (kind == "read") {
+        result.action = ReadSpec{entry.required(kind, text)};
+    } else if (kind == "signal") {
+        result.action = SignalSpec{entry.required(kind, text)};
+    } else if (entry.required(kind, onlyTrue) && kind == "barrier") {
+        result.action = BarrierSpec{};
+    } else {
+        result.action = MarkerSpec{};
     }
-    if (node.find("swap")) {
-        const Object entry(node, {"swap", "id"}, later);
-        const auto names = entry.required("swap", pair);
-        return {SwapSpec{names[0], names[1]}, entry.optional("id", text), entry.note()};
-    }
-    const Object entry(
-        node,
-        {"launch", "program", "global", "local", "offset", "args", "bytes", "flops", "guessed", "id", "repeat", "swap"},
-        later);
-    return {LaunchSpec{.kernel = entry.required(entry.oneOf({"launch", "repeat", "swap"}), text),
-                       .program = entry.optional("program", text),
-                       .global = entry.required("global", several<word>),
-                       .local = entry.optional("local", several<word>),
-                       .offset = entry.optional("offset", several<word>),
-                       .args = entry.has("args") ? entry.required("args", arguments) : Value{Value::Fields{}},
-                       .bytes = entry.optional("bytes", word),
-                       .flops = entry.optional("flops", word),
-                       .guessed = entry.optional("guessed", listOf(text))},
-            entry.optional("id", text), entry.note()};
+    return result;
+}
+
+QueueSpec queue(const JsonNode& node)
+{
+    if (node.key.empty())
+        refuse("A queue needs a name.");
+    const Object entry(node, {"out_of_order"});
+    return {node.key, entry.optional("out_of_order", flag), entry.note()};
 }
 
 CheckSpec check(const JsonNode& node)
@@ -232,7 +279,7 @@ Workspace parseWorkspace(std::string_view text)
     // First, since a newer format's keys would only be reported as unknown.
     if (const JsonNode* format = root.find("format"))
         at("format", [&] { checkFormat(*format); });
-    const Object entry(root, {"format", "params", "programs", "buffers", "steps", "checks", "tune"}, {"queues"});
+    const Object entry(root, {"format", "params", "programs", "buffers", "queues", "steps", "checks", "tune"});
     if (!entry.has("format"))
         refuse("The key \"format\" is missing; a workspace starts with \"format\": {}.", workspaceFormat);
     return {.note = entry.note(),
@@ -241,7 +288,8 @@ Workspace parseWorkspace(std::string_view text)
             .buffers = entry.optional("buffers", membersOf(buffer)),
             .steps = entry.optional("steps", listOf([](const JsonNode& node) { return step(node, 1); })),
             .checks = entry.optional("checks", listOf(check)),
-            .tune = entry.optional("tune", tune)};
+            .tune = entry.optional("tune", tune),
+            .queues = entry.optional("queues", membersOf(queue))};
 }
 
 Workspace loadWorkspace(const std::filesystem::path& path)

@@ -187,9 +187,28 @@ JsonNode step(const Step& entry)
                 .always("steps", listOf(repeat.steps, step));
         },
         [&](const SwapSpec& swap) { object.always("swap", pair(swap.first, swap.second, text)); },
+        [&](const CopySpec& copy) { object.always("copy", text(copy.from)).always("to", text(copy.to)); },
+        [&](const ResetSpec& reset) { object.always("reset", text(reset.buffer)); },
+        [&](const ReadSpec& read) { object.always("read", text(read.buffer)); },
+        [&](const BarrierSpec&) { object.flag("barrier", true); },
+        [&](const MarkerSpec&) { object.flag("marker", true); },
+        [&](const SignalSpec& signal) { object.always("signal", text(signal.event)); },
     };
     std::visit(write, entry.action);
-    return object.optional("id", text(entry.id)).finish(entry.note, std::holds_alternative<SwapSpec>(entry.action));
+    const bool isLong =
+        std::holds_alternative<LaunchSpec>(entry.action) || std::holds_alternative<RepeatSpec>(entry.action);
+    return object.optional("queue", text(entry.queue))
+        .optional("id", text(entry.id))
+        .optional("after", listOf(entry.after, text))
+        .flag("disabled", entry.isDisabled)
+        .finish(entry.note, !isLong);
+}
+
+JsonNode queue(const QueueSpec& entry)
+{
+    return Object()
+        .always("out_of_order", {Kind::Flag, entry.isOutOfOrder ? "true" : "false"})
+        .finish(entry.note, true);
 }
 
 JsonNode check(const CheckSpec& entry)
@@ -221,6 +240,7 @@ std::string printWorkspace(const Workspace& workspace)
                          .optional("params", membersOf(workspace.params, param))
                          .optional("programs", membersOf(workspace.programs, program))
                          .optional("buffers", membersOf(workspace.buffers, buffer))
+                         .optional("queues", membersOf(workspace.queues, queue))
                          .optional("steps", listOf(workspace.steps, step))
                          .optional("checks", listOf(workspace.checks, check))
                          .optional("tune", workspace.tune ? tune(*workspace.tune) : JsonNode())

@@ -13,7 +13,7 @@
 namespace kiln::ipc {
 
 /// Goes up with any change to a message or a type inside one.
-constexpr std::uint16_t protocolVersion = 4;
+constexpr std::uint16_t protocolVersion = 5;
 
 struct Done
 {};
@@ -119,6 +119,7 @@ struct Run
     Plan plan;
     bool stepwise = false; ///< announce and await each launch, to find the one that crashes
     bool isInteractive = false; ///< keep generated inputs for the next run, and the last run's outputs for this one
+    std::optional<Sampling> sampling;
 };
 
 /// Works on a query about a run's data for some milliseconds. The worker keeps the scan's state until it ends.

@@ -16,5 +16,6 @@ constexpr std::size_t expressionBytes = 4096;
 constexpr std::size_t components = 1 << 17; ///< numbers in one struct
 constexpr int nesting = 64;
 constexpr std::uint64_t commands = 10'000'000;
+constexpr std::uint64_t heldCommands = 100'000; ///< queued while a user event is awaited
 
 } // namespace kiln::limits

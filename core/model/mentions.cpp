@@ -57,6 +57,12 @@ struct Collector
     }
     void operator()(const RepeatSpec& repeat) { all(repeat.count, repeat.steps); }
     void operator()(const SwapSpec& swap) { all(swap.first, swap.second); }
+    void operator()(const CopySpec& copy) { all(copy.from, copy.to); }
+    void operator()(const ResetSpec& reset) { all(reset.buffer); }
+    void operator()(const ReadSpec& read) { all(read.buffer); }
+    void operator()(const BarrierSpec&) {}
+    void operator()(const MarkerSpec&) {}
+    void operator()(const SignalSpec&) {}
     void operator()(const Step& step) { all(step.action); }
     void operator()(const CheckSpec& check) { all(check.buffer, check.expect.form, check.atol, check.rtol, check.ulp); }
 };

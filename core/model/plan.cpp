@@ -65,23 +65,44 @@ Int128 count(const std::vector<PlanStep>& steps, std::vector<Number>& counters)
     return total;
 }
 
-void walk(const std::vector<PlanStep>& steps, const PlanVisitor& visitor, std::vector<Number>& counters)
+bool walk(const std::vector<PlanStep>& steps, const PlanVisitor& visitor, std::vector<Number>& counters)
 {
-    const Overloaded perform{
-        [&](const PlanStep::Launch& launch) { visitor.launch(launch.index, counters); },
-        [&](const PlanStep::Swap& swap) { visitor.swap(swap); },
-        [&](const PlanStep::Repeat& repeat) {
-            const std::uint64_t turns = turnsOf(repeat, counters);
-            counters.emplace_back();
-            for (std::uint64_t turn = 0; turn < turns; ++turn) {
-                counters.back() = turn;
-                walk(repeat.steps, visitor, counters);
-            }
-            counters.pop_back();
-        },
-    };
-    for (const PlanStep& step : steps)
-        std::visit(perform, step.action);
+    for (const PlanStep& step : steps) {
+        const auto* repeat = std::get_if<PlanStep::Repeat>(&step.action);
+        if (!repeat) {
+            if (!visitor(step, counters))
+                return false;
+            continue;
+        }
+        const std::uint64_t turns = turnsOf(*repeat, counters);
+        counters.emplace_back();
+        for (std::uint64_t turn = 0; turn < turns; ++turn) {
+            counters.back() = turn;
+            if (!walk(repeat->steps, visitor, counters))
+                return false;
+        }
+        counters.pop_back();
+    }
+    return true;
+}
+
+bool isCommand(const PlanStep& step, std::uint32_t label)
+{
+    return step.label == label && !std::holds_alternative<PlanStep::Swap>(step.action);
+}
+
+/// Adds the loops around a command, innermost first, and tells whether it is among the steps.
+bool findLoops(const std::vector<PlanStep>& steps, std::uint32_t label, std::vector<const PlanStep::Repeat*>& loops)
+{
+    return std::ranges::any_of(steps, [&](const PlanStep& step) {
+        const auto* repeat = std::get_if<PlanStep::Repeat>(&step.action);
+        if (!repeat)
+            return isCommand(step, label);
+        if (!findLoops(repeat->steps, label, loops))
+            return false;
+        loops.push_back(repeat);
+        return true;
+    });
 }
 
 } // namespace
@@ -150,6 +171,49 @@ void walk(const std::vector<PlanStep>& steps, const PlanVisitor& visitor)
 {
     std::vector<Number> counters;
     walk(steps, visitor, counters);
+}
+
+void forEachStep(const std::vector<PlanStep>& steps, const std::function<void(const PlanStep&)>& visit)
+{
+    for (const PlanStep& step : steps) {
+        if (const auto* repeat = std::get_if<PlanStep::Repeat>(&step.action))
+            forEachStep(repeat->steps, visit);
+        else
+            visit(step);
+    }
+}
+
+std::vector<std::uint32_t> kernelNumbers(const Plan& plan)
+{
+    std::map<std::pair<std::string, std::string>, std::uint32_t> known;
+    std::vector<std::uint32_t> numbers;
+    numbers.reserve(plan.launches.size());
+    for (const LaunchPlan& launch : plan.launches)
+        numbers.push_back(known.try_emplace({launch.program, launch.kernel}, known.size()).first->second);
+    return numbers;
+}
+
+std::vector<Number> countersOf(const Plan& plan, const Event& event)
+{
+    std::vector<const PlanStep::Repeat*> loops;
+    findLoops(plan.steps, event.label, loops);
+    std::vector<Number> counters;
+    std::uint64_t left = event.turn;
+    if (std::ranges::all_of(loops, &Expression::isConstant, &PlanStep::Repeat::count)) {
+        for (const PlanStep::Repeat* loop : loops) {
+            const std::uint64_t turns = std::max<std::uint64_t>(turnsOf(*loop, {}), 1);
+            counters.emplace(counters.begin(), left % turns);
+            left /= turns;
+        }
+        return counters;
+    }
+    walk(plan.steps, [&](const PlanStep& step, std::span<const Number> now) {
+        if (!isCommand(step, event.label) || left-- > 0)
+            return true;
+        counters.assign(now.begin(), now.end());
+        return false;
+    });
+    return counters;
 }
 
 } // namespace kiln

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/model/events.h"
 #include "core/model/expression.h"
 #include "core/model/memory.h"
 
@@ -111,6 +112,9 @@ struct LaunchPlan
     std::string kernel;
     std::vector<Expression> global, local, offset; ///< `local` and `offset` may be empty
     std::vector<ArgumentPlan> arguments;
+    std::optional<Expression> bytes, flops;
+
+    bool isDisabled() const { return global.empty(); }
 };
 
 struct PlanStep
@@ -130,7 +134,34 @@ struct PlanStep
         std::vector<PlanStep> steps;
     };
 
-    std::variant<Launch, Swap, Repeat> action;
+    struct Copy
+    {
+        std::uint32_t from = 0, to = 0;
+    };
+    struct Reset
+    {
+        std::uint32_t buffer = 0;
+    };
+    struct Read
+    {
+        std::uint32_t buffer = 0;
+    };
+    struct Barrier
+    {};
+    struct Marker
+    {};
+    struct Signal
+    {};
+
+    std::variant<Launch, Swap, Repeat, Copy, Reset, Read, Barrier, Marker, Signal> action;
+    std::uint32_t label = 0; ///< says what it waits for; a swap and a loop are no commands, and have none
+    std::uint32_t queue = 0;
+};
+
+struct QueuePlan
+{
+    std::string name;
+    bool isOutOfOrder = false;
 };
 
 /// Two numbers match if |actual - expected| <= absolute + relative * |expected|, or if they are within `ulp` steps.
@@ -155,6 +186,15 @@ struct Plan
     std::vector<LaunchPlan> launches; ///< by their number in the workspace
     std::vector<PlanStep> steps;
     std::vector<CheckPlan> checks;
+    std::vector<QueuePlan> queues;
+    std::vector<EventLabel> labels; ///< of the commands; a launch's has the launch's number
+};
+
+/// Makes a run a benchmark.
+struct Sampling
+{
+    bool isCold = false;
+    std::optional<Plan> baseline; ///< to take turns with, on buffers of its own
 };
 
 /// The buffers in the order that their first contents are written: a sub-buffer after all that hold it.
@@ -176,13 +216,18 @@ bool dependsOnCounters(const LaunchPlan& launch);
 /// The number of commands that the steps stand for. An Error as soon as it passes the limit.
 std::uint64_t countCommands(const std::vector<PlanStep>& steps);
 
-/// Receives a plan's commands in order, with the loops unrolled.
-struct PlanVisitor
-{
-    std::function<void(std::uint32_t launch, std::span<const Number> counters)> launch;
-    std::function<void(const PlanStep::Swap&)> swap;
-};
+/// Receives a plan's steps in order, with the loops unrolled. It returns whether to go on.
+using PlanVisitor = std::function<bool(const PlanStep& step, std::span<const Number> counters)>;
 
 void walk(const std::vector<PlanStep>& steps, const PlanVisitor& visitor);
+
+/// Each step once, however often its loops turn, and not the loops themselves.
+void forEachStep(const std::vector<PlanStep>& steps, const std::function<void(const PlanStep&)>& visit);
+
+/// For each launch, a number that it shares with the others of its kernel. They count up from 0 in order of appearance.
+std::vector<std::uint32_t> kernelNumbers(const Plan& plan);
+
+/// The values of the loop counters around an event's step, outermost first.
+std::vector<Number> countersOf(const Plan& plan, const Event& event);
 
 } // namespace kiln

@@ -1,33 +1,9 @@
 #pragma once
 
+#include "core/model/benchmark.h"
 #include "core/model/plan.h"
 
 namespace kiln {
-
-enum class EventKind { Write, Kernel, Read };
-
-constexpr std::string_view eventKindName(EventKind kind)
-{
-    return kind == EventKind::Kernel ? "kernel" : kind == EventKind::Write ? "write" : "read";
-}
-
-/// What a number of events have in common.
-struct EventLabel
-{
-    EventKind kind = EventKind::Kernel;
-    std::string name; ///< the kernel's or the buffer's
-    std::string queue;
-    std::uint64_t bytes = 0; ///< of one transfer
-};
-
-/// One command on the device's clock, in nanoseconds from the moment that the run's first command was queued.
-struct Event
-{
-    std::int64_t queued = 0, submitted = 0, started = 0, ended = 0;
-    std::uint64_t label = 0; ///< a launch's label has the launch's number
-
-    std::int64_t duration() const { return ended - started; }
-};
 
 struct CheckResult
 {
@@ -57,14 +33,36 @@ struct BufferResult
     bool hasPrevious = false; ///< the worker also holds it as the run before left it, with the same layout
 };
 
+/// What each sample of a benchmark took, in nanoseconds.
+struct SampleSet
+{
+    std::vector<std::vector<double>> kernels; ///< by the number that kernelNumbers() gives: all its launches together
+    std::vector<double> total; ///< from the first start to the last end
+    std::vector<double> processor; ///< the time of all the worker's threads; only on a CPU device
+    std::uint64_t commands = 0; ///< in one sample
+};
+
+struct Measurements
+{
+    SampleSet own;
+    std::optional<SampleSet> baseline; ///< taken by turns with `own`, and as many
+    std::string baselineFailure; ///< why one that was asked for is absent
+    StopReason stopReason = StopReason::TimeLimit;
+    double seconds = 0;
+    double timerResolution = 0, launchLatency = 0;
+    double waiting = 0; ///< see HostLoad
+};
+
 struct RunResult
 {
     std::uint64_t id = 0; ///< names this run in requests for its data
-    std::vector<EventLabel> labels;
+    std::vector<EventLabel> labels; ///< the plan's, then those of Kiln's own transfers
     std::vector<Event> events; ///< in the order that they were queued
     std::vector<BufferResult> buffers;
     std::vector<CheckResult> checks;
     std::uint64_t generatedBytes = 0; ///< of inputs and expected values that had to be computed for this run
+    std::vector<HostSpan> host; ///< in order, and none overlaps another
+    std::optional<Measurements> measurements; ///< of a benchmark; all else is then about its last sample
 };
 
 /// Where a run stands.
@@ -75,6 +73,7 @@ struct RunProgress
     Phase phase = Phase::Writing;
     std::optional<std::uint32_t> launch; ///< the oldest one that has not finished
     std::uint64_t finished = 0; ///< launches so far
+    std::optional<std::uint64_t> samples; ///< so far, in a benchmark
 
     bool operator==(const RunProgress&) const = default;
 };

@@ -10,7 +10,7 @@ void collect(const std::vector<Step>& steps, const LaunchEntry& outer, std::vect
 {
     for (std::size_t i = 0; i < steps.size(); ++i) {
         LaunchEntry entry{std::get_if<LaunchSpec>(&steps[i].action), joinPlace(outer.place, "steps") + indexPlace(i),
-                          outer.counters};
+                          outer.counters, outer.isDisabled || steps[i].isDisabled};
         if (entry.launch) {
             launches.push_back(std::move(entry));
         } else if (const auto* repeat = std::get_if<RepeatSpec>(&steps[i].action)) {
@@ -49,6 +49,40 @@ std::vector<LaunchEntry> launchesOf(const Workspace& workspace)
 LaunchSpec& launchAt(Workspace& workspace, std::size_t number)
 {
     return const_cast<LaunchSpec&>(*launchesOf(workspace).at(number).launch);
+}
+
+void forEachStep(std::vector<Step>& steps, const std::function<void(Step&, const std::string&)>& visit,
+                 const std::string& outer)
+{
+    for (std::size_t i = 0; i < steps.size(); ++i) {
+        const std::string place = joinPlace(outer, "steps") + indexPlace(i);
+        visit(steps[i], place);
+        if (auto* repeat = std::get_if<RepeatSpec>(&steps[i].action))
+            forEachStep(repeat->steps, visit, place);
+    }
+}
+
+const Step* stepAt(const Workspace& workspace, std::string_view place)
+{
+    const Step* found = nullptr;
+    forEachStep(const_cast<Workspace&>(workspace).steps,
+                [&](const Step& step, const std::string& own) { found = own == place ? &step : found; });
+    return found;
+}
+
+Workspace upTo(Workspace workspace, std::string_view place)
+{
+    if (!stepAt(workspace, place))
+        refuse("There is no step {}.", inQuotes(place));
+    bool isPast = false;
+    forEachStep(workspace.steps, [&](Step& step, const std::string& own) {
+        if (auto* repeat = std::get_if<RepeatSpec>(&step.action); repeat && own != place && place.starts_with(own))
+            repeat->count = fmt::format("min({}, 1)", repeat->count);
+        step.isDisabled = step.isDisabled || (isPast && !own.starts_with(place));
+        isPast = isPast || own == place;
+    });
+    workspace.checks.clear();
+    return workspace;
 }
 
 void forEachPath(Workspace& workspace, const std::function<void(std::string&)>& change)

@@ -167,12 +167,61 @@ struct SwapSpec
     bool operator==(const SwapSpec&) const = default;
 };
 
+struct CopySpec
+{
+    std::string from, to;
+    bool operator==(const CopySpec&) const = default;
+};
+
+struct ResetSpec
+{
+    std::string buffer;
+    bool operator==(const ResetSpec&) const = default;
+};
+
+struct ReadSpec
+{
+    std::string buffer;
+    bool operator==(const ReadSpec&) const = default;
+};
+
+struct BarrierSpec
+{
+    bool operator==(const BarrierSpec&) const = default;
+};
+
+struct MarkerSpec
+{
+    bool operator==(const MarkerSpec&) const = default;
+};
+
+struct SignalSpec
+{
+    std::string event;
+    bool operator==(const SignalSpec&) const = default;
+};
+
 struct Step
 {
-    std::variant<LaunchSpec, RepeatSpec, SwapSpec> action;
+    std::variant<LaunchSpec, RepeatSpec, SwapSpec, CopySpec, ResetSpec, ReadSpec, BarrierSpec, MarkerSpec, SignalSpec>
+        action;
     std::string id;
     std::string note;
+    std::string queue; ///< if empty, that of the loop around it, else the default one
+    std::vector<std::string> after; ///< ids and user events
+    bool isDisabled = false; ///< it does not run, and nothing waits for it
     bool operator==(const Step&) const = default;
+};
+
+/// The queue of steps that name none. A workspace need not declare it.
+constexpr std::string_view defaultQueue = "default";
+
+struct QueueSpec
+{
+    std::string name;
+    bool isOutOfOrder = false;
+    std::string note;
+    bool operator==(const QueueSpec&) const = default;
 };
 
 struct CheckSpec
@@ -201,6 +250,7 @@ struct Workspace
     std::vector<Step> steps;
     std::vector<CheckSpec> checks;
     std::optional<TuneSpec> tune;
+    std::vector<QueueSpec> queues;
     bool operator==(const Workspace&) const = default;
 };
 
@@ -210,11 +260,23 @@ struct LaunchEntry
     const LaunchSpec* launch = nullptr;
     std::string place; ///< "steps[1].steps[0]"
     std::vector<std::string> counters; ///< of the loops around it, outermost first
+    bool isDisabled = false; ///< itself, or a loop around it
 };
 
 /// Every launch, in the order of the file. A launch's position in this list is its number everywhere in Kiln.
 std::vector<LaunchEntry> launchesOf(const Workspace& workspace);
 LaunchSpec& launchAt(Workspace& workspace, std::size_t number);
+
+/// Calls `visit` with every step and its place, in the order of the file: a loop before its steps.
+void forEachStep(std::vector<Step>& steps, const std::function<void(Step&, const std::string& place)>& visit,
+                 const std::string& outer = {});
+
+/// The step at a place such as "steps[1].steps[0]", or null.
+const Step* stepAt(const Workspace& workspace, std::string_view place);
+
+/// The workspace that ends when the step at `place` has run for the first time, or a loop there for all its turns. It
+/// has no checks, which are about the end. Steps keep their places and launches their numbers.
+Workspace upTo(Workspace workspace, std::string_view place);
 
 /// Calls `change` on every path in the workspace, as moving it to another folder must.
 void forEachPath(Workspace& workspace, const std::function<void(std::string&)>& change);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/model/benchmark.h"
 #include "core/model/workspace.h"
 
 #include <filesystem>
@@ -20,6 +21,8 @@ struct FileContext
     }
 };
 
+struct Baseline;
+
 /// A snapshot of what is to be built or run, which any thread may read.
 struct Job
 {
@@ -27,6 +30,16 @@ struct Job
     FileContext files;
     bool isBare = false; ///< a lone source file, whose one launch follows its kernel's signature
     std::string kernel; ///< of a bare file; if empty, the one last launched, else the first that can be
+    std::string lastStep; ///< the place of the step to run up to; empty for all
+    bool isCold = false; ///< a benchmark evicts the device's cache before each sample
+    std::shared_ptr<const Baseline> baseline; ///< for a benchmark; may be null
+};
+
+/// What a benchmark is compared with: by turns with `job` if that still builds and runs, else with `timings`.
+struct Baseline
+{
+    std::optional<Benchmark> timings;
+    std::optional<Job> job; ///< not a bare one; `files.edited` holds its sources and headers as they were
 };
 
 bool isWorkspaceFile(const std::filesystem::path& path);

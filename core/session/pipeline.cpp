@@ -2,6 +2,7 @@
 
 #include "core/model/params.h"
 #include "core/session/planning/guess.h"
+#include "core/session/planning/steps.h"
 #include "core/session/runner.h"
 
 namespace kiln {
@@ -19,7 +20,8 @@ void judge(const RunResult& result)
 void Pipeline::reach(Goal goal, const Job& job, const Target* target, const Control& control, Report& report)
 {
     Scope scope = resolveParams(job.workspace->params);
-    if (goal == Goal::Run)
+    const bool runs = goal == Goal::Run || goal == Goal::Bench;
+    if (runs && job.lastStep.empty())
         planSteps(*job.workspace, scope);
     m_builder.perform({job, scope, target, control, goal != Goal::Inspect}, report);
     // While a source has errors its signatures are unreliable, and would only give misleading complaints.
@@ -32,11 +34,13 @@ void Pipeline::reach(Goal goal, const Job& job, const Target* target, const Cont
         report.workspace = std::make_shared<Workspace>(std::move(guessed));
         scope = resolveParams(report.workspace->params);
     }
-    const PreparedRun run = prepareRun(
-        {*report.workspace, scope, report.programs, job.files, target ? &target->device : nullptr, control.stop});
+    const Workspace workspace = job.lastStep.empty() ? Workspace() : upTo(*report.workspace, job.lastStep);
+    const PreparedRun run = prepareRun({job.lastStep.empty() ? *report.workspace : workspace, scope, report.programs,
+                                        job.files, target ? &target->device : nullptr, control.stop});
     std::ranges::copy(run.warnings, std::back_inserter(report.diagnostics));
-    if (goal != Goal::Run)
+    if (!runs)
         return;
+    report.plan = std::make_shared<Plan>(run.plan);
     m_layouts.confirm(run.plan, report, *target, control);
     const auto rebuild = [&] {
         for (const auto& program : report.built)

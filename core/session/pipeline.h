@@ -5,6 +5,8 @@
 
 namespace kiln {
 
+struct PreparedRun;
+
 /// Takes a job from source text to results: the one path that the window and the command line share. Calls block, and
 /// come from one thread at a time.
 class Pipeline
@@ -15,6 +17,9 @@ public:
 
 private:
     void reach(Goal goal, const Job& job, const Target* target, const Control& control, Report& report);
+    /// Builds, and returns the plan unless the goal or errors in a source stop short of one.
+    std::optional<PreparedRun> prepare(Goal goal, const Job& job, const Target* target, const Control& control,
+                                       Report& report);
 
     Builder m_builder;
     LayoutCheck m_layouts;

@@ -13,6 +13,7 @@ enum class Goal {
     Build,
     Validate, ///< build, and validate the workspace
     Run,
+    Bench, ///< run until the time is known
 };
 
 /// How the caller follows and limits the work. The callbacks come on the thread that does it.
@@ -41,7 +42,9 @@ struct Report
     bool hasSourceErrors = false; ///< so `programs` may be incomplete
     std::vector<Diagnostic> diagnostics;
     std::string log; ///< the drivers' own words
-    std::optional<RunResult> result;
+    std::optional<RunResult> result; ///< of a benchmark, its last sample
+    std::shared_ptr<const Plan> plan; ///< of the result
+    std::optional<Benchmark> benchmark;
     std::optional<Target> target; ///< of the builds
     std::vector<std::shared_ptr<const BuiltProgram>> built; ///< those that succeeded; a library is never among them
 };

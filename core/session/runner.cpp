@@ -88,7 +88,7 @@ std::string kernelsOf(const Plan& plan)
 {
     std::vector<std::string> names;
     for (const LaunchPlan& launch : plan.launches) {
-        if (!contains(names, launch.kernel))
+        if (!launch.isDisabled() && !contains(names, launch.kernel))
             names.push_back(launch.kernel);
     }
     return fmt::format("{}", fmt::join(names, " or "));

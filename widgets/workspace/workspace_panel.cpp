@@ -243,6 +243,7 @@ void WorkspacePanel::addSteps(QTreeWidgetItem* parent, const std::vector<Step>& 
                 addSteps(item, repeat.steps, place, launches);
                 item->setExpanded(true);
             },
+            [](const auto&) {},
         };
         std::visit(add, steps[i].action);
     }

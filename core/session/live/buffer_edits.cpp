@@ -9,15 +9,6 @@
 namespace kiln {
 namespace {
 
-void forEachStep(std::vector<Step>& steps, const std::function<void(Step&)>& visit)
-{
-    for (Step& step : steps) {
-        visit(step);
-        if (auto* repeat = std::get_if<RepeatSpec>(&step.action))
-            forEachStep(repeat->steps, visit);
-    }
-}
-
 /// Makes all that refers to any of `names` refer to `newName`.
 Uses redirect(Workspace& workspace, const Programs& programs, const std::set<std::string>& names,
               const std::string& newName)
@@ -30,7 +21,7 @@ Uses redirect(Workspace& workspace, const Programs& programs, const std::set<std
         name = newName;
         return true;
     };
-    forEachStep(workspace.steps, [&](Step& step) {
+    forEachStep(workspace.steps, [&](Step& step, const std::string&) {
         if (auto* swap = std::get_if<SwapSpec>(&step.action)) {
             const std::string use = fmt::format("the swap of {} and {}", swap->first, swap->second);
             change(swap->first, use);
@@ -130,7 +121,7 @@ void removeBuffer(Workspace& workspace, const std::string& name)
         return swap && (gone.contains(swap->first) || gone.contains(swap->second));
     };
     std::erase_if(workspace.steps, swapsIt);
-    forEachStep(workspace.steps, [&](Step& step) {
+    forEachStep(workspace.steps, [&](Step& step, const std::string&) {
         if (auto* repeat = std::get_if<RepeatSpec>(&step.action))
             std::erase_if(repeat->steps, swapsIt);
     });

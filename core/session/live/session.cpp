@@ -97,10 +97,11 @@ Control Session::controlFor(std::uint64_t generation, const std::stop_token& sto
     return {stop, {}, onActivity, onOutput, true};
 }
 
-void Session::start(Goal goal)
+void Session::start(Goal goal, Manner manner)
 {
     if (!m_document.isOpen())
         return;
+    m_manner = std::move(manner);
     begin(goal);
     dispatch();
 }
@@ -130,7 +131,11 @@ void Session::dispatch()
     if (!current)
         return finish({{Status::Invalid, m_devices.advice()}}, m_document.revision());
 
-    m_deviceQueue.post(workTopic, [this, goal = m_goal.value_or(Goal::Build), job = m_document.snapshot(),
+    Job job = m_document.snapshot();
+    job.lastStep = m_manner.lastStep;
+    job.isCold = m_manner.isCold;
+    job.baseline = m_manner.baseline;
+    m_deviceQueue.post(workTopic, [this, goal = m_manner.isBenchmark ? Goal::Bench : m_goal.value_or(Goal::Build), job,
                                    target = *current, generation = m_generation,
                                    revision = m_document.revision()](const std::stop_token& stop) {
         auto report =
@@ -139,6 +144,10 @@ void Session::dispatch()
         if (auto result = std::exchange(report->result, std::nullopt)) {
             run = std::make_shared<FinishedRun>(std::move(*result), std::vector<LaunchTime>(), target, revision);
             run->workspace = report->workspace;
+            run->plan = report->plan;
+            run->built = report->built;
+            run->lastStep = job.lastStep;
+            run->benchmark = report->benchmark;
             run->times = launchTimes(run->result);
         }
         deliver(generation, [this, job, report, run, revision] {

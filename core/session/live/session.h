@@ -18,6 +18,10 @@ struct FinishedRun
     Target target;
     std::uint64_t revision = 0; ///< of the document
     std::shared_ptr<const Workspace> workspace; ///< as it was run
+    std::shared_ptr<const Plan> plan;
+    std::vector<std::shared_ptr<const BuiltProgram>> built; ///< with the sources and headers as they were
+    std::string lastStep; ///< the place of the step that it ran up to; empty for a whole run
+    std::optional<Benchmark> benchmark; ///< `result` is then its last sample
 };
 
 /// All that the window's panels share: the document, the devices, and the work done on background threads. It lives
@@ -40,6 +44,13 @@ public:
     /// stopped if it does not end by itself within a moment, since stopping costs the worker and its compiler's warmth.
     void build() { start(Goal::Build); }
     void run() { start(Goal::Run); }
+    /// See upTo().
+    void runUpTo(std::string place) { start(Goal::Run, {.lastStep = std::move(place)}); }
+    /// Its signals say Goal::Run, since it ends in a run like any other.
+    void benchmark(bool isCold, std::shared_ptr<const Baseline> baseline)
+    {
+        start(Goal::Run, {.isBenchmark = true, .isCold = isCold, .baseline = std::move(baseline)});
+    }
     /// Other work with the drivers, as busy and as stoppable as a build. `task` runs on the device thread, and what it
     /// returns is then called on this one. The last report stays as it is.
     using Task = std::function<std::function<void()>(Pipeline&, const Control&)>;
@@ -90,11 +101,19 @@ signals:
     /// Panels emit these to ask for something that another panel shows.
     void sourceRequested(const std::string& path, int line, int column);
     void bufferRequested(const std::string& name);
+    void stepRequested(const std::string& place);
     void checkRequested(std::uint32_t check); ///< by its position in the last run's
 
 private:
+    struct Manner
+    {
+        std::string lastStep;
+        bool isBenchmark, isCold;
+        std::shared_ptr<const Baseline> baseline;
+    };
+
     void reset();
-    void start(Goal goal);
+    void start(Goal goal, Manner manner = {});
     void begin(Goal goal);
     Control controlFor(std::uint64_t generation, const std::stop_token& stop);
     void dispatch();
@@ -110,6 +129,7 @@ private:
     DeviceList m_devices;
 
     std::optional<Goal> m_goal; ///< of the work under way
+    Manner m_manner{};
     bool m_awaitsDevice = false;
     bool m_isLive = false;
     std::uint64_t m_generation = 0;

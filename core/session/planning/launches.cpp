@@ -254,9 +254,9 @@ LaunchPlan planLaunch(const LaunchEntry& entry, const FoundKernel& found, const 
     for (std::size_t d = 0; spec.local.empty() && d < std::min(dimensions, kernel.requiredGroup.size()); ++d)
         launch.local.push_back(Expression::constant(kernel.requiredGroup[d]));
     if (!spec.bytes.empty())
-        at("bytes", [&] { Expression::parse(spec.bytes, scope); });
+        launch.bytes = at("bytes", [&] { return Expression::parse(spec.bytes, scope); });
     if (!spec.flops.empty())
-        at("flops", [&] { Expression::parse(spec.flops, scope); });
+        launch.flops = at("flops", [&] { return Expression::parse(spec.flops, scope); });
 
     at("args", [&] {
         checkArgumentNames(spec, kernel);

@@ -1,45 +1,19 @@
 #include "core/session/planning/planner.h"
 
 #include "core/model/error.h"
-#include "core/model/limits.h"
 #include "core/model/overloaded.h"
 #include "core/model/text.h"
 #include "core/session/planning/buffers.h"
 #include "core/session/planning/elements.h"
 #include "core/session/planning/launch_limits.h"
 #include "core/session/planning/launches.h"
+#include "core/session/planning/steps.h"
+#include "core/session/planning/transfers.h"
 
 #include <cmath>
-#include <numeric>
 
 namespace kiln {
 namespace {
-
-std::vector<PlanStep> plan(const std::vector<Step>& steps, const std::string& outer, const Workspace& workspace,
-                           const Scope& scope, std::uint32_t& launches)
-{
-    std::vector<PlanStep> planned;
-    for (const Step& step : steps) {
-        const std::string place = joinPlace(outer, "steps") + indexPlace(planned.size());
-        const Overloaded resolve{
-            [&](const LaunchSpec&) { return PlanStep{PlanStep::Launch{launches++}}; },
-            [&](const SwapSpec& swap) {
-                return at(joinPlace(place, "swap"), [&] {
-                    return PlanStep{
-                        PlanStep::Swap{bufferIndex(workspace, swap.first), bufferIndex(workspace, swap.second)}};
-                });
-            },
-            [&](const RepeatSpec& repeat) {
-                const std::string countPlace = joinPlace(place, "repeat");
-                return PlanStep{
-                    PlanStep::Repeat{countPlace, at(countPlace, [&] { return Expression::parse(repeat.count, scope); }),
-                                     plan(repeat.steps, place, workspace, scope.with({repeat.counter}), launches)}};
-            },
-        };
-        planned.push_back(std::visit(resolve, step.action));
-    }
-    return planned;
-}
 
 double toleranceOf(const Formula& formula, const Scope& scope)
 {
@@ -77,27 +51,6 @@ void spreadOutputs(std::vector<BufferPlan>& buffers)
         buffer.isOutput = buffer.isOutput || (buffer.parent && buffers[*buffer.parent].isOutput);
 }
 
-/// A launch is bound once for all its turns, so what takes a name's place must be of its kind.
-void checkSwaps(const std::vector<PlanStep>& steps, const std::string& outer, std::vector<BufferPlan>& buffers)
-{
-    for (std::size_t i = 0; i < steps.size(); ++i) {
-        const std::string place = joinPlace(outer, "steps") + indexPlace(i);
-        if (const auto* repeat = std::get_if<PlanStep::Repeat>(&steps[i].action))
-            checkSwaps(repeat->steps, place, buffers);
-        const auto* swap = std::get_if<PlanStep::Swap>(&steps[i].action);
-        if (!swap)
-            continue;
-        BufferPlan& first = buffers[swap->first];
-        BufferPlan& second = buffers[swap->second];
-        if (first.layout.image != second.layout.image)
-            at(joinPlace(place, "swap"), [&] {
-                refuse("{} and {} cannot swap: an image swaps only with one of the same kind and format.",
-                       inQuotes(first.layout.name), inQuotes(second.layout.name));
-            });
-        first.isOutput = second.isOutput = first.isOutput || second.isOutput;
-    }
-}
-
 /// `layouts` are the buffers as they are named after the last swap.
 CheckPlan planCheck(const CheckSpec& spec, const std::vector<BufferLayout>& layouts, const std::string& place,
                     const PlanContext& context, PreparedRun& run)
@@ -132,7 +85,31 @@ std::string describeTurn(const std::vector<std::string>& names, std::span<const 
         if (!names[i].empty())
             parts.push_back(fmt::format("{} = {}", names[i], counters[i].text()));
     }
-    return fmt::format(" This is at {}.", fmt::join(parts, ", "));
+    return parts.empty() ? "" : fmt::format(" This is at {}.", fmt::join(parts, ", "));
+}
+
+double amountOf(const Expression& given, std::span<const Number> counters)
+{
+    const Number amount = given.evaluate(counters);
+    if (!(amount.real() >= 0 && amount.real() < 0x1p63))
+        refuse("An amount of work is a number from 0 to 2^63, not {}.", amount.text());
+    return amount.real();
+}
+
+/// Adds one launch's bytes and flops to the sums. The label keeps a figure while it is the same in every turn.
+void addWork(const LaunchPlan& launch, std::span<const Number> counters, LaunchWork& work, EventLabel& label)
+{
+    const auto add = [&](const char* key, const std::optional<Expression>& given, double& sum, std::uint64_t& each) {
+        if (!given)
+            return;
+        const double amount = at(launch.place, [&] { return at(key, [&] { return amountOf(*given, counters); }); });
+        const auto rounded = static_cast<std::uint64_t>(std::llround(amount));
+        sum += amount;
+        each = work.launches == 0 || each == rounded ? rounded : 0;
+    };
+    add("bytes", launch.bytes, work.bytes, label.bytes);
+    add("flops", launch.flops, work.flops, label.flops);
+    ++work.launches;
 }
 
 /// Goes through the run without a device. Returns the buffers' layouts under their final names.
@@ -140,42 +117,41 @@ std::vector<BufferLayout> rehearse(const std::vector<LaunchEntry>& entries,
                                    const std::vector<const KernelInfo*>& kernels, const PlanContext& context,
                                    PreparedRun& run)
 {
-    std::vector<BufferLayout> layouts;
-    layouts.reserve(run.plan.buffers.size());
-    for (const BufferPlan& buffer : run.plan.buffers)
-        layouts.push_back(buffer.layout);
-    std::vector<std::uint32_t> holder(layouts.size()); // of each name
-    std::iota(holder.begin(), holder.end(), 0);
-
     const auto validate = [&](std::uint32_t number, std::span<const Number> counters) {
         const LaunchPlan& launch = run.plan.launches[number];
-        at(launch.place,
-           [&] { checkLaunch(launch, evaluateLaunch(launch, counters), *kernels[number], context.device, run); });
+        return at(launch.place, [&] {
+            const LaunchValues values = evaluateLaunch(launch, counters);
+            checkLaunch(launch, values, *kernels[number], context.device, run);
+            return values.isEmpty();
+        });
     };
     std::vector<bool> varies;
+    std::vector<bool> isAlwaysEmpty;
     for (const LaunchPlan& launch : run.plan.launches) {
         varies.push_back(dependsOnCounters(launch));
-        if (!varies.back())
-            validate(static_cast<std::uint32_t>(varies.size() - 1), {});
+        isAlwaysEmpty.push_back(!varies.back() && !launch.isDisabled()
+                                && validate(static_cast<std::uint32_t>(varies.size() - 1), {}));
     }
+    NameTracker names(run);
+    run.work.resize(varies.size());
     const auto launch = [&](std::uint32_t number, std::span<const Number> counters) {
         ++run.launchCount;
+        const bool isEmpty = varies[number] ? validate(number, counters) : isAlwaysEmpty[number];
+        if (!isEmpty)
+            addWork(run.plan.launches[number], counters, run.work[number], run.plan.labels[number]);
+    };
+    walk(run.plan.steps, [&](const PlanStep& step, std::span<const Number> counters) {
         if (context.stop.stop_requested())
             throw Error({Status::Stopped, "Stopped."});
-        if (Outcome outcome = varies[number] ? attempt([&] { validate(number, counters); }) : Outcome();
-            !outcome.ok()) {
-            outcome.message += describeTurn(entries[number].counters, counters);
+        if (!std::holds_alternative<PlanStep::Launch>(step.action)) {
+            names.take(step);
+        } else if (Outcome outcome = attempt([&] { launch(step.label, counters); }); !outcome.ok()) {
+            outcome.message += describeTurn(entries[step.label].counters, counters);
             throw Error(std::move(outcome));
         }
-    };
-    walk(run.plan.steps,
-         {launch, [&](const PlanStep::Swap& swap) { std::swap(holder[swap.first], holder[swap.second]); }});
-
-    for (std::size_t i = 0; i < layouts.size(); ++i) {
-        layouts[i] = run.plan.buffers[holder[i]].layout;
-        layouts[i].name = run.plan.buffers[i].layout.name;
-    }
-    return layouts;
+        return true;
+    });
+    return names.layouts();
 }
 
 } // namespace
@@ -195,31 +171,26 @@ std::uint32_t bufferIndex(const Workspace& workspace, std::string_view name)
     return static_cast<std::uint32_t>(buffer - workspace.buffers.data());
 }
 
-std::vector<PlanStep> planSteps(const Workspace& workspace, const Scope& scope)
-{
-    std::uint32_t launches = 0;
-    std::vector<PlanStep> steps = plan(workspace.steps, "", workspace, scope, launches);
-    if (countCommands(steps) > limits::commands)
-        refuse("The run has more than the limit of {} commands.", formatCount(limits::commands));
-    return steps;
-}
-
 PreparedRun prepareRun(const PlanContext& context)
 {
-    PreparedRun run;
-    run.plan.steps = planSteps(context.workspace, context.scope);
+    PreparedRun run{planSteps(context.workspace, context.scope)};
     planBuffers(context, run);
 
     const std::vector<LaunchEntry> entries = launchesOf(context.workspace);
     std::vector<const KernelInfo*> kernels;
     for (const LaunchEntry& entry : entries) {
+        if (entry.isDisabled) {
+            kernels.push_back(nullptr);
+            run.plan.launches.push_back({entry.place});
+            continue;
+        }
         at(entry.place, [&] {
             const FoundKernel found = findKernel(*entry.launch, context.programs);
             kernels.push_back(found.kernel);
             run.plan.launches.push_back(planLaunch(entry, found, context, run));
         });
     }
-    checkSwaps(run.plan.steps, "", run.plan.buffers);
+    bindTransfers(run.plan);
     spreadOutputs(run.plan.buffers);
     const std::vector<BufferLayout> layouts = rehearse(entries, kernels, context, run);
 

@@ -20,21 +20,26 @@ struct PlanContext
     std::stop_token stop;
 };
 
+/// What a launch does in one run, over all its turns that have any work-items.
+struct LaunchWork
+{
+    std::uint64_t launches = 0;
+    double bytes = 0, flops = 0;
+};
+
 struct PreparedRun
 {
     Plan plan;
     std::vector<DataFile> dataFiles;
     std::vector<Diagnostic> warnings;
     std::uint64_t launchCount = 0; ///< with the loops unrolled
+    std::vector<LaunchWork> work; ///< by launch number
 
     void warn(std::string_view place, std::string_view message);
 };
 
 /// Resolves a workspace and validates all of it, every turn of every loop included. An Error names the place at fault.
 PreparedRun prepareRun(const PlanContext& context);
-
-/// The steps alone, which need no signatures: a run that is too long is refused before anything is built.
-std::vector<PlanStep> planSteps(const Workspace& workspace, const Scope& scope);
 
 /// The position of a buffer, or an Error that suggests a name.
 std::uint32_t bufferIndex(const Workspace& workspace, std::string_view name);

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/model/plan.h"
+#include "core/model/workspace.h"
+
+namespace kiln {
+
+/// A plan with only its steps, queues and labels. These need no signatures, so a run that is too long or that would
+/// wait for ever is refused before anything is built.
+Plan planSteps(const Workspace& workspace, const Scope& scope);
+
+} // namespace kiln
