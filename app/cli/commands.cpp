@@ -1,12 +1,15 @@
 #include "app/cli/commands.h"
 
 #include "app/cli/progress_line.h"
+#include "core/formats/benchmark_file.h"
 #include "core/formats/files.h"
+#include "core/formats/trace.h"
 #include "core/formats/workspace_file.h"
 #include "core/model/limits.h"
 #include "core/model/mentions.h"
 #include "core/model/params.h"
 #include "core/model/text.h"
+#include "core/session/benchmarking.h"
 #include "core/session/building/binaries.h"
 #include "core/session/pipeline.h"
 #include "core/session/planning/planner.h"
@@ -90,6 +93,29 @@ Job jobFor(const Options& options)
     return job;
 }
 
+/// A workspace gets the same flags as the one that it is compared with.
+Baseline baselineFor(Options options)
+{
+    if (!isWorkspaceFile(options.baselineFile))
+        return {loadBenchmark(options.baselineFile)};
+    options.file = options.baselineFile;
+    options.kernel.clear();
+    return {std::nullopt, jobFor(options)};
+}
+
+std::string placeOfStep(Workspace workspace, const std::string& name)
+{
+    std::string found;
+    std::vector<std::string> known;
+    forEachStep(workspace.steps, [&](const Step& step, const std::string& place) {
+        known.push_back(step.id.empty() ? place : step.id);
+        found = step.id == name || place == name ? place : found;
+    });
+    if (found.empty())
+        refuse("There is no step {}. {}", inQuotes(name), suggestion(name, known));
+    return found;
+}
+
 void buildEverywhere(const Options& options, Answer& answer)
 {
     const Job job = jobFor(options);
@@ -164,14 +190,37 @@ public:
         for (const std::string& buffer : m_options.statistics)
             at("--stats", [&] { bufferIndex(*m_job.workspace, buffer); });
 
-        const Outcome outcome = attempt([&] { reach(Goal::Run); });
+        if (!m_options.until.empty())
+            m_job.lastStep = at("--until", [&] { return placeOfStep(*m_job.workspace, m_options.until); });
+        reachResult(Goal::Run);
+    }
+
+    void bench()
+    {
+        if (m_job.isBare)
+            guess();
+        m_job.isCold = m_options.isCold;
+        if (!m_options.baselineFile.empty())
+            m_job.baseline = std::make_shared<Baseline>(at("--baseline", [&] { return baselineFor(m_options); }));
+        reachResult(Goal::Bench);
+        const Benchmark& benchmark = m_answer.report.benchmark.value();
+        if (m_job.baseline && m_job.baseline->job && !benchmark.isInterleaved)
+            refuse("--baseline: {}", benchmark.warnings.front());
+        refuseSlower(benchmark);
+    }
+
+private:
+    void reachResult(Goal goal)
+    {
+        if (!m_options.traceFile.empty())
+            at("--trace", [&] { checkTraceFileName(m_options.traceFile); });
+        const Outcome outcome = attempt([&] { reach(goal); });
         if (m_answer.report.result) // after a failed check too, when the data are wanted most
             collect(*m_answer.report.result);
         if (!outcome.ok())
             throw Error(outcome);
     }
 
-private:
     void reach(Goal goal)
     {
         const Control control{.timeout = ipc::Seconds(m_options.timeout),
@@ -210,6 +259,8 @@ private:
 
     void collect(const RunResult& result)
     {
+        if (!m_options.traceFile.empty())
+            at("--trace", [&] { saveTrace(m_options.traceFile, result, m_target.device.name); });
         const RunData data(m_target.driver, result.id);
         const auto layoutOf = [&](const std::string& name) {
             return result.buffers.at(bufferIndex(*m_job.workspace, name)).layout;
@@ -240,6 +291,7 @@ void execute(const Options& options, Answer& answer)
         return options.allDevices ? buildEverywhere(options, answer) : Invocation(options, answer).build();
     case Command::New: return Invocation(options, answer).create();
     case Command::Run: return Invocation(options, answer).run();
+    case Command::Bench: return Invocation(options, answer).bench();
     }
 }
 

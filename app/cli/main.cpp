@@ -36,6 +36,10 @@ int main(int argc, char** argv)
     answer.report.outcome = outcome;
     if (answer.outputCut)
         answer.report.diagnostics.push_back({.severity = Severity::Warning, .message = outputCutNotice()});
+    if (const auto& benchmark = answer.report.benchmark) {
+        for (const std::string& warning : benchmark->warnings)
+            answer.report.diagnostics.push_back({.severity = Severity::Warning, .message = warning});
+    }
 
     const bool json = options ? options->json : contains(std::span(argv, argc), std::string_view("--json"));
     if (json)

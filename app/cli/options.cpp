@@ -50,7 +50,7 @@ std::optional<Options> parseOptions(int argc, char** argv)
     app.set_version_flag("--version", "kiln-cli " KILN_VERSION);
     app.add_flag("--json", options.json)->group("");
     app.require_subcommand(0, 1);
-    app.footer("Exit status: 0 ok, 1 a check failed, 2 invalid input, 3 build error, 4 crash or timeout.");
+    app.footer("Exit status: 0 ok, 1 a check failed or slower, 2 invalid input, 3 build error, 4 crash or timeout.");
     app.get_formatter()->column_width(26);
 
     CLI::App& devices = addCommand(app, options, Devices, "devices", "List the OpenCL devices");
@@ -80,8 +80,20 @@ std::optional<Options> parseOptions(int argc, char** argv)
     addRepeatable(run, "--save", options.saves, "BUFFER=FILE",
                   "Save a buffer after the run, as .npy, .csv, .tsv, .png, .bin or .raw");
     addRepeatable(run, "--stats", options.statistics, "BUFFER", "Print a buffer's statistics");
+    run.add_option("--until", options.until, "Stop after a step, by its id or its place, such as steps[2]")
+        ->type_name("STEP");
 
-    const std::vector<std::string> commands{"devices", "build", "new", "run"};
+    CLI::App& bench = addCommand(app, options, Bench, "bench", "Time a workspace until the figures are stable");
+    bench.add_flag("--cold", options.isCold, "Evict the device's cache before each sample");
+    bench
+        .add_option("--baseline", options.baselineFile,
+                    "Compare with an earlier bench --json, or by turns with another workspace")
+        ->type_name("FILE");
+    for (CLI::App* command : {&run, &bench})
+        command->add_option("--trace", options.traceFile, "Save the timeline, as a Chrome trace (.json) or as .csv")
+            ->type_name("FILE");
+
+    const std::vector<std::string> commands{"devices", "build", "new", "run", "bench"};
     if (argc > 1 && argv[1][0] != '-' && !contains(commands, argv[1]))
         refuse("There is no command {}. {}", inQuotes(argv[1]), suggestion(argv[1], commands));
     try {

@@ -8,7 +8,7 @@ namespace kiln::cli {
 
 struct Options
 {
-    enum class Command { Devices, Build, New, Run };
+    enum class Command { Devices, Build, New, Run, Bench };
 
     Command command = Command::Devices;
     bool json = false;
@@ -33,6 +33,11 @@ struct Options
 
     std::vector<std::string> saves; ///< BUFFER=FILE
     std::vector<std::string> statistics;
+    std::string traceFile;
+    std::string until; ///< a step's id or place
+
+    bool isCold = false;
+    std::string baselineFile;
 };
 
 /// Nothing, after printing the help or the version. A bad flag is an Error.

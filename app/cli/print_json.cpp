@@ -1,4 +1,5 @@
 #include "app/cli/printing.h"
+#include "core/formats/benchmark_json.h"
 #include "core/model/overloaded.h"
 #include "core/session/planning/launches.h"
 
@@ -134,12 +135,21 @@ Json statistics(const BufferStatistics& entry)
             {"inf", figures.infinite},     {"zero", figures.zero}};
 }
 
+Json hostSpan(const HostSpan& span)
+{
+    return {{"kind", hostKindName(span.kind)}, {"name", span.name}, {"start_ns", span.start}, {"end_ns", span.end}};
+}
+
 /// Written straight to the stream, since there may be ten million.
 void printEvents(std::ostream& out, const RunResult& result)
 {
+    const auto orNull = [](const std::string& text) { return text.empty() ? Json() : Json(text); };
     std::vector<std::string> starts;
     for (const EventLabel& label : result.labels) {
-        starts.push_back(dump({{"kind", eventKindName(label.kind)}, {"name", label.name}, {"queue", label.queue}}));
+        starts.push_back(dump({{"kind", eventKindName(label.kind)},
+                               {"name", label.name},
+                               {"queue", orNull(label.queue)},
+                               {"step", orNull(label.place)}}));
         starts.back().pop_back();
     }
     for (const Event& event : result.events) {
@@ -168,14 +178,19 @@ void printJson(std::ostream& out, const Options* options, const Answer& answer)
     }
     if (is(Command::Build) && options->allDevices)
         object["builds"] = listOf(answer.deviceBuilds, deviceBuild);
+    const RunResult none;
+    const RunResult& result = report.result ? *report.result : none;
+    if (is(Command::Run) || is(Command::Bench)) {
+        object["guessed"] = answer.isGuessed;
+        object["checks"] = listOf(result.checks, check);
+    }
+    if (is(Command::Bench))
+        object.update(report.benchmark ? benchmarkToJson(*report.benchmark) : Json{{"kernels", Json::array()}});
     if (!is(Command::Run)) {
         out << dump(object) << '\n';
         return;
     }
-    const RunResult none;
-    const RunResult& result = report.result ? *report.result : none;
-    object["guessed"] = answer.isGuessed;
-    object["checks"] = listOf(result.checks, check);
+    object["host"] = listOf(result.host, hostSpan);
     object["output"] = answer.output;
     object["output_cut"] = answer.outputCut;
     object["stats"] = listOf(answer.statistics, statistics);

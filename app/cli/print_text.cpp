@@ -1,4 +1,5 @@
 #include "app/cli/printing.h"
+#include "core/data/sampling.h"
 #include "core/model/text.h"
 #include "core/model/workspace_text.h"
 #include "core/session/planning/launches.h"
@@ -150,6 +151,71 @@ void printTimes(std::ostream& out, const RunResult& result)
     printTable(out, table, "lrrrrr");
 }
 
+void printTransfers(std::ostream& out, const RunResult& result)
+{
+    std::vector<std::vector<double>> durations(result.labels.size());
+    for (const Event& event : result.events) {
+        if (const EventLabel& label = result.labels[event.label]; isTransfer(label.kind) && !label.place.empty())
+            durations[event.label].push_back(static_cast<double>(event.duration()));
+    }
+    Table table{{"TRANSFER", "COUNT", "MEDIAN", "RATE"}};
+    for (std::size_t i = 0; i < durations.size(); ++i) {
+        if (durations[i].empty())
+            continue;
+        const EventLabel& label = result.labels[i];
+        const double median = quantile(durations[i], 0.5);
+        table.push_back(
+            {fmt::format("{} {}", eventKindName(label.kind), label.name), formatCount(durations[i].size()),
+             formatDuration(median),
+             label.bytes > 0 && median > 0 ? formatRate(static_cast<double>(label.bytes) / median, "GB/s") : ""});
+    }
+    printTable(out, table, "lrrr");
+}
+
+/// The middle 98% of the samples, as a line of bars between their ends.
+std::string distributionOf(const std::vector<double>& samples)
+{
+    constexpr std::array bars{" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
+    const double low = quantile(samples, 0.01);
+    const double high = quantile(samples, 0.99);
+    std::array<std::size_t, 16> counts{};
+    for (const double sample : samples) {
+        const double share = high > low ? std::clamp((sample - low) / (high - low), 0.0, 1.0) : 0.5;
+        ++counts[std::min(static_cast<std::size_t>(share * counts.size()), counts.size() - 1)];
+    }
+    const std::size_t most = std::ranges::max(counts);
+    std::string line;
+    for (const std::size_t count : counts)
+        line += bars[(count * (bars.size() - 1) + most - 1) / most];
+    return fmt::format("{:>8} {} {}", formatDuration(low), line, formatDuration(high));
+}
+
+void printBenchmark(std::ostream& out, const Benchmark& benchmark)
+{
+    std::vector<Timing> timings = benchmark.kernels;
+    if (benchmark.total)
+        timings.push_back(*benchmark.total);
+    Table table{{"KERNEL", "LAUNCHES", "MEDIAN", "DISTRIBUTION", "RATE"}};
+    Table changes{{"KERNEL", benchmark.isInterleaved ? "AGAINST THE BASELINE, BY TURNS" : "AGAINST THE BASELINE"}};
+    for (const Timing& timing : timings) {
+        std::vector<std::string> rates;
+        if (timing.bytes > 0)
+            rates.push_back(formatRate(timing.gigabytesPerSecond(), "GB/s"));
+        if (timing.flops > 0)
+            rates.push_back(formatRate(timing.gigaflopsPerSecond(), "GFLOP/s"));
+        table.push_back({timing.name, table.size() > benchmark.kernels.size() ? "" : formatCount(timing.launches),
+                         describe(timing.time), distributionOf(timing.samples),
+                         fmt::format("{}", fmt::join(rates, ", "))});
+        if (timing.change)
+            changes.push_back({timing.name, describe(*timing.change)});
+    }
+    if (std::ranges::all_of(timings, [](const Timing& timing) { return timing.bytes + timing.flops == 0; }))
+        table.front().back().clear();
+    printTable(out, table, "lrrll");
+    printTable(out, changes, "ll");
+    out << describeSampling(benchmark) << '\n';
+}
+
 void printOutputs(std::ostream& out, const RunResult& result)
 {
     Table table{{"OUTPUT", "TYPE", "SHAPE", "FIRST VALUES"}};
@@ -184,8 +250,13 @@ void printRun(std::ostream& out, const Answer& answer, const RunResult& result)
         out << fmt::format("Ran on {} ({}).\n\n", answer.device->name, answer.device->id);
     if (answer.isGuessed)
         printGuess(out, *answer.report.workspace);
-    printTimes(out, result);
-    printOutputs(out, result);
+    if (answer.report.benchmark) {
+        printBenchmark(out, *answer.report.benchmark);
+    } else {
+        printTimes(out, result);
+        printTransfers(out, result);
+        printOutputs(out, result);
+    }
     printStatistics(out, answer.statistics);
     for (const CheckResult& check : result.checks)
         out << (check.passed() ? "passed  " : "FAILED  ") << describe(check) << '\n';

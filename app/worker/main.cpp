@@ -39,7 +39,8 @@ int main(int argc, char**)
         [&](Run& request) -> Message {
             return engine.run(request.device, request.id, request.plan,
                               {request.stepwise, request.isInteractive,
-                               [&](const RunProgress& progress) { server.notify(progress); }});
+                               [&](const RunProgress& progress) { server.notify(progress); },
+                               std::move(request.sampling)});
         },
         [&](ScanSlice& request) -> Message {
             Scanner& scanner = engine.scanner(request.run);

@@ -1,5 +1,5 @@
 kiln_library(data PCH STD
-    SOURCES compare.cpp content_store.cpp generate.cpp numbers.cpp statistics.cpp
+    SOURCES compare.cpp content_store.cpp generate.cpp numbers.cpp sampling.cpp statistics.cpp verdicts.cpp
             scans/comparison.cpp scans/counting.cpp scans/find.cpp scans/pairing.cpp scans/reader.cpp scans/scan.cpp
             scans/shrinking.cpp scans/sources.cpp
     PUBLIC kiln_model)

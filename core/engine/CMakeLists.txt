@@ -1,6 +1,7 @@
 kiln_library(engine PCH STD
-    SOURCES allocation.cpp compilation.cpp device_summary.cpp engine.cpp execution.cpp link_failure.cpp
-            program_store.cpp resident_sources.cpp scanner.cpp staging.cpp summary_kernels.cpp
+    SOURCES allocation.cpp compilation.cpp device_summary.cpp dispatcher.cpp engine.cpp execution.cpp
+            first_contents.cpp instruments.cpp launcher.cpp link_failure.cpp program_store.cpp recorder.cpp
+            resident_sources.cpp restorer.cpp sampler.cpp scanner.cpp staging.cpp summary_kernels.cpp
     PUBLIC kiln_data kiln_opencl)
 
 # Kiln's own kernel is compiled in as a string.

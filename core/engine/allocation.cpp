@@ -17,9 +17,7 @@ bool isPlain(const BufferPlan& buffer)
 std::vector<ResidentBuffer> takeWorthKeeping(DeviceState& device, const Plan& plan)
 {
     std::vector<ResidentBuffer>& from = device.isRunWhole ? device.buffers : device.previous;
-    std::uint64_t total = 0;
-    for (const BufferPlan& buffer : plan.buffers)
-        total += buffer.parent ? 0 : buffer.layout.bytes();
+    std::uint64_t total = bytesOf(plan);
     const std::uint64_t budget = device.context.device().info<cl_ulong>(CL_DEVICE_GLOBAL_MEM_SIZE) / 2;
     std::vector<ResidentBuffer> kept;
     for (const ResidentBuffer& buffer : from) {
@@ -60,6 +58,25 @@ cl::Memory memoryFor(const BufferPlan& buffer, const cl::Context& context, Spare
     return spare ? std::move(spare.mapped()) : cl::Memory::buffer(context, layout.bytes());
 }
 
+std::vector<ResidentBuffer> buffersFor(const cl::Context& context, const Plan& plan, Spares spares)
+{
+    std::vector<ResidentBuffer> buffers(plan.buffers.size());
+    for (const bool subBuffers : {false, true}) {
+        for (std::size_t i = 0; i < plan.buffers.size(); ++i) {
+            const BufferPlan& buffer = plan.buffers[i];
+            if (buffer.parent.has_value() != subBuffers)
+                continue;
+            at(joinPlace("buffers", buffer.layout.name), [&] {
+                buffers[i] = {buffer.layout,
+                              buffer.parent ? buffers[*buffer.parent].memory.part(buffer.offset, buffer.layout.bytes())
+                                            : memoryFor(buffer, context, spares),
+                              buffer.isOutput, plan.buffers[buffer.parent.value_or(i)].layout.bytes()};
+            });
+        }
+    }
+    return buffers;
+}
+
 } // namespace
 
 void allocate(DeviceState& device, const Plan& plan, bool keepsPrevious)
@@ -70,22 +87,20 @@ void allocate(DeviceState& device, const Plan& plan, bool keepsPrevious)
     device.previous = std::move(previous);
     device.isRunWhole = false;
     device.plan = plan;
+    device.buffers = buffersFor(device.context, plan, std::move(spares));
+}
 
-    device.buffers.resize(plan.buffers.size());
-    for (const bool subBuffers : {false, true}) {
-        for (std::size_t i = 0; i < plan.buffers.size(); ++i) {
-            const BufferPlan& buffer = plan.buffers[i];
-            if (buffer.parent.has_value() != subBuffers)
-                continue;
-            at(joinPlace("buffers", buffer.layout.name), [&] {
-                device.buffers[i] = {
-                    buffer.layout,
-                    buffer.parent ? device.buffers[*buffer.parent].memory.part(buffer.offset, buffer.layout.bytes())
-                                  : memoryFor(buffer, device.context, spares),
-                    buffer.isOutput, plan.buffers[buffer.parent.value_or(i)].layout.bytes()};
-            });
-        }
-    }
+std::vector<ResidentBuffer> allocateApart(const cl::Context& context, const Plan& plan)
+{
+    return buffersFor(context, plan, {});
+}
+
+std::uint64_t bytesOf(const Plan& plan)
+{
+    std::uint64_t total = 0;
+    for (const BufferPlan& buffer : plan.buffers)
+        total += buffer.parent ? 0 : buffer.layout.bytes();
+    return total;
 }
 
 } // namespace kiln

@@ -10,4 +10,10 @@ namespace kiln {
 /// With `keepsPrevious`, the last whole run's outputs become `device.previous`, if all fits in half the memory.
 void allocate(DeviceState& device, const Plan& plan, bool keepsPrevious);
 
+/// Buffers for a second plan, beside the device's own.
+std::vector<ResidentBuffer> allocateApart(const cl::Context& context, const Plan& plan);
+
+/// The device memory that a plan's buffers take.
+std::uint64_t bytesOf(const Plan& plan);
+
 } // namespace kiln

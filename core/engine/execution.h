@@ -11,9 +11,11 @@ struct ExecutionOptions
     bool stepwise = false; ///< announce and await each launch
     bool isInteractive = false; ///< keep generated inputs, and the last run's outputs
     ProgressCallback onProgress;
+    std::optional<Sampling> sampling;
 };
 
-/// Writes the buffers' first contents, runs the steps and makes the checks. The buffers stay in `device`.
+/// Writes the buffers' first contents, runs the steps, for a benchmark many times, and makes the checks. The buffers
+/// stay in `device`.
 RunResult execute(DeviceState& device, const Plan& plan, ContentStore& contents, const ExecutionOptions& options);
 
 } // namespace kiln

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/model/error.h"
 #include "core/model/results.h"
 
 #include <condition_variable>
@@ -29,12 +30,27 @@ public:
         m_pending = progress;
     }
 
+    /// While `wait` blocks, asks `look` now and then where the run stands.
+    template<typename Wait>
+    void follow(std::function<RunProgress()> look, const Wait& wait)
+    {
+        const auto set = [this](std::function<RunProgress()> next) {
+            const std::scoped_lock lock(m_mutex);
+            m_look = std::move(next);
+        };
+        set(std::move(look));
+        const Outcome outcome = attempt(wait);
+        set({});
+        if (!outcome.ok())
+            throw Error(outcome);
+    }
+
     /// Reports before it returns.
     void announce(const RunProgress& progress)
     {
         const std::scoped_lock lock(m_mutex);
         m_pending.reset();
-        m_report(progress);
+        m_report(m_reported = progress);
     }
 
 private:
@@ -43,14 +59,18 @@ private:
         std::condition_variable_any sleeper;
         std::unique_lock lock(m_mutex);
         while (!sleeper.wait_for(lock, stop, std::chrono::milliseconds(25), [&] { return stop.stop_requested(); })) {
-            if (const auto progress = std::exchange(m_pending, std::nullopt))
-                m_report(*progress);
+            if (m_look)
+                m_pending = m_look();
+            if (const auto progress = std::exchange(m_pending, std::nullopt); progress && progress != m_reported)
+                m_report(m_reported = *progress);
         }
     }
 
     ProgressCallback m_report;
     std::mutex m_mutex;
     std::optional<RunProgress> m_pending;
+    RunProgress m_reported;
+    std::function<RunProgress()> m_look;
     std::jthread m_thread;
 };
 

@@ -1,5 +1,7 @@
 #include "core/opencl/queue.h"
 
+#include "core/model/text.h"
+
 namespace kiln::cl {
 namespace {
 
@@ -9,12 +11,44 @@ void checkForFault(cl_int code)
         throw Error({Status::Crashed, "a fault on the device, " + errorName(code)});
 }
 
+cl_command_queue_properties propertiesFor(const Device& device, bool isOutOfOrder)
+{
+    const cl_command_queue_properties order = isOutOfOrder ? CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE : 0;
+    if ((device.info<cl_command_queue_properties>(CL_DEVICE_QUEUE_ON_HOST_PROPERTIES) & order) != order)
+        refuse("{} has no out-of-order queues. Use several queues that are in order.",
+               trimmed(device.info<std::string>(CL_DEVICE_NAME)));
+    return CL_QUEUE_PROFILING_ENABLE | order;
+}
+
 } // namespace
+
+Event Event::user(const Context& context)
+{
+    return Event(create("make a user event", clCreateUserEvent, context.get()));
+}
+
+void Event::complete() const
+{
+    check(clSetUserEventStatus(get(), CL_COMPLETE), "signal the user event");
+}
+
+Event Event::share() const
+{
+    clRetainEvent(get());
+    return Event(get());
+}
+
+bool Event::hasEnded() const
+{
+    cl_int status = CL_QUEUED;
+    clGetEventInfo(get(), CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof(status), &status, nullptr);
+    return status <= CL_COMPLETE;
+}
 
 // The wait's own code is the one to trust: after a fault, NVIDIA's events still say that they completed.
 void Event::wait() const
 {
-    cl_event event = (m_last ? m_last : m_handle).get();
+    cl_event event = get();
     checkForFault(clWaitForEvents(1, &event));
 }
 
@@ -28,19 +62,20 @@ kiln::Event Event::times() const
             time(CL_PROFILING_COMMAND_END)};
 }
 
-Queue::Queue(const Context& context)
-    : m_handle(
-        create("create a queue", clCreateCommandQueue, context.get(), context.device().id(), CL_QUEUE_PROFILING_ENABLE))
+Queue::Queue(const Context& context, bool isOutOfOrder)
+    : m_handle(create("create a queue", clCreateCommandQueue, context.get(), context.device().id(),
+                      propertiesFor(context.device(), isOutOfOrder)))
 {
 }
 
 template<typename Enqueue, typename... Arguments>
-Event Queue::enqueue(std::string_view action, Enqueue function, Arguments... arguments) const
+Event Queue::enqueue(std::string_view action, const Order& order, Enqueue function, Arguments... arguments) const
 {
     cl_event event = nullptr;
-    const cl_int code = function(m_handle.get(), arguments..., 0, nullptr, &event);
-    if (code != CL_SUCCESS)
-        checkForFault(clFinish(m_handle.get())); // an earlier kernel's fault can show as any command's error
+    const cl_int code = function(m_handle.get(), arguments..., static_cast<cl_uint>(order.after.size()),
+                                 order.after.empty() ? nullptr : order.after.data(), &event);
+    if (code != CL_SUCCESS && !order.isHeld)
+        finish(); // an earlier kernel's fault can show as any command's error
     check(code, action);
     return Event(event);
 }
@@ -48,8 +83,8 @@ Event Queue::enqueue(std::string_view action, Enqueue function, Arguments... arg
 // A run of pixels is at most five boxes: the rest of a row, the rest of a slice, whole slices, whole rows, a few
 // pixels.
 template<typename Enqueue, typename Byte>
-Event Queue::transferPixels(std::string_view action, Enqueue function, const Memory& image, std::size_t offset,
-                            std::span<Byte> bytes) const
+Event Queue::transferPixels(std::string_view action, const Order& order, Enqueue function, const Memory& image,
+                            std::size_t offset, std::span<Byte> bytes) const
 {
     const auto [width, height, depth] = image.extent();
     std::optional<Event> all;
@@ -61,8 +96,8 @@ Event Queue::transferPixels(std::string_view action, Enqueue function, const Mem
             region[1] = std::min(height - origin[1], left / width);
         if (region[0] == width && region[1] == height)
             region[2] = left / width / height;
-        Event event = enqueue(action, function, image.handle(), CL_TRUE, origin.data(), region.data(), std::size_t{0},
-                              std::size_t{0}, bytes.data());
+        Event event = enqueue(action, order, function, image.handle(), order.blocks, origin.data(), region.data(),
+                              std::size_t{0}, std::size_t{0}, bytes.data());
         if (all)
             all->extendTo(std::move(event));
         else
@@ -75,43 +110,84 @@ Event Queue::transferPixels(std::string_view action, Enqueue function, const Mem
     return std::move(*all);
 }
 
-Event Queue::write(const Memory& memory, std::size_t offset, std::span<const std::byte> bytes) const
+Event Queue::write(const Memory& memory, std::size_t offset, std::span<const std::byte> bytes, const Order& order) const
 {
     if (memory.isImage())
-        return transferPixels("write the image", clEnqueueWriteImage, memory, offset, bytes);
+        return transferPixels("write the image", order, clEnqueueWriteImage, memory, offset, bytes);
     if (memory.pointer())
-        return enqueue("write the buffer", clEnqueueSVMMemcpy, CL_TRUE, memory.pointer() + offset, bytes.data(),
-                       bytes.size());
-    return enqueue("write the buffer", clEnqueueWriteBuffer, memory.handle(), CL_TRUE, offset, bytes.size(),
+        return enqueue("write the buffer", order, clEnqueueSVMMemcpy, order.blocks, memory.pointer() + offset,
+                       bytes.data(), bytes.size());
+    return enqueue("write the buffer", order, clEnqueueWriteBuffer, memory.handle(), order.blocks, offset, bytes.size(),
                    bytes.data());
 }
 
-Event Queue::read(const Memory& memory, std::size_t offset, std::span<std::byte> bytes) const
+Event Queue::read(const Memory& memory, std::size_t offset, std::span<std::byte> bytes, const Order& order) const
 {
     if (memory.isImage())
-        return transferPixels("read the image", clEnqueueReadImage, memory, offset, bytes);
+        return transferPixels("read the image", order, clEnqueueReadImage, memory, offset, bytes);
     if (memory.pointer())
-        return enqueue("read the buffer", clEnqueueSVMMemcpy, CL_TRUE, bytes.data(), memory.pointer() + offset,
-                       bytes.size());
-    return enqueue("read the buffer", clEnqueueReadBuffer, memory.handle(), CL_TRUE, offset, bytes.size(),
+        return enqueue("read the buffer", order, clEnqueueSVMMemcpy, order.blocks, bytes.data(),
+                       memory.pointer() + offset, bytes.size());
+    return enqueue("read the buffer", order, clEnqueueReadBuffer, memory.handle(), order.blocks, offset, bytes.size(),
                    bytes.data());
 }
 
-Event Queue::fill(const Memory& memory, std::span<const std::byte> pattern) const
+Event Queue::fill(const Memory& memory, std::span<const std::byte> pattern, const Order& order) const
 {
     if (memory.pointer())
-        return enqueue("fill the buffer", clEnqueueSVMMemFill, memory.pointer(), pattern.data(), pattern.size(),
+        return enqueue("fill the buffer", order, clEnqueueSVMMemFill, memory.pointer(), pattern.data(), pattern.size(),
                        memory.bytes());
-    return enqueue("fill the buffer", clEnqueueFillBuffer, memory.handle(), pattern.data(), pattern.size(),
+    return enqueue("fill the buffer", order, clEnqueueFillBuffer, memory.handle(), pattern.data(), pattern.size(),
                    std::size_t{0}, memory.bytes());
 }
 
-Event Queue::launch(const Kernel& kernel, const LaunchValues& values) const
+Event Queue::launch(const Kernel& kernel, const LaunchValues& values, const Order& order) const
 {
     const auto orNull = [](const Shape& sizes) { return sizes.empty() ? nullptr : sizes.data(); };
-    return enqueue("launch the kernel", clEnqueueNDRangeKernel, kernel.get(),
+    return enqueue("launch the kernel", order, clEnqueueNDRangeKernel, kernel.get(),
                    static_cast<cl_uint>(values.global.size()), orNull(values.offset), values.global.data(),
                    orNull(values.local));
+}
+
+Event Queue::copy(const Memory& from, const Memory& to, const Order& order) const
+{
+    constexpr std::string_view action = "copy the buffer";
+    constexpr std::array<std::size_t, 3> origin{};
+    constexpr std::size_t start = 0;
+    if (from.pointer() && to.pointer())
+        return enqueue(action, order, clEnqueueSVMMemcpy, CL_FALSE, to.pointer(), from.pointer(), from.bytes());
+    // OpenCL copies between shared virtual memory and anything else only through a buffer that lies over it.
+    Handle<cl_mem, clReleaseMemObject> cover;
+    if (std::byte* shared = from.pointer() ? from.pointer() : to.pointer())
+        cover.reset(create(action, clCreateBuffer, info<cl_context>(clGetCommandQueueInfo, get(), CL_QUEUE_CONTEXT),
+                           CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, from.bytes(), shared));
+    cl_mem source = from.pointer() ? cover.get() : from.handle();
+    cl_mem target = to.pointer() ? cover.get() : to.handle();
+    if (from.isImage() && to.isImage())
+        return enqueue(action, order, clEnqueueCopyImage, source, target, origin.data(), origin.data(),
+                       from.extent().data());
+    if (from.isImage())
+        return enqueue(action, order, clEnqueueCopyImageToBuffer, source, target, origin.data(), from.extent().data(),
+                       start);
+    if (to.isImage())
+        return enqueue(action, order, clEnqueueCopyBufferToImage, source, target, start, origin.data(),
+                       to.extent().data());
+    return enqueue(action, order, clEnqueueCopyBuffer, source, target, start, start, from.bytes());
+}
+
+Event Queue::barrier(const Order& order) const
+{
+    return enqueue("queue a barrier", order, clEnqueueBarrierWithWaitList);
+}
+
+Event Queue::marker(const Order& order) const
+{
+    return enqueue("queue a marker", order, clEnqueueMarkerWithWaitList);
+}
+
+void Queue::finish() const
+{
+    checkForFault(clFinish(get()));
 }
 
 } // namespace kiln::cl

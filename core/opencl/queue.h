@@ -13,9 +13,18 @@ public:
     {
     }
 
+    /// One that the host completes.
+    static Event user(const Context& context);
+    void complete() const;
+
+    cl_event get() const { return (m_last ? m_last : m_handle).get(); }
+    /// Another reference to it, to wait for.
+    Event share() const;
+
     /// Takes in a later command of the same queue, so that the two count as one.
     void extendTo(Event later) { m_last = std::move(later.m_handle); }
 
+    bool hasEnded() const;
     /// Throws an Error with Status::Crashed if the device faulted.
     void wait() const;
     /// On the device's own clock. Only after wait().
@@ -25,28 +34,45 @@ private:
     Handle<cl_event, clReleaseEvent> m_handle, m_last;
 };
 
-/// An in-order queue with profiling. Transfers block; fills and launches do not.
+/// When a command may start, and whether the host waits for it.
+struct Order
+{
+    std::span<const cl_event> after;
+    bool blocks = true; ///< only a read or write ever does
+    bool isHeld = false; ///< a user event is pending, so the queue may be unable to finish
+};
+
+/// A queue with profiling.
 class Queue
 {
 public:
-    explicit Queue(const Context& context);
+    explicit Queue(const Context& context, bool isOutOfOrder = false);
 
     cl_command_queue get() const { return m_handle.get(); }
 
     /// Offsets are in bytes. An image counts as its pixels in order, and transfers take whole pixels.
-    Event write(const Memory& memory, std::size_t offset, std::span<const std::byte> bytes) const;
-    Event read(const Memory& memory, std::size_t offset, std::span<std::byte> bytes) const;
+    Event write(const Memory& memory, std::size_t offset, std::span<const std::byte> bytes,
+                const Order& order = {}) const;
+    Event read(const Memory& memory, std::size_t offset, std::span<std::byte> bytes, const Order& order = {}) const;
     /// Not for an image.
-    Event fill(const Memory& memory, std::span<const std::byte> pattern) const;
-    Event launch(const Kernel& kernel, const LaunchValues& values) const;
+    Event fill(const Memory& memory, std::span<const std::byte> pattern, const Order& order = {}) const;
+    /// Between any two kinds of memory of one size.
+    Event copy(const Memory& from, const Memory& to, const Order& order = {}) const;
+    Event launch(const Kernel& kernel, const LaunchValues& values, const Order& order = {}) const;
+    Event barrier(const Order& order) const;
+    Event marker(const Order& order) const;
+
+    void flush() const { clFlush(get()); }
+    /// Throws an Error with Status::Crashed if the device faulted.
+    void finish() const;
 
 private:
     template<typename Enqueue, typename... Arguments>
-    Event enqueue(std::string_view action, Enqueue function, Arguments... arguments) const;
+    Event enqueue(std::string_view action, const Order& order, Enqueue function, Arguments... arguments) const;
 
     template<typename Enqueue, typename Byte>
-    Event transferPixels(std::string_view action, Enqueue function, const Memory& image, std::size_t offset,
-                         std::span<Byte> bytes) const;
+    Event transferPixels(std::string_view action, const Order& order, Enqueue function, const Memory& image,
+                         std::size_t offset, std::span<Byte> bytes) const;
 
     Handle<cl_command_queue, clReleaseCommandQueue> m_handle;
 };

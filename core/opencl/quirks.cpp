@@ -84,6 +84,11 @@ bool abortsOnSamplerTypedef(std::string_view platformName)
     return platformName == "Portable Computing Language";
 }
 
+bool flushBlocks(std::string_view platformName)
+{
+    return isSimulator(platformName);
+}
+
 bool isSimulator(std::string_view platformName)
 {
     return platformName == "Oclgrind";

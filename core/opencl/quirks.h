@@ -49,6 +49,9 @@ std::uint64_t mostGroups(std::string_view platformName);
 /// PoCL knows a sampler by its type's name, and aborts on a launch whose parameter has a typedef of `sampler_t`.
 bool abortsOnSamplerTypedef(std::string_view platformName);
 
+/// Oclgrind's flush runs the commands, and so never returns while a user event is pending. It needs no flush.
+bool flushBlocks(std::string_view platformName);
+
 /// Oclgrind claims every device type at once.
 bool isSimulator(std::string_view platformName);
 

@@ -1,5 +1,6 @@
 kiln_library(session MOC PCH STD
-    SOURCES driver.cpp job.cpp pipeline.cpp run_data.cpp runner.cpp source_reader.cpp sources.cpp targets.cpp
+    SOURCES benchmarking.cpp driver.cpp job.cpp pipeline.cpp run_data.cpp runner.cpp source_reader.cpp sources.cpp
+            targets.cpp
             building/all_devices.cpp building/binaries.cpp building/builder.cpp building/layout_check.cpp
             building/links.cpp building/listings.cpp building/templates.cpp building/tools.cpp building/units.cpp
             planning/buffers.cpp planning/elements.cpp planning/file_data.cpp planning/guess.cpp

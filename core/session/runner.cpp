@@ -9,15 +9,18 @@ namespace {
 
 using Phase = RunProgress::Phase;
 
-void sendData(const PreparedRun& run, Driver& driver, const Control& control)
+void sendData(const RunRequest& request, Driver& driver, const Control& control)
 {
+    std::vector<DataFile> files = request.run.dataFiles;
+    if (request.rival)
+        std::ranges::copy(request.rival->dataFiles, std::back_inserter(files));
     const ipc::CallOptions options{control.stop, control.timeout};
     ipc::KeepArrays keep;
-    for (const DataFile& file : run.dataFiles)
+    for (const DataFile& file : files)
         keep.keys.push_back(file.key);
-    const std::vector<std::string> missing = driver.ask(keep, options).keys;
-    for (const DataFile& file : run.dataFiles) {
-        if (!contains(missing, file.key))
+    std::vector<std::string> missing = driver.ask(keep, options).keys;
+    for (const DataFile& file : files) {
+        if (std::erase(missing, file.key) == 0)
             continue;
         control.announce("Reading " + file.path.filename().string());
         const auto send = [&](Bytes piece) {
@@ -33,16 +36,18 @@ void sendData(const PreparedRun& run, Driver& driver, const Control& control)
 class Attempt
 {
 public:
-    Attempt(const PreparedRun& run, const Target& target, const Control& control, bool stepwise)
-        : m_run(run)
+    Attempt(const RunRequest& request, const Target& target, const Control& control, bool stepwise)
+        : m_run(request.run)
+        , m_isBenchmark(request.sampling.has_value())
         , m_control(control)
     {
         static std::atomic<std::uint64_t> lastId;
         outcome = attempt([&] {
-            sendData(run, *target.driver, control);
-            result =
-                target.driver->ask(ipc::Run{target.device.index, ++lastId, run.plan, stepwise, control.isInteractive},
-                                   {control.stop, control.timeout, std::bind_front(&Attempt::notice, this)});
+            sendData(request, *target.driver, control);
+            requested = std::chrono::steady_clock::now();
+            result = target.driver->ask(
+                ipc::Run{target.device.index, ++lastId, m_run.plan, stepwise, control.isInteractive, request.sampling},
+                {control.stop, control.timeout, std::bind_front(&Attempt::notice, this)});
         });
     }
 
@@ -55,6 +60,7 @@ public:
 
     Outcome outcome;
     RunResult result;
+    std::chrono::steady_clock::time_point requested;
     RunProgress progress;
     ipc::Output printed;
 
@@ -64,13 +70,17 @@ private:
         if (const auto* output = std::get_if<ipc::Output>(&message)) {
             printed.text += output->text;
             printed.cut = output->cut;
-            if (m_control.onOutput)
+            if (m_control.onOutput && !m_isBenchmark)
                 m_control.onOutput(*output);
             return;
         }
         progress = std::get<RunProgress>(message);
         if (progress.phase != Phase::Launching)
             m_control.announce(progress.phase == Phase::Writing ? "Writing the buffers" : "Reading the results");
+        else if (m_isBenchmark)
+            m_control.announce(progress.samples.value_or(0) == 0
+                                   ? "Warming up"
+                                   : "Benchmarking: " + plural(*progress.samples, "sample"));
         else if (!launch())
             m_control.announce("Running");
         else if (m_run.launchCount == 1)
@@ -81,6 +91,7 @@ private:
     }
 
     const PreparedRun& m_run;
+    bool m_isBenchmark;
     const Control& m_control;
 };
 
@@ -145,20 +156,27 @@ Outcome explain(const Attempt& failed, const LaunchPlan* launch, const PreparedR
 
 } // namespace
 
-RunResult runPlan(const PreparedRun& run, const Target& target, const Control& control,
-                  const std::function<void()>& rebuild)
+FinishedRequest runPlan(const RunRequest& request, const Target& target, const Control& control)
 {
-    Attempt first(run, target, control, false);
+    const PreparedRun& run = request.run;
+    Attempt first(request, target, control, false);
     if (first.outcome.ok())
-        return std::move(first.result);
+        return {std::move(first.result), first.requested, !first.printed.text.empty()};
 
     const auto& launches = run.plan.launches;
     const LaunchPlan* culprit = launches.size() == 1 ? &launches.front() : first.launch();
-    if (first.outcome.status == Status::Crashed && first.progress.phase != Phase::Writing && launches.size() > 1) {
+    const bool hasCrashed = first.outcome.status == Status::Crashed && first.progress.phase != Phase::Writing;
+    if (hasCrashed && (launches.size() > 1 || request.rival)) {
         // Launches are queued ahead, so only a second run, one launch at a time, can tell which of them it was.
         control.announce("Finding the kernel that crashed");
-        rebuild();
-        const Attempt second(run, target, {control.stop, control.timeout}, true);
+        request.rebuild();
+        const Attempt second({run}, target, {control.stop, control.timeout}, true);
+        if (request.rival && second.outcome.ok())
+            throw Error(
+                {Status::Crashed,
+                 fmt::format("The benchmark crashed ({}), and the new source runs alone, so the likely cause is "
+                             "the baseline. Pin another run.",
+                             first.outcome.message)});
         culprit = second.outcome.status == Status::Crashed ? second.launch() : nullptr;
         // The first crash may have taken along what the kernels before it had printed.
         const std::string& shown = first.printed.text;

@@ -6,9 +6,23 @@
 
 namespace kiln {
 
+struct RunRequest
+{
+    const PreparedRun& run;
+    std::function<void()> rebuild; ///< gives a new worker the programs again
+    std::optional<Sampling> sampling;
+    const PreparedRun* rival = nullptr; ///< whose plan is the sampling's baseline
+};
+
+struct FinishedRequest
+{
+    RunResult result;
+    std::chrono::steady_clock::time_point requested; ///< where the result's clock starts
+    bool hasPrinted = false;
+};
+
 /// Sends a plan's data and runs it, on a target that has built its programs. If the worker crashes, hangs or is
-/// stopped, the Error names the kernel and the likely cause. `rebuild` gives a new worker the programs again.
-RunResult runPlan(const PreparedRun& run, const Target& target, const Control& control,
-                  const std::function<void()>& rebuild);
+/// stopped, the Error names the kernel and the likely cause.
+FinishedRequest runPlan(const RunRequest& request, const Target& target, const Control& control);
 
 } // namespace kiln

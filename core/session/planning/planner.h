@@ -6,6 +6,7 @@
 #include "core/model/signature.h"
 #include "core/session/job.h"
 
+#include <chrono>
 #include <stop_token>
 
 namespace kiln {
@@ -34,6 +35,7 @@ struct PreparedRun
     std::vector<Diagnostic> warnings;
     std::uint64_t launchCount = 0; ///< with the loops unrolled
     std::vector<LaunchWork> work; ///< by launch number
+    std::chrono::steady_clock::time_point began = std::chrono::steady_clock::now(); ///< when the planning did
 
     void warn(std::string_view place, std::string_view message);
 };

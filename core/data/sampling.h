@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/model/results.h"
+
+// The statistics of a benchmark's samples. docs/benchmarks.md gives the rules in words.
+
+namespace kiln {
+
+/// Interpolates between neighbours. `values` is not empty.
+double quantile(std::vector<double> values, double share);
+
+/// `samples` are in the order that they were taken, and there is at least one.
+Estimate estimateMedian(std::span<const double> samples);
+
+/// Says when there are samples enough.
+class StoppingRule
+{
+public:
+    /// A CPU's speed wanders more slowly than a GPU's, so it is watched for longer.
+    explicit StoppingRule(bool isCpu)
+        : m_nextLook(isCpu ? 1.0 : 0.5)
+    {
+    }
+
+    /// Call it after each sample; most calls cost nothing.
+    std::optional<StopReason> judge(const std::vector<const SampleSet*>& sets, double seconds);
+
+private:
+    double m_nextLook; ///< in seconds
+};
+
+} // namespace kiln

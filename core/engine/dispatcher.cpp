@@ -1,0 +1,256 @@
+#include "core/engine/dispatcher.h"
+
+#include "core/engine/first_contents.h"
+#include "core/model/overloaded.h"
+#include "core/opencl/mapping.h"
+#include "core/opencl/quirks.h"
+
+#include <cstring>
+
+namespace kiln {
+namespace {
+
+// Enough to keep any device busy, without holding millions of the driver's events.
+constexpr std::size_t mostInFlight = 512;
+
+} // namespace
+
+Dispatcher::Dispatcher(const DeviceState& device, const Plan& plan, std::span<const ResidentBuffer> buffers,
+                       Recorder& recorder, ProgressReporter& progress, bool stepwise)
+    : m_device(device)
+    , m_plan(plan)
+    , m_buffers(buffers)
+    , m_recorder(recorder)
+    , m_progress(progress)
+    , m_stepwise(stepwise)
+    , m_commandCount(countCommands(plan.steps))
+    , m_launcher(device, plan)
+    , m_queues(plan.queues.size())
+    , m_commands(plan.labels.size())
+{
+    forEachStep(plan.steps, [&](const PlanStep& step) {
+        const QueuePlan& wanted = plan.queues[step.queue];
+        if ((step.queue != 0 || wanted.isOutOfOrder) && !m_queues[step.queue]) {
+            at(joinPlace("queues", wanted.name),
+               [&] { m_queues[step.queue].emplace(device.context, wanted.isOutOfOrder); });
+            m_isOneLine = false;
+        }
+        for (const std::uint32_t awaited : plan.labels[step.label].after)
+            m_commands[awaited].isAwaited = true;
+        at(plan.labels[step.label].place, [&] { prepareTransfer(step); });
+    });
+    m_flushes = !m_isOneLine && !cl::quirks::flushBlocks(device.context.device().platformName());
+    m_recorder.end();
+}
+
+/// An error must not leave commands running, or waiting, into the next request.
+Dispatcher::~Dispatcher()
+{
+    if (m_inFlight.empty())
+        return;
+    for (std::size_t label = 0; label < m_commands.size(); ++label) {
+        if (m_plan.labels[label].kind == EventKind::Signal && m_commands[label].latest)
+            attempt([&] { m_commands[label].latest->complete(); });
+    }
+    for (std::uint32_t i = 0; i < m_queues.size(); ++i)
+        attempt([&] { queue(i).finish(); });
+}
+
+// Only pinned memory lets a GPU transfer at full speed, and while it computes.
+void Dispatcher::prepareTransfer(const PlanStep& step)
+{
+    const auto* reset = std::get_if<PlanStep::Reset>(&step.action);
+    if (!reset && !std::holds_alternative<PlanStep::Read>(step.action))
+        return;
+    Command& command = m_commands[step.label];
+    if (reset && !isOverlaid(m_plan, reset->buffer))
+        command.pattern = fillPattern(m_plan, reset->buffer);
+    if (command.pattern) {
+        m_recorder.label(step.label).kind = EventKind::Fill;
+        return;
+    }
+    std::size_t bytes = reset ? m_buffers[reset->buffer].memory.bytes() : m_plan.labels[step.label].bytes;
+    if (!reset && bytes == 0) { // swaps may bring it buffers of any size
+        for (const ResidentBuffer& buffer : m_buffers)
+            bytes = std::max(bytes, buffer.memory.bytes());
+    }
+    if (bytes == 0)
+        return;
+    m_recorder.begin(HostSpan::Kind::Generate, m_plan.labels[step.label].name);
+    command.host = cl::allocatePinned(m_device.context, m_device.queue, bytes);
+    if (reset)
+        m_device.queue.read(m_buffers[reset->buffer].memory, 0, {command.host.get(), bytes});
+    else // or the first read would be timed with its page faults
+        std::memset(command.host.get(), 0, bytes);
+}
+
+void Dispatcher::run(std::optional<std::uint64_t> sample)
+{
+    m_sample = sample;
+    m_finished = 0;
+    m_named.clear();
+    for (const ResidentBuffer& buffer : m_buffers)
+        m_named.push_back(&buffer.memory);
+    for (Command& command : m_commands) {
+        command.turn = 0;
+        command.latest.reset();
+    }
+    m_launcher.forgetArguments();
+    m_recorder.reserve(m_commandCount + 1024); // with room for the checks' reads
+    m_recorder.begin(HostSpan::Kind::Enqueue);
+    walk(m_plan.steps, [&](const PlanStep& step, std::span<const Number> counters) {
+        at(m_plan.labels[step.label].place, [&] { dispatch(step, counters); });
+        if (m_pendingUserEvents == 0 && !m_inFlight.empty() && (m_stepwise || m_inFlight.size() >= mostInFlight)) {
+            retire(m_stepwise ? 0 : mostInFlight / 2);
+            m_recorder.begin(HostSpan::Kind::Enqueue);
+        }
+        return true;
+    });
+    retire(0);
+    m_recorder.end();
+}
+
+std::vector<std::uint32_t> Dispatcher::holders() const
+{
+    std::vector<std::uint32_t> positions;
+    positions.reserve(m_named.size());
+    for (const cl::Memory* memory : m_named) {
+        const auto found = std::ranges::find(m_buffers, memory, [](const auto& buffer) { return &buffer.memory; });
+        positions.push_back(static_cast<std::uint32_t>(found - m_buffers.begin()));
+    }
+    return positions;
+}
+
+void Dispatcher::dispatch(const PlanStep& step, std::span<const Number> counters)
+{
+    if (const auto* swap = std::get_if<PlanStep::Swap>(&step.action)) {
+        std::swap(m_named[swap->first], m_named[swap->second]);
+        return m_launcher.forgetArguments();
+    }
+    gatherWaits(step.label);
+    if (std::holds_alternative<PlanStep::Signal>(step.action))
+        return signal(step.label);
+
+    Command& command = m_commands[step.label];
+    const std::uint32_t turn = command.turn++;
+    const std::int64_t enqueued = m_recorder.now();
+    std::optional<cl::Event> event = enqueue(step, counters);
+    // A step with nothing to do leaves no event, but still passes on the order that it was given.
+    if (command.isAwaited || (!event && !m_waits.empty()))
+        command.latest = event ? event->share() : queue(step.queue).marker({m_waits, false, m_pendingUserEvents > 0});
+    if (event)
+        m_inFlight.push_back({std::move(event), enqueued, step.label, turn});
+    if (m_flushes) // another queue may wait for it
+        queue(step.queue).flush();
+}
+
+std::optional<cl::Event> Dispatcher::enqueue(const PlanStep& step, std::span<const Number> counters)
+{
+    using Queued = std::optional<cl::Event>;
+    const cl::Queue& target = queue(step.queue);
+    const Command& command = m_commands[step.label];
+    const cl::Order order{m_waits, false, m_pendingUserEvents > 0};
+    const Overloaded perform{
+        [&](const PlanStep::Launch& launch) -> Queued {
+            const LaunchValues* values = m_launcher.prepare(launch.index, counters, m_named);
+            if (!values)
+                return {};
+            if (m_stepwise && m_inFlight.empty())
+                m_progress.announce({RunProgress::Phase::Launching, launch.index, m_finished});
+            return target.launch(m_launcher.kernel(launch.index), *values, order);
+        },
+        [&](const PlanStep::Copy& copy) {
+            const cl::Memory& from = *m_named[copy.from];
+            return from.bytes() == 0 ? Queued() : target.copy(from, *m_named[copy.to], order);
+        },
+        [&](const PlanStep::Reset& reset) {
+            const cl::Memory& memory = *m_named[reset.buffer];
+            return memory.bytes() == 0 ? Queued()
+                 : command.pattern     ? target.fill(memory, *command.pattern, order)
+                                       : target.write(memory, 0, {command.host.get(), memory.bytes()}, order);
+        },
+        [&](const PlanStep::Read& read) {
+            const cl::Memory& memory = *m_named[read.buffer];
+            return memory.bytes() == 0 ? Queued() : target.read(memory, 0, {command.host.get(), memory.bytes()}, order);
+        },
+        [&](const PlanStep::Barrier&) -> Queued { return target.barrier(order); },
+        [&](const auto&) -> Queued { return target.marker(order); },
+    };
+    return std::visit(perform, step.action);
+}
+
+void Dispatcher::gatherWaits(std::uint32_t label)
+{
+    m_waits.clear();
+    for (const std::uint32_t awaited : m_plan.labels[label].after) {
+        Command& other = m_commands[awaited];
+        if (m_plan.labels[awaited].kind == EventKind::Signal && other.turn == 0 && !other.latest) {
+            other.latest = cl::Event::user(m_device.context);
+            ++m_pendingUserEvents;
+        }
+        if (other.latest)
+            m_waits.push_back(other.latest->get());
+    }
+}
+
+void Dispatcher::signal(std::uint32_t label)
+{
+    Command& command = m_commands[label];
+    if (command.turn++ > 0)
+        return;
+    for (const std::uint32_t awaited : m_plan.labels[label].after) {
+        m_recorder.begin(HostSpan::Kind::Wait);
+        if (const auto& event = m_commands[awaited].latest)
+            m_progress.follow([this] { return look(); }, [&] { event->wait(); });
+    }
+    m_recorder.begin(HostSpan::Kind::Enqueue);
+    m_inFlight.push_back({std::nullopt, m_recorder.now(), label, 0});
+    if (const auto userEvent = std::exchange(command.latest, std::nullopt)) {
+        --m_pendingUserEvents;
+        userEvent->complete();
+    }
+}
+
+/// Waits for the oldest commands and records their times, until `left` are in flight.
+void Dispatcher::retire(std::size_t left)
+{
+    const std::size_t count = m_inFlight.size() - left;
+    m_recorder.begin(HostSpan::Kind::Wait);
+    // The newest first, so that the host is woken once and not for each.
+    m_progress.follow([this] { return look(); },
+                      [&] {
+                          for (std::size_t i = count; i-- > 0;) {
+                              if (!m_inFlight[i].event)
+                                  continue;
+                              m_inFlight[i].event->wait();
+                              if (m_isOneLine)
+                                  break;
+                          }
+                      });
+    for (std::size_t i = 0; i < count; ++i, m_inFlight.pop_front()) {
+        const InFlight& oldest = m_inFlight.front();
+        m_finished += oldest.label < m_plan.launches.size() ? 1 : 0;
+        if (oldest.event)
+            m_recorder.add(*oldest.event, oldest.enqueued, oldest.label, oldest.turn);
+        else
+            m_recorder.addSignal(oldest.enqueued, oldest.label);
+    }
+    if (left > 0)
+        m_progress.update(look());
+}
+
+RunProgress Dispatcher::look() const
+{
+    RunProgress progress{RunProgress::Phase::Launching, std::nullopt, m_finished, m_sample};
+    for (const InFlight& command : m_inFlight) {
+        if (command.label >= m_plan.launches.size())
+            continue;
+        progress.launch = command.label;
+        if (&command == &m_inFlight.back() || !command.event->hasEnded())
+            break;
+        ++progress.finished;
+    }
+    return progress;
+}
+
+} // namespace kiln

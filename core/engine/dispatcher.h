@@ -1,0 +1,76 @@
+#pragma once
+
+#include "core/engine/launcher.h"
+#include "core/engine/progress_reporter.h"
+#include "core/engine/recorder.h"
+
+#include <deque>
+
+namespace kiln {
+
+/// Queues a plan's steps, and records their times. The host blocks only to keep the number of commands in flight
+/// bounded, and at a signal that waits, so queues overlap wherever the device lets them.
+class Dispatcher
+{
+public:
+    /// `buffers` hold their first contents, and must outlive this. If `stepwise`, each launch is announced and awaited.
+    Dispatcher(const DeviceState& device, const Plan& plan, std::span<const ResidentBuffer> buffers, Recorder& recorder,
+               ProgressReporter& progress, bool stepwise);
+    ~Dispatcher();
+    Dispatcher(const Dispatcher&) = delete;
+    Dispatcher& operator=(const Dispatcher&) = delete;
+
+    /// Runs all steps once, to their end. `sample` goes into the progress reports.
+    void run(std::optional<std::uint64_t> sample = {});
+    /// For each name, the position of the buffer that had it at the end.
+    std::vector<std::uint32_t> holders() const;
+
+private:
+    /// By label.
+    struct Command
+    {
+        bool isAwaited = false;
+        std::uint32_t turn = 0;
+        std::optional<cl::Event> latest; ///< if it is awaited; for a signal, the user event while it is pending
+        const Bytes* pattern = nullptr; ///< for a reset that can fill
+        std::shared_ptr<std::byte> host; ///< what a reset writes, or where a read lands
+    };
+
+    struct InFlight
+    {
+        std::optional<cl::Event> event; ///< none for a signal
+        std::int64_t enqueued;
+        std::uint32_t label, turn;
+    };
+
+    void prepareTransfer(const PlanStep& step);
+    void dispatch(const PlanStep& step, std::span<const Number> counters);
+    std::optional<cl::Event> enqueue(const PlanStep& step, std::span<const Number> counters);
+    void gatherWaits(std::uint32_t label);
+    void signal(std::uint32_t label);
+    void retire(std::size_t left);
+    RunProgress look() const;
+    const cl::Queue& queue(std::uint32_t index) const { return m_queues[index] ? *m_queues[index] : m_device.queue; }
+
+    const DeviceState& m_device;
+    const Plan& m_plan;
+    std::span<const ResidentBuffer> m_buffers;
+    Recorder& m_recorder;
+    ProgressReporter& m_progress;
+    bool m_stepwise;
+    bool m_isOneLine = true; ///< every command goes to one in-order queue
+    bool m_flushes = false;
+    std::uint64_t m_commandCount;
+    Launcher m_launcher;
+    std::vector<std::optional<cl::Queue>> m_queues; ///< none where the device's own serves
+    std::vector<Command> m_commands;
+
+    std::vector<const cl::Memory*> m_named;
+    std::vector<cl_event> m_waits; ///< of the command being queued
+    std::size_t m_pendingUserEvents = 0;
+    std::deque<InFlight> m_inFlight;
+    std::uint64_t m_finished = 0; ///< launches
+    std::optional<std::uint64_t> m_sample;
+};
+
+} // namespace kiln

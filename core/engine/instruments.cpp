@@ -1,0 +1,94 @@
+#include "core/engine/instruments.h"
+
+#include "core/data/sampling.h"
+#include "core/model/limits.h"
+
+#include <ctime>
+#include <filesystem>
+#include <fstream>
+
+namespace kiln {
+namespace {
+
+const std::string programName = "<instruments>";
+constexpr std::size_t sweepStride = 4 * sizeof(cl_uint4);
+
+// The sweep only reads. Writing would leave the caches dirty, and the next kernel would pay for cleaning them.
+constexpr const char* source = R"(
+kernel void nothing(global uint *unused) {}
+kernel void sweep(global uint4 *zeros)
+{
+    size_t i = get_global_id(0), n = get_global_size(0);
+    if (any((zeros[i] | zeros[i + n] | zeros[i + 2 * n] | zeros[i + 3 * n]) != 0))
+        zeros[i] = 0;
+})";
+
+std::uint64_t sweepBytes(const cl::Device& device)
+{
+    using limits::MiB;
+    // NVIDIA reports only its first-level caches, a tenth of the second level.
+    const bool isGpu = device.info<cl_device_type>(CL_DEVICE_TYPE) == CL_DEVICE_TYPE_GPU;
+    const std::uint64_t wanted =
+        std::max<std::uint64_t>(2 * device.info<cl_ulong>(CL_DEVICE_GLOBAL_MEM_CACHE_SIZE), (isGpu ? 512 : 1) * MiB);
+    return std::min({wanted, device.info<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE),
+                     device.info<cl_ulong>(CL_DEVICE_GLOBAL_MEM_SIZE) / 8})
+         / MiB * MiB;
+}
+
+} // namespace
+
+Instruments::Instruments(DeviceState& device, bool isCold)
+    : m_device(device)
+    , m_sweep(cl::Memory::buffer(device.context, isCold ? sweepBytes(device.context.device()) : 0))
+{
+    const std::string path = "/kiln/instruments.cl";
+    const DriverBuild built = device.programs.build(
+        device.context, programName, {{.name = programName, .source = {.sources = {path}, .files = {{path, source}}}}});
+    if (!built.succeeded)
+        refuse("The driver could not build Kiln's own kernels: {}", fmt::join(built.logs, "\n"));
+    if (isCold)
+        device.queue.fill(m_sweep, Bytes(sizeof(cl_uint4))).wait();
+}
+
+double Instruments::launchLatency() const
+{
+    const cl::Kernel& kernel = m_device.programs.kernel(programName, "nothing");
+    kernel.setMemory(0, &m_sweep);
+    std::vector<double> times(31);
+    for (double& time : times) {
+        const cl::Event event = m_device.queue.launch(kernel, {.global = {1}});
+        event.wait();
+        time = static_cast<double>(event.times().duration());
+    }
+    return quantile(std::move(times), 0.5);
+}
+
+void Instruments::evictCaches() const
+{
+    if (m_sweep.bytes() == 0)
+        return;
+    const cl::Kernel& kernel = m_device.programs.kernel(programName, "sweep");
+    kernel.setMemory(0, &m_sweep);
+    m_device.queue.launch(kernel, {.global = {m_sweep.bytes() / sweepStride}}).wait();
+}
+
+ProcessTimes processTimes()
+{
+    ProcessTimes total;
+    std::error_code absent;
+    for (const auto& thread : std::filesystem::directory_iterator("/proc/self/task", absent)) {
+        ProcessTimes own;
+        std::ifstream(thread.path() / "schedstat") >> own.running >> own.waiting;
+        total = {total.running + own.running, total.waiting + own.waiting};
+    }
+    return total;
+}
+
+double processorTime()
+{
+    timespec time{};
+    ::clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &time);
+    return static_cast<double>(time.tv_sec) * 1e9 + static_cast<double>(time.tv_nsec);
+}
+
+} // namespace kiln

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/engine/device_state.h"
+
+namespace kiln {
+
+/// Gives a plan's kernels their arguments.
+class Launcher
+{
+public:
+    Launcher(const DeviceState& device, const Plan& plan);
+
+    /// Null for a launch with no work-items. `named` is the memory that has each name now.
+    const LaunchValues* prepare(std::uint32_t launch, std::span<const Number> counters,
+                                std::span<const cl::Memory* const> named);
+    const cl::Kernel& kernel(std::uint32_t launch) const { return *m_launches[launch].kernel; }
+    /// Call it when names have changed, or when others may have set the kernels' arguments.
+    void forgetArguments() { std::ranges::fill(m_setters, std::nullopt); }
+
+private:
+    struct Launch
+    {
+        const cl::Kernel* kernel = nullptr;
+        bool varies = false;
+        std::optional<LaunchValues> values; ///< of its last turn
+    };
+
+    void setArguments(std::uint32_t launch, std::span<const cl::Memory* const> named);
+    const cl::Memory& blank(const ArgumentPlan::Null& argument);
+    cl_sampler sampler(const Sampler& wanted);
+
+    const DeviceState& m_device;
+    const Plan& m_plan;
+    std::vector<Launch> m_launches;
+    std::vector<std::uint32_t> m_kernelNumbers;
+    std::vector<std::optional<std::uint32_t>> m_setters; ///< the launch whose arguments each kernel has
+    std::map<Sampler, cl::SamplerHandle> m_samplers;
+    std::map<const ArgumentPlan::Null*, cl::Memory> m_blanks;
+};
+
+} // namespace kiln

@@ -1,0 +1,64 @@
+#include "core/engine/restorer.h"
+
+#include "core/engine/first_contents.h"
+
+namespace kiln {
+
+Restorer::Restorer(const DeviceState& device, const Plan& plan, std::span<const ResidentBuffer> buffers,
+                   ContentStore& contents)
+    : m_device(device)
+    , m_plan(plan)
+    , m_buffers(buffers)
+    , m_contents(contents)
+{
+    for (std::uint32_t i = 0; i < plan.buffers.size(); ++i) {
+        const BufferPlan& buffer = plan.buffers[i];
+        if (!buffer.parent && buffer.layout.bytes() > 0)
+            m_roots.push_back({i, buffer.isOutput ? std::nullopt : std::optional(hashOf(i))});
+    }
+}
+
+std::size_t Restorer::hashOf(std::uint32_t index) const
+{
+    const ResidentBuffer& buffer = m_buffers[index];
+    std::size_t hash = 0;
+    forEachChunk(buffer.layout, [&](std::uint64_t first, std::span<std::byte> bytes) {
+        m_device.queue.read(buffer.memory, first * buffer.layout.type.size, bytes);
+        hash = hash * 31 + std::hash<std::string_view>()({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+    });
+    return hash;
+}
+
+void Restorer::learn(std::uint64_t& room)
+{
+    std::erase_if(m_roots, [&](const Root& root) { return root.hash && root.hash == hashOf(root.index); });
+    for (Root& root : m_roots) {
+        const cl::Memory& memory = m_buffers[root.index].memory;
+        if (memory.bytes() > room || (fillPattern(m_plan, root.index) && !isOverlaid(m_plan, root.index)))
+            continue;
+        room -= memory.bytes();
+        write(root.index);
+        root.copy = memory.pointer() ? cl::Memory::svm(m_device.context, memory.bytes(), false)
+                                     : cl::Memory::buffer(m_device.context, memory.bytes());
+        m_device.queue.copy(memory, *root.copy).wait();
+    }
+}
+
+void Restorer::write(std::uint32_t index) const
+{
+    Recorder unused({});
+    writeFirstContents(m_device.queue, m_plan, m_buffers, m_contents, unused, index);
+}
+
+void Restorer::restore() const
+{
+    for (const Root& root : m_roots) {
+        if (root.copy)
+            m_device.queue.copy(*root.copy, m_buffers[root.index].memory);
+        else
+            write(root.index);
+    }
+    m_device.queue.finish();
+}
+
+} // namespace kiln

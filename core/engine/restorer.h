@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/data/content_store.h"
+#include "core/engine/device_state.h"
+
+namespace kiln {
+
+/// Puts a plan's buffers back as they began, so that every sample starts from the same data.
+///
+/// Inputs are left alone, since writing them would stir the caches. A kernel can cast `const` away, though, so each is
+/// compared once with what it was.
+class Restorer
+{
+public:
+    /// `buffers` hold their first contents, and must outlive this.
+    Restorer(const DeviceState& device, const Plan& plan, std::span<const ResidentBuffer> buffers,
+             ContentStore& contents);
+
+    /// Call it after the steps have run once. Copies on the device may take up `room`, which it lowers.
+    void learn(std::uint64_t& room);
+    void restore() const;
+
+private:
+    struct Root
+    {
+        std::uint32_t index = 0;
+        std::optional<std::size_t> hash; ///< of an input's first contents
+        std::optional<cl::Memory> copy;
+    };
+
+    std::size_t hashOf(std::uint32_t index) const;
+    void write(std::uint32_t index) const;
+
+    const DeviceState& m_device;
+    const Plan& m_plan;
+    std::span<const ResidentBuffer> m_buffers;
+    ContentStore& m_contents;
+    std::vector<Root> m_roots; ///< all but sub-buffers; after learn(), only those that change
+};
+
+} // namespace kiln

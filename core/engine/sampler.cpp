@@ -1,0 +1,227 @@
+#include "core/engine/sampler.h"
+
+#include "core/data/sampling.h"
+#include "core/engine/allocation.h"
+#include "core/engine/first_contents.h"
+#include "core/engine/instruments.h"
+#include "core/engine/restorer.h"
+
+namespace kiln {
+namespace {
+
+constexpr double warmUpSeconds = 0.2;
+
+class Stopwatch
+{
+public:
+    double seconds() const { return std::chrono::duration<double>(std::chrono::steady_clock::now() - m_start).count(); }
+
+private:
+    std::chrono::steady_clock::time_point m_start = std::chrono::steady_clock::now();
+};
+
+bool haveSameBuffers(const Plan& a, const Plan& b)
+{
+    return std::ranges::equal(a.buffers, b.buffers, [](const BufferPlan& x, const BufferPlan& y) {
+        return x.layout == y.layout && x.isOutput == y.isOutput && x.memory == y.memory && x.parent == y.parent
+            && x.offset == y.offset && x.init.has_value() == y.init.has_value()
+            && (!x.init || x.init->form == y.init->form);
+    });
+}
+
+/// One of the two plans that take turns.
+struct Contender
+{
+    const Plan& plan;
+    Dispatcher& dispatcher;
+    Recorder& recorder;
+    const Restorer& restorer;
+    std::vector<std::uint32_t> kernels = kernelNumbers(plan);
+    SampleSet samples;
+
+    /// Takes the sample that the recorder holds.
+    void add()
+    {
+        samples.kernels.resize(kernels.empty() ? 0 : std::ranges::max(kernels) + 1);
+        for (std::vector<double>& times : samples.kernels)
+            times.push_back(0);
+        std::int64_t first = std::numeric_limits<std::int64_t>::max();
+        std::int64_t last = std::numeric_limits<std::int64_t>::min();
+        samples.commands = 0;
+        for (const Event& event : recorder.events()) {
+            const EventKind kind = plan.labels[event.label].kind;
+            if (kind == EventKind::Kernel)
+                samples.kernels[kernels[event.label]].back() += static_cast<double>(event.duration());
+            else if (!isTransfer(kind))
+                continue;
+            first = std::min(first, event.started);
+            last = std::max(last, event.ended);
+            ++samples.commands;
+        }
+        if (samples.commands == 0)
+            refuse("There is nothing to time: no step launches any work-items or moves any data.");
+        samples.total.push_back(static_cast<double>(last - first));
+    }
+};
+
+/// What the baseline needs to run. Where its buffers are the same it shares them, so that neither plan is favoured by
+/// where its memory lies, and the caches hold what they would without it.
+struct Rival
+{
+    Rival(const ReadyRun& run, const Plan& plan)
+        : recorder(plan.labels)
+    {
+        const bool shares = haveSameBuffers(run.plan, plan);
+        if (!shares) {
+            buffers = allocateApart(run.device.context, plan);
+            writeFirstContents(run.device.queue, plan, buffers, run.contents, recorder);
+            restorer.emplace(run.device, plan, buffers, run.contents);
+        }
+        dispatcher.emplace(run.device, plan, shares ? run.device.buffers : buffers, recorder, run.progress, false);
+    }
+
+    Recorder recorder;
+    std::vector<ResidentBuffer> buffers;
+    std::optional<Restorer> restorer;
+    std::optional<Dispatcher> dispatcher;
+};
+
+class SampleLoop
+{
+public:
+    SampleLoop(const ReadyRun& run, const Sampling& sampling)
+        : m_run(run)
+        , m_device(run.device.context.device())
+        , m_isCpu((m_device.info<cl_device_type>(CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0)
+        , m_instruments(run.device, sampling.isCold)
+        , m_restorer(run.device, run.plan, run.device.buffers, run.contents)
+    {
+        const std::uint64_t usable = m_device.info<cl_ulong>(CL_DEVICE_GLOBAL_MEM_SIZE) / 4 * 3;
+        std::uint64_t used = bytesOf(run.plan) + m_instruments.bytes();
+        for (const ResidentBuffer& buffer : run.device.previous)
+            used += buffer.rootBytes;
+        m_room = usable - std::min(used, usable);
+        if (sampling.baseline)
+            invite(*sampling.baseline);
+        m_contenders.push_back({run.plan, run.dispatcher, run.recorder, m_restorer});
+    }
+
+    Measurements measure()
+    {
+        m_result.timerResolution =
+            static_cast<double>(m_device.info<std::size_t>(CL_DEVICE_PROFILING_TIMER_RESOLUTION));
+        warmUp();
+        m_result.launchLatency = m_instruments.launchLatency();
+        const ProcessTimes before = processTimes();
+        StoppingRule rule(m_isCpu);
+        const Stopwatch watch;
+        for (std::optional<StopReason> reason; !reason;) {
+            takeTurns();
+            reason = rule.judge(series(), m_result.seconds = watch.seconds());
+            m_result.stopReason = reason.value_or(StopReason::TimeLimit);
+        }
+        const ProcessTimes after = processTimes();
+        const double waiting = std::max(after.waiting - before.waiting, 0.0);
+        m_result.waiting = waiting / std::max(waiting + after.running - before.running, 1.0);
+
+        if (!m_endedWithOwn)
+            pass(m_contenders.back());
+        m_result.own = std::move(m_contenders.back().samples);
+        if (m_rival)
+            m_result.baseline = std::move(m_contenders.front().samples);
+        return std::move(m_result);
+    }
+
+private:
+    /// Has the baseline run once. If the driver refuses it, the benchmark goes on without.
+    void invite(const Plan& plan)
+    {
+        const Outcome outcome = attempt([&] {
+            const std::uint64_t needed = haveSameBuffers(m_run.plan, plan) ? 0 : bytesOf(plan);
+            if (needed > m_room)
+                refuse("Its buffers do not fit on the device beside the new ones.");
+            m_rival.emplace(m_run, plan).dispatcher->run(0);
+            m_room -= needed;
+        });
+        if (outcome.status == Status::Crashed)
+            throw Error(outcome);
+        if (outcome.ok()) {
+            m_contenders.push_back(
+                {plan, *m_rival->dispatcher, m_rival->recorder, m_rival->restorer ? *m_rival->restorer : m_restorer});
+        } else {
+            m_rival.reset();
+            m_result.baselineFailure = outcome.text();
+        }
+        writeFirstContents(m_run.device.queue, m_run.plan, m_run.device.buffers, m_run.contents, m_run.recorder);
+    }
+
+    /// The first pass may compile, and the next ones raise the clocks and fill the caches.
+    void warmUp()
+    {
+        const Stopwatch first;
+        m_run.dispatcher.run(0);
+        const bool isLong = first.seconds() > 1;
+        m_restorer.learn(m_room);
+        if (m_rival && m_rival->restorer)
+            m_rival->restorer->learn(m_room);
+        for (const Stopwatch watch; !isLong && watch.seconds() < warmUpSeconds;) {
+            for (Contender& contender : m_contenders)
+                pass(contender);
+        }
+    }
+
+    /// Returns the processor time that the steps took.
+    double pass(Contender& contender)
+    {
+        contender.restorer.restore();
+        m_instruments.evictCaches();
+        contender.recorder.restart();
+        const double before = m_isCpu ? processorTime() : 0;
+        contender.dispatcher.run(m_count);
+        return m_isCpu ? processorTime() - before : 0;
+    }
+
+    /// The two go first by turns, so that neither always follows the other.
+    void takeTurns()
+    {
+        for (std::size_t i = 0; i < m_contenders.size(); ++i) {
+            Contender& contender = m_contenders[(i + m_count) % m_contenders.size()];
+            const double processor = pass(contender);
+            contender.add();
+            if (m_isCpu)
+                contender.samples.processor.push_back(processor);
+            m_endedWithOwn = &contender == &m_contenders.back();
+        }
+        m_run.progress.update({RunProgress::Phase::Launching, std::nullopt, 0, ++m_count});
+    }
+
+    std::vector<const SampleSet*> series() const
+    {
+        std::vector<const SampleSet*> sets;
+        sets.reserve(m_contenders.size());
+        for (const Contender& contender : m_contenders)
+            sets.push_back(&contender.samples);
+        return sets;
+    }
+
+    const ReadyRun& m_run;
+    const cl::Device& m_device;
+    bool m_isCpu;
+    Instruments m_instruments;
+    Restorer m_restorer;
+    std::uint64_t m_room = 0; ///< device memory that is free to use
+    std::optional<Rival> m_rival;
+    std::vector<Contender> m_contenders; ///< the baseline, if any, and then the run's own plan
+    std::uint64_t m_count = 0;
+    bool m_endedWithOwn = true;
+    Measurements m_result;
+};
+
+} // namespace
+
+Measurements sample(const ReadyRun& run, const Sampling& sampling)
+{
+    return SampleLoop(run, sampling).measure();
+}
+
+} // namespace kiln
