@@ -42,8 +42,9 @@ Instruments::Instruments(DeviceState& device, bool isCold)
     , m_sweep(cl::Memory::buffer(device.context, isCold ? sweepBytes(device.context.device()) : 0))
 {
     const std::string path = "/kiln/instruments.cl";
-    const DriverBuild built = device.programs.build(
-        device.context, programName, {{.name = programName, .source = {.sources = {path}, .files = {{path, source}}}}});
+    const ProgramSource program{.sources = {path}, .files = {{path, source}}, .includeFolders = {"/kiln"}};
+    const DriverBuild built =
+        device.programs.build(device.context, programName, {{.name = programName, .source = program}});
     if (!built.succeeded)
         refuse("The driver could not build Kiln's own kernels: {}", fmt::join(built.logs, "\n"));
     if (isCold)

@@ -1,5 +1,6 @@
 kiln_core_test(cli_commands test_commands.cpp)
 kiln_core_test(cli_run test_run.cpp)
+kiln_core_test(cli_bench test_bench.cpp)
 kiln_core_test(cli_programs test_programs.cpp)
 kiln_core_test(cli_faults test_faults.cpp)
 add_dependencies(test_cli_faults kiln_crashing_driver)

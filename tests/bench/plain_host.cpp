@@ -100,6 +100,24 @@ double PlainHost::launch(std::size_t global, std::size_t local)
     return static_cast<double>(end - start);
 }
 
+void PlainHost::loop(std::size_t count, bool isProfiled)
+{
+    for (cl_uint i = 0; i < m_buffers.size(); ++i)
+        check(clSetKernelArg(m_kernel, i, sizeof(cl_mem), &m_buffers[i].first));
+    const std::size_t one = 1;
+    std::vector<cl_event> events(isProfiled ? count : 0);
+    for (std::size_t i = 0; i < count; ++i)
+        check(clEnqueueNDRangeKernel(m_queue, m_kernel, 1, nullptr, &one, &one, 0, nullptr,
+                                     isProfiled ? &events[i] : nullptr));
+    check(clFinish(m_queue));
+    for (cl_event event : events) {
+        cl_ulong time = 0;
+        for (cl_profiling_info name = CL_PROFILING_COMMAND_QUEUED; name <= CL_PROFILING_COMMAND_END; ++name)
+            check(clGetEventProfilingInfo(event, name, sizeof(time), &time, nullptr));
+        clReleaseEvent(event);
+    }
+}
+
 float PlainHost::firstOf(std::size_t buffer)
 {
     float value = 0;

@@ -24,6 +24,8 @@ public:
     void fill(std::size_t buffer, float value);
     /// Returns the kernel's time on the device, in nanoseconds.
     double launch(std::size_t global, std::size_t local);
+    /// Queues launches of one work-item and waits for them. If `isProfiled`, it also asks for each one's four times.
+    void loop(std::size_t count, bool isProfiled);
     float firstOf(std::size_t buffer);
 
 private:
