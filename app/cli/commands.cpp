@@ -96,7 +96,7 @@ Job jobFor(const Options& options)
 /// A workspace gets the same flags as the one that it is compared with.
 Baseline baselineFor(Options options)
 {
-    if (!isWorkspaceFile(options.baselineFile))
+    if (lowerCase(fs::path(options.baselineFile).extension().string()) != ".kiln")
         return {loadBenchmark(options.baselineFile)};
     options.file = options.baselineFile;
     options.kernel.clear();

@@ -119,7 +119,7 @@ private slots:
         other.isCold = true;
         COMPARE_TEXT(verdictOf(timed(2e6), other), "unclear");
         other = timed(1e6);
-        other.device = "e";
+        other.device.push_back('2');
         COMPARE_TEXT(verdictOf(timed(2e6), other), "unclear");
     }
 
@@ -155,7 +155,7 @@ private slots:
             benchmark.kernels[0].change = {static_cast<Verdict>(round % 4), noise(1), -noise(1), noise(1)};
             benchmark.total = benchmark.kernels[0];
             benchmark.stopReason = static_cast<StopReason>(round % 3);
-            benchmark.warnings = {"w"};
+            benchmark.warnings.emplace_back("a warning");
             QVERIFY(benchmarkFromJson(nlohmann::ordered_json::parse(benchmarkToJson(benchmark).dump())) == benchmark);
         }
     }

@@ -1,3 +1,4 @@
+#include "core/model/text.h"
 #include "tests/core/session/rig.h"
 #include "tests/support/verify.h"
 
