@@ -1,6 +1,7 @@
 #include "core/opencl/queue.h"
 
 #include "core/model/text.h"
+#include "core/opencl/quirks.h"
 
 namespace kiln::cl {
 namespace {
@@ -13,7 +14,9 @@ void checkForFault(cl_int code)
 
 cl_command_queue_properties propertiesFor(const Device& device, bool isOutOfOrder)
 {
-    const cl_command_queue_properties order = isOutOfOrder ? CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE : 0;
+    const cl_command_queue_properties order = isOutOfOrder && !quirks::breaksOutOfOrderQueues(device.platformName())
+                                                ? CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE
+                                                : 0;
     if ((device.info<cl_command_queue_properties>(CL_DEVICE_QUEUE_ON_HOST_PROPERTIES) & order) != order)
         refuse("{} has no out-of-order queues. Use several queues that are in order.",
                trimmed(device.info<std::string>(CL_DEVICE_NAME)));

@@ -89,6 +89,11 @@ bool flushBlocks(std::string_view platformName)
     return isSimulator(platformName);
 }
 
+bool breaksOutOfOrderQueues(std::string_view platformName)
+{
+    return isSimulator(platformName);
+}
+
 bool isSimulator(std::string_view platformName)
 {
     return platformName == "Oclgrind";

@@ -52,6 +52,9 @@ bool abortsOnSamplerTypedef(std::string_view platformName);
 /// Oclgrind's flush runs the commands, and so never returns while a user event is pending. It needs no flush.
 bool flushBlocks(std::string_view platformName);
 
+/// Oclgrind's out-of-order queues ignore barriers and markers. A queue that keeps the order is a valid stand-in.
+bool breaksOutOfOrderQueues(std::string_view platformName);
+
 /// Oclgrind claims every device type at once.
 bool isSimulator(std::string_view platformName);
 
