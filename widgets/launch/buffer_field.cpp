@@ -20,6 +20,16 @@
 
 namespace kiln {
 
+QString summaryOf(const BufferSpec* buffer, const Scope& scope)
+{
+    if (!buffer)
+        return {};
+    if (const auto* file = std::get_if<Init::File>(&buffer->init.form); file && buffer->shape.empty())
+        return fileNameOf(file->path);
+    return qt(
+        fmt::format("{}[{}]", buffer->image ? buffer->image->order : buffer->type, valuesText(buffer->shape, scope)));
+}
+
 BufferField::BufferField(Session& session, const KernelInfo& kernel, std::size_t position)
     : m_session(session)
     , m_kernel(kernel)

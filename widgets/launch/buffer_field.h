@@ -10,6 +10,10 @@ class QComboBox;
 namespace kiln {
 
 class Session;
+struct Scope;
+
+/// "float[512, 512]", or the name of the file that tells; empty for null.
+QString summaryOf(const BufferSpec* buffer, const Scope& scope);
 
 /// The buffer or image that an argument of the current launch is given, and the ways to make or edit one.
 class BufferField : public QWidget

@@ -1,6 +1,5 @@
 #include "widgets/launch/launch_form.h"
 
-#include "core/model/params.h"
 #include "core/model/text.h"
 #include "core/model/workspace_text.h"
 #include "core/session/live/launch_edits.h"
@@ -12,31 +11,17 @@
 #include "widgets/common/theme.h"
 #include "widgets/launch/buffer_field.h"
 #include "widgets/launch/sampler_field.h"
+#include "widgets/launch/steps/turn_text.h"
 
 #include <QComboBox>
 #include <QGridLayout>
 #include <QLineEdit>
+#include <QPushButton>
 
 namespace kiln {
 namespace {
 
 enum Column { NameColumn, FieldColumn, ValueColumn, MarkColumn, ColumnCount };
-
-QString groupsOf(const LaunchSpec& launch, const KernelInfo& kernel, const Scope& scope)
-{
-    std::string text;
-    attempt([&] {
-        const auto product = [&](const std::vector<Formula>& formulas) {
-            return evaluate(fmt::format("({})", fmt::join(formulas, ") * (")), scope).toSize();
-        };
-        const std::uint64_t items = product(launch.global);
-        text = plural(items, "work-item");
-        const std::uint64_t group = launch.local.empty() ? elementCount(kernel.requiredGroup) : product(launch.local);
-        if ((!launch.local.empty() || !kernel.requiredGroup.empty()) && group > 0 && items % group == 0)
-            text += fmt::format(" in {} of {}", plural(items / group, "group"), group);
-    });
-    return qt(text);
-}
 
 /// The key of an argument that is an object with the number inside, such as {"local": 64}; else empty.
 std::string numberKey(const Value* value)
@@ -64,6 +49,7 @@ LaunchForm::LaunchForm(Session& session, std::size_t launch, KernelInfo kernel, 
     , m_kernel(std::move(kernel))
     , m_grid(new QGridLayout(this))
     , m_groups(new Message)
+    , m_roundUp(new QPushButton)
 {
     setAcceptDrops(true); // so that a drop is told by its row
     m_grid->setContentsMargins(10, 2, 10, 8);
@@ -73,11 +59,14 @@ LaunchForm::LaunchForm(Session& session, std::size_t launch, KernelInfo kernel, 
         addArgument(position);
     m_grid->setRowMinimumHeight(m_grid->rowCount(), 8);
     addSize("global", {});
+    m_grid->addWidget(m_roundUp, m_grid->rowCount(), 0, 1, ColumnCount);
+    m_roundUp->setAccessibleName(tr("Round the global size up"));
+    m_roundUp->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    connect(m_roundUp, &QPushButton::clicked, this, &LaunchForm::roundUp);
     addSize("local", m_kernel.requiredGroup.empty() ? tr("driver's choice")
                                                     : qt(formatShape(m_kernel.requiredGroup)) + tr(", required"));
     addSize("offset", tr("none"));
     m_grid->addWidget(m_groups, m_grid->rowCount(), 0, 1, ColumnCount);
-    m_grid->setRowStretch(m_grid->rowCount(), 1);
 }
 
 bool LaunchForm::isFor(std::size_t launch, const KernelInfo& kernel) const
@@ -224,14 +213,10 @@ void LaunchForm::markDropTarget(std::optional<std::size_t> position)
     }
 }
 
-bool LaunchForm::refresh(const LaunchEntry& entry, const Outcome& problem)
+bool LaunchForm::refresh(const LaunchEntry& entry, const Turns& turns, const Outcome& problem)
 {
     const LaunchSpec& launch = *entry.launch;
-    Scope scope;
-    attempt([&] { scope = resolveParams(m_session.document().workspace().params); });
-    for (const std::string& counter : entry.counters)
-        scope.numbers[counter] = 0;
-
+    const Scope& scope = turns.first();
     bool isTaken = false;
     for (std::size_t i = 0; i < m_rows.size(); ++i) {
         const Row& row = m_rows[i];
@@ -243,10 +228,10 @@ bool LaunchForm::refresh(const LaunchEntry& entry, const Outcome& problem)
                               own);
             row.value->setText(qt(m_kernel.parameters[i].spelling));
         } else if (i < m_kernel.parameters.size()) {
-            showArgument(row, m_kernel.parameters[i], argumentFor(launch, m_kernel, i), scope);
+            showArgument(row, m_kernel.parameters[i], argumentFor(launch, m_kernel, i), turns);
         } else {
             showText(row.text, joinFormulas(launchSize(launch, row.place)));
-            row.value->setText(resultOf(launchSize(launch, row.place), scope));
+            row.value->setText(resultOf(launchSize(launch, row.place), turns));
         }
         const bool isEmpty = row.text && row.text->text().isEmpty();
         row.guessMark->setVisible(contains(launch.guessed, row.place) && !isEmpty);
@@ -255,11 +240,27 @@ bool LaunchForm::refresh(const LaunchEntry& entry, const Outcome& problem)
             setTone(field, within ? Tone::Error : Tone::Plain);
         isTaken = isTaken || within;
     }
-    m_groups->display(groupsOf(launch, m_kernel, scope), Tone::Muted);
+    const QString groups = groupsOf(launch, m_kernel, turns);
+    m_groups->display(groups.contains('\n') ? groups : (groups + "\n" + legendOf(turns)).trimmed(), Tone::Muted);
+    m_rounded = roundedGlobal(launch, m_kernel, turns);
+    m_roundUp->setVisible(m_rounded != launch.global);
+    m_roundUp->setText(m_rounded.size() == 1 && m_rounded.front().size() < 32
+                           ? tr("Use %1").arg(withoutMnemonics(qt(m_rounded.front())))
+                           : tr("Round Up to Whole Groups"));
+    m_roundUp->setToolTip(
+        toolTipOf(tr("global = %1\nThe kernel must skip the extra work-items.").arg(qt(joinFormulas(m_rounded)))));
     return isTaken;
 }
 
-void LaunchForm::showArgument(const Row& row, const Parameter& parameter, const Value* value, const Scope& scope) const
+void LaunchForm::roundUp()
+{
+    m_rows[m_kernel.parameters.size()].text->setFocus(); // the button is about to go
+    m_session.document().edit(tr("Round Up"), [this](Workspace& workspace) {
+        setLaunchSize(launchAt(workspace, m_launch), "global", m_rounded);
+    });
+}
+
+void LaunchForm::showArgument(const Row& row, const Parameter& parameter, const Value* value, const Turns& turns) const
 {
     if (row.text) {
         const std::string key = numberKey(value);
@@ -267,7 +268,7 @@ void LaunchForm::showArgument(const Row& row, const Parameter& parameter, const 
                                : value && !value->isNull() ? describe(*value)
                                                            : "";
         showText(row.text, text);
-        const QString result = resultOf(splitFormulas(text), scope);
+        const QString result = resultOf(splitFormulas(text), turns);
         row.value->setText(!result.isEmpty() ? result
                            : key == "local_bytes"
                                ? tr("bytes")
@@ -275,17 +276,11 @@ void LaunchForm::showArgument(const Row& row, const Parameter& parameter, const 
         return;
     }
     if (row.sampler) {
-        row.sampler->display(value, scope);
+        row.sampler->display(value, turns.first());
         row.value->setText(qt(parameter.spelling));
         return;
     }
-    const BufferSpec* given = row.buffer->display(value);
-    const auto* file = given ? std::get_if<Init::File>(&given->init.form) : nullptr;
-    row.value->setText(!given ? QString()
-                       : file && given->shape.empty()
-                           ? fileNameOf(file->path)
-                           : qt(fmt::format("{}[{}]", given->image ? given->image->order : given->type,
-                                            valuesText(given->shape, scope))));
+    row.value->setText(summaryOf(row.buffer->display(value), turns.first()));
 }
 
 } // namespace kiln

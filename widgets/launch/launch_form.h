@@ -1,7 +1,6 @@
 #pragma once
 
 #include "core/model/error.h"
-#include "core/model/expression.h"
 #include "core/model/signature.h"
 #include "core/model/workspace.h"
 
@@ -9,6 +8,7 @@
 
 class QGridLayout;
 class QLineEdit;
+class QPushButton;
 
 namespace kiln {
 
@@ -18,6 +18,7 @@ class FieldTree;
 class Message;
 class SamplerField;
 class Session;
+struct Turns;
 
 /// A row for each of a kernel's parameters and for the launch's sizes. Every keystroke edits the document.
 class LaunchForm : public QWidget
@@ -30,7 +31,7 @@ public:
     bool isFor(std::size_t launch, const KernelInfo& kernel) const;
 
     /// Returns whether one of the rows took the problem as its own.
-    bool refresh(const LaunchEntry& entry, const Outcome& problem);
+    bool refresh(const LaunchEntry& entry, const Turns& turns, const Outcome& problem);
 
     /// The position of the pointer or image parameter whose row holds this point.
     std::optional<std::size_t> bufferArgumentAt(QPoint point) const;
@@ -59,7 +60,8 @@ private:
     void edit(const std::string& place, const std::function<void(LaunchSpec&)>& change);
     /// `key` is that of the field to set, if the argument is an object around its value.
     void editArgument(std::size_t position, const std::string& place, const std::string& key, Value value);
-    void showArgument(const Row& row, const Parameter& parameter, const Value* value, const Scope& scope) const;
+    void showArgument(const Row& row, const Parameter& parameter, const Value* value, const Turns& turns) const;
+    void roundUp();
 
     Session& m_session;
     std::size_t m_launch;
@@ -67,6 +69,8 @@ private:
     QGridLayout* m_grid;
     std::vector<Row> m_rows; ///< the parameters, then the sizes
     Message* m_groups;
+    QPushButton* m_roundUp;
+    std::vector<Formula> m_rounded; ///< the global size that it would set
 };
 
 } // namespace kiln

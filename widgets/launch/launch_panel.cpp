@@ -2,31 +2,30 @@
 
 #include "core/model/text.h"
 #include "core/session/live/launch_edits.h"
+#include "core/session/live/new_steps.h"
 #include "core/session/live/session.h"
+#include "core/session/live/step_text.h"
 #include "core/session/planning/guess.h"
+#include "core/session/planning/guess_pipeline.h"
 #include "widgets/common/forms/fields.h"
 #include "widgets/common/labels.h"
 #include "widgets/launch/launch_form.h"
 #include "widgets/launch/run_summary.h"
+#include "widgets/launch/steps/step_actions.h"
+#include "widgets/launch/steps/step_form.h"
+#include "widgets/launch/steps/step_list.h"
+#include "widgets/launch/steps/step_selection.h"
 
 #include <QComboBox>
-#include <QFormLayout>
+#include <QGridLayout>
+#include <QMenu>
 #include <QPushButton>
 #include <QScrollArea>
 
+#include <utility>
+
 namespace kiln {
 namespace {
-
-/// An empty launch of each kernel.
-std::vector<LaunchSpec> kernelChoices(const std::vector<ProgramInfo>& programs)
-{
-    std::vector<LaunchSpec> choices;
-    for (const ProgramInfo& program : programs) {
-        for (const KernelInfo& kernel : program.kernels)
-            choices.push_back({kernel.name, programs.size() > 1 ? program.name : ""});
-    }
-    return choices;
-}
 
 /// A picture that the user gave one kernel is most likely meant for the next one too.
 LaunchSpec withImagesOf(const LaunchSpec& launch, const KernelInfo& old, LaunchSpec fresh, const KernelInfo& kernel)
@@ -49,103 +48,207 @@ bool fitsFields(const LaunchSpec& launch, const KernelInfo& kernel)
     return fitting.args == launch.args;
 }
 
+/// One of the form's fields may be the cause of this call.
+void discard(QWidget* form)
+{
+    if (form) {
+        form->hide();
+        form->setParent(nullptr);
+        form->deleteLater();
+    }
+}
+
+QString noticeFor(const Workspace& workspace, const StepPath& path)
+{
+    const Step* step = findStep(workspace, path);
+    if (!step)
+        return LaunchPanel::tr("The workspace has no steps. Add a launch (Ctrl+Shift+I).");
+    if (const auto* inside = stepsInside(*step); inside && inside->empty())
+        return LaunchPanel::tr("The loop is empty. Add a step now, or move one into it.");
+    for (StepPath outer = path; !outer.empty(); outer.pop_back()) {
+        if (findStep(workspace, outer)->isDisabled)
+            return outer == path ? LaunchPanel::tr("Disabled: it does not run, and nothing waits for it.")
+                                 : LaunchPanel::tr("It does not run, since its loop is disabled.");
+    }
+    return {};
+}
+
 } // namespace
 
 LaunchPanel::LaunchPanel(Session& session, QWidget* parent)
     : QWidget(parent)
     , m_session(session)
-    , m_head(new QFormLayout)
-    , m_step(makeChooser(tr("Step")))
+    , m_selection(new StepSelection(session, this))
+    , m_list(new StepList(session, *m_selection))
+    , m_actions(new StepActions(session, *m_selection, *this, *m_list))
+    , m_toolBar(m_actions->makeToolBar())
+    , m_add(m_actions->makeAddButton())
     , m_kernel(makeChooser(tr("Kernel")))
-    , m_problem(new Message)
     , m_fit(new QPushButton(tr("Fit the Arguments to the Signature")))
-    , m_scroll(new QScrollArea)
+    , m_head(makeHead())
+    , m_notice(new Message)
+    , m_problem(new Message)
+    , m_forms(new QVBoxLayout)
+    , m_stack(new HintStack(makeContent()))
 {
     setAcceptDrops(true); // also while the dock floats
-    m_fit->setToolTip(tr("Keeps the values that still apply, drops the others and guesses what is missing"));
-    m_scroll->setWidgetResizable(true);
-    m_scroll->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    m_scroll->setFocusPolicy(Qt::NoFocus);
-    m_head->setContentsMargins(10, 4, 10, 8);
-    m_head->setHorizontalSpacing(8);
-    m_head->setVerticalSpacing(4);
-    m_head->addRow(tr("Step"), m_step);
-    m_head->addRow(tr("Kernel"), m_kernel);
-    m_head->addRow(m_fit);
-
-    auto* content = new QWidget;
-    auto* contentLayout = new QVBoxLayout(content);
-    contentLayout->setContentsMargins({});
-    contentLayout->setSpacing(0);
-    contentLayout->addLayout(m_head);
-    m_problem->setContentsMargins(10, 0, 10, 8);
-    contentLayout->addWidget(m_problem); // a form layout gives wrapped text no height after a hidden row
-    contentLayout->addWidget(m_scroll, 1);
-    m_stack = new HintStack(content);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(0);
     layout->addWidget(m_stack, 1);
     layout->addWidget(new RunSummary(session));
 
-    connect(m_step, &QComboBox::activated, this,
-            [this](int index) { m_session.selectLaunch(static_cast<std::size_t>(index)); });
+    auto* menu = new QMenu(this);
+    m_actions->fillMenu(*menu);
+    connect(m_list, &QWidget::customContextMenuRequested, menu,
+            [this, menu](QPoint point) { menu->popup(m_list->viewport()->mapToGlobal(point)); });
+    connect(m_list, &StepList::dropped, m_actions, &StepActions::move);
+    connect(m_list, &StepList::itemActivated, this, &LaunchPanel::showSource);
     connect(m_kernel, &QComboBox::activated, this, &LaunchPanel::chooseKernel);
     connect(m_fit, &QPushButton::clicked, this, &LaunchPanel::fitToSignature);
-    connect(&session.document(), &Document::workspaceChanged, this, &LaunchPanel::refresh);
-    connect(&session.document(), &Document::opened, this, [this] { m_visited.clear(); });
-    connect(&session, &Session::inspected, this, &LaunchPanel::refresh);
-    connect(&session, &Session::currentLaunchChanged, this, &LaunchPanel::refresh);
+    connect(m_selection, &StepSelection::changed, this, &LaunchPanel::refresh);
+    connect(m_selection, &StepSelection::otherStepSelected, this, [this] { m_visited.clear(); });
+    connect(m_selection, &StepSelection::edited, this, [this](const QString& refusal) {
+        if (!refusal.isEmpty())
+            m_problem->display(refusal, Tone::Error);
+        (m_list->isVisible() ? static_cast<QWidget*>(m_list) : m_kernel)->setFocus();
+    });
     refresh();
+}
+
+QWidget* LaunchPanel::makeHead()
+{
+    m_fit->setToolTip(tr("Keeps the values that still apply, drops the others and guesses what is missing"));
+    auto* head = new QWidget;
+    auto* grid = new QGridLayout(head);
+    grid->setContentsMargins(10, 0, 10, 8);
+    grid->setVerticalSpacing(4);
+    grid->addWidget(new QLabel(tr("Kernel")), 0, 0);
+    auto* line = new QHBoxLayout;
+    line->setSpacing(2);
+    line->addWidget(m_kernel);
+    line->addWidget(m_add);
+    grid->addLayout(line, 0, 1);
+    grid->addWidget(m_fit, 1, 0, 1, 2);
+    return head;
+}
+
+QWidget* LaunchPanel::makeContent()
+{
+    auto* forms = new QWidget;
+    forms->setLayout(m_forms);
+    m_forms->setContentsMargins({});
+    m_forms->setSpacing(0);
+    m_forms->addStretch(1);
+    auto* scroll = new QScrollArea;
+    scroll->setWidgetResizable(true);
+    scroll->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    scroll->setFocusPolicy(Qt::NoFocus);
+    scroll->setWidget(forms);
+
+    auto* content = new QWidget;
+    auto* layout = new QVBoxLayout(content);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addWidget(m_toolBar);
+    layout->addWidget(m_list);
+    layout->addSpacing(6);
+    layout->addWidget(m_head);
+    for (Message* message : {m_notice, m_problem}) {
+        message->setContentsMargins(10, 0, 10, 8);
+        layout->addWidget(message);
+    }
+    layout->addWidget(scroll, 1);
+    return content;
+}
+
+void LaunchPanel::resizeEvent(QResizeEvent*)
+{
+    m_list->setRoom(height() / 4);
+}
+
+QString LaunchPanel::hint() const
+{
+    const Document& document = m_session.document();
+    if (!document.isOpen())
+        return tr("Open a kernel, and its launch appears here.");
+    const bool isUnread = m_session.programs().empty() && !document.workspace().programs.empty();
+    if (!isUnread && (m_selection->step() || !document.isBare()))
+        return {};
+    return !m_session.problem().ok() ? qt(m_session.problem().text())
+         : isUnread                  ? tr("Reading the source…")
+                                     : tr("The source has errors. Build (Ctrl+B) to see them.");
 }
 
 void LaunchPanel::refresh()
 {
-    const Document& document = m_session.document();
-    const Outcome& problem = m_session.problem();
-    const auto launches = launchesOf(document.workspace());
-    if (m_session.currentLaunch() >= launches.size() || m_session.programs().empty()) {
-        m_stack->setHint(!document.isOpen() ? tr("Open a kernel, and its launch appears here.")
-                         : !problem.ok()    ? qt(problem.text())
-                         : m_session.programs().empty() && !document.workspace().programs.empty()
-                             ? tr("Reading the source…")
-                         : document.isBare() ? tr("The source has errors. Build (Ctrl+B) to see them.")
-                                             : tr("The workspace has no launch."));
-        return;
-    }
-    m_stack->setHint({});
-    const std::size_t number = m_session.currentLaunch();
-    const LaunchEntry& entry = launches[number];
-    const KernelInfo* kernel = kernelOf(*entry.launch, m_session.programs());
-    refreshChoices(number);
+    m_stack->setHint(hint());
+    const Workspace& workspace = m_session.document().workspace();
+    const StepPath& path = m_selection->path();
+    const Step* step = m_selection->step();
+    const bool hasList = !isLoneLaunch(workspace) || workspace.steps.front().isDisabled;
+    m_toolBar->setVisible(hasList);
+    m_list->setVisible(hasList && step);
+    m_add->setVisible(!hasList);
+    m_notice->display(noticeFor(workspace, path), Tone::Warning);
 
-    const KernelInfo shown = kernel ? *kernel : KernelInfo();
-    if (!m_form || !m_form->isFor(number, shown)) {
-        if (QWidget* old = m_scroll->takeWidget())
-            old->deleteLater(); // one of its fields may be the cause of this call
-        m_form = new LaunchForm(m_session, number, shown);
-        m_scroll->setWidget(m_form);
-        tabThrough(m_fit, m_form);
-    }
-    const bool isInForm = m_form->refresh(entry, problem);
-    m_problem->display(isInForm ? QString()
-                                : qt(problem.place.starts_with(entry.place + ".") ? problem.message : problem.text()),
+    const Turns turns = turnsOf(workspace, path);
+    const bool isInLaunch = refreshLaunch(turns);
+    const bool isInForm = refreshStep(turns) || isInLaunch;
+    const Outcome& problem = m_selection->problem();
+    const Step* atFault = findStep(workspace, pathOfStep(problem.place));
+    m_problem->display(isInForm          ? QString()
+                       : !atFault        ? qt(problem.text())
+                       : atFault == step ? qt(problem.message)
+                                         : qt(titleOf(*atFault) + ": " + problem.message),
                        Tone::Error);
-    m_head->setRowVisible(m_fit, kernel && !document.isBare()
-                                     && !(fitsSignature(*entry.launch, *kernel) && fitsFields(*entry.launch, *kernel)));
 }
 
-void LaunchPanel::refreshChoices(std::size_t number)
+bool LaunchPanel::refreshLaunch(const Turns& turns)
 {
-    const auto launches = launchesOf(m_session.document().workspace());
-    QStringList steps;
-    for (const LaunchEntry& entry : launches)
-        steps << QString("%1. %2").arg(steps.size() + 1).arg(qt(entry.launch->kernel));
-    setChoices(m_step, steps);
-    m_step->setCurrentIndex(static_cast<int>(number));
-    m_head->setRowVisible(m_step, launches.size() > 1);
+    const Document& document = m_session.document();
+    const std::optional<std::size_t> number = launchNumberOf(document.workspace(), m_selection->path());
+    m_head->setVisible(number.has_value());
+    if (!number) {
+        discard(std::exchange(m_launchForm, nullptr));
+        return false;
+    }
+    const LaunchEntry entry = launchesOf(document.workspace())[*number];
+    const KernelInfo* kernel = kernelOf(*entry.launch, m_session.programs());
+    refreshKernels(*entry.launch);
+    m_fit->setVisible(kernel && !document.isBare()
+                      && !(fitsSignature(*entry.launch, *kernel) && fitsFields(*entry.launch, *kernel)));
 
-    const LaunchSpec& launch = *launches[number].launch;
+    const KernelInfo shown = kernel ? *kernel : KernelInfo();
+    if (!m_launchForm || !m_launchForm->isFor(*number, shown)) {
+        discard(std::exchange(m_launchForm, new LaunchForm(m_session, *number, shown)));
+        m_forms->insertWidget(0, m_launchForm);
+        m_launchForm->show();
+        tabThrough(m_fit, m_launchForm);
+    }
+    return m_launchForm->refresh(entry, turns, m_selection->problem());
+}
+
+bool LaunchPanel::refreshStep(const Turns& turns)
+{
+    const Step* step = m_selection->step();
+    if (!step) {
+        discard(std::exchange(m_stepForm, nullptr));
+        return false;
+    }
+    if (!m_stepForm || !m_stepForm->isFor(m_selection->path(), *step)) {
+        discard(std::exchange(m_stepForm, new StepForm(m_session, m_selection->path(), *step)));
+        m_forms->insertWidget(m_forms->count() - 1, m_stepForm);
+        m_stepForm->show();
+        tabThrough(m_fit, m_stepForm);
+        if (m_launchForm)
+            tabThrough(m_fit, m_launchForm);
+    }
+    return m_stepForm->refresh(*step, turns, m_selection->problem());
+}
+
+void LaunchPanel::refreshKernels(const LaunchSpec& launch)
+{
     const KernelInfo* current = kernelOf(launch, m_session.programs());
     QStringList kernels;
     int index = -1;
@@ -171,17 +274,25 @@ void LaunchPanel::chooseKernel(int index)
         if (old == kernel)
             return;
         // A variant with the same parameters, or a kernel that was renamed, keeps the launch.
-        const auto visited = m_visited.find({m_session.currentLaunch(), fresh.kernel});
-        m_visited[{m_session.currentLaunch(), launch.kernel}] = launch;
+        const auto visited = m_visited.find(fresh.kernel);
+        m_visited[launch.kernel] = launch;
         if (!fitsSignature(launch, *kernel) && old)
             launch = visited != m_visited.end() ? visited->second : withImagesOf(launch, *old, fresh, *kernel);
         launch.kernel = fresh.kernel;
         launch.program = fresh.program;
         guessLaunch(workspace, m_session.currentLaunch(), *kernel);
     });
-    if (const KernelInfo* chosen = kernelOf(fresh, m_session.programs()); chosen && chosen->line > 0)
-        emit m_session.sourceRequested(std::string(chosen->file), chosen->line, 1);
+    showSource();
     m_kernel->setFocus(); // the arrow keys go on through the list
+}
+
+void LaunchPanel::showSource()
+{
+    const Step* step = m_selection->step();
+    const auto* launch = step ? std::get_if<LaunchSpec>(&step->action) : nullptr;
+    if (const KernelInfo* kernel = launch ? kernelOf(*launch, m_session.programs()) : nullptr;
+        kernel && kernel->line > 0)
+        emit m_session.sourceRequested(std::string(kernel->file), kernel->line, 1);
 }
 
 void LaunchPanel::fitToSignature()

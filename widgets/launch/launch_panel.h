@@ -6,10 +6,9 @@
 
 #include <map>
 
+class QBoxLayout;
 class QComboBox;
-class QFormLayout;
 class QPushButton;
-class QScrollArea;
 
 namespace kiln {
 
@@ -17,8 +16,13 @@ class HintStack;
 class LaunchForm;
 class Message;
 class Session;
+class StepActions;
+class StepForm;
+class StepList;
+class StepSelection;
+struct Turns;
 
-/// The current launch: its kernel, a form made from the kernel's signature, and how its last run went.
+/// The list of steps, a form for the selected one, and how the last run went. A lone launch goes without the list.
 class LaunchPanel : public QWidget
 {
     Q_OBJECT
@@ -26,23 +30,39 @@ class LaunchPanel : public QWidget
 public:
     explicit LaunchPanel(Session& session, QWidget* parent = nullptr);
 
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
 private:
+    QWidget* makeHead();
+    QWidget* makeContent();
+    QString hint() const;
     void refresh();
-    void refreshChoices(std::size_t number);
+    /// Each returns whether its form shows the problem.
+    bool refreshLaunch(const Turns& turns);
+    bool refreshStep(const Turns& turns);
+    void refreshKernels(const LaunchSpec& launch);
     void chooseKernel(int index);
     void fitToSignature();
+    void showSource();
 
     Session& m_session;
-    QFormLayout* m_head;
-    QComboBox* m_step;
+    StepSelection* m_selection;
+    StepList* m_list;
+    StepActions* m_actions;
+    QWidget* m_toolBar;
+    QWidget* m_add; ///< while there is no list
     QComboBox* m_kernel;
-    Message* m_problem;
     QPushButton* m_fit;
-    QScrollArea* m_scroll;
-    LaunchForm* m_form = nullptr;
-    HintStack* m_stack = nullptr;
-    /// Launches as they were when another kernel was chosen, by number and kernel, for when it is chosen again.
-    std::map<std::pair<std::size_t, std::string>, LaunchSpec> m_visited;
+    QWidget* m_head;
+    Message* m_notice;
+    Message* m_problem;
+    QBoxLayout* m_forms;
+    LaunchForm* m_launchForm = nullptr;
+    StepForm* m_stepForm = nullptr;
+    HintStack* m_stack;
+    /// The selected launch as it was when another kernel was chosen, by kernel, for when that is chosen again.
+    std::map<std::string, LaunchSpec> m_visited;
 };
 
 } // namespace kiln

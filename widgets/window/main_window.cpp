@@ -9,6 +9,7 @@
 #include "widgets/editor/build_log_panel.h"
 #include "widgets/editor/caret_label.h"
 #include "widgets/editor/editor_actions.h"
+#include "widgets/launch/steps/step_actions.h"
 #include "widgets/programs/program_actions.h"
 #include "widgets/programs/programs_dialog.h"
 #include "widgets/window/activity_bar.h"
@@ -52,6 +53,7 @@ MainWindow::MainWindow(Session& session, QWidget* parent)
             [this] { editPrograms(m_session.document(), this); });
     connect(programs, &ProgramActions::failed, m_files, &FileActions::failed);
     m_panels->workspace().edits().fillMenu(*menuBar()->addMenu(tr("&Workspace")));
+    findChild<StepActions*>()->fillMenu(*menuBar()->addMenu(tr("&Steps")));
     connect(&m_panels->workspace().edits(), &WorkspaceActions::failed, m_files, &FileActions::failed);
     addRunMenu(toolBar);
     menuBar()->addMenu(m_panels->buffers().menu());

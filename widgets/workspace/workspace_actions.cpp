@@ -3,10 +3,12 @@
 #include "core/model/text.h"
 #include "core/session/live/buffer_edits.h"
 #include "core/session/live/param_edits.h"
+#include "core/session/live/queue_edits.h"
 #include "core/session/live/session.h"
 #include "widgets/common/buffer_dialog.h"
 #include "widgets/common/forms/check_dialog.h"
 #include "widgets/common/forms/data_files.h"
+#include "widgets/common/forms/queues_dialog.h"
 #include "widgets/common/labels.h"
 #include "widgets/common/theme.h"
 
@@ -84,7 +86,8 @@ void WorkspaceActions::enable()
     for (QAction* action : m_adding)
         action->setEnabled(m_session.document().isOpen());
     m_adding.back()->setEnabled(!m_session.document().workspace().buffers.empty());
-    m_rename->setEnabled(m_current.kind == Kind::Param || m_current.kind == Kind::Buffer);
+    m_rename->setEnabled(m_current.kind == Kind::Param || m_current.kind == Kind::Buffer
+                         || m_current.kind == Kind::Queue);
     for (QAction* action : {m_edit, m_remove})
         action->setEnabled(m_rename->isEnabled() || m_current.kind == Kind::Check);
 }
@@ -131,6 +134,8 @@ void WorkspaceActions::edit()
         editBuffer(m_session, m_current.key, m_panel.window());
     else if (m_current.kind == Kind::Check)
         editCheck(m_session, std::stoull(m_current.key), m_panel.window());
+    else if (m_current.kind == Kind::Queue)
+        editQueues(m_session.document(), m_current.key, m_panel.window());
     else
         emit typingWanted(false);
 }
@@ -138,6 +143,8 @@ void WorkspaceActions::edit()
 void WorkspaceActions::rename(const WorkspaceEntry& entry, const std::string& name)
 {
     m_session.document().edit(tr("Rename %1").arg(withoutMnemonics(qt(entry.key))), [&](Workspace& workspace) {
+        if (entry.kind == Kind::Queue)
+            return renameQueue(workspace, entry.key, name);
         (entry.kind == Kind::Param ? renameParam : renameBuffer)(workspace, m_session.programs(), entry.key, name);
     });
 }
@@ -150,26 +157,31 @@ void WorkspaceActions::remove()
                 removeBuffer(workspace, entry.key);
             else if (entry.kind == Kind::Param)
                 removeParam(workspace, m_session.programs(), entry.key);
+            else if (entry.kind == Kind::Queue)
+                removeQueue(workspace, entry.key);
             else if (const std::size_t index = std::stoull(entry.key); index < workspace.checks.size())
                 workspace.checks.erase(workspace.checks.begin() + static_cast<std::ptrdiff_t>(index));
         });
     };
     const Document& document = m_session.document();
     const bool isParam = m_current.kind == Kind::Param;
+    const bool isQueue = m_current.kind == Kind::Queue;
     const Uses uses =
-        m_current.kind == Kind::Check
-            ? Uses()
-            : (isParam ? usesOfParam : usesOfBuffer)(document.workspace(), m_session.programs(), m_current.key);
+        m_current.kind == Kind::Check ? Uses()
+        : isQueue                     ? usesOfQueue(document.workspace(), m_current.key)
+                  : (isParam ? usesOfParam : usesOfBuffer)(document.workspace(), m_session.programs(), m_current.key);
     if (uses.empty())
         return removeIt();
     const QString arguments = document.isBare() ? tr("An argument gets a newly guessed buffer.")
                                                 : tr("An argument is marked until it gets another buffer.");
-    auto* box = new QMessageBox(QMessageBox::Question, tr("Remove"),
-                                tr("%1 is used by\n%2\n\n%3")
-                                    .arg(qt(m_current.key), listOf(uses),
-                                         isParam ? tr("Its value will take its place.")
-                                                 : tr("Sub-buffers, swaps and checks go with it.\n") + arguments),
-                                QMessageBox::Cancel, m_panel.window());
+    auto* box = new QMessageBox(
+        QMessageBox::Question, tr("Remove"),
+        tr("%1 is used by\n%2\n\n%3")
+            .arg(qt(m_current.key), listOf(uses),
+                 isParam   ? tr("Its value will take its place.")
+                 : isQueue ? tr("They will go to their loop's queue, or to the default one.")
+                           : tr("Its sub-buffers, checks, swaps, copies, resets and reads go with it.\n") + arguments),
+        QMessageBox::Cancel, m_panel.window());
     box->setTextFormat(Qt::PlainText);
     box->setAttribute(Qt::WA_DeleteOnClose);
     box->setDefaultButton(box->addButton(tr("&Remove"), QMessageBox::AcceptRole));

@@ -13,10 +13,10 @@ class Session;
 /// One row of the workspace's outline.
 struct WorkspaceEntry
 {
-    enum class Kind { None, Param, Buffer, Launch, Check, Source };
+    enum class Kind { None, Param, Buffer, Queue, Step, Check, Source };
 
     Kind kind = Kind::None;
-    std::string key; ///< a name, a path, or the number of a launch or a check
+    std::string key; ///< a name, a path, a step's place or a check's number
 
     bool operator==(const WorkspaceEntry&) const = default;
 };

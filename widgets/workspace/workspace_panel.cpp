@@ -1,10 +1,11 @@
 #include "widgets/workspace/workspace_panel.h"
 
-#include "core/model/overloaded.h"
 #include "core/model/params.h"
 #include "core/model/text.h"
 #include "core/model/workspace_text.h"
 #include "core/session/live/session.h"
+#include "core/session/live/step_paths.h"
+#include "core/session/live/step_text.h"
 #include "widgets/common/labels.h"
 #include "widgets/common/theme.h"
 #include "widgets/common/trees.h"
@@ -151,6 +152,7 @@ void WorkspacePanel::fill()
     m_shownProblem = m_session.problem().text();
     const QSignalBlocker quiet(m_tree);
     const int scrolled = m_tree->verticalScrollBar()->value();
+    const WorkspaceEntry entry = entryOf(m_tree->currentItem());
     const QModelIndex current = m_tree->currentIndex();
     const std::pair selected{current.parent().row(), current.row()};
     m_tree->clear();
@@ -162,8 +164,11 @@ void WorkspacePanel::fill()
     for (const BufferSpec& buffer : workspace.buffers)
         addEntry(section, Kind::Buffer, qt(buffer.name), "buffers." + buffer.name, buffer.name, describe(buffer),
                  buffer.guessed);
-    int launches = 0;
-    addSteps(addSection(tr("Steps")), workspace.steps, "", launches);
+    section = addSection(tr("Queues"));
+    for (const QueueSpec& queue : workspace.queues)
+        addEntry(section, Kind::Queue, qt(queue.name), "queues." + queue.name, queue.name,
+                 queue.isOutOfOrder ? "out of order" : "in order");
+    addSteps(addSection(tr("Steps")));
     section = addSection(tr("Checks"));
     for (std::size_t i = 0; i < workspace.checks.size(); ++i)
         addEntry(section, Kind::Check, QString::number(i), "checks" + indexPlace(i), workspace.checks[i].buffer,
@@ -185,7 +190,12 @@ void WorkspacePanel::fill()
         m_tree->topLevelItem(i)->setHidden(m_tree->topLevelItem(i)->childCount() == 0);
     m_tree->resizeColumnToContents(0);
     m_tree->setColumnWidth(0, std::min(m_tree->columnWidth(0) + 6, m_tree->width() / 2));
-    if (QTreeWidgetItem* parent = m_tree->topLevelItem(selected.first))
+    if (entry.kind == Kind::Step) // it may lie in a loop
+        m_tree->setCurrentIndex(
+            m_tree->model()
+                ->match(m_tree->model()->index(0, 0), keyRole, qt(entry.key), 1, Qt::MatchExactly | Qt::MatchRecursive)
+                .value(0));
+    else if (QTreeWidgetItem* parent = m_tree->topLevelItem(selected.first))
         m_tree->setCurrentItem(parent->child(std::min(selected.second, parent->childCount() - 1)));
     m_actions->setCurrent(entryOf(m_tree->currentItem()));
     m_tree->verticalScrollBar()->setValue(scrolled);
@@ -206,9 +216,9 @@ QTreeWidgetItem* WorkspacePanel::addEntry(QTreeWidgetItem* parent, Kind kind, co
     QTreeWidgetItem* item = addRow(parent, qt(name), qt(value));
     item->setData(0, kindRole, static_cast<int>(kind));
     item->setData(0, keyRole, key);
-    if (kind == Kind::Param || kind == Kind::Buffer)
+    if (kind == Kind::Param || kind == Kind::Buffer || kind == Kind::Queue)
         item->setFlags(item->flags() | Qt::ItemIsEditable);
-    if (kind == Kind::Param || kind == Kind::Buffer || kind == Kind::Check)
+    if (kind == Kind::Param || kind == Kind::Buffer || kind == Kind::Queue || kind == Kind::Check)
         item->setToolTip(1, toolTipOf(qt(value) + tr("\nDouble-click to edit.")));
     if (guessed) {
         item->setText(guessColumn, tr("guess"));
@@ -223,29 +233,24 @@ QTreeWidgetItem* WorkspacePanel::addEntry(QTreeWidgetItem* parent, Kind kind, co
     return item;
 }
 
-void WorkspacePanel::addSteps(QTreeWidgetItem* parent, const std::vector<Step>& steps, const std::string& outer,
-                              int& launches)
+void WorkspacePanel::addSteps(QTreeWidgetItem* section)
 {
-    for (std::size_t i = 0; i < steps.size(); ++i) {
-        const std::string place = joinPlace(outer, "steps") + indexPlace(i);
-        const Overloaded add{
-            [&](const LaunchSpec& launch) {
-                addEntry(parent, Kind::Launch, QString::number(launches++), place, launch.kernel,
-                         joinFormulas(launch.global));
-            },
-            [&](const SwapSpec& swap) {
-                addEntry(parent, Kind::None, {}, place, "swap", swap.first + " ↔ " + swap.second);
-            },
-            [&](const RepeatSpec& repeat) {
-                QTreeWidgetItem* item =
-                    addEntry(parent, Kind::None, {}, place, "repeat",
-                             repeat.count + (repeat.counter.empty() ? "" : " as " + repeat.counter));
-                addSteps(item, repeat.steps, place, launches);
-                item->setExpanded(true);
-            },
-            [](const auto&) {},
-        };
-        std::visit(add, steps[i].action);
+    std::vector<QTreeWidgetItem*> around{section};
+    for (const ListedStep& listed : listSteps(m_session.document().workspace())) {
+        const std::string place = placeOfStep(listed.path);
+        const StepText text = describe(*listed.step);
+        around.resize(listed.path.size());
+        QTreeWidgetItem* item = addEntry(around.back(), Kind::Step, qt(place), place, text.name,
+                                         std::string(trimmed(text.detail + " " + orderingOf(*listed.step))));
+        item->setExpanded(true);
+        around.push_back(item);
+        if (listed.isDisabled) {
+            QFont font;
+            font.setStrikeOut(true);
+            item->setFont(0, font);
+            for (const int column : {0, 1})
+                item->setForeground(column, colors().muted);
+        }
     }
 }
 
@@ -255,7 +260,7 @@ void WorkspacePanel::reveal(QTreeWidgetItem* item)
     switch (static_cast<Kind>(item->data(0, kindRole).toInt())) {
     case Kind::Buffer:
     case Kind::Check: return emit m_session.bufferRequested(item->text(0).toStdString());
-    case Kind::Launch: return m_session.selectLaunch(key.toULongLong());
+    case Kind::Step: return emit m_session.stepRequested(key.toStdString());
     case Kind::Source: return emit m_session.sourceRequested(key.toStdString(), 0, 0);
     default: return;
     }

@@ -32,7 +32,7 @@ private:
     QTreeWidgetItem* addSection(const QString& title);
     QTreeWidgetItem* addEntry(QTreeWidgetItem* parent, Kind kind, const QString& key, const std::string& place,
                               const std::string& name, const std::string& value, bool guessed = false);
-    void addSteps(QTreeWidgetItem* parent, const std::vector<Step>& steps, const std::string& outer, int& launches);
+    void addSteps(QTreeWidgetItem* section);
     void reveal(QTreeWidgetItem* item);
     void editEntry(QTreeWidgetItem* item);
     void takeTyped(QTreeWidgetItem* item, int column);

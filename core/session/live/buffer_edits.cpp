@@ -2,12 +2,29 @@
 
 #include "core/model/error.h"
 #include "core/model/text.h"
+#include "core/session/live/step_edits.h"
+#include "core/session/live/step_text.h"
 
 #include <set>
 #include <utility>
 
 namespace kiln {
 namespace {
+
+/// The buffers that a step names, other than as arguments.
+template<typename AnyStep>
+auto operandsOf(AnyStep& step)
+{
+    using Names = std::vector<decltype(&step.id)>;
+    if (auto* swap = std::get_if<SwapSpec>(&step.action))
+        return Names{&swap->first, &swap->second};
+    if (auto* copy = std::get_if<CopySpec>(&step.action))
+        return Names{&copy->from, &copy->to};
+    if (auto* reset = std::get_if<ResetSpec>(&step.action))
+        return Names{&reset->buffer};
+    auto* read = std::get_if<ReadSpec>(&step.action);
+    return read ? Names{&read->buffer} : Names();
+}
 
 /// Makes all that refers to any of `names` refer to `newName`.
 Uses redirect(Workspace& workspace, const Programs& programs, const std::set<std::string>& names,
@@ -22,11 +39,10 @@ Uses redirect(Workspace& workspace, const Programs& programs, const std::set<std
         return true;
     };
     forEachStep(workspace.steps, [&](Step& step, const std::string&) {
-        if (auto* swap = std::get_if<SwapSpec>(&step.action)) {
-            const std::string use = fmt::format("the swap of {} and {}", swap->first, swap->second);
-            change(swap->first, use);
-            change(swap->second, use);
-        } else if (auto* launch = std::get_if<LaunchSpec>(&step.action)) {
+        const std::string use = "the step " + titleOf(step);
+        for (std::string* operand : operandsOf(step))
+            change(*operand, use);
+        if (auto* launch = std::get_if<LaunchSpec>(&step.action)) {
             changeArguments(*launch, programs, uses, [&](Value& value, const Parameter* parameter) {
                 const bool isUse = namesBuffer(value, parameter, workspace) && names.contains(*value.word());
                 if (isUse)
@@ -116,14 +132,8 @@ void removeBuffer(Workspace& workspace, const std::string& name)
         const auto* other = std::get_if<Init::Buffer>(&check.expect.form);
         return gone.contains(check.buffer) || (other && gone.contains(other->name));
     });
-    const auto swapsIt = [&](const Step& step) {
-        const auto* swap = std::get_if<SwapSpec>(&step.action);
-        return swap && (gone.contains(swap->first) || gone.contains(swap->second));
-    };
-    std::erase_if(workspace.steps, swapsIt);
-    forEachStep(workspace.steps, [&](Step& step, const std::string&) {
-        if (auto* repeat = std::get_if<RepeatSpec>(&step.action))
-            std::erase_if(repeat->steps, swapsIt);
+    removeSteps(workspace, [&](const Step& step) {
+        return std::ranges::any_of(operandsOf(step), [&](const std::string* name) { return gone.contains(*name); });
     });
 }
 

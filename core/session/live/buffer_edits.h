@@ -13,8 +13,8 @@ void renameBuffer(Workspace& workspace, const Programs& programs, const std::str
 
 /// All that removeBuffer() affects.
 Uses usesOfBuffer(const Workspace& workspace, const Programs& programs, const std::string& name);
-/// Its sub-buffers, swaps and checks go with it. Arguments keep the name, so that nothing runs until each has another
-/// buffer: null in its place would crash the kernel.
+/// Its sub-buffers, checks, swaps, copies, resets and reads go with it. Arguments keep the name, so that nothing runs
+/// until each has another buffer: null in its place would crash the kernel.
 void removeBuffer(Workspace& workspace, const std::string& name);
 
 } // namespace kiln

@@ -10,15 +10,16 @@ namespace {
 
 bool isAllGuessed(const Workspace& workspace, const Workspace& opened)
 {
-    const auto isGuessed = [](const LaunchEntry& entry) {
-        const LaunchSpec& launch = *entry.launch;
+    const auto isGuessed = [](const Step& step) {
+        const auto* launch = std::get_if<LaunchSpec>(&step.action);
         const std::size_t sizes = 2; // global and local
-        return launch.offset.empty() && launch.guessed.size() >= launch.args.fields()->size() + sizes;
+        return launch && step == Step{*launch} && launch->offset.empty() && launch->bytes.empty()
+            && launch->flops.empty() && launch->guessed.size() >= launch->args.fields()->size() + sizes;
     };
-    return workspace.programs == opened.programs && workspace.checks.empty()
-        && std::ranges::all_of(workspace.params, &Param::guessed)
+    return workspace.programs == opened.programs && workspace.checks.empty() && workspace.queues.empty()
+        && workspace.steps.size() <= 1 && std::ranges::all_of(workspace.params, &Param::guessed)
         && std::ranges::all_of(workspace.buffers, &BufferSpec::guessed)
-        && std::ranges::all_of(launchesOf(workspace), isGuessed);
+        && std::ranges::all_of(workspace.steps, isGuessed);
 }
 
 } // namespace

@@ -155,6 +155,12 @@ struct ParamReplacer
     }
 };
 
+void checkNotNumber(const std::string& name)
+{
+    if (attempt([&] { evaluate(name, {}); }).ok())
+        refuse("{} is a number in expressions. Choose another name.", inQuotes(name));
+}
+
 } // namespace
 
 void checkParamName(const Workspace& workspace, const std::string& name, const std::string& own)
@@ -164,8 +170,7 @@ void checkParamName(const Workspace& workspace, const std::string& name, const s
     checkName(name);
     if (findNamed(workspace.params, name))
         refuse("There is a param {} already. Choose another name.", inQuotes(name));
-    if (attempt([&] { evaluate(name, {}); }).ok())
-        refuse("{} is a number in expressions. Choose another name.", inQuotes(name));
+    checkNotNumber(name);
 }
 
 Uses usesOfParam(const Workspace& workspace, const Programs& programs, const std::string& name)
@@ -211,6 +216,26 @@ void removeParam(Workspace& workspace, const Programs& programs, const std::stri
     std::erase_if(workspace.params, isIt);
     if (workspace.tune)
         std::erase_if(workspace.tune->space, isIt);
+}
+
+void renameCounter(Workspace& workspace, const Programs& programs, const StepPath& loop, const std::string& newName)
+{
+    auto& repeat = std::get<RepeatSpec>(stepIn(workspace, loop).action);
+    if (!newName.empty() && newName != repeat.counter) {
+        checkName(newName);
+        checkNotNumber(newName);
+        if (findNamed(workspace.params, newName))
+            refuse("The counter would hide the param {}. Choose another name.", inQuotes(newName));
+        for (const ListedStep& listed : listSteps(workspace)) {
+            const auto* other = std::get_if<RepeatSpec>(&listed.step->action);
+            if (other && other->counter == newName && (isWithin(listed.path, loop) || isWithin(loop, listed.path)))
+                refuse("A loop around or inside this one counts with {}. Choose another name.", inQuotes(newName));
+        }
+        if (Uses uses; !repeat.counter.empty())
+            ParamReplacer{repeat.counter, newName, "${" + repeat.counter + "}"}.steps(repeat.steps, workspace, programs,
+                                                                                      uses);
+    }
+    repeat.counter = newName;
 }
 
 } // namespace kiln

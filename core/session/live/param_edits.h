@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/session/live/references.h"
+#include "core/session/live/step_paths.h"
 
 namespace kiln {
 
@@ -13,5 +14,8 @@ void renameParam(Workspace& workspace, const Programs& programs, const std::stri
 Uses usesOfParam(const Workspace& workspace, const Programs& programs, const std::string& name);
 /// Its value takes its place wherever it was used.
 void removeParam(Workspace& workspace, const Programs& programs, const std::string& name);
+
+/// Gives a loop's counter another name, which the formulas inside it follow, or none.
+void renameCounter(Workspace& workspace, const Programs& programs, const StepPath& loop, const std::string& newName);
 
 } // namespace kiln

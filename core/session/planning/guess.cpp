@@ -5,6 +5,7 @@
 #include "core/model/params.h"
 #include "core/model/text.h"
 #include "core/session/live/launch_edits.h"
+#include "core/session/planning/guess_pipeline.h"
 #include "core/session/planning/guess_values.h"
 #include "core/session/planning/launches.h"
 #include "core/session/planning/roles.h"
@@ -31,12 +32,13 @@ bool canGuess(const Parameter& parameter)
 class Guesser
 {
 public:
-    Guesser(Workspace& workspace, LaunchSpec& launch, const KernelInfo& kernel)
+    Guesser(Workspace& workspace, std::size_t number, const KernelInfo& kernel, bool isAlone)
         : m_workspace(workspace)
-        , m_launch(launch)
-        , m_old(launch)
+        , m_number(number)
+        , m_launch(launchAt(workspace, number))
+        , m_old(m_launch)
         , m_kernel(kernel)
-        , m_isOnlyLaunch(launchesOf(workspace).size() == 1)
+        , m_isAlone(isAlone)
     {
         m_launch.guessed.clear();
     }
@@ -109,6 +111,11 @@ private:
         const std::uint64_t multiple = std::accumulate(m_sizes.group.begin(), m_sizes.group.end(), std::uint64_t{1},
                                                        std::lcm<std::uint64_t, std::uint64_t>);
         const std::uint64_t extent = (std::array{1024, 256, 32}[count - 1] + multiple - 1) / multiple * multiple;
+        const auto has = [&](std::string_view name) { return findNamed(m_workspace.params, name) != nullptr; };
+        if (!m_isAlone && count == 1 && !has("N") && has("W") && has("H")) {
+            m_sizes.axes = {"W * H"}; // the other steps' grid
+            return;
+        }
         for (std::size_t d = 0; d < count; ++d) {
             m_sizes.axes.emplace_back(isSquare ? "N" : std::array{"W", "H", "D"}[d]);
             put(m_workspace.params,
@@ -116,25 +123,32 @@ private:
         }
     }
 
-    /// Adds a guess, or renews one that no other launch can depend on. Never touches what the user gave.
+    /// Adds a guess, or renews one that no other step can depend on. Never touches what the user gave.
     template<typename Entry>
     void put(std::vector<Entry>& entries, Entry entry)
     {
         if (Entry* old = findNamed(entries, entry.name); !old)
             entries.push_back(std::move(entry));
-        else if (old->guessed && m_isOnlyLaunch)
+        else if (old->guessed && m_isAlone)
             *old = std::move(entry);
     }
 
-    /// What the user gave this parameter: under its name, or in its position under a name that is gone.
-    const Value* given(std::size_t position) const
+    /// The parameter's name, or the one in its position that is gone.
+    std::string formerName(std::size_t position) const
     {
-        std::string name = parameterName(m_kernel, position);
+        const std::string name = parameterName(m_kernel, position);
         const auto* fields = m_old.args.fields();
         if (fields && !m_old.args.field(name) && fields->size() == m_kernel.parameters.size()
             && !findNamed(m_kernel.parameters, (*fields)[position].name))
-            name = (*fields)[position].name;
-        const Value* value = fields ? m_old.args.field(name) : argumentFor(m_old, m_kernel, position);
+            return (*fields)[position].name;
+        return name;
+    }
+
+    /// What the user gave this parameter.
+    const Value* given(std::size_t position) const
+    {
+        const std::string name = formerName(position);
+        const Value* value = m_old.args.fields() ? m_old.args.field(name) : argumentFor(m_old, m_kernel, position);
         if (!value || wasGuessed("args." + name))
             return nullptr;
         const Parameter& parameter = m_kernel.parameters[position];
@@ -148,10 +162,17 @@ private:
         return fits || !canGuess(parameter) ? value : nullptr;
     }
 
-    Value valueFor(const Parameter& parameter, const std::string& name) const
+    Value valueFor(std::size_t position, const std::string& name) const
     {
+        const Parameter& parameter = m_kernel.parameters[position];
         if (!canGuess(parameter))
             return {};
+        if (const bool isImage = parameter.kind == Kind::Image; !m_isAlone && (isImage || parameter.isBuffer())) {
+            // Even a guessed buffer ties the steps together, so it stays.
+            const Value* old = m_old.args.field(formerName(position));
+            const BufferSpec* buffer = old && old->word() ? findNamed(m_workspace.buffers, *old->word()) : nullptr;
+            return buffer && buffer->image.has_value() == isImage ? *old : Value();
+        }
         return parameter.kind == Kind::Value   ? guessValue(name, parameter.type, m_sizes)
              : parameter.kind == Kind::Sampler ? guessSampler()
                                                : Value{name};
@@ -161,14 +182,13 @@ private:
     {
         Value::Fields arguments;
         for (std::size_t i = 0; i < m_kernel.parameters.size(); ++i) {
-            const Parameter& parameter = m_kernel.parameters[i];
             const std::string name = parameterName(m_kernel, i);
             if (const Value* value = given(i)) {
                 arguments.push_back({name, *value});
                 continue;
             }
             m_launch.guessed.push_back("args." + name);
-            arguments.push_back({name, valueFor(parameter, name)});
+            arguments.push_back({name, valueFor(i, name)});
         }
         m_launch.args = {std::move(arguments)};
         fitStructs(m_launch, m_kernel);
@@ -250,6 +270,16 @@ private:
         return shape;
     }
 
+    Value& argument(std::size_t position) { return std::get<Value::Fields>(m_launch.args.content)[position].value; }
+
+    void give(std::size_t position, BufferSpec buffer, std::uint64_t reach)
+    {
+        if (m_isAlone)
+            put(m_workspace.buffers, std::move(buffer));
+        else
+            argument(position) = {shareBuffer(m_workspace, m_number, m_kernel, position, std::move(buffer), reach)};
+    }
+
     void sizeMemory(std::size_t position)
     {
         const Parameter& parameter = m_kernel.parameters[position];
@@ -259,7 +289,7 @@ private:
         if (parameter.kind == Kind::Image) {
             BufferSpec image = guessImage(parameter, m_sizes, position + 1);
             image.name = name;
-            put(m_workspace.buffers, std::move(image));
+            give(position, std::move(image), 0);
         }
         if (parameter.kind != Kind::Pointer)
             return;
@@ -271,7 +301,7 @@ private:
             // Where the indices could not be followed, four times the group leaves room for a halo or a scan.
             const std::uint64_t count = std::max(reach, parameter.reach.empty() ? 4 * group : group);
             const bool isSized = parameter.type.size != 0;
-            std::get<Value::Fields>(m_launch.args.content)[position].value = {
+            argument(position) = {
                 Value::Fields{{isSized ? "local" : "local_bytes", {std::to_string(isSized ? count : 16 * count)}}}};
             return;
         }
@@ -286,14 +316,15 @@ private:
             const bool floating = parameter.type.isAggregate() || isFloating(parameter.type.components.front().scalar);
             buffer.init.form = Init::Random{"0", floating ? "1" : "100", std::to_string(position + 1)};
         }
-        put(m_workspace.buffers, std::move(buffer));
+        give(position, std::move(buffer), reach);
     }
 
     Workspace& m_workspace;
+    std::size_t m_number;
     LaunchSpec& m_launch;
     const LaunchSpec m_old;
     const KernelInfo& m_kernel;
-    bool m_isOnlyLaunch;
+    bool m_isAlone;
     GuessedSizes m_sizes;
 };
 
@@ -308,11 +339,28 @@ void dropUnusedGuesses(Workspace& workspace)
     drop(workspace.params);
 }
 
+void renewPipeline(Workspace& workspace, const ProgramInfo& program)
+{
+    followRenamedKernels(workspace, program);
+    for (std::size_t number = 0; const LaunchEntry& entry : launchesOf(workspace)) {
+        if (const KernelInfo* kernel = findNamed(program.kernels, entry.launch->kernel))
+            Guesser(workspace, number, *kernel, false).guess();
+        ++number;
+    }
+    dropUnusedGuesses(workspace);
+}
+
 } // namespace
 
 void guessLaunch(Workspace& workspace, std::size_t launchNumber, const KernelInfo& kernel)
 {
-    Guesser(workspace, launchAt(workspace, launchNumber), kernel).guess();
+    Guesser(workspace, launchNumber, kernel, isLoneLaunch(workspace)).guess();
+    dropUnusedGuesses(workspace);
+}
+
+void guessAddedLaunch(Workspace& workspace, std::size_t launchNumber, const KernelInfo& kernel)
+{
+    Guesser(workspace, launchNumber, kernel, false).guess();
     dropUnusedGuesses(workspace);
 }
 
@@ -325,6 +373,8 @@ void guessWorkspace(Workspace& workspace, const ProgramInfo& program, const std:
         refuse("There is no kernel {}. {}", inQuotes(kernel), suggestion(kernel, namesOf(program.kernels)));
     if (workspace.steps.empty())
         workspace.steps.push_back({LaunchSpec()});
+    if (!isLoneLaunch(workspace))
+        return renewPipeline(workspace, program);
     LaunchSpec& launch = launchAt(workspace, 0);
     if (!chosen)
         chosen = findNamed(program.kernels, launch.kernel);

@@ -19,7 +19,11 @@ const std::string heat = R"json({
   "buffers": {"now": {"type": "${T}", "shape": ["N", "N"], "init": {"random": [0, 1], "seed": 7}}},
   "steps": [{"repeat": 100, "as": "t", "steps": [
     {"launch": "diffuse", "global": ["N"], "local": [16], "args": {"src": "now", "tile": {"local": 4}}},
-    {"swap": ["now", "next"]}]}],
+    {"swap": ["now", "next"]}]},
+    {"copy": "now", "to": "next", "queue": "side", "id": "saved", "after": ["go"]},
+    {"reset": "now", "after": "saved"}, {"read": "next", "disabled": true},
+    {"barrier": true}, {"marker": true}, {"signal": "go"}],
+  "queues": {"side": {"out_of_order": true}},
   "checks": [{"buffer": "now", "expect": {"file": "expected.npy"}, "rtol": 1e-5}],
   "tune": {"space": {"N": [4, 8]}, "where": ["N <= 8"]}
 })json";
@@ -48,15 +52,32 @@ Init init()
                            Init{Init::File{word()}}, Init{Init::Buffer{word()}}});
 }
 
+Step step(int depth);
+
+decltype(Step::action) action(int depth)
+{
+    switch (draw(0, depth > 0 ? 10 : 7)) {
+    case 0: return SwapSpec{word(), word()};
+    case 1:
+        return LaunchSpec{word(), word(), {word()},  {word()}, {word()}, {Value::List{value(2)}},
+                          word(), word(), {"global"}};
+    case 2: return CopySpec{word(), word()};
+    case 3: return ResetSpec{word()};
+    case 4: return ReadSpec{word()};
+    case 5: return BarrierSpec{};
+    case 6: return MarkerSpec{};
+    case 7: return SignalSpec{word()};
+    case 8: return RepeatSpec{word()};
+    default: return RepeatSpec{word(), "t", {step(depth - 1), step(depth - 1)}};
+    }
+}
+
 Step step(int depth)
 {
-    switch (draw(0, depth > 0 ? 2 : 1)) {
-    case 0: return {SwapSpec{word(), word()}, word(), word()};
-    case 1:
-        return {LaunchSpec{
-            word(), word(), {word()}, {word()}, {word()}, {Value::List{value(2)}}, word(), word(), {"global"}}};
-    default: return {RepeatSpec{word(), "t", {step(depth - 1), step(depth - 1)}}};
-    }
+    const auto perhaps = [] { return draw(0, 1) == 1 ? word() : ""; };
+    Step drawn{action(depth), perhaps(), perhaps(), perhaps(), {}, draw(0, 1) == 1};
+    std::generate_n(std::back_inserter(drawn.after), draw(0, 3), word);
+    return drawn;
 }
 
 std::string nested(int depth)
@@ -83,6 +104,20 @@ private slots:
         QCOMPARE(parseWorkspace(printWorkspace(workspace)), workspace);
     }
 
+    void readsEveryKindOfStep()
+    {
+        const Workspace workspace = parseWorkspace(heat);
+        const std::vector<Step> expected{workspace.steps.at(0),
+                                         {CopySpec{"now", "next"}, "saved", "", "side", {"go"}},
+                                         {.action = ResetSpec{"now"}, .after = {"saved"}},
+                                         {.action = ReadSpec{"next"}, .isDisabled = true},
+                                         {BarrierSpec{}},
+                                         {MarkerSpec{}},
+                                         {SignalSpec{"go"}}};
+        QCOMPARE(workspace.steps, expected);
+        QCOMPARE(workspace.queues, (std::vector<QueueSpec>{{"side", true}}));
+    }
+
     void anyWorkspaceReadsBack()
     {
         QVERIFY(holds([] {
@@ -101,7 +136,9 @@ private slots:
                                         word()}},
                                       {{word(), word(), {word()}, init(), true, word()}},
                                       {step(2), step(2)},
-                                      {{word(), init(), word(), word(), word(), word()}}};
+                                      {{word(), init(), word(), word(), word(), word()}},
+                                      {},
+                                      {{word(), draw(0, 1) == 1, word()}, {"default", draw(0, 1) == 1}}};
             const bool same = parseWorkspace(printWorkspace(workspace)) == workspace;
             RC_ASSERT(same);
         }));
@@ -115,6 +152,8 @@ private slots:
             [](Workspace& w) {
                 launchAt(w, 0).local = {"8", "8"};
             },
+            [](Workspace& w) { w.steps[1].after.emplace_back("more"); },
+            [](Workspace& w) { w.steps[2].isDisabled = true; },
             [](Workspace& w) { w.checks[0].rtol = "0.1"; }};
         const auto before = split(printWorkspace(parseWorkspace(heat)), '\n');
         for (const auto change : changes) {
@@ -146,6 +185,20 @@ private slots:
         row("bare NaN", {"[16]", "[NaN]", "in quotes"});
         row("trailing comma", {"[16]", "[16,]", "Remove the comma"});
         row("comment", {"\"steps\": [{", "// x\n\"steps\": [{", "Line 6, column 3"});
+        row("copy without to", {R"("to": "next", )", "", R"(steps[1]: The key "to" is missing)"});
+        row("to without copy", {R"("after": "saved")", R"("to": "now")", R"(steps[2]: The key "to" is unknown)"});
+        row("two kinds", {R"("after": "saved")", R"("read": "now")", "cannot stand together"});
+        row("no kind", {R"("marker": true)", R"("id": "m")", "steps[5]: "});
+        row("size on a read", {R"("disabled")", R"("global")", R"(steps[3]: The key "global" is unknown)"});
+        row("false barrier", {R"("barrier": true)", R"("barrier": false)", "steps[4].barrier: The value here is true"});
+        row("named marker", {R"("marker": true)", R"("marker": "m")", "steps[5].marker: "});
+        row("two resets", {R"("reset": "now")", R"("reset": ["now", "next"])", "steps[2].reset: "});
+        row("signal as a flag", {R"("signal": "go")", R"("signal": true)", "steps[6].signal: "});
+        row("wait for an object", {R"(["go"])", "[{}]", "steps[1].after[0]: "});
+        row("two queues", {R"("queue": "side")", R"("queue": ["side"])", "steps[1].queue: "});
+        row("disabled as text", {R"("disabled": true)", R"("disabled": "yes")", "steps[3].disabled: "});
+        row("queue's key", {"out_of_order", "out_of_ordr", R"(queues.side: The key "out_of_ordr" is unknown)"});
+        row("nameless queue", {R"("side": )", R"("": )", "A queue needs a name"});
         row("bad name", {"\"DT\"", "\"d t\"", "cannot be used in expressions"});
     }
     void refuses()

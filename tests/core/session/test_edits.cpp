@@ -171,7 +171,7 @@ private slots:
     {
         Workspace workspace = parseWorkspace(tangled);
         COMPARE_TEXT(joinFormulas(usesOfBuffer(workspace, m_programs, "a")),
-                     "the argument x of advance, the swap of a and b, the sub-buffer part, a check of b");
+                     "the argument x of advance, the step swap a ↔ b, the sub-buffer part, a check of b");
         removeBuffer(workspace, "a");
         COMPARE_TEXT(joinFormulas(namesOf(workspace.buffers)), "b");
         QCOMPARE(workspace.checks.size(), 1U);

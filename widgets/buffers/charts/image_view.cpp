@@ -187,8 +187,10 @@ void ImageView::findWorkGroups()
     // The document may have been edited since the run.
     const Report* report = session().report();
     const bool isOfRun = report && report->workspace && session().lastRun() && report->outcome.ok();
-    m_groups = workGroupsOf(isOfRun ? *report->workspace : session().document().workspace(), session().programs(),
-                            viewed().source.buffer, session().currentLaunch());
+    Workspace workspace = isOfRun ? *report->workspace : session().document().workspace();
+    if (isOfRun && stepAt(workspace, session().lastRun()->lastStep))
+        workspace = upTo(std::move(workspace), session().lastRun()->lastStep);
+    m_groups = workGroupsOf(workspace, session().programs(), viewed().source.buffer, session().currentLaunch());
 }
 
 void ImageView::fit()

@@ -4,20 +4,21 @@
 #include "core/model/params.h"
 #include "core/model/text.h"
 #include "core/session/live/launch_edits.h"
+#include "core/session/live/step_paths.h"
 
 namespace kiln {
 namespace {
 
-/// Adds the names that swaps exchange with any of `names`.
-void addPartners(const std::vector<Step>& steps, std::vector<std::string>& names)
+/// The buffer, and all that swaps exchange with it.
+std::vector<std::string> partnersOf(const Workspace& workspace, const std::string& buffer)
 {
-    for (const Step& step : steps) {
-        if (const auto* repeat = std::get_if<RepeatSpec>(&step.action))
-            addPartners(repeat->steps, names);
-        const auto* swap = std::get_if<SwapSpec>(&step.action);
-        if (swap && contains(names, swap->first) != contains(names, swap->second))
+    std::vector<std::string> names{buffer};
+    for (const ListedStep& listed : listSteps(workspace)) {
+        const auto* swap = std::get_if<SwapSpec>(&listed.step->action);
+        if (swap && !listed.isDisabled && contains(names, swap->first) != contains(names, swap->second))
             names.push_back(contains(names, swap->first) ? swap->second : swap->first);
     }
+    return names;
 }
 
 bool writesAny(const LaunchSpec& launch, const KernelInfo* kernel, const std::vector<std::string>& buffers)
@@ -41,10 +42,9 @@ WorkGroups workGroupsOf(const Workspace& workspace, const std::vector<ProgramInf
     const std::vector<LaunchEntry> launches = launchesOf(workspace);
     if (launches.empty())
         return {};
-    std::vector<std::string> swapped{buffer};
-    addPartners(workspace.steps, swapped);
+    const std::vector<std::string> swapped = partnersOf(workspace, buffer);
     const auto writer = std::find_if(launches.rbegin(), launches.rend(), [&](const LaunchEntry& entry) {
-        return writesAny(*entry.launch, kernelOf(*entry.launch, programs), swapped);
+        return !entry.isDisabled && writesAny(*entry.launch, kernelOf(*entry.launch, programs), swapped);
     });
     const bool hasWriter = writer != launches.rend();
     const LaunchEntry& entry = hasWriter ? *writer : launches[std::min(currentLaunch, launches.size() - 1)];

@@ -14,7 +14,7 @@ struct WorkGroups
     bool isKnown = true; ///< false if the sizes change from turn to turn of a loop
 };
 
-/// Of the last launch that could write to the buffer, else of the current one.
+/// Of the last enabled launch that could write to the buffer, else of the current one.
 WorkGroups workGroupsOf(const Workspace& workspace, const std::vector<ProgramInfo>& programs, const std::string& buffer,
                         std::size_t currentLaunch);
 

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "core/session/live/step_paths.h"
+
+#include <QObject>
+
+class QAction;
+class QMenu;
+class QWidget;
+
+namespace kiln {
+
+class Session;
+class StepSelection;
+
+/// All that can be done to the list of steps, for menus and buttons.
+class StepActions : public QObject
+{
+    Q_OBJECT
+
+public:
+    /// Keys that the editor has too act only in `panel`, and those that a field has too only in `list`.
+    StepActions(Session& session, StepSelection& selection, QWidget& panel, QWidget& list);
+
+    void fillMenu(QMenu& menu) const;
+    QWidget* makeToolBar() const;
+    /// For a panel that shows no list.
+    QWidget* makeAddButton(const QString& text = {}) const;
+
+    void move(const StepPath& gap);
+
+private:
+    using Change = std::function<StepPath(Workspace&, const StepPath&)>;
+
+    QAction* make(const QString& title, const QString& icon, const QKeySequence& keys, QWidget* scope,
+                  const std::function<void()>& work);
+    void edit(const QString& title, const Change& change);
+    void fillAddMenu();
+    void offerKinds(const QWidget* below) const;
+    void enable();
+
+    Session& m_session;
+    StepSelection& m_selection;
+    QMenu* m_kinds;
+    QMenu* m_kernels;
+    QAction *m_add, *m_wrap, *m_duplicate, *m_up, *m_down, *m_disable, *m_remove, *m_runUpTo, *m_queues;
+};
+
+} // namespace kiln
