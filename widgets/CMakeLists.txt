@@ -2,7 +2,7 @@
 kiln_library(widgets MOC PCH QT
     SOURCES
         common/banner.cpp common/buffer_dialog.cpp common/labels.cpp common/text_view.cpp common/theme.cpp
-        common/chart.cpp common/column_raster.cpp common/gestures.cpp common/trees.cpp
+        common/chart.cpp common/column_raster.cpp common/gestures.cpp common/timing_text.cpp common/trees.cpp
         devices/device_chooser.cpp devices/devices_panel.cpp
         editor/build_log_panel.cpp editor/caret_label.cpp editor/editor_actions.cpp editor/editor_panel.cpp
         editor/find_bar.cpp editor/opencl_lexer.cpp editor/source_editor.cpp editor/text_search.cpp
@@ -21,3 +21,4 @@ add_subdirectory(common/forms)
 add_subdirectory(editor/assist)
 add_subdirectory(launch/steps)
 add_subdirectory(programs)
+add_subdirectory(runs)

@@ -8,4 +8,5 @@ kiln_library(session MOC PCH STD
             planning/planner.cpp planning/roles.cpp planning/steps.cpp planning/transfers.cpp planning/waits.cpp
     PUBLIC kiln_data kiln_formats kiln_ipc Qt6::Gui)
 add_subdirectory(assist)
+add_subdirectory(history)
 add_subdirectory(live)

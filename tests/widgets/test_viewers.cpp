@@ -272,8 +272,8 @@ private slots:
         QCOMPARE(kiln.editor()->size(), usual);
         QVERIFY(kiln.editor()->hasFocus());
 
-        kiln.press(Qt::Key_F6); // to the active pane, and on to the first
-        kiln.press(Qt::Key_F6);
+        kiln.press(Qt::CTRL | Qt::Key_F6); // to the active pane, and on to the first
+        kiln.press(Qt::CTRL | Qt::Key_F6);
         kiln.press(Qt::CTRL | Qt::SHIFT | Qt::Key_W);
         QCOMPARE(shown(), "pairs");
     }

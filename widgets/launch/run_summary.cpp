@@ -2,7 +2,7 @@
 
 #include "core/model/text.h"
 #include "core/session/live/session.h"
-#include "widgets/common/labels.h"
+#include "widgets/common/timing_text.h"
 
 #include <QBoxLayout>
 #include <QPushButton>
@@ -13,6 +13,61 @@ namespace {
 QString duration(std::int64_t nanoseconds)
 {
     return qt(formatDuration(static_cast<double>(nanoseconds)));
+}
+
+QString nameOfStep(const Workspace& workspace, const std::string& place)
+{
+    const Step* step = stepAt(workspace, place);
+    const auto* launch = step ? std::get_if<LaunchSpec>(&step->action) : nullptr;
+    return qt(step && !step->id.empty() ? step->id : launch ? launch->kernel : place);
+}
+
+/// What is shown of one launch.
+struct Figures
+{
+    QString basis;
+    QString time;
+    Timing timing; ///< for its rates and its change
+};
+
+QString whyNotLaunched(const FinishedRun& run, std::size_t launch)
+{
+    if (const auto launches = launchesOf(*run.workspace); launch < launches.size() && launches[launch].isDisabled)
+        return RunSummary::tr("it is disabled");
+    return run.plan->launches[launch].isDisabled() ? RunSummary::tr("the run ended before it")
+                                                   : RunSummary::tr("its range or its loop is empty");
+}
+
+/// Kernels that share a name go by their program's too.
+const Timing* timingOf(const Benchmark& benchmark, const LaunchPlan& launch)
+{
+    const Timing* timing = findNamed(benchmark.kernels, launch.kernel);
+    return timing ? timing : findNamed(benchmark.kernels, launch.program + "." + launch.kernel);
+}
+
+Figures figuresOf(const FinishedRun& run, std::size_t launch)
+{
+    const LaunchTime& time = run.times[launch];
+    const EventLabel& label = run.result.labels[launch];
+    const QString kernel = qt(label.name);
+    if (time.count == 0)
+        return {RunSummary::tr("%1 was not launched: %2.").arg(kernel, whyNotLaunched(run, launch))};
+    if (const Timing* timing = run.benchmark ? timingOf(*run.benchmark, run.plan->launches[launch]) : nullptr) {
+        QString basis = RunSummary::tr("%1, the median of %2").arg(kernel, qt(plural(timing->sampleCount, "sample")));
+        if (run.benchmark->isCold)
+            basis += RunSummary::tr(" with a cold cache");
+        if (timing->launches > 1)
+            basis += RunSummary::tr(", each the mean of its %1 launches").arg(qt(formatCount(timing->launches)));
+        return {basis + ".", qt(describe(timing->time)), *timing};
+    }
+    return {time.count == 1
+                ? RunSummary::tr("%1, from one unwarmed run.").arg(kernel)
+                : RunSummary::tr("%1, the median of %2 launches (%3 to %4) in one unwarmed run.")
+                      .arg(kernel, qt(formatCount(time.count)), duration(time.shortest), duration(time.longest)),
+            duration(time.median),
+            {.bytes = static_cast<double>(label.bytes),
+             .flops = static_cast<double>(label.flops),
+             .time = {static_cast<double>(time.median)}}};
 }
 
 std::pair<QString, Tone> outcomeOf(const Session& session)
@@ -30,6 +85,11 @@ std::pair<QString, Tone> outcomeOf(const Session& session)
         return {qt(isInvalid ? outcome.text() : outcome.message), Tone::Error};
     if (!run)
         return {RunSummary::tr("Press Run (F5) to see the data and the time."), Tone::Muted};
+    if (!run->lastStep.empty())
+        return {
+            RunSummary::tr("Ran only up to %1. No checks were made, and the time does not compare with a whole run's.")
+                .arg(nameOfStep(*run->workspace, run->lastStep)),
+            session.isLastRunOutdated() ? Tone::Muted : Tone::Warning};
     const auto& checks = run->result.checks;
     if (checks.empty())
         return {};
@@ -47,7 +107,10 @@ RunSummary::RunSummary(Session& session, QWidget* parent)
     , m_session(session)
     , m_outcome(new Message)
     , m_time(new Message)
+    , m_change(new Message)
+    , m_rates(new Message)
     , m_basis(new Message)
+    , m_warnings(new Message)
 {
     setObjectName("summary");
     m_outcome->setObjectName("outcome");
@@ -55,7 +118,15 @@ RunSummary::RunSummary(Session& session, QWidget* parent)
     QFont large = font();
     large.setPointSizeF(large.pointSizeF() * 1.6);
     large.setBold(true);
-    m_time->setFont(large);
+    m_change->setObjectName("change");
+    auto* figures = new QHBoxLayout;
+    figures->setSpacing(12);
+    for (Message* figure : {m_time, m_change}) {
+        figure->setFont(large);
+        figure->setWordWrap(false);
+        figures->addWidget(figure);
+    }
+    figures->addStretch();
 
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(10, 8, 10, 8);
@@ -68,8 +139,9 @@ RunSummary::RunSummary(Session& session, QWidget* parent)
                 [this, button] { emit m_session.checkRequested(button->property("check").toUInt()); });
         layout->addWidget(button);
     }
-    layout->addWidget(m_time);
-    layout->addWidget(m_basis);
+    layout->addLayout(figures);
+    for (Message* message : {m_rates, m_basis, m_warnings})
+        layout->addWidget(message);
 
     connect(&session, &Session::finished, this, &RunSummary::refresh);
     connect(&session, &Session::busyChanged, this, &RunSummary::refresh);
@@ -110,26 +182,31 @@ void RunSummary::offerDifferences()
 
 void RunSummary::showTime()
 {
-    if (!m_session.lastRun() || m_session.currentLaunch() >= m_session.lastRun()->times.size()) {
-        m_time->display({});
-        return m_basis->display({});
-    }
-    const FinishedRun& run = *m_session.lastRun();
-    const LaunchTime& time = run.times[m_session.currentLaunch()];
-    const QString kernel = qt(run.result.labels[m_session.currentLaunch()].name);
-    const bool isOutdated = m_session.isLastRunEarlier();
-    QString basis = time.count == 0 ? tr("%1 was not launched: its range or its loop is empty.").arg(kernel)
-                  : time.count == 1
-                      ? tr("%1, a single sample.").arg(kernel)
-                      : tr("%1, the median of %2 launches (%3 to %4).")
-                            .arg(kernel, qt(formatCount(time.count)), duration(time.shortest), duration(time.longest));
-    if (const Target* current = m_session.devices().current(); isOutdated)
-        basis +=
-            " "
-            + (current && current->device.id == run.target.device.id ? tr("From an earlier run.")
-                                                                     : tr("From %1.").arg(qt(run.target.device.name)));
-    m_time->display(time.count > 0 ? duration(time.median) : QString(), isOutdated ? Tone::Muted : Tone::Plain);
+    const FinishedRun* run = m_session.lastRun().get();
+    const std::size_t launch = m_session.currentLaunch();
+    const Figures figures = run && launch < run->times.size() ? figuresOf(*run, launch) : Figures();
+    const bool isEarlier = m_session.isLastRunEarlier();
+    QString basis = figures.basis;
+    if (const Target* current = m_session.devices().current(); isEarlier && !basis.isEmpty())
+        basis += " "
+               + (current && current->device.id == run->target.device.id
+                      ? tr("From an earlier run.")
+                      : tr("From %1.").arg(qt(run->target.device.name)));
+    const Tone plain = isEarlier ? Tone::Muted : Tone::Plain;
+    const std::optional<Change>& change = figures.timing.change;
+    m_time->display(figures.time, plain);
+    m_change->display(change ? shortChange(*change) : QString(), change && !isEarlier ? toneOf(*change) : Tone::Muted);
+    m_change->setToolTip(change ? toolTipOf(tr("Against the baseline, %1").arg(qt(describe(*change)))) : QString());
+    m_rates->display(ratesOf(figures.timing), plain);
     m_basis->display(basis, Tone::Muted);
+
+    QStringList warnings;
+    for (const std::string& warning : run && run->benchmark ? run->benchmark->warnings : std::vector<std::string>())
+        warnings << qt(warning);
+    m_warnings->display(warnings.isEmpty() ? QString()
+                                           : tr("⚠ %1: see Runs (Alt+9).").arg(qt(plural(warnings.size(), "warning"))),
+                        isEarlier ? Tone::Muted : Tone::Warning);
+    m_warnings->setToolTip(toolTipOf(warnings.join('\n')));
 }
 
 } // namespace kiln

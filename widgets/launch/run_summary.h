@@ -27,8 +27,7 @@ private:
     Session& m_session;
     Message* m_outcome;
     std::array<QPushButton*, 3> m_differences{}; ///< for the first checks that failed
-    Message* m_time;
-    Message* m_basis;
+    Message *m_time, *m_change, *m_rates, *m_basis, *m_warnings;
 };
 
 } // namespace kiln

@@ -12,6 +12,7 @@
 #include "widgets/launch/steps/step_actions.h"
 #include "widgets/programs/program_actions.h"
 #include "widgets/programs/programs_dialog.h"
+#include "widgets/runs/runs_panel.h"
 #include "widgets/window/activity_bar.h"
 #include "widgets/window/file_actions.h"
 #include "widgets/window/file_drops.h"
@@ -166,6 +167,9 @@ void MainWindow::addRunMenu(QToolBar* toolBar)
     toolBar->addAction(enableWhen(live, [this] { return m_session.document().isOpen(); }));
     live->setIconVisibleInMenu(false); // it would hide the check mark
     live->setStatusTip(tr("Builds and runs after each pause in typing"));
+    m_panels->runs().addActionsTo(*menu, *toolBar);
+    connect(&m_panels->runs(), &RunsPanel::succeeded, this,
+            [this](const QString& message) { statusBar()->showMessage(message, 6000); });
     menu->addSeparator();
     menu->addAction(tr("Choose &Device"), Qt::ALT | Qt::Key_D, chooser, &QComboBox::showPopup);
     menu->addAction(tr("Rescan De&vices"), &m_session.devices(), &DeviceList::scan);

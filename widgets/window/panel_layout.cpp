@@ -10,6 +10,7 @@
 #include "widgets/output/output_panel.h"
 #include "widgets/programs/all_devices_panel.h"
 #include "widgets/programs/compiler_panel.h"
+#include "widgets/runs/runs_panel.h"
 #include "widgets/timeline/timeline_view.h"
 #include "widgets/workspace/workspace_panel.h"
 
@@ -57,6 +58,7 @@ PanelLayout::PanelLayout(Session& session, QMainWindow& window, const QList<QWid
     , m_allDevices(new AllDevicesPanel(session))
     , m_compiler(new CompilerPanel(session))
     , m_buffers(new BufferPanel(session))
+    , m_runs(new RunsPanel(session))
     , m_centre(splitterOf(Qt::Vertical, splitterOf(Qt::Horizontal, m_editor, m_compiler), m_buffers))
 {
     m_compiler->hide();
@@ -76,7 +78,8 @@ PanelLayout::PanelLayout(Session& session, QMainWindow& window, const QList<QWid
                addDock("timeline", tr("Timeline"), new TimelineView(session)),
                addDock("buildLog", tr("Build log"), new BuildLogPanel(session)),
                addDock("output", tr("Output"), output),
-               addDock("allDevices", tr("All devices"), m_allDevices)};
+               addDock("allDevices", tr("All devices"), m_allDevices),
+               addDock("runs", tr("Runs"), m_runs)};
     window.setDockOptions(QMainWindow::AllowTabbedDocks | QMainWindow::AllowNestedDocks | QMainWindow::GroupedDragging);
     window.setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
     window.setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea); // the launch form is long
@@ -84,6 +87,7 @@ PanelLayout::PanelLayout(Session& session, QMainWindow& window, const QList<QWid
     connect(m_buffers->enlargeAction(), &QAction::toggled, this, &PanelLayout::enlargeBuffers);
     connect(&session, &Session::sourceRequested, this, &PanelLayout::shrinkBuffers);
     connect(m_allDevices, &AllDevicesPanel::wanted, this, [this] { bringForward(m_docks.allDevices); });
+    connect(m_runs, &RunsPanel::wanted, this, &PanelLayout::showRuns);
     connect(output, &OutputPanel::hasOutputChanged, this,
             [this](bool hasOutput) { m_docks.output->setWindowTitle(hasOutput ? tr("Output ●") : tr("Output")); });
     connect(&session, &Session::finished, this, [this](Goal goal) { followReport(goal == Goal::Build); });
@@ -105,6 +109,15 @@ void PanelLayout::bringForward(QDockWidget* dock)
         shrinkBuffers();
     dock->show();
     dock->raise();
+}
+
+/// A dock that is low enough for a log has no room for a chart.
+void PanelLayout::showRuns()
+{
+    constexpr int leastHeight = 190;
+    bringForward(m_docks.runs);
+    if (m_docks.runs->height() < leastHeight)
+        m_window.resizeDocks({m_docks.runs}, {leastHeight}, Qt::Vertical);
 }
 
 /// The launch stays, so that a value can be changed and its effect seen.
@@ -170,14 +183,18 @@ void PanelLayout::addActions(QMenu& menu)
     }
     menu.addAction(tr("&Compiler Output"), Qt::ALT | Qt::Key_7, m_compiler, &QWidget::setVisible)->setCheckable(true);
     menu.addAction(tr("Buffers"), Qt::ALT | Qt::Key_8, this, [this] { focusFirstIn(m_buffers); });
+    menu.addAction(tr("Runs"), Qt::ALT | Qt::Key_9, this, [this] {
+        showRuns();
+        focusFirstIn(m_runs);
+    });
     menu.addAction(tr("&Reset Layout"), this, &PanelLayout::reset);
 }
 
 void PanelLayout::reset()
 {
     shrinkBuffers();
-    const auto [devices, workspace, launch, timeline, buildLog, output, allDevices] = m_docks;
-    const auto all = {devices, workspace, launch, timeline, buildLog, output, allDevices};
+    const auto [devices, workspace, launch, timeline, buildLog, output, allDevices, runs] = m_docks;
+    const auto all = {devices, workspace, launch, timeline, buildLog, output, allDevices, runs};
     for (QDockWidget* dock : all) {
         m_window.removeDockWidget(dock);
         dock->setParent(&m_window); // out of any floating group
@@ -187,7 +204,7 @@ void PanelLayout::reset()
     m_window.addDockWidget(Qt::LeftDockWidgetArea, workspace);
     m_window.addDockWidget(Qt::RightDockWidgetArea, launch);
     m_window.addDockWidget(Qt::BottomDockWidgetArea, timeline);
-    for (QDockWidget* dock : {buildLog, output, allDevices})
+    for (QDockWidget* dock : {runs, buildLog, output, allDevices})
         m_window.tabifyDockWidget(timeline, dock);
     for (QDockWidget* dock : all)
         dock->setVisible(dock != allDevices);

@@ -12,6 +12,7 @@ namespace kiln {
 class AllDevicesPanel;
 class BufferPanel;
 class EditorPanel;
+class RunsPanel;
 class Session;
 class WorkspacePanel;
 
@@ -28,6 +29,7 @@ public:
     WorkspacePanel& workspace() const { return *m_workspace; }
     AllDevicesPanel& allDevices() const { return *m_allDevices; }
     BufferPanel& buffers() const { return *m_buffers; }
+    RunsPanel& runs() const { return *m_runs; }
 
     /// An action for each panel, which shows it and gives it the focus.
     void addActions(QMenu& menu);
@@ -38,6 +40,7 @@ public:
 private:
     QDockWidget* addDock(const QString& name, const QString& title, QWidget* panel);
     void bringForward(QDockWidget* dock);
+    void showRuns();
     void enlargeBuffers(bool isEnlarged);
     void shrinkBuffers() const;
     void fitTitleBars();
@@ -50,11 +53,12 @@ private:
     AllDevicesPanel* m_allDevices;
     QWidget* m_compiler;
     BufferPanel* m_buffers;
+    RunsPanel* m_runs;
     QSplitter* m_centre;
     QByteArray m_usualDocks; ///< while the buffers are enlarged
     struct
     {
-        QDockWidget *devices, *workspace, *launch, *timeline, *buildLog, *output, *allDevices;
+        QDockWidget *devices, *workspace, *launch, *timeline, *buildLog, *output, *allDevices, *runs;
     } m_docks{};
 };
 

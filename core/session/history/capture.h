@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/session/history/run_record.h"
+#include "core/session/job.h"
+
+namespace kiln {
+
+struct FinishedRun;
+
+/// A run, ready for the store.
+struct Capture
+{
+    RunRecord record;
+    RunSources sources;
+};
+
+/// `files` is the document's when the run began. It supplies templates, which were built with their params put in.
+Capture captureRun(const FinishedRun& run, const FileContext& files);
+
+/// The document as it stands. `paths` are the files that it is known to read; those that have gone are left out.
+Capture captureEdits(const Job& job, const std::vector<std::string>& paths);
+
+/// The name of a text in the store.
+std::string digestOf(std::string_view text);
+
+} // namespace kiln

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "core/model/benchmark.h"
+#include "widgets/common/labels.h"
+
+namespace kiln {
+
+/// "▼ 18%", "▲ 3.2%", "same" or "unclear".
+QString shortChange(const Change& change);
+Tone toneOf(const Change& change);
+
+/// "12.4 GB/s · 3.1 GFLOP/s", as far as they are known.
+QString ratesOf(const Timing& timing);
+
+} // namespace kiln

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "core/session/history/run_record.h"
+
+#include <QTimer>
+#include <QWidget>
+
+class QComboBox;
+class QLabel;
+
+namespace kiln {
+
+class DifferenceView;
+class Document;
+class HintStack;
+class RunHistory;
+
+/// The sources and the workspace of a run, against those of another or the editor's.
+class ChangesView : public QWidget
+{
+    Q_OBJECT
+
+public:
+    enum Reference { RunBefore, PinnedRun, Editor };
+
+    ChangesView(RunHistory& history, Document& document);
+
+    /// With an `older` run, the two are compared, whatever the reference.
+    void display(const StoredRun& run, const StoredRun* older);
+    void setReference(Reference reference);
+
+private:
+    void refresh();
+    void compare(const StoredRun& before, const StoredRun* after);
+    void showHint(const QString& hint);
+
+    RunHistory& m_history;
+    const Document& m_document;
+    StoredRun m_run, m_older;
+    QString m_asked; ///< names the comparison that is shown, or on its way
+    QComboBox* m_reference;
+    QLabel* m_direction;
+    DifferenceView* m_view;
+    HintStack* m_stack;
+    QTimer m_typingPause;
+};
+
+} // namespace kiln

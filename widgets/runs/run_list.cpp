@@ -1,0 +1,161 @@
+#include "widgets/runs/run_list.h"
+
+#include "core/session/history/run_history.h"
+#include "widgets/common/theme.h"
+#include "widgets/common/timing_text.h"
+#include "widgets/common/trees.h"
+#include "widgets/runs/run_text.h"
+
+#include <QDateTime>
+#include <QHeaderView>
+#include <QStyledItemDelegate>
+
+namespace kiln {
+namespace {
+
+enum Column { Run, When, Median, Result, Changed, Params, Device, DriverVersion, ColumnCount };
+
+void showResult(QTreeWidgetItem& row, const StoredRun& run)
+{
+    const RunRecord& record = *run.record;
+    const Timing* timing = record.headline();
+    if (record.kind == RunRecord::Kind::Edits)
+        return setCell(row, Result, RunList::tr("not run"), Tone::Muted,
+                       RunList::tr("Unsaved edits, kept when an older run was restored"));
+    if (!record.failures.empty())
+        return setCell(row, Result, RunList::tr("check failed"), Tone::Error, qt(record.failures.front()));
+    if (!record.lastStep.empty())
+        return setCell(row, Result, RunList::tr("partial"), Tone::Muted,
+                       RunList::tr("It ran only up to %1.").arg(qt(record.lastStep)));
+    if (run.isPinned)
+        return setCell(row, Result, RunList::tr("baseline"));
+    if (timing && timing->change)
+        return setCell(row, Result, shortChange(*timing->change), toneOf(*timing->change),
+                       qt(describe(*timing->change)));
+    if (record.isBenchmark())
+        return setCell(row, Result, {});
+    setCell(row, Result, record.kind == RunRecord::Kind::Live ? RunList::tr("live run") : RunList::tr("one run"),
+            Tone::Muted, RunList::tr("One unwarmed run. Benchmark (F6) gives a time to rely on."));
+}
+
+void fillRow(QTreeWidgetItem& row, const StoredRun& run)
+{
+    for (int column = 0; column < ColumnCount; ++column)
+        setCell(row, column, {});
+    setCell(row, Run, (QString::number(run.number) + " " + qt(run.name)).trimmed());
+    row.setIcon(Run, !run.record                                  ? themedIcon("error", &Colors::error)
+                     : run.isPinned                               ? themedIcon("pin", &Colors::accent)
+                     : run.record->isBenchmark()                  ? themedIcon("benchmark", &Colors::muted)
+                     : run.record->kind == RunRecord::Kind::Edits ? themedIcon("edit", &Colors::muted)
+                                                                  : themedIcon("run", &Colors::border));
+    setBold(&row, run.isPinned);
+    if (!run.record)
+        return setCell(row, Result, RunList::tr("damaged"), Tone::Error, qt(run.damage));
+
+    const RunRecord& record = *run.record;
+    const QDateTime time = QDateTime::fromMSecsSinceEpoch(record.time);
+    setCell(row, When, time.toString(time.date() == QDate::currentDate() ? "HH:mm:ss" : "yyyy-MM-dd"), Tone::Plain,
+            time.toString("yyyy-MM-dd HH:mm:ss"));
+    if (const Timing* timing = record.headline())
+        setCell(row, Median, medianOf(*timing, record), record.isBenchmark() ? Tone::Plain : Tone::Muted,
+                nameOf(*timing, record) + ": " + medianOf(*timing, record)
+                    + (record.timings.isCold ? RunList::tr(", with a cold cache") : QString()));
+    row.setTextAlignment(Median, Qt::AlignRight | Qt::AlignVCenter);
+    showResult(row, run);
+    setCell(row, Changed, qt(run.changes), run.changes == "nothing" ? Tone::Muted : Tone::Plain);
+    setCell(row, Params, paramsOf(record));
+    setCell(row, Device, qt(record.timings.device));
+    setCell(row, DriverVersion, qt(record.timings.driver));
+}
+
+/// The newest run is nearly always selected, and its verdict must keep its colour.
+class ColorKeeper : public QStyledItemDelegate
+{
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+protected:
+    void initStyleOption(QStyleOptionViewItem* option, const QModelIndex& index) const override
+    {
+        QStyledItemDelegate::initStyleOption(option, index);
+        option->palette.setBrush(QPalette::HighlightedText, option->palette.text());
+    }
+};
+
+} // namespace
+
+RunList::RunList(const RunHistory& history)
+    : m_history(history)
+{
+    setAccessibleName(tr("Runs"));
+    setHeaderLabels(
+        {tr("Run"), tr("Time"), tr("Median"), tr("Verdict"), tr("Changed"), tr("Params"), tr("Device"), tr("Driver")});
+    headerItem()->setTextAlignment(Median, Qt::AlignRight | Qt::AlignVCenter);
+    headerItem()->setToolTip(Changed, tr("Since the run before"));
+    setRootIsDecorated(false);
+    setUniformRowHeights(true);
+    setAllColumnsShowFocus(true);
+    setSelectionMode(ExtendedSelection);
+    setItemDelegate(new ColorKeeper(this));
+    setIconSize({14, 14});
+    int column = 0;
+    for (const char* widest : {"000 a name", "0000-00-00", "00.0 ms ±00.0%", "check failed", "kernel.cl +10 −10",
+                               "N = 1000000, A = 10", "NVIDIA H100 80GB HBM3", "000.000.00"})
+        setColumnWidth(column++, fontMetrics().horizontalAdvance(widest) + 12);
+
+    connect(&history, &RunHistory::changed, this, &RunList::refresh);
+    connect(this, &QTreeWidget::itemSelectionChanged, this, &RunList::chosenChanged);
+    followTheme(this, [this] {
+        m_day = {};
+        refresh();
+    });
+}
+
+/// Rows stay where their runs do, and with them the selection and the scroll position.
+void RunList::refresh()
+{
+    const std::vector<StoredRun>& runs = m_history.runs();
+    const bool isAllStale = m_day != QDate::currentDate();
+    m_day = QDate::currentDate();
+    {
+        const QSignalBlocker quiet(this);
+        for (auto row = std::ssize(m_shown) - 1; row >= 0; --row) {
+            if (!m_history.find(m_shown[row].id)) {
+                delete takeTopLevelItem(row);
+                m_shown.erase(m_shown.begin() + row);
+            }
+        }
+        auto shown = m_shown.begin();
+        for (int row = 0; row < std::ssize(runs); ++row) {
+            const bool isNew = shown == m_shown.end() || shown->id != runs[row].id;
+            if (isNew)
+                insertTopLevelItem(row, new QTreeWidgetItem);
+            if (isNew || *shown++ != runs[row] || isAllStale)
+                fillRow(*topLevelItem(row), runs[row]);
+        }
+        m_shown = runs;
+        if (selectedItems().isEmpty() && !runs.empty())
+            setCurrentItem(currentItem() ? currentItem() : topLevelItem(0), 0,
+                           QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
+    }
+    emit chosenChanged();
+}
+
+std::vector<const StoredRun*> RunList::chosen() const
+{
+    std::vector<const StoredRun*> runs;
+    for (int row = 0; row < std::ssize(m_shown); ++row) {
+        if (topLevelItem(row)->isSelected())
+            runs.push_back(&m_shown[row]);
+    }
+    return runs;
+}
+
+void RunList::choose(const std::string& id)
+{
+    if (const auto run = std::ranges::find(m_shown, id, &StoredRun::id); run != m_shown.end())
+        setCurrentItem(topLevelItem(run - m_shown.begin()), 0,
+                       QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
+}
+
+} // namespace kiln

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/session/history/run_record.h"
+
+#include <QTreeWidget>
+
+namespace kiln {
+
+class RunHistory;
+
+/// A row for each run, the newest first.
+class RunList : public QTreeWidget
+{
+    Q_OBJECT
+
+public:
+    explicit RunList(const RunHistory& history);
+
+    /// The newest first. They are valid until the history changes.
+    std::vector<const StoredRun*> chosen() const;
+    void choose(const std::string& id);
+
+signals:
+    /// Other runs are selected, or the history has changed.
+    void chosenChanged();
+
+private:
+    void refresh();
+
+    const RunHistory& m_history;
+    std::vector<StoredRun> m_shown; ///< by row
+    QDate m_day; ///< on which the rows were written
+};
+
+} // namespace kiln

@@ -1,0 +1,182 @@
+#include "widgets/runs/runs_panel.h"
+
+#include "core/session/history/run_history.h"
+#include "core/session/live/session.h"
+#include "widgets/common/banner.h"
+#include "widgets/common/theme.h"
+#include "widgets/runs/changes_view.h"
+#include "widgets/runs/distribution_view.h"
+#include "widgets/runs/run_actions.h"
+#include "widgets/runs/run_list.h"
+#include "widgets/runs/run_text.h"
+#include "widgets/runs/timings_view.h"
+
+#include <QBoxLayout>
+#include <QEvent>
+#include <QMenu>
+#include <QSplitter>
+#include <QTabWidget>
+#include <QToolBar>
+#include <QToolButton>
+
+namespace kiln {
+
+RunsPanel::RunsPanel(Session& session, QWidget* parent)
+    : QWidget(parent)
+    , m_session(session)
+    , m_history(new RunHistory(session, this))
+    , m_banner(new Banner)
+    , m_problem(new Message)
+    , m_list(new RunList(*m_history))
+    , m_actions(new RunActions(session, *m_history, *m_list, *m_banner, *this))
+    , m_timings(new TimingsView)
+    , m_distribution(new DistributionView)
+    , m_changes(new ChangesView(*m_history, session.document()))
+    , m_tabs(new QTabWidget)
+    , m_details(new HintStack(m_tabs))
+{
+    auto* menu = new QMenu(this);
+    m_actions->fillMenu(*menu);
+    m_list->setContextMenuPolicy(Qt::CustomContextMenu);
+    m_tabs->setAccessibleName(tr("Views of the run"));
+    m_tabs->setDocumentMode(true);
+    m_tabs->addTab(m_timings, tr("Timings"));
+    m_tabs->addTab(m_distribution, tr("Distribution"));
+    m_tabs->addTab(m_changes, tr("Changes"));
+    m_tabs->setCornerWidget(makeButtons(menu));
+    m_problem->setContentsMargins(8, 2, 8, 2);
+
+    auto* splitter = new QSplitter;
+    splitter->addWidget(m_list);
+    splitter->addWidget(m_details);
+    splitter->setChildrenCollapsible(false);
+    splitter->setSizes({4900, 5100});
+    m_stack = new HintStack(splitter);
+    m_stack->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Ignored); // its tab must not make the others tall
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addWidget(m_banner);
+    layout->addWidget(m_stack, 1);
+    layout->addWidget(m_problem);
+
+    connect(m_list, &QWidget::customContextMenuRequested, menu,
+            [this, menu](QPoint point) { menu->popup(m_list->viewport()->mapToGlobal(point)); });
+    connect(m_list, &RunList::chosenChanged, this, &RunsPanel::showChosen);
+    connect(m_list, &QTreeWidget::itemSelectionChanged, this, [this] {
+        if (m_list->chosen().size() == 2)
+            m_tabs->setCurrentWidget(m_changes);
+    });
+    connect(m_tabs, &QTabWidget::currentChanged, this, &RunsPanel::showChosen);
+    connect(m_actions, &RunActions::panelWanted, this, &RunsPanel::wanted);
+    connect(m_actions, &RunActions::editorComparisonWanted, this, [this] {
+        m_changes->setReference(ChangesView::Editor);
+        m_tabs->setCurrentWidget(m_changes);
+        emit wanted();
+    });
+    connect(m_history, &RunHistory::changed, this, &RunsPanel::showState);
+    connect(m_history, &RunHistory::added, this, &RunsPanel::takeNewRun);
+    connect(m_history, &RunHistory::failed, this, [this](const QString& message) {
+        // Where no run can be kept, saying so once is enough to take over the dock.
+        const bool isNews = m_banner->isHidden();
+        m_banner->display(message);
+        if (isNews && !m_session.isLive())
+            emit wanted();
+    });
+    connect(m_history, &RunHistory::succeeded, this, &RunsPanel::succeeded);
+    connect(&session.document(), &Document::opened, m_banner, &QWidget::hide);
+    showState();
+}
+
+QWidget* RunsPanel::makeButtons(QMenu* menu)
+{
+    auto* buttons = new QWidget;
+    auto* layout = new QHBoxLayout(buttons);
+    layout->setContentsMargins(0, 0, 4, 1);
+    layout->setSpacing(2);
+    for (QAction* action : {m_actions->pin(), m_actions->restore()}) {
+        auto* button = new QToolButton;
+        button->setDefaultAction(action);
+        button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+        layout->addWidget(button);
+    }
+    auto* more = new QToolButton;
+    more->setIcon(themedIcon("more", &Colors::muted));
+    more->setToolTip(tr("More for this run"));
+    more->setAccessibleName(more->toolTip());
+    connect(more, &QToolButton::clicked, menu, [=] { menu->popup(more->mapToGlobal(more->rect().bottomLeft())); });
+    layout->addWidget(more);
+    return buttons;
+}
+
+void RunsPanel::addActionsTo(QMenu& menu, QToolBar& toolBar) const
+{
+    const QList<QAction*> benchmarking{m_actions->benchmark(), m_actions->coldCache()};
+    toolBar.addSeparator();
+    toolBar.addActions(benchmarking);
+    menu.addSeparator();
+    menu.addActions(benchmarking);
+    m_actions->fillMenu(*menu.addMenu(tr("Selected R&un")));
+}
+
+bool RunsPanel::event(QEvent* event)
+{
+    if (event->type() == QEvent::WindowActivate)
+        m_history->refresh();
+    else if (event->type() == QEvent::Show)
+        showChosen();
+    return QWidget::event(event);
+}
+
+void RunsPanel::takeNewRun(const std::string& id)
+{
+    const StoredRun* run = m_history->find(id);
+    if (!run || !run->record)
+        return;
+    // Live mode goes on while someone looks at an older run.
+    const auto chosen = m_list->chosen();
+    if (run->record->kind != RunRecord::Kind::Live || chosen.empty() || chosen.front()->number + 1 >= run->number)
+        m_list->choose(id);
+    if (run->record->isBenchmark()) {
+        if (m_tabs->currentWidget() == m_changes)
+            m_tabs->setCurrentWidget(m_timings);
+        emit wanted();
+    }
+}
+
+void RunsPanel::showState()
+{
+    const QString problem = qt(m_history->problem());
+    const bool isEmpty = m_history->runs().empty();
+    m_problem->display(isEmpty ? QString() : problem, Tone::Warning);
+    m_stack->setHint(!isEmpty ? QString()
+                     : !problem.isEmpty()
+                         ? problem
+                         : tr("Each Run (F5) and Benchmark (F6) is kept here with its source. Pin one, "
+                              "and later benchmarks say whether an edit helped."));
+}
+
+/// Only the view that can be seen is filled.
+void RunsPanel::showChosen()
+{
+    if (!isVisible())
+        return;
+    const auto chosen = m_list->chosen();
+    const auto damaged = std::ranges::find_if(chosen, [](const StoredRun* run) { return !run->record; });
+    if (chosen.empty() || chosen.size() > 2)
+        return m_details->setHint(tr("Select a run to see its timings, or two to see what changed between them."));
+    if (damaged != chosen.end())
+        return m_details->setHint(qt((*damaged)->damage) + " " + tr("No other run is affected. Delete removes it."));
+    m_details->setHint({});
+    const StoredRun& run = *chosen.front();
+    const StoredRun* other = chosen.size() == 2 ? chosen.back() : nullptr;
+    const StoredRun* baseline = m_history->find(run.record->baseline);
+    if (m_tabs->currentWidget() == m_timings)
+        m_timings->display(run, baseline, m_history->pinned() != nullptr);
+    else if (m_tabs->currentWidget() == m_distribution)
+        m_distribution->display(run, other ? other : baseline);
+    else
+        m_changes->display(run, other);
+}
+
+} // namespace kiln

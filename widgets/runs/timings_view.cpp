@@ -1,0 +1,152 @@
+#include "widgets/runs/timings_view.h"
+
+#include "core/model/text.h"
+#include "widgets/common/timing_text.h"
+#include "widgets/runs/run_text.h"
+
+#include <QBoxLayout>
+#include <QHeaderView>
+#include <QTreeWidget>
+
+namespace kiln {
+namespace {
+
+enum Column { Kernel, Median, Difference, Bandwidth, Arithmetic, Launches, ColumnCount };
+
+QString linesOf(const std::vector<std::string>& texts, const QString& mark)
+{
+    QStringList lines;
+    for (const std::string& text : texts)
+        lines << mark + qt(text);
+    return lines.join('\n');
+}
+
+QString comparisonOf(const StoredRun& run, const StoredRun* baseline, bool isAnyPinned)
+{
+    const RunRecord& record = *run.record;
+    if (record.baseline.empty()) {
+        return run.isPinned ? TimingsView::tr("Later benchmarks are compared with it.")
+             : isAnyPinned  ? TimingsView::tr("It had no baseline.")
+                            : TimingsView::tr("Pin it (Ctrl+P), and later benchmarks say whether an edit helped.");
+    }
+    const QString title = baseline ? titleOf(*baseline) : TimingsView::tr("a run that is no longer kept");
+    if (std::ranges::none_of(timingsOf(record), [](const Timing* timing) { return timing->change.has_value(); }))
+        return TimingsView::tr("It could not be compared with %1.").arg(title);
+    return (record.timings.isInterleaved
+                ? TimingsView::tr("Interleaved with %1, which ran again by turns on this device.")
+                : TimingsView::tr("Compared with the stored times of %1, not interleaved."))
+        .arg(title);
+}
+
+QString methodOf(const StoredRun& run, const StoredRun* baseline, bool isAnyPinned)
+{
+    const RunRecord& record = *run.record;
+    if (record.kind == RunRecord::Kind::Edits)
+        return TimingsView::tr(
+            "These are unsaved edits, kept when an older run was restored. Restore brings them back.");
+    if (!record.lastStep.empty())
+        return TimingsView::tr("It ran only up to %1, so no checks were made and its time compares with no other.")
+            .arg(qt(record.lastStep));
+    if (!record.isBenchmark())
+        return TimingsView::tr("One unwarmed run. Benchmark (F6) gives a time to rely on.");
+    return qt(describeSampling(record.timings)) + " " + comparisonOf(run, baseline, isAnyPinned);
+}
+
+QString settingOf(const RunRecord& record)
+{
+    QStringList parts;
+    if (record.checks > 0 && record.failures.empty())
+        parts << TimingsView::tr("✓ %1 passed").arg(qt(plural(record.checks, "check")));
+    if (!record.timings.device.empty())
+        parts << TimingsView::tr("%1, driver %2").arg(qt(record.timings.device), qt(record.timings.driver));
+    if (!record.params.empty())
+        parts << paramsOf(record);
+    return parts.join(" · ");
+}
+
+} // namespace
+
+TimingsView::TimingsView()
+    : m_table(new QTreeWidget)
+    , m_failures(new Message)
+    , m_warnings(new Message)
+    , m_method(new Message)
+    , m_setting(new Message)
+{
+    m_table->setAccessibleName(tr("Timings"));
+    m_table->setRootIsDecorated(false);
+    m_table->setUniformRowHeights(true);
+    m_table->setSelectionMode(QAbstractItemView::NoSelection);
+    m_table->setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    m_table->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    m_table->setHeaderLabels({tr("Kernel"), {}, tr("Against the baseline"), tr("GB/s"), tr("GFLOP/s"), tr("Launches")});
+    for (const int column : {Median, Bandwidth, Arithmetic, Launches})
+        m_table->headerItem()->setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);
+    m_table->headerItem()->setToolTip(Launches, tr("The other figures are for one of them, on average"));
+    m_table->header()->setStretchLastSection(false);
+    m_table->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
+
+    auto* content = new QWidget;
+    auto* layout = new QVBoxLayout(content);
+    layout->setContentsMargins(0, 0, 0, 4);
+    layout->setSpacing(3);
+    layout->addWidget(m_table);
+    for (Message* message : {m_failures, m_warnings, m_method, m_setting}) {
+        message->setContentsMargins(6, 0, 6, 0);
+        layout->addWidget(message);
+    }
+    layout->addStretch();
+    setWidget(content);
+    setWidgetResizable(true);
+    content->setBackgroundRole(QPalette::Base);
+}
+
+void TimingsView::display(const StoredRun& run, const StoredRun* baseline, bool isAnyPinned)
+{
+    const RunRecord& record = *run.record;
+    fillTable(record);
+    m_failures->display(linesOf(record.failures, tr("A check failed. ")), Tone::Error);
+    m_warnings->display(linesOf(record.timings.warnings, "⚠ "), Tone::Warning);
+    m_method->display(methodOf(run, baseline, isAnyPinned));
+    m_setting->display(settingOf(record), Tone::Muted);
+}
+
+void TimingsView::fillTable(const RunRecord& record)
+{
+    const auto rate = [](double figure) { return figure > 0 ? qt(formatRate(figure, "")).trimmed() : QString(); };
+    m_table->clear();
+    m_table->headerItem()->setText(Median, record.isBenchmark() ? tr("Median") : tr("Time"));
+    for (const Timing* timing : timingsOf(record)) {
+        QTreeWidgetItem& row = *new QTreeWidgetItem(m_table);
+        const QString name = nameOf(*timing, record);
+        setCell(row, Kernel, fontMetrics().elidedText(name, Qt::ElideMiddle, 180), Tone::Plain, name);
+        setCell(row, Median, medianOf(*timing, record), Tone::Plain,
+                record.isBenchmark()
+                    ? tr("The 95% interval is %1 to %2.")
+                          .arg(qt(formatDuration(timing->time.low)), qt(formatDuration(timing->time.high)))
+                    : QString());
+        if (timing->change)
+            setCell(row, Difference, qt(describe(*timing->change)), toneOf(*timing->change));
+        setCell(row, Bandwidth, rate(timing->gigabytesPerSecond()));
+        setCell(row, Arithmetic, rate(timing->gigaflopsPerSecond()));
+        if (timing->launches > 1)
+            setCell(row, Launches, qt(formatCount(timing->launches)));
+        for (const int column : {Median, Bandwidth, Arithmetic, Launches})
+            row.setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);
+    }
+
+    // The table takes the room that it needs, so that it scrolls as one with the text below it.
+    const int rows = m_table->topLevelItemCount();
+    for (int column = 0; column < ColumnCount; ++column) {
+        bool isUsed = false;
+        for (int row = 0; row < rows; ++row)
+            isUsed = isUsed || !m_table->topLevelItem(row)->text(column).isEmpty();
+        m_table->setColumnHidden(column, !isUsed);
+    }
+    m_table->setHidden(rows == 0);
+    m_table->header()->resizeSections(QHeaderView::ResizeToContents);
+    m_table->setMinimumWidth(m_table->header()->length());
+    m_table->setFixedHeight(m_table->header()->sizeHint().height() + rows * std::max(m_table->sizeHintForRow(0), 0));
+}
+
+} // namespace kiln
