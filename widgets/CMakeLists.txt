@@ -9,7 +9,6 @@ kiln_library(widgets MOC PCH QT
         launch/buffer_field.cpp launch/launch_form.cpp launch/launch_panel.cpp launch/run_summary.cpp
         launch/sampler_field.cpp
         output/output_panel.cpp
-        timeline/timeline_layout.cpp timeline/timeline_view.cpp
         window/activity_bar.cpp window/file_actions.cpp window/file_drops.cpp window/file_notices.cpp
         window/main_window.cpp window/panel_layout.cpp window/undo_actions.cpp
         workspace/workspace_actions.cpp workspace/workspace_panel.cpp
@@ -22,3 +21,4 @@ add_subdirectory(editor/assist)
 add_subdirectory(launch/steps)
 add_subdirectory(programs)
 add_subdirectory(runs)
+add_subdirectory(timeline)

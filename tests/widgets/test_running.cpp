@@ -1,6 +1,5 @@
 #include "tests/support/verify.h"
 #include "tests/widgets/workbench.h"
-#include "widgets/timeline/timeline_view.h"
 
 #include <QComboBox>
 #include <QDir>
@@ -112,28 +111,6 @@ private slots:
         QCOMPARE(kiln.run(), "ok");
         const std::string text = kiln.find<TextView>("Kernel output")->bytes();
         COMPARE_TEXT(text.substr(16 << 20), "\nThe printf output was cut at 16 MiB.\n");
-    }
-
-    void theTimelineShowsEachCommand()
-    {
-        Workbench kiln;
-        kiln.openExample("saxpy");
-        QCOMPARE(kiln.run(), "ok");
-        auto* timeline = kiln.find<TimelineView>("Timeline");
-        QString all;
-        for (int y = 0; y < timeline->height(); y += 8) {
-            for (int x = 0; x < timeline->width(); x += 2)
-                all += timeline->describeAt({x, y}).section('\n', 0, 0) + '\n';
-        }
-        for (const char* part : {"write", "kernel saxpy: ", "read"})
-            VERIFY_CONTAINS(all, part);
-
-        const double whole = timeline->timeWindow().end;
-        QTest::mouseClick(timeline, Qt::LeftButton, {}, {2, 2});
-        kiln.press(Qt::Key_Plus);
-        QCOMPARE(timeline->timeWindow().end - timeline->timeWindow().start, whole / 2);
-        QTest::mouseDClick(timeline, Qt::LeftButton);
-        QCOMPARE(timeline->timeWindow().end, whole);
     }
 
     void theTreeShowsPropertiesAndChoosesADevice()

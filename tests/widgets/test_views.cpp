@@ -3,12 +3,11 @@
 #include "widgets/buffers/positions.h"
 #include "widgets/buffers/table/table_shape.h"
 #include "widgets/buffers/view_settings.h"
-#include "widgets/timeline/timeline_layout.h"
 
 using namespace kiln;
 using namespace kiln::test;
 
-/// The layouts of the buffer table and the timeline.
+/// The layout of the buffer table.
 class TestViews : public QObject
 {
     Q_OBJECT
@@ -73,36 +72,6 @@ private slots:
         QCOMPARE(fittingView({"b", number, {48, 64, 3}}), ViewKind::Image);
         QCOMPARE(fittingView({"b", record, {48, 64}}), ViewKind::Table);
         QCOMPARE(fittingView({"b", number, {2, 2}, ImageLayout{{"R", "float"}}}), ViewKind::Image);
-    }
-
-    void barsCoverEachVisibleEventOnce()
-    {
-        QVERIFY(holds([] {
-            RunResult run{.labels = {{EventKind::Kernel}}};
-            std::int64_t now = 0;
-            for (int i = draw(1, 300); i > 0; --i) {
-                const std::int64_t start = now + draw(0, pick(std::array{1, 50, 5000}));
-                now = start + draw(0, pick(std::array{1, 50, 5000}));
-                run.events.push_back({start, start, start, now, 0});
-            }
-            const auto start = static_cast<double>(draw<std::int64_t>(0, now));
-            const TimeWindow window{start, start + static_cast<double>(draw<std::int64_t>(1, now + 1)), 200};
-            const auto bars = TimelineLane(run, EventKind::Kernel).bars(window);
-            RC_ASSERT(bars.size() <= 200U);
-            for (std::size_t i = 0; i < run.events.size(); ++i) {
-                const auto covers = [&](const TimelineBar& bar) { return i >= bar.first && i < bar.first + bar.count; };
-                const bool isVisible = window.xOf(run.events[i].ended) >= 0 && window.xOf(run.events[i].started) <= 200;
-                const auto count = std::ranges::count_if(bars, covers);
-                RC_ASSERT(count == 1 || (count == 0 && !isVisible));
-            }
-        }));
-    }
-
-    void ticksAreRoundAndDistinct()
-    {
-        QCOMPARE(tickStep({0, 1e6, 1000}, 120), 200'000.0);
-        COMPARE_TEXT(tickLabel(400'000, 200'000, 1e6), "0.4 ms");
-        COMPARE_TEXT(tickLabel(2'000'000'050, 50, 2e9), "2.00000005 s");
     }
 };
 

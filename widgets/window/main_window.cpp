@@ -13,6 +13,7 @@
 #include "widgets/programs/program_actions.h"
 #include "widgets/programs/programs_dialog.h"
 #include "widgets/runs/runs_panel.h"
+#include "widgets/timeline/timeline_panel.h"
 #include "widgets/window/activity_bar.h"
 #include "widgets/window/file_actions.h"
 #include "widgets/window/file_drops.h"
@@ -58,6 +59,7 @@ MainWindow::MainWindow(Session& session, QWidget* parent)
     connect(&m_panels->workspace().edits(), &WorkspaceActions::failed, m_files, &FileActions::failed);
     addRunMenu(toolBar);
     menuBar()->addMenu(m_panels->buffers().menu());
+    menuBar()->addMenu(m_panels->timeline().menu());
     addHelpMenu();
     for (QAction* action : toolBar->actions())
         action->setToolTip(

@@ -11,7 +11,7 @@
 #include "widgets/programs/all_devices_panel.h"
 #include "widgets/programs/compiler_panel.h"
 #include "widgets/runs/runs_panel.h"
-#include "widgets/timeline/timeline_view.h"
+#include "widgets/timeline/timeline_panel.h"
 #include "widgets/workspace/workspace_panel.h"
 
 #include <QBoxLayout>
@@ -59,6 +59,7 @@ PanelLayout::PanelLayout(Session& session, QMainWindow& window, const QList<QWid
     , m_compiler(new CompilerPanel(session))
     , m_buffers(new BufferPanel(session))
     , m_runs(new RunsPanel(session))
+    , m_timeline(new TimelinePanel(session))
     , m_centre(splitterOf(Qt::Vertical, splitterOf(Qt::Horizontal, m_editor, m_compiler), m_buffers))
 {
     m_compiler->hide();
@@ -75,7 +76,7 @@ PanelLayout::PanelLayout(Session& session, QMainWindow& window, const QList<QWid
     m_docks = {addDock("devices", tr("Devices"), new DevicesPanel(session.devices())),
                addDock("workspace", tr("Workspace"), m_workspace),
                addDock("launch", tr("Launch"), new LaunchPanel(session)),
-               addDock("timeline", tr("Timeline"), new TimelineView(session)),
+               addDock("timeline", tr("Timeline"), m_timeline),
                addDock("buildLog", tr("Build log"), new BuildLogPanel(session)),
                addDock("output", tr("Output"), output),
                addDock("allDevices", tr("All devices"), m_allDevices),
@@ -85,6 +86,8 @@ PanelLayout::PanelLayout(Session& session, QMainWindow& window, const QList<QWid
     window.setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea); // the launch form is long
 
     connect(m_buffers->enlargeAction(), &QAction::toggled, this, &PanelLayout::enlargeBuffers);
+    connect(m_timeline->enlargeAction(), &QAction::toggled, this, &PanelLayout::enlargeTimeline);
+    connect(m_timeline, &TimelinePanel::wanted, this, [this] { bringForward(m_docks.timeline); });
     connect(&session, &Session::sourceRequested, this, &PanelLayout::shrinkBuffers);
     connect(m_allDevices, &AllDevicesPanel::wanted, this, [this] { bringForward(m_docks.allDevices); });
     connect(m_runs, &RunsPanel::wanted, this, &PanelLayout::showRuns);
@@ -140,6 +143,16 @@ void PanelLayout::shrinkBuffers() const
     m_buffers->enlargeAction()->setChecked(false);
 }
 
+/// The editor stays, since a click on a kernel shows its source.
+void PanelLayout::enlargeTimeline(bool isEnlarged)
+{
+    shrinkBuffers();
+    if (isEnlarged)
+        m_usualTimelineHeight = m_docks.timeline->height();
+    m_window.resizeDocks({m_docks.timeline}, {isEnlarged ? m_window.height() * 11 / 20 : m_usualTimelineHeight},
+                         Qt::Vertical);
+}
+
 /// Among tabs, a title bar would only repeat the tab.
 void PanelLayout::fitTitleBars()
 {
@@ -192,6 +205,7 @@ void PanelLayout::addActions(QMenu& menu)
 
 void PanelLayout::reset()
 {
+    m_timeline->enlargeAction()->setChecked(false);
     shrinkBuffers();
     const auto [devices, workspace, launch, timeline, buildLog, output, allDevices, runs] = m_docks;
     const auto all = {devices, workspace, launch, timeline, buildLog, output, allDevices, runs};
@@ -212,7 +226,7 @@ void PanelLayout::reset()
     const int width = m_window.width();
     const int height = m_window.height();
     m_window.resizeDocks({devices, launch}, {std::max(width / 6, 270), std::max(width / 5, 340)}, Qt::Horizontal);
-    m_window.resizeDocks({devices, workspace, timeline}, {height / 4, height / 2, std::max(height / 6, 140)},
+    m_window.resizeDocks({devices, workspace, timeline}, {height / 4, height / 2, std::max(height / 5, 160)},
                          Qt::Vertical);
     m_centre->setSizes({5400, 4600});
 }
@@ -227,6 +241,7 @@ void PanelLayout::restore()
 
 void PanelLayout::remember() const
 {
+    m_timeline->enlargeAction()->setChecked(false);
     shrinkBuffers();
     QSettings settings;
     settings.setValue(docksKey, m_window.saveState());

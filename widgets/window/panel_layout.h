@@ -14,6 +14,7 @@ class BufferPanel;
 class EditorPanel;
 class RunsPanel;
 class Session;
+class TimelinePanel;
 class WorkspacePanel;
 
 /// Makes the panels, places them in the window, and brings the right one forward.
@@ -30,6 +31,7 @@ public:
     AllDevicesPanel& allDevices() const { return *m_allDevices; }
     BufferPanel& buffers() const { return *m_buffers; }
     RunsPanel& runs() const { return *m_runs; }
+    TimelinePanel& timeline() const { return *m_timeline; }
 
     /// An action for each panel, which shows it and gives it the focus.
     void addActions(QMenu& menu);
@@ -43,6 +45,7 @@ private:
     void showRuns();
     void enlargeBuffers(bool isEnlarged);
     void shrinkBuffers() const;
+    void enlargeTimeline(bool isEnlarged);
     void fitTitleBars();
     void followReport(bool wasBuild);
 
@@ -54,8 +57,10 @@ private:
     QWidget* m_compiler;
     BufferPanel* m_buffers;
     RunsPanel* m_runs;
+    TimelinePanel* m_timeline;
     QSplitter* m_centre;
     QByteArray m_usualDocks; ///< while the buffers are enlarged
+    int m_usualTimelineHeight = 0; ///< while it is enlarged
     struct
     {
         QDockWidget *devices, *workspace, *launch, *timeline, *buildLog, *output, *allDevices, *runs;

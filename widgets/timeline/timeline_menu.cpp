@@ -1,0 +1,99 @@
+#include "core/session/live/session.h"
+#include "widgets/common/theme.h"
+#include "widgets/timeline/lanes_view.h"
+#include "widgets/timeline/timeline_panel.h"
+#include "widgets/timeline/timeline_saver.h"
+
+#include <QLineEdit>
+#include <QMenu>
+#include <QTabBar>
+
+namespace kiln {
+
+/// Its keys work anywhere in the window.
+QAction* TimelinePanel::addCommand(const QString& title, const QKeySequence& keys, const std::function<void()>& command)
+{
+    QAction* action = m_menu->addAction(title, keys, this, [this, command] {
+        emit wanted();
+        command();
+    });
+    action->setToolTip(QString("%1 (%2)").arg(action->iconText(), keys.toString(QKeySequence::NativeText)));
+    action->setEnabled(false);
+    connect(&m_state, &TimelineState::contentChanged, action,
+            [this, action] { action->setEnabled(m_state.index() != nullptr); });
+    return action;
+}
+
+/// Its keys are plain ones, which work while the lanes have the focus.
+QAction* TimelinePanel::addLaneCommand(const QString& title, const QKeySequence& keys,
+                                       const std::function<void()>& command, const std::function<bool()>& isEnabled)
+{
+    QAction* action = addCommand(title, keys, [this, command] {
+        showPage(false);
+        command();
+    });
+    action->setShortcutContext(Qt::WidgetShortcut);
+    m_lanes->addAction(action);
+    if (isEnabled)
+        connect(&m_state, &TimelineState::changed, action, [action, isEnabled] { action->setEnabled(isEnabled()); });
+    return action;
+}
+
+void TimelinePanel::fillMenu()
+{
+    using Fit = TimelineState::Fit;
+    const auto hasMarks = [this] { return m_state.selection() || m_state.range(); };
+    m_buttons.fitSteps = addLaneCommand(tr("&Fit the Steps"), Qt::Key_Home, [this] { m_state.fit(Fit::Steps); });
+    m_buttons.fitSteps->setIconText(tr("Fit steps"));
+    m_buttons.fitAll = addLaneCommand(tr("Fit &All"), Qt::Key_End, [this] { m_state.fit(Fit::All); });
+    m_buttons.fitAll->setIconText(tr("Fit all"));
+    addLaneCommand(tr("&Zoom to Selection"), Qt::Key_Z, [this] { m_state.zoomToSelection(); }, hasMarks);
+    addLaneCommand(tr("Zoom &In"), Qt::Key_Plus, [this] { m_lanes->zoom(2); });
+    addLaneCommand(tr("Zoom &Out"), Qt::Key_Minus, [this] { m_lanes->zoom(0.5); });
+    const auto pan = [this](double by) { return [this, by] { m_state.setView(m_state.view().part(by, 1 + by)); }; };
+    addLaneCommand(tr("Pan &Left"), Qt::Key_Left, pan(-0.125));
+    addLaneCommand(tr("Pan &Right"), Qt::Key_Right, pan(0.125));
+    m_menu->addSeparator();
+
+    const auto step = [this](QPoint by) { return [this, by] { m_lanes->stepSelection(by); }; };
+    addLaneCommand(tr("Select &Next"), Qt::SHIFT | Qt::Key_Right, step({1, 0}));
+    addLaneCommand(tr("Select &Previous"), Qt::SHIFT | Qt::Key_Left, step({-1, 0}));
+    addLaneCommand(tr("Select Abo&ve"), Qt::SHIFT | Qt::Key_Up, step({0, -1}));
+    addLaneCommand(tr("Select &Below"), Qt::SHIFT | Qt::Key_Down, step({0, 1}));
+    const auto hasSelection = [this] { return m_state.selection().has_value(); };
+    addLaneCommand(tr("&Measure to Selection"), Qt::Key_M, [this] { m_state.measureSelection(); }, hasSelection);
+    const auto clear = [this] {
+        m_state.setRange({});
+        m_state.select({});
+    };
+    addLaneCommand(tr("&Clear Selection"), Qt::Key_Escape, clear, hasMarks);
+    m_menu->addSeparator();
+
+    addCommand(tr("Fil&ter by Name"), Qt::ALT | Qt::Key_Slash, [this] {
+        m_filter->setFocus();
+        m_filter->selectAll();
+    });
+    QAction* summary = addCommand(tr("&Summary"), Qt::ALT | Qt::Key_S, [this] { showPage(m_tabs->currentIndex() == 0); });
+    summary->setCheckable(true);
+    connect(m_tabs, &QTabBar::currentChanged, summary, &QAction::setChecked);
+    // It has to work without a run as well, or opening a file would leave the panel large.
+    m_buttons.enlarge = m_menu->addAction(themedIcon("enlarge"), tr("&Enlarge"), Qt::SHIFT | Qt::Key_F11, this,
+                                          &TimelinePanel::wanted);
+    m_buttons.enlarge->setCheckable(true);
+    m_buttons.enlarge->setToolTip(tr("Enlarge (Shift+F11)"));
+    m_buttons.enlarge->setIconVisibleInMenu(false); // it would hide the check mark
+    m_menu->addSeparator();
+
+    const auto saveTrace = [this](bool isTable) {
+        return [this, isTable] {
+            const std::shared_ptr<const TimelineIndex>& index = m_state.index();
+            m_saver->saveTraceAs(m_session.document().path(), {index, &index->run()}, isTable);
+        };
+    };
+    addCommand(tr("E&xport Chrome Trace…"), Qt::CTRL | Qt::ALT | Qt::Key_E, saveTrace(false));
+    addCommand(tr("Export CSV…"), Qt::CTRL | Qt::ALT | Qt::Key_C, saveTrace(true));
+    addCommand(tr("Export PN&G…"), Qt::CTRL | Qt::ALT | Qt::Key_P,
+               [this] { m_saver->savePictureAs(m_session.document().path(), picture()); });
+}
+
+} // namespace kiln

@@ -1,0 +1,201 @@
+#include "widgets/timeline/timeline_panel.h"
+
+#include "core/model/text.h"
+#include "core/session/live/session.h"
+#include "widgets/common/labels.h"
+#include "widgets/common/theme.h"
+#include "widgets/timeline/lanes_view.h"
+#include "widgets/timeline/overview_strip.h"
+#include "widgets/timeline/split_bar.h"
+#include "widgets/timeline/summary_table.h"
+#include "widgets/timeline/timeline_saver.h"
+
+#include <QApplication>
+#include <QBoxLayout>
+#include <QLineEdit>
+#include <QMenu>
+#include <QPointer>
+#include <QTabBar>
+#include <QToolButton>
+
+namespace kiln {
+
+TimelinePanel::TimelinePanel(Session& session, QWidget* parent)
+    : QWidget(parent)
+    , m_session(session)
+    , m_lanes(new LanesView(m_state))
+    , m_summary(new SummaryTable(m_state))
+    , m_split(new SplitBar)
+    , m_saver(new TimelineSaver)
+    , m_tabs(new QTabBar)
+    , m_filter(new QLineEdit)
+    , m_strips(new QStackedWidget)
+    , m_pages(new QStackedWidget)
+    , m_summaryHint(new HintStack(m_summary))
+    , m_patience(new QTimer(this))
+    , m_menu(new QMenu(tr("&Timeline"), this))
+{
+    setAccessibleName(tr("Timeline"));
+    fillMenu();
+    m_pages->addWidget(m_lanes);
+    m_pages->addWidget(m_summaryHint);
+    m_summary->setMinimumHeight(m_lanes->minimumSizeHint().height());
+    auto* content = new QWidget;
+    auto* rows = new QVBoxLayout(content);
+    rows->setContentsMargins({});
+    rows->setSpacing(0);
+    rows->addWidget(m_pages, 1); // first, so that it takes the focus when the panel is called up
+    rows->insertLayout(0, makeBar());
+    m_hint = new HintStack(content);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addWidget(m_hint, 1);
+    layout->addWidget(m_saver);
+
+    m_lanes->setContextMenuPolicy(Qt::CustomContextMenu);
+    connect(m_lanes, &QWidget::customContextMenuRequested, this,
+            [this](QPoint at) { m_menu->popup(m_lanes->mapToGlobal(at)); });
+    connect(m_summary, &SummaryTable::picked, this, [this](std::uint32_t event, bool isActivated) {
+        m_state.select(m_state.index()->pickOf(event));
+        if (!isActivated)
+            return;
+        m_state.setRange({});
+        m_state.zoomToSelection();
+        showPage(false);
+    });
+    connect(&m_state, &TimelineState::selected, this, [this] {
+        const std::shared_ptr<const TimelineIndex> index = m_state.index();
+        if (const EventLabel* label = index->labelOf(index->eventOf(*m_state.selection())))
+            showStep(*label);
+    });
+    connect(&m_state, &TimelineState::contentChanged, this, &TimelinePanel::followState);
+    m_patience->setSingleShot(true);
+    m_patience->setInterval(300);
+    connect(m_patience, &QTimer::timeout, this, [this] {
+        const std::shared_ptr<const FinishedRun>& run = m_session.lastRun();
+        if (run && (!m_state.index() || &m_state.index()->run() != run.get()))
+            m_hint->setHint(tr("Laying out %1…").arg(qt(plural(run->result.events.size(), "command"))));
+    });
+
+    connect(&session, &Session::lastRunChanged, this, [this] { m_state.setRun(m_session.lastRun()); });
+    const auto markEarlier = [this] { m_lanes->setEarlier(m_session.isLastRunEarlier()); };
+    connect(&session, &Session::lastRunChanged, this, markEarlier);
+    connect(&session, &Session::finished, this, markEarlier);
+    connect(&session, &Session::inspected, this, markEarlier);
+    connect(&session.document(), &Document::opened, m_filter, &QLineEdit::clear);
+    followState();
+}
+
+/// The views refer to the state, which would otherwise go first.
+TimelinePanel::~TimelinePanel()
+{
+    delete m_hint;
+}
+
+/// One row holds all controls and the overview, since the panel is often short.
+QLayout* TimelinePanel::makeBar()
+{
+    m_tabs->setObjectName("views");
+    m_tabs->setAccessibleName(tr("Timeline views"));
+    m_tabs->setUsesScrollButtons(false);
+    m_tabs->addTab(tr("Lanes"));
+    m_tabs->addTab(tr("Summary"));
+    m_strips->addWidget(new OverviewStrip(m_state));
+    m_strips->addWidget(m_split);
+    m_strips->setFixedHeight(fontMetrics().height() + 5);
+    m_filter->setAccessibleName(tr("Timeline filter"));
+    m_filter->setPlaceholderText(tr("Filter by name"));
+    m_filter->setToolTip(tr("Parts of names, with commas between them (Alt+/)"));
+    m_filter->setClearButtonEnabled(true);
+    m_filter->setMaximumWidth(18 * fontMetrics().horizontalAdvance('0'));
+    connect(m_filter, &QLineEdit::textChanged, this, [this](const QString& text) { m_state.setFilter(text.toStdString()); });
+    connect(m_filter, &QLineEdit::returnPressed, this, [this] { showPage(m_tabs->currentIndex() == 1); });
+    connect(m_tabs, &QTabBar::currentChanged, m_strips, &QStackedWidget::setCurrentIndex);
+    connect(m_tabs, &QTabBar::currentChanged, m_pages, &QStackedWidget::setCurrentIndex);
+
+    auto* bar = new QHBoxLayout;
+    bar->setContentsMargins(4, 0, 4, 1);
+    bar->setSpacing(6);
+    bar->addWidget(m_tabs);
+    bar->addWidget(m_strips, 1);
+    const auto addButton = [&](QAction* action) {
+        auto* button = new QToolButton;
+        button->setDefaultAction(action);
+        button->setFocusPolicy(Qt::TabFocus);
+        bar->addWidget(button);
+        return button;
+    };
+    for (QAction* fit : {m_buttons.fitSteps, m_buttons.fitAll})
+        connect(m_tabs, &QTabBar::currentChanged, addButton(fit), &QWidget::setHidden);
+    bar->addWidget(m_filter);
+    auto* more = new QToolButton;
+    more->setIcon(themedIcon("more"));
+    more->setAccessibleName(tr("Timeline menu"));
+    more->setToolTip(more->accessibleName());
+    connect(more, &QToolButton::clicked, this, [this, more] { m_menu->popup(more->mapToGlobal(more->rect().bottomLeft())); });
+    bar->addWidget(more);
+    addButton(m_buttons.enlarge);
+    return bar;
+}
+
+void TimelinePanel::showPage(bool isSummary)
+{
+    m_tabs->setCurrentIndex(isSummary ? 1 : 0);
+    (isSummary ? static_cast<QWidget*>(m_summary) : m_lanes)->setFocus();
+}
+
+void TimelinePanel::followState()
+{
+    if (!m_state.isReady())
+        return m_patience->start();
+    m_patience->stop();
+    const TimelineIndex* index = m_state.index().get();
+    m_split->setSplit(index ? index->summary().split : TimeSplit());
+    if (!index)
+        return m_hint->setHint(m_state.failure().empty()
+                                   ? tr("After a run (F5), what the host and each queue did appears here.")
+                                   : tr("The timeline cannot be shown. %1").arg(qt(m_state.failure())));
+    m_hint->setHint({});
+    const std::vector<EventTotal>& totals = index->summary().totals;
+    const bool hasRows = std::ranges::any_of(
+        totals, [&](const EventTotal& total) { return matchesFilter(titleOf(total.kind, total.name), m_state.filter()); });
+    m_summaryHint->setHint(hasRows          ? QString()
+                           : totals.empty() ? tr("The run had no kernels or transfers. Add a step, and run again.")
+                                            : tr("No kernel or transfer matches the filter. Change it, or clear it."));
+}
+
+/// The steps may have been edited since the run, so one is shown only if its place still holds its like.
+void TimelinePanel::showStep(const EventLabel& label)
+{
+    const QPointer<QWidget> focused = QApplication::focusWidget();
+    const FinishedRun& run = m_state.index()->run();
+    const Workspace& workspace = m_session.document().workspace();
+    const Step* step = label.place.empty() ? nullptr : stepAt(workspace, label.place);
+    const Step* then = step && run.workspace ? stepAt(*run.workspace, label.place) : nullptr;
+    const auto* launch = step ? std::get_if<LaunchSpec>(&step->action) : nullptr;
+    if (label.place.empty()) {
+        emit m_session.bufferRequested(label.name);
+    } else if (then && then->action.index() == step->action.index()
+               && (label.kind != EventKind::Kernel || (launch && launch->kernel == label.name))) {
+        const std::vector<LaunchEntry> launches = launchesOf(workspace);
+        if (const auto found = std::ranges::find(launches, label.place, &LaunchEntry::place); found != launches.end())
+            m_session.selectLaunch(static_cast<std::size_t>(found - launches.begin()));
+        emit m_session.stepRequested(label.place);
+    }
+    if (const auto number = static_cast<std::size_t>(&label - run.result.labels.data());
+        run.plan && number < run.plan->launches.size()) {
+        const ProgramInfo* program = findNamed(m_session.programs(), run.plan->launches[number].program);
+        if (const KernelInfo* kernel = program ? findNamed(program->kernels, label.name) : nullptr; kernel && kernel->line > 0)
+            emit m_session.sourceRequested(std::string(kernel->file), kernel->line, 1);
+    }
+    if (focused && isAncestorOf(focused))
+        focused->setFocus();
+}
+
+QImage TimelinePanel::picture()
+{
+    return m_tabs->currentIndex() == 0 ? m_lanes->picture() : m_hint->grab().toImage();
+}
+
+} // namespace kiln

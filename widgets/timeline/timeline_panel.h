@@ -1,0 +1,70 @@
+#pragma once
+
+#include "widgets/timeline/timeline_state.h"
+
+#include <QWidget>
+
+class QLineEdit;
+class QMenu;
+class QStackedWidget;
+class QTabBar;
+class QTimer;
+
+namespace kiln {
+
+class HintStack;
+class LanesView;
+class Session;
+class SplitBar;
+class SummaryTable;
+class TimelineSaver;
+
+/// The last run in time: lanes for the host and each queue, or a summary of its kernels and transfers.
+class TimelinePanel : public QWidget
+{
+    Q_OBJECT
+
+public:
+    explicit TimelinePanel(Session& session, QWidget* parent = nullptr);
+    ~TimelinePanel() override;
+
+    TimelineState& state() { return m_state; }
+    QMenu* menu() const { return m_menu; }
+    QAction* enlargeAction() const { return m_buttons.enlarge; }
+
+signals:
+    /// A command from the menu needs the panel in sight.
+    void wanted();
+
+private:
+    QLayout* makeBar();
+    void followState();
+    void showStep(const EventLabel& label);
+    void showPage(bool isSummary);
+    QImage picture();
+
+    // These are in timeline_menu.cpp.
+    void fillMenu();
+    QAction* addCommand(const QString& title, const QKeySequence& keys, const std::function<void()>& command);
+    QAction* addLaneCommand(const QString& title, const QKeySequence& keys, const std::function<void()>& command,
+                            const std::function<bool()>& isEnabled = {});
+
+    Session& m_session;
+    TimelineState m_state;
+    LanesView* m_lanes;
+    SummaryTable* m_summary;
+    SplitBar* m_split;
+    TimelineSaver* m_saver;
+    QTabBar* m_tabs;
+    QLineEdit* m_filter;
+    QStackedWidget *m_strips, *m_pages;
+    HintStack *m_hint = nullptr, *m_summaryHint;
+    QTimer* m_patience; ///< until work on a large run is mentioned
+    QMenu* m_menu;
+    struct
+    {
+        QAction *fitSteps, *fitAll, *enlarge;
+    } m_buttons{};
+};
+
+} // namespace kiln
