@@ -171,7 +171,8 @@ void Lanes::paintAxis(QPainter& painter, TextCache& texts) const
         const int x = xOf(time);
         painter.fillRect(QRect(x, 3, 1, m_plot.top() - 3), colors().border);
         painter.fillRect(QRect(x, m_plot.top(), 1, m_plot.height()), colors().line);
-        if (const std::string label = tickLabel(time, step, m_window.end); x + 4 + texts.widthOf(label) < m_size.width())
+        if (const std::string label = tickLabel(time, step, m_window.end);
+            x + 4 + texts.widthOf(label) < m_size.width())
             texts.draw(painter, x + 4, axis, label);
     }
 }

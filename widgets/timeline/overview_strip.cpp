@@ -89,14 +89,16 @@ void OverviewStrip::mousePressEvent(QMouseEvent* event)
     if (!m_state.index())
         return;
     const TimeSpan& view = m_state.view();
-    m_grip = frame().contains(event->pos()) ? timeWindow().timeOf(event->position().x()) - view.start : view.length() / 2;
+    m_grip =
+        frame().contains(event->pos()) ? timeWindow().timeOf(event->position().x()) - view.start : view.length() / 2;
     mouseMoveEvent(event);
 }
 
 void OverviewStrip::mouseMoveEvent(QMouseEvent* event)
 {
     if (m_state.index() && event->buttons().testFlag(Qt::LeftButton))
-        m_state.setView(m_state.view().moved(timeWindow().timeOf(event->position().x()) - m_grip - m_state.view().start));
+        m_state.setView(
+            m_state.view().moved(timeWindow().timeOf(event->position().x()) - m_grip - m_state.view().start));
 }
 
 void OverviewStrip::mouseDoubleClickEvent(QMouseEvent*)

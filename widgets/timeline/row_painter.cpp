@@ -146,7 +146,9 @@ void RowPainter::paintBars(const Strip& strip, const std::vector<Bar>& bars)
     for (std::size_t i = 0; i < bars.size(); ++i) {
         const Bar& bar = bars[i];
         QRect box = boxOf(bar.start, bar.end);
-        const auto touches = [&](std::size_t first) { return xOf(bars[first + 1].start) - xOf(bars[first].end) <= thinnest; };
+        const auto touches = [&](std::size_t first) {
+            return xOf(bars[first + 1].start) - xOf(bars[first].end) <= thinnest;
+        };
         const bool follows = i > 0 && touches(i - 1);
         if (bar.count > 1 && (follows || (i + 1 < bars.size() && touches(i)))) {
             const std::int64_t since = follows ? bars[i - 1].end : bar.start;
@@ -171,7 +173,8 @@ void RowPainter::paintFolded(const Bar& bar, const QRect& box, std::int64_t sinc
         if (bar.busy[hue] <= 0)
             continue;
         sum += bar.busy[hue];
-        const int top = std::clamp(box.height() - static_cast<int>(static_cast<double>(sum) * scale + 0.5), 0, free - 1);
+        const int top =
+            std::clamp(box.height() - static_cast<int>(static_cast<double>(sum) * scale + 0.5), 0, free - 1);
         m_painter.fillRect(QRect(box.left(), box.top() + top, box.width(), free - top), m_solid[hue]);
         free = top;
     }

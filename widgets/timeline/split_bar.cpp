@@ -44,7 +44,8 @@ void SplitBar::setSplit(const TimeSplit& split)
         lines << tr("The steps took %1, from the first start to the last end:")
                      .arg(qt(formatDuration(static_cast<double>(split.whole()))));
         for (const Part& part : parts())
-            lines << QString("%1 %2, %3").arg(part.name, qt(formatDuration(static_cast<double>(part.time))), shareOf(part));
+            lines << QString("%1 %2, %3")
+                         .arg(part.name, qt(formatDuration(static_cast<double>(part.time))), shareOf(part));
         lines << tr("Each moment counts once. Kiln's own transfers are left out.");
     }
     setAccessibleDescription(lines.join('\n'));
@@ -60,7 +61,9 @@ void SplitBar::paintEvent(QPaintEvent*)
     const auto whole = static_cast<double>(m_split.whole());
     const QString total = tr("of %1").arg(qt(formatDuration(whole)));
     const auto textOf = [&](const Part& part) { return part.name + ' ' + shareOf(part); };
-    const auto widthOf = [&](const Part& part) { return fontMetrics().horizontalAdvance(textOf(part)) + swatch + 3 * gap; };
+    const auto widthOf = [&](const Part& part) {
+        return fontMetrics().horizontalAdvance(textOf(part)) + swatch + 3 * gap;
+    };
     int legend = fontMetrics().horizontalAdvance(total) + gap;
     for (const Part& part : parts())
         legend += widthOf(part);

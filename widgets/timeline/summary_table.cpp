@@ -41,7 +41,8 @@ public:
         case Qt::DisplayRole: return shown(column);
         case Qt::ToolTipRole: return column == Name ? toolTipOf(shown(Name)) : QVariant();
         case Qt::ForegroundRole: return m_total.isStep ? QVariant() : colors().muted;
-        case Qt::TextAlignmentRole: return (Qt::AlignVCenter | (column == Name ? Qt::AlignLeft : Qt::AlignRight)).toInt();
+        case Qt::TextAlignmentRole:
+            return (Qt::AlignVCenter | (column == Name ? Qt::AlignLeft : Qt::AlignRight)).toInt();
         default: return {};
         }
     }
@@ -151,8 +152,9 @@ void SummaryTable::fill()
     if (!m_state.index())
         return;
     std::vector<EventTotal> totals = m_state.index()->summary().totals;
-    std::erase_if(totals,
-                  [&](const EventTotal& total) { return !matchesFilter(titleOf(total.kind, total.name), m_state.filter()); });
+    std::erase_if(totals, [&](const EventTotal& total) {
+        return !matchesFilter(titleOf(total.kind, total.name), m_state.filter());
+    });
     const std::int64_t largest = totals.empty() ? 0 : std::ranges::max_element(totals, {}, &EventTotal::total)->total;
     QList<QTreeWidgetItem*> items;
     for (EventTotal& total : totals)

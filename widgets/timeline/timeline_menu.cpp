@@ -47,7 +47,8 @@ void TimelinePanel::fillMenu()
     m_buttons.fitSteps->setIconText(tr("Fit steps"));
     m_buttons.fitAll = addLaneCommand(tr("Fit &All"), Qt::Key_End, [this] { m_state.fit(Fit::All); });
     m_buttons.fitAll->setIconText(tr("Fit all"));
-    addLaneCommand(tr("&Zoom to Selection"), Qt::Key_Z, [this] { m_state.zoomToSelection(); }, hasMarks);
+    addLaneCommand(
+        tr("&Zoom to Selection"), Qt::Key_Z, [this] { m_state.zoomToSelection(); }, hasMarks);
     addLaneCommand(tr("Zoom &In"), Qt::Key_Plus, [this] { m_lanes->zoom(2); });
     addLaneCommand(tr("Zoom &Out"), Qt::Key_Minus, [this] { m_lanes->zoom(0.5); });
     const auto pan = [this](double by) { return [this, by] { m_state.setView(m_state.view().part(by, 1 + by)); }; };
@@ -61,7 +62,8 @@ void TimelinePanel::fillMenu()
     addLaneCommand(tr("Select Abo&ve"), Qt::SHIFT | Qt::Key_Up, step({0, -1}));
     addLaneCommand(tr("Select &Below"), Qt::SHIFT | Qt::Key_Down, step({0, 1}));
     const auto hasSelection = [this] { return m_state.selection().has_value(); };
-    addLaneCommand(tr("&Measure to Selection"), Qt::Key_M, [this] { m_state.measureSelection(); }, hasSelection);
+    addLaneCommand(
+        tr("&Measure to Selection"), Qt::Key_M, [this] { m_state.measureSelection(); }, hasSelection);
     const auto clear = [this] {
         m_state.setRange({});
         m_state.select({});
@@ -73,12 +75,13 @@ void TimelinePanel::fillMenu()
         m_filter->setFocus();
         m_filter->selectAll();
     });
-    QAction* summary = addCommand(tr("&Summary"), Qt::ALT | Qt::Key_S, [this] { showPage(m_tabs->currentIndex() == 0); });
+    QAction* summary =
+        addCommand(tr("&Summary"), Qt::ALT | Qt::Key_S, [this] { showPage(m_tabs->currentIndex() == 0); });
     summary->setCheckable(true);
     connect(m_tabs, &QTabBar::currentChanged, summary, &QAction::setChecked);
     // It has to work without a run as well, or opening a file would leave the panel large.
-    m_buttons.enlarge = m_menu->addAction(themedIcon("enlarge"), tr("&Enlarge"), Qt::SHIFT | Qt::Key_F11, this,
-                                          &TimelinePanel::wanted);
+    m_buttons.enlarge =
+        m_menu->addAction(themedIcon("enlarge"), tr("&Enlarge"), Qt::SHIFT | Qt::Key_F11, this, &TimelinePanel::wanted);
     m_buttons.enlarge->setCheckable(true);
     m_buttons.enlarge->setToolTip(tr("Enlarge (Shift+F11)"));
     m_buttons.enlarge->setIconVisibleInMenu(false); // it would hide the check mark

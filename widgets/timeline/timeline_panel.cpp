@@ -109,7 +109,8 @@ QLayout* TimelinePanel::makeBar()
     m_filter->setToolTip(tr("Parts of names, with commas between them (Alt+/)"));
     m_filter->setClearButtonEnabled(true);
     m_filter->setMaximumWidth(18 * fontMetrics().horizontalAdvance('0'));
-    connect(m_filter, &QLineEdit::textChanged, this, [this](const QString& text) { m_state.setFilter(text.toStdString()); });
+    connect(m_filter, &QLineEdit::textChanged, this,
+            [this](const QString& text) { m_state.setFilter(text.toStdString()); });
     connect(m_filter, &QLineEdit::returnPressed, this, [this] { showPage(m_tabs->currentIndex() == 1); });
     connect(m_tabs, &QTabBar::currentChanged, m_strips, &QStackedWidget::setCurrentIndex);
     connect(m_tabs, &QTabBar::currentChanged, m_pages, &QStackedWidget::setCurrentIndex);
@@ -133,7 +134,8 @@ QLayout* TimelinePanel::makeBar()
     more->setIcon(themedIcon("more"));
     more->setAccessibleName(tr("Timeline menu"));
     more->setToolTip(more->accessibleName());
-    connect(more, &QToolButton::clicked, this, [this, more] { m_menu->popup(more->mapToGlobal(more->rect().bottomLeft())); });
+    connect(more, &QToolButton::clicked, this,
+            [this, more] { m_menu->popup(more->mapToGlobal(more->rect().bottomLeft())); });
     bar->addWidget(more);
     addButton(m_buttons.enlarge);
     return bar;
@@ -158,8 +160,9 @@ void TimelinePanel::followState()
                                    : tr("The timeline cannot be shown. %1").arg(qt(m_state.failure())));
     m_hint->setHint({});
     const std::vector<EventTotal>& totals = index->summary().totals;
-    const bool hasRows = std::ranges::any_of(
-        totals, [&](const EventTotal& total) { return matchesFilter(titleOf(total.kind, total.name), m_state.filter()); });
+    const bool hasRows = std::ranges::any_of(totals, [&](const EventTotal& total) {
+        return matchesFilter(titleOf(total.kind, total.name), m_state.filter());
+    });
     m_summaryHint->setHint(hasRows          ? QString()
                            : totals.empty() ? tr("The run had no kernels or transfers. Add a step, and run again.")
                                             : tr("No kernel or transfer matches the filter. Change it, or clear it."));
@@ -186,7 +189,8 @@ void TimelinePanel::showStep(const EventLabel& label)
     if (const auto number = static_cast<std::size_t>(&label - run.result.labels.data());
         run.plan && number < run.plan->launches.size()) {
         const ProgramInfo* program = findNamed(m_session.programs(), run.plan->launches[number].program);
-        if (const KernelInfo* kernel = program ? findNamed(program->kernels, label.name) : nullptr; kernel && kernel->line > 0)
+        if (const KernelInfo* kernel = program ? findNamed(program->kernels, label.name) : nullptr;
+            kernel && kernel->line > 0)
             emit m_session.sourceRequested(std::string(kernel->file), kernel->line, 1);
     }
     if (focused && isAncestorOf(focused))

@@ -20,7 +20,8 @@ public:
     explicit TimelineSaver(QWidget* parent = nullptr);
 
     /// `document` gives the folder and the name to begin with.
-    void saveTraceAs(const std::filesystem::path& document, const std::shared_ptr<const FinishedRun>& run, bool isTable);
+    void saveTraceAs(const std::filesystem::path& document, const std::shared_ptr<const FinishedRun>& run,
+                     bool isTable);
     void savePictureAs(const std::filesystem::path& document, const QImage& picture);
 
 private:

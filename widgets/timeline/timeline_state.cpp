@@ -171,7 +171,9 @@ std::optional<Pick> TimelineState::neighbour(int along, int across) const
             if (strip.size() == 0)
                 continue;
             const std::size_t next = std::min(strip.firstEndingAfter(m_view.start), strip.size() - 1);
-            const auto order = [&](const Event& event) { return std::pair(!spanOf(event).overlaps(m_view), event.started); };
+            const auto order = [&](const Event& event) {
+                return std::pair(!spanOf(event).overlaps(m_view), event.started);
+            };
             if (!first || order(strip[next]) <= order(m_index->eventOf(*first)))
                 first = {row, strip.positionAt(next)};
         }

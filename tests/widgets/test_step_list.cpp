@@ -82,7 +82,7 @@ public:
 } // namespace
 
 /// Editing the list of steps in the launch panel.
-class TestSteps : public QObject
+class TestStepList : public QObject
 {
     Q_OBJECT
 
@@ -252,5 +252,5 @@ private slots:
     }
 };
 
-QTEST_MAIN(TestSteps)
-#include "test_steps.moc"
+QTEST_MAIN(TestStepList)
+#include "test_step_list.moc"
