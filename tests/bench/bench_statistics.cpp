@@ -60,22 +60,23 @@ double peakBandwidth(const Target& target)
     return peak;
 }
 
-struct Timing
+struct TimedSummary
 {
     Samples request, kernel;
     AnyAnswer answer;
 };
 
-Timing measure(std::string_view name, const RunData& data, const AnyQuery& query, SummaryPath path = {}, int turns = 5)
+TimedSummary measure(std::string_view name, const RunData& data, const AnyQuery& query, SummaryPath path = {},
+                     int turns = 5)
 {
-    Timing timing{.answer = *data.scan(query, path).answer};
+    TimedSummary timing{.answer = *data.scan(query, path).answer};
     for (int turn = 0; turn < turns; ++turn)
         timing.request.add(timed([&] { timing.kernel.add(static_cast<double>(data.scan(query, path).kernelTime)); }));
     timing.request.print(name);
     return timing;
 }
 
-void requireAgreement(const Timing& timing, const QStringList& numpy)
+void requireAgreement(const TimedSummary& timing, const QStringList& numpy)
 {
     const auto& ours = std::get<Statistics>(timing.answer.form);
     const std::array<double, 6> figures{ours.min.real(),
@@ -123,7 +124,7 @@ int main(int argc, char** argv)
         theirs.add(time.toDouble());
     theirs.print("NumPy's statistics");
     const AnyQuery summary{query::Summary{{"a"}}};
-    const Timing host = measure("Kiln's, on the host", data, summary, SummaryPath::Host);
+    const TimedSummary host = measure("Kiln's, on the host", data, summary, SummaryPath::Host);
     requireAgreement(host, numpy.last(6));
     const double ratio = host.request.median() / theirs.median();
     bool holds = verdict(fmt::format("Ratio {:.3f}, and the figures agree", ratio), "at most 0.5", ratio <= 0.5);
@@ -131,11 +132,11 @@ int main(int argc, char** argv)
         return holds ? 0 : 1;
 
     data.scan(summary, SummaryPath::Device); // waits for the kernel's build
-    const Timing device = measure("Kiln's, on the device", data, summary, SummaryPath::Automatic, 51);
+    const TimedSummary device = measure("Kiln's, on the device", data, summary, SummaryPath::Automatic, 51);
     requireAgreement(device, numpy.last(6));
     require(device.kernel.median() > 0, "the device computed nothing");
     device.kernel.print("its kernel");
-    const Timing narrow = measure("without fp64", data, summary, SummaryPath::DeviceWithoutDoubles, 51);
+    const TimedSummary narrow = measure("without fp64", data, summary, SummaryPath::DeviceWithoutDoubles, 51);
     requireAgreement(narrow, numpy.last(6));
     narrow.kernel.print("its kernel");
     const double peak = peakBandwidth(target);

@@ -25,7 +25,7 @@ namespace {
 class Pipelined : public Workbench{
     public : Pipelined(){write("k.cl", "kernel void add(global int *out, int n) { out[get_global_id(0)] += n; }\n\n"
                                        "kernel void twice(global int *out) { out[get_global_id(0)] *= 2; }\n");
-        open(write("k.kiln", R"({"format": 1, "programs": {"main": {"sources": ["k.cl"]}},
+        open(write("k.kiln", R"json({"format": 1, "programs": {"main": {"sources": ["k.cl"]}},
             "buffers": {"<b>x": {"type": "int", "shape": [4096]}}, "queues": {"side": {"out_of_order": false}},
             "steps": [{"repeat": 3, "as": "k", "steps": [
                 {"launch": "add", "global": ["1024 * (k + 1)"], "args": ["<b>x", "10 + k"], "bytes": "8192 * (k + 1)", "id": "added"

@@ -2,6 +2,7 @@
 
 #include "core/session/history/run_record.h"
 
+#include <QDate>
 #include <QTreeWidget>
 
 namespace kiln {

@@ -5,6 +5,8 @@
 #include "core/model/text.h"
 #include "core/session/history/differences.h"
 
+#include <utility>
+
 namespace kiln {
 namespace {
 

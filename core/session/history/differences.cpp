@@ -8,6 +8,8 @@
 #include <filesystem>
 #include <set>
 
+#include <utility>
+
 namespace kiln {
 namespace {
 
