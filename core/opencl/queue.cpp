@@ -61,8 +61,11 @@ kiln::Event Event::times() const
         cl_event event = (m_last && name == CL_PROFILING_COMMAND_END ? m_last : m_handle).get();
         return static_cast<std::int64_t>(info<cl_ulong>(clGetEventProfilingInfo, event, name));
     };
-    return {time(CL_PROFILING_COMMAND_QUEUED), time(CL_PROFILING_COMMAND_SUBMIT), time(CL_PROFILING_COMMAND_START),
-            time(CL_PROFILING_COMMAND_END)};
+    // A GPU's host and device clocks are only nearly one, so the start and the end are what counts.
+    const std::int64_t started = time(CL_PROFILING_COMMAND_START);
+    const std::int64_t submitted = std::min(time(CL_PROFILING_COMMAND_SUBMIT), started);
+    return {std::min(time(CL_PROFILING_COMMAND_QUEUED), submitted), submitted, started,
+            std::max(time(CL_PROFILING_COMMAND_END), started)};
 }
 
 Queue::Queue(const Context& context, bool isOutOfOrder)

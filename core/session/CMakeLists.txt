@@ -1,11 +1,11 @@
 kiln_library(session MOC PCH STD
     SOURCES benchmarking.cpp driver.cpp job.cpp pipeline.cpp run_data.cpp runner.cpp source_reader.cpp sources.cpp
-            targets.cpp
-            building/all_devices.cpp building/binaries.cpp building/builder.cpp building/layout_check.cpp
+            targets.cpp building/all_devices.cpp building/binaries.cpp building/builder.cpp building/layout_check.cpp
             building/links.cpp building/listings.cpp building/templates.cpp building/tools.cpp building/units.cpp
-            planning/buffers.cpp planning/elements.cpp planning/file_data.cpp planning/guess.cpp planning/guess_pipeline.cpp
-            planning/guess_values.cpp planning/launch_limits.cpp planning/launches.cpp planning/memory_kinds.cpp
-            planning/planner.cpp planning/roles.cpp planning/steps.cpp planning/transfers.cpp planning/waits.cpp
+            planning/buffers.cpp planning/elements.cpp planning/file_data.cpp planning/guess.cpp
+            planning/guess_pipeline.cpp planning/guess_values.cpp planning/launch_limits.cpp planning/launches.cpp
+            planning/memory_kinds.cpp planning/planner.cpp planning/roles.cpp planning/steps.cpp planning/transfers.cpp
+            planning/waits.cpp
     PUBLIC kiln_data kiln_formats kiln_ipc Qt6::Gui)
 add_subdirectory(assist)
 add_subdirectory(history)

@@ -119,7 +119,7 @@ private slots:
             lastEnd = event["end_ns"].toInteger();
             QVERIFY(event["start_ns"].toInteger() <= lastEnd);
         }
-        QCOMPARE(kinds, "write out," + QString("kernel idle,").repeated(600) + "kernel ids,read out,");
+        QCOMPARE(kinds, "fill out," + QString("kernel idle,").repeated(600) + "kernel ids,read out,");
     }
 
     void savedFilesFeedAnotherRun()

@@ -3,6 +3,7 @@
 
 #include <QComboBox>
 #include <QDir>
+#include <QMenuBar>
 #include <QScopeGuard>
 #include <QSignalSpy>
 #include <QTreeWidget>
@@ -16,6 +17,21 @@ class TestRunning : public QObject
     Q_OBJECT
 
 private slots:
+    void noTwoCommandsOfTheWindowShareKeys()
+    {
+        const Workbench kiln;
+        QStringList keys;
+        for (const QAction* action : kiln.window->findChildren<QAction*>()) {
+            if (action->shortcutContext() == Qt::WindowShortcut && !action->shortcut().isEmpty())
+                keys << action->shortcut().toString();
+        }
+        for (const QAction* menu : kiln.window->menuBar()->actions())
+            keys << QKeySequence::mnemonic(menu->text()).toString();
+        QVERIFY(keys.size() > 50);
+        for (const QString& key : keys)
+            QVERIFY2(keys.count(key) == 1, qPrintable(key));
+    }
+
     void anEditShowsInTheTable()
     {
         Workbench kiln;

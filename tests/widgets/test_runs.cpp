@@ -251,6 +251,7 @@ private slots:
             workspace.steps.push_back(workspace.steps.at(0));
             workspace.steps[0].isDisabled = true;
         });
+        kiln.clickRow("Steps", "spin");
         QCOMPARE(kiln.perform(Qt::Key_F5), "ok");
         VERIFY_CONTAINS(kiln.labels(), "spin was not launched: it is disabled.");
     }

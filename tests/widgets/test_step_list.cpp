@@ -233,14 +233,16 @@ private slots:
         QTest::keyClick(kiln.find<QComboBox>("queue"), Qt::Key_End);
         kiln.clickButton("Edit the queues");
         QWidget* dialog = QApplication::activeModalWidget();
-        QTest::keyClick(dialog->findChild<QCheckBox*>(), Qt::Key_Space);
+        QTest::mouseClick(dialog->findChild<QCheckBox*>(), Qt::LeftButton, {}, {8, 8});
         kiln.clickButton("Rename");
         QTest::keyClicks(dialog->findChild<QLineEdit*>(), "side");
         QTest::keyClick(dialog->findChild<QLineEdit*>(), Qt::Key_Return);
         QVERIFY(kiln.await([&] { return kiln.workspace().steps[1].queue == "side"; }, 10'000));
         kiln.clickButton("Close");
         kiln.activate();
-        QCOMPARE(kiln.workspace().queues, (std::vector<QueueSpec>{{"side", true}}));
+        QCOMPARE(kiln.workspace().queues.size(), 1U);
+        COMPARE_TEXT(kiln.workspace().queues[0].name, "side");
+        QVERIFY(kiln.workspace().queues[0].isOutOfOrder);
         kiln.clickRow("Steps", "add");
         QCOMPARE(kiln.find<QComboBox>("queue")->currentText(), "side, as its loop");
         QCOMPARE(kiln.run(), "ok");

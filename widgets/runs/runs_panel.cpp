@@ -53,6 +53,7 @@ RunsPanel::RunsPanel(Session& session, QWidget* parent)
     splitter->setSizes({4900, 5100});
     m_stack = new HintStack(splitter);
     m_stack->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Ignored); // its tab must not make the others tall
+    m_stack->setMinimumHeight(40);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(0);

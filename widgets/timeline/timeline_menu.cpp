@@ -76,7 +76,7 @@ void TimelinePanel::fillMenu()
         m_filter->selectAll();
     });
     QAction* summary =
-        addCommand(tr("&Summary"), Qt::ALT | Qt::Key_S, [this] { showPage(m_tabs->currentIndex() == 0); });
+        addCommand(tr("&Summary"), Qt::ALT | Qt::Key_U, [this] { showPage(m_tabs->currentIndex() == 0); });
     summary->setCheckable(true);
     connect(m_tabs, &QTabBar::currentChanged, summary, &QAction::setChecked);
     // It has to work without a run as well, or opening a file would leave the panel large.
