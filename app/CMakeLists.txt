@@ -6,7 +6,8 @@ target_link_libraries(kiln-worker PRIVATE kiln_engine kiln_ipc)
 add_executable(kiln-lang lang/main.cpp)
 target_link_libraries(kiln-lang PRIVATE kiln_language kiln_ipc)
 
-add_executable(kiln-cli cli/commands.cpp cli/main.cpp cli/options.cpp cli/print_json.cpp cli/print_text.cpp)
+add_executable(kiln-cli cli/commands.cpp cli/device_commands.cpp cli/main.cpp cli/options.cpp cli/print_devices.cpp
+    cli/print_json.cpp cli/print_text.cpp cli/text_table.cpp)
 target_link_libraries(kiln-cli PRIVATE kiln_session CLI11::CLI11 nlohmann_json::nlohmann_json)
 add_dependencies(kiln-cli kiln-worker kiln-lang)
 

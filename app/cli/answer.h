@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/session/building/all_devices.h"
+#include "core/session/devices/advice.h"
 
 namespace kiln::cli {
 
@@ -15,7 +16,12 @@ struct Answer
 {
     Report report;
     std::optional<DeviceInfo> device;
+    std::vector<Diagnostic> warnings; ///< that are not the report's own
+    std::vector<DriverStatus> drivers;
+    std::vector<std::string> advice; ///< on missing devices
     std::vector<PlatformInfo> platforms;
+    std::vector<DeviceInfo> compared;
+    std::optional<Peaks> peaks; ///< just measured, or as remembered for a benchmark's device
     std::vector<DeviceBuild> deviceBuilds;
     bool isGuessed = false; ///< the launch was made up from a bare source file
     std::string output; ///< from printf; as text it is printed as it comes

@@ -1,5 +1,6 @@
 #include "app/cli/commands.h"
 
+#include "app/cli/device_commands.h"
 #include "app/cli/progress_line.h"
 #include "core/formats/benchmark_file.h"
 #include "core/formats/files.h"
@@ -11,6 +12,7 @@
 #include "core/model/text.h"
 #include "core/session/benchmarking.h"
 #include "core/session/building/binaries.h"
+#include "core/session/devices/ceilings.h"
 #include "core/session/pipeline.h"
 #include "core/session/planning/planner.h"
 #include "core/session/run_data.h"
@@ -30,31 +32,6 @@ std::pair<std::string, std::string> splitSetting(std::string_view flag, const st
     if (equals == 0 || equals == std::string::npos)
         refuse("{} takes {}, not {}.", flag, form, inQuotes(text));
     return {std::string(trimmed(text.substr(0, equals))), text.substr(equals + 1)};
-}
-
-void listDevices(const Options& options, Answer& answer)
-{
-    const std::vector<DriverStatus> drivers = loadDrivers();
-    for (const DriverStatus& status : drivers) {
-        if (!status.isAbsent() && status.outcome && !status.outcome->ok())
-            answer.report.diagnostics.push_back({.severity = Severity::Warning, .message = status.outcome->message});
-    }
-    if (targetsOf(drivers).empty())
-        refuse("{}", noDeviceAdvice(drivers));
-
-    const std::string only = options.device.empty() ? "" : chooseTarget(drivers, options.device).device.id;
-    const auto isLeftOut = [&](const DeviceInfo& device) {
-        const bool isOfType = (!options.gpus && !options.cpus) || (options.gpus && device.type == DeviceType::Gpu)
-                           || (options.cpus && device.type == DeviceType::Cpu);
-        const auto has = [&](const std::string& extension) { return contains(device.dialect.extensions, extension); };
-        return !isOfType || !std::ranges::all_of(options.extensions, has) || (!only.empty() && device.id != only);
-    };
-    for (const DriverStatus& status : drivers) {
-        for (PlatformInfo platform : status.platforms) {
-            if (std::erase_if(platform.devices, isLeftOut) == 0 || !platform.devices.empty())
-                answer.platforms.push_back(std::move(platform));
-        }
-    }
 }
 
 /// The file, with what the flags change.
@@ -119,9 +96,7 @@ std::string placeOfStep(Workspace workspace, const std::string& name)
 void buildEverywhere(const Options& options, Answer& answer)
 {
     const Job job = jobFor(options);
-    const std::vector<DriverStatus> drivers = loadDrivers();
-    if (targetsOf(drivers).empty())
-        refuse("{}", noDeviceAdvice(drivers));
+    const std::vector<DriverStatus> drivers = driversFor(options, answer);
     answer.deviceBuilds = buildForAll(job, targetsOf(drivers), {.timeout = ipc::Seconds(options.timeout)});
     for (const auto& [device, report, nanoseconds] : answer.deviceBuilds) {
         for (const Diagnostic& diagnostic : report.diagnostics) {
@@ -143,10 +118,9 @@ public:
         : m_options(options)
         , m_answer(answer)
         , m_job(jobFor(options))
-        , m_target(chooseTarget(loadDrivers(), options.device))
+        , m_target(targetFor(options, answer))
         , m_progress(!options.json)
     {
-        answer.device = m_target.device;
         answer.isGuessed = m_job.isBare;
     }
 
@@ -202,6 +176,8 @@ public:
         m_job.isCold = m_options.isCold;
         if (!m_options.baselineFile.empty())
             m_job.baseline = std::make_shared<Baseline>(at("--baseline", [&] { return baselineFor(m_options); }));
+        if (const auto known = recallPeaks(m_target.device.fullName(), m_target.device.driverVersion))
+            m_answer.peaks = known->peaks;
         reachResult(Goal::Bench);
         const Benchmark& benchmark = m_answer.report.benchmark.value();
         if (m_job.baseline && m_job.baseline->job && !benchmark.isInterleaved)
@@ -292,6 +268,7 @@ void execute(const Options& options, Answer& answer)
     case Command::New: return Invocation(options, answer).create();
     case Command::Run: return Invocation(options, answer).run();
     case Command::Bench: return Invocation(options, answer).bench();
+    case Command::Peak: return measureCeilings(options, answer);
     }
 }
 

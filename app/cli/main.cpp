@@ -34,6 +34,7 @@ int main(int argc, char** argv)
     if (!options && outcome.ok())
         return 0;
     answer.report.outcome = outcome;
+    std::ranges::copy(answer.warnings, std::back_inserter(answer.report.diagnostics));
     if (answer.outputCut)
         answer.report.diagnostics.push_back({.severity = Severity::Warning, .message = outputCutNotice()});
     if (const auto& benchmark = answer.report.benchmark) {

@@ -1,6 +1,6 @@
 #include "app/cli/options.h"
 
-#include "core/model/error.h"
+#include "core/ipc/remote.h"
 #include "core/model/text.h"
 
 #include <CLI/CLI.hpp>
@@ -27,7 +27,20 @@ CLI::App& addCommand(CLI::App& app, Options& options, Options::Command id, const
         ->type_name("SEL");
     command.add_option("--timeout", options.timeout, "The time limit for each build and run; 0 is none (default: 60)")
         ->type_name("SECONDS");
-    if (id == Options::Command::Devices)
+    auto* host = command.add_option("--host", options.host, "Use another machine's devices, through ssh")
+                     ->type_name("USER@HOST");
+    command.add_option("--worker", options.worker, "The path of kiln-worker on that machine")
+        ->type_name("PATH")
+        ->needs(host);
+    auto* driver = command.add_option("--driver", options.driver, "Also load this OpenCL driver")->type_name("LIBRARY");
+    addRepeatable(command, "--driver-env", options.driverEnvironment, "NAME=VALUE",
+                  "Set a variable for that driver alone");
+    command.get_option("--driver-env")->needs(driver);
+    command
+        .add_option("--partition", options.partition,
+                    "Split the device, and use its first part: equally:N, counts:A,B or affinity:numa")
+        ->type_name("HOW");
+    if (id == Options::Command::Devices || id == Options::Command::Peak)
         return command;
     command.add_option("FILE", options.file, "A source file (.cl) or a workspace (.kiln)")->required()->type_name("");
     addRepeatable(command, "--set", options.settings, "NAME=VALUE", "Give a param another value");
@@ -58,6 +71,12 @@ std::optional<Options> parseOptions(int argc, char** argv)
     devices.add_flag("--cpus", options.cpus, "Only CPUs");
     addRepeatable(devices, "--extension", options.extensions, "NAME", "Only devices with this extension");
     devices.add_flag("--all", options.allProperties, "Print every property");
+    devices.add_option("--keyword", options.keywords, "Only devices with one of these in their names (a,b)")
+        ->type_name("WORDS");
+    devices.add_flag("--drivers", options.showsDrivers, "Explain each driver, and why a GPU may be missing");
+    devices.add_flag("--differences", options.showsDifferences, "Print where the devices differ, side by side");
+    addRepeatable(devices, "--with", options.otherExports, "FILE.json", "Also compare with the devices of an export");
+    devices.add_option("--export", options.exportFile, "Save every property, as .json, .md or .txt")->type_name("FILE");
 
     CLI::App& build =
         addCommand(app, options, Build, "build", "Build a source file or a workspace, and list its kernels");
@@ -93,7 +112,9 @@ std::optional<Options> parseOptions(int argc, char** argv)
         command->add_option("--trace", options.traceFile, "Save the timeline, as a Chrome trace (.json) or as .csv")
             ->type_name("FILE");
 
-    const std::vector<std::string> commands{"devices", "build", "new", "run", "bench"};
+    addCommand(app, options, Peak, "peak", "Measure a device's bandwidth, arithmetic rates and latency");
+
+    const std::vector<std::string> commands{"devices", "build", "new", "run", "bench", "peak"};
     if (argc > 1 && argv[1][0] != '-' && !contains(commands, argv[1]))
         refuse("There is no command {}. {}", inQuotes(argv[1]), suggestion(argv[1], commands));
     try {
@@ -106,6 +127,8 @@ std::optional<Options> parseOptions(int argc, char** argv)
     }
     if (app.get_subcommands().empty())
         refuse("A command is needed: {}. See kiln-cli --help.", fmt::join(commands, ", "));
+    if (app.get_subcommands().front()->count("--host") > 0) // an empty one must not mean this machine
+        at("--host", [&] { ipc::checkHostName(options.host); });
     if (options.timeout < 0 || !std::isfinite(options.timeout))
         refuse("--timeout takes a number of seconds, or 0 for no limit.");
     return options;

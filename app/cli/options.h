@@ -8,16 +8,24 @@ namespace kiln::cli {
 
 struct Options
 {
-    enum class Command { Devices, Build, New, Run, Bench };
+    enum class Command { Devices, Build, New, Run, Bench, Peak };
 
     Command command = Command::Devices;
     bool json = false;
     std::string device;
+    std::string host, worker;
+    std::string driver;
+    std::vector<std::string> driverEnvironment;
+    std::string partition;
     double timeout = 60;
     std::vector<std::string> settings; ///< NAME=VALUE
 
     bool gpus = false, cpus = false, allProperties = false;
     std::vector<std::string> extensions;
+    std::string keywords;
+    bool showsDrivers = false, showsDifferences = false;
+    std::vector<std::string> otherExports;
+    std::string exportFile;
 
     std::string file;
     std::vector<std::string> defines, includes;

@@ -1,6 +1,7 @@
 #include "app/cli/printing.h"
 #include "core/formats/benchmark_json.h"
-#include "core/model/overloaded.h"
+#include "core/formats/device_json.h"
+#include "core/model/device_digest.h"
 #include "core/session/planning/launches.h"
 
 #include <nlohmann/json.hpp>
@@ -29,7 +30,7 @@ std::string dump(const Json& json)
 
 std::string_view statusName(Status status)
 {
-    constexpr std::array names{"ok", "failed", "invalid", "build_error", "crashed", "timeout", "stopped"};
+    constexpr std::array names{"ok", "failed", "invalid", "build_error", "crashed", "timeout", "crashed", "stopped"};
     return names.at(static_cast<std::size_t>(status));
 }
 
@@ -43,31 +44,49 @@ Json diagnostic(const Diagnostic& entry)
             {"message", entry.message}};
 }
 
-Json properties(const std::vector<Property>& list)
-{
-    const Overloaded value{[](std::monostate) { return Json(); }, [](const auto& data) { return Json(data); }};
-    Json object = Json::object();
-    for (const Property& property : list)
-        object[property.name] = std::visit(value, property.data);
-    return object;
-}
-
 Json identity(const DeviceInfo& device)
 {
     return {{"id", device.id}, {"name", device.name}, {"type", deviceTypeName(device.type)}};
 }
 
-Json platform(const PlatformInfo& entry)
+Json known(double figure)
 {
-    const auto device = [](const DeviceInfo& info) {
-        Json object = identity(info);
-        object["properties"] = properties(info.properties);
-        return object;
-    };
-    return {{"name", entry.name},
-            {"library", entry.library},
-            {"properties", properties(entry.properties)},
-            {"devices", listOf(entry.devices, device)}};
+    return figure > 0 ? Json(figure) : Json();
+}
+
+Json driver(const DriverStatus& status)
+{
+    const DriverVerdict verdict = judge(status);
+    const DriverInfo& info = status.driver->info();
+    return {{"name", status.driver->name()},
+            {"library", info.library},
+            {"origin", info.origin.empty() ? Json() : Json(info.origin)},
+            {"state", verdict.stateName()},
+            {"detail", verdict.detail},
+            {"fix", verdict.fix}};
+}
+
+void putDevices(Json& object, const Answer& answer)
+{
+    object["platforms"] = platformsToJson(answer.platforms);
+    object["drivers"] = listOf(answer.drivers, driver);
+    object["advice"] = answer.advice;
+    if (answer.compared.empty())
+        return;
+    std::vector<ComparedProperty> rows = compareDevices(answer.compared);
+    std::erase_if(rows, std::not_fn(&ComparedProperty::differs));
+    object["compared"] = listOf(answer.compared, identity);
+    object["differences"] = listOf(rows, [](const ComparedProperty& row) {
+        return Json{{"name", row.name}, {"texts", row.cells}};
+    });
+}
+
+void putShares(Json& kernels, const std::vector<Timing>& timings, const Peaks& peaks)
+{
+    for (std::size_t i = 0; i < timings.size(); ++i) {
+        kernels[i]["bandwidth_percent"] = known(peaks.bandwidthShare(timings[i]));
+        kernels[i]["fp32_percent"] = known(peaks.arithmeticShare(timings[i]));
+    }
 }
 
 Json resources(const KernelResources& figures)
@@ -171,7 +190,10 @@ void printJson(std::ostream& out, const Options* options, const Answer& answer)
     if (answer.device)
         object["device"] = identity(*answer.device);
     if (is(Command::Devices))
-        object["platforms"] = listOf(answer.platforms, platform);
+        putDevices(object, answer);
+    const Peaks peaks = answer.peaks.value_or(Peaks());
+    for (std::size_t i = 0; is(Command::Peak) && i < ceilingNames.size(); ++i)
+        object[std::string(ceilingNames[i].key)] = known(peaks.figures[i]);
     if (is(Command::Build)) {
         object["kernels"] = kernels(report.programs);
         object["log"] = report.log;
@@ -186,6 +208,8 @@ void printJson(std::ostream& out, const Options* options, const Answer& answer)
     }
     if (is(Command::Bench))
         object.update(report.benchmark ? benchmarkToJson(*report.benchmark) : Json{{"kernels", Json::array()}});
+    if (report.benchmark)
+        putShares(object["kernels"], report.benchmark->kernels, peaks);
     if (!is(Command::Run)) {
         out << dump(object) << '\n';
         return;

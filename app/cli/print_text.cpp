@@ -1,4 +1,5 @@
 #include "app/cli/printing.h"
+#include "app/cli/text_table.h"
 #include "core/data/sampling.h"
 #include "core/model/text.h"
 #include "core/model/workspace_text.h"
@@ -10,60 +11,6 @@ namespace kiln::cli {
 namespace {
 
 using Command = Options::Command;
-using Table = std::vector<std::vector<std::string>>;
-
-std::size_t widthOf(std::string_view text)
-{
-    return std::ranges::count_if(text, [](char byte) { return (byte & 0xc0) != 0x80; });
-}
-
-/// `alignments` has an l or an r for each column. A table with only its heading is left out.
-void printTable(std::ostream& out, const Table& table, std::string_view alignments)
-{
-    if (table.size() < 2)
-        return;
-    std::vector<std::size_t> widths(alignments.size());
-    for (const auto& row : table) {
-        for (std::size_t i = 0; i < row.size(); ++i)
-            widths[i] = std::max(widths[i], widthOf(row[i]));
-    }
-    for (const auto& row : table) {
-        std::string line;
-        for (std::size_t i = 0; i < row.size(); ++i) {
-            const std::string padding(widths[i] - widthOf(row[i]), ' ');
-            line += (alignments[i] == 'r' ? padding + row[i] : row[i] + padding) + "  ";
-        }
-        out << line.substr(0, line.find_last_not_of(' ') + 1) << '\n';
-    }
-    out << '\n';
-}
-
-void printProperties(std::ostream& out, const std::string& title, const std::vector<Property>& properties)
-{
-    Table table{{"PROPERTY", "VALUE"}};
-    for (const Property& property : properties)
-        table.push_back({property.name, property.text});
-    out << title << '\n';
-    printTable(out, table, "ll");
-}
-
-void printDevices(std::ostream& out, const std::vector<PlatformInfo>& platforms, bool allProperties)
-{
-    Table table{{"ID", "TYPE", "NAME", "PLATFORM", "MEMORY"}};
-    for (const PlatformInfo& platform : platforms) {
-        if (allProperties)
-            printProperties(out, "Platform " + platform.name, platform.properties);
-        for (const DeviceInfo& device : platform.devices) {
-            if (allProperties)
-                printProperties(out, fmt::format("Device {}: {}", device.id, device.name), device.properties);
-            table.push_back({device.id, std::string(deviceTypeName(device.type)), device.name, platform.name,
-                             formatBytes(device.limits.globalBytes)});
-        }
-    }
-    printTable(out, table, "llllr");
-    if (table.size() == 1)
-        out << "No device matches.\n";
-}
 
 void printResources(std::ostream& out, const std::vector<ProgramInfo>& programs)
 {
@@ -190,8 +137,11 @@ std::string distributionOf(const std::vector<double>& samples)
     return fmt::format("{:>8} {} {}", formatDuration(low), line, formatDuration(high));
 }
 
-void printBenchmark(std::ostream& out, const Benchmark& benchmark)
+void printBenchmark(std::ostream& out, const Benchmark& benchmark, const std::optional<Peaks>& peaks)
 {
+    const auto share = [&](const Timing& timing, auto of, std::string_view what) {
+        return peaks ? fmt::format(" ({:.1f}% of {})", std::invoke(of, *peaks, timing), what) : "";
+    };
     std::vector<Timing> timings = benchmark.kernels;
     if (benchmark.total)
         timings.push_back(*benchmark.total);
@@ -200,9 +150,11 @@ void printBenchmark(std::ostream& out, const Benchmark& benchmark)
     for (const Timing& timing : timings) {
         std::vector<std::string> rates;
         if (timing.bytes > 0)
-            rates.push_back(formatRate(timing.gigabytesPerSecond(), "GB/s"));
+            rates.push_back(formatRate(timing.gigabytesPerSecond(), "GB/s")
+                            + share(timing, &Peaks::bandwidthShare, "peak"));
         if (timing.flops > 0)
-            rates.push_back(formatRate(timing.gigaflopsPerSecond(), "GFLOP/s"));
+            rates.push_back(formatRate(timing.gigaflopsPerSecond(), "GFLOP/s")
+                            + share(timing, &Peaks::arithmeticShare, "float peak"));
         table.push_back({timing.name, table.size() > benchmark.kernels.size() ? "" : formatCount(timing.launches),
                          describe(timing.time), distributionOf(timing.samples),
                          fmt::format("{}", fmt::join(rates, ", "))});
@@ -251,7 +203,7 @@ void printRun(std::ostream& out, const Answer& answer, const RunResult& result)
     if (answer.isGuessed)
         printGuess(out, *answer.report.workspace);
     if (answer.report.benchmark) {
-        printBenchmark(out, *answer.report.benchmark);
+        printBenchmark(out, *answer.report.benchmark, answer.peaks);
     } else {
         printTimes(out, result);
         printTransfers(out, result);
@@ -271,13 +223,17 @@ void printText(std::ostream& out, std::ostream& errors, const Options* options, 
         printDiagnostics(errors, report.diagnostics);
     else
         printDeviceBuilds(out, errors, answer.deviceBuilds);
+    if (options && options->showsDrivers)
+        printDrivers(out, answer);
     if (report.result)
         printRun(out, answer, *report.result);
     if (!report.outcome.ok() || !options) {
         out.flush();
         errors << "kiln-cli: " << report.outcome.text() << '\n';
     } else if (options->command == Command::Devices) {
-        printDevices(out, answer.platforms, options->allProperties);
+        printDevices(out, *options, answer);
+    } else if (options->command == Command::Peak) {
+        printPeaks(out, *answer.device, *answer.peaks);
     } else if (options->command == Command::Build && !options->allDevices) {
         printKernels(out, answer);
         if (!options->binaryFile.empty())

@@ -11,4 +11,9 @@ namespace kiln::cli {
 void printJson(std::ostream& out, const Options* options, const Answer& answer);
 void printText(std::ostream& out, std::ostream& errors, const Options* options, const Answer& answer);
 
+/// Parts of printText().
+void printDrivers(std::ostream& out, const Answer& answer);
+void printDevices(std::ostream& out, const Options& options, const Answer& answer);
+void printPeaks(std::ostream& out, const DeviceInfo& device, const Peaks& peaks);
+
 } // namespace kiln::cli

@@ -19,18 +19,24 @@ int main(int argc, char**)
     // Kernels are expected to crash, and dumping gigabytes of buffers would hold up the report.
     const rlimit none{};
     ::setrlimit(RLIMIT_CORE, &none);
+    ::setpgid(0, 0); // so that its end takes a compiler's subprocesses along, under ssh too
 
     Server server;
     Engine engine;
     const Overloaded answer{
-        [](FindDrivers&) -> Message { return DriverList{cl::findDrivers()}; },
-        [&](LoadDriver& request) -> Message { return PlatformList{engine.load(request.library)}; },
+        [](FindDrivers&) -> Message { return cl::surveyMachine(); },
+        [&](LoadDriver& request) -> Message { return PlatformList{engine.load(request.library, request.partitions)}; },
         [&](Build& request) -> Message { return engine.build(request.device, request.name, request.units); },
         [&](GetBinary& request) -> Message { return ProgramBinary{engine.binary(request.device, request.name)}; },
         [&](RunProbe& request) -> Message {
             return ProbeValues{engine.probe(request.device, request.units, request.kernel, request.count)};
         },
         [&](GetImageFormats& request) -> Message { return ImageFormatList{engine.imageFormats(request.device)}; },
+        [&](GetProperties& request) -> Message { return PropertyList{engine.costlyProperties(request.device)}; },
+        [&](GetObjects& request) -> Message { return ObjectList{engine.liveObjects(request.device)}; },
+        [&](MeasurePeaks& request) -> Message {
+            return engine.peaks(request.device, [&](const PeakProgress& progress) { server.notify(progress); });
+        },
         [&](KeepArrays& request) -> Message { return ArrayKeys{engine.keepArrays(request.keys)}; },
         [&](PutArray& request) -> Message {
             engine.appendToArray(request.key, request.totalBytes, request.bytes);

@@ -13,6 +13,14 @@ struct ResidentBuffer
     std::uint64_t rootBytes = 0; ///< of the allocation that it lies in
 };
 
+/// What only a run needs, kept for the inspector until the next one.
+struct Leftovers
+{
+    std::vector<std::pair<std::string, cl::Queue>> queues;
+    std::map<Sampler, cl::SamplerHandle> samplers;
+    std::vector<std::pair<std::string, cl::Event>> events; ///< each step's last
+};
+
 /// What stays on a device between runs.
 struct DeviceState
 {
@@ -29,6 +37,7 @@ struct DeviceState
     bool isRunWhole = false; ///< whether that reached its end
     std::vector<ResidentBuffer> buffers; ///< in the plan's order of names
     std::vector<ResidentBuffer> previous; ///< some outputs of the whole run before
+    Leftovers leftovers;
 };
 
 /// Calls `use(first, bytes)` for consecutive runs of whole elements that cover a buffer. `bytes` is scratch space of

@@ -121,6 +121,22 @@ std::vector<std::uint32_t> Dispatcher::holders() const
     return positions;
 }
 
+Leftovers Dispatcher::takeLeftovers()
+{
+    Leftovers leftovers{.samplers = m_launcher.takeSamplers()};
+    for (std::size_t i = 0; i < m_queues.size(); ++i) {
+        if (m_queues[i])
+            leftovers.queues.emplace_back(m_plan.queues[i].name, std::move(*m_queues[i]));
+    }
+    for (std::size_t i = 0; i < m_commands.size(); ++i) {
+        const EventLabel& label = m_plan.labels[i];
+        if (auto& event = m_commands[i].lastEnded)
+            leftovers.events.emplace_back(fmt::format("{} {} ({})", eventKindName(label.kind), label.name, label.place),
+                                          std::move(*event));
+    }
+    return leftovers;
+}
+
 void Dispatcher::dispatch(const PlanStep& step, std::span<const Number> counters)
 {
     if (const auto* swap = std::get_if<PlanStep::Swap>(&step.action)) {
@@ -228,12 +244,13 @@ void Dispatcher::retire(std::size_t left)
                           }
                       });
     for (std::size_t i = 0; i < count; ++i, m_inFlight.pop_front()) {
-        const InFlight& oldest = m_inFlight.front();
+        InFlight& oldest = m_inFlight.front();
         m_finished += oldest.label < m_plan.launches.size() ? 1 : 0;
         if (oldest.event)
             m_recorder.add(*oldest.event, oldest.enqueued, oldest.label, oldest.turn);
         else
             m_recorder.addSignal(oldest.enqueued, oldest.label);
+        m_commands[oldest.label].lastEnded = std::move(oldest.event);
     }
     if (left > 0)
         m_progress.update(look());

@@ -24,6 +24,8 @@ public:
     void run(std::optional<std::uint64_t> sample = {});
     /// For each name, the position of the buffer that had it at the end.
     std::vector<std::uint32_t> holders() const;
+    /// It cannot run again after this.
+    Leftovers takeLeftovers();
 
 private:
     /// By label.
@@ -32,6 +34,7 @@ private:
         bool isAwaited = false;
         std::uint32_t turn = 0;
         std::optional<cl::Event> latest; ///< if it is awaited; for a signal, the user event while it is pending
+        std::optional<cl::Event> lastEnded;
         const Bytes* pattern = nullptr; ///< for a reset that can fill
         std::shared_ptr<std::byte> host; ///< what a reset writes, or where a read lands
     };

@@ -1,11 +1,14 @@
 #include "core/engine/engine.h"
 
+#include "core/engine/inspection.h"
+#include "core/engine/peak_meter.h"
 #include "core/engine/staging.h"
 #include "core/model/text.h"
+#include "core/opencl/properties/properties.h"
 
 namespace kiln {
 
-std::vector<PlatformInfo> Engine::load(const std::string& library)
+std::vector<PlatformInfo> Engine::load(const std::string& library, const std::map<std::uint32_t, Partition>& partitions)
 {
     Staging::removeAbandoned();
     std::vector<PlatformInfo> platforms;
@@ -15,7 +18,32 @@ std::vector<PlatformInfo> Engine::load(const std::string& library)
         for (DeviceInfo& device : platforms.emplace_back(platform.describe()).devices)
             device.index = index++;
     }
+    for (PlatformInfo& platform : platforms) {
+        for (std::size_t i = 0; i < platform.devices.size(); ++i) {
+            const auto wanted = partitions.find(platform.devices[i].index);
+            if (wanted == partitions.end() || platform.devices[i].parent)
+                continue;
+            const Outcome outcome = attempt([&] { addSubDevices(platform, i, wanted->second); });
+            platform.devices[i].partitionFailure = outcome.message;
+        }
+    }
     return platforms;
+}
+
+void Engine::addSubDevices(PlatformInfo& platform, std::size_t position, const Partition& partition)
+{
+    const std::uint32_t parent = platform.devices[position].index;
+    checkPartition(partition, platform.devices[position]);
+    std::size_t number = 0;
+    for (const cl::Device& device : m_devices[parent].split(partition)) {
+        DeviceInfo info = device.describe(platform.name);
+        info.name += fmt::format(", part {} ({})", number, plural(info.number("CL_DEVICE_MAX_COMPUTE_UNITS"), "unit"));
+        info.index = static_cast<std::uint32_t>(m_devices.size());
+        info.parent = parent;
+        m_devices.push_back(device);
+        platform.devices.insert(platform.devices.begin() + static_cast<std::ptrdiff_t>(position + ++number),
+                                std::move(info));
+    }
 }
 
 DeviceState& Engine::open(std::uint32_t device)
@@ -59,6 +87,26 @@ ImageFormats Engine::imageFormats(std::uint32_t device)
     return formats;
 }
 
+std::vector<Property> Engine::costlyProperties(std::uint32_t device)
+{
+    // Merely looking at a GPU must not keep a context on it, which takes hundreds of megabytes.
+    const auto known = m_open.find(device);
+    return known != m_open.end() ? cl::costlyProperties(known->second.context)
+                                 : cl::costlyProperties(cl::Context(m_devices.at(device)));
+}
+
+std::vector<LiveObject> Engine::liveObjects(std::uint32_t device) const
+{
+    const auto known = m_open.find(device);
+    return known == m_open.end() ? std::vector<LiveObject>() : liveObjectsOf(known->second);
+}
+
+Peaks Engine::peaks(std::uint32_t device, const std::function<void(const PeakProgress&)>& onProgress)
+{
+    const DeviceState& state = open(device);
+    return measurePeaks(state.context, state.queue, onProgress);
+}
+
 std::vector<std::string> Engine::keepArrays(const std::vector<std::string>& keys)
 {
     m_partialArrays.clear();
@@ -82,6 +130,8 @@ RunResult Engine::run(std::uint32_t device, std::uint64_t id, const Plan& plan, 
     DeviceState& state = open(device);
     if (m_scanner)
         m_scanner->dropAll();
+    if (m_lastDevice)
+        m_lastDevice->leftovers = {};
     if (m_lastDevice && m_lastDevice != &state) {
         m_scanner.reset();
         m_lastDevice->buffers.clear();

@@ -2,6 +2,7 @@
 
 #include "core/engine/execution.h"
 #include "core/engine/scanner.h"
+#include "core/model/peaks.h"
 
 namespace kiln {
 
@@ -9,7 +10,8 @@ namespace kiln {
 class Engine
 {
 public:
-    std::vector<PlatformInfo> load(const std::string& library);
+    /// `partitions` are by device index. Their sub-devices are numbered after all whole devices.
+    std::vector<PlatformInfo> load(const std::string& library, const std::map<std::uint32_t, Partition>& partitions);
 
     DriverBuild build(std::uint32_t device, const std::string& name, const BuildUnits& units);
     std::string binary(std::uint32_t device, const std::string& name);
@@ -17,6 +19,10 @@ public:
     std::vector<std::uint64_t> probe(std::uint32_t device, const BuildUnits& units, const std::string& kernel,
                                      std::uint64_t count);
     ImageFormats imageFormats(std::uint32_t device);
+    std::vector<Property> costlyProperties(std::uint32_t device);
+    /// Empty until the device has been used.
+    std::vector<LiveObject> liveObjects(std::uint32_t device) const;
+    Peaks peaks(std::uint32_t device, const std::function<void(const PeakProgress&)>& onProgress);
 
     /// Drops all arrays but these, and returns those of them that are missing.
     std::vector<std::string> keepArrays(const std::vector<std::string>& keys);
@@ -29,6 +35,7 @@ public:
 
 private:
     DeviceState& open(std::uint32_t device);
+    void addSubDevices(PlatformInfo& platform, std::size_t position, const Partition& partition);
 
     std::vector<cl::Device> m_devices;
     std::map<std::uint32_t, DeviceState> m_open;

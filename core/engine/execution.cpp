@@ -59,6 +59,7 @@ private:
                 sample({m_device, m_plan, m_contents, dispatcher, m_recorder, m_progress}, *m_options.sampling);
         else
             dispatcher.run();
+        m_device.leftovers = dispatcher.takeLeftovers();
         return dispatcher.holders();
     }
 

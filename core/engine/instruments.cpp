@@ -41,12 +41,7 @@ Instruments::Instruments(DeviceState& device, bool isCold)
     : m_device(device)
     , m_sweep(cl::Memory::buffer(device.context, isCold ? sweepBytes(device.context.device()) : 0))
 {
-    const std::string path = "/kiln/instruments.cl";
-    const ProgramSource program{.sources = {path}, .files = {{path, source}}, .includeFolders = {"/kiln"}};
-    const DriverBuild built =
-        device.programs.build(device.context, programName, {{.name = programName, .source = program}});
-    if (!built.succeeded)
-        refuse("The driver could not build Kiln's own kernels: {}", fmt::join(built.logs, "\n"));
+    device.programs.buildOwn(device.context, programName, source);
     if (isCold)
         device.queue.fill(m_sweep, Bytes(sizeof(cl_uint4))).wait();
 }

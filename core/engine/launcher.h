@@ -16,6 +16,7 @@ public:
     const cl::Kernel& kernel(std::uint32_t launch) const { return *m_launches[launch].kernel; }
     /// Call it when names have changed, or when others may have set the kernels' arguments.
     void forgetArguments() { std::ranges::fill(m_setters, std::nullopt); }
+    std::map<Sampler, cl::SamplerHandle> takeSamplers() { return std::move(m_samplers); }
 
 private:
     struct Launch

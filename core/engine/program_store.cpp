@@ -26,6 +26,14 @@ DriverBuild ProgramStore::build(const cl::Context& context, const std::string& n
     return result;
 }
 
+void ProgramStore::buildOwn(const cl::Context& context, const std::string& name, const std::string& text)
+{
+    const std::string path = "/kiln/own.cl";
+    const ProgramSource source{.sources = {path}, .files = {{path, text}}, .includeFolders = {"/kiln"}};
+    if (const DriverBuild built = build(context, name, {{.name = name, .source = source}}); !built.succeeded)
+        refuse("The driver could not build Kiln's own kernels: {}", fmt::join(built.logs, "\n"));
+}
+
 std::string ProgramStore::binary(const std::string& program) const
 {
     const auto entry = m_entries.find(program);

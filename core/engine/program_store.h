@@ -11,12 +11,6 @@ namespace kiln {
 class ProgramStore
 {
 public:
-    /// Does nothing if the name's units are unchanged.
-    DriverBuild build(const cl::Context& context, const std::string& name, const BuildUnits& units);
-    std::string binary(const std::string& program) const;
-    const cl::Kernel& kernel(const std::string& program, const std::string& kernel) const;
-
-private:
     struct Entry
     {
         BuildUnits units;
@@ -25,6 +19,16 @@ private:
         std::vector<cl::Kernel> kernels; ///< in the order of result.kernels
     };
 
+    /// Does nothing if the name's units are unchanged.
+    DriverBuild build(const cl::Context& context, const std::string& name,
+                      const BuildUnits& units); /// For a source of Kiln's own, whose failure is an Error.
+    void buildOwn(const cl::Context& context, const std::string& name, const std::string& text);
+
+    std::string binary(const std::string& program) const;
+    const cl::Kernel& kernel(const std::string& program, const std::string& kernel) const;
+    const std::map<std::string, Entry>& entries() const { return m_entries; }
+
+private:
     std::map<std::string, Entry> m_entries;
 };
 

@@ -1,6 +1,8 @@
 #include "core/ipc/child.h"
 
 #include "core/ipc/codec.h"
+#include "core/ipc/damage.h"
+#include "core/ipc/remote.h"
 #include "core/model/text.h"
 
 #include <poll.h>
@@ -11,6 +13,7 @@
 #include <cmath>
 #include <csignal>
 #include <cstring>
+#include <thread>
 
 namespace kiln::ipc {
 
@@ -67,8 +70,9 @@ private:
     std::stop_callback<std::function<void()>> m_onStop;
 };
 
-Child::Child(std::vector<std::string> command)
+Child::Child(std::vector<std::string> command, std::string host)
     : m_command(std::move(command))
+    , m_host(std::move(host))
 {
     std::signal(SIGPIPE, SIG_IGN); // writing to a dead child must fail, not end Kiln
 }
@@ -128,7 +132,8 @@ void Child::start()
     posix_spawnattr_destroy(&attributes);
     if (error != 0) {
         m_pid = 0;
-        refuse("Kiln cannot start {}: {}. Reinstall Kiln.", m_command[0], std::generic_category().message(error));
+        refuse("Kiln cannot start {}: {}. {}", m_command[0], std::generic_category().message(error),
+               m_host.empty() ? "Reinstall Kiln." : "Install an OpenSSH client.");
     }
     m_requests = std::move(requests.out);
     m_replies = std::move(replies.in);
@@ -144,6 +149,7 @@ Message Child::exchange(const Message& request, const CallOptions& options)
     if (!isRunning())
         start();
     m_lastErrors.clear();
+    m_vetter.noteRequest(request);
     Call call(*this, options);
     const Bytes frame = encode(++m_lastId, request);
     call.transfer(::write, m_requests, POLLOUT, std::span(frame));
@@ -151,6 +157,11 @@ Message Child::exchange(const Message& request, const CallOptions& options)
         Frame answer;
         try {
             answer = decode([&](auto bytes) { call.transfer(::read, m_replies, POLLIN, bytes); });
+            if (answer.id == m_lastId)
+                m_vetter.check(request, answer.message);
+        } catch (const Damage& damage) {
+            kill();
+            throw Error(m_host.empty() ? damage.outcome() : explainRemoteDamage(m_host, damage.why()));
         } catch (...) {
             kill(); // the stream has lost its place
             throw;
@@ -187,16 +198,34 @@ void Child::abandon(Status status, std::string message)
     throw Error({status, std::move(message)});
 }
 
+// ssh closes the worker's output a moment before it exits with the worker's status.
+void Child::awaitExit() const
+{
+    siginfo_t ended{};
+    for (int tries = 0;
+         tries < 400 && ::waitid(P_PID, m_pid, &ended, WEXITED | WNOHANG | WNOWAIT) == 0 && ended.si_pid == 0; ++tries)
+        std::this_thread::sleep_for(std::chrono::milliseconds(5));
+}
+
 void Child::died()
 {
+    if (!m_host.empty())
+        awaitExit();
     const int status = reap();
     readErrors();
-    const char* description = ::sigdescr_np(WTERMSIG(status)); // in English, whatever the locale
-    std::string cause = WIFSIGNALED(status) ? lowerCase(description ? description : "signal")
-                                            : fmt::format("exit status {}", WEXITSTATUS(status));
+    if (!m_host.empty())
+        throw Error(explainRemoteEnd(m_host, status, m_lastErrors));
+    std::string cause =
+        WIFSIGNALED(status) ? signalName(WTERMSIG(status)) : fmt::format("exit status {}", WEXITSTATUS(status));
     if (const auto lines = split(trimmed(m_lastErrors), '\n'); !lines.empty())
         cause += ": " + lines.back();
     throw Error({Status::Crashed, cause});
+}
+
+std::string signalName(int number)
+{
+    const char* description = ::sigdescr_np(number);
+    return lowerCase(description ? description : "signal");
 }
 
 std::filesystem::path helperPath(std::string_view name)

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/ipc/descriptor.h"
-#include "core/ipc/messages.h"
+#include "core/ipc/vetting.h"
 
 #include <chrono>
 #include <filesystem>
@@ -25,7 +25,8 @@ struct CallOptions
 class Child
 {
 public:
-    explicit Child(std::vector<std::string> command);
+    /// With a `host`, the command is its workerCommand(), and a call may also fail with Status::Disconnected.
+    explicit Child(std::vector<std::string> command, std::string host = {});
     ~Child();
     Child(const Child&) = delete;
     Child& operator=(const Child&) = delete;
@@ -48,16 +49,22 @@ private:
     Message exchange(const Message& request, const CallOptions& options);
     void start();
     int reap();
+    void awaitExit() const;
     void readErrors();
     [[noreturn]] void abandon(Status status, std::string message);
     [[noreturn]] void died();
 
     std::vector<std::string> m_command;
+    std::string m_host;
+    Vetter m_vetter;
     pid_t m_pid = 0; ///< until it is reaped
     Descriptor m_requests, m_replies, m_errors;
     std::string m_lastErrors; ///< the end of its standard error
     std::uint64_t m_lastId = 0;
 };
+
+/// "segmentation fault", in English whatever the locale.
+std::string signalName(int number);
 
 /// The path of kiln-worker or kiln-lang, which lie beside the running program.
 std::filesystem::path helperPath(std::string_view name);

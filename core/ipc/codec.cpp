@@ -1,6 +1,10 @@
 #include "core/ipc/codec.h"
 
+#include "core/ipc/cbor_bounds.h"
+#include "core/ipc/damage.h"
 #include "core/ipc/json_adapters.h"
+#include "core/model/limits.h"
+#include "core/model/text.h"
 
 #include <bit>
 
@@ -8,7 +12,56 @@ static_assert(std::endian::native == std::endian::little, "Headers and bulk data
 
 #define KILN_FIELDS NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE
 
+/// For an enum in a worker's replies, where a value past the last must not get in.
+// NOLINTBEGIN(bugprone-macro-parentheses): a type cannot be parenthesised
+#define KILN_LAST(Enum, last)                                                                                          \
+    inline void from_json(const nlohmann::json& in, Enum& value)                                                       \
+    {                                                                                                                  \
+        if (in.get<std::uint64_t>() > static_cast<std::uint64_t>(Enum::last))                                          \
+            throw std::out_of_range("an unknown " #Enum);                                                              \
+        value = static_cast<Enum>(in.get<std::uint64_t>());                                                            \
+    }
+// NOLINTEND(bugprone-macro-parentheses)
+
 namespace kiln {
+namespace {
+
+/// What the frame being read may still spend on aggregates' components, in bytes.
+thread_local std::uint64_t componentBudget = 0;
+
+// A few bytes can describe an array of thousands, so the cost is counted before it is made.
+void chargeFor(const Type& type)
+{
+    if (type.kind == Type::Kind::Array && type.members.size() != 1)
+        throw std::out_of_range("an array without one type of item");
+    const std::uint64_t times = type.kind == Type::Kind::Array ? type.length() : 1;
+    for (const Member& member : type.members) {
+        std::uint64_t cost = 0;
+        for (const Component& component : member.type.components)
+            cost += sizeof(Component) + member.name.size() + component.name.size();
+        if (Int128{times} * member.type.components.size() > limits::components)
+            continue; // it stays opaque
+        if (times * cost > componentBudget)
+            throw std::out_of_range("its types are too large");
+        componentBudget -= times * cost;
+    }
+}
+
+} // namespace
+
+KILN_LAST(Status, Stopped)
+KILN_LAST(Scalar, Double)
+KILN_LAST(Type::Kind, Array)
+KILN_LAST(ImageKind, Volume)
+KILN_LAST(DeviceType, Other)
+KILN_LAST(AddressSpace, Constant)
+KILN_LAST(Parameter::Kind, Sampler)
+KILN_LAST(Parameter::Pixels, UInt)
+KILN_LAST(EventKind, Signal)
+KILN_LAST(HostSpan::Kind, Check)
+KILN_LAST(StopReason, TimeLimit)
+KILN_LAST(RunProgress::Phase, Reading)
+KILN_LAST(Ceiling, RoundTrip)
 
 KILN_FIELDS(Outcome, status, message, place)
 KILN_FIELDS(Component, name, offset, scalar)
@@ -26,10 +79,13 @@ void to_json(nlohmann::json& out, const Type& type) // NOLINT(readability-identi
 void from_json(const nlohmann::json& in, Type& type) // NOLINT(readability-identifier-naming)
 {
     type = {.name = in.at(0), .size = in.at(1), .kind = in.at(2), .enumerators = in.at(3)};
-    if (type.isAggregate())
-        type = aggregateType(type.kind, type.name, type.size, in.at(4));
-    else
+    if (!type.isAggregate()) {
         in.at(4).get_to(type.components);
+        return;
+    }
+    in.at(4).get_to(type.members);
+    chargeFor(type);
+    type = aggregateType(type.kind, type.name, type.size, std::move(type.members));
 }
 
 KILN_FIELDS(Member, name, offset, type)
@@ -40,13 +96,19 @@ KILN_FIELDS(Expression::Node, constant, op, a, b, c)
 KILN_FIELDS(Expression, nodes)
 
 KILN_FIELDS(DriverInfo, library, origin)
-KILN_FIELDS(Property, name, group, label, data, text)
+KILN_FIELDS(Card, address, vendor, module)
+KILN_FIELDS(Survey, drivers, cards, deniedFiles, variables)
+KILN_FIELDS(Partition, scheme, values)
+KILN_FIELDS(Property, name, group, label, data, text, meaning, items)
+KILN_FIELDS(LiveObject, kind, name, properties)
+KILN_FIELDS(Peaks, figures)
+KILN_FIELDS(PeakProgress, peaks, next)
 KILN_FIELDS(DeviceLimits, groupSize, groupExtent, localBytes, allocationBytes, globalBytes, constantBytes,
             parameterBytes, groupCount)
 KILN_FIELDS(Dialect, standard, extensions, images, addressBits)
 KILN_FIELDS(DeviceMemory, subBufferAlignment, hasSvm, hasFineSvm, largestImages)
 KILN_FIELDS(DeviceInfo, id, index, name, vendor, platform, type, limits, dialect, properties, driverVersion, takesSpirv,
-            memory)
+            memory, parent, partitionFailure)
 KILN_FIELDS(PlatformInfo, name, library, properties, devices)
 
 KILN_FIELDS(Parameter, name, spelling, kind, space, readOnly, type, reach, pixels)
@@ -101,9 +163,13 @@ KILN_FIELDS(RunProgress, phase, launch, finished, samples)
 
 namespace ipc {
 
-KILN_FIELDS(DriverList, drivers)
 KILN_FIELDS(PlatformList, platforms)
-KILN_FIELDS(LoadDriver, library)
+KILN_FIELDS(LoadDriver, library, partitions)
+KILN_FIELDS(GetProperties, device)
+KILN_FIELDS(PropertyList, properties)
+KILN_FIELDS(GetObjects, device)
+KILN_FIELDS(ObjectList, objects)
+KILN_FIELDS(MeasurePeaks, device)
 KILN_FIELDS(Build, device, name, units)
 KILN_FIELDS(GetBinary, device, name)
 KILN_FIELDS(ProgramBinary, bytes)
@@ -144,17 +210,12 @@ void withBulk(T& message, Use&& use)
         withAnswerBulk(message.answer.get(), use);
 }
 
-[[noreturn]] void damaged(std::string_view why)
-{
-    throw Error({Status::Crashed, fmt::format("A helper process sent something unreadable: {}.", why)});
-}
-
 template<std::size_t... Index>
 Message emptyMessage(std::size_t kind, std::index_sequence<Index...>)
 {
     Message message;
     if (!((kind == Index && (message.emplace<Index>(), true)) || ...))
-        damaged("an unknown kind of message");
+        throw Damage("an unknown kind of message");
     return message;
 }
 
@@ -190,11 +251,11 @@ Frame decode(const std::function<void(std::span<std::byte>)>& read)
     FrameHeader header;
     read(std::as_writable_bytes(std::span(&header, 1)));
     if (header.magic != FrameHeader{}.magic)
-        damaged("it is not a frame");
+        throw Damage("it is not a frame");
     if (header.version != protocolVersion)
-        damaged("it is from another version of Kiln");
+        throw Damage("it is from another version of Kiln");
     if (header.fieldBytes > largestPart || header.bulkBytes > largestPart)
-        damaged("the frame is too large");
+        throw Damage("the frame is too large");
 
     Frame frame{header.id, emptyMessage(header.kind, std::make_index_sequence<std::variant_size_v<Message>>())};
     std::vector<std::uint8_t> fields(header.fieldBytes);
@@ -202,9 +263,11 @@ Frame decode(const std::function<void(std::span<std::byte>)>& read)
     std::visit(
         [&]<typename T>(T& held) {
             if constexpr (hasFields<T>) {
+                checkCborBounds(fields);
+                componentBudget = largestPart;
                 const Outcome parsed = attempt([&] { nlohmann::json::from_cbor(fields).get_to(held); });
                 if (!parsed.ok())
-                    damaged(parsed.message);
+                    throw Damage(printable(parsed.message));
             }
             std::size_t taken = 0;
             withBulk(held, [&]<typename Item>(std::vector<Item>& items) {
@@ -213,7 +276,7 @@ Frame decode(const std::function<void(std::span<std::byte>)>& read)
                 read(std::as_writable_bytes(std::span(items)));
             });
             if (taken != header.bulkBytes)
-                damaged("its data have the wrong size");
+                throw Damage("its data have the wrong size");
         },
         frame.message);
     return frame;

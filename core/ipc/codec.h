@@ -24,7 +24,7 @@ struct Frame
 Bytes encode(std::uint64_t id, const Message& message);
 
 /// Reads one frame through `read`, which fills its whole argument or throws. A frame that is damaged or from another
-/// version is an Error with Status::Crashed.
+/// version throws Damage.
 Frame decode(const std::function<void(std::span<std::byte>)>& read);
 
 } // namespace kiln::ipc

@@ -1,32 +1,30 @@
 #pragma once
 
 #include "core/ipc/language_messages.h"
-#include "core/model/device.h"
 #include "core/model/error.h"
+#include "core/model/machine.h"
+#include "core/model/peaks.h"
 #include "core/model/program.h"
 #include "core/model/results.h"
 #include "core/model/scanning.h"
 
+#include <map>
+
 // A request gets any number of notices and then one reply: its Reply type, or an Outcome when it fails. A message's
-// fields are listed once more, in codec.cpp.
+// fields are listed once more, in codec.cpp, and vetting.cpp checks a worker's replies.
 
 namespace kiln::ipc {
 
 /// Goes up with any change to a message or a type inside one.
-constexpr std::uint16_t protocolVersion = 5;
+constexpr std::uint16_t protocolVersion = 6;
 
 struct Done
 {};
 
-struct DriverList
-{
-    std::vector<DriverInfo> drivers;
-};
-
 /// Loads no driver.
 struct FindDrivers
 {
-    using Reply = DriverList;
+    using Reply = Survey;
 };
 
 struct PlatformList
@@ -39,6 +37,7 @@ struct LoadDriver
 {
     using Reply = PlatformList;
     std::string library;
+    std::map<std::uint32_t, Partition> partitions{}; ///< by device index
 };
 
 /// The program stays resident under `name`, and is not built again while its units are the same.
@@ -87,6 +86,36 @@ struct ImageFormatList
 struct GetImageFormats
 {
     using Reply = ImageFormatList;
+    std::uint32_t device = 0;
+};
+
+struct PropertyList
+{
+    std::vector<Property> properties;
+};
+
+/// Those that take a context or a build, which a driver's first answer must not wait for.
+struct GetProperties
+{
+    using Reply = PropertyList;
+    std::uint32_t device = 0;
+};
+
+struct ObjectList
+{
+    std::vector<LiveObject> objects;
+};
+
+struct GetObjects
+{
+    using Reply = ObjectList;
+    std::uint32_t device = 0;
+};
+
+/// Its notices are PeakProgress.
+struct MeasurePeaks
+{
+    using Reply = Peaks;
     std::uint32_t device = 0;
 };
 
@@ -141,13 +170,15 @@ struct Output
 };
 
 using Message =
-    std::variant<Outcome, Done, Output, RunProgress, FindDrivers, DriverList, LoadDriver, PlatformList, Build,
-                 DriverBuild, KeepArrays, ArrayKeys, PutArray, Run, RunResult, ScanSlice, ScanState, GetBinary,
-                 ProgramBinary, RunProbe, ProbeValues, GetImageFormats, ImageFormatList, KILN_LANGUAGE_MESSAGES>;
+    std::variant<Outcome, Done, Output, RunProgress, FindDrivers, Survey, LoadDriver, PlatformList, Build, DriverBuild,
+                 KeepArrays, ArrayKeys, PutArray, Run, RunResult, ScanSlice, ScanState, GetBinary, ProgramBinary,
+                 RunProbe, ProbeValues, GetImageFormats, ImageFormatList, GetProperties, PropertyList, GetObjects,
+                 ObjectList, MeasurePeaks, Peaks, PeakProgress, KILN_LANGUAGE_MESSAGES>;
 
 inline bool isNotice(const Message& message)
 {
-    return std::holds_alternative<Output>(message) || std::holds_alternative<RunProgress>(message);
+    return std::holds_alternative<Output>(message) || std::holds_alternative<RunProgress>(message)
+        || std::holds_alternative<PeakProgress>(message);
 }
 
 } // namespace kiln::ipc

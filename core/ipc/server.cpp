@@ -81,8 +81,8 @@ void Server::notify(const Message& notice)
 
 void Server::watch()
 {
-    // With no events asked for, poll still reports that the parent's end has closed.
-    std::array<pollfd, 2> watched{{{m_requests.number(), 0, 0}, {m_printed.in.number(), POLLIN, 0}}};
+    // Poll always reports a pipe whose other end has closed. Some ssh servers use a socket instead, and shut it down.
+    std::array<pollfd, 2> watched{{{m_requests.number(), POLLRDHUP, 0}, {m_printed.in.number(), POLLIN, 0}}};
     for (;;) {
         if (::poll(watched.data(), watched.size(), -1) <= 0)
             continue;

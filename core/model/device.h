@@ -10,13 +10,6 @@
 
 namespace kiln {
 
-/// An OpenCL driver's library, as found on a machine.
-struct DriverInfo
-{
-    std::string library;
-    std::string origin; ///< the .icd file or variable that names it; empty for a driver that is not registered
-};
-
 /// One answer of a clGet…Info call.
 struct Property
 {
@@ -28,6 +21,10 @@ struct Property
     std::string label;
     Data data;
     std::string text; ///< for people, with its unit
+    std::string meaning{};
+    std::vector<std::string> items{}; ///< of a list, or the names of the flags that are set
+
+    bool hasFailed() const { return data.index() == 0; }
 };
 
 enum class DeviceType { Gpu, Cpu, Accelerator, Simulator, Other };
@@ -73,7 +70,7 @@ struct Dialect
 
 struct DeviceInfo
 {
-    std::string id; ///< "pocl:0": the driver's short name and `index`
+    std::string id; ///< "pocl:0": the driver's short name and `index`; "pocl:0.1" for a sub-device; "HOST/…"
     std::uint32_t index = 0; ///< among all the devices of its driver
     std::string name;
     std::string vendor;
@@ -85,6 +82,14 @@ struct DeviceInfo
     std::string driverVersion;
     bool takesSpirv = false;
     DeviceMemory memory;
+    std::optional<std::uint32_t> parent{}; ///< of a sub-device, by index
+    std::string partitionFailure{}; ///< why it lacks the sub-devices that were asked for
+    std::string host{}; ///< empty for this machine
+
+    /// These are 0 and empty where the device lacks the property.
+    std::uint64_t number(std::string_view property) const;
+    std::string text(std::string_view property) const;
+    std::string fullName() const; ///< with its host
 };
 
 struct PlatformInfo

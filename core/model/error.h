@@ -8,7 +8,7 @@
 
 namespace kiln {
 
-enum class Status { Ok, Failed, Invalid, BuildError, Crashed, Timeout, Stopped };
+enum class Status { Ok, Failed, Invalid, BuildError, Crashed, Timeout, Disconnected, Stopped };
 
 /// How a piece of work ended, in words for the user.
 struct Outcome

@@ -71,6 +71,16 @@ std::string replaced(std::string_view text, std::string_view from, std::string_v
     return result.append(text);
 }
 
+std::string printable(std::string_view text)
+{
+    std::string result(text);
+    const auto isControl = [](unsigned char byte) {
+        return (byte < 0x20 && byte != '\t' && byte != '\n' && byte != '\r') || byte == 0x7f;
+    };
+    std::ranges::replace_if(result, isControl, '?');
+    return result;
+}
+
 bool isIdentifier(std::string_view text)
 {
     return !text.empty() && !std::isdigit(static_cast<unsigned char>(text.front()))

@@ -4,6 +4,7 @@
 
 // Kiln knows OpenCL 3.0 and runs on 1.2, so it asks a device's version before any newer call.
 #define CL_TARGET_OPENCL_VERSION 300
+#define CL_USE_DEPRECATED_OPENCL_1_1_APIS
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #include <CL/cl.h>
 #include <CL/cl_ext.h>

@@ -2,6 +2,10 @@
 
 #include "core/model/text.h"
 
+#include <fmt/format.h>
+
+#include <unistd.h>
+
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
@@ -20,6 +24,14 @@ std::string variable(const char* name)
 {
     const char* value = std::getenv(name);
     return value ? value : "";
+}
+
+std::vector<fs::path> entriesOf(const fs::path& folder)
+{
+    std::error_code missing;
+    std::vector<fs::path> entries(fs::directory_iterator(folder, missing), {});
+    std::ranges::sort(entries);
+    return entries;
 }
 
 class Drivers
@@ -44,10 +56,7 @@ public:
 
     void addFolder(const fs::path& folder)
     {
-        std::error_code missing;
-        std::vector<fs::path> files(fs::directory_iterator(folder, missing), {});
-        std::ranges::sort(files);
-        for (const fs::path& file : files) {
+        for (const fs::path& file : entriesOf(folder)) {
             if (file.extension() == ".icd")
                 addIcdFile(file);
         }
@@ -55,8 +64,6 @@ public:
 
     std::vector<DriverInfo> list;
 };
-
-} // namespace
 
 std::vector<DriverInfo> findDrivers()
 {
@@ -79,6 +86,43 @@ std::vector<DriverInfo> findDrivers()
             drivers.add(library, "");
     }
     return drivers.list;
+}
+
+std::vector<Card> findCards()
+{
+    constexpr std::uint32_t displayClass = 3;
+    std::vector<Card> cards;
+    for (const fs::path& folder : entriesOf("/sys/bus/pci/devices")) {
+        const auto number = [&](const char* name) {
+            std::uint32_t value = 0;
+            std::ifstream(folder / name) >> std::hex >> value;
+            return value;
+        };
+        if (std::error_code unbound; number("class") >> 16 == displayClass)
+            cards.push_back(
+                {folder.filename(), number("vendor"), fs::read_symlink(folder / "driver", unbound).filename()});
+    }
+    return cards;
+}
+
+} // namespace
+
+Survey surveyMachine()
+{
+    Survey survey{findDrivers(), findCards()};
+    std::vector<fs::path> files = entriesOf("/dev/dri");
+    std::erase_if(files, [](const fs::path& file) { return !file.filename().string().starts_with("renderD"); });
+    files.insert(files.end(), {"/dev/kfd", "/dev/nvidiactl", "/dev/nvidia-uvm"});
+    for (const fs::path& file : files) {
+        if (::access(file.c_str(), R_OK | W_OK) != 0 && errno != ENOENT)
+            survey.deniedFiles.push_back(file);
+    }
+    for (const char* name : {"OCL_ICD_VENDORS", "CUDA_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES", "GPU_DEVICE_ORDINAL",
+                             "ZE_AFFINITY_MASK", "POCL_DEVICES"}) {
+        if (const char* value = std::getenv(name))
+            survey.variables.push_back(fmt::format("{}={}", name, value));
+    }
+    return survey;
 }
 
 } // namespace kiln::cl

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "core/model/device.h"
+#include "core/model/machine.h"
 
 namespace kiln::cl {
 
-/// The drivers that the ICD loader would use, and those that are often installed without being registered (which may
-/// turn out not to exist). OCL_ICD_VENDORS replaces both. Loads nothing.
-std::vector<DriverInfo> findDrivers();
+/// Finds the drivers that the ICD loader would use, and those that are often installed without being registered (which
+/// may turn out not to exist). OCL_ICD_VENDORS replaces both. Loads nothing.
+Survey surveyMachine();
 
 } // namespace kiln::cl

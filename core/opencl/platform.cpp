@@ -1,7 +1,7 @@
 #include "core/opencl/platform.h"
 
 #include "core/model/text.h"
-#include "core/opencl/properties.h"
+#include "core/opencl/properties/properties.h"
 #include "core/opencl/quirks.h"
 
 #include <dlfcn.h>
@@ -40,7 +40,7 @@ DeviceType typeOf(cl_device_type bits, std::string_view platformName)
 
 Dialect dialectOf(const Device& device, std::string_view platformName)
 {
-    Dialect dialect{.extensions = split(device.info<std::string>(CL_DEVICE_EXTENSIONS), ' '),
+    Dialect dialect{.extensions = kiln::split(device.info<std::string>(CL_DEVICE_EXTENSIONS), ' '),
                     .images = device.info<cl_bool>(CL_DEVICE_IMAGE_SUPPORT) != CL_FALSE,
                     .addressBits = static_cast<int>(device.info<cl_uint>(CL_DEVICE_ADDRESS_BITS))};
     if (device.version() >= 300) {
@@ -76,10 +76,26 @@ DeviceMemory memoryOf(const Device& device)
 
 } // namespace
 
+int versionIn(std::string_view text)
+{
+    return text.size() > 9 ? (text[7] - '0') * 100 + (text[9] - '0') * 10 : 100;
+}
+
 int Device::version() const
 {
-    const auto text = info<std::string>(CL_DEVICE_VERSION); // "OpenCL 3.0 …"
-    return text.size() > 9 ? (text[7] - '0') * 100 + (text[9] - '0') * 10 : 100;
+    return versionIn(info<std::string>(CL_DEVICE_VERSION));
+}
+
+std::vector<Device> Device::split(const Partition& partition) const
+{
+    std::vector<cl_device_partition_property> request{CL_DEVICE_PARTITION_EQUALLY + static_cast<int>(partition.scheme)};
+    for (const std::uint32_t value : partition.values)
+        request.push_back(partition.scheme == Partition::Scheme::Affinity ? 1 << value : value);
+    request.insert(request.end(), {CL_DEVICE_PARTITION_BY_COUNTS_LIST_END, 0});
+    const auto ids = listIds<cl_device_id>("partition the device", CL_DEVICE_NOT_FOUND, [&](auto... arguments) {
+        return clCreateSubDevices(m_id, request.data(), arguments...);
+    });
+    return {ids.begin(), ids.end()};
 }
 
 std::string Device::platformName() const

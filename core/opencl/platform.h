@@ -1,9 +1,12 @@
 #pragma once
 
-#include "core/model/device.h"
+#include "core/model/machine.h"
 #include "core/opencl/api.h"
 
 namespace kiln::cl {
+
+/// 120 for "OpenCL 1.2 …".
+int versionIn(std::string_view text);
 
 class Device
 {
@@ -25,9 +28,10 @@ public:
     std::string platformName() const;
     bool takesSpirv() const;
     DeviceInfo describe(const std::string& platformName) const;
+    std::vector<Device> split(const Partition& partition) const;
 
 private:
-    cl_device_id m_id; ///< root devices are not counted, so there is nothing to release
+    cl_device_id m_id; ///< root devices are not counted, and sub-devices last as long as their worker
 };
 
 class Platform

@@ -65,6 +65,7 @@ public:
     void build(const std::string& options);
     void compile(const std::string& options);
 
+    cl_program get() const { return m_handle.get(); }
     bool succeeded() const { return m_code == CL_SUCCESS; }
     const std::string& log() const { return m_log; }
     std::vector<Kernel> kernels() const;

@@ -8,5 +8,6 @@ kiln_library(session MOC PCH STD
             planning/waits.cpp
     PUBLIC kiln_data kiln_formats kiln_ipc Qt6::Gui)
 add_subdirectory(assist)
+add_subdirectory(devices)
 add_subdirectory(history)
 add_subdirectory(live)

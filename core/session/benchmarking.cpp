@@ -130,7 +130,7 @@ Job asBaseline(Job job)
 Benchmark summarise(const Measurements& measured, const PreparedRun& run, const PreparedRun* rival, const Job& job,
                     const DeviceInfo& device, std::vector<std::string> notes)
 {
-    Benchmark benchmark{.device = device.name,
+    Benchmark benchmark{.device = device.fullName(),
                         .driver = device.driverVersion,
                         .isCold = job.isCold,
                         .stopReason = measured.stopReason,

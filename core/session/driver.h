@@ -1,12 +1,16 @@
 #pragma once
 
 #include "core/ipc/child.h"
+#include "core/session/devices/setup.h"
 
 #include <map>
 #include <memory>
 #include <mutex>
 
 namespace kiln {
+
+/// Waking several idle GPUs takes seconds.
+constexpr ipc::Seconds loadTimeout{15};
 
 /// A build, with what went into it.
 struct BuiltProgram
@@ -20,10 +24,12 @@ struct BuiltProgram
 class Driver
 {
 public:
-    Driver(DriverInfo info, std::string name);
+    /// Of the `partitions`, by device id, it takes its own.
+    Driver(Host host, DriverInfo info, std::string name, const std::map<std::string, Partition>& partitions);
 
+    const Host& host() const { return m_host; }
     const DriverInfo& info() const { return m_info; }
-    /// "pocl", "nvidia": the first part of its devices' ids.
+    /// "pocl", "nvidia": in its devices' ids, after any host.
     const std::string& name() const { return m_name; }
 
     /// Starts the worker and loads the driver in it.
@@ -37,6 +43,9 @@ public:
             load(options.stop);
         return m_worker.ask(std::move(request), options);
     }
+
+    /// Those that a first answer leaves out. It asks once for each device.
+    const std::vector<Property>& costlyProperties(std::uint32_t device, const std::stop_token& stop);
 
     /// Costs no message if the worker holds this very program already.
     std::shared_ptr<const BuiltProgram> build(std::uint32_t device, const std::string& name, const BuildUnits& units,
@@ -52,8 +61,13 @@ private:
         std::uint64_t load = 0; ///< which worker holds it
     };
 
+    std::string idPrefix() const;
+
+    Host m_host;
     DriverInfo m_info;
     std::string m_name;
+    std::map<std::uint32_t, Partition> m_partitions;
+    std::map<std::uint32_t, std::vector<Property>> m_costlyProperties;
     ipc::Child m_worker;
     std::uint64_t m_loads = 0;
     mutable std::mutex m_mutex; ///< guards changes to m_programs against recall()
@@ -68,12 +82,20 @@ struct DriverStatus
     std::vector<PlatformInfo> platforms;
 
     /// A driver that Kiln only looked for, and that is not on this machine.
-    bool isAbsent() const { return driver->info().origin.empty() && platforms.empty(); }
+    bool isAbsent() const
+    {
+        return driver->info().origin.empty() && platforms.empty()
+            && (!outcome || outcome->message.find(driver->info().library + ": cannot open") != std::string::npos);
+    }
 };
 
-/// Finds the drivers and loads each in a worker of its own, all at once. `onChange` is called from other threads, one
-/// at a time, as they answer, so that a driver that hangs holds up no other.
-std::vector<DriverStatus> loadDrivers(const std::stop_token& stop = {},
+/// A host that cannot be reached, or has no fitting worker, is an Error.
+Survey surveyHost(const Host& host, const std::stop_token& stop = {});
+
+/// Loads the survey's drivers and those added to the host, each in a worker of its own and all at once. `onChange` is
+/// called from other threads, one at a time, as they answer, so that a driver that hangs holds up no other.
+std::vector<DriverStatus> loadDrivers(const Host& host = {}, const Survey& survey = surveyHost({}),
+                                      const DeviceSetup& setup = {}, const std::stop_token& stop = {},
                                       const std::function<void(const std::vector<DriverStatus>&)>& onChange = {});
 
 } // namespace kiln

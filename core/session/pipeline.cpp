@@ -94,7 +94,7 @@ void Pipeline::reach(Goal goal, const Job& job, const Target* target, const Cont
         const Outcome outcome = attempt([&] {
             rival = prepare(goal, {unused.workspace, job.baseline->job->files}, target, control, unused);
         });
-        if (outcome.status == Status::Stopped)
+        if (outcome.status == Status::Stopped || outcome.status == Status::Disconnected)
             throw Error(outcome);
         failure = outcome.text();
         request.rebuild(); // in case the baseline took the worker down

@@ -5,6 +5,19 @@
 namespace kiln {
 namespace {
 
+/// An id also counts without its host.
+bool hasId(const DeviceInfo& device, const std::string& id)
+{
+    return lowerCase(device.id) == id || device.id.ends_with("/" + id);
+}
+
+bool hasKeyword(const DeviceInfo& device, const std::string& keyword)
+{
+    const std::string names = fmt::format("{}\n{}\n{}\n{}", device.name, device.vendor, device.platform, device.host);
+    return lowerCase(names).find(keyword) != std::string::npos
+        || ("/" + device.id).find("/" + keyword + ":") != std::string::npos;
+}
+
 const Target* match(const std::vector<Target>& targets, const std::string& choice)
 {
     const auto first = [&](const auto& accepts) -> const Target* {
@@ -13,12 +26,9 @@ const Target* match(const std::vector<Target>& targets, const std::string& choic
     };
     if (choice == "gpu" || choice == "cpu" || choice == "accelerator")
         return first([&](const DeviceInfo& device) { return deviceTypeName(device.type) == choice; });
-    if (const Target* byId = first([&](const DeviceInfo& device) { return device.id == choice; }))
+    if (const Target* byId = first([&](const DeviceInfo& device) { return hasId(device, choice); }))
         return byId;
-    return first([&](const DeviceInfo& device) {
-        const std::string names = fmt::format("{}\n{}\n{}", device.name, device.vendor, device.platform);
-        return lowerCase(names).find(choice) != std::string::npos || device.id.starts_with(choice + ":");
-    });
+    return first([&](const DeviceInfo& device) { return hasKeyword(device, choice); });
 }
 
 } // namespace
@@ -33,6 +43,45 @@ std::vector<Target> targetsOf(const std::vector<DriverStatus>& drivers)
         }
     }
     return targets;
+}
+
+std::optional<Target> findTarget(const std::vector<DriverStatus>& drivers, std::string_view id)
+{
+    for (const DriverStatus& status : drivers) {
+        for (const PlatformInfo& platform : status.platforms) {
+            if (const auto found = std::ranges::find(platform.devices, id, &DeviceInfo::id);
+                found != platform.devices.end())
+                return Target{status.driver, *found};
+        }
+    }
+    return {};
+}
+
+DeviceInfo withAllProperties(const Target& target, const std::stop_token& stop)
+{
+    DeviceInfo device = target.device;
+    const Outcome outcome = attempt([&] {
+        std::ranges::copy(target.driver->costlyProperties(device.index, stop), std::back_inserter(device.properties));
+    });
+    if (!outcome.ok())
+        device.properties.push_back({"clGetSupportedImageFormats",
+                                     "Image formats",
+                                     "Not known",
+                                     {},
+                                     "The device could not be opened: " + outcome.message});
+    return device;
+}
+
+bool DeviceFilter::accepts(const DeviceInfo& device) const
+{
+    const auto isNamed = [&](const std::string& part) {
+        const std::string word(trimmed(part));
+        return !word.empty()
+            && (hasId(device, word) || hasKeyword(device, word) || deviceTypeName(device.type) == word);
+    };
+    const auto has = [&](const std::string& extension) { return contains(device.dialect.extensions, extension); };
+    return (types.empty() || contains(types, device.type)) && std::ranges::all_of(extensions, has)
+        && (trimmed(keywords).empty() || std::ranges::any_of(split(lowerCase(keywords), ','), isNamed));
 }
 
 Target chooseTarget(const std::vector<DriverStatus>& drivers, std::string_view selector)
@@ -67,7 +116,8 @@ std::string noDeviceAdvice(const std::vector<DriverStatus>& drivers)
     }
     if (!targetsOf(drivers).empty())
         advice += "\nThe simulator is there, and runs only when you choose it.";
-    if (const char* vendors = std::getenv("OCL_ICD_VENDORS"); vendors && *vendors)
+    if (const char* vendors = std::getenv("OCL_ICD_VENDORS");
+        vendors && *vendors && (drivers.empty() || !drivers[0].driver->host().isRemote()))
         advice += fmt::format("\nOCL_ICD_VENDORS is set to {}, which hides all other drivers.", vendors);
     return advice;
 }

@@ -13,6 +13,22 @@ struct Target
 
 std::vector<Target> targetsOf(const std::vector<DriverStatus>& drivers);
 
+/// By its whole id.
+std::optional<Target> findTarget(const std::vector<DriverStatus>& drivers, std::string_view id);
+
+/// With the image formats, and all else that takes a context. It blocks, and a failure becomes a row.
+DeviceInfo withAllProperties(const Target& target, const std::stop_token& stop = {});
+
+/// Which devices to list. An empty part accepts all.
+struct DeviceFilter
+{
+    std::vector<DeviceType> types{};
+    std::string keywords{}; ///< with commas between them; any one will do
+    std::vector<std::string> extensions{}; ///< or OpenCL C features; it must have all
+
+    bool accepts(const DeviceInfo& device) const;
+};
+
 /// `selector` is comma-separated choices, tried in order: an id, a device type, or a keyword from a device's, vendor's
 /// or platform's name. When it is empty: the first GPU, else the first real device.
 Target chooseTarget(const std::vector<DriverStatus>& drivers, std::string_view selector);

@@ -25,7 +25,7 @@ void DeviceChooser::refresh()
     clear();
     setPlaceholderText(m_devices.isScanning() ? tr("Looking for devices…") : tr("No device"));
     for (const Target& target : targetsOf(m_devices.drivers()))
-        addItem(themedIcon("device", &Colors::muted), qt(target.device.name), qt(target.device.id));
+        addItem(themedIcon("device", &Colors::muted), qt(target.device.fullName()), qt(target.device.id));
     setCurrentIndex(m_devices.current() ? findData(qt(m_devices.current()->device.id)) : -1);
     setEnabled(count() > 0);
 }

@@ -191,7 +191,7 @@ void RunSummary::showTime()
         basis += " "
                + (current && current->device.id == run->target.device.id
                       ? tr("From an earlier run.")
-                      : tr("From %1.").arg(qt(run->target.device.name)));
+                      : tr("From %1.").arg(qt(run->target.device.fullName())));
     const Tone plain = isEarlier ? Tone::Muted : Tone::Plain;
     const std::optional<Change>& change = figures.timing.change;
     m_time->display(figures.time, plain);

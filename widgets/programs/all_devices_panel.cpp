@@ -24,7 +24,7 @@ QIcon iconOf(Severity severity)
 void addBuild(QTreeWidget& tree, const DeviceBuild& build)
 {
     const Report& report = build.report;
-    QTreeWidgetItem* row = addRow(tree.invisibleRootItem(), qt(build.device.name), qt(describeBuild(report)));
+    QTreeWidgetItem* row = addRow(tree.invisibleRootItem(), qt(build.device.fullName()), qt(describeBuild(report)));
     row->setToolTip(PlaceColumn, toolTipOf(qt(fmt::format("{}: {}, {}", build.device.id, build.device.name,
                                                           build.device.platform))));
     row->setIcon(PlaceColumn, report.outcome.ok() ? themedIcon("device", &Colors::good) : iconOf(Severity::Error));

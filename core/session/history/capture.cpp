@@ -122,7 +122,7 @@ Capture captureRun(const FinishedRun& run, const FileContext& files)
             record.failures.push_back(describe(check));
     }
     record.timings = run.benchmark ? *run.benchmark : timingsOf(run);
-    record.timings.device = run.target.device.name;
+    record.timings.device = run.target.device.fullName();
     record.timings.driver = run.target.device.driverVersion;
     return capture;
 }

@@ -7,7 +7,17 @@
 
 namespace kiln {
 
-/// The machine's devices, as their drivers answer, and the one that is chosen.
+/// A host, as far as it has answered.
+struct Machine
+{
+    Host host;
+    bool isScanning = false;
+    std::string failure; ///< why its worker could not be asked
+    Survey survey;
+    std::vector<DriverStatus> drivers;
+};
+
+/// The devices of this machine and of the user's hosts, as their drivers answer, and the one that is chosen.
 class DeviceList : public QObject
 {
     Q_OBJECT
@@ -15,32 +25,53 @@ class DeviceList : public QObject
 public:
     using QObject::QObject;
 
+    /// Starts afresh, even during a scan. A driver's devices stay until it has answered again.
     void scan();
-    bool isScanning() const { return m_isScanning; }
+    bool isScanning() const;
+    /// This one is the first.
+    const std::vector<Machine>& machines() const { return m_machines; }
     const std::vector<DriverStatus>& drivers() const { return m_drivers; }
+
+    const DeviceSetup& setup() const { return m_setup; }
+    /// Why the stored one could not be read.
+    const std::string& setupProblem() const { return m_setupProblem; }
+    /// Changes the stored setup, and scans that host again. If it is an Error, nothing changes.
+    void editSetup(const std::string& host, const std::function<void(DeviceSetup&)>& change);
 
     /// Null while there is none.
     const Target* current() const { return m_current ? &*m_current : nullptr; }
     /// Why there is none.
     std::string advice() const;
 
-    /// By id. The choice holds whenever that device is there; otherwise the default device stands in.
+    /// By id. The choice holds whenever that device is there; otherwise this machine's default device stands in.
     void choose(const std::string& id);
     const std::string& choice() const { return m_choice; }
 
 signals:
     void changed();
     void currentChanged();
+    void ceilingsChanged(); ///< whoever remembers new ones emits it
 
 private:
+    struct Scanner
+    {
+        std::uint64_t latest = 0;
+        JobQueue queue;
+    };
+
+    /// Scans that host, or all with none, and any that is new.
+    void follow(DeviceSetup setup, const std::optional<std::string>& only);
+    void scan(Machine& machine);
     void update();
 
-    std::vector<DriverStatus> m_drivers;
+    DeviceSetup m_setup;
+    std::string m_setupProblem;
+    std::vector<Machine> m_machines;
+    std::vector<DriverStatus> m_drivers; ///< of all machines
     std::optional<Target> m_current;
     std::string m_choice;
-    std::string m_failure;
-    bool m_isScanning = false;
-    JobQueue m_queue;
+    std::uint64_t m_scans = 0;
+    std::map<std::string, Scanner> m_scanners; ///< by host, so that a slow one holds up no other
 };
 
 } // namespace kiln

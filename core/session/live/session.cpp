@@ -240,18 +240,25 @@ void Session::takeSignatures(const Job& job, const Report& report)
     emit inspected();
 }
 
+void Session::askDrivers(std::string topic, QObject* receiver, Question ask)
+{
+    m_deviceQueue.post(std::move(topic),
+                       [this, receiver = QPointer(receiver), ask = std::move(ask)](const std::stop_token& stop) {
+                           QMetaObject::invokeMethod(this, [receiver, done = ask(stop)] {
+                               if (receiver)
+                                   done();
+                           });
+                       });
+}
+
 void Session::askImageFormats(QObject* receiver, std::function<void(const ImageFormats&)> done)
 {
     if (!m_devices.current())
         return;
-    m_deviceQueue.post("", [this, target = *m_devices.current(), receiver = QPointer(receiver),
-                            done = std::move(done)](const std::stop_token& stop) {
+    askDrivers("", receiver, [target = *m_devices.current(), done = std::move(done)](const std::stop_token& stop) {
         ImageFormats formats;
         attempt([&] { formats = target.driver->ask(ipc::GetImageFormats{target.device.index}, {stop}).formats; });
-        QMetaObject::invokeMethod(this, [receiver, done, formats] {
-            if (receiver)
-                done(formats);
-        });
+        return [done, formats] { done(formats); };
     });
 }
 

@@ -80,6 +80,10 @@ public:
     /// Whether the last build or run failed, or the last run is outdated: either way, it is not the present state.
     bool isLastRunEarlier() const;
 
+    /// A short question to the drivers, which waits for the work under way and does not count as work. What `ask`
+    /// returns is called on this thread, unless `receiver` is gone. It replaces a waiting question of the same topic.
+    using Question = std::function<std::function<void()>(const std::stop_token&)>;
+    void askDrivers(std::string topic, QObject* receiver, Question ask);
     /// Calls `done` with the current device's formats, unless there is no device or `receiver` is gone.
     void askImageFormats(QObject* receiver, std::function<void(const ImageFormats&)> done);
 

@@ -1,0 +1,123 @@
+#include "core/formats/device_json.h"
+
+#include "core/model/error.h"
+#include "core/model/overloaded.h"
+#include "core/model/text.h"
+
+#include <nlohmann/json.hpp>
+
+namespace kiln {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+void putProperties(Json& object, const std::vector<Property>& properties)
+{
+    const Overloaded value{[](std::monostate) { return Json(); }, [](const auto& data) { return Json(data); }};
+    Json values = Json::object(), rows = Json::array();
+    for (const Property& property : properties) {
+        if (property.name.starts_with("CL_"))
+            values[property.name] = std::visit(value, property.data);
+        rows.push_back({{"name", property.name},
+                        {"group", property.group},
+                        {"label", property.label},
+                        {"text", property.text},
+                        {"meaning", property.meaning},
+                        {"items", property.items}});
+    }
+    object["properties"] = std::move(values);
+    object["descriptions"] = std::move(rows);
+}
+
+std::string textOf(const Json& object, const char* key)
+{
+    return object.contains(key) && !object[key].is_null() ? printable(object[key].get<std::string>()) : "";
+}
+
+Property::Data dataOf(const Json& value)
+{
+    if (value.is_null())
+        return {};
+    if (value.is_boolean())
+        return value.get<bool>();
+    if (value.is_array())
+        return value.get<Shape>();
+    return value.is_number_unsigned() ? Property::Data(value.get<std::uint64_t>()) : value.get<std::string>();
+}
+
+std::vector<Property> propertiesOf(const Json& object)
+{
+    const Json& values = object.at("properties");
+    std::vector<Property> properties;
+    for (const Json& row : object.at("descriptions")) {
+        const std::string name = textOf(row, "name"), text = textOf(row, "text");
+        Property& property = properties.emplace_back(
+            Property{name, textOf(row, "group"), textOf(row, "label"),
+                     at(name, [&] { return values.contains(name) ? dataOf(values[name]) : text; }), text,
+                     textOf(row, "meaning")});
+        for (const Json& item : row.value("items", Json::array()))
+            property.items.push_back(printable(item.get<std::string>()));
+    }
+    return properties;
+}
+
+DeviceInfo deviceOf(const Json& object, const std::string& platform)
+{
+    DeviceInfo device{.id = textOf(object, "id"),
+                      .name = printable(object.at("name").get<std::string>()),
+                      .platform = platform,
+                      .properties = propertiesOf(object),
+                      .host = textOf(object, "host")};
+    device.vendor = device.text("CL_DEVICE_VENDOR");
+    device.driverVersion = device.text("CL_DRIVER_VERSION");
+    device.dialect.extensions.clear();
+    for (const char* name : {"CL_DEVICE_EXTENSIONS", "CL_DEVICE_OPENCL_C_FEATURES"}) {
+        for (const std::string& item : split(device.text(name), ','))
+            device.dialect.extensions.emplace_back(trimmed(item).substr(0, trimmed(item).find(' ')));
+    }
+    for (const DeviceType type : {DeviceType::Gpu, DeviceType::Cpu, DeviceType::Accelerator, DeviceType::Simulator})
+        device.type = deviceTypeName(type) == textOf(object, "type") ? type : device.type;
+    return device;
+}
+
+} // namespace
+
+Json platformsToJson(const std::vector<PlatformInfo>& platforms)
+{
+    const auto orNull = [](const std::string& text) { return text.empty() ? Json() : Json(text); };
+    Json list = Json::array();
+    for (const PlatformInfo& platform : platforms) {
+        Json devices = Json::array();
+        for (const DeviceInfo& device : platform.devices) {
+            devices.push_back({{"id", device.id},
+                               {"name", device.name},
+                               {"type", deviceTypeName(device.type)},
+                               {"host", orNull(device.host)},
+                               {"parent", orNull(device.parent ? device.id.substr(0, device.id.rfind('.')) : "")}});
+            putProperties(devices.back(), device.properties);
+        }
+        list.push_back({{"name", platform.name}, {"library", platform.library}});
+        putProperties(list.back(), platform.properties);
+        list.back()["devices"] = std::move(devices);
+    }
+    return list;
+}
+
+std::vector<PlatformInfo> platformsFromJson(const Json& list)
+{
+    std::vector<PlatformInfo> platforms;
+    try {
+        for (const Json& entry : list) {
+            PlatformInfo platform{textOf(entry, "name"), textOf(entry, "library"), propertiesOf(entry)};
+            for (const Json& device : entry.at("devices"))
+                platform.devices.push_back(deviceOf(device, platform.name));
+            platforms.push_back(std::move(platform));
+        }
+    } catch (const Json::exception& error) {
+        const std::string_view why = error.what();
+        refuse("Platform {} is not as Kiln exports it: {}.", platforms.size() + 1, why.substr(why.find("] ") + 2));
+    }
+    return platforms;
+}
+
+} // namespace kiln

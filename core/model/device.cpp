@@ -1,0 +1,25 @@
+#include "core/model/device.h"
+
+#include "core/model/text.h"
+
+namespace kiln {
+
+std::uint64_t DeviceInfo::number(std::string_view property) const
+{
+    const Property* found = findNamed(properties, property);
+    const auto* value = found ? std::get_if<std::uint64_t>(&found->data) : nullptr;
+    return value ? *value : 0;
+}
+
+std::string DeviceInfo::text(std::string_view property) const
+{
+    const Property* found = findNamed(properties, property);
+    return found && !found->hasFailed() ? found->text : std::string();
+}
+
+std::string DeviceInfo::fullName() const
+{
+    return host.empty() ? name : name + " on " + host;
+}
+
+} // namespace kiln

@@ -1,0 +1,119 @@
+#pragma once
+
+#include "core/model/device.h"
+#include "core/opencl/api.h"
+
+#include <functional>
+#include <span>
+
+// clang-format off
+#define KILN_NAME(value) NamedValue{static_cast<cl_ulong>(value), #value}
+#define KILN_ROW(query, ...) PropertyRow{query, #query, __VA_ARGS__}
+// clang-format on
+
+namespace kiln::cl {
+
+struct NamedValue
+{
+    cl_ulong value;
+    std::string_view name;
+};
+
+/// How a property's bytes are read and shown.
+struct Format
+{
+    enum class Kind {
+        Text,
+        Words, ///< a text that is a list
+        Flag,
+        Count,
+        Bytes,
+        Hex,
+        Version,
+        Versioned, ///< cl_name_version[]
+        Extent,
+        Numbers,
+        Choice,
+        Choices,
+        Bits,
+        Uuid,
+        PciAddress,
+        AmdTopology,
+        QueueFamilies,
+    };
+
+    Kind kind;
+    std::string_view unit{}; ///< after a Count
+    std::span<const NamedValue> names{};
+    std::size_t width = sizeof(std::size_t); ///< of a list's items
+};
+
+namespace formats {
+
+using Kind = Format::Kind;
+
+constexpr Format text{Kind::Text}, words{Kind::Words}, flag{Kind::Flag}, count{Kind::Count}, bytes{Kind::Bytes},
+    hex{Kind::Hex}, version{Kind::Version}, versioned{Kind::Versioned}, extent{Kind::Extent}, sizes{Kind::Numbers},
+    uints{Kind::Numbers, {}, {}, sizeof(cl_uint)}, uuid{Kind::Uuid};
+
+constexpr Format in(std::string_view unit)
+{
+    return {Kind::Count, unit};
+}
+
+constexpr Format bits(std::span<const NamedValue> names)
+{
+    return {Kind::Bits, {}, names};
+}
+
+constexpr Format choice(std::span<const NamedValue> names)
+{
+    return {Kind::Choice, {}, names};
+}
+
+constexpr Format choices(std::span<const NamedValue> names, std::size_t width = sizeof(cl_uint))
+{
+    return {Kind::Choices, {}, names, width};
+}
+
+} // namespace formats
+
+/// Where a query may be asked.
+struct Need
+{
+    int since = 100; ///< 120 for OpenCL 1.2
+    std::string_view all{}; ///< extensions, "images" and "gpu", with spaces between them
+    int before = 1000;
+};
+
+/// A name may have several rows, and the first that applies counts.
+struct PropertyRow
+{
+    cl_uint query;
+    std::string_view name;
+    std::string_view label;
+    Format format;
+    std::string_view meaning;
+    Need need{};
+};
+
+struct PropertyGroup
+{
+    std::string_view title;
+    std::span<const PropertyRow> rows;
+};
+
+/// What decides which rows apply.
+struct Abilities
+{
+    int version = 100;
+    std::vector<std::string> names{};
+};
+
+using Query = std::function<Bytes(cl_uint)>;
+
+/// Appends the rows that apply. A query that fails spoils only its own row.
+void readProperties(const PropertyGroup& group, const Abilities& abilities, const Query& query,
+                    std::vector<Property>& properties);
+
+} // namespace kiln::cl
