@@ -3,7 +3,6 @@ kiln_library(widgets MOC PCH QT
     SOURCES
         common/banner.cpp common/buffer_dialog.cpp common/labels.cpp common/text_view.cpp common/theme.cpp
         common/chart.cpp common/column_raster.cpp common/gestures.cpp common/timing_text.cpp common/trees.cpp
-        devices/device_chooser.cpp devices/devices_panel.cpp
         editor/build_log_panel.cpp editor/caret_label.cpp editor/editor_actions.cpp editor/editor_panel.cpp
         editor/find_bar.cpp editor/opencl_lexer.cpp editor/source_editor.cpp editor/text_search.cpp
         launch/buffer_field.cpp launch/launch_form.cpp launch/launch_panel.cpp launch/run_summary.cpp
@@ -17,6 +16,7 @@ kiln_library(widgets MOC PCH QT
 add_subdirectory(buffers)
 add_subdirectory(buffers/charts)
 add_subdirectory(common/forms)
+add_subdirectory(devices)
 add_subdirectory(editor/assist)
 add_subdirectory(launch/steps)
 add_subdirectory(programs)

@@ -107,7 +107,8 @@ std::optional<Options> parseOptions(int argc, char** argv)
     bench
         .add_option("--baseline", options.baselineFile,
                     "Compare with an earlier bench --json, or by turns with another workspace")
-        ->type_name("FILE");
+        ->type_name("FILE")
+        ->check([](const std::string& file) { return file.empty() ? "A file's name is needed" : ""; });
     for (CLI::App* command : {&run, &bench})
         command->add_option("--trace", options.traceFile, "Save the timeline, as a Chrome trace (.json) or as .csv")
             ->type_name("FILE");

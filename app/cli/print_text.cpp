@@ -159,7 +159,7 @@ void printBenchmark(std::ostream& out, const Benchmark& benchmark, const std::op
                          describe(timing.time), distributionOf(timing.samples),
                          fmt::format("{}", fmt::join(rates, ", "))});
         if (timing.change)
-            changes.push_back({timing.name, describe(*timing.change)});
+            changes.push_back({timing.name, describeChange(timing)});
     }
     if (std::ranges::all_of(timings, [](const Timing& timing) { return timing.bytes + timing.flops == 0; }))
         table.front().back().clear();

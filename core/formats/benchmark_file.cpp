@@ -16,7 +16,12 @@ Benchmark loadBenchmark(const std::filesystem::path& path)
     Benchmark benchmark;
     const Outcome outcome = attempt([&] {
         parseJson(text); // for its messages, and its limit on nesting
-        benchmark = benchmarkFromJson(nlohmann::ordered_json::parse(text));
+        const auto file = nlohmann::ordered_json::parse(text);
+        benchmark = benchmarkFromJson(file);
+        for (const auto& check : file.value("checks", nlohmann::ordered_json::array())) {
+            if (check.is_object() && !check.value("passed", true))
+                refuse("Its run failed a check, so its times are of a wrong result.");
+        }
         if (benchmark.kernels.empty() && !benchmark.total)
             refuse("It holds no timings; the benchmark that wrote it may have failed.");
     });

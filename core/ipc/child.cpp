@@ -41,6 +41,15 @@ public:
         }
     }
 
+    void note(const Message& notice)
+    {
+        const auto* progress = std::get_if<RunProgress>(&notice);
+        if (m_options.isTimeoutPerSample && progress && progress->samples > m_samples) {
+            m_samples = progress->samples;
+            m_start = std::chrono::steady_clock::now();
+        }
+    }
+
 private:
     void await(const Descriptor& descriptor, short event)
     {
@@ -66,6 +75,7 @@ private:
     Child& m_child;
     const CallOptions& m_options;
     std::chrono::steady_clock::time_point m_start = std::chrono::steady_clock::now();
+    std::optional<std::uint64_t> m_samples;
     Descriptor m_stopped{::eventfd(0, EFD_CLOEXEC)};
     std::stop_callback<std::function<void()>> m_onStop;
 };
@@ -175,6 +185,7 @@ Message Child::exchange(const Message& request, const CallOptions& options)
         }
         if (!isNotice(answer.message))
             return std::move(answer.message);
+        call.note(answer.message);
         if (options.onNotice)
             options.onNotice(answer.message);
     }

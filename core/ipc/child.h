@@ -16,6 +16,7 @@ struct CallOptions
     std::stop_token stop;
     Seconds timeout{0}; ///< 0 waits for ever
     std::function<void(Message&)> onNotice;
+    bool isTimeoutPerSample = false; ///< it starts again with each sample that a benchmark reports
 };
 
 /// A helper process, started on demand. Calls block, so they belong on a background thread, one thread at a time.

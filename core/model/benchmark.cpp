@@ -33,6 +33,14 @@ std::string describe(const Change& change)
                        change.high);
 }
 
+std::string describeChange(const Timing& timing)
+{
+    const double now = timing.time.median * static_cast<double>(std::max<std::uint64_t>(timing.launches, 1));
+    const Change& change = timing.change.value();
+    return fmt::format("{} → {}, {}", formatDuration(now / std::max(1 + change.percent / 100, 1e-9)),
+                       formatDuration(now), describe(change));
+}
+
 std::string describeSampling(const Benchmark& benchmark)
 {
     constexpr std::array reasons{"the interval is tight", "the noise has settled", "the time ran out"};

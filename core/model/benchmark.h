@@ -82,6 +82,8 @@ struct Benchmark
 std::string describe(const Estimate& time);
 /// "slower: +18.0% (+16.9% to +19.1%)"
 std::string describe(const Change& change);
+/// "8.2 µs → 9.7 µs, slower: …", for a timing that has a change, and over all its launches.
+std::string describeChange(const Timing& timing);
 /// "412 samples in 0.6 s; stopped because the interval is tight."
 std::string describeSampling(const Benchmark& benchmark);
 /// "1,204 GB/s": three or four digits and the unit.

@@ -47,7 +47,7 @@ public:
             requested = std::chrono::steady_clock::now();
             result = target.driver->ask(
                 ipc::Run{target.device.index, ++lastId, m_run.plan, stepwise, control.isInteractive, request.sampling},
-                {control.stop, control.timeout, std::bind_front(&Attempt::notice, this)});
+                {control.stop, control.timeout, std::bind_front(&Attempt::notice, this), m_isBenchmark});
         });
     }
 

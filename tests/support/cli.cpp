@@ -18,6 +18,8 @@ Cli::Cli()
 {
     std::filesystem::create_directory(path("tmp"));
     environment.insert("TMPDIR", path("tmp").c_str());
+    environment.insert("XDG_CONFIG_HOME", path("config").c_str());
+    environment.insert("XDG_DATA_HOME", path("data").c_str());
     // Faults are safe only on the CPU, whatever else the machine has.
     environment.insert("OCL_ICD_VENDORS", "pocl.icd");
 }

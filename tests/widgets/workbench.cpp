@@ -37,6 +37,7 @@ Workbench::Workbench(const std::filesystem::path& home)
     silencePlatform();
     const std::filesystem::path files = home.empty() ? path() : home;
     qputenv("XDG_DATA_HOME", (files / "data").c_str());
+    qputenv("XDG_CONFIG_HOME", (files / "config").c_str());
     QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, (files / "config").c_str());
     QApplication::setOrganizationName("kiln");
     applyTheme(false);

@@ -24,13 +24,18 @@ Tone toneOf(const Change& change)
     }
 }
 
-QString ratesOf(const Timing& timing)
+QString shareText(double percent)
+{
+    return percent > 0 ? QObject::tr(" (%1% of peak)").arg(percent, 0, 'f', percent < 9.95 ? 1 : 0) : QString();
+}
+
+QString ratesOf(const Timing& timing, const Peaks& peaks)
 {
     QStringList rates;
     if (timing.gigabytesPerSecond() > 0)
-        rates << qt(formatRate(timing.gigabytesPerSecond(), "GB/s"));
+        rates << qt(formatRate(timing.gigabytesPerSecond(), "GB/s")) + shareText(peaks.bandwidthShare(timing));
     if (timing.gigaflopsPerSecond() > 0)
-        rates << qt(formatRate(timing.gigaflopsPerSecond(), "GFLOP/s"));
+        rates << qt(formatRate(timing.gigaflopsPerSecond(), "GFLOP/s")) + shareText(peaks.arithmeticShare(timing));
     return rates.join(" · ");
 }
 

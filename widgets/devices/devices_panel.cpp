@@ -1,102 +1,104 @@
 #include "widgets/devices/devices_panel.h"
 
-#include "core/session/live/device_list.h"
+#include "core/session/live/session.h"
 #include "widgets/common/labels.h"
 #include "widgets/common/theme.h"
-#include "widgets/common/trees.h"
+#include "widgets/devices/device_actions.h"
+#include "widgets/devices/device_dialogs.h"
 
-#include <QBoxLayout>
-#include <QHeaderView>
+#include <QMenu>
+#include <QToolButton>
 
 namespace kiln {
-namespace {
 
-constexpr int idRole = Qt::UserRole;
-
-void addProperties(QTreeWidgetItem* owner, const std::vector<Property>& properties)
-{
-    std::map<std::string, QTreeWidgetItem*> groups;
-    for (const Property& property : properties) {
-        QTreeWidgetItem*& group = groups[property.group];
-        if (!group)
-            group = addHeading(owner, qt(property.group));
-        QTreeWidgetItem* row = addRow(group, qt(property.label), qt(property.text));
-        row->setToolTip(0, toolTipOf(qt(property.label + "\n" + property.name)));
-    }
-}
-
-} // namespace
-
-DevicesPanel::DevicesPanel(DeviceList& devices, QWidget* parent)
+DevicesPanel::DevicesPanel(Session& session, QWidget* parent)
     : QWidget(parent)
-    , m_devices(devices)
-    , m_tree(makeNameValueTree(tr("Devices")))
-    , m_stack(new HintStack(m_tree))
+    , m_session(session)
+    , m_tree(new DeviceTree(session.devices(), tr("Devices")))
+    , m_hint(new Message)
 {
+    const auto showDetails = [this] {
+        const auto node = m_tree->current();
+        const bool isProblem = node ? !node->platform : !m_session.devices().current();
+        browse(isProblem ? DeviceBrowser::Drivers : DeviceBrowser::Properties, node ? node->key : chosenKey());
+    };
+    m_tree->addAction(tr("&Details…"), this, showDetails);
+    auto* actions = new DeviceActions(session.devices(), *m_tree);
+    auto* buttons = new QHBoxLayout;
+    buttons->setContentsMargins(4, 2, 4, 2);
+    const auto addButton = [&](const QString& icon, const QString& text, const QString& tip,
+                               const std::function<void()>& work) {
+        auto* button = new QToolButton;
+        button->setIcon(themedIcon(icon));
+        button->setText(text);
+        button->setToolTip(tip);
+        button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+        connect(button, &QToolButton::clicked, this, work);
+        buttons->addWidget(button);
+    };
+    addButton("note", tr("Details"), tr("Properties, comparison, ceilings and drivers (Ctrl+Shift+D)"), showDetails);
+    addButton("host", tr("Add Host"), tr("Use another machine's devices through ssh (Ctrl+Shift+H)"),
+              [this] { askHost(m_session.devices(), {}, window()); });
+    buttons->addStretch();
+    m_hint->setContentsMargins(8, 2, 8, 2);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
-    layout->addWidget(m_stack);
-    m_tree->setExpandsOnDoubleClick(false);
-    m_tree->header()->resizeSection(1, 0); // it stretches, and never past the panel's edge
-    m_tree->header()->resizeSection(0,
-                                    fontMetrics().horizontalAdvance("Argument space") + 4 * m_tree->indentation() + 12);
+    layout->setSpacing(0);
+    layout->addWidget(m_tree, 1);
+    layout->addWidget(m_hint);
+    layout->addLayout(buttons);
 
-    connect(m_tree, &QTreeWidget::itemActivated, this, [this](QTreeWidgetItem* item) {
-        if (const QString id = item->data(0, idRole).toString(); !id.isEmpty())
-            m_devices.choose(id.toStdString());
-        else
-            item->setExpanded(!item->isExpanded());
-    });
-    connect(&devices, &DeviceList::changed, this, &DevicesPanel::fill);
-    connect(&devices, &DeviceList::currentChanged, this, &DevicesPanel::markCurrent);
-    fill();
+    connect(m_tree, &DeviceTree::problemActivated, this, showDetails);
+    connect(actions, &DeviceActions::failed, this,
+            [this](const QString& message) { browse(DeviceBrowser::Drivers, chosenKey()).complain(message); });
+    connect(&session.devices(), &DeviceList::changed, this, &DevicesPanel::showHint);
+    connect(&session.devices(), &DeviceList::currentChanged, this, &DevicesPanel::showHint);
+    showHint();
 }
 
-void DevicesPanel::fill()
+void DevicesPanel::showHint()
 {
-    m_tree->clear();
-    QTreeWidgetItem* root = m_tree->invisibleRootItem();
-    for (const DriverStatus& status : m_devices.drivers()) {
-        for (const PlatformInfo& platform : status.platforms) {
-            QTreeWidgetItem* platformItem = addHeading(root, qt(platform.name));
-            for (const DeviceInfo& device : platform.devices) {
-                QTreeWidgetItem* item = addHeading(platformItem, qt(device.name));
-                item->setData(0, idRole, qt(device.id));
-                item->setToolTip(
-                    0, toolTipOf(tr("%1 (%2)\nDouble-click to run on it.").arg(qt(device.name), qt(device.id))));
-                addProperties(item, device.properties);
-            }
-            if (platform.devices.empty())
-                addHeading(platformItem, tr("No devices"));
-            addProperties(platformItem, platform.properties);
-            platformItem->setExpanded(true);
-        }
-        if (status.isAbsent() || !status.platforms.empty())
-            continue;
-        const QString state = !status.outcome      ? tr("loading…")
-                            : status.outcome->ok() ? tr("no devices")
-                                                   : tr("failed to load");
-        QTreeWidgetItem* item = addHeading(root, qt(status.driver->name()) + ": " + state);
-        if (status.outcome && !status.outcome->ok()) {
-            item->setIcon(0, themedIcon("warning", &Colors::warning));
-            item->setToolTip(0, toolTipOf(qt(status.outcome->message)));
-        }
-    }
-    markCurrent();
-    m_stack->setHint(!targetsOf(m_devices.drivers()).empty() ? QString()
-                     : m_devices.isScanning()                ? tr("Looking for OpenCL drivers…")
-                                                             : qt(m_devices.advice()));
+    const DeviceList& devices = m_session.devices();
+    if (!devices.setupProblem().empty())
+        m_hint->display(tr("The saved hosts and drivers cannot be read."), Tone::Error);
+    else if (devices.current() || devices.isScanning())
+        m_hint->display({});
+    else
+        m_hint->display(tr("No device. Details says why, and what to install, such as pocl-opencl-icd."),
+                        Tone::Warning);
+    m_hint->setToolTip(toolTipOf(qt(devices.setupProblem())));
 }
 
-void DevicesPanel::markCurrent()
+void DevicesPanel::fillMenu(QMenu& menu)
 {
-    const QString current = m_devices.current() ? qt(m_devices.current()->device.id) : QString();
-    for (QTreeWidgetItemIterator row(m_tree); *row; ++row) {
-        if (const QString id = (*row)->data(0, idRole).toString(); !id.isEmpty()) {
-            setBold(*row, id == current);
-            (*row)->setIcon(0, themedIcon("device", id == current ? &Colors::accent : &Colors::muted));
-        }
-    }
+    using enum DeviceBrowser::Page;
+    DeviceList& devices = m_session.devices();
+    const auto addPage = [&](const QString& title, DeviceBrowser::Page page) {
+        return menu.addAction(title, this, [this, page] { browse(page, chosenKey()); });
+    };
+    addPage(tr("&Properties"), Properties)->setShortcut(Qt::CTRL | Qt::SHIFT | Qt::Key_D);
+    addPage(tr("&Compare"), Comparison);
+    menu.addAction(tr("&Measure Ceilings"), this, [this] { browse(Ceilings, chosenKey()).measure(); });
+    addPage(tr("Live &Objects"), Objects);
+    addPage(tr("&Drivers: Why Is a GPU Missing?"), Drivers);
+    menu.addSeparator();
+    menu.addAction(tr("Add &Host…"), Qt::CTRL | Qt::SHIFT | Qt::Key_H, this,
+                   [this, &devices] { askHost(devices, {}, window()); });
+    menu.addAction(tr("&Add Driver…"), this, [this, &devices] { askDriver(devices, {}, window()); });
+    menu.addAction(tr("&Rescan"), Qt::CTRL | Qt::Key_R, &devices, &DeviceList::scan);
+}
+
+std::string DevicesPanel::chosenKey() const
+{
+    return m_session.devices().current() ? m_session.devices().current()->device.id : "";
+}
+
+DeviceBrowser& DevicesPanel::browse(DeviceBrowser::Page page, const std::string& key)
+{
+    if (!m_browser)
+        m_browser = new DeviceBrowser(m_session, this);
+    m_browser->present(page, key);
+    return *m_browser;
 }
 
 } // namespace kiln

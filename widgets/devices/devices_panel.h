@@ -1,30 +1,33 @@
 #pragma once
 
-#include <QWidget>
+#include "widgets/devices/device_browser.h"
 
-class QTreeWidget;
-class QTreeWidgetItem;
+class QMenu;
 
 namespace kiln {
 
-class DeviceList;
-class HintStack;
+class Message;
 
-/// Platforms, their devices, and each one's properties. Activating a device chooses it.
+/// The tree of devices in a dock, and the way to their browser.
 class DevicesPanel : public QWidget
 {
     Q_OBJECT
 
 public:
-    explicit DevicesPanel(DeviceList& devices, QWidget* parent = nullptr);
+    explicit DevicesPanel(Session& session, QWidget* parent = nullptr);
+
+    void fillMenu(QMenu& menu);
 
 private:
-    void fill();
-    void markCurrent();
+    /// On the row with that key.
+    DeviceBrowser& browse(DeviceBrowser::Page page, const std::string& key);
+    std::string chosenKey() const;
+    void showHint();
 
-    DeviceList& m_devices;
-    QTreeWidget* m_tree;
-    HintStack* m_stack;
+    Session& m_session;
+    DeviceTree* m_tree;
+    Message* m_hint;
+    DeviceBrowser* m_browser = nullptr; ///< made when it is first wanted
 };
 
 } // namespace kiln

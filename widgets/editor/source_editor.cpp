@@ -45,7 +45,8 @@ SourceEditor::SourceEditor(std::string path, std::string_view text, QWidget* par
     send(SCI_MARKERDEFINE, SC_MARKNUM_FOLDEREND, SC_MARK_ARROW);
     send(SCI_MARKERDEFINE, SC_MARKNUM_FOLDEROPENMID, SC_MARK_ARROWDOWN);
     // These belong to the window's menus.
-    for (const Qt::Key key : {Qt::Key_Slash, Qt::Key_BracketLeft, Qt::Key_BracketRight, Qt::Key_Plus, Qt::Key_Minus}) {
+    for (const Qt::Key key :
+         {Qt::Key_Slash, Qt::Key_BracketLeft, Qt::Key_BracketRight, Qt::Key_Plus, Qt::Key_Minus, Qt::Key_L}) {
         if (QsciCommand* command = standardCommands()->boundTo((Qt::CTRL | key).toCombined()))
             command->setKey(0);
     }

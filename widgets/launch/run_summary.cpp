@@ -1,6 +1,7 @@
 #include "widgets/launch/run_summary.h"
 
 #include "core/model/text.h"
+#include "core/session/devices/ceilings.h"
 #include "core/session/live/session.h"
 #include "widgets/common/timing_text.h"
 
@@ -147,6 +148,7 @@ RunSummary::RunSummary(Session& session, QWidget* parent)
     connect(&session, &Session::busyChanged, this, &RunSummary::refresh);
     connect(&session, &Session::inspected, this, &RunSummary::refresh);
     connect(&session, &Session::currentLaunchChanged, this, &RunSummary::refresh);
+    connect(&session.devices(), &DeviceList::ceilingsChanged, this, &RunSummary::refresh);
     connect(&session.devices(), &DeviceList::changed, this, &RunSummary::refresh);
     refresh();
 }
@@ -192,13 +194,22 @@ void RunSummary::showTime()
                + (current && current->device.id == run->target.device.id
                       ? tr("From an earlier run.")
                       : tr("From %1.").arg(qt(run->target.device.fullName())));
+    if (const auto& total = run && run->benchmark ? run->benchmark->total : std::nullopt)
+        basis += tr("\nAll steps: %1  %2")
+                     .arg(qt(describe(total->time)), total->change ? shortChange(*total->change) : QString());
     const Tone plain = isEarlier ? Tone::Muted : Tone::Plain;
     const std::optional<Change>& change = figures.timing.change;
     m_time->display(figures.time, plain);
-    m_change->display(change ? shortChange(*change) : QString(), change && !isEarlier ? toneOf(*change) : Tone::Muted);
-    m_change->setToolTip(change ? toolTipOf(tr("Against the baseline, %1").arg(qt(describe(*change)))) : QString());
-    m_rates->display(ratesOf(figures.timing), plain);
-    m_basis->display(basis, Tone::Muted);
+    m_change->display(change ? shortChange(*change) : QString(),
+                      change && !isEarlier && std::ranges::all_of(run->result.checks, &CheckResult::passed)
+                          ? toneOf(*change)
+                          : Tone::Muted);
+    m_change->setToolTip(change ? toolTipOf(tr("Against the baseline: %1").arg(qt(describeChange(figures.timing))))
+                                : QString());
+    const auto known =
+        run && run->benchmark ? recallPeaks(run->benchmark->device, run->benchmark->driver) : std::nullopt;
+    m_rates->display(ratesOf(figures.timing, known ? known->peaks : Peaks()), plain);
+    m_basis->display(basis.trimmed(), Tone::Muted);
 
     QStringList warnings;
     for (const std::string& warning : run && run->benchmark ? run->benchmark->warnings : std::vector<std::string>())

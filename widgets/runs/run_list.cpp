@@ -15,7 +15,7 @@ namespace {
 
 enum Column { Run, When, Median, Result, Changed, Params, Device, DriverVersion, ColumnCount };
 
-void showResult(QTreeWidgetItem& row, const StoredRun& run)
+void showResult(QTreeWidgetItem& row, const StoredRun& run, const RunHistory& history)
 {
     const RunRecord& record = *run.record;
     const Timing* timing = record.headline();
@@ -29,16 +29,22 @@ void showResult(QTreeWidgetItem& row, const StoredRun& run)
                        RunList::tr("It ran only up to %1.").arg(qt(record.lastStep)));
     if (run.isPinned)
         return setCell(row, Result, RunList::tr("baseline"));
-    if (timing && timing->change)
-        return setCell(row, Result, shortChange(*timing->change), toneOf(*timing->change),
-                       qt(describe(*timing->change)));
+    if (timing && timing->change) {
+        const StoredRun* baseline = history.find(record.baseline);
+        const bool isCurrent = baseline && baseline->isPinned;
+        const QString against = isCurrent ? QString()
+                              : baseline  ? RunList::tr(" vs %1").arg(baseline->number)
+                                          : RunList::tr(" then");
+        return setCell(row, Result, shortChange(*timing->change) + against,
+                       isCurrent ? toneOf(*timing->change) : Tone::Muted, qt(describeChange(*timing)));
+    }
     if (record.isBenchmark())
         return setCell(row, Result, {});
     setCell(row, Result, record.kind == RunRecord::Kind::Live ? RunList::tr("live run") : RunList::tr("one run"),
             Tone::Muted, RunList::tr("One unwarmed run. Benchmark (F6) gives a time to rely on."));
 }
 
-void fillRow(QTreeWidgetItem& row, const StoredRun& run)
+void fillRow(QTreeWidgetItem& row, const StoredRun& run, const RunHistory& history)
 {
     for (int column = 0; column < ColumnCount; ++column)
         setCell(row, column, {});
@@ -61,7 +67,7 @@ void fillRow(QTreeWidgetItem& row, const StoredRun& run)
                 nameOf(*timing, record) + ": " + medianOf(*timing, record)
                     + (record.timings.isCold ? RunList::tr(", with a cold cache") : QString()));
     row.setTextAlignment(Median, Qt::AlignRight | Qt::AlignVCenter);
-    showResult(row, run);
+    showResult(row, run, history);
     setCell(row, Changed, qt(run.changes), run.changes == "nothing" ? Tone::Muted : Tone::Plain);
     setCell(row, Params, paramsOf(record));
     setCell(row, Device, qt(record.timings.device));
@@ -99,7 +105,7 @@ RunList::RunList(const RunHistory& history)
     setItemDelegate(new ColorKeeper(this));
     setIconSize({14, 14});
     int column = 0;
-    for (const char* widest : {"000 a name", "0000-00-00", "00.0 ms ±00.0%", "check failed", "kernel.cl +10 −10",
+    for (const char* widest : {"000 a name", "0000-00-00", "00.0 ms ±00.0%", "▲ 250% vs 12", "kernel.cl +10 −10",
                                "N = 1000000, A = 10", "NVIDIA H100 80GB HBM3", "000.000.00"})
         setColumnWidth(column++, fontMetrics().horizontalAdvance(widest) + 12);
 
@@ -115,7 +121,11 @@ RunList::RunList(const RunHistory& history)
 void RunList::refresh()
 {
     const std::vector<StoredRun>& runs = m_history.runs();
-    const bool isAllStale = m_day != QDate::currentDate();
+    const auto pinOf = [](const std::vector<StoredRun>& list) {
+        const auto pinned = std::ranges::find(list, true, &StoredRun::isPinned);
+        return pinned == list.end() ? "" : pinned->id;
+    };
+    const bool isAllStale = m_day != QDate::currentDate() || pinOf(runs) != pinOf(m_shown);
     m_day = QDate::currentDate();
     {
         const QSignalBlocker quiet(this);
@@ -131,9 +141,10 @@ void RunList::refresh()
             if (isNew)
                 insertTopLevelItem(row, new QTreeWidgetItem);
             if (isNew || *shown++ != runs[row] || isAllStale)
-                fillRow(*topLevelItem(row), runs[row]);
+                fillRow(*topLevelItem(row), runs[row], m_history);
         }
         m_shown = runs;
+        setColumnWidth(Run, std::clamp(sizeHintForColumn(Run) + 8, 56, fontMetrics().averageCharWidth() * 28));
         if (selectedItems().isEmpty() && !runs.empty())
             setCurrentItem(currentItem() ? currentItem() : topLevelItem(0), 0,
                            QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);

@@ -1,11 +1,13 @@
 #include "widgets/runs/runs_panel.h"
 
+#include "core/session/devices/ceilings.h"
 #include "core/session/history/run_history.h"
 #include "core/session/live/session.h"
 #include "widgets/common/banner.h"
 #include "widgets/common/theme.h"
 #include "widgets/runs/changes_view.h"
 #include "widgets/runs/distribution_view.h"
+#include "widgets/runs/roofline_view.h"
 #include "widgets/runs/run_actions.h"
 #include "widgets/runs/run_list.h"
 #include "widgets/runs/run_text.h"
@@ -32,6 +34,8 @@ RunsPanel::RunsPanel(Session& session, QWidget* parent)
     , m_timings(new TimingsView)
     , m_distribution(new DistributionView)
     , m_changes(new ChangesView(*m_history, session.document()))
+    , m_roofline(new RooflineView)
+    , m_rooflinePage(new HintStack(m_roofline))
     , m_tabs(new QTabWidget)
     , m_details(new HintStack(m_tabs))
 {
@@ -43,6 +47,7 @@ RunsPanel::RunsPanel(Session& session, QWidget* parent)
     m_tabs->addTab(m_timings, tr("Timings"));
     m_tabs->addTab(m_distribution, tr("Distribution"));
     m_tabs->addTab(m_changes, tr("Changes"));
+    m_tabs->addTab(m_rooflinePage, tr("Roofline"));
     m_tabs->setCornerWidget(makeButtons(menu));
     m_problem->setContentsMargins(8, 2, 8, 2);
 
@@ -75,6 +80,7 @@ RunsPanel::RunsPanel(Session& session, QWidget* parent)
         m_tabs->setCurrentWidget(m_changes);
         emit wanted();
     });
+    connect(&session.devices(), &DeviceList::ceilingsChanged, this, &RunsPanel::showChosen);
     connect(m_history, &RunHistory::changed, this, &RunsPanel::showState);
     connect(m_history, &RunHistory::added, this, &RunsPanel::takeNewRun);
     connect(m_history, &RunHistory::failed, this, [this](const QString& message) {
@@ -176,8 +182,26 @@ void RunsPanel::showChosen()
         m_timings->display(run, baseline, m_history->pinned() != nullptr);
     else if (m_tabs->currentWidget() == m_distribution)
         m_distribution->display(run, other ? other : baseline);
+    else if (m_tabs->currentWidget() == m_rooflinePage)
+        showRoofline(run.record->timings);
     else
         m_changes->display(run, other);
+}
+
+void RunsPanel::showRoofline(const Benchmark& timings)
+{
+    std::vector<Timing> kernels = timings.kernels;
+    std::erase_if(kernels, [](const Timing& kernel) {
+        return kernel.gigabytesPerSecond() <= 0 || kernel.gigaflopsPerSecond() <= 0;
+    });
+    const auto known = recallPeaks(timings.device, timings.driver);
+    m_rooflinePage->setHint(
+        kernels.empty() ? tr("Give a launch both bytes and flops, in the Launch panel, to place it on the roofline.")
+        : !known
+            ? tr("The roofline needs the ceilings of %1. Choose Devices > Measure Ceilings.").arg(qt(timings.device))
+            : QString());
+    if (known && !kernels.empty())
+        m_roofline->display(std::move(kernels), known->peaks);
 }
 
 } // namespace kiln

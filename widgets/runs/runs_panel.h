@@ -13,11 +13,13 @@ class ChangesView;
 class DistributionView;
 class HintStack;
 class Message;
+class RooflineView;
 class RunActions;
 class RunHistory;
 class RunList;
 class Session;
 class TimingsView;
+struct Benchmark;
 
 /// The document's runs, and beside them the selected one's timings, distribution and changes.
 class RunsPanel : public QWidget
@@ -44,6 +46,7 @@ private:
     void takeNewRun(const std::string& id);
     void showState();
     void showChosen();
+    void showRoofline(const Benchmark& timings);
 
     Session& m_session;
     RunHistory* m_history;
@@ -54,6 +57,8 @@ private:
     TimingsView* m_timings;
     DistributionView* m_distribution;
     ChangesView* m_changes;
+    RooflineView* m_roofline;
+    HintStack* m_rooflinePage;
     QTabWidget* m_tabs;
     HintStack *m_details, *m_stack;
 };

@@ -1,6 +1,7 @@
 #include "widgets/runs/timings_view.h"
 
 #include "core/model/text.h"
+#include "core/session/devices/ceilings.h"
 #include "widgets/common/timing_text.h"
 #include "widgets/runs/run_text.h"
 
@@ -48,7 +49,8 @@ QString methodOf(const StoredRun& run, const StoredRun* baseline, bool isAnyPinn
         return TimingsView::tr("It ran only up to %1, so no checks were made and its time compares with no other.")
             .arg(qt(record.lastStep));
     if (!record.isBenchmark())
-        return TimingsView::tr("One unwarmed run. Benchmark (F6) gives a time to rely on.");
+        return TimingsView::tr("One unwarmed run, whose total can include a first launch's compiling. Benchmark (F6) "
+                               "gives a time to rely on.");
     return qt(describeSampling(record.timings)) + " " + comparisonOf(run, baseline, isAnyPinned);
 }
 
@@ -91,7 +93,7 @@ TimingsView::TimingsView()
     layout->setContentsMargins(0, 0, 0, 4);
     layout->setSpacing(3);
     layout->addWidget(m_table);
-    for (Message* message : {m_failures, m_warnings, m_method, m_setting}) {
+    for (Message* message : {m_failures, m_method, m_warnings, m_setting}) {
         message->setContentsMargins(6, 0, 6, 0);
         layout->addWidget(message);
     }
@@ -104,16 +106,25 @@ TimingsView::TimingsView()
 void TimingsView::display(const StoredRun& run, const StoredRun* baseline, bool isAnyPinned)
 {
     const RunRecord& record = *run.record;
+    m_table->headerItem()->setText(Difference,
+                                   baseline ? tr("Against run %1").arg(baseline->number) : tr("Against its baseline"));
     fillTable(record);
     m_failures->display(linesOf(record.failures, tr("A check failed. ")), Tone::Error);
     m_warnings->display(linesOf(record.timings.warnings, "⚠ "), Tone::Warning);
     m_method->display(methodOf(run, baseline, isAnyPinned));
-    m_setting->display(settingOf(record), Tone::Muted);
+    m_setting->display((run.name.empty() ? QString() : qt(run.name) + " · ") + settingOf(record), Tone::Muted);
 }
 
 void TimingsView::fillTable(const RunRecord& record)
 {
-    const auto rate = [](double figure) { return figure > 0 ? qt(formatRate(figure, "")).trimmed() : QString(); };
+    const auto known = recallPeaks(record.timings.device, record.timings.driver);
+    const Peaks peaks = known ? known->peaks : Peaks();
+    const auto setRate = [&](QTreeWidgetItem& row, Column column, double figure, double share, Ceiling ceiling) {
+        if (figure > 0)
+            setCell(row, column, qt(formatRate(figure, "")).trimmed() + shareText(share), Tone::Plain,
+                    known ? tr("The share is of the measured ceiling, %1.").arg(qt(peaks.text(ceiling)))
+                          : tr("Devices > Measure Ceilings adds its share of the device's best."));
+    };
     m_table->clear();
     m_table->headerItem()->setText(Median, record.isBenchmark() ? tr("Median") : tr("Time"));
     for (const Timing* timing : timingsOf(record)) {
@@ -126,9 +137,10 @@ void TimingsView::fillTable(const RunRecord& record)
                           .arg(qt(formatDuration(timing->time.low)), qt(formatDuration(timing->time.high)))
                     : QString());
         if (timing->change)
-            setCell(row, Difference, qt(describe(*timing->change)), toneOf(*timing->change));
-        setCell(row, Bandwidth, rate(timing->gigabytesPerSecond()));
-        setCell(row, Arithmetic, rate(timing->gigaflopsPerSecond()));
+            setCell(row, Difference, qt(describeChange(*timing)),
+                    record.failures.empty() ? toneOf(*timing->change) : Tone::Muted);
+        setRate(row, Bandwidth, timing->gigabytesPerSecond(), peaks.bandwidthShare(*timing), Ceiling::Bandwidth);
+        setRate(row, Arithmetic, timing->gigaflopsPerSecond(), peaks.arithmeticShare(*timing), Ceiling::Fp32);
         if (timing->launches > 1)
             setCell(row, Launches, qt(formatCount(timing->launches)));
         for (const int column : {Median, Bandwidth, Arithmetic, Launches})

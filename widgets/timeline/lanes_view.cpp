@@ -220,7 +220,7 @@ void LanesView::paintEvent(QPaintEvent*)
     now.paint(painter, m_texts, hovered());
     if (m_isEarlier) {
         QColor veil = colors().base;
-        veil.setAlpha(100);
+        veil.setAlpha(60);
         painter.fillRect(rect(), veil);
     }
     if (!m_state.range())

@@ -5,6 +5,7 @@
 #include "widgets/common/labels.h"
 #include "widgets/common/theme.h"
 #include "widgets/devices/device_chooser.h"
+#include "widgets/devices/devices_panel.h"
 #include "widgets/editor/assist/code_assist.h"
 #include "widgets/editor/build_log_panel.h"
 #include "widgets/editor/caret_label.h"
@@ -58,6 +59,7 @@ MainWindow::MainWindow(Session& session, QWidget* parent)
     findChild<StepActions*>()->fillMenu(*menuBar()->addMenu(tr("&Steps")));
     connect(&m_panels->workspace().edits(), &WorkspaceActions::failed, m_files, &FileActions::failed);
     addRunMenu(toolBar);
+    findChild<DevicesPanel*>()->fillMenu(*menuBar()->addMenu(tr("Dev&ices")));
     menuBar()->addMenu(m_panels->buffers().menu());
     menuBar()->addMenu(m_panels->timeline().menu());
     addHelpMenu();
@@ -174,7 +176,6 @@ void MainWindow::addRunMenu(QToolBar* toolBar)
             [this](const QString& message) { statusBar()->showMessage(message, 6000); });
     menu->addSeparator();
     menu->addAction(tr("Choose &Device"), Qt::ALT | Qt::Key_D, chooser, &QComboBox::showPopup);
-    menu->addAction(tr("Rescan De&vices"), &m_session.devices(), &DeviceList::scan);
 }
 
 void MainWindow::addHelpMenu()

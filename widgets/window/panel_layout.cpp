@@ -73,7 +73,7 @@ PanelLayout::PanelLayout(Session& session, QMainWindow& window, const QList<QWid
     window.setCentralWidget(centre);
 
     auto* output = new OutputPanel(session);
-    m_docks = {addDock("devices", tr("Devices"), new DevicesPanel(session.devices())),
+    m_docks = {addDock("devices", tr("Devices"), new DevicesPanel(session)),
                addDock("workspace", tr("Workspace"), m_workspace),
                addDock("launch", tr("Launch"), new LaunchPanel(session)),
                addDock("timeline", tr("Timeline"), m_timeline),
@@ -120,7 +120,7 @@ void PanelLayout::showRuns()
     constexpr int leastHeight = 190;
     bringForward(m_docks.runs);
     if (m_docks.runs->height() < leastHeight)
-        m_window.resizeDocks({m_docks.runs}, {leastHeight}, Qt::Vertical);
+        setHeight(m_docks.runs, leastHeight);
 }
 
 /// The launch stays, so that a value can be changed and its effect seen.
@@ -143,14 +143,26 @@ void PanelLayout::shrinkBuffers() const
     m_buffers->enlargeAction()->setChecked(false);
 }
 
-/// The editor stays, since a click on a kernel shows its source.
+/// With whichever panel shares its place and is in front. The editor stays, since a click on a kernel shows its source.
 void PanelLayout::enlargeTimeline(bool isEnlarged)
 {
     shrinkBuffers();
-    if (isEnlarged)
-        m_usualTimelineHeight = m_docks.timeline->height();
-    m_window.resizeDocks({m_docks.timeline}, {isEnlarged ? m_window.height() * 11 / 20 : m_usualTimelineHeight},
-                         Qt::Vertical);
+    QDockWidget* dock = m_docks.timeline;
+    for (QDockWidget* other : m_window.tabifiedDockWidgets(dock))
+        dock = other->visibleRegion().isEmpty() ? dock : other;
+    if (isEnlarged) {
+        bringForward(dock);
+        m_usualTimelineHeight = dock->height();
+    }
+    setHeight(dock, isEnlarged ? m_window.height() * 11 / 20 : m_usualTimelineHeight);
+}
+
+/// resizeDocks() counts a tab bar in, and a dock's own height does not.
+void PanelLayout::setHeight(QDockWidget* dock, int height)
+{
+    m_window.resizeDocks({dock}, {height}, Qt::Vertical);
+    m_window.layout()->activate();
+    m_window.resizeDocks({dock}, {2 * height - dock->height()}, Qt::Vertical);
 }
 
 /// Among tabs, a title bar would only repeat the tab.

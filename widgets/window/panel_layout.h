@@ -46,6 +46,7 @@ private:
     void enlargeBuffers(bool isEnlarged);
     void shrinkBuffers() const;
     void enlargeTimeline(bool isEnlarged);
+    void setHeight(QDockWidget* dock, int height);
     void fitTitleBars();
     void followReport(bool wasBuild);
 

@@ -136,7 +136,7 @@ private:
     /// The parameter's name, or the one in its position that is gone.
     std::string formerName(std::size_t position) const
     {
-        const std::string name = parameterName(m_kernel, position);
+        std::string name = parameterName(m_kernel, position);
         const auto* fields = m_old.args.fields();
         if (fields && !m_old.args.field(name) && fields->size() == m_kernel.parameters.size()
             && !findNamed(m_kernel.parameters, (*fields)[position].name))

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/session/targets.h"
+
+#include <QWidget>
+
+class QProgressBar;
+class QPushButton;
+
+namespace kiln {
+
+class BarList;
+class Message;
+class Session;
+
+/// A device's measured ceilings, and the button that measures them.
+class CeilingsView : public QWidget
+{
+    Q_OBJECT
+
+public:
+    explicit CeilingsView(Session& session);
+
+    void display(const Target& target);
+    void measure();
+
+private:
+    void refresh();
+    void draw(const Peaks& peaks, std::size_t count);
+
+    Session& m_session;
+    Target m_target;
+    std::optional<std::string> m_measured; ///< the id of the device, while it is
+    PeakProgress m_progress;
+    QString m_failure;
+    QPushButton* m_button;
+    QProgressBar* m_bar;
+    Message* m_status;
+    BarList* m_chart;
+};
+
+} // namespace kiln

@@ -1,0 +1,113 @@
+#include "widgets/devices/comparison_view.h"
+
+#include "widgets/common/labels.h"
+#include "widgets/common/theme.h"
+#include "widgets/devices/property_view.h"
+
+#include <QCheckBox>
+#include <QHeaderView>
+#include <QLineEdit>
+#include <QTableWidget>
+
+namespace kiln {
+
+ComparisonView::ComparisonView()
+    : m_search(makeSearchField(tr("Search the comparison"), tr("Search names and values (Ctrl+F)")))
+    , m_onlyDifferences(new QCheckBox(tr("Differences onl&y")))
+    , m_table(new QTableWidget)
+    , m_stack(new HintStack(m_table))
+{
+    m_onlyDifferences->setChecked(true);
+    m_table->setAccessibleName(tr("Comparison"));
+    m_table->setEditTriggers(QAbstractItemView::NoEditTriggers);
+    m_table->setSelectionMode(QAbstractItemView::SingleSelection);
+    m_table->setTabKeyNavigation(false);
+    m_table->setVerticalScrollMode(QAbstractItemView::ScrollPerPixel);
+    m_table->setHorizontalScrollMode(QAbstractItemView::ScrollPerPixel);
+    m_table->verticalHeader()->hide();
+    m_table->horizontalHeader()->setDefaultAlignment(Qt::AlignLeft);
+    m_table->horizontalHeader()->setTextElideMode(Qt::ElideMiddle);
+    m_table->horizontalHeader()->setHighlightSections(false);
+    auto* note = new Message;
+    note->display(tr("Ctrl+click devices to compare just those. Otherwise all that are listed are compared."),
+                  Tone::Muted);
+    auto* top = new QHBoxLayout;
+    top->addWidget(m_search, 1);
+    top->addWidget(m_onlyDifferences);
+    auto* layout = new QVBoxLayout(this);
+    layout->addLayout(top);
+    layout->addWidget(m_stack, 1);
+    layout->addWidget(note);
+    connect(m_search, &QLineEdit::textChanged, this, &ComparisonView::fill);
+    connect(m_onlyDifferences, &QCheckBox::toggled, this, &ComparisonView::fill);
+    followTheme(this, [this] { fill(); });
+}
+
+void ComparisonView::display(const std::vector<DeviceInfo>& devices, const QStringList& titles)
+{
+    m_rows = devices.size() < 2 ? std::vector<ComparedProperty>() : compareDevices(devices);
+    m_table->setColumnCount(static_cast<int>(titles.size()) + 1);
+    m_table->setHorizontalHeaderLabels(QStringList{tr("Property")} + titles);
+    for (int column = 0; column < titles.size(); ++column)
+        m_table->horizontalHeaderItem(column + 1)->setToolTip(toolTipOf(titles[column]));
+    fill();
+}
+
+void ComparisonView::fill()
+{
+    m_table->clearSpans();
+    m_table->setRowCount(0);
+    const auto append = [&](const QStringList& texts) {
+        const int row = m_table->rowCount();
+        m_table->insertRow(row);
+        for (int column = 0; column < texts.size(); ++column) {
+            auto* cell = new QTableWidgetItem(texts[column].isEmpty() ? tr("not applicable") : texts[column]);
+            cell->setTextAlignment(Qt::AlignLeft | Qt::AlignTop);
+            if (texts[column].isEmpty())
+                cell->setForeground(colors().muted);
+            m_table->setItem(row, column, cell);
+        }
+        return m_table->item(row, 0);
+    };
+    std::string group;
+    for (const ComparedProperty& property : m_rows) {
+        QStringList texts{qt(property.label)};
+        std::ranges::transform(property.cells, std::back_inserter(texts), qt);
+        if ((m_onlyDifferences->isChecked() && !property.differs)
+            || !matchesSearch(m_search->text(), texts + QStringList{qt(property.name), qt(property.group)}))
+            continue;
+        if (std::exchange(group, property.group) != property.group) {
+            QTableWidgetItem* heading = append({qt(group)});
+            QFont bold = font();
+            bold.setBold(true);
+            heading->setFont(bold);
+            heading->setBackground(colors().window);
+            m_table->setSpan(heading->row(), 0, 1, m_table->columnCount());
+        }
+        QTableWidgetItem* label = append(texts);
+        label->setToolTip(toolTipOf(qt(property.name)));
+        if (property.differs && !m_onlyDifferences->isChecked())
+            label->setForeground(colors().accent);
+    }
+    m_stack->setHint(m_table->rowCount() > 0      ? QString()
+                     : m_rows.empty()             ? tr("A comparison takes two devices. Add a host, or open an export.")
+                     : m_search->text().isEmpty() ? tr("The devices do not differ.")
+                                                  : tr("Nothing here matches the search."));
+    fit();
+}
+
+void ComparisonView::resizeEvent(QResizeEvent*)
+{
+    fit();
+}
+
+void ComparisonView::fit()
+{
+    const int first = fontMetrics().horizontalAdvance("Compute capability, major") + 16;
+    const int room = width() - 40 - first;
+    for (int column = 0; column < m_table->columnCount(); ++column)
+        m_table->setColumnWidth(column, column == 0 ? first : std::max(room / (m_table->columnCount() - 1), 200));
+    m_table->resizeRowsToContents();
+}
+
+} // namespace kiln

@@ -1,0 +1,302 @@
+#include "widgets/devices/device_browser.h"
+
+#include "core/formats/device_export.h"
+#include "core/model/text.h"
+#include "core/session/live/session.h"
+#include "widgets/common/banner.h"
+#include "widgets/common/forms/fields.h"
+#include "widgets/common/labels.h"
+#include "widgets/common/theme.h"
+#include "widgets/devices/ceilings_view.h"
+#include "widgets/devices/comparison_view.h"
+#include "widgets/devices/device_actions.h"
+#include "widgets/devices/device_dialogs.h"
+#include "widgets/devices/drivers_view.h"
+#include "widgets/devices/objects_view.h"
+#include "widgets/devices/property_view.h"
+#include "widgets/devices/summary_card.h"
+
+#include <QComboBox>
+#include <QCompleter>
+#include <QFileDialog>
+#include <QLineEdit>
+#include <QScreen>
+#include <QShortcut>
+#include <QSplitter>
+#include <QStatusBar>
+#include <QStringListModel>
+#include <QTabWidget>
+#include <QToolBar>
+
+namespace kiln {
+
+DeviceBrowser::DeviceBrowser(Session& session, QWidget* parent)
+    : QMainWindow(parent, Qt::Window)
+    , m_session(session)
+    , m_banner(new Banner)
+    , m_keywords(new QLineEdit)
+    , m_extensions(new QLineEdit)
+    , m_type(new QComboBox)
+    , m_tree(new DeviceTree(session.devices(), tr("All devices")))
+    , m_card(new SummaryCard)
+    , m_properties(new PropertyView(tr("Properties")))
+    , m_comparison(new ComparisonView)
+    , m_ceilings(new CeilingsView(session))
+    , m_objects(new ObjectsView(session))
+    , m_tabs(new QTabWidget)
+{
+    setWindowTitle(tr("Devices – Kiln"));
+    auto* details = new QWidget;
+    auto* detailsLayout = new QVBoxLayout(details);
+    detailsLayout->addWidget(m_card);
+    detailsLayout->addWidget(m_properties, 1);
+    m_pages = {new HintStack(details), new HintStack(m_comparison), new HintStack(m_ceilings),
+               new HintStack(m_objects)};
+    for (std::size_t page = 0;
+         const QString& title : {tr("&Properties"), tr("&Compare"), tr("Cei&lings"), tr("Live &objects")})
+        m_tabs->addTab(m_pages.at(page++), title);
+    auto* drivers = new DriversView(session.devices());
+    m_tabs->addTab(drivers, tr("D&rivers"));
+    m_tabs->setAccessibleName(tr("Pages"));
+    m_tabs->setDocumentMode(true);
+
+    auto* splitter = new QSplitter;
+    splitter->addWidget(makeSide());
+    splitter->addWidget(m_tabs);
+    splitter->setChildrenCollapsible(false);
+    splitter->setSizes({2700, 7300});
+    auto* centre = new QWidget;
+    auto* layout = new QVBoxLayout(centre);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addWidget(m_banner);
+    layout->addWidget(splitter, 1);
+    setCentralWidget(centre);
+    addCommands();
+    resize((screen()->availableSize() - QSize(80, 70)).boundedTo({1300, 860}).expandedTo({1000, 600}));
+
+    connect(m_tree, &DeviceTree::chosenChanged, this, &DeviceBrowser::refresh);
+    connect(m_tree, &DeviceTree::problemActivated, this, [this] { m_tabs->setCurrentIndex(Drivers); });
+    connect(m_tabs, &QTabWidget::currentChanged, this, &DeviceBrowser::refresh);
+    connect(drivers, &DriversView::failed, this, &DeviceBrowser::complain);
+}
+
+QWidget* DeviceBrowser::makeSide()
+{
+    m_tree->setSelectionMode(QAbstractItemView::ExtendedSelection);
+    m_type->setAccessibleName(tr("Type of device"));
+    m_type->addItems({tr("Any type"), tr("GPUs"), tr("CPUs"), tr("Accelerators"), tr("Simulators")});
+    m_keywords->setAccessibleName(tr("Keywords"));
+    m_keywords->setPlaceholderText(tr("Keywords"));
+    m_keywords->setToolTip(tr("Parts of a device's, vendor's, platform's or host's name, with commas between them"));
+    m_extensions->setAccessibleName(tr("Extensions"));
+    m_extensions->setPlaceholderText(tr("Extensions, such as cl_khr_fp64"));
+    m_extensions->setToolTip(tr("Whole names, with spaces or commas between them. A device must have all."));
+    auto* known = new QStringListModel(this);
+    m_extensions->setCompleter(new QCompleter(known, this));
+    m_extensions->completer()->setFilterMode(Qt::MatchContains);
+    const auto learn = [this, known] {
+        QStringList names;
+        for (const Target& target : targetsOf(m_session.devices().drivers()))
+            std::ranges::transform(target.device.dialect.extensions, std::back_inserter(names), qt);
+        names.sort();
+        names.removeDuplicates();
+        known->setStringList(names);
+    };
+    learn();
+    connect(&m_session.devices(), &DeviceList::changed, this, learn);
+    connect(m_type, &QComboBox::currentIndexChanged, this, &DeviceBrowser::applyFilter);
+    for (QLineEdit* field : {m_keywords, m_extensions}) {
+        field->setClearButtonEnabled(true);
+        connect(field, &QLineEdit::textChanged, this, &DeviceBrowser::applyFilter);
+    }
+
+    auto* filters = new QGridLayout;
+    filters->setContentsMargins(6, 6, 6, 0);
+    filters->addWidget(m_type, 0, 0);
+    filters->addWidget(m_keywords, 0, 1);
+    filters->addWidget(m_extensions, 1, 0, 1, 2);
+    auto* side = new QWidget;
+    auto* layout = new QVBoxLayout(side);
+    layout->setContentsMargins({});
+    layout->addLayout(filters);
+    layout->addWidget(m_tree, 1);
+    return side;
+}
+
+void DeviceBrowser::addCommands()
+{
+    DeviceList& devices = m_session.devices();
+    auto* actions = new DeviceActions(devices, *m_tree);
+    connect(actions, &DeviceActions::failed, this, &DeviceBrowser::complain);
+    QToolBar* bar = addToolBar(tr("Toolbar"));
+    bar->setMovable(false);
+    bar->toggleViewAction()->setVisible(false);
+    bar->setIconSize({18, 18});
+    bar->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    bar->addActions({actions->choose, actions->partition});
+    bar->addSeparator();
+    bar->addAction(themedIcon("host"), tr("Add Host…"), Qt::CTRL | Qt::SHIFT | Qt::Key_H, this,
+                   [this, &devices] { askHost(devices, {}, this); });
+    bar->addAction(actions->remove);
+    bar->addAction(themedIcon("restore"), tr("Rescan"), Qt::CTRL | Qt::Key_R, &devices, &DeviceList::scan);
+    bar->addSeparator();
+    bar->addAction(themedIcon("save"), tr("Export…"), Qt::CTRL | Qt::Key_E, this, &DeviceBrowser::askExportName);
+    bar->addAction(themedIcon("open"), tr("Open an Export…"), QKeySequence::Open, this, &DeviceBrowser::askForExport);
+    for (QAction* action : bar->actions()) {
+        const QString keys = action->shortcut().toString(QKeySequence::NativeText);
+        action->setToolTip(action->text().remove('&').remove("…") + (keys.isEmpty() ? "" : " (" + keys + ")"));
+    }
+    connect(new QShortcut(Qt::CTRL | Qt::Key_W, this), &QShortcut::activated, this, &QWidget::close);
+    connect(new QShortcut(Qt::Key_F5, this), &QShortcut::activated, &m_session, &Session::run);
+    connect(new QShortcut(Qt::SHIFT | Qt::Key_F5, this), &QShortcut::activated, &m_session, &Session::stop);
+}
+
+void DeviceBrowser::present(Page page, const std::string& key)
+{
+    m_tree->select(key);
+    if (m_tree->current().value_or(DeviceNode()).key != key) { // the filter may hide it
+        m_type->setCurrentIndex(0);
+        m_keywords->clear();
+        m_extensions->clear();
+        m_tree->select(key);
+    }
+    m_tabs->setCurrentIndex(page);
+    show();
+    raise();
+    activateWindow();
+    m_tree->setFocus();
+    refresh();
+}
+
+void DeviceBrowser::measure()
+{
+    if (const auto node = m_tree->current(); node && node->canRun())
+        m_ceilings->measure();
+}
+
+void DeviceBrowser::complain(const QString& message)
+{
+    m_banner->display(message);
+}
+
+void DeviceBrowser::applyFilter()
+{
+    DeviceFilter filter{.keywords = textOf(m_keywords),
+                        .extensions = split(replaced(textOf(m_extensions), ",", " "), ' ')};
+    if (m_type->currentIndex() > 0)
+        filter.types = {static_cast<DeviceType>(m_type->currentIndex() - 1)};
+    m_tree->setFilter(std::move(filter));
+}
+
+/// Only the page that can be seen is filled, since that may open a device.
+void DeviceBrowser::refresh()
+{
+    const int page = m_tabs->currentIndex();
+    const std::uint64_t number = ++m_refreshes;
+    if (!isVisible() || page == Drivers)
+        return;
+    if (page == Comparison) {
+        const std::vector<DeviceNode> nodes =
+            m_tree->selectedDevices().size() > 1 ? m_tree->selectedDevices() : m_tree->listedDevices();
+        QStringList titles;
+        std::vector<DeviceInfo> known;
+        for (const DeviceNode& node : nodes) {
+            titles << qt(node.device->name + "\n" + node.key);
+            known.push_back(*node.device);
+        }
+        m_comparison->display(known, titles);
+        return complete("browser", nodes, [=, this](const std::vector<DeviceInfo>& devices) {
+            if (number == m_refreshes)
+                m_comparison->display(devices, titles);
+        });
+    }
+    const DeviceNode node = m_tree->current().value_or(DeviceNode());
+    const bool fits = page == Properties ? node.platform != nullptr : node.canRun();
+    m_pages.at(page)->setHint(
+        fits ? QString()
+        : m_tree->listedDevices().empty()
+            ? tr("No device is listed. Check the filter, and see Drivers for why one may be missing.")
+        : node.device ? tr("An export has only properties. Select a device that Kiln can reach.")
+        : node.kind == DeviceNode::Kind::Driver || node.kind == DeviceNode::Kind::Host
+            ? tr("Select a device. The Drivers page tells how each host and driver fared.")
+            : tr("Select a device."));
+    if (!fits)
+        return;
+    if (page == Ceilings)
+        return m_ceilings->display(node.target());
+    if (page == Objects)
+        return m_objects->display(node.target());
+    if (!node.device) {
+        m_card->display(*node.platform);
+        return m_properties->display(node.platform->properties);
+    }
+    m_card->display(*node.device);
+    m_properties->display(node.device->properties);
+    complete("browser", {node}, [this, number](std::vector<DeviceInfo> devices) {
+        if (number == m_refreshes)
+            m_properties->display(std::move(devices.at(0).properties));
+    });
+}
+
+void DeviceBrowser::complete(const std::string& topic, const std::vector<DeviceNode>& nodes,
+                             std::function<void(std::vector<DeviceInfo>)> use)
+{
+    m_session.askDrivers(topic, this, [nodes, use = std::move(use)](const std::stop_token& stop) {
+        std::vector<DeviceInfo> devices;
+        devices.reserve(nodes.size());
+        for (const DeviceNode& node : nodes)
+            devices.push_back(node.driver ? withAllProperties(node.target(), stop) : *node.device);
+        return [use, devices = std::move(devices)] { use(devices); };
+    });
+}
+
+void DeviceBrowser::askExportName()
+{
+    if (m_tree->listedDevices().empty())
+        return complain(tr("No device is listed, so there is nothing to export."));
+    auto* dialog = new QFileDialog(this, tr("Export the Listed Devices"), {},
+                                   tr("JSON, which Kiln can open (*.json);;Markdown (*.md);;Text (*.txt)"));
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setAcceptMode(QFileDialog::AcceptSave);
+    dialog->setDefaultSuffix("json");
+    dialog->selectFile("devices");
+    connect(dialog, &QFileDialog::filterSelected, dialog,
+            [dialog](const QString& filter) { dialog->setDefaultSuffix(filter.section('.', -1).chopped(1)); });
+    connect(dialog, &QFileDialog::fileSelected, this, [this](const QString& path) { exportTo(path.toStdString()); });
+    dialog->open();
+}
+
+void DeviceBrowser::exportTo(const std::string& path)
+{
+    const std::vector<DeviceNode> nodes = m_tree->listedDevices();
+    complete("", nodes, [this, nodes, path](std::vector<DeviceInfo> devices) {
+        std::vector<PlatformInfo> platforms;
+        for (std::size_t i = 0; i < nodes.size(); ++i) {
+            if (i == 0 || nodes[i].platform != nodes[i - 1].platform)
+                platforms.emplace_back(*nodes[i].platform).devices.clear();
+            platforms.back().devices.push_back(std::move(devices[i]));
+        }
+        if (const Outcome outcome = attempt([&] { saveDeviceExport(path, platforms); }); !outcome.ok())
+            return complain(qt(outcome.text()));
+        statusBar()->showMessage(tr("Wrote %1 to %2.").arg(qt(plural(nodes.size(), "device")), qt(path)), 6000);
+    });
+}
+
+void DeviceBrowser::askForExport()
+{
+    auto* dialog = new QFileDialog(this, tr("Open an Export"), {}, tr("Exports (*.json)"));
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setFileMode(QFileDialog::ExistingFile);
+    connect(dialog, &QFileDialog::fileSelected, this, [this](const QString& name) {
+        const std::filesystem::path path = name.toStdString();
+        if (const Outcome outcome = attempt([&] { m_tree->addExport(path.filename(), loadDeviceExport(path)); });
+            !outcome.ok())
+            return complain(qt(outcome.text()));
+        m_banner->hide();
+        m_tabs->setCurrentIndex(Comparison);
+    });
+    dialog->open();
+}
+
+} // namespace kiln

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "widgets/devices/device_tree.h"
+
+#include <QMainWindow>
+
+class QComboBox;
+class QLineEdit;
+class QTabWidget;
+
+namespace kiln {
+
+class Banner;
+class CeilingsView;
+class ComparisonView;
+class HintStack;
+class ObjectsView;
+class PropertyView;
+class Session;
+class SummaryCard;
+
+/// A window of its own for all that is known about devices.
+class DeviceBrowser : public QMainWindow
+{
+    Q_OBJECT
+
+public:
+    enum Page { Properties, Comparison, Ceilings, Objects, Drivers };
+
+    DeviceBrowser(Session& session, QWidget* parent);
+
+    /// `key` is that of the tree's row to select.
+    void present(Page page, const std::string& key);
+    void measure();
+    void complain(const QString& message);
+
+private:
+    QWidget* makeSide();
+    void addCommands();
+    void applyFilter();
+    void refresh();
+    /// Calls `use` with every property of each, once their drivers have told.
+    void complete(const std::string& topic, const std::vector<DeviceNode>& nodes,
+                  std::function<void(std::vector<DeviceInfo>)> use);
+    void askExportName();
+    void exportTo(const std::string& path);
+    void askForExport();
+
+    Session& m_session;
+    Banner* m_banner;
+    QLineEdit *m_keywords, *m_extensions;
+    QComboBox* m_type;
+    DeviceTree* m_tree;
+    SummaryCard* m_card;
+    PropertyView* m_properties;
+    ComparisonView* m_comparison;
+    CeilingsView* m_ceilings;
+    ObjectsView* m_objects;
+    QTabWidget* m_tabs;
+    std::array<HintStack*, Drivers> m_pages{};
+    std::uint64_t m_refreshes = 0;
+};
+
+} // namespace kiln

@@ -1,0 +1,88 @@
+#include "widgets/devices/objects_view.h"
+
+#include "core/model/text.h"
+#include "core/session/live/session.h"
+#include "widgets/common/labels.h"
+#include "widgets/common/trees.h"
+#include "widgets/devices/property_view.h"
+
+#include <QSplitter>
+
+namespace kiln {
+
+ObjectsView::ObjectsView(Session& session)
+    : m_session(session)
+    , m_list(makeNameValueTree(tr("Live objects")))
+    , m_properties(new PropertyView(tr("Object's properties")))
+{
+    m_list->setColumnCount(1);
+    auto* splitter = new QSplitter;
+    splitter->addWidget(m_list);
+    splitter->addWidget(m_properties);
+    splitter->setChildrenCollapsible(false);
+    splitter->setSizes({2400, 7600});
+    m_properties->setContentsMargins(6, 0, 0, 0);
+    m_stack = new HintStack(splitter);
+    (new QVBoxLayout(this))->addWidget(m_stack);
+    connect(m_list, &QTreeWidget::currentItemChanged, this, [this](const QTreeWidgetItem* item) {
+        if (item)
+            m_properties->display(m_objects.at(item->data(0, Qt::UserRole).toUInt()).properties);
+    });
+    connect(&session, &Session::finished, this, [this] {
+        if (isVisible())
+            ask();
+    });
+}
+
+void ObjectsView::display(const Target& target)
+{
+    if (std::exchange(m_target, target).device.id != target.device.id || m_objects.empty())
+        m_stack->setHint(tr("Waiting for the driver…"));
+    ask();
+}
+
+void ObjectsView::ask()
+{
+    if (!m_target.driver)
+        return;
+    m_session.askDrivers("objects", this, [this, target = m_target](const std::stop_token& stop) {
+        std::vector<LiveObject> objects;
+        const Outcome outcome = attempt([&] {
+            objects = target.driver->ask(ipc::GetObjects{target.device.index}, {stop, loadTimeout}).objects;
+        });
+        return [this, id = target.device.id, objects = std::move(objects), outcome] {
+            if (id == m_target.device.id)
+                fill(objects, outcome);
+        };
+    });
+}
+
+void ObjectsView::fill(std::vector<LiveObject> objects, const Outcome& outcome)
+{
+    const QString wasCurrent = m_list->currentItem() ? m_list->currentItem()->text(0) : QString();
+    m_list->setCurrentItem(nullptr);
+    m_list->clear();
+    m_objects = std::move(objects);
+    std::map<std::string, QTreeWidgetItem*> kinds;
+    QTreeWidgetItem* current = nullptr;
+    for (uint position = 0; position < m_objects.size(); ++position) {
+        const LiveObject& object = m_objects[position];
+        QTreeWidgetItem*& kind = kinds[object.kind];
+        if (!kind) {
+            kind = addRow(m_list->invisibleRootItem(), qt(object.kind));
+            kind->setData(0, Qt::UserRole, position);
+            setBold(kind, true);
+        }
+        QTreeWidgetItem* row = addRow(kind, qt(object.name));
+        row->setData(0, Qt::UserRole, position);
+        current = !current || row->text(0) == wasCurrent ? row : current;
+    }
+    m_list->expandAll();
+    m_list->setCurrentItem(current);
+    m_stack->setHint(!outcome.ok()       ? tr("The driver could not be asked: %1").arg(qt(outcome.message))
+                     : m_objects.empty() ? tr("Kiln holds nothing on this device. Run on it (F5), and its context, "
+                                              "queues, programs, kernels, memory, samplers and events appear here.")
+                                         : QString());
+}
+
+} // namespace kiln

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "core/session/targets.h"
+
+#include <QWidget>
+
+class QTreeWidget;
+
+namespace kiln {
+
+class HintStack;
+class PropertyView;
+class Session;
+
+/// The OpenCL objects that a device's worker holds, and all that the driver says of each.
+class ObjectsView : public QWidget
+{
+    Q_OBJECT
+
+public:
+    explicit ObjectsView(Session& session);
+
+    void display(const Target& target);
+
+private:
+    void ask();
+    void fill(std::vector<LiveObject> objects, const Outcome& outcome);
+
+    Session& m_session;
+    Target m_target;
+    std::vector<LiveObject> m_objects;
+    QTreeWidget* m_list;
+    PropertyView* m_properties;
+    HintStack* m_stack = nullptr;
+};
+
+} // namespace kiln
