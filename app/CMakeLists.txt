@@ -1,6 +1,8 @@
 add_compile_definitions(KILN_VERSION="${PROJECT_VERSION}")
 
-add_executable(kiln-worker worker/main.cpp)
+add_executable(kiln-worker worker/main.cpp worker/own_fmt.cpp)
+set_source_files_properties(worker/own_fmt.cpp PROPERTIES COMPILE_OPTIONS
+    $<$<CXX_COMPILER_ID:GNU>:-fkeep-inline-functions>)
 target_link_libraries(kiln-worker PRIVATE kiln_engine kiln_ipc)
 
 add_executable(kiln-lang lang/main.cpp)

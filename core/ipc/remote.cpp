@@ -18,7 +18,7 @@ constexpr std::string_view preamble = R"(w=$1; shift; for v; do export "$v"; don
 constexpr std::string_view remoteEnding = R"(PATH=$PATH:$HOME/.local/bin; "$w"; exit $?)";
 
 /// For whichever shell the user has there: sh's kin, csh and fish all read this alike.
-std::string quoted(std::string_view word)
+std::string forShell(std::string_view word)
 {
     std::string result = "'";
     for (const char letter : word)
@@ -97,9 +97,9 @@ std::vector<std::string> workerCommand(const Host& host, const std::vector<std::
                              : host.worker.starts_with("~/") ? "." + host.worker.substr(1)
                                                              : host.worker;
     std::string line =
-        fmt::format("exec sh -c {} sh {}", quoted(std::string(preamble).append(remoteEnding)), quoted(worker));
+        fmt::format("exec sh -c {} sh {}", forShell(std::string(preamble).append(remoteEnding)), forShell(worker));
     for (const std::string& setting : environment)
-        line += " " + quoted(setting);
+        line += " " + forShell(setting);
     std::vector<std::string> command{"ssh", "-T", "-a", "-x"};
     for (const char* option :
          {"BatchMode=yes", "ClearAllForwardings=yes", "PermitLocalCommand=no", "RemoteCommand=none",

@@ -1,3 +1,4 @@
 kiln_library(model PCH STD
-    SOURCES benchmark.cpp device.cpp device_digest.cpp machine.cpp peaks.cpp events.cpp expression.cpp expression_parser.cpp memory.cpp mentions.cpp number.cpp params.cpp
+    SOURCES benchmark.cpp device.cpp device_digest.cpp machine.cpp peaks.cpp events.cpp expression.cpp
+    expression_parser.cpp memory.cpp mentions.cpp number.cpp params.cpp
             plan.cpp program.cpp queries.cpp results.cpp text.cpp types.cpp workspace.cpp workspace_text.cpp)

@@ -101,6 +101,8 @@ private slots:
         row("a failure's", {R"({"kernels": []})", "may have failed"});
         row("a build's", {R"({"kernels": [{"name": "k"}]})", R"(kernels[0]: The key "median_ns" is missing.)"});
         row("text for a number", {R"({"kernels": [{"median_ns": "1"}]})", "kernels[0].median_ns: "});
+        row("a wrong result's",
+            {R"({"kernels": [{"median_ns": 1}], "checks": [{"passed": false}]})", "failed a check"});
         row("negative", {R"({"kernels": [{"median_ns": -1}]})", "must not be negative"});
     }
     void refuses()
@@ -111,6 +113,21 @@ private slots:
         const CliResult result = cli.json("bench w.kiln --baseline old.json");
         QCOMPARE(result.exit, 2);
         VERIFY_CONTAINS(result.message(), cell("message").c_str());
+    }
+
+    void anEmptyBaselineIsRefused()
+    {
+        VERIFY_CONTAINS(Cli().json("bench w.kiln --baseline=").summary(), "2 invalid: --baseline");
+    }
+
+    void aCounterThatHidesAParamIsPointedOut()
+    {
+        const Cli cli;
+        cli.workspace(source, R"("params": {"t": 7}, "buffers": {"a": {"type": "float", "shape": [1]}},
+            "steps": [{"repeat": 2, "as": "t", "steps": [{"launch": "spin", "global": [1], "args": ["a", "t"]}]}])");
+        const CliResult result = cli.json("run w.kiln");
+        QCOMPARE(result.summary(), "ok");
+        VERIFY_CONTAINS(result["diagnostics"][0]["message"].toString(), "steps[0].as: Inside this loop, t is its");
     }
 
     void nothingToTimeIsRefused()

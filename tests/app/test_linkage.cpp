@@ -11,10 +11,10 @@ private slots:
     void libraries_data()
     {
         kiln::test::columns({"linked"});
-        kiln::test::row("kiln", {"libQt6Core libQt6Widgets"});
-        kiln::test::row("kiln-cli", {"libQt6Core"});
+        kiln::test::row("kiln", {"libQt6Core libQt6Widgets libfmt"});
+        kiln::test::row("kiln-cli", {"libQt6Core libfmt"});
         kiln::test::row("kiln-worker", {"libOpenCL"});
-        kiln::test::row("kiln-lang", {"libclang libLLVM"});
+        kiln::test::row("kiln-lang", {"libclang libLLVM libfmt"});
     }
 
     void libraries()
@@ -24,7 +24,7 @@ private slots:
         ldd.start("ldd", {QCoreApplication::applicationDirPath() + "/" + QTest::currentDataTag()});
         QVERIFY(ldd.waitForFinished() && ldd.exitCode() == 0);
         const QString listing = ldd.readAllStandardOutput();
-        QStringList found{"libOpenCL", "libclang", "libLLVM", "libQt6Core", "libQt6Widgets"};
+        QStringList found{"libOpenCL", "libclang", "libLLVM", "libQt6Core", "libQt6Widgets", "libfmt"};
         found.removeIf([&](const QString& library) { return !listing.contains(library); });
         QCOMPARE(found.join(' '), linked);
     }

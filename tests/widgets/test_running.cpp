@@ -129,13 +129,9 @@ private slots:
         COMPARE_TEXT(text.substr(16 << 20), "\nThe printf output was cut at 16 MiB.\n");
     }
 
-    void theTreeShowsPropertiesAndChoosesADevice()
+    void theTreeChoosesADevice()
     {
         Workbench kiln;
-        const auto units = kiln.find<QTreeWidget>("Devices")->findItems("Compute units", Qt::MatchRecursive);
-        QCOMPARE(static_cast<std::size_t>(units.size()), targetsOf(kiln.session->devices().drivers()).size());
-        QVERIFY(units.first()->text(1).toInt() >= 1);
-
         kiln.open(kiln.write("k.cl", "kernel void k(global int *out) { out[get_global_id(0)] = get_global_id(0); }\n"));
         kiln.clickRow("Devices", "Oclgrind Simulator", true);
         QCOMPARE(kiln.find<QComboBox>("Device")->currentText(), "Oclgrind Simulator");

@@ -32,7 +32,7 @@ void silencePlatform()
 
 } // namespace
 
-Workbench::Workbench(const std::filesystem::path& home)
+Workbench::Workbench(const std::filesystem::path& home, Start start)
 {
     silencePlatform();
     const std::filesystem::path files = home.empty() ? path() : home;
@@ -47,7 +47,7 @@ Workbench::Workbench(const std::filesystem::path& home)
     window->resize(1366, 768);
     window->show();
     activate();
-    await([this] { return !session->devices().isScanning(); });
+    await([&] { return start == Start::AtOnce || !session->devices().isScanning(); });
 }
 
 void Workbench::activate()

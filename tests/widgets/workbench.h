@@ -15,8 +15,10 @@ namespace kiln::test {
 class Workbench : public Scratch
 {
 public:
+    enum class Start { WithAllDrivers, AtOnce };
+
     /// A second window can take over the first one's settings and files.
-    explicit Workbench(const std::filesystem::path& home = {});
+    explicit Workbench(const std::filesystem::path& home = {}, Start start = Start::WithAllDrivers);
 
     /// These wait until the signatures have been read.
     void open(const std::filesystem::path& path);

@@ -43,7 +43,7 @@ void DeviceList::follow(DeviceSetup setup, const std::optional<std::string>& onl
         const auto known = std::ranges::find(before, host, &Machine::host);
         Machine& machine = m_machines.emplace_back(known == before.end() ? Machine{host} : *known);
         if (known == before.end() || only.value_or(host.name) == host.name)
-            scan(machine);
+            scanMachine(machine);
     }
     std::erase_if(m_scanners,
                   [&](const auto& entry) { return std::ranges::count(hosts, entry.first, &Host::name) == 0; });
@@ -51,7 +51,7 @@ void DeviceList::follow(DeviceSetup setup, const std::optional<std::string>& onl
     emit changed();
 }
 
-void DeviceList::scan(Machine& machine)
+void DeviceList::scanMachine(Machine& machine)
 {
     machine.isScanning = true;
     Scanner& scanner = m_scanners[machine.host.name];

@@ -61,7 +61,7 @@ private:
 
     /// Scans that host, or all with none, and any that is new.
     void follow(DeviceSetup setup, const std::optional<std::string>& only);
-    void scan(Machine& machine);
+    void scanMachine(Machine& machine);
     void update();
 
     DeviceSetup m_setup;

@@ -112,6 +112,20 @@ void addWork(const LaunchPlan& launch, std::span<const Number> counters, LaunchW
     ++work.launches;
 }
 
+void warnOfHiddenParams(const std::vector<Step>& steps, const std::string& outer, const Scope& scope, PreparedRun& run)
+{
+    for (std::size_t i = 0; i < steps.size(); ++i) {
+        const auto* repeat = std::get_if<RepeatSpec>(&steps[i].action);
+        if (!repeat)
+            continue;
+        const std::string place = joinPlace(outer, "steps") + indexPlace(i);
+        if (scope.numbers.contains(repeat->counter))
+            run.warn(joinPlace(place, "as"),
+                     fmt::format("Inside this loop, {0} is its counter and not the param {0}.", repeat->counter));
+        warnOfHiddenParams(repeat->steps, place, scope, run);
+    }
+}
+
 /// Goes through the run without a device. Returns the buffers' layouts under their final names.
 std::vector<BufferLayout> rehearse(const std::vector<LaunchEntry>& entries,
                                    const std::vector<const KernelInfo*>& kernels, const PlanContext& context,
@@ -174,6 +188,7 @@ std::uint32_t bufferIndex(const Workspace& workspace, std::string_view name)
 PreparedRun prepareRun(const PlanContext& context)
 {
     PreparedRun run{planSteps(context.workspace, context.scope)};
+    warnOfHiddenParams(context.workspace.steps, "", context.scope, run);
     planBuffers(context, run);
 
     const std::vector<LaunchEntry> entries = launchesOf(context.workspace);

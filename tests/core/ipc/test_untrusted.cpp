@@ -1,0 +1,134 @@
+#include "core/ipc/cbor_bounds.h"
+#include "core/ipc/codec.h"
+#include "core/ipc/remote.h"
+#include "core/ipc/vetting.h"
+#include "core/model/text.h"
+#include "tests/core/session/rig.h"
+#include "tests/support/property.h"
+#include "tests/support/verify.h"
+
+using namespace kiln;
+using namespace kiln::ipc;
+using namespace kiln::test;
+
+namespace {
+
+Outcome receive(const Message& request, std::span<const std::byte> bytes)
+{
+    return attempt([&] {
+        Frame frame = decode([&](std::span<std::byte> part) {
+            if (part.size() > bytes.size())
+                throw Error({Status::Crashed, "cut short"});
+            std::ranges::copy(bytes.first(part.size()), part.begin());
+            bytes = bytes.subspan(part.size());
+        });
+        Vetter().check(request, frame.message);
+    });
+}
+
+Outcome boundsOf(const std::string& bytes)
+{
+    return attempt([&] { checkCborBounds({reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size()}); });
+}
+
+} // namespace
+
+/// What a worker sends, and what a user types as a host, are taken as data.
+class TestUntrusted : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void initTestCase()
+    {
+        const Report report = m_rig.run("kernel void k(global int *a) { a[1] = 1; }", R"(
+            "buffers": {"a": {"type": "int", "shape": [4]}}, "steps": [{"launch": "k", "global": [1], "args": ["a"]}],
+            "checks": [{"buffer": "a", "expect": {"values": [0, 1, 0, 0]}}])");
+        COMPARE_TEXT(report.outcome.text(), "");
+        m_result = *report.result;
+        m_run = {0, m_result.id, *report.plan};
+    }
+
+    void aResultMustFitWhatWasAsked()
+    {
+        const auto changed = [&](const std::function<void(RunResult&)>& change) {
+            RunResult result = m_result;
+            change(result);
+            return receive(m_run, encode(1, result)).text();
+        };
+        COMPARE_TEXT(changed([](RunResult&) {}), "");
+        VERIFY_CONTAINS(changed([](RunResult& result) { result.buffers.clear(); }), "a run's result");
+        VERIFY_CONTAINS(changed([](RunResult& result) { result.buffers[0].layout.shape = {1ULL << 60}; }), "layout");
+        VERIFY_CONTAINS(changed([](RunResult& result) { result.buffers[0].head.resize(17); }), "first elements");
+        VERIFY_CONTAINS(changed([](RunResult& result) { result.events[0].label = 99; }), "an event");
+        VERIFY_CONTAINS(changed([](RunResult& result) { result.events[0].ended = INT64_MIN; }), "an event");
+        VERIFY_CONTAINS(receive(FindDrivers{}, encode(1, m_result)).text(), "the kind of answer");
+    }
+
+    void aWorkerCannotSetVariablesOrDriveTheTerminal()
+    {
+        VERIFY_CONTAINS(receive(FindDrivers{}, encode(1, Survey{{{"x.so", "", {"LD_PRELOAD=y"}}}})).text(), "origin");
+        Message failure = Outcome{Status::Invalid, "a\x1b[2Jb"};
+        Vetter().check(FindDrivers{}, failure);
+        QVERIFY(std::get<Outcome>(failure).message.find('\x1b') == std::string::npos);
+    }
+
+    void anyChangeToAFrameIsTakenOrCountsAsACrash()
+    {
+        const std::array<std::pair<Message, Bytes>, 2> talks{
+            {{m_run, encode(1, m_result)}, {LoadDriver{}, encode(1, PlatformList{m_rig.drivers.back().platforms})}}};
+        QVERIFY(holds([&] {
+            auto [request, frame] = pick(talks);
+            for (int left = draw(1, 4); left > 0; --left)
+                frame[draw(sizeof(FrameHeader), frame.size() - 1)] = static_cast<std::byte>(draw(0, 255));
+            const Outcome outcome = receive(request, frame);
+            RC_ASSERT(outcome.ok() || outcome.status == Status::Crashed);
+        }));
+    }
+
+    void nestingAndLengthsAreBounded()
+    {
+        QVERIFY(boundsOf(repeated("\x81", 100) + "\x01").ok());
+        QVERIFY(!boundsOf(repeated("\x81", 100'000) + "\x01").ok());
+        QVERIFY(!boundsOf("\x9b" + repeated("\x7f", 8)).ok()); // an array of 2^63 items
+        QVERIFY(!boundsOf("\x9f\x01\xff").ok()); // one of no stated length
+    }
+
+    void aHostsNameIsNeverAnOptionOrACommand()
+    {
+        for (const char* name : {"gpu", "me@gpu.lab-1", "ssh://me@gpu:2222", "me@corp@gpu", "fe80::1%eth0"})
+            COMPARE_TEXT(attempt([&] { checkHostName(name); }).text(), "");
+        QVERIFY(holds([] {
+            constexpr std::array pieces{"a", "-", "@", ":", "ssh://", " ", "$", "`", ";", "'", "\n", "%", ".", "|"};
+            std::string name;
+            for (int left = draw(1, 4); left > 0; --left)
+                name += pick(pieces);
+            std::vector<std::string> command;
+            if (!attempt([&] { command = workerCommand({name}); }).ok())
+                return;
+            RC_ASSERT(name[0] != '-' && name.find_first_of(" $`;'\n|") == std::string::npos);
+            RC_ASSERT(command.end()[-3] == "--" && command.end()[-2] == name);
+        }));
+    }
+
+    void aPartitionReadsAsItIsWritten()
+    {
+        QVERIFY(holds([] {
+            constexpr std::array pieces{"1", "0", "4294967296", ",", " ", "-", ":", "numa", "12"};
+            std::string text = pick(std::array{"equally:", "Counts:", "affinity:", ""});
+            for (int left = draw(0, 3); left > 0; --left)
+                text += pick(pieces);
+            Partition partition;
+            if (attempt([&] { partition = parsePartition(text); }).ok())
+                RC_ASSERT(!partition.values.empty() && parsePartition(describe(partition)) == partition);
+        }));
+    }
+
+private:
+    Rig m_rig;
+    Run m_run;
+    RunResult m_result;
+};
+
+QTEST_GUILESS_MAIN(TestUntrusted)
+#include "test_untrusted.moc"
