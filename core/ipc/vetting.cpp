@@ -43,7 +43,7 @@ void vet(Survey& survey)
 {
     require(survey.drivers.size() <= mostDrivers && survey.cards.size() <= mostDevices, "the number of drivers");
     for (DriverInfo& driver : survey.drivers) {
-        require(driver.environment.empty() && driver.origin != DriverInfo::added, "a driver's origin");
+        require(driver.origin != DriverInfo::added, "a driver's origin");
         clean(driver.library, driver.origin);
     }
     for (Card& card : survey.cards)

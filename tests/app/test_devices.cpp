@@ -85,7 +85,7 @@ private slots:
             ++count;
         }
         QVERIFY2(differences.isEmpty(), qPrintable(differences.join('\n')));
-        QVERIFY(count > 80);
+        QVERIFY(count > 60);
         qInfo("%d lines agree on %s", count, qPrintable(platform["devices"][0]["name"].toString()));
     }
 

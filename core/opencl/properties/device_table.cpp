@@ -23,6 +23,10 @@ constexpr Need intelYuv{100, "cl_intel_planar_yuv"}, intelSharing{100, "cl_intel
 constexpr Need intelAvc{100, "cl_intel_device_side_avc_motion_estimation"};
 constexpr Need armScheduling{100, "cl_arm_scheduling_controls"}, qualcomm{100, "cl_qcom_ext_host_ptr"};
 
+// OpenCL defines correctly rounded division only for float, and PoCL sets it for double too.
+constexpr Format otherFloats{
+    .kind = Kind::Bits, .names = names::floats, .undefinedBits = CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT};
+
 constexpr std::array platform{
     KILN_ROW(CL_PLATFORM_NAME, "Name", text, "What the driver calls itself."),
     KILN_ROW(CL_PLATFORM_VENDOR, "Vendor", text, "Who made the driver."),
@@ -219,11 +223,11 @@ constexpr std::array memory{
 
 constexpr std::array arithmetic{
     KILN_ROW(CL_DEVICE_SINGLE_FP_CONFIG, "float", bits(names::floats), "How much of IEEE 754 it follows in 32 bits."),
-    KILN_ROW(CL_DEVICE_DOUBLE_FP_CONFIG, "double", bits(names::floats), "How much of IEEE 754 it follows in 64 bits.",
+    KILN_ROW(CL_DEVICE_DOUBLE_FP_CONFIG, "double", otherFloats, "How much of IEEE 754 it follows in 64 bits.",
              {100, "cl_khr_fp64"}),
-    KILN_ROW(CL_DEVICE_DOUBLE_FP_CONFIG, "double", bits(names::floats), "How much of IEEE 754 it follows in 64 bits.",
+    KILN_ROW(CL_DEVICE_DOUBLE_FP_CONFIG, "double", otherFloats, "How much of IEEE 754 it follows in 64 bits.",
              {100, "cl_amd_fp64"}),
-    KILN_ROW(CL_DEVICE_HALF_FP_CONFIG, "half", bits(names::floats), "How much of IEEE 754 it follows in 16 bits.",
+    KILN_ROW(CL_DEVICE_HALF_FP_CONFIG, "half", otherFloats, "How much of IEEE 754 it follows in 16 bits.",
              {100, "cl_khr_fp16"}),
     KILN_ROW(CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR, "Preferred char lanes", count, "The vector width to write."),
     KILN_ROW(CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR, "Native char lanes", count, "What one instruction works on.", v11),

@@ -158,7 +158,7 @@ void interpret(Property& property, const Format& format, Raw raw)
     case Kind::Numbers: return set(numbersOf(raw, format.width), joined(numbersOf(raw, format.width), ", "));
     case Kind::Choice: return setNames(property, format, {number});
     case Kind::Choices: return setNames(property, format, numbersOf(raw, format.width));
-    case Kind::Bits: return setNames(property, format, setBits(number, format.names));
+    case Kind::Bits: return setNames(property, format, setBits(number & ~format.undefinedBits, format.names));
     case Kind::Uuid: return set(uuidText(raw), uuidText(raw));
     case Kind::PciAddress:
     case Kind::AmdTopology: {

@@ -46,6 +46,7 @@ struct Format
     std::string_view unit{}; ///< after a Count
     std::span<const NamedValue> names{};
     std::size_t width = sizeof(std::size_t); ///< of a list's items
+    cl_ulong undefinedBits = 0; ///< those that a driver may set, and that mean nothing
 };
 
 namespace formats {

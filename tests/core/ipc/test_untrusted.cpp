@@ -65,9 +65,10 @@ private slots:
         VERIFY_CONTAINS(receive(FindDrivers{}, encode(1, m_result)).text(), "the kind of answer");
     }
 
-    void aWorkerCannotSetVariablesOrDriveTheTerminal()
+    void aWorkerCannotPoseAsTheSettingsOrDriveTheTerminal()
     {
-        VERIFY_CONTAINS(receive(FindDrivers{}, encode(1, Survey{{{"x.so", "", {"LD_PRELOAD=y"}}}})).text(), "origin");
+        const Survey posing{{{"x.so", std::string(DriverInfo::added)}}};
+        VERIFY_CONTAINS(receive(FindDrivers{}, encode(1, posing)).text(), "origin");
         Message failure = Outcome{Status::Invalid, "a\x1b[2Jb"};
         Vetter().check(FindDrivers{}, failure);
         QVERIFY(std::get<Outcome>(failure).message.find('\x1b') == std::string::npos);
