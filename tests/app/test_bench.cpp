@@ -117,7 +117,9 @@ private slots:
 
     void anEmptyBaselineIsRefused()
     {
-        VERIFY_CONTAINS(Cli().json("bench w.kiln --baseline=").summary(), "2 invalid: --baseline");
+        Cli cli;
+        const QString program = std::exchange(cli.program, "sh");
+        VERIFY_CONTAINS(cli.text(R"(-c "$0 bench w.kiln --baseline ''" )" + program).errors, "A file's name is needed");
     }
 
     void aCounterThatHidesAParamIsPointedOut()

@@ -30,7 +30,7 @@ public:
     void browse(DeviceBrowser::Page page)
     {
         activate();
-        press(Qt::CTRL | Qt::SHIFT | Qt::Key_D);
+        press(Qt::Key_F4);
         QVERIFY(await([this] { return QApplication::activeWindow() == window->findChild<DeviceBrowser*>(); }));
         clickTab("Pages", page);
     }
@@ -49,8 +49,7 @@ public:
     void answerFileDialog(const QString& name) const
     {
         auto* field = QApplication::activeModalWidget()->findChild<QLineEdit*>("fileNameEdit");
-        QTest::keySequence(field, QKeySequence::SelectAll);
-        QTest::keyClicks(field, path(name.toStdString()).c_str());
+        field->setText(path(name.toStdString()).c_str()); // typing would open its completer, which takes the Return
         QTest::keyClick(field, Qt::Key_Return);
     }
     /// A tree's rows, a line each.
@@ -134,7 +133,7 @@ private slots:
         kiln.open(kiln.write("k.cl", counting));
         kiln.browse(DeviceBrowser::Objects);
         QVERIFY(kiln.says("Kiln holds nothing"));
-        kiln.clickButton("Partition");
+        kiln.clickButton("Partition…");
         kiln.enter("Compute units", "9");
         kiln.clickButton("OK");
         VERIFY_CONTAINS(kiln.labels(), "That takes 9 compute units");

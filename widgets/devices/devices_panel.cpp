@@ -36,7 +36,7 @@ DevicesPanel::DevicesPanel(Session& session, QWidget* parent)
         connect(button, &QToolButton::clicked, this, work);
         buttons->addWidget(button);
     };
-    addButton("note", tr("Details"), tr("Properties, comparison, ceilings and drivers (Ctrl+Shift+D)"), showDetails);
+    addButton("note", tr("Details"), tr("Properties, comparison, ceilings and drivers (F4)"), showDetails);
     addButton("host", tr("Add Host"), tr("Use another machine's devices through ssh (Ctrl+Shift+H)"),
               [this] { askHost(m_session.devices(), {}, window()); });
     buttons->addStretch();
@@ -76,7 +76,7 @@ void DevicesPanel::fillMenu(QMenu& menu)
     const auto addPage = [&](const QString& title, DeviceBrowser::Page page) {
         return menu.addAction(title, this, [this, page] { browse(page, chosenKey()); });
     };
-    addPage(tr("&Properties"), Properties)->setShortcut(Qt::CTRL | Qt::SHIFT | Qt::Key_D);
+    addPage(tr("&Properties"), Properties)->setShortcut(Qt::Key_F4);
     addPage(tr("&Compare"), Comparison);
     menu.addAction(tr("&Measure Ceilings"), this, [this] { browse(Ceilings, chosenKey()).measure(); });
     addPage(tr("Live &Objects"), Objects);
