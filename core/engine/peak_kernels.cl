@@ -3,12 +3,12 @@
 #define TIMES2(x) x x
 #define TIMES32(x) TIMES2(TIMES2(TIMES2(TIMES2(TIMES2(x)))))
 
-// Eight independent chains keep every pipeline full. They start from memory and their operands are arguments, so no
+// Eight independent chains keep every pipeline full. They start from memory and their operand is an argument, so no
 // compiler can fold them or merge their lanes, and each result depends on every step.
 #define RATE(name, Scalar, Vector, STEP)                                                                        \
-    kernel void name(global const Vector *seeds, global Vector *out, int turns, float factor, float term)       \
+    kernel void name(global const Vector *seeds, global Vector *out, int turns, float term)                     \
     {                                                                                                           \
-        const Vector a = (Scalar)factor, b = (Scalar)term;                                                      \
+        const Vector b = (Scalar)term;                                                                          \
         seeds += (get_global_id(0) & 3) * 8;                                                                    \
         Vector x0 = seeds[0], x1 = seeds[1], x2 = seeds[2], x3 = seeds[3];                                      \
         Vector x4 = seeds[4], x5 = seeds[5], x6 = seeds[6], x7 = seeds[7];                                      \
@@ -19,7 +19,7 @@
         out[0] = x0, out[1] = x1, out[2] = x2, out[3] = x3, out[4] = x4, out[5] = x5, out[6] = x6, out[7] = x7; \
     }
 
-#define LINEAR(x) x = x * a + b;
+#define LINEAR(x) x = x * b + b;
 // Integers are associative, so a compiler could join two linear steps into one.
 #define SQUARE(x) x = x * x + b;
 

@@ -133,8 +133,17 @@ public:
     {
         if (!m_lanes.contains(scalar))
             return 0;
+        // A GPU shares one wave of groups out evenly, and many waves make up for units that differ.
+        return m_isCpu ? rateWith<T>(scalar, 32, 0.3)
+                       : std::max({rateWith<T>(scalar, 4, 0.08), rateWith<T>(scalar, 12, 0.08),
+                                   rateWith<T>(scalar, 48, 0.08)});
+    }
+
+    template<typename T>
+    double rateWith(Scalar scalar, std::uint64_t groupsPerUnit, double seconds) const
+    {
         const std::uint64_t group = m_isCpu ? 1 : std::min<std::uint64_t>(256, largestGroup());
-        const std::uint64_t items = m_device.info<cl_uint>(CL_DEVICE_MAX_COMPUTE_UNITS) * 32 * group;
+        const std::uint64_t items = m_device.info<cl_uint>(CL_DEVICE_MAX_COMPUTE_UNITS) * groupsPerUnit * group;
         const std::size_t perItem = chains * m_lanes.at(scalar);
         constexpr std::size_t different = 13;
         std::vector<T> numbers(4 * perItem);
@@ -148,7 +157,6 @@ public:
         kernel.setMemory(0, &seeds);
         kernel.setMemory(1, &out);
         setValue(kernel, 3, 1.0F);
-        setValue(kernel, 4, 1.0F);
         cl_int turns = 1;
         const auto once = [&] {
             setValue(kernel, 2, turns);
@@ -156,7 +164,7 @@ public:
         };
         while (turns < 1 << 16 && std::min(once(), once()) < launchTime)
             turns *= 2;
-        const double best = shortest(0.3, once);
+        const double best = shortest(seconds, once);
 
         const std::size_t steps = turns * stepsPerTurn;
         std::array<T, different> expected{};
@@ -167,8 +175,12 @@ public:
         }
         numbers.resize(items * perItem);
         m_queue.read(out, 0, std::as_writable_bytes(std::span(numbers)));
-        for (std::size_t i = 0; i < numbers.size(); ++i)
-            require(numbers[i] == expected[i % (4 * perItem) % different], scalarName(scalar));
+        bool isRight = true;
+        for (std::size_t first = 0; first < numbers.size(); first += 4 * perItem) {
+            for (std::size_t i = 0; i < 4 * perItem; ++i)
+                isRight &= numbers[first + i] == expected[i % different];
+        }
+        require(isRight, scalarName(scalar));
         return 2.0 * static_cast<double>(numbers.size() * steps) / best;
     }
 

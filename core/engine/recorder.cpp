@@ -2,6 +2,7 @@
 
 #include "core/model/workspace.h"
 
+#include <map>
 #include <utility>
 
 namespace kiln {
@@ -29,7 +30,10 @@ void Recorder::add(const cl::Event& command, std::int64_t enqueued, std::uint32_
     Event& event = m_events.emplace_back(command.times());
     event.label = label;
     event.turn = turn;
-    m_offset = std::min(m_offset, event.queued - enqueued);
+    if (m_labels[label].kind == EventKind::Barrier || m_labels[label].kind == EventKind::Marker)
+        m_fences.push_back(enqueued);
+    else
+        m_offset = std::min(m_offset, event.queued - enqueued);
 }
 
 std::uint32_t Recorder::labelFor(EventKind kind, const std::string& buffer, std::uint64_t bytes)
@@ -46,19 +50,47 @@ void Recorder::restart()
     m_offset = std::numeric_limits<std::int64_t>::max();
     m_labels.resize(m_planLabels);
     m_events.clear();
+    m_fences.clear();
     m_spans.clear();
     m_isSpanOpen = false;
+}
+
+// NVIDIA's driver leaves barriers and markers without some of their times. One with no end within the run
+// ends when the commands before it on its queue, and those that it waited for, have ended.
+void Recorder::moveToHostClock()
+{
+    const std::int64_t present = now();
+    std::vector<std::int64_t> lastEnds(m_labels.size());
+    std::vector<std::int64_t*> queueEnds;
+    std::map<std::string, std::int64_t> byQueue;
+    queueEnds.reserve(m_labels.size());
+    for (const EventLabel& label : m_labels)
+        queueEnds.push_back(&byQueue[label.queue]);
+    auto fence = m_fences.begin();
+    for (Event& event : m_events) {
+        const EventLabel& label = m_labels[event.label];
+        const bool isFence = label.kind == EventKind::Barrier || label.kind == EventKind::Marker;
+        const std::int64_t enqueued = isFence ? *fence++ : 0;
+        const auto isInRun = [&](std::int64_t time) { return time >= m_offset && time - m_offset <= present; };
+        if (isFence && !(isInRun(event.queued) && isInRun(event.ended))) {
+            std::int64_t end = *queueEnds[event.label];
+            for (const std::uint32_t awaited : label.after)
+                end = std::max(end, lastEnds[awaited]);
+            event.queued = event.submitted = enqueued;
+            event.started = event.ended = std::max(enqueued, isInRun(event.ended) ? event.ended - m_offset : end);
+        } else if (label.kind != EventKind::Signal) {
+            for (std::int64_t* time : {&event.queued, &event.submitted, &event.started, &event.ended})
+                *time -= m_offset;
+        }
+        lastEnds[event.label] = event.ended;
+        *queueEnds[event.label] = std::max(*queueEnds[event.label], event.ended);
+    }
 }
 
 void Recorder::moveTo(RunResult& result)
 {
     end();
-    for (Event& event : m_events) {
-        if (m_labels[event.label].kind == EventKind::Signal)
-            continue;
-        for (std::int64_t* time : {&event.queued, &event.submitted, &event.started, &event.ended})
-            *time -= m_offset;
-    }
+    moveToHostClock();
     result.labels = std::move(m_labels);
     result.events = std::move(m_events);
     result.host = std::move(m_spans);

@@ -47,11 +47,13 @@ public:
 
 private:
     std::uint32_t labelFor(EventKind kind, const std::string& buffer, std::uint64_t bytes);
+    void moveToHostClock();
 
     std::chrono::steady_clock::time_point m_start = std::chrono::steady_clock::now();
     std::vector<EventLabel> m_labels;
     std::size_t m_planLabels = m_labels.size();
     std::vector<Event> m_events;
+    std::vector<std::int64_t> m_fences; ///< when each barrier and marker was queued
     std::vector<HostSpan> m_spans;
     bool m_isSpanOpen = false;
     std::int64_t m_offset = std::numeric_limits<std::int64_t>::max(); ///< the device's clock, less the host's

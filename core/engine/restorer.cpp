@@ -50,9 +50,16 @@ void Restorer::write(std::uint32_t index) const
     writeFirstContents(m_device.queue, m_plan, m_buffers, m_contents, unused, index);
 }
 
-void Restorer::restore() const
+bool Restorer::leavesSomeOut() const
+{
+    return std::ranges::any_of(m_roots, [&](const Root& root) { return !m_plan.buffers[root.index].isRead; });
+}
+
+void Restorer::restore(bool isWhole) const
 {
     for (const Root& root : m_roots) {
+        if (!isWhole && !m_plan.buffers[root.index].isRead)
+            continue;
         if (root.copy)
             m_device.queue.copy(*root.copy, m_buffers[root.index].memory);
         else

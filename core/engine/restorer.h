@@ -18,7 +18,10 @@ public:
 
     /// Call it after the steps have run once. Copies on the device may take up `room`, which it lowers.
     void learn(std::uint64_t& room);
-    void restore() const;
+    /// All that a step can see. Writing the rest would leave the caches dirty, which slows the next kernel.
+    void restoreWhatIsRead() const { restore(false); }
+    bool leavesSomeOut() const;
+    void restoreAll() const { restore(true); }
 
 private:
     struct Root
@@ -28,6 +31,7 @@ private:
         std::optional<cl::Memory> copy;
     };
 
+    void restore(bool isWhole) const;
     std::size_t hashOf(std::uint32_t index) const;
     void write(std::uint32_t index) const;
 

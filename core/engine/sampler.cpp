@@ -23,8 +23,8 @@ private:
 bool haveSameBuffers(const Plan& a, const Plan& b)
 {
     return std::ranges::equal(a.buffers, b.buffers, [](const BufferPlan& x, const BufferPlan& y) {
-        return x.layout == y.layout && x.isOutput == y.isOutput && x.memory == y.memory && x.parent == y.parent
-            && x.offset == y.offset && x.init.has_value() == y.init.has_value()
+        return x.layout == y.layout && x.isOutput == y.isOutput && x.isRead == y.isRead && x.memory == y.memory
+            && x.parent == y.parent && x.offset == y.offset && x.init.has_value() == y.init.has_value()
             && (!x.init || x.init->form == y.init->form);
     });
 }
@@ -124,8 +124,10 @@ public:
         const double waiting = std::max(after.waiting - before.waiting, 0.0);
         m_result.waiting = waiting / std::max(waiting + after.running - before.running, 1.0);
 
-        if (!m_endedWithOwn)
+        if (!m_endedWithOwn || (!m_restoresAll && m_restorer.leavesSomeOut())) {
+            m_restoresAll = true; // for the checks
             pass(m_contenders.back());
+        }
         m_result.own = std::move(m_contenders.back().samples);
         if (m_rival)
             m_result.baseline = std::move(m_contenders.front().samples);
@@ -161,6 +163,7 @@ private:
         const Stopwatch first;
         m_run.dispatcher.run(0);
         const bool isLong = first.seconds() > 1;
+        m_restoresAll = isLong; // which saves a pass at the end
         m_restorer.learn(m_room);
         if (m_rival && m_rival->restorer)
             m_rival->restorer->learn(m_room);
@@ -173,7 +176,7 @@ private:
     /// Returns the processor time that the steps took.
     double pass(Contender& contender)
     {
-        contender.restorer.restore();
+        m_restoresAll ? contender.restorer.restoreAll() : contender.restorer.restoreWhatIsRead();
         m_instruments.evictCaches();
         contender.recorder.restart();
         const double before = m_isCpu ? processorTime() : 0;
@@ -214,6 +217,7 @@ private:
     std::vector<Contender> m_contenders; ///< the baseline, if any, and then the run's own plan
     std::uint64_t m_count = 0;
     bool m_endedWithOwn = true;
+    bool m_restoresAll = false;
     Measurements m_result;
 };
 

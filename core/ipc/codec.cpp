@@ -111,7 +111,7 @@ KILN_FIELDS(DeviceInfo, id, index, name, vendor, platform, type, limits, dialect
             memory, parent, partitionFailure)
 KILN_FIELDS(PlatformInfo, name, library, properties, devices)
 
-KILN_FIELDS(Parameter, name, spelling, kind, space, readOnly, type, reach, pixels)
+KILN_FIELDS(Parameter, name, spelling, kind, space, readOnly, type, reach, pixels, isOnlyAssigned)
 KILN_FIELDS(KernelUsage, dimensions, usesGroups, localArray)
 KILN_FIELDS(KernelResources, groupSize, groupMultiple, localBytes, privateBytes, registers, stackBytes, spillStoreBytes,
             spillLoadBytes)
@@ -129,7 +129,7 @@ KILN_FIELDS(Generator::Random, low, high, seed)
 KILN_FIELDS(Generator::Array, key)
 KILN_FIELDS(Generator, form, place)
 KILN_FIELDS(BufferLayout, name, type, shape, image)
-KILN_FIELDS(BufferPlan, layout, init, isOutput, memory, parent, offset)
+KILN_FIELDS(BufferPlan, layout, init, isOutput, memory, parent, offset, isRead)
 KILN_FIELDS(ArgumentPlan::Null, image)
 KILN_FIELDS(ArgumentPlan::Buffer, index)
 KILN_FIELDS(ArgumentPlan::Local, count, elementSize)

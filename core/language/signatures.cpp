@@ -71,6 +71,7 @@ KernelInfo kernelOf(CXCursor function, std::string_view declaration)
         kernel.parameters.push_back(parameterOf(clang_Cursor_getArgument(function, i)));
     estimateReach(function, kernel.parameters);
     findPixelTypes(function, kernel.parameters);
+    findOnlyAssigned(function, kernel.parameters);
     return kernel;
 }
 

@@ -51,6 +51,27 @@ void findPixelTypes(CXCursor kernel, std::vector<Parameter>& parameters)
     }
 }
 
+// An operand that is read has an implicit cast around it, and `+=` is another kind of cursor. So a binary operator with
+// a bare subscript on its left is an assignment.
+void findOnlyAssigned(CXCursor kernel, std::vector<Parameter>& parameters)
+{
+    std::vector<int> otherUses(parameters.size());
+    const auto count = [&](CXCursor reference, int change) {
+        for (unsigned i = 0; reference.kind == CXCursor_DeclRefExpr && i < parameters.size(); ++i) {
+            if (clang_equalCursors(clang_getCursorReferenced(reference), clang_Cursor_getArgument(kernel, i)))
+                otherUses[i] += change;
+        }
+    };
+    forEachDescendant(kernel, [&](CXCursor cursor) {
+        count(cursor, 1);
+        const auto operands = cursor.kind == CXCursor_BinaryOperator ? childrenOf(cursor) : std::vector<CXCursor>();
+        if (!operands.empty() && operands[0].kind == CXCursor_ArraySubscriptExpr)
+            count(unwrapped(childrenOf(operands[0]).at(0)), -1);
+    });
+    for (std::size_t i = 0; i < parameters.size(); ++i)
+        parameters[i].isOnlyAssigned = parameters[i].isBuffer() && otherUses[i] == 0;
+}
+
 KernelUsage usageOf(CXCursor kernel)
 {
     KernelUsage usage;

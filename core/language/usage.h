@@ -11,4 +11,7 @@ KernelUsage usageOf(CXCursor kernel);
 /// Notes the kind of number that the kernel reads from or writes to each of its images, through helpers too.
 void findPixelTypes(CXCursor kernel, std::vector<Parameter>& parameters);
 
+/// Notes the pointers that the kernel uses only as `p[i] = …`.
+void findOnlyAssigned(CXCursor kernel, std::vector<Parameter>& parameters);
+
 } // namespace kiln::clang

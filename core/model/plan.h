@@ -78,6 +78,7 @@ struct BufferPlan
     MemoryKind memory = MemoryKind::Buffer;
     std::optional<std::uint32_t> parent; ///< of a sub-buffer; never a sub-buffer itself
     std::uint64_t offset = 0; ///< in bytes from the parent's start
+    bool isRead = false; ///< what it holds may affect a step
 };
 
 struct ArgumentPlan

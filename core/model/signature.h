@@ -32,6 +32,8 @@ struct Parameter
 
     Pixels pixels = Pixels::Unknown; ///< for an image, as the kernel was seen to use it
 
+    bool isOnlyAssigned = false; ///< the kernel cannot see what it holds
+
     bool isBuffer() const { return kind == Kind::Pointer && space != AddressSpace::Local; }
     bool isLocal() const { return kind == Kind::Pointer && space == AddressSpace::Local; }
     bool operator==(const Parameter&) const = default;

@@ -93,6 +93,23 @@ private slots:
             VERIFY_CONTAINS(warnings, part);
     }
 
+    void anOutputThatNoStepReadsIsStillCheckedFromItsStart()
+    {
+        const Cli cli;
+        const auto writing = [&](const char* count) {
+            cli.workspace("kernel void k(global int *out) { out[get_global_id(0)] = 1; }",
+                          fmt::format(R"("buffers": {{"out": {{"type": "int", "shape": [2]}}}},
+                "steps": [{{"launch": "k", "global": [{}], "args": ["out"]}}],
+                "checks": [{{"buffer": "out", "expect": {{"fill": 1}}}}])",
+                                      count));
+        };
+        writing("2");
+        cli.write("old.kiln", cli.read("w.kiln"));
+        writing("1"); // what the baseline leaves in the other element must not pass the check
+        const CliResult result = cli.json("bench w.kiln --baseline old.kiln");
+        QCOMPARE(result["checks"][0]["mismatches"].toInt(), 1);
+    }
+
     void refuses_data()
     {
         columns({"baseline", "message"});

@@ -78,9 +78,12 @@ private slots:
         QStringList differences;
         int count = 0;
         for (const QRegularExpressionMatch& line : pattern.globalMatch(cli.text("--raw").out)) {
-            const QString theirs = line.captured(2).startsWith('<') ? "<failed>" : line.captured(2).simplified();
+            const QString theirs = line.captured(2).simplified();
             const QString ours = inClinfosWords(std::as_const(properties)[line.captured(1)], theirs);
-            if (ours != theirs)
+            const bool hasNoValue =
+                theirs.startsWith('<') // the query failed
+                || (line.captured(1) == "CL_DEVICE_LUID_KHR" && !properties["CL_DEVICE_LUID_VALID_KHR"].toBool());
+            if (hasNoValue ? ours == "<absent>" : ours != theirs)
                 differences << QString("%1: %2, not %3").arg(line.captured(1), ours, line.captured(2));
             ++count;
         }

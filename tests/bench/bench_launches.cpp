@@ -1,5 +1,8 @@
 // What do many small launches cost, against a plain host's loop? Kiln's time is the whole run's: planning, the
-// messages, the launches, and bringing every event's times back.
+// messages, the launches, and bringing every event's times back. A sample of 20,000 is the mean of ten, so that it
+// meets as much of the machine's noise as one of 200,000.
+//
+// Usage: bench_launches [TURNS]
 
 #include "core/session/pipeline.h"
 #include "tests/bench/figures.h"
@@ -9,7 +12,7 @@
 using namespace kiln;
 using namespace kiln::bench;
 
-int main()
+int main(int argc, char** argv)
 {
     constexpr std::size_t few = 20'000;
     const std::string source = "kernel void count(global float *a) { a[0] += 1; }\n";
@@ -46,10 +49,16 @@ int main()
     Samples many;
     Samples profiled;
     Samples bare;
-    for (int turn = 0; turn < 11; ++turn) {
-        ours.add(run(few));
-        profiled.add(loop(true));
-        bare.add(loop(false));
+    for (int turn = 0; turn < (argc > 1 ? std::stoi(argv[1]) : 11); ++turn) {
+        std::array<double, 3> means{};
+        for (int i = 0; i < 10; ++i) {
+            means[0] += run(few) / 10;
+            means[1] += loop(true) / 10;
+            means[2] += loop(false) / 10;
+        }
+        ours.add(means[0]);
+        profiled.add(means[1]);
+        bare.add(means[2]);
         many.add(run(10 * few));
     }
     ours.print("Kiln, 20,000");

@@ -1,5 +1,5 @@
 // Are the verdicts right? Benchmarks an unchanged kernel and one with more work, each in a new worker, and compares
-// every pair. On a CPU device, other threads keep the machine busy in bursts.
+// every pair, and then the two by turns. On a CPU device, other threads keep the machine busy in bursts.
 //
 // Usage: bench_verdicts [ITERATIONS [quiet]]
 
@@ -70,10 +70,12 @@ int main(int argc, char** argv)
     };
     const Job plain = jobOf(iterations);
     const Job more = jobOf(iterations + iterations * percent / 100);
+    Target target;
     const auto measure = [&](Job job, bool byTurns) {
         if (byTurns)
             job.baseline = std::make_shared<Baseline>(std::nullopt, plain);
-        const Target target = chooseTarget(loadDrivers(), device.id);
+        else
+            target = chooseTarget(loadDrivers(), device.id);
         const Report report = Pipeline().perform(Goal::Bench, job, &target, {});
         require(report.outcome.ok(), report.outcome.text());
         const Benchmark& benchmark = report.benchmark.value();

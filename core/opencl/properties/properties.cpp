@@ -39,6 +39,13 @@ std::vector<Property> deviceProperties(const Device& device)
     std::vector<Property> properties;
     for (const PropertyGroup& group : deviceTable())
         readProperties(group, abilities, query, properties);
+    // Where the LUID is not valid, NVIDIA's driver answers with whatever was in its memory.
+    const Property* isValid = findNamed(properties, "CL_DEVICE_LUID_VALID_KHR");
+    if (Property* luid = findNamed(properties, "CL_DEVICE_LUID_KHR");
+        luid && isValid && isValid->data == Property::Data(false)) {
+        luid->data = std::string();
+        luid->text = "none";
+    }
     return properties;
 }
 

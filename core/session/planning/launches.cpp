@@ -129,6 +129,7 @@ private:
         BufferPlan& given = m_run.plan.buffers[index];
         bindImage(given, m_parameter, m_context.device);
         given.isOutput = given.isOutput || !m_parameter.readOnly;
+        given.isRead = given.isRead || !m_parameter.isOnlyAssigned;
         if (const std::string warning = pixelMismatch(given.layout, m_parameter); !warning.empty())
             m_run.warn(m_place, warning);
         return ArgumentPlan::Buffer{index};
@@ -143,6 +144,7 @@ private:
         const std::uint32_t index = bufferIndex(m_context.workspace, *value.word());
         BufferPlan& given = m_run.plan.buffers[index];
         given.isOutput = given.isOutput || !m_parameter.readOnly;
+        given.isRead = given.isRead || !m_parameter.isOnlyAssigned;
         if (given.layout.image && m_parameter.kind == Kind::Pointer)
             refuse(R"({} is an image, and the parameter is {}. Give it a "type" in place of its "image".)",
                    inQuotes(given.layout.name), declared());

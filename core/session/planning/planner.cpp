@@ -44,6 +44,8 @@ Type comparedType(const Init& expect, const Type& type)
 void spreadOutputs(std::vector<BufferPlan>& buffers)
 {
     for (const BufferPlan& buffer : buffers) {
+        if (buffer.parent && buffer.isRead)
+            buffers[*buffer.parent].isRead = true;
         if (buffer.parent && buffer.isOutput)
             buffers[*buffer.parent].isOutput = true;
     }

@@ -22,11 +22,12 @@ void bindTransfers(Plan& plan)
     std::vector<PlanStep::Swap> swaps;
     forEachStep(plan.steps, [&](const PlanStep& step) {
         if (const auto* copy = std::get_if<PlanStep::Copy>(&step.action))
-            plan.buffers[copy->to].isOutput = true;
+            plan.buffers[copy->from].isRead = plan.buffers[copy->to].isOutput = true;
         const auto* swap = std::get_if<PlanStep::Swap>(&step.action);
         if (!swap)
             return;
         swaps.push_back(*swap);
+        plan.buffers[swap->first].isRead = plan.buffers[swap->second].isRead = true;
         // A launch is bound once for all its turns, so what takes a name's place must be of its kind.
         const BufferLayout& first = plan.buffers[swap->first].layout;
         const BufferLayout& second = plan.buffers[swap->second].layout;

@@ -19,6 +19,23 @@ class TestSignatures : public QObject
     Q_OBJECT
 
 private slots:
+    void knowsAPointerThatIsOnlyAssigned_data()
+    {
+        columns({"answer"});
+        for (const char* body : {"p[n] = 1;", "if (n) p[0] = n; else p[1] = 2;", "SET(p, n);", "n = p[0] = 3;"})
+            row(body, {"yes"});
+        for (const char* body : {"p[n] += 1;", "p[0] = p[1];", "p[p[0]] = 1;", "p[0]++;", "n = p[0] == 1;", "use(p);",
+                                 "if (p[0] && n) p[0] = 0;", "global int *q = p; p[0] = *q;", "atomic_inc(&p[0]);"})
+            row(body, {"no"});
+    }
+    void knowsAPointerThatIsOnlyAssigned()
+    {
+        const SourceReading reading = read(fmt::format(
+            "#define SET(a, v) a[0] = v\nvoid use(global int *);\nkernel void k(global int *p, int n) {{ {} }}",
+            QTest::currentDataTag()));
+        COMPARE_TEXT(reading.kernels.at(0).parameters.at(0).isOnlyAssigned ? "yes" : "no", cell("answer"));
+    }
+
     void readsParameters_data()
     {
         columns({"declared", "type", "size"});
