@@ -19,6 +19,7 @@
         out[0] = x0, out[1] = x1, out[2] = x2, out[3] = x3, out[4] = x4, out[5] = x5, out[6] = x6, out[7] = x7; \
     }
 
+// With a third register as an operand, an H200's doubles lose 8%.
 #define LINEAR(x) x = x * b + b;
 // Integers are associative, so a compiler could join two linear steps into one.
 #define SQUARE(x) x = x * x + b;

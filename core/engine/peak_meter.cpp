@@ -133,17 +133,8 @@ public:
     {
         if (!m_lanes.contains(scalar))
             return 0;
-        // A GPU shares one wave of groups out evenly, and many waves make up for units that differ.
-        return m_isCpu ? rateWith<T>(scalar, 32, 0.3)
-                       : std::max({rateWith<T>(scalar, 4, 0.08), rateWith<T>(scalar, 12, 0.08),
-                                   rateWith<T>(scalar, 48, 0.08)});
-    }
-
-    template<typename T>
-    double rateWith(Scalar scalar, std::uint64_t groupsPerUnit, double seconds) const
-    {
         const std::uint64_t group = m_isCpu ? 1 : std::min<std::uint64_t>(256, largestGroup());
-        const std::uint64_t items = m_device.info<cl_uint>(CL_DEVICE_MAX_COMPUTE_UNITS) * groupsPerUnit * group;
+        const std::uint64_t items = m_device.info<cl_uint>(CL_DEVICE_MAX_COMPUTE_UNITS) * 32 * group;
         const std::size_t perItem = chains * m_lanes.at(scalar);
         constexpr std::size_t different = 13;
         std::vector<T> numbers(4 * perItem);
@@ -164,7 +155,7 @@ public:
         };
         while (turns < 1 << 16 && std::min(once(), once()) < launchTime)
             turns *= 2;
-        const double best = shortest(seconds, once);
+        const double best = shortest(0.3, once);
 
         const std::size_t steps = turns * stepsPerTurn;
         std::array<T, different> expected{};

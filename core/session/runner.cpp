@@ -147,6 +147,8 @@ Outcome explain(const Attempt& failed, const LaunchPlan* launch, const PreparedR
                 fmt::format("The driver crashed before any kernel ran ({}). Either memory ran out, or an earlier run "
                             "wrote outside a buffer. Run again.",
                             outcome.message)};
+        if (kernel.empty())
+            return {Status::Crashed, fmt::format("The driver crashed ({}).", outcome.message)};
         return {Status::Crashed,
                 fmt::format("The kernel {} crashed ({}). {}", kernel, outcome.message, likelyCause(outcome.message)),
                 place};

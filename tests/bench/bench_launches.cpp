@@ -44,21 +44,21 @@ int main(int argc, char** argv)
     };
     run(few);
     loop(true);
+    fmt::print(stderr, "A first look: {} against {}\n", formatDuration(run(few)), formatDuration(loop(true)));
 
     Samples ours;
     Samples many;
     Samples profiled;
     Samples bare;
     for (int turn = 0; turn < (argc > 1 ? std::stoi(argv[1]) : 11); ++turn) {
-        std::array<double, 3> means{};
+        std::array<double, 2> means{};
         for (int i = 0; i < 10; ++i) {
             means[0] += run(few) / 10;
             means[1] += loop(true) / 10;
-            means[2] += loop(false) / 10;
         }
         ours.add(means[0]);
         profiled.add(means[1]);
-        bare.add(means[2]);
+        bare.add(loop(false));
         many.add(run(10 * few));
     }
     ours.print("Kiln, 20,000");
