@@ -13,6 +13,10 @@ namespace {
 // Enough to keep any device busy, without holding millions of the driver's events.
 constexpr std::size_t mostInFlight = 512;
 
+// NVIDIA's driver takes 6 µs longer over each event while others are in flight. Where commands are so short that the
+// host is what limits them, as a wait under this many nanoseconds shows, letting the queue run dry is faster.
+constexpr std::int64_t shortWait = 4'000'000;
+
 } // namespace
 
 Dispatcher::Dispatcher(const DeviceState& device, const Plan& plan, std::span<const ResidentBuffer> buffers,
@@ -227,11 +231,8 @@ void Dispatcher::signal(std::uint32_t label)
     }
 }
 
-/// Waits for the oldest commands and records their times, until `left` are in flight.
-void Dispatcher::retire(std::size_t left)
+void Dispatcher::awaitOldest(std::size_t count)
 {
-    const std::size_t count = m_inFlight.size() - left;
-    m_recorder.begin(HostSpan::Kind::Wait);
     // The newest first, so that the host is woken once and not for each.
     m_progress.follow([this] { return look(); },
                       [&] {
@@ -243,6 +244,17 @@ void Dispatcher::retire(std::size_t left)
                                   break;
                           }
                       });
+}
+
+/// Waits for the oldest commands and records their times, until at most `left` are in flight.
+void Dispatcher::retire(std::size_t left)
+{
+    m_recorder.begin(HostSpan::Kind::Wait);
+    const std::int64_t before = m_recorder.now();
+    std::size_t count = m_inFlight.size() - left;
+    awaitOldest(count);
+    if (left > 0 && m_isOneLine && m_recorder.now() - before < shortWait)
+        awaitOldest(count = m_inFlight.size());
     for (std::size_t i = 0; i < count; ++i, m_inFlight.pop_front()) {
         InFlight& oldest = m_inFlight.front();
         m_finished += oldest.label < m_plan.launches.size() ? 1 : 0;

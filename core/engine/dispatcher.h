@@ -51,6 +51,7 @@ private:
     std::optional<cl::Event> enqueue(const PlanStep& step, std::span<const Number> counters);
     void gatherWaits(std::uint32_t label);
     void signal(std::uint32_t label);
+    void awaitOldest(std::size_t count);
     void retire(std::size_t left);
     RunProgress look() const;
     const cl::Queue& queue(std::uint32_t index) const { return m_queues[index] ? *m_queues[index] : m_device.queue; }
