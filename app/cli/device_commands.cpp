@@ -122,8 +122,8 @@ void listDevices(const Options& options, Answer& answer)
                                  [&](const DeviceInfo& device) { return filter.accepts(device); });
     }
     if (answer.compared.size() < 2)
-        refuse("A comparison takes two devices, and {} matches. Add an export with --with.",
-               answer.compared.empty() ? "none" : "one");
+        refuse("A comparison takes two devices, and {} matches. {}", answer.compared.empty() ? "none" : "one",
+               others.empty() ? "Add an export with --with." : "Loosen the filter.");
 }
 
 void measureCeilings(const Options& options, Answer& answer)
@@ -138,6 +138,8 @@ void measureCeilings(const Options& options, Answer& answer)
     progress.clear();
     if (!outcome.ok())
         throw Error(outcome);
+    if (answer.peaks->wasBusy)
+        warn(answer, std::string(Peaks::busyWarning));
     if (const Outcome kept = attempt([&] { rememberPeaks(target.device, *answer.peaks); }); !kept.ok())
         warn(answer, "The ceilings could not be remembered. " + kept.message);
 }

@@ -31,12 +31,13 @@ void printDifferences(std::ostream& out, const std::vector<DeviceInfo>& devices)
             continue;
         const std::size_t first = table.size();
         for (std::size_t column = 0; column < devices.size(); ++column) {
-            const std::vector<std::string> lines = wrapped(row.cells[column].empty() ? "-" : row.cells[column], 44);
+            const std::vector<std::string> lines =
+                wrapped(row.cells[column].empty() ? "-" : row.cells[column], devices.size() > 2 ? 28 : 36);
             table.resize(std::max(table.size(), first + lines.size()), std::vector<std::string>(devices.size() + 1));
             for (std::size_t line = 0; line < lines.size(); ++line)
                 table[first + line][column + 1] = lines[line];
         }
-        table[first][0] = row.name;
+        table[first][0] = row.name.starts_with("CL_DEVICE_") ? row.name.substr(10) : row.name;
     }
     printTable(out, table, std::string(devices.size() + 1, 'l'));
     if (table.size() == 1)

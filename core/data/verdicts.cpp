@@ -19,7 +19,6 @@ struct Drift
 constexpr Drift gpuDrift{0.012, 0.005};
 constexpr Drift cpuDrift{0.18, 0.05};
 constexpr double latencyDrift = 0.2; // of the launch latency, for each launch
-constexpr double busyWaiting = 0.15; // see HostLoad::waiting
 constexpr double busyDrift = 1.6; // of the time on the clock: other programs can make it five times as long
 
 /// The logarithm of new time over old, and its interval.
@@ -154,7 +153,7 @@ std::string unlikeness(const Benchmark& now, const Benchmark& old)
 
 bool isBusy(const Benchmark& benchmark)
 {
-    return benchmark.load && benchmark.load->waiting > busyWaiting;
+    return benchmark.load && benchmark.load->waiting > HostLoad::busy;
 }
 
 void compareWithStored(Benchmark& benchmark, const Benchmark& baseline)

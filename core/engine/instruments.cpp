@@ -80,6 +80,12 @@ ProcessTimes processTimes()
     return total;
 }
 
+double waitingShare(const ProcessTimes& before, const ProcessTimes& after)
+{
+    const double waiting = std::max(after.waiting - before.waiting, 0.0);
+    return waiting / std::max(waiting + after.running - before.running, 1.0);
+}
+
 double processorTime()
 {
     timespec time{};

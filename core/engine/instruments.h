@@ -29,6 +29,8 @@ struct ProcessTimes
 };
 
 ProcessTimes processTimes();
+/// See HostLoad::waiting.
+double waitingShare(const ProcessTimes& before, const ProcessTimes& after);
 /// processTimes().running, cheaply.
 double processorTime();
 

@@ -1,6 +1,7 @@
 #include "core/engine/peak_meter.h"
 
 #include "core/data/sampling.h"
+#include "core/engine/instruments.h"
 #include "core/engine/program_store.h"
 #include "core/model/limits.h"
 #include "core/model/text.h"
@@ -76,6 +77,8 @@ public:
             offer(Scalar::Half, "HALFS", CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF, 2);
         m_programs.buildOwn(context, "", prelude + source);
     }
+
+    bool isCpu() const { return m_isCpu; }
 
     double bandwidth() const
     {
@@ -253,11 +256,13 @@ Peaks measurePeaks(const cl::Context& context, const cl::Queue& queue,
         else
             std::tie(peaks[ceiling], peaks[static_cast<Ceiling>(static_cast<int>(ceiling) + 1)]) = measure();
     };
+    const ProcessTimes before = processTimes();
     take(Bandwidth, [&] { return meter.bandwidth(); });
     take(Fp32, [&] { return meter.rate<float>(Scalar::Float); });
     take(Fp64, [&] { return meter.rate<double>(Scalar::Double); });
     take(Fp16, [&] { return meter.rate<Half>(Scalar::Half); });
     take(Int32, [&] { return meter.rate<std::uint32_t>(Scalar::UInt); });
+    peaks.wasBusy = meter.isCpu() && waitingShare(before, processTimes()) > HostLoad::busy;
     take(Upload, [&] { return meter.transfers(true); });
     take(PlainUpload, [&] { return meter.transfers(false); });
     take(Latency, [&] { return meter.latencies(); });

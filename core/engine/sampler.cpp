@@ -120,9 +120,7 @@ public:
             reason = rule.judge(series(), m_result.seconds = watch.seconds());
             m_result.stopReason = reason.value_or(StopReason::TimeLimit);
         }
-        const ProcessTimes after = processTimes();
-        const double waiting = std::max(after.waiting - before.waiting, 0.0);
-        m_result.waiting = waiting / std::max(waiting + after.running - before.running, 1.0);
+        m_result.waiting = waitingShare(before, processTimes());
 
         if (!m_endedWithOwn || (!m_restoresAll && m_restorer.leavesSomeOut())) {
             m_restoresAll = true; // for the checks

@@ -101,7 +101,7 @@ KILN_FIELDS(Survey, drivers, cards, deniedFiles, variables)
 KILN_FIELDS(Partition, scheme, values)
 KILN_FIELDS(Property, name, group, label, data, text, meaning, items)
 KILN_FIELDS(LiveObject, kind, name, properties)
-KILN_FIELDS(Peaks, figures)
+KILN_FIELDS(Peaks, figures, wasBusy)
 KILN_FIELDS(PeakProgress, peaks, next)
 KILN_FIELDS(DeviceLimits, groupSize, groupExtent, localBytes, allocationBytes, globalBytes, constantBytes,
             parameterBytes, groupCount)

@@ -130,7 +130,7 @@ Outcome explainRemoteEnd(const std::string& host, int waitStatus, std::string_vi
                         host, last));
     if (code == notFound || code == notExecutable)
         return lost(fmt::format("{} has no kiln-worker to run ({}). Put it on the PATH or in ~/.local/bin there, or "
-                                "give its path: with --worker, or in the host's settings.",
+                                "give its true path as the host's worker.",
                                 host, last));
     return {Status::Crashed, fmt::format("exit status {}{}", code, last.empty() ? "" : ": " + last)};
 }

@@ -56,6 +56,8 @@ std::string_view stopReasonName(StopReason reason);
 /// How a CPU device shared the machine.
 struct HostLoad
 {
+    static constexpr double busy = 0.15; ///< a machine counts as busy above this `waiting`
+
     Estimate processorTime; ///< of all threads, for one sample
     double waiting = 0; ///< the share of their time that its threads were kept from running
 

@@ -21,12 +21,13 @@ ComparedProperty compare(const Property& model, const std::vector<const Property
     // Rounded sizes can read alike where they differ.
     const bool readsAlike =
         std::ranges::all_of(all, [&](const Property* one) { return one && one->text == model.text; });
+    const bool isLong = std::ranges::any_of(all, [](const Property* one) { return one && one->text.size() > 60; });
     for (const Property* one : all) {
         std::string& cell = row.cells.emplace_back(one ? one->text : "");
         if (row.differs && isList) {
             std::vector<std::string> own = one->items;
             const bool sharesSome = std::erase_if(own, isCommon) > 0;
-            if (sharesSome)
+            if (sharesSome && isLong)
                 cell = own.empty() ? "only the common ones" : fmt::format("also {}", fmt::join(own, ", "));
         } else if (const auto* number = one ? std::get_if<std::uint64_t>(&one->data) : nullptr;
                    number && row.differs && readsAlike) {
@@ -64,6 +65,22 @@ std::vector<KeyFact> keyFactsOf(const DeviceInfo& device)
                                                          : "no"},
         {"SPIR-V", yesIf(mentions("IL_VERSION", "spir-v"))},
     };
+}
+
+std::vector<ComparedProperty> compareKeyFacts(std::span<const DeviceInfo> devices)
+{
+    std::vector<ComparedProperty> rows;
+    for (const DeviceInfo& device : devices) {
+        const std::vector<KeyFact> facts = keyFactsOf(device);
+        rows.resize(facts.size());
+        for (std::size_t i = 0; i < facts.size(); ++i) {
+            rows[i].group = "Summary";
+            rows[i].label = facts[i].label;
+            rows[i].cells.push_back(facts[i].text);
+            rows[i].differs |= facts[i].text != rows[i].cells.front();
+        }
+    }
+    return rows;
 }
 
 std::vector<ComparedProperty> compareDevices(std::span<const DeviceInfo> devices)

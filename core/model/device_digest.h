@@ -26,6 +26,7 @@ struct ComparedProperty
     bool differs = false;
 };
 
+std::vector<ComparedProperty> compareKeyFacts(std::span<const DeviceInfo> devices);
 /// Every property that any of them has.
 std::vector<ComparedProperty> compareDevices(std::span<const DeviceInfo> devices);
 

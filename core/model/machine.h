@@ -19,7 +19,7 @@ struct Host
 /// An OpenCL driver's library, as found on a machine.
 struct DriverInfo
 {
-    static constexpr std::string_view added = "Kiln's settings";
+    static constexpr std::string_view added = "added by you";
 
     std::string library;
     std::string origin; ///< the .icd file or variable that names it, or `added`; empty for one that is not registered

@@ -45,6 +45,10 @@ constexpr std::array ceilingNames{
 struct Peaks
 {
     std::array<double, ceilingNames.size()> figures{}; ///< 0 where the device lacks the type
+    bool wasBusy = false; ///< a CPU device shared its processors with other work
+
+    static constexpr std::string_view busyWarning =
+        "The machine was busy, so these ceilings are too low. Measure again when it is idle.";
 
     double& operator[](Ceiling ceiling) { return figures.at(static_cast<std::size_t>(ceiling)); }
     double operator[](Ceiling ceiling) const { return figures.at(static_cast<std::size_t>(ceiling)); }

@@ -1,6 +1,7 @@
 #include "core/session/targets.h"
 
 #include "core/model/text.h"
+#include "core/session/devices/ceilings.h"
 
 namespace kiln {
 namespace {
@@ -69,6 +70,12 @@ DeviceInfo withAllProperties(const Target& target, const std::stop_token& stop)
                                      "Not known",
                                      {},
                                      "The device could not be opened: " + outcome.message});
+    const auto known = recallPeaks(device.fullName(), device.driverVersion);
+    for (std::size_t i = 0; known && i < ceilingNames.size(); ++i) {
+        const std::string text = known->peaks.text(static_cast<Ceiling>(i));
+        device.properties.push_back({std::string(ceilingNames[i].key), "Measured ceilings",
+                                     std::string(ceilingNames[i].label), text, text, "As Kiln last measured it."});
+    }
     return device;
 }
 
@@ -79,7 +86,10 @@ bool DeviceFilter::accepts(const DeviceInfo& device) const
         return !word.empty()
             && (hasId(device, word) || hasKeyword(device, word) || deviceTypeName(device.type) == word);
     };
-    const auto has = [&](const std::string& extension) { return contains(device.dialect.extensions, extension); };
+    const auto has = [&](const std::string& extension) {
+        return std::ranges::any_of(device.dialect.extensions,
+                                   [&](const std::string& name) { return ("_" + name).ends_with("_" + extension); });
+    };
     return (types.empty() || contains(types, device.type)) && std::ranges::all_of(extensions, has)
         && (trimmed(keywords).empty() || std::ranges::any_of(split(lowerCase(keywords), ','), isNamed));
 }
@@ -98,7 +108,10 @@ Target chooseTarget(const std::vector<DriverStatus>& drivers, std::string_view s
     known.reserve(targets.size());
     for (const Target& target : targets)
         known.push_back(fmt::format("{} ({})", target.device.id, target.device.name));
-    refuse("No device matches {}. The devices are: {}.", inQuotes(selector), fmt::join(known, ", "));
+    refuse("No device matches {}. The devices are: {}.{}", inQuotes(selector), fmt::join(known, ", "),
+           selector.find('/') != std::string_view::npos && targets[0].device.host.empty()
+               ? " Name another machine with --host."
+               : "");
 }
 
 std::string noDeviceAdvice(const std::vector<DriverStatus>& drivers)

@@ -16,7 +16,8 @@ std::vector<Target> targetsOf(const std::vector<DriverStatus>& drivers);
 /// By its whole id.
 std::optional<Target> findTarget(const std::vector<DriverStatus>& drivers, std::string_view id);
 
-/// With the image formats, and all else that takes a context. It blocks, and a failure becomes a row.
+/// With its remembered ceilings, the image formats, and all else that takes a context. It blocks, and a failure becomes
+/// a row.
 DeviceInfo withAllProperties(const Target& target, const std::stop_token& stop = {});
 
 /// Which devices to list. An empty part accepts all.
@@ -24,7 +25,7 @@ struct DeviceFilter
 {
     std::vector<DeviceType> types{};
     std::string keywords{}; ///< with commas between them; any one will do
-    std::vector<std::string> extensions{}; ///< or OpenCL C features; it must have all
+    std::vector<std::string> extensions{}; ///< or OpenCL C features, whole or by their last words; it must have all
 
     bool accepts(const DeviceInfo& device) const;
 };

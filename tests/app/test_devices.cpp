@@ -100,6 +100,7 @@ private slots:
         row("--gpus", {""});
         row("--keyword nothing,SIMUL", {"oclgrind:0"});
         row("--extension cl_khr_fp64 --extension __opencl_c_images", {"pocl:0"});
+        row("--extension fp64", {"pocl:0 oclgrind:0"});
         row("--extension cl_khr_fp", {""});
     }
     void filters()
@@ -199,6 +200,7 @@ private slots:
         QCOMPARE(kernel["bandwidth_percent"].toDouble(),
                  100 * kernel["gbps"].toDouble() / peak["bandwidth_gbps"].toDouble());
         QVERIFY(kernel["fp32_percent"].isNull());
+        VERIFY_CONTAINS(cli.text("devices --all").out, "Measured ceilings");
         VERIFY_CONTAINS(cli.json("peak --device oclgrind").summary(), "2 invalid: Oclgrind Simulator is a simulator");
     }
 };

@@ -108,7 +108,7 @@ private slots:
         Browsing kiln;
         kiln.browse(DeviceBrowser::Comparison);
         const auto* table = kiln.find<QTableWidget>("Comparison");
-        QCOMPARE(table->columnCount(), 3);
+        QCOMPARE(table->columnCount(), 2);
         const int differing = table->rowCount();
         kiln.clickButton("Differences only");
         QVERIFY(differing > 20 && table->rowCount() > differing);
@@ -118,7 +118,7 @@ private slots:
         QVERIFY(kiln.await([&] { return fs::exists(kiln.path("theirs.json")); }));
         kiln.clickButton("Open an Export…");
         kiln.answerFileDialog("theirs.json");
-        QTRY_COMPARE(table->columnCount(), 5);
+        QTRY_COMPARE(table->columnCount(), 4);
         kiln.write("broken.json", "{");
         kiln.clickButton("Open an Export…");
         kiln.answerFileDialog("broken.json");
@@ -198,7 +198,8 @@ private slots:
         const DeviceInfo device = kiln.session->devices().current()->device;
         QVERIFY(!recallPeaks(device.fullName(), device.driverVersion));
         kiln.clickButton("Measure");
-        QVERIFY(kiln.says("measured on"));
+        QVERIFY(kiln.await([&] { return !kiln.session->isBusy(); }));
+        QVERIFY(recallPeaks(device.fullName(), device.driverVersion));
         QVERIFY(kiln.window->findChild<RooflineView*>()->isVisible());
         VERIFY_CONTAINS(kiln.labels(), "% of peak");
     }
@@ -215,6 +216,9 @@ private slots:
         kiln.enter("Host", "-server");
         kiln.clickButton("OK");
         VERIFY_CONTAINS(kiln.labels(), "is no host");
+        kiln.enter("Host", "stranger");
+        kiln.clickButton("OK");
+        QVERIFY(kiln.says("stranger refused the login"));
         kiln.enter("Host", "server");
         kiln.clickButton("OK");
         QVERIFY(kiln.scanned());
@@ -249,6 +253,16 @@ private slots:
         COMPARE_TEXT(kiln.editor()->bytes(), edited);
         kiln.replaceInEditor("*out != 5", "0");
         QCOMPARE(kiln.run(), "ok");
+
+        // While the host is out of reach, no local device stands in for it.
+        fs::rename(server.path("user.pub"), server.path("away"));
+        kiln.press(Qt::CTRL | Qt::Key_R);
+        QVERIFY(kiln.scanned());
+        VERIFY_CONTAINS(kiln.run(), "server/pocl:0, is not available. server refused the login");
+        fs::rename(server.path("away"), server.path("user.pub"));
+        QCOMPARE(kiln.run(), "ok");
+        COMPARE_TEXT(kiln.session->lastRun()->target.device.host, "server");
+        QCOMPARE(loadSetup().hosts.size(), 1U);
     }
 };
 

@@ -91,15 +91,17 @@ void CeilingsView::refresh()
         m_status->display(tr("Measuring %1: %2…").arg(qt(*m_measured), qt(ceilingNames.at(done).label)));
     else if (!m_failure.isEmpty())
         m_status->display(m_failure, Tone::Warning);
+    else if (known && known->peaks.wasBusy)
+        m_status->display(qt(Peaks::busyWarning), Tone::Warning);
     else
-        m_status->display(isSimulator ? tr("A simulator has no ceilings to measure.")
-                          : known
-                              ? tr("%1, driver %2, measured on %3.")
-                                    .arg(qt(device.fullName()), qt(device.driverVersion),
-                                         QDateTime::fromSecsSinceEpoch(known->time).toString("yyyy-MM-dd 'at' HH:mm"))
-                              : tr("It takes a few seconds, and the device should be idle. Benchmarks then show their "
-                                   "share of these figures, and a roofline."),
-                          Tone::Muted);
+        m_status->display(
+            isSimulator ? tr("A simulator has no ceilings to measure.")
+            : known     ? tr("%1, driver %2, measured on %3.")
+                          .arg(qt(device.fullName()), qt(device.driverVersion),
+                               QDateTime::fromSecsSinceEpoch(known->time).toString("yyyy-MM-dd 'at' HH:mm"))
+                    : tr("It takes a few seconds, and the device should be idle. A launch with bytes and flops then "
+                         "shows its share of these figures, and a roofline."),
+            Tone::Muted);
     if (m_measured == device.id)
         draw(m_progress.peaks, done);
     else

@@ -24,7 +24,11 @@ ComparisonView::ComparisonView()
     m_table->setTabKeyNavigation(false);
     m_table->setVerticalScrollMode(QAbstractItemView::ScrollPerPixel);
     m_table->setHorizontalScrollMode(QAbstractItemView::ScrollPerPixel);
-    m_table->verticalHeader()->hide();
+    // The labels are the header, so that they stay while the columns scroll.
+    m_table->verticalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignTop);
+    m_table->verticalHeader()->setHighlightSections(false);
+    m_table->verticalHeader()->setObjectName("rowLabels");
+    m_table->setCornerButtonEnabled(false);
     m_table->horizontalHeader()->setDefaultAlignment(Qt::AlignLeft);
     m_table->horizontalHeader()->setTextElideMode(Qt::ElideMiddle);
     m_table->horizontalHeader()->setHighlightSections(false);
@@ -46,48 +50,50 @@ ComparisonView::ComparisonView()
 void ComparisonView::display(const std::vector<DeviceInfo>& devices, const QStringList& titles)
 {
     m_rows = devices.size() < 2 ? std::vector<ComparedProperty>() : compareDevices(devices);
-    m_table->setColumnCount(static_cast<int>(titles.size()) + 1);
-    m_table->setHorizontalHeaderLabels(QStringList{tr("Property")} + titles);
+    if (!m_rows.empty())
+        std::ranges::copy(compareKeyFacts(devices), std::inserter(m_rows, m_rows.begin()));
+    m_table->setColumnCount(static_cast<int>(titles.size()));
+    m_table->setHorizontalHeaderLabels(titles);
     for (int column = 0; column < titles.size(); ++column)
-        m_table->horizontalHeaderItem(column + 1)->setToolTip(toolTipOf(titles[column]));
+        m_table->horizontalHeaderItem(column)->setToolTip(toolTipOf(titles[column]));
     fill();
 }
 
 void ComparisonView::fill()
 {
-    m_table->clearSpans();
     m_table->setRowCount(0);
-    const auto append = [&](const QStringList& texts) {
+    const auto append = [&](const std::string& label, const QStringList& texts) {
         const int row = m_table->rowCount();
         m_table->insertRow(row);
-        for (int column = 0; column < texts.size(); ++column) {
-            auto* cell = new QTableWidgetItem(texts[column].isEmpty() ? tr("not applicable") : texts[column]);
+        m_table->setVerticalHeaderItem(row, new QTableWidgetItem(qt(label)));
+        for (int column = 0; column < m_table->columnCount(); ++column) {
+            auto* cell = new QTableWidgetItem(texts.value(column));
             cell->setTextAlignment(Qt::AlignLeft | Qt::AlignTop);
-            if (texts[column].isEmpty())
+            if (texts.isEmpty()) {
+                cell->setBackground(colors().window);
+            } else if (texts[column].isEmpty()) {
+                cell->setText(tr("not applicable"));
                 cell->setForeground(colors().muted);
+            }
             m_table->setItem(row, column, cell);
         }
-        return m_table->item(row, 0);
+        return m_table->verticalHeaderItem(row);
     };
     std::string group;
     for (const ComparedProperty& property : m_rows) {
-        QStringList texts{qt(property.label)};
+        QStringList texts;
         std::ranges::transform(property.cells, std::back_inserter(texts), qt);
         if ((m_onlyDifferences->isChecked() && !property.differs)
-            || !matchesSearch(m_search->text(), texts + QStringList{qt(property.name), qt(property.group)}))
+            || !matchesSearch(m_search->text(),
+                              texts + QStringList{qt(property.label), qt(property.name), qt(property.group)}))
             continue;
         if (std::exchange(group, property.group) != property.group) {
-            QTableWidgetItem* heading = append({qt(group)});
             QFont bold = font();
             bold.setBold(true);
-            heading->setFont(bold);
-            heading->setBackground(colors().window);
-            m_table->setSpan(heading->row(), 0, 1, m_table->columnCount());
+            append(group, {})->setFont(bold);
         }
-        QTableWidgetItem* label = append(texts);
-        label->setToolTip(toolTipOf(qt(property.name)));
-        if (property.differs && !m_onlyDifferences->isChecked())
-            label->setForeground(colors().accent);
+        const bool isMarked = property.differs && !m_onlyDifferences->isChecked();
+        append((isMarked ? "≠ " : "") + property.label, texts)->setToolTip(toolTipOf(qt(property.name)));
     }
     m_stack->setHint(m_table->rowCount() > 0      ? QString()
                      : m_rows.empty()             ? tr("A comparison takes two devices. Add a host, or open an export.")
@@ -103,10 +109,11 @@ void ComparisonView::resizeEvent(QResizeEvent*)
 
 void ComparisonView::fit()
 {
-    const int first = fontMetrics().horizontalAdvance("Compute capability, major") + 16;
+    const int first = fontMetrics().horizontalAdvance("Compute capability, major") + 36;
     const int room = width() - 40 - first;
+    m_table->verticalHeader()->setFixedWidth(first);
     for (int column = 0; column < m_table->columnCount(); ++column)
-        m_table->setColumnWidth(column, column == 0 ? first : std::max(room / (m_table->columnCount() - 1), 200));
+        m_table->setColumnWidth(column, std::max(room / m_table->columnCount(), 170));
     m_table->resizeRowsToContents();
 }
 

@@ -16,6 +16,7 @@
 #include "widgets/devices/property_view.h"
 #include "widgets/devices/summary_card.h"
 
+#include <QAbstractItemView>
 #include <QComboBox>
 #include <QCompleter>
 #include <QFileDialog>
@@ -91,10 +92,12 @@ QWidget* DeviceBrowser::makeSide()
     m_keywords->setToolTip(tr("Parts of a device's, vendor's, platform's or host's name, with commas between them"));
     m_extensions->setAccessibleName(tr("Extensions"));
     m_extensions->setPlaceholderText(tr("Extensions, such as cl_khr_fp64"));
-    m_extensions->setToolTip(tr("Whole names, with spaces or commas between them. A device must have all."));
+    m_extensions->setToolTip(
+        tr("Names or their endings, such as fp64, with spaces or commas between them. A device must have all."));
     auto* known = new QStringListModel(this);
     m_extensions->setCompleter(new QCompleter(known, this));
     m_extensions->completer()->setFilterMode(Qt::MatchContains);
+    m_extensions->completer()->popup()->setObjectName("completions");
     const auto learn = [this, known] {
         QStringList names;
         for (const Target& target : targetsOf(m_session.devices().drivers()))
@@ -138,10 +141,10 @@ void DeviceBrowser::addCommands()
     bar->addSeparator();
     bar->addAction(themedIcon("host"), tr("Add Host…"), Qt::CTRL | Qt::SHIFT | Qt::Key_H, this,
                    [this, &devices] { askHost(devices, {}, this); });
-    bar->addAction(actions->remove);
+    bar->addActions({actions->editHost, actions->remove});
     bar->addAction(themedIcon("restore"), tr("Rescan"), Qt::CTRL | Qt::Key_R, &devices, &DeviceList::scan);
     bar->addSeparator();
-    bar->addAction(themedIcon("save"), tr("Export…"), Qt::CTRL | Qt::Key_E, this, &DeviceBrowser::askExportName);
+    bar->addAction(themedIcon("save"), tr("Export…"), QKeySequence::Save, this, &DeviceBrowser::askExportName);
     bar->addAction(themedIcon("open"), tr("Open an Export…"), QKeySequence::Open, this, &DeviceBrowser::askForExport);
     for (QAction* action : bar->actions()) {
         const QString keys = action->shortcut().toString(QKeySequence::NativeText);
@@ -197,8 +200,13 @@ void DeviceBrowser::refresh()
     if (!isVisible() || page == Drivers)
         return;
     if (page == Comparison) {
-        const std::vector<DeviceNode> nodes =
-            m_tree->selectedDevices().size() > 1 ? m_tree->selectedDevices() : m_tree->listedDevices();
+        std::vector<DeviceNode> nodes = m_tree->selectedDevices();
+        if (nodes.size() < 2) {
+            nodes = m_tree->listedDevices();
+            std::ranges::stable_partition(nodes, [](const DeviceNode& node) {
+                return !node.device->parent && node.device->type != DeviceType::Simulator;
+            });
+        }
         QStringList titles;
         std::vector<DeviceInfo> known;
         for (const DeviceNode& node : nodes) {
@@ -213,14 +221,7 @@ void DeviceBrowser::refresh()
     }
     const DeviceNode node = m_tree->current().value_or(DeviceNode());
     const bool fits = page == Properties ? node.platform != nullptr : node.canRun();
-    m_pages.at(page)->setHint(
-        fits ? QString()
-        : m_tree->listedDevices().empty()
-            ? tr("No device is listed. Check the filter, and see Drivers for why one may be missing.")
-        : node.device ? tr("An export has only properties. Select a device that Kiln can reach.")
-        : node.kind == DeviceNode::Kind::Driver || node.kind == DeviceNode::Kind::Host
-            ? tr("Select a device. The Drivers page tells how each host and driver fared.")
-            : tr("Select a device."));
+    m_pages.at(page)->setHint(fits ? QString() : hintFor(node));
     if (!fits)
         return;
     if (page == Ceilings)
@@ -237,6 +238,16 @@ void DeviceBrowser::refresh()
         if (number == m_refreshes)
             m_properties->display(std::move(devices.at(0).properties));
     });
+}
+
+QString DeviceBrowser::hintFor(const DeviceNode& node) const
+{
+    if (!node.problem.empty())
+        return qt(node.problem);
+    if (m_tree->listedDevices().empty())
+        return tr("No device is listed. Check the filter, and see Drivers for why one may be missing.");
+    return node.device ? tr("Kiln cannot reach an export's device. Any ceilings that it has are among its properties.")
+                       : tr("Select a device.");
 }
 
 void DeviceBrowser::complete(const std::string& topic, const std::vector<DeviceNode>& nodes,
@@ -269,7 +280,9 @@ void DeviceBrowser::askExportName()
 
 void DeviceBrowser::exportTo(const std::string& path)
 {
-    const std::vector<DeviceNode> nodes = m_tree->listedDevices();
+    std::vector<DeviceNode> nodes = m_tree->listedDevices();
+    if (std::ranges::any_of(nodes, &DeviceNode::canRun)) // someone else's must not pass for this machine's
+        std::erase_if(nodes, std::not_fn(&DeviceNode::canRun));
     complete("", nodes, [this, nodes, path](std::vector<DeviceInfo> devices) {
         std::vector<PlatformInfo> platforms;
         for (std::size_t i = 0; i < nodes.size(); ++i) {

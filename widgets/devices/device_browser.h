@@ -39,6 +39,8 @@ private:
     void addCommands();
     void applyFilter();
     void refresh();
+    /// For a page that cannot show this row.
+    QString hintFor(const DeviceNode& node) const;
     /// Calls `use` with every property of each, once their drivers have told.
     void complete(const std::string& topic, const std::vector<DeviceNode>& nodes,
                   std::function<void(std::vector<DeviceInfo>)> use);

@@ -23,7 +23,9 @@ DeviceChooser::DeviceChooser(DeviceList& devices, QWidget* parent)
 void DeviceChooser::refresh()
 {
     clear();
-    setPlaceholderText(m_devices.isScanning() ? tr("Looking for devices…") : tr("No device"));
+    setPlaceholderText(m_devices.isScanning()       ? tr("Looking for devices…")
+                       : m_devices.choice().empty() ? tr("No device")
+                                                    : tr("%1: not available").arg(qt(m_devices.choice())));
     for (const Target& target : targetsOf(m_devices.drivers()))
         addItem(themedIcon("device", &Colors::muted), qt(target.device.fullName()), qt(target.device.id));
     setCurrentIndex(m_devices.current() ? findData(qt(m_devices.current()->device.id)) : -1);

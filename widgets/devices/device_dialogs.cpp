@@ -37,10 +37,20 @@ public:
         connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
         connect(buttons, &QDialogButtonBox::accepted, this, [this] {
             const Outcome outcome = attempt(m_apply);
-            m_problem->display(qt(outcome.message), Tone::Error);
-            outcome.ok() ? accept() : fit();
+            if (!outcome.ok())
+                tell(qt(outcome.message), Tone::Error);
+            else if (closesAtOnce)
+                accept();
         });
     }
+
+    void tell(const QString& text, Tone tone)
+    {
+        m_problem->display(text, tone);
+        fit();
+    }
+
+    bool closesAtOnce = true;
 
     template<typename Field>
     Field* add(const QString& label, Field* field, QWidget* beside = nullptr)
@@ -96,14 +106,34 @@ void askHost(DeviceList& devices, const Host& host, QWidget* parent)
         dialog->addLine(QDialog::tr("Host"), host.name, QDialog::tr("user@server, or a name from ~/.ssh/config"));
     const QLineEdit* worker =
         dialog->addLine(QDialog::tr("Worker"), host.worker, QDialog::tr("kiln-worker, on the PATH or in ~/.local/bin"));
-    dialog->start([&devices, host, name, worker] {
+    dialog->closesAtOnce = false;
+    const auto saved = std::make_shared<std::string>(host.name);
+    const auto connection = std::make_shared<QMetaObject::Connection>();
+    const auto showAnswer = [&devices, dialog, saved] {
+        for (const Machine& machine : devices.machines()) {
+            if (machine.host.name != *saved)
+                continue;
+            if (machine.isScanning)
+                dialog->tell(QDialog::tr("Connecting…"), Tone::Plain);
+            else if (!machine.failure.empty())
+                dialog->tell(qt(machine.failure) + QDialog::tr(" OK tries again; the host stays in the list."),
+                             Tone::Error);
+            if (machine.failure.empty() && (!machine.isScanning || !targetsOf(machine.drivers).empty()))
+                dialog->accept();
+        }
+    };
+    dialog->start([=, &devices] {
+        QObject::disconnect(*connection);
         devices.editSetup(textOf(name), [&](DeviceSetup& setup) {
             for (AddedDriver& driver : setup.drivers)
-                driver.host = host.isRemote() && driver.host == host.name ? textOf(name) : driver.host;
-            if (host.isRemote() && host.name != textOf(name))
-                setup.removeHost(host.name);
+                driver.host = !saved->empty() && driver.host == *saved ? textOf(name) : driver.host;
+            if (!saved->empty() && *saved != textOf(name))
+                setup.removeHost(*saved);
             setup.add(Host{textOf(name), textOf(worker)});
         });
+        *saved = textOf(name);
+        *connection = QObject::connect(&devices, &DeviceList::changed, dialog, showAnswer);
+        dialog->tell(QDialog::tr("Connecting…"), Tone::Plain);
     });
 }
 

@@ -12,12 +12,6 @@ namespace {
 
 using Kind = DeviceNode::Kind;
 
-void markProblem(QTreeWidgetItem* item, const std::string& why)
-{
-    item->setIcon(0, themedIcon("warning", &Colors::warning));
-    item->setToolTip(0, toolTipOf(qt(why)));
-}
-
 } // namespace
 
 DeviceTree::DeviceTree(DeviceList& devices, const QString& accessibleName)
@@ -76,10 +70,9 @@ void DeviceTree::fill()
                                     ? (machine.drivers.empty() && !host.empty() ? tr(": connecting…") : QString())
                                 : machine.failure.empty() ? QString()
                                                           : tr(": not available");
-            QTreeWidgetItem* item = add(invisibleRootItem(), name + state, {Kind::Host, "@" + host, host});
-            item->setIcon(0, themedIcon("host", &Colors::muted));
-            if (!machine.failure.empty())
-                markProblem(item, machine.failure);
+            QTreeWidgetItem* item =
+                add(invisibleRootItem(), name + state,
+                    {.kind = Kind::Host, .key = "@" + host, .host = host, .problem = machine.failure});
             for (const DriverStatus& status : machine.drivers)
                 addDriver(item, status);
         }
@@ -108,11 +101,12 @@ void DeviceTree::addDriver(QTreeWidgetItem* parent, const DriverStatus& status)
     if (status.isAbsent() || !targetsOf({status}).empty())
         return;
     const DriverVerdict verdict = judge(status);
-    QTreeWidgetItem* item = add(parent, qt(fmt::format("{}: {}", status.driver->name(), verdict.stateName())),
-                                {Kind::Driver, host + "/" + status.driver->name(), host, status.driver});
-    item->setToolTip(0, toolTipOf(qt(verdict.detail)));
-    if (status.outcome)
-        markProblem(item, verdict.detail + "\n" + verdict.fix);
+    add(parent, qt(fmt::format("{}: {}", status.driver->name(), verdict.stateName())),
+        {.kind = Kind::Driver,
+         .key = host + "/" + status.driver->name(),
+         .host = host,
+         .driver = status.driver,
+         .problem = status.outcome ? verdict.detail + "\n" + verdict.fix : ""});
 }
 
 /// `node` has what the platform and its devices share, and the start of their keys.
@@ -136,15 +130,25 @@ void DeviceTree::addPlatform(QTreeWidgetItem* parent, DeviceNode node, const Pla
                                       + (node.driver ? tr("\nDouble-click to run on it.") : QString())));
         whole = device.parent ? whole : item;
         if (!device.partitionFailure.empty())
-            markProblem(
-                add(item, tr("could not be partitioned"), {Kind::Driver, device.id + "!", node.host, node.driver}),
-                device.partitionFailure);
+            add(item, tr("could not be partitioned"),
+                {.kind = Kind::Driver,
+                 .key = device.id + "!",
+                 .host = node.host,
+                 .driver = node.driver,
+                 .problem = device.partitionFailure});
     }
 }
 
 QTreeWidgetItem* DeviceTree::add(QTreeWidgetItem* parent, const QString& title, DeviceNode node)
 {
-    return m_rows.emplace_back(addRow(parent, title), std::move(node)).first;
+    QTreeWidgetItem* item = addRow(parent, title);
+    if (node.kind == Kind::Host)
+        item->setIcon(0, themedIcon("host", &Colors::muted));
+    if (!node.problem.empty()) {
+        item->setIcon(0, themedIcon("warning", &Colors::warning));
+        item->setToolTip(0, toolTipOf(qt(node.problem)));
+    }
+    return m_rows.emplace_back(item, std::move(node)).first;
 }
 
 void DeviceTree::markCurrent()
@@ -154,6 +158,8 @@ void DeviceTree::markCurrent()
             continue;
         const bool isChosen = m_devices.current() && node.key == m_devices.current()->device.id;
         setBold(item, isChosen);
+        if (isChosen && selectedItems().isEmpty())
+            scrollToItem(item);
         item->setIcon(0, themedIcon("device", isChosen ? &Colors::accent : &Colors::muted));
     }
 }

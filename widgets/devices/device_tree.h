@@ -19,6 +19,7 @@ struct DeviceNode
     std::shared_ptr<Driver> driver{}; ///< null for a host, and in an export
     std::shared_ptr<const PlatformInfo> platform{};
     const DeviceInfo* device = nullptr; ///< in `platform`
+    std::string problem{}; ///< why a host or a driver gives no device
 
     bool canRun() const { return device && driver; }
     Target target() const { return {driver, *device}; }

@@ -63,6 +63,8 @@ void DevicesPanel::showHint()
         m_hint->display(tr("The saved hosts and drivers cannot be read."), Tone::Error);
     else if (devices.current() || devices.isScanning())
         m_hint->display({});
+    else if (devices.choice().find('/') != std::string::npos && !targetsOf(devices.drivers()).empty())
+        m_hint->display(tr("The chosen host is not available."), Tone::Warning);
     else
         m_hint->display(tr("No device. Details says why, and what to install, such as pocl-opencl-icd."),
                         Tone::Warning);

@@ -83,6 +83,13 @@ PropertyView::PropertyView(const QString& accessibleName)
     layout->addWidget(m_stack, 1);
     layout->addWidget(m_detail);
     connect(m_search, &QLineEdit::textChanged, this, &PropertyView::fill);
+    auto* down = new QShortcut(Qt::Key_Down, m_search);
+    down->setContext(Qt::WidgetShortcut);
+    connect(down, &QShortcut::activated, m_tree, [this] {
+        if (QTreeWidgetItem* group = m_tree->topLevelItem(0))
+            m_tree->setCurrentItem(group->child(0));
+        m_tree->setFocus();
+    });
     connect(m_tree, &QTreeWidget::currentItemChanged, this, &PropertyView::showCurrent);
     followTheme(this, [this] { fill(); });
 }

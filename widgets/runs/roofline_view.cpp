@@ -93,12 +93,13 @@ void RooflineView::paintAxes(QPainter& painter) const
         if (x + 30 < width() - unitWidth)
             put({x - 40, m_area.bottom() + 2, 80, line}, Qt::AlignHCenter, decadeLabel(power));
     }
-    const int yStep = static_cast<int>(std::ceil(line * m_decades.height() / std::max(m_area.height(), 1.0)));
+    const int yStep = static_cast<int>(std::ceil(1.4 * line * m_decades.height() / std::max(m_area.height(), 1.0)));
     for (auto power = static_cast<int>(m_decades.top()); power <= m_decades.bottom(); power += yStep) {
         const double y = pixelOf(1, std::pow(10, power)).y();
         painter.fillRect(QRectF(m_area.left(), y, m_area.width(), 1), colors().line);
         if (y > line * 1.4)
-            put({0, y - line / 2, m_area.left() - 5, line}, Qt::AlignRight, decadeLabel(power));
+            put({0, std::min(y - line / 2, m_area.bottom() - line + 3), m_area.left() - 5, line}, Qt::AlignRight,
+                decadeLabel(power));
     }
 }
 

@@ -67,14 +67,15 @@ DriverVerdict judge(const DriverStatus& status)
     case Status::Ok: break;
     case Status::Crashed:
         return {Crashed, message,
-                "Update or reinstall it; it may not match the kernel's module or a library." + removal};
+                "Update or reinstall it; it may not match its Linux kernel module or a library." + removal};
     case Status::Timeout:
         return {Hung, message,
                 "Its hardware may be stuck: see dmesg, or restart the machine, and then rescan." + removal};
     case Status::Disconnected: return {Failed, message};
     default: return {Failed, message, fixForFailure(info, message)};
     }
-    const std::size_t count = targetsOf({status}).size();
+    const auto count = static_cast<std::size_t>(
+        std::ranges::count_if(targetsOf({status}), [](const Target& target) { return !target.device.parent; }));
     if (count == 0)
         return {NoDevices, "It loaded, and found no hardware that it can use.",
                 std::string(fixForNoDevices(info.library))};

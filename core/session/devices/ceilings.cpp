@@ -51,7 +51,8 @@ void rememberPeaks(const DeviceInfo& device, const Peaks& peaks)
     nlohmann::ordered_json file{{"format", 1},
                                 {"device_name", device.fullName()},
                                 {"driver_version", device.driverVersion},
-                                {"time_s", std::time(nullptr)}};
+                                {"time_s", std::time(nullptr)},
+                                {"busy", peaks.wasBusy}};
     for (std::size_t i = 0; i < ceilingNames.size(); ++i)
         file[std::string(ceilingNames[i].key)] = peaks.figures[i];
     const std::filesystem::path path = fileFor(device.fullName(), device.driverVersion);
@@ -66,6 +67,7 @@ std::optional<RememberedPeaks> recallPeaks(const std::string& device, const std:
     const Outcome outcome = attempt([&] {
         const auto file = nlohmann::ordered_json::parse(readText(fileFor(device, driverVersion), limits::MiB).text);
         known.time = file.at("time_s");
+        known.peaks.wasBusy = file.value("busy", false);
         for (std::size_t i = 0; i < ceilingNames.size(); ++i)
             known.peaks.figures[i] = file.value(std::string(ceilingNames[i].key), 0.0);
     });

@@ -96,8 +96,29 @@ bool DeviceList::isScanning() const
     return std::ranges::any_of(m_machines, &Machine::isScanning);
 }
 
+const Machine& DeviceList::machineOfChoice() const
+{
+    const std::string host = m_choice.substr(0, m_choice.find('/') == std::string::npos ? 0 : m_choice.rfind('/'));
+    const auto found = std::ranges::find(m_machines, host, [](const Machine& machine) { return machine.host.name; });
+    return found == m_machines.end() ? m_machines.at(0) : *found;
+}
+
+bool DeviceList::isWorthWaiting() const
+{
+    return machineOfChoice().isScanning && (!m_current || (!m_choice.empty() && m_current->device.id != m_choice));
+}
+
+void DeviceList::reconnect()
+{
+    if (const Machine& machine = machineOfChoice(); !m_current && machine.host.isRemote() && !machine.isScanning)
+        follow(m_setup, std::string(machine.host.name));
+}
+
 std::string DeviceList::advice() const
 {
+    if (const Machine& machine = machineOfChoice(); machine.host.isRemote())
+        return fmt::format("The chosen device, {}, is not available. {}Run again to retry, or choose another device.",
+                           m_choice, machine.failure.empty() ? "" : machine.failure + " ");
     const Machine& local = m_machines.at(0);
     return (local.failure.empty() ? noDeviceAdvice(local.drivers) : local.failure)
          + (targetsOf(m_drivers).size() > targetsOf(local.drivers).size()
@@ -117,7 +138,7 @@ void DeviceList::update()
     for (const Machine& machine : m_machines)
         m_drivers.insert(m_drivers.end(), machine.drivers.begin(), machine.drivers.end());
     const std::optional<Target> before = std::exchange(m_current, findTarget(m_drivers, m_choice));
-    if (!m_current)
+    if (!m_current && !machineOfChoice().host.isRemote())
         attempt([&] { m_current = chooseTarget(m_machines.at(0).drivers, ""); });
     const auto idOf = [](const std::optional<Target>& target) { return target ? target->device.id : ""; };
     if (idOf(before) != idOf(m_current))

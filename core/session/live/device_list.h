@@ -43,9 +43,14 @@ public:
     /// Why there is none.
     std::string advice() const;
 
-    /// By id. The choice holds whenever that device is there; otherwise this machine's default device stands in.
+    /// By id. The choice holds whenever that device is there. Otherwise this machine's default device stands in, but
+    /// never for one on a host: work that was meant for a server must not run here unnoticed.
     void choose(const std::string& id);
     const std::string& choice() const { return m_choice; }
+    /// Whether a scan under way may yet bring the chosen device, or the first if none is chosen.
+    bool isWorthWaiting() const;
+    /// Scans the chosen device's host again, if that device is missing.
+    void reconnect();
 
 signals:
     void changed();
@@ -61,6 +66,7 @@ private:
 
     /// Scans that host, or all with none, and any that is new.
     void follow(DeviceSetup setup, const std::optional<std::string>& only);
+    const Machine& machineOfChoice() const;
     void scanMachine(Machine& machine);
     void update();
 

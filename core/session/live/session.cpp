@@ -35,10 +35,11 @@ Session::Session(QObject* parent)
     connect(&m_document, &Document::revised, this,
             [this] { m_inspectionDelay.start(m_programs.empty() ? std::chrono::milliseconds(0) : typingPause); });
     connect(&m_devices, &DeviceList::currentChanged, this, &Session::inspect);
-    connect(&m_devices, &DeviceList::changed, this, [this] {
-        if (m_awaitsDevice)
-            dispatch();
-    });
+    for (const auto signal : {&DeviceList::changed, &DeviceList::currentChanged})
+        connect(&m_devices, signal, this, [this] {
+            if (m_awaitsDevice)
+                dispatch();
+        });
     m_devices.scan();
 }
 
@@ -103,6 +104,7 @@ void Session::start(Goal goal, Manner manner)
         return;
     m_manner = std::move(manner);
     begin(goal);
+    m_devices.reconnect();
     dispatch();
 }
 
@@ -122,10 +124,8 @@ void Session::startTask(Task task)
 
 void Session::dispatch()
 {
-    // A chosen device is worth waiting for; without a choice, the first that answers will do.
     const Target* current = m_devices.current();
-    m_awaitsDevice = m_devices.isScanning()
-                  && (!current || (!m_devices.choice().empty() && current->device.id != m_devices.choice()));
+    m_awaitsDevice = m_devices.isWorthWaiting();
     if (m_awaitsDevice)
         return emit activityChanged(tr("Waiting for the drivers"));
     if (!current)
