@@ -1,24 +1,31 @@
 find_package(Qt6 REQUIRED COMPONENTS Test)
 find_package(rapidcheck REQUIRED)
 
-# kiln_test(NAME SOURCE [LIBRARY...]) declares one Qt Test program. It lies beside Kiln's own programs, which it starts.
-function(kiln_test name source)
+# Test programs are one file each, so those of a kind share a precompiled header and the options that it needs. They
+# spend their time in Kiln's libraries, so their own code is not optimised. Qt Test defines the two folder macros anew
+# in each folder, which would void a header from another.
+set(kiln_test_options -O0 -UQT_TESTCASE_SOURCEDIR -UQT_TESTCASE_BUILDDIR)
+
+# kiln_test_headers(KIND LIBRARIES ... HEADERS ...) declares the precompiled header of a kind of test.
+function(kiln_test_headers kind)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "LIBRARIES;HEADERS")
+    add_executable(kiln_${kind}_test_headers EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/tests/support/headers.cpp)
+    target_link_libraries(kiln_${kind}_test_headers PRIVATE kiln_test_support ${arg_LIBRARIES})
+    target_compile_options(kiln_${kind}_test_headers PRIVATE ${kiln_test_options})
+    target_precompile_headers(kiln_${kind}_test_headers PRIVATE
+        ${kiln_std_headers} <QTest> <QJsonArray> <QJsonObject> <QProcess> ${arg_HEADERS})
+endfunction()
+
+# kiln_test(KIND NAME SOURCE [LIBRARY...]) declares a Qt Test program. It lies beside Kiln's programs, which it starts.
+function(kiln_test kind name source)
     add_executable(test_${name} ${source})
-    target_link_libraries(test_${name} PRIVATE kiln_test_support ${ARGN})
+    target_link_libraries(test_${name} PRIVATE kiln_test_support Qt6::Gui ${ARGN})
+    target_compile_options(test_${name} PRIVATE ${kiln_test_options})
+    target_precompile_headers(test_${name} REUSE_FROM kiln_${kind}_test_headers)
     set_target_properties(test_${name} PROPERTIES AUTOMOC ON)
     add_dependencies(test_${name} kiln-cli)
     add_test(NAME ${name} COMMAND test_${name})
     set_tests_properties(${name} PROPERTIES TIMEOUT 300 ENVIRONMENT "QT_QPA_PLATFORM=offscreen;LC_ALL=C.UTF-8")
-endfunction()
-
-# Qt Test defines these anew in each folder, which would void a precompiled header from another.
-set(kiln_no_test_folders -UQT_TESTCASE_SOURCEDIR -UQT_TESTCASE_BUILDDIR)
-
-# As kiln_test, for a program without widgets. These share one precompiled header.
-function(kiln_core_test name source)
-    kiln_test(${name} ${source} Qt6::Gui ${ARGN})
-    target_compile_options(test_${name} PRIVATE ${kiln_no_test_folders})
-    target_precompile_headers(test_${name} REUSE_FROM kiln_test_headers)
 endfunction()
 
 add_subdirectory(support)

@@ -1,7 +1,9 @@
 kiln_library(workbench SOURCES workbench.cpp PUBLIC kiln_widgets kiln_test_support)
+kiln_test_headers(widgets LIBRARIES kiln_workbench
+    HEADERS <QApplication> <QComboBox> <QLabel> <QLineEdit> <QMainWindow> <QSignalSpy> <QTreeWidget>)
 
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.cpp)
 foreach(source IN LISTS sources)
     string(REGEX REPLACE "^test_(.*)\\.cpp$" "\\1" name ${source})
-    kiln_test(${name} ${source} kiln_workbench rapidcheck)
+    kiln_test(widgets ${name} ${source} kiln_workbench rapidcheck)
 endforeach()
