@@ -129,7 +129,7 @@ void Session::dispatch()
     if (m_awaitsDevice)
         return emit activityChanged(tr("Waiting for the drivers"));
     if (!current)
-        return finish({{Status::Invalid, m_devices.advice()}}, m_document.revision());
+        return finish({{Status::Invalid, m_devices.advice()}, m_document.snapshot().workspace}, m_document.revision());
 
     Job job = m_document.snapshot();
     job.lastStep = m_manner.lastStep;
