@@ -7,6 +7,7 @@
 
 #include <QBoxLayout>
 #include <QHeaderView>
+#include <QScrollBar>
 #include <QTreeWidget>
 
 namespace kiln {
@@ -80,7 +81,6 @@ TimingsView::TimingsView()
     m_table->setUniformRowHeights(true);
     m_table->setSelectionMode(QAbstractItemView::NoSelection);
     m_table->setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    m_table->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     m_table->setHeaderLabels({tr("Kernel"), {}, tr("Against the baseline"), tr("GB/s"), tr("GFLOP/s"), tr("Launches")});
     for (const int column : {Median, Bandwidth, Arithmetic, Launches})
         m_table->headerItem()->setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);
@@ -147,7 +147,8 @@ void TimingsView::fillTable(const RunRecord& record)
             row.setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);
     }
 
-    // The table takes the room that it needs, so that it scrolls as one with the text below it.
+    // The table takes the height that it needs, so that it scrolls as one with the text below it. Sideways it scrolls
+    // alone, so that the text wraps within sight.
     const int rows = m_table->topLevelItemCount();
     for (int column = 0; column < ColumnCount; ++column) {
         bool isUsed = false;
@@ -157,8 +158,8 @@ void TimingsView::fillTable(const RunRecord& record)
     }
     m_table->setHidden(rows == 0);
     m_table->header()->resizeSections(QHeaderView::ResizeToContents);
-    m_table->setMinimumWidth(m_table->header()->length());
-    m_table->setFixedHeight(m_table->header()->sizeHint().height() + rows * std::max(m_table->sizeHintForRow(0), 0));
+    m_table->setFixedHeight(m_table->header()->sizeHint().height() + rows * std::max(m_table->sizeHintForRow(0), 0)
+                            + m_table->horizontalScrollBar()->sizeHint().height());
 }
 
 } // namespace kiln
