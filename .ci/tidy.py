@@ -27,7 +27,7 @@ def flags_of(entry):
         if word == "-include":
             # Clang's driver would take GCC's precompiled header for its own. Behind -Xclang it is read as text.
             flags += ["-Xclang", "-include", "-Xclang"]
-        elif word != "-Werror":
+        elif word not in ("-Werror", "-fkeep-inline-functions"):
             flags.append(word)
     return tuple(flags)
 

@@ -63,11 +63,13 @@ std::vector<Property> propertiesOf(const Json& object)
 
 DeviceInfo deviceOf(const Json& object, const std::string& platform)
 {
-    DeviceInfo device{.id = textOf(object, "id"),
-                      .name = printable(object.at("name").get<std::string>()),
-                      .platform = platform,
-                      .properties = propertiesOf(object),
-                      .host = textOf(object, "host")};
+    // Assigned one by one: if an initialiser throws, GCC 12 destroys the nested aggregates before it twice.
+    DeviceInfo device;
+    device.id = textOf(object, "id");
+    device.name = printable(object.at("name").get<std::string>());
+    device.platform = platform;
+    device.properties = propertiesOf(object);
+    device.host = textOf(object, "host");
     device.vendor = device.text("CL_DEVICE_VENDOR");
     device.driverVersion = device.text("CL_DRIVER_VERSION");
     device.dialect.extensions.clear();

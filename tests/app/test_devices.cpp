@@ -135,6 +135,9 @@ private slots:
         cli.write("odd.json",
                   R"({"platforms": [{"name": "p", "properties": {}, "descriptions": [], "devices": [7]}]})");
         VERIFY_CONTAINS(cli.json("devices --with odd.json").summary(), "2 invalid: --with: odd.json: Platform 1");
+        cli.write("bare.json", R"({"platforms": [{"name": "p", "properties": {}, "descriptions": [],
+                                                  "devices": [{"name": "d", "properties": {}}]}]})");
+        VERIFY_CONTAINS(cli.json("devices --with bare.json").summary(), "2 invalid: --with: bare.json: Platform 1");
     }
 
     void runsOnASubDevice()
