@@ -173,8 +173,7 @@ void RowPainter::paintFolded(const Bar& bar, const QRect& box, std::int64_t sinc
         if (bar.busy[hue] <= 0)
             continue;
         sum += bar.busy[hue];
-        const int top =
-            std::clamp(box.height() - static_cast<int>(static_cast<double>(sum) * scale + 0.5), 0, free - 1);
+        const int top = std::clamp(box.height() - qRound(static_cast<double>(sum) * scale), 0, free - 1);
         m_painter.fillRect(QRect(box.left(), box.top() + top, box.width(), free - top), m_solid[hue]);
         free = top;
     }
