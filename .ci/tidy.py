@@ -1,7 +1,7 @@
 """Runs clang-tidy for .ci/lint: tidy.py BUILD-FOLDER SOURCE...
 
 Nearly all of clang-tidy's time goes to the library headers, so sources with the same flags are read as one
-translation unit. A batch that does not compile is halved, because two of its files may use the same private name.
+translation unit. Two files may use the same private name, so a batch is parsed first, and split until it compiles.
 """
 
 import json
@@ -14,9 +14,11 @@ import sys
 import tempfile
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from pathlib import Path
 
-BATCH_SIZE = 8
+BATCH_SIZE = 32
+PARSE_ONLY = "--checks=-*,misc-unused-alias-decls"  # clang-tidy will not start with no check at all
 
 
 def flags_of(entry):
@@ -32,26 +34,51 @@ def flags_of(entry):
     return tuple(flags)
 
 
-def check(sources, flags, scratch):
-    """Prints the findings in the sources, and tells whether there were none."""
-    unit = sources[0]
+def is_moc_folder(flag):
+    return flag.endswith("_autogen/include")
+
+
+@dataclass(frozen=True)
+class Source:
+    path: str
+    moc_folders: tuple  # kept out of the shared flags: each test has its own, and would be a batch of one
+
+
+def tidy(sources, flags, scratch, *options):
+    unit = sources[0].path
     if len(sources) > 1:
         with tempfile.NamedTemporaryFile("w", suffix=".cpp", dir=scratch, delete=False) as batch:
-            batch.writelines(f'#include "{source}" // NOLINT(bugprone-suspicious-include)\n' for source in sources)
+            for number, source in enumerate(sources):
+                batch.write(f"#undef main\n#define main main{number}\n")
+                batch.write(f'#include "{source.path}" // NOLINT(bugprone-suspicious-include)\n')
         unit = batch.name
-    result = subprocess.run(["clang-tidy-16", "--quiet", unit, "--", *flags], capture_output=True, text=True)
-    if result.returncode == 0:
-        return True
-    crashed = result.returncode != 1
-    if crashed and len(sources) == 1:
-        where = re.findall(r"^[12]\.\t(.*)", result.stderr, re.MULTILINE)
-        print(f"{unit}: clang-tidy crashed.", *where, sep="\n  ", flush=True)
-        return False
-    if len(sources) == 1 or not (crashed or "[clang-diagnostic-error" in result.stdout):
+    moc_folders = sorted({folder for source in sources for folder in source.moc_folders})
+    command = ["clang-tidy-16", "--quiet", *options, unit, "--", *flags, *moc_folders, "-ferror-limit=0"]
+    return subprocess.run(command, capture_output=True, text=True)
+
+
+def check_apart(sources, suspects, flags, scratch):
+    """Checks the suspects apart from the rest; or each half, if that would split nothing."""
+    if len(suspects) in (0, len(sources)):
+        suspects = sources[::2]
+    rest = [source for source in sources if source not in suspects]
+    return all([check(rest, flags, scratch), check(suspects, flags, scratch)])
+
+
+def check(sources, flags, scratch):
+    """Prints the findings in the sources, and tells whether there were none."""
+    if len(sources) > 1 and (parsed := tidy(sources, flags, scratch, PARSE_ONLY)).returncode != 0:
+        refused = re.findall(r"^(.*?):\d+:\d+: error:", parsed.stdout, re.MULTILINE)
+        return check_apart(sources, [source for source in sources if source.path in refused], flags, scratch)
+    result = tidy(sources, flags, scratch)
+    if result.returncode == 1:
         print(result.stdout or result.stderr, end="", flush=True)
-        return False
-    half = len(sources) // 2
-    return all([check(sources[:half], flags, scratch), check(sources[half:], flags, scratch)])
+    elif result.returncode != 0:
+        if len(sources) > 1:
+            return check_apart(sources, [], flags, scratch)
+        where = re.findall(r"^[12]\.\t(.*)", result.stderr, re.MULTILINE)
+        print(f"{sources[0].path}: clang-tidy crashed.", *where, sep="\n  ", flush=True)
+    return result.returncode == 0
 
 
 def main(build, *names):
@@ -61,7 +88,9 @@ def main(build, *names):
     for name in names:
         source = Path(name).resolve()
         if source in entries:
-            groups[flags_of(entries[source])].append(entries[source]["file"])
+            flags = flags_of(entries[source])
+            shared = tuple(flag for flag in flags if not is_moc_folder(flag))
+            groups[shared].append(Source(entries[source]["file"], tuple(filter(is_moc_folder, flags))))
         else:
             print(f"lint: {name} is in no target, so clang-tidy skips it.")
 
@@ -69,7 +98,7 @@ def main(build, *names):
         shutil.copy(Path(__file__).resolve().parent.parent / ".clang-tidy", scratch)
         jobs = [
             pool.submit(check, sources[first : first + BATCH_SIZE], flags, scratch)
-            for flags, sources in groups.items()
+            for flags, sources in sorted(groups.items(), key=lambda group: -len(group[1]))
             for first in range(0, len(sources), BATCH_SIZE)
         ]
         return 0 if all([job.result() for job in jobs]) else 1
