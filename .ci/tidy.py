@@ -1,7 +1,7 @@
 """Runs clang-tidy for .ci/lint: tidy.py BUILD-FOLDER SOURCE...
 
 Nearly all of clang-tidy's time goes to the library headers, so sources with the same flags are read as one
-translation unit. Two files may use the same private name, so a batch is parsed first, and split until it compiles.
+translation unit. Two files may use the same private name, so those that do not compile in a batch are read again.
 """
 
 import json
@@ -17,7 +17,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-BATCH_SIZE = 32
+BATCH_SIZE = 48
 PARSE_ONLY = "--checks=-*,misc-unused-alias-decls"  # clang-tidy will not start with no check at all
 
 
@@ -57,28 +57,38 @@ def tidy(sources, flags, scratch, *options):
     return subprocess.run(command, capture_output=True, text=True)
 
 
-def check_apart(sources, suspects, flags, scratch):
-    """Checks the suspects apart from the rest; or each half, if that would split nothing."""
-    if len(suspects) in (0, len(sources)):
-        suspects = sources[::2]
-    rest = [source for source in sources if source not in suspects]
-    return all([check(rest, flags, scratch), check(suspects, flags, scratch)])
+def errors_in(result):
+    """The file of each error, and whether it is the compiler's rather than a check's."""
+    errors = re.findall(r"^(?:(.*?):\d+:\d+: )?error: (.*)", result.stdout, re.MULTILINE)
+    return {(file, "[clang-diagnostic-" in text) for file, text in errors}
+
+
+def report(source, result):
+    if result.returncode == 1:
+        print(result.stdout or result.stderr, end="", flush=True)
+    else:
+        where = re.findall(r"^[12]\.\t(.*)", result.stderr, re.MULTILINE)
+        print(f"{source.path}: clang-tidy crashed.", *where, sep="\n  ", flush=True)
 
 
 def check(sources, flags, scratch):
     """Prints the findings in the sources, and tells whether there were none."""
-    if len(sources) > 1 and (parsed := tidy(sources, flags, scratch, PARSE_ONLY)).returncode != 0:
-        refused = re.findall(r"^(.*?):\d+:\d+: error:", parsed.stdout, re.MULTILINE)
-        return check_apart(sources, [source for source in sources if source.path in refused], flags, scratch)
     result = tidy(sources, flags, scratch)
-    if result.returncode == 1:
-        print(result.stdout or result.stderr, end="", flush=True)
-    elif result.returncode != 0:
-        if len(sources) > 1:
-            return check_apart(sources, [], flags, scratch)
-        where = re.findall(r"^[12]\.\t(.*)", result.stderr, re.MULTILINE)
-        print(f"{sources[0].path}: clang-tidy crashed.", *where, sep="\n  ", flush=True)
-    return result.returncode == 0
+    if result.returncode == 0:
+        return True
+    crashed = result.returncode != 1  # some checks cannot bear code that does not compile
+    errors = errors_in(tidy(sources, flags, scratch, PARSE_ONLY) if crashed else result)
+    if len(sources) == 1 or not (crashed or any(compilers for _, compilers in errors)):
+        report(sources[0], result)
+        return False
+
+    refused = [source for source in sources if (source.path, True) in errors]
+    if len(refused) in (0, len(sources)):
+        refused = sources[::2]
+    elif not crashed and {file for file, _ in errors} == {source.path for source in refused}:
+        return check(refused, flags, scratch)  # the rest compiled, and had no finding
+    rest = [source for source in sources if source not in refused]
+    return all([check(rest, flags, scratch), check(refused, flags, scratch)])
 
 
 def main(build, *names):
