@@ -1,7 +1,8 @@
 """Runs clang-tidy for .ci/lint: tidy.py BUILD-FOLDER SOURCE...
 
 Nearly all of clang-tidy's time goes to the library headers, so sources with the same flags are read as one
-translation unit. Two files may use the same private name, so those that do not compile in a batch are read again.
+translation unit. Private names are unique within a unity target, but two tests may share one, so sources that do not
+compile in a batch are read again.
 """
 
 import json
@@ -91,16 +92,26 @@ def check(sources, flags, scratch):
     return all([check(rest, flags, scratch), check(refused, flags, scratch)])
 
 
+def sources_in(build):
+    """Each source's path, its flags, and the unity target that it is in, if any."""
+    for entry in json.loads(Path(build, "compile_commands.json").read_text()):
+        unit = Path(entry["file"])
+        if unit.parent.name == "Unity":
+            for path in re.findall(r'^#include "(.*)"', unit.read_text(), re.MULTILINE):
+                yield path, flags_of(entry), unit.parent
+        else:
+            yield entry["file"], flags_of(entry), None
+
+
 def main(build, *names):
-    commands = json.loads(Path(build, "compile_commands.json").read_text())
-    entries = {Path(entry["file"]).resolve(): entry for entry in commands}
+    entries = {Path(path).resolve(): (path, flags, target) for path, flags, target in sources_in(build)}
     groups = defaultdict(list)
     for name in names:
         source = Path(name).resolve()
         if source in entries:
-            flags = flags_of(entries[source])
+            path, flags, target = entries[source]
             shared = tuple(flag for flag in flags if not is_moc_folder(flag))
-            groups[shared].append(Source(entries[source]["file"], tuple(filter(is_moc_folder, flags))))
+            groups[target, shared].append(Source(path, tuple(filter(is_moc_folder, flags))))
         else:
             print(f"lint: {name} is in no target, so clang-tidy skips it.")
 
@@ -108,7 +119,7 @@ def main(build, *names):
         shutil.copy(Path(__file__).resolve().parent.parent / ".clang-tidy", scratch)
         jobs = [
             pool.submit(check, sources[first : first + BATCH_SIZE], flags, scratch)
-            for flags, sources in sorted(groups.items(), key=lambda group: -len(group[1]))
+            for (_, flags), sources in sorted(groups.items(), key=lambda group: -len(group[1]))
             for first in range(0, len(sources), BATCH_SIZE)
         ]
         return 0 if all([job.result() for job in jobs]) else 1

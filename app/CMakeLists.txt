@@ -11,6 +11,9 @@ target_link_libraries(kiln-lang PRIVATE kiln_language kiln_ipc)
 add_executable(kiln-cli cli/commands.cpp cli/device_commands.cpp cli/main.cpp cli/options.cpp cli/print_devices.cpp
     cli/print_json.cpp cli/print_text.cpp cli/text_table.cpp)
 target_link_libraries(kiln-cli PRIVATE kiln_session CLI11::CLI11 nlohmann_json::nlohmann_json)
+set_target_properties(kiln-cli PROPERTIES UNITY_BUILD ON)
+# CLI11 is slow to compile, and main.cpp has using-directives at file scope.
+set_source_files_properties(cli/main.cpp cli/options.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_dependencies(kiln-cli kiln-worker kiln-lang)
 
 add_executable(kiln gui/main.cpp)

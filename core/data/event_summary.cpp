@@ -60,7 +60,7 @@ TimeSplit splitOf(const RunResult& result)
 }
 
 /// Interpolates between neighbours, as NumPy does. It reorders the values.
-double quantile(std::vector<std::int64_t>& values, double fraction)
+double durationQuantile(std::vector<std::int64_t>& values, double fraction)
 {
     const double rank = fraction * static_cast<double>(values.size() - 1);
     const auto low = values.begin() + static_cast<std::ptrdiff_t>(rank);
@@ -114,8 +114,8 @@ std::vector<EventTotal> totalsOf(const RunResult& result, const Plan* plan)
         EventTotal& total = totals[i];
         if (total.count == 0)
             continue;
-        total.median = quantile(durations[i], 0.5);
-        total.spread = quantile(durations[i], 0.75) - quantile(durations[i], 0.25);
+        total.median = durationQuantile(durations[i], 0.5);
+        total.spread = durationQuantile(durations[i], 0.75) - durationQuantile(durations[i], 0.25);
         if (total.isStep && ofSteps > 0)
             total.share = static_cast<double>(total.total) / static_cast<double>(ofSteps);
         programsWith[total.name] += total.kind == EventKind::Kernel ? 1 : 0;

@@ -14,7 +14,7 @@ const std::string programName = "<instruments>";
 constexpr std::size_t sweepStride = 4 * sizeof(cl_uint4);
 
 // The sweep only reads. Writing would leave the caches dirty, and the next kernel would pay for cleaning them.
-constexpr const char* source = R"(
+constexpr const char* instrumentSource = R"(
 kernel void nothing(global uint *unused) {}
 kernel void sweep(global uint4 *zeros)
 {
@@ -41,7 +41,7 @@ Instruments::Instruments(DeviceState& device, bool isCold)
     : m_device(device)
     , m_sweep(cl::Memory::buffer(device.context, isCold ? sweepBytes(device.context.device()) : 0))
 {
-    device.programs.buildOwn(device.context, programName, source);
+    device.programs.buildOwn(device.context, programName, instrumentSource);
     if (isCold)
         device.queue.fill(m_sweep, Bytes(sizeof(cl_uint4))).wait();
 }

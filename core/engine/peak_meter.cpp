@@ -16,7 +16,7 @@ namespace {
 
 using limits::MiB;
 
-constexpr const char* source =
+constexpr const char* peakSource =
 #include "peak_kernels.inc"
     ;
 constexpr std::size_t chains = 8, stepsPerTurn = 32; // as in the source
@@ -75,7 +75,7 @@ public:
             offer(Scalar::Double, "DOUBLES", CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE, 1);
         if (contains(extensions, "cl_khr_fp16")) // GPUs work on pairs
             offer(Scalar::Half, "HALFS", CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF, 2);
-        m_programs.buildOwn(context, "", prelude + source);
+        m_programs.buildOwn(context, "", prelude + peakSource);
     }
 
     bool isCpu() const { return m_isCpu; }

@@ -6,7 +6,7 @@
 namespace kiln {
 namespace {
 
-constexpr const char* source =
+constexpr const char* summarySource =
 #include "summary_kernel.inc"
     ;
 
@@ -74,7 +74,7 @@ SummaryKernels::Build SummaryKernels::build(const Variant& variant) const
     Build built;
     built.outcome = attempt([&] {
         const bool isHalf = variant.scalar == Scalar::Half;
-        cl::Program program = cl::Program::fromSource(m_device.context, source);
+        cl::Program program = cl::Program::fromSource(m_device.context, summarySource);
         program.build(fmt::format(
             "-cl-std=CL1.2 -DSTORED={} -DVALUE={} -DIS_HALF={:d} -DIS_FLOATING={:d} -DHAS_DOUBLES={:d} -DIS_PICKY={:d}",
             scalarName(isHalf ? Scalar::UShort : variant.scalar), scalarName(valueType(variant.scalar)), isHalf,

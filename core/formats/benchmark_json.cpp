@@ -7,23 +7,25 @@
 namespace kiln {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using OrderedJson = nlohmann::ordered_json;
 
-Json known(double figure)
+OrderedJson known(double figure)
 {
-    return figure > 0 ? Json(figure) : Json();
+    return figure > 0 ? OrderedJson(figure) : OrderedJson();
 }
 
-Json toJson(const Timing& timing)
+OrderedJson toJson(const Timing& timing)
 {
-    const auto change = [&](double Change::*figure) { return timing.change ? Json(*timing.change.*figure) : Json(); };
+    const auto change = [&](double Change::*figure) {
+        return timing.change ? OrderedJson(*timing.change.*figure) : OrderedJson();
+    };
     return {{"name", timing.name},
             {"launches", timing.launches},
             {"samples", timing.sampleCount},
             {"median_ns", timing.time.median},
             {"low_ns", timing.time.low},
             {"high_ns", timing.time.high},
-            {"verdict", timing.change ? Json(verdictName(timing.change->verdict)) : Json()},
+            {"verdict", timing.change ? OrderedJson(verdictName(timing.change->verdict)) : OrderedJson()},
             {"change_percent", change(&Change::percent)},
             {"change_low_percent", change(&Change::low)},
             {"change_high_percent", change(&Change::high)},
@@ -34,18 +36,18 @@ Json toJson(const Timing& timing)
             {"samples_ns", timing.samples}};
 }
 
-bool has(const Json& object, const char* key)
+bool has(const OrderedJson& object, const char* key)
 {
     return object.is_object() && object.contains(key) && !object[key].is_null();
 }
 
 template<typename T>
-T field(const Json& object, const char* key, T absent = {})
+T field(const OrderedJson& object, const char* key, T absent = {})
 {
     return at(key, [&] {
         try {
             return has(object, key) ? object[key].get<T>() : absent;
-        } catch (const Json::type_error&) {
+        } catch (const OrderedJson::type_error&) {
             refuse("This is not what kiln-cli bench --json writes here.");
         }
     });
@@ -61,7 +63,7 @@ Enum named(const std::string& text, Enum last, Name nameOf)
     return last;
 }
 
-Estimate estimateFrom(const Json& object)
+Estimate estimateFrom(const OrderedJson& object)
 {
     if (!has(object, "median_ns"))
         refuse("The key \"median_ns\" is missing.");
@@ -72,7 +74,7 @@ Estimate estimateFrom(const Json& object)
     return time;
 }
 
-Timing timingFrom(const Json& object)
+Timing timingFrom(const OrderedJson& object)
 {
     Timing timing{.name = field<std::string>(object, "name"),
                   .launches = field<std::uint64_t>(object, "launches"),
@@ -90,19 +92,19 @@ Timing timingFrom(const Json& object)
 
 } // namespace
 
-Json benchmarkToJson(const Benchmark& benchmark)
+OrderedJson benchmarkToJson(const Benchmark& benchmark)
 {
-    Json kernels = Json::array();
+    OrderedJson kernels = OrderedJson::array();
     for (const Timing& timing : benchmark.kernels)
         kernels.push_back(toJson(timing));
-    Json load;
+    OrderedJson load;
     if (const auto& given = benchmark.load)
         load = {{"median_ns", given->processorTime.median},
                 {"low_ns", given->processorTime.low},
                 {"high_ns", given->processorTime.high},
                 {"waiting", given->waiting}};
     return {{"kernels", std::move(kernels)},
-            {"total", benchmark.total ? toJson(*benchmark.total) : Json()},
+            {"total", benchmark.total ? toJson(*benchmark.total) : OrderedJson()},
             {"device_name", benchmark.device},
             {"driver_version", benchmark.driver},
             {"cold", benchmark.isCold},
@@ -115,7 +117,7 @@ Json benchmarkToJson(const Benchmark& benchmark)
             {"warnings", benchmark.warnings}};
 }
 
-Benchmark benchmarkFromJson(const Json& object)
+Benchmark benchmarkFromJson(const OrderedJson& object)
 {
     if (!has(object, "kernels") || !object["kernels"].is_array())
         refuse("It has no list of \"kernels\", as the output of kiln-cli bench --json has.");
@@ -129,7 +131,7 @@ Benchmark benchmarkFromJson(const Json& object)
                         .launchLatency = field<double>(object, "launch_latency_ns"),
                         .isInterleaved = field<bool>(object, "interleaved"),
                         .warnings = field<std::vector<std::string>>(object, "warnings")};
-    for (const Json& entry : object["kernels"])
+    for (const OrderedJson& entry : object["kernels"])
         benchmark.kernels.push_back(
             at("kernels" + indexPlace(benchmark.kernels.size()), [&] { return timingFrom(entry); }));
     if (has(object, "total"))

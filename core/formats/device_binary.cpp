@@ -8,7 +8,7 @@
 namespace kiln {
 namespace {
 
-constexpr std::string_view magic = "kiln-binary ";
+constexpr std::string_view binaryMagic = "kiln-binary ";
 constexpr std::string_view format = "1";
 
 std::string checksum(const DeviceBinary& binary)
@@ -40,20 +40,20 @@ std::string takeLine(std::string_view& file, std::string_view lead)
 bool isDeviceBinary(std::string_view file)
 {
     const std::string_view head = file.substr(0, 1024);
-    return head.starts_with(magic)
+    return head.starts_with(binaryMagic)
         || (head.find("\nbytes: ") != std::string_view::npos && head.find("\nsha256: ") != std::string_view::npos);
 }
 
 std::string packDeviceBinary(const DeviceBinary& binary)
 {
-    return fmt::format("{}{}\nplatform: {}\ndevice: {}\ndriver: {}\nbytes: {}\nsha256: {}\n{}", magic, format,
+    return fmt::format("{}{}\nplatform: {}\ndevice: {}\ndriver: {}\nbytes: {}\nsha256: {}\n{}", binaryMagic, format,
                        binary.platform, binary.device, binary.driverVersion, binary.code.size(), checksum(binary),
                        binary.code);
 }
 
 DeviceBinary unpackDeviceBinary(std::string_view file)
 {
-    const std::string version = takeLine(file, magic);
+    const std::string version = takeLine(file, binaryMagic);
     if (version.ends_with('\r'))
         damaged("its line ends were converted, as git does to a file that it takes for text");
     if (version != format)

@@ -13,12 +13,7 @@
 namespace kiln {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
-std::string extensionOf(const std::filesystem::path& path)
-{
-    return lowerCase(path.extension().string());
-}
+using OrderedJson = nlohmann::ordered_json;
 
 std::string escaped(std::string_view text)
 {
@@ -31,7 +26,7 @@ std::string escaped(std::string_view text)
     return result;
 }
 
-std::string titleOf(const DeviceInfo& device)
+std::string deviceTitle(const DeviceInfo& device)
 {
     return fmt::format("{} ({})", device.name, device.id);
 }
@@ -55,7 +50,7 @@ std::string devicesAsMarkdown(const std::vector<PlatformInfo>& platforms)
     for (const PlatformInfo& platform : platforms) {
         text += fmt::format("{}# {}\n", text.empty() ? "" : "\n", escaped(platform.name));
         for (const DeviceInfo& device : platform.devices) {
-            text += fmt::format("\n## {}\n\n", escaped(titleOf(device)));
+            text += fmt::format("\n## {}\n\n", escaped(deviceTitle(device)));
             for (const KeyFact& fact : keyFactsOf(device))
                 text += fmt::format("- {}: {}\n", fact.label, escaped(fact.text));
             text += markdownOf(device.properties);
@@ -88,7 +83,7 @@ std::string devicesAsText(const std::vector<PlatformInfo>& platforms)
     for (const PlatformInfo& platform : platforms) {
         text += fmt::format("Platform {}\n{}", platform.name, textOf(platform.properties));
         for (const DeviceInfo& device : platform.devices)
-            text += fmt::format("Device {}\n{}", titleOf(device), textOf(device.properties));
+            text += fmt::format("Device {}\n{}", deviceTitle(device), textOf(device.properties));
     }
     return text;
 }
@@ -103,9 +98,9 @@ void saveDeviceExport(const std::filesystem::path& path, const std::vector<Platf
 {
     checkDeviceExportName(path);
     if (extensionOf(path) == ".json")
-        writeText(path,
-                  {Json{{"platforms", platformsToJson(platforms)}}.dump(1, ' ', false, Json::error_handler_t::replace)
-                   + "\n"});
+        writeText(path, {OrderedJson{{"platforms", platformsToJson(platforms)}}.dump(
+                             1, ' ', false, OrderedJson::error_handler_t::replace)
+                         + "\n"});
     else
         writeText(path, {extensionOf(path) == ".md" ? devicesAsMarkdown(platforms) : devicesAsText(platforms)});
 }
@@ -120,7 +115,7 @@ std::vector<PlatformInfo> loadDeviceExport(const std::filesystem::path& path)
         const JsonNode root = parseJson(text); // for its messages, and its limit on nesting
         if (const JsonNode* list = root.find("platforms"); !list || list->kind != JsonNode::Kind::List)
             refuse("It has no list of \"platforms\", as an export or the output of kiln-cli devices --json has.");
-        platforms = platformsFromJson(Json::parse(text).at("platforms"));
+        platforms = platformsFromJson(OrderedJson::parse(text).at("platforms"));
         if (std::ranges::all_of(platforms, [](const PlatformInfo& platform) { return platform.devices.empty(); }))
             refuse("It lists no device.");
     });

@@ -9,12 +9,13 @@
 namespace kiln {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using OrderedJson = nlohmann::ordered_json;
 
-void putProperties(Json& object, const std::vector<Property>& properties)
+void putProperties(OrderedJson& object, const std::vector<Property>& properties)
 {
-    const Overloaded value{[](std::monostate) { return Json(); }, [](const auto& data) { return Json(data); }};
-    Json values = Json::object(), rows = Json::array();
+    const Overloaded value{[](std::monostate) { return OrderedJson(); },
+                           [](const auto& data) { return OrderedJson(data); }};
+    OrderedJson values = OrderedJson::object(), rows = OrderedJson::array();
     for (const Property& property : properties) {
         if (property.name.starts_with("CL_"))
             values[property.name] = std::visit(value, property.data);
@@ -29,12 +30,12 @@ void putProperties(Json& object, const std::vector<Property>& properties)
     object["descriptions"] = std::move(rows);
 }
 
-std::string textOf(const Json& object, const char* key)
+std::string textAtKey(const OrderedJson& object, const char* key)
 {
     return object.contains(key) && !object[key].is_null() ? printable(object[key].get<std::string>()) : "";
 }
 
-Property::Data dataOf(const Json& value)
+Property::Data dataOf(const OrderedJson& value)
 {
     if (value.is_null())
         return {};
@@ -45,31 +46,31 @@ Property::Data dataOf(const Json& value)
     return value.is_number_unsigned() ? Property::Data(value.get<std::uint64_t>()) : value.get<std::string>();
 }
 
-std::vector<Property> propertiesOf(const Json& object)
+std::vector<Property> propertiesOf(const OrderedJson& object)
 {
-    const Json& values = object.at("properties");
+    const OrderedJson& values = object.at("properties");
     std::vector<Property> properties;
-    for (const Json& row : object.at("descriptions")) {
-        const std::string name = textOf(row, "name"), text = textOf(row, "text");
+    for (const OrderedJson& row : object.at("descriptions")) {
+        const std::string name = textAtKey(row, "name"), text = textAtKey(row, "text");
         Property& property = properties.emplace_back(
-            Property{name, textOf(row, "group"), textOf(row, "label"),
+            Property{name, textAtKey(row, "group"), textAtKey(row, "label"),
                      at(name, [&] { return values.contains(name) ? dataOf(values[name]) : text; }), text,
-                     textOf(row, "meaning")});
-        for (const Json& item : row.value("items", Json::array()))
+                     textAtKey(row, "meaning")});
+        for (const OrderedJson& item : row.value("items", OrderedJson::array()))
             property.items.push_back(printable(item.get<std::string>()));
     }
     return properties;
 }
 
-DeviceInfo deviceOf(const Json& object, const std::string& platform)
+DeviceInfo deviceOf(const OrderedJson& object, const std::string& platform)
 {
     // Assigned one by one: if an initialiser throws, GCC 12 destroys the nested aggregates before it twice.
     DeviceInfo device;
-    device.id = textOf(object, "id");
+    device.id = textAtKey(object, "id");
     device.name = printable(object.at("name").get<std::string>());
     device.platform = platform;
     device.properties = propertiesOf(object);
-    device.host = textOf(object, "host");
+    device.host = textAtKey(object, "host");
     device.vendor = device.text("CL_DEVICE_VENDOR");
     device.driverVersion = device.text("CL_DRIVER_VERSION");
     device.dialect.extensions.clear();
@@ -78,18 +79,18 @@ DeviceInfo deviceOf(const Json& object, const std::string& platform)
             device.dialect.extensions.emplace_back(trimmed(item).substr(0, trimmed(item).find(' ')));
     }
     for (const DeviceType type : {DeviceType::Gpu, DeviceType::Cpu, DeviceType::Accelerator, DeviceType::Simulator})
-        device.type = deviceTypeName(type) == textOf(object, "type") ? type : device.type;
+        device.type = deviceTypeName(type) == textAtKey(object, "type") ? type : device.type;
     return device;
 }
 
 } // namespace
 
-Json platformsToJson(const std::vector<PlatformInfo>& platforms)
+OrderedJson platformsToJson(const std::vector<PlatformInfo>& platforms)
 {
-    const auto orNull = [](const std::string& text) { return text.empty() ? Json() : Json(text); };
-    Json list = Json::array();
+    const auto orNull = [](const std::string& text) { return text.empty() ? OrderedJson() : OrderedJson(text); };
+    OrderedJson list = OrderedJson::array();
     for (const PlatformInfo& platform : platforms) {
-        Json devices = Json::array();
+        OrderedJson devices = OrderedJson::array();
         for (const DeviceInfo& device : platform.devices) {
             devices.push_back({{"id", device.id},
                                {"name", device.name},
@@ -105,17 +106,17 @@ Json platformsToJson(const std::vector<PlatformInfo>& platforms)
     return list;
 }
 
-std::vector<PlatformInfo> platformsFromJson(const Json& list)
+std::vector<PlatformInfo> platformsFromJson(const OrderedJson& list)
 {
     std::vector<PlatformInfo> platforms;
     try {
-        for (const Json& entry : list) {
-            PlatformInfo platform{textOf(entry, "name"), textOf(entry, "library"), propertiesOf(entry)};
-            for (const Json& device : entry.at("devices"))
+        for (const OrderedJson& entry : list) {
+            PlatformInfo platform{textAtKey(entry, "name"), textAtKey(entry, "library"), propertiesOf(entry)};
+            for (const OrderedJson& device : entry.at("devices"))
                 platform.devices.push_back(deviceOf(device, platform.name));
             platforms.push_back(std::move(platform));
         }
-    } catch (const Json::exception& error) {
+    } catch (const OrderedJson::exception& error) {
         const std::string_view why = error.what();
         refuse("Platform {} is not as Kiln exports it: {}.", platforms.size() + 1, why.substr(why.find("] ") + 2));
     }

@@ -24,6 +24,11 @@ std::string encoded(const QString& text, QStringConverter::Encoding encoding)
 
 } // namespace
 
+std::string extensionOf(const fs::path& path)
+{
+    return lowerCase(path.extension().string());
+}
+
 std::uint64_t readableSize(const fs::path& path)
 {
     std::error_code error;

@@ -7,6 +7,9 @@
 
 namespace kiln {
 
+/// In lower case, with its dot.
+std::string extensionOf(const std::filesystem::path& path);
+
 /// The size of a regular file, or an Error that says why it cannot be read.
 std::uint64_t readableSize(const std::filesystem::path& path);
 

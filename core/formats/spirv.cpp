@@ -7,7 +7,7 @@
 namespace kiln {
 namespace {
 
-constexpr std::uint32_t magic = 0x07230203;
+constexpr std::uint32_t spirvMagic = 0x07230203;
 constexpr std::size_t wordBytes = 4;
 constexpr std::size_t headerWords = 5;
 constexpr std::uint32_t opCapability = 17;
@@ -19,15 +19,15 @@ constexpr std::uint32_t kernelCapability = 6;
 bool isSpirv(std::string_view file)
 {
     return file.size() >= wordBytes
-        && (qFromLittleEndian<std::uint32_t>(file.data()) == magic
-            || qFromBigEndian<std::uint32_t>(file.data()) == magic);
+        && (qFromLittleEndian<std::uint32_t>(file.data()) == spirvMagic
+            || qFromBigEndian<std::uint32_t>(file.data()) == spirvMagic);
 }
 
 void checkSpirv(std::string_view file)
 {
     if (!isSpirv(file))
         refuse("is not a SPIR-V module. Make one with clang -c -target spir64 -emit-llvm, and then llvm-spirv.");
-    const bool isLittle = qFromLittleEndian<std::uint32_t>(file.data()) == magic;
+    const bool isLittle = qFromLittleEndian<std::uint32_t>(file.data()) == spirvMagic;
     const auto word = [&](std::size_t index) {
         const char* bytes = file.data() + index * wordBytes;
         return isLittle ? qFromLittleEndian<std::uint32_t>(bytes) : qFromBigEndian<std::uint32_t>(bytes);

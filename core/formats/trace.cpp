@@ -198,7 +198,7 @@ std::string csvText(std::string_view text)
     return fmt::format("\"{}{}\"", isFormula ? "'" : "", replaced(text, "\"", "\"\""));
 }
 
-void writeTable(const RunResult& result, Stream& out)
+void writeEventTable(const RunResult& result, Stream& out)
 {
     out.print("kind,name,queue,step,bytes,flops,turn,queued_ns,submit_ns,start_ns,end_ns,duration_ns\n");
     for (const HostSpan& span : result.host)
@@ -214,11 +214,6 @@ void writeTable(const RunResult& result, Stream& out)
     for (const Event& event : result.events)
         out.print("{},{},{},{},{},{},{}\n", labelText.at(event.label), event.turn, event.queued, event.submitted,
                   event.started, event.ended, event.duration());
-}
-
-std::string extensionOf(const std::filesystem::path& path)
-{
-    return lowerCase(path.extension().string());
 }
 
 } // namespace
@@ -237,7 +232,7 @@ void saveTrace(const std::filesystem::path& path, const RunResult& result, std::
     writeAtomically(path, [&](const ByteSink& sink) {
         Stream out(sink, stop);
         if (extensionOf(path) == ".csv")
-            writeTable(result, out);
+            writeEventTable(result, out);
         else
             ChromeTrace(result, out).write(deviceName);
         out.flush();

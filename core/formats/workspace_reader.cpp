@@ -6,9 +6,9 @@
 #include "core/model/text.h"
 
 namespace kiln {
+namespace json {
 namespace {
 
-using namespace json;
 using Kind = JsonNode::Kind;
 
 void checkDepth(int depth)
@@ -272,9 +272,11 @@ void checkFormat(const JsonNode& node)
 }
 
 } // namespace
+} // namespace json
 
 Workspace parseWorkspace(std::string_view text)
 {
+    using namespace json;
     const JsonNode root = parseJson(text);
     // First, since a newer format's keys would only be reported as unknown.
     if (const JsonNode* format = root.find("format"))

@@ -4,6 +4,7 @@
 #include "core/model/overloaded.h"
 
 namespace kiln {
+namespace writing { // the reader has functions of the same names
 namespace {
 
 using Kind = JsonNode::Kind;
@@ -231,9 +232,11 @@ JsonNode tune(const TuneSpec& entry)
 }
 
 } // namespace
+} // namespace writing
 
 std::string printWorkspace(const Workspace& workspace)
 {
+    using namespace writing;
     return printJson(Object()
                          .always("format", word(std::to_string(workspaceFormat)))
                          .optional("note", text(workspace.note))

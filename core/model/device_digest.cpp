@@ -5,7 +5,7 @@
 namespace kiln {
 namespace {
 
-ComparedProperty compare(const Property& model, const std::vector<const Property*>& all)
+ComparedProperty compareProperty(const Property& model, const std::vector<const Property*>& all)
 {
     const bool isList = std::ranges::any_of(all, [](const Property* one) { return one && !one->items.empty(); })
                      && std::ranges::all_of(all, [](const Property* one) {
@@ -93,7 +93,7 @@ std::vector<ComparedProperty> compareDevices(std::span<const DeviceInfo> devices
             std::vector<const Property*> all;
             for (const DeviceInfo& other : devices)
                 all.push_back(findNamed(other.properties, property.name));
-            rows.push_back(compare(property, all));
+            rows.push_back(compareProperty(property, all));
         }
     }
     return grouped(std::move(rows));

@@ -21,7 +21,7 @@ struct Measured
     std::span<const double> samples;
 };
 
-std::vector<Measured> kernelsOf(const PreparedRun& run, const SampleSet& set)
+std::vector<Measured> measuredKernels(const PreparedRun& run, const SampleSet& set)
 {
     const std::vector<LaunchPlan>& launches = run.plan.launches;
     const std::vector<std::uint32_t> numbers = kernelNumbers(run.plan);
@@ -87,7 +87,7 @@ void compareTurns(Benchmark& benchmark, const std::vector<Measured>& kernels, co
                   const PreparedRun& rival)
 {
     benchmark.isInterleaved = true;
-    const std::vector<Measured> old = kernelsOf(rival, *measured.baseline);
+    const std::vector<Measured> old = measuredKernels(rival, *measured.baseline);
     for (std::size_t i = 0; i < kernels.size(); ++i) {
         if (const Measured* namesake = findNamed(old, kernels[i].name))
             benchmark.kernels[i].change =
@@ -142,7 +142,7 @@ Benchmark summarise(const Measurements& measured, const PreparedRun& run, const 
         benchmark.load = {estimateMedian(measured.own.processor), measured.waiting};
     rival = measured.baseline ? rival : nullptr;
     const Benchmark* stored = job.baseline && job.baseline->timings ? &*job.baseline->timings : nullptr;
-    const std::vector<Measured> kernels = kernelsOf(run, measured.own);
+    const std::vector<Measured> kernels = measuredKernels(run, measured.own);
     std::ranges::transform(kernels, std::back_inserter(benchmark.kernels), timingOf);
     if (needsTotal(kernels, measured, rival, stored))
         benchmark.total = timingOf({std::string(totalName), {1}, measured.own.total});

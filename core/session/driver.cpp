@@ -25,7 +25,7 @@ std::string shortName(const std::string& library, const std::vector<DriverStatus
 
 /// One library is often registered twice, by its path and by its name. The first registration stands,
 /// and one that the user added counts as another driver.
-std::vector<DriverStatus> withoutRepeats(std::vector<DriverStatus> statuses)
+std::vector<DriverStatus> distinctDrivers(std::vector<DriverStatus> statuses)
 {
     std::set<std::string> seen;
     std::erase_if(statuses, [&](const DriverStatus& status) {
@@ -165,11 +165,11 @@ std::vector<DriverStatus> loadDrivers(const Host& host, const Survey& survey, co
             status.platforms = std::move(platforms);
             status.outcome = std::move(outcome);
             if (onChange)
-                onChange(withoutRepeats(statuses));
+                onChange(distinctDrivers(statuses));
         });
     }
     loaders.clear();
-    return withoutRepeats(std::move(statuses));
+    return distinctDrivers(std::move(statuses));
 }
 
 } // namespace kiln

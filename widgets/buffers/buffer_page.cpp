@@ -11,8 +11,6 @@
 
 namespace kiln {
 
-using Part = DataSource::Part;
-
 BufferPage::BufferPage(Session& session, TaskBar& tasks, QWidget* parent)
     : QStackedWidget(parent)
     , m_session(session)
@@ -36,14 +34,14 @@ void BufferPage::display(const BufferResult& buffer)
     Entry& current = entry();
     setCurrentWidget(current.view);
     DataSource shown = m_source;
-    shown.part = part().value_or(Part::Contents);
-    if (shown.part != Part::Contents)
+    shown.part = part().value_or(DataSource::Part::Contents);
+    if (shown.part != DataSource::Part::Contents)
         shown.reference = m_reference.value();
     if (current.run.lock() != run || current.source != shown) {
         current.run = run;
         current.source = shown;
         current.view->setData(
-            {shown, layoutOf(shown, buffer.layout), shown.part == Part::Contents ? buffer.head : Bytes()});
+            {shown, layoutOf(shown, buffer.layout), shown.part == DataSource::Part::Contents ? buffer.head : Bytes()});
     }
     if (m_kind == ViewKind::Table) {
         table()->setFormat(m_settings.format);
@@ -71,7 +69,7 @@ void BufferPage::takeLayout(BufferLayout layout)
     m_layout = std::move(layout);
 }
 
-std::optional<Part> BufferPage::part() const
+std::optional<DataSource::Part> BufferPage::part() const
 {
     return m_reference && !table() ? std::optional(m_settings.part) : std::nullopt;
 }

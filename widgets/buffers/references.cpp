@@ -8,8 +8,6 @@
 namespace kiln {
 namespace {
 
-using Kind = Reference::Kind;
-
 /// Comparisons are of stored numbers, so a perfect copy into another format would differ everywhere.
 void checkScales(const BufferLayout& first, const BufferLayout& second)
 {
@@ -29,33 +27,33 @@ std::vector<Reference> referencesFor(const RunResult& result, const BufferLayout
     std::vector<Reference> references;
     for (std::uint32_t i = 0; i < result.checks.size(); ++i) {
         if (result.checks[i].buffer == layout.name)
-            references.push_back({Kind::Check, i});
+            references.push_back({Reference::Kind::Check, i});
     }
-    references.push_back({Kind::Initial});
-    references.push_back({Kind::PreviousRun});
+    references.push_back({Reference::Kind::Initial});
+    references.push_back({Reference::Kind::PreviousRun});
     for (const BufferResult& buffer : result.buffers) {
         const BufferLayout& other = buffer.layout;
         if (other.name != layout.name && other.count() == layout.count()
             && other.type.components.size() == layout.type.components.size())
-            references.push_back({Kind::Buffer, 0, other.name});
+            references.push_back({Reference::Kind::Buffer, 0, other.name});
     }
     return references;
 }
 
 Reference resolveReference(const RunResult& result, const BufferResult& buffer, const Reference& chosen)
 {
-    if (chosen.kind == Kind::PreviousRun && !buffer.hasPrevious)
+    if (chosen.kind == Reference::Kind::PreviousRun && !buffer.hasPrevious)
         refuse("No previous run is kept to compare with. Run again (F5).");
     const std::vector<Reference> offered = referencesFor(result, buffer.layout);
     for (const BufferResult& other : result.buffers) {
-        if (chosen.kind == Kind::Buffer && other.layout.name == chosen.buffer)
+        if (chosen.kind == Reference::Kind::Buffer && other.layout.name == chosen.buffer)
             checkScales(buffer.layout, other.layout);
     }
     if (contains(offered, chosen))
         return chosen;
-    if (chosen.kind == Kind::Buffer)
+    if (chosen.kind == Reference::Kind::Buffer)
         refuse("There is no {} of this size to compare with.", inQuotes(chosen.buffer));
-    if (offered.front().kind != Kind::Check)
+    if (offered.front().kind != Reference::Kind::Check)
         refuse("This run had no check of {}.", inQuotes(buffer.layout.name));
     return offered.front(); // the checks were reordered
 }
@@ -63,10 +61,10 @@ Reference resolveReference(const RunResult& result, const BufferResult& buffer, 
 QString menuTitleOf(const RunResult& result, const Reference& reference)
 {
     switch (reference.kind) {
-    case Kind::Initial: return QObject::tr("&Initial Contents");
-    case Kind::PreviousRun: return QObject::tr("&Previous Run");
-    case Kind::Buffer: return QObject::tr("Buffer %1").arg(withoutMnemonics(qt(reference.buffer)));
-    case Kind::Check: break;
+    case Reference::Kind::Initial: return QObject::tr("&Initial Contents");
+    case Reference::Kind::PreviousRun: return QObject::tr("&Previous Run");
+    case Reference::Kind::Buffer: return QObject::tr("Buffer %1").arg(withoutMnemonics(qt(reference.buffer)));
+    case Reference::Kind::Check: break;
     }
     const std::string& buffer = result.checks.at(reference.check).buffer;
     return std::ranges::count(result.checks, buffer, &CheckResult::buffer) == 1
@@ -77,16 +75,16 @@ QString menuTitleOf(const RunResult& result, const Reference& reference)
 QString phraseOf(const Reference& reference)
 {
     switch (reference.kind) {
-    case Kind::Initial: return QObject::tr("the initial contents");
-    case Kind::PreviousRun: return QObject::tr("the previous run");
-    case Kind::Check: return QObject::tr("the expected values");
+    case Reference::Kind::Initial: return QObject::tr("the initial contents");
+    case Reference::Kind::PreviousRun: return QObject::tr("the previous run");
+    case Reference::Kind::Check: return QObject::tr("the expected values");
     default: return qt(reference.buffer);
     }
 }
 
 Tolerance toleranceFor(const Workspace& workspace, const Reference& reference)
 {
-    if (reference.kind != Kind::Check)
+    if (reference.kind != Reference::Kind::Check)
         return {};
     const CheckSpec& check = workspace.checks.at(reference.check);
     const Scope params = resolveParams(workspace.params);

@@ -17,15 +17,17 @@
 namespace kiln {
 namespace {
 
-enum Kind { Plain, SubBuffer, Svm, FineSvm, Image, ImageArray };
+enum KindChoice { PlainChoice, SubBufferChoice, SvmChoice, FineSvmChoice, ImageChoice, ImageArrayChoice };
 
-Kind kindOf(const BufferSpec& buffer)
+KindChoice kindOf(const BufferSpec& buffer)
 {
     if (buffer.image)
-        return buffer.isArray ? ImageArray : Image;
+        return buffer.isArray ? ImageArrayChoice : ImageChoice;
     if (!buffer.parent.empty())
-        return SubBuffer;
-    return buffer.memory == MemoryKind::Buffer ? Plain : buffer.memory == MemoryKind::Svm ? Svm : FineSvm;
+        return SubBufferChoice;
+    return buffer.memory == MemoryKind::Buffer ? PlainChoice
+         : buffer.memory == MemoryKind::Svm    ? SvmChoice
+                                               : FineSvmChoice;
 }
 
 /// The programs' own first, since the built-in ones are many.
@@ -84,17 +86,17 @@ public:
 
     void revise() override
     {
-        const Kind kind = chosenKind();
+        const KindChoice kind = chosenKind();
         followFile();
-        setShown(m_parent, kind == SubBuffer);
-        setShown(m_offset, kind == SubBuffer);
-        setShown(m_type, kind < Image);
-        setShown(m_format, kind >= Image);
-        m_type->lineEdit()->setPlaceholderText(kind == SubBuffer ? tr("the parent's")
-                                               : m_path.empty()  ? ""
-                                                                 : tr("the file's"));
+        setShown(m_parent, kind == SubBufferChoice);
+        setShown(m_offset, kind == SubBufferChoice);
+        setShown(m_type, kind < ImageChoice);
+        setShown(m_format, kind >= ImageChoice);
+        m_type->lineEdit()->setPlaceholderText(kind == SubBufferChoice ? tr("the parent's")
+                                               : m_path.empty()        ? ""
+                                                                       : tr("the file's"));
         m_shape->setPlaceholderText(m_path.empty() ? tr("slowest axis first, as H, W") : tr("the file's"));
-        m_init->setZerosTitle(kind == SubBuffer ? tr("Its parent's contents") : QString());
+        m_init->setZerosTitle(kind == SubBufferChoice ? tr("Its parent's contents") : QString());
         m_init->setElementType(elementTypeOf(outline(), workspace(), session().programs()));
 
         BufferSpec buffer;
@@ -106,7 +108,7 @@ public:
 
 private:
     const Workspace& workspace() const { return session().document().workspace(); }
-    Kind chosenKind() const { return static_cast<Kind>(m_kind->currentIndex()); }
+    KindChoice chosenKind() const { return static_cast<KindChoice>(m_kind->currentIndex()); }
 
     void addFields()
     {
@@ -141,18 +143,18 @@ private:
     /// The draft without its name and contents.
     BufferSpec outline() const
     {
-        const Kind kind = chosenKind();
-        BufferSpec buffer{.note = m_given.note, .isArray = kind == ImageArray};
+        const KindChoice kind = chosenKind();
+        BufferSpec buffer{.note = m_given.note, .isArray = kind == ImageArrayChoice};
         buffer.shape = splitFormulas(textOf(m_shape));
-        if (kind >= Image)
+        if (kind >= ImageChoice)
             buffer.image = m_image;
         else
             buffer.type = textOf(m_type->lineEdit());
         buffer.memory = kind == kindOf(m_given) ? m_given.memory
-                      : kind == Svm             ? MemoryKind::Svm
-                      : kind == FineSvm         ? MemoryKind::FineSvm
+                      : kind == SvmChoice       ? MemoryKind::Svm
+                      : kind == FineSvmChoice   ? MemoryKind::FineSvm
                                                 : MemoryKind::Buffer;
-        if (kind == SubBuffer) {
+        if (kind == SubBufferChoice) {
             buffer.parent = m_parent->currentText().toStdString();
             buffer.offset = textOf(m_offset);
         }
@@ -164,7 +166,7 @@ private:
         BufferSpec buffer = outline();
         buffer.name = m_name->isModified() ? textOf(m_name) : m_name->text().toStdString();
         at("name", [&] { checkBufferName(workspace(), buffer.name, m_ownName); });
-        if (chosenKind() == SubBuffer && buffer.parent.empty())
+        if (chosenKind() == SubBufferChoice && buffer.parent.empty())
             at("parent", [] { refuse("A sub-buffer is a part of another buffer. Choose one, or make it first."); });
         buffer.init = m_init->init();
         return buffer;
@@ -183,10 +185,10 @@ private:
     /// Offers the formats that the device has for this kind of image, and refuses another.
     void offerFormats(const std::optional<BufferLayout>& planned)
     {
-        ImageKind kind = chosenKind() == ImageArray ? ImageKind::PlaneArray : ImageKind::Plane;
+        ImageKind kind = chosenKind() == ImageArrayChoice ? ImageKind::PlaneArray : ImageKind::Plane;
         attempt([&] {
-            kind =
-                imageKindOfShape(planned ? planned->shape.size() : outline().shape.size(), chosenKind() == ImageArray);
+            kind = imageKindOfShape(planned ? planned->shape.size() : outline().shape.size(),
+                                    chosenKind() == ImageArrayChoice);
         });
         QStringList texts;
         if (m_formats) {
@@ -207,7 +209,7 @@ private:
     {
         m_size->setText(verdict.layout ? qt(sizeOf(*verdict.layout)) : "–");
         const Outcome format = attempt([&] {
-            if (chosenKind() >= Image)
+            if (chosenKind() >= ImageChoice)
                 at("image", [&] { offerFormats(verdict.layout); });
         });
         showProblem(m_init->takeProblem(verdict.problem.ok() ? format : verdict.problem));

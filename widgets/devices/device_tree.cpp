@@ -10,8 +10,6 @@
 namespace kiln {
 namespace {
 
-using Kind = DeviceNode::Kind;
-
 } // namespace
 
 DeviceTree::DeviceTree(DeviceList& devices, const QString& accessibleName)
@@ -26,7 +24,7 @@ DeviceTree::DeviceTree(DeviceList& devices, const QString& accessibleName)
     connect(this, &QTreeWidget::itemActivated, this, [this](const QTreeWidgetItem* item) {
         if (const DeviceNode node = nodeOf(item); node.canRun())
             m_devices.choose(node.device->id);
-        else if (node.kind == Kind::Driver || node.kind == Kind::Host)
+        else if (node.kind == DeviceNode::Kind::Driver || node.kind == DeviceNode::Kind::Host)
             emit problemActivated();
     });
     connect(this, &QTreeWidget::itemSelectionChanged, this, &DeviceTree::chosenChanged);
@@ -72,12 +70,12 @@ void DeviceTree::fill()
                                                           : tr(": not available");
             QTreeWidgetItem* item =
                 add(invisibleRootItem(), name + state,
-                    {.kind = Kind::Host, .key = "@" + host, .host = host, .problem = machine.failure});
+                    {.kind = DeviceNode::Kind::Host, .key = "@" + host, .host = host, .problem = machine.failure});
             for (const DriverStatus& status : machine.drivers)
                 addDriver(item, status);
         }
         for (const auto& [name, platforms] : m_exports) {
-            QTreeWidgetItem* item = add(invisibleRootItem(), qt(name), {Kind::Export, name});
+            QTreeWidgetItem* item = add(invisibleRootItem(), qt(name), {DeviceNode::Kind::Export, name});
             item->setIcon(0, themedIcon("open", &Colors::muted));
             for (const PlatformInfo& platform : platforms)
                 addPlatform(item, {.key = name + ":"}, platform);
@@ -102,7 +100,7 @@ void DeviceTree::addDriver(QTreeWidgetItem* parent, const DriverStatus& status)
         return;
     const DriverVerdict verdict = judge(status);
     add(parent, qt(fmt::format("{}: {}", status.driver->name(), verdict.stateName())),
-        {.kind = Kind::Driver,
+        {.kind = DeviceNode::Kind::Driver,
          .key = host + "/" + status.driver->name(),
          .host = host,
          .driver = status.driver,
@@ -121,17 +119,17 @@ void DeviceTree::addPlatform(QTreeWidgetItem* parent, DeviceNode node, const Pla
             continue;
         if (!heading)
             heading = add(parent, qt(platform.name),
-                          {Kind::Platform, start + device.id + "^", node.host, node.driver, node.platform});
+                          {DeviceNode::Kind::Platform, start + device.id + "^", node.host, node.driver, node.platform});
         const bool isNested = whole && device.parent;
-        QTreeWidgetItem* item = add(isNested ? whole : heading,
-                                    qt(isNested ? device.name.substr(device.name.rfind(", ") + 2) : device.name),
-                                    {Kind::Device, start + device.id, node.host, node.driver, node.platform, &device});
+        QTreeWidgetItem* item = add(
+            isNested ? whole : heading, qt(isNested ? device.name.substr(device.name.rfind(", ") + 2) : device.name),
+            {DeviceNode::Kind::Device, start + device.id, node.host, node.driver, node.platform, &device});
         item->setToolTip(0, toolTipOf(qt(fmt::format("{} ({})", device.name, device.id))
                                       + (node.driver ? tr("\nDouble-click to run on it.") : QString())));
         whole = device.parent ? whole : item;
         if (!device.partitionFailure.empty())
             add(item, tr("could not be partitioned"),
-                {.kind = Kind::Driver,
+                {.kind = DeviceNode::Kind::Driver,
                  .key = device.id + "!",
                  .host = node.host,
                  .driver = node.driver,
@@ -142,7 +140,7 @@ void DeviceTree::addPlatform(QTreeWidgetItem* parent, DeviceNode node, const Pla
 QTreeWidgetItem* DeviceTree::add(QTreeWidgetItem* parent, const QString& title, DeviceNode node)
 {
     QTreeWidgetItem* item = addRow(parent, title);
-    if (node.kind == Kind::Host)
+    if (node.kind == DeviceNode::Kind::Host)
         item->setIcon(0, themedIcon("host", &Colors::muted));
     if (!node.problem.empty()) {
         item->setIcon(0, themedIcon("warning", &Colors::warning));

@@ -18,7 +18,7 @@
 namespace kiln {
 namespace {
 
-enum Column { Label, Value, Name };
+enum PropertyColumn { PropertyLabel, PropertyValue, PropertyName };
 constexpr int positionRole = Qt::UserRole;
 constexpr std::size_t longestCell = 300;
 
@@ -60,13 +60,14 @@ PropertyView::PropertyView(const QString& accessibleName)
     m_tree->setAllColumnsShowFocus(true);
     m_tree->header()->setStretchLastSection(false);
     m_tree->header()->setSectionResizeMode(QHeaderView::Stretch);
-    m_tree->header()->setSectionResizeMode(Label, QHeaderView::Interactive);
-    m_tree->setColumnWidth(Label, fontMetrics().horizontalAdvance("Compute capability, major") + 50);
+    m_tree->header()->setSectionResizeMode(PropertyLabel, QHeaderView::Interactive);
+    m_tree->setColumnWidth(PropertyLabel, fontMetrics().horizontalAdvance("Compute capability, major") + 50);
     QAction* copy = m_tree->addAction(tr("&Copy the Value"), QKeySequence::Copy, this, [this] {
         if (const QTreeWidgetItem* item = m_tree->currentItem(); item && item->parent())
             QApplication::clipboard()->setText(
-                item->isFirstColumnSpanned() ? item->text(Label)
-                                             : qt(m_properties.at(item->data(Label, positionRole).toUInt()).text));
+                item->isFirstColumnSpanned()
+                    ? item->text(PropertyLabel)
+                    : qt(m_properties.at(item->data(PropertyLabel, positionRole).toUInt()).text));
     });
     copy->setShortcutContext(Qt::WidgetShortcut);
     m_tree->setContextMenuPolicy(Qt::ActionsContextMenu);
@@ -107,7 +108,7 @@ void PropertyView::display(std::vector<Property> properties)
 void PropertyView::fill()
 {
     const QString search = m_search->text();
-    const QString wasCurrent = m_tree->currentItem() ? m_tree->currentItem()->text(Name) : QString();
+    const QString wasCurrent = m_tree->currentItem() ? m_tree->currentItem()->text(PropertyName) : QString();
     const int scrolled = m_tree->verticalScrollBar()->value();
     m_tree->clear();
     QTreeWidgetItem* group = nullptr;
@@ -115,30 +116,30 @@ void PropertyView::fill()
         if (!matchesSearch(search, {qt(property.group), qt(property.label), qt(property.name), qt(property.text),
                                     qt(property.meaning), qt(fmt::format("{}", fmt::join(property.items, " ")))}))
             continue;
-        if (!group || group->text(Label) != qt(property.group)) {
+        if (!group || group->text(PropertyLabel) != qt(property.group)) {
             group = addHeading(m_tree->invisibleRootItem(), qt(property.group));
             setBold(group, true);
             group->setExpanded(true);
         }
         QTreeWidgetItem* row = addRow(group, qt(property.label), oneLine(property.text));
         const auto position = static_cast<uint>(&property - m_properties.data());
-        row->setData(Label, positionRole, position);
-        row->setToolTip(Label, toolTipOf(qt(property.meaning)));
-        row->setText(Name, qt(property.name));
-        row->setToolTip(Name, toolTipOf(qt(property.name)));
-        row->setForeground(Name, colors().muted);
+        row->setData(PropertyLabel, positionRole, position);
+        row->setToolTip(PropertyLabel, toolTipOf(qt(property.meaning)));
+        row->setText(PropertyName, qt(property.name));
+        row->setToolTip(PropertyName, toolTipOf(qt(property.name)));
+        row->setForeground(PropertyName, colors().muted);
         if (property.hasFailed())
-            row->setForeground(Value, colors().warning);
+            row->setForeground(PropertyValue, colors().warning);
         const auto isSought = [&](const std::string& item) {
             return !search.trimmed().isEmpty() && matchesSearch(search, {qt(item)});
         };
         const bool narrows = std::ranges::any_of(property.items, isSought);
         for (const std::string& item : property.items) {
             if (!narrows || isSought(item))
-                addHeading(row, qt(item))->setData(Label, positionRole, position);
+                addHeading(row, qt(item))->setData(PropertyLabel, positionRole, position);
         }
         row->setExpanded(narrows);
-        if (!m_tree->currentItem() && row->text(Name) == wasCurrent)
+        if (!m_tree->currentItem() && row->text(PropertyName) == wasCurrent)
             m_tree->setCurrentItem(row);
     }
     m_tree->doItemsLayout();
@@ -148,7 +149,8 @@ void PropertyView::fill()
 
 void PropertyView::showCurrent()
 {
-    const QVariant position = m_tree->currentItem() ? m_tree->currentItem()->data(Label, positionRole) : QVariant();
+    const QVariant position =
+        m_tree->currentItem() ? m_tree->currentItem()->data(PropertyLabel, positionRole) : QVariant();
     if (!position.isValid() || position.toUInt() >= m_properties.size())
         return m_detail->clear();
     const Property& property = m_properties[position.toUInt()];

@@ -14,9 +14,9 @@
 namespace kiln {
 namespace {
 
-enum Column { MessageColumn, FileColumn, LineColumn, CharacterColumn };
+enum LogColumn { MessageColumn, FileColumn, LineColumn, CharacterColumn };
 
-QTreeWidgetItem* rowOf(const Diagnostic& diagnostic)
+QTreeWidgetItem* diagnosticRow(const Diagnostic& diagnostic)
 {
     const auto number = [](int value) { return value > 0 ? QString::number(value) : QString(); };
     auto* item = new QTreeWidgetItem(
@@ -81,7 +81,7 @@ void BuildLogPanel::refresh()
     if (!report || (report->programs.empty() && report->diagnostics.empty()))
         return m_stack->setHint(tr("Build (Ctrl+B) or Run (F5) to see the compiler's messages."));
     for (const Diagnostic& diagnostic : report->diagnostics)
-        m_list->addTopLevelItem(rowOf(diagnostic));
+        m_list->addTopLevelItem(diagnosticRow(diagnostic));
     m_raw->setBytes(report->log);
     m_raw->setHidden(trimmed(report->log).empty());
     std::size_t kernels = 0;

@@ -21,7 +21,7 @@
 namespace kiln {
 namespace {
 
-enum Column { NameColumn, FieldColumn, ValueColumn, MarkColumn, ColumnCount };
+enum LaunchFormColumn { LaunchName, LaunchField, LaunchValue, LaunchMark, LaunchColumnCount };
 
 /// The key of an argument that is an object with the number inside, such as {"local": 64}; else empty.
 std::string numberKey(const Value* value)
@@ -54,19 +54,19 @@ LaunchForm::LaunchForm(Session& session, std::size_t launch, KernelInfo kernel, 
     setAcceptDrops(true); // so that a drop is told by its row
     m_grid->setContentsMargins(10, 2, 10, 8);
     m_grid->setVerticalSpacing(4);
-    m_grid->setColumnStretch(FieldColumn, 1);
+    m_grid->setColumnStretch(LaunchField, 1);
     for (std::size_t position = 0; position < m_kernel.parameters.size(); ++position)
         addArgument(position);
     m_grid->setRowMinimumHeight(m_grid->rowCount(), 8);
     addSize("global", {});
-    m_grid->addWidget(m_roundUp, m_grid->rowCount(), 0, 1, ColumnCount);
+    m_grid->addWidget(m_roundUp, m_grid->rowCount(), 0, 1, LaunchColumnCount);
     m_roundUp->setAccessibleName(tr("Round the global size up"));
     m_roundUp->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     connect(m_roundUp, &QPushButton::clicked, this, &LaunchForm::roundUp);
     addSize("local", m_kernel.requiredGroup.empty() ? tr("driver's choice")
                                                     : qt(formatShape(m_kernel.requiredGroup)) + tr(", required"));
     addSize("offset", tr("none"));
-    m_grid->addWidget(m_groups, m_grid->rowCount(), 0, 1, ColumnCount);
+    m_grid->addWidget(m_groups, m_grid->rowCount(), 0, 1, LaunchColumnCount);
 }
 
 bool LaunchForm::isFor(std::size_t launch, const KernelInfo& kernel) const
@@ -96,10 +96,10 @@ LaunchForm::Row& LaunchForm::addRow(std::string place, const QString& name, cons
     Row& row = m_rows.emplace_back(Row{
         .place = std::move(place), .value = new ElidedLabel(Tone::Muted), .guessMark = mark, .problem = new Message});
     row.value->setMaximumWidth(fontMetrics().averageCharWidth() * 19);
-    m_grid->addWidget(label, m_grid->rowCount(), NameColumn, 1, isLong ? ColumnCount : 1);
+    m_grid->addWidget(label, m_grid->rowCount(), LaunchName, 1, isLong ? LaunchColumnCount : 1);
     const int line = m_grid->rowCount() - (isLong ? 0 : 1);
     auto* fields = new QHBoxLayout;
-    m_grid->addLayout(fields, line, FieldColumn);
+    m_grid->addLayout(fields, line, LaunchField);
     fields->setSpacing(2);
     fields->addWidget(field, 1);
     if (button)
@@ -110,9 +110,9 @@ LaunchForm::Row& LaunchForm::addRow(std::string place, const QString& name, cons
             beside->setContentsMargins(0, 5, 0, 0);
         }
     }
-    m_grid->addWidget(row.value, line, ValueColumn);
-    m_grid->addWidget(mark, line, MarkColumn);
-    m_grid->addWidget(row.problem, line + 1, 0, 1, ColumnCount);
+    m_grid->addWidget(row.value, line, LaunchValue);
+    m_grid->addWidget(mark, line, LaunchMark);
+    m_grid->addWidget(row.problem, line + 1, 0, 1, LaunchColumnCount);
     return row;
 }
 
@@ -155,7 +155,7 @@ void LaunchForm::addTree(std::size_t position)
         editArgument(position, "args." + place, isTyped ? "value" : "", value);
     });
     addRow("args." + name, qt(name), qt(declaredType(parameter)), tree->field(), tree->toggle()).tree = tree;
-    m_grid->addWidget(tree, m_grid->rowCount(), 0, 1, ColumnCount);
+    m_grid->addWidget(tree, m_grid->rowCount(), 0, 1, LaunchColumnCount);
 }
 
 void LaunchForm::addSize(const std::string& field, const QString& placeholder)

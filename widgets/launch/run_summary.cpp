@@ -11,7 +11,7 @@
 namespace kiln {
 namespace {
 
-QString duration(std::int64_t nanoseconds)
+QString shownDuration(std::int64_t nanoseconds)
 {
     return qt(formatDuration(static_cast<double>(nanoseconds)));
 }
@@ -46,7 +46,7 @@ const Timing* timingOf(const Benchmark& benchmark, const LaunchPlan& launch)
     return timing ? timing : findNamed(benchmark.kernels, launch.program + "." + launch.kernel);
 }
 
-Figures figuresOf(const FinishedRun& run, std::size_t launch)
+Figures launchFigures(const FinishedRun& run, std::size_t launch)
 {
     const LaunchTime& time = run.times[launch];
     const EventLabel& label = run.result.labels[launch];
@@ -61,11 +61,11 @@ Figures figuresOf(const FinishedRun& run, std::size_t launch)
             basis += RunSummary::tr(", each the mean of its %1 launches").arg(qt(formatCount(timing->launches)));
         return {basis + ".", qt(describe(timing->time)), *timing};
     }
-    return {time.count == 1
-                ? RunSummary::tr("%1, from one unwarmed run.").arg(kernel)
-                : RunSummary::tr("%1, the median of %2 launches (%3 to %4) in one unwarmed run.")
-                      .arg(kernel, qt(formatCount(time.count)), duration(time.shortest), duration(time.longest)),
-            duration(time.median),
+    return {time.count == 1 ? RunSummary::tr("%1, from one unwarmed run.").arg(kernel)
+                            : RunSummary::tr("%1, the median of %2 launches (%3 to %4) in one unwarmed run.")
+                                  .arg(kernel, qt(formatCount(time.count)), shownDuration(time.shortest),
+                                       shownDuration(time.longest)),
+            shownDuration(time.median),
             {.bytes = static_cast<double>(label.bytes),
              .flops = static_cast<double>(label.flops),
              .time = {static_cast<double>(time.median)}}};
@@ -186,7 +186,7 @@ void RunSummary::showTime()
 {
     const FinishedRun* run = m_session.lastRun().get();
     const std::size_t launch = m_session.currentLaunch();
-    const Figures figures = run && launch < run->times.size() ? figuresOf(*run, launch) : Figures();
+    const Figures figures = run && launch < run->times.size() ? launchFigures(*run, launch) : Figures();
     const bool isEarlier = m_session.isLastRunEarlier();
     QString basis = figures.basis;
     if (const Target* current = m_session.devices().current(); isEarlier && !basis.isEmpty())

@@ -12,7 +12,7 @@
 namespace kiln {
 namespace {
 
-enum Column { PlaceColumn, ResultColumn, TimeColumn };
+enum AllDevicesColumn { PlaceColumn, ResultColumn, TimeColumn };
 
 QIcon iconOf(Severity severity)
 {

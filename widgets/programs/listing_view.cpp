@@ -6,7 +6,7 @@
 namespace kiln {
 namespace {
 
-enum Style { Code, Comment, Label };
+enum ListingStyle { CodeStyle, CommentStyle, LabelStyle };
 
 bool isLabel(std::string_view code)
 {
@@ -23,10 +23,10 @@ ListingView::ListingView()
     send(SCI_SETENDATLASTLINE, 0); // so that the last kernel can be at the top too
     connect(this, &QsciScintillaBase::SCN_STYLENEEDED, this, [this](int end) { styleUpTo(end); });
     followTheme(this, [this] {
-        send(SCI_STYLESETFORE, STYLE_DEFAULT, send(SCI_STYLEGETFORE, Code));
+        send(SCI_STYLESETFORE, STYLE_DEFAULT, send(SCI_STYLEGETFORE, CodeStyle));
         send(SCI_STYLECLEARALL);
-        SendScintilla(SCI_STYLESETFORE, Comment, colors().comment);
-        SendScintilla(SCI_STYLESETFORE, Label, colors().keyword);
+        SendScintilla(SCI_STYLESETFORE, CommentStyle, colors().comment);
+        SendScintilla(SCI_STYLESETFORE, LabelStyle, colors().keyword);
     });
 }
 
@@ -53,8 +53,8 @@ void ListingView::styleUpTo(long end)
     while (at < std::min(static_cast<std::size_t>(end), text.size())) {
         const std::string_view line = text.substr(at, std::min(text.find('\n', at), text.size() - 1) + 1 - at);
         const std::string_view code = line.substr(0, line.find(m_listing.comment));
-        send(SCI_SETSTYLING, std::ssize(code), isLabel(trimmed(code)) ? Label : Code);
-        send(SCI_SETSTYLING, std::ssize(line) - std::ssize(code), Comment);
+        send(SCI_SETSTYLING, std::ssize(code), isLabel(trimmed(code)) ? LabelStyle : CodeStyle);
+        send(SCI_SETSTYLING, std::ssize(line) - std::ssize(code), CommentStyle);
         at += line.size();
     }
 }

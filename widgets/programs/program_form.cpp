@@ -37,7 +37,7 @@ std::vector<std::string> linesOf(const QString& text)
     return lines;
 }
 
-QString textOf(const std::vector<std::string>& lines)
+QString listText(const std::vector<std::string>& lines)
 {
     return qt(fmt::format("{}", fmt::join(lines, "\n")));
 }
@@ -55,7 +55,7 @@ std::vector<Definition> definitionsOf(QString text, std::string_view unstated)
     return definitions;
 }
 
-QString textOf(const std::vector<Definition>& definitions)
+QString listText(const std::vector<Definition>& definitions)
 {
     QStringList lines;
     for (const Definition& entry : definitions)
@@ -138,7 +138,7 @@ void ProgramForm::browse(QPlainTextEdit* field)
         std::vector<std::string> paths = linesOf(takesOne ? QString() : field->toPlainText());
         for (const QString& path : dialog->selectedFiles())
             paths.push_back(folder.relativeFilePath(path).toStdString());
-        field->setPlainText(textOf(paths));
+        field->setPlainText(listText(paths));
     });
     dialog->open();
 }
@@ -208,10 +208,10 @@ void ProgramForm::load(std::size_t index)
     m_kind->setCurrentIndex(!spec.isCompiled() ? Sources : spec.spirv.empty() ? Binary : Spirv);
     m_shownKind = m_kind->currentIndex();
     m_filesByKind.clear();
-    m_files->setPlainText(spec.isCompiled() ? qt(spec.spirv + spec.binary) : textOf(spec.sources));
-    m_defines->setPlainText(textOf(spec.defines));
-    m_typedefs->setPlainText(textOf(spec.typedefs));
-    m_include->setPlainText(textOf(spec.include));
+    m_files->setPlainText(spec.isCompiled() ? qt(spec.spirv + spec.binary) : listText(spec.sources));
+    m_defines->setPlainText(listText(spec.defines));
+    m_typedefs->setPlainText(listText(spec.typedefs));
+    m_include->setPlainText(listText(spec.include));
     m_template->setChecked(spec.isTemplate);
     m_options->setText(qt(spec.options));
     loadLinks();

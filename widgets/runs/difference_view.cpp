@@ -6,18 +6,20 @@ namespace kiln {
 namespace {
 
 // Each kind's number is that of its style, its marker and, from INDIC_CONTAINER on, its indicator.
-using Kind = DifferenceLine::Kind;
 
 constexpr long signWidth = 2;
 
-int numberOf(Kind kind)
+int numberOf(DifferenceLine::Kind kind)
 {
     return static_cast<int>(kind);
 }
 
-std::string signOf(Kind kind)
+std::string signOf(DifferenceLine::Kind kind)
 {
-    return kind == Kind::Title ? "" : kind == Kind::Added ? "+ " : kind == Kind::Removed ? "- " : "  ";
+    return kind == DifferenceLine::Kind::Title   ? ""
+         : kind == DifferenceLine::Kind::Added   ? "+ "
+         : kind == DifferenceLine::Kind::Removed ? "- "
+                                                 : "  ";
 }
 
 bool continuesCharacter(char byte)
@@ -39,13 +41,14 @@ DifferenceView::DifferenceView()
 
 void DifferenceView::restyle()
 {
-    send(SCI_STYLESETFORE, STYLE_DEFAULT, send(SCI_STYLEGETFORE, numberOf(Kind::Same)));
+    send(SCI_STYLESETFORE, STYLE_DEFAULT, send(SCI_STYLEGETFORE, numberOf(DifferenceLine::Kind::Same)));
     send(SCI_STYLECLEARALL);
-    send(SCI_STYLESETBOLD, numberOf(Kind::Title), 1);
-    SendScintilla(SCI_STYLESETFORE, numberOf(Kind::Remark), colors().comment);
+    send(SCI_STYLESETBOLD, numberOf(DifferenceLine::Kind::Title), 1);
+    SendScintilla(SCI_STYLESETFORE, numberOf(DifferenceLine::Kind::Remark), colors().comment);
     setMarginsBackgroundColor(colors().base);
-    for (const auto& [kind, color] :
-         {std::pair(Kind::Removed, colors().error), {Kind::Added, colors().good}, {Kind::Title, colors().muted}}) {
+    for (const auto& [kind, color] : {std::pair(DifferenceLine::Kind::Removed, colors().error),
+                                      {DifferenceLine::Kind::Added, colors().good},
+                                      {DifferenceLine::Kind::Title, colors().muted}}) {
         send(SCI_MARKERDEFINE, numberOf(kind), SC_MARK_BACKGROUND);
         SendScintilla(SCI_MARKERSETBACK, numberOf(kind), color);
         send(SCI_MARKERSETALPHA, numberOf(kind), 32);
@@ -74,10 +77,10 @@ void DifferenceView::display(const Differences& lines)
     for (long row = 0; row < std::ssize(lines); ++row) {
         const DifferenceLine& line = lines[row];
         send(SCI_SETSTYLING, send(SCI_LINELENGTH, row), numberOf(line.kind));
-        if (line.kind != Kind::Same && line.kind != Kind::Remark)
+        if (line.kind != DifferenceLine::Kind::Same && line.kind != DifferenceLine::Kind::Remark)
             send(SCI_MARKERADD, row, numberOf(line.kind));
         if (line.number > 0)
-            setMarginText(row, QString::number(line.number), numberOf(Kind::Remark));
+            setMarginText(row, QString::number(line.number), numberOf(DifferenceLine::Kind::Remark));
     }
     markChangedParts(lines);
 }
@@ -90,13 +93,14 @@ void DifferenceView::markChangedParts(const Differences& lines)
         send(SCI_INDICATORFILLRANGE, send(SCI_POSITIONFROMLINE, row) + signWidth + start,
              std::ssize(lines[row].text) - start - tail);
     };
-    const auto endOf = [&](long row, Kind kind) {
+    const auto endOf = [&](long row, DifferenceLine::Kind kind) {
         while (row < std::ssize(lines) && lines[row].kind == kind)
             ++row;
         return row;
     };
     for (long first = 0; first < std::ssize(lines);) {
-        const long middle = endOf(first, Kind::Removed), end = endOf(middle, Kind::Added);
+        const long middle = endOf(first, DifferenceLine::Kind::Removed),
+                   end = endOf(middle, DifferenceLine::Kind::Added);
         for (long row = first; middle - first == end - middle && row < middle; ++row) {
             const std::string &a = lines[row].text, &b = lines[row + middle - first].text;
             long head = std::ranges::mismatch(a, b).in1 - a.begin();

@@ -64,7 +64,7 @@ Drawing sequenceOf(const Distribution& distribution, const Timing& timing, doubl
             .lines = {dots, outliers, {{{0, median}, {count + 1, median}}, colors().text}}};
 }
 
-QString keyOf(const QColor& color, const QString& mark, const QString& text)
+QString legendKey(const QColor& color, const QString& mark, const QString& text)
 {
     return QString("<span style='color:%1'>%2</span>&nbsp;%3").arg(color.name(), mark, text.toHtmlEscaped());
 }
@@ -172,11 +172,11 @@ void DistributionView::draw()
     m_histogramTitle->setText(tr("% of the samples, by time in %1").arg(unit.name));
     m_sequenceTitle->setText(tr("Time in %1, sample by sample").arg(unit.name));
 
-    QStringList keys{keyOf(colors().kernel, "■", qt(describe(timing->time)))};
+    QStringList keys{legendKey(colors().kernel, "■", qt(describe(timing->time)))};
     if (!others.empty())
-        keys << keyOf(colors().write, "━", tr("run %1, as measured then").arg(m_baseline.number));
+        keys << legendKey(colors().write, "━", tr("run %1, as measured then").arg(m_baseline.number));
     if (distribution.beyond > 0)
-        keys << keyOf(colors().error, "▪", tr("%1 off the scale").arg(qt(formatCount(distribution.beyond))));
+        keys << legendKey(colors().error, "▪", tr("%1 off the scale").arg(qt(formatCount(distribution.beyond))));
     m_legend->setText(keys.join("&nbsp;&nbsp; "));
 }
 

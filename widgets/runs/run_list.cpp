@@ -13,65 +13,75 @@
 namespace kiln {
 namespace {
 
-enum Column { Run, When, Median, Result, Changed, Params, Device, DriverVersion, ColumnCount };
+enum RunColumn {
+    RunTitle,
+    RunWhen,
+    RunMedian,
+    RunVerdict,
+    RunChanged,
+    RunParams,
+    RunDevice,
+    RunDriverVersion,
+    RunColumnCount
+};
 
 void showResult(QTreeWidgetItem& row, const StoredRun& run, const RunHistory& history)
 {
     const RunRecord& record = *run.record;
     const Timing* timing = record.headline();
     if (record.kind == RunRecord::Kind::Edits)
-        return setCell(row, Result, RunList::tr("not run"), Tone::Muted,
+        return setCell(row, RunVerdict, RunList::tr("not run"), Tone::Muted,
                        RunList::tr("Unsaved edits, kept when an older run was restored"));
     if (!record.failures.empty())
-        return setCell(row, Result, RunList::tr("check failed"), Tone::Error, qt(record.failures.front()));
+        return setCell(row, RunVerdict, RunList::tr("check failed"), Tone::Error, qt(record.failures.front()));
     if (!record.lastStep.empty())
-        return setCell(row, Result, RunList::tr("partial"), Tone::Muted,
+        return setCell(row, RunVerdict, RunList::tr("partial"), Tone::Muted,
                        RunList::tr("It ran only up to %1.").arg(qt(record.lastStep)));
     if (run.isPinned)
-        return setCell(row, Result, RunList::tr("baseline"));
+        return setCell(row, RunVerdict, RunList::tr("baseline"));
     if (timing && timing->change) {
         const StoredRun* baseline = history.find(record.baseline);
         const bool isCurrent = baseline && baseline->isPinned;
         const QString against = isCurrent ? QString()
                               : baseline  ? RunList::tr(" vs %1").arg(baseline->number)
                                           : RunList::tr(" then");
-        return setCell(row, Result, shortChange(*timing->change) + against,
+        return setCell(row, RunVerdict, shortChange(*timing->change) + against,
                        isCurrent ? toneOf(*timing->change) : Tone::Muted, qt(describeChange(*timing)));
     }
     if (record.isBenchmark())
-        return setCell(row, Result, {});
-    setCell(row, Result, record.kind == RunRecord::Kind::Live ? RunList::tr("live run") : RunList::tr("one run"),
+        return setCell(row, RunVerdict, {});
+    setCell(row, RunVerdict, record.kind == RunRecord::Kind::Live ? RunList::tr("live run") : RunList::tr("one run"),
             Tone::Muted, RunList::tr("One unwarmed run. Benchmark (F6) gives a time to rely on."));
 }
 
 void fillRow(QTreeWidgetItem& row, const StoredRun& run, const RunHistory& history)
 {
-    for (int column = 0; column < ColumnCount; ++column)
+    for (int column = 0; column < RunColumnCount; ++column)
         setCell(row, column, {});
-    setCell(row, Run, (QString::number(run.number) + " " + qt(run.name)).trimmed());
-    row.setIcon(Run, !run.record                                  ? themedIcon("error", &Colors::error)
-                     : run.isPinned                               ? themedIcon("pin", &Colors::accent)
-                     : run.record->isBenchmark()                  ? themedIcon("benchmark", &Colors::muted)
-                     : run.record->kind == RunRecord::Kind::Edits ? themedIcon("edit", &Colors::muted)
-                                                                  : themedIcon("run", &Colors::border));
+    setCell(row, RunTitle, (QString::number(run.number) + " " + qt(run.name)).trimmed());
+    row.setIcon(RunTitle, !run.record                                  ? themedIcon("error", &Colors::error)
+                          : run.isPinned                               ? themedIcon("pin", &Colors::accent)
+                          : run.record->isBenchmark()                  ? themedIcon("benchmark", &Colors::muted)
+                          : run.record->kind == RunRecord::Kind::Edits ? themedIcon("edit", &Colors::muted)
+                                                                       : themedIcon("run", &Colors::border));
     setBold(&row, run.isPinned);
     if (!run.record)
-        return setCell(row, Result, RunList::tr("damaged"), Tone::Error, qt(run.damage));
+        return setCell(row, RunVerdict, RunList::tr("damaged"), Tone::Error, qt(run.damage));
 
     const RunRecord& record = *run.record;
     const QDateTime time = QDateTime::fromMSecsSinceEpoch(record.time);
-    setCell(row, When, time.toString(time.date() == QDate::currentDate() ? "HH:mm:ss" : "yyyy-MM-dd"), Tone::Plain,
+    setCell(row, RunWhen, time.toString(time.date() == QDate::currentDate() ? "HH:mm:ss" : "yyyy-MM-dd"), Tone::Plain,
             time.toString("yyyy-MM-dd HH:mm:ss"));
     if (const Timing* timing = record.headline())
-        setCell(row, Median, medianOf(*timing, record), record.isBenchmark() ? Tone::Plain : Tone::Muted,
+        setCell(row, RunMedian, medianOf(*timing, record), record.isBenchmark() ? Tone::Plain : Tone::Muted,
                 nameOf(*timing, record) + ": " + medianOf(*timing, record)
                     + (record.timings.isCold ? RunList::tr(", with a cold cache") : QString()));
-    row.setTextAlignment(Median, Qt::AlignRight | Qt::AlignVCenter);
+    row.setTextAlignment(RunMedian, Qt::AlignRight | Qt::AlignVCenter);
     showResult(row, run, history);
-    setCell(row, Changed, qt(run.changes), run.changes == "nothing" ? Tone::Muted : Tone::Plain);
-    setCell(row, Params, paramsOf(record));
-    setCell(row, Device, qt(record.timings.device));
-    setCell(row, DriverVersion, qt(record.timings.driver));
+    setCell(row, RunChanged, qt(run.changes), run.changes == "nothing" ? Tone::Muted : Tone::Plain);
+    setCell(row, RunParams, paramsOf(record));
+    setCell(row, RunDevice, qt(record.timings.device));
+    setCell(row, RunDriverVersion, qt(record.timings.driver));
 }
 
 /// The newest run is nearly always selected, and its verdict must keep its colour.
@@ -96,8 +106,8 @@ RunList::RunList(const RunHistory& history)
     setAccessibleName(tr("Runs"));
     setHeaderLabels(
         {tr("Run"), tr("Time"), tr("Median"), tr("Verdict"), tr("Changed"), tr("Params"), tr("Device"), tr("Driver")});
-    headerItem()->setTextAlignment(Median, Qt::AlignRight | Qt::AlignVCenter);
-    headerItem()->setToolTip(Changed, tr("Since the run before"));
+    headerItem()->setTextAlignment(RunMedian, Qt::AlignRight | Qt::AlignVCenter);
+    headerItem()->setToolTip(RunChanged, tr("Since the run before"));
     setRootIsDecorated(false);
     setUniformRowHeights(true);
     setAllColumnsShowFocus(true);
@@ -144,7 +154,8 @@ void RunList::refresh()
                 fillRow(*topLevelItem(row), runs[row], m_history);
         }
         m_shown = runs;
-        setColumnWidth(Run, std::clamp(sizeHintForColumn(Run) + 8, 56, fontMetrics().averageCharWidth() * 28));
+        setColumnWidth(RunTitle,
+                       std::clamp(sizeHintForColumn(RunTitle) + 8, 56, fontMetrics().averageCharWidth() * 28));
         if (selectedItems().isEmpty() && !runs.empty())
             setCurrentItem(currentItem() ? currentItem() : topLevelItem(0), 0,
                            QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);

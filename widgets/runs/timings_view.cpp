@@ -13,9 +13,17 @@
 namespace kiln {
 namespace {
 
-enum Column { Kernel, Median, Difference, Bandwidth, Arithmetic, Launches, ColumnCount };
+enum TimingColumn {
+    TimingKernel,
+    TimingMedian,
+    TimingDifference,
+    TimingBandwidth,
+    TimingArithmetic,
+    TimingLaunches,
+    TimingColumnCount
+};
 
-QString linesOf(const std::vector<std::string>& texts, const QString& mark)
+QString markedLines(const std::vector<std::string>& texts, const QString& mark)
 {
     QStringList lines;
     for (const std::string& text : texts)
@@ -82,9 +90,9 @@ TimingsView::TimingsView()
     m_table->setSelectionMode(QAbstractItemView::NoSelection);
     m_table->setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     m_table->setHeaderLabels({tr("Kernel"), {}, tr("Against the baseline"), tr("GB/s"), tr("GFLOP/s"), tr("Launches")});
-    for (const int column : {Median, Bandwidth, Arithmetic, Launches})
+    for (const int column : {TimingMedian, TimingBandwidth, TimingArithmetic, TimingLaunches})
         m_table->headerItem()->setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);
-    m_table->headerItem()->setToolTip(Launches, tr("The other figures are for one of them, on average"));
+    m_table->headerItem()->setToolTip(TimingLaunches, tr("The other figures are for one of them, on average"));
     m_table->header()->setStretchLastSection(false);
     m_table->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
 
@@ -106,11 +114,11 @@ TimingsView::TimingsView()
 void TimingsView::display(const StoredRun& run, const StoredRun* baseline, bool isAnyPinned)
 {
     const RunRecord& record = *run.record;
-    m_table->headerItem()->setText(Difference,
+    m_table->headerItem()->setText(TimingDifference,
                                    baseline ? tr("Against run %1").arg(baseline->number) : tr("Against its baseline"));
     fillTable(record);
-    m_failures->display(linesOf(record.failures, tr("A check failed. ")), Tone::Error);
-    m_warnings->display(linesOf(record.timings.warnings, "⚠ "), Tone::Warning);
+    m_failures->display(markedLines(record.failures, tr("A check failed. ")), Tone::Error);
+    m_warnings->display(markedLines(record.timings.warnings, "⚠ "), Tone::Warning);
     m_method->display(methodOf(run, baseline, isAnyPinned));
     m_setting->display((run.name.empty() ? QString() : qt(run.name) + " · ") + settingOf(record), Tone::Muted);
 }
@@ -119,38 +127,38 @@ void TimingsView::fillTable(const RunRecord& record)
 {
     const auto known = recallPeaks(record.timings.device, record.timings.driver);
     const Peaks peaks = known ? known->peaks : Peaks();
-    const auto setRate = [&](QTreeWidgetItem& row, Column column, double figure, double share, Ceiling ceiling) {
+    const auto setRate = [&](QTreeWidgetItem& row, TimingColumn column, double figure, double share, Ceiling ceiling) {
         if (figure > 0)
             setCell(row, column, qt(formatRate(figure, "")).trimmed() + shareText(share), Tone::Plain,
                     known ? tr("The share is of the measured ceiling, %1.").arg(qt(peaks.text(ceiling)))
                           : tr("Devices > Measure Ceilings adds its share of the device's best."));
     };
     m_table->clear();
-    m_table->headerItem()->setText(Median, record.isBenchmark() ? tr("Median") : tr("Time"));
+    m_table->headerItem()->setText(TimingMedian, record.isBenchmark() ? tr("Median") : tr("Time"));
     for (const Timing* timing : timingsOf(record)) {
         QTreeWidgetItem& row = *new QTreeWidgetItem(m_table);
         const QString name = nameOf(*timing, record);
-        setCell(row, Kernel, fontMetrics().elidedText(name, Qt::ElideMiddle, 180), Tone::Plain, name);
-        setCell(row, Median, medianOf(*timing, record), Tone::Plain,
+        setCell(row, TimingKernel, fontMetrics().elidedText(name, Qt::ElideMiddle, 180), Tone::Plain, name);
+        setCell(row, TimingMedian, medianOf(*timing, record), Tone::Plain,
                 record.isBenchmark()
                     ? tr("The 95% interval is %1 to %2.")
                           .arg(qt(formatDuration(timing->time.low)), qt(formatDuration(timing->time.high)))
                     : QString());
         if (timing->change)
-            setCell(row, Difference, qt(describeChange(*timing)),
+            setCell(row, TimingDifference, qt(describeChange(*timing)),
                     record.failures.empty() ? toneOf(*timing->change) : Tone::Muted);
-        setRate(row, Bandwidth, timing->gigabytesPerSecond(), peaks.bandwidthShare(*timing), Ceiling::Bandwidth);
-        setRate(row, Arithmetic, timing->gigaflopsPerSecond(), peaks.arithmeticShare(*timing), Ceiling::Fp32);
+        setRate(row, TimingBandwidth, timing->gigabytesPerSecond(), peaks.bandwidthShare(*timing), Ceiling::Bandwidth);
+        setRate(row, TimingArithmetic, timing->gigaflopsPerSecond(), peaks.arithmeticShare(*timing), Ceiling::Fp32);
         if (timing->launches > 1)
-            setCell(row, Launches, qt(formatCount(timing->launches)));
-        for (const int column : {Median, Bandwidth, Arithmetic, Launches})
+            setCell(row, TimingLaunches, qt(formatCount(timing->launches)));
+        for (const int column : {TimingMedian, TimingBandwidth, TimingArithmetic, TimingLaunches})
             row.setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);
     }
 
     // The table takes the height that it needs, so that it scrolls as one with the text below it. Sideways it scrolls
     // alone, so that the text wraps within sight.
     const int rows = m_table->topLevelItemCount();
-    for (int column = 0; column < ColumnCount; ++column) {
+    for (int column = 0; column < TimingColumnCount; ++column) {
         bool isUsed = false;
         for (int row = 0; row < rows; ++row)
             isUsed = isUsed || !m_table->topLevelItem(row)->text(column).isEmpty();

@@ -17,11 +17,11 @@ namespace {
 
 using Row = TimelineIndex::Row;
 
-constexpr int padding = 8;
+constexpr int lanePadding = 8;
 constexpr int rowMargin = 2;
 constexpr double reach = 4; ///< how many pixels the pointer may miss by
 
-std::string titleOf(const Row& row)
+std::string rowTitle(const Row& row)
 {
     return row.kind == Row::Kind::Host ? "Host" : row.kind == Row::Kind::Signals ? "Signals" : row.queue;
 }
@@ -39,9 +39,9 @@ Lanes::Lanes(const TimelineState& state, const QFont& font, QSize size, int scro
     int titles = 0;
     for (const Row& row : m_index.rows()) {
         if (row.isFirst)
-            titles = std::max(titles, m_metrics.horizontalAdvance(qt(titleOf(row))));
+            titles = std::max(titles, m_metrics.horizontalAdvance(qt(rowTitle(row))));
     }
-    titles = std::min(titles + 1, 16 * m_metrics.averageCharWidth()) + 2 * padding;
+    titles = std::min(titles + 1, 16 * m_metrics.averageCharWidth()) + 2 * lanePadding;
     m_plot = QRect({}, size).adjusted(titles, m_metrics.height() + 2, 0, 0);
     m_plot.setWidth(std::max(m_plot.width(), 1));
     m_rowHeight = std::clamp(m_plot.height() / static_cast<int>(m_index.rows().size()), m_metrics.height() + rowMargin,
@@ -162,7 +162,7 @@ void Lanes::paintAxis(QPainter& painter, TextCache& texts) const
     const auto labelWidth = [&](double step) {
         return static_cast<int>(tickLabel(m_window.end, step, m_window.end).size()) * m_metrics.horizontalAdvance('0');
     };
-    const double step = tickStep(m_window, labelWidth(tickStep(m_window, 40)) + 4 * padding);
+    const double step = tickStep(m_window, labelWidth(tickStep(m_window, 40)) + 4 * lanePadding);
     const QRect axis(0, 0, m_size.width(), m_plot.top());
     painter.setPen(colors().muted);
     for (auto tick = static_cast<std::int64_t>(std::ceil(std::max(m_window.start, 0.0) / step));
@@ -186,9 +186,9 @@ void Lanes::paintTitle(QPainter& painter, TextCache& texts, std::size_t row, boo
         painter.fillRect(QRect(0, area.top(), m_size.width(), 1), colors().border);
     if (!own.isFirst && !isAtTop)
         return;
-    const std::string title = titleOf(own);
+    const std::string title = rowTitle(own);
     painter.setPen(own.kind == Row::Kind::Queue ? colors().text : colors().muted);
-    texts.draw(painter, padding, area, texts.elided(title, m_plot.left() - padding - padding / 2));
+    texts.draw(painter, lanePadding, area, texts.elided(title, m_plot.left() - lanePadding - lanePadding / 2));
 }
 
 /// Outlines a command, and runs a line under its row for all the time that it was queued (thin) and submitted (thick).
@@ -239,7 +239,7 @@ void Lanes::paintRange(QPainter& painter, const TimeSpan& range) const
     for (std::size_t row = 0; row < m_index.rows().size(); ++row)
         count += m_index.rows()[row].kind == Row::Kind::Queue ? m_state.shown(row).countIn(range) : 0;
     const QString text = qt(formatExactly(std::llround(range.length())) + ", " + plural(count, "command"));
-    QRect plate(0, 0, m_metrics.horizontalAdvance(text) + padding * 2, m_plot.top());
+    QRect plate(0, 0, m_metrics.horizontalAdvance(text) + lanePadding * 2, m_plot.top());
     plate.moveLeft(std::max(std::min((left + right - plate.width()) / 2, area.right() - plate.width()), area.left()));
     painter.fillRect(plate, colors().builtin);
     painter.setPen(colors().base);
@@ -250,7 +250,7 @@ void Lanes::paintNote(QPainter& painter, const QString& note, const QColor& colo
 {
     if (note.isEmpty())
         return;
-    QRect plate(0, 0, m_metrics.horizontalAdvance(note) + 2 * padding, m_plot.top());
+    QRect plate(0, 0, m_metrics.horizontalAdvance(note) + 2 * lanePadding, m_plot.top());
     plate.moveRight(m_plot.right());
     painter.fillRect(plate, colors().window);
     painter.setPen(color);

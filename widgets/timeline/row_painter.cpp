@@ -12,12 +12,12 @@
 namespace kiln {
 namespace {
 
-constexpr int padding = 4;
+constexpr int barPadding = 4;
 constexpr int thinnest = 2;
 constexpr int leastForText = 32;
 constexpr int crowdGap = 12; ///< small bars that are closer than this share a label
 
-std::size_t numberOf(Hue hue)
+std::size_t hueNumber(Hue hue)
 {
     return static_cast<std::size_t>(hue);
 }
@@ -128,7 +128,7 @@ std::vector<RowPainter::Wait> RowPainter::paintWaits(const Strip& strip, const s
         if (right - left < 2 * thinnest || (filtered && !filtered->isShown[event.label]))
             continue;
         const int submitted = std::clamp(xOf(event.submitted), left, right);
-        const std::size_t hue = numberOf(m_index.hueOf(event));
+        const std::size_t hue = hueNumber(m_index.hueOf(event));
         m_painter.fillRect(QRect(left, middle, submitted - left, 1), m_pale[hue]);
         if (right - submitted < leastForText) {
             m_painter.fillRect(QRect(submitted, middle - 1, right - submitted, 3), m_pale[hue]);
@@ -158,7 +158,7 @@ void RowPainter::paintBars(const Strip& strip, const std::vector<Bar>& bars)
         if (box.width() > 2 * thinnest)
             box.adjust(0, 0, -1, 0); // or neighbours would look like one
         const Event& event = strip[bar.first];
-        const std::size_t hue = numberOf(bar.count > 1 ? mainHue(bar) : m_index.hueOf(event));
+        const std::size_t hue = hueNumber(bar.count > 1 ? mainHue(bar) : m_index.hueOf(event));
         m_painter.fillRect(box, bar.count == 1 && isPale(event) ? m_pale[hue] : m_solid[hue]);
     }
 }
@@ -177,7 +177,7 @@ void RowPainter::paintFolded(const Bar& bar, const QRect& box, std::int64_t sinc
         m_painter.fillRect(QRect(box.left(), box.top() + top, box.width(), free - top), m_solid[hue]);
         free = top;
     }
-    m_painter.fillRect(QRect(box.left(), box.top(), box.width(), free), m_faint[numberOf(mainHue(bar))]);
+    m_painter.fillRect(QRect(box.left(), box.top(), box.width(), free), m_faint[hueNumber(mainHue(bar))]);
 }
 
 void RowPainter::paintLabels(const Strip& strip, const std::vector<Bar>& bars)
@@ -210,7 +210,7 @@ void RowPainter::paintLabels(const Strip& strip, const std::vector<Bar>& bars)
         const std::string text = plural(count, m_index.labelOf(event) ? "command" : "span");
         // On a crowd itself, a label hides some of it, so it goes only on one that is much wider.
         if (!labelIn(box.right(), room, text) && box.width() > 3 * m_texts.widthOf(text))
-            labelIn(box.left() + padding, box.right(), text);
+            labelIn(box.left() + barPadding, box.right(), text);
     }
 }
 
@@ -218,17 +218,17 @@ bool RowPainter::labelInside(const Event& event, const QRect& box)
 {
     if (box.width() < leastForText)
         return false;
-    const int room = box.width() - 2 * padding;
+    const int room = box.width() - 2 * barPadding;
     const std::string& whole = m_index.titles()[event.label];
     const std::string& title = m_texts.elided(whole, room);
     if (title.empty())
         return false;
     m_painter.setPen(!m_index.labelOf(event) || isPale(event) ? colors().text : colors().base);
-    m_texts.draw(m_painter, box.left() + padding, m_area, title);
-    if (const int used = m_texts.widthOf(whole) + 2 * padding; room - used >= leastForText) {
+    m_texts.draw(m_painter, box.left() + barPadding, m_area, title);
+    if (const int used = m_texts.widthOf(whole) + 2 * barPadding; room - used >= leastForText) {
         const std::string time = formatDuration(static_cast<double>(event.duration()));
         if (m_texts.widthOf(time) <= room - used)
-            m_texts.draw(m_painter, box.left() + padding + used, m_area, time);
+            m_texts.draw(m_painter, box.left() + barPadding + used, m_area, time);
     }
     return true;
 }
@@ -236,17 +236,17 @@ bool RowPainter::labelInside(const Event& event, const QRect& box)
 /// Writes on a clear ground from `left` on, if the texts end before `right`.
 bool RowPainter::labelIn(int left, int right, const std::string& first, const std::string& second)
 {
-    const int firstWidth = m_texts.widthOf(first) + 2 * padding;
+    const int firstWidth = m_texts.widthOf(first) + 2 * barPadding;
     if (left + firstWidth + (second.empty() ? 0 : leastForText) > right)
         return false;
-    const int width = firstWidth + (second.empty() ? 0 : m_texts.widthOf(second) + 2 * padding);
+    const int width = firstWidth + (second.empty() ? 0 : m_texts.widthOf(second) + 2 * barPadding);
     if (left + width > right)
         return false;
     const int inset = std::max((m_area.height() - m_painter.fontMetrics().height()) / 2, 1);
     m_painter.fillRect(QRect(left + 1, m_area.top() + inset, width - 1, m_area.height() - 2 * inset), colors().base);
-    m_texts.draw(m_painter, left + padding, m_area, first);
+    m_texts.draw(m_painter, left + barPadding, m_area, first);
     if (!second.empty())
-        m_texts.draw(m_painter, left + firstWidth + padding, m_area, second);
+        m_texts.draw(m_painter, left + firstWidth + barPadding, m_area, second);
     m_labelled.emplace_back(left, left + width);
     return true;
 }
@@ -268,7 +268,7 @@ void RowPainter::labelWait(const Wait& wait)
     for (const std::string& text : {fmt::format("{} waits {}{}", title, time, isFirst ? " at its first launch" : ""),
                                     fmt::format("waits {}", time)}) {
         // Some of the hatching stays on either side.
-        if (const int spare = wait.right - left - m_texts.widthOf(text) - 2 * padding; spare >= leastForText) {
+        if (const int spare = wait.right - left - m_texts.widthOf(text) - 2 * barPadding; spare >= leastForText) {
             labelIn(left + spare / 2, wait.right, text);
             return;
         }

@@ -13,9 +13,19 @@
 namespace kiln {
 namespace {
 
-enum Column { Name, Count, Total, Share, Median, Spread, Shortest, Longest, Chart };
+enum SummaryColumn {
+    SummaryName,
+    SummaryCount,
+    SummaryTotal,
+    SummaryShare,
+    SummaryMedian,
+    SummarySpread,
+    SummaryShortest,
+    SummaryLongest,
+    SummaryChart
+};
 
-QString nameOf(const EventTotal& total)
+QString totalName(const EventTotal& total)
 {
     const QString title = qt(titleOf(total.kind, total.name));
     if (!total.isStep)
@@ -33,16 +43,16 @@ public:
     }
 
     const EventTotal& total() const { return m_total; }
-    double length() const { return m_largest > 0 ? value(Total) / static_cast<double>(m_largest) : 0; }
+    double length() const { return m_largest > 0 ? value(SummaryTotal) / static_cast<double>(m_largest) : 0; }
 
     QVariant data(int column, int role) const override
     {
         switch (role) {
         case Qt::DisplayRole: return shown(column);
-        case Qt::ToolTipRole: return column == Name ? toolTipOf(shown(Name)) : QVariant();
+        case Qt::ToolTipRole: return column == SummaryName ? toolTipOf(shown(SummaryName)) : QVariant();
         case Qt::ForegroundRole: return m_total.isStep ? QVariant() : colors().muted;
         case Qt::TextAlignmentRole:
-            return (Qt::AlignVCenter | (column == Name ? Qt::AlignLeft : Qt::AlignRight)).toInt();
+            return (Qt::AlignVCenter | (column == SummaryName ? Qt::AlignLeft : Qt::AlignRight)).toInt();
         default: return {};
         }
     }
@@ -53,19 +63,19 @@ public:
         if (m_total.isStep != other.m_total.isStep)
             return m_total.isStep == (treeWidget()->header()->sortIndicatorOrder() == Qt::AscendingOrder);
         const int column = treeWidget()->sortColumn();
-        return column == Name ? shown(Name).compare(other.shown(Name), Qt::CaseInsensitive) < 0
-                              : value(column) < other.value(column);
+        return column == SummaryName ? shown(SummaryName).compare(other.shown(SummaryName), Qt::CaseInsensitive) < 0
+                                     : value(column) < other.value(column);
     }
 
 private:
     double value(int column) const
     {
         switch (column) {
-        case Count: return static_cast<double>(m_total.count);
-        case Median: return m_total.median;
-        case Spread: return m_total.spread;
-        case Shortest: return static_cast<double>(m_total.shortest);
-        case Longest: return static_cast<double>(m_total.longest);
+        case SummaryCount: return static_cast<double>(m_total.count);
+        case SummaryMedian: return m_total.median;
+        case SummarySpread: return m_total.spread;
+        case SummaryShortest: return static_cast<double>(m_total.shortest);
+        case SummaryLongest: return static_cast<double>(m_total.longest);
         default: return static_cast<double>(m_total.total);
         }
     }
@@ -73,11 +83,11 @@ private:
     QString shown(int column) const
     {
         switch (column) {
-        case Name: return nameOf(m_total);
-        case Count: return qt(formatCount(m_total.count));
-        case Share: return m_total.isStep ? formatShare(m_total.share) : "–";
-        case Chart: return {};
-        default: return column == Spread && m_total.count < 2 ? "–" : qt(formatDuration(value(column)));
+        case SummaryName: return totalName(m_total);
+        case SummaryCount: return qt(formatCount(m_total.count));
+        case SummaryShare: return m_total.isStep ? formatShare(m_total.share) : "–";
+        case SummaryChart: return {};
+        default: return column == SummarySpread && m_total.count < 2 ? "–" : qt(formatDuration(value(column)));
         }
     }
 
@@ -112,13 +122,13 @@ SummaryTable::SummaryTable(TimelineState& state, QWidget* parent)
     setAllColumnsShowFocus(true);
     setHeaderLabels({tr("Name"), tr("Count"), tr("Total"), tr("Share"), tr("Median"), tr("Spread"), tr("Shortest"),
                      tr("Longest"), tr("Cumulative time")});
-    headerItem()->setToolTip(Share, tr("Of the total of all steps"));
-    headerItem()->setToolTip(Spread, tr("From the first quartile to the third"));
-    for (int column = Count; column < Chart; ++column)
+    headerItem()->setToolTip(SummaryShare, tr("Of the total of all steps"));
+    headerItem()->setToolTip(SummarySpread, tr("From the first quartile to the third"));
+    for (int column = SummaryCount; column < SummaryChart; ++column)
         headerItem()->setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);
-    setItemDelegateForColumn(Chart, new ChartDelegate(this));
+    setItemDelegateForColumn(SummaryChart, new ChartDelegate(this));
     setSortingEnabled(true);
-    sortByColumn(Total, Qt::DescendingOrder);
+    sortByColumn(SummaryTotal, Qt::DescendingOrder);
 
     const auto pick = [this](bool isActivated) {
         return [this, isActivated](QTreeWidgetItem* item) {
@@ -147,7 +157,7 @@ void SummaryTable::showEvent(QShowEvent* event)
 void SummaryTable::fill()
 {
     m_isStale = false;
-    const QString current = currentItem() ? currentItem()->text(Name) : QString();
+    const QString current = currentItem() ? currentItem()->text(SummaryName) : QString();
     clear();
     if (!m_state.index())
         return;
@@ -161,12 +171,12 @@ void SummaryTable::fill()
         items << new TotalItem(std::move(total), largest);
     addTopLevelItems(items);
     for (QTreeWidgetItem* item : std::as_const(items)) {
-        if (item->text(Name) == current)
+        if (item->text(SummaryName) == current)
             setCurrentItem(item);
     }
     const int digit = fontMetrics().horizontalAdvance('0');
-    setColumnWidth(Name, std::clamp(sizeHintForColumn(Name) + 2 * digit, 14 * digit, 32 * digit));
-    for (int column = Count; column < Chart; ++column)
+    setColumnWidth(SummaryName, std::clamp(sizeHintForColumn(SummaryName) + 2 * digit, 14 * digit, 32 * digit));
+    for (int column = SummaryCount; column < SummaryChart; ++column)
         setColumnWidth(column, std::max(sizeHintForColumn(column) + 2 * digit, header()->sectionSizeHint(column)));
 }
 

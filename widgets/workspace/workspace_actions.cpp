@@ -20,8 +20,6 @@
 namespace kiln {
 namespace {
 
-using Kind = WorkspaceEntry::Kind;
-
 QString listOf(const Uses& uses)
 {
     constexpr std::size_t most = 12;
@@ -54,7 +52,8 @@ WorkspaceActions::WorkspaceActions(Session& session, QWidget& panel)
     };
     const auto newCheck = [this] {
         const auto& buffers = m_session.document().workspace().buffers;
-        addCheck(m_session, m_current.kind == Kind::Buffer ? m_current.key : buffers.back().name, m_panel.window());
+        addCheck(m_session, m_current.kind == WorkspaceEntry::Kind::Buffer ? m_current.key : buffers.back().name,
+                 m_panel.window());
     };
     m_adding = {make(tr("Add &Buffer…"), Qt::CTRL | Qt::SHIFT | Qt::Key_N, newBuffer),
                 make(tr("Add &Data File…"), Qt::CTRL | Qt::SHIFT | Qt::Key_A, [this] { addDataFile(); }),
@@ -86,10 +85,10 @@ void WorkspaceActions::enable()
     for (QAction* action : m_adding)
         action->setEnabled(m_session.document().isOpen());
     m_adding.back()->setEnabled(!m_session.document().workspace().buffers.empty());
-    m_rename->setEnabled(m_current.kind == Kind::Param || m_current.kind == Kind::Buffer
-                         || m_current.kind == Kind::Queue);
+    m_rename->setEnabled(m_current.kind == WorkspaceEntry::Kind::Param || m_current.kind == WorkspaceEntry::Kind::Buffer
+                         || m_current.kind == WorkspaceEntry::Kind::Queue);
     for (QAction* action : {m_edit, m_remove})
-        action->setEnabled(m_rename->isEnabled() || m_current.kind == Kind::Check);
+        action->setEnabled(m_rename->isEnabled() || m_current.kind == WorkspaceEntry::Kind::Check);
 }
 
 void WorkspaceActions::fillMenu(QMenu& menu) const
@@ -130,11 +129,11 @@ void WorkspaceActions::addDataFile()
 
 void WorkspaceActions::edit()
 {
-    if (m_current.kind == Kind::Buffer)
+    if (m_current.kind == WorkspaceEntry::Kind::Buffer)
         editBuffer(m_session, m_current.key, m_panel.window());
-    else if (m_current.kind == Kind::Check)
+    else if (m_current.kind == WorkspaceEntry::Kind::Check)
         editCheck(m_session, std::stoull(m_current.key), m_panel.window());
-    else if (m_current.kind == Kind::Queue)
+    else if (m_current.kind == WorkspaceEntry::Kind::Queue)
         editQueues(m_session.document(), m_current.key, m_panel.window());
     else
         emit typingWanted(false);
@@ -143,9 +142,10 @@ void WorkspaceActions::edit()
 void WorkspaceActions::rename(const WorkspaceEntry& entry, const std::string& name)
 {
     m_session.document().edit(tr("Rename %1").arg(withoutMnemonics(qt(entry.key))), [&](Workspace& workspace) {
-        if (entry.kind == Kind::Queue)
+        if (entry.kind == WorkspaceEntry::Kind::Queue)
             return renameQueue(workspace, entry.key, name);
-        (entry.kind == Kind::Param ? renameParam : renameBuffer)(workspace, m_session.programs(), entry.key, name);
+        (entry.kind == WorkspaceEntry::Kind::Param ? renameParam : renameBuffer)(workspace, m_session.programs(),
+                                                                                 entry.key, name);
     });
 }
 
@@ -153,22 +153,22 @@ void WorkspaceActions::remove()
 {
     const auto removeIt = [this, entry = m_current] {
         m_session.document().edit(tr("Remove"), [&](Workspace& workspace) {
-            if (entry.kind == Kind::Buffer)
+            if (entry.kind == WorkspaceEntry::Kind::Buffer)
                 removeBuffer(workspace, entry.key);
-            else if (entry.kind == Kind::Param)
+            else if (entry.kind == WorkspaceEntry::Kind::Param)
                 removeParam(workspace, m_session.programs(), entry.key);
-            else if (entry.kind == Kind::Queue)
+            else if (entry.kind == WorkspaceEntry::Kind::Queue)
                 removeQueue(workspace, entry.key);
             else if (const std::size_t index = std::stoull(entry.key); index < workspace.checks.size())
                 workspace.checks.erase(workspace.checks.begin() + static_cast<std::ptrdiff_t>(index));
         });
     };
     const Document& document = m_session.document();
-    const bool isParam = m_current.kind == Kind::Param;
-    const bool isQueue = m_current.kind == Kind::Queue;
+    const bool isParam = m_current.kind == WorkspaceEntry::Kind::Param;
+    const bool isQueue = m_current.kind == WorkspaceEntry::Kind::Queue;
     const Uses uses =
-        m_current.kind == Kind::Check ? Uses()
-        : isQueue                     ? usesOfQueue(document.workspace(), m_current.key)
+        m_current.kind == WorkspaceEntry::Kind::Check ? Uses()
+        : isQueue                                     ? usesOfQueue(document.workspace(), m_current.key)
                   : (isParam ? usesOfParam : usesOfBuffer)(document.workspace(), m_session.programs(), m_current.key);
     if (uses.empty())
         return removeIt();

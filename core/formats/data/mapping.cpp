@@ -36,7 +36,7 @@ std::size_t recordsIn(const Type& type)
 }
 
 /// Takes `lanes` of what `shape` counts into each element.
-Shape grouped(const Shape& shape, std::size_t lanes, const Contents& contents, const Type& type)
+Shape groupedShape(const Shape& shape, std::size_t lanes, const Contents& contents, const Type& type)
 {
     Shape outer = shape;
     std::uint64_t inner = 1;
@@ -136,15 +136,15 @@ Shape shapeInElements(const Contents& contents, const BufferLayout& layout)
         return shape;
     }
     if (contents.meaning == Meaning::Records)
-        return grouped(shape, recordsIn(type), contents, type);
+        return groupedShape(shape, recordsIn(type), contents, type);
     if (contents.table && !namedColumns(contents, type).empty())
         return {contents.table->rows};
     if (contents.item.components.size() > 1) { // complex
         if (type.components.size() % 2 == 0)
-            return grouped(shape, type.components.size() / 2, contents, type);
+            return groupedShape(shape, type.components.size() / 2, contents, type);
         shape.push_back(2);
     }
-    return grouped(shape, type.components.size(), contents, type);
+    return groupedShape(shape, type.components.size(), contents, type);
 }
 
 void checkShape(const Contents& contents, const BufferLayout& layout)

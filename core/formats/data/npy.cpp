@@ -14,8 +14,6 @@
 namespace kiln {
 namespace {
 
-using Kind = PythonLiteral::Kind;
-
 constexpr std::size_t longestHeader = limits::MiB;
 
 /// A NumPy dtype. One that OpenCL lacks has only a size.
@@ -27,7 +25,7 @@ struct Described
 
 const PythonLiteral& entry(const PythonLiteral& dict, std::string_view key)
 {
-    for (std::size_t i = 0; dict.kind == Kind::Dict && i + 1 < dict.items.size(); i += 2) {
+    for (std::size_t i = 0; dict.kind == PythonLiteral::Kind::Dict && i + 1 < dict.items.size(); i += 2) {
         if (dict.items[i].text == key)
             return dict.items[i + 1];
     }
@@ -46,7 +44,7 @@ std::uint64_t countIn(std::string_view text, std::string_view suffixes)
 
 Shape shapeOf(const PythonLiteral& tuple)
 {
-    if (tuple.kind != Kind::Tuple)
+    if (tuple.kind != PythonLiteral::Kind::Tuple)
         refuseDamagedHeader();
     if (std::ssize(tuple.items) > limits::nesting)
         refuse("It has more than {} axes.", limits::nesting);
@@ -100,8 +98,8 @@ Described recordType(const PythonLiteral& fields, const std::string& path, std::
         const PythonLiteral& label = field.items[0]; // a name, or a title and a name
         const std::string& name = label.items.empty() ? label.text : label.items.back().text;
         const PythonLiteral& form = field.items[1];
-        Described part =
-            form.kind == Kind::List ? recordType(form, joinPlace(path, name), unusable) : plainType(form.text);
+        Described part = form.kind == PythonLiteral::Kind::List ? recordType(form, joinPlace(path, name), unusable)
+                                                                : plainType(form.text);
         if (!name.empty() && form.text.starts_with("|S"))
             part = arrayOf({vectorType(Scalar::Char), {false}}, part.type.size);
         const Shape shape = field.items.size() == 3 ? shapeOf(field.items[2]) : Shape();
@@ -161,13 +159,14 @@ Contents examineNpy(const std::filesystem::path& path)
         contents.storage = Contents::Storage::ColumnMajor;
 
     const PythonLiteral& form = entry(header, "descr");
-    Described item = form.kind == Kind::List ? recordType(form, "", contents.unusableFields) : plainType(form.text);
+    Described item =
+        form.kind == PythonLiteral::Kind::List ? recordType(form, "", contents.unusableFields) : plainType(form.text);
     if (form.text.starts_with("|V") && item.type.size > 0)
         contents.meaning = Contents::Meaning::Bytes;
     else if (item.type.isOpaque())
         refuse("Its type {} has no integers or floats that OpenCL knows; convert it with astype() or view().",
                inQuotes(item.type.name));
-    else if (form.kind == Kind::List)
+    else if (form.kind == PythonLiteral::Kind::List)
         contents.meaning = Contents::Meaning::Records;
     contents.item = std::move(item.type);
     contents.bigEndian = std::move(item.bigEndian);

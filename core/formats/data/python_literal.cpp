@@ -6,8 +6,6 @@
 namespace kiln {
 namespace {
 
-using Kind = PythonLiteral::Kind;
-
 char peek(std::string_view& rest)
 {
     const auto next = rest.find_first_not_of(" \t\r\n");
@@ -19,7 +17,7 @@ char peek(std::string_view& rest)
 
 PythonLiteral takeText(std::string_view& rest)
 {
-    PythonLiteral literal{Kind::Text};
+    PythonLiteral literal{PythonLiteral::Kind::Text};
     for (std::size_t i = 1; i < rest.size(); ++i) {
         if (rest[i] == rest.front()) {
             rest.remove_prefix(i + 1);
@@ -41,7 +39,7 @@ PythonLiteral take(std::string_view& rest, int depth)
         return takeText(rest);
     const auto bracket = std::string_view("([{").find(first);
     if (bracket == std::string_view::npos) {
-        PythonLiteral word{Kind::Word, std::string(rest.substr(0, rest.find_first_of(" \t\r\n,:)]}")))};
+        PythonLiteral word{PythonLiteral::Kind::Word, std::string(rest.substr(0, rest.find_first_of(" \t\r\n,:)]}")))};
         if (word.text.empty())
             refuseDamagedHeader();
         rest.remove_prefix(word.text.size());
@@ -49,12 +47,13 @@ PythonLiteral take(std::string_view& rest, int depth)
     }
     if (depth > limits::nesting)
         refuse("Its header is nested more than {} deep.", limits::nesting);
-    PythonLiteral group{std::array{Kind::Tuple, Kind::List, Kind::Dict}.at(bracket)};
+    PythonLiteral group{
+        std::array{PythonLiteral::Kind::Tuple, PythonLiteral::Kind::List, PythonLiteral::Kind::Dict}.at(bracket)};
     const char close = ")]}"[bracket];
     rest.remove_prefix(1);
     while (peek(rest) != close) {
         group.items.push_back(take(rest, depth + 1));
-        const bool isKey = group.kind == Kind::Dict && group.items.size() % 2 == 1;
+        const bool isKey = group.kind == PythonLiteral::Kind::Dict && group.items.size() % 2 == 1;
         if (peek(rest) == (isKey ? ':' : ','))
             rest.remove_prefix(1);
         else if (isKey || rest.front() != close)

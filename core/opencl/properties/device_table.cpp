@@ -9,7 +9,6 @@ namespace {
 
 using namespace formats;
 
-constexpr Need v11{110}, v12{120}, v20{200}, v21{210}, v30{300};
 constexpr Need images{100, "images"}, images12{120, "images"}, images20{200, "images"};
 constexpr Need versioning{100, "cl_khr_extended_versioning"}, uuids{100, "cl_khr_device_uuid"};
 constexpr Need fission{100, "cl_ext_device_fission"}, fromBuffer{100, "cl_khr_image2d_from_buffer"};

@@ -7,8 +7,6 @@ namespace {
 
 using namespace formats;
 
-constexpr Need v12{120}, v20{200}, v21{210}, v22{220}, v30{300};
-
 constexpr std::array buildStates{KILN_NAME(CL_BUILD_SUCCESS), NamedValue{0xffffffff, "CL_BUILD_NONE"},
                                  NamedValue{0xfffffffe, "CL_BUILD_ERROR"},
                                  NamedValue{0xfffffffd, "CL_BUILD_IN_PROGRESS"}};

@@ -87,6 +87,8 @@ struct Need
     int before = 1000;
 };
 
+constexpr Need v11{110}, v12{120}, v20{200}, v21{210}, v22{220}, v30{300};
+
 /// A name may have several rows, and the first that applies counts.
 struct PropertyRow
 {

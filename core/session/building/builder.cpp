@@ -14,10 +14,9 @@ namespace kiln {
 namespace {
 
 namespace fs = std::filesystem;
-using Form = BuildUnit::Form;
 using Readings = std::vector<SourceReader::Answer>; ///< one for each unit
 
-std::string describe(const Diagnostic& error)
+std::string describeError(const Diagnostic& error)
 {
     if (error.file.empty())
         return error.message;
@@ -33,7 +32,7 @@ std::string describe(const Diagnostic& error)
          fmt::format("programs.{}.binary", program)});
 }
 
-std::vector<KernelInfo> kernelsOf(Readings& readings)
+std::vector<KernelInfo> kernelsRead(Readings& readings)
 {
     std::vector<KernelInfo> kernels;
     for (SourceReader::Answer& answer : readings)
@@ -116,7 +115,7 @@ private:
         for (const std::string& path : spec.isCompiled() ? std::vector{spec.spirv + spec.binary} : spec.sources)
             dependOn(job.files.resolve(path));
         BuildUnit unit = gatherUnit(spec, scope, job.files, target ? &target->device : nullptr, m_report.diagnostics);
-        if (unit.form == Form::Source) {
+        if (unit.form == BuildUnit::Form::Source) {
             auto& hidden = m_builder.m_hiddenHeaders[unit.source.sources.back()];
             std::erase_if(hidden, [](const std::string& path) { return !fs::exists(path); });
             addHeaders(unit.source, hidden, job.files);
@@ -149,7 +148,7 @@ private:
     {
         Readings readings(units.size());
         for (std::size_t i = 0; i < units.size(); ++i) {
-            if (units[i].form == Form::Source)
+            if (units[i].form == BuildUnit::Form::Source)
                 readings[i] = m_builder.m_reader.read(units[i].name, units[i].source,
                                                       target ? target->device.dialect : Dialect(), stop);
         }
@@ -174,9 +173,9 @@ private:
             readings = read(units, control.stop);
         for (const auto& [reading, failure] : readings)
             m_report.hasSourceErrors = m_report.hasSourceErrors || reading.hasErrors || !failure.empty();
-        ProgramInfo program{units.front().name, kernelsOf(readings), std::move(readings.front().reading.types)};
+        ProgramInfo program{units.front().name, kernelsRead(readings), std::move(readings.front().reading.types)};
         // Only a driver can tell the kernels of compiled code.
-        if (std::ranges::any_of(units, [](const BuildUnit& unit) { return unit.form != Form::Source; })) {
+        if (std::ranges::any_of(units, [](const BuildUnit& unit) { return unit.form != BuildUnit::Form::Source; })) {
             if (const auto built = recall(units))
                 program.kernels = mergeKernels(built->result.kernels, program.kernels);
             else
@@ -191,9 +190,10 @@ private:
         const BuildUnit& main = units.front();
         if (recall(units))
             return {buildOn(*target, main.name, units, control), read(units, control.stop)};
-        control.announce(
-            "Building "
-            + (main.form == Form::Source ? fs::path(main.source.sources.back()).filename().string() : main.name));
+        control.announce("Building "
+                         + (main.form == BuildUnit::Form::Source
+                                ? fs::path(main.source.sources.back()).filename().string()
+                                : main.name));
         std::stop_source stopReading;
         const std::stop_callback forward(control.stop, [&] { stopReading.request_stop(); });
         auto reading = std::async(std::launch::async, [&] { return read(units, stopReading.get_token()); });
@@ -221,8 +221,9 @@ private:
         m_report.hasSourceErrors = true;
         for (const BuildUnit& unit : built.units)
             m_builder.m_reader.forget(unit.name);
-        const std::string first = describe(*std::ranges::find(diagnostics, Severity::Error, &Diagnostic::severity));
-        if (built.units.front().form == Form::Binary)
+        const std::string first =
+            describeError(*std::ranges::find(diagnostics, Severity::Error, &Diagnostic::severity));
+        if (built.units.front().form == BuildUnit::Form::Binary)
             refuseBinary(*target, built.name, "The driver says: " + first);
         throw Error({Status::BuildError, "The build failed: " + first});
     }
@@ -245,7 +246,7 @@ private:
         }
         std::vector<KernelInfo> kernels = built->result.kernels;
         readAssemblerFigures(built->result.logs.back(), kernels);
-        return {built->name, mergeKernels(std::move(kernels), kernelsOf(readings)),
+        return {built->name, mergeKernels(std::move(kernels), kernelsRead(readings)),
                 std::move(readings.front().reading.types), declarationsOf(readings)};
     }
 
@@ -268,19 +269,19 @@ std::shared_ptr<const BuiltProgram> buildOn(const Target& target, const std::str
     });
     if (outcome.ok())
         return built;
-    const Form form = units.front().form;
+    const BuildUnit::Form form = units.front().form;
     const bool hasCrashed = outcome.status == Status::Crashed;
-    if (form == Form::Binary && (hasCrashed || outcome.status == Status::Invalid))
+    if (form == BuildUnit::Form::Binary && (hasCrashed || outcome.status == Status::Invalid))
         refuseBinary(target, name,
                      hasCrashed ? fmt::format("The driver crashed on it ({}).", outcome.message) : outcome.message);
     if (hasCrashed || outcome.status == Status::Timeout) {
         // A new worker removes the copy of the sources that the killed one had staged.
         attempt([&] { target.driver->load(control.stop); });
-        outcome.message =
-            fmt::format("The compiler of {} {} on this {} ({}). {}", target.device.name,
-                        hasCrashed ? "crashed" : "hung", form == Form::Source ? "source" : "program", outcome.message,
-                        form == Form::Source ? "A huge expression or a macro that keeps growing can do that."
-                                             : "The file may be damaged.");
+        outcome.message = fmt::format(
+            "The compiler of {} {} on this {} ({}). {}", target.device.name, hasCrashed ? "crashed" : "hung",
+            form == BuildUnit::Form::Source ? "source" : "program", outcome.message,
+            form == BuildUnit::Form::Source ? "A huge expression or a macro that keeps growing can do that."
+                                            : "The file may be damaged.");
     }
     throw Error(std::move(outcome));
 }

@@ -61,7 +61,8 @@ BuildUnits withProbe(BuildUnits units, std::size_t unit, const std::vector<Quest
     return units;
 }
 
-void compare(const std::vector<Question>& questions, const std::vector<std::uint64_t>& values, const DeviceInfo& device)
+void compareAnswers(const std::vector<Question>& questions, const std::vector<std::uint64_t>& values,
+                    const DeviceInfo& device)
 {
     // A field tells more than the size that follows from it.
     for (const bool fields : {true, false}) {
@@ -117,8 +118,8 @@ void LayoutCheck::confirm(const Plan& plan, Report& report, const Target& target
                 const ipc::RunProbe probe{target.device.index, withProbe(built->units, entry.first, questions),
                                           std::string(probeName), questions.size()};
                 const Outcome outcome = attempt([&] {
-                    compare(questions, target.driver->ask(probe, {control.stop, control.timeout}).values,
-                            target.device);
+                    compareAnswers(questions, target.driver->ask(probe, {control.stop, control.timeout}).values,
+                                   target.device);
                 });
                 if (!outcome.ok() && outcome.status != Status::Invalid && outcome.status != Status::BuildError)
                     throw Error(outcome); // the worker is gone, and the programs with it

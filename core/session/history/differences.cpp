@@ -13,23 +13,21 @@
 namespace kiln {
 namespace {
 
-using Kind = DifferenceLine::Kind;
-
 constexpr std::size_t context = 3;
 constexpr std::size_t mostLines = 5000;
 
-std::string countOf(const std::vector<DiffLine>& lines)
+std::string changeCounts(const std::vector<DiffLine>& lines)
 {
     return fmt::format("+{} −{}", formatCount(std::ranges::count(lines, DiffLine::Kind::Added, &DiffLine::kind)),
                        formatCount(std::ranges::count(lines, DiffLine::Kind::Removed, &DiffLine::kind)));
 }
 
-void addFile(Differences& shown, const std::string& title, std::string_view before, std::string_view after)
+void addFileDifference(Differences& shown, const std::string& title, std::string_view before, std::string_view after)
 {
     if (before == after)
         return;
     const std::vector<DiffLine> lines = diffLines(before, after);
-    shown.push_back({Kind::Title, 0, title + "  " + countOf(lines)});
+    shown.push_back({DifferenceLine::Kind::Title, 0, title + "  " + changeCounts(lines)});
     const auto isChange = [](const DiffLine& line) { return line.kind != DiffLine::Kind::Same; };
     std::optional<std::size_t> last;
     for (std::size_t i = 0; i < lines.size() && shown.size() <= mostLines; ++i) {
@@ -37,16 +35,16 @@ void addFile(Differences& shown, const std::string& title, std::string_view befo
                          lines.begin() + std::min(i + context + 1, lines.size()), isChange))
             continue;
         if (std::exchange(last, i).value_or(i - 1) != i - 1)
-            shown.push_back({Kind::Remark, 0, "…"});
+            shown.push_back({DifferenceLine::Kind::Remark, 0, "…"});
         const DiffLine& line = lines[i];
-        const Kind kind = !isChange(line)                    ? Kind::Same
-                        : line.kind == DiffLine::Kind::Added ? Kind::Added
-                                                             : Kind::Removed;
+        const DifferenceLine::Kind kind = !isChange(line)                    ? DifferenceLine::Kind::Same
+                                        : line.kind == DiffLine::Kind::Added ? DifferenceLine::Kind::Added
+                                                                             : DifferenceLine::Kind::Removed;
         std::string text(line.text.substr(0, line.text.find_last_not_of("\r\n") + 1));
         std::ranges::replace(text, '\r', ' '); // a view would break the line there
         shown.push_back({kind, line.number, std::move(text)});
         if (isChange(line) && !line.text.ends_with('\n'))
-            shown.push_back({Kind::Remark, 0, "no line end"});
+            shown.push_back({DifferenceLine::Kind::Remark, 0, "no line end"});
     }
 }
 
@@ -63,29 +61,30 @@ Differences differencesOf(const RunSources& before, const RunSources& after)
     for (const std::string& path : paths) {
         const bool wasUsed = before.files.contains(path), isUsed = after.files.contains(path);
         const std::string name = std::filesystem::path(path).lexically_proximate(after.folder);
-        addFile(shown,
-                name
-                    + (!wasUsed ? " (new)"
-                       : isUsed ? ""
-                                : " (no longer used)"),
-                wasUsed ? std::string_view(*before.files.at(path)) : "",
-                isUsed ? std::string_view(*after.files.at(path)) : "");
+        addFileDifference(shown,
+                          name
+                              + (!wasUsed ? " (new)"
+                                 : isUsed ? ""
+                                          : " (no longer used)"),
+                          wasUsed ? std::string_view(*before.files.at(path)) : "",
+                          isUsed ? std::string_view(*after.files.at(path)) : "");
     }
     for (const auto& [program, code] : after.compiled) {
         if (before.compiled.contains(program) && *before.compiled.at(program) != *code)
-            shown.push_back({Kind::Title, 0, fmt::format("The compiled code of {} differs", inQuotes(program))});
+            shown.push_back(
+                {DifferenceLine::Kind::Title, 0, fmt::format("The compiled code of {} differs", inQuotes(program))});
     }
-    addFile(shown, "Workspace", before.workspace, after.workspace);
+    addFileDifference(shown, "Workspace", before.workspace, after.workspace);
     if (shown.size() > mostLines) {
         shown.resize(mostLines);
-        shown.push_back({Kind::Remark, 0, fmt::format("… cut at {} lines", formatCount(mostLines))});
+        shown.push_back({DifferenceLine::Kind::Remark, 0, fmt::format("… cut at {} lines", formatCount(mostLines))});
     }
     return shown;
 }
 
 std::string countChanges(std::string_view before, std::string_view after)
 {
-    return countOf(diffLines(before, after));
+    return changeCounts(diffLines(before, after));
 }
 
 } // namespace kiln

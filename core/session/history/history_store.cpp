@@ -102,7 +102,7 @@ bool HistoryStore::read(StoredRun& run)
         attempt([&] { run.record = std::make_shared<RunRecord>(parseRecord(json = readFile(file))); });
     if (outcome.ok())
         return true;
-    requireKnown(formatOf(json));
+    requireKnown(historyFormatOf(json));
     run.damage = fmt::format("{} cannot be read. {}", file.string(), outcome.text());
     return fs::exists(file);
 }
@@ -110,7 +110,7 @@ bool HistoryStore::read(StoredRun& run)
 std::vector<StoredRun> HistoryStore::list()
 {
     // Records carry the format too, so a damaged header costs nothing.
-    requireKnown(formatOf(readIfThere(m_folder / headerName)));
+    requireKnown(historyFormatOf(readIfThere(m_folder / headerName)));
     const std::string pinned(trimmed(readIfThere(m_folder / pinName)));
     const std::vector<fs::path> files = filesIn(m_folder / "runs");
     std::set<std::string> named;
@@ -173,7 +173,7 @@ void HistoryStore::change(const std::function<void(std::vector<StoredRun>&)>& wo
     std::vector<StoredRun> runs = list();
     makeFolder(m_folder / "runs");
     makeFolder(m_folder / "texts");
-    if (formatOf(readIfThere(m_folder / headerName)) != historyFormat)
+    if (historyFormatOf(readIfThere(m_folder / headerName)) != historyFormat)
         writeFile(m_folder / headerName, printHistoryHeader(m_document));
     work(runs);
 }

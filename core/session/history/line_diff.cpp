@@ -6,7 +6,6 @@
 namespace kiln {
 namespace {
 
-using Kind = DiffLine::Kind;
 using Lines = std::span<const std::string_view>;
 
 constexpr int mostChanges = 2000; ///< the search's memory grows with the square of this
@@ -23,7 +22,7 @@ std::vector<std::string_view> linesOf(std::string_view text)
 
 /// Myers' greedy search. After `d` changes, `reach[d][i]` is how far into `a` a path gets that made `i` of them
 /// removals, and so lies on the diagonal x - y = 2i - d.
-std::vector<Kind> shortestEdit(Lines a, Lines b)
+std::vector<DiffLine::Kind> shortestEdit(Lines a, Lines b)
 {
     const auto n = static_cast<int>(a.size()), m = static_cast<int>(b.size());
     std::vector<std::vector<int>> reach;
@@ -32,12 +31,12 @@ std::vector<Kind> shortestEdit(Lines a, Lines b)
         return d == 0 ? 0 : endsByAdding(d, i) ? reach[d - 1][i] : reach[d - 1][i - 1] + 1;
     };
     const auto traceBack = [&](int d, int i) {
-        std::vector<Kind> edit;
+        std::vector<DiffLine::Kind> edit;
         for (; d >= 0; --d) {
-            edit.insert(edit.end(), reach[d][i] - startOf(d, i), Kind::Same);
+            edit.insert(edit.end(), reach[d][i] - startOf(d, i), DiffLine::Kind::Same);
             if (d > 0)
-                edit.push_back(endsByAdding(d, i) ? Kind::Added : Kind::Removed);
-            i -= d > 0 && edit.back() == Kind::Removed ? 1 : 0;
+                edit.push_back(endsByAdding(d, i) ? DiffLine::Kind::Added : DiffLine::Kind::Removed);
+            i -= d > 0 && edit.back() == DiffLine::Kind::Removed ? 1 : 0;
         }
         std::ranges::reverse(edit);
         return edit;
@@ -53,8 +52,8 @@ std::vector<Kind> shortestEdit(Lines a, Lines b)
                 return traceBack(d, i);
         }
     }
-    std::vector<Kind> edit(a.size(), Kind::Removed);
-    edit.insert(edit.end(), b.size(), Kind::Added);
+    std::vector<DiffLine::Kind> edit(a.size(), DiffLine::Kind::Removed);
+    edit.insert(edit.end(), b.size(), DiffLine::Kind::Added);
     return edit;
 }
 
@@ -65,22 +64,23 @@ std::vector<DiffLine> diffLines(std::string_view before, std::string_view after)
     const std::vector<std::string_view> a = linesOf(before), b = linesOf(after);
     const auto head = std::ranges::mismatch(a, b).in1 - a.begin();
     const auto tail = std::mismatch(a.rbegin(), a.rend() - head, b.rbegin(), b.rend() - head).first - a.rbegin();
-    std::vector<Kind> edit = shortestEdit({a.begin() + head, a.end() - tail}, {b.begin() + head, b.end() - tail});
+    std::vector<DiffLine::Kind> edit =
+        shortestEdit({a.begin() + head, a.end() - tail}, {b.begin() + head, b.end() - tail});
     for (auto start = edit.begin(); start != edit.end();) {
-        const auto end = std::find(start, edit.end(), Kind::Same);
+        const auto end = std::find(start, edit.end(), DiffLine::Kind::Same);
         std::sort(start, end);
         start = end == edit.end() ? end : end + 1;
     }
-    edit.insert(edit.begin(), head, Kind::Same);
-    edit.insert(edit.end(), tail, Kind::Same);
+    edit.insert(edit.begin(), head, DiffLine::Kind::Same);
+    edit.insert(edit.end(), tail, DiffLine::Kind::Same);
 
     std::vector<DiffLine> lines;
     lines.reserve(edit.size());
     std::size_t x = 0, y = 0;
-    for (const Kind kind : edit) {
-        x += kind != Kind::Added ? 1 : 0;
-        y += kind != Kind::Removed ? 1 : 0;
-        lines.push_back(kind == Kind::Removed ? DiffLine{kind, x, a[x - 1]} : DiffLine{kind, y, b[y - 1]});
+    for (const DiffLine::Kind kind : edit) {
+        x += kind != DiffLine::Kind::Added ? 1 : 0;
+        y += kind != DiffLine::Kind::Removed ? 1 : 0;
+        lines.push_back(kind == DiffLine::Kind::Removed ? DiffLine{kind, x, a[x - 1]} : DiffLine{kind, y, b[y - 1]});
     }
     return lines;
 }

@@ -54,7 +54,7 @@ RunRecord recordFrom(const Json& json)
 
 } // namespace
 
-std::optional<std::int64_t> formatOf(std::string_view json)
+std::optional<std::int64_t> historyFormatOf(std::string_view json)
 {
     const Json object = Json::parse(json, nullptr, false);
     if (!object.is_object() || !object.contains("format") || !object["format"].is_number_integer())

@@ -10,7 +10,7 @@ namespace kiln {
 constexpr int historyFormat = 1;
 
 /// The format that a record or a history's header claims, if it can be read that far.
-std::optional<std::int64_t> formatOf(std::string_view json);
+std::optional<std::int64_t> historyFormatOf(std::string_view json);
 
 std::string printHistoryHeader(const std::string& document);
 std::string printRecord(const RunRecord& record);

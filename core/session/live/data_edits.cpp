@@ -16,7 +16,6 @@ namespace kiln {
 namespace {
 
 namespace fs = std::filesystem;
-using Kind = Parameter::Kind;
 
 bool hasExtension(const fs::path& path, std::initializer_list<std::string_view> extensions)
 {
@@ -113,7 +112,7 @@ BufferSpec bufferFor(const Workspace& workspace, const LaunchSpec& launch, const
     const Parameter& parameter = kernel.parameters.at(position);
     const std::vector<Formula> axes = launch.global.empty() ? std::vector<Formula>{"1024"} : launch.global;
     BufferSpec buffer{.type = parameter.type.name, .shape = {axes.rbegin(), axes.rend()}};
-    if (parameter.kind == Kind::Image) {
+    if (parameter.kind == Parameter::Kind::Image) {
         buffer = guessImage(parameter, {axes}, position + 1);
         buffer.guessed = false;
     } else if (parameter.type.isOpaque()) {
@@ -155,13 +154,13 @@ BufferSpec bufferOfFile(const Workspace& workspace, const FileContext& files, co
     const bool isPicture = pictureFormat(path).has_value();
     const Parameter* parameter = kernel && position ? &kernel->parameters.at(*position) : nullptr;
     if (kernel && !position && isPicture) {
-        const auto rank = [](const Parameter& p) { return p.kind != Kind::Image ? 0 : p.readOnly ? 2 : 1; };
+        const auto rank = [](const Parameter& p) { return p.kind != Parameter::Kind::Image ? 0 : p.readOnly ? 2 : 1; };
         const auto best = std::ranges::max_element(kernel->parameters, {}, rank);
         parameter = best != kernel->parameters.end() && rank(*best) > 0 ? &*best : nullptr;
     }
     BufferSpec buffer{.name = freeBufferName(workspace, path.stem().string()),
                       .init = {Init::File{pathInWorkspace(files, path)}}};
-    if (parameter && parameter->kind == Kind::Image) {
+    if (parameter && parameter->kind == Parameter::Kind::Image) {
         const BufferSpec guess = guessImage(*parameter, {}, 0);
         buffer.image = formatForFile(path, guess.image.value_or(ImageFormat()));
         buffer.isArray = position && guess.isArray;

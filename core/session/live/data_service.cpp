@@ -5,9 +5,9 @@
 #include "core/session/live/session.h"
 
 namespace kiln {
-namespace {
 
-/// What a ticket holds. Only the UI thread touches it.
+/// What a ticket holds. Only the UI thread touches it. It is outside the unnamed namespace because the lambdas of ask()
+/// capture it, which GCC warns of in a unity build.
 template<typename Answer>
 struct Asker
 {
@@ -26,6 +26,8 @@ struct Asker
             reply.progress(fraction);
     }
 };
+
+namespace {
 
 template<typename Query>
 bool isShort(const Query& query)

@@ -8,7 +8,7 @@
 namespace kiln {
 namespace {
 
-void redirect(Workspace& workspace, const std::string& name, const std::string& newName)
+void redirectQueue(Workspace& workspace, const std::string& name, const std::string& newName)
 {
     forEachStep(workspace.steps, [&](Step& step, const std::string&) {
         if (step.queue == name)
@@ -56,7 +56,7 @@ void renameQueue(Workspace& workspace, const std::string& name, const std::strin
     if (newName == defaultQueue || findNamed(workspace.queues, newName))
         refuse("There is a queue {} already. Choose another name.", inQuotes(newName));
     if (QueueSpec* queue = findNamed(workspace.queues, name)) {
-        redirect(workspace, name, newName);
+        redirectQueue(workspace, name, newName);
         queue->name = newName;
     }
 }
@@ -74,7 +74,7 @@ Uses usesOfQueue(const Workspace& workspace, const std::string& name)
 void removeQueue(Workspace& workspace, const std::string& name)
 {
     if (name != defaultQueue)
-        redirect(workspace, name, {});
+        redirectQueue(workspace, name, {});
     std::erase_if(workspace.queues, [&](const QueueSpec& queue) { return queue.name == name; });
 }
 

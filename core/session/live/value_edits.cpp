@@ -8,8 +8,6 @@
 namespace kiln {
 namespace {
 
-using Kind = Type::Kind;
-
 const Value zero{"0"};
 
 const Type& laneType(Scalar scalar)
@@ -25,7 +23,7 @@ const Type& laneType(Scalar scalar)
 
 bool hasMembers(const Type& type)
 {
-    return type.kind == Kind::Struct || type.kind == Kind::Union;
+    return type.kind == Type::Kind::Struct || type.kind == Type::Kind::Union;
 }
 
 /// Whether the member goes by this name or, being anonymous, has a field that does.
@@ -36,7 +34,7 @@ bool answersTo(const Member& member, std::string_view name)
     return std::ranges::any_of(member.type.members, [&](const Member& inner) { return answersTo(inner, name); });
 }
 
-bool gives(const Value::Fields& fields, const Member& member)
+bool hasFieldFor(const Value::Fields& fields, const Member& member)
 {
     return std::ranges::any_of(fields, [&](const Field& field) { return answersTo(member, field.name); });
 }
@@ -50,10 +48,10 @@ Value::Fields fieldsOf(const Value& value, const Type& type)
     if (value.fields())
         return *value.fields();
     Value::Fields fields;
-    const std::size_t chosen = type.kind == Kind::Union ? chosenMember(&value, type) : 0;
+    const std::size_t chosen = type.kind == Type::Kind::Union ? chosenMember(&value, type) : 0;
     for (std::size_t i = 0; i < type.members.size(); ++i) {
         const Value* part = partValue(&value, type, i);
-        if (!type.members[i].type.isOpaque() && (type.kind == Kind::Struct || i == chosen))
+        if (!type.members[i].type.isOpaque() && (type.kind == Type::Kind::Struct || i == chosen))
             addMember(fields, type.members[i], part ? *part : zero);
     }
     return fields;
@@ -81,13 +79,13 @@ void addMember(Value::Fields& fields, const Member& member, Value value)
 std::size_t partCount(const Type& type)
 {
     if (type.isAggregate())
-        return type.kind == Kind::Array ? type.length() : type.members.size();
+        return type.kind == Type::Kind::Array ? type.length() : type.members.size();
     return type.components.size() > 1 ? type.components.size() : 0;
 }
 
 Part partOf(const Type& type, std::size_t index)
 {
-    if (type.kind == Kind::Array)
+    if (type.kind == Type::Kind::Array)
         return {indexPlace(index), index * type.members.front().type.size, &type.members.front().type};
     if (type.isAggregate())
         return {type.members.at(index).name, type.members[index].offset, &type.members[index].type};
@@ -104,15 +102,15 @@ const Value* partValue(const Value* whole, const Type& type, std::size_t index)
     if (!whole->fields() || !hasMembers(type))
         return nullptr;
     const Member& member = type.members.at(index);
-    return !member.name.empty() ? whole->field(member.name) : gives(*whole->fields(), member) ? whole : nullptr;
+    return !member.name.empty() ? whole->field(member.name) : hasFieldFor(*whole->fields(), member) ? whole : nullptr;
 }
 
 std::size_t chosenMember(const Value* value, const Type& type)
 {
     auto chosen = type.members.end();
     if (value && value->fields())
-        chosen =
-            std::ranges::find_if(type.members, [&](const Member& member) { return gives(*value->fields(), member); });
+        chosen = std::ranges::find_if(type.members,
+                                      [&](const Member& member) { return hasFieldFor(*value->fields(), member); });
     if (chosen != type.members.end())
         return static_cast<std::size_t>(chosen - type.members.begin());
     // One formula for all fills the member that the union's components are of.
@@ -129,7 +127,7 @@ void setPart(Value& whole, const Type& type, std::span<const std::size_t> path, 
     const std::size_t index = path.front();
     const Type& inner = *partOf(type, index).type;
     const std::size_t count = partCount(type);
-    if (!hasMembers(type) || (type.kind == Kind::Struct && whole.list() && whole.list()->size() == count)) {
+    if (!hasMembers(type) || (type.kind == Type::Kind::Struct && whole.list() && whole.list()->size() == count)) {
         if (!whole.list())
             whole = {Value::List(count, whole.word() ? whole : zero)};
         auto& items = std::get<Value::List>(whole.content);
@@ -140,7 +138,7 @@ void setPart(Value& whole, const Type& type, std::span<const std::size_t> path, 
     Value member = old ? *old : zero;
     setPart(member, inner, path.subspan(1), std::move(part));
     Value::Fields fields = fieldsOf(whole, type);
-    for (std::size_t i = 0; type.kind == Kind::Union && i < count; ++i)
+    for (std::size_t i = 0; type.kind == Type::Kind::Union && i < count; ++i)
         std::erase_if(fields, [&](const Field& field) { return i != index && answersTo(type.members[i], field.name); });
     addMember(fields, type.members[index], std::move(member));
     whole = {std::move(fields)};
@@ -157,7 +155,7 @@ Value fitted(const Value& value, const Type& type)
     const std::size_t count = partCount(type);
     if (value.list() && count == 0)
         return value.list()->size() == 1 && value.list()->front().word() ? value : zero;
-    if (value.list() && type.kind != Kind::Union) {
+    if (value.list() && type.kind != Type::Kind::Union) {
         Value::List items;
         for (std::size_t i = 0; i < count; ++i)
             items.push_back(fittedPart(i));
@@ -165,8 +163,8 @@ Value fitted(const Value& value, const Type& type)
     }
     if (!value.fields() || !hasMembers(type))
         return zero;
-    const std::size_t chosen = type.kind == Kind::Union ? chosenMember(&value, type) : 0;
-    const auto counts = [&](std::size_t i) { return type.kind == Kind::Struct || i == chosen; };
+    const std::size_t chosen = type.kind == Type::Kind::Union ? chosenMember(&value, type) : 0;
+    const auto counts = [&](std::size_t i) { return type.kind == Type::Kind::Struct || i == chosen; };
     Value::Fields fields = *value.fields();
     std::erase_if(fields, [&](const Field& field) {
         const PartPath path = pathOfPlace(type, field.name);

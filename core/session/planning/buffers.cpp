@@ -61,7 +61,7 @@ Generator::Random randomOf(const Init::Random& form, const Type& type, const Sco
 }
 
 /// A sub-buffer has its parent's type unless it has its own.
-BufferLayout layoutOf(const BufferSpec& spec, const Type& inherited, const PlanContext& context)
+BufferLayout plannedLayout(const BufferSpec& spec, const Type& inherited, const PlanContext& context)
 {
     BufferLayout layout{spec.name, inherited};
     if (spec.image) {
@@ -109,7 +109,7 @@ void planBuffer(std::uint32_t index, int waiting, const PlanContext& context, Pr
     }
     at(place, [&] {
         checkMemoryKeys(spec);
-        BufferPlan buffer{.layout = layoutOf(spec, inherited, context), .memory = spec.memory};
+        BufferPlan buffer{.layout = plannedLayout(spec, inherited, context), .memory = spec.memory};
         if (!spec.parent.empty())
             placeSubBuffer(buffer, spec, context, run.plan);
         checkMemory(buffer, context.device);

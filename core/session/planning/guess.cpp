@@ -17,8 +17,6 @@
 namespace kiln {
 namespace {
 
-using Kind = Parameter::Kind;
-
 // A reach beyond this comes from an index that was misread, such as a hash.
 constexpr std::uint64_t farthestReach = std::uint64_t{1} << 28;
 // Devices offer 64 KiB for all of a kernel's __constant arguments.
@@ -26,7 +24,8 @@ constexpr std::uint64_t constantBytes = 8192;
 
 bool canGuess(const Parameter& parameter)
 {
-    return parameter.kind != Kind::Unknown && (parameter.kind != Kind::Value || !parameter.type.isOpaque());
+    return parameter.kind != Parameter::Kind::Unknown
+        && (parameter.kind != Parameter::Kind::Value || !parameter.type.isOpaque());
 }
 
 class Guesser
@@ -73,7 +72,8 @@ private:
     bool hasRole(Role role) const
     {
         return std::ranges::any_of(m_kernel.parameters, [&](const Parameter& parameter) {
-            return parameter.kind == Kind::Value && isInteger(parameter.type) && roleOf(parameter.name) == role;
+            return parameter.kind == Parameter::Kind::Value && isInteger(parameter.type)
+                && roleOf(parameter.name) == role;
         });
     }
 
@@ -154,10 +154,10 @@ private:
         const Parameter& parameter = m_kernel.parameters[position];
         const bool isBuffer = value->isNull() || (value->word() && findNamed(m_workspace.buffers, *value->word()));
         const bool isLocal = (value->field("local") || value->field("local_bytes"))
-                          && !(parameter.kind == Kind::Value && parameter.type.isAggregate());
-        const bool takesBuffer = parameter.isBuffer() || parameter.kind == Kind::Image;
+                          && !(parameter.kind == Parameter::Kind::Value && parameter.type.isAggregate());
+        const bool takesBuffer = parameter.isBuffer() || parameter.kind == Parameter::Kind::Image;
         const bool isObject = value->fields() && !isLocal && !value->field("type"); // a struct or a sampler
-        const bool takesObject = parameter.kind == Kind::Sampler || parameter.type.isAggregate();
+        const bool takesObject = parameter.kind == Parameter::Kind::Sampler || parameter.type.isAggregate();
         const bool fits = takesBuffer == isBuffer && parameter.isLocal() == isLocal && (takesObject || !isObject);
         return fits || !canGuess(parameter) ? value : nullptr;
     }
@@ -167,15 +167,16 @@ private:
         const Parameter& parameter = m_kernel.parameters[position];
         if (!canGuess(parameter))
             return {};
-        if (const bool isImage = parameter.kind == Kind::Image; !m_isAlone && (isImage || parameter.isBuffer())) {
+        if (const bool isImage = parameter.kind == Parameter::Kind::Image;
+            !m_isAlone && (isImage || parameter.isBuffer())) {
             // Even a guessed buffer ties the steps together, so it stays.
             const Value* old = m_old.args.field(formerName(position));
             const BufferSpec* buffer = old && old->word() ? findNamed(m_workspace.buffers, *old->word()) : nullptr;
             return buffer && buffer->image.has_value() == isImage ? *old : Value();
         }
-        return parameter.kind == Kind::Value   ? guessValue(name, parameter.type, m_sizes)
-             : parameter.kind == Kind::Sampler ? guessSampler()
-                                               : Value{name};
+        return parameter.kind == Parameter::Kind::Value   ? guessValue(name, parameter.type, m_sizes)
+             : parameter.kind == Parameter::Kind::Sampler ? guessSampler()
+                                                          : Value{name};
     }
 
     void chooseArguments()
@@ -207,7 +208,7 @@ private:
             define(fmt::format("l{}", d), d < local.size() ? local[d] : "1");
         }
         for (std::size_t i = 0; const Field& argument : *m_launch.args.fields()) {
-            if (m_kernel.parameters[i++].kind == Kind::Value && argument.value.word())
+            if (m_kernel.parameters[i++].kind == Parameter::Kind::Value && argument.value.word())
                 define(fmt::format("a{}", i - 1), *argument.value.word());
         }
         std::uint64_t reach = 0;
@@ -286,12 +287,12 @@ private:
         const std::string name = parameterName(m_kernel, position);
         if (!contains(m_launch.guessed, "args." + name))
             return;
-        if (parameter.kind == Kind::Image) {
+        if (parameter.kind == Parameter::Kind::Image) {
             BufferSpec image = guessImage(parameter, m_sizes, position + 1);
             image.name = name;
             give(position, std::move(image), 0);
         }
-        if (parameter.kind != Kind::Pointer)
+        if (parameter.kind != Parameter::Kind::Pointer)
             return;
         const std::uint64_t reach = reachOf(parameter);
         if (parameter.isLocal()) {

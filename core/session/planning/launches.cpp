@@ -9,10 +9,9 @@
 namespace kiln {
 namespace {
 
-using Kind = Parameter::Kind;
-using Form = decltype(ArgumentPlan::form);
+using ArgumentForm = decltype(ArgumentPlan::form);
 
-std::vector<Expression> sizesOf(const std::vector<Formula>& formulas, std::size_t dimensions, const Scope& scope)
+std::vector<Expression> launchSizes(const std::vector<Formula>& formulas, std::size_t dimensions, const Scope& scope)
 {
     if (!formulas.empty() && formulas.size() != dimensions)
         refuse("This has {} and the global size has {}.", plural(formulas.size(), "dimension"), dimensions);
@@ -76,13 +75,13 @@ public:
     {
     }
 
-    Form bind(const Value& value) const
+    ArgumentForm bind(const Value& value) const
     {
-        if (m_parameter.kind == Kind::Image)
+        if (m_parameter.kind == Parameter::Kind::Image)
             return image(value);
-        if (m_parameter.kind == Kind::Sampler)
+        if (m_parameter.kind == Parameter::Kind::Sampler)
             return planSampler(value, m_scope, m_context.device);
-        if (m_parameter.kind == Kind::Unknown)
+        if (m_parameter.kind == Parameter::Kind::Unknown)
             return unknown(value);
         if (m_parameter.isLocal())
             return local(value);
@@ -92,7 +91,7 @@ public:
 private:
     std::string declared() const { return declaredType(m_parameter); }
 
-    Form unknown(const Value& value) const
+    ArgumentForm unknown(const Value& value) const
     {
         if (value.field("local_bytes"))
             return local(value);
@@ -106,7 +105,7 @@ private:
             R"(Kiln cannot tell this parameter's type. Give a buffer, {{"type": "int", "value": 3}} or {{"local_bytes": 64}}.)");
     }
 
-    Form local(const Value& value) const
+    ArgumentForm local(const Value& value) const
     {
         const bool inBytes = hasKeys(value, {"local_bytes"});
         const Value* count = inBytes                   ? value.field("local_bytes")
@@ -119,7 +118,7 @@ private:
         return ArgumentPlan::Local{Expression::parse(*count->word(), m_scope), inBytes ? 1 : m_parameter.type.size};
     }
 
-    Form image(const Value& value) const
+    ArgumentForm image(const Value& value) const
     {
         if (value.isNull())
             return ArgumentPlan::Null{blankImageFor(m_parameter, m_context.device)};
@@ -135,7 +134,7 @@ private:
         return ArgumentPlan::Buffer{index};
     }
 
-    Form buffer(const Value& value) const
+    ArgumentForm buffer(const Value& value) const
     {
         if (value.isNull())
             return ArgumentPlan::Null{};
@@ -145,7 +144,7 @@ private:
         BufferPlan& given = m_run.plan.buffers[index];
         given.isOutput = given.isOutput || !m_parameter.readOnly;
         given.isRead = given.isRead || !m_parameter.isOnlyAssigned;
-        if (given.layout.image && m_parameter.kind == Kind::Pointer)
+        if (given.layout.image && m_parameter.kind == Parameter::Kind::Pointer)
             refuse(R"({} is an image, and the parameter is {}. Give it a "type" in place of its "image".)",
                    inQuotes(given.layout.name), declared());
         if (!m_parameter.type.isOpaque() && !sameLayout(m_parameter.type, given.layout.type))
@@ -162,7 +161,7 @@ private:
         return ArgumentPlan::Buffer{index};
     }
 
-    Form data(const Value& value) const
+    ArgumentForm data(const Value& value) const
     {
         const Type& wanted = m_parameter.type;
         if (hasKeys(value, {"type", "value"}) && value.field("type")->word() && !findNamed(wanted.members, "type")) {
@@ -249,10 +248,10 @@ LaunchPlan planLaunch(const LaunchEntry& entry, const FoundKernel& found, const 
     at("global", [&] {
         if (dimensions < 1 || dimensions > 3)
             refuse("A launch has 1 to 3 dimensions, not {}.", dimensions);
-        launch.global = sizesOf(spec.global, dimensions, scope);
+        launch.global = launchSizes(spec.global, dimensions, scope);
     });
-    launch.local = at("local", [&] { return sizesOf(spec.local, dimensions, scope); });
-    launch.offset = at("offset", [&] { return sizesOf(spec.offset, dimensions, scope); });
+    launch.local = at("local", [&] { return launchSizes(spec.local, dimensions, scope); });
+    launch.offset = at("offset", [&] { return launchSizes(spec.offset, dimensions, scope); });
     for (std::size_t d = 0; spec.local.empty() && d < std::min(dimensions, kernel.requiredGroup.size()); ++d)
         launch.local.push_back(Expression::constant(kernel.requiredGroup[d]));
     if (!spec.bytes.empty())

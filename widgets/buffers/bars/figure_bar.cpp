@@ -7,9 +7,9 @@
 namespace kiln {
 namespace {
 
-constexpr int padding = 4;
+constexpr int figurePadding = 4;
 
-QColor colorOf(Tone tone)
+QColor figureColor(Tone tone)
 {
     const Colors& theme = colors();
     return std::array{theme.text, theme.muted, theme.good, theme.warning, theme.error}.at(
@@ -50,7 +50,7 @@ void FigureButton::displayPending(const QString& mark)
 
 QSize FigureButton::sizeHint() const
 {
-    return {m_textWidth + 2 * padding + 1, fontMetrics().height() + 4};
+    return {m_textWidth + 2 * figurePadding + 1, fontMetrics().height() + 4};
 }
 
 bool FigureButton::hitButton(const QPoint& point) const
@@ -69,11 +69,11 @@ void FigureButton::paintEvent(QPaintEvent*)
         painter.setBrush(isAlarm ? colors().error.lighter(isPointedAt ? 115 : 100) : colors().border);
         painter.drawRoundedRect(QRectF(rect()).adjusted(0.5, 1.5, -0.5, -1.5), 3, 3);
     }
-    QRect area = rect().adjusted(padding, 0, 0, 0);
+    QRect area = rect().adjusted(figurePadding, 0, 0, 0);
     painter.setPen(isAlarm ? colors().base : colors().muted);
     painter.drawText(area, Qt::AlignVCenter, m_caption);
     area.setLeft(area.left() + fontMetrics().horizontalAdvance(m_caption));
-    painter.setPen(isAlarm ? colors().base : colorOf(m_tone));
+    painter.setPen(isAlarm ? colors().base : figureColor(m_tone));
     painter.drawText(area, Qt::AlignVCenter, fontMetrics().elidedText(m_value, Qt::ElideRight, area.width()));
 }
 

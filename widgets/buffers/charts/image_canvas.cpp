@@ -39,7 +39,7 @@ void outline(QPainter& painter, const QRect& rect, const QColor& color)
 }
 
 /// The exact text if it fits, else a rounded one that says so, else none.
-QString fitted(const QString& exact, const QFontMetricsF& metrics, double width)
+QString fittedText(const QString& exact, const QFontMetricsF& metrics, double width)
 {
     QString text = exact;
     for (int digits = 4; metrics.horizontalAdvance(text) > width; --digits) {
@@ -196,7 +196,7 @@ void ImageCanvas::paintValues(QPainter& painter) const
             const QRectF& room = seen.height() >= height ? seen : cell;
             double y = room.center().y() - height / 2 + metrics.ascent();
             for (const QString& number : numbers) {
-                const QString text = fitted(number, metrics, seen.width() - 6); // a cut number is a wrong one
+                const QString text = fittedText(number, metrics, seen.width() - 6); // a cut number is a wrong one
                 painter.drawText(QPointF(seen.center().x() - metrics.horizontalAdvance(text) / 2, y), text);
                 y += metrics.height();
             }

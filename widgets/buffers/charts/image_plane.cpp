@@ -10,8 +10,6 @@
 namespace kiln {
 namespace {
 
-using Kind = ImageChannel::Kind;
-
 /// The length of a last axis that looks like colour channels, or 0.
 std::uint32_t colorAxisOf(const BufferLayout& layout)
 {
@@ -56,21 +54,22 @@ std::vector<ImageChannel> channelsOf(const ViewedData& data)
 
     std::vector<ImageChannel> channels;
     if (isDifference && count > 1) {
-        channels.push_back({listed == count ? QObject::tr("All") : QObject::tr("First %1").arg(listed), Kind::Heat,
-                            firstNumbers(listed)});
+        channels.push_back({listed == count ? QObject::tr("All") : QObject::tr("First %1").arg(listed),
+                            ImageChannel::Kind::Heat, firstNumbers(listed)});
     } else if (const auto lanes = colorLanesOf(layout); !isDifference && !lanes.empty()) {
-        channels.push_back({QString("RGBA").first(std::ssize(lanes)), Kind::Color, lanes, axis > 0});
+        channels.push_back({QString("RGBA").first(std::ssize(lanes)), ImageChannel::Kind::Color, lanes, axis > 0});
         if (lanes.size() == 4) {
             // The fourth lane of a plain vector is seldom opacity, unless the lanes are bytes.
             const bool isOpacity = layout.image || layout.type.components.front().scalar == Scalar::UChar;
             channels.insert(isOpacity ? channels.end() : channels.begin(),
-                            {"RGB", Kind::Color, {lanes.begin(), lanes.end() - 1}, axis > 0});
+                            {"RGB", ImageChannel::Kind::Color, {lanes.begin(), lanes.end() - 1}, axis > 0});
         }
     }
     for (std::uint32_t i = 0; i < axis; ++i)
-        channels.push_back({QString("[%1]").arg(i), Kind::Heat, {i}, true});
+        channels.push_back({QString("[%1]").arg(i), ImageChannel::Kind::Heat, {i}, true});
     for (std::uint32_t i = 0; i < listed; ++i)
-        channels.push_back({axis > 0 ? QObject::tr("Slices") : componentName(layout, i), Kind::Heat, {i}});
+        channels.push_back(
+            {axis > 0 ? QObject::tr("Slices") : componentName(layout, i), ImageChannel::Kind::Heat, {i}});
     return channels;
 }
 

@@ -14,7 +14,7 @@ int level(double fraction, int top)
     return static_cast<int>(std::clamp(fraction * (top + 1), 0.0, static_cast<double>(top)));
 }
 
-QRgb colorOf(std::span<const double> values, const Shading& shading)
+QRgb pixelColor(std::span<const double> values, const Shading& shading)
 {
     const auto channel = [&](std::size_t i) {
         return i < values.size() ? level(shading.range.fractionOf(values[i]), 255) : 0;
@@ -62,7 +62,7 @@ Picture shade(const query::Tile& tile, const query::Tile::Answer& answer, const 
             const double value = *mostNotable(values);
             Notable kind = Notable::Different;
             if (std::isfinite(value)) {
-                line[x] = shading.isColor ? colorOf(values, shading) : heatOf(value, shading);
+                line[x] = shading.isColor ? pixelColor(values, shading) : heatOf(value, shading);
                 if (!shading.isDifference || value == 0)
                     continue;
             } else {

@@ -15,7 +15,7 @@ QString placeholderOf(const ElementPages& pages)
     return pages.hasFailed() ? QStringLiteral("?") : QStringLiteral("…");
 }
 
-bool isWithin(const Tolerance& tolerance, Scalar scalar, const std::byte* actual, const std::byte* expected)
+bool isWithinTolerance(const Tolerance& tolerance, Scalar scalar, const std::byte* actual, const std::byte* expected)
 {
     CheckResult result;
     compare(vectorType(scalar), {actual, scalarSize(scalar)}, {expected, scalarSize(scalar)}, tolerance, result);
@@ -158,7 +158,7 @@ BufferModel::Content BufferModel::contentAt(const QModelIndex& index) const
         content.reference = placeholderOf(m_reference);
     } else if (expected && std::memcmp(actual + offset, expected + offset, scalarSize(scalar)) != 0) {
         content.reference = qt(cellText(type, *component, expected, format()));
-        content.differs = !isWithin(m_yardstick->tolerance, scalar, actual + offset, expected + offset);
+        content.differs = !isWithinTolerance(m_yardstick->tolerance, scalar, actual + offset, expected + offset);
     }
     return content;
 }

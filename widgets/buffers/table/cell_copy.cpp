@@ -3,7 +3,7 @@
 namespace kiln {
 namespace {
 
-constexpr std::uint64_t pieceBytes = 1 << 20;
+constexpr std::uint64_t copyPieceBytes = 1 << 20;
 constexpr std::uint64_t pieceCells = 1 << 14;
 
 struct Copying
@@ -23,8 +23,8 @@ struct Copying
     void askForPiece()
     {
         const std::uint64_t rowBytes = shape.elementsPerRow() * shape.layout().type.size;
-        const std::uint64_t rows =
-            std::clamp<std::uint64_t>(std::min(pieceBytes / rowBytes, pieceCells / width()), 1, range.bottom - row + 1);
+        const std::uint64_t rows = std::clamp<std::uint64_t>(std::min(copyPieceBytes / rowBytes, pieceCells / width()),
+                                                             1, range.bottom - row + 1);
         const std::uint64_t first = shape.cellAt(row, range.left).element;
         const std::uint64_t last = shape.cellAt(row + rows - 1, range.right).element;
         const auto done = [this, rows, first](const query::Elements::Answer& answer) {

@@ -81,7 +81,7 @@ private:
     std::optional<InitFields> m_expect;
 };
 
-void start(CheckDialog* dialog)
+void startCheckDialog(CheckDialog* dialog)
 {
     dialog->revise();
     dialog->open();
@@ -92,12 +92,12 @@ void start(CheckDialog* dialog)
 void editCheck(Session& session, std::size_t index, QWidget* parent)
 {
     if (const auto& checks = session.document().workspace().checks; index < checks.size())
-        start(new CheckDialog(session, checks[index], index, parent));
+        startCheckDialog(new CheckDialog(session, checks[index], index, parent));
 }
 
 void addCheck(Session& session, const std::string& buffer, QWidget* parent)
 {
-    start(new CheckDialog(session, {buffer, {Init::Fill{{"0"}}}}, std::nullopt, parent));
+    startCheckDialog(new CheckDialog(session, {buffer, {Init::Fill{{"0"}}}}, std::nullopt, parent));
 }
 
 } // namespace kiln

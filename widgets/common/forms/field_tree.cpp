@@ -15,21 +15,20 @@
 namespace kiln {
 namespace {
 
-using Kind = Type::Kind;
 using Fault = std::optional<std::span<const std::size_t>>; ///< the rest of the way to the part that is wrong
 
 constexpr std::size_t mostItems = 16; // of an array, in one branch or one line
 constexpr int indentStep = 10, toggleWidth = 16;
 
 /// An anonymous member goes by its fields.
-std::string titleOf(const std::string& name, const Type& type)
+std::string memberTitle(const std::string& name, const Type& type)
 {
     if (!name.empty())
         return name;
     std::vector<std::string> names;
     for (const Member& member : type.members)
-        names.push_back(titleOf(member.name, member.type));
-    return fmt::format("{{{}}}", fmt::join(names, type.kind == Kind::Union ? " | " : ", "));
+        names.push_back(memberTitle(member.name, member.type));
+    return fmt::format("{{{}}}", fmt::join(names, type.kind == Type::Kind::Union ? " | " : ", "));
 }
 
 bool isShort(const Value& value)
@@ -80,7 +79,7 @@ public:
 
     void refresh(const Value* value, Fault fault)
     {
-        if (m_type.kind == Kind::Union && m_chooser)
+        if (m_type.kind == Type::Kind::Union && m_chooser)
             choose(chosenMember(value, m_type));
         else if (m_text)
             showValue(value);
@@ -122,8 +121,8 @@ private:
             m_toggle->setIcon(themedIcon(m_toggle->isChecked() ? "branch-open" : "branch-closed", &Colors::muted));
         };
         const bool isAnonymous = m_spot.depth > 0 && name.endsWith('}');
-        m_toggle->setChecked(m_type.kind == Kind::Union
-                             || (m_type.kind == Kind::Struct && (m_spot.depth == 0 || isAnonymous)));
+        m_toggle->setChecked(m_type.kind == Type::Kind::Union
+                             || (m_type.kind == Type::Kind::Struct && (m_spot.depth == 0 || isAnonymous)));
         showState();
         connect(m_toggle, &QToolButton::toggled, this, [this, showState] {
             showState();
@@ -133,10 +132,10 @@ private:
 
     void makeField(const QString& name)
     {
-        if (m_type.kind == Kind::Union && !m_type.isOpaque()) {
+        if (m_type.kind == Type::Kind::Union && !m_type.isOpaque()) {
             m_chooser = makeChooser(name);
             for (const Member& member : m_type.members)
-                m_chooser->addItem(qt(titleOf(member.name, member.type)));
+                m_chooser->addItem(qt(memberTitle(member.name, member.type)));
             connect(m_chooser, &QComboBox::activated, this, [this](int index) {
                 if (static_cast<std::size_t>(index) != m_spot.first)
                     edit({"0"}, static_cast<std::size_t>(index));
@@ -199,7 +198,7 @@ private:
             showText(m_text, text);
         }
         if (m_type.isAggregate())
-            m_text->setPlaceholderText(qt(plural(m_spot.end, m_type.kind == Kind::Array ? "item" : "field")));
+            m_text->setPlaceholderText(qt(plural(m_spot.end, m_type.kind == Type::Kind::Array ? "item" : "field")));
         if (m_note) {
             const QString result = resultOf(splitFormulas(text), m_tree.m_scope);
             m_note->setText(qt(typeName()) + (result.isEmpty() ? "" : " ") + result);
@@ -222,9 +221,9 @@ private:
     void grow()
     {
         std::size_t step = 1;
-        while (m_type.kind == Kind::Array && m_spot.end - m_spot.first > step * mostItems)
+        while (m_type.kind == Type::Kind::Array && m_spot.end - m_spot.first > step * mostItems)
             step *= 10;
-        int nameLength = m_type.kind == Kind::Array ? static_cast<int>(indexPlace(m_spot.end).size()) : 0;
+        int nameLength = m_type.kind == Type::Kind::Array ? static_cast<int>(indexPlace(m_spot.end).size()) : 0;
         for (const Member& member : m_type.members)
             nameLength = std::max(nameLength, static_cast<int>(member.name.size()));
         auto* branch = static_cast<QBoxLayout*>(layout());
@@ -246,7 +245,7 @@ private:
                 spot.offset += part.offset;
                 spot.first = 0;
                 spot.end = partCount(*part.type);
-                title = titleOf(part.name, *part.type);
+                title = memberTitle(part.name, *part.type);
             }
             branch->addWidget(m_children.emplace_back(new Node(m_tree, std::move(spot), title)));
         }

@@ -23,15 +23,24 @@ namespace kiln {
 namespace {
 
 using Form = decltype(Init::form);
-using Texts = std::array<std::string, 3>;
+using FormTexts = std::array<std::string, 3>;
 
-enum FormIndex : std::size_t { Zeros, Fill, Range, Random, Values, Expr, File, Other }; // as in Init::form
+enum FormIndex : std::size_t {
+    ZerosForm,
+    FillForm,
+    RangeForm,
+    RandomForm,
+    ValuesForm,
+    ExprForm,
+    FileForm,
+    OtherForm
+}; // as in Init::form
 
 struct FormLook
 {
     const char* title;
     std::array<const char*, 3> fields;
-    Texts defaults;
+    FormTexts defaults;
     std::array<const char*, 3> hints;
 };
 
@@ -46,21 +55,21 @@ const std::array<FormLook, std::variant_size_v<Form>> looks{{
     {"Another buffer"},
 }};
 
-Texts textsOf(const Form& form)
+FormTexts textsOf(const Form& form)
 {
     const Overloaded texts{
         [](const Init::Range& range) {
-            return Texts{range.start, range.step};
+            return FormTexts{range.start, range.step};
         },
         [](const Init::Random& random) {
-            return Texts{random.low, random.high, random.seed};
+            return FormTexts{random.low, random.high, random.seed};
         },
-        [](const Init::Values& values) { return Texts{describe(Value{values.values})}; },
-        [](const Init::Expr& expression) { return Texts{describe(expression.formula)}; },
+        [](const Init::Values& values) { return FormTexts{describe(Value{values.values})}; },
+        [](const Init::Expr& expression) { return FormTexts{describe(expression.formula)}; },
         [](const Init::File& file) {
-            return Texts{file.path, file.scale};
+            return FormTexts{file.path, file.scale};
         },
-        [](const auto&) { return Texts(); },
+        [](const auto&) { return FormTexts(); },
     };
     return std::visit(texts, form);
 }
@@ -89,7 +98,7 @@ InitFields::InitFields(DraftDialog& dialog, const QString& label, std::string ke
     : m_dialog(dialog)
     , m_key(std::move(key))
     , m_given(std::move(init))
-    , m_fill(m_given.form.index() == Fill ? std::get<Fill>(m_given.form).value : Value{"1"})
+    , m_fill(m_given.form.index() == FillForm ? std::get<FillForm>(m_given.form).value : Value{"1"})
     , m_form(makeChooser({}))
     , m_other(makeChooser(tr("Other buffer")))
     , m_browse(new QPushButton(tr("&Browse…")))
@@ -98,7 +107,7 @@ InitFields::InitFields(DraftDialog& dialog, const QString& label, std::string ke
     , m_fillParts(new QScrollArea)
 {
     const auto revise = [&dialog] { dialog.revise(); };
-    for (const FormLook& look : std::span(looks).first(others.isEmpty() ? Other : looks.size()))
+    for (const FormLook& look : std::span(looks).first(others.isEmpty() ? OtherForm : looks.size()))
         m_form->addItem(look.title);
     m_form->setCurrentIndex(std::min(static_cast<int>(m_given.form.index()), m_form->count() - 1));
     dialog.addField(label, m_form);
@@ -116,10 +125,10 @@ InitFields::InitFields(DraftDialog& dialog, const QString& label, std::string ke
     }
     m_browse->setAutoDefault(false);
     m_cycle->setAccessibleName(m_cycle->text());
-    m_cycle->setChecked(m_given.form.index() != Values || std::get<Values>(m_given.form).cycle);
+    m_cycle->setChecked(m_given.form.index() != ValuesForm || std::get<ValuesForm>(m_given.form).cycle);
     dialog.addField({}, m_cycle);
     m_other->addItems(others);
-    if (const auto* other = std::get_if<Other>(&m_given.form))
+    if (const auto* other = std::get_if<OtherForm>(&m_given.form))
         m_other->setCurrentIndex(m_other->findText(qt(other->name)));
     dialog.addField(tr("Other buffer"), m_other, m_key); // the last row, so problems appear below them all
 
@@ -140,36 +149,36 @@ std::size_t InitFields::formIndex() const
 
 std::string InitFields::path() const
 {
-    return formIndex() == File ? textOf(m_fields[0]) : std::string();
+    return formIndex() == FileForm ? textOf(m_fields[0]) : std::string();
 }
 
 Init InitFields::init() const
 {
-    Texts texts;
+    FormTexts texts;
     std::ranges::transform(m_fields, texts.begin(), textOf);
     const bool isTouched = formIndex() != m_given.form.index() || texts != textsOf(m_given.form);
     Init init{.note = m_given.note};
     switch (formIndex()) {
-    case Fill: init.form = Init::Fill{m_fill}; break;
-    case Range: init.form = Init::Range{texts[0], texts[1]}; break;
-    case Random: init.form = Init::Random{texts[0], texts[1], texts[2]}; break;
-    case Values:
-        init.form = Init::Values{isTouched ? parseValues(texts[0]) : std::get<Values>(m_given.form).values,
+    case FillForm: init.form = Init::Fill{m_fill}; break;
+    case RangeForm: init.form = Init::Range{texts[0], texts[1]}; break;
+    case RandomForm: init.form = Init::Random{texts[0], texts[1], texts[2]}; break;
+    case ValuesForm:
+        init.form = Init::Values{isTouched ? parseValues(texts[0]) : std::get<ValuesForm>(m_given.form).values,
                                  m_cycle->isChecked()};
         break;
-    case Expr: init.form = isTouched ? Init::Expr{parseValue(texts[0])} : m_given.form; break;
-    case File: init.form = Init::File{texts[0], texts[1]}; break;
-    case Other: init.form = Init::Buffer{m_other->currentText().toStdString()}; break;
+    case ExprForm: init.form = isTouched ? Init::Expr{parseValue(texts[0])} : m_given.form; break;
+    case FileForm: init.form = Init::File{texts[0], texts[1]}; break;
+    case OtherForm: init.form = Init::Buffer{m_other->currentText().toStdString()}; break;
     default: break;
     }
-    if (formIndex() == File && texts[0].empty())
+    if (formIndex() == FileForm && texts[0].empty())
         at(m_key, [] { refuse("Give the file's path, or browse for it."); });
     return init;
 }
 
 void InitFields::setZerosTitle(const QString& title)
 {
-    m_form->setItemText(Zeros, title.isEmpty() ? looks[Zeros].title : title);
+    m_form->setItemText(ZerosForm, title.isEmpty() ? looks[ZerosForm].title : title);
 }
 
 void InitFields::setElementType(const Type& type)
@@ -211,7 +220,7 @@ Outcome InitFields::takeProblem(const Outcome& problem)
 void InitFields::showForm()
 {
     const FormLook& look = looks.at(formIndex());
-    const Texts texts = formIndex() == m_given.form.index() ? textsOf(m_given.form) : look.defaults;
+    const FormTexts texts = formIndex() == m_given.form.index() ? textsOf(m_given.form) : look.defaults;
     for (std::size_t i = 0; i < m_fields.size(); ++i) {
         m_labels[i]->setText(look.fields[i]);
         m_fields[i]->setAccessibleName(look.fields[i]);
@@ -226,11 +235,11 @@ void InitFields::showRows()
     for (std::size_t i = 0; i < m_fields.size(); ++i)
         m_dialog.setShown(m_rows[i], looks.at(formIndex()).fields[i] != nullptr);
     const auto* toggle = m_tree ? static_cast<QAbstractButton*>(m_tree->toggle()) : nullptr;
-    m_dialog.setShown(m_fillRow, formIndex() == Fill);
-    m_dialog.setShown(m_fillParts, formIndex() == Fill && toggle && toggle->isChecked());
-    m_dialog.setShown(m_cycle, formIndex() == Values);
-    m_dialog.setShown(m_other, formIndex() == Other);
-    m_browse->setVisible(formIndex() == File);
+    m_dialog.setShown(m_fillRow, formIndex() == FillForm);
+    m_dialog.setShown(m_fillParts, formIndex() == FillForm && toggle && toggle->isChecked());
+    m_dialog.setShown(m_cycle, formIndex() == ValuesForm);
+    m_dialog.setShown(m_other, formIndex() == OtherForm);
+    m_browse->setVisible(formIndex() == FileForm);
 }
 
 void InitFields::browse()

@@ -16,7 +16,7 @@ namespace kiln {
 namespace {
 
 /// It takes no focus, which stays with the list or the form; the keyboard has the menu.
-QToolButton* buttonFor(const QAction* action)
+QToolButton* stepButton(const QAction* action)
 {
     auto* button = new QToolButton;
     button->setFocusPolicy(Qt::NoFocus);
@@ -155,7 +155,7 @@ void StepActions::fillMenu(QMenu& menu) const
 
 QWidget* StepActions::makeAddButton(const QString& text) const
 {
-    QToolButton* button = buttonFor(m_add);
+    QToolButton* button = stepButton(m_add);
     button->setText(text);
     button->setToolButtonStyle(text.isEmpty() ? Qt::ToolButtonIconOnly : Qt::ToolButtonTextBesideIcon);
     connect(button, &QToolButton::clicked, this, [this, button] { offerKinds(button); });
@@ -170,7 +170,7 @@ QWidget* StepActions::makeToolBar() const
     layout->setSpacing(2);
     layout->addWidget(makeAddButton(tr("Add")));
     for (QAction* action : {m_wrap, m_duplicate, m_up, m_down, m_disable, m_remove, m_runUpTo}) {
-        QToolButton* button = buttonFor(action);
+        QToolButton* button = stepButton(action);
         button->setCheckable(action->isCheckable());
         connect(action, &QAction::toggled, button, &QToolButton::setChecked);
         connect(button, &QToolButton::clicked, action, &QAction::trigger);

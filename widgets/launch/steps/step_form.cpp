@@ -20,7 +20,7 @@
 namespace kiln {
 namespace {
 
-enum Column { NameColumn, FieldColumn, ValueColumn, ColumnCount };
+enum StepFormColumn { StepFormName, StepFormField, StepFormValue, StepFormColumnCount };
 
 } // namespace
 
@@ -33,8 +33,8 @@ StepForm::StepForm(Session& session, StepPath path, const Step& step)
 {
     m_grid->setContentsMargins(10, 2, 10, 8);
     m_grid->setVerticalSpacing(4);
-    m_grid->setColumnStretch(FieldColumn, 1);
-    m_grid->setColumnMinimumWidth(NameColumn, QFontMetrics(codeFont()).horizontalAdvance("global") + 2);
+    m_grid->setColumnStretch(StepFormField, 1);
+    m_grid->setColumnMinimumWidth(StepFormName, QFontMetrics(codeFont()).horizontalAdvance("global") + 2);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(0);
@@ -148,7 +148,7 @@ void StepForm::addFold()
 void StepForm::explain(const QString& text)
 {
     auto* message = new Message;
-    m_grid->addWidget(message, 0, 0, 1, ColumnCount);
+    m_grid->addWidget(message, 0, 0, 1, StepFormColumnCount);
     message->setContentsMargins(0, 4, 0, 4);
     message->display(text, Tone::Muted);
 }
@@ -163,10 +163,10 @@ void StepForm::addRow(const QString& name, std::string key, QWidget* field, QWid
         m_rows.emplace_back(Row{std::move(key), input, new ElidedLabel(Tone::Muted), new Message, std::move(show)});
     row.value->setMaximumWidth(fontMetrics().averageCharWidth() * 19);
     const int line = m_grid->rowCount();
-    m_grid->addWidget(label, line, NameColumn);
-    m_grid->addWidget(field, line, FieldColumn);
-    m_grid->addWidget(row.value, line, ValueColumn);
-    m_grid->addWidget(row.problem, line + 1, 0, 1, ColumnCount);
+    m_grid->addWidget(label, line, StepFormName);
+    m_grid->addWidget(field, line, StepFormField);
+    m_grid->addWidget(row.value, line, StepFormValue);
+    m_grid->addWidget(row.problem, line + 1, 0, 1, StepFormColumnCount);
 }
 
 template<typename Spec>

@@ -14,7 +14,7 @@
 namespace kiln {
 namespace {
 
-enum Column { TitleColumn, OrderingColumn, ColumnCount };
+enum StepListColumn { TitleColumn, OrderingColumn, StepListColumnCount };
 
 } // namespace
 
@@ -23,7 +23,7 @@ StepList::StepList(Session& session, StepSelection& selection)
     , m_selection(selection)
 {
     setAccessibleName(tr("Steps"));
-    setColumnCount(ColumnCount);
+    setColumnCount(StepListColumnCount);
     setHeaderHidden(true);
     setRootIsDecorated(false);
     setItemsExpandable(false);

@@ -9,7 +9,7 @@ namespace kiln {
 namespace {
 
 /// For a step that has gone: the one before it, which it was most likely added after, or the one that a loop held.
-StepPath neighbourOf(const Workspace& before, const Workspace& after, const StepPath& path)
+StepPath neighbouringStep(const Workspace& before, const Workspace& after, const StepPath& path)
 {
     const std::vector<ListedStep> old = listSteps(before);
     const std::vector<ListedStep> now = listSteps(after);
@@ -83,7 +83,7 @@ void StepSelection::follow()
     if (const StepPath first = pathOfLaunch(m_known, 0); old.steps.empty() && !first.empty())
         path = first;
     if (!findStep(m_known, path))
-        path = same.empty() ? neighbourOf(old, m_known, m_path) : same;
+        path = same.empty() ? neighbouringStep(old, m_known, m_path) : same;
     if (path != same)
         emit otherStepSelected();
     settle(std::move(path), followStep(old, m_known, pathOfLaunch(old, m_session.currentLaunch())));
