@@ -25,6 +25,9 @@ endif()
 # A program loads only the shared libraries that it calls.
 add_link_options(LINKER:--as-needed)
 
+# CMake would mark a precompiled header as a system header, which silences warnings in Kiln's own headers there.
+set(CMAKE_PCH_PROLOGUE "")
+
 find_program(CCACHE ccache)
 if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
     set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env CCACHE_SLOPPINESS=pch_defines,time_macros ${CCACHE})
