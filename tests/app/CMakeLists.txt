@@ -9,3 +9,4 @@ kiln_test(core linkage test_linkage.cpp)
 add_dependencies(test_linkage kiln)
 kiln_test(core numpy test_numpy.cpp)
 target_compile_definitions(test_numpy PRIVATE NUMPY_EXCHANGE="${CMAKE_CURRENT_SOURCE_DIR}/numpy_exchange.py")
+set_tests_properties(cli_bench PROPERTIES RUN_SERIAL ON) # its verdicts rest on measured times
