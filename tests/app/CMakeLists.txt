@@ -1,5 +1,6 @@
 kiln_test(core cli_commands test_commands.cpp)
 kiln_test(core cli_run test_run.cpp)
+target_compile_definitions(test_cli_run PRIVATE RUN_KERNELS="${CMAKE_CURRENT_SOURCE_DIR}/kernels.cl")
 kiln_test(core cli_bench test_bench.cpp)
 kiln_test(core cli_programs test_programs.cpp)
 kiln_test(core cli_faults test_faults.cpp)

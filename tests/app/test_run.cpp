@@ -7,7 +7,7 @@ class TestRun : public QObject
 {
     Q_OBJECT
 
-    const std::string m_kernels = fmt::format("#include \"{}\"", QFINDTESTDATA("kernels.cl").toStdString());
+    const std::string m_kernels = fmt::format("#include \"{}\"", RUN_KERNELS);
 
 private slots:
     void computes_data()

@@ -14,6 +14,8 @@ kiln_test(core signatures language/test_signatures.cpp kiln_language)
 kiln_test(core code language/test_code.cpp kiln_language kiln_session)
 kiln_test(core planning session/test_planning.cpp kiln_session)
 kiln_test(core guessing session/test_guessing.cpp kiln_session)
+target_compile_definitions(test_guessing PRIVATE
+    EVERYDAY_KERNELS="${CMAKE_CURRENT_SOURCE_DIR}/session/everyday_kernels.cl")
 kiln_test(core queries session/test_queries.cpp kiln_session)
 kiln_test(core data_service session/test_data_service.cpp kiln_session)
 kiln_test(core building session/test_building.cpp kiln_session)

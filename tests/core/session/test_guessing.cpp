@@ -25,7 +25,7 @@ private slots:
         qputenv("OCLGRIND_QUICK", "1");
         qputenv("OCLGRIND_LOG", m_scratch.path("log").c_str());
         m_simulator = chooseTarget(loadDrivers(), "oclgrind");
-        m_everyday = openJob(QFINDTESTDATA("everyday_kernels.cl").toStdString());
+        m_everyday = openJob(EVERYDAY_KERNELS);
     }
 
     void staysInsideItsBuffers_data()
