@@ -1,6 +1,9 @@
 #pragma once
 
+#include "core/model/debugging.h"
 #include "core/session/building/all_devices.h"
+#include "core/session/debugging/check.h"
+#include "core/session/debugging/device_comparison.h"
 #include "core/session/devices/advice.h"
 
 namespace kiln::cli {
@@ -27,6 +30,10 @@ struct Answer
     std::string output; ///< from printf; as text it is printed as it comes
     bool outputCut = false;
     std::vector<BufferStatistics> statistics;
+    std::optional<CheckReport> check;
+    std::optional<DeviceComparison> comparison;
+    std::vector<DebugState> stops;
+    std::string conclusion; ///< of a search that found nothing, or of stepping
 };
 
 } // namespace kiln::cli

@@ -1,6 +1,7 @@
 #include "app/cli/commands.h"
 
 #include "app/cli/device_commands.h"
+#include "app/cli/fault_commands.h"
 #include "app/cli/progress_line.h"
 #include "core/formats/benchmark_file.h"
 #include "core/formats/files.h"
@@ -43,6 +44,7 @@ Job jobFor(const Options& options)
     if (!job.isBare && !options.kernel.empty())
         refuse("--kernel is for source files; a workspace's steps name their kernels.");
     job.kernel = options.kernel;
+    job.isGuarded = !options.isUnguarded;
 
     Workspace workspace = *job.workspace;
     for (ProgramSpec& program : workspace.programs) {
@@ -118,7 +120,8 @@ public:
         : m_options(options)
         , m_answer(answer)
         , m_job(jobFor(options))
-        , m_target(targetFor(options, answer))
+        , m_target(options.command == Command::Compare ? comparedTarget(options, options.device, answer)
+                                                       : targetFor(options, answer))
         , m_progress(!options.json)
     {
         answer.isGuessed = m_job.isBare;
@@ -185,24 +188,37 @@ public:
         refuseSlower(benchmark);
     }
 
+    void investigate(Report (*command)(const FaultContext&))
+    {
+        if (m_job.isBare)
+            guess();
+        conclude(command({m_options, m_answer, m_pipeline, m_job, m_target, control()}));
+    }
+
 private:
     void reachResult(Goal goal)
     {
         if (!m_options.traceFile.empty())
             at("--trace", [&] { checkTraceFileName(m_options.traceFile); });
-        const Outcome outcome = attempt([&] { reach(goal); });
+        const Outcome outcome = attempt([&] { m_options.findsNan ? investigate(findNanCommand) : reach(goal); });
         if (m_answer.report.result) // after a failed check too, when the data are wanted most
             collect(*m_answer.report.result);
         if (!outcome.ok())
             throw Error(outcome);
     }
 
-    void reach(Goal goal)
+    Control control()
     {
-        const Control control{.timeout = ipc::Seconds(m_options.timeout),
-                              .onActivity = [&](const std::string& activity) { m_progress.show(activity); },
-                              .onOutput = [&](const ipc::Output& output) { print(output); }};
-        m_answer.report = m_pipeline.perform(goal, m_job, &m_target, control);
+        return {.timeout = ipc::Seconds(m_options.timeout),
+                .onActivity = [this](const std::string& activity) { m_progress.show(activity); },
+                .onOutput = [this](const ipc::Output& output) { print(output); }};
+    }
+
+    void reach(Goal goal) { conclude(m_pipeline.perform(goal, m_job, &m_target, control())); }
+
+    void conclude(Report report)
+    {
+        m_answer.report = std::move(report);
         m_progress.clear();
         if (!m_answer.report.outcome.ok())
             throw Error(m_answer.report.outcome);
@@ -268,6 +284,9 @@ void execute(const Options& options, Answer& answer)
     case Command::New: return Invocation(options, answer).create();
     case Command::Run: return Invocation(options, answer).run();
     case Command::Bench: return Invocation(options, answer).bench();
+    case Command::Check: return Invocation(options, answer).investigate(checkCommand);
+    case Command::Compare: return Invocation(options, answer).investigate(compareCommand);
+    case Command::Debug: return Invocation(options, answer).investigate(debugCommand);
     case Command::Peak: return measureCeilings(options, answer);
     }
 }

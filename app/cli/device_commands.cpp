@@ -42,6 +42,11 @@ std::vector<PlatformInfo> describeInFull(const DriverStatus& status,
 
 } // namespace
 
+bool needsSimulator(const Options& options)
+{
+    return options.findsNan || options.command == Options::Command::Check || options.command == Options::Command::Debug;
+}
+
 std::vector<DriverStatus> driversFor(const Options& options, Answer& answer)
 {
     DeviceSetup setup;
@@ -53,7 +58,8 @@ std::vector<DriverStatus> driversFor(const Options& options, Answer& answer)
         at("--driver", [&] { setup.add(AddedDriver{host.name, options.driver, options.driverEnvironment}); });
 
     const Survey survey = surveyHost(host);
-    const bool needsAll = options.command == Options::Command::Devices || !options.partition.empty();
+    const bool needsAll = options.command == Options::Command::Devices || !options.partition.empty()
+                       || needsSimulator(options) || options.command == Options::Command::Compare;
     answer.drivers = load(host, survey, setup, needsAll ? "" : options.device);
     answer.advice = adviceFor(survey, answer.drivers);
     if (targetsOf(answer.drivers).empty())
@@ -76,7 +82,12 @@ std::vector<DriverStatus> driversFor(const Options& options, Answer& answer)
 Target targetFor(const Options& options, Answer& answer)
 {
     const std::vector<DriverStatus> drivers = driversFor(options, answer);
-    Target target = chooseTarget(drivers, options.device);
+    // Check may be asked of a machine that has nothing but the simulator.
+    const auto all = targetsOf(drivers);
+    const bool hasOnlySimulator = all.size() == 1 && all.front().device.type == DeviceType::Simulator;
+    Target target = hasOnlySimulator && options.device.empty() && !options.findsNan && needsSimulator(options)
+                      ? all.front()
+                      : chooseTarget(drivers, options.device);
     if (!options.partition.empty() && !target.device.parent)
         target = chooseTarget(drivers, target.device.id + ".0");
     answer.device = target.device;

@@ -5,6 +5,8 @@
 
 namespace kiln::cli {
 
+bool needsSimulator(const Options& options);
+
 /// Of the machine that the flags name, with the user's added drivers and partitions. An Error if it has no device.
 std::vector<DriverStatus> driversFor(const Options& options, Answer& answer);
 Target targetFor(const Options& options, Answer& answer);

@@ -23,8 +23,10 @@ CLI::App& addCommand(CLI::App& app, Options& options, Options::Command id, const
     CLI::App& command = *app.add_subcommand(name, help);
     command.callback([&options, id] { options.command = id; });
     command.add_flag("--json", options.json, "Print exactly one JSON object, on failure too");
-    command.add_option("--device", options.device, "An id from 'devices', gpu, cpu, or keywords tried in order (a,b)")
-        ->type_name("SEL");
+    if (id != Options::Command::Compare)
+        command
+            .add_option("--device", options.device, "An id from 'devices', gpu, cpu, or keywords tried in order (a,b)")
+            ->type_name("SEL");
     command.add_option("--timeout", options.timeout, "The time limit for each build and run; 0 is none (default: 60)")
         ->type_name("SECONDS");
     auto* host = command.add_option("--host", options.host, "Use another machine's devices, through ssh")
@@ -53,6 +55,52 @@ CLI::App& addCommand(CLI::App& app, Options& options, Options::Command id, const
     return command;
 }
 
+void addFaultCommands(CLI::App& app, Options& options)
+{
+    using enum Options::Command;
+    addCommand(app, options, Check, "check",
+               "Look for memory errors and races on the simulator, and count instructions")
+        .add_flag("--partial", options.isPartial,
+                  "Only each launch's first and last work-group, and 4 turns of each loop");
+
+    CLI::App& compare =
+        addCommand(app, options, Compare, "compare", "Run on two devices, and show where the results part");
+    const auto takeDevices = [&options](const std::vector<std::string>& devices) {
+        if (devices.size() != 2 || devices[0].empty() || devices[1].empty())
+            throw CLI::ValidationError("compare takes --device twice, as in --device gpu --device cpu");
+        options.device = devices[0];
+        options.otherDevice = devices[1];
+    };
+    compare
+        .add_option_function<std::vector<std::string>>(
+            "--device", takeDevices,
+            "Give it twice; the second is the reference. With --host, local/SEL is on this machine")
+        ->type_name("SEL")
+        ->allow_extra_args(false)
+        ->required();
+    compare.get_option("--partition")->excludes("--device");
+    compare.add_option("--atol", options.atol, "The absolute tolerance (default: by the type and the data)")
+        ->type_name("X");
+    compare.add_option("--rtol", options.rtol, "The relative tolerance (default: 1e-5 for float)")->type_name("X");
+    compare.add_option("--ulp", options.ulp, "The tolerance in steps of the type; 0 alone asks for equality")
+        ->type_name("N")
+        ->check(CLI::Range(0.0, 1e18).description(""));
+
+    CLI::App& debug =
+        addCommand(app, options, Debug, "debug", "Print a work-item's variables at breakpoints and faults");
+    addRepeatable(debug, "--break", options.breakpoints, "[FILE:]LINE",
+                  "Stop at a line (default: at each line in turn)");
+    addRepeatable(debug, "--watch", options.watches, "EXPRESSION", "Also print this at each stop, such as x[i + 1]");
+    debug.add_option("--item", options.item, "The global id, as 5 or 5,2, or any (default: the first)")
+        ->type_name("ID");
+    debug.add_option("--step", options.step, "The launch to begin at, by its id, kernel or place (default: the first)")
+        ->type_name("STEP");
+    debug.add_option("--turn", options.turn, "That launch's turn in its loops, from 0")->type_name("N");
+    debug.add_option("--stops", options.stops, "End after this many stops (default: 10)")
+        ->type_name("N")
+        ->check(CLI::Range(1, 100'000).description(""));
+}
+
 } // namespace
 
 std::optional<Options> parseOptions(int argc, char** argv)
@@ -63,7 +111,8 @@ std::optional<Options> parseOptions(int argc, char** argv)
     app.set_version_flag("--version", "kiln-cli " KILN_VERSION);
     app.add_flag("--json", options.json)->group("");
     app.require_subcommand(0, 1);
-    app.footer("Exit status: 0 ok, 1 a check failed or slower, 2 invalid input, 3 build error, 4 crash or timeout.");
+    app.footer("Exit status: 0 ok, 1 a failed check, finding or difference, or slower,\n 2 invalid input, 3 build "
+               "error, 4 crash or timeout.");
     app.get_formatter()->column_width(26);
 
     CLI::App& devices = addCommand(app, options, Devices, "devices", "List the OpenCL devices");
@@ -101,6 +150,10 @@ std::optional<Options> parseOptions(int argc, char** argv)
     addRepeatable(run, "--stats", options.statistics, "BUFFER", "Print a buffer's statistics");
     run.add_option("--until", options.until, "Stop after a step, by its id or its place, such as steps[2]")
         ->type_name("STEP");
+    run.add_flag("--find-nan", options.findsNan,
+                 "Stop at the first launch that turns finite data into NaN or infinity");
+    run.add_flag("--no-guards", options.isUnguarded, "Leave out the guards that catch writes just outside a buffer")
+        ->excludes("--find-nan");
 
     CLI::App& bench = addCommand(app, options, Bench, "bench", "Time a workspace until the figures are stable");
     bench.add_flag("--cold", options.isCold, "Evict the device's cache before each sample");
@@ -115,7 +168,10 @@ std::optional<Options> parseOptions(int argc, char** argv)
 
     addCommand(app, options, Peak, "peak", "Measure a device's bandwidth, arithmetic rates and latency");
 
-    const std::vector<std::string> commands{"devices", "build", "new", "run", "bench", "peak"};
+    addFaultCommands(app, options);
+
+    const std::vector<std::string> commands{"devices", "build", "new",     "run",  "bench",
+                                            "peak",    "check", "compare", "debug"};
     if (argc > 1 && argv[1][0] != '-' && !contains(commands, argv[1]))
         refuse("There is no command {}. {}", inQuotes(argv[1]), suggestion(argv[1], commands));
     try {
@@ -132,6 +188,10 @@ std::optional<Options> parseOptions(int argc, char** argv)
         at("--host", [&] { ipc::checkHostName(options.host); });
     if (options.timeout < 0 || !std::isfinite(options.timeout))
         refuse("--timeout takes a number of seconds, or 0 for no limit.");
+    for (const double tolerance : {options.atol.value_or(0), options.rtol.value_or(0)}) {
+        if (tolerance < 0 || !std::isfinite(tolerance))
+            refuse("A tolerance is a number from 0 up.");
+    }
     return options;
 }
 

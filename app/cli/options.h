@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -8,7 +9,7 @@ namespace kiln::cli {
 
 struct Options
 {
-    enum class Command { Devices, Build, New, Run, Bench, Peak };
+    enum class Command { Devices, Build, New, Run, Bench, Peak, Check, Compare, Debug };
 
     Command command = Command::Devices;
     bool json = false;
@@ -43,6 +44,17 @@ struct Options
     std::vector<std::string> statistics;
     std::string traceFile;
     std::string until; ///< a step's id or place
+
+    bool findsNan = false, isUnguarded = false;
+
+    bool isPartial = false;
+    std::string otherDevice; ///< the second that `compare` is given
+    std::optional<double> atol, rtol;
+    std::optional<std::uint64_t> ulp;
+
+    std::string step, item = "0";
+    std::uint32_t turn = 0, stops = 10;
+    std::vector<std::string> breakpoints, watches;
 
     bool isCold = false;
     std::string baselineFile;

@@ -1,3 +1,4 @@
+#include "app/cli/fault_json.h"
 #include "app/cli/printing.h"
 #include "core/formats/benchmark_json.h"
 #include "core/formats/device_json.h"
@@ -210,6 +211,8 @@ void printJson(std::ostream& out, const Options* options, const Answer& answer)
         object.update(report.benchmark ? benchmarkToJson(*report.benchmark) : Json{{"kernels", Json::array()}});
     if (report.benchmark)
         putShares(object["kernels"], report.benchmark->kernels, peaks);
+    if (options)
+        putFaults(object, options->command, answer);
     if (!is(Command::Run)) {
         out << dump(object) << '\n';
         return;

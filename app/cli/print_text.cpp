@@ -171,7 +171,7 @@ void printBenchmark(std::ostream& out, const Benchmark& benchmark, const std::op
 void printOutputs(std::ostream& out, const RunResult& result)
 {
     Table table{{"OUTPUT", "TYPE", "SHAPE", "FIRST VALUES"}};
-    for (const auto& [layout, isOutput, head, hasPrevious] : result.buffers) {
+    for (const auto& [layout, isOutput, head, hasPrevious, otherDevice] : result.buffers) {
         std::string values;
         std::size_t shown = 0;
         for (; (shown + 1) * layout.type.size <= head.size() && values.size() < 48; ++shown)
@@ -227,6 +227,9 @@ void printText(std::ostream& out, std::ostream& errors, const Options* options, 
         printDrivers(out, answer);
     if (report.result)
         printRun(out, answer, *report.result);
+    else if (answer.isGuessed && (answer.check || answer.comparison) && report.plan)
+        printGuess(out, *report.workspace);
+    printFaults(out, answer);
     if (!report.outcome.ok() || !options) {
         out.flush();
         errors << "kiln-cli: " << report.outcome.text() << '\n';

@@ -14,6 +14,7 @@ void printText(std::ostream& out, std::ostream& errors, const Options* options, 
 /// Parts of printText().
 void printDrivers(std::ostream& out, const Answer& answer);
 void printDevices(std::ostream& out, const Options& options, const Answer& answer);
+void printFaults(std::ostream& out, const Answer& answer);
 void printPeaks(std::ostream& out, const DeviceInfo& device, const Peaks& peaks);
 
 } // namespace kiln::cli

@@ -23,9 +23,20 @@ int main(int argc, char**)
 
     Server server;
     Engine engine;
+    const auto notify = [&](const auto& notice) { server.notify(notice); };
+    const auto converse = [&](DebugState state) {
+        Message request = server.turn(std::move(state));
+        while (!std::holds_alternative<Debug>(request))
+            request = server.turn(Outcome{Status::Invalid, "The simulator is stepping through a kernel."});
+        return std::get<Debug>(request).command;
+    };
     const Overloaded answer{
         [](FindDrivers&) -> Message { return cl::surveyMachine(); },
-        [&](LoadDriver& request) -> Message { return PlatformList{engine.load(request.library, request.partitions)}; },
+        [&](LoadDriver& request) -> Message {
+            if (request.simulator)
+                engine.becomeSimulator(*request.simulator, notify);
+            return PlatformList{engine.load(request.library, request.partitions)};
+        },
         [&](Build& request) -> Message { return engine.build(request.device, request.name, request.units); },
         [&](GetBinary& request) -> Message { return ProgramBinary{engine.binary(request.device, request.name)}; },
         [&](RunProbe& request) -> Message {
@@ -34,20 +45,27 @@ int main(int argc, char**)
         [&](GetImageFormats& request) -> Message { return ImageFormatList{engine.imageFormats(request.device)}; },
         [&](GetProperties& request) -> Message { return PropertyList{engine.costlyProperties(request.device)}; },
         [&](GetObjects& request) -> Message { return ObjectList{engine.liveObjects(request.device)}; },
-        [&](MeasurePeaks& request) -> Message {
-            return engine.peaks(request.device, [&](const PeakProgress& progress) { server.notify(progress); });
-        },
+        [&](MeasurePeaks& request) -> Message { return engine.peaks(request.device, notify); },
         [&](KeepArrays& request) -> Message { return ArrayKeys{engine.keepArrays(request.keys)}; },
         [&](PutArray& request) -> Message {
             engine.appendToArray(request.key, request.totalBytes, request.bytes);
             return Done{};
         },
         [&](Run& request) -> Message {
-            return engine.run(request.device, request.id, request.plan,
-                              {request.stepwise, request.isInteractive,
-                               [&](const RunProgress& progress) { server.notify(progress); },
-                               std::move(request.sampling)});
+            return engine.run(
+                request.device, request.id, request.plan,
+                {request.stepwise, request.isInteractive, notify, std::move(request.sampling), request.isGuarded});
         },
+        [&](GetLocalSizes& request) -> Message {
+            return LocalSizeList{engine.chosenLocalSizes(request.device, request.globalSizes)};
+        },
+        [&](BeginSteps& request) -> Message {
+            engine.beginSteps(request.device, request.id, std::move(request.setup), notify);
+            return Done{};
+        },
+        [&](Advance& request) -> Message { return engine.advance(request.stride); },
+        [&](GetSteppedResult& request) -> Message { return engine.steppedResult(request.wantsEvents); },
+        [&](Debug& request) -> Message { return engine.debug(request.command, converse); },
         [&](ScanSlice& request) -> Message {
             Scanner& scanner = engine.scanner(request.run);
             for (const std::uint64_t id : request.dropped)

@@ -4,6 +4,11 @@ kiln_library(engine PCH STD
             program_store.cpp recorder.cpp resident_sources.cpp restorer.cpp sampler.cpp scanner.cpp staging.cpp
             summary_kernels.cpp
     PUBLIC kiln_data kiln_opencl)
+target_sources(kiln_engine PRIVATE
+    collection.cpp guards.cpp stepping/non_finite.cpp stepping/stepper.cpp
+    simulation/console.cpp simulation/debug_values.cpp simulation/debugger.cpp simulation/explanation.cpp
+    simulation/finding_book.cpp simulation/oclgrind_log.cpp simulation/simulated_launch.cpp simulation/simulator.cpp
+    simulation/value_reader.cpp simulation/watches.cpp)
 
 # Kiln's own kernels are compiled in as strings.
 foreach(name peak_kernels summary_kernel)

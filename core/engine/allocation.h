@@ -8,7 +8,8 @@ namespace kiln {
 /// allocations are reused where the sizes fit, and the rest are freed first.
 ///
 /// With `keepsPrevious`, the last whole run's outputs become `device.previous`, if all fits in half the memory.
-void allocate(DeviceState& device, const Plan& plan, bool keepsPrevious);
+/// With `isGuarded`, each buffer that the device has room for gets guards, which have yet to be armed.
+void allocate(DeviceState& device, const Plan& plan, bool keepsPrevious, bool isGuarded);
 
 /// Buffers for a second plan, beside the device's own.
 std::vector<ResidentBuffer> allocateApart(const cl::Context& context, const Plan& plan);

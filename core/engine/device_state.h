@@ -11,6 +11,7 @@ struct ResidentBuffer
     cl::Memory memory;
     bool isOutput = false;
     std::uint64_t rootBytes = 0; ///< of the allocation that it lies in
+    std::optional<cl::Memory> guarded{}; ///< that allocation, if this is all of it but a guard at each end
 };
 
 /// What only a run needs, kept for the inspector until the next one.
@@ -51,6 +52,16 @@ void forEachChunk(const BufferLayout& layout, Use&& use)
     Bytes scratch(std::min(step, count) * layout.type.size);
     for (std::uint64_t first = 0; first < count; first += step)
         use(first, std::span(scratch).first(std::min(step, count - first) * layout.type.size));
+}
+
+inline std::uint64_t hashOf(const cl::Queue& queue, const ResidentBuffer& buffer)
+{
+    std::uint64_t hash = 0;
+    forEachChunk(buffer.layout, [&](std::uint64_t first, std::span<std::byte> bytes) {
+        queue.read(buffer.memory, first * buffer.layout.type.size, bytes);
+        hash = hash * 31 + std::hash<std::string_view>()({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+    });
+    return hash;
 }
 
 } // namespace kiln

@@ -66,7 +66,7 @@ void Dispatcher::prepareTransfer(const PlanStep& step)
     const auto* reset = std::get_if<PlanStep::Reset>(&step.action);
     if (!reset && !std::holds_alternative<PlanStep::Read>(step.action))
         return;
-    Command& command = m_commands[step.label];
+    StepState& command = m_commands[step.label];
     if (reset && !isOverlaid(m_plan, reset->buffer))
         command.pattern = fillPattern(m_plan, reset->buffer);
     if (command.pattern) {
@@ -95,7 +95,7 @@ void Dispatcher::run(std::optional<std::uint64_t> sample)
     m_named.clear();
     for (const ResidentBuffer& buffer : m_buffers)
         m_named.push_back(&buffer.memory);
-    for (Command& command : m_commands) {
+    for (StepState& command : m_commands) {
         command.turn = 0;
         command.latest.reset();
     }
@@ -112,6 +112,20 @@ void Dispatcher::run(std::optional<std::uint64_t> sample)
     });
     retire(0);
     m_recorder.end();
+}
+
+void Dispatcher::perform(const Command& command)
+{
+    m_named.clear();
+    for (const std::uint32_t holder : command.holders)
+        m_named.push_back(&m_buffers[holder].memory);
+    m_launcher.forgetArguments();
+    const std::uint32_t label = command.step->label;
+    const std::int64_t enqueued = m_recorder.now();
+    if (auto event = at(m_plan.labels[label].place, [&] { return enqueue(*command.step, command.counters); })) {
+        m_inFlight.push_back({std::move(event), enqueued, label, command.turn});
+        retire(0);
+    }
 }
 
 std::vector<std::uint32_t> Dispatcher::holders() const
@@ -151,7 +165,7 @@ void Dispatcher::dispatch(const PlanStep& step, std::span<const Number> counters
     if (std::holds_alternative<PlanStep::Signal>(step.action))
         return signal(step.label);
 
-    Command& command = m_commands[step.label];
+    StepState& command = m_commands[step.label];
     const std::uint32_t turn = command.turn++;
     const std::int64_t enqueued = m_recorder.now();
     std::optional<cl::Event> event = enqueue(step, counters);
@@ -168,7 +182,7 @@ std::optional<cl::Event> Dispatcher::enqueue(const PlanStep& step, std::span<con
 {
     using Queued = std::optional<cl::Event>;
     const cl::Queue& target = queue(step.queue);
-    const Command& command = m_commands[step.label];
+    const StepState& command = m_commands[step.label];
     const cl::Order order{m_waits, false, m_pendingUserEvents > 0};
     const Overloaded perform{
         [&](const PlanStep::Launch& launch) -> Queued {
@@ -203,7 +217,7 @@ void Dispatcher::gatherWaits(std::uint32_t label)
 {
     m_waits.clear();
     for (const std::uint32_t awaited : m_plan.labels[label].after) {
-        Command& other = m_commands[awaited];
+        StepState& other = m_commands[awaited];
         if (m_plan.labels[awaited].kind == EventKind::Signal && other.turn == 0 && !other.latest) {
             other.latest = cl::Event::user(m_device.context);
             ++m_pendingUserEvents;
@@ -215,7 +229,7 @@ void Dispatcher::gatherWaits(std::uint32_t label)
 
 void Dispatcher::signal(std::uint32_t label)
 {
-    Command& command = m_commands[label];
+    StepState& command = m_commands[label];
     if (command.turn++ > 0)
         return;
     for (const std::uint32_t awaited : m_plan.labels[label].after) {

@@ -3,6 +3,7 @@
 #include "core/engine/launcher.h"
 #include "core/engine/progress_reporter.h"
 #include "core/engine/recorder.h"
+#include "core/model/command_order.h"
 
 #include <deque>
 
@@ -22,6 +23,9 @@ public:
 
     /// Runs all steps once, to their end. `sample` goes into the progress reports.
     void run(std::optional<std::uint64_t> sample = {});
+    /// In place of run(): queues one command with nothing to wait for, and waits for its end.
+    void perform(const Command& command);
+    Launcher& launcher() { return m_launcher; }
     /// For each name, the position of the buffer that had it at the end.
     std::vector<std::uint32_t> holders() const;
     /// It cannot run again after this.
@@ -29,7 +33,7 @@ public:
 
 private:
     /// By label.
-    struct Command
+    struct StepState
     {
         bool isAwaited = false;
         std::uint32_t turn = 0;
@@ -67,7 +71,7 @@ private:
     std::uint64_t m_commandCount;
     Launcher m_launcher;
     std::vector<std::optional<cl::Queue>> m_queues; ///< none where the device's own serves
-    std::vector<Command> m_commands;
+    std::vector<StepState> m_commands;
 
     std::vector<const cl::Memory*> m_named;
     std::vector<cl_event> m_waits; ///< of the command being queued

@@ -2,11 +2,21 @@
 
 #include "core/engine/inspection.h"
 #include "core/engine/peak_meter.h"
+#include "core/engine/simulation/simulator.h"
 #include "core/engine/staging.h"
+#include "core/engine/stepping/stepper.h"
 #include "core/model/text.h"
 #include "core/opencl/properties/properties.h"
 
 namespace kiln {
+
+Engine::Engine() = default;
+Engine::~Engine() = default;
+
+void Engine::becomeSimulator(const SimulatorSetup& setup, std::function<void(const SimulationProgress&)> onProgress)
+{
+    m_simulator = std::make_unique<Simulator>(setup, std::move(onProgress));
+}
 
 std::vector<PlatformInfo> Engine::load(const std::string& library, const std::map<std::uint32_t, Partition>& partitions)
 {
@@ -27,6 +37,8 @@ std::vector<PlatformInfo> Engine::load(const std::string& library, const std::ma
             platform.devices[i].partitionFailure = outcome.message;
         }
     }
+    if (m_simulator && !m_devices.empty())
+        m_simulator->loadPlugin(m_devices.front().info<std::string>(CL_DRIVER_VERSION));
     return platforms;
 }
 
@@ -55,6 +67,7 @@ DeviceState& Engine::open(std::uint32_t device)
 
 DriverBuild Engine::build(std::uint32_t device, const std::string& name, const BuildUnits& units)
 {
+    m_stepper.reset(); // its kernels may be replaced
     DeviceState& state = open(device);
     return state.programs.build(state.context, name, units);
 }
@@ -122,12 +135,13 @@ void Engine::appendToArray(const std::string& key, std::uint64_t totalBytes, std
     array.reserve(totalBytes);
     array.insert(array.end(), bytes.begin(), bytes.end());
     if (array.size() >= totalBytes)
-        m_contents.arrays().insert(m_partialArrays.extract(key));
+        m_contents.arrays().insert_or_assign(key, std::move(m_partialArrays.extract(key).mapped()));
 }
 
-RunResult Engine::run(std::uint32_t device, std::uint64_t id, const Plan& plan, const ExecutionOptions& options)
+DeviceState& Engine::openForRun(std::uint32_t device)
 {
     DeviceState& state = open(device);
+    m_stepper.reset();
     if (m_scanner)
         m_scanner->dropAll();
     if (m_lastDevice)
@@ -139,9 +153,70 @@ RunResult Engine::run(std::uint32_t device, std::uint64_t id, const Plan& plan, 
     }
     m_lastDevice = &state;
     m_lastRun = 0;
-    RunResult result = execute(state, plan, m_contents, options);
+    return state;
+}
+
+RunResult Engine::run(std::uint32_t device, std::uint64_t id, const Plan& plan, const ExecutionOptions& options)
+{
+    RunResult result = execute(openForRun(device), plan, m_contents, options);
     result.id = m_lastRun = id;
     return result;
+}
+
+std::vector<Shape> Engine::chosenLocalSizes(std::uint32_t device, const std::vector<Shape>& globalSizes)
+{
+    const DeviceState& state = open(device);
+    ProgramStore programs;
+    programs.buildOwn(state.context, "", R"(kernel void sizes(global ulong *out) {
+        if ((get_global_id(0) | get_global_id(1) | get_global_id(2)) == 0)
+            for (int d = 0; d < 3; d++) out[d] = get_local_size(d); })");
+    const cl::Kernel& kernel = programs.kernel("", "sizes");
+    const cl::Memory out = cl::Memory::buffer(state.context, 3 * sizeof(std::uint64_t));
+    kernel.setMemory(0, &out);
+    std::vector<Shape> sizes;
+    for (const Shape& global : globalSizes) {
+        state.queue.launch(kernel, {.global = global}).wait();
+        state.queue.read(out, 0, std::as_writable_bytes(std::span(sizes.emplace_back(global.size()))));
+    }
+    return sizes;
+}
+
+void Engine::beginSteps(std::uint32_t device, std::uint64_t id, StepSetup setup, ProgressCallback onProgress)
+{
+    m_contents.keepFor({});
+    m_stepper = std::make_unique<Stepper>(openForRun(device), m_contents, std::move(setup), std::move(onProgress),
+                                          m_simulator.get());
+    m_lastRun = id;
+}
+
+Stepper& Engine::stepper()
+{
+    if (!m_stepper)
+        refuse("The run is no longer on the device. Start again.");
+    if (m_scanner)
+        m_scanner->dropAll();
+    return *m_stepper;
+}
+
+Halt Engine::advance(const Stride& stride)
+{
+    return stepper().advance(stride);
+}
+
+RunResult Engine::steppedResult(bool wantsEvents)
+{
+    RunResult result = stepper().result(wantsEvents);
+    result.id = m_lastRun;
+    return result;
+}
+
+DebugState Engine::debug(const DebugCommand& first, const std::function<DebugCommand(DebugState)>& converse)
+{
+    if (!m_simulator)
+        refuse("Only the simulator can step through a kernel.");
+    m_simulator->debug(first, converse);
+    advance({});
+    return {};
 }
 
 Scanner& Engine::scanner(std::uint64_t run)

@@ -2,14 +2,24 @@
 
 #include "core/engine/execution.h"
 #include "core/engine/scanner.h"
+#include "core/model/debugging.h"
 #include "core/model/peaks.h"
+#include "core/model/stepping.h"
 
 namespace kiln {
+
+class Simulator;
+class Stepper;
 
 /// One driver's devices, and all that is resident on them. There is one in a worker.
 class Engine
 {
 public:
+    Engine();
+    ~Engine();
+
+    /// Before load(), for a driver that is Oclgrind.
+    void becomeSimulator(const SimulatorSetup& setup, std::function<void(const SimulationProgress&)> onProgress);
     /// `partitions` are by device index. Their sub-devices are numbered after all whole devices.
     std::vector<PlatformInfo> load(const std::string& library, const std::map<std::uint32_t, Partition>& partitions);
 
@@ -30,11 +40,23 @@ public:
 
     RunResult run(std::uint32_t device, std::uint64_t id, const Plan& plan, const ExecutionOptions& options);
 
+    /// The local sizes that the driver chooses for these global sizes.
+    std::vector<Shape> chosenLocalSizes(std::uint32_t device, const std::vector<Shape>& globalSizes);
+
+    /// Starts a run that goes on by advance() or debug(), until the next build or run.
+    void beginSteps(std::uint32_t device, std::uint64_t id, StepSetup setup, ProgressCallback onProgress);
+    Halt advance(const Stride& stride);
+    RunResult steppedResult(bool wantsEvents);
+    /// Runs to the end. At each stop, `converse` gives the next command.
+    DebugState debug(const DebugCommand& first, const std::function<DebugCommand(DebugState)>& converse);
+
     /// Answers only for the latest run.
     Scanner& scanner(std::uint64_t run);
 
 private:
     DeviceState& open(std::uint32_t device);
+    DeviceState& openForRun(std::uint32_t device);
+    Stepper& stepper();
     void addSubDevices(PlatformInfo& platform, std::size_t position, const Partition& partition);
 
     std::vector<cl::Device> m_devices;
@@ -44,6 +66,8 @@ private:
     std::optional<Scanner> m_scanner; ///< of the last device
     DeviceState* m_lastDevice = nullptr;
     std::uint64_t m_lastRun = 0;
+    std::unique_ptr<Simulator> m_simulator;
+    std::unique_ptr<Stepper> m_stepper;
 };
 
 } // namespace kiln

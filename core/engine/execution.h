@@ -12,6 +12,7 @@ struct ExecutionOptions
     bool isInteractive = false; ///< keep generated inputs, and the last run's outputs
     ProgressCallback onProgress;
     std::optional<Sampling> sampling;
+    bool isGuarded = false;
 };
 
 /// Writes the buffers' first contents, runs the steps, for a benchmark many times, and makes the checks. The buffers

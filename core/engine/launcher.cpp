@@ -26,12 +26,20 @@ Launcher::Launcher(const DeviceState& device, const Plan& plan)
     }
 }
 
+LaunchValues Launcher::valuesOf(std::uint32_t launch, std::span<const Number> counters) const
+{
+    LaunchValues values = evaluateLaunch(m_plan.launches[launch], counters);
+    if (const auto chosen = m_localSizes.find(values.global); values.local.empty() && chosen != m_localSizes.end())
+        values.local = chosen->second;
+    return values;
+}
+
 const LaunchValues* Launcher::prepare(std::uint32_t launch, std::span<const Number> counters,
                                       std::span<const cl::Memory* const> named)
 {
     Launch& state = m_launches[launch];
     if (state.varies || !state.values)
-        state.values = evaluateLaunch(m_plan.launches[launch], counters);
+        state.values = valuesOf(launch, counters);
     if (state.values->isEmpty())
         return nullptr;
     if (auto& setter = m_setters[m_kernelNumbers[launch]]; state.varies || setter != launch) {

@@ -10,6 +10,9 @@ class Launcher
 public:
     Launcher(const DeviceState& device, const Plan& plan);
 
+    /// By global size, for launches that have no local size.
+    void setLocalSizes(std::map<Shape, Shape> sizes) { m_localSizes = std::move(sizes); }
+    LaunchValues valuesOf(std::uint32_t launch, std::span<const Number> counters) const;
     /// Null for a launch with no work-items. `named` is the memory that has each name now.
     const LaunchValues* prepare(std::uint32_t launch, std::span<const Number> counters,
                                 std::span<const cl::Memory* const> named);
@@ -35,6 +38,7 @@ private:
     std::vector<Launch> m_launches;
     std::vector<std::uint32_t> m_kernelNumbers;
     std::vector<std::optional<std::uint32_t>> m_setters; ///< the launch whose arguments each kernel has
+    std::map<Shape, Shape> m_localSizes;
     std::map<Sampler, cl::SamplerHandle> m_samplers;
     std::map<const ArgumentPlan::Null*, cl::Memory> m_blanks;
 };

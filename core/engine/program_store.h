@@ -20,8 +20,8 @@ public:
     };
 
     /// Does nothing if the name's units are unchanged.
-    DriverBuild build(const cl::Context& context, const std::string& name,
-                      const BuildUnits& units); /// For a source of Kiln's own, whose failure is an Error.
+    DriverBuild build(const cl::Context& context, const std::string& name, const BuildUnits& units);
+    /// For a source of Kiln's own, whose failure is an Error.
     void buildOwn(const cl::Context& context, const std::string& name, const std::string& text);
 
     std::string binary(const std::string& program) const;

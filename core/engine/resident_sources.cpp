@@ -77,6 +77,11 @@ Expected ResidentSources::expected(const std::string& buffer, const Reference& r
     switch (reference.kind) {
     case Reference::Kind::Buffer: return {contents(reference.buffer)};
     case Reference::Kind::Check: return checked(index, reference.check);
+    case Reference::Kind::OtherDevice:
+        if (const auto array = m_store.arrays().find(otherDeviceKey(buffer));
+            array == m_store.arrays().end() || array->second.size() != layout.bytes())
+            refuse("The other device's {} is not kept. Compare the devices again.", inQuotes(buffer));
+        return {generatedReader({Generator::Array{otherDeviceKey(buffer)}}, layout, m_store), reference.tolerance};
     case Reference::Kind::Initial:
         if (!isAlike(layout, m_device.plan.buffers[index].layout))
             refuse("A swap gave {} another type or size than it began with, so it cannot be compared with its initial "

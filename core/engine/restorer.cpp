@@ -14,24 +14,15 @@ Restorer::Restorer(const DeviceState& device, const Plan& plan, std::span<const 
     for (std::uint32_t i = 0; i < plan.buffers.size(); ++i) {
         const BufferPlan& buffer = plan.buffers[i];
         if (!buffer.parent && buffer.layout.bytes() > 0)
-            m_roots.push_back({i, buffer.isOutput ? std::nullopt : std::optional(hashOf(i))});
+            m_roots.push_back({i, buffer.isOutput ? std::nullopt : std::optional(hashOf(device.queue, buffers[i]))});
     }
-}
-
-std::size_t Restorer::hashOf(std::uint32_t index) const
-{
-    const ResidentBuffer& buffer = m_buffers[index];
-    std::size_t hash = 0;
-    forEachChunk(buffer.layout, [&](std::uint64_t first, std::span<std::byte> bytes) {
-        m_device.queue.read(buffer.memory, first * buffer.layout.type.size, bytes);
-        hash = hash * 31 + std::hash<std::string_view>()({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
-    });
-    return hash;
 }
 
 void Restorer::learn(std::uint64_t& room)
 {
-    std::erase_if(m_roots, [&](const Root& root) { return root.hash && root.hash == hashOf(root.index); });
+    std::erase_if(m_roots, [&](const Root& root) {
+        return root.hash && root.hash == hashOf(m_device.queue, m_buffers[root.index]);
+    });
     for (Root& root : m_roots) {
         const cl::Memory& memory = m_buffers[root.index].memory;
         if (memory.bytes() > room || (fillPattern(m_plan, root.index) && !isOverlaid(m_plan, root.index)))

@@ -32,7 +32,6 @@ private:
     };
 
     void restore(bool isWhole) const;
-    std::size_t hashOf(std::uint32_t index) const;
     void write(std::uint32_t index) const;
 
     const DeviceState& m_device;

@@ -2,6 +2,7 @@
 
 #include "core/model/error.h"
 #include "core/model/text.h"
+#include "core/opencl/quirks.h"
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -81,6 +82,28 @@ Staging::Staging(const ProgramSource& program)
         m_source += fmt::format("#include \"{}/{}\"\n", linkName(folder - m_includeFolders.begin()),
                                 source.filename().string());
     }
+    if (cl::quirks::debuggerNeedsLongSource()) {
+        for (const SourceFile& file : program.files)
+            m_source.append(std::ranges::count(file.text, '\n') + std::ranges::count(file.text, '\r') + 1, '\n');
+    }
+}
+
+std::string Staging::userPath(const BuildUnits& units, const std::string& staged)
+{
+    const std::string_view name = std::string_view(staged).substr(staged.starts_with("./") ? 2 : 0);
+    for (const BuildUnit& unit : units) {
+        for (std::size_t i = 0; i < unit.source.includeFolders.size(); ++i) {
+            if (!name.starts_with(linkName(i) + "/"))
+                continue;
+            const fs::path folder = unit.source.includeFolders[i];
+            if (std::string path = (folder / name.substr(linkName(i).size() + 1)).lexically_normal();
+                unit.source.file(path))
+                return path;
+        }
+        if (unit.source.file(name))
+            return std::string(name);
+    }
+    return {};
 }
 
 std::string Staging::restorePaths(std::string log) const

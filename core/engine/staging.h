@@ -20,6 +20,8 @@ public:
     const std::string& options() const { return m_options; }
     /// Puts the user's paths in place of the staged ones.
     std::string restorePaths(std::string log) const;
+    /// The user's path of a file that a built program's debug information names; empty if it is none of theirs.
+    static std::string userPath(const BuildUnits& units, const std::string& staged);
 
     /// Removes the folders of workers that were killed while building.
     static void removeAbandoned();

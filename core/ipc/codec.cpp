@@ -62,6 +62,8 @@ KILN_LAST(HostSpan::Kind, Check)
 KILN_LAST(StopReason, TimeLimit)
 KILN_LAST(RunProgress::Phase, Reading)
 KILN_LAST(Ceiling, RoundTrip)
+KILN_LAST(FindingKind, Other)
+KILN_LAST(DebugState::Reason, Over)
 
 KILN_FIELDS(Outcome, status, message, place)
 KILN_FIELDS(Component, name, offset, scalar)
@@ -131,7 +133,7 @@ KILN_FIELDS(Generator, form, place)
 KILN_FIELDS(BufferLayout, name, type, shape, image)
 KILN_FIELDS(BufferPlan, layout, init, isOutput, memory, parent, offset, isRead)
 KILN_FIELDS(ArgumentPlan::Null, image)
-KILN_FIELDS(ArgumentPlan::Buffer, index)
+KILN_FIELDS(ArgumentPlan::Buffer, index, isWritten, isRead)
 KILN_FIELDS(ArgumentPlan::Local, count, elementSize)
 KILN_FIELDS(ArgumentPlan::Data, size, numbers)
 KILN_FIELDS(ArgumentPlan, name, form)
@@ -151,6 +153,11 @@ KILN_FIELDS(Tolerance, absolute, relative, ulp)
 KILN_FIELDS(CheckPlan, buffer, expected, tolerance, type)
 KILN_FIELDS(Plan, buffers, launches, steps, checks, queues, labels)
 
+KILN_FIELDS(Moment, label, turn)
+KILN_FIELDS(Site, file, line, column, item, role)
+KILN_FIELDS(Finding, kind, message, advice, sites, moment, space, buffer, isBuffer, index, count)
+KILN_FIELDS(SimulatorSetup, task, limits, isPartial)
+
 KILN_FIELDS(Sampling, isCold, baseline)
 KILN_FIELDS(SampleSet, kernels, total, processor, commands)
 KILN_FIELDS(Measurements, own, baseline, baselineFailure, stopReason, seconds, timerResolution, launchLatency, waiting)
@@ -158,13 +165,13 @@ KILN_FIELDS(HostSpan, kind, start, end, name)
 KILN_FIELDS(CheckResult, buffer, count, mismatches, firstIndex, actual, expected)
 KILN_FIELDS(Statistics, min, max, mean, deviation, nan, infinite, zero)
 KILN_FIELDS(BufferResult, layout, isOutput, head, hasPrevious)
-KILN_FIELDS(RunResult, id, labels, buffers, checks, generatedBytes, host, measurements)
+KILN_FIELDS(RunResult, id, labels, buffers, checks, generatedBytes, host, measurements, overruns)
 KILN_FIELDS(RunProgress, phase, launch, finished, samples)
 
 namespace ipc {
 
 KILN_FIELDS(PlatformList, platforms)
-KILN_FIELDS(LoadDriver, library, partitions)
+KILN_FIELDS(LoadDriver, library, partitions, simulator)
 KILN_FIELDS(GetProperties, device)
 KILN_FIELDS(PropertyList, properties)
 KILN_FIELDS(GetObjects, device)
@@ -180,7 +187,7 @@ KILN_FIELDS(ImageFormatList, formats)
 KILN_FIELDS(ArrayKeys, keys)
 KILN_FIELDS(KeepArrays, keys)
 KILN_FIELDS(PutArray, key, totalBytes)
-KILN_FIELDS(Run, device, id, plan, stepwise, isInteractive, sampling)
+KILN_FIELDS(Run, device, id, plan, stepwise, isInteractive, sampling, isGuarded)
 KILN_FIELDS(Output, text, cut)
 
 } // namespace ipc
@@ -188,6 +195,7 @@ KILN_FIELDS(Output, text, cut)
 
 #include "core/ipc/language_fields.h"
 #include "core/ipc/query_fields.h"
+#include "core/ipc/stepping_fields.h"
 
 namespace kiln::ipc {
 namespace {

@@ -1,12 +1,14 @@
 #pragma once
 
 #include "core/ipc/language_messages.h"
+#include "core/model/debugging.h"
 #include "core/model/error.h"
 #include "core/model/machine.h"
 #include "core/model/peaks.h"
 #include "core/model/program.h"
 #include "core/model/results.h"
 #include "core/model/scanning.h"
+#include "core/model/stepping.h"
 
 #include <map>
 
@@ -16,7 +18,7 @@
 namespace kiln::ipc {
 
 /// Goes up with any change to a message or a type inside one.
-constexpr std::uint16_t protocolVersion = 6;
+constexpr std::uint16_t protocolVersion = 7;
 
 struct Done
 {};
@@ -38,6 +40,7 @@ struct LoadDriver
     using Reply = PlatformList;
     std::string library;
     std::map<std::uint32_t, Partition> partitions{}; ///< by device index
+    std::optional<SimulatorSetup> simulator{};
 };
 
 /// The program stays resident under `name`, and is not built again while its units are the same.
@@ -149,6 +152,49 @@ struct Run
     bool stepwise = false; ///< announce and await each launch, to find the one that crashes
     bool isInteractive = false; ///< keep generated inputs for the next run, and the last run's outputs for this one
     std::optional<Sampling> sampling;
+    bool isGuarded = false;
+};
+
+struct LocalSizeList
+{
+    std::vector<Shape> sizes;
+};
+
+/// Asks which local sizes the driver chooses when a launch has none.
+struct GetLocalSizes
+{
+    using Reply = LocalSizeList;
+    std::uint32_t device = 0;
+    std::vector<Shape> globalSizes;
+};
+
+/// Starts a run that goes on only as far as it is told to. Its data can be scanned between the strides.
+struct BeginSteps
+{
+    using Reply = Done;
+    std::uint32_t device = 0;
+    std::uint64_t id = 0;
+    StepSetup setup;
+};
+
+/// Its notices are RunProgress and, from the simulator, SimulationProgress.
+struct Advance
+{
+    using Reply = Halt;
+    Stride stride;
+};
+
+struct GetSteppedResult
+{
+    using Reply = RunResult;
+    bool wantsEvents = true;
+};
+
+/// In place of Advance. After the first of these, a worker takes no other request until the run is over.
+struct Debug
+{
+    using Reply = DebugState;
+    DebugCommand command;
 };
 
 /// Works on a query about a run's data for some milliseconds. The worker keeps the scan's state until it ends.
@@ -173,12 +219,13 @@ using Message =
     std::variant<Outcome, Done, Output, RunProgress, FindDrivers, Survey, LoadDriver, PlatformList, Build, DriverBuild,
                  KeepArrays, ArrayKeys, PutArray, Run, RunResult, ScanSlice, ScanState, GetBinary, ProgramBinary,
                  RunProbe, ProbeValues, GetImageFormats, ImageFormatList, GetProperties, PropertyList, GetObjects,
-                 ObjectList, MeasurePeaks, Peaks, PeakProgress, KILN_LANGUAGE_MESSAGES>;
+                 ObjectList, MeasurePeaks, Peaks, PeakProgress, GetLocalSizes, LocalSizeList, BeginSteps, Advance, Halt,
+                 SimulationProgress, GetSteppedResult, Debug, DebugState, KILN_LANGUAGE_MESSAGES>;
 
 inline bool isNotice(const Message& message)
 {
     return std::holds_alternative<Output>(message) || std::holds_alternative<RunProgress>(message)
-        || std::holds_alternative<PeakProgress>(message);
+        || std::holds_alternative<PeakProgress>(message) || std::holds_alternative<SimulationProgress>(message);
 }
 
 } // namespace kiln::ipc

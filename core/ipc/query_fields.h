@@ -7,7 +7,7 @@
 
 namespace kiln {
 
-KILN_FIELDS(Reference, kind, check, buffer)
+KILN_FIELDS(Reference, kind, check, buffer, tolerance)
 KILN_FIELDS(DataSource, buffer, part, reference, as)
 KILN_FIELDS(Position, element, component)
 

@@ -47,29 +47,43 @@ Server::Server()
 void Server::serve(const std::function<Message(Message&)>& answer)
 {
     for (;;) {
-        Frame frame;
-        Outcome outcome = attempt([&] { frame = decode([&](auto bytes) { transferAll(::read, m_requests, bytes); }); });
-        if (!outcome.ok()) {
-            fmt::print(stderr, "{}\n", outcome.message);
-            ::_exit(2);
-        }
-        {
-            const std::scoped_lock lock(m_mutex);
-            m_request = frame.id;
-            m_outputBytes = 0;
-        }
-        Message reply;
-        outcome = attempt([&] { reply = answer(frame.message); });
-        std::fflush(stdout);
-        forwardOutput();
-
-        const std::scoped_lock lock(m_mutex);
-        if (outcome.ok())
-            outcome = attempt([&] { send(reply); });
-        if (!outcome.ok())
-            send(outcome);
-        m_request = 0;
+        Message request = receive();
+        Message result;
+        if (Outcome outcome = attempt([&] { result = answer(request); }); !outcome.ok())
+            result = std::move(outcome);
+        reply(result);
     }
+}
+
+Message Server::turn(const Message& result)
+{
+    reply(result);
+    return receive();
+}
+
+Message Server::receive()
+{
+    Frame frame;
+    const Outcome outcome =
+        attempt([&] { frame = decode([&](auto bytes) { transferAll(::read, m_requests, bytes); }); });
+    if (!outcome.ok()) {
+        fmt::print(stderr, "{}\n", outcome.message);
+        ::_exit(2);
+    }
+    const std::scoped_lock lock(m_mutex);
+    m_request = frame.id;
+    m_outputBytes = 0;
+    return std::move(frame.message);
+}
+
+void Server::reply(const Message& message)
+{
+    std::fflush(stdout);
+    forwardOutput();
+    const std::scoped_lock lock(m_mutex);
+    if (const Outcome outcome = attempt([&] { send(message); }); !outcome.ok())
+        send(outcome);
+    m_request = 0;
 }
 
 void Server::notify(const Message& notice)

@@ -1,6 +1,7 @@
 #include "core/ipc/vetting.h"
 
-#include "core/ipc/damage.h"
+#include "core/ipc/requirements.h"
+#include "core/ipc/vetting_steps.h"
 #include "core/model/any_query.h"
 #include "core/model/limits.h"
 #include "core/model/overloaded.h"
@@ -13,22 +14,6 @@ namespace {
 
 constexpr std::size_t mostDrivers = 32; // each costs a process and a connection
 constexpr std::size_t mostDevices = 1024, mostProperties = 4096;
-
-void require(bool holds, std::string_view what)
-{
-    if (!holds)
-        throw Damage(fmt::format("{} cannot be right", what));
-}
-
-void clean(auto&... texts)
-{
-    ((texts = printable(texts)), ...);
-}
-
-bool isFigure(double figure)
-{
-    return figure >= 0 && figure < 1e18;
-}
 
 void vet(std::vector<Property>& properties)
 {
@@ -148,6 +133,7 @@ void vet(const Run& request, RunResult& result)
                 && result.checks.size() == plan.checks.size(),
             "a run's result");
     vetEvents(plan, result);
+    vetFindings(plan, result.overruns);
     for (std::size_t i = 0; i < plan.buffers.size(); ++i) {
         BufferLayout& layout = result.buffers[i].layout;
         const auto isSource = [&](const BufferPlan& buffer) { // swaps move layouts between names
@@ -239,7 +225,11 @@ const Request& as(const Message& request)
 void Vetter::noteRequest(const Message& request)
 {
     m_printedBytes = 0;
-    if (std::holds_alternative<Run>(request))
+    if (const auto* begin = std::get_if<BeginSteps>(&request)) {
+        m_stepped = {begin->device, begin->id, begin->setup.plan};
+        m_stepped.plan.checks.clear();
+    }
+    if (std::holds_alternative<Run>(request) || std::holds_alternative<Advance>(request))
         m_scans.clear();
     if (const auto* slice = std::get_if<ScanSlice>(&request)) {
         for (const std::uint64_t id : slice->dropped)
@@ -270,6 +260,7 @@ void Vetter::check(const Message& request, Message& answer)
         as<MeasurePeaks>(request);
         require(std::ranges::all_of(peaks.figures, isFigure), "a ceiling");
     };
+    const bool isStepping = std::holds_alternative<Advance>(request) || std::holds_alternative<Debug>(request);
     const Overloaded inspect{
         [](Outcome& failure) {
             require(!failure.ok(), "a failure");
@@ -278,7 +269,14 @@ void Vetter::check(const Message& request, Message& answer)
         [&](Output& output) {
             require((m_printedBytes += output.text.size()) <= limits::outputBytes, "the length of the output");
         },
-        [&](RunProgress&) { as<Run>(request); },
+        [&](RunProgress&) { require(std::holds_alternative<Run>(request) || isStepping, "a notice"); },
+        [&](SimulationProgress& progress) {
+            require(isStepping, "a notice");
+            vetProgress(m_stepped.plan, progress);
+        },
+        [&](Halt& halt) { vetHalt(m_stepped.plan, halt); },
+        [&](DebugState& state) { vetStop(m_stepped.plan, as<Debug>(request).command, state); },
+        [&](LocalSizeList& list) { vetLocalSizes(as<GetLocalSizes>(request).globalSizes, list.sizes); },
         [&](PeakProgress& progress) { vetPeaks(progress.peaks); },
         [&](Peaks& peaks) { vetPeaks(peaks); },
         [](Survey& survey) { vet(survey); },
@@ -299,7 +297,7 @@ void Vetter::check(const Message& request, Message& answer)
                 });
         },
         [&](RunResult& result) {
-            vet(as<Run>(request), result);
+            vet(std::holds_alternative<GetSteppedResult>(request) ? m_stepped : as<Run>(request), result);
             m_run = result.id;
             m_buffers.clear();
             std::ranges::transform(result.buffers, std::back_inserter(m_buffers), &BufferResult::layout);

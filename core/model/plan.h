@@ -90,6 +90,7 @@ struct ArgumentPlan
     struct Buffer
     {
         std::uint32_t index = 0;
+        bool isWritten = true, isRead = true; ///< as far as the signature and the source tell
     };
     struct Local
     {
@@ -171,6 +172,8 @@ struct Tolerance
     double absolute = 0;
     double relative = 0;
     std::uint64_t ulp = 0;
+
+    bool operator==(const Tolerance&) const = default;
 };
 
 struct CheckPlan

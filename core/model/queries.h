@@ -10,14 +10,21 @@ namespace kiln {
 /// What a buffer is compared with. It has the buffer's layout.
 struct Reference
 {
-    enum class Kind : std::uint8_t { Initial, PreviousRun, Check, Buffer };
+    enum class Kind : std::uint8_t { Initial, PreviousRun, Check, Buffer, OtherDevice };
 
     Kind kind = Kind::Initial;
     std::uint32_t check = 0; ///< for Check: its position in RunResult::checks
     std::string buffer; ///< for Buffer: one with the same number of elements, and of components in each
+    Tolerance tolerance{}; ///< for OtherDevice
 
     bool operator==(const Reference&) const = default;
 };
+
+/// The key of the array that stands for Reference::Kind::OtherDevice.
+inline std::string otherDeviceKey(const std::string& buffer)
+{
+    return "other device: " + buffer;
+}
 
 /// The elements that a query is about.
 struct DataSource
@@ -163,7 +170,7 @@ struct Find
 /// number for "v == number", and "nan" and "inf" find those. An Error if it is none of these.
 Expression parseCondition(std::string_view text, const Scope& params);
 
-/// A buffer against a reference: within the check's tolerance for Reference::Kind::Check, and otherwise exactly.
+/// A buffer against a reference: within the tolerance of a check or of another device, and otherwise exactly.
 struct Comparison
 {
     /// The largest of one kind of error among numbers that are finite on both sides, tolerated or not.

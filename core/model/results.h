@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/benchmark.h"
+#include "core/model/findings.h"
 #include "core/model/plan.h"
 
 namespace kiln {
@@ -31,6 +32,8 @@ struct BufferResult
     bool isOutput = false;
     Bytes head; ///< an output's first elements, so that there is something to show at once
     bool hasPrevious = false; ///< the worker also holds it as the run before left it, with the same layout
+    /// If the worker also holds it as another device left it: the tolerance of that comparison.
+    std::optional<Tolerance> otherDevice{};
 };
 
 /// What each sample of a benchmark took, in nanoseconds.
@@ -63,6 +66,7 @@ struct RunResult
     std::uint64_t generatedBytes = 0; ///< of inputs and expected values that had to be computed for this run
     std::vector<HostSpan> host; ///< in order, and none overlaps another
     std::optional<Measurements> measurements; ///< of a benchmark; all else is then about its last sample
+    std::vector<Finding> overruns{}; ///< what the guards round the buffers caught
 };
 
 /// Where a run stands.

@@ -31,6 +31,11 @@ std::shared_ptr<std::byte> mapForReading(const Queue& queue, const Memory& memor
             }};
 }
 
+void touchWhole(const Queue& queue, const Memory& memory)
+{
+    map(queue, memory.handle(), memory, CL_MAP_WRITE, 0, memory.bytes());
+}
+
 std::shared_ptr<std::byte> allocatePinned(const Context& context, const Queue& queue, std::size_t bytes)
 {
     const std::shared_ptr<std::remove_pointer_t<cl_mem>> buffer(

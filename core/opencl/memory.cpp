@@ -101,16 +101,23 @@ Memory Memory::image(const Context& context, const ImageLayout& image, const Sha
 
 Memory Memory::part(std::size_t offset, std::size_t bytes) const
 {
+    return region(bytes > 0 || m_pointer ? offset : 0, bytes);
+}
+
+// OpenCL has no sub-buffers of sub-buffers, so all are of the whole allocation.
+Memory Memory::region(std::size_t offset, std::size_t bytes) const
+{
     Memory memory;
     memory.m_bytes = bytes;
     if (m_pointer) {
         memory.m_pointer = {m_pointer, m_pointer.get() + offset};
         return memory;
     }
-    const cl_buffer_region region{bytes > 0 ? offset : 0, std::max<std::size_t>(bytes, 1)};
-    memory.m_parent = m_handle;
-    memory.m_handle.reset(create("make a sub-buffer", clCreateSubBuffer, handle(), CL_MEM_READ_WRITE,
-                                 CL_BUFFER_CREATE_TYPE_REGION, &region),
+    memory.m_origin = m_origin + offset;
+    memory.m_parent = m_parent ? m_parent : m_handle;
+    const cl_buffer_region span{memory.m_origin, std::max<std::size_t>(bytes, 1)};
+    memory.m_handle.reset(create("make a sub-buffer", clCreateSubBuffer, memory.m_parent.get(), CL_MEM_READ_WRITE,
+                                 CL_BUFFER_CREATE_TYPE_REGION, &span),
                           clReleaseMemObject);
     return memory;
 }

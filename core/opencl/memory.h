@@ -16,6 +16,8 @@ public:
     static Memory image(const Context& context, const ImageLayout& image, const Shape& shape, bool isWritten);
     /// Of a buffer or a shared virtual allocation, which it keeps alive.
     Memory part(std::size_t offset, std::size_t bytes) const;
+    /// The part that leaves this many bytes at each end.
+    Memory inside(std::size_t margin) const { return region(margin, m_bytes - 2 * margin); }
 
     std::size_t bytes() const { return m_bytes; }
     /// Null for shared virtual memory.
@@ -34,7 +36,10 @@ public:
 private:
     using Object = std::shared_ptr<std::remove_pointer_t<cl_mem>>;
 
+    Memory region(std::size_t offset, std::size_t bytes) const;
+
     std::size_t m_bytes = 0;
+    std::size_t m_origin = 0; ///< in the parent
     Object m_parent;
     Object m_handle;
     std::shared_ptr<std::byte> m_pointer;

@@ -94,6 +94,12 @@ bool breaksOutOfOrderQueues(std::string_view platformName)
     return isSimulator(platformName);
 }
 
+bool debuggerNeedsLongSource()
+{
+    const char* setting = std::getenv("OCLGRIND_INTERACTIVE");
+    return setting && std::string_view(setting) == "1";
+}
+
 bool isSimulator(std::string_view platformName)
 {
     return platformName == "Oclgrind";

@@ -55,6 +55,9 @@ bool flushBlocks(std::string_view platformName);
 /// Oclgrind's out-of-order queues ignore barriers and markers. A queue that keeps the order is a valid stand-in.
 bool breaksOutOfOrderQueues(std::string_view platformName);
 
+/// Oclgrind's debugger takes a breakpoint only on a line that the main source has, whichever file it is meant for.
+bool debuggerNeedsLongSource();
+
 /// Oclgrind claims every device type at once.
 bool isSimulator(std::string_view platformName);
 

@@ -1,5 +1,6 @@
 kiln_library(session MOC PCH STD
-    SOURCES benchmarking.cpp driver.cpp job.cpp pipeline.cpp run_data.cpp runner.cpp source_reader.cpp sources.cpp
+    SOURCES benchmarking.cpp driver.cpp job.cpp pipeline.cpp run_data.cpp run_watch.cpp
+            runner.cpp source_reader.cpp sources.cpp
             targets.cpp building/all_devices.cpp building/binaries.cpp building/builder.cpp building/layout_check.cpp
             building/links.cpp building/listings.cpp building/templates.cpp building/tools.cpp building/units.cpp
             planning/buffers.cpp planning/elements.cpp planning/file_data.cpp planning/guess.cpp
@@ -8,6 +9,7 @@ kiln_library(session MOC PCH STD
             planning/waits.cpp
     PUBLIC kiln_data kiln_formats kiln_ipc Qt6::Gui)
 add_subdirectory(assist)
+add_subdirectory(debugging)
 add_subdirectory(devices)
 add_subdirectory(history)
 add_subdirectory(live)

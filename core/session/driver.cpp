@@ -6,6 +6,7 @@
 #include <charconv>
 #include <set>
 #include <thread>
+#include <utility>
 
 namespace kiln {
 namespace {
@@ -56,6 +57,20 @@ std::string Driver::idPrefix() const
     return (m_host.isRemote() ? m_host.name + "/" : "") + m_name + ":";
 }
 
+std::shared_ptr<Driver> Driver::twin(std::optional<SimulatorSetup> simulator) const
+{
+    auto other = std::make_shared<Driver>(m_host, m_info, m_name, std::map<std::string, Partition>());
+    other->m_partitions = m_partitions;
+    other->m_simulator = simulator;
+    return other;
+}
+
+void Driver::replaceIfDistrusted()
+{
+    if (std::exchange(m_isDistrusted, false))
+        m_worker.kill();
+}
+
 const std::vector<Property>& Driver::costlyProperties(std::uint32_t device, const std::stop_token& stop)
 {
     if (!m_costlyProperties.contains(device)) {
@@ -70,7 +85,8 @@ std::vector<PlatformInfo> Driver::load(const std::stop_token& stop)
     ++m_loads;
     std::vector<PlatformInfo> platforms;
     Outcome outcome = attempt([&] {
-        platforms = m_worker.ask(ipc::LoadDriver{m_info.library, m_partitions}, {stop, loadTimeout}).platforms;
+        platforms =
+            m_worker.ask(ipc::LoadDriver{m_info.library, m_partitions, m_simulator}, {stop, loadTimeout}).platforms;
     });
     if (!outcome.ok() || platforms.empty())
         m_worker.kill();
@@ -98,6 +114,7 @@ std::vector<PlatformInfo> Driver::load(const std::stop_token& stop)
 std::shared_ptr<const BuiltProgram> Driver::build(std::uint32_t device, const std::string& name,
                                                   const BuildUnits& units, const ipc::CallOptions& options)
 {
+    replaceIfDistrusted();
     if (auto known = recall(device, name, units);
         known && m_programs.at({device, name}).load == m_loads && m_worker.isRunning())
         return known;

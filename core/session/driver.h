@@ -32,6 +32,12 @@ public:
     /// "pocl", "nvidia": in its devices' ids, after any host.
     const std::string& name() const { return m_name; }
 
+    /// The same driver for another worker, which starts with its first request.
+    std::shared_ptr<Driver> twin(std::optional<SimulatorSetup> simulator = {}) const;
+    /// A kernel has written outside a buffer, perhaps over the driver's own memory. The worker still shows its data,
+    /// and is replaced before it builds or runs anything.
+    void distrust() { m_isDistrusted = true; }
+
     /// Starts the worker and loads the driver in it.
     std::vector<PlatformInfo> load(const std::stop_token& stop);
 
@@ -39,6 +45,8 @@ public:
     template<typename Request>
     typename Request::Reply ask(Request request, const ipc::CallOptions& options = {})
     {
+        if constexpr (std::is_same_v<Request, ipc::KeepArrays> || std::is_same_v<Request, ipc::MeasurePeaks>)
+            replaceIfDistrusted(); // a run begins with the first
         if (!m_worker.isRunning())
             load(options.stop);
         return m_worker.ask(std::move(request), options);
@@ -62,13 +70,16 @@ private:
     };
 
     std::string idPrefix() const;
+    void replaceIfDistrusted();
 
     Host m_host;
     DriverInfo m_info;
     std::string m_name;
     std::map<std::uint32_t, Partition> m_partitions;
     std::map<std::uint32_t, std::vector<Property>> m_costlyProperties;
+    std::optional<SimulatorSetup> m_simulator;
     ipc::Child m_worker;
+    bool m_isDistrusted = false;
     std::uint64_t m_loads = 0;
     mutable std::mutex m_mutex; ///< guards changes to m_programs against recall()
     std::map<std::pair<std::uint32_t, std::string>, Known> m_programs;

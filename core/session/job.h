@@ -33,6 +33,7 @@ struct Job
     std::string lastStep; ///< the place of the step to run up to; empty for all
     bool isCold = false; ///< a benchmark evicts the device's cache before each sample
     std::shared_ptr<const Baseline> baseline; ///< for a benchmark; may be null
+    bool isGuarded = true; ///< a run puts guards round its buffers; a benchmark never does
 };
 
 /// What a benchmark is compared with: by turns with `job` if that still builds and runs, else with `timings`.

@@ -2,6 +2,7 @@
 
 #include "core/model/params.h"
 #include "core/session/benchmarking.h"
+#include "core/session/debugging/overruns.h"
 #include "core/session/planning/guess.h"
 #include "core/session/planning/steps.h"
 #include "core/session/runner.h"
@@ -78,13 +79,16 @@ void Pipeline::reach(Goal goal, const Job& job, const Target* target, const Cont
                        }};
     if (goal == Goal::Run) {
         const std::int64_t planned = since(std::chrono::steady_clock::now());
+        request.isGuarded = job.isGuarded;
         FinishedRequest finished = runPlan(request, *target, control);
         std::vector<HostSpan> spans{{HostSpan::Kind::Build, 0, since(run->began)},
                                     {HostSpan::Kind::Plan, since(run->began), planned}};
         if (!run->dataFiles.empty())
             spans.push_back({HostSpan::Kind::Generate, planned, since(finished.requested), "data files"});
         prependSpans(finished.result, std::move(spans), since(finished.requested));
-        return judge(report.result.emplace(std::move(finished.result)));
+        if (!report.result.emplace(std::move(finished.result)).overruns.empty())
+            reportOverruns(*run, *target, control, report);
+        return judge(*report.result);
     }
 
     std::optional<PreparedRun> rival;

@@ -14,12 +14,13 @@ class Pipeline
 public:
     /// Never throws. `target` may be null only for Goal::Inspect.
     Report perform(Goal goal, const Job& job, const Target* target, const Control& control);
+    /// The first part of that: builds, and returns the plan unless the goal or errors in a source stop short of one. It
+    /// throws an Error.
+    std::optional<PreparedRun> prepare(Goal goal, const Job& job, const Target* target, const Control& control,
+                                       Report& report);
 
 private:
     void reach(Goal goal, const Job& job, const Target* target, const Control& control, Report& report);
-    /// Builds, and returns the plan unless the goal or errors in a source stop short of one.
-    std::optional<PreparedRun> prepare(Goal goal, const Job& job, const Target* target, const Control& control,
-                                       Report& report);
 
     Builder m_builder;
     LayoutCheck m_layouts;

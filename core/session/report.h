@@ -45,6 +45,7 @@ struct Report
     std::optional<RunResult> result; ///< of a benchmark, its last sample
     std::shared_ptr<const Plan> plan; ///< of the result
     std::optional<Benchmark> benchmark;
+    std::vector<Finding> findings;
     std::optional<Target> target; ///< of the builds
     std::vector<std::shared_ptr<const BuiltProgram>> built; ///< those that succeeded; a library is never among them
 };

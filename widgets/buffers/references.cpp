@@ -29,6 +29,10 @@ std::vector<Reference> referencesFor(const RunResult& result, const BufferLayout
         if (result.checks[i].buffer == layout.name)
             references.push_back({Reference::Kind::Check, i});
     }
+    for (const BufferResult& buffer : result.buffers) {
+        if (buffer.layout.name == layout.name && buffer.otherDevice)
+            references.push_back({.kind = Reference::Kind::OtherDevice, .tolerance = *buffer.otherDevice});
+    }
     references.push_back({Reference::Kind::Initial});
     references.push_back({Reference::Kind::PreviousRun});
     for (const BufferResult& buffer : result.buffers) {
@@ -44,6 +48,10 @@ Reference resolveReference(const RunResult& result, const BufferResult& buffer, 
 {
     if (chosen.kind == Reference::Kind::PreviousRun && !buffer.hasPrevious)
         refuse("No previous run is kept to compare with. Run again (F5).");
+    if (chosen.kind == Reference::Kind::OtherDevice && !buffer.otherDevice)
+        refuse("These data are not of a comparison of devices in which this buffer differs.");
+    if (chosen.kind == Reference::Kind::OtherDevice)
+        return {.kind = chosen.kind, .tolerance = *buffer.otherDevice};
     const std::vector<Reference> offered = referencesFor(result, buffer.layout);
     for (const BufferResult& other : result.buffers) {
         if (chosen.kind == Reference::Kind::Buffer && other.layout.name == chosen.buffer)
@@ -64,6 +72,7 @@ QString menuTitleOf(const RunResult& result, const Reference& reference)
     case Reference::Kind::Initial: return QObject::tr("&Initial Contents");
     case Reference::Kind::PreviousRun: return QObject::tr("&Previous Run");
     case Reference::Kind::Buffer: return QObject::tr("Buffer %1").arg(withoutMnemonics(qt(reference.buffer)));
+    case Reference::Kind::OtherDevice: return QObject::tr("&Other Device");
     case Reference::Kind::Check: break;
     }
     const std::string& buffer = result.checks.at(reference.check).buffer;
@@ -78,6 +87,7 @@ QString phraseOf(const Reference& reference)
     case Reference::Kind::Initial: return QObject::tr("the initial contents");
     case Reference::Kind::PreviousRun: return QObject::tr("the previous run");
     case Reference::Kind::Check: return QObject::tr("the expected values");
+    case Reference::Kind::OtherDevice: return QObject::tr("the other device");
     default: return qt(reference.buffer);
     }
 }
@@ -85,7 +95,7 @@ QString phraseOf(const Reference& reference)
 Tolerance toleranceFor(const Workspace& workspace, const Reference& reference)
 {
     if (reference.kind != Reference::Kind::Check)
-        return {};
+        return reference.tolerance;
     const CheckSpec& check = workspace.checks.at(reference.check);
     const Scope params = resolveParams(workspace.params);
     const auto valueOf = [&](const Formula& formula) { return formula.empty() ? Number() : evaluate(formula, params); };

@@ -129,7 +129,7 @@ void RunHistory::noteFiles()
 void RunHistory::record()
 {
     const std::shared_ptr<const FinishedRun> run = m_session.lastRun();
-    if (!run)
+    if (!run || !run->caption.empty())
         return;
     const auto files = m_files.find(run->revision);
     post(tr("The run was not kept."),

@@ -1,5 +1,7 @@
 #include "core/session/live/session.h"
 
+#include "core/session/debugging/debug_session.h"
+#include "core/session/debugging/simulation.h"
 #include "core/session/live/data_service.h"
 
 #include <QPointer>
@@ -40,6 +42,8 @@ Session::Session(QObject* parent)
             if (m_awaitsDevice)
                 dispatch();
         });
+    m_inquiry = std::make_unique<Inquiry>(*this);
+    m_debugger = std::make_unique<DebugSession>(*this);
     m_devices.scan();
 }
 
@@ -125,13 +129,16 @@ void Session::startTask(Task task)
 void Session::dispatch()
 {
     const Target* current = m_devices.current();
-    m_awaitsDevice = m_devices.isWorthWaiting();
+    const std::optional<Target> simulator = m_manner.inquiry ? findSimulator(m_devices.drivers()) : std::nullopt;
+    m_awaitsDevice = m_devices.isWorthWaiting() || (m_manner.inquiry && !simulator && m_devices.isScanning());
     if (m_awaitsDevice)
         return emit activityChanged(tr("Waiting for the drivers"));
     if (!current)
         return finish({{Status::Invalid, m_devices.advice()}, m_document.snapshot().workspace}, m_document.revision());
 
     Job job = m_document.snapshot();
+    if (m_manner.inquiry)
+        return postInquiry({job, m_document.revision(), *current, simulator});
     job.lastStep = m_manner.lastStep;
     job.isCold = m_manner.isCold;
     job.baseline = m_manner.baseline;
@@ -164,10 +171,33 @@ void Session::dispatch()
     });
 }
 
+void Session::postInquiry(Occasion occasion)
+{
+    m_deviceQueue.post(workTopic, [this, task = m_manner.inquiry, occasion = std::move(occasion),
+                                   generation = m_generation](const std::stop_token& stop) {
+        deliver(generation, [this, done = task(m_devicePipeline, controlFor(generation, stop), occasion)] {
+            m_goal.reset();
+            emit busyChanged();
+            const Outcome outcome = done();
+            emit concluded(outcome);
+            if (outcome.status == Status::BuildError)
+                build(); // which shows the errors where they belong
+        });
+    });
+}
+
+void Session::showRun(std::shared_ptr<const FinishedRun> run)
+{
+    m_lastRun = std::move(run);
+    m_isLastRunNewer = true;
+    emit lastRunChanged();
+}
+
 void Session::finish(Report report, std::uint64_t revision)
 {
     m_report = std::make_unique<Report>(std::move(report));
     m_reportRevision = revision;
+    m_isLastRunNewer = false;
     const Goal goal = std::exchange(m_goal, std::nullopt).value_or(Goal::Build);
     emit busyChanged();
     emit finished(goal);
@@ -198,15 +228,16 @@ void Session::setLive(bool isLive)
 bool Session::isLastRunEarlier() const
 {
     const Status status = m_report ? m_report->outcome.status : Status::Ok;
-    return m_lastRun && (isLastRunOutdated() || (status != Status::Ok && status != Status::Failed));
+    return m_lastRun
+        && (isLastRunOutdated() || (m_lastRun->caption.empty() && status != Status::Ok && status != Status::Failed));
 }
 
 bool Session::isLastRunOutdated() const
 {
     const Target* current = m_devices.current();
     return m_lastRun
-        && (m_lastRun->revision != m_document.revision() || !current
-            || current->device.id != m_lastRun->target.device.id);
+        && (m_lastRun->revision != m_document.revision()
+            || (m_lastRun->caption.empty() && (!current || current->device.id != m_lastRun->target.device.id)));
 }
 
 void Session::inspect()

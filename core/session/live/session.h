@@ -9,6 +9,8 @@
 namespace kiln {
 
 class DataService;
+class DebugSession;
+class Inquiry;
 
 /// A run that reached its end, whether or not its checks passed.
 struct FinishedRun
@@ -22,6 +24,16 @@ struct FinishedRun
     std::vector<std::shared_ptr<const BuiltProgram>> built; ///< with the sources and headers as they were
     std::string lastStep; ///< the place of the step that it ran up to; empty for a whole run
     std::optional<Benchmark> benchmark; ///< `result` is then its last sample
+    std::string caption; ///< of data that a search for a fault left: says what they are. They have no times.
+};
+
+/// What an inquiry starts from.
+struct Occasion
+{
+    Job job;
+    std::uint64_t revision = 0;
+    Target target;
+    std::optional<Target> simulator;
 };
 
 /// All that the window's panels share: the document, the devices, and the work done on background threads. It lives
@@ -37,6 +49,8 @@ public:
     Document& document() { return m_document; }
     DeviceList& devices() { return m_devices; }
     DataService& data() { return *m_data; }
+    Inquiry& inquiry() { return *m_inquiry; }
+    DebugSession& debugger() { return *m_debugger; }
 
     /// These wait for a device while drivers are still loading.
     ///
@@ -55,6 +69,9 @@ public:
     /// returns is then called on this one. The last report stays as it is.
     using Task = std::function<std::function<void()>(Pipeline&, const Control&)>;
     void startTask(Task task);
+    /// The like for a search for faults, which waits for the drivers as a run does. What it comes to is announced.
+    using InquiryTask = std::function<std::function<Outcome()>(Pipeline&, const Control&, const Occasion&)>;
+    void startInquiry(InquiryTask task) { start(Goal::Build, {.inquiry = std::move(task)}); }
     void stop();
     bool isBusy() const { return m_goal.has_value(); }
 
@@ -67,6 +84,10 @@ public:
     bool isReportCurrent() const { return m_report && m_reportRevision == m_document.revision(); }
     /// It stays while later runs fail.
     const std::shared_ptr<const FinishedRun>& lastRun() const { return m_lastRun; }
+    /// Puts data with a caption in the last run's place.
+    void showRun(std::shared_ptr<const FinishedRun> run);
+    /// Whether showRun() came after the last report.
+    bool isLastRunNewer() const { return m_isLastRunNewer; }
     /// Whether the last run is not of the document and device as they are now.
     bool isLastRunOutdated() const;
 
@@ -96,6 +117,7 @@ signals:
     void activityChanged(const QString& activity);
     void printed(const QByteArray& text);
     void finished(kiln::Goal goal); ///< there is a new report, or none
+    void concluded(const kiln::Outcome& outcome); ///< of an inquiry
     void busyChanged();
     void liveChanged(bool isLive);
     void lastRunChanged();
@@ -105,6 +127,7 @@ signals:
     /// Panels emit these to ask for something that another panel shows.
     void sourceRequested(const std::string& path, int line, int column);
     void bufferRequested(const std::string& name);
+    void elementRequested(const std::string& buffer, std::uint64_t index, bool againstOtherDevice);
     void stepRequested(const std::string& place);
     void checkRequested(std::uint32_t check); ///< by its position in the last run's
 
@@ -114,6 +137,7 @@ private:
         std::string lastStep;
         bool isBenchmark, isCold;
         std::shared_ptr<const Baseline> baseline;
+        InquiryTask inquiry;
     };
 
     void reset();
@@ -121,6 +145,7 @@ private:
     void begin(Goal goal);
     Control controlFor(std::uint64_t generation, const std::stop_token& stop);
     void dispatch();
+    void postInquiry(Occasion occasion);
     void finish(Report report, std::uint64_t revision);
     void inspect();
     void takeSignatures(const Job& job, const Report& report);
@@ -136,6 +161,7 @@ private:
     Manner m_manner{};
     bool m_awaitsDevice = false;
     bool m_isLive = false;
+    bool m_isLastRunNewer = false;
     std::uint64_t m_generation = 0;
     std::unique_ptr<Report> m_report;
     std::uint64_t m_reportRevision = 0;
@@ -148,6 +174,9 @@ private:
     QTimer m_inspectionDelay;
     QTimer m_liveDelay;
     QTimer m_graceTime; ///< for work that was replaced
+
+    std::unique_ptr<Inquiry> m_inquiry;
+    std::unique_ptr<DebugSession> m_debugger;
 
     // Inspection has its own libclang, so that a slow parse never holds up a run. The queues come last: their threads
     // must end before anything above does.

@@ -131,7 +131,7 @@ private:
         given.isRead = given.isRead || !m_parameter.isOnlyAssigned;
         if (const std::string warning = pixelMismatch(given.layout, m_parameter); !warning.empty())
             m_run.warn(m_place, warning);
-        return ArgumentPlan::Buffer{index};
+        return ArgumentPlan::Buffer{index, !m_parameter.readOnly, !m_parameter.isOnlyAssigned};
     }
 
     ArgumentForm buffer(const Value& value) const
@@ -158,7 +158,7 @@ private:
                 "The buffer {} has {}, and a __constant argument on {} takes at most {}. Make the parameter __global.",
                 inQuotes(given.layout.name), formatBytes(given.layout.bytes()), device->name,
                 formatBytes(device->limits.constantBytes));
-        return ArgumentPlan::Buffer{index};
+        return ArgumentPlan::Buffer{index, !m_parameter.readOnly, !m_parameter.isOnlyAssigned};
     }
 
     ArgumentForm data(const Value& value) const

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "app/plugin/oclgrind.h"
+
+// Reads a stopped work-item's state. Oclgrind's own `print` knows one variable for each name, whatever the scope, and
+// crashes on one whose function has returned.
+
+namespace kiln::plugin {
+
+/// The instruction that each function stands at, innermost first.
+std::vector<const llvm::Instruction*> callsOf(const oclgrind::WorkItem& item);
+
+bool isPrologue(const llvm::Instruction& instruction);
+std::vector<insight::Frame> framesOf(const oclgrind::WorkItem& item, const oclgrind::Kernel& kernel);
+
+/// All but the private ones, which need a work-item and come from privateRegionsOf().
+std::vector<insight::Region> regionsOf(const oclgrind::Kernel& kernel, const oclgrind::WorkGroup* group,
+                                       const oclgrind::Memory& global);
+std::vector<insight::Region> privateRegionsOf(const oclgrind::WorkItem& item);
+/// The regions as arrays of the source's types.
+std::vector<insight::Variable> memoriesOf(const oclgrind::Kernel& kernel, const std::vector<insight::Region>& regions);
+
+} // namespace kiln::plugin

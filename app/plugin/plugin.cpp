@@ -1,0 +1,246 @@
+// Kiln's plugin for Oclgrind: it tells the worker what the simulator's log and debugger leave out.
+
+#include "app/plugin/inspection.h"
+#include "app/plugin/nan_origin.h"
+#include "app/plugin/value_types.h"
+
+#include <llvm/IR/InstIterator.h>
+
+#include <utility>
+
+namespace kiln::plugin {
+namespace {
+
+using oclgrind::Memory;
+using oclgrind::WorkGroup;
+using oclgrind::WorkItem;
+
+thread_local NanOrigins origins;
+
+class Observer : public oclgrind::Plugin, public insight::Insight
+{
+public:
+    using Plugin::Plugin;
+
+    void kernelBegin(const oclgrind::KernelInvocation* launch) override
+    {
+        m_launch = launch;
+        m_previous = {};
+        m_wakes = false;
+    }
+
+    void workGroupBegin(const WorkGroup*) override { origins = {}; }
+
+    void workGroupComplete(const WorkGroup* group) override
+    {
+        const oclgrind::Size3 size = group->getGroupSize();
+        if (onGroupEnded)
+            onGroupEnded(size.x * size.y * size.z);
+    }
+
+    // The debugger stops at any error.
+    void workGroupBarrier(const WorkGroup*, std::uint32_t) override
+    {
+        if (m_isDebugging && std::exchange(m_wakes, false))
+            m_context->notifyMessage(oclgrind::ERROR, "");
+    }
+
+    void workItemComplete(const WorkItem* item) override
+    {
+        if (onItemEnded)
+            onItemEnded(shapeOf(item->getGlobalID()));
+    }
+
+    // This comes after the debugger's turn.
+    void instructionExecuted(const WorkItem* item, const llvm::Instruction* instruction,
+                             const oclgrind::TypedValue& result) override
+    {
+        if (watched.bytes > 0)
+            origins.note(*item, *instruction, result);
+        if (!m_isDebugging)
+            return;
+        m_overwritten.clear();
+        if (const unsigned line = lineOf(*item->getCurrentInstruction()); line > 0)
+            m_previous = {item, line};
+    }
+
+    void memoryLoad(const Memory* memory, const WorkItem*, std::size_t address, std::size_t size) override
+    {
+        checkFences(*memory, address, size, "read");
+    }
+
+    void memoryLoad(const Memory* memory, const WorkGroup*, std::size_t address, std::size_t size) override
+    {
+        checkFences(*memory, address, size, "read");
+    }
+
+    void memoryStore(const Memory* memory, const WorkItem* item, std::size_t address, std::size_t size,
+                     const std::uint8_t*) override
+    {
+        checkFences(*memory, address, size, "write");
+        if (m_isDebugging && memory->isAddressValid(address, size)) {
+            const auto* old = static_cast<const std::byte*>(memory->getPointer(address));
+            m_overwritten.push_back({item, memory, address, {old, old + size}});
+        }
+        if (isGlobal(*memory) && address < watched.address + watched.bytes && watched.address < address + size)
+            onWatchedStore(origins.originFor(*item), siteOf(*item->getCurrentInstruction(), item));
+    }
+
+    void memoryStore(const Memory* memory, const WorkGroup*, std::size_t address, std::size_t size,
+                     const std::uint8_t*) override
+    {
+        checkFences(*memory, address, size, "write");
+    }
+
+    void memoryAtomicStore(const Memory* memory, const WorkItem* item, oclgrind::AtomicOp, std::size_t address,
+                           std::size_t size) override
+    {
+        memoryStore(memory, item, address, size, nullptr);
+    }
+
+    std::vector<insight::Region> regions() const override
+    {
+        std::vector<insight::Region> all =
+            regionsOf(*m_launch->getKernel(), m_launch->getCurrentWorkGroup(), *m_context->getGlobalMemory());
+        if (const WorkItem* item = m_launch->getCurrentWorkItem())
+            std::ranges::move(privateRegionsOf(*item), std::back_inserter(all));
+        return all;
+    }
+
+    Shape straggler() const override
+    {
+        const WorkGroup* group = m_launch->getCurrentWorkGroup();
+        const oclgrind::Size3 size = group ? group->getGroupSize() : oclgrind::Size3();
+        for (std::size_t i = 0; i < size.x * size.y * size.z; ++i) {
+            if (const WorkItem* item = group->getWorkItem({i, size}); item->getState() == WorkItem::FINISHED)
+                return shapeOf(item->getGlobalID());
+        }
+        return {};
+    }
+
+    bool copiesHiddenPadding() const override
+    {
+        const WorkItem* item = m_launch->getCurrentWorkItem();
+        const auto* copy = item ? llvm::dyn_cast<llvm::MemCpyInst>(item->getCurrentInstruction()) : nullptr;
+        return copy && hasHiddenPadding(*copy->getSource()->getType()->getPointerElementType());
+    }
+
+    insight::Standing standing() const override
+    {
+        const WorkItem& item = current();
+        insight::Standing now{static_cast<insight::Standing::State>(item.getState()),
+                              {.item = shapeOf(item.getGlobalID())},
+                              shapeOf(item.getLocalID()),
+                              shapeOf(item.getWorkGroup()->getGroupID())};
+        // One that ended earlier stands past its last instruction.
+        if (item.getState() == WorkItem::FINISHED)
+            return now;
+        const llvm::Instruction& instruction = *item.getCurrentInstruction();
+        const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+        const bool isBack = call && call->getCalledFunction() && !call->getCalledFunction()->isDeclaration()
+                         && m_previous.first == &item
+                         && (item.getCallStack().empty() || item.getCallStack().top() != call);
+        now.site = siteOf(instruction, &item);
+        now.depth = callsOf(item).size();
+        now.instruction = &instruction;
+        now.isNewLine = !isBack && m_previous != std::pair(&item, lineOf(instruction));
+        now.isPrologue = isPrologue(instruction);
+        return now;
+    }
+
+    std::vector<insight::Frame> frames() const override { return framesOf(current(), *m_launch->getKernel()); }
+
+    std::vector<insight::Variable> memories() const override
+    {
+        const oclgrind::Kernel& kernel = *m_launch->getKernel();
+        return memoriesOf(kernel, regionsOf(kernel, current().getWorkGroup(), *m_context->getGlobalMemory()));
+    }
+
+    bool read(AddressSpace space, std::uint64_t address, std::span<std::byte> bytes) const override
+    {
+        const Memory* memory = space == AddressSpace::Private ? current().getPrivateMemory()
+                             : space == AddressSpace::Local   ? current().getWorkGroup()->getLocalMemory()
+                                                              : m_context->getGlobalMemory();
+        if (bytes.empty() || !memory->isAddressValid(address, bytes.size()))
+            return false;
+        std::memcpy(bytes.data(), memory->getPointer(address), bytes.size());
+        for (const Overwritten& old : m_overwritten) {
+            for (std::size_t i = 0; old.item == &current() && old.memory == memory && i < old.bytes.size(); ++i) {
+                if (const std::uint64_t offset = old.address + i - address; offset < bytes.size())
+                    bytes[offset] = old.bytes[i];
+            }
+        }
+        return true;
+    }
+
+    std::vector<Site> linesWithCode() const override
+    {
+        std::vector<Site> sites;
+        for (const llvm::Function& function : *m_launch->getKernel()->getFunction()->getParent()) {
+            for (const llvm::Instruction& instruction : llvm::instructions(function)) {
+                if (lineOf(instruction) > 0 && !isPrologue(instruction))
+                    sites.push_back(siteOf(instruction, nullptr));
+            }
+        }
+        return sites;
+    }
+
+    void wakeAfterBarrier() override { m_wakes = true; }
+    bool isAboutToWake() const override { return m_wakes; }
+
+private:
+    struct Overwritten
+    {
+        const WorkItem* item;
+        const Memory* memory;
+        std::uint64_t address;
+        Bytes bytes;
+    };
+
+    static bool isGlobal(const Memory& memory) { return memory.getAddressSpace() == oclgrind::AddrSpaceGlobal; }
+
+    static unsigned lineOf(const llvm::Instruction& instruction)
+    {
+        return instruction.getDebugLoc() ? instruction.getDebugLoc().getLine() : 0;
+    }
+
+    const WorkItem& current() const { return *m_launch->getCurrentWorkItem(); }
+
+    void checkFences(const Memory& memory, std::size_t address, std::size_t size, const char* access) const
+    {
+        if (fences.empty() || !isGlobal(memory) || !memory.isAddressValid(address, size))
+            return;
+        bool isFenced = false;
+        for (const insight::Span& fence : fences) {
+            if (address >= fence.address && address + size <= fence.address + fence.bytes)
+                return;
+            isFenced = isFenced || memory.extractBuffer(fence.address) == memory.extractBuffer(address);
+        }
+        std::ostringstream text; // in Oclgrind's own words
+        text << "Invalid " << access << " of size " << size << " at global memory address 0x" << std::hex << address;
+        if (isFenced)
+            m_context->logError(text.str().c_str());
+    }
+
+    const bool m_isDebugging = oclgrind::checkEnv("OCLGRIND_INTERACTIVE"); ///< and so there is one thread
+    const oclgrind::KernelInvocation* m_launch = nullptr;
+    std::pair<const WorkItem*, unsigned> m_previous; ///< the last instruction's work-item and line
+    std::vector<Overwritten> m_overwritten; ///< by the instruction under way
+    bool m_wakes = false;
+};
+
+Observer* latestObserver = nullptr;
+
+} // namespace
+} // namespace kiln::plugin
+
+// A worker keeps its context for life, so the observer is never released.
+extern "C" void initializePlugins(oclgrind::Context* context)
+{
+    context->registerPlugin(kiln::plugin::latestObserver = new kiln::plugin::Observer(context));
+}
+
+extern "C" kiln::insight::Insight* kilnInsight()
+{
+    return kiln::plugin::latestObserver;
+}

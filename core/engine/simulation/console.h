@@ -1,0 +1,47 @@
+#pragma once
+
+#include <functional>
+#include <streambuf>
+#include <string>
+
+namespace kiln {
+
+/// Takes over the process's C++ streams for as long as it lives. Oclgrind logs to std::cerr, prints its counts to
+/// std::cout and has its debugger read std::cin, while kernels' printf uses C's stdout. So each comes apart from the
+/// rest, and on the thread of the work-item that it is about.
+class Console
+{
+public:
+    Console(std::function<void(const std::string&)> onReport, std::function<std::string()> onPrompt);
+    ~Console();
+    Console(const Console&) = delete;
+    Console& operator=(const Console&) = delete;
+
+    /// What went to std::cout since the last call.
+    std::string takePrinted();
+
+private:
+    struct Sink : std::streambuf
+    {
+        std::string text;
+        std::function<void(const std::string&)> onFlush;
+
+        int_type overflow(int_type letter) override;
+        std::streamsize xsputn(const char* letters, std::streamsize count) override;
+        int sync() override;
+    };
+
+    struct Source : std::streambuf
+    {
+        std::string text;
+        std::function<std::string()> onEmpty;
+
+        int_type underflow() override;
+    };
+
+    Sink m_out, m_errors;
+    Source m_in;
+    std::streambuf *m_usualOut, *m_usualErrors, *m_usualIn;
+};
+
+} // namespace kiln

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "core/engine/simulation/simulated_launch.h"
+#include "core/model/debugging.h"
+
+#include <set>
+
+namespace kiln {
+
+/// Drives Oclgrind's interactive debugger. That stops far more often than a user wants: at each launch, each barrier
+/// and each error, in any work-item, and on a breakpoint's line number in any file. So each prompt is answered here,
+/// and only a stop that the user asked for is passed on.
+class Debugger
+{
+public:
+    /// Blocks until the user has given the next command.
+    using Converse = std::function<DebugCommand(DebugState)>;
+
+    /// `launch` follows the run, and must outlive this.
+    Debugger(const SimulatedLaunch& launch, DebugCommand first, Moment lastLaunch, Converse converse);
+
+    void beginLaunch();
+    void noteFault(const Finding& finding);
+    /// Commands for Oclgrind, a line each.
+    std::string answerPrompt();
+
+private:
+    using Reason = DebugState::Reason;
+
+    bool isLaunchOf(const Moment& moment) const;
+    bool hasItem(const Shape& item) const;
+    void placeBreakpoints();
+    std::optional<Reason> reasonToStop(const insight::Standing& now, bool hasJustSwitched);
+    void stop(Reason reason, const insight::Standing& now);
+    std::string switchTo(const Shape& item);
+    std::string resume(const insight::Standing& now);
+
+    const SimulatedLaunch& m_launch;
+    DebugCommand m_command;
+    const Moment m_firstLaunch, m_lastLaunch;
+    const Converse m_converse;
+
+    bool m_isArmed = false; ///< the first launch of interest has begun
+    bool m_isNewLaunch = false;
+    bool m_hasSwitched = false; ///< so the work-item has yet to do the instruction that it stands at
+    bool m_awaitsBarrier = false;
+    Shape m_followed; ///< empty while any work-item may stop
+    insight::Standing m_from; ///< the last stop
+    const void* m_undone = nullptr; ///< the last stop's instruction, if that has yet to be done
+    std::optional<Finding> m_fault;
+    std::set<Breakpoint> m_breakpoints; ///< moved to lines with code
+    std::string m_script; ///< gives them to Oclgrind
+};
+
+} // namespace kiln

@@ -1,0 +1,234 @@
+#include "core/engine/simulation/explanation.h"
+
+#include "core/model/text.h"
+
+#include <fmt/format.h>
+
+namespace kiln {
+namespace {
+
+using Party = SimulatorReport::Party;
+
+/// What an address belongs to.
+struct Located
+{
+    std::string name;
+    bool isBuffer = false;
+    std::int64_t offset = 0; ///< in bytes from its start
+    std::uint64_t bytes = 0, elementBytes = 1;
+
+    std::int64_t indexAt(std::int64_t byte) const
+    {
+        const auto size = static_cast<std::int64_t>(elementBytes);
+        return byte >= 0 ? byte / size : -((size - 1 - byte) / size);
+    }
+    std::int64_t distance() const
+    {
+        return std::max({-offset, offset - static_cast<std::int64_t>(bytes) + 1, std::int64_t{0}});
+    }
+};
+
+/// Of several sub-buffers in one allocation, the nearest.
+std::optional<Located> locate(AddressSpace space, std::uint64_t address, const SimulatedLaunch& launch)
+{
+    const auto isShared = [](AddressSpace kind) {
+        return kind == AddressSpace::Global || kind == AddressSpace::Constant;
+    };
+    std::optional<Located> best;
+    const auto consider = [&](Located candidate, std::uint64_t start) {
+        candidate.offset = static_cast<std::int64_t>(address - start);
+        if (splitAddress(space, start).first == splitAddress(space, address).first
+            && (!best || candidate.distance() < best->distance()))
+            best = std::move(candidate);
+    };
+    for (const auto& buffer :
+         isShared(space) ? std::span(launch.buffers) : std::span<const SimulatedLaunch::Argument>())
+        consider({buffer.layout.name, true, 0, buffer.layout.bytes(), buffer.layout.type.size}, buffer.address);
+    if (best || !launch.insight)
+        return best;
+    for (const insight::Region& region : launch.insight->regions()) {
+        if (region.space == space || (isShared(region.space) && isShared(space)))
+            consider({region.name, false, 0, region.bytes, region.elementBytes}, region.address);
+    }
+    return best;
+}
+
+/// Names the element, and returns it as "y[3]".
+std::string pointAt(Finding& finding, const Located& place, std::int64_t byte)
+{
+    finding.buffer = place.name;
+    finding.isBuffer = place.isBuffer;
+    finding.index = place.indexAt(byte);
+    return fmt::format("{}[{}]", place.name, *finding.index);
+}
+
+std::string whoIsAt(const Site& site)
+{
+    return site.item.empty() ? "a work-group's copy" : "work-item " + formatItem(site.item);
+}
+
+std::string sentence(std::string text)
+{
+    text.front() = static_cast<char>(std::toupper(static_cast<unsigned char>(text.front())));
+    return text + ".";
+}
+
+void explainAccess(const SimulatorReport& report, const SimulatedLaunch& launch, Finding& finding)
+{
+    Site& site = finding.sites.front();
+    site.role = report.isWrite ? "writes" : "reads";
+    const std::uint64_t address = report.address.value_or(0);
+    const auto [allocation, offset] = splitAddress(report.space, address);
+    std::string what;
+    if (const auto place = locate(report.space, address, launch)) {
+        // A vector may begin inside and end outside.
+        pointAt(finding, *place,
+                place->offset < 0 ? place->offset : std::max<std::int64_t>(place->offset, place->bytes));
+        what = describeOverrun(place->name, *finding.index, place->bytes / place->elementBytes);
+        if (!place->isBuffer)
+            what += fmt::format(" of {} memory", spaceName(report.space));
+    } else if (report.parties.front().instruction.find("_image") != std::string::npos) {
+        what = "outside an image";
+    } else if (allocation == 0) {
+        what = "through a null pointer";
+    } else {
+        what = fmt::format("outside an array in {} memory, {} bytes from its start", spaceName(report.space), offset);
+    }
+    finding.message = sentence(fmt::format("{} {} {}", whoIsAt(site), site.role, what));
+}
+
+// Oclgrind counts a work-item from 0 but splits that count by the global size, which an offset upsets.
+Shape withoutOffsetMixUp(const Shape& id, const LaunchValues& values)
+{
+    if (id.empty() || values.offset.empty())
+        return id;
+    Shape global = values.global;
+    Shape offset = values.offset;
+    global.resize(3, 1);
+    offset.resize(3, 0);
+    const auto linear = [&](const Shape& at) { return at[0] + (at[1] + at[2] * global[1]) * global[0]; };
+    const std::uint64_t count = linear(id) - linear(offset);
+    return {offset[0] + count % global[0], offset[1] + count / global[0] % global[1],
+            offset[2] + count / global[0] / global[1]};
+}
+
+void explainRace(const SimulatorReport& report, const SimulatedLaunch& launch, Finding& finding)
+{
+    const auto does = [&](std::size_t side, std::string_view opcode) {
+        const std::string& instruction = report.parties[side].instruction;
+        return instruction.starts_with(opcode) || instruction.find(fmt::format("= {}", opcode)) != std::string::npos;
+    };
+    for (std::size_t side = 0; side < 2; ++side)
+        finding.sites[side].role = report.isWrite || does(side, "store ") || does(1 - side, "load ") ? "writes"
+                                 : does(side, "load ") || does(1 - side, "store ")                   ? "reads"
+                                                                                                     : "accesses";
+    std::ranges::stable_sort(finding.sites, {},
+                             [](const Site& site) { return std::tuple(site.role != "reads", site.line, site.item); });
+    const auto place = locate(report.space, report.address.value_or(0), launch);
+    const std::string element =
+        place ? pointAt(finding, *place, place->offset) : fmt::format("{} memory", spaceName(report.space));
+    const Site& first = finding.sites[0];
+    const Site& second = finding.sites[1];
+    finding.message =
+        sentence(fmt::format("{} {} {} while {} {} it{}", whoIsAt(first), first.role, element, whoIsAt(second),
+                             second.role, second.line == first.line ? "" : fmt::format(" on line {}", second.line)));
+    const bool isLocal = report.space == AddressSpace::Local;
+    finding.advice = !isLocal && report.parties[0].group != report.parties[1].group
+                       ? "No barrier orders two work-groups. Use an atomic, a second buffer or a second launch."
+                       : fmt::format("Put barrier(CLK_{}_MEM_FENCE) between the two, or use an atomic.",
+                                     isLocal ? "LOCAL" : "GLOBAL");
+}
+
+void explainDivergence(const SimulatorReport& report, const SimulatedLaunch& launch, Finding& finding)
+{
+    const std::string_view what = report.headline.ends_with("(barrier)") ? "barrier" : "copy";
+    Site& site = finding.sites.front();
+    finding.advice = fmt::format("Every work-item of a group must reach the same {}, as often as the others.", what);
+    if (finding.sites.size() > 1) {
+        site.role = "waits here";
+        finding.sites[1].role = "wait here";
+        finding.message =
+            sentence(finding.sites[1].line == site.line
+                         ? fmt::format("{} gives this {} other arguments than its group does", whoIsAt(site), what)
+                         : fmt::format("{} is at this {}, and others of its group at the one on line {}", whoIsAt(site),
+                                       what, finding.sites[1].line));
+        return;
+    }
+    site.item = launch.insight ? launch.forUser(launch.insight->straggler()) : Shape();
+    site.role = "never comes here";
+    finding.message = fmt::format("Only {} of the {} work-items of group {} reach this {}{}.", report.part,
+                                  report.whole, formatItem(launch.forUser(report.parties.front().group)), what,
+                                  site.item.empty() ? "" : "; " + whoIsAt(site) + " does not");
+}
+
+void explainUninitialized(const SimulatorReport& report, const SimulatedLaunch& launch, Finding& finding)
+{
+    using enum SimulatorReport::Cause;
+    std::string deed = report.cause == UninitializedBranch ? "branches on an uninitialised value"
+                                                           : "indexes with an uninitialised value";
+    // For a struct, the address is the copy's source.
+    if (report.cause == UninitializedValue
+        && report.parties.front().instruction.find("llvm.memcpy") != std::string::npos)
+        deed = "copies a struct with an uninitialised field";
+    else if (report.cause == UninitializedValue) {
+        const auto place = locate(report.space, report.address.value_or(0), launch);
+        deed = "writes an uninitialised value to "
+             + (place ? pointAt(finding, *place, place->offset) : fmt::format("{} memory", spaceName(report.space)));
+    }
+    finding.sites.front().role = "uses it";
+    finding.message = sentence(whoIsAt(finding.sites.front()) + " " + deed);
+    finding.advice = "It comes from a private variable or local memory that is read before it is written.";
+}
+
+} // namespace
+
+std::optional<Finding> explainReport(SimulatorReport report, const SimulatedLaunch& launch)
+{
+    using enum SimulatorReport::Cause;
+    if (report.cause == UninitializedValue && launch.insight && launch.insight->copiesHiddenPadding())
+        return {};
+    report.parties.resize(std::max<std::size_t>(report.parties.size(), report.cause == Race ? 2 : 1));
+    Finding finding{.moment = launch.moment, .space = report.space};
+    for (Party& party : report.parties) {
+        if (report.cause == Race)
+            party.site.item = withoutOffsetMixUp(party.site.item, launch.values);
+        finding.sites.push_back(launch.forUser(party.site));
+    }
+    const std::string who = whoIsAt(finding.sites.front());
+    switch (report.cause) {
+    case InvalidAccess:
+        finding.kind = FindingKind::OutOfBounds;
+        explainAccess(report, launch, finding);
+        break;
+    case StaticIndex:
+        finding.kind = FindingKind::OutOfBounds;
+        finding.index = report.part;
+        finding.sites.front().role = "indexes";
+        finding.message =
+            sentence(fmt::format("{} uses the index {} in an array or row of {}", who, report.part, report.whole));
+        break;
+    case Misaligned:
+        finding.kind = FindingKind::Misaligned;
+        finding.message = sentence(who + " uses a pointer that is not aligned to its type");
+        finding.advice = "Use vloadN and vstoreN for a vector at any other place.";
+        break;
+    case Race:
+        finding.kind = FindingKind::Race;
+        explainRace(report, launch, finding);
+        break;
+    case Divergence:
+        finding.kind = FindingKind::BarrierDivergence;
+        explainDivergence(report, launch, finding);
+        break;
+    case UninitializedValue:
+    case UninitializedAddress:
+    case UninitializedBranch:
+        finding.kind = FindingKind::Uninitialized;
+        explainUninitialized(report, launch, finding);
+        break;
+    default: finding.message = report.headline + ".";
+    }
+    return finding;
+}
+
+} // namespace kiln

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/model/findings.h"
+
+#include <map>
+
+namespace kiln {
+
+/// Groups findings by their cause: the kind, the lines and the buffer.
+class FindingBook
+{
+public:
+    /// Tells whether its cause is a new one. Past limits::findings, those are only noted as left out.
+    bool add(Finding finding);
+
+    const std::vector<Finding>& findings() const { return m_findings; }
+    bool isFull() const { return m_isFull; }
+
+private:
+    std::map<std::string, std::size_t> m_positions;
+    std::vector<Finding> m_findings;
+    bool m_isFull = false;
+};
+
+} // namespace kiln

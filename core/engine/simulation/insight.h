@@ -1,0 +1,111 @@
+#pragma once
+
+#include "core/model/findings.h"
+
+#include <functional>
+#include <span>
+
+// What Kiln's Oclgrind plugin (app/plugin) tells the worker that has loaded it. It has no type of Oclgrind's or LLVM's,
+// so that the worker links neither. Files have their staged names, and ids have all three dimensions.
+
+namespace kiln::insight {
+
+/// A variable's type, from the debug information.
+struct ValueType
+{
+    enum class Form { Opaque, Number, Vector, Array, Record, Pointer };
+
+    Form form = Form::Opaque;
+    std::string name;
+    std::uint64_t size = 0;
+    Scalar scalar = Scalar::Int; ///< of a number
+    std::uint64_t length = 0; ///< of a vector or an array
+    AddressSpace space = AddressSpace::Private; ///< that a pointer points into
+    std::vector<ValueType> parts{}; ///< a record's fields, or the one type of the items or the target
+    std::string field{}; ///< its name and place in a record
+    std::uint64_t offset = 0;
+};
+
+struct Variable
+{
+    std::string name;
+    ValueType type;
+    AddressSpace space = AddressSpace::Private;
+    std::uint64_t address = 0;
+};
+
+struct Frame
+{
+    std::string function;
+    Site site;
+    std::vector<Variable> variables;
+};
+
+/// What a pointer parameter leads to, or an array that the program declares.
+struct Region
+{
+    std::string name;
+    AddressSpace space = AddressSpace::Global;
+    std::uint64_t address = 0, bytes = 0;
+    std::uint64_t elementBytes = 1;
+};
+
+/// The work-item that the debugger stopped in, which has just done the first instruction of its line.
+struct Standing
+{
+    enum class State { Ready, AtBarrier, Finished };
+
+    State state = State::Ready;
+    Site site;
+    Shape localItem, group;
+    std::size_t depth = 0; ///< of calls
+    const void* instruction = nullptr;
+    bool isNewLine = false; ///< it came from another line, and not back from a call
+    bool isPrologue = false; ///< the parameters may have no values yet
+};
+
+struct Span
+{
+    std::uint64_t address = 0, bytes = 0;
+};
+
+class Insight
+{
+public:
+    virtual ~Insight() = default;
+
+    /// The rest is about the launch under way, and the calling thread's work-item or work-group.
+    std::function<void(std::uint64_t items)> onGroupEnded;
+    std::function<void(const Shape& item)> onItemEnded;
+
+    /// An access to an allocation that has any of these must lie in one of them. Oclgrind knows no sub-buffers' bounds.
+    std::vector<Span> fences;
+
+    /// At each store to it: the line that last made a NaN or an infinity, if any did, and the one that stores.
+    Span watched;
+    std::function<void(const Site& origin, const Site& store)> onWatchedStore;
+
+    virtual std::vector<Region> regions() const = 0;
+    /// One that is not at the barrier where the others are.
+    virtual Shape straggler() const = 0;
+    /// Whether the instruction copies a struct in which Oclgrind takes padding for an uninitialised value.
+    virtual bool copiesHiddenPadding() const = 0;
+
+    virtual Standing standing() const = 0;
+    virtual std::vector<Frame> frames() const = 0;
+    /// The launch's regions but the private ones, each as an array.
+    virtual std::vector<Variable> memories() const = 0;
+    /// As memory was before the line's first instruction. False outside an allocation.
+    virtual bool read(AddressSpace space, std::uint64_t address, std::span<std::byte> bytes) const = 0;
+    /// Of the whole program.
+    virtual std::vector<Site> linesWithCode() const = 0;
+    /// Has the debugger stop once the next barrier has let its work-items go.
+    virtual void wakeAfterBarrier() = 0;
+    virtual bool isAboutToWake() const = 0;
+};
+
+/// Gives the latest context's, or null before there is one.
+constexpr const char* entryName = "kilnInsight";
+using Entry = Insight* (*)();
+
+} // namespace kiln::insight

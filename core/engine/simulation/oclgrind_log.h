@@ -1,0 +1,49 @@
+#pragma once
+
+#include "core/model/stepping.h"
+
+namespace kiln {
+
+/// One error or warning of Oclgrind's.
+struct SimulatorReport
+{
+    enum class Cause {
+        None, ///< the text is no report
+        InvalidAccess,
+        StaticIndex,
+        Misaligned,
+        Race,
+        Divergence,
+        UninitializedValue,
+        UninitializedAddress,
+        UninitializedBranch,
+        Fatal,
+        Other,
+    };
+
+    struct Party
+    {
+        Site site; ///< with a staged file, and an id of three dimensions
+        Shape group{};
+        std::string instruction{};
+    };
+
+    Cause cause = Cause::None;
+    std::string headline; ///< for Fatal, the reason
+    bool isWrite = false; ///< for a race, on both sides
+    AddressSpace space = AddressSpace::Global;
+    std::optional<std::uint64_t> address;
+    std::uint64_t size = 0;
+    std::int64_t part = 0, whole = 0; ///< an index and its array's length; or those at a barrier and the group's size
+    std::vector<Party> parties;
+};
+
+SimulatorReport parseSimulatorReport(std::string_view text);
+
+/// An address as its allocation's number and an offset, which is negative before the start.
+std::pair<std::uint64_t, std::int64_t> splitAddress(AddressSpace space, std::uint64_t address);
+
+/// Adds the table that Oclgrind prints after a launch, each figure times `scale`.
+void addInstructionCounts(std::string_view text, double scale, KernelCounts& counts);
+
+} // namespace kiln

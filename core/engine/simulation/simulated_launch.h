@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/engine/simulation/insight.h"
+#include "core/model/plan.h"
+#include "core/model/program.h"
+
+namespace kiln {
+
+/// The launch under way on the simulator.
+struct SimulatedLaunch
+{
+    struct Argument
+    {
+        std::string parameter;
+        BufferLayout layout; ///< under the name that the buffer has now
+        std::uint64_t address = 0;
+    };
+
+    Moment moment;
+    std::string kernel;
+    LaunchValues values;
+    std::vector<Argument> buffers;
+    const BuildUnits* units = nullptr;
+    insight::Insight* insight = nullptr; ///< null without the plugin
+
+    /// With the user's path, and the launch's number of dimensions.
+    Site forUser(Site site) const;
+    Shape forUser(Shape id) const;
+};
+
+} // namespace kiln

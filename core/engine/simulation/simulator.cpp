@@ -1,0 +1,256 @@
+#include "core/engine/simulation/simulator.h"
+
+#include "core/engine/simulation/explanation.h"
+#include "core/model/limits.h"
+#include "core/model/text.h"
+#include "core/opencl/mapping.h"
+
+#include <dlfcn.h>
+
+namespace kiln {
+namespace {
+
+using SimulatorTask = SimulatorSetup::Task;
+
+void configureOclgrind(const SimulatorSetup& setup)
+{
+    // Oclgrind reads its numbers as 32 bits, and a switch as on only if it is 1.
+    const auto set = [](const char* name, std::uint64_t value) {
+        ::setenv(name, std::to_string(std::min<std::uint64_t>(value, UINT32_MAX)).c_str(), 1);
+    };
+    set("OCLGRIND_DATA_RACES", setup.task == SimulatorTask::BoundsAndRaces);
+    set("OCLGRIND_UNINITIALIZED", setup.task == SimulatorTask::Uninitialized);
+    set("OCLGRIND_INST_COUNTS", setup.task == SimulatorTask::Counts);
+    set("OCLGRIND_INTERACTIVE", setup.task == SimulatorTask::Debug);
+    set("OCLGRIND_QUICK", setup.isPartial);
+    set("OCLGRIND_MAX_ERRORS", UINT32_MAX);
+    set("OCLGRIND_MAX_WGSIZE", setup.limits.groupSize);
+    set("OCLGRIND_LOCAL_MEM_SIZE", std::max<std::uint64_t>(setup.limits.localBytes, 1));
+    set("OCLGRIND_GLOBAL_MEM_SIZE", UINT32_MAX);
+    set("OCLGRIND_CONSTANT_MEM_SIZE", UINT32_MAX); // it limits the sum, and a device each, which the plan has checked
+    for (const char* name : {"OCLGRIND_LOG", "OCLGRIND_PLUGINS", "OCLGRIND_BUILD_OPTIONS", "OCLGRIND_CHECK_API"})
+        ::unsetenv(name);
+    ::setenv("LC_ALL", "C", 1); // or its counts get separators
+}
+
+} // namespace
+
+Simulator::Simulator(const SimulatorSetup& setup, std::function<void(const SimulationProgress&)> onProgress)
+    : m_setup(setup)
+    , m_onProgress(std::move(onProgress))
+    , m_console([this](const std::string& text) { attempt([&] { takeReport(text); }); },
+                [this] {
+                    m_console.takePrinted();
+                    return m_debugger ? m_debugger->answerPrompt() : "continue";
+                })
+{
+    configureOclgrind(setup);
+}
+
+void Simulator::loadPlugin(const std::string& driverVersion)
+{
+    const std::string path = std::filesystem::read_symlink("/proc/self/exe").parent_path()
+                           / fmt::format("kiln-{}.so", replaced(lowerCase(driverVersion), " ", "-"));
+    if (void* plugin = ::dlopen(path.c_str(), RTLD_NOW)) {
+        m_plugin = reinterpret_cast<insight::Entry>(::dlsym(plugin, insight::entryName));
+        // The variable is a list with colons between, which a folder's name may have too. A loaded library also answers
+        // to its soname.
+        ::setenv("OCLGRIND_PLUGINS", std::filesystem::path(path).filename().c_str(), 1);
+    } else if (m_setup.task == SimulatorTask::Debug) {
+        refuse("Stepping needs Kiln's plugin for {}, which is missing. Install liboclgrind-dev, and build Kiln again.",
+               driverVersion);
+    }
+}
+
+void Simulator::findAddresses()
+{
+    ProgramStore programs;
+    programs.buildOwn(m_device->context, "", "kernel void where(global char *p, global ulong *at) { *at = (ulong)p; }");
+    const cl::Kernel& kernel = programs.kernel("", "where");
+    const cl::Memory out = cl::Memory::buffer(m_device->context, sizeof(std::uint64_t));
+    for (const ResidentBuffer& buffer : m_buffers) {
+        std::uint64_t& address = m_addresses.emplace_back(0);
+        if (buffer.memory.isImage())
+            continue;
+        kernel.setMemory(0, &buffer.memory);
+        kernel.setMemory(1, &out);
+        m_device->queue.launch(kernel, {.global = {1}}).wait();
+        m_device->queue.read(out, 0, std::as_writable_bytes(std::span(&address, 1)));
+    }
+    m_console.takePrinted();
+}
+
+// Oclgrind takes only as much of a buffer for initialised as the host's last write to it covered, and a fill is many.
+void Simulator::renewShadow(std::uint32_t position) const
+{
+    const cl::Memory& root = m_buffers[m_steps->plan.buffers[position].parent.value_or(position)].memory;
+    if (m_setup.task == SimulatorTask::Uninitialized && !root.isImage() && root.bytes() > 0)
+        cl::touchWhole(m_device->queue, root);
+}
+
+std::uint64_t Simulator::simulatedItems(const LaunchValues& values) const
+{
+    const std::uint64_t items = elementCount(values.global);
+    return m_setup.isPartial ? std::min(items, 2 * elementCount(values.local)) : items;
+}
+
+void Simulator::begin(const DeviceState& device, const StepSetup& setup, std::span<const ResidentBuffer> buffers,
+                      const Launcher& launcher)
+{
+    m_device = &device;
+    m_steps = &setup;
+    m_buffers = buffers;
+    m_launcher = &launcher;
+    for (std::uint32_t position = 0; position < buffers.size(); ++position) {
+        if (!setup.plan.buffers[position].parent)
+            renewShadow(position);
+    }
+    findAddresses();
+    for (CommandOrder order(setup.plan); const std::optional<Command> command = order.next();) {
+        if (const auto* launch = std::get_if<PlanStep::Launch>(&command->step->action)) {
+            m_items += static_cast<double>(simulatedItems(launcher.valuesOf(launch->index, command->counters)));
+            m_lastLaunch = {launch->index, command->turn};
+        }
+    }
+    m_launch.insight = m_plugin ? m_plugin() : nullptr;
+    if (!m_launch.insight)
+        return;
+    m_launch.insight->onGroupEnded = [this](std::uint64_t items) {
+        const std::scoped_lock lock(m_mutex);
+        m_itemsDone += static_cast<double>(items);
+        notify(false);
+    };
+    if (const auto& watched = setup.watched) {
+        const std::size_t size = buffers[watched->buffer].layout.type.size;
+        m_launch.insight->watched = {m_addresses[watched->buffer] + watched->index * size, size};
+        m_launch.insight->onWatchedStore = std::bind_front(&Simulator::takeWatchedStore, this);
+    }
+}
+
+void Simulator::debug(const DebugCommand& first, Debugger::Converse converse)
+{
+    if (m_setup.task != SimulatorTask::Debug || !m_launch.insight)
+        refuse("This simulator was not started for stepping.");
+    m_debugger.emplace(m_launch, first, m_lastLaunch, std::move(converse));
+}
+
+void Simulator::before(const Command& command)
+{
+    const auto* step = std::get_if<PlanStep::Launch>(&command.step->action);
+    if (!step)
+        return;
+    const LaunchPlan& launch = m_steps->plan.launches[step->index];
+    m_launch.moment = {step->index, command.turn};
+    m_launch.kernel = launch.kernel;
+    m_launch.values = m_launcher->valuesOf(step->index, command.counters);
+    m_launch.units = &m_device->programs.entries().at(launch.program).units;
+    m_launch.buffers.clear();
+    std::vector<insight::Span> fences;
+    bool hasSubBuffer = false;
+    for (const ArgumentPlan& argument : launch.arguments) {
+        const auto* given = std::get_if<ArgumentPlan::Buffer>(&argument.form);
+        const std::uint32_t position = given ? command.holders[given->index] : 0;
+        if (!given || m_addresses[position] == 0)
+            continue;
+        BufferLayout layout = m_buffers[position].layout;
+        layout.name = m_buffers[given->index].layout.name;
+        fences.push_back({m_addresses[position], layout.bytes()});
+        hasSubBuffer = hasSubBuffer || m_steps->plan.buffers[position].parent || layout.bytes() == 0;
+        m_launch.buffers.push_back({argument.name, std::move(layout), m_addresses[position]});
+    }
+    if (m_launch.insight)
+        m_launch.insight->fences = hasSubBuffer ? std::move(fences) : std::vector<insight::Span>();
+    m_itemsBefore = m_itemsDone;
+    if (m_debugger)
+        m_debugger->beginLaunch();
+}
+
+void Simulator::after(const Command& command)
+{
+    if (!std::holds_alternative<PlanStep::Launch>(command.step->action)) {
+        for (const std::uint32_t name : buffersWrittenBy(m_steps->plan, *command.step))
+            renewShadow(command.holders[name]);
+        return;
+    }
+    if (!m_failure.empty())
+        refuse("{}", m_failure);
+    const std::uint64_t simulated = simulatedItems(m_launch.values);
+    m_itemsDone = m_itemsBefore + static_cast<double>(simulated);
+    notify(false);
+    if (m_setup.task != SimulatorTask::Counts || simulated == 0)
+        return;
+    auto counts = std::ranges::find(m_counts, m_launch.kernel, &KernelCounts::kernel);
+    if (counts == m_counts.end())
+        counts = m_counts.insert(counts, KernelCounts{m_launch.kernel});
+    const std::uint64_t items = elementCount(m_launch.values.global);
+    ++counts->launches;
+    counts->items += items;
+    counts->simulatedItems += simulated;
+    addInstructionCounts(m_console.takePrinted(), static_cast<double>(items) / static_cast<double>(simulated), *counts);
+}
+
+void Simulator::takeReport(const std::string& text)
+{
+    using enum SimulatorReport::Cause;
+    SimulatorReport report = parseSimulatorReport(text);
+    if (report.cause == None || !m_launch.units)
+        return;
+    if (report.cause == Fatal) {
+        const Site site = m_launch.forUser(report.parties.empty() ? Site() : report.parties.front().site);
+        const std::scoped_lock lock(m_mutex);
+        m_failure = fmt::format(
+            "Oclgrind cannot simulate {}: {}",
+            site.line > 0 ? fmt::format("{}:{}", std::filesystem::path(site.file).filename().string(), site.line)
+                          : m_launch.kernel,
+            report.headline);
+        return notify(true);
+    }
+    // An access outside an array of a fixed size is reported twice, and the first says more.
+    thread_local std::pair<int, Shape> lastAccess;
+    const auto where = report.parties.empty() ? std::pair(0, Shape())
+                                              : std::pair(report.parties[0].site.line, report.parties[0].site.item);
+    if (report.cause == StaticIndex && where == lastAccess)
+        return;
+    lastAccess = report.cause == InvalidAccess ? where : std::pair(0, Shape());
+    const bool isUninitialized = report.cause == UninitializedValue || report.cause == UninitializedAddress
+                              || report.cause == UninitializedBranch;
+    if (isUninitialized != (m_setup.task == SimulatorTask::Uninitialized) || m_setup.task == SimulatorTask::Counts
+        || m_setup.task == SimulatorTask::NanOrigin)
+        return;
+    std::optional<Finding> finding = explainReport(std::move(report), m_launch);
+    if (finding && m_debugger)
+        return m_debugger->noteFault(*finding);
+    const std::scoped_lock lock(m_mutex);
+    if (finding)
+        notify(m_book.add(std::move(*finding)));
+}
+
+// An element may be stored several times, and only one with an origin is of interest at once.
+void Simulator::takeWatchedStore(const Site& origin, const Site& store)
+{
+    Finding finding{.kind = FindingKind::Nan, .sites = {m_launch.forUser(store)}, .moment = m_launch.moment};
+    finding.sites.front().role = "stores it";
+    if (origin.line > 0)
+        finding.sites.insert(finding.sites.begin(), m_launch.forUser(origin))->role = "makes it";
+    const std::scoped_lock lock(m_mutex);
+    notify(m_book.add(std::move(finding)) || origin.line > 0);
+}
+
+void Simulator::notify(bool isUrgent)
+{
+    const auto now = std::chrono::steady_clock::now();
+    if (!isUrgent && now - m_notified < std::chrono::milliseconds(200))
+        return;
+    m_notified = now;
+    m_onProgress({m_items > 0 ? std::min(m_itemsDone / m_items, 1.0) : 0, m_book.findings(), m_failure});
+}
+
+void Simulator::report(Halt& halt) const
+{
+    halt.findings = m_book.findings();
+    halt.counts = m_counts;
+    if (m_book.isFull())
+        halt.notes.push_back(fmt::format("Only the first {} causes are listed.", limits::findings));
+}
+
+} // namespace kiln

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "core/engine/simulation/insight.h"
+#include "core/model/debugging.h"
+
+namespace kiln {
+
+/// A value in the simulator's memory.
+struct Stored
+{
+    const insight::ValueType* type = nullptr;
+    AddressSpace space = AddressSpace::Private;
+    std::uint64_t address = 0;
+};
+
+inline Stored storedAt(const insight::Variable& variable)
+{
+    return {&variable.type, variable.space, variable.address};
+}
+
+/// Reads a stopped work-item's values. All but show() throw an Error for what cannot be read.
+class ValueReader
+{
+public:
+    /// Pointers are told by the `memories` that they point into. Both must outlive this.
+    ValueReader(const insight::Insight& insight, std::span<const insight::Variable> memories)
+        : m_insight(insight)
+        , m_memories(memories)
+    {
+    }
+
+    Number number(const Stored& value) const;
+    /// Of an array, a vector or a pointer.
+    Stored element(const Stored& value, std::int64_t index) const;
+    /// A struct's field or a vector's lane.
+    Stored member(const Stored& value, std::string_view name) const;
+    DebugValue show(std::string name, const Stored& value) const;
+
+private:
+    Bytes bytesOf(const Stored& value) const;
+    std::uint64_t targetOf(const Stored& pointer) const;
+    std::string pointerText(const Stored& pointer) const;
+    DebugValue show(std::string name, const Stored& value, std::size_t& budget) const;
+
+    const insight::Insight& m_insight;
+    std::span<const insight::Variable> m_memories;
+};
+
+} // namespace kiln

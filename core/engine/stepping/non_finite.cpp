@@ -1,0 +1,129 @@
+#include "core/engine/stepping/non_finite.h"
+
+#include "core/data/numbers.h"
+
+#include <cmath>
+
+namespace kiln {
+namespace {
+
+bool isMarked(const std::vector<bool>& marks, std::uint64_t element)
+{
+    return element < marks.size() && marks[element];
+}
+
+std::uint64_t firstMarked(const std::vector<bool>& marks)
+{
+    return static_cast<std::uint64_t>(std::ranges::find(marks, true) - marks.begin());
+}
+
+} // namespace
+
+NonFiniteWatch::NonFiniteWatch(const cl::Queue& queue, const Plan& plan, std::span<const ResidentBuffer> buffers)
+    : m_queue(queue)
+    , m_plan(plan)
+    , m_buffers(buffers)
+{
+    for (const ResidentBuffer& buffer : buffers) {
+        const Marks& marks = m_marks.emplace_back(scan(buffer));
+        if (!marks.nan.empty() || !marks.infinite.empty())
+            m_notes.push_back(fmt::format("{}[{}] is {} before any step has run.", buffer.layout.name,
+                                          firstMarked(marks.nan.empty() ? marks.infinite : marks.nan),
+                                          marks.nan.empty() ? "infinite" : "NaN"));
+    }
+}
+
+NonFiniteWatch::Marks NonFiniteWatch::scan(const ResidentBuffer& buffer) const
+{
+    const Type& type = buffer.layout.type;
+    Marks marks;
+    if (std::ranges::none_of(type.components, isFloating, &Component::scalar))
+        return marks;
+    Block block;
+    const auto mark = [&](const Column& column, std::uint64_t first) {
+        const std::span<const double> numbers = load(column, block);
+        if (finiteRangeOf(numbers))
+            return;
+        for (std::size_t i = 0; i < numbers.size(); ++i) {
+            if (std::isfinite(numbers[i]))
+                continue;
+            std::vector<bool>& kind = std::isnan(numbers[i]) ? marks.nan : marks.infinite;
+            kind.resize(buffer.layout.count());
+            kind[first + i] = true;
+        }
+    };
+    forEachChunk(buffer.layout, [&](std::uint64_t first, std::span<std::byte> bytes) {
+        m_queue.read(buffer.memory, first * type.size, bytes);
+        for (std::size_t component = 0; component < type.components.size(); ++component) {
+            const Column all = columnOf(type, component, bytes);
+            for (std::size_t done = 0; isFloating(all.scalar) && done < all.count; done += blockLength)
+                mark(all.part(done, blockLength), first + done);
+        }
+    });
+    return marks;
+}
+
+// A number that an input of the same length holds at the same index was only passed on. One that an input holds
+// elsewhere may have been.
+std::optional<NonFiniteWatch::Birth> NonFiniteWatch::birthIn(const Command& command, std::uint32_t name,
+                                                             const Marks& now, bool isNan) const
+{
+    const auto kind = isNan ? &Marks::nan : &Marks::infinite;
+    const std::vector<bool>& marks = now.*kind;
+    std::vector<const std::vector<bool>*> known{&(m_marks[command.holders[name]].*kind)};
+    std::string source;
+    for (const ArgumentPlan& argument : m_plan.launches[command.step->label].arguments) {
+        const auto* input = std::get_if<ArgumentPlan::Buffer>(&argument.form);
+        const std::vector<bool>* held =
+            input && input->isRead ? &(m_marks[command.holders[input->index]].*kind) : nullptr;
+        if (!held || held->empty())
+            continue;
+        source = fmt::format("{}[{}]", m_buffers[input->index].layout.name, firstMarked(*held));
+        if (held->size() == marks.size())
+            known.push_back(held);
+    }
+    std::uint64_t first = 0;
+    std::uint64_t count = 0;
+    for (std::uint64_t i = 0; i < marks.size(); ++i) {
+        if (marks[i] && std::ranges::none_of(known, [&](const auto* held) { return isMarked(*held, i); })
+            && count++ == 0)
+            first = i;
+    }
+    if (count == 0)
+        return {};
+    const std::string& buffer = m_buffers[name].layout.name;
+    const std::string_view what = isNan ? "NaN" : "infinite";
+    Finding finding{.kind = FindingKind::Nan,
+                    .message = fmt::format("{}[{}] becomes {}.", buffer, first, what),
+                    .buffer = buffer,
+                    .isBuffer = true,
+                    .index = first,
+                    .count = count};
+    if (!source.empty())
+        finding.advice = fmt::format("{} was {} already, so the kernel may only have passed that on.", source, what);
+    return Birth{std::move(finding), source.empty()};
+}
+
+std::optional<NonFiniteWatch::Birth> NonFiniteWatch::inspect(const Command& command,
+                                                             std::span<const std::uint32_t> changed)
+{
+    std::vector<Marks> now;
+    for (const std::uint32_t name : changed)
+        now.push_back(scan(m_buffers[command.holders[name]]));
+    std::optional<Birth> best;
+    for (std::size_t i = 0; std::holds_alternative<PlanStep::Launch>(command.step->action) && i < now.size(); ++i) {
+        for (const bool isNan : {true, false}) {
+            std::optional<Birth> birth = birthIn(command, changed[i], now[i], isNan);
+            const bool isEarlier = birth && best && birth->isCertain == best->isCertain
+                                && birth->finding.buffer == best->finding.buffer
+                                && birth->finding.index < best->finding.index;
+            if (birth && (!best || isEarlier || (birth->isCertain && !best->isCertain)))
+                best = std::move(birth);
+        }
+    }
+    for (std::size_t i = 0; i < now.size(); ++i)
+        m_marks[command.holders[changed[i]]] = std::move(now[i]);
+    return best;
+}
+
+} // namespace kiln

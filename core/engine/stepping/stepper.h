@@ -1,0 +1,46 @@
+#pragma once
+
+#include "core/data/content_store.h"
+#include "core/engine/dispatcher.h"
+#include "core/engine/guards.h"
+#include "core/engine/stepping/non_finite.h"
+#include "core/model/stepping.h"
+
+namespace kiln {
+
+class Simulator;
+
+/// Runs a plan one command at a time. Between strides, the device's buffers can be scanned under their present names.
+class Stepper
+{
+public:
+    /// Writes the buffers' first contents. `simulator` is null on a real device.
+    Stepper(DeviceState& device, ContentStore& contents, StepSetup setup, ProgressCallback onProgress,
+            Simulator* simulator);
+
+    Halt advance(const Stride& stride);
+    /// Of the commands so far, with no checks.
+    RunResult result(bool wantsEvents) const;
+
+private:
+    void perform(const Command& command);
+    /// The names of the buffers that a command writes, and then of those that share memory with them.
+    std::vector<std::uint32_t> changedBy(const Command& command) const;
+    bool stopsAfter(const Command& command, const Stride& stride, Halt& halt);
+
+    DeviceState& m_device;
+    ContentStore& m_contents;
+    const StepSetup m_setup;
+    Simulator* m_simulator;
+    ProgressReporter m_progress;
+    Recorder m_recorder;
+    const std::vector<ResidentBuffer> m_buffers; ///< as they were declared
+    Guards m_guards;
+    std::optional<Dispatcher> m_dispatcher;
+    std::optional<NonFiniteWatch> m_nonFinite;
+    CommandOrder m_order;
+    std::optional<Command> m_last, m_next;
+    std::uint64_t m_done = 0;
+};
+
+} // namespace kiln

@@ -1,0 +1,99 @@
+#include "core/ipc/vetting_steps.h"
+
+#include "core/ipc/requirements.h"
+#include "core/model/limits.h"
+
+namespace kiln::ipc {
+namespace {
+
+void vetMoment(const Plan& plan, const Moment& moment)
+{
+    require(moment.label < plan.labels.size() && moment.turn < limits::commands, "a step");
+}
+
+bool hasMoment(const Finding& finding)
+{
+    return finding.moment.has_value();
+}
+
+void cleanValues(std::vector<DebugValue>& values)
+{
+    for (DebugValue& value : values) {
+        clean(value.name, value.type, value.text);
+        cleanValues(value.parts);
+    }
+}
+
+} // namespace
+
+void vetFindings(const Plan& plan, std::vector<Finding>& findings)
+{
+    for (Finding& finding : findings) {
+        const auto isNamed = [&](const BufferPlan& buffer) { return buffer.layout.name == finding.buffer; };
+        require(!finding.isBuffer || (finding.index && std::ranges::any_of(plan.buffers, isNamed)),
+                "a finding's buffer");
+        if (finding.moment) {
+            vetMoment(plan, *finding.moment);
+            require(finding.moment->label < plan.launches.size(), "a finding's launch");
+        }
+        clean(finding.message, finding.advice);
+        if (!finding.isBuffer)
+            clean(finding.buffer);
+        for (Site& site : finding.sites) {
+            require(site.item.size() <= 3 && site.line >= 0, "a finding's place");
+            clean(site.file, site.role);
+        }
+    }
+}
+
+void vetProgress(const Plan& plan, SimulationProgress& progress)
+{
+    require(progress.fraction >= 0 && progress.fraction <= 1, "the progress");
+    require(std::ranges::all_of(progress.findings, hasMoment), "a finding");
+    vetFindings(plan, progress.findings);
+    clean(progress.failure);
+}
+
+void vetHalt(const Plan& plan, Halt& halt)
+{
+    require(halt.last.has_value() == (halt.done > 0), "a stride");
+    if (halt.last)
+        vetMoment(plan, *halt.last);
+    for (const Digest& digest : halt.digests)
+        require(digest.buffer < plan.buffers.size(), "a digest");
+    require(std::ranges::all_of(halt.findings, hasMoment), "a finding");
+    vetFindings(plan, halt.findings);
+    std::ranges::for_each(halt.notes, [](std::string& note) { clean(note); });
+    for (KernelCounts& counts : halt.counts) {
+        clean(counts.kernel);
+        std::erase_if(counts.byInstruction, [](const auto& entry) { return printable(entry.first) != entry.first; });
+    }
+}
+
+void vetStop(const Plan& plan, const DebugCommand& command, DebugState& state)
+{
+    const bool isInItem = state.reason != DebugState::Reason::Over && state.reason != DebugState::Reason::Missed;
+    require(!isInItem
+                || (state.moment.label < plan.launches.size() && !state.frames.empty()
+                    && state.watches.size() == command.watches.size()),
+            "the debugger's state");
+    clean(state.fault);
+    for (DebugFrame& frame : state.frames) {
+        clean(frame.function, frame.file);
+        cleanValues(frame.variables);
+    }
+    for (DebugMemory& memory : state.memories)
+        clean(memory.name, memory.type);
+    cleanValues(state.watches);
+    cleanValues(state.elements);
+}
+
+void vetLocalSizes(const std::vector<Shape>& globalSizes, const std::vector<Shape>& localSizes)
+{
+    const auto fits = [](const Shape& global, const Shape& local) {
+        return global.size() == local.size() && !contains(local, 0U);
+    };
+    require(std::ranges::equal(globalSizes, localSizes, fits), "a local size");
+}
+
+} // namespace kiln::ipc

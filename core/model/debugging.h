@@ -1,0 +1,89 @@
+#pragma once
+
+#include "core/model/findings.h"
+
+// Stepping through a kernel on the simulator.
+
+namespace kiln {
+
+struct Breakpoint
+{
+    std::string file;
+    int line = 0;
+
+    auto operator<=>(const Breakpoint&) const = default;
+};
+
+/// Some elements of one of a launch's memories.
+struct MemoryWindow
+{
+    std::string name; ///< of a pointer parameter, or of a __local or __constant array
+    std::uint64_t first = 0;
+
+    static constexpr std::uint64_t length = 256;
+};
+
+struct DebugCommand
+{
+    enum class Action {
+        Look, ///< stays, and answers for other watches or another frame
+        Enter, ///< goes to `item`, and to its first line if it has not begun
+        StepIn,
+        StepOver,
+        StepOut,
+        Continue,
+    };
+
+    Action action = Action::Enter;
+    Shape item{}; ///< the one that breakpoints and faults stop; empty for any
+    std::vector<Breakpoint> breakpoints{};
+    std::vector<std::string> watches{};
+    std::uint32_t frame = 0; ///< that the watches are about; 0 is the innermost
+    MemoryWindow window{};
+    Moment from{}; ///< nothing stops before this launch; only the first command's counts
+};
+
+struct DebugValue
+{
+    std::string name, type, text;
+    std::vector<DebugValue> parts{}; ///< fields, lanes or the first elements
+    bool isError = false; ///< `text` says why a watch has no value
+};
+
+struct DebugFrame
+{
+    std::string function, file;
+    int line = 0;
+    std::vector<DebugValue> variables; ///< those in scope
+};
+
+struct DebugMemory
+{
+    std::string name, type;
+    AddressSpace space = AddressSpace::Global;
+    std::uint64_t count = 0;
+};
+
+/// Where a work-item stands, before its line has had any effect.
+struct DebugState
+{
+    enum class Reason {
+        Step,
+        Breakpoint,
+        Fault,
+        ItemEnded,
+        Missed, ///< the work-item that was asked for has ended already
+        Over, ///< nothing can stop any more
+    };
+
+    Reason reason = Reason::Over;
+    std::string fault{};
+    Moment moment{};
+    Shape item{}, localItem{}, group{};
+    std::vector<DebugFrame> frames{}; ///< innermost first
+    std::vector<DebugValue> watches{};
+    std::vector<DebugMemory> memories{};
+    std::vector<DebugValue> elements{}; ///< of the command's window
+};
+
+} // namespace kiln

@@ -1,0 +1,55 @@
+#include "core/model/findings.h"
+
+#include "core/model/text.h"
+
+#include <fmt/format.h>
+
+#include <filesystem>
+
+namespace kiln {
+
+std::string_view findingKindName(FindingKind kind)
+{
+    constexpr std::array names{"out_of_bounds", "misaligned", "race", "barrier_divergence",
+                               "uninitialized", "nan",        "other"};
+    return names.at(static_cast<std::size_t>(kind));
+}
+
+std::string_view findingTitle(FindingKind kind)
+{
+    constexpr std::array titles{"Out of bounds",       "Misaligned access", "Data race", "Barrier divergence",
+                                "Uninitialised value", "NaN or infinity",   "Fault"};
+    return titles.at(static_cast<std::size_t>(kind));
+}
+
+std::string formatItem(const Shape& item)
+{
+    return item.size() == 1 ? std::to_string(item.front()) : fmt::format("({})", fmt::join(item, ", "));
+}
+
+std::string describe(const Moment& moment)
+{
+    std::string where = moment.place;
+    for (const auto& [name, value] : moment.counters)
+        where += name.empty() ? fmt::format(", turn {}", value) : fmt::format(", {} = {}", name, value);
+    return fmt::format("{} ({})", moment.name, where);
+}
+
+std::string describeOverrun(std::string_view name, std::int64_t index, std::uint64_t count)
+{
+    return fmt::format("{}[{}], {}", name, index,
+                       index < 0 ? "before its start" : "past its " + plural(count, "element"));
+}
+
+std::string describe(const Finding& finding)
+{
+    const Site site = finding.site();
+    std::string text = finding.message;
+    if (site.line > 0)
+        text = fmt::format("{}:{}: {}", std::filesystem::path(site.file).filename().string(), site.line, text);
+    if (finding.moment)
+        text += fmt::format(" In {}.", describe(*finding.moment));
+    return text;
+}
+
+} // namespace kiln

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "core/model/signature.h"
+
+// A kernel's faults, as guards, the simulator and the search for a NaN find them.
+
+namespace kiln {
+
+enum class FindingKind { OutOfBounds, Misaligned, Race, BarrierDivergence, Uninitialized, Nan, Other };
+
+std::string_view findingKindName(FindingKind kind); ///< "out_of_bounds"
+std::string_view findingTitle(FindingKind kind); ///< "Out of bounds"
+
+/// One turn of one step. A worker gives only the two numbers.
+struct Moment
+{
+    std::uint32_t label = 0;
+    std::uint32_t turn = 0; ///< how often the step had been reached before
+    std::string place{};
+    std::string name{}; ///< the kernel's, or what the timeline calls another command
+    std::vector<std::pair<std::string, std::uint64_t>> counters{}; ///< outermost first; a name may be empty
+};
+
+/// A place in a kernel's source, and who was there.
+struct Site
+{
+    std::string file; ///< empty when unknown
+    int line = 0, column = 0;
+    Shape item; ///< its global id, dimension 0 first; empty when unknown
+    std::string role; ///< what it did there: "reads", "writes"
+};
+
+/// All occurrences with one cause. The details are the first one's.
+struct Finding
+{
+    FindingKind kind = FindingKind::Other;
+    std::string message;
+    std::string advice{};
+    std::vector<Site> sites{}; ///< none from a guard, two for a race
+    std::optional<Moment> moment{};
+    AddressSpace space = AddressSpace::Global;
+    std::string buffer{}; ///< or a kernel's own array; empty when unknown
+    bool isBuffer = false; ///< it is one of the workspace's
+    std::optional<std::int64_t> index{}; ///< in elements
+    std::uint64_t count = 1;
+
+    Site site() const { return sites.empty() ? Site() : sites.front(); }
+};
+
+std::string formatItem(const Shape& item); ///< 5, (5, 2)
+std::string describe(const Moment& moment); ///< "diffuse (steps[0].steps[0], t = 3)"
+/// "y[1000], past its 1,000 elements" or "y[-1], before its start".
+std::string describeOverrun(std::string_view name, std::int64_t index, std::uint64_t count);
+/// The message, after its line and before its step and work-item.
+std::string describe(const Finding& finding);
+
+} // namespace kiln

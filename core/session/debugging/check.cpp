@@ -1,0 +1,216 @@
+#include "core/session/debugging/check.h"
+
+#include "core/model/limits.h"
+#include "core/model/text.h"
+#include "core/session/debugging/moments.h"
+#include "core/session/debugging/simulation.h"
+#include "core/session/debugging/stepped_run.h"
+
+namespace kiln {
+namespace {
+
+constexpr std::uint64_t partialTurns = 4;
+
+/// Tells whether any loop may have lost a turn.
+bool shortenLoops(std::vector<PlanStep>& steps)
+{
+    bool isShorter = false;
+    for (PlanStep& step : steps) {
+        auto* repeat = std::get_if<PlanStep::Repeat>(&step.action);
+        if (!repeat)
+            continue;
+        Expression& count = repeat->count;
+        isShorter =
+            shortenLoops(repeat->steps) || isShorter || !count.isConstant() || count.evaluate().toSize() > partialTurns;
+        const auto root = static_cast<std::uint32_t>(count.nodes.size() - 1);
+        count.nodes.insert(count.nodes.end(),
+                           {{.constant = partialTurns}, {.op = Expression::Op::Min, .a = root, .b = root + 1}});
+    }
+    return isShorter;
+}
+
+std::string roughly(double seconds)
+{
+    return seconds < 90      ? fmt::format("{:.0f} s", std::max(seconds, 1.0))
+         : seconds < 90 * 60 ? fmt::format("{:.0f} min", seconds / 60)
+                             : fmt::format("{:.0f} h", seconds / 3600);
+}
+
+class Checker
+{
+public:
+    Checker(const CheckRequest& request, const Control& control,
+            const std::function<void(const CheckProgress&)>& onProgress, CheckReport& check)
+        : m_request(request)
+        , m_control(control)
+        , m_onProgress(onProgress)
+        , m_check(check)
+    {
+    }
+
+    void run(Pipeline& pipeline)
+    {
+        Report& report = m_check.report;
+        PreparedRun run = planFor(Goal::Validate, pipeline, m_request.job, m_request.device, m_control, report);
+        if (m_request.isPartial)
+            m_check.gaps.push_back(fmt::format(
+                "Only the first and the last work-group of each launch ran{}. So races between groups are missed, and "
+                "later steps saw unfinished data.",
+                shortenLoops(run.plan.steps) ? fmt::format(", and only {} turns of each loop", partialTurns) : ""));
+        report.plan = std::make_shared<Plan>(run.plan);
+        std::uint64_t bytes = 0;
+        for (const BufferPlan& buffer : run.plan.buffers)
+            bytes += buffer.parent ? 0 : buffer.layout.bytes();
+        const bool fits = bytes <= limits::raceBytes;
+        const Simulation simulation(std::move(run), report, m_request.simulator, m_control);
+        m_check.notes = simulation.notes();
+        if (!fits)
+            m_check.gaps.push_back(fmt::format(
+                "Races were not looked for: the buffers have {}, and the limit for that is {}. Use smaller params.",
+                formatBytes(bytes), formatBytes(limits::raceBytes)));
+
+        using Task = SimulatorSetup::Task;
+        m_start = std::chrono::steady_clock::now();
+        if (const Outcome outcome = pass(simulation, {fits ? Task::BoundsAndRaces : Task::Bounds,
+                                                      fits ? "Checking bounds and races" : "Checking bounds", 0, 0.45});
+            !outcome.ok())
+            throw Error(outcome);
+        // Oclgrind dies on some valid kernels here, which is why this is a pass of its own.
+        const Outcome second = pass(simulation, {Task::Uninitialized, "Checking for uninitialised values", 0.45, 0.9});
+        if (second.status == Status::Stopped || second.status == Status::Timeout
+            || second.status == Status::Disconnected)
+            throw Error(second);
+        if (!second.ok())
+            m_check.gaps.push_back("The search for uninitialised values did not reach the end. " + second.message);
+        m_check.hasEnded = true;
+        if (const Outcome third = pass(simulation, {Task::Counts, "Counting instructions", 0.9, 1}); !third.ok())
+            m_check.notes.push_back("There are no instruction counts. " + third.message);
+    }
+
+private:
+    struct Pass
+    {
+        SimulatorSetup::Task task;
+        std::string_view title;
+        double from, to; ///< its usual share of the time
+    };
+
+    Outcome pass(const Simulation& simulation, const Pass& pass)
+    {
+        Report& report = m_check.report;
+        const std::vector<Finding> earlier = report.findings;
+        std::stop_source stop;
+        const std::stop_callback forward(m_control.stop, [&] { stop.request_stop(); });
+        const Control control{stop.get_token(), m_control.timeout};
+        std::string failure;
+        double reached = 0;
+        const auto take = [&](const SimulationProgress& progress) {
+            report.findings = earlier;
+            std::ranges::move(completed(progress.findings, *report.plan, *report.workspace),
+                              std::back_inserter(report.findings));
+            failure = progress.failure;
+            if (!failure.empty())
+                stop.request_stop();
+            tell(pass, reached = progress.fraction);
+        };
+        Outcome outcome = attempt([&] {
+            tell(pass, 0);
+            SteppedRun steps(simulation.run(), simulation.start(pass.task, m_request.isPartial, control),
+                             simulation.setup(), control);
+            steps.onSimulation = take;
+            Halt halt = steps.advance({});
+            take({1, std::move(halt.findings)});
+            std::ranges::move(halt.notes, std::back_inserter(m_check.notes));
+            if (pass.task != SimulatorSetup::Task::Counts)
+                return;
+            m_check.counts = std::move(halt.counts);
+            steps.advance({.namesForNext = true});
+            report.result = steps.result();
+            report.target = steps.target();
+        });
+        if (!failure.empty())
+            return {Status::Invalid, failure + (failure.ends_with('.') || failure.ends_with('!') ? "" : ".")};
+        if (outcome.status == Status::Timeout)
+            outcome.message = fmt::format(
+                "The time limit of {} s ran out at {:.0f}% of a pass. Simulating is thousands of times slower than a "
+                "device: use smaller params or a partial check, or raise the limit. At 0%, a loop may never end.",
+                control.timeout.count(), 100 * reached);
+        if (outcome.status == Status::Crashed)
+            outcome.message =
+                "Oclgrind itself crashed. " + outcome.message.substr(0, outcome.message.find(" The likely"));
+        return outcome;
+    }
+
+    void tell(const Pass& pass, double fraction) const
+    {
+        CheckProgress progress{.fraction = pass.from + (pass.to - pass.from) * fraction,
+                               .findings = m_check.report.findings};
+        const double elapsed = ipc::Seconds(std::chrono::steady_clock::now() - m_start).count();
+        if (elapsed > 1.5 && progress.fraction > 0)
+            progress.secondsLeft = elapsed * (1 - progress.fraction) / progress.fraction;
+        progress.activity =
+            fmt::format("{}: {:.0f}%{}", pass.title, 100 * progress.fraction,
+                        progress.secondsLeft ? fmt::format(", about {} left", roughly(*progress.secondsLeft)) : "");
+        m_control.announce(progress.activity);
+        if (m_onProgress)
+            m_onProgress(progress);
+    }
+
+    const CheckRequest& m_request;
+    const Control& m_control;
+    const std::function<void(const CheckProgress&)>& m_onProgress;
+    CheckReport& m_check;
+    std::chrono::steady_clock::time_point m_start;
+};
+
+/// A read outside an array or a race leaves the simulator with a value that it knows nothing about.
+void pointToEarlierCauses(std::vector<Finding>& findings)
+{
+    for (Finding& finding : findings) {
+        const auto mayCause = [&](const Finding& other) {
+            return (other.kind == FindingKind::OutOfBounds
+                    || (other.kind == FindingKind::Race && other.space == AddressSpace::Local))
+                && other.moment->label <= finding.moment->label;
+        };
+        if (const auto cause = std::ranges::find_if(findings, mayCause);
+            finding.kind == FindingKind::Uninitialized && cause != findings.end())
+            finding.advice =
+                fmt::format("This may follow from the {} on line {}. Fix that first.",
+                            cause->kind == FindingKind::Race ? "race" : "access out of bounds", cause->site().line);
+    }
+}
+
+} // namespace
+
+std::string CheckReport::summary() const
+{
+    if (!report.findings.empty())
+        return plural(report.findings.size(), "finding") + (isComplete() ? "." : " in the part that was checked.");
+    if (!hasEnded)
+        return report.outcome.text();
+    return isComplete() ? "Clean: no access out of bounds, race, divergent barrier or uninitialised value."
+                        : "No findings in the part that was checked. The rest may have some.";
+}
+
+CheckReport checkOnSimulator(Pipeline& pipeline, const CheckRequest& request, const Control& control,
+                             const std::function<void(const CheckProgress&)>& onProgress)
+{
+    CheckReport check;
+    Outcome& outcome = check.report.outcome;
+    outcome = attempt([&] { Checker(request, control, onProgress, check).run(pipeline); });
+    std::vector<Finding>& findings = check.report.findings;
+    if (findings.empty())
+        return check;
+    std::ranges::stable_sort(findings, {}, [](const Finding& finding) {
+        return std::tuple(finding.kind == FindingKind::Uninitialized, finding.moment->label, finding.kind,
+                          finding.site().line, finding.message);
+    });
+    pointToEarlierCauses(findings);
+    if (!outcome.ok())
+        check.gaps.push_back(outcome.message);
+    outcome = {Status::Failed,
+               check.summary() + (findings.size() > 1 ? " The first: " : " ") + describe(findings.front())};
+    return check;
+}
+
+} // namespace kiln

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/model/findings.h"
+#include "core/model/plan.h"
+#include "core/model/workspace.h"
+
+namespace kiln {
+
+/// A worker's moment, with its place, its name and its loops' counters.
+Moment completed(Moment moment, const Plan& plan, const Workspace& workspace);
+std::vector<Finding> completed(std::vector<Finding> findings, const Plan& plan, const Workspace& workspace);
+
+} // namespace kiln

@@ -1,0 +1,176 @@
+#include "core/session/debugging/simulation.h"
+
+#include "core/formats/build_log.h"
+#include "core/model/text.h"
+
+namespace kiln {
+namespace {
+
+using SimulationTask = SimulatorSetup::Task;
+
+/// Each costs PoCL a compilation.
+constexpr std::size_t mostAskedSizes = 12;
+
+// Oclgrind's search for uninitialised values gives up on a built-in that writes through a private pointer.
+constexpr std::string_view standInBuiltins = R"(
+#define KILN_SPLIT(x, p, part, rest) ({ __typeof__((x) + 0) kiln_x = (x); *(p) = part(kiln_x); rest; })
+#define sincos(x, p) KILN_SPLIT(x, p, cos, sin(kiln_x))
+#define fract(x, p) KILN_SPLIT(x, p, floor, kiln_x - floor(kiln_x))
+#define modf(x, p) KILN_SPLIT(x, p, trunc, kiln_x - trunc(kiln_x))
+)";
+
+/// The largest sizes that divide the global one and make at most `most` work-items, dimension 0 first.
+Shape dividingLocalSize(const Shape& global, std::uint64_t most, const DeviceLimits& limits)
+{
+    Shape local;
+    for (std::size_t d = 0; d < global.size(); ++d) {
+        std::uint64_t size = std::min({most, global[d], limits.groupExtent[d]});
+        while (global[d] % size != 0)
+            --size;
+        local.push_back(size);
+        most /= size;
+    }
+    return local;
+}
+
+// Optimised code loses lines and variables, and some faults with them; but only it is worth counting.
+BuildUnits unitsFor(SimulationTask task, BuildUnits units)
+{
+    if (task == SimulationTask::Debug && units.size() > 1) // Oclgrind has no breakpoints in a linked program
+        units = {BuildUnit{units.front().name, BuildUnit::Form::Source, joinedSource(units)}};
+    for (BuildUnit& unit : units) {
+        std::erase_if(unit.source.options,
+                      [](const std::string& option) { return option.starts_with("-cl-nv-") || option == "-Werror"; });
+        if (task != SimulationTask::Counts)
+            unit.source.options.emplace_back("-cl-opt-disable");
+    }
+    return units;
+}
+
+[[noreturn]] void refuseUnbuilt(const BuiltProgram& built, const DeviceInfo& real)
+{
+    const std::vector<Diagnostic> diagnostics = parseBuildLog(built.result.logs.back(), joinedSource(built.units));
+    const auto error = std::ranges::find(diagnostics, Severity::Error, &Diagnostic::severity);
+    refuse("Oclgrind cannot build what {} can. It has OpenCL C 1.2 and few extensions. {}", real.name,
+           error == diagnostics.end() ? std::string(trimmed(built.result.logs.back()).substr(0, 500))
+           : error->file.empty()      ? error->message
+                                      : fmt::format("{}:{}: {}", std::filesystem::path(error->file).filename().string(),
+                                                    error->line, error->message));
+}
+
+} // namespace
+
+std::optional<Target> findSimulator(const std::vector<DriverStatus>& drivers)
+{
+    std::optional<Target> found;
+    for (const Target& target : targetsOf(drivers)) {
+        if (target.device.type == DeviceType::Simulator
+            && (!found || (!found->device.host.empty() && target.device.host.empty())))
+            found = target;
+    }
+    return found;
+}
+
+PreparedRun planFor(Goal goal, Pipeline& pipeline, const Job& job, const Target& target, const Control& control,
+                    Report& report)
+{
+    report.workspace = job.workspace;
+    std::optional<PreparedRun> run = pipeline.prepare(goal, job, &target, control, report);
+    if (!run)
+        throw Error({Status::BuildError, "The sources have errors."});
+    run->plan.checks.clear();
+    report.plan = std::make_shared<Plan>(run->plan);
+    return std::move(*run);
+}
+
+Simulation::Simulation(PreparedRun run, const Report& report, const std::optional<Target>& simulator,
+                       const Control& control)
+    : m_run(std::move(run))
+    , m_real(report.target.value())
+    , m_programs(report.built)
+{
+    const char* vendors = std::getenv("OCL_ICD_VENDORS");
+    if (!simulator)
+        refuse("This needs the Oclgrind simulator, which was not found. {}",
+               vendors && *vendors ? "OCL_ICD_VENDORS is set, which hides it."
+                                   : "Install it (on Debian and Ubuntu: sudo apt install oclgrind).");
+    m_simulator = *simulator;
+    for (const BufferPlan& buffer : m_run.plan.buffers) {
+        if (buffer.memory != MemoryKind::Buffer)
+            at(joinPlace("buffers", buffer.layout.name), [] {
+                refuse("Oclgrind has no shared virtual memory (SVM). Make this a plain buffer for the simulator.");
+            });
+    }
+    for (const auto& program : m_programs) {
+        for (const BuildUnit& unit : program->units) {
+            if (unit.form != BuildUnit::Form::Source)
+                at(joinPlace("programs", unit.name),
+                   [] { refuse("Oclgrind needs a program's source, and takes no SPIR-V or device binary."); });
+        }
+    }
+    chooseLocalSizes(report, control);
+}
+
+void Simulation::chooseLocalSizes(const Report& report, const Control& control)
+{
+    const DeviceInfo& device = m_real.device;
+    struct Wanted
+    {
+        std::string kernel;
+        std::uint64_t most = 0;
+    };
+    std::map<Shape, Wanted> wanted;
+    walk(m_run.plan.steps, [&](const PlanStep& step, std::span<const Number> counters) {
+        const auto* number = std::get_if<PlanStep::Launch>(&step.action);
+        const LaunchPlan* launch = number ? &m_run.plan.launches[number->index] : nullptr;
+        const LaunchValues values =
+            launch && launch->local.empty() ? evaluateLaunch(*launch, counters) : LaunchValues();
+        if (values.global.empty() || values.isEmpty())
+            return true;
+        const KernelInfo* kernel = findNamed(findNamed(report.programs, launch->program)->kernels, launch->kernel);
+        const std::uint64_t most = kernel->resources ? kernel->resources->groupSize : device.limits.groupSize;
+        Wanted& entry = wanted.try_emplace(values.global, launch->kernel, most).first->second;
+        entry.most = std::max<std::uint64_t>(std::min(entry.most, most), 1);
+        return true;
+    });
+
+    ipc::GetLocalSizes question{device.index};
+    for (auto entry = wanted.rbegin(); entry != wanted.rend() && question.globalSizes.size() < mostAskedSizes; ++entry)
+        question.globalSizes.push_back(entry->first);
+    std::vector<Shape> answers;
+    if (!wanted.empty() && device.type != DeviceType::Simulator)
+        answers = m_real.driver->ask(question, {control.stop, control.timeout}).sizes;
+    for (auto entry = wanted.rbegin(); entry != wanted.rend(); ++entry) {
+        const auto& [global, launch] = *entry;
+        const std::size_t position = m_localSizes.size();
+        const bool isDevices = position < answers.size() && elementCount(answers[position]) <= launch.most;
+        const Shape local = isDevices
+                              ? answers[position]
+                              : dividingLocalSize(global, std::min<std::uint64_t>(launch.most, 256), device.limits);
+        m_localSizes.emplace_back(global, local);
+        if (position < 3)
+            m_notes.push_back(fmt::format("{} has no local size. For {} it ran with {}, as {} would{}.", launch.kernel,
+                                          formatShape(global), formatShape(local), isDevices ? device.name : "a GPU",
+                                          elementCount(local) == 1 ? "; that hides races within a group" : ""));
+    }
+}
+
+Target Simulation::start(SimulationTask task, bool isPartial, const Control& control) const
+{
+    Target target{m_simulator.driver->twin(SimulatorSetup{task, m_real.device.limits, isPartial}), m_simulator.device};
+    for (const auto& program : m_programs) {
+        const BuildUnits units = unitsFor(task, program->units);
+        if (task == SimulationTask::Uninitialized) { // a source may have functions of its own under those names
+            BuildUnits helped = units;
+            for (BuildUnit& unit : helped)
+                unit.source.prelude += standInBuiltins;
+            if (buildOn(target, program->name, helped, control)->result.succeeded)
+                continue;
+        }
+        if (const auto built = buildOn(target, program->name, units, control); !built->result.succeeded)
+            refuseUnbuilt(*built, m_real.device);
+    }
+    return target;
+}
+
+} // namespace kiln
