@@ -16,6 +16,7 @@ kiln_library(widgets MOC PCH QT
 add_subdirectory(buffers)
 add_subdirectory(buffers/charts)
 add_subdirectory(common/forms)
+add_subdirectory(debugging)
 add_subdirectory(devices)
 add_subdirectory(editor/assist)
 add_subdirectory(launch/steps)

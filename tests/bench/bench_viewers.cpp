@@ -97,7 +97,7 @@ int main(int argc, char** argv)
     fmt::print("The statistics and the overview took {}.\n", formatDuration(scans));
 
     kiln.press(Qt::CTRL | Qt::Key_1);
-    kiln.press(Qt::Key_F11);
+    kiln.press(Qt::CTRL | Qt::Key_F11);
     std::mt19937_64 random(1);
     Samples idle;
     for (int turn = 0; turn < 100; ++turn)

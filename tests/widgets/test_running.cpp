@@ -51,7 +51,8 @@ private slots:
     void everyExamplePassesItsChecks()
     {
         Workbench kiln;
-        const QStringList names = QDir(":/examples").entryList();
+        QStringList names = QDir(":/examples").entryList();
+        names.removeOne("bugs");
         QVERIFY(names.size() >= 3);
         for (const QString& name : names) {
             kiln.openExample(name);

@@ -36,7 +36,7 @@ public:
                 {"launch": "twice", "global": [4096], "args": ["<b>x"], "queue": "side", "after": ["added"], "id": "done"},
                 {"read": "<b>x", "after": ["done"]}]})"));
         rerun();
-        press(Qt::SHIFT | Qt::Key_F11);
+        press(Qt::CTRL | Qt::SHIFT | Qt::Key_F11);
         QCoreApplication::processEvents();
     }
 

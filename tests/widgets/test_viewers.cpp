@@ -93,7 +93,7 @@ private slots:
                 keys << key.toString();
             }
         }
-        QVERIFY(keys.contains("F11"));
+        QVERIFY(keys.contains("Ctrl+F11"));
     }
 
     void eachBufferKeepsItsViewAndPosition()
@@ -265,7 +265,7 @@ private slots:
 
         const QSize usual = kiln.editor()->size();
         const int height = kiln.find<QWidget>("Buffer pane")->height();
-        kiln.press(Qt::Key_F11);
+        kiln.press(Qt::CTRL | Qt::Key_F11);
         QTRY_VERIFY(kiln.find<QWidget>("Buffer pane")->height() > 2 * height);
         kiln.press(Qt::ALT | Qt::Key_0);
         QTRY_COMPARE(kiln.find<QWidget>("Buffer pane")->height(), height);

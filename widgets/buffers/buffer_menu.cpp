@@ -154,7 +154,7 @@ void BufferMenu::addPanes(QMenu& menu)
     m_buttons.close =
         add(menu, tr("C&lose Pane"), Qt::CTRL | Qt::SHIFT | Qt::Key_W, call(&BufferPanel::closePane), hasOthers);
     add(menu, tr("Ne&xt Pane"), Qt::CTRL | Qt::Key_F6, call(&BufferPanel::focusNextPane));
-    m_buttons.enlarge = add(menu, tr("&Enlarge"), Qt::Key_F11, [this](BufferPane& pane) {
+    m_buttons.enlarge = add(menu, tr("&Enlarge"), Qt::CTRL | Qt::Key_F11, [this](BufferPane& pane) {
         if (m_buttons.enlarge->isChecked())
             pane.focusView();
     });

@@ -155,6 +155,19 @@ void BufferPane::showCheck(std::uint32_t check)
     focusView();
 }
 
+void BufferPane::showElement(const std::string& buffer, std::uint64_t index, bool againstOtherDevice)
+{
+    showBuffer(buffer);
+    change([&](ViewSettings& settings) {
+        settings.as.reset();
+        if (againstOtherDevice)
+            settings.reference = Reference{.kind = Reference::Kind::OtherDevice};
+        else if (settings.view.value_or(fittingView(m_buffer->layout)) != ViewKind::Image)
+            settings.view = ViewKind::Table;
+    });
+    m_navigator->goTo({index});
+}
+
 void BufferPane::openPage()
 {
     m_buffer = &bufferToShow(m_run->result, m_chosen);
@@ -185,6 +198,9 @@ void BufferPane::change(const std::function<void(ViewSettings&)>& change)
 void BufferPane::refresh()
 {
     const bool hadFocus = m_stack->isAncestorOf(window()->focusWidget());
+    if (std::optional<Reference>& chosen = m_page->settings().reference;
+        chosen && chosen->kind == Reference::Kind::OtherDevice && !m_buffer->otherDevice)
+        chosen.reset(); // it went with that comparison's data
     m_page->display(*m_buffer);
     m_stack->setCurrentWidget(m_page);
     if (hadFocus && !m_page->currentWidget()->isAncestorOf(window()->focusWidget()))

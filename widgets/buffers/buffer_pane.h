@@ -38,6 +38,7 @@ public:
     void showBuffer(const std::string& name);
     /// Compares a check's buffer with its expected values, at the first difference.
     void showCheck(std::uint32_t check);
+    void showElement(const std::string& buffer, std::uint64_t index, bool againstOtherDevice);
     void change(const std::function<void(ViewSettings&)>& change);
     void focusView();
 

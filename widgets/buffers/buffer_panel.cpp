@@ -40,6 +40,10 @@ BufferPanel::BufferPanel(Session& session, QWidget* parent)
             m_requested = name;
     });
     connect(&session, &Session::checkRequested, this, [this](std::uint32_t check) { m_active->showCheck(check); });
+    connect(&session, &Session::elementRequested, this,
+            [this](const std::string& buffer, std::uint64_t index, bool againstOtherDevice) {
+                m_active->showElement(buffer, index, againstOtherDevice);
+            });
     takeRun();
 }
 

@@ -1,6 +1,7 @@
 #include "widgets/launch/run_summary.h"
 
 #include "core/model/text.h"
+#include "core/session/debugging/inquiry.h"
 #include "core/session/devices/ceilings.h"
 #include "core/session/live/session.h"
 #include "widgets/common/timing_text.h"
@@ -78,6 +79,8 @@ std::pair<QString, Tone> outcomeOf(const Session& session)
     const bool isInvalid = outcome.status == Status::Invalid;
     if (session.isBusy() && (!outcome.ok() || !run) && !session.isLive())
         return {RunSummary::tr("Working…"), Tone::Muted};
+    if (run && !run->caption.empty() && session.isLastRunNewer())
+        return {qt(run->caption) + " " + RunSummary::tr("Run (F5) for the time and the checks."), Tone::Muted};
     if (outcome.status == Status::Stopped)
         return {qt(outcome.message), Tone::Warning};
     if (isInvalid && outcome.text() == session.problem().text())
@@ -133,6 +136,10 @@ RunSummary::RunSummary(Session& session, QWidget* parent)
     layout->setContentsMargins(10, 8, 10, 8);
     layout->setSpacing(2);
     layout->addWidget(m_outcome);
+    m_check = new QPushButton(tr("Find the Cause with Check"));
+    m_check->setToolTip(tr("Runs it again on the simulator, which tells the line and the work-item (Ctrl+K)"));
+    connect(m_check, &QPushButton::clicked, this, [this] { m_session.inquiry().check({}); });
+    layout->addWidget(m_check);
     for (QPushButton*& button : m_differences) {
         button = new QPushButton;
         button->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed); // a long name must not widen the panel
@@ -146,6 +153,7 @@ RunSummary::RunSummary(Session& session, QWidget* parent)
 
     connect(&session, &Session::finished, this, &RunSummary::refresh);
     connect(&session, &Session::busyChanged, this, &RunSummary::refresh);
+    connect(&session, &Session::lastRunChanged, this, &RunSummary::refresh);
     connect(&session, &Session::inspected, this, &RunSummary::refresh);
     connect(&session, &Session::currentLaunchChanged, this, &RunSummary::refresh);
     connect(&session.devices(), &DeviceList::ceilingsChanged, this, &RunSummary::refresh);
@@ -159,6 +167,9 @@ void RunSummary::refresh()
     const bool hasNoDevice = !devices.current() && !devices.isScanning();
     const auto [text, tone] = hasNoDevice ? std::pair(qt(devices.advice()), Tone::Warning) : outcomeOf(m_session);
     m_outcome->display(text, tone);
+    const Report* report = m_session.report();
+    m_check->setVisible(report && tone == Tone::Error
+                        && (report->outcome.status == Status::Crashed || !report->findings.empty()));
     offerDifferences();
     showTime();
     setVisible(hasNoDevice || m_session.document().isOpen());

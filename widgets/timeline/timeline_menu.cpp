@@ -80,9 +80,9 @@ void TimelinePanel::fillMenu()
     summary->setCheckable(true);
     connect(m_tabs, &QTabBar::currentChanged, summary, &QAction::setChecked);
     // It has to work without a run as well, or opening a file would leave the panel large.
-    m_buttons.enlarge = m_menu->addAction(themedIcon("enlarge"), tr("&Enlarge"), Qt::SHIFT | Qt::Key_F11);
+    m_buttons.enlarge = m_menu->addAction(themedIcon("enlarge"), tr("&Enlarge"), Qt::CTRL | Qt::SHIFT | Qt::Key_F11);
     m_buttons.enlarge->setCheckable(true);
-    m_buttons.enlarge->setToolTip(tr("Enlarge (Shift+F11)"));
+    m_buttons.enlarge->setToolTip(tr("Enlarge (Ctrl+Shift+F11)"));
     m_buttons.enlarge->setIconVisibleInMenu(false); // it would hide the check mark
     m_menu->addSeparator();
 

@@ -49,6 +49,8 @@ ActivityBar::ActivityBar(Session& session, QWidget* parent)
         }
     });
     connect(&session, &Session::finished, this, &ActivityBar::showOutcome);
+    connect(&session, &Session::concluded, this,
+            [this](const Outcome& outcome) { conclude(qt(outcome.message), outcome); });
 }
 
 void ActivityBar::showActivity()
@@ -63,10 +65,16 @@ void ActivityBar::showOutcome(Goal goal)
     const Report* report = m_session.report();
     const Outcome outcome = report ? report->outcome : Outcome();
     const QString took = report ? qt(formatDuration(static_cast<double>(m_clock.nsecsElapsed()))) : QString();
-    m_outcome = !report           ? QString()
-              : !outcome.ok()     ? qt(outcome.message).simplified()
-              : goal == Goal::Run ? tr("Built and ran in %1.").arg(took)
-                                  : tr("Built in %1.").arg(took);
+    conclude(!report             ? QString()
+             : !outcome.ok()     ? qt(outcome.message)
+             : goal == Goal::Run ? tr("Built and ran in %1.").arg(took)
+                                 : tr("Built in %1.").arg(took),
+             outcome);
+}
+
+void ActivityBar::conclude(const QString& text, const Outcome& outcome)
+{
+    m_outcome = text.simplified();
     m_outcomeTone = outcome.ok() || outcome.status == Status::Stopped ? Tone::Muted : Tone::Error;
     m_text->setText(m_outcome);
     setTone(m_text, m_outcomeTone);

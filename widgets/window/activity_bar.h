@@ -24,6 +24,7 @@ public:
 private:
     void showActivity();
     void showOutcome(Goal goal);
+    void conclude(const QString& text, const Outcome& outcome);
 
     Session& m_session;
     ElidedLabel* m_text;

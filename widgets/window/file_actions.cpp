@@ -154,17 +154,22 @@ void FileActions::attachRecent(QMenu* menu)
 
 void FileActions::attachExamples(QMenu* menu)
 {
-    for (const QString& name : QDir(":/examples").entryList())
-        menu->addAction(name, this, [this, name] { openExample(name); });
+    for (const QString& folder : QDir(":/examples").entryList()) {
+        const QFileInfoList workspaces = QDir(":/examples/" + folder).entryInfoList({"*.kiln"});
+        QMenu* list = workspaces.size() > 1 ? menu->addMenu(folder) : menu;
+        for (const QFileInfo& workspace : workspaces)
+            list->addAction(workspace.baseName(), this,
+                            [this, folder, name = workspace.baseName()] { openExample(folder, name); });
+    }
 }
 
 /// Opens the user's own copy, which is made once and keeps their edits.
-void FileActions::openExample(const QString& name)
+void FileActions::openExample(const QString& folder, const QString& name)
 {
-    const QDir copy(QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + "/kiln/examples/" + name);
+    const QDir copy(QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + "/kiln/examples/" + folder);
     const auto copyMissing = [&] {
         copy.mkpath(".");
-        for (const QFileInfo& entry : QDir(":/examples/" + name).entryInfoList()) {
+        for (const QFileInfo& entry : QDir(":/examples/" + folder).entryInfoList()) {
             QFile file(entry.filePath());
             if (!copy.exists(entry.fileName()) && file.open(QIODevice::ReadOnly))
                 writeText(copy.filePath(entry.fileName()).toStdString(), {file.readAll().toStdString()});

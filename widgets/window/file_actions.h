@@ -44,7 +44,7 @@ signals:
 private:
     void load(const QString& path);
     void remember();
-    void openExample(const QString& name);
+    void openExample(const QString& folder, const QString& name);
     QString chooseNewFile(const QString& title, const QString& suggestion, const QString& filter,
                           const QString& suffix);
     QString folder() const;

@@ -4,6 +4,7 @@
 #include "widgets/buffers/buffer_panel.h"
 #include "widgets/common/labels.h"
 #include "widgets/common/theme.h"
+#include "widgets/debugging/debug_actions.h"
 #include "widgets/devices/device_chooser.h"
 #include "widgets/devices/devices_panel.h"
 #include "widgets/editor/assist/code_assist.h"
@@ -59,6 +60,7 @@ MainWindow::MainWindow(Session& session, QWidget* parent)
     findChild<StepActions*>()->fillMenu(*menuBar()->addMenu(tr("&Steps")));
     connect(&m_panels->workspace().edits(), &WorkspaceActions::failed, m_files, &FileActions::failed);
     addRunMenu(toolBar);
+    addDebugActions(session, m_panels->editor(), m_panels->debugger(), *menuBar()->addMenu(tr("Debu&g")), *toolBar);
     findChild<DevicesPanel*>()->fillMenu(*menuBar()->addMenu(tr("Dev&ices")));
     menuBar()->addMenu(m_panels->buffers().menu());
     menuBar()->addMenu(m_panels->timeline().menu());

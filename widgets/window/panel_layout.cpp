@@ -1,7 +1,11 @@
 #include "widgets/window/panel_layout.h"
 
+#include "core/session/debugging/debug_session.h"
 #include "core/session/live/session.h"
 #include "widgets/buffers/buffer_panel.h"
+#include "widgets/debugging/comparison_panel.h"
+#include "widgets/debugging/debugger_panel.h"
+#include "widgets/debugging/findings_panel.h"
 #include "widgets/devices/devices_panel.h"
 #include "widgets/editor/build_log_panel.h"
 #include "widgets/editor/editor_panel.h"
@@ -58,6 +62,7 @@ PanelLayout::PanelLayout(Session& session, QMainWindow& window, const QList<QWid
     , m_allDevices(new AllDevicesPanel(session))
     , m_compiler(new CompilerPanel(session))
     , m_buffers(new BufferPanel(session))
+    , m_debugger(new DebuggerPanel(session))
     , m_runs(new RunsPanel(session))
     , m_timeline(new TimelinePanel(session))
     , m_centre(splitterOf(Qt::Vertical, splitterOf(Qt::Horizontal, m_editor, m_compiler), m_buffers))
@@ -80,7 +85,10 @@ PanelLayout::PanelLayout(Session& session, QMainWindow& window, const QList<QWid
                addDock("buildLog", tr("Build log"), new BuildLogPanel(session)),
                addDock("output", tr("Output"), output),
                addDock("allDevices", tr("All devices"), m_allDevices),
-               addDock("runs", tr("Runs"), m_runs)};
+               addDock("runs", tr("Runs"), m_runs),
+               addDock("findings", tr("Findings"), new FindingsPanel(session)),
+               addDock("debugger", tr("Debugger"), m_debugger),
+               addDock("comparison", tr("Comparison"), new ComparisonPanel(session))};
     window.setDockOptions(QMainWindow::AllowTabbedDocks | QMainWindow::AllowNestedDocks | QMainWindow::GroupedDragging);
     window.setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
     window.setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea); // the launch form is long
@@ -90,10 +98,34 @@ PanelLayout::PanelLayout(Session& session, QMainWindow& window, const QList<QWid
     connect(m_timeline, &TimelinePanel::wanted, this, [this] { bringForward(m_docks.timeline); });
     connect(&session, &Session::sourceRequested, this, &PanelLayout::shrinkBuffers);
     connect(m_allDevices, &AllDevicesPanel::wanted, this, [this] { bringForward(m_docks.allDevices); });
-    connect(m_runs, &RunsPanel::wanted, this, &PanelLayout::showRuns);
+    connect(m_runs, &RunsPanel::wanted, this, [this] { showTall(m_docks.runs); });
     connect(output, &OutputPanel::hasOutputChanged, this,
             [this](bool hasOutput) { m_docks.output->setWindowTitle(hasOutput ? tr("Output ●") : tr("Output")); });
     connect(&session, &Session::finished, this, [this](Goal goal) { followReport(goal == Goal::Build); });
+    followInquiries();
+}
+
+void PanelLayout::followInquiries()
+{
+    const Inquiry& inquiry = m_session.inquiry();
+    const DebugSession& debugger = m_session.debugger();
+    // Queued, so that it comes after whatever else the end of a run brings forward.
+    connect(
+        &inquiry, &Inquiry::wanted, this, [this] { showTall(m_docks.findings); }, Qt::QueuedConnection);
+    connect(&inquiry, &Inquiry::changed, this, [this, &inquiry] {
+        const std::size_t count = inquiry.state().findings.size();
+        m_docks.findings->setWindowTitle(count > 0 ? tr("Findings (%1)").arg(count) : tr("Findings"));
+    });
+    connect(&inquiry, &Inquiry::compared, this, [this, &inquiry] {
+        if (inquiry.comparison())
+            showTall(m_docks.comparison);
+    });
+    connect(&debugger, &DebugSession::began, this, [this] { showTall(m_docks.debugger); });
+    // The buffers are an earlier run's, and the source needs their room.
+    connect(&debugger, &DebugSession::changed, this,
+            [this, &debugger] { m_buffers->setHidden(debugger.phase() != DebugSession::Phase::Idle); });
+    connect(&m_session, &Session::lastRunChanged, m_buffers, &QWidget::show);
+    connect(&m_session, &Session::elementRequested, m_buffers, &QWidget::show);
 }
 
 QDockWidget* PanelLayout::addDock(const QString& name, const QString& title, QWidget* panel)
@@ -114,13 +146,13 @@ void PanelLayout::bringForward(QDockWidget* dock)
     dock->raise();
 }
 
-/// A dock that is low enough for a log has no room for a chart.
-void PanelLayout::showRuns()
+/// A dock that is low enough for a log has no room for a chart or a table.
+void PanelLayout::showTall(QDockWidget* dock)
 {
-    constexpr int leastHeight = 190;
-    bringForward(m_docks.runs);
-    if (m_docks.runs->height() < leastHeight)
-        setHeight(m_docks.runs, leastHeight);
+    const int leastHeight = dock == m_docks.debugger ? 240 : 190;
+    bringForward(dock);
+    if (dock->height() < leastHeight)
+        setHeight(dock, leastHeight);
 }
 
 /// The launch stays, so that a value can be changed and its effect seen.
@@ -209,9 +241,16 @@ void PanelLayout::addActions(QMenu& menu)
     menu.addAction(tr("&Compiler Output"), Qt::ALT | Qt::Key_7, m_compiler, &QWidget::setVisible)->setCheckable(true);
     menu.addAction(tr("Buffers"), Qt::ALT | Qt::Key_8, this, [this] { focusFirstIn(m_buffers); });
     menu.addAction(tr("Runs"), Qt::ALT | Qt::Key_9, this, [this] {
-        showRuns();
+        showTall(m_docks.runs);
         focusFirstIn(m_runs);
     });
+    key = Qt::Key_1;
+    for (QDockWidget* dock : {m_docks.findings, m_docks.debugger, m_docks.comparison}) {
+        menu.addAction(dock->windowTitle(), Qt::CTRL | Qt::ALT | static_cast<Qt::Key>(key++), dock, [this, dock] {
+            showTall(dock);
+            focusFirstIn(dock->widget());
+        });
+    }
     menu.addAction(tr("&Reset Layout"), this, &PanelLayout::reset);
 }
 
@@ -219,8 +258,10 @@ void PanelLayout::reset()
 {
     m_timeline->enlargeAction()->setChecked(false);
     shrinkBuffers();
-    const auto [devices, workspace, launch, timeline, buildLog, output, allDevices, runs] = m_docks;
-    const auto all = {devices, workspace, launch, timeline, buildLog, output, allDevices, runs};
+    const auto [devices, workspace, launch, timeline, buildLog, output, allDevices, runs, findings, debugger,
+                comparison] = m_docks;
+    const auto all = {devices,    workspace, launch,   timeline, buildLog,  output,
+                      allDevices, runs,      findings, debugger, comparison};
     for (QDockWidget* dock : all) {
         m_window.removeDockWidget(dock);
         dock->setParent(&m_window); // out of any floating group
@@ -230,10 +271,10 @@ void PanelLayout::reset()
     m_window.addDockWidget(Qt::LeftDockWidgetArea, workspace);
     m_window.addDockWidget(Qt::RightDockWidgetArea, launch);
     m_window.addDockWidget(Qt::BottomDockWidgetArea, timeline);
-    for (QDockWidget* dock : {runs, buildLog, output, allDevices})
+    for (QDockWidget* dock : {runs, buildLog, output, findings, debugger, comparison, allDevices})
         m_window.tabifyDockWidget(timeline, dock);
     for (QDockWidget* dock : all)
-        dock->setVisible(dock != allDevices);
+        dock->setVisible(dock != allDevices && dock != comparison);
     timeline->raise();
     const int width = m_window.width();
     const int height = m_window.height();

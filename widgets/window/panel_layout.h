@@ -11,6 +11,7 @@ namespace kiln {
 
 class AllDevicesPanel;
 class BufferPanel;
+class DebuggerPanel;
 class EditorPanel;
 class RunsPanel;
 class Session;
@@ -30,6 +31,7 @@ public:
     WorkspacePanel& workspace() const { return *m_workspace; }
     AllDevicesPanel& allDevices() const { return *m_allDevices; }
     BufferPanel& buffers() const { return *m_buffers; }
+    DebuggerPanel& debugger() const { return *m_debugger; }
     RunsPanel& runs() const { return *m_runs; }
     TimelinePanel& timeline() const { return *m_timeline; }
 
@@ -42,7 +44,8 @@ public:
 private:
     QDockWidget* addDock(const QString& name, const QString& title, QWidget* panel);
     void bringForward(QDockWidget* dock);
-    void showRuns();
+    void showTall(QDockWidget* dock);
+    void followInquiries();
     void enlargeBuffers(bool isEnlarged);
     void shrinkBuffers() const;
     void enlargeTimeline(bool isEnlarged);
@@ -57,6 +60,7 @@ private:
     AllDevicesPanel* m_allDevices;
     QWidget* m_compiler;
     BufferPanel* m_buffers;
+    DebuggerPanel* m_debugger;
     RunsPanel* m_runs;
     TimelinePanel* m_timeline;
     QSplitter* m_centre;
@@ -64,7 +68,8 @@ private:
     int m_usualTimelineHeight = 0; ///< while it is enlarged
     struct
     {
-        QDockWidget *devices, *workspace, *launch, *timeline, *buildLog, *output, *allDevices, *runs;
+        QDockWidget *devices, *workspace, *launch, *timeline, *buildLog, *output, *allDevices, *runs, *findings,
+            *debugger, *comparison;
     } m_docks{};
 };
 

@@ -1,0 +1,108 @@
+#include "widgets/debugging/comparison_panel.h"
+
+#include "core/model/text.h"
+#include "core/session/debugging/inquiry.h"
+#include "core/session/live/session.h"
+#include "widgets/common/labels.h"
+#include "widgets/common/theme.h"
+#include "widgets/debugging/debug_dialogs.h"
+#include "widgets/debugging/tables.h"
+
+#include <QPushButton>
+
+namespace kiln {
+
+ComparisonPanel::ComparisonPanel(Session& session)
+    : m_session(session)
+    , m_summary(new Message)
+    , m_tree(
+          makeColumnTree(tr("Compared steps"), {tr("Step"), tr("Name"), tr("Turns"), {}, {}, tr("Outputs")}, "llrrrs"))
+{
+    m_tree->setRootIsDecorated(false);
+    m_tree->setUniformRowHeights(false);
+    m_tree->setWordWrap(true);
+    auto* again = new QPushButton(tr("Compare Again…"));
+    auto* head = new QHBoxLayout;
+    head->setContentsMargins(8, 3, 6, 3);
+    head->addWidget(m_summary, 1);
+    head->addWidget(again);
+    auto* content = new QWidget;
+    auto* column = new QVBoxLayout(content);
+    column->setContentsMargins({});
+    column->setSpacing(0);
+    column->addLayout(head);
+    column->addWidget(m_tree, 1);
+    m_stack = new HintStack(content);
+    m_stack->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored); // its tab must not make the others large
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->addWidget(m_stack);
+
+    connect(again, &QPushButton::clicked, this, [this] { askComparison(m_session, this); });
+    for (const auto signal : {&QTreeWidget::clicked, &QTreeWidget::activated})
+        connect(m_tree, signal, this, &ComparisonPanel::jump);
+    connect(&session.inquiry(), &Inquiry::compared, this, &ComparisonPanel::refresh);
+    connect(&session, &Session::lastRunChanged, this, &ComparisonPanel::showSummary);
+    refresh();
+}
+
+void ComparisonPanel::refresh()
+{
+    const DeviceComparison* comparison = m_session.inquiry().comparison();
+    m_stack->setHint(
+        comparison ? QString()
+                   : tr("Compare Devices (Ctrl+M) finds the first step whose outputs differ between two devices."));
+    m_tree->clear();
+    if (!comparison)
+        return;
+    for (int side = 0; side < 2; ++side) {
+        m_tree->headerItem()->setText(3 + side, qt(comparison->devices[side].id));
+        m_tree->headerItem()->setToolTip(
+            3 + side,
+            toolTipOf(tr("The median of unwarmed launches on %1").arg(qt(comparison->devices[side].fullName()))));
+    }
+    for (const ComparedStep& step : comparison->steps) {
+        const auto time = [&](std::size_t side) {
+            return step.turns > 0 ? qt(formatDuration(step.medians[side])) : QString();
+        };
+        QTreeWidgetItem* row =
+            addCells(m_tree->invisibleRootItem(), {qt(step.place), qt(step.name), qt(formatCount(step.turns)), time(0),
+                                                   time(1), qt(describeAgreement(step))});
+        if (!step.differs)
+            continue;
+        row->setIcon(5, themedIcon("error", &Colors::error));
+        for (const DeviceDifference& difference : comparison->differences)
+            addCells(row, {{}, {}, {}, {}, {}, qt(describe(difference))});
+        row->setExpanded(true);
+        m_tree->setCurrentItem(row);
+    }
+    showSummary();
+}
+
+void ComparisonPanel::showSummary()
+{
+    const Inquiry& inquiry = m_session.inquiry();
+    const DeviceComparison* comparison = inquiry.comparison();
+    if (!comparison)
+        return;
+    const Status status = comparison->report.outcome.status;
+    QString text =
+        comparison->differences.empty()
+            ? qt(comparison->summary())
+            : tr("The devices first differ after %1.").arg(qt(describe(comparison->differences.front().moment)));
+    if (!comparison->differences.empty() && !inquiry.canShowDifference())
+        text += " " + tr("Later work has replaced those data; compare again to see them.");
+    m_summary->display(text, status == Status::Ok ? Tone::Good : status == Status::Stopped ? Tone::Muted : Tone::Error);
+}
+
+void ComparisonPanel::jump(const QModelIndex& index)
+{
+    const DeviceComparison& comparison = *m_session.inquiry().comparison();
+    const bool isDifference = index.parent().isValid();
+    const ComparedStep& step = comparison.steps.at((isDifference ? index.parent() : index).row());
+    emit m_session.stepRequested(step.place);
+    if (step.differs)
+        m_session.inquiry().showDifference(comparison.differences.at(isDifference ? index.row() : 0));
+}
+
+} // namespace kiln

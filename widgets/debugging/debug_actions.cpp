@@ -1,0 +1,112 @@
+#include "widgets/debugging/debug_actions.h"
+
+#include "core/session/debugging/debug_session.h"
+#include "core/session/live/session.h"
+#include "widgets/common/theme.h"
+#include "widgets/debugging/debug_dialogs.h"
+#include "widgets/debugging/debugger_panel.h"
+#include "widgets/debugging/editor_margin.h"
+#include "widgets/editor/editor_panel.h"
+#include "widgets/editor/source_editor.h"
+
+#include <QMenu>
+#include <QToolBar>
+
+namespace kiln {
+namespace {
+
+class DebugMenuFiller
+{
+public:
+    DebugMenuFiller(Session& session, QMenu& menu)
+        : m_session(session)
+        , m_menu(menu)
+    {
+    }
+
+    QAction* add(const QString& text, const QIcon& icon, const QKeySequence& keys, const std::function<void()>& work,
+                 const std::function<bool()>& condition = {})
+    {
+        QAction* action = m_menu.addAction(icon, text, keys, &m_menu, work);
+        action->setToolTip(QString("%1 (%2)").arg(action->iconText(), keys.toString(QKeySequence::NativeText)));
+        const auto update = [action, condition, &session = m_session] {
+            action->setEnabled(session.document().isOpen() && (!condition || condition()));
+        };
+        QObject::connect(&m_session.document(), &Document::stateChanged, action, update);
+        QObject::connect(&m_session.debugger(), &DebugSession::changed, action, update);
+        update();
+        return action;
+    }
+
+private:
+    Session& m_session;
+    QMenu& m_menu;
+};
+
+} // namespace
+
+void addDebugActions(Session& session, EditorPanel& editors, DebuggerPanel& panel, QMenu& menu, QToolBar& toolBar)
+{
+    using enum DebugCommand::Action;
+    DebugMenuFiller filler(session, menu);
+    Inquiry& inquiry = session.inquiry();
+    DebugSession& debugger = session.debugger();
+    QAction* check = filler.add(QObject::tr("&Check"), themedIcon("check", &Colors::accent), Qt::CTRL | Qt::Key_K,
+                                [&] { inquiry.check({}); });
+    check->setStatusTip(QObject::tr("Looks for memory errors and races on the simulator, and counts instructions"));
+    filler
+        .add(QObject::tr("Check a &Part"), {}, Qt::CTRL | Qt::ALT | Qt::Key_K,
+             [&] { inquiry.check({.isPartial = true}); })
+        ->setStatusTip(QObject::tr("Checks only each launch's first and last work-group, and each loop's first turns"));
+    filler.add(QObject::tr("Check with S&maller Params…"), {}, Qt::CTRL | Qt::ALT | Qt::SHIFT | Qt::Key_K,
+               [&] { askCheckParams(session, &editors); });
+    filler.add(QObject::tr("Find the First &NaN"), {}, Qt::CTRL | Qt::Key_J, [&] { inquiry.findNan(); });
+    filler.add(QObject::tr("Compare De&vices…"), themedIcon("compare"), Qt::CTRL | Qt::Key_M,
+               [&] { askComparison(session, &editors); });
+    menu.addSeparator();
+
+    const auto isStopped = [&] { return debugger.phase() == DebugSession::Phase::Stopped; };
+    QAction* go = filler.add(
+        QObject::tr("&Debug"), {}, Qt::CTRL | Qt::Key_F9,
+        [=, &debugger, &panel] { isStopped() ? debugger.perform(Continue) : panel.start(); },
+        [&] { return debugger.phase() != DebugSession::Phase::Running; });
+    const auto name = [go, &debugger] {
+        const bool isIdle = debugger.phase() == DebugSession::Phase::Idle;
+        go->setText(isIdle ? QObject::tr("&Debug") : QObject::tr("C&ontinue"));
+        go->setIcon(themedIcon(isIdle ? "debug" : "continue", &Colors::accent));
+        go->setToolTip(QString("%1 (%2)").arg(go->iconText(), go->shortcut().toString(QKeySequence::NativeText)));
+    };
+    QObject::connect(&debugger, &DebugSession::changed, go, name);
+    name();
+    panel.addButtons(
+        {go,
+         filler.add(
+             QObject::tr("Step Ov&er"), themedIcon("step-over"), Qt::Key_F10, [&] { debugger.perform(StepOver); },
+             isStopped),
+         filler.add(
+             QObject::tr("Step &In"), themedIcon("step-in"), Qt::Key_F11, [&] { debugger.perform(StepIn); }, isStopped),
+         filler.add(
+             QObject::tr("Step O&ut"), themedIcon("step-out"), Qt::SHIFT | Qt::Key_F11,
+             [&] { debugger.perform(StepOut); }, isStopped),
+         filler.add(
+             QObject::tr("&Stop Debugging"), themedIcon("stop", &Colors::error), Qt::CTRL | Qt::SHIFT | Qt::Key_F9,
+             [&] { debugger.end(); }, [&] { return debugger.phase() != DebugSession::Phase::Idle; })});
+    menu.addSeparator();
+    filler.add(QObject::tr("Toggle &Breakpoint"), {}, Qt::Key_F9, [&] {
+        if (SourceEditor* editor = editors.currentEditor())
+            editor->findChild<EditorMargin*>()->toggleBreakpoint(
+                static_cast<int>(
+                    editor->send(SourceEditor::SCI_LINEFROMPOSITION, editor->send(SourceEditor::SCI_GETCURRENTPOS)))
+                + 1);
+    });
+    filler.add(QObject::tr("&Remove All Breakpoints"), {}, Qt::SHIFT | Qt::Key_F9,
+               [&] { debugger.clearBreakpoints(); });
+    toolBar.addSeparator();
+    toolBar.addActions({check, go});
+
+    const auto attach = [&session](SourceEditor* editor) { new EditorMargin(session, *editor); };
+    QObject::connect(&editors, &EditorPanel::editorAdded, &editors, attach);
+    std::ranges::for_each(editors.editors(), attach);
+}
+
+} // namespace kiln

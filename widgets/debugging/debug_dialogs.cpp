@@ -1,0 +1,162 @@
+#include "widgets/debugging/debug_dialogs.h"
+
+#include "core/model/params.h"
+#include "core/session/debugging/inquiry.h"
+#include "core/session/live/session.h"
+#include "widgets/common/forms/fields.h"
+#include "widgets/common/labels.h"
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QDialog>
+#include <QDialogButtonBox>
+#include <QFormLayout>
+#include <QLineEdit>
+#include <QPushButton>
+#include <QScrollArea>
+#include <QSettings>
+
+#include <cmath>
+
+namespace kiln {
+namespace {
+
+/// A form whose button starts something, unless that is an Error, which it then shows.
+class StartDialog : public QDialog
+{
+public:
+    StartDialog(const QString& title, const QString& explanation, const QString& verb, QWidget* parent)
+        : QDialog(parent->window())
+        , m_form(new QFormLayout)
+        , m_problem(new Message)
+    {
+        setAttribute(Qt::WA_DeleteOnClose);
+        setWindowTitle(title);
+        setMinimumWidth(480);
+        auto* lead = new Message;
+        lead->display(explanation, Tone::Muted);
+        auto* fields = new QWidget;
+        fields->setLayout(m_form);
+        m_form->setContentsMargins({});
+        auto* scroller = new QScrollArea;
+        scroller->setWidget(fields);
+        scroller->setWidgetResizable(true);
+        scroller->setFocusPolicy(Qt::NoFocus);
+        auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
+        buttons->addButton(verb, QDialogButtonBox::AcceptRole)->setDefault(true);
+        auto* layout = new QVBoxLayout(this);
+        for (QWidget* part : std::initializer_list<QWidget*>{lead, scroller, m_problem, buttons})
+            layout->addWidget(part);
+        connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+        connect(buttons, &QDialogButtonBox::accepted, this, [this] {
+            const Outcome outcome = attempt(m_start);
+            m_problem->display(qt(outcome.text()), Tone::Error);
+            if (outcome.ok())
+                accept();
+        });
+    }
+
+    template<typename Field>
+    Field* add(const QString& label, Field* field)
+    {
+        field->setAccessibleName(label);
+        m_form->addRow(withoutMnemonics(label), field);
+        return field;
+    }
+
+    void openFor(std::function<void()> start)
+    {
+        m_start = std::move(start);
+        QWidget* first = m_form->itemAt(0, QFormLayout::FieldRole)->widget();
+        tabThrough(first, m_form->parentWidget());
+        first->setFocus();
+        open();
+    }
+
+private:
+    QFormLayout* m_form;
+    Message* m_problem;
+    std::function<void()> m_start;
+};
+
+std::optional<Tolerance> toleranceIn(const std::array<QLineEdit*, 3>& fields)
+{
+    if (std::ranges::all_of(fields, [](const QLineEdit* field) { return textOf(field).empty(); }))
+        return {};
+    const auto numberIn = [](const QLineEdit* field) {
+        return at(field->accessibleName().toStdString(), [&] {
+            const Number number = textOf(field).empty() ? Number() : evaluate(textOf(field), {});
+            if (number.real() < 0 || !std::isfinite(number.real()))
+                refuse("A tolerance is a number from 0 up.");
+            return number;
+        });
+    };
+    return Tolerance{numberIn(fields[0]).real(), numberIn(fields[1]).real(), numberIn(fields[2]).toSize()};
+}
+
+} // namespace
+
+void askCheckParams(Session& session, QWidget* parent)
+{
+    auto* dialog =
+        new StartDialog(QObject::tr("Check with Smaller Params"),
+                        QObject::tr("Simulating is thousands of times slower than a device, and most faults show at "
+                                    "any size. These values hold for the check alone; the workspace keeps its own."),
+                        QObject::tr("Check"), parent);
+    const Inquiry::CheckManner last = session.inquiry().state().manner;
+    std::vector<std::pair<Param, QLineEdit*>> fields;
+    for (const Param& param : session.document().workspace().params) {
+        const auto earlier = last.params.find(param.name);
+        fields.emplace_back(
+            param, dialog->add(qt(param.name),
+                               new QLineEdit(qt(earlier == last.params.end() ? param.value : earlier->second))));
+    }
+    auto* partial = dialog->add({}, new QCheckBox(QObject::tr("Only each launch's first and last work-group")));
+    partial->setAccessibleName(partial->text());
+    dialog->openFor([&session, fields, partial] {
+        Inquiry::CheckManner manner{partial->isChecked()};
+        for (const auto& [param, field] : fields) {
+            if (textOf(field) != param.value)
+                manner.params[param.name] = textOf(field);
+        }
+        resolveParams(withParams(session.document().snapshot(), manner.params).workspace->params);
+        session.inquiry().check(manner);
+    });
+}
+
+void askComparison(Session& session, QWidget* parent)
+{
+    constexpr const char* referenceKey = "comparedDevice";
+    auto* dialog = new StartDialog(
+        QObject::tr("Compare Devices"),
+        QObject::tr("Runs the workspace on both from the same bytes, and stops at the first step whose outputs differ. "
+                    "With no tolerance given, integers must be equal, and floats agree to about 1e-5."),
+        QObject::tr("Compare"), parent);
+    const std::vector<Target> targets = targetsOf(session.devices().drivers());
+    const std::array choosers{dialog->add(QObject::tr("Device"), makeChooser({})),
+                              dialog->add(QObject::tr("Reference"), makeChooser({}))};
+    const std::string current = session.devices().current() ? session.devices().current()->device.id : "";
+    for (QComboBox* chooser : choosers) {
+        for (const Target& target : targets)
+            chooser->addItem(qt(fmt::format("{} ({})", target.device.fullName(), target.device.id)),
+                             qt(target.device.id));
+    }
+    const int first = std::max(choosers[0]->findData(qt(current)), 0);
+    const int remembered = choosers[1]->findData(QSettings().value(referenceKey));
+    choosers[0]->setCurrentIndex(first);
+    choosers[1]->setCurrentIndex(remembered >= 0 && remembered != first ? remembered
+                                 : first == 0 && targets.size() > 1     ? 1
+                                                                        : 0);
+    const std::array tolerances{dialog->add(QObject::tr("Absolute tolerance"), new QLineEdit),
+                                dialog->add(QObject::tr("Relative tolerance"), new QLineEdit),
+                                dialog->add(QObject::tr("Tolerance in ULP"), new QLineEdit)};
+    dialog->openFor([=, &session] {
+        if (targets.empty())
+            refuse("{}", session.devices().advice());
+        session.inquiry().compare(targets.at(choosers[0]->currentIndex()), targets.at(choosers[1]->currentIndex()),
+                                  toleranceIn(tolerances));
+        QSettings().setValue(referenceKey, choosers[1]->currentData());
+    });
+}
+
+} // namespace kiln

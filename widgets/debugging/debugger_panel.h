@@ -1,0 +1,54 @@
+#pragma once
+
+#include <QWidget>
+
+class QComboBox;
+class QHBoxLayout;
+class QLineEdit;
+class QSpinBox;
+class QTreeWidget;
+
+namespace kiln {
+
+class DebugSession;
+class HintStack;
+class MemoryView;
+class Message;
+class Session;
+class ValueTree;
+
+/// Where to debug, and a stopped work-item's call stack, variables, watches and memory.
+class DebuggerPanel : public QWidget
+{
+    Q_OBJECT
+
+public:
+    explicit DebuggerPanel(Session& session);
+
+    /// Go at the start of the top row.
+    void addButtons(const QList<QAction*>& actions);
+    /// From the launch, the turn and the work-item that the fields name.
+    void start();
+
+private:
+    QWidget* makeWatches();
+    void listLaunches();
+    bool takeItem();
+    void refresh();
+    void showStop();
+    void showPlace();
+
+    Session& m_session;
+    DebugSession& m_debugger;
+    QHBoxLayout* m_buttons;
+    QLineEdit* m_item;
+    QComboBox* m_launch;
+    QSpinBox* m_turn;
+    Message* m_status;
+    QTreeWidget* m_frames;
+    ValueTree *m_variables, *m_watches;
+    MemoryView* m_memory;
+    HintStack* m_stack = nullptr;
+};
+
+} // namespace kiln

@@ -1,0 +1,134 @@
+#include "widgets/debugging/editor_margin.h"
+
+#include "core/session/debugging/debug_session.h"
+#include "core/session/live/session.h"
+#include "widgets/common/labels.h"
+#include "widgets/common/theme.h"
+#include "widgets/editor/source_editor.h"
+
+#include <QHelpEvent>
+#include <QToolTip>
+
+namespace kiln {
+
+EditorMargin::EditorMargin(Session& session, SourceEditor& editor)
+    : QObject(&editor)
+    , m_session(session)
+    , m_editor(editor)
+{
+    editor.setMarginWidth(margin, 18);
+    editor.setMarginSensitivity(margin, true);
+    editor.setMarginMarkerMask(margin,
+                               1 << FindingMarker | 1 << BreakpointMarker | 1 << CallerMarker | 1 << CurrentMarker);
+    editor.markerDefine(SourceEditor::Circle, BreakpointMarker);
+    editor.markerDefine(SourceEditor::RightArrow, CallerMarker);
+    editor.markerDefine(SourceEditor::RightArrow, CurrentMarker);
+    editor.markerDefine(SourceEditor::Background, CurrentLineMarker);
+    editor.viewport()->installEventFilter(this);
+
+    DebugSession& debugger = session.debugger();
+    connect(&editor, &SourceEditor::marginClicked, this, [this](int, int row) { toggleBreakpoint(row + 1); });
+    connect(
+        &editor, &SourceEditor::linesChanged, this,
+        [this] { m_session.debugger().setBreakpoints(m_editor.path(), linesWith(BreakpointMarker)); },
+        Qt::QueuedConnection);
+    connect(&editor, &SourceEditor::restyled, this, &EditorMargin::restyle);
+    connect(&debugger, &DebugSession::breakpointsChanged, this, &EditorMargin::showBreakpoints);
+    connect(&debugger, &DebugSession::changed, this, &EditorMargin::showStop);
+    connect(&session.inquiry(), &Inquiry::changed, this, &EditorMargin::showFindings);
+    restyle();
+    showBreakpoints();
+    showFindings();
+    showStop();
+}
+
+void EditorMargin::restyle()
+{
+    const Colors& c = colors();
+    m_editor.markerDefine(
+        themedIcon("warning", &Colors::warning).pixmap({14, 14}, m_editor.devicePixelRatio()).toImage(), FindingMarker);
+    for (const auto& [marker, color] : {std::pair(BreakpointMarker, c.error),
+                                        {CallerMarker, c.muted},
+                                        {CurrentMarker, c.accent},
+                                        {CurrentLineMarker, c.accent}}) {
+        QColor fill = color;
+        fill.setAlpha(marker == CurrentLineMarker ? 50 : 255);
+        m_editor.setMarkerBackgroundColor(fill, marker);
+        m_editor.setMarkerForegroundColor(color, marker);
+    }
+}
+
+std::set<int> EditorMargin::linesWith(Marker marker) const
+{
+    std::set<int> lines;
+    for (int row = -1; (row = m_editor.markerFindNext(row + 1, 1U << marker)) >= 0;)
+        lines.insert(row + 1);
+    return lines;
+}
+
+void EditorMargin::toggleBreakpoint(int line)
+{
+    std::set<int> lines = linesWith(BreakpointMarker);
+    if (lines.erase(line) == 0)
+        lines.insert(line);
+    m_session.debugger().setBreakpoints(m_editor.path(), lines);
+}
+
+void EditorMargin::showBreakpoints()
+{
+    m_editor.markerDeleteAll(BreakpointMarker);
+    for (const Breakpoint& breakpoint : m_session.debugger().breakpoints()) {
+        if (breakpoint.file == m_editor.path())
+            m_editor.markerAdd(breakpoint.line - 1, BreakpointMarker);
+    }
+}
+
+void EditorMargin::showFindings()
+{
+    m_editor.markerDeleteAll(FindingMarker);
+    m_messages.clear();
+    for (const Finding& finding : m_session.inquiry().state().findings) {
+        for (const Site& site : finding.sites) {
+            if (site.file == m_editor.path() && site.line > 0)
+                m_messages.emplace_back(m_editor.markerAdd(site.line - 1, FindingMarker),
+                                        qt(fmt::format("{}: {}", findingTitle(finding.kind), finding.message)));
+        }
+    }
+}
+
+void EditorMargin::showStop()
+{
+    const DebugSession& debugger = m_session.debugger();
+    for (const Marker marker : {CallerMarker, CurrentMarker, CurrentLineMarker})
+        m_editor.markerDeleteAll(marker);
+    if (debugger.phase() != DebugSession::Phase::Stopped)
+        return;
+    const std::vector<DebugFrame>& frames = debugger.state().frames;
+    for (std::size_t i = 0; i < frames.size(); ++i) {
+        if (frames[i].file != m_editor.path())
+            continue;
+        m_editor.markerAdd(frames[i].line - 1, i == 0 ? CurrentMarker : CallerMarker);
+        if (i == debugger.wishes().frame)
+            m_editor.markerAdd(frames[i].line - 1, CurrentLineMarker);
+    }
+}
+
+bool EditorMargin::eventFilter(QObject*, QEvent* event)
+{
+    const auto* help = event->type() == QEvent::ToolTip ? static_cast<QHelpEvent*>(event) : nullptr;
+    if (!help || help->x() >= m_editor.marginWidth(0) + m_editor.marginWidth(margin))
+        return false;
+    const long row = m_editor.send(SourceEditor::SCI_LINEFROMPOSITION,
+                                   m_editor.send(SourceEditor::SCI_POSITIONFROMPOINT, help->x(), help->y()));
+    QStringList texts;
+    for (const auto& [handle, text] : m_messages) {
+        if (m_editor.markerLine(handle) == row && !texts.contains(text))
+            texts << text;
+    }
+    QToolTip::showText(help->globalPos(),
+                       toolTipOf(texts.isEmpty() ? tr("Click to set or remove a breakpoint (F9)") : texts.join('\n')),
+                       &m_editor);
+    return true;
+}
+
+} // namespace kiln

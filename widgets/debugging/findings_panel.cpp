@@ -1,0 +1,159 @@
+#include "widgets/debugging/findings_panel.h"
+
+#include "core/session/debugging/debug_session.h"
+#include "core/session/live/session.h"
+#include "widgets/common/labels.h"
+#include "widgets/common/theme.h"
+#include "widgets/debugging/debug_dialogs.h"
+#include "widgets/debugging/finding_list.h"
+#include "widgets/debugging/tables.h"
+
+#include <QProgressBar>
+#include <QPushButton>
+#include <QTabBar>
+
+namespace kiln {
+
+FindingsPanel::FindingsPanel(Session& session)
+    : m_session(session)
+    , m_list(new FindingList(this))
+    , m_counts(makeCountsTree())
+    , m_pages(new QStackedWidget)
+    , m_tabs(new QTabBar)
+    , m_summary(new Message)
+    , m_progress(new QProgressBar)
+{
+    m_pages->addWidget(m_list->tree());
+    m_pages->addWidget(m_counts);
+    m_tabs->setObjectName("views");
+    m_tabs->setAccessibleName(tr("Findings or counts"));
+    m_tabs->addTab(tr("Findings"));
+    m_tabs->addTab(tr("Counts"));
+    m_progress->setFixedSize(120, 10);
+    m_progress->setTextVisible(false);
+
+    auto* head = new QHBoxLayout;
+    head->setContentsMargins(8, 3, 6, 3);
+    head->setSpacing(6);
+    head->addWidget(m_summary, 1);
+    head->addWidget(m_progress);
+    Inquiry& inquiry = session.inquiry();
+    m_check = addButton(*head, tr("Find the Cause with Check"), [&inquiry] { inquiry.check({}); });
+    m_partial = addButton(*head, tr("Check a Part"), [&inquiry] {
+        inquiry.check({true, inquiry.state().manner.params});
+    });
+    m_smaller = addButton(*head, tr("Smaller Params…"), [this] { askCheckParams(m_session, this); });
+    m_element = addButton(*head, {}, [this] { m_session.inquiry().showElement(*m_list->finding()); });
+    m_debug = addButton(*head, tr("Debug This Work-Item"), [this] { debugFinding(); });
+    head->addWidget(m_tabs);
+
+    auto* content = new QWidget;
+    auto* column = new QVBoxLayout(content);
+    column->setContentsMargins({});
+    column->setSpacing(0);
+    column->addLayout(head);
+    column->addWidget(m_pages, 1);
+    m_stack = new HintStack(content);
+    m_stack->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored); // its tab must not make the others large
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->addWidget(m_stack);
+
+    connect(m_tabs, &QTabBar::currentChanged, m_pages, &QStackedWidget::setCurrentIndex);
+    connect(m_tabs, &QTabBar::currentChanged, this, &FindingsPanel::offerActions);
+    connect(m_list, &FindingList::currentChanged, this, &FindingsPanel::offerActions);
+    connect(m_list, &FindingList::chosen, this, &FindingsPanel::jump);
+    connect(&inquiry, &Inquiry::changed, this, &FindingsPanel::refresh);
+    connect(&session, &Session::lastRunChanged, this, &FindingsPanel::offerActions);
+    connect(&session.document(), &Document::revised, this, &FindingsPanel::showSummary);
+    followTheme(this, [this] { refresh(); });
+}
+
+QPushButton* FindingsPanel::addButton(QLayout& row, const QString& text, const std::function<void()>& action)
+{
+    auto* button = new QPushButton(text);
+    connect(button, &QPushButton::clicked, this, action);
+    row.addWidget(button);
+    return button;
+}
+
+void FindingsPanel::refresh()
+{
+    const Inquiry::State& state = m_session.inquiry().state();
+    m_stack->setHint(state.source != Inquiry::Source::None
+                         ? QString()
+                         : tr("Check (Ctrl+K) runs the kernels on a simulator, to find accesses out of bounds, races, "
+                              "divergent barriers and uninitialised values."));
+    m_list->display(state);
+    showCounts(*m_counts, state.counts);
+    m_tabs->setVisible(!state.counts.empty());
+    if (state.counts.empty())
+        m_tabs->setCurrentIndex(0);
+    m_progress->setVisible(state.isUnderWay);
+    m_progress->setMaximum(state.source == Inquiry::Source::Check ? 1000 : 0);
+    m_progress->setValue(static_cast<int>(1000 * state.fraction));
+    showSummary();
+    offerActions();
+}
+
+void FindingsPanel::showSummary()
+{
+    const Inquiry::State& state = m_session.inquiry().state();
+    QStringList params;
+    for (const auto& [name, value] : state.manner.params)
+        params << qt(name + " = " + value);
+    QString text = qt(state.summary) + (state.isUnderWay ? "…" : "");
+    if (!params.isEmpty())
+        text += " " + tr("With %1.").arg(params.join(", "));
+    const bool isOld = state.revision != m_session.document().revision();
+    const bool isFault = state.status != Status::Ok && state.status != Status::Stopped;
+    m_summary->display(isOld ? tr("Before the last edit: %1").arg(text) : text, isOld                ? Tone::Muted
+                                                                                : isFault            ? Tone::Error
+                                                                                : state.isClean      ? Tone::Good
+                                                                                : state.gaps.empty() ? Tone::Plain
+                                                                                                     : Tone::Warning);
+}
+
+void FindingsPanel::offerActions()
+{
+    constexpr double longWait = 10;
+    const Inquiry& inquiry = m_session.inquiry();
+    const Inquiry::State& state = inquiry.state();
+    m_check->setVisible(state.source == Inquiry::Source::Guards || state.source == Inquiry::Source::Crash);
+    const bool isSlow =
+        state.source == Inquiry::Source::Check
+        && (state.isUnderWay ? state.secondsLeft > longWait : state.status == Status::Stopped || !state.gaps.empty());
+    m_partial->setVisible(isSlow && !state.manner.isPartial);
+    m_smaller->setVisible(isSlow && !m_session.document().workspace().params.empty());
+
+    const Finding* finding = m_tabs->currentIndex() == 0 ? m_list->finding() : nullptr;
+    const std::optional<std::uint64_t> element = finding ? inquiry.elementToShow(*finding) : std::nullopt;
+    m_element->setVisible(element.has_value());
+    if (element) {
+        const bool isNearest = static_cast<std::int64_t>(*element) != finding->index;
+        m_element->setText(tr("Show %1[%2]").arg(withoutMnemonics(qt(finding->buffer))).arg(*element));
+        m_element->setToolTip(isNearest ? tr("Goes to the element that is nearest to the access")
+                                        : tr("Goes to the element"));
+    }
+    const Site site = finding ? m_list->site() : Site();
+    m_debug->setVisible(!site.item.empty() && !(isSlow && state.isUnderWay));
+    m_debug->setToolTip(tr("Steps through work-item %1 on the simulator").arg(qt(formatItem(site.item))));
+}
+
+void FindingsPanel::jump()
+{
+    const Finding* finding = m_list->finding();
+    if (const Site site = m_list->site(); site.line > 0)
+        emit m_session.sourceRequested(site.file, site.line, site.column);
+    else if (finding)
+        m_session.inquiry().showElement(*finding);
+}
+
+void FindingsPanel::debugFinding()
+{
+    if (const Site site = m_list->site(); !site.item.empty())
+        m_session.debugger().start(Finding(*m_list->finding()), site,
+                                   Inquiry::CheckManner(m_session.inquiry().state().manner));
+}
+
+} // namespace kiln

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <QWidget>
+
+class QProgressBar;
+class QPushButton;
+class QStackedWidget;
+class QTabBar;
+class QTreeWidget;
+
+namespace kiln {
+
+class FindingList;
+class HintStack;
+class Message;
+class Session;
+
+/// What guards, Check and the search for a NaN found, and the simulator's counts.
+class FindingsPanel : public QWidget
+{
+    Q_OBJECT
+
+public:
+    explicit FindingsPanel(Session& session);
+
+    /// Starts the debugger in the current finding's work-item, if it has one.
+    void debugFinding();
+
+private:
+    QPushButton* addButton(QLayout& row, const QString& text, const std::function<void()>& action);
+    void refresh();
+    void showSummary();
+    void offerActions();
+    void jump();
+
+    Session& m_session;
+    FindingList* m_list;
+    QTreeWidget* m_counts;
+    QStackedWidget* m_pages;
+    QTabBar* m_tabs;
+    Message* m_summary;
+    QProgressBar* m_progress;
+    QPushButton *m_check, *m_partial, *m_smaller, *m_element, *m_debug;
+    HintStack* m_stack = nullptr;
+};
+
+} // namespace kiln

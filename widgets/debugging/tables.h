@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/model/stepping.h"
+
+#include <QTreeWidget>
+
+namespace kiln {
+
+/// A tree with headings. `alignments` has an l or an r for each column, and an s for one that takes the spare width.
+QTreeWidget* makeColumnTree(const QString& accessibleName, const QStringList& headings, std::string_view alignments);
+/// Aligns the cells as their headings are, and gives each its text as a tool tip.
+QTreeWidgetItem* addCells(QTreeWidgetItem* parent, const QStringList& cells);
+
+QTreeWidget* makeCountsTree();
+/// A row for each kernel, with its instructions under it.
+void showCounts(QTreeWidget& tree, const std::vector<KernelCounts>& counts);
+
+} // namespace kiln
