@@ -24,6 +24,11 @@ Cli::Cli()
     environment.insert("OCL_ICD_VENDORS", "pocl.icd");
 }
 
+void Cli::addSimulator()
+{
+    environment.insert("OCL_ICD_FILENAMES", "/usr/lib/oclgrind/liboclgrind-rt-icd.so");
+}
+
 void Cli::start(QProcess& process, const QString& arguments) const
 {
     process.setWorkingDirectory(path().c_str());

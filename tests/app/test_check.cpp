@@ -1,0 +1,234 @@
+#include "tests/support/cli.h"
+#include "tests/support/verify.h"
+
+#include <QDir>
+
+using namespace kiln::test;
+
+namespace {
+
+/// "race k.cl:5 part[63] item 0", a line for each finding.
+QString findingsOf(const CliResult& result)
+{
+    QStringList lines;
+    for (const auto& entry : result["findings"].toArray()) {
+        const QJsonObject finding = entry.toObject();
+        QStringList item;
+        for (const auto& id : finding["work_item"].toArray())
+            item << QString::number(id.toInt());
+        lines << QString("%1 %2:%3 %4[%5] item %6")
+                     .arg(finding["kind"].toString(), QFileInfo(finding["file"].toString()).fileName())
+                     .arg(finding["line"].toInt())
+                     .arg(finding["buffer"].toString(),
+                          finding["index"].isNull() ? "" : QString::number(finding["index"].toInteger()),
+                          item.join(','));
+    }
+    return lines.join('\n');
+}
+
+int lineWith(const QString& file, const QByteArray& text)
+{
+    QFile source(file);
+    const QByteArray all = source.open(QIODevice::ReadOnly) ? source.readAll() : QByteArray();
+    return all.contains(text) ? static_cast<int>(all.left(all.indexOf(text)).count('\n')) + 1 : -1;
+}
+
+struct SimulatingCli : Cli
+{
+    SimulatingCli() { addSimulator(); }
+};
+
+const std::string twoBuffers =
+    R"("buffers": {"a": {"type": "int", "shape": [64], "init": {"fill": 1}}, "b": {"type": "int", "shape": [64]}})";
+
+} // namespace
+
+class TestCheck : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void findsEachPlantedFaultAtItsLine_data()
+    {
+        columns({"command", "kind"});
+        row("overrun", {"check", "out_of_bounds"});
+        row("local_overrun", {"check", "out_of_bounds"});
+        row("race", {"check", "race"});
+        row("divergence", {"check", "barrier_divergence"});
+        row("uninitialized", {"check", "uninitialized"});
+        row("nan", {"run --find-nan", "nan"});
+    }
+
+    void findsEachPlantedFaultAtItsLine()
+    {
+        const QString stem = QString(EXAMPLES "/bugs/") + QTest::currentDataTag();
+        const CliResult result = SimulatingCli().json(QString("%1 \"%2.kiln\"").arg(cell("command").c_str(), stem));
+        QCOMPARE(result.exit, 1);
+        const QJsonObject finding = result["findings"][0].toObject();
+        COMPARE_TEXT(finding["kind"].toString().toStdString(), cell("kind"));
+        QCOMPARE(finding["file"].toString(), stem + ".cl");
+        QCOMPARE(finding["line"].toInt(), lineWith(stem + ".cl", "// found here"));
+        QVERIFY(!finding["work_item"].toArray().isEmpty());
+        if (cell("kind") == "race")
+            QCOMPARE(finding["other"]["line"].toInt(), lineWith(stem + ".cl", "// and here"));
+    }
+
+    void everyOtherExampleIsClean()
+    {
+        const QMap<QString, QString> small{{"blur", "--set W=32 --set H=32"},
+                                           {"overlap", "--set N=256 --set ITERATIONS=4"}};
+        const QStringList names = QDir(EXAMPLES).entryList(QDir::Dirs | QDir::NoDotAndDotDot);
+        QVERIFY(names.size() > 4);
+        for (const QString& name : names) {
+            if (name == "bugs")
+                continue;
+            const CliResult result = SimulatingCli().json(
+                QString("check \"" EXAMPLES "/%1/%1.kiln\" %2").arg(name, small.value(name, "--set N=512")));
+            QCOMPARE(name + " " + result.summary(), name + " ok");
+            QVERIFY(result["complete"].toBool());
+            VERIFY_CONTAINS(result.message(), "Clean");
+        }
+    }
+
+    void placesAFault_data()
+    {
+        columns({"body", "launch", "finding"});
+        row("before the start", {"b[i] = a[i - 1];", "", "out_of_bounds k.cl:3 a[-1] item 0"});
+        row("a vector across the end",
+            {"if (i == 9) b[0] = vload4(0, a + 62).x;", "", "out_of_bounds k.cl:3 a[64] item 9"});
+        row("a private array",
+            {"int own[4] = {0}; own[i % 5] = 1; b[i] = own[0];", "", "out_of_bounds k.cl:3 own[4] item 4"});
+        row("the second local array", {"local int p[64], q[32]; p[i] = 1; q[i] = 2;", R"(, "local": [64])",
+                                       "out_of_bounds k.cl:3 q[32] item 32"});
+        row("in a header", {"b[i] = beyond(a);", "", "out_of_bounds k.h:2 a[70] item 0"});
+        row("a race between groups", {"if (i % 32 == 0) b[7] = i;", R"(, "local": [32])", "race k.cl:3 b[7] item 0"});
+        row("a race with an offset", {"if (i >= 162) b[7] = i;", R"(, "offset": [100])", "race k.cl:3 b[7] item 162"});
+        row("a race that a local size of 1 hides",
+            {"local int shared; shared = i; b[i] = shared;", "", "race k.cl:3 shared[0] item 0"});
+        row("a branch on local memory", {"local int p[64]; if (p[i]) b[i] = 1;", "", "uninitialized k.cl:3 [] item 0"});
+        row("a misaligned vector",
+            {"if (i == 1) b[0] = (*(global int4 *)(a + 1)).x;", "", "misaligned k.cl:3 [] item 1"});
+    }
+
+    void placesAFault()
+    {
+        const SimulatingCli cli;
+        cli.write("k.h", "int beyond(global int *p) {\nreturn p[70]; }\n");
+        cli.workspace(
+            fmt::format(
+                "#include \"k.h\"\nkernel void k(global int *a, global int *b) {{ int i = get_global_id(0);\n{} }}\n",
+                cell("body")),
+            twoBuffers
+                + fmt::format(R"(, "steps": [{{"launch": "k", "global": [64], "args": ["a", "b"]{}}}])",
+                              cell("launch")));
+        const CliResult result = cli.json("check w.kiln");
+        QCOMPARE(result.exit, 1);
+        COMPARE_TEXT(findingsOf(result).section('\n', 0, 0).toStdString(), cell("finding"));
+    }
+
+    void groupsByCauseAndNamesTheTurn()
+    {
+        const SimulatingCli cli;
+        cli.workspace(
+            "kernel void k(global int *out, int t) { out[get_global_id(0) + 8 * t] = 1; }",
+            R"("buffers": {"all": {"type": "int", "shape": [256]}, "part": {"type": "int", "shape": [64], "parent": "all", "offset": 0}},
+                         "steps": [{"repeat": 3, "as": "t", "steps": [{"launch": "k", "global": [64], "args": ["part", "t"]}]}])");
+        const CliResult result = cli.json("check w.kiln");
+        QCOMPARE(findingsOf(result), "out_of_bounds k.cl:1 part[64] item 56");
+        QCOMPARE(result["findings"][0]["count"].toInt(), 8 + 16);
+        QCOMPARE(result["findings"][0]["counters"]["t"].toInt(), 1);
+    }
+
+    /// Fills, resets, copies, sub-buffers, user events, padding and built-ins all trip Oclgrind up by themselves.
+    void kilnsOwnSetUpIsNoFault()
+    {
+        const SimulatingCli cli;
+        cli.workspace(
+            R"(
+            typedef struct { float3 at; char tag; } Point;
+            kernel void k(global const int *in, global int *out, global Point *points, constant int *table, local int *big) {
+                int i = get_global_id(0);
+                Point p;
+                float cosine;
+                p.at = (float3)(sincos((float)in[i], &cosine)) + cosine;
+                p.tag = table[0];
+                points[i] = p;
+                big[16383 - i] = i;
+                if (in[i] + out[i] > 0) out[i] += big[16383 - i];
+            })",
+            R"("buffers": {"a": {"type": "int", "shape": [2048], "init": {"fill": 1}}, "b": {"type": "int", "shape": [4096]},
+                             "half": {"type": "int", "shape": [2048], "parent": "b", "offset": 2048, "init": {"range": [0, 1]}},
+                             "points": {"type": "Point", "shape": [2048]}},
+                         "queues": {"side": {}},
+                         "steps": [{"reset": "a"}, {"copy": "a", "to": "half"},
+                             {"launch": "k", "global": [2048], "local": [2048], "queue": "side", "after": ["go"], "args": ["a", "b", "points", "a", {"local": 16384}]},
+                             {"signal": "go"}])");
+        const CliResult result = cli.json("check w.kiln");
+        QCOMPARE(findingsOf(result), "");
+        QCOMPARE(result.summary(), "ok");
+        QVERIFY(result["complete"].toBool());
+    }
+
+    void aPartialCheckIsNeverClean()
+    {
+        const SimulatingCli cli;
+        cli.workspace(
+            "kernel void k(global int *a, global int *b) { int i = get_global_id(0); b[i == 30 ? 99 : i] = a[i]; }",
+            twoBuffers
+                + R"(, "steps": [{"repeat": 1000, "steps": [{"launch": "k", "global": [64], "local": [8], "args": ["a", "b"]}]}])");
+        const CliResult result = cli.json("check w.kiln --partial");
+        QCOMPARE(result.summary(), "ok");
+        QVERIFY(!result["complete"].toBool());
+        QVERIFY(!result.message().contains("clean", Qt::CaseInsensitive));
+        VERIFY_CONTAINS(result["gaps"][0].toString(), "only 4 turns of each loop");
+        QCOMPARE(result["counts"][0]["simulated_work_items"].toInt(), 4 * 16);
+        QCOMPARE(result["counts"][0]["global_load_bytes"].toDouble(), 4 * 64 * 4);
+    }
+
+    void countsAreEstimates()
+    {
+        const QJsonObject counts =
+            SimulatingCli().json("check \"" EXAMPLES "/saxpy/saxpy.kiln\" --set N=1024")["counts"][0].toObject();
+        QVERIFY(counts["estimate"].toBool());
+        QCOMPARE(counts["flops"].toDouble(), 2 * 1024);
+        QCOMPARE(counts["global_load_bytes"].toDouble(), 8 * 1024);
+        QCOMPARE(counts["global_store_bytes"].toDouble(), 4 * 1024);
+    }
+
+    void findingsOutliveTheTimeLimit()
+    {
+        const SimulatingCli cli;
+        cli.workspace("kernel void k(volatile global int *a, global int *b) { b[64] = 1; while (a[0]) {} }",
+                      twoBuffers + R"(, "steps": [{"launch": "k", "global": [1], "local": [1], "args": ["a", "b"]}])");
+        QCOMPARE(cli.json("build w.kiln").summary(), "ok"); // fills the driver's cache
+        const CliResult result = cli.json("check w.kiln --timeout 3");
+        QCOMPARE(result.exit, 1);
+        QVERIFY(!result["complete"].toBool());
+        VERIFY_CONTAINS(result["gaps"][0].toString(), "smaller params or a partial check");
+    }
+
+    void saysWhatIsMissing()
+    {
+        const std::string launch = R"(, "steps": [{"launch": "k", "global": [1], "args": ["a"]}])";
+        const Cli alone;
+        alone.workspace("kernel void k(global int *a) { a[0] = 1; }", twoBuffers + launch);
+        VERIFY_CONTAINS(alone.json("check w.kiln").summary(), "2 invalid: This needs the Oclgrind simulator");
+
+        const SimulatingCli cli;
+        cli.workspace("kernel void k(global int *a) { a[0] = 1; }",
+                      R"("buffers": {"a": {"type": "int", "shape": [4], "memory": "svm"}})" + launch);
+        VERIFY_CONTAINS(cli.json("check w.kiln").summary(),
+                        "2 invalid: buffers.a: Oclgrind has no shared virtual memory");
+        cli.workspace("kernel void k(global atomic_int *a) {\natomic_store_explicit(a, 1, memory_order_relaxed, "
+                      "memory_scope_work_group); }",
+                      twoBuffers + launch);
+        VERIFY_CONTAINS(cli.json("check w.kiln").summary(), "2 invalid: Oclgrind cannot build");
+        cli.workspace("kernel void k(global int *a) { int e;\na[0] = frexp((float)a[1], &e); }", twoBuffers + launch);
+        const CliResult result = cli.json("check w.kiln");
+        QVERIFY(!result["complete"].toBool());
+        VERIFY_CONTAINS(result["gaps"][0].toString(), "Oclgrind cannot simulate k.cl:2");
+    }
+};
+
+QTEST_GUILESS_MAIN(TestCheck)
+#include "test_check.moc"

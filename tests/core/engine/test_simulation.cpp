@@ -1,0 +1,143 @@
+#include "core/engine/simulation/oclgrind_log.h"
+#include "core/model/command_order.h"
+#include "tests/support/property.h"
+#include "tests/support/verify.h"
+
+using namespace kiln;
+using namespace kiln::test;
+
+namespace {
+
+// As Oclgrind 21.10 words them.
+const std::array<std::string, 4> reports{
+    "Invalid write of size 4 at global memory address 0x1fffffffffffc\n\tKernel: k\n\tEntity: Global(3,1,0) "
+    "Local(3,1,0) Group(0,0,0)\n"
+    "\t  store i32 1, i32 addrspace(1)* %arrayidx, align 4, !dbg !30\n\tAt line 7 (column 10) of ./kiln-folder-0/a: "
+    "(b).cl:\n\t  (source not available)\n\t",
+    "Read-write data race at local memory address 0x10000000000fc\n\tKernel: reverse\n\t\n\tFirst entity:  "
+    "Global(63,0,0) Local(63,0,0) Group(0,0,0)\n"
+    "\t  store i32 %2, i32 addrspace(3)* %arrayidx4, align 4, !dbg !29\n\tAt line 5 (column 13) of k.cl:\n\t  "
+    "\n\t\n\tSecond entity: Group(2,0,0)\n"
+    "\t  %7 = load i32, i32 addrspace(3)* %arrayidx8, align 4\n\tDebugging information not available.\n\t\n\t",
+    "Work-group divergence detected (barrier)\n\tKernel:     k\n\tWork-group: (1,0,0)\n\tOnly 36 out of 64 work-items "
+    "executed barrier\n"
+    "\t  call spir_func void @_Z7barrierj(i32 noundef 1) #4, !dbg !35\n\tAt line 10 (column 5) of k.cl:\n\t  (source "
+    "not available)\n\t",
+    "OCLGRIND FATAL ERROR (./src/core/WorkItem.cpp:1)\nUndefined external function: f\n\tKernel: k\n\tEntity: "
+    "(unknown)\n\t(location unknown)\n\t"};
+
+std::string digestOf(const SimulatorReport& report)
+{
+    std::string text = fmt::format("{} {}/{}", spaceName(report.space), report.part, report.whole);
+    if (report.address) {
+        const auto [allocation, offset] = splitAddress(report.space, *report.address);
+        text += fmt::format(" #{}{:+}", allocation, offset);
+    }
+    for (const SimulatorReport::Party& party : report.parties)
+        text += fmt::format(" [{}:{}:{} {} in {}]", party.site.file, party.site.line, party.site.column,
+                            fmt::join(party.site.item, ","), fmt::join(party.group, ","));
+    return text;
+}
+
+std::vector<PlanStep> randomSteps(Plan& plan, int depth)
+{
+    std::vector<PlanStep> steps;
+    for (int left = draw(0, 4); left > 0; --left) {
+        const int kind = draw(0, depth > 0 ? 2 : 1);
+        if (kind == 0) {
+            steps.push_back({PlanStep::Marker{}, static_cast<std::uint32_t>(plan.labels.size())});
+            plan.labels.push_back({EventKind::Marker});
+        } else if (kind == 1) {
+            steps.push_back({PlanStep::Swap{draw(0U, 2U), draw(0U, 2U)}});
+        } else {
+            steps.push_back({PlanStep::Repeat{"", Expression::constant(draw(0, 3)), randomSteps(plan, depth - 1)}});
+        }
+    }
+    return steps;
+}
+
+} // namespace
+
+class TestSimulation : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void readsReports()
+    {
+        COMPARE_TEXT(digestOf(parseSimulatorReport(reports[0])),
+                     "global 0/0 #2-4 [./kiln-folder-0/a: (b).cl:7:10 3,1,0 in 0,0,0]");
+        COMPARE_TEXT(digestOf(parseSimulatorReport(reports[1])),
+                     "local 0/0 #1+252 [k.cl:5:13 63,0,0 in 0,0,0] [:0:0  in 2,0,0]");
+        COMPARE_TEXT(digestOf(parseSimulatorReport(reports[2])), "global 36/64 [k.cl:10:5  in 1,0,0]");
+        COMPARE_TEXT(parseSimulatorReport(reports[3]).headline, "Undefined external function: f");
+        QCOMPARE(parseSimulatorReport("\n").cause, SimulatorReport::Cause::None);
+    }
+
+    void aDamagedReportGivesWholeIdsOrNone()
+    {
+        QVERIFY(holds([] {
+            std::string text = pick(reports);
+            text.erase(draw<std::size_t>(0, text.size()), draw<std::size_t>(0, 60));
+            text.insert(draw<std::size_t>(0, text.size()),
+                        pick(std::array{"", "\n", ",", ")", "99999999999999999999999"}));
+            for (const SimulatorReport::Party& party : parseSimulatorReport(text).parties)
+                RC_ASSERT(party.site.item.size() % 3 == 0U && party.group.size() % 3 == 0U);
+        }));
+    }
+
+    void readsCounts()
+    {
+        KernelCounts counts;
+        addInstructionCounts("Instructions executed for kernel 'k':\n             200 - load global (800 bytes)\n      "
+                             "       100 - call llvm.fmuladd.f32()\n"
+                             "              50 - call _Z7barrierj()\n              10 - call "
+                             "_Z10atomic_addPU3AS1Vii()\n               5 - fdiv\n\n",
+                             2, counts);
+        QCOMPARE(counts.instructions, 730);
+        QCOMPARE(counts.flops, 410);
+        QCOMPARE(counts.globalLoadBytes, 1600);
+        QCOMPARE(counts.barriers, 100);
+        QCOMPARE(counts.byInstruction.at("atomic_add"), 20);
+    }
+
+    void commandsComeInTheOrderOfAWalk()
+    {
+        QVERIFY(holds([] {
+            Plan plan{.buffers = std::vector<BufferPlan>(3), .queues = {{}}};
+            plan.steps = randomSteps(plan, 3);
+            CommandOrder order(plan);
+            std::vector<std::uint32_t> holders{0, 1, 2};
+            walk(plan.steps, [&](const PlanStep& step, std::span<const Number> counters) {
+                if (const auto* swap = std::get_if<PlanStep::Swap>(&step.action)) {
+                    std::swap(holders[swap->first], holders[swap->second]);
+                    return true;
+                }
+                const std::optional<Command> command = order.next();
+                RC_ASSERT(command && command->step == &step && command->holders == holders);
+                RC_ASSERT(std::ranges::equal(command->counters, counters, &Number::isIdentical));
+                return true;
+            });
+            RC_ASSERT(!order.next() && order.holders() == holders);
+        }));
+    }
+
+    void whatWaitsForASignalComesAfterIt()
+    {
+        // 0 waits for the signal, 1 is behind it on its queue, 2 is free on an out-of-order one, and 3 waits for 1.
+        Plan plan{.queues = {{"a"}, {"b", true}}};
+        for (const std::vector<std::uint32_t>& after : std::vector<std::vector<std::uint32_t>>{{5}, {}, {}, {1}, {}})
+            plan.labels.push_back({.kind = EventKind::Read, .after = after});
+        plan.labels.push_back({EventKind::Signal});
+        for (const std::uint32_t queue : {0, 0, 1, 1, 1})
+            plan.steps.push_back({PlanStep::Read{}, static_cast<std::uint32_t>(plan.steps.size()), queue});
+        plan.steps.push_back({PlanStep::Signal{}, 5});
+        std::string labels;
+        for (CommandOrder order(plan); const std::optional<Command> command = order.next();)
+            labels += std::to_string(command->step->label);
+        COMPARE_TEXT(labels, "24013");
+    }
+};
+
+QTEST_GUILESS_MAIN(TestSimulation)
+#include "test_simulation.moc"
