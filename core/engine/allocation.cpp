@@ -8,18 +8,25 @@
 namespace kiln {
 namespace {
 
-using Spares = std::multimap<std::size_t, cl::Memory>;
+/// By size, and by whether they have guards.
+using Spares = std::multimap<std::pair<std::size_t, bool>, ResidentBuffer>;
 
 bool isPlain(const BufferPlan& buffer)
 {
     return !buffer.parent && !buffer.layout.image && buffer.memory == MemoryKind::Buffer;
 }
 
-/// The bytes at each end of a buffer.
-std::size_t marginOf(const BufferPlan& buffer, const cl::Context& context, bool isGuarded)
+bool getsGuards(const BufferPlan& buffer, const cl::Context& context, bool isGuarded)
 {
-    const auto largest = context.device().info<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE);
-    return isGuarded && !buffer.layout.image && buffer.layout.bytes() + 2 * guardBytes <= largest ? guardBytes : 0;
+    return isGuarded && !buffer.layout.image
+        && buffer.layout.bytes() + 2 * guardBytes <= context.device().info<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+}
+
+bool canServeAgain(const ResidentBuffer& buffer)
+{
+    if (!buffer.guarded)
+        return buffer.memory.isReusable();
+    return buffer.guarded.use_count() == 1 && !buffer.guarded->hasParts && !buffer.memory.pointer();
 }
 
 std::vector<ResidentBuffer> takeWorthKeeping(DeviceState& device, const Plan& plan)
@@ -43,29 +50,42 @@ Spares release(DeviceState& device, const Plan& plan, bool isGuarded)
 {
     Spares all;
     for (auto* buffers : {&device.buffers, &device.previous}) {
-        for (const ResidentBuffer& buffer : std::exchange(*buffers, {})) {
-            const cl::Memory& whole = buffer.guarded ? *buffer.guarded : buffer.memory;
-            all.emplace(whole.bytes(), whole);
+        for (ResidentBuffer& buffer : std::exchange(*buffers, {})) {
+            const std::pair key(buffer.memory.bytes(), buffer.guarded != nullptr);
+            all.emplace(key, std::move(buffer));
         }
     }
-    std::erase_if(all, [](const auto& entry) { return !entry.second.isReusable(); });
+    std::erase_if(all, [](const auto& entry) { return !canServeAgain(entry.second); });
     Spares wanted;
     for (const BufferPlan& buffer : plan.buffers) {
         if (isPlain(buffer))
-            wanted.insert(all.extract(buffer.layout.bytes() + 2 * marginOf(buffer, device.context, isGuarded)));
+            wanted.insert(all.extract({buffer.layout.bytes(), getsGuards(buffer, device.context, isGuarded)}));
     }
     return wanted;
 }
 
-cl::Memory memoryFor(const BufferPlan& buffer, std::size_t bytes, const cl::Context& context, Spares& spares)
+/// With only its memory filled in.
+ResidentBuffer rootFor(const BufferPlan& buffer, bool hasGuards, const cl::Context& context, Spares& spares)
 {
     const BufferLayout& layout = buffer.layout;
     if (layout.image)
-        return cl::Memory::image(context, *layout.image, layout.shape, buffer.isOutput);
-    if (buffer.memory != MemoryKind::Buffer)
-        return cl::Memory::svm(context, bytes, buffer.memory == MemoryKind::FineSvm);
-    auto spare = spares.extract(bytes);
-    return spare ? std::move(spare.mapped()) : cl::Memory::buffer(context, bytes);
+        return {.memory = cl::Memory::image(context, *layout.image, layout.shape, buffer.isOutput)};
+    if (auto spare = isPlain(buffer) ? spares.extract({layout.bytes(), hasGuards}) : Spares::node_type())
+        return std::move(spare.mapped());
+    const std::size_t bytes = layout.bytes() + (hasGuards ? 2 * guardBytes : 0);
+    const cl::Memory whole = isPlain(buffer) ? cl::Memory::buffer(context, bytes)
+                                             : cl::Memory::svm(context, bytes, buffer.memory == MemoryKind::FineSvm);
+    if (!hasGuards)
+        return {.memory = whole};
+    const auto guarded = std::make_shared<GuardedMemory>(whole, whole.inside(guardBytes));
+    return {.memory = guarded->inner, .guarded = guarded};
+}
+
+ResidentBuffer partFor(const BufferPlan& buffer, const ResidentBuffer& parent)
+{
+    if (parent.guarded)
+        parent.guarded->hasParts = true;
+    return {.memory = parent.memory.part(buffer.offset, buffer.layout.bytes())};
 }
 
 std::vector<ResidentBuffer> buffersFor(const cl::Context& context, const Plan& plan, Spares spares, bool isGuarded)
@@ -76,16 +96,13 @@ std::vector<ResidentBuffer> buffersFor(const cl::Context& context, const Plan& p
             const BufferPlan& buffer = plan.buffers[i];
             if (buffer.parent.has_value() != subBuffers)
                 continue;
-            at(joinPlace("buffers", buffer.layout.name), [&] {
-                const std::size_t bytes = buffer.layout.bytes();
-                const std::size_t margin = buffer.parent ? 0 : marginOf(buffer, context, isGuarded);
-                const cl::Memory whole = buffer.parent ? buffers[*buffer.parent].memory.part(buffer.offset, bytes)
-                                                       : memoryFor(buffer, bytes + 2 * margin, context, spares);
-                const cl::Memory memory = margin > 0 ? whole.inside(margin) : whole;
-                buffers[i] = {buffer.layout, memory, buffer.isOutput,
-                              plan.buffers[buffer.parent.value_or(i)].layout.bytes(),
-                              margin > 0 ? std::optional(whole) : std::nullopt};
+            buffers[i] = at(joinPlace("buffers", buffer.layout.name), [&] {
+                return buffer.parent ? partFor(buffer, buffers[*buffer.parent])
+                                     : rootFor(buffer, getsGuards(buffer, context, isGuarded), context, spares);
             });
+            buffers[i].layout = buffer.layout;
+            buffers[i].isOutput = buffer.isOutput;
+            buffers[i].rootBytes = plan.buffers[buffer.parent.value_or(i)].layout.bytes();
         }
     }
     return buffers;

@@ -5,13 +5,23 @@
 
 namespace kiln {
 
+/// An allocation with a guard at each end. It outlasts a run, so that guards which stay intact are written only once.
+struct GuardedMemory
+{
+    cl::Memory whole, inner;
+    Bytes pattern{}; ///< that both guards were given
+    std::uint64_t patternKey = 0;
+    bool isIntact = false; ///< as last seen, with no launch since
+    bool hasParts = false; ///< NVIDIA's driver can crash on new sub-buffers where such overlapping ones were freed
+};
+
 struct ResidentBuffer
 {
     BufferLayout layout;
     cl::Memory memory;
     bool isOutput = false;
     std::uint64_t rootBytes = 0; ///< of the allocation that it lies in
-    std::optional<cl::Memory> guarded{}; ///< that allocation, if this is all of it but a guard at each end
+    std::shared_ptr<GuardedMemory> guarded{}; ///< if `memory` is its inner part
 };
 
 /// What only a run needs, kept for the inspector until the next one.
@@ -39,6 +49,8 @@ struct DeviceState
     std::vector<ResidentBuffer> buffers; ///< in the plan's order of names
     std::vector<ResidentBuffer> previous; ///< some outputs of the whole run before
     Leftovers leftovers;
+    std::shared_ptr<std::byte> guardCopies; ///< pinned, for reading the guards
+    std::size_t guardCopyBytes = 0;
 };
 
 /// Calls `use(first, bytes)` for consecutive runs of whole elements that cover a buffer. `bytes` is scratch space of

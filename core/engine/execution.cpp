@@ -18,7 +18,7 @@ RunResult execute(DeviceState& device, const Plan& plan, ContentStore& contents,
     const std::uint64_t generatedBefore = contents.generatedBytes();
     contents.keepFor(options.isInteractive || options.sampling ? plan : Plan());
     allocate(device, plan, options.isInteractive, options.isGuarded);
-    Guards guards(device.queue, device.buffers);
+    Guards guards(device, device.buffers);
     writeFirstContents(device.queue, plan, device.buffers, contents, recorder);
 
     std::vector<std::uint32_t> holders;
@@ -35,6 +35,7 @@ RunResult execute(DeviceState& device, const Plan& plan, ContentStore& contents,
 
     progress.announce({RunProgress::Phase::Reading});
     result.overruns = guards.inspect(holders);
+    guards.vouch();
     device.buffers = renamed(device.buffers, holders);
     collect(device, plan.checks, contents, recorder, result);
     result.generatedBytes = contents.generatedBytes() - generatedBefore;

@@ -1,19 +1,20 @@
 #include "core/engine/guards.h"
 
 #include "core/model/text.h"
+#include "core/opencl/mapping.h"
 
 #include <cstring>
 #include <random>
+#include <utility>
 
 namespace kiln {
 namespace {
 
 // No byte is 0 or 255, and each buffer has its own, so a copy from one guard to another shows too. Floats lie between
 // -2 and 0: a NaN would stay the same under +=, and a tiny number under sin.
-Bytes guardPattern(const Type& type, std::uint32_t seed)
+Bytes guardPattern(std::size_t size, std::uint32_t seed)
 {
     constexpr std::size_t period = 64;
-    const std::size_t size = type.isOpaque() ? sizeof(float) : scalarSize(type.components.front().scalar);
     std::mt19937 random(seed);
     Bytes pattern(guardBytes);
     for (std::size_t i = 0; i < period; ++i) {
@@ -52,40 +53,57 @@ GuardDamage damageOf(const BufferLayout& layout, const Bytes& pattern, const std
 
 } // namespace
 
-Guards::Guards(const cl::Queue& queue, std::span<const ResidentBuffer> buffers)
-    : m_queue(queue)
+Guards::Guards(DeviceState& device, std::span<const ResidentBuffer> buffers)
+    : m_device(device)
     , m_buffers(buffers)
 {
     for (std::uint32_t i = 0; i < buffers.size(); ++i) {
-        if (!buffers[i].guarded)
+        GuardedMemory* memory = buffers[i].guarded.get();
+        if (!memory)
             continue;
-        const Bytes& pattern = m_patterns[i] = guardPattern(buffers[i].layout.type, i);
-        for (const std::size_t offset : {std::size_t{0}, guardBytes + buffers[i].memory.bytes()})
-            queue.write(*buffers[i].guarded, offset, pattern, {.blocks = false});
+        m_watched.push_back(i);
+        const Type& type = buffers[i].layout.type;
+        const std::size_t size = type.isOpaque() ? sizeof(float) : scalarSize(type.components.front().scalar);
+        const std::uint64_t key = std::uint64_t{i} << 8 | size;
+        if (std::exchange(memory->isIntact, false) && memory->patternKey == key)
+            continue;
+        memory->pattern = guardPattern(size, i);
+        memory->patternKey = key;
+        device.queue.write(memory->whole, 0, memory->pattern, {.blocks = false});
+        device.queue.write(memory->whole, guardBytes + memory->inner.bytes(), memory->pattern);
     }
-    queue.finish();
+}
+
+void Guards::vouch()
+{
+    for (const std::uint32_t position : m_watched)
+        m_buffers[position].guarded->isIntact = true;
 }
 
 std::vector<Finding> Guards::inspect(std::span<const std::uint32_t> holders)
 {
-    Bytes seen(m_patterns.size() * 2 * guardBytes);
-    std::byte* next = seen.data();
-    for (const auto& [position, pattern] : m_patterns) {
-        for (const std::size_t offset : {std::size_t{0}, guardBytes + m_buffers[position].memory.bytes()}) {
-            m_queue.read(*m_buffers[position].guarded, offset, {next, guardBytes}, {.blocks = false});
+    if (const std::size_t bytes = m_watched.size() * 2 * guardBytes; bytes > m_device.guardCopyBytes) {
+        m_device.guardCopies = cl::allocatePinned(m_device.context, m_device.queue, bytes);
+        m_device.guardCopyBytes = bytes;
+    }
+    std::byte* next = m_device.guardCopies.get();
+    for (const std::uint32_t position : m_watched) {
+        const GuardedMemory& memory = *m_buffers[position].guarded;
+        for (const std::size_t offset : {std::size_t{0}, guardBytes + memory.inner.bytes()}) {
+            m_device.queue.read(memory.whole, offset, {next, guardBytes}, {.blocks = false});
             next += guardBytes;
         }
     }
-    m_queue.finish();
+    m_device.queue.finish();
 
     std::vector<Finding> findings;
-    next = seen.data();
-    std::erase_if(m_patterns, [&](const auto& entry) {
-        const BufferLayout& layout = m_buffers[entry.first].layout;
-        const std::string& name = m_buffers[std::ranges::find(holders, entry.first) - holders.begin()].layout.name;
+    next = m_device.guardCopies.get();
+    std::erase_if(m_watched, [&](std::uint32_t position) {
+        const BufferLayout& layout = m_buffers[position].layout;
+        const std::string& name = m_buffers[std::ranges::find(holders, position) - holders.begin()].layout.name;
         const std::size_t before = findings.size();
         for (const bool isBehind : {false, true}) {
-            const GuardDamage damage = damageOf(layout, entry.second, next, isBehind);
+            const GuardDamage damage = damageOf(layout, m_buffers[position].guarded->pattern, next, isBehind);
             next += guardBytes;
             if (damage.count == 0)
                 continue;

@@ -11,16 +11,18 @@ constexpr std::size_t guardBytes = std::size_t{64} << 10;
 class Guards
 {
 public:
-    /// Writes the guards of those buffers that have them. The queue and the buffers must outlive this.
-    Guards(const cl::Queue& queue, std::span<const ResidentBuffer> buffers);
+    /// Writes those guards that are not as they should be. The device and the buffers must outlive this.
+    Guards(DeviceState& device, std::span<const ResidentBuffer> buffers);
 
     /// A finding for each buffer that is hit for the first time. `holders` give the buffers' present names.
     std::vector<Finding> inspect(std::span<const std::uint32_t> holders);
+    /// After the last inspect(), when no launch follows: the next run need not write the guards that were not hit.
+    void vouch();
 
 private:
-    const cl::Queue& m_queue;
+    DeviceState& m_device;
     std::span<const ResidentBuffer> m_buffers;
-    std::map<std::uint32_t, Bytes> m_patterns; ///< by position, of those not yet hit
+    std::vector<std::uint32_t> m_watched; ///< the positions of those not yet hit
 };
 
 } // namespace kiln

@@ -112,6 +112,13 @@ function(stage_helpers)
         bundle("${library}" lib/helpers/${name})
     endforeach()
 
+    # Only a worker that holds the same Oclgrind loads this, so it needs nothing from the archive.
+    file(GLOB oclgrind_plugins "${PROGRAM_DIR}/kiln-oclgrind-*.so")
+    foreach(plugin IN LISTS oclgrind_plugins)
+        cmake_path(GET plugin FILENAME name)
+        stage_programs(lib/helpers ${name})
+    endforeach()
+
     # The loader is named outright, as a vendor's toolkit may put its own first on the search path.
     package_of("${OPENCL_LOADER}" package)
     if(NOT package MATCHES "^ocl-icd")

@@ -75,7 +75,7 @@ private slots:
 
     void everyOtherExampleIsClean()
     {
-        const QMap<QString, QString> small{{"blur", "--set W=32 --set H=32"},
+        const QMap<QString, QString> small{{"blur", "--set W=64 --set H=16"},
                                            {"overlap", "--set N=256 --set ITERATIONS=4"}};
         const QStringList names = QDir(EXAMPLES).entryList(QDir::Dirs | QDir::NoDotAndDotDot);
         QVERIFY(names.size() > 4);

@@ -196,7 +196,8 @@ private slots:
         QCOMPARE(kiln.shown("Findings", "Out of bounds"), "k.cl:1");
         kiln.clickButton("Smaller Params…");
         auto* dialog = kiln.window->findChild<QDialog*>();
-        kiln.fill("N", "4");
+        QTest::keySequence(dialog->focusWidget(), QKeySequence::SelectAll);
+        QTest::keyClicks(dialog->focusWidget(), "4");
         QTest::keyClick(dialog, Qt::Key_Return);
         kiln.awaitSearch();
         VERIFY_CONTAINS(kiln.labels(), "1 finding. With N = 4.");

@@ -34,6 +34,7 @@ ComparisonPanel::ComparisonPanel(Session& session)
     column->addWidget(m_tree, 1);
     m_stack = new HintStack(content);
     m_stack->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored); // its tab must not make the others large
+    m_stack->setMinimumSize(200, 40);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->addWidget(m_stack);

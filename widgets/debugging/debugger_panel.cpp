@@ -84,6 +84,7 @@ DebuggerPanel::DebuggerPanel(Session& session)
     column->addLayout(head);
     column->addWidget(m_stack, 1);
     content->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored); // its tab must not make the others large
+    content->setMinimumSize(200, 40);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->addWidget(content);

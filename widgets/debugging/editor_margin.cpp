@@ -28,10 +28,8 @@ EditorMargin::EditorMargin(Session& session, SourceEditor& editor)
 
     DebugSession& debugger = session.debugger();
     connect(&editor, &SourceEditor::marginClicked, this, [this](int, int row) { toggleBreakpoint(row + 1); });
-    connect(
-        &editor, &SourceEditor::linesChanged, this,
-        [this] { m_session.debugger().setBreakpoints(m_editor.path(), linesWith(BreakpointMarker)); },
-        Qt::QueuedConnection);
+    connect(&editor, &SourceEditor::linesChanged, this,
+            [this] { m_session.debugger().setBreakpoints(m_editor.path(), linesWith(BreakpointMarker)); });
     connect(&editor, &SourceEditor::restyled, this, &EditorMargin::restyle);
     connect(&debugger, &DebugSession::breakpointsChanged, this, &EditorMargin::showBreakpoints);
     connect(&debugger, &DebugSession::changed, this, &EditorMargin::showStop);
@@ -76,11 +74,16 @@ void EditorMargin::toggleBreakpoint(int line)
 
 void EditorMargin::showBreakpoints()
 {
-    m_editor.markerDeleteAll(BreakpointMarker);
+    std::set<int> lines;
     for (const Breakpoint& breakpoint : m_session.debugger().breakpoints()) {
         if (breakpoint.file == m_editor.path())
-            m_editor.markerAdd(breakpoint.line - 1, BreakpointMarker);
+            lines.insert(breakpoint.line);
     }
+    if (lines == linesWith(BreakpointMarker))
+        return;
+    m_editor.markerDeleteAll(BreakpointMarker);
+    for (const int line : lines)
+        m_editor.markerAdd(line - 1, BreakpointMarker);
 }
 
 void EditorMargin::showFindings()

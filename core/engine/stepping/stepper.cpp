@@ -28,7 +28,7 @@ Stepper::Stepper(DeviceState& device, ContentStore& contents, StepSetup setup, P
     , m_progress(std::move(onProgress))
     , m_recorder(m_setup.plan.labels)
     , m_buffers(allocatedFor(device, m_setup))
-    , m_guards(device.queue, m_buffers)
+    , m_guards(device, m_buffers)
     , m_order(m_setup.plan)
     , m_next(m_order.next())
 {
