@@ -22,6 +22,11 @@ public:
     std::size_t bytes() const { return m_bytes; }
     /// Null for shared virtual memory.
     cl_mem handle() const { return m_handle.get(); }
+    /// For a sub-buffer, the allocation that it lies in and its offset there; otherwise its own handle and 0.
+    std::pair<cl_mem, std::size_t> root() const
+    {
+        return {m_parent && !isImage() ? m_parent.get() : handle(), m_origin};
+    }
     /// Null for all but shared virtual memory.
     std::byte* pointer() const { return m_pointer.get(); }
 

@@ -159,7 +159,6 @@ Event Queue::copy(const Memory& from, const Memory& to, const Order& order) cons
 {
     constexpr std::string_view action = "copy the buffer";
     constexpr std::array<std::size_t, 3> origin{};
-    constexpr std::size_t start = 0;
     if (from.pointer() && to.pointer())
         return enqueue(action, order, clEnqueueSVMMemcpy, CL_FALSE, to.pointer(), from.pointer(), from.bytes());
     // OpenCL copies between shared virtual memory and anything else only through a buffer that lies over it.
@@ -167,18 +166,19 @@ Event Queue::copy(const Memory& from, const Memory& to, const Order& order) cons
     if (std::byte* shared = from.pointer() ? from.pointer() : to.pointer())
         cover.reset(create(action, clCreateBuffer, info<cl_context>(clGetCommandQueueInfo, get(), CL_QUEUE_CONTEXT),
                            CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, from.bytes(), shared));
-    cl_mem source = from.pointer() ? cover.get() : from.handle();
-    cl_mem target = to.pointer() ? cover.get() : to.handle();
+    // PoCL crashes on a copy between an image and a sub-buffer.
+    const auto [source, sourceStart] = from.pointer() ? std::pair(cover.get(), std::size_t{0}) : from.root();
+    const auto [target, targetStart] = to.pointer() ? std::pair(cover.get(), std::size_t{0}) : to.root();
     if (from.isImage() && to.isImage())
         return enqueue(action, order, clEnqueueCopyImage, source, target, origin.data(), origin.data(),
                        from.extent().data());
     if (from.isImage())
         return enqueue(action, order, clEnqueueCopyImageToBuffer, source, target, origin.data(), from.extent().data(),
-                       start);
+                       targetStart);
     if (to.isImage())
-        return enqueue(action, order, clEnqueueCopyBufferToImage, source, target, start, origin.data(),
+        return enqueue(action, order, clEnqueueCopyBufferToImage, source, target, sourceStart, origin.data(),
                        to.extent().data());
-    return enqueue(action, order, clEnqueueCopyBuffer, source, target, start, start, from.bytes());
+    return enqueue(action, order, clEnqueueCopyBuffer, source, target, sourceStart, targetStart, from.bytes());
 }
 
 Event Queue::barrier(const Order& order) const

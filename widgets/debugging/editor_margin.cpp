@@ -23,7 +23,8 @@ EditorMargin::EditorMargin(Session& session, SourceEditor& editor)
     editor.markerDefine(SourceEditor::Circle, BreakpointMarker);
     editor.markerDefine(SourceEditor::RightArrow, CallerMarker);
     editor.markerDefine(SourceEditor::RightArrow, CurrentMarker);
-    editor.markerDefine(SourceEditor::Background, CurrentLineMarker);
+    editor.indicatorDefine(SourceEditor::FullBoxIndicator, lineIndicator);
+    editor.setIndicatorDrawUnder(true, lineIndicator);
     editor.viewport()->installEventFilter(this);
 
     DebugSession& debugger = session.debugger();
@@ -45,15 +46,17 @@ void EditorMargin::restyle()
     const Colors& c = colors();
     m_editor.markerDefine(
         themedIcon("warning", &Colors::warning).pixmap({14, 14}, m_editor.devicePixelRatio()).toImage(), FindingMarker);
-    for (const auto& [marker, color] : {std::pair(BreakpointMarker, c.error),
-                                        {CallerMarker, c.muted},
-                                        {CurrentMarker, c.accent},
-                                        {CurrentLineMarker, c.accent}}) {
-        QColor fill = color;
-        fill.setAlpha(marker == CurrentLineMarker ? 50 : 255);
+    const auto paint = [this](Marker marker, const QColor& fill, const QColor& outline) {
         m_editor.setMarkerBackgroundColor(fill, marker);
-        m_editor.setMarkerForegroundColor(color, marker);
-    }
+        m_editor.setMarkerForegroundColor(outline, marker);
+    };
+    paint(BreakpointMarker, c.error, c.error);
+    paint(CallerMarker, c.base, c.muted);
+    paint(CurrentMarker, c.selection, c.text);
+    QColor tint = c.accent;
+    tint.setAlpha(60);
+    m_editor.setIndicatorForegroundColor(tint, lineIndicator);
+    m_editor.setIndicatorOutlineColor(tint, lineIndicator);
 }
 
 std::set<int> EditorMargin::linesWith(Marker marker) const
@@ -102,8 +105,10 @@ void EditorMargin::showFindings()
 void EditorMargin::showStop()
 {
     const DebugSession& debugger = m_session.debugger();
-    for (const Marker marker : {CallerMarker, CurrentMarker, CurrentLineMarker})
+    for (const Marker marker : {CallerMarker, CurrentMarker})
         m_editor.markerDeleteAll(marker);
+    m_editor.send(SourceEditor::SCI_SETINDICATORCURRENT, lineIndicator);
+    m_editor.send(SourceEditor::SCI_INDICATORCLEARRANGE, 0, m_editor.length());
     if (debugger.phase() != DebugSession::Phase::Stopped)
         return;
     const std::vector<DebugFrame>& frames = debugger.state().frames;
@@ -111,8 +116,10 @@ void EditorMargin::showStop()
         if (frames[i].file != m_editor.path())
             continue;
         m_editor.markerAdd(frames[i].line - 1, i == 0 ? CurrentMarker : CallerMarker);
+        const long start = m_editor.send(SourceEditor::SCI_GETLINEINDENTPOSITION, frames[i].line - 1);
         if (i == debugger.wishes().frame)
-            m_editor.markerAdd(frames[i].line - 1, CurrentLineMarker);
+            m_editor.send(SourceEditor::SCI_INDICATORFILLRANGE, start,
+                          m_editor.send(SourceEditor::SCI_GETLINEENDPOSITION, frames[i].line - 1) - start);
     }
 }
 

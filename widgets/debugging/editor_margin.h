@@ -16,8 +16,8 @@ class EditorMargin : public QObject
     Q_OBJECT
 
 public:
-    enum Marker { FindingMarker = 1, BreakpointMarker, CallerMarker, CurrentMarker, CurrentLineMarker };
-    static constexpr int margin = 1;
+    enum Marker { FindingMarker = 1, BreakpointMarker, CallerMarker, CurrentMarker };
+    static constexpr int margin = 1, lineIndicator = 17;
 
     EditorMargin(Session& session, SourceEditor& editor);
 

@@ -11,6 +11,7 @@ namespace kiln {
 QTreeWidget* makeColumnTree(const QString& accessibleName, const QStringList& headings, std::string_view alignments)
 {
     QTreeWidget* tree = makeNameValueTree(accessibleName);
+    tree->setObjectName("columns");
     tree->setHeaderLabels(headings);
     tree->setHeaderHidden(false);
     tree->setHorizontalScrollBarPolicy(Qt::ScrollBarAsNeeded);

@@ -142,7 +142,7 @@ void DebugSession::take(const DebugCommand& command, const Outcome& outcome, Deb
     m_stops += isLook ? 0 : 1;
     m_state = std::move(state);
     m_phase = Phase::Stopped;
-    m_notice = {};
+    m_notice = isLook ? m_notice : Outcome();
     if (!m_wishes.item.empty() && !isLook)
         m_wishes.item = m_state.item;
     emit changed();

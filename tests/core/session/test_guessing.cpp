@@ -26,6 +26,7 @@ private slots:
         qputenv("OCLGRIND_LOG", m_scratch.path("log").c_str());
         m_simulator = chooseTarget(loadDrivers(), "oclgrind");
         m_everyday = openJob(EVERYDAY_KERNELS);
+        m_everyday.isGuarded = false; // guards would hide reads from it
     }
 
     void staysInsideItsBuffers_data()
@@ -60,7 +61,8 @@ private slots:
 
     void theSimulatorDoesLogOverruns()
     {
-        const Job job = openJob(m_scratch.write("k.cl", "kernel void k(global int *p) { p[-1] = 0; }"));
+        Job job = openJob(m_scratch.write("k.cl", "kernel void k(global int *p) { p[-1] = 0; }"));
+        job.isGuarded = m_everyday.isGuarded;
         COMPARE_TEXT(m_pipeline.perform(Goal::Run, job, &m_simulator, {}).outcome.text(), "");
         VERIFY_CONTAINS(m_scratch.read("log"), "Invalid write");
     }

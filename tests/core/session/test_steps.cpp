@@ -175,7 +175,8 @@ private slots:
             'p': {'image': {'order': 'RGBA', 'channel': 'signed_int32'}, 'shape': [2, 3]},
             'q': {'image': {'order': 'RGBA', 'channel': 'signed_int32'}, 'shape': [2, 3]}},
             'steps': [{'copy': 'a', 'to': 's'}, {'copy': 's', 'to': 't'}, {'copy': 't', 'to': 'p'}, {'copy': 'p', 'to': 'q'},
-                      {'reset': 'p'}, {'read': 'q'}, {'reset': 's'}, {'read': 't'}, {'copy': 'q', 'to': 'z'}],
+                      {'reset': 'p'}, {'read': 'q'}, {'reset': 's'}, {'read': 't'}, {'copy': 'q', 'to': 'z'},
+                      {'copy': 'z', 'to': 'q'}, {'copy': 'q', 'to': 'z'}],
             'checks': [{'buffer': 'z', 'expect': {'buffer': 'a'}}, {'buffer': 'p', 'expect': {'fill': 0}}])",
                                                                  "SVM", shared))),
                      "");
