@@ -62,6 +62,16 @@ Breakpoint breakpointOf(const std::string& text, const Report& report, const Lau
     refuse("--break: There is no source {}. {}", inQuotes(name), suggestion(name, known));
 }
 
+void checkLineExists(const Breakpoint& breakpoint, const Report& report)
+{
+    for (const auto& program : report.built) {
+        const ProgramSource source = joinedSource(program->units);
+        if (const SourceFile* file = source.file(breakpoint.file);
+            file && breakpoint.line > std::ranges::count(file->text, '\n') + 1)
+            refuse("--break: {} has no line {}.", file->path, breakpoint.line);
+    }
+}
+
 void collectStops(const FaultContext& context, Report& report)
 {
     const Options& options = context.options;
@@ -71,7 +81,9 @@ void collectStops(const FaultContext& context, Report& report)
     command.from = launchNamed(options.step, planned.plan, *report.workspace);
     command.from.turn = options.turn;
     for (const std::string& text : options.breakpoints)
-        command.breakpoints.push_back(breakpointOf(text, report, planned.plan.launches[command.from.label]));
+        checkLineExists(
+            command.breakpoints.emplace_back(breakpointOf(text, report, planned.plan.launches[command.from.label])),
+            report);
     const bool isStepping = command.breakpoints.empty();
     command.action = isStepping ? DebugCommand::Action::Enter : DebugCommand::Action::Continue;
 
@@ -108,10 +120,11 @@ Report checkCommand(const FaultContext& context)
 
 Report findNanCommand(const FaultContext& context)
 {
-    Report report = findFirstNan(context.pipeline, context.job, context.target, simulatorFor(context), context.control);
+    const NanRequest request{context.job, context.target, simulatorFor(context), context.options.allowsInfinity};
+    Report report = findFirstNan(context.pipeline, request, context.control);
     if (!report.outcome.ok())
         return report;
-    context.answer.conclusion = noNanMessage;
+    context.answer.conclusion = request.allClear();
     // The search makes no checks, and its times are of one launch at a time.
     Report ordinary =
         context.pipeline.perform(Goal::Run, context.job, &context.target, {.timeout = context.control.timeout});

@@ -152,6 +152,7 @@ std::optional<Options> parseOptions(int argc, char** argv)
         ->type_name("STEP");
     run.add_flag("--find-nan", options.findsNan,
                  "Stop at the first launch that turns finite data into NaN or infinity");
+    run.add_flag("--allow-inf", options.allowsInfinity, "With --find-nan, pass over infinities")->needs("--find-nan");
     run.add_flag("--no-guards", options.isUnguarded, "Leave out the guards that catch writes just outside a buffer")
         ->excludes("--find-nan");
 

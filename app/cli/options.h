@@ -45,7 +45,7 @@ struct Options
     std::string traceFile;
     std::string until; ///< a step's id or place
 
-    bool findsNan = false, isUnguarded = false;
+    bool findsNan = false, allowsInfinity = false, isUnguarded = false;
 
     bool isPartial = false;
     std::string otherDevice; ///< the second that `compare` is given

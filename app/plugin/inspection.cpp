@@ -52,6 +52,14 @@ std::vector<insight::Variable> variablesAt(const llvm::Instruction& at, const oc
     return variables;
 }
 
+Shape rowsOf(const llvm::Type* type)
+{
+    Shape rows;
+    while (type->isArrayTy() && (type = type->getArrayElementType())->isArrayTy())
+        rows.push_back(std::max<std::uint64_t>(type->getArrayNumElements(), 1));
+    return rows;
+}
+
 std::uint64_t elementBytesOf(const llvm::Type* type)
 {
     while (type->isArrayTy())
@@ -101,6 +109,7 @@ std::vector<insight::Region> regionsOf(const oclgrind::Kernel& kernel, const ocl
             return;
         insight::Region region{name, spaceOf(type->getPointerAddressSpace())};
         region.elementBytes = elementBytesOf(type->getPointerElementType());
+        region.rows = rowsOf(type->getPointerElementType());
         if (region.space == AddressSpace::Local && group) {
             region.address = group->getLocalMemoryAddress(&value);
             region.bytes = given->second.size;
@@ -131,7 +140,7 @@ std::vector<insight::Region> privateRegionsOf(const oclgrind::WorkItem& item)
                 address.data)
                 regions.push_back({slot->getName().split('.').first.str(), AddressSpace::Private, address.getPointer(),
                                    oclgrind::getTypeSize(slot->getAllocatedType()),
-                                   elementBytesOf(slot->getAllocatedType())});
+                                   elementBytesOf(slot->getAllocatedType()), rowsOf(slot->getAllocatedType())});
         }
     }
     return regions;

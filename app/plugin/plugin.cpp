@@ -1,7 +1,9 @@
 // Kiln's plugin for Oclgrind: it tells the worker what the simulator's log and debugger leave out.
 
+#include "app/plugin/extra_checks.h"
 #include "app/plugin/inspection.h"
 #include "app/plugin/nan_origin.h"
+#include "app/plugin/race_pileup.h"
 #include "app/plugin/value_types.h"
 
 #include <llvm/IR/InstIterator.h>
@@ -16,6 +18,14 @@ using oclgrind::WorkGroup;
 using oclgrind::WorkItem;
 
 thread_local NanOrigins origins;
+thread_local RacePileUp pileUp;
+thread_local BarrierPaths barrierPaths;
+
+std::uint64_t itemsOf(const WorkGroup& group)
+{
+    const oclgrind::Size3 size = group.getGroupSize();
+    return size.x * size.y * size.z;
+}
 
 class Observer : public oclgrind::Plugin, public insight::Insight
 {
@@ -29,24 +39,34 @@ public:
         m_wakes = false;
     }
 
-    void workGroupBegin(const WorkGroup*) override { origins = {}; }
-
-    void workGroupComplete(const WorkGroup* group) override
+    void workGroupBegin(const WorkGroup* group) override
     {
-        const oclgrind::Size3 size = group->getGroupSize();
-        if (onGroupEnded)
-            onGroupEnded(size.x * size.y * size.z);
+        origins = {};
+        barrierPaths.release();
+        if (m_findsRaces)
+            pileUp.beginGroup(itemsOf(*group));
     }
 
-    // The debugger stops at any error.
+    // The error ends this thread's share of the launch, and the races are then reported.
+    void workGroupComplete(const WorkGroup* group) override
+    {
+        if (onGroupEnded)
+            onGroupEnded(itemsOf(*group));
+        if (m_findsRaces && pileUp.endGroup())
+            throw oclgrind::FatalError(insight::racesPiledUp, "", 0);
+    }
+
     void workGroupBarrier(const WorkGroup*, std::uint32_t) override
     {
+        barrierPaths.release();
         if (m_isDebugging && std::exchange(m_wakes, false))
-            m_context->notifyMessage(oclgrind::ERROR, "");
+            wakeDebugger();
     }
 
     void workItemComplete(const WorkItem* item) override
     {
+        if (m_findsRaces)
+            pileUp.endItem();
         if (onItemEnded)
             onItemEnded(shapeOf(item->getGlobalID()));
     }
@@ -57,27 +77,34 @@ public:
     {
         if (watched.bytes > 0)
             origins.note(*item, *instruction, result);
+        checkImageAccess(*m_context, *m_launch->getKernel(), *item, *instruction);
+        if (item->getState() == WorkItem::BARRIER)
+            barrierPaths.arrive(*m_context, *item);
         if (!m_isDebugging)
             return;
         m_overwritten.clear();
-        if (const unsigned line = lineOf(*item->getCurrentInstruction()); line > 0)
+        const unsigned line = lineOf(*item->getCurrentInstruction());
+        if (line > 0 && !isPrologue(*instruction))
             m_previous = {item, line};
+        // In a function of one line, the debugger's only stop would be before the parameters have their values.
+        if (isPrologue(*instruction) && lineOf(*instruction->getNextNode()) == line)
+            wakeDebugger();
     }
 
     void memoryLoad(const Memory* memory, const WorkItem*, std::size_t address, std::size_t size) override
     {
-        checkFences(*memory, address, size, "read");
+        checkFences(*m_context, fences, *memory, {address, size}, "read");
     }
 
     void memoryLoad(const Memory* memory, const WorkGroup*, std::size_t address, std::size_t size) override
     {
-        checkFences(*memory, address, size, "read");
+        checkFences(*m_context, fences, *memory, {address, size}, "read");
     }
 
     void memoryStore(const Memory* memory, const WorkItem* item, std::size_t address, std::size_t size,
                      const std::uint8_t*) override
     {
-        checkFences(*memory, address, size, "write");
+        checkFences(*m_context, fences, *memory, {address, size}, "write");
         if (m_isDebugging && memory->isAddressValid(address, size)) {
             const auto* old = static_cast<const std::byte*>(memory->getPointer(address));
             m_overwritten.push_back({item, memory, address, {old, old + size}});
@@ -89,7 +116,7 @@ public:
     void memoryStore(const Memory* memory, const WorkGroup*, std::size_t address, std::size_t size,
                      const std::uint8_t*) override
     {
-        checkFences(*memory, address, size, "write");
+        checkFences(*m_context, fences, *memory, {address, size}, "write");
     }
 
     void memoryAtomicStore(const Memory* memory, const WorkItem* item, oclgrind::AtomicOp, std::size_t address,
@@ -204,25 +231,12 @@ private:
         return instruction.getDebugLoc() ? instruction.getDebugLoc().getLine() : 0;
     }
 
+    // It stops after the next instruction at any error.
+    void wakeDebugger() const { m_context->notifyMessage(oclgrind::ERROR, ""); }
     const WorkItem& current() const { return *m_launch->getCurrentWorkItem(); }
 
-    void checkFences(const Memory& memory, std::size_t address, std::size_t size, const char* access) const
-    {
-        if (fences.empty() || !isGlobal(memory) || !memory.isAddressValid(address, size))
-            return;
-        bool isFenced = false;
-        for (const insight::Span& fence : fences) {
-            if (address >= fence.address && address + size <= fence.address + fence.bytes)
-                return;
-            isFenced = isFenced || memory.extractBuffer(fence.address) == memory.extractBuffer(address);
-        }
-        std::ostringstream text; // in Oclgrind's own words
-        text << "Invalid " << access << " of size " << size << " at global memory address 0x" << std::hex << address;
-        if (isFenced)
-            m_context->logError(text.str().c_str());
-    }
-
     const bool m_isDebugging = oclgrind::checkEnv("OCLGRIND_INTERACTIVE"); ///< and so there is one thread
+    const bool m_findsRaces = oclgrind::checkEnv("OCLGRIND_DATA_RACES");
     const oclgrind::KernelInvocation* m_launch = nullptr;
     std::pair<const WorkItem*, unsigned> m_previous; ///< the last instruction's work-item and line
     std::vector<Overwritten> m_overwritten; ///< by the instruction under way

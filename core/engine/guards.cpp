@@ -112,7 +112,9 @@ std::vector<Finding> Guards::inspect(std::span<const std::uint32_t> holders)
                                                                      formatCount(damage.count - 1), damage.farthest);
             findings.push_back({.kind = FindingKind::OutOfBounds,
                                 .message = fmt::format("A kernel wrote {}{}.",
-                                                       describeOverrun(name, damage.nearest, layout.count()), more),
+                                                       describeOverrun(fmt::format("{}[{}]", name, damage.nearest),
+                                                                       damage.nearest, layout.count()),
+                                                       more),
                                 .advice = "Check finds the line and the work-item.",
                                 .buffer = name,
                                 .isBuffer = true,

@@ -10,7 +10,7 @@ KILN_FIELDS(Stride, until, count, namesForNext)
 KILN_FIELDS(Digest, buffer, hash)
 KILN_FIELDS(KernelCounts, kernel, launches, items, simulatedItems, instructions, flops, globalLoadBytes,
             globalStoreBytes, localLoadBytes, localStoreBytes, constantLoadBytes, barriers, atomics, byInstruction)
-KILN_FIELDS(Halt, isEnd, done, last, digests, findings, notes, counts)
+KILN_FIELDS(Halt, isEnd, done, last, digests, findings, notes, gaps, counts)
 KILN_FIELDS(SimulationProgress, fraction, findings, failure)
 
 KILN_FIELDS(Breakpoint, file, line)

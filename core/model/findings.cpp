@@ -27,6 +27,11 @@ std::string formatItem(const Shape& item)
     return item.size() == 1 ? std::to_string(item.front()) : fmt::format("({})", fmt::join(item, ", "));
 }
 
+std::string describe(const Site& site)
+{
+    return fmt::format("{}:{}", std::filesystem::path(site.file).filename().string(), site.line);
+}
+
 std::string describe(const Moment& moment)
 {
     std::string where = moment.place;
@@ -35,10 +40,9 @@ std::string describe(const Moment& moment)
     return fmt::format("{} ({})", moment.name, where);
 }
 
-std::string describeOverrun(std::string_view name, std::int64_t index, std::uint64_t count)
+std::string describeOverrun(std::string_view element, std::int64_t index, std::uint64_t count)
 {
-    return fmt::format("{}[{}], {}", name, index,
-                       index < 0 ? "before its start" : "past its " + plural(count, "element"));
+    return fmt::format("{}, {}", element, index < 0 ? "before its start" : "past its " + plural(count, "element"));
 }
 
 std::string describe(const Finding& finding)
@@ -46,7 +50,7 @@ std::string describe(const Finding& finding)
     const Site site = finding.site();
     std::string text = finding.message;
     if (site.line > 0)
-        text = fmt::format("{}:{}: {}", std::filesystem::path(site.file).filename().string(), site.line, text);
+        text = describe(site) + ": " + text;
     if (finding.moment)
         text += fmt::format(" In {}.", describe(*finding.moment));
     return text;

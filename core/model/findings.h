@@ -48,9 +48,10 @@ struct Finding
 };
 
 std::string formatItem(const Shape& item); ///< 5, (5, 2)
+std::string describe(const Site& site); ///< "blur.cl:12"
 std::string describe(const Moment& moment); ///< "diffuse (steps[0].steps[0], t = 3)"
 /// "y[1000], past its 1,000 elements" or "y[-1], before its start".
-std::string describeOverrun(std::string_view name, std::int64_t index, std::uint64_t count);
+std::string describeOverrun(std::string_view element, std::int64_t index, std::uint64_t count);
 /// The message, after its line and before its step and work-item.
 std::string describe(const Finding& finding);
 

@@ -37,7 +37,7 @@ struct StepSetup
 /// How far to go on. The end of the run always stops it.
 struct Stride
 {
-    enum class Until { Count, End, GuardHit, NonFinite };
+    enum class Until { Count, End, GuardHit, NonFinite, Nan };
 
     Until until = Until::End;
     std::uint64_t count = 0; ///< of commands
@@ -70,7 +70,7 @@ struct Halt
     std::optional<Moment> last;
     std::vector<Digest> digests; ///< of the buffers that `last` may have written; at the start, of all
     std::vector<Finding> findings;
-    std::vector<std::string> notes;
+    std::vector<std::string> notes, gaps; ///< the second are about what was not looked at
     std::vector<KernelCounts> counts;
 };
 

@@ -105,6 +105,7 @@ private slots:
         row("a race with an offset", {"if (i >= 162) b[7] = i;", R"(, "offset": [100])", "race k.cl:3 b[7] item 162"});
         row("a race that a local size of 1 hides",
             {"local int shared; shared = i; b[i] = shared;", "", "race k.cl:3 shared[0] item 0"});
+        row("a barrier by two paths", {"if (i < 8) meet();\nelse meet();", "", "barrier_divergence k.cl:4 [] item 8"});
         row("a branch on local memory", {"local int p[64]; if (p[i]) b[i] = 1;", "", "uninitialized k.cl:3 [] item 0"});
         row("a misaligned vector",
             {"if (i == 1) b[0] = (*(global int4 *)(a + 1)).x;", "", "misaligned k.cl:3 [] item 1"});
@@ -113,7 +114,8 @@ private slots:
     void placesAFault()
     {
         const SimulatingCli cli;
-        cli.write("k.h", "int beyond(global int *p) {\nreturn p[70]; }\n");
+        cli.write("k.h",
+                  "int beyond(global int *p) {\nreturn p[70]; }\nvoid meet() { barrier(CLK_LOCAL_MEM_FENCE); }\n");
         cli.workspace(
             fmt::format(
                 "#include \"k.h\"\nkernel void k(global int *a, global int *b) {{ int i = get_global_id(0);\n{} }}\n",
@@ -137,6 +139,17 @@ private slots:
         QCOMPARE(findingsOf(result), "out_of_bounds k.cl:1 part[64] item 56");
         QCOMPARE(result["findings"][0]["count"].toInt(), 8 + 16);
         QCOMPARE(result["findings"][0]["counters"]["t"].toInt(), 1);
+    }
+
+    void thousandsOfRacesBetweenGroupsAreReportedSoon()
+    {
+        const SimulatingCli cli;
+        cli.workspace("kernel void k(global int *a) { a[get_global_id(0)] = a[65535 - get_global_id(0)] + 1; }",
+                      R"("buffers": {"a": {"type": "int", "shape": [65536]}},
+                         "steps": [{"launch": "k", "global": [65536], "local": [64], "args": ["a"]}])");
+        const CliResult result = cli.json("check w.kiln");
+        QCOMPARE(result["findings"][0]["kind"].toString(), "race");
+        VERIFY_CONTAINS(result["gaps"][0].toString(), "k was cut short");
     }
 
     /// Fills, resets, copies, sub-buffers, user events, padding and built-ins all trip Oclgrind up by themselves.
@@ -167,6 +180,51 @@ private slots:
         QCOMPARE(findingsOf(result), "");
         QCOMPARE(result.summary(), "ok");
         QVERIFY(result["complete"].toBool());
+    }
+
+    void builtInsThatOclgrindMisjudgesAreNoFault()
+    {
+        const SimulatingCli cli;
+        const auto check = [&](std::string_view fault) {
+            cli.workspace(
+                fmt::format(R"(
+                kernel void k(read_only image2d_t in, write_only image2d_t out, global float4 *a, global float3 *forces) {{
+                    int i = get_global_id(0);
+                    local float4 tile[2][4];
+                    a[i] = sqrt(read_imagef(in, (int2)(i % get_image_width(in), 1)));
+                    barrier(CLK_GLOBAL_MEM_FENCE);
+                    event_t done = async_work_group_strided_copy(tile[0], a, 4, 2, 0);
+                    wait_group_events(1, &done);
+                    write_imagef(out, (int2)(i, 0), fabs(tile[0][i / 2]));
+                    forces[i] = (float3)(0);
+                    {}
+                }})",
+                            fault),
+                R"("buffers": {"in": {"image": {"order": "RGBA", "channel": "float"}, "shape": [2, 8], "init": {"fill": 1}},
+                       "out": {"image": {"order": "RGBA", "channel": "float"}, "shape": [2, 8]},
+                       "a": {"type": "float4", "shape": [8]}, "forces": {"type": "float3", "shape": [8]}},
+                   "steps": [{"launch": "k", "global": [8], "local": [8], "args": ["in", "out", "a", "forces"]}])");
+            return cli.json("check w.kiln");
+        };
+        VERIFY_CONTAINS(check("").message(), "Clean");
+        const QJsonValue findings = check("if (i == 3) write_imagef(out, (int2)(8, 0), 1);\n"
+                                          "if (i == 4) forces[i].x = sqrt(tile[1][0].x);\n"
+                                          "if (i == 5) tile[2][1] = 0;")["findings"];
+        QCOMPARE(findings[0]["message"].toString(),
+                 "Work-item 3 writes the image out at (8, 0), outside its 8 × 2 pixels.");
+        QCOMPARE(findings[1]["message"].toString(),
+                 "Work-item 5 writes tile[2][1], past its 8 elements of local memory.");
+        QCOMPARE(findings[2]["message"].toString(), "Work-item 4 gives sqrt an uninitialised value.");
+    }
+
+    void aPartialCheckDoubtsLaterLaunches()
+    {
+        const SimulatingCli cli;
+        cli.workspace("kernel void k(global int *a, global int *b) { b[get_global_id(0)] = 1; }\n"
+                      "kernel void m(global int *a, global int *b) { a[b[30] - 1] = 0; }",
+                      twoBuffers + R"(, "steps": [{"launch": "k", "global": [64], "local": [8], "args": ["a", "b"]},
+                                                  {"launch": "m", "global": [1], "args": ["a", "b"]}])");
+        VERIFY_CONTAINS(cli.json("check w.kiln --partial")["findings"][0]["advice"].toString(), "Doubtful");
     }
 
     void aPartialCheckIsNeverClean()

@@ -123,6 +123,29 @@ private slots:
                         "The line is not known. This needs the Oclgrind simulator");
     }
 
+    void infinitiesCanBeAllowed()
+    {
+        const Cli cli;
+        cli.workspace(
+            "kernel void far(global float *x) { x[get_global_id(0)] = INFINITY; }\nkernel void gap(global float *x) { "
+            "x[3] -= x[4]; }",
+            twoFloats
+                + R"(, "steps": [{"launch": "far", "global": [64], "args": ["x"]}, {"launch": "gap", "global": [1], "args": ["x"]}])");
+        VERIFY_CONTAINS(cli.json("run w.kiln --find-nan").message(), "x[0] becomes infinite. In far");
+        VERIFY_CONTAINS(cli.json("run w.kiln --find-nan --allow-inf").message(), "x[3] becomes NaN. In gap");
+    }
+
+    void entersAFunctionOfOneLine()
+    {
+        const SteppingCli cli;
+        cli.workspace("float times(float v, int n) { return n * v; }\nkernel void k(global float *x) {\nx[0] = "
+                      "times(x[4], 3);\n}",
+                      twoFloats + R"(, "steps": [{"launch": "k", "global": [1], "args": ["x"]}])");
+        QCOMPARE(stopsOf(cli.json("debug w.kiln"), {"v", "n"}), "k.cl:3\nk.cl:1 v=5 n=3\nk.cl:3\nk.cl:4");
+        QCOMPARE(stopsOf(cli.json("debug w.kiln --break 1"), {"v"}), "k.cl:1 v=5");
+        VERIFY_CONTAINS(cli.json("debug w.kiln --break 9").summary(), "has no line 9");
+    }
+
     void locatesTheThirdStepOfFive()
     {
         const SteppingCli cli;

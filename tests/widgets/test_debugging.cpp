@@ -149,7 +149,9 @@ private slots:
         QCOMPARE(kiln.stopAfter(Qt::Key_Return), 7);
         QCOMPARE(kiln.stopAfter(Qt::CTRL | Qt::Key_F9), 11);
         QCOMPARE(kiln.shown("Variables", "i"), "2");
-        QCOMPARE(kiln.stopAfter(Qt::CTRL | Qt::SHIFT | Qt::Key_F9), 0);
+        kiln.replaceInEditor("float twice", "\n\nfloat twice"); // and so does the arrow
+        QCOMPARE(kiln.stopAfter(Qt::Key_F10), 14);
+        QCOMPARE(kiln.stopAfter(Qt::SHIFT | Qt::Key_F5), 0);
         QCOMPARE(kiln.run(), "ok");
     }
 

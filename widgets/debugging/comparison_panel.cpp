@@ -6,7 +6,7 @@
 #include "widgets/common/labels.h"
 #include "widgets/common/theme.h"
 #include "widgets/debugging/debug_dialogs.h"
-#include "widgets/debugging/tables.h"
+#include "widgets/debugging/panel_parts.h"
 
 #include <QPushButton>
 
@@ -19,25 +19,14 @@ ComparisonPanel::ComparisonPanel(Session& session)
           makeColumnTree(tr("Compared steps"), {tr("Step"), tr("Name"), tr("Turns"), {}, {}, tr("Outputs")}, "llrrrs"))
 {
     m_tree->setRootIsDecorated(false);
-    m_tree->setUniformRowHeights(false);
-    m_tree->setWordWrap(true);
+    wrapColumn(*m_tree, 5);
     auto* again = new QPushButton(tr("Compare Again…"));
     auto* head = new QHBoxLayout;
     head->setContentsMargins(8, 3, 6, 3);
     head->addWidget(m_summary, 1);
     head->addWidget(again);
-    auto* content = new QWidget;
-    auto* column = new QVBoxLayout(content);
-    column->setContentsMargins({});
-    column->setSpacing(0);
-    column->addLayout(head);
-    column->addWidget(m_tree, 1);
-    m_stack = new HintStack(content);
-    m_stack->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored); // its tab must not make the others large
-    m_stack->setMinimumSize(200, 40);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->addWidget(m_stack);
+    m_stack = new HintStack(makeHeaded(head, m_tree));
+    fillPanel(this, m_stack);
 
     connect(again, &QPushButton::clicked, this, [this] { askComparison(m_session, this); });
     for (const auto signal : {&QTreeWidget::clicked, &QTreeWidget::activated})

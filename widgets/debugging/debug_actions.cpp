@@ -33,6 +33,7 @@ public:
             action->setEnabled(session.document().isOpen() && (!condition || condition()));
         };
         QObject::connect(&m_session.document(), &Document::stateChanged, action, update);
+        QObject::connect(&m_session, &Session::inspected, action, update);
         QObject::connect(&m_session.debugger(), &DebugSession::changed, action, update);
         update();
         return action;
@@ -58,9 +59,12 @@ void addDebugActions(Session& session, EditorPanel& editors, DebuggerPanel& pane
         .add(QObject::tr("Check a &Part"), {}, Qt::CTRL | Qt::ALT | Qt::Key_K,
              [&] { inquiry.check({.isPartial = true}); })
         ->setStatusTip(QObject::tr("Checks only each launch's first and last work-group, and each loop's first turns"));
-    filler.add(QObject::tr("Check with S&maller Params…"), {}, Qt::CTRL | Qt::ALT | Qt::SHIFT | Qt::Key_K,
-               [&] { askCheckParams(session, &editors); });
-    filler.add(QObject::tr("Find the First &NaN"), {}, Qt::CTRL | Qt::Key_J, [&] { inquiry.findNan(); });
+    filler.add(
+        QObject::tr("Check with S&maller Params…"), {}, Qt::CTRL | Qt::ALT | Qt::SHIFT | Qt::Key_K,
+        [&] { askCheckParams(session, &editors); }, [&] { return !session.document().workspace().params.empty(); });
+    filler.add(QObject::tr("Find the First &NaN"), {}, Qt::CTRL | Qt::Key_J, [&] { inquiry.findNan(false); });
+    filler.add(QObject::tr("Find the First NaN, Allowing In&finities"), {}, Qt::CTRL | Qt::SHIFT | Qt::Key_J,
+               [&] { inquiry.findNan(true); });
     filler.add(QObject::tr("Compare De&vices…"), themedIcon("compare"), Qt::CTRL | Qt::Key_M,
                [&] { askComparison(session, &editors); });
     menu.addSeparator();

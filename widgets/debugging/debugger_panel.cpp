@@ -9,7 +9,7 @@
 #include "widgets/common/labels.h"
 #include "widgets/common/theme.h"
 #include "widgets/debugging/memory_view.h"
-#include "widgets/debugging/tables.h"
+#include "widgets/debugging/panel_parts.h"
 #include "widgets/debugging/value_tree.h"
 
 #include <QAction>
@@ -77,17 +77,7 @@ DebuggerPanel::DebuggerPanel(Session& session)
         views->addWidget(view);
     views->setSizes({1500, 3700, 2400, 2400});
     m_stack = new HintStack(views);
-    auto* content = new QWidget;
-    auto* column = new QVBoxLayout(content);
-    column->setContentsMargins({});
-    column->setSpacing(0);
-    column->addLayout(head);
-    column->addWidget(m_stack, 1);
-    content->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored); // its tab must not make the others large
-    content->setMinimumSize(200, 40);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->addWidget(content);
+    fillPanel(this, makeHeaded(head, m_stack));
 
     connect(m_item, &QLineEdit::editingFinished, this, &DebuggerPanel::takeItem);
     connect(m_launch, &QComboBox::activated, this, [this](int number) { m_session.selectLaunch(number); });
@@ -127,16 +117,10 @@ QWidget* DebuggerPanel::makeWatches()
             std::erase(watches, row->text(0).toStdString());
         m_debugger.setWatches(std::move(watches));
     });
-    auto* watches = new QWidget;
     auto* head = new QHBoxLayout;
     head->setContentsMargins(4, 4, 4, 4);
     head->addWidget(field);
-    auto* layout = new QVBoxLayout(watches);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addLayout(head);
-    layout->addWidget(m_watches, 1);
-    return watches;
+    return makeHeaded(head, m_watches);
 }
 
 void DebuggerPanel::addButtons(const QList<QAction*>& actions)
@@ -201,7 +185,7 @@ void DebuggerPanel::refresh()
         m_status->display(qt(notice.text()),
                           notice.ok() || notice.status == Status::Stopped ? Tone::Plain : Tone::Error);
     else if (m_debugger.isOutdated())
-        m_status->display(tr("This is the source from before the last edit. Debug again to step through the new one."),
+        m_status->display(tr("It still runs what was there before your edit. Stop and debug again for the new."),
                           Tone::Warning);
     else
         m_status->display(standingOf(state), state.reason == DebugState::Reason::Fault ? Tone::Error : Tone::Plain);
@@ -232,8 +216,8 @@ void DebuggerPanel::showPlace()
 {
     const DebugFrame& frame = m_debugger.state().frames.at(m_debugger.wishes().frame);
     const QPointer<QWidget> focus = isAncestorOf(window()->focusWidget()) ? window()->focusWidget() : nullptr;
-    if (frame.line > 0)
-        emit m_session.sourceRequested(frame.file, frame.line, 0);
+    if (const int line = m_debugger.presentLine(frame.file, frame.line); line > 0)
+        emit m_session.sourceRequested(frame.file, line, 0);
     if (focus)
         focus->setFocus();
 }

@@ -18,8 +18,8 @@ EditorMargin::EditorMargin(Session& session, SourceEditor& editor)
 {
     editor.setMarginWidth(margin, 18);
     editor.setMarginSensitivity(margin, true);
-    editor.setMarginMarkerMask(margin,
-                               1 << FindingMarker | 1 << BreakpointMarker | 1 << CallerMarker | 1 << CurrentMarker);
+    editor.setMarginMarkerMask(findingMargin, 1 << FindingMarker);
+    editor.setMarginMarkerMask(margin, 1 << BreakpointMarker | 1 << CallerMarker | 1 << CurrentMarker);
     editor.markerDefine(SourceEditor::Circle, BreakpointMarker);
     editor.markerDefine(SourceEditor::RightArrow, CallerMarker);
     editor.markerDefine(SourceEditor::RightArrow, CurrentMarker);
@@ -44,8 +44,8 @@ EditorMargin::EditorMargin(Session& session, SourceEditor& editor)
 void EditorMargin::restyle()
 {
     const Colors& c = colors();
-    m_editor.markerDefine(
-        themedIcon("warning", &Colors::warning).pixmap({14, 14}, m_editor.devicePixelRatio()).toImage(), FindingMarker);
+    m_editor.markerDefine(themedIcon("error", &Colors::error).pixmap({14, 14}, m_editor.devicePixelRatio()).toImage(),
+                          FindingMarker);
     const auto paint = [this](Marker marker, const QColor& fill, const QColor& outline) {
         m_editor.setMarkerBackgroundColor(fill, marker);
         m_editor.setMarkerForegroundColor(outline, marker);
@@ -100,6 +100,7 @@ void EditorMargin::showFindings()
                                         qt(fmt::format("{}: {}", findingTitle(finding.kind), finding.message)));
         }
     }
+    m_editor.setMarginWidth(findingMargin, m_messages.empty() ? 0 : 18);
 }
 
 void EditorMargin::showStop()
@@ -113,20 +114,24 @@ void EditorMargin::showStop()
         return;
     const std::vector<DebugFrame>& frames = debugger.state().frames;
     for (std::size_t i = 0; i < frames.size(); ++i) {
-        if (frames[i].file != m_editor.path())
+        const int row = debugger.presentLine(frames[i].file, frames[i].line) - 1;
+        if (frames[i].file != m_editor.path() || row < 0)
             continue;
-        m_editor.markerAdd(frames[i].line - 1, i == 0 ? CurrentMarker : CallerMarker);
-        const long start = m_editor.send(SourceEditor::SCI_GETLINEINDENTPOSITION, frames[i].line - 1);
+        m_editor.markerAdd(row, i == 0 ? CurrentMarker : CallerMarker);
+        const long start = m_editor.send(SourceEditor::SCI_GETLINEINDENTPOSITION, row);
         if (i == debugger.wishes().frame)
             m_editor.send(SourceEditor::SCI_INDICATORFILLRANGE, start,
-                          m_editor.send(SourceEditor::SCI_GETLINEENDPOSITION, frames[i].line - 1) - start);
+                          m_editor.send(SourceEditor::SCI_GETLINEENDPOSITION, row) - start);
     }
 }
 
 bool EditorMargin::eventFilter(QObject*, QEvent* event)
 {
     const auto* help = event->type() == QEvent::ToolTip ? static_cast<QHelpEvent*>(event) : nullptr;
-    if (!help || help->x() >= m_editor.marginWidth(0) + m_editor.marginWidth(margin))
+    int width = 0;
+    for (int number = 0; help && number <= findingMargin; ++number)
+        width += m_editor.marginWidth(number);
+    if (!help || help->x() >= width)
         return false;
     const long row = m_editor.send(SourceEditor::SCI_LINEFROMPOSITION,
                                    m_editor.send(SourceEditor::SCI_POSITIONFROMPOINT, help->x(), help->y()));

@@ -17,7 +17,7 @@ class EditorMargin : public QObject
 
 public:
     enum Marker { FindingMarker = 1, BreakpointMarker, CallerMarker, CurrentMarker };
-    static constexpr int margin = 1, lineIndicator = 17;
+    static constexpr int margin = 1, findingMargin = 3, lineIndicator = 17;
 
     EditorMargin(Session& session, SourceEditor& editor);
 

@@ -3,7 +3,7 @@
 #include "core/model/text.h"
 #include "widgets/common/labels.h"
 #include "widgets/common/theme.h"
-#include "widgets/debugging/tables.h"
+#include "widgets/debugging/panel_parts.h"
 
 #include <QScrollBar>
 
@@ -12,7 +12,7 @@ namespace {
 
 QString lineTextOf(const Site& site)
 {
-    return site.line > 0 ? QString("%1:%2").arg(fileNameOf(site.file)).arg(site.line) : QString();
+    return site.line > 0 ? qt(describe(site)) : QString();
 }
 
 void addFindingRows(QTreeWidget& tree, const Finding& finding)
@@ -43,8 +43,7 @@ FindingList::FindingList(QObject* parent)
 {
     m_tree->setRootIsDecorated(false);
     m_tree->setItemsExpandable(false);
-    m_tree->setUniformRowHeights(false);
-    m_tree->setWordWrap(true);
+    wrapColumn(*m_tree, 2);
     connect(m_tree, &QTreeWidget::currentItemChanged, this, &FindingList::currentChanged);
     for (const auto signal : {&QTreeWidget::clicked, &QTreeWidget::activated})
         connect(m_tree, signal, this, &FindingList::chosen);

@@ -6,7 +6,7 @@
 #include "widgets/common/theme.h"
 #include "widgets/debugging/debug_dialogs.h"
 #include "widgets/debugging/finding_list.h"
-#include "widgets/debugging/tables.h"
+#include "widgets/debugging/panel_parts.h"
 
 #include <QProgressBar>
 #include <QPushButton>
@@ -47,18 +47,8 @@ FindingsPanel::FindingsPanel(Session& session)
     m_debug = addButton(*head, tr("Debug This Work-Item"), [this] { debugFinding(); });
     head->addWidget(m_tabs);
 
-    auto* content = new QWidget;
-    auto* column = new QVBoxLayout(content);
-    column->setContentsMargins({});
-    column->setSpacing(0);
-    column->addLayout(head);
-    column->addWidget(m_pages, 1);
-    m_stack = new HintStack(content);
-    m_stack->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored); // its tab must not make the others large
-    m_stack->setMinimumSize(200, 40);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->addWidget(m_stack);
+    m_stack = new HintStack(makeHeaded(head, m_pages));
+    fillPanel(this, m_stack);
 
     connect(m_tabs, &QTabBar::currentChanged, m_pages, &QStackedWidget::setCurrentIndex);
     connect(m_tabs, &QTabBar::currentChanged, this, &FindingsPanel::offerActions);
@@ -102,7 +92,7 @@ void FindingsPanel::showSummary()
     const Inquiry::State& state = m_session.inquiry().state();
     QStringList params;
     for (const auto& [name, value] : state.manner.params)
-        params << qt(name + " = " + value);
+        params << QString("%1 = %2").arg(qt(name), qt(value));
     QString text = qt(state.summary) + (state.isUnderWay ? "…" : "");
     if (!params.isEmpty())
         text += " " + tr("With %1.").arg(params.join(", "));

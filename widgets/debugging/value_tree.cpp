@@ -2,7 +2,7 @@
 
 #include "widgets/common/labels.h"
 #include "widgets/common/theme.h"
-#include "widgets/debugging/tables.h"
+#include "widgets/debugging/panel_parts.h"
 
 #include <QHeaderView>
 #include <QScrollBar>

@@ -1,5 +1,6 @@
 #include "widgets/window/main_window.h"
 
+#include "core/session/debugging/debug_session.h"
 #include "core/session/live/session.h"
 #include "widgets/buffers/buffer_panel.h"
 #include "widgets/common/labels.h"
@@ -94,6 +95,7 @@ QAction* MainWindow::enableWhen(QAction* action, const std::function<bool()>& co
     const auto update = [=] { action->setEnabled(condition()); };
     connect(&m_session.document(), &Document::stateChanged, action, update);
     connect(&m_session, &Session::busyChanged, action, update);
+    connect(&m_session.debugger(), &DebugSession::changed, action, update);
     update();
     return action;
 }
@@ -162,9 +164,9 @@ void MainWindow::addRunMenu(QToolBar* toolBar)
             canStart),
         enableWhen(menu->addAction(themedIcon("run", &Colors::good), tr("&Run"), Qt::Key_F5, &m_session, &Session::run),
                    canStart),
-        enableWhen(menu->addAction(themedIcon("stop", &Colors::error), tr("&Stop"), Qt::SHIFT | Qt::Key_F5, &m_session,
-                                   &Session::stop),
-                   [this] { return m_session.isBusy(); }),
+        enableWhen(menu->addAction(themedIcon("stop", &Colors::error), tr("&Stop"), Qt::SHIFT | Qt::Key_F5, this,
+                                   [this] { m_session.isBusy() ? m_session.stop() : m_session.debugger().end(); }),
+                   [this] { return m_session.isBusy() || m_session.debugger().phase() != DebugSession::Phase::Idle; }),
     });
     QAction* live =
         menu->addAction(themedIcon("live"), tr("&Live"), Qt::CTRL | Qt::Key_F5, &m_session, &Session::setLive);

@@ -16,6 +16,7 @@ struct Located
     bool isBuffer = false;
     std::int64_t offset = 0; ///< in bytes from its start
     std::uint64_t bytes = 0, elementBytes = 1;
+    Shape rows{}; ///< the lengths of an array's inner axes
 
     std::int64_t indexAt(std::int64_t byte) const
     {
@@ -37,7 +38,7 @@ std::optional<Located> locate(AddressSpace space, std::uint64_t address, const S
     std::optional<Located> best;
     const auto consider = [&](Located candidate, std::uint64_t start) {
         candidate.offset = static_cast<std::int64_t>(address - start);
-        if (splitAddress(space, start).first == splitAddress(space, address).first
+        if (start != 0 && splitAddress(space, start).first == splitAddress(space, address).first
             && (!best || candidate.distance() < best->distance()))
             best = std::move(candidate);
     };
@@ -48,7 +49,7 @@ std::optional<Located> locate(AddressSpace space, std::uint64_t address, const S
         return best;
     for (const insight::Region& region : launch.insight->regions()) {
         if (region.space == space || (isShared(region.space) && isShared(space)))
-            consider({region.name, false, 0, region.bytes, region.elementBytes}, region.address);
+            consider({region.name, false, 0, region.bytes, region.elementBytes, region.rows}, region.address);
     }
     return best;
 }
@@ -59,7 +60,13 @@ std::string pointAt(Finding& finding, const Located& place, std::int64_t byte)
     finding.buffer = place.name;
     finding.isBuffer = place.isBuffer;
     finding.index = place.indexAt(byte);
-    return fmt::format("{}[{}]", place.name, *finding.index);
+    std::string inner;
+    std::int64_t rest = *finding.index;
+    for (auto length = place.rows.rbegin(); length != place.rows.rend() && rest >= 0; ++length) {
+        inner.insert(0, fmt::format("[{}]", rest % static_cast<std::int64_t>(*length)));
+        rest /= static_cast<std::int64_t>(*length);
+    }
+    return fmt::format("{}[{}]{}", place.name, rest, inner);
 }
 
 std::string whoIsAt(const Site& site)
@@ -82,9 +89,9 @@ void explainAccess(const SimulatorReport& report, const SimulatedLaunch& launch,
     std::string what;
     if (const auto place = locate(report.space, address, launch)) {
         // A vector may begin inside and end outside.
-        pointAt(finding, *place,
-                place->offset < 0 ? place->offset : std::max<std::int64_t>(place->offset, place->bytes));
-        what = describeOverrun(place->name, *finding.index, place->bytes / place->elementBytes);
+        const std::string element = pointAt(
+            finding, *place, place->offset < 0 ? place->offset : std::max<std::int64_t>(place->offset, place->bytes));
+        what = describeOverrun(element, *finding.index, place->bytes / place->elementBytes);
         if (!place->isBuffer)
             what += fmt::format(" of {} memory", spaceName(report.space));
     } else if (report.parties.front().instruction.find("_image") != std::string::npos) {
@@ -132,11 +139,10 @@ void explainRace(const SimulatorReport& report, const SimulatedLaunch& launch, F
     finding.message =
         sentence(fmt::format("{} {} {} while {} {} it{}", whoIsAt(first), first.role, element, whoIsAt(second),
                              second.role, second.line == first.line ? "" : fmt::format(" on line {}", second.line)));
-    const bool isLocal = report.space == AddressSpace::Local;
-    finding.advice = !isLocal && report.parties[0].group != report.parties[1].group
-                       ? "No barrier orders two work-groups. Use an atomic, a second buffer or a second launch."
-                       : fmt::format("Put barrier(CLK_{}_MEM_FENCE) between the two, or use an atomic.",
-                                     isLocal ? "LOCAL" : "GLOBAL");
+    finding.advice = report.space == AddressSpace::Local
+                       ? "A barrier with CLK_LOCAL_MEM_FENCE must come between the two, unless both are atomic."
+                       : "Use atomics, or a second buffer. A barrier helps only within one work-group, and needs "
+                         "CLK_GLOBAL_MEM_FENCE.";
 }
 
 void explainDivergence(const SimulatorReport& report, const SimulatedLaunch& launch, Finding& finding)
@@ -166,6 +172,11 @@ void explainUninitialized(const SimulatorReport& report, const SimulatedLaunch& 
     using enum SimulatorReport::Cause;
     std::string deed = report.cause == UninitializedBranch ? "branches on an uninitialised value"
                                                            : "indexes with an uninitialised value";
+    // Oclgrind cannot follow such a value through most built-ins, and calls that a branch.
+    const std::string_view callee = calleeOf(report.parties.front().instruction);
+    const bool isPassed = report.cause == UninitializedBranch && !callee.empty();
+    if (isPassed)
+        deed = fmt::format("gives {} an uninitialised value", callee);
     // For a struct, the address is the copy's source.
     if (report.cause == UninitializedValue
         && report.parties.front().instruction.find("llvm.memcpy") != std::string::npos)
@@ -178,6 +189,32 @@ void explainUninitialized(const SimulatorReport& report, const SimulatedLaunch& 
     finding.sites.front().role = "uses it";
     finding.message = sentence(whoIsAt(finding.sites.front()) + " " + deed);
     finding.advice = "It comes from a private variable or local memory that is read before it is written.";
+    if (isPassed)
+        finding.advice += " That is harmless if the result goes unused; set it to 0 to be rid of this.";
+}
+
+void explainImageAccess(const SimulatorReport& report, const SimulatedLaunch& launch, Finding& finding)
+{
+    Site& site = finding.sites.front();
+    site.role = report.isWrite ? "writes" : "reads";
+    const auto image = std::ranges::find(launch.buffers, report.image, &SimulatedLaunch::Argument::parameter);
+    const bool isKnown = image != launch.buffers.end();
+    finding.buffer = isKnown ? image->layout.name : report.image;
+    finding.message = sentence(fmt::format(
+        "{} {} the image {} at ({}){}", whoIsAt(site), site.role, finding.buffer, report.pixel,
+        isKnown ? ", outside its " + formatShape({image->layout.shape.rbegin(), image->layout.shape.rend()}) + " pixels"
+                : ""));
+}
+
+bool isKnownToBeFalse(const SimulatorReport& report, const SimulatedLaunch& launch)
+{
+    using enum SimulatorReport::Cause;
+    const auto mentions = [&](std::string_view text) {
+        return report.parties.front().instruction.find(text) != std::string::npos;
+    };
+    return (report.cause == UninitializedBranch && mentions("rotate") && mentions(" 1263094784")) // see stand_ins.h
+        || (report.cause == UninitializedAddress && mentions("_image"))
+        || (report.cause == InvalidAccess && mentions("_image") && launch.insight); // which reports it better
 }
 
 } // namespace
@@ -185,9 +222,9 @@ void explainUninitialized(const SimulatorReport& report, const SimulatedLaunch& 
 std::optional<Finding> explainReport(SimulatorReport report, const SimulatedLaunch& launch)
 {
     using enum SimulatorReport::Cause;
-    if (report.cause == UninitializedValue && launch.insight && launch.insight->copiesHiddenPadding())
-        return {};
     report.parties.resize(std::max<std::size_t>(report.parties.size(), report.cause == Race ? 2 : 1));
+    if (isKnownToBeFalse(report, launch))
+        return {};
     Finding finding{.moment = launch.moment, .space = report.space};
     for (Party& party : report.parties) {
         if (report.cause == Race)
@@ -199,6 +236,10 @@ std::optional<Finding> explainReport(SimulatorReport report, const SimulatedLaun
     case InvalidAccess:
         finding.kind = FindingKind::OutOfBounds;
         explainAccess(report, launch, finding);
+        break;
+    case OutsideImage:
+        finding.kind = FindingKind::OutOfBounds;
+        explainImageAccess(report, launch, finding);
         break;
     case StaticIndex:
         finding.kind = FindingKind::OutOfBounds;

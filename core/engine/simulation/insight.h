@@ -48,6 +48,7 @@ struct Region
     AddressSpace space = AddressSpace::Global;
     std::uint64_t address = 0, bytes = 0;
     std::uint64_t elementBytes = 1;
+    Shape rows{}; ///< the lengths of its inner axes
 };
 
 /// The work-item that the debugger stopped in, which has just done the first instruction of its line.
@@ -103,6 +104,9 @@ public:
     virtual void wakeAfterBarrier() = 0;
     virtual bool isAboutToWake() const = 0;
 };
+
+/// The reason in the fatal error that the plugin cuts such a launch short with.
+constexpr const char* racesPiledUp = "too many races between work-groups";
 
 /// Gives the latest context's, or null before there is one.
 constexpr const char* entryName = "kilnInsight";

@@ -36,7 +36,9 @@ Shape idAfter(std::string_view line, std::string_view lead)
 
 Cause causeOf(std::string_view headline)
 {
-    constexpr std::array<std::pair<std::string_view, Cause>, 15> causes{{
+    constexpr std::array<std::pair<std::string_view, Cause>, 17> causes{{
+        {"Invalid read of image", Cause::OutsideImage},
+        {"Invalid write of image", Cause::OutsideImage},
         {"Invalid read of size", Cause::InvalidAccess},
         {"Invalid write of size", Cause::InvalidAccess},
         {"Index (", Cause::StaticIndex},
@@ -69,6 +71,9 @@ void readHeadline(SimulatorReport& report)
         if (!textAfter(line, std::string(spaceName(space)) + " memory").empty())
             report.space = space;
     }
+    const std::string_view image = textAfter(line, " of image ");
+    report.image = image.substr(0, image.find(' '));
+    report.pixel = textAfter(image, " at ");
     report.part = leadingNumber<std::int64_t>(textAfter(line, "Index ("));
     report.whole = leadingNumber<std::int64_t>(textAfter(line, "array size ("));
 }
@@ -119,6 +124,12 @@ SimulatorReport parseSimulatorReport(std::string_view text)
         }
     }
     return report;
+}
+
+std::string_view calleeOf(std::string_view instruction)
+{
+    const std::string_view symbol = textAfter(textAfter(instruction, "call "), "@");
+    return builtinName(symbol.substr(0, symbol.find('(')));
 }
 
 std::pair<std::uint64_t, std::int64_t> splitAddress(AddressSpace space, std::uint64_t address)

@@ -10,6 +10,7 @@ struct SimulatorReport
     enum class Cause {
         None, ///< the text is no report
         InvalidAccess,
+        OutsideImage, ///< from Kiln's plugin
         StaticIndex,
         Misaligned,
         Race,
@@ -35,10 +36,14 @@ struct SimulatorReport
     std::optional<std::uint64_t> address;
     std::uint64_t size = 0;
     std::int64_t part = 0, whole = 0; ///< an index and its array's length; or those at a barrier and the group's size
+    std::string image, pixel; ///< a parameter, and coordinates: "8, 0"
     std::vector<Party> parties;
 };
 
 SimulatorReport parseSimulatorReport(std::string_view text);
+
+/// "sqrt" of an LLVM call of it; empty for any other instruction.
+std::string_view calleeOf(std::string_view instruction);
 
 /// An address as its allocation's number and an offset, which is negative before the start.
 std::pair<std::uint64_t, std::int64_t> splitAddress(AddressSpace space, std::uint64_t address);

@@ -13,7 +13,7 @@ struct SimulatedLaunch
     {
         std::string parameter;
         BufferLayout layout; ///< under the name that the buffer has now
-        std::uint64_t address = 0;
+        std::uint64_t address = 0; ///< 0 for an image
     };
 
     Moment moment;

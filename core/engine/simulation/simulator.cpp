@@ -150,7 +150,7 @@ void Simulator::before(const Command& command)
     for (const ArgumentPlan& argument : launch.arguments) {
         const auto* given = std::get_if<ArgumentPlan::Buffer>(&argument.form);
         const std::uint32_t position = given ? command.holders[given->index] : 0;
-        if (!given || m_addresses[position] == 0)
+        if (!given)
             continue;
         BufferLayout layout = m_buffers[position].layout;
         layout.name = m_buffers[given->index].layout.name;
@@ -189,20 +189,26 @@ void Simulator::after(const Command& command)
     addInstructionCounts(m_console.takePrinted(), static_cast<double>(items) / static_cast<double>(simulated), *counts);
 }
 
+std::string Simulator::describeLine(const SimulatorReport& report) const
+{
+    const Site site = m_launch.forUser(report.parties.empty() ? Site() : report.parties.front().site);
+    return site.line > 0 ? describe(site) : m_launch.kernel;
+}
+
 void Simulator::takeReport(const std::string& text)
 {
     using enum SimulatorReport::Cause;
     SimulatorReport report = parseSimulatorReport(text);
     if (report.cause == None || !m_launch.units)
         return;
-    if (report.cause == Fatal) {
-        const Site site = m_launch.forUser(report.parties.empty() ? Site() : report.parties.front().site);
+    if (report.cause == Fatal && report.headline == insight::racesPiledUp) {
         const std::scoped_lock lock(m_mutex);
-        m_failure = fmt::format(
-            "Oclgrind cannot simulate {}: {}",
-            site.line > 0 ? fmt::format("{}:{}", std::filesystem::path(site.file).filename().string(), site.line)
-                          : m_launch.kernel,
-            report.headline);
+        m_cutShort.insert(m_launch.kernel);
+        return;
+    }
+    if (report.cause == Fatal) {
+        const std::scoped_lock lock(m_mutex);
+        m_failure = fmt::format("Oclgrind cannot simulate {}: {}", describeLine(report), report.headline);
         return notify(true);
     }
     // An access outside an array of a fixed size is reported twice, and the first says more.
@@ -217,6 +223,11 @@ void Simulator::takeReport(const std::string& text)
     if (isUninitialized != (m_setup.task == SimulatorTask::Uninitialized) || m_setup.task == SimulatorTask::Counts
         || m_setup.task == SimulatorTask::NanOrigin)
         return;
+    if (report.cause == UninitializedValue && m_launch.insight && m_launch.insight->copiesHiddenPadding()) {
+        const std::scoped_lock lock(m_mutex);
+        m_passedOver.insert(describeLine(report));
+        return;
+    }
     std::optional<Finding> finding = explainReport(std::move(report), m_launch);
     if (finding && m_debugger)
         return m_debugger->noteFault(*finding);
@@ -249,8 +260,15 @@ void Simulator::report(Halt& halt) const
 {
     halt.findings = m_book.findings();
     halt.counts = m_counts;
+    for (const std::string& kernel : m_cutShort)
+        halt.gaps.push_back(
+            fmt::format("{} was cut short, having {}. Fix them, and check again.", kernel, insight::racesPiledUp));
+    for (const std::string& line : m_passedOver)
+        halt.notes.push_back(fmt::format("The struct that {} copies has unset bytes. Oclgrind cannot tell whether they "
+                                         "are a field, or only the padding of a float3, a union or an array.",
+                                         line));
     if (m_book.isFull())
-        halt.notes.push_back(fmt::format("Only the first {} causes are listed.", limits::findings));
+        halt.gaps.push_back(fmt::format("Only the first {} causes are listed.", limits::findings));
 }
 
 } // namespace kiln

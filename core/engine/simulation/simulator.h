@@ -4,6 +4,7 @@
 #include "core/engine/simulation/console.h"
 #include "core/engine/simulation/debugger.h"
 #include "core/engine/simulation/finding_book.h"
+#include "core/engine/simulation/oclgrind_log.h"
 #include "core/model/command_order.h"
 #include "core/model/stepping.h"
 
@@ -34,6 +35,7 @@ private:
     void findAddresses();
     void renewShadow(std::uint32_t position) const;
     std::uint64_t simulatedItems(const LaunchValues& values) const;
+    std::string describeLine(const SimulatorReport& report) const;
     void takeReport(const std::string& text);
     void takeWatchedStore(const Site& origin, const Site& store);
     void notify(bool isUrgent);
@@ -56,6 +58,8 @@ private:
     std::mutex m_mutex; ///< guards the rest while a launch runs
     FindingBook m_book;
     std::string m_failure;
+    std::set<std::string> m_cutShort; ///< kernels
+    std::set<std::string> m_passedOver; ///< lines
     double m_items = 0, m_itemsDone = 0, m_itemsBefore = 0; ///< in all, so far, and before this launch
     std::chrono::steady_clock::time_point m_notified;
 };

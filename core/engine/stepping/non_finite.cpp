@@ -19,10 +19,12 @@ std::uint64_t firstMarked(const std::vector<bool>& marks)
 
 } // namespace
 
-NonFiniteWatch::NonFiniteWatch(const cl::Queue& queue, const Plan& plan, std::span<const ResidentBuffer> buffers)
+NonFiniteWatch::NonFiniteWatch(const cl::Queue& queue, const Plan& plan, std::span<const ResidentBuffer> buffers,
+                               bool allowsInfinity)
     : m_queue(queue)
     , m_plan(plan)
     , m_buffers(buffers)
+    , m_allowsInfinity(allowsInfinity)
 {
     for (const ResidentBuffer& buffer : buffers) {
         const Marks& marks = m_marks.emplace_back(scan(buffer));
@@ -45,7 +47,7 @@ NonFiniteWatch::Marks NonFiniteWatch::scan(const ResidentBuffer& buffer) const
         if (finiteRangeOf(numbers))
             return;
         for (std::size_t i = 0; i < numbers.size(); ++i) {
-            if (std::isfinite(numbers[i]))
+            if (std::isfinite(numbers[i]) || (m_allowsInfinity && !std::isnan(numbers[i])))
                 continue;
             std::vector<bool>& kind = std::isnan(numbers[i]) ? marks.nan : marks.infinite;
             kind.resize(buffer.layout.count());

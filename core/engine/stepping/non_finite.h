@@ -10,7 +10,8 @@ class NonFiniteWatch
 {
 public:
     /// Looks at the buffers as they begin. All three must outlive this.
-    NonFiniteWatch(const cl::Queue& queue, const Plan& plan, std::span<const ResidentBuffer> buffers);
+    NonFiniteWatch(const cl::Queue& queue, const Plan& plan, std::span<const ResidentBuffer> buffers,
+                   bool allowsInfinity);
 
     /// About buffers that begin with any.
     const std::vector<std::string>& notes() const { return m_notes; }
@@ -36,6 +37,7 @@ private:
     const cl::Queue& m_queue;
     const Plan& m_plan;
     std::span<const ResidentBuffer> m_buffers;
+    bool m_allowsInfinity;
     std::vector<Marks> m_marks; ///< by position
     std::vector<std::string> m_notes;
 };

@@ -17,6 +17,11 @@ const std::vector<ResidentBuffer>& allocatedFor(DeviceState& device, const StepS
     return device.buffers;
 }
 
+bool seeksNan(const Stride& stride)
+{
+    return stride.until == Stride::Until::NonFinite || stride.until == Stride::Until::Nan;
+}
+
 } // namespace
 
 Stepper::Stepper(DeviceState& device, ContentStore& contents, StepSetup setup, ProgressCallback onProgress,
@@ -74,7 +79,7 @@ bool Stepper::stopsAfter(const Command& command, const Stride& stride, Halt& hal
         std::ranges::for_each(m_guards.inspect(command.holders), add);
         return !halt.findings.empty();
     }
-    if (stride.until != Stride::Until::NonFinite)
+    if (!seeksNan(stride))
         return false;
     // Of those that may only pass a number on, the first is enough.
     const auto birth = m_nonFinite->inspect(command, changedBy(command));
@@ -86,8 +91,9 @@ bool Stepper::stopsAfter(const Command& command, const Stride& stride, Halt& hal
 Halt Stepper::advance(const Stride& stride)
 {
     Halt halt;
-    if (stride.until == Stride::Until::NonFinite && !m_nonFinite)
-        halt.notes = m_nonFinite.emplace(m_device.queue, m_setup.plan, m_buffers).notes();
+    if (seeksNan(stride) && !m_nonFinite)
+        halt.notes =
+            m_nonFinite.emplace(m_device.queue, m_setup.plan, m_buffers, stride.until == Stride::Until::Nan).notes();
     for (std::uint64_t count = 0; m_next && (stride.until != Stride::Until::Count || count < stride.count); ++count) {
         perform(*m_next);
         m_last = std::exchange(m_next, m_order.next());

@@ -1,5 +1,6 @@
 #include "core/session/debugging/check.h"
 
+#include "core/model/command_order.h"
 #include "core/model/limits.h"
 #include "core/model/text.h"
 #include "core/session/debugging/moments.h"
@@ -121,6 +122,7 @@ private:
             Halt halt = steps.advance({});
             take({1, std::move(halt.findings)});
             std::ranges::move(halt.notes, std::back_inserter(m_check.notes));
+            std::ranges::move(halt.gaps, std::back_inserter(m_check.gaps));
             if (pass.task != SimulatorSetup::Task::Counts)
                 return;
             m_check.counts = std::move(halt.counts);
@@ -130,11 +132,14 @@ private:
         });
         if (!failure.empty())
             return {Status::Invalid, failure + (failure.ends_with('.') || failure.ends_with('!') ? "" : ".")};
+        const std::string where = fmt::format("at {:.0f}% of \"{}\"", 100 * reached, pass.title);
+        if (outcome.status == Status::Stopped)
+            outcome.message = fmt::format("Stopped {}; the rest was not checked.", where);
         if (outcome.status == Status::Timeout)
-            outcome.message = fmt::format(
-                "The time limit of {} s ran out at {:.0f}% of a pass. Simulating is thousands of times slower than a "
-                "device: use smaller params or a partial check, or raise the limit. At 0%, a loop may never end.",
-                control.timeout.count(), 100 * reached);
+            outcome.message =
+                fmt::format("The time limit of {} s ran out {}. Simulating is thousands of times slower than a device: "
+                            "use smaller params or a partial check, or raise the limit.{}",
+                            control.timeout.count(), where, reached == 0 ? " A loop may also never end." : "");
         if (outcome.status == Status::Crashed)
             outcome.message =
                 "Oclgrind itself crashed. " + outcome.message.substr(0, outcome.message.find(" The likely"));
@@ -166,17 +171,39 @@ private:
 /// A read outside an array or a race leaves the simulator with a value that it knows nothing about.
 void pointToEarlierCauses(std::vector<Finding>& findings)
 {
+    const std::vector<Finding> all = findings;
+    std::erase_if(findings, [&](const Finding& finding) {
+        const auto isItsRead = [&](const Finding& other) {
+            return other.kind == FindingKind::OutOfBounds && other.site().file == finding.site().file
+                && other.site().line == finding.site().line && other.site().item == finding.site().item;
+        };
+        return finding.kind == FindingKind::Uninitialized && std::ranges::any_of(all, isItsRead);
+    });
     for (Finding& finding : findings) {
         const auto mayCause = [&](const Finding& other) {
             return (other.kind == FindingKind::OutOfBounds
                     || (other.kind == FindingKind::Race && other.space == AddressSpace::Local))
                 && other.moment->label <= finding.moment->label;
         };
-        if (const auto cause = std::ranges::find_if(findings, mayCause);
-            finding.kind == FindingKind::Uninitialized && cause != findings.end())
-            finding.advice =
-                fmt::format("This may follow from the {} on line {}. Fix that first.",
-                            cause->kind == FindingKind::Race ? "race" : "access out of bounds", cause->site().line);
+        if (const auto cause = std::ranges::find_if(all, mayCause);
+            finding.kind == FindingKind::Uninitialized && cause != all.end())
+            finding.advice = fmt::format("This may follow from the {} at {}. Fix that first.",
+                                         cause->kind == FindingKind::Race ? "race" : "access out of bounds",
+                                         describe(cause->site()));
+    }
+}
+
+/// In a partial check, only the first launch has the data that it would have in a run.
+void doubtLaterLaunches(std::vector<Finding>& findings, const Plan& plan)
+{
+    CommandOrder order(plan);
+    std::optional<Command> first = order.next();
+    while (first && !std::holds_alternative<PlanStep::Launch>(first->step->action))
+        first = order.next();
+    for (Finding& finding : findings) {
+        if (first && (finding.moment->label != first->step->label || finding.moment->turn > 0))
+            finding.advice = "Doubtful: earlier launches ran only in part, and left data unfinished. Confirm it with a "
+                             "whole check at a smaller size.";
     }
 }
 
@@ -206,6 +233,8 @@ CheckReport checkOnSimulator(Pipeline& pipeline, const CheckRequest& request, co
                           finding.site().line, finding.message);
     });
     pointToEarlierCauses(findings);
+    if (request.isPartial)
+        doubtLaterLaunches(findings, *check.report.plan);
     if (!outcome.ok())
         check.gaps.push_back(outcome.message);
     outcome = {Status::Failed,

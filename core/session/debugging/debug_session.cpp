@@ -34,16 +34,50 @@ bool DebugSession::isOutdated() const
     return m_phase != Phase::Idle && m_revision != m_session.document().revision();
 }
 
+int DebugSession::presentLine(const std::string& file, int line) const
+{
+    return movedLine(file, line, false);
+}
+
+int DebugSession::movedLine(const std::string& file, int line, bool isBack) const
+{
+    const auto edited = m_session.document().snapshot().files.edited;
+    const auto now = edited.find(file);
+    const SourceFile* then = nullptr;
+    for (const auto& program :
+         isOutdated() ? std::span(m_built) : std::span<const std::shared_ptr<const BuiltProgram>>()) {
+        for (const BuildUnit& unit : program->units)
+            then = then ? then : unit.source.file(file);
+    }
+    if (!then || now == edited.end() || then->text == *now->second)
+        return line;
+    // All edits count as one stretch, from the first difference to the last.
+    const std::string_view from = isBack ? *now->second : then->text;
+    const std::string_view to = isBack ? then->text : *now->second;
+    const auto head = std::ranges::mismatch(from, to).in1 - from.begin();
+    const auto tail =
+        std::mismatch(from.rbegin(), from.rend() - head, to.rbegin(), to.rend() - head).first - from.rbegin();
+    const auto lineAt = [](std::string_view text, std::ptrdiff_t at) {
+        return static_cast<int>(std::count(text.begin(), text.begin() + at, '\n')) + 1;
+    };
+    const int last = lineAt(from, std::ssize(from) - tail);
+    return line < lineAt(from, head) ? line : line >= last ? line - last + lineAt(to, std::ssize(to) - tail) : 0;
+}
+
 DebugCommand DebugSession::commandFor(DebugCommand::Action action) const
 {
     DebugCommand command = m_wishes;
     command.action = action;
-    command.breakpoints.assign(m_breakpoints.begin(), m_breakpoints.end());
+    for (const auto& [file, line] : m_breakpoints) {
+        if (const int running = movedLine(file, line, true); running > 0)
+            command.breakpoints.push_back({file, running});
+    }
     return command;
 }
 
 void DebugSession::start(const Moment& from)
 {
+    finish({});
     DebugCommand first =
         commandFor(m_breakpoints.empty() ? DebugCommand::Action::Enter : DebugCommand::Action::Continue);
     first.from = from;
@@ -52,6 +86,7 @@ void DebugSession::start(const Moment& from)
 
 void DebugSession::start(const Finding& finding, const Site& site, const Inquiry::CheckManner& manner)
 {
+    finish({});
     m_wishes.item = site.item;
     const bool stopsItself = finding.kind == FindingKind::OutOfBounds || finding.kind == FindingKind::Misaligned;
     const bool missesLine =
@@ -66,20 +101,20 @@ void DebugSession::start(const Finding& finding, const Site& site, const Inquiry
 
 void DebugSession::begin(DebugCommand first, const Inquiry::CheckManner& manner)
 {
-    finish({});
     first.frame = m_wishes.frame = 0;
     m_session.startInquiry([=, this](Pipeline& pipeline, const Control& control, const Occasion& now) {
         std::shared_ptr<DebugRun> run;
-        const Outcome outcome = attempt([&] {
-            Report report;
+        Report report;
+        Outcome outcome = attempt([&] {
             PreparedRun planned =
                 planFor(Goal::Validate, pipeline, withParams(now.job, manner.params), now.target, control, report);
             run = std::make_shared<DebugRun>(Simulation(std::move(planned), report, now.simulator, control),
                                              report.workspace, manner.isPartial);
         });
-        return [=, this, revision = now.revision] {
+        return [this, first, run, outcome, built = report.built, revision = now.revision]() mutable {
             if (m_phase == Phase::Running && run) {
                 m_run = run;
+                m_built = built;
                 m_revision = revision;
                 send(first);
             } else {

@@ -38,6 +38,8 @@ public:
     /// What is going on while it runs; otherwise why it ended, or why the last request was refused.
     const Outcome& notice() const { return m_notice; }
     bool isOutdated() const;
+    /// Where a line of the source that runs is in the editor now; 0 if it was edited.
+    int presentLine(const std::string& file, int line) const;
 
     const std::set<Breakpoint>& breakpoints() const { return m_breakpoints; }
     void setBreakpoints(const std::string& file, const std::set<int>& lines);
@@ -60,6 +62,8 @@ signals:
 
 private:
     void begin(DebugCommand first, const Inquiry::CheckManner& manner);
+    /// From the source that runs to the editor's, or back.
+    int movedLine(const std::string& file, int line, bool isBack) const;
     DebugCommand commandFor(DebugCommand::Action action) const;
     void send(const DebugCommand& command);
     void take(const DebugCommand& command, const Outcome& outcome, DebugState state);
@@ -74,6 +78,7 @@ private:
     std::uint64_t m_revision = 0, m_stops = 0;
     std::uint64_t m_requests = 0; ///< only the latest one's answer counts
     std::shared_ptr<DebugRun> m_run;
+    std::vector<std::shared_ptr<const BuiltProgram>> m_built; ///< the sources that it runs
     JobQueue m_queue;
 };
 

@@ -108,8 +108,8 @@ void addOrigin(Finding& finding, std::vector<Site> sites)
     if (finding.sites.size() == 1) {
         finding.message += fmt::format(" Work-item {} stores it.", formatItem(first.item));
         if (finding.advice.empty())
-            finding.advice = "No operation makes it on the simulator: it is a constant or an argument, or this device "
-                             "computes otherwise.";
+            finding.advice = "No arithmetic makes it on the simulator. It is a constant, an argument or too large for "
+                             "a half, or this device computes otherwise.";
         return;
     }
     const Site& store = finding.sites.back();
@@ -122,12 +122,12 @@ void addOrigin(Finding& finding, std::vector<Site> sites)
         finding.sites.pop_back();
 }
 
-void searchForNan(const PreparedRun& run, const Target& target, const std::optional<Target>& simulator,
-                  const Control& control, Report& report)
+void searchForNan(const PreparedRun& run, const NanRequest& request, const Control& control, Report& report)
 {
+    const Target& target = request.device;
     std::optional<SteppedRun> steps;
     steps.emplace(run, target, StepSetup{.isGuarded = true}, control);
-    Halt halt = steps->advance({Stride::Until::NonFinite, 0, true});
+    Halt halt = steps->advance({request.allowsInfinity ? Stride::Until::Nan : Stride::Until::NonFinite, 0, true});
     for (std::string& note : halt.notes)
         report.diagnostics.push_back({.severity = Severity::Warning, .message = std::move(note)});
     report.findings = completed(std::move(halt.findings), run.plan, *report.workspace);
@@ -144,7 +144,7 @@ void searchForNan(const PreparedRun& run, const Target& target, const std::optio
     steps->advance({Stride::Until::Count, before, true});
     const Command& launch = command;
     const Outcome traced =
-        attempt([&] { addOrigin(finding, traceOrigin(*steps, launch, finding, report, simulator, control)); });
+        attempt([&] { addOrigin(finding, traceOrigin(*steps, launch, finding, report, request.simulator, control)); });
     if (!traced.ok())
         report.diagnostics.push_back(
             {.severity = Severity::Note, .message = "The line is not known. " + traced.message});
@@ -154,12 +154,12 @@ void searchForNan(const PreparedRun& run, const Target& target, const std::optio
 
 } // namespace
 
-Report findFirstNan(Pipeline& pipeline, const Job& job, const Target& target, const std::optional<Target>& simulator,
-                    const Control& control)
+Report findFirstNan(Pipeline& pipeline, const NanRequest& request, const Control& control)
 {
     Report report;
     report.outcome = attempt([&] {
-        searchForNan(planFor(Goal::Run, pipeline, job, target, control, report), target, simulator, control, report);
+        searchForNan(planFor(Goal::Run, pipeline, request.job, request.device, control, report), request, control,
+                     report);
     });
     if (!report.findings.empty())
         report.outcome = {Status::Failed, describe(report.findings.back())};

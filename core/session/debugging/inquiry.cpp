@@ -142,13 +142,13 @@ void Inquiry::check(const CheckManner& manner)
     begin(Source::Check, manner);
 }
 
-void Inquiry::findNan()
+void Inquiry::findNan(bool allowsInfinity)
 {
     ++m_searches;
-    m_session.startInquiry([this](Pipeline& pipeline, const Control& control, const Occasion& now) {
-        const auto report =
-            std::make_shared<Report>(findFirstNan(pipeline, now.job, now.target, now.simulator, control));
-        return [this, report, revision = now.revision] {
+    m_session.startInquiry([this, allowsInfinity](Pipeline& pipeline, const Control& control, const Occasion& now) {
+        const NanRequest request{now.job, now.target, now.simulator, allowsInfinity};
+        const auto report = std::make_shared<Report>(findFirstNan(pipeline, request, control));
+        return [this, report, allClear = request.allClear(), revision = now.revision] {
             const Finding* last = report->findings.empty() ? nullptr : &report->findings.back();
             for (const Diagnostic& diagnostic : report->diagnostics) {
                 if (diagnostic.file.empty())
@@ -159,7 +159,7 @@ void Inquiry::findNan()
             if (const auto run = runToLookAt(*report, revision, fmt::format("These are the data {}.", when)))
                 m_session.showRun(run);
             end(*report, last ? fmt::format("The first NaN or infinity comes in {}.", describe(*last->moment))
-                         : report->outcome.ok() ? std::string(noNanMessage)
+                         : report->outcome.ok() ? allClear
                                                 : report->outcome.text());
             if (last)
                 showElement(*last);

@@ -44,7 +44,7 @@ public:
     explicit Inquiry(Session& session);
 
     void check(const CheckManner& manner);
-    void findNan();
+    void findNan(bool allowsInfinity);
     void compare(const Target& first, const Target& second, const std::optional<Tolerance>& tolerance);
 
     const State& state() const { return m_state; }

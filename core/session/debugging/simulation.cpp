@@ -2,6 +2,7 @@
 
 #include "core/formats/build_log.h"
 #include "core/model/text.h"
+#include "core/session/debugging/stand_ins.h"
 
 namespace kiln {
 namespace {
@@ -10,14 +11,6 @@ using SimulationTask = SimulatorSetup::Task;
 
 /// Each costs PoCL a compilation.
 constexpr std::size_t mostAskedSizes = 12;
-
-// Oclgrind's search for uninitialised values gives up on a built-in that writes through a private pointer.
-constexpr std::string_view standInBuiltins = R"(
-#define KILN_SPLIT(x, p, part, rest) ({ __typeof__((x) + 0) kiln_x = (x); *(p) = part(kiln_x); rest; })
-#define sincos(x, p) KILN_SPLIT(x, p, cos, sin(kiln_x))
-#define fract(x, p) KILN_SPLIT(x, p, floor, kiln_x - floor(kiln_x))
-#define modf(x, p) KILN_SPLIT(x, p, trunc, kiln_x - trunc(kiln_x))
-)";
 
 /// The largest sizes that divide the global one and make at most `most` work-items, dimension 0 first.
 Shape dividingLocalSize(const Shape& global, std::uint64_t most, const DeviceLimits& limits)
@@ -43,6 +36,8 @@ BuildUnits unitsFor(SimulationTask task, BuildUnits units)
                       [](const std::string& option) { return option.starts_with("-cl-nv-") || option == "-Werror"; });
         if (task != SimulationTask::Counts)
             unit.source.options.emplace_back("-cl-opt-disable");
+        if (task == SimulationTask::Uninitialized) // or a float3 is stored with an unset fourth lane
+            unit.source.options.emplace_back("-fpreserve-vec3-type");
     }
     return units;
 }

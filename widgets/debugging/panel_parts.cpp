@@ -1,12 +1,47 @@
-#include "widgets/debugging/tables.h"
+#include "widgets/debugging/panel_parts.h"
 
 #include "core/model/text.h"
 #include "widgets/common/labels.h"
 #include "widgets/common/trees.h"
 
 #include <QHeaderView>
+#include <QStyledItemDelegate>
 
 namespace kiln {
+namespace {
+
+/// A tree asks for a row's height without telling how wide its cells are.
+class WrappedCellDelegate : public QStyledItemDelegate
+{
+public:
+    WrappedCellDelegate(QTreeWidget& tree)
+        : QStyledItemDelegate(&tree)
+        , m_tree(tree)
+    {
+    }
+
+    QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const override
+    {
+        constexpr int padding = 18;
+        const int width = std::max(m_tree.columnWidth(index.column()) - padding, 100);
+        return option.fontMetrics.boundingRect(0, 0, width, 0, Qt::TextWordWrap, index.data().toString()).size()
+             + QSize(0, 3);
+    }
+
+private:
+    QTreeWidget& m_tree;
+};
+
+} // namespace
+
+void wrapColumn(QTreeWidget& tree, int column)
+{
+    tree.setUniformRowHeights(false);
+    tree.setWordWrap(true);
+    tree.setItemDelegateForColumn(column, new WrappedCellDelegate(tree));
+    QObject::connect(tree.header(), &QHeaderView::sectionResized, &tree, &QTreeWidget::doItemsLayout,
+                     Qt::QueuedConnection);
+}
 
 QTreeWidget* makeColumnTree(const QString& accessibleName, const QStringList& headings, std::string_view alignments)
 {
@@ -34,6 +69,26 @@ QTreeWidgetItem* addCells(QTreeWidgetItem* parent, const QStringList& cells)
                      parent->treeWidget()->headerItem()->data(column, Qt::TextAlignmentRole));
     }
     return row;
+}
+
+QWidget* makeHeaded(QLayout* head, QWidget* body)
+{
+    auto* whole = new QWidget;
+    auto* column = new QVBoxLayout(whole);
+    column->setContentsMargins({});
+    column->setSpacing(0);
+    column->addLayout(head);
+    column->addWidget(body, 1);
+    return whole;
+}
+
+void fillPanel(QWidget* panel, QWidget* content)
+{
+    content->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    content->setMinimumSize(200, 40);
+    auto* layout = new QVBoxLayout(panel);
+    layout->setContentsMargins({});
+    layout->addWidget(content);
 }
 
 QTreeWidget* makeCountsTree()
