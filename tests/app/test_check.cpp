@@ -105,7 +105,8 @@ private slots:
         row("a race with an offset", {"if (i >= 162) b[7] = i;", R"(, "offset": [100])", "race k.cl:3 b[7] item 162"});
         row("a race that a local size of 1 hides",
             {"local int shared; shared = i; b[i] = shared;", "", "race k.cl:3 shared[0] item 0"});
-        row("a barrier by two paths", {"if (i < 8) meet();\nelse meet();", "", "barrier_divergence k.cl:4 [] item 8"});
+        row("a barrier by two paths",
+            {"if (i < 8) meet();\nelse meet();", R"(, "local": [64])", "barrier_divergence k.cl:4 [] item 8"});
         row("a branch on local memory", {"local int p[64]; if (p[i]) b[i] = 1;", "", "uninitialized k.cl:3 [] item 0"});
         row("a misaligned vector",
             {"if (i == 1) b[0] = (*(global int4 *)(a + 1)).x;", "", "misaligned k.cl:3 [] item 1"});

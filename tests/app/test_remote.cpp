@@ -61,6 +61,18 @@ private slots:
         QCOMPARE(broken["diagnostics"][0]["line"].toInt(), 3);
     }
 
+    void faultsAreFoundThereToo()
+    {
+        const Cli cli;
+        launch(cli, "add");
+        VERIFY_CONTAINS(cli.json("compare w.kiln --host server --device cpu --device local/cpu").message(),
+                        "server/pocl:0 and pocl:0 agree");
+        QCOMPARE(cli.json("debug w.kiln --host server --watch a[1]")["stops"][0]["watches"][0]["value"].toString(),
+                 "7");
+        launch(cli, "stray");
+        QCOMPARE(cli.json("check w.kiln --host server")["findings"][0]["line"].toInt(), 5);
+    }
+
     void aCrashThereIsNoLostLink()
     {
         const Cli cli;
