@@ -67,7 +67,9 @@ void checkLineExists(const Breakpoint& breakpoint, const Report& report)
     for (const auto& program : report.built) {
         const ProgramSource source = joinedSource(program->units);
         if (const SourceFile* file = source.file(breakpoint.file);
-            file && breakpoint.line > std::ranges::count(file->text, '\n') + 1)
+            file
+            && breakpoint.line
+                   > std::max(std::ranges::count(file->text, '\n'), std::ranges::count(file->text, '\r')) + 1)
             refuse("--break: {} has no line {}.", file->path, breakpoint.line);
     }
 }

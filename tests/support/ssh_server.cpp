@@ -1,6 +1,7 @@
 #include "tests/support/ssh_server.h"
 
 #include <QCoreApplication>
+#include <QDir>
 #include <QFile>
 #include <QStandardPaths>
 
@@ -55,7 +56,9 @@ SshServer::SshServer()
             qFatal("ssh-keygen failed. The tests need openssh-client and openssh-server.");
     }
     fs::create_directory(path("remote"));
-    fs::copy(QCoreApplication::applicationDirPath().toStdString() + "/kiln-worker", path("remote"));
+    for (const QFileInfo& file :
+         QDir(QCoreApplication::applicationDirPath()).entryInfoList({"kiln-worker", "kiln-oclgrind-*.so"}))
+        fs::copy(file.filePath().toStdString(), path("remote"));
     if (::geteuid() == 0)
         fs::create_directories("/run/sshd"); // root's sshd insists on it
     const auto [port, closedPort] = twoFreePorts();

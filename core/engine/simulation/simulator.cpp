@@ -57,7 +57,8 @@ void Simulator::loadPlugin(const std::string& driverVersion)
         // to its soname.
         ::setenv("OCLGRIND_PLUGINS", std::filesystem::path(path).filename().c_str(), 1);
     } else if (m_setup.task == SimulatorTask::Debug) {
-        refuse("Stepping needs Kiln's plugin for {}, which is missing. Install liboclgrind-dev, and build Kiln again.",
+        refuse("Stepping needs Kiln's plugin for {}, which is not beside kiln-worker. It is built when liboclgrind-dev "
+               "is installed.",
                driverVersion);
     }
 }
