@@ -1,28 +1,17 @@
 #include "app/cli/fault_json.h"
+#include "app/cli/json_parts.h"
 #include "app/cli/printing.h"
 #include "core/formats/benchmark_json.h"
 #include "core/formats/device_json.h"
 #include "core/model/device_digest.h"
 #include "core/session/planning/launches.h"
 
-#include <nlohmann/json.hpp>
-
 #include <ostream>
 
 namespace kiln::cli {
 namespace {
 
-using Json = nlohmann::ordered_json;
 using Command = Options::Command;
-
-template<typename Items, typename Write>
-Json listOf(const Items& items, Write write)
-{
-    Json list = Json::array();
-    for (const auto& item : items)
-        list.push_back(write(item));
-    return list;
-}
 
 std::string dump(const Json& json)
 {
@@ -39,7 +28,7 @@ Json diagnostic(const Diagnostic& entry)
 {
     const auto known = [](int number) { return number > 0 ? Json(number) : Json(); };
     return {{"severity", severityName(entry.severity)},
-            {"file", entry.file.empty() ? Json() : Json(entry.file)},
+            {"file", orNull(entry.file)},
             {"line", known(entry.line)},
             {"column", known(entry.column)},
             {"message", entry.message}};
@@ -59,12 +48,8 @@ Json driver(const DriverStatus& status)
 {
     const DriverVerdict verdict = judge(status);
     const DriverInfo& info = status.driver->info();
-    return {{"name", status.driver->name()},
-            {"library", info.library},
-            {"origin", info.origin.empty() ? Json() : Json(info.origin)},
-            {"state", verdict.stateName()},
-            {"detail", verdict.detail},
-            {"fix", verdict.fix}};
+    return {{"name", status.driver->name()}, {"library", info.library},  {"origin", orNull(info.origin)},
+            {"state", verdict.stateName()},  {"detail", verdict.detail}, {"fix", verdict.fix}};
 }
 
 void putDevices(Json& object, const Answer& answer)
@@ -163,7 +148,6 @@ Json hostSpan(const HostSpan& span)
 /// Written straight to the stream, since there may be ten million.
 void printEvents(std::ostream& out, const RunResult& result)
 {
-    const auto orNull = [](const std::string& text) { return text.empty() ? Json() : Json(text); };
     std::vector<std::string> starts;
     for (const EventLabel& label : result.labels) {
         starts.push_back(dump({{"kind", eventKindName(label.kind)},

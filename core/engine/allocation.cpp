@@ -126,12 +126,4 @@ std::vector<ResidentBuffer> allocateApart(const cl::Context& context, const Plan
     return buffersFor(context, plan, {}, false);
 }
 
-std::uint64_t bytesOf(const Plan& plan)
-{
-    std::uint64_t total = 0;
-    for (const BufferPlan& buffer : plan.buffers)
-        total += buffer.parent ? 0 : buffer.layout.bytes();
-    return total;
-}
-
 } // namespace kiln

@@ -14,7 +14,4 @@ void allocate(DeviceState& device, const Plan& plan, bool keepsPrevious, bool is
 /// Buffers for a second plan, beside the device's own.
 std::vector<ResidentBuffer> allocateApart(const cl::Context& context, const Plan& plan);
 
-/// The device memory that a plan's buffers take.
-std::uint64_t bytesOf(const Plan& plan);
-
 } // namespace kiln

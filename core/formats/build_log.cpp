@@ -162,6 +162,13 @@ std::vector<Diagnostic> parseBuildLog(std::string_view log, const ProgramSource&
     return diagnostics;
 }
 
+std::string describeError(const Diagnostic& error)
+{
+    if (error.file.empty())
+        return error.message;
+    return fmt::format("{}:{}: {}", std::filesystem::path(error.file).filename().string(), error.line, error.message);
+}
+
 std::string tidyBuildLog(std::string_view log)
 {
     std::string tidy;

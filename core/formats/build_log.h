@@ -8,6 +8,9 @@ namespace kiln {
 /// which the drivers' byte columns become characters.
 std::vector<Diagnostic> parseBuildLog(std::string_view log, const ProgramSource& program);
 
+/// For a one-line message: "blur.cl:3: expected an expression".
+std::string describeError(const Diagnostic& error);
+
 /// The log as it is worth reading: without known noise, and without the lines that only show how Kiln joins sources.
 std::string tidyBuildLog(std::string_view log);
 

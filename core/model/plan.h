@@ -234,4 +234,13 @@ std::vector<std::uint32_t> kernelNumbers(const Plan& plan);
 /// The values of the loop counters around an event's step, outermost first.
 std::vector<Number> countersOf(const Plan& plan, const Event& event);
 
+/// What the buffers take together. A sub-buffer adds nothing.
+inline std::uint64_t bytesOf(const Plan& plan)
+{
+    std::uint64_t total = 0;
+    for (const BufferPlan& buffer : plan.buffers)
+        total += buffer.parent ? 0 : buffer.layout.bytes();
+    return total;
+}
+
 } // namespace kiln

@@ -113,6 +113,11 @@ std::string formatScalar(Scalar scalar, const std::byte* from)
     return scalar == Scalar::Half ? formatHalf(value.real()) : fmt::to_string(static_cast<float>(value.real()));
 }
 
+std::string laneName(std::size_t lane, std::size_t lanes)
+{
+    return lanes <= 4 ? std::string(1, "xyzw"[lane]) : fmt::format("s{:x}", lane);
+}
+
 Type vectorType(Scalar scalar, std::size_t lanes)
 {
     const std::size_t size = scalarSize(scalar);
@@ -120,8 +125,7 @@ Type vectorType(Scalar scalar, std::size_t lanes)
         return {std::string(scalarName(scalar)), size, {{"", 0, scalar}}};
     Type type{fmt::format("{}{}", scalarName(scalar), lanes), size * (lanes == 3 ? 4 : lanes)};
     for (std::size_t lane = 0; lane < lanes; ++lane)
-        type.components.push_back(
-            {lanes <= 4 ? std::string(1, "xyzw"[lane]) : fmt::format("s{:x}", lane), lane * size, scalar});
+        type.components.push_back({laneName(lane, lanes), lane * size, scalar});
     return type;
 }
 

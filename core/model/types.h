@@ -104,6 +104,8 @@ Type aggregateType(Type::Kind kind, std::string name, std::size_t size, std::vec
 bool sameLayout(const Type& first, const Type& second);
 
 Type vectorType(Scalar scalar, std::size_t lanes = 1);
+/// "y" in a vector of up to 4 lanes, "s1" in a longer one.
+std::string laneName(std::size_t lane, std::size_t lanes);
 /// An OpenCL C scalar or vector type by name, such as "float4" or "unsigned int".
 std::optional<Type> builtinType(std::string_view name);
 std::vector<std::string> builtinTypeNames();

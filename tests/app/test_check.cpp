@@ -33,11 +33,6 @@ int lineWith(const QString& file, const QByteArray& text)
     return all.contains(text) ? static_cast<int>(all.left(all.indexOf(text)).count('\n')) + 1 : -1;
 }
 
-struct SimulatingCli : Cli
-{
-    SimulatingCli() { addSimulator(); }
-};
-
 const std::string twoBuffers =
     R"("buffers": {"a": {"type": "int", "shape": [64], "init": {"fill": 1}}, "b": {"type": "int", "shape": [64]}})";
 

@@ -7,11 +7,6 @@ using namespace kiln::test;
 
 namespace {
 
-struct SteppingCli : Cli
-{
-    SteppingCli() { addSimulator(); }
-};
-
 const std::string twoFloats =
     R"("buffers": {"x": {"type": "float", "shape": [64], "init": {"range": [1, 1]}}, "y": {"type": "float", "shape": [64]}})";
 
@@ -79,7 +74,7 @@ class TestStepping : public QObject
 private slots:
     void findsTheFirstTurnThatOverflows()
     {
-        const SteppingCli cli;
+        const SimulatingCli cli;
         cli.workspace(
             "kernel void grow(global const float *from, global float *to) { int i = get_global_id(0);\n"
             "float harmless = fmin(1 / (from[i] - from[i]), 1);\n"
@@ -137,7 +132,7 @@ private slots:
 
     void entersAFunctionOfOneLine()
     {
-        const SteppingCli cli;
+        const SimulatingCli cli;
         cli.workspace("float times(float v, int n) { return n * v; }\nkernel void k(global float *x) {\nx[0] = "
                       "times(x[4], 3);\n}",
                       twoFloats + R"(, "steps": [{"launch": "k", "global": [1], "args": ["x"]}])");
@@ -148,7 +143,7 @@ private slots:
 
     void locatesTheThirdStepOfFive()
     {
-        const SteppingCli cli;
+        const SimulatingCli cli;
         plantDifference(cli);
         const CliResult result = cli.json("compare w.kiln --device pocl --device oclgrind");
         QCOMPARE(result.exit, 1);
@@ -172,7 +167,7 @@ private slots:
     /// Oclgrind's own `print` would show the helper's `i` after the call, and `sum` as 5 a line early.
     void stepsThroughACallAndABarrier()
     {
-        const SteppingCli cli;
+        const SimulatingCli cli;
         writeSteppable(cli);
         QCOMPARE(stopsOf(cli.json("debug w.kiln --item 21 --stops 20"), {"i", "sum"}),
                  "k.cl:4\nk.cl:5 i=21\nk.cl:6 i=21 sum=1\nk.h:3\nk.h:4 i=2\nk.cl:6 i=21 sum=1\nk.cl:7 i=21 "
@@ -182,7 +177,7 @@ private slots:
 
     void aBreakpointIsForItsFileAndWorkItem()
     {
-        const SteppingCli cli;
+        const SimulatingCli cli;
         writeSteppable(cli);
         QCOMPARE(stopsOf(cli.json("debug w.kiln --item 21 --break k.h:4 --break 6"), {"v", "big"}),
                  "k.cl:6 big=4000000000\nk.h:4 v=22\nk.cl:6 big=4000000001\nk.h:4 v=39");
@@ -194,7 +189,7 @@ private slots:
 
     void evaluatesWatches()
     {
-        const SteppingCli cli;
+        const SimulatingCli cli;
         writeSteppable(cli);
         const std::vector<std::pair<QString, QString>> watches{{"me", "{at: (5, 2, 3), id: 4000000000}"},
                                                                {"me.at.y*-1.5", "-3"},

@@ -41,4 +41,9 @@ public:
     QString program; ///< the one beside the test, unless changed
 };
 
+struct SimulatingCli : Cli
+{
+    SimulatingCli() { addSimulator(); }
+};
+
 } // namespace kiln::test

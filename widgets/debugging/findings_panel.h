@@ -23,10 +23,9 @@ class FindingsPanel : public QWidget
 public:
     explicit FindingsPanel(Session& session);
 
+private:
     /// Starts the debugger in the current finding's work-item, if it has one.
     void debugFinding();
-
-private:
     QPushButton* addButton(QLayout& row, const QString& text, const std::function<void()>& action);
     void refresh();
     void showSummary();

@@ -69,6 +69,12 @@ std::string pointAt(Finding& finding, const Located& place, std::int64_t byte)
     return fmt::format("{}[{}]{}", place.name, rest, inner);
 }
 
+std::string pointAtAddress(const SimulatorReport& report, const SimulatedLaunch& launch, Finding& finding)
+{
+    const auto place = locate(report.space, report.address.value_or(0), launch);
+    return place ? pointAt(finding, *place, place->offset) : fmt::format("{} memory", spaceName(report.space));
+}
+
 std::string whoIsAt(const Site& site)
 {
     return site.item.empty() ? "a work-group's copy" : "work-item " + formatItem(site.item);
@@ -131,9 +137,7 @@ void explainRace(const SimulatorReport& report, const SimulatedLaunch& launch, F
                                                                                                      : "accesses";
     std::ranges::stable_sort(finding.sites, {},
                              [](const Site& site) { return std::tuple(site.role != "reads", site.line, site.item); });
-    const auto place = locate(report.space, report.address.value_or(0), launch);
-    const std::string element =
-        place ? pointAt(finding, *place, place->offset) : fmt::format("{} memory", spaceName(report.space));
+    const std::string element = pointAtAddress(report, launch, finding);
     const Site& first = finding.sites[0];
     const Site& second = finding.sites[1];
     finding.message =
@@ -181,11 +185,8 @@ void explainUninitialized(const SimulatorReport& report, const SimulatedLaunch& 
     if (report.cause == UninitializedValue
         && report.parties.front().instruction.find("llvm.memcpy") != std::string::npos)
         deed = "copies a struct with an uninitialised field";
-    else if (report.cause == UninitializedValue) {
-        const auto place = locate(report.space, report.address.value_or(0), launch);
-        deed = "writes an uninitialised value to "
-             + (place ? pointAt(finding, *place, place->offset) : fmt::format("{} memory", spaceName(report.space)));
-    }
+    else if (report.cause == UninitializedValue)
+        deed = "writes an uninitialised value to " + pointAtAddress(report, launch, finding);
     finding.sites.front().role = "uses it";
     finding.message = sentence(whoIsAt(finding.sites.front()) + " " + deed);
     finding.advice = "It comes from a private variable or local memory that is read before it is written.";

@@ -150,9 +150,9 @@ void Simulator::before(const Command& command)
     bool hasSubBuffer = false;
     for (const ArgumentPlan& argument : launch.arguments) {
         const auto* given = std::get_if<ArgumentPlan::Buffer>(&argument.form);
-        const std::uint32_t position = given ? command.holders[given->index] : 0;
         if (!given)
             continue;
+        const std::uint32_t position = command.holders[given->index];
         BufferLayout layout = m_buffers[position].layout;
         layout.name = m_buffers[given->index].layout.name;
         fences.push_back({m_addresses[position], layout.bytes()});

@@ -13,11 +13,6 @@ using ValueForm = insight::ValueType::Form;
 
 constexpr std::size_t mostParts = 64, mostValues = 512, longestSummary = 80;
 
-std::string laneName(std::uint64_t lane, std::uint64_t lanes)
-{
-    return lanes <= 4 ? std::string(1, "xyzw"[lane]) : fmt::format("s{:x}", lane);
-}
-
 } // namespace
 
 Bytes ValueReader::bytesOf(const Stored& value) const

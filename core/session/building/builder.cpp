@@ -16,13 +16,6 @@ namespace {
 namespace fs = std::filesystem;
 using Readings = std::vector<SourceReader::Answer>; ///< one for each unit
 
-std::string describeError(const Diagnostic& error)
-{
-    if (error.file.empty())
-        return error.message;
-    return fmt::format("{}:{}: {}", fs::path(error.file).filename().string(), error.line, error.message);
-}
-
 [[noreturn]] void refuseBinary(const Target& target, const std::string& program, std::string_view reason)
 {
     throw Error(

@@ -53,15 +53,14 @@ public:
     {
         Report& report = m_check.report;
         PreparedRun run = planFor(Goal::Validate, pipeline, m_request.job, m_request.device, m_control, report);
-        if (m_request.isPartial)
+        if (m_request.isPartial) {
             m_check.gaps.push_back(fmt::format(
                 "Only the first and the last work-group of each launch ran{}. So races between groups are missed, and "
                 "later steps saw unfinished data.",
                 shortenLoops(run.plan.steps) ? fmt::format(", and only {} turns of each loop", partialTurns) : ""));
-        report.plan = std::make_shared<Plan>(run.plan);
-        std::uint64_t bytes = 0;
-        for (const BufferPlan& buffer : run.plan.buffers)
-            bytes += buffer.parent ? 0 : buffer.layout.bytes();
+            report.plan = std::make_shared<Plan>(run.plan);
+        }
+        const std::uint64_t bytes = bytesOf(run.plan);
         const bool fits = bytes <= limits::raceBytes;
         const Simulation simulation(std::move(run), report, m_request.simulator, m_control);
         m_check.notes = simulation.notes();

@@ -41,11 +41,12 @@ int DebugSession::presentLine(const std::string& file, int line) const
 
 int DebugSession::movedLine(const std::string& file, int line, bool isBack) const
 {
+    if (!isOutdated())
+        return line;
     const auto edited = m_session.document().snapshot().files.edited;
     const auto now = edited.find(file);
     const SourceFile* then = nullptr;
-    for (const auto& program :
-         isOutdated() ? std::span(m_built) : std::span<const std::shared_ptr<const BuiltProgram>>()) {
+    for (const auto& program : m_built) {
         for (const BuildUnit& unit : program->units)
             then = then ? then : unit.source.file(file);
     }

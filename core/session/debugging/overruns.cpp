@@ -45,8 +45,7 @@ void reportOverruns(const PreparedRun& run, const Target& target, const Control&
         findOverrunningLaunches(run, target, control, report);
     }
     report.findings = completed(std::move(report.findings), run.plan, *report.workspace);
-    const Finding& first = report.findings.front();
-    throw Error({Status::Failed, describe(first)});
+    throw Error({Status::Failed, describe(report.findings.front())});
 }
 
 } // namespace kiln

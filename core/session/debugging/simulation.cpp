@@ -48,9 +48,7 @@ BuildUnits unitsFor(SimulationTask task, BuildUnits units)
     const auto error = std::ranges::find(diagnostics, Severity::Error, &Diagnostic::severity);
     refuse("Oclgrind cannot build what {} can. It has OpenCL C 1.2 and few extensions. {}", real.name,
            error == diagnostics.end() ? std::string(trimmed(built.result.logs.back()).substr(0, 500))
-           : error->file.empty()      ? error->message
-                                      : fmt::format("{}:{}: {}", std::filesystem::path(error->file).filename().string(),
-                                                    error->line, error->message));
+                                      : describeError(*error));
 }
 
 } // namespace
