@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/debugging.h"
+#include "core/model/tuning.h"
 #include "core/session/building/all_devices.h"
 #include "core/session/debugging/check.h"
 #include "core/session/debugging/device_comparison.h"
@@ -33,6 +34,8 @@ struct Answer
     std::optional<CheckReport> check;
     std::optional<DeviceComparison> comparison;
     std::vector<DebugState> stops;
+    std::optional<Search> search;
+    std::optional<Sweep> sweep;
     std::string conclusion; ///< of a search that found nothing, or of stepping
 };
 

@@ -2,7 +2,9 @@
 
 #include "app/cli/device_commands.h"
 #include "app/cli/fault_commands.h"
+#include "app/cli/flag_values.h"
 #include "app/cli/progress_line.h"
+#include "app/cli/tuning_commands.h"
 #include "core/formats/benchmark_file.h"
 #include "core/formats/files.h"
 #include "core/formats/trace.h"
@@ -26,14 +28,6 @@ namespace {
 
 namespace fs = std::filesystem;
 using Command = Options::Command;
-
-std::pair<std::string, std::string> splitSetting(std::string_view flag, const std::string& text, std::string_view form)
-{
-    const auto equals = text.find('=');
-    if (equals == 0 || equals == std::string::npos)
-        refuse("{} takes {}, not {}.", flag, form, inQuotes(text));
-    return {std::string(trimmed(text.substr(0, equals))), text.substr(equals + 1)};
-}
 
 /// The file, with what the flags change.
 Job jobFor(const Options& options)
@@ -195,6 +189,19 @@ public:
         conclude(command({m_options, m_answer, m_pipeline, m_job, m_target, control()}));
     }
 
+    void search(decltype(&sweepCommand) command)
+    {
+        if (m_job.isBare)
+            guess();
+        m_job.isBare = false;
+        const Outcome outcome = attempt([&] { command(m_options, m_job, m_target, control(), m_answer); });
+        m_progress.clear();
+        if (outcome.status == Status::BuildError) // for the messages with their lines
+            reach(Goal::Build);
+        if (!outcome.ok())
+            throw Error(outcome);
+    }
+
 private:
     void reachResult(Goal goal)
     {
@@ -287,6 +294,8 @@ void execute(const Options& options, Answer& answer)
     case Command::Check: return Invocation(options, answer).investigate(checkCommand);
     case Command::Compare: return Invocation(options, answer).investigate(compareCommand);
     case Command::Debug: return Invocation(options, answer).investigate(debugCommand);
+    case Command::Tune: return Invocation(options, answer).search(tuneCommand);
+    case Command::Sweep: return Invocation(options, answer).search(sweepCommand);
     case Command::Peak: return measureCeilings(options, answer);
     }
 }

@@ -59,7 +59,8 @@ std::vector<DriverStatus> driversFor(const Options& options, Answer& answer)
 
     const Survey survey = surveyHost(host);
     const bool needsAll = options.command == Options::Command::Devices || !options.partition.empty()
-                       || needsSimulator(options) || options.command == Options::Command::Compare;
+                       || needsSimulator(options) || options.command == Options::Command::Compare
+                       || options.devices.size() > 1;
     answer.drivers = load(host, survey, setup, needsAll ? "" : options.device);
     answer.advice = adviceFor(survey, answer.drivers);
     if (targetsOf(answer.drivers).empty())

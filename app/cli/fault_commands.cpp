@@ -1,6 +1,7 @@
 #include "app/cli/fault_commands.h"
 
 #include "app/cli/device_commands.h"
+#include "app/cli/flag_values.h"
 #include "core/model/text.h"
 #include "core/session/debugging/debug_run.h"
 #include "core/session/debugging/first_nan.h"
@@ -22,23 +23,6 @@ std::optional<Target> simulatorFor(const FaultContext& context)
 {
     const std::optional<Target> found = findSimulator(context.answer.drivers);
     return found || context.options.host.empty() ? found : findSimulator(localDrivers(context.options));
-}
-
-Moment launchNamed(const std::string& name, const Plan& plan, const Workspace& workspace)
-{
-    std::vector<std::string> known;
-    for (std::uint32_t number = 0; number < plan.launches.size(); ++number) {
-        const LaunchPlan& launch = plan.launches[number];
-        if (launch.isDisabled())
-            continue;
-        if (name.empty() || name == launch.place || name == launch.kernel
-            || name == stepAt(workspace, launch.place)->id)
-            return {number};
-        known.push_back(launch.kernel);
-    }
-    if (name.empty())
-        refuse("The workspace launches no kernel.");
-    refuse("--step: There is no launch {}. {}", inQuotes(name), suggestion(name, known));
 }
 
 /// A bare line is in the launch's own source.
@@ -80,7 +64,7 @@ void collectStops(const FaultContext& context, Report& report)
     DebugCommand command{.item = at("--item", [&] { return parseItem(options.item); }), .watches = options.watches};
     PreparedRun planned =
         planFor(Goal::Validate, context.pipeline, context.job, context.target, context.control, report);
-    command.from = launchNamed(options.step, planned.plan, *report.workspace);
+    command.from = Moment{launchNamed(options.step, *report.workspace)};
     command.from.turn = options.turn;
     for (const std::string& text : options.breakpoints)
         checkLineExists(

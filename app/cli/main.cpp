@@ -16,6 +16,7 @@ int exitStatus(Status status)
     case Status::Failed: return 1;
     case Status::Invalid: return 2;
     case Status::BuildError: return 3;
+    case Status::Stopped: return 130; // as a shell reports Ctrl+C
     default: return 4;
     }
 }

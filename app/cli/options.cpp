@@ -2,6 +2,7 @@
 
 #include "core/ipc/remote.h"
 #include "core/model/text.h"
+#include "core/model/tuning.h"
 
 #include <CLI/CLI.hpp>
 
@@ -23,7 +24,7 @@ CLI::App& addCommand(CLI::App& app, Options& options, Options::Command id, const
     CLI::App& command = *app.add_subcommand(name, help);
     command.callback([&options, id] { options.command = id; });
     command.add_flag("--json", options.json, "Print exactly one JSON object, on failure too");
-    if (id != Options::Command::Compare)
+    if (id != Options::Command::Compare && id != Options::Command::Sweep)
         command
             .add_option("--device", options.device, "An id from 'devices', gpu, cpu, or keywords tried in order (a,b)")
             ->type_name("SEL");
@@ -101,6 +102,47 @@ void addFaultCommands(CLI::App& app, Options& options)
         ->check(CLI::Range(1, 100'000).description(""));
 }
 
+void addTuningCommands(CLI::App& app, Options& options)
+{
+    using enum Options::Command;
+    CLI::App& tune = addCommand(app, options, Tune, "tune", "Find the fastest variant that gives the right result");
+    tune.add_option("--strategy", options.strategy,
+                    "exhaustive, random or guided (default: exhaustive if the budget covers the space, else guided)")
+        ->type_name("NAME")
+        ->check(CLI::IsMember(std::vector<std::string>(strategyNames.begin(), strategyNames.end())).description(""));
+    tune.add_option("--budget", options.budget, "Try at most this many variants")
+        ->type_name("N")
+        ->check(CLI::Range(1, 1'000'000'000).description(""));
+    tune.add_option("--time", options.seconds, "Begin no variant after this long")
+        ->type_name("SECONDS")
+        ->check(CLI::Range(0.001, 1e7).description(""));
+    tune.add_option("--seed", options.seed, "For a random or guided search (default: 1)")
+        ->type_name("N")
+        ->check(CLI::Range(0.0, 1e18).description(""));
+    tune.add_flag("--local", options.tunesLocal, "Tune a launch's local size, as happens where there is no tune.space");
+    tune.add_option("--step", options.step, "That launch, by its id, kernel or place (default: the first)")
+        ->type_name("STEP");
+    tune.add_option("--workers", options.workers, "How many variants to build at once (default: by cores and memory)")
+        ->type_name("N")
+        ->check(CLI::Range(1, 64).description(""));
+    tune.add_flag("--restart", options.restarts, "Do not resume a stopped search");
+    addRepeatable(tune, "--export", options.exports, "FILE", "Save the results, as .csv or in the T4 format (.json)");
+    tune.add_option("-o,--output", options.output, "Write the workspace with the winner's values")
+        ->type_name("FILE.kiln");
+    tune.add_flag("--force", options.force, "Replace that workspace if it exists")->needs("--output");
+
+    CLI::App& sweep = addCommand(app, options, Sweep, "sweep", "Time a workspace at each value of a size param");
+    sweep
+        .add_option("--over", options.over,
+                    "The param and its values: N=256,512 or 'N={from: 256, to: 8192, times: 2}'")
+        ->type_name("NAME=VALUES")
+        ->required();
+    addRepeatable(sweep, "--variant", options.variants, "NAME=VALUE,…",
+                  "A line with these values (default: the workspace's)");
+    addRepeatable(sweep, "--device", options.devices, "SEL", "A device to run on; each gets its own lines");
+    addRepeatable(sweep, "--export", options.exports, "FILE.csv", "Save the points");
+}
+
 } // namespace
 
 std::optional<Options> parseOptions(int argc, char** argv)
@@ -170,9 +212,10 @@ std::optional<Options> parseOptions(int argc, char** argv)
     addCommand(app, options, Peak, "peak", "Measure a device's bandwidth, arithmetic rates and latency");
 
     addFaultCommands(app, options);
+    addTuningCommands(app, options);
 
-    const std::vector<std::string> commands{"devices", "build", "new",     "run",  "bench",
-                                            "peak",    "check", "compare", "debug"};
+    const std::vector<std::string> commands{"devices", "build",   "new",   "run",  "bench", "peak",
+                                            "check",   "compare", "debug", "tune", "sweep"};
     if (argc > 1 && argv[1][0] != '-' && !contains(commands, argv[1]))
         refuse("There is no command {}. {}", inQuotes(argv[1]), suggestion(argv[1], commands));
     try {
@@ -187,6 +230,8 @@ std::optional<Options> parseOptions(int argc, char** argv)
         refuse("A command is needed: {}. See kiln-cli --help.", fmt::join(commands, ", "));
     if (app.get_subcommands().front()->count("--host") > 0) // an empty one must not mean this machine
         at("--host", [&] { ipc::checkHostName(options.host); });
+    if (!options.devices.empty())
+        options.device = options.devices.front();
     if (options.timeout < 0 || !std::isfinite(options.timeout))
         refuse("--timeout takes a number of seconds, or 0 for no limit.");
     for (const double tolerance : {options.atol.value_or(0), options.rtol.value_or(0)}) {

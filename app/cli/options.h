@@ -9,7 +9,7 @@ namespace kiln::cli {
 
 struct Options
 {
-    enum class Command { Devices, Build, New, Run, Bench, Peak, Check, Compare, Debug };
+    enum class Command { Devices, Build, New, Run, Bench, Peak, Check, Compare, Debug, Tune, Sweep };
 
     Command command = Command::Devices;
     bool json = false;
@@ -58,6 +58,16 @@ struct Options
 
     bool isCold = false;
     std::string baselineFile;
+
+    std::string strategy;
+    std::uint64_t seed = 1, budget = 0;
+    double seconds = 0;
+    std::uint32_t workers = 0;
+    bool tunesLocal = false, restarts = false;
+    std::vector<std::string> exports;
+    std::string over; ///< NAME=VALUES
+    std::vector<std::string> variants; ///< NAME=VALUE,…
+    std::vector<std::string> devices; ///< of a sweep; `device` is the first
 };
 
 /// Nothing, after printing the help or the version. A bad flag is an Error.

@@ -1,6 +1,7 @@
 #include "app/cli/fault_json.h"
 #include "app/cli/json_parts.h"
 #include "app/cli/printing.h"
+#include "app/cli/tuning_json.h"
 #include "core/formats/benchmark_json.h"
 #include "core/formats/device_json.h"
 #include "core/model/device_digest.h"
@@ -16,12 +17,6 @@ using Command = Options::Command;
 std::string dump(const Json& json)
 {
     return json.dump(-1, ' ', false, Json::error_handler_t::replace);
-}
-
-std::string_view statusName(Status status)
-{
-    constexpr std::array names{"ok", "failed", "invalid", "build_error", "crashed", "timeout", "crashed", "stopped"};
-    return names.at(static_cast<std::size_t>(status));
 }
 
 Json diagnostic(const Diagnostic& entry)
@@ -195,6 +190,10 @@ void printJson(std::ostream& out, const Options* options, const Answer& answer)
         object.update(report.benchmark ? benchmarkToJson(*report.benchmark) : Json{{"kernels", Json::array()}});
     if (report.benchmark)
         putShares(object["kernels"], report.benchmark->kernels, peaks);
+    if (is(Command::Tune))
+        putSearch(object, answer.search.value_or(Search()));
+    if (is(Command::Sweep))
+        putSweep(object, answer.sweep.value_or(Sweep()));
     if (options)
         putFaults(object, options->command, answer);
     if (!is(Command::Run)) {

@@ -227,9 +227,14 @@ void printText(std::ostream& out, std::ostream& errors, const Options* options, 
         printDrivers(out, answer);
     if (report.result)
         printRun(out, answer, *report.result);
-    else if (answer.isGuessed && (answer.check || answer.comparison) && report.plan)
+    else if (answer.isGuessed
+             && (answer.search || answer.sweep || ((answer.check || answer.comparison) && report.plan)))
         printGuess(out, *report.workspace);
     printFaults(out, answer);
+    if (answer.search)
+        printSearch(out, *answer.search);
+    if (answer.sweep)
+        printSweep(out, *answer.sweep);
     if (!report.outcome.ok() || !options) {
         out.flush();
         errors << "kiln-cli: " << report.outcome.text() << '\n';
@@ -241,8 +246,9 @@ void printText(std::ostream& out, std::ostream& errors, const Options* options, 
         printKernels(out, answer);
         if (!options->binaryFile.empty())
             out << "Wrote " << options->binaryFile << ".\n";
-    } else if (options->command == Command::New) {
-        printGuess(out, *report.workspace);
+    } else if (!options->output.empty()) {
+        if (options->command == Command::New)
+            printGuess(out, *report.workspace);
         out << "Wrote " << options->output << ".\n";
     }
 }

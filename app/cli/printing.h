@@ -15,6 +15,8 @@ void printText(std::ostream& out, std::ostream& errors, const Options* options, 
 void printDrivers(std::ostream& out, const Answer& answer);
 void printDevices(std::ostream& out, const Options& options, const Answer& answer);
 void printFaults(std::ostream& out, const Answer& answer);
+void printSearch(std::ostream& out, const Search& search);
+void printSweep(std::ostream& out, const Sweep& sweep);
 void printPeaks(std::ostream& out, const DeviceInfo& device, const Peaks& peaks);
 
 } // namespace kiln::cli

@@ -56,6 +56,7 @@ int main(int argc, char**)
                 request.device, request.id, request.plan,
                 {request.stepwise, request.isInteractive, notify, std::move(request.sampling), request.isGuarded});
         },
+        [&](RunTrial& request) -> Message { return engine.tryOut(request.device, request.trial, notify); },
         [&](GetLocalSizes& request) -> Message {
             return LocalSizeList{engine.chosenLocalSizes(request.device, request.globalSizes)};
         },

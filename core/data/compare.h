@@ -10,4 +10,12 @@ namespace kiln {
 void compare(const Type& type, std::span<const std::byte> actual, std::span<const std::byte> expected,
              const Tolerance& tolerance, CheckResult& result);
 
+struct RelativeTolerances
+{
+    double ofHalf = 0, ofFloat = 0, ofDouble = 0;
+};
+
+/// That of the buffer's coarsest floating type. Integers get none, and normalised pixels one step.
+Tolerance toleranceByType(const BufferLayout& layout, const RelativeTolerances& relative);
+
 } // namespace kiln

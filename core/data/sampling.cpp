@@ -80,6 +80,21 @@ Estimate estimateMedian(std::span<const double> samples)
             std::min(std::max(quantile(all, 0.5 + reach), median + wander), most)};
 }
 
+TrialVerdict judgeTrial(std::span<const double> samples, double seconds, const Effort& effort)
+{
+    if (samples.size() >= effort.most)
+        return TrialVerdict::Enough;
+    if (samples.empty())
+        return TrialVerdict::GoOn;
+    // A disturbance only ever adds time, so the shortest sample decides. A long one is not worth repeating.
+    const double shortest = std::ranges::min(samples);
+    const bool isHopeless = shortest > 3 * effort.cutoff && shortest > 1e7;
+    if (effort.cutoff > 0 && shortest > effort.cutoff && (samples.size() >= fewestSamples || isHopeless))
+        return TrialVerdict::Drop;
+    return samples.size() >= effort.fewest && (seconds >= effort.seconds || isTight(samples)) ? TrialVerdict::Enough
+                                                                                              : TrialVerdict::GoOn;
+}
+
 std::optional<StopReason> StoppingRule::judge(const std::vector<const SampleSet*>& sets, double seconds)
 {
     if (seconds < m_nextLook || sets.front()->total.size() < fewestSamples)

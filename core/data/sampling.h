@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/results.h"
+#include "core/model/trial.h"
 
 // The statistics of a benchmark's samples. docs/benchmarks.md gives the rules in words.
 
@@ -11,6 +11,11 @@ double quantile(std::vector<double> values, double share);
 
 /// `samples` are in the order that they were taken, and there is at least one.
 Estimate estimateMedian(std::span<const double> samples);
+
+enum class TrialVerdict { GoOn, Enough, Drop };
+
+/// For a variant's samples so far, which took `seconds`.
+TrialVerdict judgeTrial(std::span<const double> samples, double seconds, const Effort& effort);
 
 /// Says when there are samples enough.
 class StoppingRule

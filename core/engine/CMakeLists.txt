@@ -8,7 +8,7 @@ target_sources(kiln_engine PRIVATE
     collection.cpp guards.cpp stepping/non_finite.cpp stepping/stepper.cpp
     simulation/console.cpp simulation/debug_values.cpp simulation/debugger.cpp simulation/explanation.cpp
     simulation/finding_book.cpp simulation/oclgrind_log.cpp simulation/simulated_launch.cpp simulation/simulator.cpp
-    simulation/value_reader.cpp simulation/watches.cpp)
+    simulation/value_reader.cpp simulation/watches.cpp tuning/reference.cpp tuning/trial_bench.cpp)
 
 # Kiln's own kernels are compiled in as strings.
 foreach(name peak_kernels summary_kernel)

@@ -121,6 +121,15 @@ void allocate(DeviceState& device, const Plan& plan, bool keepsPrevious, bool is
     device.buffers = buffersFor(device.context, plan, std::move(spares), isGuarded);
 }
 
+bool haveSameBuffers(const Plan& a, const Plan& b)
+{
+    return std::ranges::equal(a.buffers, b.buffers, [](const BufferPlan& x, const BufferPlan& y) {
+        return x.layout == y.layout && x.isOutput == y.isOutput && x.isRead == y.isRead && x.memory == y.memory
+            && x.parent == y.parent && x.offset == y.offset && x.init.has_value() == y.init.has_value()
+            && (!x.init || x.init->form == y.init->form);
+    });
+}
+
 std::vector<ResidentBuffer> allocateApart(const cl::Context& context, const Plan& plan)
 {
     return buffersFor(context, plan, {}, false);

@@ -11,6 +11,9 @@ namespace kiln {
 /// With `isGuarded`, each buffer that the device has room for gets guards, which have yet to be armed.
 void allocate(DeviceState& device, const Plan& plan, bool keepsPrevious, bool isGuarded);
 
+/// Whether one set of buffers, with one set of first contents, serves both.
+bool haveSameBuffers(const Plan& a, const Plan& b);
+
 /// Buffers for a second plan, beside the device's own.
 std::vector<ResidentBuffer> allocateApart(const cl::Context& context, const Plan& plan);
 

@@ -12,25 +12,6 @@ void readRecorded(const DeviceState& device, Recorder& recorder, const ResidentB
                       [&] { return device.queue.read(buffer.memory, first * buffer.layout.type.size, bytes); });
 }
 
-CheckResult makeCheck(const DeviceState& device, ContentStore& contents, Recorder& recorder, const CheckPlan& check)
-{
-    const ResidentBuffer& buffer = device.buffers[check.buffer];
-    CheckResult result{buffer.layout.name};
-    Bytes scratch;
-    recorder.begin(HostSpan::Kind::Check, buffer.layout.name);
-    forEachChunk(buffer.layout, [&](std::uint64_t first, std::span<std::byte> actual) {
-        readRecorded(device, recorder, buffer, first, actual);
-        scratch.resize(actual.size());
-        std::span<const std::byte> expected = scratch;
-        if (const auto* generator = std::get_if<Generator>(&check.expected))
-            expected = contents.get(*generator, buffer.layout, first, scratch);
-        else
-            readRecorded(device, recorder, device.buffers[std::get<std::uint32_t>(check.expected)], first, scratch);
-        compare(check.type, actual, expected, check.tolerance, result);
-    });
-    return result;
-}
-
 Bytes headOf(const DeviceState& device, Recorder& recorder, const ResidentBuffer& buffer)
 {
     constexpr std::size_t headBytes = std::size_t{64} << 10;
@@ -52,11 +33,31 @@ std::vector<ResidentBuffer> renamed(std::span<const ResidentBuffer> declared, st
     return buffers;
 }
 
+CheckResult makeCheck(const DeviceState& device, std::span<const ResidentBuffer> buffers, ContentStore& contents,
+                      Recorder& recorder, const CheckPlan& check)
+{
+    const ResidentBuffer& buffer = buffers[check.buffer];
+    CheckResult result{buffer.layout.name};
+    Bytes scratch;
+    recorder.begin(HostSpan::Kind::Check, buffer.layout.name);
+    forEachChunk(buffer.layout, [&](std::uint64_t first, std::span<std::byte> actual) {
+        readRecorded(device, recorder, buffer, first, actual);
+        scratch.resize(actual.size());
+        std::span<const std::byte> expected = scratch;
+        if (const auto* generator = std::get_if<Generator>(&check.expected))
+            expected = contents.get(*generator, buffer.layout, first, scratch);
+        else
+            readRecorded(device, recorder, buffers[std::get<std::uint32_t>(check.expected)], first, scratch);
+        compare(check.type, actual, expected, check.tolerance, result);
+    });
+    return result;
+}
+
 void collect(const DeviceState& device, std::span<const CheckPlan> checks, ContentStore& contents, Recorder& recorder,
              RunResult& result)
 {
     for (const CheckPlan& check : checks)
-        result.checks.push_back(makeCheck(device, contents, recorder, check));
+        result.checks.push_back(makeCheck(device, device.buffers, contents, recorder, check));
     for (const ResidentBuffer& buffer : device.buffers) {
         const Bytes head = buffer.isOutput ? headOf(device, recorder, buffer) : Bytes();
         result.buffers.push_back({buffer.layout, buffer.isOutput, head,

@@ -5,6 +5,7 @@
 #include "core/engine/simulation/simulator.h"
 #include "core/engine/staging.h"
 #include "core/engine/stepping/stepper.h"
+#include "core/engine/tuning/trial_bench.h"
 #include "core/model/text.h"
 #include "core/opencl/properties/properties.h"
 
@@ -142,6 +143,7 @@ DeviceState& Engine::openForRun(std::uint32_t device)
 {
     DeviceState& state = open(device);
     m_stepper.reset();
+    m_bench.reset();
     if (m_scanner)
         m_scanner->dropAll();
     if (m_lastDevice)
@@ -161,6 +163,13 @@ RunResult Engine::run(std::uint32_t device, std::uint64_t id, const Plan& plan, 
     RunResult result = execute(openForRun(device), plan, m_contents, options);
     result.id = m_lastRun = id;
     return result;
+}
+
+TrialResult Engine::tryOut(std::uint32_t device, const Trial& trial, const ProgressCallback& onProgress)
+{
+    if (!m_bench || !m_bench->isOn(open(device)))
+        m_bench = std::make_unique<TrialBench>(openForRun(device), m_contents);
+    return m_bench->perform(trial, onProgress);
 }
 
 std::vector<Shape> Engine::chosenLocalSizes(std::uint32_t device, const std::vector<Shape>& globalSizes)

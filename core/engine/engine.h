@@ -5,11 +5,13 @@
 #include "core/model/debugging.h"
 #include "core/model/peaks.h"
 #include "core/model/stepping.h"
+#include "core/model/trial.h"
 
 namespace kiln {
 
 class Simulator;
 class Stepper;
+class TrialBench;
 
 /// One driver's devices, and all that is resident on them. There is one in a worker.
 class Engine
@@ -39,6 +41,7 @@ public:
     void appendToArray(const std::string& key, std::uint64_t totalBytes, std::span<const std::byte> bytes);
 
     RunResult run(std::uint32_t device, std::uint64_t id, const Plan& plan, const ExecutionOptions& options);
+    TrialResult tryOut(std::uint32_t device, const Trial& trial, const ProgressCallback& onProgress);
 
     /// The local sizes that the driver chooses for these global sizes.
     std::vector<Shape> chosenLocalSizes(std::uint32_t device, const std::vector<Shape>& globalSizes);
@@ -68,6 +71,7 @@ private:
     std::uint64_t m_lastRun = 0;
     std::unique_ptr<Simulator> m_simulator;
     std::unique_ptr<Stepper> m_stepper;
+    std::unique_ptr<TrialBench> m_bench;
 };
 
 } // namespace kiln

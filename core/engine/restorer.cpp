@@ -2,6 +2,8 @@
 
 #include "core/engine/first_contents.h"
 
+#include <utility>
+
 namespace kiln {
 
 Restorer::Restorer(const DeviceState& device, const Plan& plan, std::span<const ResidentBuffer> buffers,
@@ -18,11 +20,20 @@ Restorer::Restorer(const DeviceState& device, const Plan& plan, std::span<const 
     }
 }
 
+bool Restorer::isIntact(const Root& root) const
+{
+    return root.hash && root.hash == hashOf(m_device.queue, m_buffers[root.index]);
+}
+
+bool Restorer::areInputsIntact() const
+{
+    return std::ranges::all_of(m_inputs, std::bind_front(&Restorer::isIntact, this));
+}
+
 void Restorer::learn(std::uint64_t& room)
 {
-    std::erase_if(m_roots, [&](const Root& root) {
-        return root.hash && root.hash == hashOf(m_device.queue, m_buffers[root.index]);
-    });
+    for (Root& root : std::exchange(m_roots, {}))
+        (isIntact(root) ? m_inputs : m_roots).push_back(std::move(root));
     for (Root& root : m_roots) {
         const cl::Memory& memory = m_buffers[root.index].memory;
         if (memory.bytes() > room || (fillPattern(m_plan, root.index) && !isOverlaid(m_plan, root.index)))

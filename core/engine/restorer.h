@@ -22,6 +22,8 @@ public:
     void restoreWhatIsRead() const { restore(false); }
     bool leavesSomeOut() const;
     void restoreAll() const { restore(true); }
+    /// Whether the inputs that learn() found unchanged still are. It reads them all.
+    bool areInputsIntact() const;
 
 private:
     struct Root
@@ -32,6 +34,7 @@ private:
     };
 
     void restore(bool isWhole) const;
+    bool isIntact(const Root& root) const;
     void write(std::uint32_t index) const;
 
     const DeviceState& m_device;
@@ -39,6 +42,7 @@ private:
     std::span<const ResidentBuffer> m_buffers;
     ContentStore& m_contents;
     std::vector<Root> m_roots; ///< all but sub-buffers; after learn(), only those that change
+    std::vector<Root> m_inputs; ///< the others
 };
 
 } // namespace kiln

@@ -5,28 +5,16 @@
 #include "core/engine/first_contents.h"
 #include "core/engine/instruments.h"
 #include "core/engine/restorer.h"
+#include "core/model/stopwatch.h"
 
 namespace kiln {
 namespace {
 
 constexpr double warmUpSeconds = 0.2;
 
-class Stopwatch
+bool isTimed(EventKind kind)
 {
-public:
-    double seconds() const { return std::chrono::duration<double>(std::chrono::steady_clock::now() - m_start).count(); }
-
-private:
-    std::chrono::steady_clock::time_point m_start = std::chrono::steady_clock::now();
-};
-
-bool haveSameBuffers(const Plan& a, const Plan& b)
-{
-    return std::ranges::equal(a.buffers, b.buffers, [](const BufferPlan& x, const BufferPlan& y) {
-        return x.layout == y.layout && x.isOutput == y.isOutput && x.isRead == y.isRead && x.memory == y.memory
-            && x.parent == y.parent && x.offset == y.offset && x.init.has_value() == y.init.has_value()
-            && (!x.init || x.init->form == y.init->form);
-    });
+    return kind == EventKind::Kernel || isTransfer(kind);
 }
 
 /// One of the two plans that take turns.
@@ -45,22 +33,14 @@ struct Contender
         samples.kernels.resize(kernels.empty() ? 0 : std::ranges::max(kernels) + 1);
         for (std::vector<double>& times : samples.kernels)
             times.push_back(0);
-        std::int64_t first = std::numeric_limits<std::int64_t>::max();
-        std::int64_t last = std::numeric_limits<std::int64_t>::min();
         samples.commands = 0;
         for (const Event& event : recorder.events()) {
             const EventKind kind = plan.labels[event.label].kind;
             if (kind == EventKind::Kernel)
                 samples.kernels[kernels[event.label]].back() += static_cast<double>(event.duration());
-            else if (!isTransfer(kind))
-                continue;
-            first = std::min(first, event.started);
-            last = std::max(last, event.ended);
-            ++samples.commands;
+            samples.commands += isTimed(kind) ? 1 : 0;
         }
-        if (samples.commands == 0)
-            refuse("There is nothing to time: no step launches any work-items or moves any data.");
-        samples.total.push_back(static_cast<double>(last - first));
+        samples.total.push_back(timeOfSteps(plan, recorder.events()));
     }
 };
 
@@ -220,6 +200,21 @@ private:
 };
 
 } // namespace
+
+double timeOfSteps(const Plan& plan, std::span<const Event> events)
+{
+    std::int64_t first = std::numeric_limits<std::int64_t>::max();
+    std::int64_t last = std::numeric_limits<std::int64_t>::min();
+    for (const Event& event : events) {
+        if (isTimed(plan.labels[event.label].kind)) {
+            first = std::min(first, event.started);
+            last = std::max(last, event.ended);
+        }
+    }
+    if (last < first)
+        refuse("There is nothing to time: no step launches any work-items or moves any data.");
+    return static_cast<double>(last - first);
+}
 
 Measurements sample(const ReadyRun& run, const Sampling& sampling)
 {

@@ -16,6 +16,9 @@ struct ReadyRun
     ProgressReporter& progress;
 };
 
+/// From the first start to the last end of one pass's launches and transfers. An Error if it has none.
+double timeOfSteps(const Plan& plan, std::span<const Event> events);
+
 /// Warms up, and runs the steps until their time is known. The buffers and the recorder are left with the last sample.
 Measurements sample(const ReadyRun& run, const Sampling& sampling);
 

@@ -1,5 +1,6 @@
 #include "core/formats/trace.h"
 
+#include "core/formats/csv_text.h"
 #include "core/formats/files.h"
 #include "core/formats/trace_tracks.h"
 #include "core/model/error.h"
@@ -188,15 +189,6 @@ private:
     std::uint32_t m_lastThread = device; ///< a thread with a process's number would be taken for its main thread
     std::uint64_t m_lastFlow = 0;
 };
-
-/// An apostrophe keeps a spreadsheet from taking the text for a formula.
-std::string csvText(std::string_view text)
-{
-    const bool isFormula = text.find_first_of("\t\r\n") == 0 || trimmed(text).find_first_of("=+-@") == 0;
-    if (!isFormula && text.find_first_of(",;\"\t\r\n") == std::string_view::npos)
-        return std::string(text);
-    return fmt::format("\"{}{}\"", isFormula ? "'" : "", replaced(text, "\"", "\"\""));
-}
 
 void writeEventTable(const RunResult& result, Stream& out)
 {

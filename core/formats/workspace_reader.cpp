@@ -255,9 +255,14 @@ CheckSpec check(const JsonNode& node)
 
 std::optional<TuneSpec> tune(const JsonNode& node)
 {
-    const Object entry(node, {"space", "where"});
+    const Object entry(node, {"space", "where", "atol", "rtol", "ulp"});
     const auto choices = [](const JsonNode& member) { return Field{member.key, value(member)}; };
-    return TuneSpec{entry.optional("space", membersOf(choices)), entry.optional("where", several<word>), entry.note()};
+    return TuneSpec{entry.optional("space", membersOf(choices)),
+                    entry.optional("where", several<word>),
+                    entry.note(),
+                    entry.optional("atol", word),
+                    entry.optional("rtol", word),
+                    entry.optional("ulp", word)};
 }
 
 void checkFormat(const JsonNode& node)

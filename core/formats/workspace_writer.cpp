@@ -228,6 +228,9 @@ JsonNode tune(const TuneSpec& entry)
     return Object()
         .always("space", fields(entry.space))
         .optional("where", listOf(entry.where, word))
+        .optional("atol", word(entry.atol))
+        .optional("rtol", word(entry.rtol))
+        .optional("ulp", word(entry.ulp))
         .finish(entry.note);
 }
 

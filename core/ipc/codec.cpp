@@ -167,6 +167,9 @@ KILN_FIELDS(Statistics, min, max, mean, deviation, nan, infinite, zero)
 KILN_FIELDS(BufferResult, layout, isOutput, head, hasPrevious)
 KILN_FIELDS(RunResult, id, labels, buffers, checks, generatedBytes, host, measurements, overruns)
 KILN_FIELDS(RunProgress, phase, launch, finished, samples)
+KILN_FIELDS(Effort, fewest, most, seconds, cutoff)
+KILN_FIELDS(Trial, plan, task, effort, launch, tolerances)
+KILN_FIELDS(TrialResult, checks, overruns, samples, wasDropped, magnitudes)
 
 namespace ipc {
 
@@ -188,6 +191,7 @@ KILN_FIELDS(ArrayKeys, keys)
 KILN_FIELDS(KeepArrays, keys)
 KILN_FIELDS(PutArray, key, totalBytes)
 KILN_FIELDS(Run, device, id, plan, stepwise, isInteractive, sampling, isGuarded)
+KILN_FIELDS(RunTrial, device, trial)
 KILN_FIELDS(Output, text, cut)
 
 } // namespace ipc

@@ -9,6 +9,7 @@
 #include "core/model/results.h"
 #include "core/model/scanning.h"
 #include "core/model/stepping.h"
+#include "core/model/trial.h"
 
 #include <map>
 
@@ -18,7 +19,7 @@
 namespace kiln::ipc {
 
 /// Goes up with any change to a message or a type inside one.
-constexpr std::uint16_t protocolVersion = 7;
+constexpr std::uint16_t protocolVersion = 8;
 
 struct Done
 {};
@@ -155,6 +156,14 @@ struct Run
     bool isGuarded = false;
 };
 
+/// Its notices are RunProgress. Buffers that are the same as the last trial's stay on the device.
+struct RunTrial
+{
+    using Reply = TrialResult;
+    std::uint32_t device = 0;
+    Trial trial;
+};
+
 struct LocalSizeList
 {
     std::vector<Shape> sizes;
@@ -215,12 +224,12 @@ struct Output
     bool cut = false; ///< the limit was reached, and nothing more follows
 };
 
-using Message =
-    std::variant<Outcome, Done, Output, RunProgress, FindDrivers, Survey, LoadDriver, PlatformList, Build, DriverBuild,
-                 KeepArrays, ArrayKeys, PutArray, Run, RunResult, ScanSlice, ScanState, GetBinary, ProgramBinary,
-                 RunProbe, ProbeValues, GetImageFormats, ImageFormatList, GetProperties, PropertyList, GetObjects,
-                 ObjectList, MeasurePeaks, Peaks, PeakProgress, GetLocalSizes, LocalSizeList, BeginSteps, Advance, Halt,
-                 SimulationProgress, GetSteppedResult, Debug, DebugState, KILN_LANGUAGE_MESSAGES>;
+using Message = std::variant<Outcome, Done, Output, RunProgress, FindDrivers, Survey, LoadDriver, PlatformList, Build,
+                             DriverBuild, KeepArrays, ArrayKeys, PutArray, Run, RunResult, ScanSlice, ScanState,
+                             GetBinary, ProgramBinary, RunProbe, ProbeValues, GetImageFormats, ImageFormatList,
+                             GetProperties, PropertyList, GetObjects, ObjectList, MeasurePeaks, Peaks, PeakProgress,
+                             GetLocalSizes, LocalSizeList, BeginSteps, Advance, Halt, SimulationProgress,
+                             GetSteppedResult, Debug, DebugState, RunTrial, TrialResult, KILN_LANGUAGE_MESSAGES>;
 
 inline bool isNotice(const Message& message)
 {

@@ -168,6 +168,22 @@ void vet(const Run& request, RunResult& result)
     }
 }
 
+void vet(const Trial& trial, TrialResult& result)
+{
+    const Plan& plan = trial.plan;
+    vetFindings(plan, result.overruns);
+    for (CheckResult& check : result.checks)
+        clean(check.buffer, check.actual, check.expected);
+    const bool isChecked = trial.task == Trial::Task::Verify && !plan.checks.empty();
+    require(!isChecked || result.checks.size() == plan.checks.size(), "a trial's checks");
+    require(result.samples.size() <= trial.effort.most && std::ranges::all_of(result.samples, isFigure)
+                && (!result.samples.empty() || !result.isRight() || trial.effort.most == 0),
+            "a trial's samples");
+    require(result.magnitudes.size() == (trial.task == Trial::Task::SetReference ? plan.buffers.size() : 0)
+                && std::ranges::all_of(result.magnitudes, [](double size) { return std::isfinite(size) && size >= 0; }),
+            "a reference");
+}
+
 using LayoutOf = std::function<BufferLayout(const DataSource&)>;
 
 bool fits(const AnyQuery& asked, const AnyAnswer& given, const LayoutOf& layoutOf)
@@ -269,7 +285,11 @@ void Vetter::check(const Message& request, Message& answer)
         [&](Output& output) {
             require((m_printedBytes += output.text.size()) <= limits::outputBytes, "the length of the output");
         },
-        [&](RunProgress&) { require(std::holds_alternative<Run>(request) || isStepping, "a notice"); },
+        [&](RunProgress&) {
+            require(std::holds_alternative<Run>(request) || std::holds_alternative<RunTrial>(request) || isStepping,
+                    "a notice");
+        },
+        [&](TrialResult& result) { vet(as<RunTrial>(request).trial, result); },
         [&](SimulationProgress& progress) {
             require(isStepping, "a notice");
             vetProgress(m_stepped.plan, progress);

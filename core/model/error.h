@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <array>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -9,6 +10,13 @@
 namespace kiln {
 
 enum class Status { Ok, Failed, Invalid, BuildError, Crashed, Timeout, Disconnected, Stopped };
+
+/// As JSON and CSV files have it.
+constexpr std::string_view statusName(Status status)
+{
+    constexpr std::array names{"ok", "failed", "invalid", "build_error", "crashed", "timeout", "crashed", "stopped"};
+    return names.at(static_cast<std::size_t>(status));
+}
 
 /// How a piece of work ended, in words for the user.
 struct Outcome

@@ -238,6 +238,7 @@ struct TuneSpec
     Value::Fields space;
     std::vector<Formula> where;
     std::string note;
+    Formula atol{}, rtol{}, ulp{}; ///< against the untuned variant's output, where there are no checks
     bool operator==(const TuneSpec&) const = default;
 };
 

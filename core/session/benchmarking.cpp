@@ -113,16 +113,7 @@ bool needsTotal(const std::vector<Measured>& kernels, const Measurements& measur
 
 Job asBaseline(Job job)
 {
-    Workspace workspace = *job.workspace;
-    const auto rename = [](std::string& name) { name = name.empty() ? name : std::string(baselinePrefix) + name; };
-    for (ProgramSpec& program : workspace.programs) {
-        rename(program.name);
-        std::ranges::for_each(program.link, rename);
-    }
-    forEachStep(workspace.steps, [&](Step& step, const std::string&) {
-        if (auto* launch = std::get_if<LaunchSpec>(&step.action))
-            rename(launch->program);
-    });
+    Workspace workspace = withProgramPrefix(*job.workspace, baselinePrefix);
     workspace.checks.clear();
     return {std::make_shared<Workspace>(std::move(workspace)), std::move(job.files)};
 }

@@ -37,4 +37,18 @@ Workspace relocated(Workspace workspace, const fs::path& from, const fs::path& t
     return workspace;
 }
 
+Workspace withProgramPrefix(Workspace workspace, std::string_view prefix)
+{
+    const auto rename = [&](std::string& name) { name.insert(0, name.empty() ? "" : prefix); };
+    for (ProgramSpec& program : workspace.programs) {
+        rename(program.name);
+        std::ranges::for_each(program.link, rename);
+    }
+    forEachStep(workspace.steps, [&](Step& step, const std::string&) {
+        if (auto* launch = std::get_if<LaunchSpec>(&step.action))
+            rename(launch->program);
+    });
+    return workspace;
+}
+
 } // namespace kiln

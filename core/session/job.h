@@ -54,4 +54,7 @@ std::filesystem::path folderOf(const std::filesystem::path& file);
 /// The workspace with its paths made relative to another folder.
 Workspace relocated(Workspace workspace, const std::filesystem::path& from, const std::filesystem::path& to);
 
+/// The workspace with programs of other names, so that a worker can hold them beside the usual ones.
+Workspace withProgramPrefix(Workspace workspace, std::string_view prefix);
+
 } // namespace kiln

@@ -70,8 +70,8 @@ private slots:
 
     void everyOtherExampleIsClean()
     {
-        const QMap<QString, QString> small{{"blur", "--set W=64 --set H=16"},
-                                           {"overlap", "--set N=256 --set ITERATIONS=4"}};
+        const QMap<QString, QString> small{
+            {"blur", "--set W=64 --set H=16"}, {"matmul", "--set N=32"}, {"overlap", "--set N=256 --set ITERATIONS=4"}};
         const QStringList names = QDir(EXAMPLES).entryList(QDir::Dirs | QDir::NoDotAndDotDot);
         QVERIFY(names.size() > 4);
         for (const QString& name : names) {

@@ -1,9 +1,9 @@
 #include "tests/support/verify.h"
 #include "tests/widgets/chart_bench.h"
-#include "widgets/buffers/charts/color_map.h"
 #include "widgets/buffers/charts/histogram_view.h"
 #include "widgets/buffers/charts/plot_view.h"
 #include "widgets/common/chart.h"
+#include "widgets/common/color_map.h"
 
 #include <QMenu>
 

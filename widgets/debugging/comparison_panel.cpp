@@ -4,9 +4,9 @@
 #include "core/session/debugging/inquiry.h"
 #include "core/session/live/session.h"
 #include "widgets/common/labels.h"
+#include "widgets/common/panel_parts.h"
 #include "widgets/common/theme.h"
 #include "widgets/debugging/debug_dialogs.h"
-#include "widgets/debugging/panel_parts.h"
 
 #include <QPushButton>
 

@@ -7,9 +7,9 @@
 #include "core/session/live/session.h"
 #include "widgets/common/forms/fields.h"
 #include "widgets/common/labels.h"
+#include "widgets/common/panel_parts.h"
 #include "widgets/common/theme.h"
 #include "widgets/debugging/memory_view.h"
-#include "widgets/debugging/panel_parts.h"
 #include "widgets/debugging/value_tree.h"
 
 #include <QAction>

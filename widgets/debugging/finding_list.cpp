@@ -2,8 +2,8 @@
 
 #include "core/model/text.h"
 #include "widgets/common/labels.h"
+#include "widgets/common/panel_parts.h"
 #include "widgets/common/theme.h"
-#include "widgets/debugging/panel_parts.h"
 
 #include <QScrollBar>
 

@@ -3,10 +3,11 @@
 #include "core/session/debugging/debug_session.h"
 #include "core/session/live/session.h"
 #include "widgets/common/labels.h"
+#include "widgets/common/panel_parts.h"
 #include "widgets/common/theme.h"
+#include "widgets/debugging/counts_tree.h"
 #include "widgets/debugging/debug_dialogs.h"
 #include "widgets/debugging/finding_list.h"
-#include "widgets/debugging/panel_parts.h"
 
 #include <QProgressBar>
 #include <QPushButton>

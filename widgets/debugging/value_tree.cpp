@@ -1,8 +1,8 @@
 #include "widgets/debugging/value_tree.h"
 
 #include "widgets/common/labels.h"
+#include "widgets/common/panel_parts.h"
 #include "widgets/common/theme.h"
-#include "widgets/debugging/panel_parts.h"
 
 #include <QHeaderView>
 #include <QScrollBar>

@@ -4,6 +4,7 @@
 #include "core/session/history/run_history.h"
 #include "core/session/live/session.h"
 #include "widgets/common/banner.h"
+#include "widgets/common/panel_parts.h"
 #include "widgets/common/theme.h"
 #include "widgets/runs/changes_view.h"
 #include "widgets/runs/distribution_view.h"
@@ -101,12 +102,8 @@ QWidget* RunsPanel::makeButtons(QMenu* menu)
     auto* layout = new QHBoxLayout(buttons);
     layout->setContentsMargins(0, 0, 4, 1);
     layout->setSpacing(2);
-    for (QAction* action : {m_actions->pin(), m_actions->restore()}) {
-        auto* button = new QToolButton;
-        button->setDefaultAction(action);
-        button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-        layout->addWidget(button);
-    }
+    for (QAction* action : {m_actions->pin(), m_actions->restore()})
+        layout->addWidget(makeActionButton(action));
     auto* more = new QToolButton;
     more->setIcon(themedIcon("more", &Colors::muted));
     more->setToolTip(tr("More for this run"));

@@ -17,6 +17,7 @@
 #include "widgets/programs/programs_dialog.h"
 #include "widgets/runs/runs_panel.h"
 #include "widgets/timeline/timeline_panel.h"
+#include "widgets/tuning/tune_panel.h"
 #include "widgets/window/activity_bar.h"
 #include "widgets/window/file_actions.h"
 #include "widgets/window/file_drops.h"
@@ -176,8 +177,10 @@ void MainWindow::addRunMenu(QToolBar* toolBar)
     live->setIconVisibleInMenu(false); // it would hide the check mark
     live->setStatusTip(tr("Builds and runs after each pause in typing"));
     m_panels->runs().addActionsTo(*menu, *toolBar);
-    connect(&m_panels->runs(), &RunsPanel::succeeded, this,
-            [this](const QString& message) { statusBar()->showMessage(message, 6000); });
+    m_panels->tune().addActionsTo(*menu, *toolBar);
+    const auto announce = [this](const QString& message) { statusBar()->showMessage(message, 6000); };
+    connect(&m_panels->runs(), &RunsPanel::succeeded, this, announce);
+    connect(&m_panels->tune(), &TunePanel::succeeded, this, announce);
     menu->addSeparator();
     menu->addAction(tr("Choose &Device"), Qt::ALT | Qt::Key_D, chooser, &QComboBox::showPopup);
 }

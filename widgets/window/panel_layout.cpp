@@ -16,6 +16,7 @@
 #include "widgets/programs/compiler_panel.h"
 #include "widgets/runs/runs_panel.h"
 #include "widgets/timeline/timeline_panel.h"
+#include "widgets/tuning/tune_panel.h"
 #include "widgets/workspace/workspace_panel.h"
 
 #include <QBoxLayout>
@@ -65,6 +66,7 @@ PanelLayout::PanelLayout(Session& session, QMainWindow& window, const QList<QWid
     , m_debugger(new DebuggerPanel(session))
     , m_runs(new RunsPanel(session))
     , m_timeline(new TimelinePanel(session))
+    , m_tune(new TunePanel(session))
     , m_centre(splitterOf(Qt::Vertical, splitterOf(Qt::Horizontal, m_editor, m_compiler), m_buffers))
 {
     m_compiler->hide();
@@ -88,7 +90,8 @@ PanelLayout::PanelLayout(Session& session, QMainWindow& window, const QList<QWid
                addDock("runs", tr("Runs"), m_runs),
                addDock("findings", tr("Findings"), new FindingsPanel(session)),
                addDock("debugger", tr("Debugger"), m_debugger),
-               addDock("comparison", tr("Comparison"), new ComparisonPanel(session))};
+               addDock("comparison", tr("Comparison"), new ComparisonPanel(session)),
+               addDock("tune", tr("Tune"), m_tune)};
     window.setDockOptions(QMainWindow::AllowTabbedDocks | QMainWindow::AllowNestedDocks | QMainWindow::GroupedDragging);
     window.setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
     window.setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea); // the launch form is long
@@ -99,6 +102,7 @@ PanelLayout::PanelLayout(Session& session, QMainWindow& window, const QList<QWid
     connect(&session, &Session::sourceRequested, this, &PanelLayout::shrinkBuffers);
     connect(m_allDevices, &AllDevicesPanel::wanted, this, [this] { bringForward(m_docks.allDevices); });
     connect(m_runs, &RunsPanel::wanted, this, [this] { showTall(m_docks.runs); });
+    connect(m_tune, &TunePanel::wanted, this, [this] { showTall(m_docks.tune); });
     connect(output, &OutputPanel::hasOutputChanged, this,
             [this](bool hasOutput) { m_docks.output->setWindowTitle(hasOutput ? tr("Output ●") : tr("Output")); });
     connect(&session, &Session::finished, this, [this](Goal goal) { followReport(goal == Goal::Build); });
@@ -149,7 +153,7 @@ void PanelLayout::bringForward(QDockWidget* dock)
 /// A dock that is low enough for a log has no room for a chart or a table.
 void PanelLayout::showTall(QDockWidget* dock)
 {
-    const int leastHeight = dock == m_docks.debugger ? 240 : 190;
+    const int leastHeight = dock == m_docks.tune ? 330 : dock == m_docks.debugger ? 240 : 190;
     bringForward(dock);
     if (dock->height() < leastHeight)
         setHeight(dock, leastHeight);
@@ -245,7 +249,7 @@ void PanelLayout::addActions(QMenu& menu)
         focusFirstIn(m_runs);
     });
     key = Qt::Key_1;
-    for (QDockWidget* dock : {m_docks.findings, m_docks.debugger, m_docks.comparison}) {
+    for (QDockWidget* dock : {m_docks.findings, m_docks.debugger, m_docks.comparison, m_docks.tune}) {
         menu.addAction(dock->windowTitle(), Qt::CTRL | Qt::ALT | static_cast<Qt::Key>(key++), dock, [this, dock] {
             showTall(dock);
             focusFirstIn(dock->widget());
@@ -259,9 +263,9 @@ void PanelLayout::reset()
     m_timeline->enlargeAction()->setChecked(false);
     shrinkBuffers();
     const auto [devices, workspace, launch, timeline, buildLog, output, allDevices, runs, findings, debugger,
-                comparison] = m_docks;
-    const auto all = {devices,    workspace, launch,   timeline, buildLog,  output,
-                      allDevices, runs,      findings, debugger, comparison};
+                comparison, tune] = m_docks;
+    const auto all = {devices,    workspace, launch,   timeline, buildLog,   output,
+                      allDevices, runs,      findings, debugger, comparison, tune};
     for (QDockWidget* dock : all) {
         m_window.removeDockWidget(dock);
         dock->setParent(&m_window); // out of any floating group
@@ -271,7 +275,7 @@ void PanelLayout::reset()
     m_window.addDockWidget(Qt::LeftDockWidgetArea, workspace);
     m_window.addDockWidget(Qt::RightDockWidgetArea, launch);
     m_window.addDockWidget(Qt::BottomDockWidgetArea, timeline);
-    for (QDockWidget* dock : {runs, buildLog, output, findings, debugger, comparison, allDevices})
+    for (QDockWidget* dock : {runs, tune, buildLog, output, findings, debugger, comparison, allDevices})
         m_window.tabifyDockWidget(timeline, dock);
     for (QDockWidget* dock : all)
         dock->setVisible(dock != allDevices && dock != comparison);

@@ -16,6 +16,7 @@ class EditorPanel;
 class RunsPanel;
 class Session;
 class TimelinePanel;
+class TunePanel;
 class WorkspacePanel;
 
 /// Makes the panels, places them in the window, and brings the right one forward.
@@ -34,6 +35,7 @@ public:
     DebuggerPanel& debugger() const { return *m_debugger; }
     RunsPanel& runs() const { return *m_runs; }
     TimelinePanel& timeline() const { return *m_timeline; }
+    TunePanel& tune() const { return *m_tune; }
 
     /// An action for each panel, which shows it and gives it the focus.
     void addActions(QMenu& menu);
@@ -63,13 +65,14 @@ private:
     DebuggerPanel* m_debugger;
     RunsPanel* m_runs;
     TimelinePanel* m_timeline;
+    TunePanel* m_tune;
     QSplitter* m_centre;
     QByteArray m_usualDocks; ///< while the buffers are enlarged
     int m_usualTimelineHeight = 0; ///< while it is enlarged
     struct
     {
         QDockWidget *devices, *workspace, *launch, *timeline, *buildLog, *output, *allDevices, *runs, *findings,
-            *debugger, *comparison;
+            *debugger, *comparison, *tune;
     } m_docks{};
 };
 

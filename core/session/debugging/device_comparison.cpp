@@ -1,5 +1,6 @@
 #include "core/session/debugging/device_comparison.h"
 
+#include "core/data/compare.h"
 #include "core/data/sampling.h"
 #include "core/model/text.h"
 #include "core/session/debugging/moments.h"
@@ -15,13 +16,10 @@ namespace {
 // and goes with the data, so that it cannot swallow small numbers whole. It has a ceiling, for data with a sentinel.
 Tolerance defaultToleranceFor(const BufferLayout& layout, const RunData& data)
 {
-    if (layout.image && fullScale(layout.image->format) != 1)
-        return {.ulp = 1};
-    const std::vector<Component>& components = layout.type.components;
-    const auto has = [&](Scalar scalar) { return std::ranges::count(components, scalar, &Component::scalar) > 0; };
-    const double relative = has(Scalar::Half) ? 4e-3 : has(Scalar::Float) ? 1e-5 : has(Scalar::Double) ? 1e-12 : 0;
+    const Tolerance byType = toleranceByType(layout, {4e-3, 1e-5, 1e-12});
+    const double relative = byType.relative;
     if (relative == 0)
-        return {};
+        return byType;
     const Statistics figures = data.ask(query::Summary{{layout.name}});
     const double typical = std::hypot(figures.mean, figures.deviation);
     return {relative / 10 * (typical < 100 ? typical : 100), relative};

@@ -149,7 +149,8 @@ struct ParamReplacer
             if (all(check.expect, check.atol, check.rtol, check.ulp))
                 uses.push_back("a check of " + check.buffer);
         }
-        if (auto& tune = workspace.tune; tune && (all(tune->space, tune->where) || findNamed(tune->space, name)))
+        if (auto& tune = workspace.tune;
+            tune && (all(tune->space, tune->where, tune->atol, tune->rtol, tune->ulp) || findNamed(tune->space, name)))
             uses.emplace_back("the tuning");
         return withoutRepeats(uses);
     }

@@ -3,6 +3,7 @@
 #include "core/session/debugging/debug_session.h"
 #include "core/session/debugging/simulation.h"
 #include "core/session/live/data_service.h"
+#include "core/session/tuning/tuning.h"
 
 #include <QPointer>
 
@@ -44,6 +45,7 @@ Session::Session(QObject* parent)
         });
     m_inquiry = std::make_unique<Inquiry>(*this);
     m_debugger = std::make_unique<DebugSession>(*this);
+    m_tuning = std::make_unique<Tuning>(*this);
     m_devices.scan();
 }
 

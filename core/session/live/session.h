@@ -11,6 +11,7 @@ namespace kiln {
 class DataService;
 class DebugSession;
 class Inquiry;
+class Tuning;
 
 /// A run that reached its end, whether or not its checks passed.
 struct FinishedRun
@@ -51,6 +52,7 @@ public:
     DataService& data() { return *m_data; }
     Inquiry& inquiry() { return *m_inquiry; }
     DebugSession& debugger() { return *m_debugger; }
+    Tuning& tuning() { return *m_tuning; }
 
     /// These wait for a device while drivers are still loading.
     ///
@@ -69,7 +71,8 @@ public:
     /// returns is then called on this one. The last report stays as it is.
     using Task = std::function<std::function<void()>(Pipeline&, const Control&)>;
     void startTask(Task task);
-    /// The like for a search for faults, which waits for the drivers as a run does. What it comes to is announced.
+    /// The like for a search for faults or variants, which waits for the drivers as a run does. Its outcome is
+    /// announced.
     using InquiryTask = std::function<std::function<Outcome()>(Pipeline&, const Control&, const Occasion&)>;
     void startInquiry(InquiryTask task) { start(Goal::Build, {.inquiry = std::move(task)}); }
     void stop();
@@ -177,6 +180,7 @@ private:
 
     std::unique_ptr<Inquiry> m_inquiry;
     std::unique_ptr<DebugSession> m_debugger;
+    std::unique_ptr<Tuning> m_tuning;
 
     // Inspection has its own libclang, so that a slow parse never holds up a run. The queues come last: their threads
     // must end before anything above does.

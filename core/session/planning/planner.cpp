@@ -74,9 +74,7 @@ CheckPlan planCheck(const CheckSpec& spec, const std::vector<BufferLayout>& layo
                    formatShape(layouts[index].shape), layouts[index].type.name);
         check.expected = index;
     });
-    check.tolerance = {at("atol", [&] { return toleranceOf(spec.atol, context.scope); }),
-                       at("rtol", [&] { return toleranceOf(spec.rtol, context.scope); }),
-                       at("ulp", [&] { return spec.ulp.empty() ? 0 : evaluate(spec.ulp, context.scope).toSize(); })};
+    check.tolerance = planTolerance(spec.atol, spec.rtol, spec.ulp, context.scope);
     return check;
 }
 
@@ -177,6 +175,12 @@ void PreparedRun::warn(std::string_view place, std::string_view message)
     const std::string start = fmt::format("{}: ", place);
     if (std::ranges::none_of(warnings, [&](const Diagnostic& known) { return known.message.starts_with(start); }))
         warnings.push_back({.severity = Severity::Warning, .message = start + std::string(message)});
+}
+
+Tolerance planTolerance(const Formula& atol, const Formula& rtol, const Formula& ulp, const Scope& scope)
+{
+    return {at("atol", [&] { return toleranceOf(atol, scope); }), at("rtol", [&] { return toleranceOf(rtol, scope); }),
+            at("ulp", [&] { return ulp.empty() ? 0 : evaluate(ulp, scope).toSize(); })};
 }
 
 std::uint32_t bufferIndex(const Workspace& workspace, std::string_view name)

@@ -43,6 +43,9 @@ struct PreparedRun
 /// Resolves a workspace and validates all of it, every turn of every loop included. An Error names the place at fault.
 PreparedRun prepareRun(const PlanContext& context);
 
+/// An empty formula stands for 0.
+Tolerance planTolerance(const Formula& atol, const Formula& rtol, const Formula& ulp, const Scope& scope);
+
 /// The position of a buffer, or an Error that suggests a name.
 std::uint32_t bufferIndex(const Workspace& workspace, std::string_view name);
 

@@ -1,8 +1,8 @@
 #include "widgets/buffers/charts/chart_view.h"
 
-#include "widgets/buffers/charts/caption.h"
 #include "widgets/buffers/charts/controls.h"
 #include "widgets/buffers/charts/questions.h"
+#include "widgets/common/caption.h"
 #include "widgets/common/gestures.h"
 #include "widgets/common/labels.h"
 #include "widgets/common/theme.h"

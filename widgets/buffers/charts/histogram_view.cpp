@@ -1,11 +1,11 @@
 #include "widgets/buffers/charts/histogram_view.h"
 
 #include "core/model/text.h"
-#include "widgets/buffers/charts/color_map.h"
 #include "widgets/buffers/charts/controls.h"
 #include "widgets/buffers/charts/plotter.h"
 #include "widgets/buffers/charts/questions.h"
 #include "widgets/common/chart.h"
+#include "widgets/common/color_map.h"
 #include "widgets/common/gestures.h"
 #include "widgets/common/labels.h"
 

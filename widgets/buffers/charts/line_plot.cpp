@@ -1,10 +1,10 @@
 #include "widgets/buffers/charts/line_plot.h"
 
 #include "core/model/error.h"
-#include "widgets/buffers/charts/color_map.h"
 #include "widgets/buffers/charts/controls.h"
 #include "widgets/buffers/charts/questions.h"
 #include "widgets/common/chart.h"
+#include "widgets/common/color_map.h"
 #include "widgets/common/labels.h"
 
 #include <numeric>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/model/queries.h"
-#include "widgets/buffers/charts/color_map.h"
+#include "widgets/common/color_map.h"
 #include "widgets/common/interval.h"
 
 #include <QImage>

@@ -1,9 +1,9 @@
 #include "widgets/buffers/charts/scatter_plot.h"
 
 #include "core/model/text.h"
-#include "widgets/buffers/charts/color_map.h"
 #include "widgets/buffers/charts/questions.h"
 #include "widgets/common/chart.h"
+#include "widgets/common/color_map.h"
 #include "widgets/common/labels.h"
 
 namespace kiln {

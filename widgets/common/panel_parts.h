@@ -1,7 +1,5 @@
 #pragma once
 
-#include "core/model/stepping.h"
-
 #include <QTreeWidget>
 
 namespace kiln {
@@ -13,13 +11,12 @@ void wrapColumn(QTreeWidget& tree, int column);
 /// Aligns the cells as their headings are, and gives each its text as a tool tip.
 QTreeWidgetItem* addCells(QTreeWidgetItem* parent, const QStringList& cells);
 
+/// With its icon and its text.
+QWidget* makeActionButton(QAction* action);
+
 /// A row above a body.
 QWidget* makeHeaded(QLayout* head, QWidget* body);
 /// For a dock among tabs, which must not make the others large.
 void fillPanel(QWidget* panel, QWidget* content);
-
-QTreeWidget* makeCountsTree();
-/// A row for each kernel, with its instructions under it.
-void showCounts(QTreeWidget& tree, const std::vector<KernelCounts>& counts);
 
 } // namespace kiln

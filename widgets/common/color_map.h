@@ -1,6 +1,6 @@
 #pragma once
 
-#include "widgets/buffers/charts/caption.h"
+#include "widgets/common/caption.h"
 
 #include <QColor>
 

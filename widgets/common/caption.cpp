@@ -1,4 +1,4 @@
-#include "widgets/buffers/charts/caption.h"
+#include "widgets/common/caption.h"
 
 #include "widgets/common/labels.h"
 #include "widgets/common/theme.h"

@@ -1,4 +1,4 @@
-#include "widgets/buffers/charts/color_map.h"
+#include "widgets/common/color_map.h"
 
 #include "core/model/text.h"
 #include "widgets/common/labels.h"

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "core/model/results.h"
+
+// What a worker does with one variant of a search. Times are in nanoseconds.
+
+namespace kiln {
+
+/// How long to sample a variant.
+struct Effort
+{
+    std::uint32_t fewest = 0, most = 0; ///< samples
+    double seconds = 0; ///< after which the fewest will do
+    double cutoff = 0; ///< a variant that stays slower than this is dropped; 0 drops none
+};
+
+/// One pass over the steps, which warms up and may be verified, and then the samples.
+struct Trial
+{
+    enum class Task {
+        Verify, ///< by the plan's checks or, if it has none, against the reference
+        SetReference, ///< keep the outputs
+        OnlyTime,
+    };
+
+    Plan plan;
+    Task task = Task::Verify;
+    Effort effort{};
+    std::optional<std::uint32_t> launch{}; ///< the one to time, in place of all steps
+    std::vector<Tolerance> tolerances{}; ///< against the reference, by buffer
+};
+
+struct TrialResult
+{
+    std::vector<CheckResult> checks; ///< against the reference: only of the outputs that can be compared with it
+    std::vector<Finding> overruns;
+    std::vector<double> samples; ///< none for a wrong variant
+    bool wasDropped = false;
+    std::vector<double> magnitudes; ///< of a new reference, by buffer: the typical size of its numbers
+
+    bool isRight() const { return overruns.empty() && std::ranges::all_of(checks, &CheckResult::passed); }
+};
+
+} // namespace kiln

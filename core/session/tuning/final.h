@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/session/tuning/lane.h"
+
+namespace kiln {
+
+struct Entrant
+{
+    VariantResult* result = nullptr;
+    std::function<Variant()> variant;
+};
+
+/// Verifies the fastest of the entrants again and measures them by turns on one lane, so that none gains by when or
+/// where it ran. They get their new times and their standings; after an Error, none has changed but those that failed.
+void holdFinal(std::vector<Entrant> entrants, Lane& lane, Terms terms, const DeviceInfo& device,
+               const Control& control);
+
+} // namespace kiln

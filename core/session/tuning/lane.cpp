@@ -1,0 +1,237 @@
+#include "core/session/tuning/lane.h"
+
+#include "core/data/compare.h"
+#include "core/data/sampling.h"
+#include "core/model/params.h"
+#include "core/model/stopwatch.h"
+#include "core/model/text.h"
+
+#include "core/session/debugging/device_comparison.h"
+#include "core/session/run_watch.h"
+#include "core/session/runner.h"
+#include <utility>
+
+namespace kiln {
+namespace {
+
+constexpr std::size_t residentVariants = 32;
+// Variants add in other orders, so they get more room than two devices that run the same kernel.
+constexpr RelativeTolerances variantTolerances{1e-2, 1e-4, 1e-10};
+
+bool endsSearch(Status status)
+{
+    return status == Status::Stopped || status == Status::Disconnected;
+}
+
+/// The declared work of what is timed, and the registers of the hungriest kernel.
+void addFigures(const PreparedRun& run, const Report& report, std::optional<std::uint32_t> timed, VariantResult& result)
+{
+    bool lacksBytes = false, lacksFlops = false;
+    for (std::size_t i = 0; i < run.work.size(); ++i) {
+        const LaunchWork& work = run.work[i];
+        if (work.launches == 0 || timed.value_or(i) != i)
+            continue;
+        lacksBytes = lacksBytes || work.bytes == 0;
+        lacksFlops = lacksFlops || work.flops == 0;
+        result.bytes = lacksBytes ? 0 : result.bytes + work.bytes;
+        result.flops = lacksFlops ? 0 : result.flops + work.flops;
+        const LaunchPlan& launch = run.plan.launches[i];
+        if (const auto& resources =
+                findNamed(findNamed(report.programs, launch.program)->kernels, launch.kernel)->resources)
+            result.registers = std::max(result.registers, resources->registers);
+    }
+}
+
+std::string describeVerification(const Trial& trial, const TrialResult& result)
+{
+    if (!trial.plan.checks.empty())
+        return fmt::format("Each variant must pass the workspace's {}.", plural(trial.plan.checks.size(), "check"));
+    std::vector<std::string> parts;
+    for (std::size_t i = 0; i < trial.tolerances.size(); ++i) {
+        const std::string& name = trial.plan.buffers[i].layout.name;
+        if (std::ranges::count(result.checks, name, &CheckResult::buffer) > 0)
+            parts.push_back(trial.tolerances[i] == Tolerance()
+                                ? name + " exactly"
+                                : fmt::format("{} within {}", name, describe(trial.tolerances[i])));
+    }
+    return fmt::format("There are no checks, so each variant must give the untuned variant's {}.",
+                       fmt::join(parts, "; "));
+}
+
+} // namespace
+
+Effort searchEffort(const DeviceInfo& device, double bestTime)
+{
+    return device.type == DeviceType::Gpu ? Effort{3, 30, 0.02, 1.2 * bestTime} : Effort{3, 100, 0.1, 1.5 * bestTime};
+}
+
+Lane::Lane(const Target& target, std::shared_mutex& turns)
+    : m_target{target.driver->twin(), target.device}
+    , m_turns(turns)
+{
+}
+
+void Lane::replaceWorker()
+{
+    m_target.driver = m_target.driver->twin();
+    m_slots.clear();
+    m_reference = {};
+    m_hasRunOthers = false;
+}
+
+// A worker holds one program under each name, so each set of programs gets names of its own.
+std::string Lane::prefixFor(const std::string& programs)
+{
+    auto slot = std::ranges::find(m_slots, programs, &std::pair<std::string, std::size_t>::first);
+    if (slot == m_slots.end()) {
+        if (m_slots.size() < residentVariants)
+            m_slots.emplace_back("", m_slots.size());
+        (--slot)->first = programs;
+        ++m_builds;
+    }
+    m_slots.splice(m_slots.begin(), m_slots, slot);
+    return fmt::format("variant {}'s ", slot->second);
+}
+
+PreparedRun Lane::prepare(const Job& job, const std::string& programs, const Control& control, Report& report)
+{
+    if (const auto known = m_unbuildable.find(programs); known != m_unbuildable.end())
+        throw Error(known->second);
+    const std::string prefix = prefixFor(programs);
+    Job renamed = job;
+    report.workspace = renamed.workspace = std::make_shared<Workspace>(withProgramPrefix(*job.workspace, prefix));
+    std::shared_lock building(m_turns, std::defer_lock);
+    if (m_target.device.type != DeviceType::Gpu)
+        building.lock();
+    std::optional<PreparedRun> run;
+    Outcome outcome = attempt([&] { run = m_pipeline.prepare(Goal::Run, renamed, &m_target, control, report); });
+    if (outcome.ok())
+        return std::move(run).value();
+    outcome = {outcome.status, replaced(outcome.message, prefix, ""), replaced(outcome.place, prefix, "")};
+    if (outcome.status != Status::Invalid && !endsSearch(outcome.status))
+        m_unbuildable[programs] = outcome;
+    throw Error(outcome);
+}
+
+TrialResult Lane::ask(const PreparedRun& run, Trial trial, ipc::Seconds limit, const Control& control)
+{
+    const bool isOwnLimit = limit.count() > 0 && (control.timeout.count() == 0 || limit < control.timeout);
+    const Control quiet{control.stop, isOwnLimit ? limit : control.timeout};
+    sendData(run.dataFiles, *m_target.driver, {control.stop, control.timeout});
+    RunWatch watch(run, quiet);
+    TrialResult result;
+    const std::scoped_lock measuring(m_turns);
+    const Stopwatch stopwatch;
+    const Outcome outcome = attempt([&] {
+        result = m_target.driver->ask(ipc::RunTrial{m_target.device.index, std::move(trial)},
+                                      {quiet.stop, quiet.timeout, std::bind_front(&RunWatch::notice, &watch), true});
+    });
+    m_trialSeconds = stopwatch.seconds();
+    if (outcome.status == Status::Timeout && isOwnLimit)
+        throw Error(
+            {Status::Timeout,
+             fmt::format("It was still running after {} s, far longer than the untuned variant.", limit.count())});
+    // Launches are queued ahead, so a crash may be a later one's.
+    if (!outcome.ok())
+        throw Error(watch.explain(outcome, outcome.status == Status::Timeout ? watch.launch() : nullptr));
+    if (!result.overruns.empty()) {
+        replaceWorker();
+        throw Error({Status::Failed, result.overruns.front().message});
+    }
+    return result;
+}
+
+void Lane::keepReference(const Terms& terms, const Control& control)
+{
+    if (m_reference.untuned == terms.untuned)
+        return;
+    Reference reference{terms.untuned};
+    Outcome outcome = attempt([&] {
+        Report report;
+        const PreparedRun run = prepare(terms.untuned->job, terms.untuned->programs, control, report);
+        reference.magnitudes = ask(run, {run.plan, Trial::Task::SetReference}, {}, control).magnitudes;
+        for (const BufferPlan& buffer : run.plan.buffers)
+            reference.tolerances.push_back(toleranceByType(buffer.layout, variantTolerances));
+    });
+    if (!outcome.ok()) {
+        if (!endsSearch(outcome.status))
+            outcome.message = "With no checks, the untuned variant is the reference, and it fails. " + outcome.message;
+        throw Error(outcome);
+    }
+    m_reference = std::move(reference);
+}
+
+std::vector<Tolerance> Lane::tolerancesFor(const Workspace& workspace, const Plan& plan) const
+{
+    if (const auto& tune = workspace.tune; tune && !(tune->atol + tune->rtol + tune->ulp).empty()) {
+        return std::vector(plan.buffers.size(), at("tune", [&] {
+                               return planTolerance(tune->atol, tune->rtol, tune->ulp, resolveParams(workspace.params));
+                           }));
+    }
+    std::vector<Tolerance> tolerances = m_reference.tolerances;
+    for (std::size_t i = 0; i < tolerances.size(); ++i) {
+        double& relative = tolerances[i].relative;
+        relative = std::max(relative, toleranceByType(plan.buffers.at(i).layout, variantTolerances).relative);
+        tolerances[i].absolute = relative * m_reference.magnitudes[i]; // for sums that cancel
+    }
+    return tolerances;
+}
+
+void Lane::judge(const Trial& trial, const TrialResult& result)
+{
+    const bool hasChecks = !trial.plan.checks.empty();
+    if (result.checks.empty())
+        refuse("It cannot be verified: there are no checks, and it has no output of the same size as the untuned "
+               "variant's. Add a check.");
+    m_verification = describeVerification(trial, result);
+    if (const auto failed = std::ranges::find(result.checks, false, &CheckResult::passed);
+        failed != result.checks.end())
+        throw Error({Status::Failed,
+                     fmt::format("{} {}", hasChecks ? "A check failed." : "It differs from the untuned variant.",
+                                 describe(*failed))});
+}
+
+void Lane::measure(const Variant& variant, const Terms& terms, const Control& control, VariantResult& result)
+{
+    const Workspace& workspace = *variant.job.workspace;
+    const bool needsReference = terms.verifies && workspace.checks.empty();
+    if (needsReference)
+        keepReference(terms, control);
+    Report report;
+    const Stopwatch building;
+    const PreparedRun run = prepare(variant.job, variant.programs, control, report);
+    result.buildSeconds = building.seconds();
+    m_mostBytes = std::max(m_mostBytes, bytesOf(run.plan));
+    addFigures(run, report, terms.launch, result);
+    Trial trial{.task = terms.verifies ? Trial::Task::Verify : Trial::Task::OnlyTime, .launch = terms.launch};
+    trial.plan = run.plan;
+    trial.effort = terms.effort;
+    if (needsReference)
+        trial.tolerances = tolerancesFor(workspace, run.plan);
+    TrialResult tried = ask(run, trial, terms.limit, control);
+    if (terms.verifies)
+        judge(trial, tried);
+    result.samples = std::move(tried.samples);
+    result.wasDropped = tried.wasDropped;
+    if (!result.samples.empty())
+        result.time = estimateMedian(result.samples);
+}
+
+VariantResult Lane::tryOut(const Variant& variant, const Terms& terms, const Control& control)
+{
+    VariantResult result{variant.values};
+    const bool wasUsed = std::exchange(m_hasRunOthers, true);
+    const Outcome outcome = attempt([&] { measure(variant, terms, control, result); });
+    if (endsSearch(outcome.status))
+        throw Error(outcome);
+    if (outcome.status == Status::Crashed || outcome.status == Status::Timeout)
+        replaceWorker();
+    // A stray write can bring the worker down much later. So only a new worker's crash is surely this variant's.
+    if (outcome.status == Status::Crashed && wasUsed)
+        return tryOut(variant, terms, control);
+    result.outcome = {outcome.status, outcome.text()};
+    result.timestamp = std::time(nullptr);
+    return result;
+}
+
+} // namespace kiln

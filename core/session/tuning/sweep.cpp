@@ -1,0 +1,90 @@
+#include "core/session/tuning/sweep.h"
+
+#include "core/model/text.h"
+#include "core/model/tuning_digest.h"
+#include "core/session/tuning/lane.h"
+#include "core/session/tuning/space_spec.h"
+#include "core/session/tuning/tuner.h"
+
+namespace kiln {
+namespace {
+
+constexpr Effort pointEffort{3, 500, 0.15};
+
+std::vector<SweepLine> linesFor(const SweepRequest& request)
+{
+    std::vector<std::string> variants;
+    for (const SweepRequest::Setting& variant : request.variants) {
+        if (findNamed(variant.axes, request.param))
+            refuse("{} is swept, so a variant cannot set it too.", request.param);
+        variants.push_back(describe(variant.axes, VariantResult{variant.values}));
+    }
+    std::vector<SweepLine> lines;
+    for (const Target& target : request.targets) {
+        if (variants.empty())
+            lines.push_back({target.device.fullName(), target.device.id});
+        for (const std::string& variant : variants)
+            lines.push_back(
+                {request.targets.size() > 1 ? target.device.id + ": " + variant : variant, target.device.id});
+    }
+    return lines;
+}
+
+void sweepAll(const Job& given, const SweepRequest& request, const Control& control, Sweep& sweep,
+              const std::function<void(const Sweep&)>& onPoint)
+{
+    const Job job = withFrozenSources(settledJob(given, request.targets.front(), control));
+    sweep.axis = axisOf(*job.workspace, request.param, request.values);
+    if (sweep.axis.isText)
+        refuse("{} is a text, and a sweep needs numbers. Tune it instead.", request.param);
+    sweep.lines = linesFor(request);
+    const std::size_t perDevice = sweep.lines.size() / request.targets.size();
+    std::vector<Variant> untuned; // a lane knows each by its address
+    for (const std::string& value : sweep.axis.values)
+        untuned.push_back(variantOf(job, {sweep.axis}, {}, {value}));
+
+    for (std::size_t first = 0; const Target& target : request.targets) {
+        std::shared_mutex turns;
+        Lane lane(target, turns);
+        for (const Variant& size : untuned) {
+            control.announce(
+                fmt::format("Sweeping {} = {} on {}", request.param, size.values.front(), target.device.id));
+            for (std::size_t i = 0; i < perDevice; ++i) {
+                const auto* setting = request.variants.empty() ? nullptr : &request.variants[i];
+                Variant variant = setting ? variantOf(size.job, setting->axes, setting->launch, setting->values) : size;
+                variant.values = size.values;
+                // With no checks, the untuned variant could only be held against itself.
+                const Terms terms{
+                    .untuned = &size, .effort = pointEffort, .verifies = setting || !job.workspace->checks.empty()};
+                sweep.lines[first + i].points.push_back(lane.tryOut(variant, terms, {control.stop, control.timeout}));
+                if (onPoint)
+                    onPoint(sweep);
+            }
+        }
+        first += perDevice;
+    }
+}
+
+/// The first point that has no time.
+Outcome outcomeOf(const Sweep& sweep)
+{
+    for (const SweepLine& line : sweep.lines) {
+        if (const auto point = std::ranges::find(line.points, false, &VariantResult::ok); point != line.points.end())
+            return {point->outcome.status,
+                    fmt::format("At {} ({}): {}", describe({sweep.axis}, *point), line.label, point->outcome.message)};
+    }
+    return {};
+}
+
+} // namespace
+
+Sweep sweep(const Job& job, const SweepRequest& request, const Control& control,
+            const std::function<void(const Sweep&)>& onPoint)
+{
+    Sweep result;
+    const Outcome outcome = attempt([&] { sweepAll(job, request, control, result, onPoint); });
+    result.outcome = outcome.ok() ? outcomeOf(result) : outcome;
+    return result;
+}
+
+} // namespace kiln

@@ -1,0 +1,65 @@
+#pragma once
+
+#include "core/model/tuning.h"
+
+#include <QTimer>
+#include <QWidget>
+
+class QMenu;
+class QTabWidget;
+class QToolBar;
+
+namespace kiln {
+
+class GroupTable;
+class HeatMap;
+class HintStack;
+class Message;
+class SearchForm;
+class SeriesPlot;
+class Session;
+class SweepView;
+class VariantTable;
+
+/// The space to search on the left, and on the right what the search has found.
+class TunePanel : public QWidget
+{
+    Q_OBJECT
+
+public:
+    explicit TunePanel(Session& session);
+
+    void addActionsTo(QMenu& menu, QToolBar& toolBar);
+
+signals:
+    void wanted();
+    void succeeded(const QString& message);
+
+private:
+    void makeActions();
+    QWidget* makeResults();
+    void start(bool isLocal, bool restarts = false);
+    /// The selected variant, or else the best; null if that is not right, or several are selected.
+    const VariantResult* candidate() const;
+    void apply();
+    void askFile();
+    void enable();
+    void refresh();
+    void showSummary();
+    void showProgress(const Search& search);
+
+    Session& m_session;
+    QAction *m_tune = nullptr, *m_local = nullptr, *m_afresh = nullptr, *m_sweep = nullptr, *m_apply = nullptr,
+            *m_export = nullptr;
+    SearchForm* m_form = nullptr;
+    Message *m_summary, *m_details;
+    QTabWidget* m_tabs;
+    VariantTable* m_table;
+    SeriesPlot* m_progress;
+    HeatMap* m_heatMap;
+    GroupTable* m_effects;
+    SweepView* m_sweepView = nullptr;
+    QTimer m_pace; ///< results can come faster than they are worth drawing
+};
+
+} // namespace kiln

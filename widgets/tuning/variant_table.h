@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/model/tuning.h"
+
+#include <QTreeView>
+
+namespace kiln {
+
+class Tuning;
+
+/// A row for each variant, as they arrive. Any column sorts it.
+class VariantTable : public QTreeView
+{
+    Q_OBJECT
+
+public:
+    explicit VariantTable(Tuning& tuning);
+
+    /// From the top.
+    std::vector<const VariantResult*> chosen() const;
+    void choose(const VariantResult& variant);
+
+private:
+    class Model;
+    class Order;
+
+    void fitColumns();
+
+    Model* m_model;
+    Order* m_order;
+    std::vector<TuneAxis> m_axes; ///< that the columns were fitted to
+};
+
+} // namespace kiln
