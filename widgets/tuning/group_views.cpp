@@ -140,7 +140,8 @@ void showEffects(GroupTable& table, const Search& search)
         const TuneAxis& axis = search.axes[effect.axis];
         cells.push_back(effect.groups);
         captions << qtList(bandsOf(axis));
-        names << QString("%1   %2×").arg(qt(axis.name), QString::number(effect.spread, 'f', 2));
+        const bool isKnown = std::ranges::count_if(effect.groups, &VariantGroup::right) > 1;
+        names << qt(isKnown ? fmt::format("{}   {:.2f}×", axis.name, effect.spread) : axis.name);
     }
     table.horizontalHeader()->hide();
     table.display(search, cells, captions);

@@ -39,7 +39,10 @@ SeriesPlot::SeriesPlot(const QString& accessibleName)
     layout->setContentsMargins({});
     layout->setSpacing(0);
     layout->addWidget(m_chart, 1);
-    layout->addWidget(m_caption);
+    auto* foot = new QHBoxLayout;
+    foot->setContentsMargins(8, 0, 8, 0);
+    foot->addWidget(m_caption);
+    layout->addLayout(foot);
 }
 
 void SeriesPlot::display(std::vector<Series> series, const QString& title, bool mayLogX)

@@ -117,7 +117,6 @@ QWidget* TunePanel::makeResults()
     row->addWidget(makeActionButton(m_apply));
     row->addWidget(makeActionButton(m_export));
     m_tabs->setAccessibleName(tr("Views of the search"));
-    m_tabs->setDocumentMode(true);
     m_tabs->setCornerWidget(buttons);
     m_tabs->addTab(new HintStack(m_table), tr("Results"));
     m_tabs->addTab(new HintStack(m_progress), tr("Progress"));

@@ -159,7 +159,7 @@ VariantTable::VariantTable(Tuning& tuning)
     , m_order(new Order(*m_model, this))
 {
     setAccessibleName(tr("Variants"));
-    setObjectName("columns");
+    setObjectName("variants");
     setModel(m_order);
     setRootIsDecorated(false);
     setUniformRowHeights(true);
@@ -181,18 +181,18 @@ void VariantTable::fitColumns()
     const int first = m_model->axisCount();
     if (std::exchange(m_axes, search.axes) != search.axes)
         sortByColumn(first + Model::Time, Qt::AscendingOrder);
-    const auto widthOf = [&](const std::string& text) { return fontMetrics().horizontalAdvance(qt(text)) + 18; };
+    const auto widthOf = [&](const std::string& text) { return fontMetrics().horizontalAdvance(qt(text)) + 26; };
     const auto any = [&](auto has) { return std::ranges::any_of(search.results, has); };
     for (int column = 0; column < first + Model::ColumnCount; ++column)
         showColumn(column);
     for (int column = 0; const TuneAxis& axis : search.axes) {
         const std::string& longest = *std::ranges::max_element(axis.values, {}, &std::string::size);
-        setColumnWidth(column++, std::min(std::max(widthOf(axis.name) + 8, widthOf(longest)), 200));
+        setColumnWidth(column++, std::min(std::max(widthOf(axis.name), widthOf(longest)), 200));
     }
     setColumnWidth(first + Model::Time, widthOf("88.8 ms ±88.8%"));
     setColumnWidth(first + Model::Verdict, widthOf("timed out"));
     setColumnWidth(first + Model::Rate, widthOf("88,888 GFLOP/s"));
-    setColumnWidth(first + Model::Registers, widthOf("Registers") + 8);
+    setColumnWidth(first + Model::Registers, widthOf("Registers"));
     setColumnHidden(first + Model::Rate, !any([](const VariantResult& one) { return one.bytes + one.flops > 0; }));
     setColumnHidden(first + Model::Registers, !any([](const VariantResult& one) { return one.registers.has_value(); }));
 }

@@ -31,7 +31,11 @@ std::optional<Choice> Proposer::next(const std::stop_token& stop)
     if (m_strategy == Strategy::Guided && m_times.size() >= randomStart)
         choice = byGuess();
     if (!choice && !m_hasEnded) {
-        choice = m_strategy == Strategy::Exhaustive ? inOrder(stop) : atRandom();
+        // Mixed, the results so far speak for the whole space, and slow variants are dropped sooner. But those that
+        // share a program must come near enough to each other to share a build.
+        const std::size_t count = m_space.listed().size();
+        const bool isMixed = count > randomStart && count <= farthestAhead;
+        choice = m_strategy == Strategy::Exhaustive && !isMixed ? inOrder(stop) : atRandom();
         m_hasEnded = !choice;
     }
     if (choice)

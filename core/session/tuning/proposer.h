@@ -8,6 +8,9 @@ namespace kiln {
 class Proposer
 {
 public:
+    /// How many variants of an exhaustive search should be taken at once, to be grouped by their programs.
+    static constexpr std::size_t farthestAhead = 1024;
+
     /// `space` must outlive this.
     Proposer(const Space& space, Strategy strategy, std::uint64_t seed);
 

@@ -222,7 +222,7 @@ private:
         // Guesses that are made far ahead of the results are poor ones.
         if (m_options.workers == 0 && m_search.strategy == Strategy::Guided)
             count = std::min<std::uint64_t>(count, 6);
-        m_lookahead = m_search.strategy == Strategy::Exhaustive ? 1024 : count;
+        m_lookahead = m_search.strategy == Strategy::Exhaustive ? Proposer::farthestAhead : count;
         while (m_lanes.size() < count)
             m_lanes.emplace_back(m_target, m_turns);
         {
