@@ -1,5 +1,6 @@
 #include "core/formats/build_log.h"
 
+#include "core/model/cuda.h"
 #include "core/model/text.h"
 
 #include <QRegularExpression>
@@ -60,24 +61,6 @@ bool isCaretLine(std::string_view line)
     return line.find('^') != std::string_view::npos && line.find_first_not_of(" ~^|\r") == std::string_view::npos;
 }
 
-/// Turns the column from bytes into characters, and names a pasted character there, which may be invisible.
-void locate(Diagnostic& diagnostic, std::string_view text)
-{
-    if (diagnostic.column < 1)
-        return;
-    for (int i = 1; i < diagnostic.line && !text.empty(); ++i)
-        text.remove_prefix(std::min(text.find('\n'), text.size() - 1) + 1);
-    const auto characters = [](std::string_view part) {
-        return QString::fromUtf8(part.data(), std::ssize(part)).toUcs4();
-    };
-    const std::string_view before = text.substr(0, diagnostic.column - 1);
-    diagnostic.column = static_cast<int>(characters(before).size()) + 1;
-    const char32_t found = characters(text.substr(before.size(), 4)).value(0);
-    if (found > 0x7f && !QChar::isLetterOrNumber(found))
-        diagnostic.message +=
-            fmt::format(" (the character here is U+{:04X}; retype it in ASCII)", std::uint32_t{found});
-}
-
 /// The last line that has text, and the column after it.
 void placeAtEnd(Diagnostic& diagnostic, const SourceFile& source)
 {
@@ -131,6 +114,11 @@ Diagnostic toDiagnostic(const QRegularExpressionMatch& match, const ProgramSourc
         if (source = program.file(program.sources.back()); source)
             placeAtEnd(diagnostic, *source);
     }
+    if (const SourceFile* translation = translationIn(program)) {
+        traceToCuda(*translation, diagnostic.file, diagnostic.line);
+        diagnostic.column = 0;
+        diagnostic.message += " (in the OpenCL translation)";
+    }
     if (source)
         locate(diagnostic, source->text);
     // The user never sees the lines that defines and typedefs become.
@@ -141,6 +129,22 @@ Diagnostic toDiagnostic(const QRegularExpressionMatch& match, const ProgramSourc
 }
 
 } // namespace
+
+void locate(Diagnostic& diagnostic, std::string_view text)
+{
+    if (diagnostic.column < 1)
+        return;
+    text.remove_prefix(startOfLine(text, diagnostic.line));
+    const auto characters = [](std::string_view part) {
+        return QString::fromUtf8(part.data(), std::ssize(part)).toUcs4();
+    };
+    const std::string_view before = text.substr(0, diagnostic.column - 1);
+    diagnostic.column = static_cast<int>(characters(before).size()) + 1;
+    const char32_t found = characters(text.substr(before.size(), 4)).value(0);
+    if (found > 0x7f && !QChar::isLetterOrNumber(found))
+        diagnostic.message +=
+            fmt::format(" (the character here is U+{:04X}; retype it in ASCII)", std::uint32_t{found});
+}
 
 std::vector<Diagnostic> parseBuildLog(std::string_view log, const ProgramSource& program)
 {

@@ -8,6 +8,9 @@ namespace kiln {
 /// which the drivers' byte columns become characters.
 std::vector<Diagnostic> parseBuildLog(std::string_view log, const ProgramSource& program);
 
+/// Turns the column from bytes into characters, and names a pasted character there, which may be invisible.
+void locate(Diagnostic& diagnostic, std::string_view text);
+
 /// For a one-line message: "blur.cl:3: expected an expression".
 std::string describeError(const Diagnostic& error);
 

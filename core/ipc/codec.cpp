@@ -168,8 +168,9 @@ KILN_FIELDS(BufferResult, layout, isOutput, head, hasPrevious)
 KILN_FIELDS(RunResult, id, labels, buffers, checks, generatedBytes, host, measurements, overruns)
 KILN_FIELDS(RunProgress, phase, launch, finished, samples)
 KILN_FIELDS(Effort, fewest, most, seconds, cutoff)
-KILN_FIELDS(Trial, plan, task, effort, launch, tolerances)
-KILN_FIELDS(TrialResult, checks, overruns, samples, wasDropped, magnitudes)
+KILN_FIELDS(Trial, plan, task, effort, launch, tolerance)
+KILN_FIELDS(Likeness, buffer, isCompared, isBlank, tolerance)
+KILN_FIELDS(TrialResult, checks, overruns, samples, wasDropped, likenesses)
 
 namespace ipc {
 

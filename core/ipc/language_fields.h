@@ -5,6 +5,8 @@
 namespace kiln {
 
 KILN_FIELDS(SourceReading, kernels, types, headers, hasErrors, declarations)
+KILN_FIELDS(Diagnostic, severity, file, line, column, message)
+KILN_FIELDS(Translation, text, diagnostics, headers)
 KILN_FIELDS(CodeContext, program, dialect, file)
 KILN_FIELDS(TextSpan, begin, end)
 KILN_FIELDS(CodeMark, severity, span, message)
@@ -19,6 +21,7 @@ KILN_FIELDS(CodeSymbol, name, description, isBuiltin, file, offset)
 namespace ipc {
 
 KILN_FIELDS(ReadSource, source, dialect)
+KILN_FIELDS(TranslateCuda, source, dialect)
 KILN_FIELDS(UseScratch, folder)
 KILN_FIELDS(AnalyseCode, context)
 KILN_FIELDS(CompleteCode, context, offset)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/code.h"
+#include "core/model/cuda.h"
 
 // The requests that kiln-lang takes. Their fields are listed once more, in language_fields.h.
 
@@ -9,6 +10,13 @@ namespace kiln::ipc {
 struct ReadSource
 {
     using Reply = SourceReading;
+    ProgramSource source;
+    Dialect dialect;
+};
+
+struct TranslateCuda
+{
+    using Reply = Translation;
     ProgramSource source;
     Dialect dialect;
 };
@@ -53,4 +61,4 @@ struct DescribeSymbol
 /// Their part of Message.
 #define KILN_LANGUAGE_MESSAGES                                                                                         \
     ReadSource, SourceReading, UseScratch, AnalyseCode, CodeAnalysis, CompleteCode, Completions, FindOverloads,        \
-        Overloads, DescribeSymbol, CodeSymbol
+        Overloads, DescribeSymbol, CodeSymbol, TranslateCuda, Translation

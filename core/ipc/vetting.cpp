@@ -179,9 +179,8 @@ void vet(const Trial& trial, TrialResult& result)
     require(result.samples.size() <= trial.effort.most && std::ranges::all_of(result.samples, isFigure)
                 && (!result.samples.empty() || !result.isRight() || trial.effort.most == 0),
             "a trial's samples");
-    require(result.magnitudes.size() == (trial.task == Trial::Task::SetReference ? plan.buffers.size() : 0)
-                && std::ranges::all_of(result.magnitudes, [](double size) { return std::isfinite(size) && size >= 0; }),
-            "a reference");
+    for (Likeness& likeness : result.likenesses)
+        clean(likeness.buffer);
 }
 
 using LayoutOf = std::function<BufferLayout(const DataSource&)>;

@@ -4,3 +4,4 @@ kiln_library(language PCH STD
     PUBLIC kiln_model
     PRIVATE LibClang)
 target_compile_definitions(kiln_language PRIVATE KILN_CLANG_HEADERS="${KILN_CLANG_HEADERS}")
+add_subdirectory(cuda)

@@ -1,5 +1,6 @@
 #include "core/language/analysis.h"
 
+#include "core/language/cuda/syntax.h"
 #include "core/language/layout.h"
 
 #include <fmt/format.h>
@@ -103,7 +104,9 @@ std::vector<OutlineEntry> outlineOf(const ResidentUnit& unit)
         const CXSourceRange extent = clang_getCursorExtent(cursor);
         const TextSpan span{positionOf(clang_getRangeStart(extent)).offset,
                             positionOf(clang_getRangeEnd(extent)).offset};
-        outline.push_back({nameOf(cursor), isKernel(declarationOf(cursor)), span, name.offset});
+        outline.push_back({nameOf(cursor),
+                           isKernel(declarationOf(cursor)) || cuda::hasChild(cursor, CXCursor_CUDAGlobalAttr), span,
+                           name.offset});
     }
     return outline;
 }

@@ -3,9 +3,11 @@
 #include "core/language/analysis.h"
 #include "core/language/builtins.h"
 #include "core/language/completion.h"
+#include "core/language/cuda/translator.h"
 #include "core/language/swizzles.h"
 #include "core/language/symbols.h"
 #include "core/model/error.h"
+#include "core/model/text.h"
 
 #include <set>
 
@@ -13,6 +15,20 @@ namespace kiln {
 namespace {
 
 constexpr std::size_t mostUnits = 4;
+
+/// clang's own marks would be all over the host code, and would miss what is not translated.
+std::vector<CodeMark> translatorsMarks(const CodeContext& context)
+{
+    std::vector<CodeMark> marks;
+    const std::string_view text = context.program.file(context.file)->text;
+    for (const Diagnostic& diagnostic : translateCuda(context.program, context.dialect).diagnostics) {
+        const std::size_t offset =
+            std::min(startOfLine(text, diagnostic.line) + std::max(diagnostic.column, 1) - 1, text.size());
+        if (diagnostic.file == context.file)
+            marks.push_back({diagnostic.severity, {offset, offset}, diagnostic.message});
+    }
+    return marks;
+}
 
 } // namespace
 
@@ -46,7 +62,10 @@ CodeAnalysis CodeServer::analyse(const CodeContext& context)
 {
     clang::ResidentUnit& unit = unitFor(context);
     unit.update(context);
-    return clang::analysisOf(unit);
+    CodeAnalysis analysis = clang::analysisOf(unit);
+    if (isCuda(context.program))
+        analysis.marks = translatorsMarks(context);
+    return analysis;
 }
 
 Completions CodeServer::complete(const CodeContext& context, std::size_t offset)
@@ -63,7 +82,7 @@ Completions CodeServer::complete(const CodeContext& context, std::size_t offset)
         return {std::move(candidates.items)};
     }
 
-    if (candidates.takesAnyName)
+    if (candidates.takesAnyName && !isCuda(context.program))
         std::ranges::copy(builtinsFor(context), std::back_inserter(candidates.items));
     std::ranges::stable_sort(candidates.items, {},
                              [](const Completion& item) { return std::tie(item.kind, item.name); });

@@ -4,6 +4,7 @@
 #include "core/language/reach.h"
 #include "core/language/translation_unit.h"
 #include "core/language/usage.h"
+#include "core/model/cuda.h"
 #include "core/model/text.h"
 
 #include <charconv>
@@ -28,9 +29,18 @@ Shape requiredGroupOf(std::string_view declaration)
     return extents;
 }
 
+/// A CUDA vector that had to become a struct, as the 12 bytes of its float3 do, is a vector again.
+Type asInCuda(Type type)
+{
+    const std::string name = withoutRenaming(type.name);
+    if (name == type.name || !builtinType(name) || type.components.size() != builtinType(name)->components.size())
+        return type;
+    return {.name = name, .size = type.size, .components = std::move(type.components)};
+}
+
 Parameter parameterOf(CXCursor cursor)
 {
-    Parameter parameter{nameOf(cursor)};
+    Parameter parameter{withoutRenaming(nameOf(cursor))};
     if (clang_isInvalidDeclaration(cursor))
         return parameter; // clang has made it an int
     const CXType written = clang_getCursorType(cursor);
@@ -56,13 +66,15 @@ Parameter parameterOf(CXCursor cursor)
         parameter.kind = type.kind == CXType_OCLSampler ? Parameter::Kind::Sampler : Parameter::Kind::Value;
         parameter.type = layoutOf(written);
     }
+    parameter.type = asInCuda(std::move(parameter.type));
+    parameter.spelling = withoutRenaming(parameter.spelling);
     return parameter;
 }
 
 KernelInfo kernelOf(CXCursor function, std::string_view declaration)
 {
     const Place place = placeOf(clang_getCursorLocation(function));
-    KernelInfo kernel{.name = nameOf(function),
+    KernelInfo kernel{.name = withoutRenaming(nameOf(function)),
                       .requiredGroup = requiredGroupOf(declaration),
                       .usage = usageOf(function),
                       .file = place.file,
@@ -119,7 +131,7 @@ SourceReading readSignatures(const ProgramSource& program, const Dialect& dialec
         if (clang_Location_isInSystemHeader(clang_getCursorLocation(cursor)))
             continue;
         if (cursor.kind == CXCursor_TypedefDecl && !clang_isInvalidDeclaration(cursor)) {
-            reading.types.push_back({nameOf(cursor), layoutOf(clang_getCursorType(cursor))});
+            reading.types.push_back({withoutRenaming(nameOf(cursor)), asInCuda(layoutOf(clang_getCursorType(cursor)))});
         } else if (isTaggedType(cursor)) {
             reading.types.push_back({spellingOf(clang_getCursorType(cursor)), layoutOf(clang_getCursorType(cursor))});
         } else if (cursor.kind == CXCursor_FunctionDecl && clang_isCursorDefinition(cursor)) {
@@ -127,6 +139,10 @@ SourceReading readSignatures(const ProgramSource& program, const Dialect& dialec
             if (const std::string declaration = declarationOf(cursor); isKernel(declaration))
                 reading.kernels.push_back(kernelOf(cursor, declaration));
         }
+    }
+    for (KernelInfo& kernel : reading.kernels) {
+        if (const SourceFile* translation = translationIn(program))
+            traceToCuda(*translation, kernel.file, kernel.line);
     }
     reading.declarations = hashOutside(functions, program);
     return reading;

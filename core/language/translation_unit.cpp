@@ -1,10 +1,15 @@
 #include "core/language/translation_unit.h"
 
+#include "core/model/cuda.h"
 #include "core/model/error.h"
 #include "core/model/text.h"
 
 namespace kiln::clang {
 namespace {
+
+constexpr std::string_view cudaPrelude =
+#include "cuda_prelude.inc"
+    ;
 
 std::string extensionSwitches(const Dialect& dialect)
 {
@@ -19,10 +24,25 @@ std::string extensionSwitches(const Dialect& dialect)
     return switches;
 }
 
+std::vector<std::string> cudaArguments(const ProgramSource& program)
+{
+    std::vector<std::string> arguments =
+        split("-xcuda --cuda-device-only --cuda-gpu-arch=sm_70 -nocudainc -nocudalib -std=c++17 "
+              "-nostdinc -ferror-limit=0 -fno-spell-checking -w -Wno-register -Wno-c++11-narrowing -Xclang "
+              "-fcuda-allow-variadic-functions -Xclang -include -Xclang",
+              ' ');
+    arguments.emplace_back(cudaPreludeFile);
+    for (const std::string& folder : program.includeFolders)
+        arguments.push_back("-I" + folder);
+    return arguments;
+}
+
 } // namespace
 
 std::vector<std::string> argumentsFor(const ProgramSource& program, const Dialect& dialect)
 {
+    if (isCuda(program))
+        return cudaArguments(program);
     std::vector<std::string> arguments{"-xcl",
                                        dialect.addressBits == 32 ? "--target=spir" : "--target=spir64",
                                        "-cl-std=" + dialect.standard,
@@ -62,6 +82,8 @@ std::vector<CXUnsavedFile> unsavedFiles(const ProgramSource& program, const std:
                                      {preludeFile, program.prelude.data(), program.prelude.size()}};
     for (const SourceFile& file : program.files)
         files.push_back({file.path.c_str(), file.text.data(), file.text.size()});
+    if (isCuda(program))
+        files.push_back({cudaPreludeFile, cudaPrelude.data(), cudaPrelude.size()});
     return files;
 }
 
@@ -102,15 +124,15 @@ bool TranslationUnit::hasErrors() const
     return found;
 }
 
-std::vector<std::string> TranslationUnit::includedFiles() const
+std::vector<std::string> includedFilesOf(CXTranslationUnit unit)
 {
     std::vector<std::string> files;
     const auto collect = [](CXFile file, CXSourceLocation*, unsigned, CXClientData list) {
         const std::string path = take(clang_getFileName(file));
-        if (path != mainFile && path != preludeFile && !path.starts_with(KILN_CLANG_HEADERS))
+        if (path != mainFile && path != preludeFile && path != cudaPreludeFile && !path.starts_with(KILN_CLANG_HEADERS))
             static_cast<std::vector<std::string>*>(list)->push_back(path);
     };
-    clang_getInclusions(m_unit.get(), collect, &files);
+    clang_getInclusions(unit, collect, &files);
     return files;
 }
 

@@ -8,9 +8,10 @@
 
 namespace kiln::clang {
 
-// Neither exists on disk.
+// None exists on disk.
 constexpr const char* mainFile = "/kiln/main.cl";
 constexpr const char* preludeFile = "/kiln/defines.h";
+constexpr const char* cudaPreludeFile = "/kiln/cuda.h";
 
 using IndexHandle = std::unique_ptr<void, void (*)(CXIndex)>;
 using UnitHandle = std::unique_ptr<CXTranslationUnitImpl, void (*)(CXTranslationUnit)>;
@@ -22,6 +23,9 @@ std::vector<CXUnsavedFile> unsavedFiles(const ProgramSource& program, const std:
 UnitHandle parse(CXIndex index, const std::string& file, const std::vector<std::string>& arguments,
                  std::vector<CXUnsavedFile> files, unsigned options = 0);
 
+/// The user's files that were included.
+std::vector<std::string> includedFilesOf(CXTranslationUnit unit);
+
 /// A program, parsed as the device's compiler would see it.
 class TranslationUnit
 {
@@ -30,8 +34,7 @@ public:
 
     CXCursor root() const { return clang_getTranslationUnitCursor(m_unit.get()); }
     bool hasErrors() const;
-    /// The user's files that were included.
-    std::vector<std::string> includedFiles() const;
+    std::vector<std::string> includedFiles() const { return includedFilesOf(m_unit.get()); }
 
 private:
     IndexHandle m_index{clang_createIndex(0, 0), clang_disposeIndex};

@@ -71,6 +71,14 @@ std::string replaced(std::string_view text, std::string_view from, std::string_v
     return result.append(text);
 }
 
+std::size_t startOfLine(std::string_view text, int line)
+{
+    std::size_t offset = 0;
+    for (; line > 1 && offset < text.size(); --line)
+        offset = std::min(text.find('\n', offset), text.size() - 1) + 1;
+    return offset;
+}
+
 std::string printable(std::string_view text)
 {
     std::string result(text);

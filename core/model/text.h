@@ -12,6 +12,8 @@ std::string lowerCase(std::string_view text);
 std::string_view trimmed(std::string_view text);
 std::vector<std::string> split(std::string_view text, char separator); ///< drops empty parts
 std::string replaced(std::string_view text, std::string_view from, std::string_view to);
+/// The offset of a line, counted from 1; the end for one beyond the last.
+std::size_t startOfLine(std::string_view text, int line);
 /// With ? for each control character but a tab or a line end.
 std::string printable(std::string_view text);
 bool isIdentifier(std::string_view text);

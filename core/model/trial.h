@@ -27,7 +27,16 @@ struct Trial
     Task task = Task::Verify;
     Effort effort{};
     std::optional<std::uint32_t> launch{}; ///< the one to time, in place of all steps
-    std::vector<Tolerance> tolerances{}; ///< against the reference, by buffer
+    std::optional<Tolerance> tolerance{}; ///< against the reference; by default, one for each field's type and size
+};
+
+/// How one output was held against the reference.
+struct Likeness
+{
+    std::string buffer;
+    bool isCompared = false; ///< it has as many numbers as the reference's
+    bool isBlank = false; ///< the reference has nothing but zeros and NaNs
+    std::optional<Tolerance> tolerance{}; ///< absent where its fields have different ones
 };
 
 struct TrialResult
@@ -36,7 +45,7 @@ struct TrialResult
     std::vector<Finding> overruns;
     std::vector<double> samples; ///< none for a wrong variant
     bool wasDropped = false;
-    std::vector<double> magnitudes; ///< of a new reference, by buffer: the typical size of its numbers
+    std::vector<Likeness> likenesses;
 
     bool isRight() const { return overruns.empty() && std::ranges::all_of(checks, &CheckResult::passed); }
 };

@@ -57,7 +57,7 @@ struct Search
     Outcome outcome;
     std::string device, driver;
     std::vector<TuneAxis> axes;
-    std::optional<std::uint32_t> launch; ///< whose local size is tuned, and which alone is timed
+    std::optional<std::uint32_t> launch; ///< whose local size is tuned
     std::string kernel; ///< of that launch
     SpaceSize size;
     Strategy strategy = Strategy::Exhaustive;

@@ -178,8 +178,8 @@ std::string_view shortVerdict(const VariantResult& variant)
         return variant.standing == Standing::Best     ? "best"
              : variant.standing == Standing::Tied     ? "tie"
              : variant.standing == Standing::Finalist ? "finalist"
-             : variant.wasDropped                     ? "slow"
-                                                      : "right";
+             : variant.wasDropped                     ? "dropped"
+                                                      : "ok";
     case Status::Failed: return "wrong";
     case Status::Invalid: return "invalid";
     case Status::BuildError: return "not built";

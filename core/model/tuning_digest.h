@@ -45,7 +45,7 @@ std::string describe(const std::vector<TuneAxis>& axes, const VariantResult& var
 std::string describe(const SpaceSize& size);
 /// "12.4 GB/s, 3.1 GFLOP/s", as far as they are known.
 std::string describeRates(const VariantResult& variant);
-/// "best", "tie", "slow", "wrong", "not built", …
+/// "best", "tie", "dropped", "wrong", "not built", …
 std::string_view shortVerdict(const VariantResult& variant);
 /// "212 of 740 variants in 12 s (guided): 3 wrong, 1 crashed."
 std::string describeProgress(const Search& search);

@@ -1,5 +1,7 @@
 #include "core/opencl/quirks.h"
 
+#include "core/model/cuda.h"
+
 #include <fmt/format.h>
 #include <pthread.h>
 
@@ -19,7 +21,7 @@ void enlargeThreadStacks()
 std::string sourceName(std::string_view driverName)
 {
     constexpr std::string_view prefix = "_cl_";
-    return std::string(driverName.substr(driverName.starts_with(prefix) ? prefix.size() : 0));
+    return withoutRenaming(driverName.substr(driverName.starts_with(prefix) ? prefix.size() : 0));
 }
 
 bool failedOverArgumentInfo(std::string_view buildLog)

@@ -42,6 +42,24 @@ SourceReader::Answer SourceReader::read(const std::string& name, const ProgramSo
     return answer;
 }
 
+const Translation& SourceReader::translate(const std::string& name, const ProgramSource& source, const Dialect& dialect,
+                                           const std::stop_token& stop)
+{
+    Translated& known = m_translated[name];
+    if (known.source == source && known.dialect == dialect)
+        return known.translation;
+    Outcome outcome = attempt([&] {
+        known.translation = m_process.ask(ipc::TranslateCuda{source, dialect}, {stop, readTimeout});
+    });
+    if (outcome.status == Status::Crashed || outcome.status == Status::Timeout)
+        outcome.message = fmt::format("libclang could not translate the CUDA source ({}).", outcome.message);
+    if (!outcome.ok())
+        throw Error(outcome);
+    known.source = source;
+    known.dialect = dialect;
+    return known.translation;
+}
+
 std::vector<KernelInfo> mergeKernels(std::vector<KernelInfo> built, const std::vector<KernelInfo>& read)
 {
     for (KernelInfo& kernel : built) {

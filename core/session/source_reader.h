@@ -19,6 +19,9 @@ public:
     /// libclang's failure is no Error, since the driver may still build the program. Being stopped is one.
     Answer read(const std::string& name, const ProgramSource& source, const Dialect& dialect,
                 const std::stop_token& stop);
+    /// Here libclang's failure is an Error, since no driver can read CUDA.
+    const Translation& translate(const std::string& name, const ProgramSource& source, const Dialect& dialect,
+                                 const std::stop_token& stop);
     /// Has the program read again next time, as a header that was missing may be there by then.
     void forget(const std::string& name) { m_known.erase(name); }
 
@@ -30,8 +33,16 @@ private:
         Answer answer;
     };
 
+    struct Translated
+    {
+        ProgramSource source;
+        Dialect dialect;
+        Translation translation;
+    };
+
     ipc::Child m_process;
     std::map<std::string, Known> m_known; ///< the last answer for each program
+    std::map<std::string, Translated> m_translated;
 };
 
 /// The kernels that the driver built, each with libclang's fuller signature where the two agree.

@@ -185,6 +185,22 @@ private slots:
         QVERIFY(strict["best"].isNull());
     }
 
+    void eachFieldHasItsOwnToleranceAndGapsAreNamed()
+    {
+        const Cli cli;
+        cli.workspace(R"(typedef struct { float small; int id; double large; } S;
+            kernel void k(global S *out, global float *blank, global int *varying, int mode) {
+                *out = (S){mode == 1 ? 5e-4f : 1e-3f, 1000000 + (mode == 2), 1e6 + (mode == 3)}; })",
+                      R"("params": {"MODE": 0}, "tune": {"space": {"MODE": [0, 1, 2, 3, 4]}},
+            "buffers": {"out": {"type": "S", "shape": [1]}, "blank": {"type": "float", "shape": [9]},
+                        "varying": {"type": "int", "shape": ["1 + MODE"]}},
+            "steps": [{"launch": "k", "global": [1], "args": ["out", "blank", "varying", "MODE"]}])");
+        const CliResult result = cli.json("tune w.kiln");
+        QCOMPARE(statusesOf(result), "0 ok, 1 failed, 2 failed, 3 failed, 4 ok");
+        VERIFY_CONTAINS(result.out, "only zeros or NaNs in blank");
+        VERIFY_CONTAINS(result.out, "varying is not verified");
+    }
+
     void tunesTheLocalSizeOfABareFile()
     {
         const Cli cli;

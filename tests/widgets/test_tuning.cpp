@@ -68,7 +68,7 @@ private slots:
         kiln.press(Qt::Key_Return);
         QVERIFY(shows(kiln, "Best: TURNS = 10, BAD = 0"));
         QCOMPARE(textsOfColumn(*table, 0), "10 2000 20000 10");
-        QCOMPARE(textsOfColumn(*table, 3), "best right slow wrong");
+        QCOMPARE(textsOfColumn(*table, 3), "best ok dropped wrong");
         QTest::mouseClick(table->header()->viewport(), Qt::LeftButton, {}, {10, 5});
         QCOMPARE(textsOfColumn(*table, 0), "10 10 2000 20000");
 
@@ -136,7 +136,7 @@ private slots:
         kiln.press(Qt::Key_Return);
         QVERIFY(shows(kiln, "Best: TURNS = 10"));
         clickTab(kiln, 4);
-        QCOMPARE(kiln.find<QLineEdit>("Values to sweep")->text(), "32, 64, 128, 256, 512");
+        QCOMPARE(kiln.find<QLineEdit>("Values to sweep")->text(), "64, 128, 256, 512");
         QTest::keyClick(kiln.find<QComboBox>("Lines of the sweep"), Qt::Key_Down);
         kiln.clickButton("Sweep");
         VERIFY_CONTAINS(kiln.labels(), "Select 1 to 8 variants");

@@ -22,11 +22,11 @@ QStringList qtList(const std::vector<std::string>& texts)
     return list;
 }
 
-/// `slowest` is the time that gets the darkest colour. Within a quarter of the best, none does.
+/// `slowest` is the time that gets the darkest colour. None within twice the best does.
 QColor colorFor(double time, double fastest, double slowest)
 {
     static const ColorTable table = colorTable(ColorMap::Viridis);
-    const double share = std::log(time / fastest) / std::log(std::max(slowest / fastest, 1.25));
+    const double share = std::log(time / fastest) / std::log(std::max(slowest / fastest, 2.0));
     return table.at(std::lround((1 - std::clamp(share, 0.0, 1.0)) * (table.size() - 1)));
 }
 

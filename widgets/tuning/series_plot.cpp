@@ -14,8 +14,8 @@ Drawing::Axis axisAround(std::vector<double> values, bool mayLog)
     if (values.empty())
         return {};
     const auto [low, high] = std::ranges::minmax(values);
-    // Only powers of ten get labels, so a logarithmic axis must span two of them.
-    if (mayLog && low > 0 && std::floor(std::log10(high * 1.3)) > std::ceil(std::log10(low / 1.3)))
+    // Only powers of ten get labels, so a logarithmic axis must span two.
+    if (mayLog && low > 0 && high / low >= 60)
         return {.range = {low / 1.3, high * 1.3}, .isLogarithmic = true};
     return {Interval{std::min(low, 0.0), high}.divisible().part(low < 0 ? -0.04 : 0, 1.04)};
 }

@@ -193,7 +193,12 @@ void SpaceForm::measure()
     bool isPlaced = false;
     for (const Row& row : m_rows) {
         const bool isAtFault = placeWithin(outcome.place, "tune." + row.key).has_value();
-        row.problem->display(isAtFault ? qt(outcome.message) : QString(), Tone::Error);
+        const bool isCut = row.key == "where"
+                        && row.field->fontMetrics().horizontalAdvance(row.field->text()) > row.field->width() - 10;
+        row.problem->display(qt(isAtFault ? outcome.message
+                                : isCut   ? fmt::format("{}", fmt::join(tune.where, "\n"))
+                                          : ""),
+                             isAtFault ? Tone::Error : Tone::Muted);
         setTone(row.field, isAtFault ? Tone::Error : Tone::Plain);
         isPlaced = isPlaced || isAtFault;
     }

@@ -135,9 +135,9 @@ void SweepView::suggestValues()
         std::uint64_t value =
             evaluate(m_param->currentText().toStdString(), resolveParams(m_session.document().workspace().params))
                 .toSize();
-        for (int halvings = 0; halvings < 3 && value > 1 && value % 2 == 0; ++halvings)
+        for (int halvings = 0; halvings < 2 && value > 1 && value % 2 == 0; ++halvings)
             value /= 2;
-        for (value = std::max<std::uint64_t>(value, 1); values.size() < 5; value *= 2)
+        for (value = std::max<std::uint64_t>(value, 1); values.size() < 4; value *= 2)
             values.push_back(std::to_string(value));
     });
     m_values->setText(qt(joinFormulas(values)));

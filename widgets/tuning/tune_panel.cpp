@@ -3,6 +3,7 @@
 #include "core/formats/tuning_export.h"
 #include "core/model/text.h"
 #include "core/session/live/session.h"
+#include "core/session/tuning/space_spec.h"
 #include "core/session/tuning/tuning.h"
 #include "widgets/common/labels.h"
 #include "widgets/common/panel_parts.h"
@@ -152,7 +153,11 @@ void TunePanel::start(bool isLocal, bool restarts)
         options.launch = static_cast<std::uint32_t>(m_session.currentLaunch());
     if (m_tabs->currentIndex() == SweepTab)
         m_tabs->setCurrentIndex(ResultsTab);
-    m_session.tuning().startSearch(options);
+    // A slip in the space must not cost the results that are shown.
+    if (const Outcome problem = options.launch ? Outcome() : attempt([&] { spaceOf(workspace); }); !problem.ok())
+        m_summary->display(qt(problem.text()), Tone::Error);
+    else
+        m_session.tuning().startSearch(options);
     emit wanted();
 }
 
@@ -161,7 +166,7 @@ const VariantResult* TunePanel::candidate() const
     const auto chosen = m_table->chosen();
     const std::optional<Search>& search = m_session.tuning().search();
     if (chosen.empty())
-        return search ? bestOf(*search) : nullptr;
+        return search && !isUntunedAsGood(*search) ? bestOf(*search) : nullptr;
     return chosen.size() == 1 && chosen.front()->ok() ? chosen.front() : nullptr;
 }
 
@@ -225,19 +230,20 @@ void TunePanel::showSummary()
     }
     const Outcome& outcome = search->outcome;
     const bool hasFailed = !outcome.ok() && outcome.status != Status::Stopped;
-    m_summary->display(qt(outcome.text() + " " + describeWinner(*search)).trimmed(),
+    const bool isOutdated = tuning.isSearchOutdated() && !search->results.empty();
+    m_summary->display(qt((isOutdated ? "Before the last edit: " : "")
+                          + std::string(trimmed(outcome.text() + " " + describeWinner(*search)))),
                        hasFailed                               ? Tone::Error
+                       : isOutdated                            ? Tone::Warning
                        : outcome.ok() && !tuning.isSearching() ? Tone::Good
                                                                : Tone::Plain);
     std::vector<std::string> details = search->notes;
-    if (!search->results.empty()) {
+    if (!search->results.empty())
         details.insert(details.begin(), {(search->launch ? "The local size of " + search->kernel + ": " : "")
                                              + describeProgress(*search),
                                          search->verification});
-        if (tuning.isSearchOutdated())
-            details.emplace_back("There have been edits since.");
-    }
-    m_details->display(qt(fmt::format("{}", fmt::join(details, " "))), Tone::Muted);
+    m_details->display(qt(fmt::format("{}", fmt::join(details, " "))),
+                       search->notes.empty() ? Tone::Muted : Tone::Warning);
 }
 
 void TunePanel::refresh()

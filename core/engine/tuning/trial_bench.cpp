@@ -102,7 +102,7 @@ TrialResult TrialBench::tryStaged(const Trial& trial, ProgressReporter& progress
 void TrialBench::verify(const Trial& trial, std::span<const ResidentBuffer> named, TrialResult& result)
 {
     if (trial.task == Trial::Task::SetReference)
-        result.magnitudes = m_reference.emplace(m_device.queue, named).magnitudes();
+        m_reference.emplace(m_device.queue, named);
     if (trial.task != Trial::Task::Verify)
         return;
     Recorder unused({});
@@ -112,7 +112,7 @@ void TrialBench::verify(const Trial& trial, std::span<const ResidentBuffer> name
         return;
     if (!m_reference)
         throw Error({Status::Crashed, "it lost the untuned variant's output"});
-    result.checks = m_reference->compareWith(m_device.queue, named, trial.tolerances);
+    m_reference->compareWith(m_device.queue, named, trial.tolerance, result);
 }
 
 } // namespace kiln

@@ -78,6 +78,8 @@ public:
             linkedPrograms(workspace, spec);
             at(job.isBare ? "" : joinPlace("programs", spec.name), [&] { gather(spec); });
         }
+        if (m_untranslated)
+            throw Error({Status::BuildError, "The build failed: " + describeError(*m_untranslated)});
         for (const ProgramSpec& spec : workspace.programs) {
             BuildUnits units;
             for (const ProgramSpec* linked : linkedPrograms(workspace, spec))
@@ -97,8 +99,10 @@ private:
 
     void keep(BuildUnit unit)
     {
-        for (const SourceFile& file : unit.source.files)
-            dependOn(file.path);
+        for (const SourceFile& file : unit.source.files) {
+            if (!isTranslation(file.path))
+                dependOn(file.path);
+        }
         const std::string name = unit.name;
         m_units[name] = std::move(unit);
     }
@@ -113,7 +117,37 @@ private:
             std::erase_if(hidden, [](const std::string& path) { return !fs::exists(path); });
             addHeaders(unit.source, hidden, job.files);
         }
+        if (!isCuda(unit.source))
+            return keep(std::move(unit));
+        const std::vector<Diagnostic> errors = translate(unit);
         keep(std::move(unit));
+        m_report.hasSourceErrors = m_report.hasSourceErrors || !errors.empty();
+        if (usesDriver && !errors.empty())
+            m_untranslated = errors.front();
+    }
+
+    /// Returns the errors, after which the translation is empty.
+    std::vector<Diagnostic> translate(BuildUnit& unit)
+    {
+        ProgramSource& source = unit.source;
+        const Translation& translation =
+            m_builder.m_reader.translate(unit.name, source, target ? target->device.dialect : Dialect(), control.stop);
+        if (addHeaders(source, translation.headers, job.files)) // a macro named it, so libclang took it from the disk
+            return translate(unit);
+        std::vector<Diagnostic> diagnostics = translation.diagnostics;
+        for (Diagnostic& diagnostic : diagnostics) {
+            if (const SourceFile* file = source.file(diagnostic.file))
+                locate(diagnostic, file->text);
+        }
+        placeInTemplates(diagnostics, job, scope);
+        std::ranges::copy(diagnostics, std::back_inserter(m_report.diagnostics));
+        source = withTranslation(std::move(source), translation.text);
+        // CUDA rounds these correctly, and OpenCL only on request.
+        constexpr std::uint64_t canRoundCorrectly = 1 << 7;
+        if (target && (target->device.number("CL_DEVICE_SINGLE_FP_CONFIG") & canRoundCorrectly) != 0)
+            source.options.emplace_back("-cl-fp32-correctly-rounded-divide-sqrt");
+        std::erase_if(diagnostics, [](const Diagnostic& entry) { return entry.severity != Severity::Error; });
+        return diagnostics;
     }
 
     /// Tells whether libclang found any header that the units lacked.
@@ -183,10 +217,13 @@ private:
         const BuildUnit& main = units.front();
         if (recall(units))
             return {buildOn(*target, main.name, units, control), read(units, control.stop)};
-        control.announce("Building "
-                         + (main.form == BuildUnit::Form::Source
-                                ? fs::path(main.source.sources.back()).filename().string()
-                                : main.name));
+        control.announce(
+            "Building "
+            + (main.form == BuildUnit::Form::Source
+                   ? fs::path(translationIn(main.source) ? main.source.files.front().path : main.source.sources.back())
+                         .filename()
+                         .string()
+                   : main.name));
         std::stop_source stopReading;
         const std::stop_callback forward(control.stop, [&] { stopReading.request_stop(); });
         auto reading = std::async(std::launch::async, [&] { return read(units, stopReading.get_token()); });
@@ -246,6 +283,7 @@ private:
     Builder& m_builder;
     Report& m_report;
     std::map<std::string, BuildUnit> m_units;
+    std::optional<Diagnostic> m_untranslated; ///< why a CUDA program has no translation
 };
 
 void Builder::perform(const Request& request, Report& report)

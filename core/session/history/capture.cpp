@@ -1,6 +1,7 @@
 #include "core/session/history/capture.h"
 
 #include "core/formats/workspace_file.h"
+#include "core/model/cuda.h"
 #include "core/model/params.h"
 #include "core/model/text.h"
 #include "core/session/live/session.h"
@@ -41,8 +42,10 @@ RunSources sourcesOf(const FinishedRun& run, const FileContext& files)
                 sources.compiled[unit.name] = {program, &unit.code};
             const ProgramSpec* spec = findNamed(run.workspace->programs, unit.name);
             for (const SourceFile& file : unit.source.files) {
+                if (isTranslation(file.path))
+                    continue;
                 sources.files.try_emplace(file.path, program, &file.text);
-                if (!spec || !spec->isTemplate || !contains(unit.source.sources, file.path))
+                if (!spec || !spec->isTemplate)
                     continue;
                 // A template that is not open may have changed on disk since. The built text then has to do.
                 attempt([&] {

@@ -140,7 +140,9 @@ void requireTransparent(const Type& type)
 
 Type resolveType(const std::string& name, const std::vector<ProgramInfo>& programs)
 {
-    if (const auto builtin = builtinType(name))
+    // A CUDA program has a float3 of its own.
+    const auto declares = [&](const ProgramInfo& program) { return findNamed(program.types, name) != nullptr; };
+    if (const auto builtin = builtinType(name); builtin && std::ranges::none_of(programs, declares))
         return *builtin;
     std::vector<std::string> known = builtinTypeNames();
     const Type* found = nullptr;

@@ -25,8 +25,9 @@ std::vector<Finalist> chooseFinalists(std::vector<Entrant>& entrants, bool isGpu
     std::ranges::stable_sort(entrants, {}, [](const Entrant& entrant) { return entrant.result->time.median; });
     std::vector<Finalist> finalists;
     for (const Entrant& entrant : entrants) {
-        if (finalists.size() < mostFinalists
-            && entrant.result->time.low <= (isGpu ? 1.1 : 1.3) * entrants.front().result->time.median)
+        if (entrant.result->standing == Standing::Best // it defends its title
+            || (finalists.size() < mostFinalists
+                && entrant.result->time.low <= (isGpu ? 1.1 : 1.3) * entrants.front().result->time.median))
             finalists.push_back({entrant.result, entrant.variant()});
     }
     return finalists;
@@ -62,9 +63,8 @@ void rank(std::vector<Finalist>& finalists, bool isGpu)
     }
 }
 
-} // namespace
-
-void holdFinal(std::vector<Entrant> entrants, Lane& lane, Terms terms, const DeviceInfo& device, const Control& control)
+void holdOneFinal(std::vector<Entrant>& entrants, Lane& lane, Terms terms, const DeviceInfo& device,
+                  const Control& control)
 {
     const bool isGpu = device.type == DeviceType::Gpu;
     std::vector<Finalist> finalists = chooseFinalists(entrants, isGpu);
@@ -96,7 +96,23 @@ void holdFinal(std::vector<Entrant> entrants, Lane& lane, Terms terms, const Dev
     for (std::size_t rounds = 0; !hasRoundsEnough(finalists, rounds, watch.seconds(), isGpu); ++rounds)
         takeTurns(rounds);
     terms.verifies = true;
-    finalists.empty() ? holdFinal(std::move(entrants), lane, terms, device, control) : rank(finalists, isGpu);
+    for (const Entrant& entrant : entrants)
+        entrant.result->standing = Standing::None;
+    finalists.empty() ? holdOneFinal(entrants, lane, terms, device, control) : rank(finalists, isGpu);
+}
+
+} // namespace
+
+void holdFinal(std::vector<Entrant> entrants, Lane& lane, const Terms& terms, const DeviceInfo& device,
+               const Control& control)
+{
+    holdOneFinal(entrants, lane, terms, device, control);
+    // If the finalists owed their places to a lucky moment, those that they kept out now look faster.
+    std::erase_if(entrants, [](const Entrant& entrant) { return !entrant.result->ok(); });
+    const auto fastest =
+        std::ranges::min_element(entrants, {}, [](const Entrant& entrant) { return entrant.result->time.median; });
+    if (fastest != entrants.end() && fastest->result->standing == Standing::None)
+        holdOneFinal(entrants, lane, terms, device, control);
 }
 
 } // namespace kiln

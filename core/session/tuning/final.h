@@ -12,7 +12,7 @@ struct Entrant
 
 /// Verifies the fastest of the entrants again and measures them by turns on one lane, so that none gains by when or
 /// where it ran. They get their new times and their standings; after an Error, none has changed but those that failed.
-void holdFinal(std::vector<Entrant> entrants, Lane& lane, Terms terms, const DeviceInfo& device,
+void holdFinal(std::vector<Entrant> entrants, Lane& lane, const Terms& terms, const DeviceInfo& device,
                const Control& control);
 
 } // namespace kiln

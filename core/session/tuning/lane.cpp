@@ -1,6 +1,5 @@
 #include "core/session/tuning/lane.h"
 
-#include "core/data/compare.h"
 #include "core/data/sampling.h"
 #include "core/model/params.h"
 #include "core/model/stopwatch.h"
@@ -15,8 +14,6 @@ namespace kiln {
 namespace {
 
 constexpr std::size_t residentVariants = 32;
-// Variants add in other orders, so they get more room than two devices that run the same kernel.
-constexpr RelativeTolerances variantTolerances{1e-2, 1e-4, 1e-10};
 
 bool endsSearch(Status status)
 {
@@ -47,12 +44,11 @@ std::string describeVerification(const Trial& trial, const TrialResult& result)
     if (!trial.plan.checks.empty())
         return fmt::format("Each variant must pass the workspace's {}.", plural(trial.plan.checks.size(), "check"));
     std::vector<std::string> parts;
-    for (std::size_t i = 0; i < trial.tolerances.size(); ++i) {
-        const std::string& name = trial.plan.buffers[i].layout.name;
-        if (std::ranges::count(result.checks, name, &CheckResult::buffer) > 0)
-            parts.push_back(trial.tolerances[i] == Tolerance()
-                                ? name + " exactly"
-                                : fmt::format("{} within {}", name, describe(trial.tolerances[i])));
+    for (const auto& [name, isCompared, isBlank, tolerance] : result.likenesses) {
+        if (isCompared)
+            parts.push_back(!tolerance                  ? name + " within a tolerance for each field's type and size"
+                            : *tolerance == Tolerance() ? name + " exactly"
+                                                        : fmt::format("{} within {}", name, describe(*tolerance)));
     }
     return fmt::format("There are no checks, so each variant must give the untuned variant's {}.",
                        fmt::join(parts, "; "));
@@ -75,7 +71,7 @@ void Lane::replaceWorker()
 {
     m_target.driver = m_target.driver->twin();
     m_slots.clear();
-    m_reference = {};
+    m_reference = nullptr;
     m_hasRunOthers = false;
 }
 
@@ -143,38 +139,19 @@ TrialResult Lane::ask(const PreparedRun& run, Trial trial, ipc::Seconds limit, c
 
 void Lane::keepReference(const Terms& terms, const Control& control)
 {
-    if (m_reference.untuned == terms.untuned)
+    if (m_reference == terms.untuned)
         return;
-    Reference reference{terms.untuned};
     Outcome outcome = attempt([&] {
         Report report;
         const PreparedRun run = prepare(terms.untuned->job, terms.untuned->programs, control, report);
-        reference.magnitudes = ask(run, {run.plan, Trial::Task::SetReference}, {}, control).magnitudes;
-        for (const BufferPlan& buffer : run.plan.buffers)
-            reference.tolerances.push_back(toleranceByType(buffer.layout, variantTolerances));
+        ask(run, {run.plan, Trial::Task::SetReference}, {}, control);
     });
     if (!outcome.ok()) {
         if (!endsSearch(outcome.status))
             outcome.message = "With no checks, the untuned variant is the reference, and it fails. " + outcome.message;
         throw Error(outcome);
     }
-    m_reference = std::move(reference);
-}
-
-std::vector<Tolerance> Lane::tolerancesFor(const Workspace& workspace, const Plan& plan) const
-{
-    if (const auto& tune = workspace.tune; tune && !(tune->atol + tune->rtol + tune->ulp).empty()) {
-        return std::vector(plan.buffers.size(), at("tune", [&] {
-                               return planTolerance(tune->atol, tune->rtol, tune->ulp, resolveParams(workspace.params));
-                           }));
-    }
-    std::vector<Tolerance> tolerances = m_reference.tolerances;
-    for (std::size_t i = 0; i < tolerances.size(); ++i) {
-        double& relative = tolerances[i].relative;
-        relative = std::max(relative, toleranceByType(plan.buffers.at(i).layout, variantTolerances).relative);
-        tolerances[i].absolute = relative * m_reference.magnitudes[i]; // for sums that cancel
-    }
-    return tolerances;
+    m_reference = terms.untuned;
 }
 
 void Lane::judge(const Trial& trial, const TrialResult& result)
@@ -184,6 +161,16 @@ void Lane::judge(const Trial& trial, const TrialResult& result)
         refuse("It cannot be verified: there are no checks, and it has no output of the same size as the untuned "
                "variant's. Add a check.");
     m_verification = describeVerification(trial, result);
+    for (const Likeness& output : result.likenesses) {
+        if (!output.isCompared)
+            m_doubts.insert(fmt::format(
+                "{} is not verified where its size differs from the untuned variant's. Add a check.", output.buffer));
+        else if (output.isBlank)
+            m_doubts.insert(
+                fmt::format("The untuned variant leaves only zeros or NaNs in {}, as a variant that skips its "
+                            "work would. Use other data.",
+                            output.buffer));
+    }
     if (const auto failed = std::ranges::find(result.checks, false, &CheckResult::passed);
         failed != result.checks.end())
         throw Error({Status::Failed,
@@ -206,8 +193,9 @@ void Lane::measure(const Variant& variant, const Terms& terms, const Control& co
     Trial trial{.task = terms.verifies ? Trial::Task::Verify : Trial::Task::OnlyTime, .launch = terms.launch};
     trial.plan = run.plan;
     trial.effort = terms.effort;
-    if (needsReference)
-        trial.tolerances = tolerancesFor(workspace, run.plan);
+    if (const auto& tune = workspace.tune; needsReference && tune && !(tune->atol + tune->rtol + tune->ulp).empty())
+        trial.tolerance = at(
+            "tune", [&] { return planTolerance(tune->atol, tune->rtol, tune->ulp, resolveParams(workspace.params)); });
     TrialResult tried = ask(run, trial, terms.limit, control);
     if (terms.verifies)
         judge(trial, tried);

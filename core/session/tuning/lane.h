@@ -6,6 +6,7 @@
 #include "core/session/tuning/variants.h"
 
 #include <list>
+#include <set>
 #include <shared_mutex>
 
 namespace kiln {
@@ -41,22 +42,15 @@ public:
     std::uint64_t mostBytes() const { return m_mostBytes; }
     /// How the last variant was verified, as a sentence.
     const std::string& verification() const { return m_verification; }
+    /// Sentences on what the verification of any variant so far could not show.
+    const std::set<std::string>& doubts() const { return m_doubts; }
     /// How long the last variant had the device.
     double trialSeconds() const { return m_trialSeconds; }
 
 private:
-    /// What the worker holds of the untuned variant's outputs.
-    struct Reference
-    {
-        const Variant* untuned = nullptr;
-        std::vector<Tolerance> tolerances; ///< by buffer, as its types and data suggest
-        std::vector<double> magnitudes;
-    };
-
     std::string prefixFor(const std::string& programs);
     void replaceWorker();
     void keepReference(const Terms& terms, const Control& control);
-    std::vector<Tolerance> tolerancesFor(const Workspace& workspace, const Plan& plan) const;
     TrialResult ask(const PreparedRun& run, Trial trial, ipc::Seconds limit, const Control& control);
     void judge(const Trial& trial, const TrialResult& result);
     void measure(const Variant& variant, const Terms& terms, const Control& control, VariantResult& result);
@@ -66,10 +60,11 @@ private:
     Pipeline m_pipeline;
     std::list<std::pair<std::string, std::size_t>> m_slots; ///< the programs that the worker holds, the latest first
     std::map<std::string, Outcome> m_unbuildable; ///< by programs
-    Reference m_reference;
+    const Variant* m_reference = nullptr; ///< whose outputs the worker holds
     std::uint64_t m_builds = 0, m_mostBytes = 0;
     bool m_hasRunOthers = false; ///< so its memory may have been damaged unseen
     std::string m_verification;
+    std::set<std::string> m_doubts;
     double m_trialSeconds = 0;
 };
 

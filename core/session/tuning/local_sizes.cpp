@@ -78,6 +78,30 @@ std::set<std::uint64_t> candidatesFor(std::uint64_t global, bool isFixed, std::u
     return sizes;
 }
 
+/// Whether a param sets how much work there is, as W does in a launch of one group for each row of a W × H grid.
+bool sizesTheWork(Workspace workspace, const LaunchEntry& entry, const std::string& name)
+{
+    const auto sizes = [&] {
+        const Scope scope = firstTurnOf(workspace, entry);
+        const auto productOf = [&](const std::vector<Formula>& formulas) {
+            double product = 1;
+            for (const Formula& formula : formulas)
+                product *= evaluate(formula, scope).real();
+            return product;
+        };
+        std::vector<double> all{productOf(entry.launch->global)};
+        for (const BufferSpec& buffer : workspace.buffers)
+            all.push_back(productOf(buffer.shape));
+        return all;
+    };
+    const std::vector<double> before = sizes();
+    setParam(workspace, name, fmt::format("2 * ({})", findNamed(workspace.params, name)->value));
+    const std::vector<double> after = sizes();
+    const auto staysSmall = [](double old, double now) { return now < 1.5 * old; };
+    return !staysSmall(before[0], after[0])
+        && !std::equal(before.begin() + 1, before.end(), after.begin() + 1, staysSmall);
+}
+
 /// A larger group would overrun __local memory whose size Kiln cannot change, and on a CPU nothing would show it.
 std::uint64_t largestGroupFor(LaunchSpec launch, const KernelInfo& kernel, const Scope& scope, bool followsParams)
 {
@@ -99,7 +123,7 @@ Space localSpaceOf(const Workspace& workspace, std::size_t number, const KernelI
     const Scope scope = firstTurnOf(workspace, entry);
     const std::set<std::string> counters(entry.counters.begin(), entry.counters.end());
     const auto isParam = [&](const Formula& size) {
-        return findNamed(workspace.params, size) && !counters.contains(size);
+        return findNamed(workspace.params, size) && !counters.contains(size) && !sizesTheWork(workspace, entry, size);
     };
     const bool followsParams = std::ranges::any_of(launch.local, isParam);
     if (!kernel.requiredGroup.empty() && !followsParams)

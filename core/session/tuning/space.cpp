@@ -10,6 +10,24 @@ namespace {
 
 constexpr std::size_t mostLooks = 100'000; // at combinations, to list a space or to estimate its size
 
+/// Conditions compare texts by these.
+Number numberFor(std::string_view text)
+{
+    return std::hash<std::string_view>()(text) >> 1;
+}
+
+/// With a number for each 'text'.
+Formula withTextsNumbered(Formula formula)
+{
+    for (auto open = formula.find('\''); open != Formula::npos; open = formula.find('\'')) {
+        const auto close = formula.find('\'', open + 1);
+        if (close == Formula::npos)
+            refuse("A text lacks its closing quote.");
+        formula.replace(open, close - open + 1, numberFor(formula.substr(open + 1, close - open - 1)).text());
+    }
+    return formula;
+}
+
 } // namespace
 
 std::set<std::string> withDependents(std::set<std::string> names, const std::vector<Param>& params)
@@ -30,7 +48,7 @@ Space::Space(std::vector<TuneAxis> axes, const std::vector<Formula>& where, cons
     for (const TuneAxis& axis : m_axes) {
         std::vector<Number>& numbers = m_numbers.emplace_back();
         for (const std::string& value : axis.values)
-            numbers.push_back(axis.isText ? Number() : evaluate(value, {}));
+            numbers.push_back(axis.isText ? numberFor(value) : evaluate(value, {}));
     }
     compile(where, params);
     measure();
@@ -41,12 +59,12 @@ void Space::compile(const std::vector<Formula>& where, const std::vector<Param>&
     Scope scope = resolveParams(params);
     std::map<std::string, std::set<std::size_t>> axesOf; // by variable
     std::set<std::string> tuned;
+    for (const auto& [name, text] : std::exchange(scope.texts, {}))
+        scope.numbers[name] = numberFor(text);
     for (const TuneAxis& axis : m_axes) {
-        if (!axis.isText) {
-            axesOf[axis.name] = {scope.variables.size()};
-            tuned.insert(axis.name);
-        }
-        scope.variables.push_back(axis.isText ? "" : axis.name);
+        axesOf[axis.name] = {scope.variables.size()};
+        tuned.insert(axis.name);
+        scope.variables.push_back(axis.name);
     }
     const std::set<std::string> varying = withDependents(tuned, params);
     const std::function<Rule&(const Formula&)> add = [&](const Formula& formula) -> Rule& {
@@ -64,7 +82,7 @@ void Space::compile(const std::vector<Formula>& where, const std::vector<Param>&
         return m_rules.emplace_back(Expression::parse(formula, scope), std::nullopt, std::move(used));
     };
     for (std::size_t i = 0; i < where.size(); ++i)
-        at("tune.where" + indexPlace(i), [&] { add(where[i]); });
+        at("tune.where" + indexPlace(i), [&] { add(withTextsNumbered(where[i])); });
     std::ranges::stable_sort(m_rules, {}, &Rule::lastAxis);
 }
 

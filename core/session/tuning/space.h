@@ -75,7 +75,7 @@ private:
     Choice anyCombination(Dice& dice) const;
 
     std::vector<TuneAxis> m_axes;
-    std::vector<std::vector<Number>> m_numbers; ///< the axes' values; zeros for a text
+    std::vector<std::vector<Number>> m_numbers; ///< the axes' values
     std::vector<Rule> m_rules; ///< by their last axis, and each after those that it needs
     SpaceSize m_size;
     std::vector<Choice> m_listed;

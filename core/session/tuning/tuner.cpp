@@ -77,6 +77,7 @@ public:
         chooseStrategy();
         resume();
         tryUntuned();
+        m_search.seconds = seconds();
         if (m_watcher.onBegin)
             m_watcher.onBegin(m_search);
         searchOnAllLanes();
@@ -85,10 +86,13 @@ public:
 
     void addTotals()
     {
+        std::set<std::string> doubts;
         for (const Lane& lane : m_lanes) {
+            doubts.insert(lane.doubts().begin(), lane.doubts().end());
             m_search.builds += lane.builds();
             m_search.workers += lane.builds() > 0 ? 1 : 0;
         }
+        m_search.notes.insert(m_search.notes.end(), doubts.begin(), doubts.end());
         m_search.seconds = seconds();
     }
 
@@ -195,7 +199,10 @@ private:
         const auto known = std::ranges::find(m_search.results, m_untuned.values, &VariantResult::values);
         const bool isKnown = known != m_search.results.end();
         const bool hasChecks = !m_untuned.job.workspace->checks.empty();
-        m_terms = {&m_untuned, m_search.launch};
+        // A param may set other launches too, so only sizes of the launch's own let it be timed alone.
+        const bool isOwn =
+            std::ranges::all_of(m_search.axes, [](const TuneAxis& axis) { return axis.dimension.has_value(); });
+        m_terms = {&m_untuned, isOwn ? m_search.launch : std::nullopt};
         m_terms.effort = isKnown ? Effort() : Effort{3, 1000, 0.2}; // which also raises a GPU's clocks
         VariantResult result = isKnown && !known->ok() ? *known : lane.tryOut(m_untuned, m_terms, quiet());
         if (!hasChecks && result.outcome.status == Status::Failed && !lane.verification().empty())
@@ -303,6 +310,13 @@ private:
         holdFinal(std::move(entrants), m_lanes.front(), m_terms, m_target.device, m_control);
         if (untuned != m_search.results.end())
             m_search.untuned = *untuned;
+        best = bestOf(m_search);
+        if (std::ranges::any_of(m_search.results, [&](const VariantResult& other) {
+                return other.ok() && other.time.median < best->time.median;
+            }))
+            m_search.notes.emplace_back(
+                "The device's speed changed during the search, so the finalists' times, which were "
+                "taken by turns, compare only with each other.");
         const bool isWhole = m_search.size.isExact
                                ? static_cast<double>(m_search.results.size()) >= m_search.size.variants
                                : m_isSpaceSpent && !m_isOutOfTime;

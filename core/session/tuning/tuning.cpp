@@ -32,9 +32,16 @@ Tuning::Tuning(Session& session)
     });
 }
 
-std::uint64_t Tuning::revision() const
+bool Tuning::isSearchOutdated() const
 {
-    return m_session.document().revision();
+    const Job now = m_session.document().snapshot();
+    const auto isEdited = [&](const auto& file) {
+        const auto old = m_searched.files.edited.find(file.first);
+        return old != m_searched.files.edited.end() && *old->second != *file.second;
+    };
+    return m_search
+        && (std::ranges::any_of(now.files.edited, isEdited)
+            || (!now.isBare && *now.workspace != *m_searched.workspace && !contains(m_applied, *now.workspace)));
 }
 
 void Tuning::deliver(std::uint64_t number, std::function<void()> action)
@@ -89,7 +96,8 @@ void Tuning::startSearch(const SearchOptions& options)
     });
     m_work = Work::Search;
     m_search.emplace();
-    m_searchRevision = revision();
+    m_searched = m_session.document().snapshot();
+    m_applied.clear();
     if (!m_session.isBusy()) // there is no device
         abandon();
     emit searchReset();
@@ -145,7 +153,7 @@ void Tuning::apply(const VariantResult& variant)
         applyVariant(workspace, setting.axes, setting.launch, setting.values);
     });
     if (!wasOutdated)
-        m_searchRevision = revision();
+        m_applied.push_back(m_session.document().workspace());
 }
 
 } // namespace kiln

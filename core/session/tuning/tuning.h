@@ -27,7 +27,7 @@ public:
     bool isSearching() const { return m_work == Work::Search; }
     bool isSweeping() const { return m_work == Work::Sweep; }
     /// Whether anything but the tuned values has been edited since the search began.
-    bool isSearchOutdated() const { return m_searchRevision != revision(); }
+    bool isSearchOutdated() const;
 
     /// A variant of the last search. An Error if its launch has changed.
     SweepRequest::Setting settingOf(const VariantResult& variant) const;
@@ -43,14 +43,15 @@ signals:
 private:
     enum class Work { None, Search, Sweep };
 
-    std::uint64_t revision() const;
     void abandon();
     /// Calls `action` on the UI thread, unless `number` is no longer the latest work.
     void deliver(std::uint64_t number, std::function<void()> action);
 
     Session& m_session;
     Work m_work = Work::None;
-    std::uint64_t m_number = 0, m_searchRevision = 0;
+    std::uint64_t m_number = 0;
+    Job m_searched;
+    std::vector<Workspace> m_applied; ///< what applying its variants has made of that
     std::optional<Search> m_search;
     std::optional<Sweep> m_sweep;
 };

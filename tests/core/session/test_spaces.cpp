@@ -111,6 +111,20 @@ private slots:
         }));
     }
 
+    void conditionsTestTexts()
+    {
+        const Space space = spaceWith(R"("T": ["float", "double"], "A": [1, 2])", R"("T == 'float' || A == 2")");
+        QCOMPARE(space.listed(), (std::vector<Choice>{{0, 0}, {0, 1}, {1, 1}}));
+    }
+
+    void aParamThatSizesTheProblemIsNotTuned()
+    {
+        Workspace workspace = launching(R"("global": ["WG", 100], "local": ["WG", 1])");
+        COMPARE_TEXT(localSpace(workspace).axes().front().name, "WG");
+        workspace.buffers.push_back({"grid", "float", {"100", "WG"}});
+        COMPARE_TEXT(localSpace(workspace).axes().front().name, "local_x");
+    }
+
     void samplesAHugeSpaceWithoutListingIt()
     {
         const Space space = hugeSpace(R"("A % 4 == 0")");

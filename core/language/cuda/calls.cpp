@@ -1,0 +1,185 @@
+#include "core/language/cuda/function_writer.h"
+#include "core/language/cuda/literals.h"
+#include "core/model/text.h"
+
+namespace kiln::cuda {
+namespace {
+
+using Binding = Code::Binding;
+
+/// Without the function's name, and with the defaults of those that are left out.
+std::vector<Node> argumentsOf(const Node& call, CXCursor function)
+{
+    std::vector<Node> arguments;
+    for (const Node& child : call.children) {
+        const Node& inner = child.inner();
+        const bool isName = inner.kind() == CXCursor_DeclRefExpr
+                         && clang_equalCursors(clang_getCursorReferenced(inner.cursor), function);
+        const bool isLeftOut = child.kind() == CXCursor_UnexposedExpr && child.children.empty();
+        const std::optional<Node> fallback =
+            isLeftOut ? initialiserOf(clang_Cursor_getArgument(function, arguments.size())) : std::nullopt;
+        if (!isName)
+            arguments.push_back(fallback.value_or(child));
+    }
+    return arguments;
+}
+
+CXType parameterType(CXCursor function, std::size_t position)
+{
+    return canonicalTypeOf(clang_Cursor_getArgument(function, position));
+}
+
+} // namespace
+
+Code FunctionWriter::bound(const Node& value, CXType type)
+{
+    const Code code = expression(value);
+    if (!isReference(type))
+        return code;
+    if (code.isPlace)
+        return addressOf(code);
+    const CXType target = clang_getPointeeType(type);
+    if ((type.kind == CXType_LValueReference && !clang_isConstQualifiedType(target)) || isArray(target))
+        unsupported(value.cursor, "A reference to the result of an operator");
+    const std::string name = m_outerNames.claim("temporary", &m_innerNames);
+    m_temporaries +=
+        fmt::format(" {};", m_types.declare(clang_getUnqualifiedType(target), code.spaces, name, value.cursor));
+    Code temporary{fmt::format("({0} = {1}, &{0})", name, code.text), Binding::Postfix, code.spaces};
+    temporary.isCopy = code.isCopy;
+    temporary.spaces.insert(temporary.spaces.begin(), Space::Private);
+    return temporary;
+}
+
+void FunctionWriter::passBarrier()
+{
+    m_function.hasBarrier = true;
+    if (m_return)
+        m_program.warn(*m_return,
+                       "__syncthreads() comes after this return. In OpenCL, all of a group's threads must return "
+                       "here or none: otherwise guard the work with an if.");
+}
+
+Code FunctionWriter::builtin(const Node& node, const std::string& form, CXCursor function,
+                             const std::vector<Node>& arguments)
+{
+    if (form == "{}")
+        return compound(arguments, node.type(), node.cursor);
+    if (form.starts_with("barrier"))
+        passBarrier();
+    if (form.starts_with("atom_"))
+        m_program.needLongAtomics();
+    m_types.nameOf(node.type(), node.cursor);
+    std::vector<Code> values;
+    for (const Node& argument : arguments) {
+        const bool isFormat = form == "printf" && values.empty();
+        if (isFormat && argument.inner().kind() != CXCursor_StringLiteral)
+            unsupported(argument.cursor, "A format that is no literal");
+        // As CUDA's own, it gets floats as doubles; but a device need have none.
+        const bool isPromoted = form == "printf" && argument.kind() == CXCursor_UnexposedExpr
+                             && argument.inner().type().kind == CXType_Float;
+        Code& value = values.emplace_back(isFormat ? Code{formatStringOf(argument.inner().cursor)}
+                                                   : expression(isPromoted ? argument.inner() : argument));
+        if (form == "printf")
+            continue;
+        // OpenCL has more overloads, so the argument must have the very type that CUDA's had.
+        const CXType type = argument.type();
+        if (isNumber(type) && type.kind != argument.inner().type().kind)
+            value = {fmt::format("({}){}", m_types.nameOf(type, argument.cursor), value.as(Binding::Prefix)),
+                     Binding::Prefix};
+        const Space space = value.spaces.back();
+        if (form.starts_with("atom") && value.spaces.size() > 1
+            && (space == Space::Private || space == Space::Constant))
+            refuseAt(
+                node.cursor,
+                "{} needs shared memory or a buffer here. A __device__ variable is a buffer only if it starts at 0.",
+                nameOf(function));
+    }
+    if (form == "printf") {
+        std::vector<std::string> texts;
+        std::ranges::transform(values, std::back_inserter(texts), &Code::text);
+        return {fmt::format("printf({})", fmt::join(texts, ", "))};
+    }
+    std::string text;
+    for (std::size_t at = 0; at < form.size(); ++at) {
+        const bool standsAlone = form[at] == '$' && contains(std::string_view("( "), form[at - 1])
+                              && contains(std::string_view("),"), form[at + 2]) && form.front() != '(';
+        text += form[at] != '$' ? std::string(1, form[at])
+                                : values.at(form[++at] - '0').as(standsAlone ? Binding::Loose : Binding::Prefix);
+    }
+    return {text};
+}
+
+Code FunctionWriter::helper(const Node& node, CXCursor function, const std::vector<Node>& arguments)
+{
+    const CXType result = clang_getCanonicalType(clang_getCursorResultType(function));
+    std::vector<std::string> texts;
+    std::vector<Spaces> spaces;
+    bool isKnown = true;
+    for (const Node& argument : arguments) {
+        const CXType type = parameterType(function, texts.size());
+        const Code value = bound(argument, type);
+        texts.push_back(value.text);
+        Spaces& given = spaces.emplace_back(value.spaces);
+        given.front() = Space::Private;
+        given.resize(spacesFor(type, {}, {}).size() + (isArray(type) ? 1 : 0), Space::Global);
+        isKnown = isKnown && (m_isSettling || value.isNull || !contains(given, Space::Unknown));
+        std::ranges::replace(given, Space::Unknown, Space::Global);
+    }
+    Code code{.text = "?", .spaces = spacesFor(result, Space::Private, Space::Unknown)}; // until a later pass
+    if (isKnown) {
+        const Specialisation& callee = m_program.specialise(function, spaces, node.cursor);
+        for (const CXCursor declaration : callee.captures) {
+            const Code captured = variableUsed(declaration, node.cursor);
+            texts.push_back(captured.isArray ? captured.text : addressOf(captured).text);
+        }
+        if (callee.hasBarrier)
+            passBarrier();
+        code = {fmt::format("{}({})", callee.name, fmt::join(texts, ", ")), Binding::Postfix, callee.result};
+        code.isCopy = callee.returnsCopy;
+    }
+    if (!isReference(result) || code.isCopy)
+        return code;
+    Code place = pointee(code, "*" + code.text, Binding::Prefix, clang_getPointeeType(result));
+    place.address = code.text;
+    return place;
+}
+
+Code FunctionWriter::call(const Node& node)
+{
+    const CXCursor function = clang_getCursorReferenced(node.cursor);
+    const bool isCopy = node.type().kind == CXType_Record
+                     && (function.kind == CXCursor_Constructor || !clang_isDeclaration(function.kind));
+    if (isCopy) { // only a plain struct has a name
+        m_types.nameOf(node.type(), node.cursor);
+        if (node.children.empty())
+            return compound({}, node.type(), node.cursor);
+        if (node.children.size() > 1 || node.children.front().type().kind != CXType_Record)
+            unsupported(node.cursor, "The constructor of " + nameOf(function));
+        const Code copied = expression(node.children.front());
+        return {copied.text, copied.binding};
+    }
+    const std::vector<Node> arguments = argumentsOf(node, function);
+    if (function.kind == CXCursor_CXXMethod && node.mark == "=") {
+        m_types.nameOf(node.type(), node.cursor);
+        const Code target = asPlace(expression(arguments.at(0)));
+        return assignment(node, target, expression(arguments.at(1)));
+    }
+    const bool isMethod = function.kind == CXCursor_CXXMethod || function.kind == CXCursor_ConversionFunction;
+    if (isMethod)
+        refuseAt(node.cursor, "{} is a method, and classes with methods are not translated to OpenCL.",
+                 nameOf(function));
+    if (function.kind != CXCursor_FunctionDecl)
+        unsupported(node.cursor, "A call through a pointer");
+    if (hasChild(function, CXCursor_CUDAGlobalAttr))
+        unsupported(node.cursor, "A launch from a kernel");
+    if (const CXCursor definition = clang_getCursorDefinition(function); !clang_Cursor_isNull(definition))
+        return m_isConstant ? constantIn(node) : helper(node, definition, arguments);
+    if (const std::string form = annotationOf(clang_getCanonicalCursor(function)); !form.empty())
+        return builtin(node, form, function, arguments);
+    if (nameOf(function).starts_with("__builtin_") && literalFor(node.cursor))
+        return constantIn(node);
+    m_program.unit().requireSound(function);
+    refuseAt(node.cursor, "{} has no definition in this program's sources.", nameOf(function));
+}
+
+} // namespace kiln::cuda

@@ -1,0 +1,284 @@
+#include "core/language/cuda/function_writer.h"
+#include "core/language/cuda/literals.h"
+#include "core/model/text.h"
+
+#include <utility>
+
+namespace kiln::cuda {
+namespace {
+
+using Binding = Code::Binding;
+
+Code prefixed(const std::string& prefix, const Code& operand)
+{
+    const bool wouldJoin = operand.text.starts_with(prefix.back()) && prefix.back() != '*';
+    return {prefix + operand.as(wouldJoin ? Binding::Postfix : Binding::Prefix), Binding::Prefix};
+}
+
+/// A value that points where `pointer` does.
+Code pointingLike(Code code, const Code& pointer)
+{
+    code.spaces = pointer.spaces;
+    code.spaces.front() = Space::Private;
+    return code;
+}
+
+Code nullPointer()
+{
+    return {.text = "0", .spaces = {Space::Private, Space::Unknown}, .isNull = true};
+}
+
+/// An operand that is read has an implicit cast around it.
+bool isConverted(const Node& operand)
+{
+    return operand.kind() == CXCursor_ParenExpr ? isConverted(operand.children.front())
+                                                : operand.kind() == CXCursor_UnexposedExpr;
+}
+
+bool hasEffects(const Node& node)
+{
+    const bool assigns =
+        node.kind() == CXCursor_CompoundAssignOperator || node.mark == "=" || node.mark == "++" || node.mark == "--";
+    return assigns || node.kind() == CXCursor_CallExpr || std::ranges::any_of(node.children, hasEffects);
+}
+
+void requireWritable(const Code& target, CXCursor where)
+{
+    if (target.spaces.front() == Space::Constant)
+        refuseAt(where,
+                 "This changes a variable that has a first value outside any kernel, which OpenCL 1.2 has only as a "
+                 "constant. Leave that value out, and the variable becomes a buffer.");
+    if (!target.isPlace)
+        unsupported(where, "Assigning to the result of an operator");
+}
+
+} // namespace
+
+Code asPlace(Code code)
+{
+    if (std::exchange(code.isChoice, false)) {
+        code.text = "*" + code.address;
+        code.binding = Binding::Prefix;
+    }
+    return code;
+}
+
+Code FunctionWriter::constantIn(const Node& node)
+{
+    const std::optional<Code> literal = literalFor(node.cursor);
+    if (!literal)
+        unsupported(node.cursor, "A value that is not known while compiling, in this place,");
+    m_types.nameOf(node.type(), node.cursor); // which the device must have
+    return *literal;
+}
+
+Code FunctionWriter::conversion(const Node& node, bool isExplicit)
+{
+    const Node& operand = node.children.back();
+    const CXType to = node.type(), from = operand.type();
+    if (operand.kind() == CXCursor_InitListExpr && !isNumber(to))
+        return compound(operand.children, to, node.cursor);
+    const Code code = expression(operand);
+    const auto cast = [&](const Spaces& spaces, const Code& value) {
+        return prefixed(fmt::format("({})", m_types.declare(to, spaces, "", node.cursor)), value);
+    };
+    if (isExplicit && code.isPlace && to.kind != CXType_Void && !isConverted(operand)) { // a cast to a reference
+        const Code address = addressOf(code);
+        const std::string pointer =
+            m_types.declare(to, std::span(address.spaces).subspan(1), isArray(to) ? "(*)" : "*", node.cursor);
+        return pointee(address, fmt::format("*({}){}", pointer, address.text), Binding::Prefix, to);
+    }
+    if (code.isPlace && code.spaces.front() == Space::Local && clang_isVolatileQualifiedType(from))
+        m_program.warn(m_function.function,
+                       "This reads volatile shared memory. If it counts on a warp's threads running in step, it needs "
+                       "__syncthreads() between the steps: no OpenCL device promises that.");
+    if (to.kind == CXType_Pointer) {
+        if (code.isNull || (isNumber(from) && code.text == "0"))
+            return nullPointer();
+        if (isNumber(from))
+            unsupported(node.cursor, "Making a pointer of an integer");
+        Code pointer = isExplicit || code.isArray ? pointingLike({code.text, code.binding}, code) : code;
+        pointer.spaces.resize(spacesFor(to, {}, {}).size(), Space::Global);
+        return isExplicit ? pointingLike(cast(pointer.spaces, code), pointer) : pointer;
+    }
+    if (to.kind == CXType_Bool && from.kind != CXType_Bool)
+        return {fmt::format("({} != 0)", code.as(Binding::Prefix))};
+    if (isReal(from) && isNumber(to) && !isReal(to)) { // CUDA saturates, where C leaves it open
+        const std::string name = m_types.nameOf(to, node.cursor);
+        const std::string wide = clang_Type_getSizeOf(to) >= 4 ? name : name.starts_with('u') ? "uint" : "int";
+        const Code saturated{fmt::format("convert_{}_sat({})", wide, code.text)};
+        return wide == name ? saturated : cast({Space::Private}, saturated);
+    }
+    if (to.kind == CXType_Record || isArray(to) || (to.kind == from.kind && !isExplicit))
+        return code;
+    // C converts as C++ does, but for an enum, which is declared as its own integer type.
+    m_types.nameOf(to, node.cursor);
+    return isExplicit || from.kind == CXType_Enum ? cast({Space::Private}, code) : Code{code.text, code.binding};
+}
+
+Code FunctionWriter::unary(const Node& node)
+{
+    const std::string& mark = node.mark;
+    const Code operand =
+        mark.size() == 2 ? asPlace(expression(node.children.front())) : expression(node.children.front());
+    if (mark == "*") {
+        Code code = pointee(operand, prefixed(mark, operand).text, Binding::Prefix, node.type());
+        code.address = operand.as(Binding::Prefix);
+        return code;
+    }
+    if (mark == "&") {
+        if (!operand.isPlace)
+            unsupported(node.cursor, "The address of a constant or of an operator's result");
+        return addressOf(operand);
+    }
+    if (mark == "++" || mark == "--") {
+        requireWritable(operand, node.cursor);
+        return pointingLike(node.isPostfix ? Code{operand.as(Binding::Postfix) + mark} : prefixed(mark, operand),
+                            operand);
+    }
+    const std::string sign = mark == "not" ? "!" : mark == "compl" ? "~" : mark;
+    if (sign.size() != 1)
+        unsupported(node.cursor, "The operator " + mark);
+    return prefixed(sign, operand);
+}
+
+Code FunctionWriter::assignment(const Node& node, const Code& target, const Code& value)
+{
+    requireWritable(target, node.cursor);
+    if (node.mark == "=")
+        flow(value, target, node.cursor);
+    if (node.type().kind != CXType_Bool || node.mark == "=")
+        return pointingLike({fmt::format("{} {} {}", target.text, node.mark, value.text), Binding::Loose}, target);
+    if (hasEffects(node.children.front()))
+        unsupported(node.cursor, node.mark + " on a bool whose place has side effects");
+    return {fmt::format("{0} = ({0} {1} {2}) != 0", target.text, node.mark.substr(0, node.mark.size() - 1),
+                        value.as(Binding::Prefix)),
+            Binding::Loose};
+}
+
+Code FunctionWriter::binary(const Node& node)
+{
+    const Code left = expression(node.children.at(0)), right = expression(node.children.at(1));
+    if (node.mark == "=" || node.kind() == CXCursor_CompoundAssignOperator)
+        return assignment(node, asPlace(left), right);
+    Code code{fmt::format("{}{} {}", left.text, node.mark == "," ? "," : " " + node.mark, right.text), Binding::Loose};
+    const bool isPointer = node.type().kind == CXType_Pointer || isArray(node.type());
+    return !isPointer ? code : pointingLike(code, node.mark == "," || right.spaces.size() > 1 ? right : left);
+}
+
+Code FunctionWriter::choice(const Node& node)
+{
+    const std::string condition = expression(node.children.at(0)).text;
+    const Code first = expression(node.children.at(1)), second = expression(node.children.at(2));
+    const auto either = [&](const Code& a, const Code& b) {
+        Code code =
+            pointingLike({fmt::format("{} ? {} : {}", condition, a.text,
+                                      b.as(b.text.find(" = ") == std::string::npos ? Binding::Loose : Binding::Prefix)),
+                          Binding::Loose},
+                         contains(a.spaces, Space::Unknown) ? b : a);
+        flow(b, code, node.cursor);
+        code.isNull = a.isNull && b.isNull;
+        return code;
+    };
+    Code code = either(first, second);
+    const bool isUnsettled =
+        !m_isSettling && (first.spaces.front() == Space::Unknown || second.spaces.front() == Space::Unknown);
+    if (first.isPlace && second.isPlace && !first.isArray
+        && (first.spaces.front() == second.spaces.front() || isUnsettled)) {
+        code.address = "(" + either(addressOf(first), addressOf(second)).text + ")";
+        code.spaces.front() = first.spaces.front() == second.spaces.front() ? first.spaces.front() : Space::Unknown;
+        code.isPlace = true;
+        code.isChoice = true;
+        return code;
+    }
+    code.isCopy = (first.isPlace || first.isCopy) && (second.isPlace || second.isCopy) && !first.isArray;
+    return code;
+}
+
+Code FunctionWriter::member(const Node& node)
+{
+    const CXCursor field = clang_getCursorReferenced(node.cursor);
+    if (field.kind != CXCursor_FieldDecl || node.children.empty())
+        return constantIn(node);
+    const Node& owner = node.children.front();
+    const std::size_t lane = std::string_view("xyzw").find(nameOf(field));
+    const std::string query = owner.inner().kind() == CXCursor_DeclRefExpr
+                                ? annotationOf(clang_getCursorReferenced(owner.inner().cursor))
+                                : "";
+    if (!query.empty())
+        return {fmt::format("(uint){}({})", query, lane), Binding::Prefix};
+
+    const CXType record = canonicalTypeOf(clang_getCursorSemanticParent(field));
+    m_types.nameOf(record, node.cursor);
+    Code whole = asPlace(expression(owner));
+    std::string text = whole.as(Binding::Postfix) + (owner.type().kind == CXType_Record ? "." : "->");
+    if (owner.type().kind != CXType_Record) {
+        const Code pointer = whole;
+        whole = pointee(pointer, prefixed("*", pointer).text, Binding::Prefix, record);
+        whole.address = pointer.as(Binding::Prefix);
+    }
+    Code code{text + fieldName(field), Binding::Postfix, spacesFor(node.type(), whole.spaces.front(), Space::Global),
+              whole.isPlace};
+    if (isNativeVector(record) && whole.isPlace) {
+        // A lane has no address in OpenCL, and a store to one may write the whole vector, over another thread's lane.
+        const std::string lanes =
+            fmt::format("({}){}", m_types.declare(node.type(), code.spaces, "*", node.cursor), addressOf(whole).text);
+        code.address = fmt::format("({} + {})", lanes, lane);
+        code.text = whole.spaces.front() == Space::Private ? whole.as(Binding::Postfix) + "." + nameOf(field)
+                                                           : fmt::format("({})[{}]", lanes, lane);
+    }
+    return placed(std::move(code), node.type());
+}
+
+Code FunctionWriter::expression(const Node& node)
+{
+    if (m_isConstant && isNumber(node.type()))
+        return constantIn(node);
+    switch (node.kind()) {
+    case CXCursor_IntegerLiteral:
+    case CXCursor_FloatingLiteral:
+    case CXCursor_CharacterLiteral:
+    case CXCursor_CXXBoolLiteralExpr:
+    case CXCursor_SizeOfPackExpr:
+    case CXCursor_UnaryExpr: return constantIn(node);
+    case CXCursor_StringLiteral: return {nameOf(node.cursor), Binding::Postfix, {Space::Private, Space::Constant}};
+    case CXCursor_CXXNullPtrLiteralExpr:
+    case CXCursor_GNUNullExpr: return nullPointer();
+    case CXCursor_DeclRefExpr: return nameUsed(node);
+    case CXCursor_MemberRefExpr: return member(node);
+    case CXCursor_CallExpr: return call(node);
+    case CXCursor_UnaryOperator: return unary(node);
+    case CXCursor_BinaryOperator:
+    case CXCursor_CompoundAssignOperator: return binary(node);
+    case CXCursor_ConditionalOperator: return choice(node);
+    case CXCursor_InitListExpr: return compound(node.children, node.type(), node.cursor);
+    case CXCursor_CompoundLiteralExpr: return compound(node.children.back().children, node.type(), node.cursor);
+    case CXCursor_CStyleCastExpr:
+    case CXCursor_CXXStaticCastExpr:
+    case CXCursor_CXXReinterpretCastExpr:
+    case CXCursor_CXXConstCastExpr:
+    case CXCursor_CXXFunctionalCastExpr: return conversion(node, true);
+    case CXCursor_ParenExpr: {
+        Code code = expression(node.children.front());
+        code.text = code.as(Binding::Postfix);
+        code.binding = Binding::Postfix;
+        return code;
+    }
+    case CXCursor_ArraySubscriptExpr: {
+        const Code first = expression(node.children.at(0)), second = expression(node.children.at(1));
+        return pointee(first.spaces.size() > 1 ? first : second,
+                       fmt::format("{}[{}]", first.as(Binding::Postfix), second.text), Binding::Postfix, node.type());
+    }
+    case CXCursor_UnexposedExpr:
+        if (node.children.size() == 1 && node.type().kind != CXType_Void)
+            return conversion(node, false);
+        if (node.children.size() == 1 && node.children.front().type().kind == CXType_Void)
+            return expression(node.children.front());
+        if (node.children.empty() && isNumber(node.type())) // T(), or a type trait
+            return constantIn(node);
+        unsupported(node.cursor, "This kind of expression");
+    default: unsupported(node.cursor, "A " + take(clang_getCursorKindSpelling(node.kind())));
+    }
+}
+
+} // namespace kiln::cuda

@@ -1,0 +1,148 @@
+#include "core/language/cuda/function_writer.h"
+
+#include "core/model/text.h"
+
+#include <utility>
+
+namespace kiln::cuda {
+namespace {
+
+std::string_view memoryNamed(Space space)
+{
+    return space == Space::Private  ? "a thread's own"
+         : space == Space::Local    ? "shared"
+         : space == Space::Constant ? "constant"
+                                    : "global";
+}
+
+} // namespace
+
+FunctionWriter::FunctionWriter(ProgramWriter& program, Specialisation& function)
+    : m_program(program)
+    , m_types(program.types())
+    , m_function(function)
+{
+}
+
+std::string FunctionWriter::write()
+{
+    const CXCursor function = m_function.function;
+    if (clang_Cursor_isVariadic(function))
+        unsupported(function, "A function with variable arguments");
+    const Node body = bodyOf(function);
+    m_function.result = spacesFor(resultType(), Space::Private, Space::Unknown);
+    for (const bool isSettling : {false, true}) {
+        m_isSettling = isSettling;
+        do {
+            m_hasLearnt = false;
+            pass(body);
+        } while (m_hasLearnt);
+    }
+    std::ranges::replace(m_function.result, Space::Unknown, Space::Global);
+    return std::move(m_text);
+}
+
+CXType FunctionWriter::resultType() const
+{
+    const CXType type = clang_getCanonicalType(clang_getCursorResultType(m_function.function));
+    return m_function.returnsCopy ? clang_getUnqualifiedType(clang_getPointeeType(type)) : type;
+}
+
+void FunctionWriter::pass(const Node& body)
+{
+    m_variables.clear();
+    m_outerNames = m_program.names();
+    m_innerNames = {};
+    m_text.clear();
+    m_next = {};
+    m_return.reset();
+    m_depth = 0;
+    std::string parameters = head(), locals;
+    for (const CXCursor declaration : m_function.captures) {
+        if (const std::string parameter = declareCapture(declaration, locals); !parameter.empty())
+            parameters += (parameters.empty() ? "" : ", ") + parameter;
+    }
+    const CXCursor function = m_function.function;
+    const std::string call = fmt::format("{}({})", m_function.name, parameters.empty() ? "void" : parameters);
+    line(function, (m_function.isKernel ? "kernel " : "static ")
+                       + m_types.declare(resultType(), m_function.result, call, function));
+    line(body, "{");
+    const std::size_t opening = m_text.size() - 1;
+    ++m_depth;
+    for (const std::string& local : split(locals, '\n'))
+        line(body, local);
+    for (const Node& child : body.children)
+        statement(child);
+    m_text.insert(opening, std::exchange(m_temporaries, {})).append("}\n");
+}
+
+/// The source's own parameters.
+std::string FunctionWriter::head()
+{
+    std::vector<std::string> parameters;
+    for (const Spaces& spaces : m_function.parameters) {
+        const CXCursor parameter = clang_Cursor_getArgument(m_function.function, parameters.size());
+        const Variable& variable = addVariable(parameter, spaces);
+        parameters.push_back(m_types.declare(canonicalTypeOf(parameter),
+                                             std::span(spaces).subspan(variable.isDecayed ? 1 : 0), variable.name,
+                                             parameter));
+    }
+    return fmt::format("{}", fmt::join(parameters, ", "));
+}
+
+void FunctionWriter::flow(const Code& from, const Code& to, CXCursor where)
+{
+    for (std::size_t level = 1; level < std::min(from.spaces.size(), to.spaces.size()); ++level) {
+        const Space given = from.spaces[level], held = to.spaces[level];
+        if (given == Space::Unknown || given == held)
+            continue;
+        if (held != Space::Unknown)
+            refuseAt(where,
+                     "This makes a pointer to {} memory point to {} memory. In OpenCL 1.2 a pointer has one address "
+                     "space, and one in a struct is global; use a variable for each.",
+                     memoryNamed(held), memoryNamed(given));
+        if (to.variable && to.spaces.size() - level < to.variable->size()) {
+            to.variable->rbegin()[static_cast<std::ptrdiff_t>(to.spaces.size() - 1 - level)] = given;
+            m_hasLearnt = m_hasLearnt || to.variable != &m_listSpaces;
+        }
+    }
+}
+
+void FunctionWriter::line(CXCursor cursor, const std::string& text)
+{
+    const Place place = placeOf(cursor);
+    if (place.file != m_next.file || place.line != m_next.line)
+        m_text += fmt::format("#line {} \"{}\"\n", place.line, replaced(place.file, "\\", "\\\\"));
+    m_text.append(4 * static_cast<std::size_t>(m_depth), ' ').append(text).append("\n");
+    m_next = {place.file, place.line + 1};
+}
+
+Code placed(Code code, CXType type)
+{
+    code.isArray = isArray(type);
+    if (code.isArray)
+        code.spaces.insert(code.spaces.begin(), Space::Private);
+    return code;
+}
+
+Code pointee(const Code& pointer, std::string text, Code::Binding binding, CXType type)
+{
+    Code code{std::move(text), binding, {pointer.spaces.begin() + 1, pointer.spaces.end()}, true};
+    if (code.spaces.empty())
+        code.spaces = {Space::Global};
+    code.spaces.resize(spacesFor(type, {}, {}).size(), Space::Global);
+    code.variable = pointer.variable;
+    return placed(std::move(code), type);
+}
+
+Code addressOf(const Code& place)
+{
+    Code code{place.address.empty() ? "&" + place.as(Code::Binding::Prefix) : place.address, Code::Binding::Prefix,
+              place.spaces};
+    if (!place.isArray)
+        code.spaces.insert(code.spaces.begin(), Space::Private);
+    code.variable = place.variable;
+    return code;
+}
+
+} // namespace kiln::cuda

@@ -1,0 +1,106 @@
+#pragma once
+
+#include "core/language/cuda/program_writer.h"
+
+namespace kiln::cuda {
+
+/// Writes one specialisation of a function. A pointer's space is that of whatever is assigned to it, which may come
+/// after its first use, so the function is written again until nothing new is learnt.
+class FunctionWriter
+{
+public:
+    FunctionWriter(ProgramWriter& program, Specialisation& function);
+
+    std::string write();
+    std::string writeConstant(CXCursor variable, const std::string& name);
+
+private:
+    /// What a name in the source stands for.
+    struct Variable
+    {
+        std::string name;
+        Spaces* spaces = nullptr;
+        bool isIndirect = false; ///< the name is that of a pointer to it
+        bool isDecayed = false; ///< a parameter that is written as an array
+    };
+
+    // function_writer.cpp
+    CXType resultType() const;
+    void pass(const Node& body);
+    std::string head();
+    /// Makes `to`, or the variable that it is, point where `from` does.
+    void flow(const Code& from, const Code& to, CXCursor where);
+    void line(const Node& node, const std::string& text) { line(node.cursor, text); }
+    void line(CXCursor cursor, const std::string& text);
+
+    // variables.cpp
+    const Variable& addVariable(CXCursor declaration, Spaces spaces);
+    /// Empty for what is declared elsewhere, or not at all.
+    std::string localDeclaration(CXCursor declaration);
+    Code nameUsed(const Node& reference);
+    Code variableUsed(CXCursor declaration, CXCursor use);
+    const Variable& capture(CXCursor declaration, CXCursor use);
+    /// A capture as a parameter; empty if it is declared in the body, as `local` says then.
+    std::string declareCapture(CXCursor declaration, std::string& local);
+
+    // statements.cpp
+    void statement(const Node& node);
+    void block(const Node& node, const std::string& opening, const std::string& closing = "}");
+    void ifStatement(const Node& node);
+    void branch(const Node& node, const std::string& lead);
+    void loop(const Node& node);
+    void rangeLoop(const Node& node);
+    void giveBack(const Node& node);
+
+    // expressions.cpp
+    Code expression(const Node& node);
+    Code constantIn(const Node& node);
+    Code conversion(const Node& node, bool isExplicit);
+    Code unary(const Node& node);
+    Code binary(const Node& node);
+    Code assignment(const Node& node, const Code& target, const Code& value);
+    Code choice(const Node& node);
+    Code member(const Node& node);
+
+    // calls.cpp
+    Code call(const Node& node);
+    Code builtin(const Node& node, const std::string& form, CXCursor function, const std::vector<Node>& arguments);
+    Code helper(const Node& node, CXCursor function, const std::vector<Node>& arguments);
+    void passBarrier();
+    /// A value of `type` or, for a reference, the pointer that stands for it.
+    Code bound(const Node& value, CXType type);
+
+    // initialisers.cpp
+    Code initialiser(const Node& value, CXType type);
+    std::string braced(std::span<const Node>& values, CXType type, CXCursor use);
+    Code compound(std::span<const Node> values, CXType type, CXCursor use);
+
+    ProgramWriter& m_program;
+    TypeWriter& m_types;
+    Specialisation& m_function;
+    ByCursor<Spaces> m_spaces; ///< of variables, as far as they are known
+    bool m_hasLearnt = false;
+    bool m_isSettling = false; ///< a pointer that nothing has settled is a global one
+    bool m_isConstant = false;
+
+    // Of one pass
+    ByCursor<Variable> m_variables;
+    Names m_outerNames, m_innerNames; ///< those that are seen all through the function, and the others
+    std::string m_text;
+    std::string m_temporaries; ///< the declarations of those that references are bound to
+    Place m_next; ///< that a compiler takes the next line for
+    int m_depth = 0;
+    Spaces m_listSpaces; ///< of the array of pointers whose list is being written
+    std::string m_pragma; ///< for the loop that comes next
+    std::optional<CXCursor> m_return; ///< the first so far
+};
+
+/// The place that a pointer or an array stands for, with `text` for it.
+Code pointee(const Code& pointer, std::string text, Code::Binding binding, CXType type);
+/// A place, with an array as the pointer to its first element.
+Code placed(Code code, CXType type);
+/// C's ?: gives no place, so one that is used as such goes through its address.
+Code asPlace(Code code);
+Code addressOf(const Code& place);
+
+} // namespace kiln::cuda

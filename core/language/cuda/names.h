@@ -1,0 +1,30 @@
+#pragma once
+
+#include <set>
+#include <string>
+
+namespace kiln::cuda {
+
+/// OpenCL C's keywords, types and macros, which nothing can be called.
+bool isReservedWord(const std::string& name);
+/// Its built-in functions, which a kernel would clash with and a variable would hide.
+bool isBuiltinName(const std::string& name);
+
+/// "Pair<unsigned int>" gives "Pair_unsigned_int".
+std::string identifierFrom(std::string_view text);
+
+/// The names that are taken in one scope.
+class Names
+{
+public:
+    bool has(const std::string& name) const { return m_taken.contains(name); }
+    void add(const std::string& name) { m_taken.insert(name); }
+    /// `wanted` if that is free here and in `other`, else with renamedPrefix, else with a number too.
+    std::string unused(const std::string& wanted, const Names* other = nullptr) const;
+    std::string claim(const std::string& wanted, const Names* other = nullptr);
+
+private:
+    std::set<std::string> m_taken;
+};
+
+} // namespace kiln::cuda

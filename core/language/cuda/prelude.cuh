@@ -1,0 +1,342 @@
+// What Kiln knows of CUDA. A function with KILN_AS becomes that OpenCL C text, with $0 for its first argument, and each
+// argument stands in it once. A function with a body is translated as the user's are. All else is refused as undeclared.
+#pragma clang system_header
+
+#define __CUDACC__ 1
+#define __global__ __attribute__((global))
+#define __device__ __attribute__((device))
+#define __host__ __attribute__((host))
+#define __shared__ __attribute__((shared))
+#define __constant__ __attribute__((constant))
+#define __managed__ __attribute__((device))
+#define __forceinline__ inline
+#define __noinline__
+#define __launch_bounds__(...)
+#define __grid_constant__
+#define __align__(bytes) __attribute__((aligned(bytes)))
+
+#define KILN_AS(text) __host__ __device__ __attribute__((annotate(text)))
+#define KILN_OWN __host__ __device__ inline
+
+typedef unsigned long size_t, uintptr_t, uint64_t, ulong;
+typedef long ptrdiff_t, intptr_t, ssize_t, int64_t;
+typedef unsigned uint32_t, uint;
+typedef int int32_t;
+typedef unsigned short uint16_t, ushort;
+typedef short int16_t;
+typedef unsigned char uint8_t, uchar;
+typedef signed char int8_t;
+
+#define NULL __null
+#define CHAR_BIT 8
+#define SCHAR_MIN (-128)
+#define SCHAR_MAX 127
+#define UCHAR_MAX 255
+#define SHRT_MIN (-32768)
+#define SHRT_MAX 32767
+#define USHRT_MAX 65535
+#define INT_MAX 2147483647
+#define INT_MIN (-INT_MAX - 1)
+#define UINT_MAX 4294967295u
+#define LONG_MAX 9223372036854775807l
+#define LONG_MIN (-LONG_MAX - 1)
+#define ULONG_MAX 18446744073709551615ul
+#define LLONG_MAX 9223372036854775807ll
+#define LLONG_MIN (-LLONG_MAX - 1)
+#define ULLONG_MAX 18446744073709551615ull
+#define INT32_MAX INT_MAX
+#define INT32_MIN INT_MIN
+#define UINT32_MAX UINT_MAX
+#define INT64_MAX LONG_MAX
+#define INT64_MIN LONG_MIN
+#define UINT64_MAX ULONG_MAX
+#define SIZE_MAX ULONG_MAX
+#define FLT_MAX __FLT_MAX__
+#define FLT_MIN __FLT_MIN__
+#define FLT_EPSILON __FLT_EPSILON__
+#define DBL_MAX __DBL_MAX__
+#define DBL_MIN __DBL_MIN__
+#define DBL_EPSILON __DBL_EPSILON__
+#define INFINITY __builtin_inff()
+#define HUGE_VALF __builtin_inff()
+#define HUGE_VAL __builtin_inf()
+#define NAN __builtin_nanf("")
+#define CUDART_INF_F INFINITY
+#define CUDART_INF HUGE_VAL
+#define CUDART_NAN_F NAN
+#define CUDART_NAN __builtin_nan("")
+#define CUDART_PI_F 3.141592654f
+#define CUDART_PI M_PI
+#define M_E 2.7182818284590452354
+#define M_LOG2E 1.4426950408889634074
+#define M_LOG10E 0.43429448190325182765
+#define M_LN2 0.69314718055994530942
+#define M_LN10 2.30258509299404568402
+#define M_PI 3.14159265358979323846
+#define M_PI_2 1.57079632679489661923
+#define M_PI_4 0.78539816339744830962
+#define M_1_PI 0.31830988618379067154
+#define M_2_PI 0.63661977236758134308
+#define M_2_SQRTPI 1.12837916709551257390
+#define M_SQRT2 1.41421356237309504880
+#define M_SQRT1_2 0.70710678118654752440
+
+// Vectors. One is OpenCL's own where the size and the alignment agree, and otherwise stays a struct.
+#define KILN_STRUCTS(name, T)                                                                                          \
+    struct name##1 { T x; };                                                                                           \
+    struct name##3 { T x, y, z; };                                                                                     \
+    KILN_AS("{}") name##1 make_##name##1(T);                                                                           \
+    KILN_AS("{}") name##2 make_##name##2(T, T);                                                                        \
+    KILN_AS("{}") name##3 make_##name##3(T, T, T);                                                                     \
+    KILN_AS("{}") name##4 make_##name##4(T, T, T, T);
+#define KILN_NATIVE(opencl, bytes) __attribute__((annotate(opencl), aligned(bytes)))
+#define KILN_VECTORS(name, T)                                                                                          \
+    struct KILN_NATIVE(#name "2", 2 * sizeof(T)) name##2 { T x, y; };                                                  \
+    struct KILN_NATIVE(#name "4", 4 * sizeof(T)) name##4 { T x, y, z, w; };                                            \
+    KILN_STRUCTS(name, T)
+#define KILN_WIDE_VECTORS(name, T, opencl)                                                                             \
+    struct KILN_NATIVE(opencl, 16) name##2 { T x, y; };                                                                \
+    struct __align__(16) name##4 { T x, y, z, w; };                                                                    \
+    KILN_STRUCTS(name, T)
+KILN_VECTORS(char, signed char)
+KILN_VECTORS(uchar, unsigned char)
+KILN_VECTORS(short, short)
+KILN_VECTORS(ushort, unsigned short)
+KILN_VECTORS(int, int)
+KILN_VECTORS(uint, unsigned)
+KILN_VECTORS(float, float)
+KILN_WIDE_VECTORS(long, long, "long2")
+KILN_WIDE_VECTORS(ulong, unsigned long, "ulong2")
+KILN_WIDE_VECTORS(longlong, long long, "long2")
+KILN_WIDE_VECTORS(ulonglong, unsigned long long, "ulong2")
+KILN_WIDE_VECTORS(double, double, "double2")
+
+// Threads and blocks
+struct dim3 {
+    unsigned x, y, z;
+    __host__ __device__ constexpr dim3(unsigned x = 1, unsigned y = 1, unsigned z = 1) : x(x), y(y), z(z) {}
+};
+extern const __device__ __attribute__((annotate("get_local_id"))) uint3 threadIdx;
+extern const __device__ __attribute__((annotate("get_group_id"))) uint3 blockIdx;
+extern const __device__ __attribute__((annotate("get_local_size"))) dim3 blockDim;
+extern const __device__ __attribute__((annotate("get_num_groups"))) dim3 gridDim;
+extern "C" int cudaConfigureCall(dim3, dim3, size_t = 0, void * = 0); // which <<< >>> needs
+extern "C" int __cudaPushCallConfiguration(dim3, dim3, size_t = 0, void * = 0);
+
+#define __syncthreads kiln_syncthreads // clang has one of its own
+KILN_AS("barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)") void __syncthreads();
+KILN_AS("mem_fence(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)") void __threadfence_block();
+KILN_AS("printf") int printf(const char *, ...);
+#define assert(...) ((void)((__VA_ARGS__) || printf("Line %d: an assertion failed.\n", __LINE__)))
+template <typename T> KILN_AS("(*$0)") T __ldg(const T *);
+
+// Mathematics
+template <bool, typename T> struct kiln_if {};
+template <typename T> struct kiln_if<true, T> { typedef T type; };
+#define KILN_FOR_NUMBERS(condition) typename kiln_if<condition, double>::type
+#define KILN_MATH1(name, text)                                                                                         \
+    KILN_AS(text) float name##f(float);                                                                                \
+    KILN_AS(text) float name(float);                                                                                   \
+    KILN_AS(text) double name(double);                                                                                 \
+    template <typename A> KILN_OWN KILN_FOR_NUMBERS(__is_integral(A)) name(A x) { return name((double)x); }            \
+    namespace std { using ::name, ::name##f; }
+#define KILN_MATH2(name, text)                                                                                         \
+    KILN_AS(text) float name##f(float, float);                                                                         \
+    KILN_AS(text) float name(float, float);                                                                            \
+    KILN_AS(text) double name(double, double);                                                                         \
+    template <typename A, typename B> KILN_OWN KILN_FOR_NUMBERS(__is_arithmetic(A) && __is_arithmetic(B))              \
+    name(A x, B y) { return name((double)x, (double)y); }                                                              \
+    namespace std { using ::name, ::name##f; }
+#define KILN_SAME1(name) KILN_MATH1(name, #name "($0)")
+#define KILN_SAME2(name) KILN_MATH2(name, #name "($0, $1)")
+KILN_SAME1(acos) KILN_SAME1(acosh) KILN_SAME1(asin) KILN_SAME1(asinh) KILN_SAME1(atan) KILN_SAME1(atanh)
+KILN_SAME1(cbrt) KILN_SAME1(ceil) KILN_SAME1(cos) KILN_SAME1(cosh) KILN_SAME1(cospi) KILN_SAME1(erf) KILN_SAME1(erfc)
+KILN_SAME1(exp) KILN_SAME1(exp2) KILN_SAME1(exp10) KILN_SAME1(expm1) KILN_SAME1(fabs) KILN_SAME1(floor)
+KILN_SAME1(lgamma) KILN_SAME1(log) KILN_SAME1(log2) KILN_SAME1(log10) KILN_SAME1(log1p) KILN_SAME1(logb)
+KILN_SAME1(rint) KILN_SAME1(round) KILN_SAME1(rsqrt) KILN_SAME1(sin) KILN_SAME1(sinh) KILN_SAME1(sinpi)
+KILN_SAME1(sqrt) KILN_SAME1(tan) KILN_SAME1(tanh) KILN_SAME1(tgamma) KILN_SAME1(trunc)
+KILN_MATH1(nearbyint, "rint($0)") KILN_MATH1(rcbrt, "(1 / cbrt($0))")
+KILN_AS("pown($0, $1)") float pow(float, int);
+KILN_AS("pown($0, $1)") double pow(double, int);
+KILN_SAME2(atan2) KILN_SAME2(copysign) KILN_SAME2(fdim) KILN_SAME2(fmax) KILN_SAME2(fmin) KILN_SAME2(fmod)
+KILN_SAME2(hypot) KILN_SAME2(nextafter) KILN_SAME2(pow) KILN_SAME2(remainder)
+KILN_MATH2(rhypot, "(1 / hypot($0, $1))")
+
+#define KILN_REAL(T, f)                                                                                                \
+    KILN_AS("fma($0, $1, $2)") T fma##f(T, T, T);                                                                      \
+    KILN_AS("ldexp($0, $1)") T ldexp##f(T, int);                                                                       \
+    KILN_AS("ldexp($0, $1)") T scalbn##f(T, int);                                                                      \
+    KILN_AS("frexp($0, $1)") T frexp##f(T, int *);                                                                     \
+    KILN_AS("modf($0, $1)") T modf##f(T, T *);                                                                         \
+    KILN_AS("remquo($0, $1, $2)") T remquo##f(T, T, int *);                                                            \
+    KILN_AS("ilogb($0)") int ilogb##f(T);                                                                              \
+    KILN_AS("convert_long_sat_rte($0)") long lrint##f(T);                                                              \
+    KILN_AS("convert_long_sat_rte($0)") long long llrint##f(T);                                                        \
+    KILN_AS("convert_long_sat(round($0))") long lround##f(T);                                                          \
+    KILN_AS("convert_long_sat(round($0))") long long llround##f(T);                                                    \
+    KILN_AS("hypot(hypot($0, $1), $2)") T norm3d##f(T, T, T);                                                          \
+    KILN_AS("(1 / hypot(hypot($0, $1), $2))") T rnorm3d##f(T, T, T);                                                   \
+    KILN_AS("hypot(hypot($0, $1), hypot($2, $3))") T norm4d##f(T, T, T, T);                                            \
+    KILN_OWN T normcdf##f(T x) { return erfc(x * (T)-M_SQRT1_2) / 2; }                                                 \
+    KILN_OWN void sincos##f(T x, T *s, T *c) { *s = sin(x); *c = cos(x); }                                             \
+    KILN_OWN void sincospi##f(T x, T *s, T *c) { *s = sinpi(x); *c = cospi(x); }
+KILN_REAL(float, f) KILN_REAL(float, ) KILN_REAL(double, )
+KILN_AS("NAN") float nanf(const char *);
+KILN_AS("((double)NAN)") double nan(const char *);
+
+#define KILN_TESTS(T)                                                                                                  \
+    KILN_AS("isnan($0)") bool isnan(T);                                                                                \
+    KILN_AS("(isinf($0) != 0)") bool isinf(T);                                                                         \
+    KILN_AS("isfinite($0)") bool isfinite(T);                                                                          \
+    KILN_AS("signbit($0)") bool signbit(T);                                                                            \
+    KILN_AS("fabs($0)") T abs(T);
+KILN_TESTS(float) KILN_TESTS(double)
+
+#define KILN_EXTREMES(R, A, B, cast, f)                                                                                \
+    KILN_AS(#f "min(" cast "$0, " cast "$1)") R min(A, B);                                                             \
+    KILN_AS(#f "max(" cast "$0, " cast "$1)") R max(A, B);
+#define KILN_MIXED_EXTREMES(R, Other, cast, f)                                                                         \
+    KILN_EXTREMES(Other, Other, Other, "", f) KILN_EXTREMES(R, R, R, "", f)                                            \
+    KILN_EXTREMES(R, R, Other, cast, f) KILN_EXTREMES(R, Other, R, cast, f)
+KILN_MIXED_EXTREMES(unsigned, int, "(uint)", )
+KILN_MIXED_EXTREMES(unsigned long, long, "(ulong)", )
+KILN_MIXED_EXTREMES(unsigned long long, long long, "(ulong)", )
+KILN_MIXED_EXTREMES(double, float, "(double)", f)
+KILN_AS("min($0, $1)") unsigned umin(unsigned, unsigned);
+KILN_AS("max($0, $1)") unsigned umax(unsigned, unsigned);
+KILN_AS("min($0, $1)") long long llmin(long long, long long);
+KILN_AS("max($0, $1)") long long llmax(long long, long long);
+KILN_AS("min($0, $1)") unsigned long long ullmin(unsigned long long, unsigned long long);
+KILN_AS("max($0, $1)") unsigned long long ullmax(unsigned long long, unsigned long long);
+KILN_AS("((int)abs($0))") int abs(int);
+KILN_AS("((long)abs($0))") long abs(long);
+KILN_AS("((long)abs($0))") long long abs(long long);
+KILN_AS("((long)abs($0))") long labs(long);
+KILN_AS("((long)abs($0))") long long llabs(long long);
+
+namespace std {
+using ::abs, ::fma, ::frexp, ::isfinite, ::isinf, ::isnan, ::ldexp, ::lrint, ::lround, ::modf, ::printf, ::signbit;
+using ::int16_t, ::int32_t, ::int64_t, ::int8_t, ::ptrdiff_t, ::size_t, ::uint16_t, ::uint32_t, ::uint64_t, ::uint8_t;
+}
+
+// The fast forms become the exact ones, whose results lie within the fast ones' error bounds.
+#define KILN_FAST(name) KILN_AS(#name "($0)") float __##name##f(float);
+KILN_FAST(cos) KILN_FAST(exp) KILN_FAST(exp10) KILN_FAST(log) KILN_FAST(log2) KILN_FAST(log10) KILN_FAST(sin) KILN_FAST(tan)
+KILN_AS("pow($0, $1)") float __powf(float, float);
+KILN_AS("($0 / $1)") float __fdividef(float, float);
+KILN_AS("($0 / $1)") float fdividef(float, float);
+KILN_AS("($0 / $1)") float __fdiv_rn(float, float);
+KILN_AS("(1 / $0)") float __frcp_rn(float);
+KILN_AS("sqrt($0)") float __fsqrt_rn(float);
+KILN_AS("sqrt($0)") double __dsqrt_rn(double);
+KILN_AS("fma($0, $1, $2)") float __fmaf_rn(float, float, float);
+KILN_AS("fma($0, $1, $2)") double __fma_rn(double, double, double);
+KILN_AS("fmin(fmax($0, 0.0f), 1.0f)") float __saturatef(float);
+KILN_OWN void __sincosf(float x, float *s, float *c) { sincosf(x, s, c); }
+
+// Conversions
+KILN_AS("as_int($0)") int __float_as_int(float);
+KILN_AS("as_uint($0)") unsigned __float_as_uint(float);
+KILN_AS("as_float($0)") float __int_as_float(int);
+KILN_AS("as_float($0)") float __uint_as_float(unsigned);
+KILN_AS("as_long($0)") long long __double_as_longlong(double);
+KILN_AS("as_double($0)") double __longlong_as_double(long long);
+KILN_AS("as_int2($0).y") int __double2hiint(double);
+KILN_AS("as_int2($0).x") int __double2loint(double);
+KILN_AS("as_double(upsample($0, (uint)$1))") double __hiloint2double(int, int);
+#define KILN_ROUNDINGS(name, To, From, convert)                                                                        \
+    KILN_AS(convert "_rte($0)") To name##_rn(From);                                                                    \
+    KILN_AS(convert "_rtz($0)") To name##_rz(From);                                                                    \
+    KILN_AS(convert "_rtp($0)") To name##_ru(From);                                                                    \
+    KILN_AS(convert "_rtn($0)") To name##_rd(From);
+#define KILN_WITH_REALS(name, T, opencl)                                                                               \
+    KILN_ROUNDINGS(__float2##name, T, float, "convert_" opencl "_sat")                                                 \
+    KILN_ROUNDINGS(__double2##name, T, double, "convert_" opencl "_sat")                                               \
+    KILN_ROUNDINGS(__##name##2float, float, T, "convert_float")                                                        \
+    KILN_ROUNDINGS(__##name##2double, double, T, "convert_double")
+KILN_WITH_REALS(int, int, "int") KILN_WITH_REALS(uint, unsigned, "uint")
+KILN_WITH_REALS(ll, long long, "long") KILN_WITH_REALS(ull, unsigned long long, "ulong")
+KILN_ROUNDINGS(__double2float, float, double, "convert_float")
+
+// Bits
+KILN_AS("clz($0)") int __clz(int);
+KILN_AS("((int)clz($0))") int __clzll(long long);
+KILN_AS("((int)popcount($0))") int __popc(unsigned);
+KILN_AS("((int)popcount($0))") int __popcll(unsigned long long);
+KILN_AS("mul_hi($0, $1)") int __mulhi(int, int);
+KILN_AS("mul_hi($0, $1)") unsigned __umulhi(unsigned, unsigned);
+KILN_AS("mul_hi($0, $1)") long long __mul64hi(long long, long long);
+KILN_AS("mul_hi($0, $1)") unsigned long long __umul64hi(unsigned long long, unsigned long long);
+KILN_AS("hadd($0, $1)") int __hadd(int, int);
+KILN_AS("hadd($0, $1)") unsigned __uhadd(unsigned, unsigned);
+KILN_AS("rhadd($0, $1)") int __rhadd(int, int);
+KILN_AS("rhadd($0, $1)") unsigned __urhadd(unsigned, unsigned);
+KILN_OWN unsigned __sad(int x, int y, unsigned z) { return (unsigned)max(x, y) - (unsigned)min(x, y) + z; }
+KILN_OWN unsigned __usad(unsigned x, unsigned y, unsigned z) { return max(x, y) - min(x, y) + z; }
+KILN_OWN unsigned __umul24(unsigned x, unsigned y) { return (x & 0xffffff) * (y & 0xffffff); }
+KILN_OWN int __mul24(int x, int y) { return (unsigned)((int)((unsigned)x << 8) >> 8) * (unsigned)((int)((unsigned)y << 8) >> 8); }
+KILN_OWN int __ffs(int x) { return 32 - __clz(x & -(unsigned)x); }
+KILN_OWN int __ffsll(long long x) { return 64 - __clzll(x & -(unsigned long long)x); }
+KILN_OWN unsigned __brev(unsigned x)
+{
+    x = (x >> 1 & 0x55555555u) | (x & 0x55555555u) << 1;
+    x = (x >> 2 & 0x33333333u) | (x & 0x33333333u) << 2;
+    x = (x >> 4 & 0x0f0f0f0fu) | (x & 0x0f0f0f0fu) << 4;
+    x = (x >> 8 & 0x00ff00ffu) | (x & 0x00ff00ffu) << 8;
+    return x >> 16 | x << 16;
+}
+KILN_OWN unsigned long long __brevll(unsigned long long x) { return (unsigned long long)__brev(x) << 32 | __brev(x >> 32); }
+KILN_OWN unsigned __byte_perm(unsigned x, unsigned y, unsigned s)
+{
+    unsigned result = 0;
+    for (int i = 0; i < 4; i++)
+        result |= (unsigned)(((unsigned long long)y << 32 | x) >> 8 * (s >> 4 * i & 7) & 255) << 8 * i;
+    return result;
+}
+KILN_OWN unsigned __funnelshift_l(unsigned low, unsigned high, unsigned by) { return ((unsigned long long)high << 32 | low) << (by & 31) >> 32; }
+KILN_OWN unsigned __funnelshift_r(unsigned low, unsigned high, unsigned by) { return ((unsigned long long)high << 32 | low) >> (by & 31); }
+KILN_OWN unsigned __funnelshift_lc(unsigned low, unsigned high, unsigned by) { return ((unsigned long long)high << 32 | low) << min(by, 32u) >> 32; }
+KILN_OWN unsigned __funnelshift_rc(unsigned low, unsigned high, unsigned by) { return ((unsigned long long)high << 32 | low) >> min(by, 32u); }
+
+// Atomics. Those that OpenCL 1.2 lacks swap in a new value until nobody has come between.
+#define KILN_ATOMICS(T, prefix)                                                                                        \
+    KILN_AS(prefix "add($0, $1)") T atomicAdd(T *, T);                                                                 \
+    KILN_AS(prefix "sub($0, $1)") T atomicSub(T *, T);                                                                 \
+    KILN_AS(prefix "xchg($0, $1)") T atomicExch(T *, T);                                                               \
+    KILN_AS(prefix "min($0, $1)") T atomicMin(T *, T);                                                                 \
+    KILN_AS(prefix "max($0, $1)") T atomicMax(T *, T);                                                                 \
+    KILN_AS(prefix "and($0, $1)") T atomicAnd(T *, T);                                                                 \
+    KILN_AS(prefix "or($0, $1)") T atomicOr(T *, T);                                                                   \
+    KILN_AS(prefix "xor($0, $1)") T atomicXor(T *, T);                                                                 \
+    KILN_AS(prefix "cmpxchg($0, $1, $2)") T atomicCAS(T *, T, T);
+KILN_ATOMICS(int, "atomic_") KILN_ATOMICS(unsigned, "atomic_")
+KILN_ATOMICS(long long, "atom_") KILN_ATOMICS(unsigned long long, "atom_")
+KILN_AS("atomic_xchg($0, $1)") float atomicExch(float *, float);
+#define KILN_BY_SWAPS(name, T, Bits, next, result)                                                                     \
+    KILN_OWN T name(T *address, T value)                                                                               \
+    {                                                                                                                  \
+        Bits old = 0, assumed;                                                                                         \
+        do {                                                                                                           \
+            assumed = old;                                                                                             \
+            old = atomicCAS((Bits *)address, assumed, next);                                                           \
+        } while (old != assumed);                                                                                      \
+        return result;                                                                                                 \
+    }
+KILN_BY_SWAPS(atomicInc, unsigned, unsigned, old >= value ? 0 : old + 1, old)
+KILN_BY_SWAPS(atomicDec, unsigned, unsigned, old == 0 || old > value ? value : old - 1, old)
+KILN_BY_SWAPS(atomicAdd, float, int, __float_as_int(__int_as_float(old) + value), __int_as_float(old))
+KILN_BY_SWAPS(atomicAdd, double, long long, __double_as_longlong(__longlong_as_double(old) + value), __longlong_as_double(old))
+
+__device__ inline int __syncthreads_count(int predicate)
+{
+    __shared__ int votes;
+    __syncthreads();
+    if (threadIdx.x + threadIdx.y + threadIdx.z == 0)
+        votes = 0;
+    __syncthreads();
+    atomicAdd(&votes, predicate != 0);
+    __syncthreads();
+    return votes;
+}
+__device__ inline int __syncthreads_or(int predicate) { return __syncthreads_count(predicate) != 0; }
+__device__ inline int __syncthreads_and(int predicate) { return __syncthreads_count(!predicate) == 0; }

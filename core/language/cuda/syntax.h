@@ -1,0 +1,71 @@
+#pragma once
+
+#include "core/language/cursor.h"
+
+#include <fmt/format.h>
+
+#include <stdexcept>
+#include <unordered_map>
+
+/// Turns CUDA into OpenCL C 1.2. docs/cuda.md says what is covered.
+namespace kiln::cuda {
+
+using namespace clang;
+
+/// Something in the source that is not translated.
+struct Refusal : std::runtime_error
+{
+    Refusal(Place where, const std::string& message)
+        : std::runtime_error(message)
+        , place(std::move(where))
+    {
+    }
+
+    Place place;
+};
+
+Place placeOf(CXCursor cursor);
+
+template<typename... Args>
+[[noreturn]] void refuseAt(CXCursor cursor, fmt::format_string<Args...> format, Args&&... args)
+{
+    throw Refusal(placeOf(cursor), fmt::format(format, std::forward<Args>(args)...));
+}
+
+/// `what` names the feature: "Inline PTX".
+[[noreturn]] void unsupported(CXCursor cursor, std::string_view what);
+
+/// A statement or an expression, with what libclang 16 does not tell of it.
+struct Node
+{
+    CXCursor cursor{};
+    std::vector<Node> children{}; ///< without references to types; a declared variable has none
+    /// An operator; for a `for` or an `if`, a 1 or a 0 for each part of its head; for an attributed loop, its pragma.
+    std::string mark{};
+    bool isPostfix = false;
+
+    CXCursorKind kind() const { return cursor.kind; }
+    CXType type() const { return clang_getCanonicalType(clang_getCursorType(cursor)); }
+    /// Looks through parentheses and implicit conversions.
+    const Node& inner() const;
+};
+
+Node bodyOf(CXCursor function);
+/// Of a variable, or a parameter's default. Absent where the source gives none.
+std::optional<Node> initialiserOf(CXCursor variable);
+
+bool hasChild(CXCursor cursor, CXCursorKind kind);
+/// What the prelude says that a function, a variable or a struct becomes; empty for any other.
+std::string annotationOf(CXCursor declaration);
+bool isInPrelude(CXCursor declaration);
+
+struct CursorIdentity
+{
+    std::size_t operator()(CXCursor cursor) const { return clang_hashCursor(cursor); }
+    bool operator()(CXCursor a, CXCursor b) const { return clang_equalCursors(a, b) != 0; }
+};
+
+template<typename Value>
+using ByCursor = std::unordered_map<CXCursor, Value, CursorIdentity, CursorIdentity>;
+
+} // namespace kiln::cuda

@@ -1,0 +1,34 @@
+#include "core/language/cuda/translator.h"
+
+#include "core/language/cuda/program_writer.h"
+#include "core/model/text.h"
+
+namespace kiln {
+
+Translation translateCuda(const ProgramSource& program, const Dialect& dialect)
+{
+    const cuda::CudaUnit unit(program);
+    Translation translation{.diagnostics = unit.remarks(), .headers = unit.includedFiles()};
+    std::vector<Diagnostic>& diagnostics = translation.diagnostics;
+    cuda::ProgramWriter writer(unit, dialect);
+    for (const CXCursor kernel : unit.kernels()) {
+        try {
+            writer.addKernel(kernel);
+        } catch (const cuda::Refusal& refusal) {
+            const auto& [file, line, column] = refusal.place;
+            std::erase_if(diagnostics, [&](const Diagnostic& other) {
+                return other.file == refusal.place.file && other.line == refusal.place.line
+                    && other.message == refusal.what();
+            });
+            diagnostics.push_back({Severity::Error, file, line, column, refusal.what()});
+        }
+    }
+    std::ranges::copy(writer.warnings(), std::back_inserter(diagnostics));
+    for (Diagnostic& diagnostic : diagnostics)
+        diagnostic.file = diagnostic.file == clang::preludeFile ? preludeName : diagnostic.file;
+    if (std::ranges::count(diagnostics, Severity::Error, &Diagnostic::severity) == 0)
+        translation.text = writer.finish();
+    return translation;
+}
+
+} // namespace kiln

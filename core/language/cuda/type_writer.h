@@ -1,0 +1,47 @@
+#pragma once
+
+#include "core/language/cuda/code.h"
+#include "core/language/cuda/names.h"
+#include "core/language/cuda/parsing.h"
+
+#include <span>
+
+namespace kiln::cuda {
+
+/// Spells types in OpenCL C, and defines each struct when it is first needed. Types are canonical, and `use` is where
+/// a refusal points.
+class TypeWriter
+{
+public:
+    TypeWriter(const CudaUnit& unit, Names& names, bool hasDoubles);
+
+    /// Of a number, a vector, a struct or void.
+    std::string nameOf(CXType type, CXCursor use);
+    /// With no `name`, it is fit for a cast.
+    std::string declare(CXType type, std::span<const Space> spaces, std::string name, CXCursor use);
+
+    /// Gives the source's typedefs their names too, so that a workspace can use them.
+    void addAliases();
+    const std::string& definitions() const { return m_definitions; }
+    bool usesDoubles() const { return m_usesDoubles; }
+
+private:
+    std::string structNamed(CXType type, CXCursor use);
+    std::string fieldsText(CXType type);
+
+    const CudaUnit& m_unit;
+    Names& m_names;
+    bool m_hasDoubles, m_usesDoubles = false;
+    ByCursor<std::string> m_structs;
+    std::string m_definitions;
+};
+
+std::vector<CXCursor> fieldsOf(CXType record);
+std::string fieldName(CXCursor field);
+/// Whether it becomes one of OpenCL's own vectors.
+bool isNativeVector(CXType type);
+bool holdsPointer(CXType type);
+/// "global ", or nothing for private memory.
+std::string_view keywordOf(Space space);
+
+} // namespace kiln::cuda

@@ -1,0 +1,185 @@
+#include "core/language/cuda/function_writer.h"
+#include "core/language/cuda/literals.h"
+
+namespace kiln::cuda {
+namespace {
+
+// CUDA code often reads an array as vectors, and libclang does not tell what alignment it asked for.
+constexpr std::string_view widelyAligned = " __attribute__((aligned(16)))";
+
+enum class Home : std::uint8_t {
+    Function,
+    Shared,
+    DynamicShared, ///< an argument of the kernel
+    Program, ///< a constant
+    ConstantArgument,
+    DeviceArgument,
+};
+
+bool isAllZero(const Node& value)
+{
+    if (const auto literal = literalFor(value.cursor))
+        return literal->text.find_first_not_of("0.ulf") == std::string::npos;
+    return value.inner().kind() == CXCursor_InitListExpr && std::ranges::all_of(value.inner().children, isAllZero);
+}
+
+Home homeOf(CXCursor variable)
+{
+    if (hasChild(variable, CXCursor_CUDASharedAttr))
+        return canonicalTypeOf(variable).kind == CXType_IncompleteArray ? Home::DynamicShared : Home::Shared;
+    if (clang_Cursor_hasVarDeclGlobalStorage(variable) != 1)
+        return Home::Function;
+    const std::optional<Node> value = initialiserOf(variable);
+    if (value && (clang_isConstQualifiedType(canonicalTypeOf(variable)) || !isAllZero(*value)))
+        return Home::Program;
+    return hasChild(variable, CXCursor_CUDAConstantAttr) ? Home::ConstantArgument : Home::DeviceArgument;
+}
+
+bool isDynamic(CXCursor variable)
+{
+    return homeOf(variable) == Home::DynamicShared;
+}
+
+} // namespace
+
+const FunctionWriter::Variable& FunctionWriter::addVariable(CXCursor declaration, Spaces spaces)
+{
+    const bool isParameter = declaration.kind == CXCursor_ParmDecl;
+    const CXType type = canonicalTypeOf(declaration);
+    const std::string wanted = nameOf(declaration).empty() ? "unnamed" : nameOf(declaration);
+    // Locals may share a name, since their scopes are the source's.
+    const std::string name = isParameter ? m_outerNames.claim(wanted) : m_outerNames.unused(wanted);
+    m_innerNames.add(name);
+    return m_variables[declaration] = {name, &m_spaces.try_emplace(declaration, std::move(spaces)).first->second,
+                                       isReference(type), isParameter && isArray(type)};
+}
+
+std::string FunctionWriter::localDeclaration(CXCursor declaration)
+{
+    if (declaration.kind == CXCursor_UnexposedDecl)
+        unsupported(declaration, "A structured binding");
+    if (declaration.kind != CXCursor_VarDecl || homeOf(declaration) != Home::Function)
+        return {};
+    const CXType type = canonicalTypeOf(declaration);
+    const Variable& variable = addVariable(declaration, spacesFor(type, Space::Private, Space::Unknown));
+    std::string value;
+    if (const std::optional<Node> given = initialiserOf(declaration)) {
+        const Code code = isReference(type) ? bound(*given, type) : initialiser(*given, type);
+        if (code.isCopy && isReference(type))
+            unsupported(declaration, "A reference to what may lie in one kind of memory or another");
+        flow(code, {.spaces = *variable.spaces, .variable = variable.spaces}, declaration);
+        value = " = " + code.text;
+    }
+    const bool isAligned = hasChild(declaration, CXCursor_UnexposedAttr) || hasChild(declaration, CXCursor_AlignedAttr);
+    return fmt::format("{}{}{}", m_types.declare(type, *variable.spaces, variable.name, declaration),
+                       isAligned ? widelyAligned : "", value);
+}
+
+Code FunctionWriter::nameUsed(const Node& reference)
+{
+    CXCursor declaration = clang_getCursorReferenced(reference.cursor);
+    if (declaration.kind == CXCursor_FunctionDecl || declaration.kind == CXCursor_FunctionTemplate)
+        unsupported(reference.cursor, "A pointer to a function");
+    if (m_variables.contains(declaration) && !m_isConstant)
+        return variableUsed(declaration, reference.cursor);
+    if (declaration.kind != CXCursor_VarDecl) { // an enumerator, or a template's argument
+        if (declaration.kind == CXCursor_EnumConstantDecl)
+            m_program.unit().requireSound(clang_getCursorSemanticParent(declaration));
+        return constantIn(reference);
+    }
+    if (const std::string query = annotationOf(declaration); !query.empty())
+        return {
+            fmt::format("({0}){{{1}(0), {1}(1), {1}(2)}}", m_types.nameOf(reference.type(), reference.cursor), query)};
+    m_program.unit().requireSound(declaration);
+    if (const auto literal =
+            clang_isConstQualifiedType(canonicalTypeOf(declaration)) ? literalFor(reference.cursor) : std::nullopt)
+        return constantIn(reference);
+    if (const CXCursor definition = clang_getCursorDefinition(declaration); !clang_Cursor_isNull(definition))
+        declaration = definition;
+    return variableUsed(declaration, reference.cursor);
+}
+
+Code FunctionWriter::variableUsed(CXCursor declaration, CXCursor use)
+{
+    CXType type = canonicalTypeOf(declaration);
+    if (!m_variables.contains(declaration) && homeOf(declaration) == Home::Program) {
+        if (holdsPointer(type))
+            unsupported(declaration, "A pointer outside a function");
+        return placed({m_program.constantFor(declaration), Code::Binding::Postfix, {Space::Constant}, true}, type);
+    }
+    const Variable& variable =
+        m_variables.contains(declaration) ? m_variables.at(declaration) : capture(declaration, use);
+    Code code{.text = variable.name, .spaces = *variable.spaces, .isPlace = true, .variable = variable.spaces};
+    if (!variable.isIndirect)
+        return variable.isDecayed ? code : placed(std::move(code), type);
+    code = pointee(code, "*" + variable.name, Code::Binding::Prefix,
+                   isReference(type) ? clang_getPointeeType(type) : type);
+    code.address = variable.name;
+    return code;
+}
+
+const FunctionWriter::Variable& FunctionWriter::capture(CXCursor declaration, CXCursor use)
+{
+    const Home home = homeOf(declaration);
+    const CXType type = canonicalTypeOf(declaration);
+    if (m_isConstant || home == Home::Function)
+        refuseAt(use, "{} cannot be used here in OpenCL.", nameOf(declaration));
+    if (home == Home::DeviceArgument && !hasChild(declaration, CXCursor_CUDADeviceAttr))
+        unsupported(declaration, "The static variable " + nameOf(declaration));
+    if (holdsPointer(type))
+        refuseAt(declaration, "{} holds a pointer, which is translated only inside a function.", nameOf(declaration));
+    if (std::ranges::none_of(m_function.captures, std::bind_front(CursorIdentity(), declaration))) {
+        m_function.captures.push_back(declaration);
+        std::ranges::stable_sort(m_function.captures, {}, [](CXCursor captured) {
+            const Place place = placeOf(captured);
+            return std::tuple(isDynamic(captured), place.file, place.line, place.column);
+        });
+        m_hasLearnt = true;
+    }
+    const bool isByValue = home == Home::ConstantArgument && !isArray(type);
+    const Space space = isByValue                      ? Space::Private
+                      : home == Home::ConstantArgument ? Space::Constant
+                      : home == Home::DeviceArgument   ? Space::Global
+                                                       : Space::Local;
+    const bool isIndirect = !isArray(type) && !(m_function.isKernel && (isByValue || home == Home::Shared));
+    Spaces& spaces = m_spaces[declaration] = isIndirect ? Spaces{Space::Private, space} : Spaces{space};
+    return m_variables[declaration] = {m_outerNames.claim(nameOf(declaration), &m_innerNames), &spaces, isIndirect};
+}
+
+std::string FunctionWriter::declareCapture(CXCursor declaration, std::string& local)
+{
+    const Variable& variable = capture(declaration, declaration);
+    const CXType type = canonicalTypeOf(declaration);
+    const Space space = variable.spaces->back();
+    const auto declared = [&](CXType as, const std::string& name) {
+        return m_types.declare(as, {&space, 1}, name, declaration);
+    };
+    if (m_function.isKernel && homeOf(declaration) == Home::Shared) {
+        local += fmt::format("{}{};\n", declared(type, variable.name), isArray(type) ? widelyAligned : "");
+        return {};
+    }
+    if (!isArray(type))
+        return declared(type, (variable.isIndirect ? "*" : "") + variable.name);
+    // The array's own type has the qualifiers.
+    const auto pointerNamed = [&](const std::string& name) {
+        const CXType element = clang_getArrayElementType(type);
+        const std::string text = declared(element, isArray(element) ? "(*" + name + ")" : "*" + name);
+        return std::string(clang_isVolatileQualifiedType(type) ? "volatile " : "") + text;
+    };
+    const auto first = std::ranges::find_if(m_function.captures, isDynamic);
+    if (!m_function.isKernel || !isDynamic(declaration) || clang_equalCursors(*first, declaration))
+        return pointerNamed(variable.name);
+    local += fmt::format("{} = ({}){};\n", pointerNamed(variable.name), pointerNamed(""), m_variables.at(*first).name);
+    return {};
+}
+
+std::string FunctionWriter::writeConstant(CXCursor variable, const std::string& name)
+{
+    m_isConstant = true;
+    const CXType type = canonicalTypeOf(variable);
+    const std::string value = initialiser(initialiserOf(variable).value(), type).text;
+    return fmt::format("{}{} = {};", m_types.declare(type, std::array{Space::Constant}, name, variable),
+                       isArray(type) ? widelyAligned : "", value);
+}
+
+} // namespace kiln::cuda

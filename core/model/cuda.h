@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/model/program.h"
+
+namespace kiln {
+
+/// Goes before a CUDA name that OpenCL keeps for itself. Kernels and parameters are shown without it.
+constexpr std::string_view renamedPrefix = "_cu_";
+std::string withoutRenaming(std::string_view name);
+
+/// Whether any of its sources is a .cu file, which makes all of them CUDA.
+bool isCuda(const ProgramSource& program);
+
+/// A CUDA program in OpenCL C.
+struct Translation
+{
+    std::string text; ///< with #line directives; empty if there is an error
+    std::vector<Diagnostic> diagnostics; ///< their columns count bytes
+    std::vector<std::string> headers; ///< the user's files that were included
+};
+
+/// The program with its translation as its one source. That lies beside the last of the user's, in no file.
+ProgramSource withTranslation(ProgramSource program, std::string text);
+bool isTranslation(std::string_view path);
+/// Null for a program that was OpenCL all along.
+const SourceFile* translationIn(const ProgramSource& program);
+
+/// Moves a place in a translation to the CUDA line that it came from. Not every driver heeds #line.
+void traceToCuda(const SourceFile& translation, std::string& file, int& line);
+/// For people: without the #line directives.
+std::string readableTranslation(std::string_view text);
+
+} // namespace kiln
