@@ -34,6 +34,7 @@ struct Answer
     std::optional<CheckReport> check;
     std::optional<DeviceComparison> comparison;
     std::vector<DebugState> stops;
+    std::vector<std::string> written; ///< by an import or an export
     std::optional<Search> search;
     std::optional<Sweep> sweep;
     std::string conclusion; ///< of a search that found nothing, or of stepping

@@ -16,6 +16,8 @@
 #include "core/session/benchmarking.h"
 #include "core/session/building/binaries.h"
 #include "core/session/devices/ceilings.h"
+#include "core/session/exporting/export.h"
+#include "core/session/importing/import.h"
 #include "core/session/pipeline.h"
 #include "core/session/planning/planner.h"
 #include "core/session/run_data.h"
@@ -104,6 +106,27 @@ void buildEverywhere(const Options& options, Answer& answer)
     }
     if (Outcome outcome = overallOutcome(answer.deviceBuilds); !outcome.ok())
         throw Error(std::move(outcome));
+}
+
+void takeExchanged(const Exchanged& made, Answer& answer)
+{
+    answer.written.assign(made.files.begin(), made.files.end());
+    for (const std::string& warning : made.warnings)
+        answer.warnings.push_back({.severity = Severity::Warning, .message = warning});
+}
+
+void exportDocument(const Options& options, Answer& answer)
+{
+    const auto kind =
+        static_cast<ExportKind>(std::ranges::find(exportKindNames, options.exportKind) - exportKindNames.begin());
+    const Job job = jobFor(options);
+    std::optional<Target> target;
+    if (kind != ExportKind::Bundle)
+        target = targetFor(options, answer);
+    Pipeline pipeline;
+    takeExchanged(exportWorkspace({kind, fs::path(options.file).stem(), options.output, options.force}, pipeline, job,
+                                  target ? &*target : nullptr, {.timeout = ipc::Seconds(options.timeout)}),
+                  answer);
 }
 
 /// The commands that build.
@@ -296,6 +319,9 @@ void execute(const Options& options, Answer& answer)
     case Command::Debug: return Invocation(options, answer).investigate(debugCommand);
     case Command::Tune: return Invocation(options, answer).search(tuneCommand);
     case Command::Sweep: return Invocation(options, answer).search(sweepCommand);
+    case Command::Import:
+        return takeExchanged(importWorkspace(options.file, options.output, options.force, {}), answer);
+    case Command::Export: return exportDocument(options, answer);
     case Command::Peak: return measureCeilings(options, answer);
     }
 }

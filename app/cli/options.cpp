@@ -3,6 +3,7 @@
 #include "core/ipc/remote.h"
 #include "core/model/text.h"
 #include "core/model/tuning.h"
+#include "core/session/exporting/export.h"
 
 #include <CLI/CLI.hpp>
 
@@ -143,6 +144,28 @@ void addTuningCommands(CLI::App& app, Options& options)
     addRepeatable(sweep, "--export", options.exports, "FILE.csv", "Save the points");
 }
 
+void addExchangeCommands(CLI::App& app, Options& options)
+{
+    CLI::App& in = *app.add_subcommand("import", "Make a workspace of a captured launch, a .sim file or a T1 file");
+    in.callback([&options] { options.command = Options::Command::Import; });
+    in.add_flag("--json", options.json, "Print exactly one JSON object, on failure too");
+    in.add_option("FILE", options.file, "The file, or the Intercept Layer's Enqueue_… folder")
+        ->required()
+        ->type_name("");
+    in.add_option("-o,--output", options.output, "The workspace to write")->required()->type_name("FILE.kiln");
+
+    CLI::App& out = addCommand(app, options, Options::Command::Export, "export",
+                               "Write a host program, or gather all into a folder");
+    out.add_option("--to", options.exportKind, "cpp, python or bundle")
+        ->type_name("KIND")
+        ->required()
+        ->check(
+            CLI::IsMember(std::vector<std::string>(exportKindNames.begin(), exportKindNames.end())).description(""));
+    out.add_option("-o,--output", options.output, "The folder to write into")->required()->type_name("FOLDER");
+    for (CLI::App* command : {&in, &out})
+        command->add_flag("--force", options.force, "Replace files that exist");
+}
+
 } // namespace
 
 std::optional<Options> parseOptions(int argc, char** argv)
@@ -213,9 +236,10 @@ std::optional<Options> parseOptions(int argc, char** argv)
 
     addFaultCommands(app, options);
     addTuningCommands(app, options);
+    addExchangeCommands(app, options);
 
-    const std::vector<std::string> commands{"devices", "build",   "new",   "run",  "bench", "peak",
-                                            "check",   "compare", "debug", "tune", "sweep"};
+    const std::vector<std::string> commands{"devices", "build", "new",  "run",   "bench",  "peak",  "check",
+                                            "compare", "debug", "tune", "sweep", "import", "export"};
     if (argc > 1 && argv[1][0] != '-' && !contains(commands, argv[1]))
         refuse("There is no command {}. {}", inQuotes(argv[1]), suggestion(argv[1], commands));
     try {
@@ -228,7 +252,8 @@ std::optional<Options> parseOptions(int argc, char** argv)
     }
     if (app.get_subcommands().empty())
         refuse("A command is needed: {}. See kiln-cli --help.", fmt::join(commands, ", "));
-    if (app.get_subcommands().front()->count("--host") > 0) // an empty one must not mean this machine
+    if (options.command != Import
+        && app.get_subcommands().front()->count("--host") > 0) // an empty one must not mean this machine
         at("--host", [&] { ipc::checkHostName(options.host); });
     if (!options.devices.empty())
         options.device = options.devices.front();

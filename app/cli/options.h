@@ -9,7 +9,7 @@ namespace kiln::cli {
 
 struct Options
 {
-    enum class Command { Devices, Build, New, Run, Bench, Peak, Check, Compare, Debug, Tune, Sweep };
+    enum class Command { Devices, Build, New, Run, Bench, Peak, Check, Compare, Debug, Tune, Sweep, Import, Export };
 
     Command command = Command::Devices;
     bool json = false;
@@ -39,6 +39,7 @@ struct Options
 
     std::string output;
     bool force = false;
+    std::string exportKind;
 
     std::vector<std::string> saves; ///< BUFFER=FILE
     std::vector<std::string> statistics;

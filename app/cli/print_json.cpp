@@ -190,6 +190,8 @@ void printJson(std::ostream& out, const Options* options, const Answer& answer)
         object.update(report.benchmark ? benchmarkToJson(*report.benchmark) : Json{{"kernels", Json::array()}});
     if (report.benchmark)
         putShares(object["kernels"], report.benchmark->kernels, peaks);
+    if (is(Command::Import) || is(Command::Export))
+        object["files"] = answer.written;
     if (is(Command::Tune))
         putSearch(object, answer.search.value_or(Search()));
     if (is(Command::Sweep))

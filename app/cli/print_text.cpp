@@ -246,6 +246,9 @@ void printText(std::ostream& out, std::ostream& errors, const Options* options, 
         printKernels(out, answer);
         if (!options->binaryFile.empty())
             out << "Wrote " << options->binaryFile << ".\n";
+    } else if (!answer.written.empty()) {
+        for (const std::string& file : answer.written)
+            out << "Wrote " << file << ".\n";
     } else if (!options->output.empty()) {
         if (options->command == Command::New)
             printGuess(out, *report.workspace);

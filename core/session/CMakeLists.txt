@@ -11,6 +11,8 @@ kiln_library(session MOC PCH STD
 add_subdirectory(assist)
 add_subdirectory(debugging)
 add_subdirectory(devices)
+add_subdirectory(exporting)
 add_subdirectory(history)
+add_subdirectory(importing)
 add_subdirectory(live)
 add_subdirectory(tuning)

@@ -1,0 +1,1 @@
+kiln_library(exporting PCH STD SOURCES export.cpp PUBLIC kiln_session)

@@ -1,0 +1,1 @@
+kiln_library(importing PCH STD SOURCES import.cpp PUBLIC kiln_session)
