@@ -15,6 +15,7 @@
 #include "core/model/text.h"
 #include "core/session/benchmarking.h"
 #include "core/session/building/binaries.h"
+#include "core/session/building/translations.h"
 #include "core/session/devices/ceilings.h"
 #include "core/session/exporting/export.h"
 #include "core/session/importing/import.h"
@@ -147,6 +148,11 @@ public:
     void build()
     {
         reach(Goal::Build);
+        if (const Report& report = m_answer.report; !m_options.translationFile.empty()) {
+            if (report.translations.size() != 1)
+                refuse("--save-translation needs one CUDA program, and there are {}.", report.translations.size());
+            saveTranslation(report.translations.front(), m_options.translationFile, report.files);
+        }
         if (m_options.binaryFile.empty())
             return;
         if (std::error_code missing; fs::equivalent(m_options.binaryFile, m_options.file, missing))

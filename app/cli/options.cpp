@@ -46,7 +46,9 @@ CLI::App& addCommand(CLI::App& app, Options& options, Options::Command id, const
         ->type_name("HOW");
     if (id == Options::Command::Devices || id == Options::Command::Peak)
         return command;
-    command.add_option("FILE", options.file, "A source file (.cl) or a workspace (.kiln)")->required()->type_name("");
+    command.add_option("FILE", options.file, "A source file (.cl, .cu, .ll) or a workspace (.kiln)")
+        ->required()
+        ->type_name("");
     addRepeatable(command, "--set", options.settings, "NAME=VALUE", "Give a param another value");
     addRepeatable(command, "-D", options.defines, "NAME[=VALUE]", "Define a macro");
     addRepeatable(command, "-I", options.includes, "FOLDER", "Search a folder for headers");
@@ -201,8 +203,11 @@ std::optional<Options> parseOptions(int argc, char** argv)
         ->type_name("NAME")
         ->needs(save);
     build.add_flag("--raw", options.rawBinary, "Save only the driver's bytes, for your own host code")->needs(save);
+    build.add_option("--save-translation", options.translationFile, "Save the OpenCL C that a CUDA source becomes")
+        ->type_name("FILE.cl");
     build.add_flag("--all-devices", options.allDevices, "Build for every device at once")
         ->excludes(save)
+        ->excludes("--save-translation")
         ->excludes("--device");
 
     CLI::App& create = addCommand(app, options, New, "new", "Write a runnable workspace from a kernel's signature");

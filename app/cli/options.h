@@ -34,7 +34,7 @@ struct Options
     std::string kernel;
 
     bool allDevices = false;
-    std::string binaryFile, program;
+    std::string binaryFile, translationFile, program;
     bool rawBinary = false;
 
     std::string output;

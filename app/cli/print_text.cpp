@@ -244,8 +244,10 @@ void printText(std::ostream& out, std::ostream& errors, const Options* options, 
         printPeaks(out, *answer.device, *answer.peaks);
     } else if (options->command == Command::Build && !options->allDevices) {
         printKernels(out, answer);
-        if (!options->binaryFile.empty())
-            out << "Wrote " << options->binaryFile << ".\n";
+        for (const std::string& file : {options->translationFile, options->binaryFile}) {
+            if (!file.empty())
+                out << "Wrote " << file << ".\n";
+        }
     } else if (!answer.written.empty()) {
         for (const std::string& file : answer.written)
             out << "Wrote " << file << ".\n";

@@ -20,7 +20,7 @@ QString fileToOpen(int argc, char** argv)
     parser.setApplicationDescription("A workbench for OpenCL kernels.");
     parser.addHelpOption();
     parser.addVersionOption();
-    parser.addPositionalArgument("FILE", "A source file (.cl) or a workspace (.kiln) to open.", "[FILE]");
+    parser.addPositionalArgument("FILE", "A source file (.cl, .cu, .ll) or a workspace (.kiln) to open.", "[FILE]");
     parser.process(application);
     return parser.positionalArguments().value(0);
 }

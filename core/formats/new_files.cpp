@@ -67,7 +67,7 @@ std::vector<fs::path> NewFiles::commit()
         if (fs::is_directory(path))
             refuse("{} is a folder, where a file must go. Choose another place.", path.string());
         if (!m_replaces && fs::exists(path) && !haveSameContent(path, m_waiting / name))
-            refuse("{} exists already. Choose another place, or replace it with --force.", path.string());
+            refuse("{} exists already. {}", path.string(), replacingAdvice);
     }
     for (const fs::path& path : paths)
         fs::create_directories(path.parent_path() / ".");

@@ -10,6 +10,9 @@ namespace kiln {
 class NewFiles
 {
 public:
+    /// Ends the message about a file that is in the way.
+    static constexpr std::string_view replacingAdvice = "Choose another place, or replace it with --force.";
+
     /// Makes `folder` if it is missing. Unless it `replaces`, a file that is there with other contents is an Error.
     NewFiles(std::filesystem::path folder, bool replaces);
     ~NewFiles();

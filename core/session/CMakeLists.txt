@@ -2,7 +2,8 @@ kiln_library(session MOC PCH STD
     SOURCES benchmarking.cpp driver.cpp job.cpp pipeline.cpp run_data.cpp run_watch.cpp
             runner.cpp source_reader.cpp sources.cpp
             targets.cpp building/all_devices.cpp building/binaries.cpp building/builder.cpp building/layout_check.cpp
-            building/links.cpp building/listings.cpp building/templates.cpp building/tools.cpp building/units.cpp
+            building/links.cpp building/listings.cpp building/llvm_ir.cpp building/templates.cpp building/tools.cpp
+            building/translations.cpp building/units.cpp
             planning/buffers.cpp planning/elements.cpp planning/file_data.cpp planning/guess.cpp
             planning/guess_pipeline.cpp planning/guess_values.cpp planning/launch_limits.cpp planning/launches.cpp
             planning/memory_kinds.cpp planning/planner.cpp planning/roles.cpp planning/steps.cpp planning/transfers.cpp

@@ -19,6 +19,8 @@ Job openJob(const fs::path& path)
     readableSize(path);
     const bool isBare = !isWorkspaceFile(path);
     Workspace workspace = isBare ? Workspace{.programs = {{"main", {path.filename()}}}} : loadWorkspace(path);
+    if (extensionOf(path) == ".bc") // no text for an editor
+        workspace.programs = {{.name = "main", .spirv = path.filename()}};
     return {std::make_shared<Workspace>(std::move(workspace)), {folderOf(path)}, isBare};
 }
 

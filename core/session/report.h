@@ -39,6 +39,8 @@ struct Report
     std::shared_ptr<const Workspace> workspace; ///< as it was planned, with a bare file's guesses
     std::vector<ProgramInfo> programs;
     std::vector<std::string> files; ///< all that the builds read: sources, headers, SPIR-V modules and binaries
+    /// Of each CUDA program: its last source's path, and its OpenCL C for people, or nothing after an error.
+    std::vector<SourceFile> translations;
     bool hasSourceErrors = false; ///< so `programs` may be incomplete
     std::vector<Diagnostic> diagnostics;
     std::string log; ///< the drivers' own words

@@ -12,6 +12,12 @@ constexpr std::string_view byPosition = R"(["out", {"type": "int", "value": 7}, 
 constexpr std::string_view caller =
     "int triple(int x);\nkernel void k(global int *out, int n, local int *s) { *s = n; *out = triple(*s); }\n";
 constexpr std::string_view callee = "int triple(int x) { return 3 * x; }\n";
+constexpr std::string_view tripleInIr = R"(target triple = "spir64-unknown-unknown"
+define spir_kernel void @k(i32 addrspace(1)* %out, i32 %n, i32 addrspace(3)* %s) {
+  %tripled = mul i32 %n, 3
+  store i32 %tripled, i32 addrspace(1)* %out, align 4
+  ret void
+})";
 
 /// On PoCL, unless KILN_TEST_DEVICE chooses another device: nothing here makes a kernel fault.
 class Project : public Cli
@@ -191,6 +197,8 @@ private slots:
         project.device = "oclgrind";
         VERIFY_CONTAINS(project.run(R"("main": {"spirv": "k.spv"})").summary(),
                         "2 invalid: programs.main.spirv: Oclgrind Simulator (oclgrind:0) does not take SPIR-V");
+        project.write("k.ll", tripleInIr);
+        VERIFY_CONTAINS(project.run(R"("main": {"sources": ["k.ll"]})").summary(), "does not take SPIR-V");
     }
 
     void spirvRuns()
@@ -207,6 +215,8 @@ private slots:
         if (project.device.isEmpty())
             QSKIP("No device here takes SPIR-V.");
         QCOMPARE(project.run(R"("main": {"spirv": "k.spv"})").summary(), "ok");
+        project.write("k.ll", tripleInIr);
+        QCOMPARE(project.run(R"("main": {"sources": ["k.ll"]})").summary(), "ok");
         QCOMPARE(project.run(R"("main": {"spirv": "k.spv", "link": "lib"}, "lib": {"sources": ["lib.cl"]})").summary(),
                  "ok");
     }

@@ -155,7 +155,7 @@ void EditorPanel::updateTabs()
     m_stack->setHint(m_tabs->count() > 0 ? QString()
                      : document.isOpen()
                          ? tr("Click a source in the Workspace panel to edit it.")
-                         : tr("Open a .cl file or a .kiln workspace with Ctrl+O, start a new kernel with "
+                         : tr("Open a .cl or .cu file or a .kiln workspace with Ctrl+O, start a new kernel with "
                               "Ctrl+N,\nor try one from File > Examples."));
 }
 

@@ -1,8 +1,8 @@
 #include "widgets/editor/source_editor.h"
 
 #include "widgets/common/labels.h"
+#include "widgets/common/opencl_lexer.h"
 #include "widgets/common/theme.h"
-#include "widgets/editor/opencl_lexer.h"
 
 #include <QKeyEvent>
 #include <QMenu>

@@ -71,8 +71,8 @@ QString FileActions::folder() const
 
 void FileActions::chooseAndOpen()
 {
-    const QString path = QFileDialog::getOpenFileName(m_window, tr("Open"), folder(),
-                                                      tr("Kernels and workspaces (*.cl *.kiln);;All files (*)"));
+    const QString path = QFileDialog::getOpenFileName(
+        m_window, tr("Open"), folder(), tr("Kernels and workspaces (*.cl *.cu *.ll *.bc *.kiln);;All files (*)"));
     if (!path.isEmpty())
         open(path);
 }
@@ -99,7 +99,7 @@ void FileActions::createKernel()
 std::string FileActions::createSource()
 {
     const std::string path =
-        chooseNewFile(tr("New Header or Source"), "common", tr("Headers and sources (*.h *.cl *.clh)"), "h")
+        chooseNewFile(tr("New Header or Source"), "common", tr("Headers and sources (*.h *.cl *.clh *.cu *.cuh)"), "h")
             .toStdString();
     return !path.empty() && tryTo([&] { writeText(path, {}); }) ? path : "";
 }

@@ -34,6 +34,10 @@ public:
     void attachRecent(QMenu* menu);
     void attachExamples(QMenu* menu);
 
+    QString chooseNewFile(const QString& title, const QString& suggestion, const QString& filter,
+                          const QString& suffix);
+    QString folder() const;
+
     /// Does work with files, and reports how it went.
     bool tryTo(const std::function<void()>& work);
 
@@ -45,9 +49,6 @@ private:
     void load(const QString& path);
     void remember();
     void openExample(const QString& folder, const QString& name);
-    QString chooseNewFile(const QString& title, const QString& suggestion, const QString& filter,
-                          const QString& suffix);
-    QString folder() const;
 
     Document& m_document;
     QWidget* m_window;

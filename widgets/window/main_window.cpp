@@ -15,10 +15,12 @@
 #include "widgets/launch/steps/step_actions.h"
 #include "widgets/programs/program_actions.h"
 #include "widgets/programs/programs_dialog.h"
+#include "widgets/programs/translation_panel.h"
 #include "widgets/runs/runs_panel.h"
 #include "widgets/timeline/timeline_panel.h"
 #include "widgets/tuning/tune_panel.h"
 #include "widgets/window/activity_bar.h"
+#include "widgets/window/exchange_actions.h"
 #include "widgets/window/file_actions.h"
 #include "widgets/window/file_drops.h"
 #include "widgets/window/file_notices.h"
@@ -125,6 +127,13 @@ void MainWindow::addFileMenu(QToolBar* toolBar)
                                &FileActions::saveWorkspaceAs),
                [&] { return document.isOpen(); });
     menu->addSeparator();
+    connect(new ExchangeActions(m_session, *m_files, *menu, this), &ExchangeActions::done, this,
+            [this](const QString& message, bool hasWarnings) {
+                hasWarnings ? emit m_files->failed(message) : announce(message);
+            });
+    menu->addAction(m_panels->translation().saveAction());
+    connect(&m_panels->translation(), &TranslationPanel::succeeded, this, &MainWindow::announce);
+    menu->addSeparator();
     menu->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
 }
 
@@ -178,9 +187,8 @@ void MainWindow::addRunMenu(QToolBar* toolBar)
     live->setStatusTip(tr("Builds and runs after each pause in typing"));
     m_panels->runs().addActionsTo(*menu, *toolBar);
     m_panels->tune().addActionsTo(*menu, *toolBar);
-    const auto announce = [this](const QString& message) { statusBar()->showMessage(message, 6000); };
-    connect(&m_panels->runs(), &RunsPanel::succeeded, this, announce);
-    connect(&m_panels->tune(), &TunePanel::succeeded, this, announce);
+    connect(&m_panels->runs(), &RunsPanel::succeeded, this, &MainWindow::announce);
+    connect(&m_panels->tune(), &TunePanel::succeeded, this, &MainWindow::announce);
     menu->addSeparator();
     menu->addAction(tr("Choose &Device"), Qt::ALT | Qt::Key_D, chooser, &QComboBox::showPopup);
 }
@@ -193,6 +201,11 @@ void MainWindow::addHelpMenu()
                               "License, version 3 or later.")
                                .arg(QApplication::applicationVersion()));
     });
+}
+
+void MainWindow::announce(const QString& message)
+{
+    statusBar()->showMessage(message, 6000);
 }
 
 void MainWindow::updateTitle()

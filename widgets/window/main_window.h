@@ -29,6 +29,7 @@ private:
     void addHelpMenu();
     /// Keeps an action enabled for as long as `condition` holds.
     QAction* enableWhen(QAction* action, const std::function<bool()>& condition);
+    void announce(const QString& message);
     void updateTitle();
 
     Session& m_session;

@@ -14,6 +14,7 @@
 #include "widgets/output/output_panel.h"
 #include "widgets/programs/all_devices_panel.h"
 #include "widgets/programs/compiler_panel.h"
+#include "widgets/programs/translation_panel.h"
 #include "widgets/runs/runs_panel.h"
 #include "widgets/timeline/timeline_panel.h"
 #include "widgets/tuning/tune_panel.h"
@@ -62,6 +63,7 @@ PanelLayout::PanelLayout(Session& session, QMainWindow& window, const QList<QWid
     , m_workspace(new WorkspacePanel(session))
     , m_allDevices(new AllDevicesPanel(session))
     , m_compiler(new CompilerPanel(session))
+    , m_translation(new TranslationPanel(session))
     , m_buffers(new BufferPanel(session))
     , m_debugger(new DebuggerPanel(session))
     , m_runs(new RunsPanel(session))
@@ -69,6 +71,9 @@ PanelLayout::PanelLayout(Session& session, QMainWindow& window, const QList<QWid
     , m_tune(new TunePanel(session))
     , m_centre(splitterOf(Qt::Vertical, splitterOf(Qt::Horizontal, m_editor, m_compiler), m_buffers))
 {
+    auto* sources = static_cast<QSplitter*>(m_centre->widget(0));
+    sources->insertWidget(1, m_translation);
+    sources->setSizes({5000, 4500, 5000});
     m_compiler->hide();
     auto* centre = new QWidget;
     auto* layout = new QVBoxLayout(centre);
@@ -243,6 +248,7 @@ void PanelLayout::addActions(QMenu& menu)
         });
     }
     menu.addAction(tr("&Compiler Output"), Qt::ALT | Qt::Key_7, m_compiler, &QWidget::setVisible)->setCheckable(true);
+    menu.addAction(m_translation->showAction());
     menu.addAction(tr("Buffers"), Qt::ALT | Qt::Key_8, this, [this] { focusFirstIn(m_buffers); });
     menu.addAction(tr("Runs"), Qt::ALT | Qt::Key_9, this, [this] {
         showTall(m_docks.runs);

@@ -16,6 +16,7 @@ class EditorPanel;
 class RunsPanel;
 class Session;
 class TimelinePanel;
+class TranslationPanel;
 class TunePanel;
 class WorkspacePanel;
 
@@ -35,6 +36,7 @@ public:
     DebuggerPanel& debugger() const { return *m_debugger; }
     RunsPanel& runs() const { return *m_runs; }
     TimelinePanel& timeline() const { return *m_timeline; }
+    TranslationPanel& translation() const { return *m_translation; }
     TunePanel& tune() const { return *m_tune; }
 
     /// An action for each panel, which shows it and gives it the focus.
@@ -61,6 +63,7 @@ private:
     WorkspacePanel* m_workspace;
     AllDevicesPanel* m_allDevices;
     QWidget* m_compiler;
+    TranslationPanel* m_translation;
     BufferPanel* m_buffers;
     DebuggerPanel* m_debugger;
     RunsPanel* m_runs;

@@ -4,6 +4,7 @@
 #include "core/model/limits.h"
 #include "core/model/params.h"
 #include "core/model/text.h"
+#include "core/session/building/llvm_ir.h"
 #include "core/session/sources.h"
 
 #include <QDir>
@@ -127,6 +128,8 @@ typename Request::Reply CodeReader::ask(const Request& request, const std::stop_
 
 CodeAnalysis CodeReader::analyse(const CodeQuestion& question)
 {
+    if (isLlvmIr(question.file))
+        return {};
     const Setting setting(question);
     CodeAnalysis analysis = ask(ipc::AnalyseCode{setting.context()}, question.stop);
     const TextMap map = setting.mapOf(question.file);

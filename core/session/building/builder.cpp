@@ -141,6 +141,7 @@ private:
         }
         placeInTemplates(diagnostics, job, scope);
         std::ranges::copy(diagnostics, std::back_inserter(m_report.diagnostics));
+        m_report.translations.push_back({source.sources.back(), readableTranslation(translation.text)});
         source = withTranslation(std::move(source), translation.text);
         // CUDA rounds these correctly, and OpenCL only on request.
         constexpr std::uint64_t canRoundCorrectly = 1 << 7;

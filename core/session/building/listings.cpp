@@ -8,6 +8,8 @@
 namespace kiln {
 namespace {
 
+constexpr const char* outdatedTool = "cannot read the driver's code, and may be older than the driver's compiler";
+
 template<typename Make>
 Listing listing(std::string title, std::string comment, Make make)
 {
@@ -22,7 +24,7 @@ Listing listing(std::string title, std::string comment, Make make)
 Listing intermediateCode(std::string_view bitcode, const std::stop_token& stop)
 {
     return listing("LLVM IR", ";", [&] {
-        return bitcode.empty() ? "" : runTool({"llvm-dis", "llvm"}, {"-o", "-"}, bitcode, stop);
+        return bitcode.empty() ? "" : runTool({"llvm-dis", "llvm", outdatedTool}, {"-o", "-"}, bitcode, stop);
     });
 }
 
@@ -49,8 +51,8 @@ std::string assembly(const std::vector<PackedFile>& files, const std::stop_token
     for (const PackedFile& file : files) {
         // The others are copies for the local sizes that happen to have run.
         if (file.path.ends_with(".so") && file.path.find("/0-0-0") != std::string_view::npos)
-            text += ownFunctions(
-                runTool({"objdump", "binutils"}, {"-d", "-j", ".text", "--no-show-raw-insn"}, file.content, stop));
+            text += ownFunctions(runTool({"objdump", "binutils", outdatedTool},
+                                         {"-d", "-j", ".text", "--no-show-raw-insn"}, file.content, stop));
     }
     return text.empty() ? text
                         : "# For any local size. Each launch runs a copy that is specialised to its own.\n" + text;

@@ -7,6 +7,7 @@
 #include "core/model/error.h"
 #include "core/model/limits.h"
 #include "core/model/text.h"
+#include "core/session/building/llvm_ir.h"
 #include "core/session/sources.h"
 
 namespace kiln {
@@ -27,12 +28,16 @@ std::string readCode(const fs::path& path, Take take)
     return code;
 }
 
-std::string readSpirv(const fs::path& path, const DeviceInfo* device)
+std::string readSpirv(const fs::path& path, const FileContext& files, const DeviceInfo* device,
+                      std::vector<Diagnostic>& diagnostics)
 {
     if (device && !device->takesSpirv)
         refuse("{} ({}) does not take SPIR-V. Choose a device that has it in CL_DEVICE_IL_VERSION, or give the "
                "program's sources.",
                device->name, device->id);
+    if (isLlvmIr(path))
+        return spirvFromIr(path, extensionOf(path) == ".ll" ? contentOf(path, files) : readCode(path, std::identity()),
+                           diagnostics);
     return readCode(path, [](std::string code) {
         checkSpirv(code);
         return code;
@@ -86,6 +91,14 @@ std::string readBinary(const fs::path& path, const DeviceInfo* device, std::vect
 BuildUnit gatherUnit(const ProgramSpec& spec, const Scope& scope, const FileContext& files, const DeviceInfo* device,
                      std::vector<Diagnostic>& warnings)
 {
+    if (std::ranges::any_of(spec.sources, isLlvmIr)) {
+        if (spec.sources.size() > 1)
+            refuse("LLVM IR must be a program's only source. Join it to others with \"link\".");
+        BuildUnit unit{spec.name, BuildUnit::Form::Spirv};
+        unit.source.options = gatherOptions(spec, scope, files);
+        unit.code = readSpirv(files.resolve(spec.sources.front()), files, device, warnings);
+        return unit;
+    }
     if (!spec.isCompiled())
         return {spec.name, BuildUnit::Form::Source, gatherProgram(spec, scope, files)};
     if (!spec.defines.empty() || !spec.typedefs.empty() || !spec.include.empty() || spec.isTemplate)
@@ -98,7 +111,7 @@ BuildUnit gatherUnit(const ProgramSpec& spec, const Scope& scope, const FileCont
     unit.source.options = gatherOptions(spec, scope, files);
     unit.code = spec.spirv.empty()
                   ? at("binary", [&] { return readBinary(files.resolve(spec.binary), device, warnings); })
-                  : at("spirv", [&] { return readSpirv(files.resolve(spec.spirv), device); });
+                  : at("spirv", [&] { return readSpirv(files.resolve(spec.spirv), files, device, warnings); });
     return unit;
 }
 

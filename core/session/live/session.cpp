@@ -71,6 +71,7 @@ void Session::reset()
     m_lastRun.reset();
     m_programs.clear();
     m_files.clear();
+    m_translations.clear();
     m_problem = {};
     m_currentLaunch = 0;
     const Goal goal = std::exchange(m_goal, std::nullopt).value_or(Goal::Build);
@@ -268,6 +269,7 @@ void Session::takeSignatures(const Job& job, const Report& report)
         m_programs = report.programs;
     if (isWhole || m_files.empty())
         m_files = report.files;
+    m_translations = report.translations;
     m_document.dependOn(m_files);
     m_document.adoptGuesses(job, report.workspace);
     emit inspected();

@@ -98,6 +98,8 @@ public:
     const std::vector<ProgramInfo>& programs() const { return m_programs; }
     /// The sources and headers.
     const std::vector<std::string>& files() const { return m_files; }
+    /// See Report::translations. They follow the edits.
+    const std::vector<SourceFile>& translations() const { return m_translations; }
     /// What is wrong with the workspace as it stands, found without running it.
     const Outcome& problem() const { return m_problem; }
 
@@ -172,6 +174,7 @@ private:
 
     std::vector<ProgramInfo> m_programs;
     std::vector<std::string> m_files;
+    std::vector<SourceFile> m_translations;
     Outcome m_problem;
     std::size_t m_currentLaunch = 0;
     QTimer m_inspectionDelay;

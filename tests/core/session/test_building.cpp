@@ -3,6 +3,7 @@
 #include "core/model/text.h"
 #include "core/session/building/binaries.h"
 #include "core/session/building/listings.h"
+#include "core/session/building/llvm_ir.h"
 #include "core/session/pipeline.h"
 #include "core/session/run_data.h"
 #include "tests/app/spirv_module.h"
@@ -56,6 +57,19 @@ class TestBuilding : public QObject
     }
 
 private slots:
+    void llvmIrBecomesSpirvOrNamesItsFault()
+    {
+        const std::string ir =
+            "target triple = \"spir64-unknown-unknown\"\ndefine spir_kernel void @k() {\n  ret void\n}\n";
+        std::vector<Diagnostic> diagnostics;
+        QVERIFY(isSpirv(spirvFromIr("/k.ll", ir, diagnostics)));
+        VERIFY_REFUSED(spirvFromIr("/k.ll", replaced(ir, "ret", "rat"), diagnostics), "k.ll:3: expected instruction");
+        VERIFY_REFUSED(spirvFromIr("/k.ll", replaced(ir, "spir64", "x86_64"), diagnostics),
+                       "must be for a SPIR target");
+        VERIFY_REFUSED(spirvFromIr("/k.bc", ir, diagnostics), "bitcode header");
+        QCOMPARE(diagnostics.size(), 3);
+    }
+
     void initTestCase()
     {
         m_target = chooseTarget(loadDrivers(), qEnvironmentVariable("KILN_TEST_DEVICE", "pocl").toStdString());

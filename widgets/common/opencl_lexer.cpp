@@ -1,4 +1,4 @@
-#include "widgets/editor/opencl_lexer.h"
+#include "widgets/common/opencl_lexer.h"
 
 #include "core/model/text.h"
 #include "core/model/types.h"
@@ -11,7 +11,10 @@ constexpr const char* languageKeywords =
     "break case const continue default do else enum extern false for goto if inline register restrict return signed "
     "sizeof static struct switch true typedef union unsigned vec_step volatile while __attribute__ kernel __kernel "
     "global __global local __local constant __constant private __private generic __generic read_only __read_only "
-    "write_only __write_only read_write __read_write pipe";
+    "write_only __write_only read_write __read_write pipe "
+    // CUDA
+    "__global__ __device__ __host__ __shared__ __constant__ __restrict__ __forceinline__ template typename namespace "
+    "using auto constexpr nullptr";
 
 constexpr const char* otherTypes =
     "void bool size_t ptrdiff_t intptr_t uintptr_t sampler_t event_t queue_t image1d_t image1d_array_t "
@@ -30,7 +33,9 @@ constexpr const char* plainBuiltins =
     "cross dot distance length normalize fast_distance fast_length fast_normalize isequal isnotequal isgreater "
     "isgreaterequal isless islessequal isfinite isinf isnan isnormal signbit any all bitselect select shuffle "
     "shuffle2 read_imagef read_imagei read_imageui read_imageh write_imagef write_imagei write_imageui write_imageh "
-    "get_image_width get_image_height get_image_depth get_image_dim";
+    "get_image_width get_image_height get_image_depth get_image_dim "
+    // CUDA
+    "threadIdx blockIdx blockDim gridDim __syncthreads";
 
 std::string typeWords()
 {

@@ -1,0 +1,207 @@
+#include "tests/support/cli.h"
+#include "tests/support/verify.h"
+
+#include <random>
+
+using namespace kiln::test;
+
+namespace {
+
+/// "error 3: message" for each diagnostic.
+QString diagnosticsOf(const CliResult& result)
+{
+    QString text;
+    for (const auto& entry : result["diagnostics"].toArray()) {
+        const QJsonObject diagnostic = entry.toObject();
+        if (!diagnostic["file"].toString().endsWith(".cu"))
+            text += "elsewhere ";
+        text += QString("%1 %2: %3\n")
+                    .arg(diagnostic["severity"].toString())
+                    .arg(diagnostic["line"].toInt())
+                    .arg(diagnostic["message"].toString());
+    }
+    return text;
+}
+
+void writeLaunch(const Cli& cli, std::string_view source, std::string_view members)
+{
+    cli.write("k.cu", source);
+    cli.write("w.kiln",
+              fmt::format(
+                  R"({{"format": 1, "programs": {{"main": {{"sources": ["k.cu"], "defines": {{"GIVEN": 5}}}}}}, {}}})",
+                  members));
+}
+
+/// A random expression over unsigned numbers, much of it behind macros, and its value.
+std::pair<std::string, std::uint32_t> randomExpression(std::mt19937& random, int depth)
+{
+    const std::uint32_t leaf = random() % 50;
+    if (depth == 0)
+        return {random() % 2 ? fmt::format("{}u", leaf) : fmt::format("in[{}]", leaf), leaf};
+    const auto [a, x] = randomExpression(random, depth - 1);
+    const auto [b, y] = randomExpression(random, static_cast<int>(random() % depth));
+    const std::vector<std::pair<std::string_view, std::uint32_t>> forms{
+        {"({} + {})", x + y},
+        {"SUB({}, {})", x - y},
+        {"OP({}, *, {})", x * y},
+        {"({} - -{})", x + y},
+        {"(- -{} ^ ~{})", x ^ ~y},
+        {"OP({}, >>, {} % 32)", x >> y % 32},
+        {"pick({}, {})", x < y ? x : y},
+        {"({} ? {} : 9u)", x ? y : 9},
+        {"((void){}, {})", y},
+        {"unsigned({} && !{})", x && !y},
+        {"OP({}, |, sizeof(char[1 + 1]) & {})", x | (2 & y)},
+        {"bump({}, {})", x + y + 1},
+    };
+    const auto& [form, value] = forms[random() % forms.size()];
+    return {"(unsigned)" + fmt::format(fmt::runtime(form), a, b), value};
+}
+
+} // namespace
+
+class TestCuda : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void givesWhatRealCudaGives()
+    {
+        const CliResult result = Cli().json("run \"" CUDA_SUITE "\"");
+        QCOMPARE(result.summary(), "ok");
+        QCOMPARE(diagnosticsOf(result), "");
+        QVERIFY(result["checks"].toArray().size() >= 36);
+    }
+
+    void operatorsSurviveMacrosAndTemplates()
+    {
+        std::mt19937 random(1); // NOLINT(cert-msc51-cpp): the same cases every time
+        std::string source =
+            "#define SUB(a, b) (a - b)\n#define OP(a, op, b) (a op b)\n"
+            "template <typename T> __device__ T pick(T a, T b) { return OP(a, <, b) ? a : b; }\n"
+            "__device__ unsigned bump(unsigned a, unsigned b) { OP(a, +=, b++); return OP(a, ++, + 1); }\n"
+            "__global__ void k(const unsigned *in, unsigned *out) {\n";
+        std::vector<std::uint32_t> values;
+        while (values.size() < 150) {
+            const auto [text, value] = randomExpression(random, 4);
+            source += fmt::format("out[{}] = {};\n", values.size(), text);
+            values.push_back(value);
+        }
+        const Cli cli;
+        writeLaunch(cli, source + "}\n",
+                    fmt::format(R"("steps": [{{"launch": "k", "global": [1], "args": ["in", "out"]}}],
+            "buffers": {{"in": {{"type": "uint", "shape": [50], "init": {{"range": [0, 1]}}}}, "out": {{"type": "uint", "shape": [150]}}}},
+            "checks": [{{"buffer": "out", "expect": {{"values": [{}]}}}}])",
+                                fmt::join(values, ",")));
+        QCOMPARE(cli.json("run w.kiln").summary(), "ok");
+    }
+
+    void refusesByLineAndName_data()
+    {
+        columns({"before", "body", "message"});
+        row("shuffle", {"", "*out = __shfl_down_sync(~0u, *out, 1);", "error 3: __shfl_down_sync is not translated"});
+        row("shuffle in a template", {"template <class T> __device__ T f(T v) { return __shfl_xor_sync(~0u, v, 1); }",
+                                      "*out = f(1);", "error 1: __shfl_xor_sync"});
+        row("warp size", {"", "*out = warpSize;", "error 3: warpSize"});
+        row("texture", {"texture<float, 2> picture;", "*out = tex2D(picture, 0, 0);", "error 3: tex2D"});
+        row("PTX", {"", R"(asm("mov.u32 %0, %%laneid;" : "=r"(*out));)", "error 3: Inline PTX"});
+        row("method", {"struct S { int v; __device__ int get() { return v; } };", "S s; *out = s.get();",
+                       "error 1: S has the method get"});
+        row("destructor",
+            {"struct S { int *p; __device__ ~S() { *p = 1; } };", "S s{out};", "error 1: S has the method ~S"});
+        row("field's default", {"struct S { int v = 3; };", "S s; *out = s.v;", "error 1: S is no plain struct"});
+        row("bit-field", {"struct S { int v : 3; };", "S s = {1}; *out = s.v;", "error 1: A bit-field"});
+        row("lambda", {"", "auto f = [](int v) { return v; }; *out = f(1);", "error 3: A lambda"});
+        row("recursion",
+            {"__device__ int f(int n) { return n ? f(n - 1) : 0; }", "*out = f(3);", "error 1: f calls itself"});
+        row("two spaces", {"", "__shared__ int s; int *p = *out ? &s : out; *p = 1;",
+                           "error 3: This makes a pointer to shared memory"});
+        row("a variable with a value", {"__device__ int count = 5;", "count++;", "error 3: This changes a variable"});
+        row("fence", {"", "__threadfence();", "error 3: __threadfence"});
+        row("unknown type",
+            {"typedef mystery real;", "real x = 1.5; *out = 2 * x;", "error 1: unknown type name 'mystery'"});
+        row("lost overload", {"__device__ int f(int) { return 1; } __device__ int f(mystery) { return 2; }",
+                              "*out = f(1.5);", "error 1: unknown type"});
+        row("typo", {"", "*out = 1 +;", "error 3: expected expression"});
+        row("#error", {"#error no", "", "error 1: #error no"});
+        row("table of pointers", {"__global__ void other(float **rows) {}", "", "error 1: rows holds a pointer"});
+    }
+
+    void refusesByLineAndName()
+    {
+        const Cli cli;
+        cli.write("k.cu", fmt::format("{}\n__global__ void k(int *out) {{\n{}\n}}\n", cell("before"), cell("body")));
+        const CliResult result = cli.json("build k.cu");
+        VERIFY_CONTAINS(diagnosticsOf(result), cell("message").c_str());
+        QCOMPARE(result.exit, 3);
+    }
+
+    void warnsOfWhatOnlyAWarpForgives()
+    {
+        const Cli cli;
+        cli.write(
+            "k.cu",
+            "__device__ void fold(volatile int *s) { s[0] += s[1]; }\n"
+            "__global__ void k(int *out) { __shared__ int s[2];\nif (*out) return;\n__syncthreads(); fold(s); }\n");
+        const QString text = diagnosticsOf(cli.json("build k.cu"));
+        VERIFY_CONTAINS(text, "warning 1: This reads volatile shared memory");
+        VERIFY_CONTAINS(text, "warning 3: __syncthreads() comes after this return");
+    }
+
+    void skipsHostCodeAndSavesTheTranslation()
+    {
+        const Cli cli;
+        cli.write("k.cu", "\xEF\xBB\xBF#include <cuda_runtime.h>\r\n#include <vector>\r\nusing namespace std;\r\n"
+                          R"(
+            struct Timer { cudaEvent_t start; void stop() { cudaEventRecord(start); } };
+            template <typename T> __global__ void fill(T *out, int n) {
+                int i = blockIdx.x * blockDim.x + threadIdx.x;
+                if (i < n) out[i] = i;
+                if (i == 3) printf("%lld %.1f\n", 1ll << 40, out[3] / 2);
+            }
+            int main() { vector<float> host(9); float *d; cudaMalloc(&d, 36); fill<float><<<1, host.size()>>>(d, 9); cout << 1; })");
+        const CliResult result = cli.json("run k.cu --stats out");
+        QCOMPARE(result.summary() + diagnosticsOf(result), "ok");
+        QCOMPARE(result["output"].toString(), "1099511627776 1.5\n");
+        QCOMPARE(result["stats"][0]["max"].toInt(), 1023);
+
+        QCOMPARE(cli.json("build k.cu --save-translation k.cl").summary(), "ok");
+        QCOMPARE(cli.json("run k.cl")["output"], result["output"]);
+        VERIFY_CONTAINS(cli.json("build k.cu --save-translation k.cu").message(), "ends in .cl");
+    }
+
+    void keepsNamesAndLayoutsForTheWorkspace()
+    {
+        const Cli cli;
+        writeLaunch(
+            cli,
+            "typedef float real; __constant__ real scale[1];\n"
+            "__global__ void kernel(const float3 *local, float3 half, bool on, real *out) {\n"
+            "  *out = on ? (local[1].x + half.z) * scale[0] + GIVEN : 0; }",
+            R"("buffers": {"points": {"type": "float3", "shape": [2], "init": {"values": [[1, 2, 3], [4, 5, 6]]}},
+                "two": {"type": "real", "shape": [1], "init": {"fill": 2}}, "out": {"type": "real", "shape": [1]}},
+            "steps": [{"launch": "kernel", "global": [1], "args": {"local": "points", "half": [7, 8, 9], "on": 1, "out": "out", "scale": "two"}}],
+            "checks": [{"buffer": "out", "expect": {"fill": 31}}])");
+        const CliResult result = cli.json("run w.kiln --stats points --save points=points.csv");
+        QCOMPARE(result.summary() + diagnosticsOf(result), "ok");
+        QCOMPARE(result["stats"][0]["mean"].toDouble(), 3.5);
+        VERIFY_CONTAINS(cli.read("points.csv"), "4,5,6");
+    }
+
+    void findingsAndBreakpointsAreAtCudaLines()
+    {
+        const SimulatingCli cli;
+        writeLaunch(
+            cli,
+            "\n\n__device__ void put(int *p, int i)\n{\n    p[i + 1] = i;\n}\n"
+            "__global__ void k(int *out) {\n put(out, threadIdx.x); }\n",
+            R"("buffers": {"out": {"type": "int", "shape": [4]}}, "steps": [{"launch": "k", "global": [4], "local": [4], "args": ["out"]}])");
+        const QJsonValue finding = cli.json("check w.kiln")["findings"][0];
+        COMPARE_TEXT(finding["file"].toString().toStdString(), cli.path("k.cu").string());
+        QCOMPARE(finding["line"].toInt(), 5);
+        QCOMPARE(cli.json("debug w.kiln --break 5 --item 1 --stops 1")["stops"][0]["frames"][1]["line"].toInt(), 8);
+    }
+};
+
+QTEST_GUILESS_MAIN(TestCuda)
+#include "test_cuda.moc"

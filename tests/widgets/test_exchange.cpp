@@ -1,0 +1,97 @@
+#include "tests/support/verify.h"
+#include "tests/widgets/workbench.h"
+
+#include <QFileDialog>
+#include <QMessageBox>
+#include <QTimer>
+
+using namespace kiln;
+using namespace kiln::test;
+
+namespace {
+
+/// Answers the next modal dialogs as they open: a path for each file dialog, and "yes" for a question.
+class Answers
+{
+public:
+    explicit Answers(QStringList texts)
+        : m_left(std::move(texts))
+    {
+        QObject::connect(&m_timer, &QTimer::timeout, [this] { answer(QApplication::activeModalWidget()); });
+        m_timer.start(30);
+    }
+
+    bool areGiven() const { return m_left.empty(); }
+
+private:
+    void answer(QWidget* dialog)
+    {
+        if (!dialog || m_left.empty())
+            return;
+        const QString text = m_left.takeFirst();
+        if (auto* question = qobject_cast<QMessageBox*>(dialog))
+            return QTest::mouseClick(question->button(text == "yes" ? QMessageBox::Yes : QMessageBox::Cancel),
+                                     Qt::LeftButton);
+        auto* name = dialog->findChild<QLineEdit*>("fileNameEdit");
+        name->setText(text);
+        QTest::keyClick(name, Qt::Key_Return);
+    }
+
+    QStringList m_left;
+    QTimer m_timer;
+};
+
+bool useDialogs(Workbench& kiln, Qt::Key key, const QStringList& texts)
+{
+    const Answers answers(texts);
+    kiln.activate();
+    kiln.press(Qt::ALT | Qt::SHIFT | key);
+    return kiln.await([&] { return answers.areGiven() && !kiln.session->isBusy(); });
+}
+
+} // namespace
+
+class TestExchange : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void aCudaSourceShowsItsTranslationAndRuns()
+    {
+        Workbench kiln;
+        kiln.open(kiln.write("k.cu", "__global__ void k(float *out) { out[threadIdx.x] = sqrtf(16); }\n"));
+        auto* view = kiln.find<TextView>("OpenCL translation");
+        QVERIFY(view->isVisible());
+        VERIFY_CONTAINS(view->bytes(), "kernel void k(global float *out)");
+        kiln.replaceInEditor("sqrtf", "__shfl");
+        QVERIFY(kiln.await([&] { return kiln.labels().contains("from before the source had an error"); }));
+        VERIFY_CONTAINS(kiln.run(), "k.cu:1: __shfl is not translated");
+        kiln.replaceInEditor("__shfl", "log2f");
+        QCOMPARE(kiln.run(), "ok");
+        QCOMPARE(kiln.cell(0, 0), "4");
+        QVERIFY(useDialogs(kiln, Qt::Key_T, {kiln.path("k.cl").c_str()}));
+        VERIFY_CONTAINS(kiln.read("k.cl"), "log2((float)16)");
+    }
+
+    void importsAndExportsFromTheFileMenu()
+    {
+        Workbench kiln;
+        kiln.write("twice.cl", "kernel void twice(global int *data) { data[get_global_id(0)] *= 2; }\n");
+        const auto sim = kiln.write("twice.sim", "twice.cl\ntwice\n4 1 1\n1 1 1\n<size=16 range=5:1:8 dump>\n");
+        QVERIFY(useDialogs(kiln, Qt::Key_O, {sim.c_str(), kiln.path("w.kiln").c_str()}));
+        QCOMPARE(kiln.run(), "ok");
+        QCOMPARE(kiln.cell(0, 1), "12");
+
+        kiln.write("out/twice.cl", "in the way");
+        QVERIFY(useDialogs(kiln, Qt::Key_B, {kiln.path("out").c_str(), "no"}));
+        COMPARE_TEXT(kiln.read("out/twice.cl"), "in the way");
+        QVERIFY(useDialogs(kiln, Qt::Key_B, {kiln.path("out").c_str(), "yes"}));
+        COMPARE_TEXT(kiln.read("out/twice.cl"), kiln.read("twice.cl"));
+        std::filesystem::create_directory(kiln.path("host"));
+        QVERIFY(useDialogs(kiln, Qt::Key_C, {kiln.path("host").c_str()}));
+        VERIFY_CONTAINS(kiln.read("host/CMakeLists.txt"), "OpenCL");
+    }
+};
+
+QTEST_MAIN(TestExchange)
+#include "test_exchange.moc"

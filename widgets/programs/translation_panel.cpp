@@ -1,0 +1,100 @@
+#include "widgets/programs/translation_panel.h"
+
+#include "core/session/building/translations.h"
+#include "core/session/live/session.h"
+#include "widgets/common/forms/fields.h"
+#include "widgets/common/labels.h"
+#include "widgets/common/opencl_lexer.h"
+#include "widgets/common/panel_parts.h"
+#include "widgets/common/text_view.h"
+#include "widgets/common/theme.h"
+
+#include <QAction>
+#include <QComboBox>
+#include <QFileDialog>
+
+namespace kiln {
+
+TranslationPanel::TranslationPanel(Session& session)
+    : m_session(session)
+    , m_show(new QAction(tr("OpenCL &Translation"), this))
+    , m_save(new QAction(themedIcon("save", &Colors::muted), tr("Save the &Translation…"), this))
+    , m_sources(makeChooser(tr("Translated source")))
+    , m_notice(new Message)
+    , m_view(new TextView)
+{
+    m_show->setCheckable(true);
+    m_show->setChecked(true);
+    m_show->setShortcut(Qt::CTRL | Qt::ALT | Qt::Key_5);
+    m_save->setShortcut(Qt::ALT | Qt::SHIFT | Qt::Key_T);
+    m_save->setIconText(tr("Save"));
+    m_notice->setContentsMargins(8, 2, 8, 2);
+    m_view->setAccessibleName(tr("OpenCL translation"));
+    m_view->setReadOnly(true);
+    auto* lexer = new OpenClLexer(m_view);
+    m_view->setLexer(lexer);
+    followTheme(m_view, [lexer] { lexer->restyle(); });
+
+    auto* title = new ElidedLabel(Tone::Muted);
+    title->setText(tr("In OpenCL C"));
+    auto* row = new QHBoxLayout;
+    row->setContentsMargins(8, 2, 4, 2);
+    row->addWidget(title, 1);
+    row->addWidget(m_sources, 1);
+    row->addWidget(makeActionButton(m_save));
+    auto* head = new QVBoxLayout;
+    head->addLayout(row);
+    head->addWidget(m_notice);
+    fillPanel(this, makeHeaded(head, m_view));
+
+    connect(m_save, &QAction::triggered, this, &TranslationPanel::askFile);
+    connect(m_show, &QAction::toggled, this, &TranslationPanel::refresh);
+    connect(m_sources, &QComboBox::activated, this, &TranslationPanel::refresh);
+    connect(&session, &Session::inspected, this, &TranslationPanel::refresh);
+    connect(&session.document(), &Document::opened, this, [this] {
+        m_view->setBytes({});
+        refresh();
+    });
+    refresh();
+}
+
+void TranslationPanel::refresh()
+{
+    const std::vector<SourceFile>& translations = m_session.translations();
+    QStringList names;
+    for (const SourceFile& translation : translations)
+        names << fileNameOf(translation.path);
+    setChoices(m_sources, names);
+    m_sources->setVisible(names.size() > 1);
+    const std::string text = names.empty() ? "" : translations.at(std::max(m_sources->currentIndex(), 0)).text;
+    m_show->setEnabled(!names.empty());
+    m_save->setEnabled(!text.empty());
+    setVisible(!names.empty() && m_show->isChecked());
+    if (!text.empty() && text != m_view->bytes()) {
+        const int line = m_view->firstVisibleLine();
+        m_view->setBytes(text);
+        m_view->setFirstVisibleLine(line);
+    }
+    m_notice->display(!text.empty()           ? QString()
+                      : m_view->length() == 0 ? tr("The source has an error. Build (Ctrl+B) lists it.")
+                                              : tr("This is from before the source had an error."),
+                      Tone::Warning);
+}
+
+void TranslationPanel::askFile()
+{
+    const SourceFile translation = m_session.translations().at(std::max(m_sources->currentIndex(), 0));
+    auto* dialog = new QFileDialog(window(), tr("Save the Translation"), {}, tr("Kernels (*.cl)"));
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setAcceptMode(QFileDialog::AcceptSave);
+    dialog->setDefaultSuffix("cl");
+    dialog->selectFile(qt(std::filesystem::path(translation.path).replace_extension(".cl").string()));
+    connect(dialog, &QDialog::accepted, this, [this, dialog, translation] {
+        const QString path = dialog->selectedFiles().value(0);
+        const Outcome outcome = attempt([&] { saveTranslation(translation, path.toStdString(), m_session.files()); });
+        outcome.ok() ? emit succeeded(tr("Saved %1.").arg(path)) : m_notice->display(qt(outcome.message), Tone::Error);
+    });
+    dialog->open();
+}
+
+} // namespace kiln

@@ -1,0 +1,122 @@
+#include "widgets/window/exchange_actions.h"
+
+#include "core/formats/new_files.h"
+#include "core/session/importing/import.h"
+#include "core/session/live/session.h"
+#include "widgets/common/labels.h"
+#include "widgets/window/file_actions.h"
+
+#include <QFileDialog>
+#include <QMenu>
+#include <QMessageBox>
+
+namespace kiln {
+namespace {
+
+QString withWarnings(QString message, const Exchanged& made)
+{
+    for (const std::string& warning : made.warnings)
+        message += "\n" + qt(warning);
+    return message;
+}
+
+} // namespace
+
+ExchangeActions::ExchangeActions(Session& session, FileActions& files, QMenu& menu, QWidget* window)
+    : QObject(window)
+    , m_session(session)
+    , m_files(files)
+    , m_window(window)
+{
+    const auto keys = [](Qt::Key key) { return QKeySequence(Qt::ALT | Qt::SHIFT | key); };
+    QMenu* in = menu.addMenu(tr("&Import"));
+    in->addAction(tr("&Captured Launch…"), keys(Qt::Key_L), this, [this] { askImport(true); });
+    in->addAction(tr("&Oclgrind or T1 File…"), keys(Qt::Key_O), this, [this] { askImport(false); });
+    QMenu* out = menu.addMenu(tr("E&xport"));
+    out->addAction(tr("&C++ Host Program…"), keys(Qt::Key_C), this, [this] { askExport(ExportKind::Cpp); });
+    out->addAction(tr("&Python Host Program…"), keys(Qt::Key_P), this, [this] { askExport(ExportKind::Python); });
+    out->addAction(tr("&Bundle…"), keys(Qt::Key_B), this, [this] { askExport(ExportKind::Bundle); });
+    const auto update = [out, &session] {
+        for (QAction* action : out->actions())
+            action->setEnabled(session.document().isOpen());
+    };
+    connect(&session.document(), &Document::stateChanged, this, update);
+    update();
+}
+
+bool ExchangeActions::conclude(const Outcome& outcome, const std::function<void()>& again)
+{
+    if (const std::size_t advice = outcome.message.find(NewFiles::replacingAdvice); advice != std::string::npos) {
+        QMessageBox box(QMessageBox::Question, tr("Replace Files"),
+                        qt(outcome.message.substr(0, advice)) + tr("Replace it, and any others?"),
+                        QMessageBox::Yes | QMessageBox::Cancel, m_window);
+        box.setTextFormat(Qt::PlainText);
+        box.setDefaultButton(QMessageBox::Cancel);
+        if (box.exec() == QMessageBox::Yes)
+            again();
+    } else if (!outcome.ok() && outcome.status != Status::Stopped) {
+        emit m_files.failed(qt(outcome.text()));
+    }
+    return outcome.ok();
+}
+
+void ExchangeActions::askImport(bool isFolder)
+{
+    const QString from =
+        isFolder ? QFileDialog::getExistingDirectory(m_window, tr("Import an Enqueue_… Folder of the Intercept Layer"),
+                                                     m_files.folder())
+                 : QFileDialog::getOpenFileName(m_window, tr("Import"), m_files.folder(),
+                                                tr("Oclgrind and T1 files (*.sim *.json);;All files (*)"));
+    const QString workspace =
+        from.isEmpty() ? QString()
+                       : m_files.chooseNewFile(tr("Save the Import as a Workspace"), QFileInfo(from).completeBaseName(),
+                                               tr("Workspaces (*.kiln)"), "kiln");
+    if (!workspace.isEmpty())
+        startImport(from.toStdString(), workspace.toStdString(), false);
+}
+
+void ExchangeActions::startImport(const std::string& from, const std::string& workspace, bool replaces)
+{
+    m_session.startTask([=, this](Pipeline&, const Control& control) {
+        control.announce("Importing");
+        Exchanged made;
+        const Outcome outcome = attempt([&] { made = importWorkspace(from, workspace, replaces, control); });
+        return [=, this] {
+            if (!conclude(outcome, [&] { startImport(from, workspace, true); }))
+                return;
+            m_files.open(qt(workspace));
+            emit done(withWarnings(tr("Imported as %1.").arg(fileNameOf(workspace)), made), !made.warnings.empty());
+        };
+    });
+}
+
+void ExchangeActions::askExport(ExportKind kind)
+{
+    const std::string name = m_session.document().path().stem();
+    const QString folder =
+        QFileDialog::getExistingDirectory(m_window, tr("Choose or Make the Folder to Export Into"), m_files.folder());
+    if (!folder.isEmpty())
+        startExport({kind, name, folder.toStdString()});
+}
+
+void ExchangeActions::startExport(const ExportRequest& request)
+{
+    const Target* current = m_session.devices().current();
+    if (!current && request.kind != ExportKind::Bundle)
+        return emit m_files.failed(qt(m_session.devices().advice()));
+    m_session.startTask(
+        [this, request, job = m_session.document().snapshot(),
+         target = current ? std::optional(*current) : std::nullopt](Pipeline& pipeline, const Control& control) {
+            control.announce("Exporting");
+            Exchanged made;
+            const Outcome outcome =
+                attempt([&] { made = exportWorkspace(request, pipeline, job, target ? &*target : nullptr, control); });
+            return [=, this] {
+                if (conclude(outcome, [&] { startExport({request.kind, request.name, request.folder, true}); }))
+                    emit done(withWarnings(tr("Exported to %1.").arg(qt(request.folder.string())), made),
+                              !made.warnings.empty());
+            };
+        });
+}
+
+} // namespace kiln
