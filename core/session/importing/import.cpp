@@ -1,7 +1,25 @@
 #include "core/session/importing/import.h"
+
+#include "core/session/importing/importers.h"
+
 namespace kiln {
-Exchanged importWorkspace(const std::filesystem::path&, const std::filesystem::path&, bool, const Control&)
+
+Exchanged importWorkspace(const std::filesystem::path& from, const std::filesystem::path& workspace, bool replaces,
+                          const Control& control)
 {
-    refuse("todo");
+    if (!isWorkspaceFile(workspace))
+        refuse("A workspace's name ends in .kiln, and {} does not.", workspace.string());
+    const bool isFolder = std::filesystem::is_directory(from);
+    const std::string extension = extensionOf(from);
+    if (!isFolder)
+        readableSize(from);
+    if (!isFolder && extension != ".sim" && extension != ".json")
+        refuse("Kiln cannot import {}. It takes an Intercept Layer's Enqueue_… folder, an Oclgrind .sim file or a T1 "
+               ".json file.",
+               from.string());
+    Draft draft(workspace, replaces, control);
+    (isFolder ? importCapture : extension == ".sim" ? importSim : importT1)(std::filesystem::absolute(from), draft);
+    return draft.commit();
 }
+
 } // namespace kiln

@@ -1,0 +1,226 @@
+#include "core/session/importing/draft.h"
+
+#include "core/formats/workspace_file.h"
+#include "core/model/text.h"
+#include "core/session/live/buffer_edits.h"
+#include "core/session/planning/elements.h"
+#include "core/session/planning/launches.h"
+
+#include <QProcess>
+
+#include <utility>
+
+namespace kiln {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The inverse of optionWords(), in which three quotes stand for one.
+std::string quotedOption(const std::string& word)
+{
+    const std::string escaped = replaced(word, "\"", R"(""")");
+    return word.find_first_of(" \t\r\n") == std::string::npos ? escaped : '"' + escaped + '"';
+}
+
+bool liesWithin(const fs::path& path, const fs::path& folder)
+{
+    return *path.lexically_relative(folder).begin() != "..";
+}
+
+} // namespace
+
+Draft::Draft(const fs::path& file, bool replaces, const Control& control)
+    : m_control(control)
+    , m_name(file.filename())
+    , m_dataFolder(file.stem().string() + "-files")
+    , m_files(file.parent_path(), replaces)
+    , m_context{folderOf(m_files.stage(m_name))}
+{
+    workspace.programs.push_back({"main"});
+    workspace.steps.emplace_back();
+}
+
+void Draft::warn(std::string warning)
+{
+    if (!contains(m_warnings, warning))
+        m_warnings.push_back(std::move(warning));
+}
+
+std::string Draft::addFile(const std::string& name, std::string_view content)
+{
+    m_files.add(m_dataFolder / name, content);
+    return m_dataFolder / name;
+}
+
+std::string Draft::copyFile(const std::string& name, const fs::path& from)
+{
+    constexpr std::size_t piece = 8 << 20;
+    const std::uint64_t size = readableSize(from);
+    m_control.announce("Copying " + from.filename().string());
+    writeAtomically(m_files.stage(m_dataFolder / name), [&](const ByteSink& write) {
+        for (std::uint64_t offset = 0; offset < size; offset += piece) {
+            if (m_control.stop.stop_requested())
+                throw Error({Status::Stopped, "Stopped."});
+            write(readPart(from, offset, std::min<std::uint64_t>(piece, size - offset)));
+        }
+    });
+    return m_dataFolder / name;
+}
+
+void Draft::setOptions(const std::vector<std::string>& words, const fs::path& folder)
+{
+    std::vector<std::string> kept;
+    for (auto word = words.begin(); word != words.end(); ++word) {
+        if (!word->starts_with("-I") || (*word == "-I" && word + 1 == words.end())) {
+            kept.push_back(quotedOption(*word));
+            continue;
+        }
+        const std::string given = *word == "-I" ? *++word : word->substr(2);
+        const std::size_t known = program().include.size();
+        for (const fs::path& start : {folder, fs::current_path()}) {
+            if (std::error_code missing; fs::is_directory(start / given, missing))
+                program().include.push_back((start / given / "").lexically_normal().parent_path());
+        }
+        if (program().include.size() == known)
+            warn(fmt::format("The include folder {} is not there, so its headers are missing.", inQuotes(given)));
+    }
+    program().options = fmt::to_string(fmt::join(kept, " "));
+    // A text param's value is never searched for ${NAME}.
+    if (program().options.find("${") != std::string::npos) {
+        std::string name = "OPTIONS";
+        while (findNamed(workspace.params, name))
+            name += '_';
+        workspace.params.push_back({name, program().options, true});
+        program().options = "${" + name + "}";
+    }
+}
+
+Report Draft::inspect(const Workspace& inspected)
+{
+    Report report =
+        m_pipeline.perform(Goal::Inspect, {std::make_shared<Workspace>(inspected), m_context}, nullptr, m_control);
+    if (report.outcome.status == Status::Stopped)
+        throw Error(report.outcome);
+    return report;
+}
+
+std::optional<KernelInfo> Draft::setSource(const fs::path& path, std::string text)
+{
+    program().sources = {path.lexically_normal()};
+    m_context.edited[program().sources.front()] = std::make_shared<std::string>(std::move(text));
+    Report report = inspect({.params = workspace.params, .programs = workspace.programs});
+    if (report.programs.empty())
+        refuse("{}", report.outcome.message);
+    m_programs = std::move(report.programs);
+    m_sources = std::move(report.files);
+    m_hasSourceErrors = report.hasSourceErrors;
+    const std::vector<KernelInfo>& kernels = m_programs.front().kernels;
+    const std::string file = path.filename(), &name = launch().kernel;
+    if (const KernelInfo* kernel = findNamed(kernels, name)) {
+        if (m_hasSourceErrors)
+            warn(fmt::format("libclang finds errors in {}, which may lack a header. Build the workspace to see them.",
+                             file));
+        return *kernel;
+    }
+    m_signatureFailure = m_hasSourceErrors ? fmt::format("libclang finds errors in {}, and no kernel {}.", file, name)
+                                           : fmt::format("{} has no kernel {}. {}", file, inQuotes(name),
+                                                         suggestion(name, namesOf(kernels)));
+    return {};
+}
+
+BufferSpec& Draft::addBuffer(std::string_view wish)
+{
+    return workspace.buffers.emplace_back(BufferSpec{freeBufferName(workspace, wish)});
+}
+
+Type Draft::elementFor(const Parameter& parameter, std::uint64_t bytes) const
+{
+    const Type& type = parameter.type;
+    const bool fits =
+        !type.isOpaque() && bytes % type.size == 0 && attempt([&] { resolveType(type.name, m_programs); }).ok();
+    return fits ? type : vectorType(Scalar::UChar);
+}
+
+void Draft::setArguments(const std::optional<KernelInfo>& kernel, Value::List values)
+{
+    if (!kernel) {
+        launch().args = {std::move(values)};
+        return;
+    }
+    Value::Fields fields;
+    for (Value& value : values)
+        fields.push_back({parameterName(*kernel, fields.size()), std::move(value)});
+    launch().args = {std::move(fields)};
+}
+
+/// The source and its headers keep their places among each other, so every #include still finds its file.
+void Draft::copySources(const std::vector<std::string>& paths)
+{
+    const fs::path source = program().sources.front();
+    std::vector<std::string> folders;
+    for (const std::string& folder : program().include) {
+        if (!contains(folders, folder)
+            && std::ranges::any_of(paths, [&](const auto& path) { return liesWithin(path, folder); }))
+            folders.push_back(folder);
+    }
+    fs::path root = source.parent_path();
+    for (const auto* list : {&paths, &std::as_const(folders)}) {
+        for (const std::string& path : *list) {
+            while (!liesWithin(path, root))
+                root = root.parent_path();
+        }
+    }
+    for (const fs::path path : paths) {
+        if (path != source)
+            copyFile(path.lexically_relative(root), path);
+    }
+    program().sources = {addFile(source.lexically_relative(root), *m_context.edited.at(source))};
+    for (std::string& folder : folders)
+        folder = (m_dataFolder / fs::path(folder).lexically_relative(root) / "").lexically_normal().parent_path();
+    program().include = std::move(folders);
+}
+
+Exchanged Draft::commit()
+{
+    const Report report = inspect(workspace);
+    if (!report.outcome.ok())
+        warn("The workspace needs an edit before it runs. " + report.outcome.text());
+    if (program().isCompiled())
+        program().include.clear();
+    else
+        copySources(m_sources);
+    const std::string text = printWorkspace(workspace);
+    parseWorkspace(text); // never leave a file that Kiln cannot open
+    m_files.add(m_name, text);
+    return {m_files.commit(), std::move(m_warnings)};
+}
+
+std::vector<std::string> optionWords(const std::string& options)
+{
+    std::vector<std::string> words;
+    for (const QString& word : QProcess::splitCommand(QString::fromStdString(options)))
+        words.push_back(word.toStdString());
+    return words;
+}
+
+fs::path findImported(const std::string& name, const std::vector<fs::path>& folders)
+{
+    std::vector<std::string> tried;
+    for (const fs::path& folder : folders) {
+        if (std::error_code missing; fs::is_regular_file(folder / name, missing))
+            return fs::canonical((folder / name).parent_path()) / fs::path(name).filename();
+        if (const std::string shown = fs::weakly_canonical(folder); !contains(tried, shown))
+            tried.push_back(shown);
+    }
+    refuse("There is no file {} in {}.", inQuotes(name), fmt::join(tried, " or "));
+}
+
+std::vector<Formula> formulasOf(const Shape& sizes)
+{
+    std::vector<Formula> formulas;
+    for (const std::uint64_t size : sizes)
+        formulas.push_back(std::to_string(size));
+    return formulas;
+}
+
+} // namespace kiln
