@@ -95,7 +95,7 @@ private:
     {
         if (value.field("local_bytes"))
             return local(value);
-        if (value.field("type"))
+        if (value.field("type") || value.field("raw_bytes"))
             return data(value);
         if (isSampler(value))
             return planSampler(value, m_scope, m_context.device);
@@ -161,9 +161,22 @@ private:
         return ArgumentPlan::Buffer{index, !m_parameter.readOnly, !m_parameter.isOnlyAssigned};
     }
 
+    ArgumentForm raw(const Value& value) const
+    {
+        const std::size_t size = value.list() ? value.list()->size() : 0, wanted = m_parameter.type.size;
+        if (size == 0 || (wanted != 0 && size != wanted))
+            refuse(R"("raw_bytes" takes a list of the parameter's {}.)",
+                   wanted == 0 ? "bytes" : plural(wanted, "byte"));
+        const Type bytes =
+            aggregateType(Type::Kind::Array, "uchar[]", size, {Member{"", 0, vectorType(Scalar::UChar)}});
+        return ArgumentPlan::Data{size, planElement(value, bytes, m_scope)};
+    }
+
     ArgumentForm data(const Value& value) const
     {
         const Type& wanted = m_parameter.type;
+        if (hasKeys(value, {"raw_bytes"}) && !findNamed(wanted.members, "raw_bytes"))
+            return raw(*value.field("raw_bytes"));
         if (hasKeys(value, {"type", "value"}) && value.field("type")->word() && !findNamed(wanted.members, "type")) {
             const Type type = resolveType(substitute(*value.field("type")->word(), m_scope), m_context.programs);
             if (wanted.size != 0 && (type.size != wanted.size || (!wanted.isOpaque() && !sameLayout(type, wanted))))
