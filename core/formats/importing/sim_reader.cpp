@@ -128,7 +128,7 @@ void readSimRange(const std::string& range, bool isHex, SimArgument& argument)
         appendSimNumber(word, argument.scalar, isHex, argument.numbers);
     const std::size_t width = scalarSize(argument.scalar);
     const auto term = [&](std::size_t i) { return loadScalar(argument.scalar, &argument.numbers[i * width]); };
-    // Floats are subtracted as floats, which decides whether 0:0.1:0.9 has a whole count.
+    // Floats are subtracted as floats, which decides whether 0.1:1:9.1 has a whole count.
     const auto single = [&](std::size_t i) { return static_cast<float>(term(i).real()); };
     const double span = argument.scalar == Scalar::Float ? single(2) - single(0) + single(1)
                       : argument.scalar == Scalar::Double
@@ -230,7 +230,8 @@ SimArgument SimReader::argument(const Parameter& parameter)
         const SimHeader header = parseSimHeader(m_line.substr(1, end - 1));
         m_line.remove_prefix(end + 1);
         checkSimHeader(header, parameter);
-        if (header.has("null")) {
+        // OpenCL has no empty buffer.
+        if (header.has("null") || (parameter.isBuffer() && header.size == "0")) {
             argument.form = SimForm::Null;
             return;
         }

@@ -4,8 +4,6 @@
 #include "core/model/text.h"
 #include "core/session/planning/elements.h"
 
-#include <bit>
-#include <cmath>
 #include <cstring>
 
 namespace kiln {
@@ -42,8 +40,6 @@ Value nearestValue(const Type& type, const std::byte* bytes);
 Value scalarValue(Scalar scalar, const std::byte* bytes)
 {
     const std::string text = formatScalar(scalar, bytes);
-    if (text == "nan" && std::signbit(loadScalar(scalar, bytes).real()))
-        return {"-nan"};
     return {text == "-0" ? "-0.0" : text}; // an integer has no sign of zero
 }
 
@@ -56,23 +52,16 @@ void addMemberFields(const Member& member, const std::byte* bytes, Value::Fields
         fields.push_back({member.name, std::move(value)});
 }
 
-/// Which member is meant cannot be told, so it is the first that keeps every bit, or else the first largest.
+/// Which member is meant cannot be told, so it is the first that keeps every bit.
 Value unionValue(const Type& type, const std::byte* bytes)
 {
-    Value largest{Value::Fields{}};
-    std::size_t size = 0;
     for (const Member& member : type.members) {
         Value::Fields fields;
         addMemberFields(member, bytes, fields);
-        Value value{std::move(fields)};
-        if (readsBack(value, type, bytes))
+        if (Value value{std::move(fields)}; readsBack(value, type, bytes))
             return value;
-        if (member.type.size > size) {
-            size = member.type.size;
-            largest = std::move(value);
-        }
     }
-    return largest;
+    return {Value::Fields{}};
 }
 
 Value nearestValue(const Type& type, const std::byte* bytes)
@@ -99,16 +88,6 @@ Value nearestValue(const Type& type, const std::byte* bytes)
     return items.size() == 1 ? items.front() : Value{std::move(items)};
 }
 
-/// An unsigned type of this size, to carry bytes whose type is unknown.
-Type carrierType(const Parameter& parameter, std::size_t size)
-{
-    if (!std::has_single_bit(size) || size > 128)
-        refuse("Kiln cannot lay out the type of {}, and without that it can pass 1, 2, 4, … or 128 bytes, not {}.",
-               parameter.name, size);
-    constexpr std::array scalars{Scalar::UChar, Scalar::UShort, Scalar::UInt};
-    return size < 8 ? vectorType(scalars.at(size / 2)) : vectorType(Scalar::ULong, size / 8);
-}
-
 } // namespace
 
 std::optional<Value> exactValue(const Type& type, const std::byte* bytes)
@@ -117,21 +96,21 @@ std::optional<Value> exactValue(const Type& type, const std::byte* bytes)
     return readsBack(value, type, bytes) ? std::optional(std::move(value)) : std::nullopt;
 }
 
-Value valueArgument(const Parameter& parameter, const Bytes& bytes, const std::function<void(std::string)>& warn)
+Value valueArgument(const Parameter& parameter, const Bytes& bytes)
 {
-    if (parameter.type.size != 0 && parameter.type.size != bytes.size())
+    const Type& type = parameter.type;
+    if (type.size != 0 && type.size != bytes.size())
         refuse("{} is a {} of {}, and its argument has {}.", parameter.name, parameter.spelling,
-               plural(parameter.type.size, "byte"), bytes.size());
-    const Type type = parameter.type.isOpaque() ? carrierType(parameter, bytes.size()) : parameter.type;
-    Value value = nearestValue(type, bytes.data());
-    if (!readsBack(value, type, bytes.data()))
-        warn(fmt::format("A workspace cannot write every bit of the argument {}, such as a NaN's payload.",
-                         parameter.name));
-    if (parameter.kind == Parameter::Kind::Value && !parameter.type.isOpaque())
-        return value;
-    Value typed = objectValue({{"type", type.name}});
-    std::get<Value::Fields>(typed.content).push_back({"value", std::move(value)});
-    return typed;
+               plural(type.size, "byte"), bytes.size());
+    const std::optional<Value> exact = type.isOpaque() ? std::nullopt : exactValue(type, bytes.data());
+    if (exact && parameter.kind == Parameter::Kind::Value)
+        return *exact;
+    if (exact)
+        return {Value::Fields{Field{"type", Value{type.name}}, Field{"value", *exact}}};
+    Value::List raw;
+    for (const std::byte byte : bytes)
+        raw.push_back({std::to_string(std::to_integer<int>(byte))});
+    return {Value::Fields{Field{"raw_bytes", Value{std::move(raw)}}}};
 }
 
 Value localArgument(const Parameter& parameter, std::uint64_t bytes)

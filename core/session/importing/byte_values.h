@@ -10,7 +10,7 @@ namespace kiln {
 std::optional<Value> exactValue(const Type& type, const std::byte* bytes);
 
 /// The argument that passes these bytes by value. The parameter's type may be unknown.
-Value valueArgument(const Parameter& parameter, const Bytes& bytes, const std::function<void(std::string)>& warn);
+Value valueArgument(const Parameter& parameter, const Bytes& bytes);
 
 /// A __local argument: in elements where the parameter's type allows.
 Value localArgument(const Parameter& parameter, std::uint64_t bytes);

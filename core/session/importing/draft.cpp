@@ -118,8 +118,7 @@ std::optional<KernelInfo> Draft::setSource(const fs::path& path, std::string tex
     const std::string file = path.filename(), &name = launch().kernel;
     if (const KernelInfo* kernel = findNamed(kernels, name)) {
         if (m_hasSourceErrors)
-            warn(fmt::format("libclang finds errors in {}, which may lack a header. Build the workspace to see them.",
-                             file));
+            warn(fmt::format("libclang finds errors in {}, perhaps for want of a header or an extension.", file));
         return *kernel;
     }
     m_signatureFailure = m_hasSourceErrors ? fmt::format("libclang finds errors in {}, and no kernel {}.", file, name)

@@ -96,13 +96,12 @@ public:
         if (isPointer && (isZero || argument.localBytes))
             return {};
         if (isPointer || parameter.kind == Kind::Image || (isUnknown && imageKindOfType(argument.type)))
-            refuse("The folder Pre has no contents for {}. The layer saves no pipes, and no memory that it did not "
-                   "see being allocated.",
+            refuse("The folder Pre has no contents for {}. The layer saves no pipes, and on some drivers no 1D image "
+                   "arrays.",
                    parameter.name);
         if (!argument.value || !(isUnknown || parameter.kind == Kind::Value))
             refuse("The capture has no value for {}.", parameter.name);
-        return valueArgument(parameter, *argument.value,
-                             [&](std::string warning) { m_draft.warn(std::move(warning)); });
+        return valueArgument(parameter, *argument.value);
     }
 
     void addChecks()

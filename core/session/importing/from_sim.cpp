@@ -71,7 +71,7 @@ Value simArgument(const SimArgument& argument, const Parameter& parameter, Draft
     if (parameter.isLocal())
         return localArgument(parameter, argument.size);
     if (!parameter.isBuffer())
-        return valueArgument(parameter, argument.bytes(), [&](std::string warning) { draft.warn(std::move(warning)); });
+        return valueArgument(parameter, argument.bytes());
     if (argument.form == SimArgument::Form::Uninitialised)
         draft.warn(fmt::format("{} is noinit, and starts as zeros in Kiln.", parameter.name));
     if (argument.isRestricted)

@@ -6,6 +6,8 @@
 #include "core/session/importing/importers.h"
 #include "core/session/tuning/space_spec.h"
 
+#include <utility>
+
 namespace kiln {
 namespace {
 
@@ -13,7 +15,8 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t cudaConstantBytes = 65536;
 
-/// The defaults if they meet the conditions, else a variant that differs in one value, else any.
+/// The defaults if they meet the conditions, else a variant that differs in one value, else any with as many as can
+/// stay.
 Choice startingChoice(const Space& space, const T1Problem& problem)
 {
     Choice wished;
@@ -31,9 +34,15 @@ Choice startingChoice(const Space& space, const T1Problem& problem)
         }
     }
     Dice dice(0);
-    const std::optional<Choice> any = space.draw(dice);
+    std::optional<Choice> any = space.draw(dice);
     if (!any)
         at("ConfigurationSpace.Conditions", [] { refuse("Kiln finds no variant that meets them all."); });
+    for (Choice before; std::exchange(before, *any) != *any;) {
+        for (std::size_t axis = 0; axis < wished.size(); ++axis) {
+            if (const auto drawn = std::exchange((*any)[axis], wished[axis]); !space.admits(*any))
+                (*any)[axis] = drawn;
+        }
+    }
     return *any;
 }
 
@@ -56,7 +65,7 @@ void setT1Space(const T1Problem& problem, Draft& draft)
             const T1Param& param = problem.params[i];
             workspace.params[i].value = start[i];
             if (!param.preferred.empty() && param.preferred != start[i])
-                draft.warn(fmt::format("{} starts as {}, since its Default of {} is outside the space.", param.name,
+                draft.warn(fmt::format("{} starts as {}, not {}: the Defaults are no variant of the space.", param.name,
                                        start[i], param.preferred));
         }
     }
