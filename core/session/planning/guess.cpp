@@ -156,7 +156,8 @@ private:
         const bool isLocal = (value->field("local") || value->field("local_bytes"))
                           && !(parameter.kind == Parameter::Kind::Value && parameter.type.isAggregate());
         const bool takesBuffer = parameter.isBuffer() || parameter.kind == Parameter::Kind::Image;
-        const bool isObject = value->fields() && !isLocal && !value->field("type"); // a struct or a sampler
+        const bool isTyped = value->field("type") || value->field("raw_bytes");
+        const bool isObject = value->fields() && !isLocal && !isTyped; // a struct or a sampler
         const bool takesObject = parameter.kind == Parameter::Kind::Sampler || parameter.type.isAggregate();
         const bool fits = takesBuffer == isBuffer && parameter.isLocal() == isLocal && (takesObject || !isObject);
         return fits || !canGuess(parameter) ? value : nullptr;
