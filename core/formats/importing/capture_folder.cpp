@@ -251,15 +251,17 @@ private:
         slot = std::move(memory);
     }
 
-    /// The layer leaves out a type that the driver does not tell, so only a full list can be matched up.
+    /// A driver tells all types or none.
     void readTypes()
     {
         if (!fs::exists(path("ArgumentDataTypes.txt")))
             return;
         inFile("ArgumentDataTypes.txt", [&](std::string_view text) {
             const std::vector<std::string> types = capturedLines(text);
-            for (std::size_t i = 0; i < types.size() && types.size() >= m_capture.arguments.size(); ++i)
+            for (std::size_t i = 0; i < types.size(); ++i)
                 argument(i).type = types[i];
+            if (!types.empty())
+                m_capture.arguments.resize(types.size());
         });
     }
 

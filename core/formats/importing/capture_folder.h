@@ -24,7 +24,8 @@ struct CapturedMemory
     std::optional<CapturedImage> image;
 };
 
-/// The layer forgets nothing that was ever set at a position, so several of these may be there.
+/// The layer forgets nothing that was set at a position, even for an earlier kernel that had the same handle. So
+/// several of these may be there, and there may be more arguments than parameters.
 struct CapturedArgument
 {
     std::optional<Bytes> value; ///< for memory or a sampler, its handle

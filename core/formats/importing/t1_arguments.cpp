@@ -25,7 +25,9 @@ Type t1Type(const JsonNode& node)
 /// Refuses a number that the type cannot hold.
 Formula t1Number(const JsonNode& node, const Type& type)
 {
-    json::require(node, JsonNode::Kind::Number);
+    if (const std::string text = json::word(node);
+        !isJsonNumber(text) && text != "nan" && text != "inf" && text != "-inf")
+        refuse("{} is not a number.", inQuotes(text));
     std::array<std::byte, 8> scratch{};
     storeScalar(type.components.front().scalar, evaluate(node.text, {}), scratch.data());
     return node.text;

@@ -23,7 +23,10 @@ bool fitsCapture(const KernelInfo& kernel, const Capture& capture)
         const Type told = capturedParameter(argument, 0).type;
         return told.isOpaque() || sameLayout(told, parameter.type);
     };
-    return std::ranges::equal(kernel.parameters, capture.arguments, fits);
+    const std::size_t count = kernel.parameters.size(), captured = capture.arguments.size();
+    const bool isCountKnown = captured > 0 && !capture.arguments.front().type.empty();
+    return (isCountKnown ? count == captured : count <= captured)
+        && std::equal(kernel.parameters.begin(), kernel.parameters.end(), capture.arguments.begin(), fits);
 }
 
 std::optional<KernelInfo> setCapturedProgram(const Capture& capture, Draft& draft)
@@ -73,11 +76,20 @@ public:
     Value bind(const CapturedArgument& argument, const Parameter& parameter)
     {
         using Kind = Parameter::Kind;
+        // A scalar or a vector, whatever else the layer remembers.
+        if (parameter.kind == Kind::Unknown && builtinType(argument.type) && argument.value)
+            return valueArgument(parameter, *argument.value);
         const bool isUnknown = parameter.kind == Kind::Unknown;
+        const std::array told{argument.memory.has_value(), argument.sampler.has_value(),
+                              argument.localBytes.has_value(),
+                              argument.value && argument.value->size() != sizeof(void*)};
+        if (isUnknown && std::ranges::count(told, true) > 1)
+            m_draft.warn(fmt::format("The capture has several values for {}, and no signature to choose by. Check it.",
+                                     parameter.name));
         const bool isPointer = parameter.isBuffer() || (isUnknown && argument.type.ends_with('*'));
         const bool isZero = argument.value && *argument.value == Bytes(argument.value->size());
         if (argument.memory && !isZero && (isPointer || isUnknown || parameter.kind == Kind::Image)) {
-            if (argument.localBytes)
+            if (argument.localBytes == sizeof(void*))
                 m_draft.warn(fmt::format("{} was set both to a buffer and to null, and the capture does not tell "
                                          "which came last. It gets the buffer.",
                                          parameter.name));
@@ -185,7 +197,7 @@ void importCapture(const std::filesystem::path& folder, Draft& draft)
 
     CapturedArguments arguments(capture, draft);
     Value::List values;
-    for (std::size_t i = 0; i < capture.arguments.size(); ++i) {
+    for (std::size_t i = 0; i < (kernel ? kernel->parameters.size() : capture.arguments.size()); ++i) {
         const Parameter parameter = kernel ? kernel->parameters[i] : capturedParameter(capture.arguments[i], i);
         values.push_back(
             at(fmt::format("argument {}", i), [&] { return arguments.bind(capture.arguments[i], parameter); }));

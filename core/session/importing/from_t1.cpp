@@ -37,7 +37,7 @@ Choice startingChoice(const Space& space, const T1Problem& problem)
     std::optional<Choice> any = space.draw(dice);
     if (!any)
         at("ConfigurationSpace.Conditions", [] { refuse("Kiln finds no variant that meets them all."); });
-    for (Choice before; std::exchange(before, *any) != *any;) {
+    for (Choice before; std::exchange(before, *any) != *any;) { // ends, since each change is towards a default
         for (std::size_t axis = 0; axis < wished.size(); ++axis) {
             if (const auto drawn = std::exchange((*any)[axis], wished[axis]); !space.admits(*any))
                 (*any)[axis] = drawn;

@@ -56,7 +56,12 @@ private slots:
     {
         const Cli cli;
         copyCapture(cli, "Enqueue_1_shift");
+        // These the layer keeps from a released kernel.
+        cli.write("capture/Local2.txt", "64");
+        cli.write("capture/Argument4.bin", "1234");
         QCOMPARE(importAndRun(cli, "capture"), "ok all");
+        fs::remove(cli.path("capture/Local2.txt"));
+        fs::remove(cli.path("capture/Argument4.bin"));
         // For a program from a binary, PoCL gives the layer an empty source and no types.
         QCOMPARE(cli.json("build out/w.kiln --raw --save-binary capture/DeviceBinary0.bin").summary(), "ok");
         cli.write("capture/kernel.cl", std::string(1, '\0'));
