@@ -1,7 +1,22 @@
 #include "core/session/exporting/export.h"
+
+#include "core/session/exporting/bundle.h"
+#include "core/session/exporting/host_program.h"
+
 namespace kiln {
-Exchanged exportWorkspace(const ExportRequest&, Pipeline&, const Job&, const Target*, const Control&)
+
+Exchanged exportWorkspace(const ExportRequest& request, Pipeline& pipeline, const Job& job, const Target* target,
+                          const Control& control)
 {
-    refuse("todo");
+    Job whole = job;
+    whole.lastStep.clear();
+    if (request.kind == ExportKind::Bundle)
+        return writeBundle(request, whole, pipeline.perform(Goal::Inspect, whole, target, control), control);
+    if (!target)
+        refuse("A host program is built before it is written, so it needs a device. Choose one.");
+    Report report{.workspace = job.workspace};
+    std::optional<PreparedRun> run = pipeline.prepare(Goal::Validate, whole, target, control, report);
+    return writeHostProgram(request, report, run.value(), control);
 }
+
 } // namespace kiln

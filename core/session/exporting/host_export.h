@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/formats/new_files.h"
+#include "core/session/exporting/formula_writer.h"
+#include "core/session/exporting/host_types.h"
+#include "core/session/planning/planner.h"
+#include "core/session/report.h"
+
+// The parts of a host program. Both languages' runtimes have the same functions, so each part is written once.
+
+namespace kiln {
+
+struct HostExport
+{
+    const Report& report;
+    const PreparedRun& run;
+    const Control& control;
+    NewFiles& files;
+    Script& script;
+    FormulaWriter& formulas;
+    TypeWriter& types;
+    std::vector<std::string> warnings;
+
+    // The program's variables.
+    std::vector<std::string> kernels; ///< by launch
+    std::vector<std::string> buffers;
+    std::map<const ArgumentPlan*, std::string> blankImages;
+    std::map<std::string, std::string> dataFiles; ///< by their keys
+
+    const Workspace& workspace() const { return *report.workspace; }
+};
+
+/// Builds the programs and finds their kernels, and adds the files for that.
+void writeKernels(HostExport& host);
+/// Makes the buffers and images, and gives them their first contents.
+void writeMemory(HostExport& host);
+void writeSteps(HostExport& host);
+
+/// Code that gives the bytes of an init or an expectation for `buffer`, from a data file where nothing else would.
+std::string writeContents(HostExport& host, const std::string& buffer, const BufferLayout& layout, const Init& init,
+                          const Generator& generator);
+
+} // namespace kiln

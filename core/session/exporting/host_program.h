@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/session/exporting/export.h"
+#include "core/session/planning/planner.h"
+
+namespace kiln {
+
+/// Writes a C++ or Python program that does what `run` does. `report` is of its preparation on a device.
+Exchanged writeHostProgram(const ExportRequest& request, const Report& report, PreparedRun& run,
+                           const Control& control);
+
+} // namespace kiln

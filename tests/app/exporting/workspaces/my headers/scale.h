@@ -1,0 +1,1 @@
+#define SCALE HALF_OF(1.0f)
