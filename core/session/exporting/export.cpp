@@ -16,7 +16,9 @@ Exchanged exportWorkspace(const ExportRequest& request, Pipeline& pipeline, cons
         refuse("A host program is built before it is written, so it needs a device. Choose one.");
     Report report{.workspace = job.workspace};
     std::optional<PreparedRun> run = pipeline.prepare(Goal::Validate, whole, target, control, report);
-    return writeHostProgram(request, report, run.value(), control);
+    if (!run)
+        throw Error({Status::BuildError, "A source has errors. Build it to see them."});
+    return writeHostProgram(request, report, *run, control);
 }
 
 } // namespace kiln

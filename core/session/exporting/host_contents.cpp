@@ -32,9 +32,7 @@ public:
             [&](std::monostate) -> Code { return call("values", m_host.script.list({"0"})); },
             [&](const Init::Fill& form) { return values(std::span(&form.value, 1)); },
             [&](const Init::Values& form) { return values(form.values); },
-            [&](const Init::Range& form) { // a param may be called i
-                return formula({fmt::format("({}) + __index * ({})", form.start, form.step)}, {"__index"});
-            },
+            [&](const Init::Range& form) { return range(form); },
             [&](const Init::Expr& form) {
                 return formula(form.formula, {"i", "x", "y", "z"});
             },
@@ -167,6 +165,14 @@ private:
             previous = &slot;
         }
         return listed("formula", std::move(lambdas));
+    }
+
+    Code range(const Init::Range& form)
+    {
+        const std::string index = "__index"; // a param may be called i
+        const std::string steps = form.step == "1" ? index : fmt::format("{} * ({})", index, form.step);
+        return formula({form.start == "0" && form.step == "1" ? index : fmt::format("({}) + {}", form.start, steps)},
+                       {index});
     }
 
     Code random(const Init::Random& form, const Generator::Random& planned)

@@ -46,6 +46,14 @@ std::vector<BufferLayout> layoutsAfterSwaps(PreparedRun& run)
     return names.layouts();
 }
 
+std::string toleranceCode(const Script& script, const Tolerance& tolerance)
+{
+    const std::string absolute = literalOf(tolerance.absolute, script.language());
+    const std::string relative = literalOf(tolerance.relative, script.language());
+    return script.isCpp() ? fmt::format("{{/*atol*/ {}, /*rtol*/ {}, /*ulp*/ {}}}", absolute, relative, tolerance.ulp)
+                          : fmt::format("atol={}, rtol={}, ulp={}", absolute, relative, tolerance.ulp);
+}
+
 void writeCheck(HostExport& host, const CheckSpec& spec, const CheckPlan& check, const BufferLayout& layout)
 {
     Script& script = host.script;
@@ -54,15 +62,11 @@ void writeCheck(HostExport& host, const CheckSpec& spec, const CheckPlan& check,
     const auto* generator = std::get_if<Generator>(&check.expected);
     std::string arguments = generator ? writeContents(host, buffer, layout, spec.expect, *generator)
                                       : fmt::format("host.read({})", host.buffers[std::get<1>(check.expected)]);
-    const auto [absolute, relative, ulp] = check.tolerance;
     const bool isNarrowed = !sameLayout(check.type, layout.type);
     if (check.tolerance != Tolerance() || isNarrowed)
-        arguments += script.isCpp() ? fmt::format(", {{/*atol*/ {}, /*rtol*/ {}, /*ulp*/ {}}}", absolute, relative, ulp)
-                                    : fmt::format(", atol={}, rtol={}, ulp={}", absolute, relative, ulp);
+        arguments += ", " + toleranceCode(script, check.tolerance);
     if (isNarrowed)
-        arguments +=
-            script.pick(", &", ", compared=")
-            + host.types.nameOf(Type{check.type.name, check.type.size, check.type.components, Type::Kind::Struct});
+        arguments += script.pick(", &", ", compared=") + host.types.recordOf(check.type);
     script.statement(fmt::format("host.check({}, {}, {})", stringLiteral(spec.buffer), buffer, arguments));
 }
 

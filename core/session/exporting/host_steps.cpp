@@ -27,7 +27,9 @@ public:
 
     void write()
     {
-        forEachStep(m_plan.steps, [&](const PlanStep& step) { declareFor(step); });
+        forEachStep(m_plan.steps, [&](const PlanStep& step) { declareQueue(step); });
+        forEachStep(m_plan.steps, [&](const PlanStep& step) { declareStart(step); });
+        forEachStep(m_plan.steps, [&](const PlanStep& step) { declareEvents(step); });
         m_script.gap();
         writeList(m_plan.steps);
         m_script.gap();
@@ -53,22 +55,32 @@ private:
 
     const Step& specAt(std::string_view place) const { return *stepAt(m_host.workspace(), place); }
 
-    void declareFor(const PlanStep& step)
+    void declareQueue(const PlanStep& step)
     {
+        if (m_plan.labels[step.label].queue.empty() || m_queues.contains(step.queue))
+            return;
         const QueuePlan& queue = m_plan.queues[step.queue];
-        if (!m_plan.labels[step.label].queue.empty() && !m_queues.contains(step.queue)) {
-            if (const QueueSpec* spec = findNamed(m_host.workspace().queues, queue.name))
-                m_script.comment(spec->note);
-            const std::string properties = m_script.pick("CL_QUEUE_", "cl.command_queue_properties.");
-            m_script.declare(
-                "Queue&", m_queues[step.queue] = m_script.name(queue.name, "queue"),
-                fmt::format("host.queue({})", queue.isOutOfOrder ? properties + "OUT_OF_ORDER_EXEC_MODE_ENABLE" : ""));
-        }
-        if (const auto* reset = std::get_if<PlanStep::Reset>(&step.action); reset && !m_starts.contains(reset->buffer))
-            m_script.declare("const Bytes",
-                             m_starts[reset->buffer] =
-                                 m_script.name(m_plan.buffers[reset->buffer].layout.name, "start"),
-                             fmt::format("host.read({})", m_host.buffers[reset->buffer]));
+        if (const QueueSpec* spec = findNamed(m_host.workspace().queues, queue.name))
+            m_script.comment(spec->note);
+        const std::string outOfOrder =
+            m_script.pick("CL_QUEUE_", "cl.command_queue_properties.") + "OUT_OF_ORDER_EXEC_MODE_ENABLE";
+        const std::string& name = m_queues[step.queue] = m_script.name(queue.name, "queue");
+        m_script.declare("Queue&", name, fmt::format("host.queue({})", queue.isOutOfOrder ? outOfOrder : ""));
+    }
+
+    /// Read back, so that it has what the buffer's sub-buffers wrote over it.
+    void declareStart(const PlanStep& step)
+    {
+        const auto* reset = std::get_if<PlanStep::Reset>(&step.action);
+        if (!reset || m_starts.contains(reset->buffer))
+            return;
+        const std::string& name = m_starts[reset->buffer] =
+            m_script.name(m_plan.buffers[reset->buffer].layout.name, "start");
+        m_script.declare("const Bytes", name, fmt::format("host.read({})", m_host.buffers[reset->buffer]));
+    }
+
+    void declareEvents(const PlanStep& step)
+    {
         if (std::holds_alternative<PlanStep::Signal>(step.action))
             declareEvent(step.label);
         for (const std::uint32_t awaited : m_plan.labels[step.label].after)

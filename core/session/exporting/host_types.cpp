@@ -33,6 +33,11 @@ std::string TypeWriter::nameOf(const Type& type)
         if (const auto builtin = builtinType(name); builtin && !type.isAggregate() && sameLayout(*builtin, type))
             return stringLiteral(name);
     }
+    return recordOf(type);
+}
+
+std::string TypeWriter::recordOf(const Type& type)
+{
     for (const auto& [name, known] : m_records) {
         if (known.name == type.name && sameLayout(known, type))
             return name;

@@ -16,6 +16,8 @@ public:
 
     /// A built-in type's name as a string, or the variable that holds any other's layout.
     std::string nameOf(const Type& type);
+    /// Always a variable.
+    std::string recordOf(const Type& type);
     /// Declares those variables.
     void declareTypes();
 
