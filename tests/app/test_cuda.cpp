@@ -186,6 +186,27 @@ private slots:
         QCOMPARE(result.summary() + diagnosticsOf(result), "ok");
         QCOMPARE(result["stats"][0]["mean"].toDouble(), 3.5);
         VERIFY_CONTAINS(cli.read("points.csv"), "4,5,6");
+
+        const CliResult exported = cli.json("export w.kiln --to python -o host");
+        QCOMPARE(exported.summary() + diagnosticsOf(exported), "ok");
+        VERIFY_CONTAINS(cli.read("host/main.py"), "-cl-fp32-correctly-rounded-divide-sqrt");
+        Cli python;
+        python.program = qEnvironmentVariable("PYTHON", "/usr/bin/python3");
+        QCOMPARE(python.text(QString("\"%1\"").arg(cli.path("host/main.py").c_str())).exit, 0);
+        QCOMPARE(cli.json("export w.kiln --to bundle -o bundle").summary(), "ok");
+        std::filesystem::remove(cli.path("k.cu"));
+        QCOMPARE(cli.json("run bundle/w.kiln").summary(), "ok");
+    }
+
+    void eachThreadHasItsOwnCopyOfAStruct()
+    {
+        const Cli cli;
+        writeLaunch(
+            cli,
+            "struct S { int v[9]; }; __global__ void k(S s, int *out) { out[threadIdx.x] = ++s.v[out[threadIdx.x]]; }",
+            R"("buffers": {"out": {"type": "int", "shape": [8]}}, "checks": [{"buffer": "out", "expect": {"fill": 1}}],
+            "steps": [{"launch": "k", "global": [8], "local": [8], "args": [{"v": [0, 0, 0, 0, 0, 0, 0, 0, 0]}, "out"]}])");
+        QCOMPARE(cli.json("run w.kiln").summary(), "ok");
     }
 
     void findingsAndBreakpointsAreAtCudaLines()

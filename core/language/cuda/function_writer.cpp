@@ -57,7 +57,7 @@ void FunctionWriter::pass(const Node& body)
     m_next = {};
     m_return.reset();
     m_depth = 0;
-    std::string parameters = head(), locals;
+    std::string parameters = head(), locals = copiesOfStructs();
     for (const CXCursor declaration : m_function.captures) {
         if (const std::string parameter = declareCapture(declaration, locals); !parameter.empty())
             parameters += (parameters.empty() ? "" : ", ") + parameter;
@@ -88,6 +88,22 @@ std::string FunctionWriter::head()
                                              parameter));
     }
     return fmt::format("{}", fmt::join(parameters, ", "));
+}
+
+// PoCL lets a kernel's change to a struct parameter reach the next work-item.
+std::string FunctionWriter::copiesOfStructs()
+{
+    std::string copies;
+    for (std::size_t i = 0; m_function.isKernel && i < m_function.parameters.size(); ++i) {
+        const CXCursor parameter = clang_Cursor_getArgument(m_function.function, i);
+        const CXType type = canonicalTypeOf(parameter);
+        if (type.kind != CXType_Record || isNativeVector(type) || clang_isConstQualifiedType(type))
+            continue;
+        std::string& name = m_variables.at(parameter).name;
+        const std::string given = std::exchange(name, m_outerNames.claim("own_" + nameOf(parameter)));
+        copies += fmt::format("{} {} = {};\n", m_types.nameOf(type, parameter), name, given);
+    }
+    return copies;
 }
 
 void FunctionWriter::flow(const Code& from, const Code& to, CXCursor where)

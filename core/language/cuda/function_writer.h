@@ -28,6 +28,7 @@ private:
     CXType resultType() const;
     void pass(const Node& body);
     std::string head();
+    std::string copiesOfStructs();
     /// Makes `to`, or the variable that it is, point where `from` does.
     void flow(const Code& from, const Code& to, CXCursor where);
     void line(const Node& node, const std::string& text) { line(node.cursor, text); }

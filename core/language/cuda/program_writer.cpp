@@ -126,7 +126,8 @@ void ProgramWriter::warn(CXCursor cursor, const std::string& message)
 std::string ProgramWriter::finish()
 {
     m_types.addAliases();
-    std::string head = "// Translated from CUDA by Kiln.\n\n";
+    std::string head = "// Translated from CUDA by Kiln.\n// To divide as CUDA does, build with "
+                       "-cl-fp32-correctly-rounded-divide-sqrt.\n\n";
     if (m_types.usesDoubles())
         head += "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n\n";
     if (m_hasLongAtomics)

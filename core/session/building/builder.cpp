@@ -144,8 +144,8 @@ private:
         m_report.translations.push_back({source.sources.back(), readableTranslation(translation.text)});
         source = withTranslation(std::move(source), translation.text);
         // CUDA rounds these correctly, and OpenCL only on request.
-        constexpr std::uint64_t canRoundCorrectly = 1 << 7;
-        if (target && (target->device.number("CL_DEVICE_SINGLE_FP_CONFIG") & canRoundCorrectly) != 0)
+        const Property* floats = target ? findNamed(target->device.properties, "CL_DEVICE_SINGLE_FP_CONFIG") : nullptr;
+        if (floats && contains(floats->items, "CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT"))
             source.options.emplace_back("-cl-fp32-correctly-rounded-divide-sqrt");
         std::erase_if(diagnostics, [](const Diagnostic& entry) { return entry.severity != Severity::Error; });
         return diagnostics;

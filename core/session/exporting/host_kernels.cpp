@@ -1,4 +1,5 @@
 #include "core/formats/exporting/source_tree.h"
+#include "core/model/cuda.h"
 #include "core/model/text.h"
 #include "core/session/exporting/host_export.h"
 
@@ -55,7 +56,9 @@ std::string addUnit(HostExport& host, const BuildUnit& unit, const std::string& 
     const bool isSource = unit.form == BuildUnit::Form::Source;
     const std::string file = stem + (isSource ? ".cl" : unit.form == BuildUnit::Form::Spirv ? ".spv" : ".bin");
     std::vector<std::string> options;
-    if (isSource)
+    if (const SourceFile* translation = translationIn(unit.source))
+        host.files.add(file, readableTranslation(translation->text));
+    else if (isSource)
         options = addUnitSources(host, unit.source, stem);
     else
         host.files.add(file, unit.code);
