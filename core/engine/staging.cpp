@@ -1,5 +1,6 @@
 #include "core/engine/staging.h"
 
+#include "core/model/cuda.h"
 #include "core/model/error.h"
 #include "core/model/text.h"
 #include "core/opencl/quirks.h"
@@ -100,8 +101,11 @@ std::string Staging::userPath(const BuildUnits& units, const std::string& staged
                 unit.source.file(path))
                 return path;
         }
-        if (unit.source.file(name))
-            return std::string(name);
+        // Of an absolute path in a #line, clang leaves out what it shares with the working directory.
+        for (const SourceFile& file : unit.source.files) {
+            if (file.path == name || (translationIn(unit.source) && file.path.ends_with("/" + std::string(name))))
+                return file.path;
+        }
     }
     return {};
 }

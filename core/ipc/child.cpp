@@ -128,6 +128,8 @@ void Child::start()
     posix_spawn_file_actions_adddup2(&actions, requests.in.number(), STDIN_FILENO);
     posix_spawn_file_actions_adddup2(&actions, replies.out.number(), STDOUT_FILENO);
     posix_spawn_file_actions_adddup2(&actions, errors.out.number(), STDERR_FILENO);
+    // Other libraries' pipes are not all marked to close, and D-Bus waits for the end of one at start-up.
+    posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP); // so that a kill takes its own children too

@@ -6,7 +6,7 @@ namespace kiln {
 
 KILN_FIELDS(SourceReading, kernels, types, headers, hasErrors, declarations)
 KILN_FIELDS(Diagnostic, severity, file, line, column, message)
-KILN_FIELDS(Translation, text, diagnostics, headers)
+KILN_FIELDS(Translation, text, diagnostics, headers, zeroed)
 KILN_FIELDS(CodeContext, program, dialect, file)
 KILN_FIELDS(TextSpan, begin, end)
 KILN_FIELDS(CodeMark, severity, span, message)

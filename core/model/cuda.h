@@ -2,6 +2,8 @@
 
 #include "core/model/program.h"
 
+#include <set>
+
 namespace kiln {
 
 /// Goes before a CUDA name that OpenCL keeps for itself. Kernels and parameters are shown without it.
@@ -17,6 +19,7 @@ struct Translation
     std::string text; ///< with #line directives; empty if there is an error
     std::vector<Diagnostic> diagnostics; ///< their columns count bytes
     std::vector<std::string> headers; ///< the user's files that were included
+    std::set<std::string> zeroed{}; ///< the variables that became parameters, and that CUDA would start at 0
 };
 
 /// The program with its translation as its one source. That lies beside the last of the user's, in no file.

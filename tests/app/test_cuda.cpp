@@ -70,7 +70,7 @@ private slots:
         const CliResult result = Cli().json("run \"" CUDA_SUITE "\"");
         QCOMPARE(result.summary(), "ok");
         QCOMPARE(diagnosticsOf(result), "");
-        QVERIFY(result["checks"].toArray().size() >= 36);
+        QVERIFY(result["checks"].toArray().size() >= 40);
     }
 
     void operatorsSurviveMacrosAndTemplates()
@@ -196,6 +196,14 @@ private slots:
         QCOMPARE(cli.json("export w.kiln --to bundle -o bundle").summary(), "ok");
         std::filesystem::remove(cli.path("k.cu"));
         QCOMPARE(cli.json("run bundle/w.kiln").summary(), "ok");
+    }
+
+    void aGuessKeepsWhatStartsAtZero()
+    {
+        const Cli cli;
+        cli.write("k.cu", "__device__ unsigned hits = 0; __constant__ float bias = 0;\n"
+                          "__global__ void k() { atomicAdd(&hits, threadIdx.x < 1e6 + bias ? 1 + bias : 0); }");
+        QCOMPARE(cli.json("run k.cu --stats hits")["stats"][0]["max"].toInt(), 1024);
     }
 
     void eachThreadHasItsOwnCopyOfAStruct()

@@ -1,6 +1,7 @@
 #include "tests/support/verify.h"
 #include "tests/widgets/workbench.h"
 
+#include <QAbstractButton>
 #include <QFileDialog>
 #include <QMessageBox>
 #include <QTimer>

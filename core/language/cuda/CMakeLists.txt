@@ -1,5 +1,5 @@
 target_sources(kiln_language PRIVATE
-    calls.cpp expressions.cpp function_writer.cpp initialisers.cpp literals.cpp names.cpp parsing.cpp
+    assignments.cpp calls.cpp code.cpp expressions.cpp function_writer.cpp initialisers.cpp literals.cpp names.cpp parsing.cpp
     program_writer.cpp statements.cpp syntax.cpp translator.cpp type_writer.cpp variables.cpp)
 
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS prelude.cuh)

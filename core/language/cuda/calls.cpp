@@ -41,12 +41,10 @@ Code FunctionWriter::bound(const Node& value, CXType type)
     const CXType target = clang_getPointeeType(type);
     if ((type.kind == CXType_LValueReference && !clang_isConstQualifiedType(target)) || isArray(target))
         unsupported(value.cursor, "A reference to the result of an operator");
-    const std::string name = m_outerNames.claim("temporary", &m_innerNames);
-    m_temporaries +=
-        fmt::format(" {};", m_types.declare(clang_getUnqualifiedType(target), code.spaces, name, value.cursor));
-    Code temporary{fmt::format("({0} = {1}, &{0})", name, code.text), Binding::Postfix, code.spaces};
+    std::string before;
+    Code temporary = addressOf(temporaryFor(code, target, value.cursor, before));
+    temporary.text = "(" + before + temporary.text + ")";
     temporary.isCopy = code.isCopy;
-    temporary.spaces.insert(temporary.spaces.begin(), Space::Private);
     return temporary;
 }
 
@@ -115,9 +113,14 @@ Code FunctionWriter::helper(const Node& node, CXCursor function, const std::vect
     std::vector<std::string> texts;
     std::vector<Spaces> spaces;
     bool isKnown = true;
+    std::string before;
+    const bool assigns =
+        node.mark.ends_with('=') && !contains(std::array{"==", "!=", "<=", ">="}, std::string_view(node.mark));
     for (const Node& argument : arguments) {
         const CXType type = parameterType(function, texts.size());
-        const Code value = bound(argument, type);
+        Code value = bound(argument, type);
+        if (assigns && !texts.empty() && hasEffects(argument)) // it goes first, as with the built-in operator
+            value = temporaryFor(value, type, node.cursor, before);
         texts.push_back(value.text);
         Spaces& given = spaces.emplace_back(value.spaces);
         given.front() = Space::Private;
@@ -135,6 +138,7 @@ Code FunctionWriter::helper(const Node& node, CXCursor function, const std::vect
         if (callee.hasBarrier)
             passBarrier();
         code = {fmt::format("{}({})", callee.name, fmt::join(texts, ", ")), Binding::Postfix, callee.result};
+        code.text = before.empty() ? code.text : "(" + before + code.text + ")";
         code.isCopy = callee.returnsCopy;
     }
     if (!isReference(result) || code.isCopy)
@@ -153,23 +157,31 @@ Code FunctionWriter::call(const Node& node)
         m_types.nameOf(node.type(), node.cursor);
         if (node.children.empty())
             return compound({}, node.type(), node.cursor);
-        if (node.children.size() > 1 || node.children.front().type().kind != CXType_Record)
-            unsupported(node.cursor, "The constructor of " + nameOf(function));
+        if (node.children.size() > 1) // a dim3, as no other constructor has come so far
+            return compound(argumentsOf(node, function), node.type(), node.cursor);
         const Code copied = expression(node.children.front());
         return {copied.text, copied.binding};
     }
     const std::vector<Node> arguments = argumentsOf(node, function);
     if (function.kind == CXCursor_CXXMethod && node.mark == "=") {
         m_types.nameOf(node.type(), node.cursor);
-        const Code target = asPlace(expression(arguments.at(0)));
-        return assignment(node, target, expression(arguments.at(1)));
+        return assignment(node, arguments.at(0), arguments.at(1));
     }
     const bool isMethod = function.kind == CXCursor_CXXMethod || function.kind == CXCursor_ConversionFunction;
     if (isMethod)
         refuseAt(node.cursor, "{} is a method, and classes with methods are not translated to OpenCL.",
                  nameOf(function));
-    if (function.kind != CXCursor_FunctionDecl)
-        unsupported(node.cursor, "A call through a pointer");
+    if (function.kind != CXCursor_FunctionDecl) {
+        // clang leaves a call unresolved, with no error of its own, if an argument's declaration had one.
+        const Node& callee = node.children.front();
+        const auto lookups = childrenOf(callee.cursor);
+        const std::string name =
+            !lookups.empty() && lookups.back().kind == CXCursor_OverloadedDeclRef ? nameOf(lookups.back()) : "";
+        unsupported(node.cursor, !name.empty() ? name + ", with these arguments,"
+                                 : callee.type().kind == CXType_Pointer
+                                     ? "A call through a pointer"
+                                     : "This call, which depends on a declaration with an error,");
+    }
     if (hasChild(function, CXCursor_CUDAGlobalAttr))
         unsupported(node.cursor, "A launch from a kernel");
     if (const CXCursor definition = clang_getCursorDefinition(function); !clang_Cursor_isNull(definition))

@@ -20,7 +20,7 @@ struct Code
     bool isPlace = false; ///< it has an address
     bool isArray = false;
     bool isNull = false; ///< a null pointer, which fits any space
-    bool isChoice = false; ///< between two places
+    bool isChoice = false; ///< a place only in C++: see asPlace()
     bool isCopy = false; ///< of a place that may lie in one space or another, so that no pointer can stand for it
     std::string address{}; ///< where that is not just & before the text
     Spaces* variable = nullptr; ///< whose spaces end in these, so that an assignment can settle them
@@ -28,6 +28,17 @@ struct Code
     /// In brackets, if it binds more loosely than this.
     std::string as(Binding needed) const { return binding > needed ? "(" + text + ")" : text; }
 };
+
+Code prefixed(const std::string& prefix, const Code& operand);
+/// A value that points where `pointer` does.
+Code pointingLike(Code code, const Code& pointer);
+/// The place that a pointer or an array stands for, with `text` for it.
+Code pointee(const Code& pointer, std::string text, Code::Binding binding, CXType type);
+/// A place, with an array as the pointer to its first element.
+Code placed(Code code, CXType type);
+/// In C, a ?: or an assignment is no place, so one that is used as such goes through its address.
+Code asPlace(Code code);
+Code addressOf(const Code& place);
 
 inline bool isReference(CXType type)
 {

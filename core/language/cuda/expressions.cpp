@@ -9,20 +9,6 @@ namespace {
 
 using Binding = Code::Binding;
 
-Code prefixed(const std::string& prefix, const Code& operand)
-{
-    const bool wouldJoin = operand.text.starts_with(prefix.back()) && prefix.back() != '*';
-    return {prefix + operand.as(wouldJoin ? Binding::Postfix : Binding::Prefix), Binding::Prefix};
-}
-
-/// A value that points where `pointer` does.
-Code pointingLike(Code code, const Code& pointer)
-{
-    code.spaces = pointer.spaces;
-    code.spaces.front() = Space::Private;
-    return code;
-}
-
 Code nullPointer()
 {
     return {.text = "0", .spaces = {Space::Private, Space::Unknown}, .isNull = true};
@@ -35,33 +21,7 @@ bool isConverted(const Node& operand)
                                                 : operand.kind() == CXCursor_UnexposedExpr;
 }
 
-bool hasEffects(const Node& node)
-{
-    const bool assigns =
-        node.kind() == CXCursor_CompoundAssignOperator || node.mark == "=" || node.mark == "++" || node.mark == "--";
-    return assigns || node.kind() == CXCursor_CallExpr || std::ranges::any_of(node.children, hasEffects);
-}
-
-void requireWritable(const Code& target, CXCursor where)
-{
-    if (target.spaces.front() == Space::Constant)
-        refuseAt(where,
-                 "This changes a variable that has a first value outside any kernel, which OpenCL 1.2 has only as a "
-                 "constant. Leave that value out, and the variable becomes a buffer.");
-    if (!target.isPlace)
-        unsupported(where, "Assigning to the result of an operator");
-}
-
 } // namespace
-
-Code asPlace(Code code)
-{
-    if (std::exchange(code.isChoice, false)) {
-        code.text = "*" + code.address;
-        code.binding = Binding::Prefix;
-    }
-    return code;
-}
 
 Code FunctionWriter::constantIn(const Node& node)
 {
@@ -70,6 +30,17 @@ Code FunctionWriter::constantIn(const Node& node)
         unsupported(node.cursor, "A value that is not known while compiling, in this place,");
     m_types.nameOf(node.type(), node.cursor); // which the device must have
     return *literal;
+}
+
+Code FunctionWriter::narrowed(const Code& value, CXType to, CXCursor use)
+{
+    if (to.kind == CXType_Bool)
+        return {fmt::format("({} != 0)", value.as(Binding::Prefix))};
+    // CUDA saturates, where C leaves it open.
+    const std::string name = m_types.nameOf(to, use);
+    const std::string wide = clang_Type_getSizeOf(to) >= 4 ? name : name.starts_with('u') ? "uint" : "int";
+    const Code saturated{fmt::format("convert_{}_sat({})", wide, value.text)};
+    return wide == name ? saturated : prefixed("(" + name + ")", saturated);
 }
 
 Code FunctionWriter::conversion(const Node& node, bool isExplicit)
@@ -83,6 +54,7 @@ Code FunctionWriter::conversion(const Node& node, bool isExplicit)
         return prefixed(fmt::format("({})", m_types.declare(to, spaces, "", node.cursor)), value);
     };
     if (isExplicit && code.isPlace && to.kind != CXType_Void && !isConverted(operand)) { // a cast to a reference
+        m_types.notePun();
         const Code address = addressOf(code);
         const std::string pointer =
             m_types.declare(to, std::span(address.spaces).subspan(1), isArray(to) ? "(*)" : "*", node.cursor);
@@ -97,18 +69,15 @@ Code FunctionWriter::conversion(const Node& node, bool isExplicit)
             return nullPointer();
         if (isNumber(from))
             unsupported(node.cursor, "Making a pointer of an integer");
+        const CXType target = clang_getPointeeType(to);
+        if (isExplicit && !isInPrelude(node.cursor) && clang_Type_getSizeOf(target) > 1 && !isNativeVector(target))
+            m_types.notePun();
         Code pointer = isExplicit || code.isArray ? pointingLike({code.text, code.binding}, code) : code;
         pointer.spaces.resize(spacesFor(to, {}, {}).size(), Space::Global);
         return isExplicit ? pointingLike(cast(pointer.spaces, code), pointer) : pointer;
     }
-    if (to.kind == CXType_Bool && from.kind != CXType_Bool)
-        return {fmt::format("({} != 0)", code.as(Binding::Prefix))};
-    if (isReal(from) && isNumber(to) && !isReal(to)) { // CUDA saturates, where C leaves it open
-        const std::string name = m_types.nameOf(to, node.cursor);
-        const std::string wide = clang_Type_getSizeOf(to) >= 4 ? name : name.starts_with('u') ? "uint" : "int";
-        const Code saturated{fmt::format("convert_{}_sat({})", wide, code.text)};
-        return wide == name ? saturated : cast({Space::Private}, saturated);
-    }
+    if ((to.kind == CXType_Bool && from.kind != CXType_Bool) || (isReal(from) && isNumber(to) && !isReal(to)))
+        return narrowed(code, to, node.cursor);
     if (to.kind == CXType_Record || isArray(to) || (to.kind == from.kind && !isExplicit))
         return code;
     // C converts as C++ does, but for an enum, which is declared as its own integer type.
@@ -119,8 +88,9 @@ Code FunctionWriter::conversion(const Node& node, bool isExplicit)
 Code FunctionWriter::unary(const Node& node)
 {
     const std::string& mark = node.mark;
-    const Code operand =
-        mark.size() == 2 ? asPlace(expression(node.children.front())) : expression(node.children.front());
+    if (mark == "++" || mark == "--")
+        return step(node);
+    const Code operand = expression(node.children.front());
     if (mark == "*") {
         Code code = pointee(operand, prefixed(mark, operand).text, Binding::Prefix, node.type());
         code.address = operand.as(Binding::Prefix);
@@ -131,39 +101,25 @@ Code FunctionWriter::unary(const Node& node)
             unsupported(node.cursor, "The address of a constant or of an operator's result");
         return addressOf(operand);
     }
-    if (mark == "++" || mark == "--") {
-        requireWritable(operand, node.cursor);
-        return pointingLike(node.isPostfix ? Code{operand.as(Binding::Postfix) + mark} : prefixed(mark, operand),
-                            operand);
-    }
     const std::string sign = mark == "not" ? "!" : mark == "compl" ? "~" : mark;
     if (sign.size() != 1)
         unsupported(node.cursor, "The operator " + mark);
     return prefixed(sign, operand);
 }
 
-Code FunctionWriter::assignment(const Node& node, const Code& target, const Code& value)
-{
-    requireWritable(target, node.cursor);
-    if (node.mark == "=")
-        flow(value, target, node.cursor);
-    if (node.type().kind != CXType_Bool || node.mark == "=")
-        return pointingLike({fmt::format("{} {} {}", target.text, node.mark, value.text), Binding::Loose}, target);
-    if (hasEffects(node.children.front()))
-        unsupported(node.cursor, node.mark + " on a bool whose place has side effects");
-    return {fmt::format("{0} = ({0} {1} {2}) != 0", target.text, node.mark.substr(0, node.mark.size() - 1),
-                        value.as(Binding::Prefix)),
-            Binding::Loose};
-}
-
 Code FunctionWriter::binary(const Node& node)
 {
-    const Code left = expression(node.children.at(0)), right = expression(node.children.at(1));
     if (node.mark == "=" || node.kind() == CXCursor_CompoundAssignOperator)
-        return assignment(node, asPlace(left), right);
-    Code code{fmt::format("{}{} {}", left.text, node.mark == "," ? "," : " " + node.mark, right.text), Binding::Loose};
+        return assignment(node, node.children.at(0), node.children.at(1));
+    const Code left = expression(node.children.at(0)), right = expression(node.children.at(1));
+    if (node.mark == ",") {
+        Code code = resultAt({left.text + ", " + right.text, Binding::Loose}, right, node.children[1]);
+        code.address = code.isPlace ? fmt::format("({}, {})", left.text, addressOf(right).text) : "";
+        return code;
+    }
+    const Code code{fmt::format("{} {} {}", left.text, node.mark, right.text), Binding::Loose};
     const bool isPointer = node.type().kind == CXType_Pointer || isArray(node.type());
-    return !isPointer ? code : pointingLike(code, node.mark == "," || right.spaces.size() > 1 ? right : left);
+    return !isPointer ? code : pointingLike(code, right.spaces.size() > 1 ? right : left);
 }
 
 Code FunctionWriter::choice(const Node& node)
@@ -241,7 +197,7 @@ Code FunctionWriter::expression(const Node& node)
     case CXCursor_CXXBoolLiteralExpr:
     case CXCursor_SizeOfPackExpr:
     case CXCursor_UnaryExpr: return constantIn(node);
-    case CXCursor_StringLiteral: return {nameOf(node.cursor), Binding::Postfix, {Space::Private, Space::Constant}};
+    case CXCursor_StringLiteral: return {stringOf(node.cursor), Binding::Postfix, {Space::Private, Space::Constant}};
     case CXCursor_CXXNullPtrLiteralExpr:
     case CXCursor_GNUNullExpr: return nullPointer();
     case CXCursor_DeclRefExpr: return nameUsed(node);

@@ -83,9 +83,10 @@ std::string FunctionWriter::head()
     for (const Spaces& spaces : m_function.parameters) {
         const CXCursor parameter = clang_Cursor_getArgument(m_function.function, parameters.size());
         const Variable& variable = addVariable(parameter, spaces);
-        parameters.push_back(m_types.declare(canonicalTypeOf(parameter),
-                                             std::span(spaces).subspan(variable.isDecayed ? 1 : 0), variable.name,
-                                             parameter));
+        const auto declare = m_function.isKernel ? &TypeWriter::declarePlainly : &TypeWriter::declare;
+        parameters.push_back((m_types.*declare)(canonicalTypeOf(parameter),
+                                                std::span(spaces).subspan(variable.isDecayed ? 1 : 0), variable.name,
+                                                parameter));
     }
     return fmt::format("{}", fmt::join(parameters, ", "));
 }
@@ -131,34 +132,6 @@ void FunctionWriter::line(CXCursor cursor, const std::string& text)
         m_text += fmt::format("#line {} \"{}\"\n", place.line, replaced(place.file, "\\", "\\\\"));
     m_text.append(4 * static_cast<std::size_t>(m_depth), ' ').append(text).append("\n");
     m_next = {place.file, place.line + 1};
-}
-
-Code placed(Code code, CXType type)
-{
-    code.isArray = isArray(type);
-    if (code.isArray)
-        code.spaces.insert(code.spaces.begin(), Space::Private);
-    return code;
-}
-
-Code pointee(const Code& pointer, std::string text, Code::Binding binding, CXType type)
-{
-    Code code{std::move(text), binding, {pointer.spaces.begin() + 1, pointer.spaces.end()}, true};
-    if (code.spaces.empty())
-        code.spaces = {Space::Global};
-    code.spaces.resize(spacesFor(type, {}, {}).size(), Space::Global);
-    code.variable = pointer.variable;
-    return placed(std::move(code), type);
-}
-
-Code addressOf(const Code& place)
-{
-    Code code{place.address.empty() ? "&" + place.as(Code::Binding::Prefix) : place.address, Code::Binding::Prefix,
-              place.spaces};
-    if (!place.isArray)
-        code.spaces.insert(code.spaces.begin(), Space::Private);
-    code.variable = place.variable;
-    return code;
 }
 
 } // namespace kiln::cuda

@@ -59,9 +59,16 @@ private:
     Code conversion(const Node& node, bool isExplicit);
     Code unary(const Node& node);
     Code binary(const Node& node);
-    Code assignment(const Node& node, const Code& target, const Code& value);
+    /// To a bool, or from a real to an integer.
+    Code narrowed(const Code& value, CXType to, CXCursor use);
     Code choice(const Node& node);
     Code member(const Node& node);
+
+    // assignments.cpp
+    Code step(const Node& node);
+    Code assignment(const Node& node, const Node& left, const Node& right);
+    /// A new variable, which the text that is added to `before` sets.
+    Code temporaryFor(const Code& value, CXType type, CXCursor use, std::string& before);
 
     // calls.cpp
     Code call(const Node& node);
@@ -96,12 +103,7 @@ private:
     std::optional<CXCursor> m_return; ///< the first so far
 };
 
-/// The place that a pointer or an array stands for, with `text` for it.
-Code pointee(const Code& pointer, std::string text, Code::Binding binding, CXType type);
-/// A place, with an array as the pointer to its first element.
-Code placed(Code code, CXType type);
-/// C's ?: gives no place, so one that is used as such goes through its address.
-Code asPlace(Code code);
-Code addressOf(const Code& place);
+/// The result of an operator that, in C++, is the `place` that `source` gave.
+Code resultAt(Code result, const Code& place, const Node& source);
 
 } // namespace kiln::cuda

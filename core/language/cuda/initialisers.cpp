@@ -1,4 +1,5 @@
 #include "core/language/cuda/function_writer.h"
+#include "core/language/cuda/literals.h"
 
 #include <utility>
 
@@ -47,7 +48,7 @@ Code FunctionWriter::initialiser(const Node& value, CXType type)
                      && isInPrelude(clang_getCursorReferenced(list.cursor));
     if (list.kind() != CXCursor_InitListExpr && !isMade) {
         // An array's own text is copied, and not pointed to.
-        return isArray(type) && list.kind() == CXCursor_StringLiteral ? Code{nameOf(list.cursor)} : expression(value);
+        return isArray(type) && list.kind() == CXCursor_StringLiteral ? Code{stringOf(list.cursor)} : expression(value);
     }
     std::span values = std::span(list.children).subspan(isMade ? 1 : 0);
     if (type.kind != CXType_Record && !isArray(type))

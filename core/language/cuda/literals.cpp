@@ -1,5 +1,7 @@
 #include "core/language/cuda/literals.h"
 
+#include "core/model/text.h"
+
 #include <cmath>
 #include <limits>
 #include <memory>
@@ -47,9 +49,14 @@ std::optional<Code> literalFor(CXCursor expression)
     return Code{std::move(text), isBare ? Code::Binding::Postfix : Code::Binding::Prefix};
 }
 
+std::string stringOf(CXCursor literal)
+{
+    return replaced(nameOf(literal), "?", "\\?");
+}
+
 std::string formatStringOf(CXCursor literal)
 {
-    std::string text = nameOf(literal);
+    std::string text = stringOf(literal);
     for (auto at = text.find('%'); at != std::string::npos; at = text.find('%', at + 1)) {
         at = text.find_first_not_of("-+ #0123456789.*", at + 1); // the closing quote at the latest
         const std::size_t length = text.find_first_not_of("lztj", at) - at;

@@ -18,12 +18,13 @@ bool isGlobal(CXCursor cursor)
 /// clang only says that such a name is unknown.
 std::string explained(const std::string& message)
 {
-    constexpr std::array<std::pair<std::string_view, std::string_view>, 6> features{{
+    constexpr std::array<std::pair<std::string_view, std::string_view>, 7> features{{
         {"__shfl __ballot __any __all __syncwarp __activemask __match_ __reduce_ warpSize", "warps"},
         {"tex1D tex2D tex3D texCube texture surf1D surf2D surf3D cudaTextureObject cudaSurfaceObject",
-         "CUDA's textures or surfaces"},
+         "textures or surfaces like CUDA's"},
         {"__half half __nv_ __float2half nv_bfloat", "16-bit floats here"},
-        {"cooperative_groups cg thread_block __threadfence", "way to order the work of different groups"},
+        {"__threadfence", "way to order the work of different groups"},
+        {"cooperative_groups cg thread_block", "cooperative groups; for a block's sync, write __syncthreads()"},
         {"__fadd_r __fsub_r __fmul_r __dadd_r __dsub_r __dmul_r", "way to fix the rounding of one operation"},
         {"malloc free clock curand wmma nvcuda thrust cub", "such library"},
     }};
@@ -214,9 +215,9 @@ std::vector<Diagnostic> CudaUnit::remarks() const
             if (problem)
                 add(Severity::Error, problem->place, problem->message);
             else if (cursor.kind == CXCursor_FunctionTemplate)
-                add(Severity::Warning, placeOf(cursor),
+                add(m_kernels.empty() ? Severity::Error : Severity::Warning, placeOf(cursor),
                     fmt::format(
-                        "The template {0} has no instance. Add a line such as: template __global__ void {0}<float>(…);",
+                        "The template {0} has no instance. Add a line such as: template __global__ void {0}<…>(…);",
                         nameOf(cursor)));
         } else if (problem && hasChild(cursor, CXCursor_CUDADeviceAttr)) {
             add(Severity::Warning, problem->place, problem->message); // an error too, if a kernel calls it

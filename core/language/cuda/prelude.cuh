@@ -3,6 +3,11 @@
 #pragma clang system_header
 
 #define __CUDACC__ 1
+#define __NVCC__ 1
+#define __CUDACC_VER_MAJOR__ 12
+#define __CUDACC_VER_MINOR__ 0
+#define CUDA_VERSION 12000
+#define CUDART_VERSION 12000
 #define __global__ __attribute__((global))
 #define __device__ __attribute__((device))
 #define __host__ __attribute__((host))
@@ -129,6 +134,18 @@ KILN_AS("mem_fence(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)") void __threadfe
 KILN_AS("printf") int printf(const char *, ...);
 #define assert(...) ((void)((__VA_ARGS__) || printf("Line %d: an assertion failed.\n", __LINE__)))
 template <typename T> KILN_AS("(*$0)") T __ldg(const T *);
+KILN_OWN void *memcpy(void *to, const void *from, size_t bytes)
+{
+    for (size_t i = 0; i < bytes; i++)
+        ((char *)to)[i] = ((const char *)from)[i];
+    return to;
+}
+KILN_OWN void *memset(void *to, int value, size_t bytes)
+{
+    for (size_t i = 0; i < bytes; i++)
+        ((char *)to)[i] = value;
+    return to;
+}
 
 // Mathematics
 template <bool, typename T> struct kiln_if {};
@@ -181,6 +198,25 @@ KILN_MATH2(rhypot, "(1 / hypot($0, $1))")
     KILN_OWN void sincos##f(T x, T *s, T *c) { *s = sin(x); *c = cos(x); }                                             \
     KILN_OWN void sincospi##f(T x, T *s, T *c) { *s = sinpi(x); *c = cospi(x); }
 KILN_REAL(float, f) KILN_REAL(float, ) KILN_REAL(double, )
+// Winitzki's approximation, then Halley's steps: on erf near 0, and on erfc in the tail, where erf has no digits left.
+template <typename T> KILN_OWN T kiln_erfinv(T x, T rest)
+{
+    if (!(rest > 0))
+        return rest == 0 ? (T)INFINITY : (T)NAN;
+    const bool isTail = x > 0.5f;
+    const T ln = isTail ? log(rest * (1 + x)) : log1p(-x * x), t = 4.3307467f + ln / 2;
+    T y = x < 0.01f ? x * 0.88622693f : sqrt(sqrt(t * t - ln / 0.147f) - t);
+    for (int i = 0; i < 4; i++) {
+        const T step = (isTail ? rest - erfc(y) : erf(y) - x) * exp(y * y / 2) * 0.88622693f * exp(y * y / 2);
+        y -= step / (1 + y * step);
+    }
+    return y;
+}
+#define KILN_INVERSES(T, f)                                                                                            \
+    KILN_OWN T erfinv##f(T x) { return copysign(kiln_erfinv(fabs(x), 1 - fabs(x)), x); }                               \
+    KILN_OWN T erfcinv##f(T x) { return x > 1 ? -kiln_erfinv(x - 1, 2 - x) : kiln_erfinv(1 - x, x); }                  \
+    KILN_OWN T normcdfinv##f(T x) { return erfcinv##f(2 * x) * (T)-M_SQRT2; }
+KILN_INVERSES(float, f) KILN_INVERSES(float, ) KILN_INVERSES(double, )
 KILN_AS("NAN") float nanf(const char *);
 KILN_AS("((double)NAN)") double nan(const char *);
 

@@ -40,9 +40,9 @@ std::string helperName(const Specialisation& helper, const Names& names)
 
 } // namespace
 
-ProgramWriter::ProgramWriter(const CudaUnit& unit, const Dialect& dialect)
+ProgramWriter::ProgramWriter(const CudaUnit& unit, const Dialect& dialect, bool mayAlias)
     : m_unit(unit)
-    , m_types(unit, m_names, contains(dialect.extensions, "cl_khr_fp64"))
+    , m_types(unit, m_names, contains(dialect.extensions, "cl_khr_fp64"), mayAlias)
 {
     // First, since a workspace knows them by name.
     for (const CXCursor kernel : unit.kernels()) {

@@ -25,7 +25,7 @@ struct Specialisation
 class ProgramWriter
 {
 public:
-    ProgramWriter(const CudaUnit& unit, const Dialect& dialect);
+    ProgramWriter(const CudaUnit& unit, const Dialect& dialect, bool mayAlias);
 
     void addKernel(CXCursor kernel);
     /// Translates it unless that has been done. `call` is where a refusal points, if not into the user's own code.
@@ -33,12 +33,14 @@ public:
     /// The name of a variable that becomes a program-scope constant.
     std::string constantFor(CXCursor variable);
     void warn(CXCursor cursor, const std::string& message);
+    void noteZeroed(const std::string& name) { m_zeroed.insert(name); }
     void needLongAtomics() { m_hasLongAtomics = true; }
 
     const CudaUnit& unit() const { return m_unit; }
     TypeWriter& types() { return m_types; }
     const Names& names() const { return m_names; }
     const std::vector<Diagnostic>& warnings() const { return m_warnings; }
+    const std::set<std::string>& zeroed() const { return m_zeroed; }
     std::string finish();
 
 private:
@@ -51,6 +53,7 @@ private:
     std::list<Specialisation> m_functions;
     std::string m_constants, m_text;
     std::vector<Diagnostic> m_warnings;
+    std::set<std::string> m_zeroed;
     bool m_hasLongAtomics = false;
 };
 

@@ -132,10 +132,13 @@ void FunctionWriter::giveBack(const Node& node)
 void FunctionWriter::statement(const Node& node)
 {
     const std::vector<Node>& parts = node.children;
-    const bool hasHead =
-        node.kind() == CXCursor_IfStmt || node.kind() == CXCursor_SwitchStmt || node.kind() == CXCursor_WhileStmt;
-    if (hasHead && node.kind() != CXCursor_IfStmt && (parts.size() != 2 || declares(parts.front())))
-        unsupported(node.cursor, "A declaration in the head of a while or a switch");
+    if (node.kind() == CXCursor_SwitchStmt && parts.size() != 2)
+        unsupported(node.cursor, "A declaration in the head of a switch");
+    if (node.kind() == CXCursor_WhileStmt && parts.size() == 3) {
+        const std::string declaration = localDeclaration(parts[0].cursor);
+        line(node, fmt::format("for (;;) {{ {}; if (!({})) break;", declaration, expression(parts[1]).text));
+        return block(parts[2], "");
+    }
     if (node.kind() != CXCursor_ForStmt && node.kind() != CXCursor_UnexposedStmt)
         m_pragma.clear();
     switch (node.kind()) {
@@ -180,8 +183,9 @@ void FunctionWriter::statement(const Node& node)
             line(node, text + ";");
     } else if (clang_isExpression(node.kind())) {
         const Code code = expression(node);
-        line(node,
-             (node.inner().kind() == CXCursor_CallExpr && !code.address.empty() ? code.address : code.text) + ";");
+        line(node, (node.inner().kind() == CXCursor_CallExpr && !code.address.empty() && !code.isChoice ? code.address
+                                                                                                        : code.text)
+                       + ";");
     } else {
         unsupported(node.cursor, "A " + take(clang_getCursorKindSpelling(node.kind())));
     }

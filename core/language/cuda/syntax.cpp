@@ -261,6 +261,18 @@ std::optional<Node> initialiserOf(CXCursor variable)
     return TreeReader(marksIn(text.substr(text.starts_with(" = ") ? 2 : 0))).readAll(value);
 }
 
+bool hasEffects(const Node& node)
+{
+    const CXCursor callee =
+        node.kind() == CXCursor_CallExpr ? clang_getCursorReferenced(node.cursor) : clang_getNullCursor();
+    const auto takesPointer = [](const Node& argument) { return argument.type().kind == CXType_Pointer; };
+    const bool calls =
+        callee.kind == CXCursor_FunctionDecl
+        && (!isInPrelude(callee) || std::any_of(node.children.begin() + 1, node.children.end(), takesPointer));
+    return calls || node.kind() == CXCursor_CompoundAssignOperator || node.mark == "=" || node.mark == "++"
+        || node.mark == "--" || std::ranges::any_of(node.children, hasEffects);
+}
+
 bool hasChild(CXCursor cursor, CXCursorKind kind)
 {
     return std::ranges::count(childrenOf(cursor), kind, &CXCursor::kind) > 0;

@@ -54,6 +54,9 @@ Node bodyOf(CXCursor function);
 /// Of a variable, or a parameter's default. Absent where the source gives none.
 std::optional<Node> initialiserOf(CXCursor variable);
 
+/// Whether evaluating it may change anything.
+bool hasEffects(const Node& node);
+
 bool hasChild(CXCursor cursor, CXCursorKind kind);
 /// What the prelude says that a function, a variable or a struct becomes; empty for any other.
 std::string annotationOf(CXCursor declaration);

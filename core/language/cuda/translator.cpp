@@ -5,12 +5,13 @@
 
 namespace kiln {
 
-Translation translateCuda(const ProgramSource& program, const Dialect& dialect)
+namespace {
+
+Translation translateUnit(const cuda::CudaUnit& unit, const Dialect& dialect, bool mayAlias)
 {
-    const cuda::CudaUnit unit(program);
     Translation translation{.diagnostics = unit.remarks(), .headers = unit.includedFiles()};
     std::vector<Diagnostic>& diagnostics = translation.diagnostics;
-    cuda::ProgramWriter writer(unit, dialect);
+    cuda::ProgramWriter writer(unit, dialect, mayAlias);
     for (const CXCursor kernel : unit.kernels()) {
         try {
             writer.addKernel(kernel);
@@ -23,12 +24,22 @@ Translation translateCuda(const ProgramSource& program, const Dialect& dialect)
             diagnostics.push_back({Severity::Error, file, line, column, refusal.what()});
         }
     }
+    if (writer.types().hasPuns() && !mayAlias)
+        return translateUnit(unit, dialect, true);
+    translation.zeroed = writer.zeroed();
     std::ranges::copy(writer.warnings(), std::back_inserter(diagnostics));
     for (Diagnostic& diagnostic : diagnostics)
         diagnostic.file = diagnostic.file == clang::preludeFile ? preludeName : diagnostic.file;
     if (std::ranges::count(diagnostics, Severity::Error, &Diagnostic::severity) == 0)
         translation.text = writer.finish();
     return translation;
+}
+
+} // namespace
+
+Translation translateCuda(const ProgramSource& program, const Dialect& dialect)
+{
+    return translateUnit(cuda::CudaUnit(program), dialect, false);
 }
 
 } // namespace kiln

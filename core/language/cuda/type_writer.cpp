@@ -3,6 +3,8 @@
 #include "core/model/cuda.h"
 #include "core/model/text.h"
 
+#include <utility>
+
 namespace kiln::cuda {
 namespace {
 
@@ -95,10 +97,11 @@ bool holdsPointer(CXType type)
         || (type.kind == CXType_Record && std::ranges::any_of(fieldsOf(type), holdsPointer, canonicalTypeOf));
 }
 
-TypeWriter::TypeWriter(const CudaUnit& unit, Names& names, bool hasDoubles)
+TypeWriter::TypeWriter(const CudaUnit& unit, Names& names, bool hasDoubles, bool mayAlias)
     : m_unit(unit)
     , m_names(names)
     , m_hasDoubles(hasDoubles)
+    , m_mayAlias(mayAlias)
 {
 }
 
@@ -124,6 +127,27 @@ std::string TypeWriter::nameOf(CXType type, CXCursor use)
     return std::string(scalarNameOf(type.kind));
 }
 
+std::string TypeWriter::pointeeNamed(CXType type, CXCursor use)
+{
+    const std::string name = nameOf(type, use), alias = "any_" + name;
+    if (!m_mayAlias || clang_Type_getSizeOf(type) < 2 || isNativeVector(type) || !isIdentifier(name))
+        return name;
+    if (const std::string text = fmt::format("typedef {} __attribute__((may_alias)) {};\n\n", name, alias);
+        m_definitions.find(text) == std::string::npos) {
+        m_definitions += text;
+        m_names.add(alias);
+    }
+    return alias;
+}
+
+std::string TypeWriter::declarePlainly(CXType type, std::span<const Space> spaces, std::string name, CXCursor use)
+{
+    const bool mayAlias = std::exchange(m_mayAlias, false);
+    std::string text = declare(type, spaces, std::move(name), use);
+    m_mayAlias = mayAlias;
+    return text;
+}
+
 std::string TypeWriter::declare(CXType type, std::span<const Space> spaces, std::string name, CXCursor use)
 {
     // A canonical array holds its elements' qualifiers.
@@ -131,8 +155,9 @@ std::string TypeWriter::declare(CXType type, std::span<const Space> spaces, std:
     for (; isArray(type); type = clang_getArrayElementType(type))
         name += type.kind == CXType_ConstantArray ? fmt::format("[{}]", clang_getArraySize(type)) : "[]";
     if (type.kind != CXType_Pointer && !isReference(type))
-        return std::string(
-            trimmed(fmt::format("{}{}{} {}", keywordOf(spaces.front()), qualifiers, nameOf(type, use), name)));
+        return std::string(trimmed(fmt::format(
+            "{}{}{} {}", keywordOf(spaces.front()), qualifiers,
+            name.starts_with('*') || name.starts_with("(*") ? pointeeNamed(type, use) : nameOf(type, use), name)));
     const CXType target = clang_getPointeeType(type);
     name = fmt::format("*{}{}{}{}", keywordOf(spaces.front()), qualifiers,
                        clang_isRestrictQualifiedType(type) ? "restrict " : "", name);

@@ -13,12 +13,19 @@ namespace kiln::cuda {
 class TypeWriter
 {
 public:
-    TypeWriter(const CudaUnit& unit, Names& names, bool hasDoubles);
+    TypeWriter(const CudaUnit& unit, Names& names, bool hasDoubles, bool mayAlias);
 
     /// Of a number, a vector, a struct or void.
     std::string nameOf(CXType type, CXCursor use);
     /// With no `name`, it is fit for a cast.
     std::string declare(CXType type, std::span<const Space> spaces, std::string name, CXCursor use);
+
+    /// The same for a kernel's parameter, which keeps its plain type.
+    std::string declarePlainly(CXType type, std::span<const Space> spaces, std::string name, CXCursor use);
+    /// CUDA code gets away with reading memory as another type. Once it does, the translation is written again with
+    /// `mayAlias`, since not every driver takes -fno-strict-aliasing.
+    void notePun() { m_hasPuns = true; }
+    bool hasPuns() const { return m_hasPuns; }
 
     /// Gives the source's typedefs their names too, so that a workspace can use them.
     void addAliases();
@@ -26,12 +33,14 @@ public:
     bool usesDoubles() const { return m_usesDoubles; }
 
 private:
+    std::string pointeeNamed(CXType type, CXCursor use);
     std::string structNamed(CXType type, CXCursor use);
     std::string fieldsText(CXType type);
 
     const CudaUnit& m_unit;
     Names& m_names;
-    bool m_hasDoubles, m_usesDoubles = false;
+    bool m_hasDoubles, m_mayAlias;
+    bool m_usesDoubles = false, m_hasPuns = false;
     ByCursor<std::string> m_structs;
     std::string m_definitions;
 };

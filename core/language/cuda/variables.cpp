@@ -64,7 +64,12 @@ std::string FunctionWriter::localDeclaration(CXCursor declaration)
     const Variable& variable = addVariable(declaration, spacesFor(type, Space::Private, Space::Unknown));
     std::string value;
     if (const std::optional<Node> given = initialiserOf(declaration)) {
-        const Code code = isReference(type) ? bound(*given, type) : initialiser(*given, type);
+        // A constexpr function may do what no device function can, such as call itself.
+        const bool isComputed = given->inner().kind() == CXCursor_CallExpr && isNumber(type)
+                             && std::ranges::none_of(given->inner().children, hasEffects) && literalFor(given->cursor);
+        const Code code = isComputed        ? constantIn(*given)
+                        : isReference(type) ? bound(*given, type)
+                                            : initialiser(*given, type);
         if (code.isCopy && isReference(type))
             unsupported(declaration, "A reference to what may lie in one kind of memory or another");
         flow(code, {.spaces = *variable.spaces, .variable = variable.spaces}, declaration);
@@ -136,6 +141,8 @@ const FunctionWriter::Variable& FunctionWriter::capture(CXCursor declaration, CX
         });
         m_hasLearnt = true;
     }
+    if (home == Home::DeviceArgument || (home == Home::ConstantArgument && initialiserOf(declaration)))
+        m_program.noteZeroed(nameOf(declaration));
     const bool isByValue = home == Home::ConstantArgument && !isArray(type);
     const Space space = isByValue                      ? Space::Private
                       : home == Home::ConstantArgument ? Space::Constant
@@ -151,8 +158,12 @@ std::string FunctionWriter::declareCapture(CXCursor declaration, std::string& lo
     const Variable& variable = capture(declaration, declaration);
     const CXType type = canonicalTypeOf(declaration);
     const Space space = variable.spaces->back();
+    // All dynamic shared arrays are one.
+    const auto first = std::ranges::find_if(m_function.captures, isDynamic);
+    const bool isAlias = m_function.isKernel && isDynamic(declaration) && !clang_equalCursors(*first, declaration);
     const auto declared = [&](CXType as, const std::string& name) {
-        return m_types.declare(as, {&space, 1}, name, declaration);
+        return (m_types.*(m_function.isKernel && !isAlias ? &TypeWriter::declarePlainly : &TypeWriter::declare))(
+            as, {&space, 1}, name, declaration);
     };
     if (m_function.isKernel && homeOf(declaration) == Home::Shared) {
         local += fmt::format("{}{};\n", declared(type, variable.name), isArray(type) ? widelyAligned : "");
@@ -166,9 +177,9 @@ std::string FunctionWriter::declareCapture(CXCursor declaration, std::string& lo
         const std::string text = declared(element, isArray(element) ? "(*" + name + ")" : "*" + name);
         return std::string(clang_isVolatileQualifiedType(type) ? "volatile " : "") + text;
     };
-    const auto first = std::ranges::find_if(m_function.captures, isDynamic);
-    if (!m_function.isKernel || !isDynamic(declaration) || clang_equalCursors(*first, declaration))
+    if (!isAlias)
         return pointerNamed(variable.name);
+    m_types.notePun();
     local += fmt::format("{} = ({}){};\n", pointerNamed(variable.name), pointerNamed(""), m_variables.at(*first).name);
     return {};
 }

@@ -141,6 +141,7 @@ private:
         }
         placeInTemplates(diagnostics, job, scope);
         std::ranges::copy(diagnostics, std::back_inserter(m_report.diagnostics));
+        m_zeroed[unit.name] = translation.zeroed;
         m_report.translations.push_back({source.sources.back(), readableTranslation(translation.text)});
         source = withTranslation(std::move(source), translation.text);
         // CUDA rounds these correctly, and OpenCL only on request.
@@ -179,6 +180,11 @@ private:
             if (units[i].form == BuildUnit::Form::Source)
                 readings[i] = m_builder.m_reader.read(units[i].name, units[i].source,
                                                       target ? target->device.dialect : Dialect(), stop);
+            const auto zeroed = m_zeroed.find(units[i].name);
+            for (KernelInfo& kernel : readings[i].reading.kernels) {
+                for (Parameter& parameter : kernel.parameters)
+                    parameter.startsAtZero = zeroed != m_zeroed.end() && zeroed->second.contains(parameter.name);
+            }
         }
         return readings;
     }
@@ -284,6 +290,7 @@ private:
     Builder& m_builder;
     Report& m_report;
     std::map<std::string, BuildUnit> m_units;
+    std::map<std::string, std::set<std::string>> m_zeroed; ///< by unit
     std::optional<Diagnostic> m_untranslated; ///< why a CUDA program has no translation
 };
 

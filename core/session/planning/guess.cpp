@@ -175,6 +175,9 @@ private:
             const BufferSpec* buffer = old && old->word() ? findNamed(m_workspace.buffers, *old->word()) : nullptr;
             return buffer && buffer->image.has_value() == isImage ? *old : Value();
         }
+        if (parameter.startsAtZero && parameter.kind == Parameter::Kind::Value && parameter.type.components.size() == 1
+            && !parameter.type.isAggregate())
+            return {"0"};
         return parameter.kind == Parameter::Kind::Value   ? guessValue(name, parameter.type, m_sizes)
              : parameter.kind == Parameter::Kind::Sampler ? guessSampler()
                                                           : Value{name};
@@ -313,7 +316,7 @@ private:
             // Zeroed bytes are a valid struct of any layout.
             buffer.type = "uchar";
             buffer.shape.push_back(std::to_string(parameter.type.size != 0 ? parameter.type.size : 16));
-        } else if (parameter.readOnly || !isNamedAsOutput(name)) {
+        } else if (!parameter.startsAtZero && (parameter.readOnly || !isNamedAsOutput(name))) {
             // Integers are often indices, so they stay inside every guessed buffer. In a struct they stay 0.
             const bool floating = parameter.type.isAggregate() || isFloating(parameter.type.components.front().scalar);
             buffer.init.form = Init::Random{"0", floating ? "1" : "100", std::to_string(position + 1)};

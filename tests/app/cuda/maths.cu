@@ -78,3 +78,20 @@ __global__ void bits(const int *in, unsigned *out)
                             __sad(x, y, 1) + __usad(x, y, 2) + __uhadd(x, y) + __rhadd(x, y), __funnelshift_l(x, y, id()) ^ __funnelshift_rc(x, y, id())};
     out[id()] = all[id() % 16] + __clz(0) + __ffs(0) + __ldg(in + 2);
 }
+
+constexpr __host__ __device__ int bitsOf(int n) { return n > 1 ? 1 + bitsOf(n / 2) : 0; }
+
+__global__ void inverses(const int *in, double *out)
+{
+    constexpr int eight = bitsOf(256);
+    const double x = in[id()] / 50.5, tiny = ldexp(1.0, -eight * (id() + 1) / 2);
+    const double all[] = {erfinv(x), erfinv(x * tiny), erfcinv(1 + x), erfcinv(tiny), normcdfinv(0.5 + x / 2), normcdfinv(tiny)};
+    out[id()] = all[id() % 6];
+}
+
+__global__ void float_inverses(const int *in, float *out)
+{
+    const float x = in[id()] / 50.5f, tiny = ldexpf(1, -id() / 2 - 1);
+    const float all[] = {erfinvf(x), erfinvf(x * tiny), erfcinvf(1 + x), erfcinvf(tiny), normcdfinvf(0.5f + x / 2), normcdfinvf(tiny)};
+    out[id()] = all[id() % 6];
+}

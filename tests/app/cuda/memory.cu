@@ -144,3 +144,37 @@ __global__ void references(const int *in, int *out)
     reinterpret_cast<int &>(f) += 1 << 23;
     result += cell + row[0] * 3 + row[1] + larger(7, in[id()]) + f;
 }
+
+__device__ const int &counted(int &n) { return ++n; }
+__device__ int2 &operator+=(int2 &a, int2 b) { a.x += b.x; return a = make_int2(a.x, a.y + b.y); }
+__device__ int2 nextPair(int &n) { n++; return make_int2(n, 10); }
+
+__global__ void results_as_places(const int *in, int *out)
+{
+    int x = in[id()], y = 0, n = 0, cells[2] = {1, 2};
+    const int &stepped = ++x, &last = (y++, x), &given = counted(y);
+    x += 9;
+    y *= 3;
+    int2 pairs[3] = {};
+    pairs[n] += nextPair(n);
+    pairs[n] = nextPair(n);
+    unsigned small = 1;
+    small -= fabsf(in[id()]);
+    cells[--n - 1] += in[id()] * 1e9f;
+    while (int left = n--)
+        x += left;
+    out[id()] = stepped + last + given + pairs[1].x * 100 + pairs[2].y * 1000 + small + cells[0] / 65536 + dim3(4).x + dim3(2, 3).z;
+}
+
+__global__ void puns(const int *in, float *out)
+{
+    __shared__ float values[blockSize];
+    values[thread()] = in[id()];
+    int *words = (int *)values;
+    words[thread()] ^= INT_MIN;
+    __syncthreads();
+    float copy[2];
+    memset(copy, 0, sizeof copy);
+    memcpy(copy + 1, &values[31 - thread()], sizeof(float));
+    out[id()] = values[thread()] + 100 * copy[1] + copy[0];
+}

@@ -53,6 +53,7 @@ int main()
     RECORD(builtins); RECORD(loops); RECORD(branches); RECORD(truths); RECORD(integers); RECORD(normalize);
     RECORD(static_shared); RECORD(shared_in_helpers); RECORD(dynamic_shared, "", ", {\"local\": 96}"); RECORD(constants);
     RECORD(symbols, "", ", \"table\", 7, \"tickets\""); RECORD(pointers); RECORD(ping_pong); RECORD(references);
+    RECORD(results_as_places); RECORD(puns);
     RECORD(structs); RECORD(triples); RECORD(vectors); RECORD(lanes); RECORD(operators); RECORD(overloads); RECORD(templates);
     record("kernel_template_float_16", kernel_template<float, 16>);
     record("kernel_template_int_8", kernel_template<int, 8>);
@@ -60,6 +61,7 @@ int main()
     // OpenCL allows some functions 16 ulp.
     RECORD(float_maths, "\"ulp\": 20, "); RECORD(double_maths, "\"ulp\": 20, "); RECORD(outputs_by_pointer, "\"ulp\": 8, ");
     RECORD(fast_maths, "\"rtol\": 1e-5, "); RECORD(exact_division); RECORD(infinities); RECORD(conversions); RECORD(bits);
+    RECORD(inverses, "\"ulp\": 20, "); RECORD(float_inverses, "\"ulp\": 20, ");
 
     cudaDeviceProp device;
     cudaGetDeviceProperties(&device, 0);

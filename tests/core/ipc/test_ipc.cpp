@@ -6,6 +6,8 @@
 #include <cstring>
 #include <thread>
 
+#include <fcntl.h>
+
 using namespace kiln;
 using namespace kiln::ipc;
 using namespace kiln::test;
@@ -51,6 +53,18 @@ class TestIpc : public QObject
     Q_OBJECT
 
 private slots:
+    void aHelperInheritsNoOtherDescriptor()
+    {
+        std::array<int, 2> ends{};
+        QCOMPARE(::pipe2(ends.data(), O_NONBLOCK), 0);
+        ipc::Child child({ipc::helperPath("kiln-worker")});
+        child.ask(ipc::FindDrivers{});
+        ::close(ends[1]);
+        char byte = 0;
+        QCOMPARE(::read(ends[0], &byte, 1), 0); // the end, so nobody else can write
+        ::close(ends[0]);
+    }
+
     void plansTravelExactly()
     {
         const Run run = sent(sampleRun());

@@ -66,7 +66,7 @@ private slots:
         VERIFY_REFUSED(spirvFromIr("/k.ll", replaced(ir, "ret", "rat"), diagnostics), "k.ll:3: expected instruction");
         VERIFY_REFUSED(spirvFromIr("/k.ll", replaced(ir, "spir64", "x86_64"), diagnostics),
                        "must be for a SPIR target");
-        VERIFY_REFUSED(spirvFromIr("/k.bc", ir, diagnostics), "bitcode header");
+        VERIFY_REFUSED(spirvFromIr("/k.bc", ir, diagnostics), "Invalid bitcode");
         QCOMPARE(diagnostics.size(), 3);
     }
 
