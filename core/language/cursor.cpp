@@ -30,6 +30,17 @@ std::vector<CXCursor> childrenOf(CXCursor cursor)
     return children;
 }
 
+std::vector<CXCursor> fieldsOf(CXType record)
+{
+    std::vector<CXCursor> fields;
+    const auto collect = [](CXCursor field, CXClientData list) {
+        static_cast<std::vector<CXCursor>*>(list)->push_back(field);
+        return CXVisit_Continue;
+    };
+    clang_Type_visitFields(record, collect, &fields);
+    return fields;
+}
+
 void forEachDescendant(CXCursor cursor, std::function<void(CXCursor)> visit)
 {
     const auto call = [](CXCursor child, CXCursor, CXClientData function) {

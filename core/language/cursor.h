@@ -14,6 +14,8 @@ namespace kiln::clang {
 std::string take(CXString text); ///< and disposes of it
 std::string nameOf(CXCursor cursor);
 std::vector<CXCursor> childrenOf(CXCursor cursor);
+/// Also of a template's instance, which has no children.
+std::vector<CXCursor> fieldsOf(CXType record);
 /// Every cursor below this one, parents first.
 void forEachDescendant(CXCursor cursor, std::function<void(CXCursor)> visit);
 /// The value of an integer constant expression.

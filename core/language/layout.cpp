@@ -37,17 +37,6 @@ std::size_t sizeOf(CXType type)
     return static_cast<std::size_t>(std::max(clang_Type_getSizeOf(type), 0LL));
 }
 
-std::vector<CXCursor> fieldsOf(CXType record)
-{
-    std::vector<CXCursor> fields;
-    const auto collect = [](CXCursor field, CXClientData list) {
-        static_cast<std::vector<CXCursor>*>(list)->push_back(field);
-        return CXVisit_Continue;
-    };
-    clang_Type_visitFields(record, collect, &fields);
-    return fields;
-}
-
 /// `budget` is the number of members that may yet be looked at: structs of structs can stand for billions.
 Type layoutWithin(CXType type, std::int64_t& budget, int depth)
 {

@@ -258,7 +258,8 @@ private slots:
             const QJsonObject now = resultsOf(result)[textOf(old["params"])];
             QVERIFY(now["resumed"].toBool());
             QCOMPARE(now["at_s"], old["at_s"]);
-            QVERIFY(now["finalist"].toBool() || now["samples_ns"] == old["samples_ns"]);
+            const bool isInFinal = now["finalist"].toBool() || now == result["untuned"].toObject();
+            QVERIFY(isInFinal || now["samples_ns"] == old["samples_ns"]);
         }
     }
 

@@ -47,7 +47,9 @@ bool useDialogs(Workbench& kiln, Qt::Key key, const QStringList& texts)
     const Answers answers(texts);
     kiln.activate();
     kiln.press(Qt::ALT | Qt::SHIFT | key);
-    return kiln.await([&] { return answers.areGiven() && !kiln.session->isBusy(); });
+    const bool isDone = kiln.await([&] { return answers.areGiven() && !kiln.session->isBusy(); });
+    kiln.activate();
+    return isDone;
 }
 
 } // namespace
@@ -83,11 +85,11 @@ private slots:
         QCOMPARE(kiln.run(), "ok");
         QCOMPARE(kiln.cell(0, 1), "12");
 
-        kiln.write("out/twice.cl", "in the way");
+        kiln.write("out/w-files/twice.cl", "in the way");
         QVERIFY(useDialogs(kiln, Qt::Key_B, {kiln.path("out").c_str(), "no"}));
-        COMPARE_TEXT(kiln.read("out/twice.cl"), "in the way");
+        COMPARE_TEXT(kiln.read("out/w-files/twice.cl"), "in the way");
         QVERIFY(useDialogs(kiln, Qt::Key_B, {kiln.path("out").c_str(), "yes"}));
-        COMPARE_TEXT(kiln.read("out/twice.cl"), kiln.read("twice.cl"));
+        COMPARE_TEXT(kiln.read("out/w-files/twice.cl"), kiln.read("twice.cl"));
         std::filesystem::create_directory(kiln.path("host"));
         QVERIFY(useDialogs(kiln, Qt::Key_C, {kiln.path("host").c_str()}));
         VERIFY_CONTAINS(kiln.read("host/CMakeLists.txt"), "OpenCL");

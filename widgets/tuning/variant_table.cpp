@@ -187,12 +187,12 @@ void VariantTable::fitColumns()
         showColumn(column);
     for (int column = 0; const TuneAxis& axis : search.axes) {
         const std::string& longest = *std::ranges::max_element(axis.values, {}, &std::string::size);
-        setColumnWidth(column++, std::min(std::max(widthOf(axis.name) + 14, widthOf(longest)), 200));
+        setColumnWidth(column++, std::min(std::max(widthOf(axis.name), widthOf(longest)), 200));
     }
     setColumnWidth(first + Model::Time, widthOf("88.8 ms ±88.8%"));
     setColumnWidth(first + Model::Verdict, widthOf("timed out"));
     setColumnWidth(first + Model::Rate, widthOf("88,888 GFLOP/s"));
-    setColumnWidth(first + Model::Registers, widthOf("Registers") + 14);
+    setColumnWidth(first + Model::Registers, widthOf("Registers"));
     setColumnHidden(first + Model::Rate, !any([](const VariantResult& one) { return one.bytes + one.flops > 0; }));
     setColumnHidden(first + Model::Registers, !any([](const VariantResult& one) { return one.registers.has_value(); }));
 }

@@ -67,17 +67,6 @@ std::string_view keywordOf(Space space)
                                     : "global ";
 }
 
-std::vector<CXCursor> fieldsOf(CXType record)
-{
-    std::vector<CXCursor> fields;
-    const auto collect = [](CXCursor field, CXClientData list) {
-        static_cast<std::vector<CXCursor>*>(list)->push_back(field);
-        return CXVisit_Continue;
-    };
-    clang_Type_visitFields(record, collect, &fields);
-    return fields;
-}
-
 std::string fieldName(CXCursor field)
 {
     const std::string name = nameOf(field);

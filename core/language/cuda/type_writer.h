@@ -45,7 +45,6 @@ private:
     std::string m_definitions;
 };
 
-std::vector<CXCursor> fieldsOf(CXType record);
 std::string fieldName(CXCursor field);
 /// Whether it becomes one of OpenCL's own vectors.
 bool isNativeVector(CXType type);

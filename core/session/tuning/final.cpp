@@ -9,12 +9,14 @@ namespace kiln {
 namespace {
 
 constexpr std::size_t mostFinalists = 8;
+constexpr double longestGuest = 5e7; // nanoseconds
 constexpr std::size_t fewestRounds = 3, usualRounds = 10, mostRounds = 200;
 
 struct Finalist
 {
     VariantResult* result = nullptr;
     Variant variant;
+    bool isGuest = false; ///< only there to be compared with
     std::vector<double> turns{}; ///< the median of each
 };
 
@@ -29,6 +31,8 @@ std::vector<Finalist> chooseFinalists(std::vector<Entrant>& entrants, bool isGpu
             || (finalists.size() < mostFinalists
                 && entrant.result->time.low <= (isGpu ? 1.1 : 1.3) * entrants.front().result->time.median))
             finalists.push_back({entrant.result, entrant.variant()});
+        else if (entrant.isUntuned && entrant.result->time.median < longestGuest)
+            finalists.push_back({entrant.result, entrant.variant(), true});
     }
     return finalists;
 }
@@ -58,7 +62,7 @@ void rank(std::vector<Finalist>& finalists, bool isGpu)
     for (const Finalist& finalist : finalists) {
         finalist.result->standing = &finalist == &winner ? Standing::Best
                                   : compareByTurns(finalist.turns, winner.turns, 1, kind).verdict == Verdict::Slower
-                                      ? Standing::Finalist
+                                      ? (finalist.isGuest ? Standing::None : Standing::Finalist)
                                       : Standing::Tied;
     }
 }

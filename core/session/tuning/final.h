@@ -8,6 +8,7 @@ struct Entrant
 {
     VariantResult* result = nullptr;
     std::function<Variant()> variant;
+    bool isUntuned = false; ///< it takes its turns even if it cannot win, so that the gain is a fair figure
 };
 
 /// Verifies the fastest of the entrants again and measures them by turns on one lane, so that none gains by when or

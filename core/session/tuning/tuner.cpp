@@ -301,12 +301,13 @@ private:
     {
         std::vector<Entrant> entrants;
         for (VariantResult& result : m_search.results)
-            entrants.push_back({&result, [this, &result] { return variantWith(result.values); }});
+            entrants.push_back(
+                {&result, [this, &result] { return variantWith(result.values); }, result.values == m_untuned.values});
         const auto untuned = std::ranges::find(m_search.results, m_untuned.values, &VariantResult::values);
         // One outside the space must not crowd the space's own out of the final, so it enters only beside them.
         const VariantResult* best = bestOf(m_search);
         if (untuned == m_search.results.end() && best && 1.1 * m_search.untuned->time.median >= best->time.median)
-            entrants.push_back({&*m_search.untuned, [this] { return m_untuned; }});
+            entrants.push_back({&*m_search.untuned, [this] { return m_untuned; }, true});
         holdFinal(std::move(entrants), m_lanes.front(), m_terms, m_target.device, m_control);
         if (untuned != m_search.results.end())
             m_search.untuned = *untuned;
