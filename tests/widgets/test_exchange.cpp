@@ -3,6 +3,7 @@
 
 #include <QAbstractButton>
 #include <QFileDialog>
+#include <QListView>
 #include <QMessageBox>
 #include <QTimer>
 
@@ -74,6 +75,23 @@ private slots:
         QCOMPARE(kiln.cell(0, 0), "4");
         QVERIFY(useDialogs(kiln, Qt::Key_T, {kiln.path("k.cl").c_str()}));
         VERIFY_CONTAINS(kiln.read("k.cl"), "log2((float)16)");
+    }
+
+    void whatIsTypedInAFileDialogReplacesItsSelection()
+    {
+        Workbench kiln;
+        kiln.write("passed/k.cl", "");
+        QFileDialog dialog(nullptr, {}, kiln.path("passed").c_str());
+        dialog.show();
+        auto* files = dialog.findChild<QListView*>("listView");
+        auto* name = dialog.findChild<QLineEdit*>("fileNameEdit");
+        QVERIFY(kiln.await([&] { return files->model()->rowCount(files->rootIndex()) == 1; }));
+        // Without the focus, Qt keeps an earlier selection as it does while its completer is open.
+        name->clearFocus();
+        files->setCurrentIndex(files->model()->index(0, 0, files->rootIndex()));
+        name->selectAll();
+        QTest::keyClick(name, 'x');
+        QCOMPARE(dialog.selectedFiles(), QStringList{kiln.path("passed/x").c_str()});
     }
 
     void importsAndExportsFromTheFileMenu()

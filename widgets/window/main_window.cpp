@@ -25,6 +25,7 @@
 #include "widgets/window/file_drops.h"
 #include "widgets/window/file_notices.h"
 #include "widgets/window/panel_layout.h"
+#include "widgets/window/typed_paths.h"
 #include "widgets/window/undo_actions.h"
 #include "widgets/workspace/workspace_panel.h"
 
@@ -45,6 +46,7 @@ MainWindow::MainWindow(Session& session, QWidget* parent)
     , m_panels(new PanelLayout(session, *this, {new FileNotices(session.document(), *m_files)}))
 {
     new FileDrops(session, *m_files, *this);
+    new TypedPaths(this);
     setStatusBar(new ActivityBar(session));
     statusBar()->addPermanentWidget(makeCaretLabel(m_panels->editor()));
 

@@ -33,7 +33,7 @@ CXType parameterType(CXCursor function, std::size_t position)
 
 Code FunctionWriter::bound(const Node& value, CXType type)
 {
-    const Code code = expression(value);
+    Code code = expression(value);
     if (!isReference(type))
         return code;
     if (code.isPlace)

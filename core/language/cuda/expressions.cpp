@@ -49,7 +49,7 @@ Code FunctionWriter::conversion(const Node& node, bool isExplicit)
     const CXType to = node.type(), from = operand.type();
     if (operand.kind() == CXCursor_InitListExpr && !isNumber(to))
         return compound(operand.children, to, node.cursor);
-    const Code code = expression(operand);
+    Code code = expression(operand);
     const auto cast = [&](const Spaces& spaces, const Code& value) {
         return prefixed(fmt::format("({})", m_types.declare(to, spaces, "", node.cursor)), value);
     };

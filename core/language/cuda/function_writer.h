@@ -35,7 +35,7 @@ private:
     void line(CXCursor cursor, const std::string& text);
 
     // variables.cpp
-    const Variable& addVariable(CXCursor declaration, Spaces spaces);
+    const Variable& addVariable(CXCursor declaration, const Spaces& spaces);
     /// Empty for what is declared elsewhere, or not at all.
     std::string localDeclaration(CXCursor declaration);
     Code nameUsed(const Node& reference);

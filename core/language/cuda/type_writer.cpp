@@ -118,7 +118,7 @@ std::string TypeWriter::nameOf(CXType type, CXCursor use)
 
 std::string TypeWriter::pointeeNamed(CXType type, CXCursor use)
 {
-    const std::string name = nameOf(type, use), alias = "any_" + name;
+    std::string name = nameOf(type, use), alias = "any_" + name;
     if (!m_mayAlias || clang_Type_getSizeOf(type) < 2 || isNativeVector(type) || !isIdentifier(name))
         return name;
     if (const std::string text = fmt::format("typedef {} __attribute__((may_alias)) {};\n\n", name, alias);

@@ -42,7 +42,7 @@ bool isDynamic(CXCursor variable)
 
 } // namespace
 
-const FunctionWriter::Variable& FunctionWriter::addVariable(CXCursor declaration, Spaces spaces)
+const FunctionWriter::Variable& FunctionWriter::addVariable(CXCursor declaration, const Spaces& spaces)
 {
     const bool isParameter = declaration.kind == CXCursor_ParmDecl;
     const CXType type = canonicalTypeOf(declaration);
@@ -50,7 +50,7 @@ const FunctionWriter::Variable& FunctionWriter::addVariable(CXCursor declaration
     // Locals may share a name, since their scopes are the source's.
     const std::string name = isParameter ? m_outerNames.claim(wanted) : m_outerNames.unused(wanted);
     m_innerNames.add(name);
-    return m_variables[declaration] = {name, &m_spaces.try_emplace(declaration, std::move(spaces)).first->second,
+    return m_variables[declaration] = {name, &m_spaces.try_emplace(declaration, spaces).first->second,
                                        isReference(type), isParameter && isArray(type)};
 }
 
