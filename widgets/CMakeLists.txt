@@ -3,7 +3,7 @@ kiln_library(widgets MOC PCH QT
     SOURCES
         common/banner.cpp common/buffer_dialog.cpp common/labels.cpp common/text_view.cpp common/theme.cpp
         common/chart.cpp common/column_raster.cpp common/gestures.cpp common/timing_text.cpp common/trees.cpp
-        common/caption.cpp common/color_map.cpp common/opencl_lexer.cpp common/panel_parts.cpp
+        common/caption.cpp common/color_map.cpp common/opencl_lexer.cpp common/panel_parts.cpp common/save_dialog.cpp
         editor/build_log_panel.cpp editor/caret_label.cpp editor/editor_actions.cpp editor/editor_panel.cpp
         editor/find_bar.cpp editor/source_editor.cpp editor/text_search.cpp
         launch/buffer_field.cpp launch/launch_form.cpp launch/launch_panel.cpp launch/run_summary.cpp

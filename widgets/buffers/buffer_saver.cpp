@@ -4,8 +4,8 @@
 #include "core/model/workspace_text.h"
 #include "core/session/live/session.h"
 #include "widgets/buffers/bars/task_bar.h"
+#include "widgets/common/save_dialog.h"
 
-#include <QFileDialog>
 #include <QRegularExpression>
 
 namespace kiln {
@@ -73,17 +73,12 @@ void BufferSaver::saveAs(const DataSource& source)
 {
     if (isOccupied())
         return;
-    auto* dialog =
-        new QFileDialog(m_tasks.window(), tr("Save Buffer"), qt(m_session.document().path().parent_path().string()));
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setAcceptMode(QFileDialog::AcceptSave);
-    dialog->setNameFilters({tr("NumPy array (*.npy)"), tr("Comma-separated values (*.csv)"), tr("Picture (*.png)"),
-                            tr("Raw bytes (*.bin)")});
-    dialog->selectNameFilter(m_filter);
-    const auto takeSuffix = [dialog] { dialog->setDefaultSuffix(dialog->selectedNameFilter().right(4).left(3)); };
-    takeSuffix();
+    QFileDialog* dialog =
+        makeSaveDialog(m_tasks.window(), tr("Save Buffer"), qt(m_session.document().path().parent_path().string()),
+                       {tr("NumPy array (*.npy)"), tr("Comma-separated values (*.csv)"), tr("Picture (*.png)"),
+                        tr("Raw bytes (*.bin)")},
+                       m_filter);
     dialog->selectFile(fileStemOf(source.buffer) + "." + dialog->defaultSuffix());
-    connect(dialog, &QFileDialog::filterSelected, dialog, takeSuffix);
     connect(dialog, &QDialog::accepted, this, [this, dialog, source] {
         m_filter = dialog->selectedNameFilter();
         const QString path = dialog->selectedFiles().value(0);

@@ -6,6 +6,7 @@
 #include "widgets/common/banner.h"
 #include "widgets/common/forms/fields.h"
 #include "widgets/common/labels.h"
+#include "widgets/common/save_dialog.h"
 #include "widgets/common/theme.h"
 #include "widgets/devices/ceilings_view.h"
 #include "widgets/devices/comparison_view.h"
@@ -266,14 +267,10 @@ void DeviceBrowser::askExportName()
 {
     if (m_tree->listedDevices().empty())
         return complain(tr("No device is listed, so there is nothing to export."));
-    auto* dialog = new QFileDialog(this, tr("Export the Listed Devices"), {},
-                                   tr("JSON, which Kiln can open (*.json);;Markdown (*.md);;Text (*.txt)"));
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setAcceptMode(QFileDialog::AcceptSave);
-    dialog->setDefaultSuffix("json");
+    QFileDialog* dialog =
+        makeSaveDialog(this, tr("Export the Listed Devices"), {},
+                       {tr("JSON, which Kiln can open (*.json)"), tr("Markdown (*.md)"), tr("Text (*.txt)")});
     dialog->selectFile("devices");
-    connect(dialog, &QFileDialog::filterSelected, dialog,
-            [dialog](const QString& filter) { dialog->setDefaultSuffix(filter.section('.', -1).chopped(1)); });
     connect(dialog, &QFileDialog::fileSelected, this, [this](const QString& path) { exportTo(path.toStdString()); });
     dialog->open();
 }

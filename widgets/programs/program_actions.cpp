@@ -4,10 +4,10 @@
 #include "core/session/building/links.h"
 #include "core/session/live/session.h"
 #include "widgets/common/labels.h"
+#include "widgets/common/save_dialog.h"
 #include "widgets/programs/all_devices_panel.h"
 #include "widgets/programs/programs_dialog.h"
 
-#include <QFileDialog>
 #include <QInputDialog>
 #include <QMenu>
 #include <QStatusBar>
@@ -73,14 +73,9 @@ void ProgramActions::chooseFile(const QString& program)
 {
     const Document& document = m_session.document();
     const QString raw = tr("The driver's bytes alone, for host code (*.bin)");
-    auto* dialog = new QFileDialog(m_window, tr("Save Binary"), qt(document.path().parent_path().string()));
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setAcceptMode(QFileDialog::AcceptSave);
-    dialog->setNameFilters({tr("Device binary, with a checksum (*.kbin)"), raw});
-    dialog->setDefaultSuffix("kbin");
+    QFileDialog* dialog = makeSaveDialog(m_window, tr("Save Binary"), qt(document.path().parent_path().string()),
+                                         {tr("Device binary, with a checksum (*.kbin)"), raw});
     dialog->selectFile((document.isBare() ? qt(document.path().stem().string()) : program) + ".kbin");
-    connect(dialog, &QFileDialog::filterSelected, dialog,
-            [dialog, raw](const QString& filter) { dialog->setDefaultSuffix(filter == raw ? "bin" : "kbin"); });
     connect(dialog, &QDialog::accepted, this, [this, dialog, program, raw] {
         saveBinary(program.toStdString(), dialog->selectedFiles().value(0).toStdString(),
                    dialog->selectedNameFilter() == raw);

@@ -6,12 +6,12 @@
 #include "widgets/common/labels.h"
 #include "widgets/common/opencl_lexer.h"
 #include "widgets/common/panel_parts.h"
+#include "widgets/common/save_dialog.h"
 #include "widgets/common/text_view.h"
 #include "widgets/common/theme.h"
 
 #include <QAction>
 #include <QComboBox>
-#include <QFileDialog>
 
 namespace kiln {
 
@@ -84,10 +84,7 @@ void TranslationPanel::refresh()
 void TranslationPanel::askFile()
 {
     const SourceFile translation = m_session.translations().at(std::max(m_sources->currentIndex(), 0));
-    auto* dialog = new QFileDialog(window(), tr("Save the Translation"), {}, tr("Kernels (*.cl)"));
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setAcceptMode(QFileDialog::AcceptSave);
-    dialog->setDefaultSuffix("cl");
+    QFileDialog* dialog = makeSaveDialog(window(), tr("Save the Translation"), {}, {tr("Kernels (*.cl)")});
     dialog->selectFile(qt(std::filesystem::path(translation.path).replace_extension(".cl").string()));
     connect(dialog, &QDialog::accepted, this, [this, dialog, translation] {
         const QString path = dialog->selectedFiles().value(0);

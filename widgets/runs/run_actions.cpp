@@ -3,11 +3,11 @@
 #include "core/session/history/run_history.h"
 #include "core/session/live/session.h"
 #include "widgets/common/banner.h"
+#include "widgets/common/save_dialog.h"
 #include "widgets/common/theme.h"
 #include "widgets/runs/run_list.h"
 #include "widgets/runs/run_text.h"
 
-#include <QFileDialog>
 #include <QInputDialog>
 #include <QMenu>
 #include <QPushButton>
@@ -109,11 +109,8 @@ void RunActions::askName()
 void RunActions::askFile()
 {
     const std::filesystem::path& document = m_session.document().path();
-    auto* dialog = new QFileDialog(m_list.window(), tr("Export Benchmark"), qt(document.parent_path().string()),
-                                   tr("Benchmarks (*.json)"));
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setAcceptMode(QFileDialog::AcceptSave);
-    dialog->setDefaultSuffix("json");
+    QFileDialog* dialog = makeSaveDialog(m_list.window(), tr("Export Benchmark"), qt(document.parent_path().string()),
+                                         {tr("Benchmarks (*.json)")});
     dialog->selectFile(qt(document.stem().string()) + "-baseline.json");
     connect(dialog, &QDialog::accepted, this, [this, dialog, run = *chosen()] {
         m_history.exportBenchmark(run, dialog->selectedFiles().value(0).toStdString());

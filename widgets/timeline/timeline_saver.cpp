@@ -4,9 +4,9 @@
 #include "core/formats/trace.h"
 #include "core/session/live/session.h"
 #include "widgets/common/labels.h"
+#include "widgets/common/save_dialog.h"
 
 #include <QBuffer>
-#include <QFileDialog>
 
 namespace kiln {
 
@@ -48,11 +48,8 @@ void TimelineSaver::savePictureAs(const fs::path& document, const QImage& pictur
 
 void TimelineSaver::ask(const fs::path& document, const QString& kind, const QString& suffix, const Writer& write)
 {
-    auto* dialog = new QFileDialog(window(), tr("Export Timeline"), qt(document.parent_path().string()),
-                                   QString("%1 (*.%2)").arg(kind, suffix));
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setAcceptMode(QFileDialog::AcceptSave);
-    dialog->setDefaultSuffix(suffix);
+    QFileDialog* dialog = makeSaveDialog(window(), tr("Export Timeline"), qt(document.parent_path().string()),
+                                         {QString("%1 (*.%2)").arg(kind, suffix)});
     dialog->selectFile(qt(document.stem().string()) + "-timeline." + suffix);
     connect(dialog, &QDialog::accepted, this,
             [this, dialog, write] { save(dialog->selectedFiles().value(0).toStdString(), write); });

@@ -7,6 +7,7 @@
 #include "core/session/tuning/tuning.h"
 #include "widgets/common/labels.h"
 #include "widgets/common/panel_parts.h"
+#include "widgets/common/save_dialog.h"
 #include "widgets/common/theme.h"
 #include "widgets/tuning/group_views.h"
 #include "widgets/tuning/search_form.h"
@@ -14,7 +15,6 @@
 #include "widgets/tuning/sweep_view.h"
 #include "widgets/tuning/variant_table.h"
 
-#include <QFileDialog>
 #include <QMenu>
 #include <QSplitter>
 #include <QTabWidget>
@@ -187,15 +187,12 @@ void TunePanel::askFile()
     const Tuning& tuning = m_session.tuning();
     const bool isSweep = m_tabs->currentIndex() == SweepTab;
     const std::filesystem::path& document = m_session.document().path();
-    auto* dialog = new QFileDialog(window(), isSweep ? tr("Export Sweep") : tr("Export Tuning Results"),
-                                   qt(document.parent_path().string()),
-                                   isSweep ? tr("Table (*.csv)") : tr("Table (*.csv);;T4 results (*.json)"));
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setAcceptMode(QFileDialog::AcceptSave);
-    dialog->setDefaultSuffix("csv");
+    QStringList filters{tr("Table (*.csv)")};
+    if (!isSweep)
+        filters << tr("T4 results (*.json)");
+    QFileDialog* dialog = makeSaveDialog(window(), isSweep ? tr("Export Sweep") : tr("Export Tuning Results"),
+                                         qt(document.parent_path().string()), filters);
     dialog->selectFile(qt(document.stem().string()) + (isSweep ? "-sweep" : "-tuning"));
-    connect(dialog, &QFileDialog::filterSelected, dialog,
-            [dialog](const QString& filter) { dialog->setDefaultSuffix(filter.contains("json") ? "json" : "csv"); });
     connect(dialog, &QDialog::accepted, this,
             [this, dialog, isSweep, search = tuning.search(), sweep = tuning.lastSweep()] {
                 const QString path = dialog->selectedFiles().value(0);
