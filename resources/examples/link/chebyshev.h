@@ -1,0 +1,2 @@
+// The Chebyshev polynomial of that degree, at x.
+float chebyshev(int degree, float x);
