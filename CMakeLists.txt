@@ -13,6 +13,9 @@ add_subdirectory(core)
 add_subdirectory(resources)
 add_subdirectory(widgets)
 add_subdirectory(app)
+
+include(installer/cmake/Install.cmake)
+include(installer/cmake/Debian.cmake)
 include(installer/cmake/Portable.cmake)
 
 if(BUILD_TESTING)

@@ -243,7 +243,11 @@ std::string signalName(int number)
 
 std::filesystem::path helperPath(std::string_view name)
 {
-    return std::filesystem::read_symlink("/proc/self/exe").parent_path() / name;
+    // A build has all its programs in one folder, and an installation keeps kiln-lang off the PATH.
+    const std::filesystem::path folder = std::filesystem::read_symlink("/proc/self/exe").parent_path();
+    const std::filesystem::path installed = folder.parent_path() / "lib/kiln" / name;
+    std::error_code unreadable;
+    return !exists(folder / name, unreadable) && exists(installed, unreadable) ? installed : folder / name;
 }
 
 } // namespace kiln::ipc

@@ -6,11 +6,9 @@ add_custom_target(portable
         -DNAME=${kiln_archive}
         -DSOURCE_DIR=${PROJECT_SOURCE_DIR}
         -DBUILD_DIR=${PROJECT_BINARY_DIR}
-        -DPROGRAM_DIR=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}
         -DPLUGIN_DIR=${QT6_INSTALL_PREFIX}/${QT6_INSTALL_PLUGINS}
         -DOPENCL_LOADER=${OpenCL_LIBRARY}
-        -DSTRIP=${CMAKE_STRIP}
         -P ${PROJECT_SOURCE_DIR}/installer/portable/pack.cmake
     COMMENT "Packing ${kiln_archive}.tar.xz"
     USES_TERMINAL VERBATIM)
-add_dependencies(portable kiln kiln-cli kiln-worker kiln-lang)
+add_dependencies(portable programs)

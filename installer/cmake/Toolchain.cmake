@@ -11,6 +11,11 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_GLOBAL_AUTOGEN_TARGET ON)
 set(CMAKE_AUTOGEN_ORIGIN_DEPENDS OFF)
 
+option(KILN_FUZZ "Instrument for libFuzzer, which needs clang; only kiln-fuzz is then meant to be built" OFF)
+if(KILN_FUZZ)
+    add_compile_options(-fsanitize=fuzzer-no-link)
+endif()
+
 # Designated initialisers leave fields at their defaults on purpose. Fused multiply-adds would make generated data
 # differ between machines.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off)

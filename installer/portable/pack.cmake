@@ -68,16 +68,15 @@ function(set_runpath path library_dir)
     run(${PATCHELF} --set-rpath "$ORIGIN/${library_dir}" "${stage}/${path}")
 endfunction()
 
-function(stage_programs library_dir)
-    foreach(program IN LISTS ARGN)
-        stage_file("${PROGRAM_DIR}/${program}" bin/${program})
-        run(${STRIP} "${stage}/bin/${program}")
-        set_runpath(bin/${program} ${library_dir})
+# By components, since a whole install would replace the manifest of the user's own.
+function(stage_installation)
+    unset(ENV{DESTDIR})
+    foreach(component kiln-worker kiln-cli kiln)
+        run(${CMAKE_COMMAND} --install "${BUILD_DIR}" --prefix "${stage}" --component ${component} --strip OUTPUT_QUIET)
     endforeach()
 endfunction()
 
 function(stage_window_and_cli)
-    stage_programs(lib kiln kiln-cli)
     stage_file("${CMAKE_CURRENT_LIST_DIR}/qt.conf" bin/qt.conf)
     foreach(plugin IN LISTS plugins)
         bundle("${PLUGIN_DIR}/${plugin}" lib/plugins/${plugin})
@@ -85,7 +84,7 @@ function(stage_window_and_cli)
         list(APPEND modules "${PLUGIN_DIR}/${plugin}")
     endforeach()
     file(GET_RUNTIME_DEPENDENCIES
-        EXECUTABLES "${PROGRAM_DIR}/kiln" "${PROGRAM_DIR}/kiln-cli"
+        EXECUTABLES "${stage}/bin/kiln" "${stage}/bin/kiln-cli"
         MODULES ${modules}
         PRE_EXCLUDE_REGEXES ${from_system}
         RESOLVED_DEPENDENCIES_VAR libraries)
@@ -94,13 +93,16 @@ function(stage_window_and_cli)
         bundle("${library}" lib/${name})
         set_runpath(lib/${name} lib) # a RUNPATH covers only the direct dependencies of the file that has it
     endforeach()
+    set_runpath(bin/kiln lib)
+    set_runpath(bin/kiln-cli lib)
 endfunction()
 
 # The helpers get a library folder of their own, which keeps Qt's dependencies (zlib, zstd, ICU) out of their reach.
+# Only a worker that holds the same Oclgrind loads the plugin, so that needs nothing from the archive.
 function(stage_helpers)
-    stage_programs(lib/helpers kiln-worker kiln-lang)
+    set(lang "${stage}/lib/kiln/kiln-lang")
     file(GET_RUNTIME_DEPENDENCIES
-        EXECUTABLES "${PROGRAM_DIR}/kiln-worker" "${PROGRAM_DIR}/kiln-lang"
+        EXECUTABLES "${stage}/bin/kiln-worker" "${lang}"
         PRE_EXCLUDE_REGEXES ${from_system} "^libOpenCL"
         RESOLVED_DEPENDENCIES_VAR libraries)
     foreach(library IN LISTS libraries)
@@ -111,13 +113,8 @@ function(stage_helpers)
         endif()
         bundle("${library}" lib/helpers/${name})
     endforeach()
-
-    # Only a worker that holds the same Oclgrind loads this, so it needs nothing from the archive.
-    file(GLOB oclgrind_plugins "${PROGRAM_DIR}/kiln-oclgrind-*.so")
-    foreach(plugin IN LISTS oclgrind_plugins)
-        cmake_path(GET plugin FILENAME name)
-        stage_programs(lib/helpers ${name})
-    endforeach()
+    set_runpath(bin/kiln-worker lib/helpers)
+    set_runpath(lib/kiln/kiln-lang lib/helpers)
 
     # The loader is named outright, as a vendor's toolkit may put its own first on the search path.
     package_of("${OPENCL_LOADER}" package)
@@ -127,16 +124,15 @@ function(stage_helpers)
     bundle("${OPENCL_LOADER}" lib/helpers/libOpenCL.so.1)
 
     # libclang's soname holds its patch version on Debian. Every build of libclang 16 also answers to this name.
-    run(${PATCHELF} --print-needed "${stage}/bin/kiln-lang" OUTPUT_VARIABLE needed)
+    run(${PATCHELF} --print-needed "${lang}" OUTPUT_VARIABLE needed)
     string(REGEX MATCH "libclang[^\n]*" libclang "${needed}")
-    run(${PATCHELF} --replace-needed ${libclang} libclang-16.so.1 "${stage}/bin/kiln-lang")
+    run(${PATCHELF} --replace-needed ${libclang} libclang-16.so.1 "${lang}")
 endfunction()
 
 function(stage_data)
     foreach(font IN LISTS fonts)
         bundle(${font_dir}/${font} share/kiln/fonts/${font})
     endforeach()
-    file(COPY "${SOURCE_DIR}/resources/examples" DESTINATION "${stage}/share/kiln")
     file(COPY "${SOURCE_DIR}/LICENSE" "${CMAKE_CURRENT_LIST_DIR}/README.txt" DESTINATION "${stage}")
 endfunction()
 
@@ -154,6 +150,7 @@ function(stage_copyrights)
 endfunction()
 
 file(REMOVE_RECURSE "${BUILD_DIR}/portable")
+stage_installation()
 stage_window_and_cli()
 stage_helpers()
 stage_data()

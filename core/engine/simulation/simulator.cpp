@@ -49,16 +49,19 @@ Simulator::Simulator(const SimulatorSetup& setup, std::function<void(const Simul
 
 void Simulator::loadPlugin(const std::string& driverVersion)
 {
-    const std::string path = std::filesystem::read_symlink("/proc/self/exe").parent_path()
-                           / fmt::format("kiln-{}.so", replaced(lowerCase(driverVersion), " ", "-"));
-    if (void* plugin = ::dlopen(path.c_str(), RTLD_NOW)) {
+    const std::string name = fmt::format("kiln-{}.so", replaced(lowerCase(driverVersion), " ", "-"));
+    const std::filesystem::path folder = std::filesystem::read_symlink("/proc/self/exe").parent_path();
+    void* plugin = ::dlopen((folder / name).c_str(), RTLD_NOW); // in a build, or copied to a server
+    if (!plugin)
+        plugin = ::dlopen((folder / "../lib/kiln" / name).c_str(), RTLD_NOW);
+    if (plugin) {
         m_plugin = reinterpret_cast<insight::Entry>(::dlsym(plugin, insight::entryName));
         // The variable is a list with colons between, which a folder's name may have too. A loaded library also answers
         // to its soname.
-        ::setenv("OCLGRIND_PLUGINS", std::filesystem::path(path).filename().c_str(), 1);
+        ::setenv("OCLGRIND_PLUGINS", name.c_str(), 1);
     } else if (m_setup.task == SimulatorTask::Debug) {
-        refuse("Stepping needs Kiln's plugin for {}, which is not beside kiln-worker. It is built when liboclgrind-dev "
-               "is installed.",
+        refuse("Stepping needs Kiln's plugin for {}, which is not beside kiln-worker or in lib/kiln. It is built "
+               "when liboclgrind-dev is installed.",
                driverVersion);
     }
 }
