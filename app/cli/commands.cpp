@@ -1,11 +1,12 @@
 #include "app/cli/commands.h"
 
 #include "app/cli/device_commands.h"
+#include "app/cli/exchange_commands.h"
 #include "app/cli/fault_commands.h"
 #include "app/cli/flag_values.h"
+#include "app/cli/job_flags.h"
 #include "app/cli/progress_line.h"
 #include "app/cli/tuning_commands.h"
-#include "core/formats/benchmark_file.h"
 #include "core/formats/files.h"
 #include "core/formats/trace.h"
 #include "core/formats/workspace_file.h"
@@ -17,8 +18,6 @@
 #include "core/session/building/binaries.h"
 #include "core/session/building/translations.h"
 #include "core/session/devices/ceilings.h"
-#include "core/session/exporting/export.h"
-#include "core/session/importing/import.h"
 #include "core/session/pipeline.h"
 #include "core/session/planning/planner.h"
 #include "core/session/run_data.h"
@@ -31,66 +30,6 @@ namespace {
 
 namespace fs = std::filesystem;
 using Command = Options::Command;
-
-/// The file, with what the flags change.
-Job jobFor(const Options& options)
-{
-    Job job = openJob(options.file);
-    if (!job.isBare && options.command == Command::New)
-        refuse("'new' takes a source file, and {} is a workspace already.", options.file);
-    if (!job.isBare && !options.kernel.empty())
-        refuse("--kernel is for source files; a workspace's steps name their kernels.");
-    job.kernel = options.kernel;
-    job.isGuarded = !options.isUnguarded;
-
-    Workspace workspace = *job.workspace;
-    for (ProgramSpec& program : workspace.programs) {
-        program.options = trimmed(program.options + " " + options.buildOptions);
-        if (job.isBare)
-            recogniseCompiled(program, job.files);
-        if (program.isCompiled())
-            continue;
-        for (const std::string& text : options.defines) {
-            const Definition define = parseDefine(text);
-            std::erase_if(program.defines, [&](const Definition& old) { return old.name == define.name; });
-            program.defines.push_back(define);
-        }
-        for (const fs::path folder : options.includes)
-            program.include.push_back(folder.is_absolute() ? folder
-                                                           : fs::relative(fs::absolute(folder), job.files.folder));
-    }
-    for (const std::string& setting : options.settings) {
-        const auto given = splitSetting("--set", setting, "NAME=VALUE");
-        if (job.isBare && !findNamed(workspace.params, given.first))
-            workspace.params.push_back({given.first});
-        at("--set", [&] { setParam(workspace, given.first, given.second); });
-    }
-    job.workspace = std::make_shared<Workspace>(std::move(workspace));
-    return job;
-}
-
-/// A workspace gets the same flags as the one that it is compared with.
-Baseline baselineFor(Options options)
-{
-    if (lowerCase(fs::path(options.baselineFile).extension().string()) != ".kiln")
-        return {loadBenchmark(options.baselineFile)};
-    options.file = options.baselineFile;
-    options.kernel.clear();
-    return {std::nullopt, jobFor(options)};
-}
-
-std::string placeOfStep(Workspace workspace, const std::string& name)
-{
-    std::string found;
-    std::vector<std::string> known;
-    forEachStep(workspace.steps, [&](const Step& step, const std::string& place) {
-        known.push_back(step.id.empty() ? place : step.id);
-        found = step.id == name || place == name ? place : found;
-    });
-    if (found.empty())
-        refuse("There is no step {}. {}", inQuotes(name), suggestion(name, known));
-    return found;
-}
 
 void buildEverywhere(const Options& options, Answer& answer)
 {
@@ -107,27 +46,6 @@ void buildEverywhere(const Options& options, Answer& answer)
     }
     if (Outcome outcome = overallOutcome(answer.deviceBuilds); !outcome.ok())
         throw Error(std::move(outcome));
-}
-
-void takeExchanged(const Exchanged& made, Answer& answer)
-{
-    answer.written.assign(made.files.begin(), made.files.end());
-    for (const std::string& warning : made.warnings)
-        answer.warnings.push_back({.severity = Severity::Warning, .message = warning});
-}
-
-void exportDocument(const Options& options, Answer& answer)
-{
-    const auto kind =
-        static_cast<ExportKind>(std::ranges::find(exportKindNames, options.exportKind) - exportKindNames.begin());
-    const Job job = jobFor(options);
-    std::optional<Target> target;
-    if (kind != ExportKind::Bundle)
-        target = targetFor(options, answer);
-    Pipeline pipeline;
-    takeExchanged(exportWorkspace({kind, fs::path(options.file).stem(), options.output, options.force}, pipeline, job,
-                                  target ? &*target : nullptr, {.timeout = ipc::Seconds(options.timeout)}),
-                  answer);
 }
 
 /// The commands that build.
@@ -215,7 +133,7 @@ public:
     {
         if (m_job.isBare)
             guess();
-        conclude(command({m_options, m_answer, m_pipeline, m_job, m_target, control()}));
+        inquire(command);
     }
 
     void search(decltype(&sweepCommand) command)
@@ -232,11 +150,16 @@ public:
     }
 
 private:
+    void inquire(Report (*command)(const FaultContext&))
+    {
+        conclude(command({m_options, m_answer, m_pipeline, m_job, m_target, control()}));
+    }
+
     void reachResult(Goal goal)
     {
         if (!m_options.traceFile.empty())
             at("--trace", [&] { checkTraceFileName(m_options.traceFile); });
-        const Outcome outcome = attempt([&] { m_options.findsNan ? investigate(findNanCommand) : reach(goal); });
+        const Outcome outcome = attempt([&] { m_options.findsNan ? inquire(findNanCommand) : reach(goal); });
         if (m_answer.report.result) // after a failed check too, when the data are wanted most
             collect(*m_answer.report.result);
         if (!outcome.ok())
@@ -325,8 +248,7 @@ void execute(const Options& options, Answer& answer)
     case Command::Debug: return Invocation(options, answer).investigate(debugCommand);
     case Command::Tune: return Invocation(options, answer).search(tuneCommand);
     case Command::Sweep: return Invocation(options, answer).search(sweepCommand);
-    case Command::Import:
-        return takeExchanged(importWorkspace(options.file, options.output, options.force, {}), answer);
+    case Command::Import: return importDocument(options, answer);
     case Command::Export: return exportDocument(options, answer);
     case Command::Peak: return measureCeilings(options, answer);
     }
