@@ -1,12 +1,14 @@
 #include "core/session/live/session.h"
+#include "core/session/shipped.h"
+#include "widgets/common/labels.h"
 #include "widgets/common/theme.h"
+#include "widgets/settings/preferences.h"
 #include "widgets/window/main_window.h"
 
 #include <QApplication>
 #include <QCommandLineParser>
 #include <QDir>
 #include <QFontDatabase>
-#include <QSettings>
 
 using namespace kiln;
 
@@ -27,7 +29,7 @@ QString fileToOpen(int argc, char** argv)
 
 void loadPortableFonts()
 {
-    const QDir fonts(QApplication::applicationDirPath() + "/../share/kiln/fonts");
+    const QDir fonts(qt((shippedFolder() / "fonts").string()));
     for (const QFileInfo& font : fonts.entryInfoList({"*.ttf"}))
         QFontDatabase::addApplicationFont(font.filePath());
 }
@@ -44,13 +46,12 @@ int main(int argc, char** argv)
     const QApplication application(argc, argv);
     loadPortableFonts();
     QApplication::setWindowIcon(themedIcon("kiln"));
-    const bool desktopIsDark = QApplication::palette().window().color().lightness() < 128;
-    applyTheme(QSettings().value("darkTheme", desktopIsDark).toBool());
+    Preferences::load().applyLook();
 
     Session session;
     MainWindow window(session);
-    window.show();
     if (!file.isEmpty())
         window.open(file);
+    window.show();
     return QApplication::exec();
 }

@@ -1,5 +1,6 @@
 #include "tests/widgets/workbench.h"
 
+#include "core/session/shipped.h"
 #include "widgets/common/theme.h"
 #include "widgets/editor/editor_panel.h"
 
@@ -8,7 +9,6 @@
 #include <QComboBox>
 #include <QLabel>
 #include <QLineEdit>
-#include <QMenuBar>
 #include <QSettings>
 #include <QSignalSpy>
 #include <QTabBar>
@@ -81,14 +81,12 @@ void Workbench::open(const std::filesystem::path& path)
 void Workbench::openExample(const QString& name)
 {
     const QSignalSpy inspected(session.get(), &Session::inspected);
-    QMenuBar* bar = window->menuBar();
-    QTest::mouseClick(bar, Qt::LeftButton, {}, bar->actionGeometry(bar->actions().first()).center());
-    QTest::keyClick(QApplication::activePopupWidget(), Qt::Key_E);
-    auto* menu = qobject_cast<QMenu*>(QApplication::activePopupWidget());
-    for (auto left = menu->actions().size();
-         left > 0 && (!menu->activeAction() || menu->activeAction()->text() != name); --left)
-        QTest::keyClick(menu, Qt::Key_Down);
-    QTest::keyClick(menu, Qt::Key_Return);
+    press(Qt::ALT | Qt::Key_Home);
+    for (const Sample& example : shippedExamples()) {
+        if (QString::fromStdString(example.file.stem()) == name)
+            clickButton(QString::fromStdString(example.title));
+    }
+    QCoreApplication::processEvents();
     QCOMPARE(QString::fromStdString(session->document().path().stem()), name);
     await([&] { return !inspected.isEmpty(); });
     activate();

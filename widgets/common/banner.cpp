@@ -42,6 +42,7 @@ void Banner::display(const QString& text, const std::vector<Choice>& choices)
         auto* close = new QToolButton;
         close->setIcon(themedIcon("close"));
         close->setToolTip(tr("Dismiss"));
+        close->setAccessibleName(tr("Dismiss"));
         connect(close, &QToolButton::clicked, this, &QWidget::hide);
         m_buttons->addWidget(close);
     }

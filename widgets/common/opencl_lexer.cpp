@@ -77,10 +77,10 @@ void OpenClLexer::restyle()
     const Colors& c = colors();
     setDefaultPaper(c.base);
     setDefaultColor(c.text);
-    setDefaultFont(codeFont());
+    setDefaultFont(editorFont());
     setPaper(c.base);
     setColor(c.text);
-    setFont(codeFont());
+    setFont(editorFont());
     setEolFill(false);
     const std::initializer_list<std::pair<QColor, std::vector<int>>> styles{
         {c.keyword, {Keyword}},

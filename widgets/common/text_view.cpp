@@ -9,12 +9,13 @@ TextView::TextView(QWidget* parent)
 {
     setUtf8(true);
     setReadOnly(true);
-    setFont(codeFont());
+    setCaretWidth(2);
     setMarginWidth(1, 0);
     setScrollWidth(1);
     setScrollWidthTracking(true);
     send(SCI_SETMARGINLEFT, 0, 6);
     followTheme(this, [this] {
+        setFont(editorFont());
         setColor(colors().text);
         setPaper(colors().base);
         setCaretForegroundColor(colors().text);

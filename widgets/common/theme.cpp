@@ -33,7 +33,8 @@ class Notifier : public QObject
     Q_OBJECT
 
 public:
-    bool dark = false;
+    std::optional<bool> dark; ///< none until a theme is applied
+    std::optional<QFont> editorFont;
 
 signals:
     void changed();
@@ -119,19 +120,22 @@ private:
 
 } // namespace
 
-void applyTheme(bool dark)
+void applyTheme(bool dark, const std::optional<QFont>& editorFont)
 {
-    notifier().dark = dark;
-    qApp->setStyleSheet({}); // a sheet keeps widgets from taking a new palette
-    QApplication::setStyle("Fusion");
-    QApplication::setPalette(paletteOf(colors()));
-    qApp->setStyleSheet(styleSheetOf(colors()));
+    notifier().editorFont = editorFont;
+    if (std::exchange(notifier().dark, dark) != dark) {
+        QApplication::setCursorFlashTime(0); // a blinking caret would be all that an idle window does
+        qApp->setStyleSheet({}); // a sheet keeps widgets from taking a new palette
+        QApplication::setStyle("Fusion");
+        QApplication::setPalette(paletteOf(colors()));
+        qApp->setStyleSheet(styleSheetOf(colors()));
+    }
     emit notifier().changed();
 }
 
 bool isDarkTheme()
 {
-    return notifier().dark;
+    return notifier().dark.value_or(false);
 }
 
 const Colors& colors()
@@ -152,6 +156,12 @@ QFont codeFont()
         font.setFamily("DejaVu Sans Mono");
     font.setPointSizeF(QApplication::font().pointSizeF());
     return font;
+}
+
+QFont editorFont()
+{
+    const std::optional<QFont>& chosen = notifier().editorFont;
+    return chosen ? *chosen : codeFont();
 }
 
 QIcon themedIcon(const QString& name, QColor Colors::*color)

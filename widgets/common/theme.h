@@ -5,6 +5,7 @@
 #include <QIcon>
 
 #include <functional>
+#include <optional>
 
 class QObject;
 
@@ -20,14 +21,18 @@ struct Colors
     QColor write, kernel, read;
 };
 
-void applyTheme(bool dark);
+/// Without a font of its own, the editor has codeFont().
+void applyTheme(bool dark, const std::optional<QFont>& editorFont = {});
 bool isDarkTheme();
 const Colors& colors();
 
 /// Calls `restyle` now, and after each change of theme for as long as `context` lives.
 void followTheme(QObject* context, const std::function<void()>& restyle);
 
+/// For names and numbers in forms and tables.
 QFont codeFont();
+/// For sources, logs and listings.
+QFont editorFont();
 
 /// One of resources/icons, drawn in a colour of whichever theme is current.
 QIcon themedIcon(const QString& name, QColor Colors::*color = &Colors::text);

@@ -152,11 +152,7 @@ void EditorPanel::updateTabs()
         if (m_tabs->tabText(tab) != title)
             m_tabs->setTabText(tab, title);
     }
-    m_stack->setHint(m_tabs->count() > 0 ? QString()
-                     : document.isOpen()
-                         ? tr("Click a source in the Workspace panel to edit it.")
-                         : tr("Open a .cl or .cu file or a .kiln workspace with Ctrl+O, start a new kernel with "
-                              "Ctrl+N,\nor try one from File > Examples."));
+    m_stack->setHint(m_tabs->count() > 0 ? QString() : tr("Click a source in the Workspace panel to edit it."));
 }
 
 void EditorPanel::reveal(const std::string& path, int line, int column)

@@ -183,7 +183,7 @@ void SourceEditor::restyle()
     const Colors& c = colors();
     static_cast<OpenClLexer*>(lexer())->restyle();
     SendScintilla(SCI_STYLESETBACK, STYLE_DEFAULT, c.base);
-    setMarginsFont(codeFont());
+    setMarginsFont(editorFont());
     setMarginsBackgroundColor(c.base);
     setMarginsForegroundColor(c.comment);
     setFoldMarginColors(c.base, c.base);
@@ -198,8 +198,8 @@ void SourceEditor::restyle()
     setUnmatchedBraceBackgroundColor(c.base);
     setUnmatchedBraceForegroundColor(c.error);
     for (const int style : {+STYLE_BRACELIGHT, +STYLE_BRACEBAD}) {
-        SendScintilla(SCI_STYLESETFONT, style, codeFont().family().toUtf8().constData());
-        send(SCI_STYLESETSIZEFRACTIONAL, style, std::lround(codeFont().pointSizeF() * +SC_FONT_SIZE_MULTIPLIER));
+        SendScintilla(SCI_STYLESETFONT, style, editorFont().family().toUtf8().constData());
+        send(SCI_STYLESETSIZEFRACTIONAL, style, std::lround(editorFont().pointSizeF() * +SC_FONT_SIZE_MULTIPLIER));
     }
     fitMargin();
     emit restyled();

@@ -1,30 +1,18 @@
 #include "widgets/window/file_actions.h"
 
 #include "core/model/error.h"
+#include "core/model/limits.h"
 #include "core/session/live/document.h"
+#include "core/session/shipped.h"
 #include "widgets/common/labels.h"
+#include "widgets/common/recent_files.h"
 
 #include <QDir>
 #include <QFileDialog>
 #include <QMenu>
 #include <QMessageBox>
-#include <QSettings>
-#include <QStandardPaths>
 
 namespace kiln {
-namespace {
-
-constexpr qsizetype mostRecent = 10;
-constexpr const char* recentKey = "recentFiles";
-constexpr const char* newKernel = R"(kernel void scale(global const float *in, global float *out, float factor, int n)
-{
-    int i = get_global_id(0);
-    if (i < n)
-        out[i] = factor * in[i];
-}
-)";
-
-} // namespace
 
 FileActions::FileActions(Document& document, QWidget* window)
     : QObject(window)
@@ -52,16 +40,7 @@ void FileActions::open(const QString& path)
 void FileActions::load(const QString& path)
 {
     if (tryTo([&] { m_document.open(path.toStdString()); }))
-        remember();
-}
-
-void FileActions::remember()
-{
-    QSettings settings;
-    QStringList recent = settings.value(recentKey).toStringList();
-    recent.prepend(qt(m_document.path().string()));
-    recent.removeDuplicates();
-    settings.setValue(recentKey, recent.mid(0, mostRecent));
+        addRecentFile(qt(m_document.path().string()));
 }
 
 QString FileActions::folder() const
@@ -87,12 +66,14 @@ QString FileActions::chooseNewFile(const QString& title, const QString& suggesti
     return dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().value(0) : QString();
 }
 
-void FileActions::createKernel()
+void FileActions::createKernel(const Sample& pattern)
 {
     if (!confirmLeaving())
         return;
-    const QString path = chooseNewFile(tr("New Kernel"), "kernel", tr("Kernels (*.cl)"), "cl");
-    if (!path.isEmpty() && tryTo([&] { writeText(path.toStdString(), {newKernel}); }))
+    const QString suffix = qt(extensionOf(pattern.file).substr(1));
+    const QString path = chooseNewFile(tr("New %1").arg(qt(pattern.title)), qt(pattern.file.stem().string()),
+                                       tr("Kernels (*.%1)").arg(suffix), suffix);
+    if (!path.isEmpty() && tryTo([&] { writeText(path.toStdString(), readText(pattern.file, limits::sourceBytes)); }))
         load(path);
 }
 
@@ -119,7 +100,7 @@ bool FileActions::saveWorkspaceAs()
         if (!isWorkspaceFile(path))
             refuse("{} was not written: a workspace's name ends in .kiln.", path);
         m_document.saveWorkspaceAs(path);
-        remember();
+        addRecentFile(qt(m_document.path().string()));
         m_document.save();
     };
     return !path.empty() && tryTo(saveAll);
@@ -145,38 +126,27 @@ void FileActions::attachRecent(QMenu* menu)
 {
     connect(menu, &QMenu::aboutToShow, this, [this, menu] {
         menu->clear();
-        for (const QString& path : QSettings().value(recentKey).toStringList())
+        for (const QString& path : recentFiles())
             menu->addAction(withoutMnemonics(path), this, [this, path] { open(path); });
         if (menu->isEmpty())
             menu->addAction(tr("None yet"))->setEnabled(false);
     });
 }
 
-void FileActions::attachExamples(QMenu* menu)
+void FileActions::attachTemplates(QMenu* menu)
 {
-    for (const QString& folder : QDir(":/examples").entryList()) {
-        const QFileInfoList workspaces = QDir(":/examples/" + folder).entryInfoList({"*.kiln"});
-        QMenu* list = workspaces.size() > 1 ? menu->addMenu(folder) : menu;
-        for (const QFileInfo& workspace : workspaces)
-            list->addAction(workspace.baseName(), this,
-                            [this, folder, name = workspace.baseName()] { openExample(folder, name); });
-    }
+    attempt([&] { // the welcome page says what is wrong with them
+        for (const Sample& pattern : shippedTemplates())
+            menu->addAction(qt(pattern.title) + "…", this, [this, pattern] { createKernel(pattern); });
+        menu->actions().value(0, menu->menuAction())->setShortcut(QKeySequence::New);
+    });
 }
 
-/// Opens the user's own copy, which is made once and keeps their edits.
-void FileActions::openExample(const QString& folder, const QString& name)
+void FileActions::openExample(const Sample& example)
 {
-    const QDir copy(QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + "/kiln/examples/" + folder);
-    const auto copyMissing = [&] {
-        copy.mkpath(".");
-        for (const QFileInfo& entry : QDir(":/examples/" + folder).entryInfoList()) {
-            QFile file(entry.filePath());
-            if (!copy.exists(entry.fileName()) && file.open(QIODevice::ReadOnly))
-                writeText(copy.filePath(entry.fileName()).toStdString(), {file.readAll().toStdString()});
-        }
-    };
-    if (tryTo(copyMissing))
-        open(copy.filePath(name + ".kiln"));
+    std::string path;
+    if (tryTo([&] { path = copyExample(example); }))
+        open(qt(path));
 }
 
 } // namespace kiln

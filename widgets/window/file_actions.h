@@ -8,6 +8,7 @@ class QWidget;
 namespace kiln {
 
 class Document;
+struct Sample;
 
 /// Opening and saving, with the dialogs that they need.
 class FileActions : public QObject
@@ -20,7 +21,8 @@ public:
     /// Each of these first asks about unsaved changes.
     void open(const QString& path);
     void chooseAndOpen();
-    void createKernel();
+    void createKernel(const Sample& pattern);
+    void openExample(const Sample& example);
 
     /// Makes an empty file for the open document to use, and returns its path; empty if there is none.
     std::string createSource();
@@ -32,7 +34,7 @@ public:
     bool confirmLeaving();
 
     void attachRecent(QMenu* menu);
-    void attachExamples(QMenu* menu);
+    void attachTemplates(QMenu* menu);
 
     QString chooseNewFile(const QString& title, const QString& suggestion, const QString& filter,
                           const QString& suffix);
@@ -47,8 +49,6 @@ signals:
 
 private:
     void load(const QString& path);
-    void remember();
-    void openExample(const QString& folder, const QString& name);
 
     Document& m_document;
     QWidget* m_window;

@@ -18,12 +18,13 @@ FileNotices::FileNotices(Document& document, FileActions& files, QWidget* parent
     , m_conflict(new Banner)
     , m_missing(new Banner)
     , m_offer(new Banner)
+    , m_note(new Banner)
     , m_abandoned(m_recovery.abandoned())
 {
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(1);
-    for (Banner* banner : {m_failure, m_conflict, m_missing, m_offer})
+    for (Banner* banner : {m_failure, m_conflict, m_missing, m_offer, m_note})
         layout->addWidget(banner);
 
     const auto showFailure = [this](const QString& message) { m_failure->display(message); };
@@ -40,6 +41,12 @@ FileNotices::FileNotices(Document& document, FileActions& files, QWidget* parent
     connect(&document, &Document::stateChanged, this, &FileNotices::showConflict);
     connect(&document, &Document::stateChanged, this, &FileNotices::showMissing);
     connect(&document, &Document::opened, this, &FileNotices::offerRecovery);
+    m_note->setObjectName("note");
+    connect(&document, &Document::opened, this, [this] {
+        constexpr int longest = 400; // an essay must not take the editor's place
+        const QString note = qt(m_document.workspace().note).simplified();
+        note.isEmpty() ? m_note->hide() : m_note->display(note.size() > longest ? note.left(longest) + "…" : note);
+    });
     offerRecovery();
 }
 

@@ -10,7 +10,7 @@ class Banner;
 class FileActions;
 
 /// The strips above the editor: a file that could not be opened or saved, one that changed on disk while it had edits,
-/// one that is gone, and work that can be recovered.
+/// one that is gone, work that can be recovered, and the workspace's note.
 class FileNotices : public QWidget
 {
     Q_OBJECT
@@ -26,7 +26,7 @@ private:
     Document& m_document;
     FileActions& m_files;
     Recovery m_recovery;
-    Banner *m_failure, *m_conflict, *m_missing, *m_offer;
+    Banner *m_failure, *m_conflict, *m_missing, *m_offer, *m_note;
     std::string m_conflictShown;
     QStringList m_missingShown;
     std::vector<Recovery::Abandoned> m_abandoned;

@@ -12,13 +12,17 @@
 #include "widgets/editor/build_log_panel.h"
 #include "widgets/editor/caret_label.h"
 #include "widgets/editor/editor_actions.h"
+#include "widgets/help/help_actions.h"
 #include "widgets/launch/steps/step_actions.h"
 #include "widgets/programs/program_actions.h"
 #include "widgets/programs/programs_dialog.h"
 #include "widgets/programs/translation_panel.h"
 #include "widgets/runs/runs_panel.h"
+#include "widgets/settings/preferences.h"
+#include "widgets/settings/settings_dialog.h"
 #include "widgets/timeline/timeline_panel.h"
 #include "widgets/tuning/tune_panel.h"
+#include "widgets/welcome/welcome_page.h"
 #include "widgets/window/activity_bar.h"
 #include "widgets/window/exchange_actions.h"
 #include "widgets/window/file_actions.h"
@@ -29,10 +33,8 @@
 #include "widgets/window/undo_actions.h"
 #include "widgets/workspace/workspace_panel.h"
 
-#include <QApplication>
 #include <QCloseEvent>
 #include <QMenuBar>
-#include <QMessageBox>
 #include <QScreen>
 #include <QSettings>
 #include <QToolBar>
@@ -70,7 +72,8 @@ MainWindow::MainWindow(Session& session, QWidget* parent)
     findChild<DevicesPanel*>()->fillMenu(*menuBar()->addMenu(tr("Dev&ices")));
     menuBar()->addMenu(m_panels->buffers().menu());
     menuBar()->addMenu(m_panels->timeline().menu());
-    addHelpMenu();
+    addHelpActions(*this, *menuBar()->addMenu(tr("&Help")));
+    followWelcome();
     for (QAction* action : toolBar->actions())
         action->setToolTip(
             QString("%1 (%2)").arg(action->iconText(), action->shortcut().toString(QKeySequence::NativeText)));
@@ -81,7 +84,7 @@ MainWindow::MainWindow(Session& session, QWidget* parent)
         if (height() == screen()->availableSize().height())
             setWindowState(Qt::WindowMaximized); // or its frame would push it off the screen
     }
-    m_panels->restore();
+    Preferences::load().applyTo(session);
     session.devices().choose(settings.value("device").toString().toStdString());
     connect(&session.devices(), &DeviceList::currentChanged, this,
             [&session] { QSettings().setValue("device", qt(session.devices().choice())); });
@@ -109,7 +112,7 @@ void MainWindow::addFileMenu(QToolBar* toolBar)
 {
     const Document& document = m_session.document();
     QMenu* menu = menuBar()->addMenu(tr("&File"));
-    menu->addAction(tr("&New Kernel…"), QKeySequence::New, m_files, &FileActions::createKernel);
+    m_files->attachTemplates(menu->addMenu(tr("&New")));
     enableWhen(menu->addAction(tr("New &Header or Source…"), Qt::CTRL | Qt::ALT | Qt::Key_N, this,
                                [this] {
                                    if (const std::string path = m_files->createSource(); !path.empty())
@@ -120,7 +123,7 @@ void MainWindow::addFileMenu(QToolBar* toolBar)
         menu->addAction(themedIcon("open"), tr("&Open…"), QKeySequence::Open, m_files, &FileActions::chooseAndOpen));
     toolBar->actions().back()->setIconText(tr("Open"));
     m_files->attachRecent(menu->addMenu(tr("Open &Recent")));
-    m_files->attachExamples(menu->addMenu(tr("&Examples")));
+    menu->addAction(tr("Welcome and &Examples"), Qt::ALT | Qt::Key_Home, m_panels, &PanelLayout::showWelcome);
     menu->addSeparator();
     toolBar->addAction(
         enableWhen(menu->addAction(themedIcon("save"), tr("&Save"), QKeySequence::Save, m_files, &FileActions::save),
@@ -136,6 +139,7 @@ void MainWindow::addFileMenu(QToolBar* toolBar)
     menu->addAction(m_panels->translation().saveAction());
     connect(&m_panels->translation(), &TranslationPanel::succeeded, this, &MainWindow::announce);
     menu->addSeparator();
+    menu->addAction(tr("Se&ttings…"), Qt::CTRL | Qt::Key_Comma, this, [this] { editSettings(m_session, this); });
     menu->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
 }
 
@@ -153,13 +157,6 @@ void MainWindow::addViewMenu(QMenu& edit)
     m_panels->addActions(*menu);
     menu->addSeparator();
     addEditorActions(m_panels->editor(), edit, *menu);
-    menu->addSeparator();
-    QAction* dark = menu->addAction(tr("&Dark Theme"), this, [](bool isDark) {
-        applyTheme(isDark);
-        QSettings().setValue("darkTheme", isDark);
-    });
-    dark->setCheckable(true);
-    dark->setChecked(isDarkTheme());
 }
 
 void MainWindow::addRunMenu(QToolBar* toolBar)
@@ -195,14 +192,13 @@ void MainWindow::addRunMenu(QToolBar* toolBar)
     menu->addAction(tr("Choose &Device"), Qt::ALT | Qt::Key_D, chooser, &QComboBox::showPopup);
 }
 
-void MainWindow::addHelpMenu()
+void MainWindow::followWelcome()
 {
-    menuBar()->addMenu(tr("&Help"))->addAction(tr("&About Kiln"), this, [this] {
-        QMessageBox::about(this, tr("About Kiln"),
-                           tr("Kiln %1, a workbench for OpenCL kernels.\n\nFree software under the GNU General Public "
-                              "License, version 3 or later.")
-                               .arg(QApplication::applicationVersion()));
-    });
+    const WelcomePage* welcome = &m_panels->welcome();
+    connect(welcome, &WelcomePage::browsingRequested, m_files, &FileActions::chooseAndOpen);
+    connect(welcome, &WelcomePage::fileRequested, m_files, &FileActions::open);
+    connect(welcome, &WelcomePage::templateRequested, m_files, &FileActions::createKernel);
+    connect(welcome, &WelcomePage::exampleRequested, m_files, &FileActions::openExample);
 }
 
 void MainWindow::announce(const QString& message)
@@ -218,6 +214,12 @@ void MainWindow::updateTitle()
     if (title != windowTitle())
         setWindowTitle(title);
     setWindowModified(document.isModified());
+}
+
+void MainWindow::showEvent(QShowEvent* event)
+{
+    if (!event->spontaneous() && !m_session.document().isOpen())
+        m_panels->showWelcome();
 }
 
 void MainWindow::closeEvent(QCloseEvent* event)

@@ -19,6 +19,7 @@ public:
     void open(const QString& path);
 
 protected:
+    void showEvent(QShowEvent* event) override;
     void closeEvent(QCloseEvent* event) override;
 
 private:
@@ -26,7 +27,7 @@ private:
     QMenu& addEditMenu();
     void addViewMenu(QMenu& edit);
     void addRunMenu(QToolBar* toolBar);
-    void addHelpMenu();
+    void followWelcome();
     /// Keeps an action enabled for as long as `condition` holds.
     QAction* enableWhen(QAction* action, const std::function<bool()>& condition);
     void announce(const QString& message);

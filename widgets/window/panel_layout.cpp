@@ -18,6 +18,8 @@
 #include "widgets/runs/runs_panel.h"
 #include "widgets/timeline/timeline_panel.h"
 #include "widgets/tuning/tune_panel.h"
+#include "widgets/welcome/welcome_page.h"
+#include "widgets/window/docks.h"
 #include "widgets/workspace/workspace_panel.h"
 
 #include <QBoxLayout>
@@ -59,6 +61,7 @@ PanelLayout::PanelLayout(Session& session, QMainWindow& window, const QList<QWid
     : QObject(&window)
     , m_session(session)
     , m_window(window)
+    , m_docks(*new Docks(window))
     , m_editor(new EditorPanel(session))
     , m_workspace(new WorkspacePanel(session))
     , m_allDevices(new AllDevicesPanel(session))
@@ -69,6 +72,7 @@ PanelLayout::PanelLayout(Session& session, QMainWindow& window, const QList<QWid
     , m_runs(new RunsPanel(session))
     , m_timeline(new TimelinePanel(session))
     , m_tune(new TunePanel(session))
+    , m_welcome(new WelcomePage(session.document()))
     , m_centre(splitterOf(Qt::Vertical, splitterOf(Qt::Horizontal, m_editor, m_compiler), m_buffers))
 {
     auto* sources = static_cast<QSplitter*>(m_centre->widget(0));
@@ -81,26 +85,32 @@ PanelLayout::PanelLayout(Session& session, QMainWindow& window, const QList<QWid
     layout->setSpacing(0);
     for (QWidget* notice : notices)
         layout->addWidget(notice);
-    layout->addWidget(m_centre, 1);
+    for (QWidget* page : std::initializer_list<QWidget*>{m_welcome, m_centre}) {
+        layout->addWidget(page, 1);
+        page->hide();
+    }
     window.setCentralWidget(centre);
 
     auto* output = new OutputPanel(session);
-    m_docks = {addDock("devices", tr("Devices"), new DevicesPanel(session)),
-               addDock("workspace", tr("Workspace"), m_workspace),
-               addDock("launch", tr("Launch"), new LaunchPanel(session)),
-               addDock("timeline", tr("Timeline"), m_timeline),
-               addDock("buildLog", tr("Build log"), new BuildLogPanel(session)),
-               addDock("output", tr("Output"), output),
-               addDock("allDevices", tr("All devices"), m_allDevices),
-               addDock("runs", tr("Runs"), m_runs),
-               addDock("findings", tr("Findings"), new FindingsPanel(session)),
-               addDock("debugger", tr("Debugger"), m_debugger),
-               addDock("comparison", tr("Comparison"), new ComparisonPanel(session)),
-               addDock("tune", tr("Tune"), m_tune)};
-    window.setDockOptions(QMainWindow::AllowTabbedDocks | QMainWindow::AllowNestedDocks | QMainWindow::GroupedDragging);
-    window.setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
-    window.setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea); // the launch form is long
+    m_docks.devices->setWidget(new DevicesPanel(session));
+    m_docks.workspace->setWidget(m_workspace);
+    m_docks.launch->setWidget(new LaunchPanel(session));
+    m_docks.timeline->setWidget(m_timeline);
+    m_docks.buildLog->setWidget(new BuildLogPanel(session));
+    m_docks.output->setWidget(output);
+    m_docks.allDevices->setWidget(m_allDevices);
+    m_docks.runs->setWidget(m_runs);
+    m_docks.findings->setWidget(new FindingsPanel(session));
+    m_docks.debugger->setWidget(m_debugger);
+    m_docks.comparison->setWidget(new ComparisonPanel(session));
+    m_docks.tune->setWidget(m_tune);
 
+    connect(&session.document(), &Document::opened, this, &PanelLayout::showPanels);
+    connect(m_welcome, &WelcomePage::dismissed, this, &PanelLayout::showPanels);
+    connect(&session, &Session::started, this, [this] {
+        if (m_session.document().isOpen())
+            showPanels();
+    });
     connect(m_buffers->enlargeAction(), &QAction::toggled, this, &PanelLayout::enlargeBuffers);
     connect(m_timeline->enlargeAction(), &QAction::toggled, this, &PanelLayout::enlargeTimeline);
     connect(m_timeline, &TimelinePanel::wanted, this, [this] { bringForward(m_docks.timeline); });
@@ -137,18 +147,10 @@ void PanelLayout::followInquiries()
     connect(&m_session, &Session::elementRequested, m_buffers, &QWidget::show);
 }
 
-QDockWidget* PanelLayout::addDock(const QString& name, const QString& title, QWidget* panel)
-{
-    auto* dock = new QDockWidget(title, &m_window);
-    dock->setObjectName(name);
-    dock->setWidget(panel);
-    connect(dock, &QDockWidget::visibilityChanged, this, &PanelLayout::fitTitleBars, Qt::QueuedConnection);
-    connect(dock, &QDockWidget::dockLocationChanged, this, &PanelLayout::fitTitleBars, Qt::QueuedConnection);
-    return dock;
-}
-
 void PanelLayout::bringForward(QDockWidget* dock)
 {
+    if (dock != m_docks.devices && m_session.document().isOpen())
+        showPanels();
     if (dock != m_docks.launch)
         shrinkBuffers();
     dock->show();
@@ -161,7 +163,7 @@ void PanelLayout::showTall(QDockWidget* dock)
     const int leastHeight = dock == m_docks.tune ? 330 : dock == m_docks.debugger ? 240 : 190;
     bringForward(dock);
     if (dock->height() < leastHeight)
-        setHeight(dock, leastHeight);
+        m_docks.setHeight(dock, leastHeight);
 }
 
 /// The launch stays, so that a value can be changed and its effect seen.
@@ -173,8 +175,14 @@ void PanelLayout::enlargeBuffers(bool isEnlarged)
         return;
     }
     m_usualDocks = m_window.saveState();
-    for (QDockWidget* dock : m_window.findChildren<QDockWidget*>()) {
-        if (dock != m_docks.launch && dock->window() == &m_window)
+    hideDocksBut(m_docks.launch);
+}
+
+/// Floating ones stay, unless the welcome page is shown.
+void PanelLayout::hideDocksBut(const QDockWidget* kept)
+{
+    for (QDockWidget* dock : m_docks.all()) {
+        if (dock != kept && (dock->window() == &m_window || !m_welcome->isHidden()))
             dock->hide();
     }
 }
@@ -195,28 +203,7 @@ void PanelLayout::enlargeTimeline(bool isEnlarged)
         bringForward(dock);
         m_usualTimelineHeight = dock->height();
     }
-    setHeight(dock, isEnlarged ? m_window.height() * 11 / 20 : m_usualTimelineHeight);
-}
-
-/// resizeDocks() counts a tab bar in, and a dock's own height does not.
-void PanelLayout::setHeight(QDockWidget* dock, int height)
-{
-    m_window.resizeDocks({dock}, {height}, Qt::Vertical);
-    m_window.layout()->activate();
-    m_window.resizeDocks({dock}, {2 * height - dock->height()}, Qt::Vertical);
-}
-
-/// Among tabs, a title bar would only repeat the tab.
-void PanelLayout::fitTitleBars()
-{
-    for (QDockWidget* dock : m_window.findChildren<QDockWidget*>()) {
-        const bool isTab =
-            !dock->isFloating() && std::ranges::any_of(m_window.tabifiedDockWidgets(dock), &QWidget::isVisible);
-        if (QWidget* old = dock->titleBarWidget(); isTab != (old != nullptr)) {
-            dock->setTitleBarWidget(isTab ? new QWidget : nullptr);
-            delete old;
-        }
-    }
+    m_docks.setHeight(dock, isEnlarged ? m_window.height() * 11 / 20 : m_usualTimelineHeight);
 }
 
 void PanelLayout::followReport(bool wasBuild)
@@ -235,6 +222,8 @@ void PanelLayout::followReport(bool wasBuild)
 void PanelLayout::addActions(QMenu& menu)
 {
     menu.addAction(tr("Editor"), Qt::ALT | Qt::Key_0, this, [this] {
+        if (m_session.document().isOpen())
+            showPanels();
         shrinkBuffers();
         if (SourceEditor* editor = m_editor->currentEditor())
             editor->setFocus();
@@ -261,49 +250,50 @@ void PanelLayout::addActions(QMenu& menu)
             focusFirstIn(dock->widget());
         });
     }
-    menu.addAction(tr("&Reset Layout"), this, &PanelLayout::reset);
+    menu.addAction(tr("&Reset Layout"), this, [this] {
+        if (m_welcome->isHidden())
+            return reset();
+        QSettings().remove(docksKey);
+        QSettings().remove(centreKey);
+    });
 }
 
 void PanelLayout::reset()
 {
     m_timeline->enlargeAction()->setChecked(false);
     shrinkBuffers();
-    const auto [devices, workspace, launch, timeline, buildLog, output, allDevices, runs, findings, debugger,
-                comparison, tune] = m_docks;
-    const auto all = {devices,    workspace, launch,   timeline, buildLog,   output,
-                      allDevices, runs,      findings, debugger, comparison, tune};
-    for (QDockWidget* dock : all) {
-        m_window.removeDockWidget(dock);
-        dock->setParent(&m_window); // out of any floating group
-        dock->setFloating(false);
-    }
-    m_window.addDockWidget(Qt::LeftDockWidgetArea, devices);
-    m_window.addDockWidget(Qt::LeftDockWidgetArea, workspace);
-    m_window.addDockWidget(Qt::RightDockWidgetArea, launch);
-    m_window.addDockWidget(Qt::BottomDockWidgetArea, timeline);
-    for (QDockWidget* dock : {runs, tune, buildLog, output, findings, debugger, comparison, allDevices})
-        m_window.tabifyDockWidget(timeline, dock);
-    for (QDockWidget* dock : all)
-        dock->setVisible(dock != allDevices && dock != comparison);
-    timeline->raise();
-    const int width = m_window.width();
-    const int height = m_window.height();
-    m_window.resizeDocks({devices, launch}, {std::max(width / 6, 270), std::max(width / 5, 340)}, Qt::Horizontal);
-    m_window.resizeDocks({devices, workspace, timeline}, {height / 4, height / 2, std::max(height / 5, 160)},
-                         Qt::Vertical);
+    m_docks.arrange();
     m_centre->setSizes({5400, 4600});
 }
 
-void PanelLayout::restore()
+void PanelLayout::showWelcome()
 {
+    remember();
+    m_centre->hide();
+    m_welcome->show();
+    reset();
+    hideDocksBut(m_docks.devices);
+    m_welcome->refresh();
+}
+
+void PanelLayout::showPanels()
+{
+    if (!m_centre->isHidden())
+        return;
+    m_welcome->hide();
+    m_centre->show();
     reset();
     const QSettings settings;
     m_window.restoreState(settings.value(docksKey).toByteArray());
     m_centre->restoreState(settings.value(centreKey).toByteArray());
+    if (SourceEditor* editor = m_editor->currentEditor())
+        editor->setFocus();
 }
 
 void PanelLayout::remember() const
 {
+    if (m_centre->isHidden())
+        return;
     m_timeline->enlargeAction()->setChecked(false);
     shrinkBuffers();
     QSettings settings;

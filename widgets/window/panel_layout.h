@@ -12,12 +12,14 @@ namespace kiln {
 class AllDevicesPanel;
 class BufferPanel;
 class DebuggerPanel;
+class Docks;
 class EditorPanel;
 class RunsPanel;
 class Session;
 class TimelinePanel;
 class TranslationPanel;
 class TunePanel;
+class WelcomePage;
 class WorkspacePanel;
 
 /// Makes the panels, places them in the window, and brings the right one forward.
@@ -38,27 +40,30 @@ public:
     TimelinePanel& timeline() const { return *m_timeline; }
     TranslationPanel& translation() const { return *m_translation; }
     TunePanel& tune() const { return *m_tune; }
+    WelcomePage& welcome() const { return *m_welcome; }
+
+    /// In the place of all panels but the devices, until a document is opened or a panel is wanted.
+    void showWelcome();
 
     /// An action for each panel, which shows it and gives it the focus.
     void addActions(QMenu& menu);
-    void reset();
-    void restore();
     void remember() const;
 
 private:
-    QDockWidget* addDock(const QString& name, const QString& title, QWidget* panel);
+    void reset();
+    void showPanels();
+    void hideDocksBut(const QDockWidget* kept);
     void bringForward(QDockWidget* dock);
     void showTall(QDockWidget* dock);
     void followInquiries();
     void enlargeBuffers(bool isEnlarged);
     void shrinkBuffers() const;
     void enlargeTimeline(bool isEnlarged);
-    void setHeight(QDockWidget* dock, int height);
-    void fitTitleBars();
     void followReport(bool wasBuild);
 
     Session& m_session;
     QMainWindow& m_window;
+    Docks& m_docks;
     EditorPanel* m_editor;
     WorkspacePanel* m_workspace;
     AllDevicesPanel* m_allDevices;
@@ -69,14 +74,10 @@ private:
     RunsPanel* m_runs;
     TimelinePanel* m_timeline;
     TunePanel* m_tune;
+    WelcomePage* m_welcome;
     QSplitter* m_centre;
     QByteArray m_usualDocks; ///< while the buffers are enlarged
     int m_usualTimelineHeight = 0; ///< while it is enlarged
-    struct
-    {
-        QDockWidget *devices, *workspace, *launch, *timeline, *buildLog, *output, *allDevices, *runs, *findings,
-            *debugger, *comparison, *tune;
-    } m_docks{};
 };
 
 } // namespace kiln

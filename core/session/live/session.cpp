@@ -102,7 +102,7 @@ Control Session::controlFor(std::uint64_t generation, const std::stop_token& sto
         const std::string notice = output.cut ? "\n" + outputCutNotice() + "\n" : "";
         deliver(generation, [this, text = QByteArray::fromStdString(output.text + notice)] { emit printed(text); });
     };
-    return {stop, {}, onActivity, onOutput, true};
+    return {stop, m_timeLimit.load(), onActivity, onOutput, true};
 }
 
 void Session::start(Goal goal, Manner manner)

@@ -6,6 +6,8 @@
 
 #include <QTimer>
 
+#include <atomic>
+
 namespace kiln {
 
 class DataService;
@@ -77,6 +79,8 @@ public:
     void startInquiry(InquiryTask task) { start(Goal::Build, {.inquiry = std::move(task)}); }
     void stop();
     bool isBusy() const { return m_goal.has_value(); }
+    /// See Control::timeout. It holds for work that starts later.
+    void setTimeLimit(ipc::Seconds limit) { m_timeLimit = limit; }
 
     /// In live mode, each edit is followed by a run once the typing pauses. Opening a file turns it off.
     void setLive(bool isLive);
@@ -164,6 +168,7 @@ private:
 
     std::optional<Goal> m_goal; ///< of the work under way
     Manner m_manner{};
+    std::atomic<ipc::Seconds> m_timeLimit{ipc::Seconds(0)}; ///< the device thread reads it
     bool m_awaitsDevice = false;
     bool m_isLive = false;
     bool m_isLastRunNewer = false;

@@ -9,10 +9,11 @@
 namespace kiln {
 namespace {
 
-// The window's other work has no limit, since Stop is at hand. A search must get past a variant that hangs.
+// The window's other work may have no limit, since Stop is at hand. A search must get past a variant that hangs.
 Control withTimeLimit(Control control)
 {
-    control.timeout = ipc::Seconds(60);
+    if (control.timeout.count() == 0)
+        control.timeout = ipc::Seconds(60);
     return control;
 }
 

@@ -62,9 +62,9 @@ void CodeMarks::restyle()
     m_editor.setIndicatorForegroundColor(c.warning, Warning);
     m_editor.setIndicatorForegroundColor(c.error, Error);
     for (const int style : {errorStyle, warningStyle}) {
-        m_editor.SendScintilla(Sci::SCI_STYLESETFONT, style, codeFont().family().toUtf8().constData());
+        m_editor.SendScintilla(Sci::SCI_STYLESETFONT, style, editorFont().family().toUtf8().constData());
         m_editor.send(Sci::SCI_STYLESETSIZEFRACTIONAL, style,
-                      std::lround(codeFont().pointSizeF() * +Sci::SC_FONT_SIZE_MULTIPLIER));
+                      std::lround(editorFont().pointSizeF() * +Sci::SC_FONT_SIZE_MULTIPLIER));
         m_editor.SendScintilla(Sci::SCI_STYLESETFORE, style, style == errorStyle ? c.error : c.warning);
         m_editor.SendScintilla(Sci::SCI_STYLESETBACK, style, c.base);
     }

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace kiln {
+
+/// Where Kiln's examples, templates and manual are installed: share/kiln, beside the programs' folder.
+std::filesystem::path shippedFolder();
+
+/// An example or a template.
+struct Sample
+{
+    std::filesystem::path file;
+    std::string title, summary;
+    bool isBug = false; ///< an example with a planted fault
+};
+
+/// In the order to show them. An Error if they are not installed.
+std::vector<Sample> shippedExamples();
+std::vector<Sample> shippedTemplates();
+
+/// The workspace in the user's own copy of an example's folder. Files that the copy already has keep their edits.
+std::filesystem::path copyExample(const Sample& example);
+
+} // namespace kiln

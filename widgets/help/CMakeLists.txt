@@ -1,0 +1,1 @@
+target_sources(kiln_widgets PRIVATE help_actions.cpp manual.cpp shortcut_list.cpp)

@@ -1,0 +1,1 @@
+target_sources(kiln_widgets PRIVATE welcome_card.cpp welcome_page.cpp)

@@ -1,0 +1,145 @@
+#include "widgets/welcome/welcome_page.h"
+
+#include "core/model/error.h"
+#include "core/session/live/document.h"
+#include "widgets/common/labels.h"
+#include "widgets/common/recent_files.h"
+#include "widgets/welcome/welcome_card.h"
+
+#include <QBoxLayout>
+#include <QButtonGroup>
+#include <QFileInfo>
+#include <QKeyEvent>
+
+namespace kiln {
+namespace {
+
+constexpr int galleryColumns = 3;
+constexpr int recentCards = 6;
+
+void addSectionHeading(QBoxLayout& column, const QString& title, const QString& remark = {})
+{
+    auto* heading = new QLabel(title);
+    heading->setObjectName("heading");
+    auto* aside = new ElidedLabel(Tone::Muted);
+    aside->setText(remark);
+    auto* row = new QHBoxLayout;
+    row->setContentsMargins(10, column.count() == 0 ? 0 : 16, 0, 6);
+    row->setSpacing(12);
+    row->addWidget(heading, 0, Qt::AlignBottom);
+    row->addWidget(aside, 1, Qt::AlignBottom);
+    column.addLayout(row);
+}
+
+/// None if they cannot be read, and then the column says why.
+std::vector<Sample> samplesFor(QBoxLayout& column, std::vector<Sample> (*read)())
+{
+    std::vector<Sample> samples;
+    if (const Outcome outcome = attempt([&] { samples = read(); }); !outcome.ok()) {
+        auto* message = new Message;
+        column.addWidget(message);
+        message->display(qt(outcome.text()), Tone::Error);
+    }
+    return samples;
+}
+
+} // namespace
+
+WelcomePage::WelcomePage(const Document& document, QWidget* parent)
+    : QScrollArea(parent)
+    , m_document(document)
+    , m_cards(new QButtonGroup(this))
+{
+    setAccessibleName(tr("Welcome"));
+    setWidgetResizable(true);
+    setFocusPolicy(Qt::NoFocus);
+    m_cards->setExclusive(false);
+}
+
+template<typename Action>
+WelcomeCard* WelcomePage::enlist(WelcomeCard* card, Action action)
+{
+    m_cards->addButton(card);
+    // Queued, since the page may be made anew before the action returns.
+    connect(card, &WelcomeCard::clicked, this, action, Qt::QueuedConnection);
+    return card;
+}
+
+void WelcomePage::refresh()
+{
+    auto* page = new QWidget;
+    page->setObjectName("welcome");
+    auto* both = new QHBoxLayout(page);
+    both->setContentsMargins(14, 16, 22, 12);
+    both->setSpacing(18);
+    auto* start = new QVBoxLayout;
+    auto* gallery = new QVBoxLayout;
+    both->addLayout(start, 2);
+    both->addLayout(gallery, 7);
+
+    addStart(*start);
+    addRecent(*start);
+    addGallery(*gallery, false);
+    addGallery(*gallery, true);
+    for (QBoxLayout* column : {start, gallery}) {
+        column->setSpacing(0);
+        column->addStretch();
+    }
+    setWidget(page); // which shows all that is in it by now
+    m_cards->buttons().first()->setFocus();
+}
+
+void WelcomePage::addStart(QBoxLayout& column)
+{
+    addSectionHeading(column, tr("Start"));
+    if (m_document.isOpen()) {
+        column.addWidget(enlist(
+            new WelcomeCard(tr("Back to %1").arg(fileNameOf(m_document.path())), tr("Esc"), WelcomeCard::Look::Flat),
+            &WelcomePage::dismissed));
+    }
+    column.addWidget(enlist(new WelcomeCard(tr("Open a File…"), tr("A kernel or a workspace"), WelcomeCard::Look::Flat),
+                            &WelcomePage::browsingRequested));
+    addSectionHeading(column, tr("New"));
+    for (const Sample& sample : samplesFor(column, shippedTemplates)) {
+        column.addWidget(enlist(new WelcomeCard(qt(sample.title) + "…", qt(sample.summary), WelcomeCard::Look::Flat),
+                                [this, sample] { emit templateRequested(sample); }));
+    }
+}
+
+void WelcomePage::addRecent(QBoxLayout& column)
+{
+    const QStringList paths = recentFiles().mid(0, recentCards);
+    addSectionHeading(column, tr("Recent"), paths.isEmpty() ? tr("None yet") : QString());
+    for (const QString& path : paths) {
+        const QFileInfo file(path);
+        column.addWidget(enlist(new WelcomeCard(file.fileName(), file.path(), WelcomeCard::Look::Flat),
+                                [this, path] { emit fileRequested(path); }));
+    }
+}
+
+void WelcomePage::addGallery(QBoxLayout& column, bool ofBugs)
+{
+    if (ofBugs)
+        addSectionHeading(column, tr("Find the bug"), tr("Each has one planted fault, and says which tool finds it."));
+    else
+        addSectionHeading(column, tr("Examples"), tr("Each opens as a copy of your own. Then press F5 to run it."));
+    auto* grid = new QGridLayout;
+    grid->setSpacing(8);
+    column.addLayout(grid);
+    for (const Sample& sample : samplesFor(column, shippedExamples)) {
+        if (sample.isBug != ofBugs)
+            continue;
+        grid->addWidget(enlist(new WelcomeCard(qt(sample.title), qt(sample.summary), WelcomeCard::Look::Framed),
+                               [this, sample] { emit exampleRequested(sample); }),
+                        grid->count() / galleryColumns, grid->count() % galleryColumns);
+    }
+}
+
+void WelcomePage::keyPressEvent(QKeyEvent* event)
+{
+    if (event->key() == Qt::Key_Escape && m_document.isOpen())
+        return emit dismissed();
+    QScrollArea::keyPressEvent(event);
+}
+
+} // namespace kiln

@@ -1,0 +1,81 @@
+#include "widgets/window/docks.h"
+
+#include <QDockWidget>
+#include <QLayout>
+#include <QMainWindow>
+
+namespace kiln {
+
+Docks::Docks(QMainWindow& window)
+    : QObject(&window)
+{
+    window.setDockOptions(QMainWindow::AllowTabbedDocks | QMainWindow::AllowNestedDocks | QMainWindow::GroupedDragging);
+    window.setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
+    window.setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea); // the launch form is long
+}
+
+QMainWindow& Docks::window() const
+{
+    return *static_cast<QMainWindow*>(parent());
+}
+
+QList<QDockWidget*> Docks::all() const
+{
+    return {devices,    workspace, launch,   timeline, buildLog,   output,
+            allDevices, runs,      findings, debugger, comparison, tune};
+}
+
+QDockWidget* Docks::add(const QString& name, const QString& title)
+{
+    auto* dock = new QDockWidget(title, &window());
+    dock->setObjectName(name);
+    connect(dock, &QDockWidget::visibilityChanged, this, &Docks::fitTitleBars, Qt::QueuedConnection);
+    connect(dock, &QDockWidget::dockLocationChanged, this, &Docks::fitTitleBars, Qt::QueuedConnection);
+    return dock;
+}
+
+void Docks::arrange()
+{
+    for (QDockWidget* dock : all()) {
+        window().removeDockWidget(dock);
+        dock->setParent(&window()); // out of any floating group
+        dock->setFloating(false);
+    }
+    window().addDockWidget(Qt::LeftDockWidgetArea, devices);
+    window().addDockWidget(Qt::LeftDockWidgetArea, workspace);
+    window().addDockWidget(Qt::RightDockWidgetArea, launch);
+    window().addDockWidget(Qt::BottomDockWidgetArea, timeline);
+    for (QDockWidget* dock : {runs, tune, buildLog, output, findings, debugger, comparison, allDevices})
+        window().tabifyDockWidget(timeline, dock);
+    for (QDockWidget* dock : all())
+        dock->setVisible(dock != allDevices && dock != comparison);
+    timeline->raise();
+    const int width = window().width();
+    const int height = window().height();
+    window().resizeDocks({devices, launch}, {std::max(width / 6, 270), std::max(width / 5, 340)}, Qt::Horizontal);
+    window().resizeDocks({devices, workspace, timeline}, {height / 4, height / 2, std::max(height / 5, 160)},
+                         Qt::Vertical);
+}
+
+/// resizeDocks() counts a tab bar in, and a dock's own height does not.
+void Docks::setHeight(QDockWidget* dock, int height)
+{
+    window().resizeDocks({dock}, {height}, Qt::Vertical);
+    window().layout()->activate();
+    window().resizeDocks({dock}, {2 * height - dock->height()}, Qt::Vertical);
+}
+
+/// Among tabs, a title bar would only repeat the tab.
+void Docks::fitTitleBars()
+{
+    for (QDockWidget* dock : all()) {
+        const bool isTab =
+            !dock->isFloating() && std::ranges::any_of(window().tabifiedDockWidgets(dock), &QWidget::isVisible);
+        if (QWidget* old = dock->titleBarWidget(); isTab != (old != nullptr)) {
+            dock->setTitleBarWidget(isTab ? new QWidget : nullptr);
+            delete old;
+        }
+    }
+}
+
+} // namespace kiln
