@@ -19,7 +19,7 @@ Benchmark loadBenchmark(const std::filesystem::path& path)
         const auto file = nlohmann::ordered_json::parse(text);
         benchmark = benchmarkFromJson(file);
         for (const auto& check : file.value("checks", nlohmann::ordered_json::array())) {
-            if (check.is_object() && !check.value("passed", true))
+            if (check.is_object() && check.value("passed", nlohmann::ordered_json(true)) != true)
                 refuse("Its run failed a check, so its times are of a wrong result.");
         }
         if (benchmark.kernels.empty() && !benchmark.total)

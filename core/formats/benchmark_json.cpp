@@ -1,5 +1,6 @@
 #include "core/formats/benchmark_json.h"
 
+#include "core/formats/json_integers.h"
 #include "core/model/error.h"
 
 #include <nlohmann/json.hpp>
@@ -46,7 +47,10 @@ T field(const OrderedJson& object, const char* key, T absent = {})
 {
     return at(key, [&] {
         try {
-            return has(object, key) ? object[key].get<T>() : absent;
+            if constexpr (std::is_same_v<T, std::uint64_t>)
+                return has(object, key) ? integerIn<T>(object[key]) : absent;
+            else
+                return has(object, key) ? object[key].get<T>() : absent;
         } catch (const OrderedJson::type_error&) {
             refuse("This is not what kiln-cli bench --json writes here.");
         }

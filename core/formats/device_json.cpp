@@ -1,5 +1,6 @@
 #include "core/formats/device_json.h"
 
+#include "core/formats/json_integers.h"
 #include "core/model/error.h"
 #include "core/model/overloaded.h"
 #include "core/model/text.h"
@@ -41,8 +42,11 @@ Property::Data dataOf(const OrderedJson& value)
         return {};
     if (value.is_boolean())
         return value.get<bool>();
-    if (value.is_array())
-        return value.get<Shape>();
+    if (value.is_array()) {
+        Shape numbers;
+        std::ranges::transform(value, std::back_inserter(numbers), integerIn<std::uint64_t>);
+        return numbers;
+    }
     return value.is_number_unsigned() ? Property::Data(value.get<std::uint64_t>()) : value.get<std::string>();
 }
 

@@ -16,6 +16,36 @@ using Json = nlohmann::json;
 
 // A nested step takes two levels, its object and its list, and the innermost step has a few of its own.
 constexpr std::size_t deepest = 2 * limits::nesting + 8;
+// Two bytes of text become a node of a hundred, so the limit on a file's size alone would allow gigabytes.
+constexpr std::size_t mostValues = 2'000'000;
+
+/// How many items each list and object can have, in the order that they open. Refuses too many before any is made.
+std::vector<std::uint32_t> countItems(std::string_view text)
+{
+    std::vector<std::uint32_t> counts;
+    std::vector<std::size_t> open;
+    std::size_t values = 0;
+    bool isInString = false;
+    for (std::size_t i = 0; i < text.size() && open.size() <= deepest; ++i) {
+        const char c = text[i];
+        if (isInString || c == '"') {
+            i += c == '\\' ? 1 : 0;
+            isInString = isInString != (c == '"');
+        } else if (c == '[' || c == '{') {
+            open.push_back(counts.size());
+            counts.push_back(1);
+            ++values;
+        } else if (c == ',' && !open.empty()) {
+            ++counts[open.back()];
+            ++values;
+        } else if ((c == ']' || c == '}') && !open.empty()) {
+            open.pop_back();
+        }
+        if (values > mostValues)
+            refuse("It has more than the limit of {} values. Put large data in files.", formatCount(mostValues));
+    }
+    return counts;
+}
 
 /// For the mistakes that people make when they write or paste JSON, at the start of `rest`.
 std::string_view hintFor(std::string_view before, std::string_view rest, std::string_view reason)
@@ -38,6 +68,7 @@ class Builder : public nlohmann::json_sax<Json>
 public:
     explicit Builder(std::string_view text)
         : m_text(text)
+        , m_counts(countItems(text))
     {
     }
 
@@ -111,6 +142,7 @@ private:
             refuse("The file is nested too deeply: the limit is {} levels.", limits::nesting);
         m_open.push_back(&next());
         m_open.back()->kind = kind;
+        m_open.back()->items.reserve(m_counts.at(m_opened++));
         return true;
     }
 
@@ -125,6 +157,8 @@ private:
     }
 
     std::string_view m_text;
+    std::vector<std::uint32_t> m_counts;
+    std::size_t m_opened = 0;
     std::vector<JsonNode*> m_open;
     std::string m_key;
 };

@@ -1,5 +1,6 @@
 #include "core/formats/tuning_json.h"
 
+#include "core/formats/json_integers.h"
 #include "core/formats/json_tree.h"
 #include "core/model/expression.h"
 
@@ -65,10 +66,10 @@ VariantResult variantFromJson(const std::vector<TuneAxis>& axes, const ordered_j
     variant.bytes = figure("bytes");
     variant.flops = figure("flops");
     if (!object.at("registers").is_null())
-        variant.registers = object.at("registers").get<std::uint64_t>();
+        variant.registers = integerIn<std::uint64_t>(object.at("registers"));
     variant.buildSeconds = figure("build_s");
     variant.atSeconds = figure("at_s");
-    variant.timestamp = object.at("time_s");
+    variant.timestamp = integerIn<std::int64_t>(object.at("time_s"));
     return variant;
 }
 

@@ -10,12 +10,21 @@
 
 static_assert(std::endian::native == std::endian::little, "Headers and bulk data travel as they lie in memory.");
 
-#define KILN_FIELDS NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE
+/// The library's NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE, which takes only its own type of tree.
+// NOLINTBEGIN(bugprone-macro-parentheses): a type cannot be parenthesised
+#define KILN_FIELDS(Type, ...)                                                                                         \
+    inline void to_json(Cbor& nlohmann_json_j, const Type& nlohmann_json_t)                                            \
+    {                                                                                                                  \
+        NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(NLOHMANN_JSON_TO, __VA_ARGS__))                                       \
+    }                                                                                                                  \
+    inline void from_json(const Cbor& nlohmann_json_j, Type& nlohmann_json_t)                                          \
+    {                                                                                                                  \
+        NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(NLOHMANN_JSON_FROM, __VA_ARGS__))                                     \
+    }
 
 /// For an enum in a worker's replies, where a value past the last must not get in.
-// NOLINTBEGIN(bugprone-macro-parentheses): a type cannot be parenthesised
 #define KILN_LAST(Enum, last)                                                                                          \
-    inline void from_json(const nlohmann::json& in, Enum& value)                                                       \
+    inline void from_json(const Cbor& in, Enum& value)                                                                 \
     {                                                                                                                  \
         if (in.get<std::uint64_t>() > static_cast<std::uint64_t>(Enum::last))                                          \
             throw std::out_of_range("an unknown " #Enum);                                                              \
@@ -68,17 +77,17 @@ KILN_LAST(DebugState::Reason, Over)
 KILN_FIELDS(Outcome, status, message, place)
 KILN_FIELDS(Component, name, offset, scalar)
 KILN_FIELDS(Enumerator, name, value)
-void to_json(nlohmann::json&, const Member&); // NOLINT(readability-identifier-naming): types nest
-void from_json(const nlohmann::json&, Member&); // NOLINT(readability-identifier-naming)
+void to_json(Cbor&, const Member&); // NOLINT(readability-identifier-naming): types nest
+void from_json(const Cbor&, Member&); // NOLINT(readability-identifier-naming)
 
 // An aggregate's components may be thousands, and follow from its members.
-void to_json(nlohmann::json& out, const Type& type) // NOLINT(readability-identifier-naming)
+void to_json(Cbor& out, const Type& type) // NOLINT(readability-identifier-naming)
 {
-    out = nlohmann::json::array({type.name, type.size, type.kind, type.enumerators,
-                                 type.isAggregate() ? nlohmann::json(type.members) : nlohmann::json(type.components)});
+    out = Cbor::array({type.name, type.size, type.kind, type.enumerators,
+                       type.isAggregate() ? Cbor(type.members) : Cbor(type.components)});
 }
 
-void from_json(const nlohmann::json& in, Type& type) // NOLINT(readability-identifier-naming)
+void from_json(const Cbor& in, Type& type) // NOLINT(readability-identifier-naming)
 {
     type = {.name = in.at(0), .size = in.at(1), .kind = in.at(2), .enumerators = in.at(3)};
     if (!type.isAggregate()) {
@@ -138,8 +147,8 @@ KILN_FIELDS(ArgumentPlan::Local, count, elementSize)
 KILN_FIELDS(ArgumentPlan::Data, size, numbers)
 KILN_FIELDS(ArgumentPlan, name, form)
 KILN_FIELDS(LaunchPlan, place, program, kernel, global, local, offset, arguments, bytes, flops)
-void to_json(nlohmann::json&, const PlanStep&); // NOLINT(readability-identifier-naming): steps nest
-void from_json(const nlohmann::json&, PlanStep&); // NOLINT(readability-identifier-naming)
+void to_json(Cbor&, const PlanStep&); // NOLINT(readability-identifier-naming): steps nest
+void from_json(const Cbor&, PlanStep&); // NOLINT(readability-identifier-naming)
 KILN_FIELDS(PlanStep::Launch, index)
 KILN_FIELDS(PlanStep::Swap, first, second)
 KILN_FIELDS(PlanStep::Repeat, place, count, steps)
@@ -223,6 +232,17 @@ void withBulk(T& message, Use&& use)
         withAnswerBulk(message.answer.get(), use);
 }
 
+/// A damaged header may claim any size, so memory is taken only in step with what has arrived.
+template<typename Item>
+void readItems(const std::function<void(std::span<std::byte>)>& read, std::size_t count, std::vector<Item>& items)
+{
+    if (count * sizeof(Item) > limits::MiB)
+        readItems(read, count / 16, items);
+    const std::size_t arrived = items.size();
+    items.resize(count);
+    read(std::as_writable_bytes(std::span(items).subspan(arrived)));
+}
+
 template<std::size_t... Index>
 Message emptyMessage(std::size_t kind, std::index_sequence<Index...>)
 {
@@ -241,7 +261,7 @@ Bytes encode(std::uint64_t id, const Message& message)
     std::visit(
         [&]<typename T>(const T& held) {
             if constexpr (hasFields<T>)
-                fields = nlohmann::json::to_cbor(nlohmann::json(held));
+                fields = Cbor::to_cbor(Cbor(held));
             withBulk(held, [&](const auto& items) { bulk = std::as_bytes(std::span(items)); });
         },
         message);
@@ -271,22 +291,21 @@ Frame decode(const std::function<void(std::span<std::byte>)>& read)
         throw Damage("the frame is too large");
 
     Frame frame{header.id, emptyMessage(header.kind, std::make_index_sequence<std::variant_size_v<Message>>())};
-    std::vector<std::uint8_t> fields(header.fieldBytes);
-    read(std::as_writable_bytes(std::span(fields)));
+    std::vector<std::uint8_t> fields;
+    readItems(read, header.fieldBytes, fields);
     std::visit(
         [&]<typename T>(T& held) {
             if constexpr (hasFields<T>) {
                 checkCborBounds(fields);
                 componentBudget = largestPart;
-                const Outcome parsed = attempt([&] { nlohmann::json::from_cbor(fields).get_to(held); });
+                const Outcome parsed = attempt([&] { Cbor::from_cbor(fields).get_to(held); });
                 if (!parsed.ok())
                     throw Damage(printable(parsed.message));
             }
             std::size_t taken = 0;
             withBulk(held, [&]<typename Item>(std::vector<Item>& items) {
-                items.resize(header.bulkBytes / sizeof(Item));
+                readItems(read, header.bulkBytes / sizeof(Item), items);
                 taken = items.size() * sizeof(Item);
-                read(std::as_writable_bytes(std::span(items)));
             });
             if (taken != header.bulkBytes)
                 throw Damage("its data have the wrong size");

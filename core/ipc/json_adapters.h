@@ -12,23 +12,43 @@
 // Teaches nlohmann/json the vocabulary types that messages are made of.
 
 // NOLINTBEGIN(readability-identifier-naming): the library fixes these names
-namespace nlohmann {
+namespace kiln {
+
+template<typename T, typename = void>
+struct CborAdapter : nlohmann::adl_serializer<T>
+{};
+
+/// A tree of a message's fields. It is a type of its own so that no other JSON gets these adapters.
+using Cbor = nlohmann::basic_json<std::map, std::vector, std::string, bool, std::int64_t, std::uint64_t, double,
+                                  std::allocator, CborAdapter>;
+
+/// The library would cast a double, which is undefined for one that does not fit.
+template<typename T>
+struct CborAdapter<T, std::enable_if_t<std::is_integral_v<T> || std::is_enum_v<T>>> : nlohmann::adl_serializer<T>
+{
+    static void from_json(const Cbor& in, T& value)
+    {
+        if (in.is_number_float())
+            throw std::out_of_range("a fraction stands for an integer");
+        nlohmann::adl_serializer<T>::from_json(in, value);
+    }
+};
 
 template<typename T>
-struct adl_serializer<std::optional<T>>
+struct CborAdapter<std::optional<T>>
 {
-    static void to_json(json& out, const std::optional<T>& value) { out = value ? json(*value) : json(); }
-    static void from_json(const json& in, std::optional<T>& value)
+    static void to_json(Cbor& out, const std::optional<T>& value) { out = value ? Cbor(*value) : Cbor(); }
+    static void from_json(const Cbor& in, std::optional<T>& value)
     {
         value = in.is_null() ? std::nullopt : std::optional(in.get<T>());
     }
 };
 
 template<typename T>
-struct adl_serializer<std::shared_ptr<T>>
+struct CborAdapter<std::shared_ptr<T>>
 {
-    static void to_json(json& out, const std::shared_ptr<T>& value) { out = value ? json(*value) : json(); }
-    static void from_json(const json& in, std::shared_ptr<T>& value)
+    static void to_json(Cbor& out, const std::shared_ptr<T>& value) { out = value ? Cbor(*value) : Cbor(); }
+    static void from_json(const Cbor& in, std::shared_ptr<T>& value)
     {
         value = in.is_null() ? nullptr : std::make_shared<T>(in.get<T>());
     }
@@ -36,20 +56,20 @@ struct adl_serializer<std::shared_ptr<T>>
 
 /// [index, value], or [index] for an alternative with no fields.
 template<typename... Types>
-struct adl_serializer<std::variant<Types...>>
+struct CborAdapter<std::variant<Types...>>
 {
-    static void to_json(json& out, const std::variant<Types...>& value)
+    static void to_json(Cbor& out, const std::variant<Types...>& value)
     {
-        out = json::array({value.index()});
+        out = Cbor::array({value.index()});
         std::visit(
             [&]<typename T>(const T& held) {
                 if constexpr (!std::is_empty_v<T>)
-                    out.push_back(json(held));
+                    out.push_back(Cbor(held));
             },
             value);
     }
 
-    static void from_json(const json& in, std::variant<Types...>& value)
+    static void from_json(const Cbor& in, std::variant<Types...>& value)
     {
         const auto wanted = in.at(0).get<std::size_t>();
         std::size_t index = 0;
@@ -58,7 +78,7 @@ struct adl_serializer<std::variant<Types...>>
     }
 
     template<typename T>
-    static void read(const json& in, T& held)
+    static void read(const Cbor& in, T& held)
     {
         if constexpr (!std::is_empty_v<T>)
             in.at(1).get_to(held);
@@ -66,14 +86,14 @@ struct adl_serializer<std::variant<Types...>>
 };
 
 template<>
-struct adl_serializer<kiln::Bytes>
+struct CborAdapter<Bytes>
 {
-    static void to_json(json& out, const kiln::Bytes& bytes)
+    static void to_json(Cbor& out, const Bytes& bytes)
     {
         const auto* data = reinterpret_cast<const std::uint8_t*>(bytes.data());
-        out = json::binary({data, data + bytes.size()});
+        out = Cbor::binary({data, data + bytes.size()});
     }
-    static void from_json(const json& in, kiln::Bytes& bytes)
+    static void from_json(const Cbor& in, Bytes& bytes)
     {
         const auto data = std::as_bytes(std::span(in.get_binary()));
         bytes.assign(data.begin(), data.end());
@@ -82,22 +102,21 @@ struct adl_serializer<kiln::Bytes>
 
 /// A double, or an integer's high and low halves.
 template<>
-struct adl_serializer<kiln::Number>
+struct CborAdapter<Number>
 {
-    static void to_json(json& out, const kiln::Number& number)
+    static void to_json(Cbor& out, const Number& number)
     {
-        const kiln::Int128 integer = number.integer();
+        const Int128 integer = number.integer();
         out = number.isInteger()
-                ? json::array({static_cast<std::int64_t>(integer >> 64), static_cast<std::uint64_t>(integer)})
-                : json(number.real());
+                ? Cbor::array({static_cast<std::int64_t>(integer >> 64), static_cast<std::uint64_t>(integer)})
+                : Cbor(number.real());
     }
-    static void from_json(const json& in, kiln::Number& number)
+    static void from_json(const Cbor& in, Number& number)
     {
-        number = in.is_array()
-                   ? kiln::Number(kiln::Int128{in.at(0).get<std::int64_t>()} << 64 | in.at(1).get<std::uint64_t>())
-                   : kiln::Number(in.get<double>());
+        number = in.is_array() ? Number(Int128{in.at(0).get<std::int64_t>()} << 64 | in.at(1).get<std::uint64_t>())
+                               : Number(in.get<double>());
     }
 };
 
-} // namespace nlohmann
+} // namespace kiln
 // NOLINTEND(readability-identifier-naming)

@@ -16,8 +16,8 @@ namespace query {
 /// For an answer that is all bulk data.
 // NOLINTBEGIN(bugprone-macro-parentheses): a type cannot be parenthesised
 #define KILN_NO_FIELDS(Type)                                                                                           \
-    inline void to_json(nlohmann::json&, const Type&) {}                                                               \
-    inline void from_json(const nlohmann::json&, Type&) {}
+    inline void to_json(Cbor&, const Type&) {}                                                                         \
+    inline void from_json(const Cbor&, Type&) {}
 // NOLINTEND(bugprone-macro-parentheses)
 
 KILN_FIELDS(Elements, source, first, count)

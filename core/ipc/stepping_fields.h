@@ -16,8 +16,8 @@ KILN_FIELDS(SimulationProgress, fraction, findings, failure)
 KILN_FIELDS(Breakpoint, file, line)
 KILN_FIELDS(MemoryWindow, name, first)
 KILN_FIELDS(DebugCommand, action, item, breakpoints, watches, frame, window, from)
-void to_json(nlohmann::json&, const DebugValue&); // NOLINT(readability-identifier-naming): values nest
-void from_json(const nlohmann::json&, DebugValue&); // NOLINT(readability-identifier-naming)
+void to_json(Cbor&, const DebugValue&); // NOLINT(readability-identifier-naming): values nest
+void from_json(const Cbor&, DebugValue&); // NOLINT(readability-identifier-naming)
 KILN_FIELDS(DebugValue, name, type, text, parts, isError)
 KILN_FIELDS(DebugFrame, function, file, line, variables)
 KILN_FIELDS(DebugMemory, name, type, space, count)

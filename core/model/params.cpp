@@ -28,27 +28,39 @@ public:
     }
 
 private:
-    void resolve(const Param& param)
+    static void checkChain(std::size_t depth)
     {
-        if (m_scope.numbers.contains(param.name))
-            return;
+        if (depth > limits::nesting)
+            refuse("Params use each other more than {} deep.", limits::nesting);
+    }
+
+    /// Returns the length of the longest chain of params below it.
+    std::size_t resolve(const Param& param)
+    {
+        if (const auto known = m_depths.find(param.name); known != m_depths.end())
+            return known->second;
         const std::string place = joinPlace("params", param.name);
         at(place, [&] {
             if (contains(m_chain, param.name))
                 refuse("The param depends on itself: {} → {}.", fmt::join(m_chain, " → "), param.name);
-            if (m_chain.size() > limits::nesting)
-                refuse("Params use each other more than {} deep.", limits::nesting);
+            checkChain(m_chain.size());
         });
         m_chain.push_back(param.name);
+        std::size_t depth = 0;
         for (const std::string& name : namesIn(std::string_view(param.value).substr(0, limits::expressionBytes))) {
             if (const auto used = m_formulas.find(name); used != m_formulas.end())
-                resolve(*used->second);
+                depth = std::max(depth, resolve(*used->second) + 1);
         }
         m_chain.pop_back();
-        m_scope.numbers[param.name] = at(place, [&] { return evaluate(param.value, m_scope); });
+        m_scope.numbers[param.name] = at(place, [&] {
+            checkChain(depth); // whatever the order of their names
+            return evaluate(param.value, m_scope);
+        });
+        return m_depths[param.name] = depth;
     }
 
     std::map<std::string, const Param*> m_formulas;
+    std::map<std::string, std::size_t> m_depths;
     std::vector<std::string> m_chain;
     Scope m_scope;
 };

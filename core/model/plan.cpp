@@ -39,7 +39,8 @@ bool hasVaryingLoop(const std::vector<PlanStep>& steps)
 }
 
 // A loop that does nothing still takes time to walk, so it counts as one command, and so does each empty turn.
-Int128 count(const std::vector<PlanStep>& steps, std::vector<Number>& counters)
+// Counting ends once the total passes the `room` that earlier steps have left, and a loop further out then refuses.
+Int128 count(const std::vector<PlanStep>& steps, std::vector<Number>& counters, Int128 room)
 {
     Int128 total = 0;
     for (const PlanStep& step : steps) {
@@ -51,9 +52,9 @@ Int128 count(const std::vector<PlanStep>& steps, std::vector<Number>& counters)
         }
         const bool varies = hasVaryingLoop(repeat->steps);
         counters.emplace_back();
-        for (std::uint64_t turn = 0; turn < (varies ? turns : 1); ++turn) {
+        for (std::uint64_t turn = 0; turn < (varies ? turns : 1) && (turn == 0 || total <= room); ++turn) {
             counters.back() = turn;
-            total += std::max<Int128>(count(repeat->steps, counters), 1) * (varies ? 1 : turns);
+            total += std::max<Int128>(count(repeat->steps, counters, room - total), 1) * (varies ? 1 : turns);
             if (total + (varies ? turns - turn - 1 : 0) > limits::commands)
                 at(repeat->place, [] {
                     refuse("The run has more than the limit of {} commands. Repeat fewer times.",
@@ -164,7 +165,7 @@ bool dependsOnCounters(const LaunchPlan& launch)
 std::uint64_t countCommands(const std::vector<PlanStep>& steps)
 {
     std::vector<Number> counters;
-    return static_cast<std::uint64_t>(count(steps, counters));
+    return static_cast<std::uint64_t>(count(steps, counters, limits::commands));
 }
 
 void walk(const std::vector<PlanStep>& steps, const PlanVisitor& visitor)

@@ -14,14 +14,19 @@ namespace {
 
 namespace fs = std::filesystem;
 
+void checkSourceBytes(std::size_t total, const std::string& lastPath)
+{
+    if (total > limits::sourceBytes)
+        refuse("With {}, the program's sources and headers pass the limit of {}.", lastPath,
+               formatBytes(limits::sourceBytes));
+}
+
 void addFile(ProgramSource& program, const std::string& path, std::string text)
 {
     std::size_t total = text.size();
     for (const SourceFile& file : program.files)
         total += file.text.size();
-    if (total > limits::sourceBytes)
-        refuse("With {}, the program's sources and headers pass the limit of {}.", path,
-               formatBytes(limits::sourceBytes));
+    checkSourceBytes(total, path);
     program.files.push_back({path, std::move(text)});
 }
 
@@ -53,12 +58,19 @@ void followIncludes(ProgramSource& program, std::size_t first, const FileContext
     }
 }
 
+/// Params can make each line as long as a source.
+void addToPrelude(ProgramSource& program, const std::string& line)
+{
+    if ((program.prelude += line).size() > limits::sourceBytes)
+        refuse("The defines and typedefs pass the limit of {}.", formatBytes(limits::sourceBytes));
+}
+
 void define(ProgramSource& program, const Definition& definition)
 {
     if (!isIdentifier(definition.name.substr(0, definition.name.find('('))))
         refuse("{} is not a name for a macro.{}", inQuotes(definition.name),
                contains(definition.name, ' ') ? " A value follows an equals sign: TILE=16." : "");
-    program.prelude += fmt::format("#define {} {}\n", definition.name, replaced(definition.value, "\n", " \\\n"));
+    addToPrelude(program, fmt::format("#define {} {}\n", definition.name, replaced(definition.value, "\n", " \\\n")));
 }
 
 /// -I and -D are taken out, so that they mean the same on every driver as the keys "include" and "defines".
@@ -109,8 +121,12 @@ ProgramSource gatherProgram(const ProgramSpec& spec, const Scope& scope, const F
     at("sources", [&] {
         if (spec.sources.empty())
             refuse("A program needs at least one source.");
-        for (const std::string& source : spec.sources)
-            addSource(program, files.resolve(source), spec.isTemplate ? &scope : nullptr, files);
+        std::size_t joined = 0; // a source that is listed twice is kept once, but compiled twice
+        for (const std::string& source : spec.sources) {
+            const std::string path = files.resolve(source);
+            addSource(program, path, spec.isTemplate ? &scope : nullptr, files);
+            checkSourceBytes(joined += program.file(path)->text.size(), path);
+        }
     });
     for (const std::string& folder : spec.include)
         addFolder(program, files.resolve(folder));
@@ -119,7 +135,7 @@ ProgramSource gatherProgram(const ProgramSpec& spec, const Scope& scope, const F
     at("options", [&] { addOptions(program, substitute(spec.options, scope), files); });
     for (const Definition& entry : spec.typedefs) {
         at(joinPlace("typedefs", entry.name),
-           [&] { program.prelude += fmt::format("typedef {} {};\n", substitute(entry.value, scope), entry.name); });
+           [&] { addToPrelude(program, fmt::format("typedef {} {};\n", substitute(entry.value, scope), entry.name)); });
     }
     followIncludes(program, 0, files);
     return program;

@@ -68,21 +68,45 @@ private slots:
             QCOMPARE(finding["other"]["line"].toInt(), lineWith(stem + ".cl", "// and here"));
     }
 
+    void everyOtherExampleIsClean_data()
+    {
+        // image_blur and network then no longer fit the files that their checks expect, which Check must not mind.
+        const QMap<QString, QString> small{{"axis_sum", "D=2 H=4 W=8"},
+                                           {"bitonic", "BITS=5"},
+                                           {"blur", "W=64 H=16"},
+                                           {"cuda", "W=20 H=18"},
+                                           {"fft", "STAGES=5"},
+                                           {"heat", "N=20 STEPS=2"},
+                                           {"histogram", "N=1024 GROUPS=2"},
+                                           {"image_blur", "W=4 H=4"},
+                                           {"mandelbrot", "W=16 H=8 LIMIT=20"},
+                                           {"matmul", "N=32"},
+                                           {"nbody", "STEPS=1"},
+                                           {"network", "PICTURES=2"},
+                                           {"overlap", "N=256 ITERATIONS=4"}};
+        columns({"params"});
+        const QStringList names = QDir(EXAMPLES).entryList(QDir::Dirs | QDir::NoDotAndDotDot);
+        QVERIFY(names.size() > small.size());
+        for (const QString& name : names) {
+            if (name != "bugs")
+                row(qPrintable(name), {small.value(name, "N=512")});
+        }
+    }
+
     void everyOtherExampleIsClean()
     {
-        const QMap<QString, QString> small{
-            {"blur", "--set W=64 --set H=16"}, {"matmul", "--set N=32"}, {"overlap", "--set N=256 --set ITERATIONS=4"}};
-        const QStringList names = QDir(EXAMPLES).entryList(QDir::Dirs | QDir::NoDotAndDotDot);
-        QVERIFY(names.size() > 4);
-        for (const QString& name : names) {
-            if (name == "bugs")
-                continue;
-            const CliResult result = SimulatingCli().json(
-                QString("check \"" EXAMPLES "/%1/%1.kiln\" %2").arg(name, small.value(name, "--set N=512")));
-            QCOMPARE(name + " " + result.summary(), name + " ok");
-            QVERIFY(result["complete"].toBool());
-            VERIFY_CONTAINS(result.message(), "Clean");
+        const QString name = QTest::currentDataTag();
+        const QString params = QString(cell("params").c_str()).replace(" ", " --set ");
+        const CliResult result =
+            SimulatingCli().json(QString("check \"" EXAMPLES "/%1/%1.kiln\" --set %2").arg(name, params));
+        if (name == "svm") {
+            QCOMPARE(result.exit, 2);
+            VERIFY_CONTAINS(result.message(), "Oclgrind has no shared virtual memory");
+            return;
         }
+        QCOMPARE(result.summary(), "ok");
+        QVERIFY(result["complete"].toBool());
+        VERIFY_CONTAINS(result.message(), "Clean");
     }
 
     void placesAFault_data()

@@ -60,12 +60,36 @@ void checkCount(Int128 numbers)
         refuse("One of its records has more than {} numbers.", formatCount(limits::components));
 }
 
-Described arrayOf(const Described& item, std::uint64_t length)
+/// What the types of one header have cost so far. A few bytes describe an array of thousands, and each level around it
+/// names all those numbers again.
+class TypeCost
+{
+public:
+    void add(const Type& part, std::uint64_t times, std::size_t nameLength)
+    {
+        for (const Component& component : part.components)
+            add(Int128{times} * (sizeof(Component) + nameLength + component.name.size()));
+    }
+
+    void add(Int128 bytes)
+    {
+        if ((m_bytes += bytes) > mostBytes)
+            refuse("Its fields take more than the limit of {} to lay out.", formatBytes(mostBytes));
+    }
+
+private:
+    static constexpr std::size_t mostBytes = 64 * limits::MiB;
+
+    Int128 m_bytes = 0;
+};
+
+Described arrayOf(const Described& item, std::uint64_t length, TypeCost& cost)
 {
     const std::uint64_t size = elementCount({item.type.size, length});
     if (item.type.isOpaque() || size == 0)
         return {{item.type.name, size}};
     checkCount(Int128{length} * item.bigEndian.size());
+    cost.add(item.type, length, indexPlace(length).size());
     Described array{aggregateType(Type::Kind::Array, item.type.name + indexPlace(length), size, {{.type = item.type}})};
     for (std::uint64_t i = 0; i < length; ++i)
         array.bigEndian.insert(array.bigEndian.end(), item.bigEndian.begin(), item.bigEndian.end());
@@ -87,7 +111,8 @@ Described plainType(const std::string& description)
     return {{description, elementCount({countIn(code.substr(1), "["), code.starts_with('U') ? 4U : 1U})}};
 }
 
-Described recordType(const PythonLiteral& fields, const std::string& path, std::vector<std::string>& unusable)
+Described recordType(const PythonLiteral& fields, const std::string& path, std::vector<std::string>& unusable,
+                     TypeCost& cost)
 {
     std::vector<Member> members;
     std::vector<bool> bigEndian;
@@ -98,13 +123,15 @@ Described recordType(const PythonLiteral& fields, const std::string& path, std::
         const PythonLiteral& label = field.items[0]; // a name, or a title and a name
         const std::string& name = label.items.empty() ? label.text : label.items.back().text;
         const PythonLiteral& form = field.items[1];
-        Described part = form.kind == PythonLiteral::Kind::List ? recordType(form, joinPlace(path, name), unusable)
-                                                                : plainType(form.text);
+        cost.add(path.size());
+        Described part = form.kind == PythonLiteral::Kind::List
+                           ? recordType(form, joinPlace(path, name), unusable, cost)
+                           : plainType(form.text);
         if (!name.empty() && form.text.starts_with("|S"))
-            part = arrayOf({vectorType(Scalar::Char), {false}}, part.type.size);
+            part = arrayOf({vectorType(Scalar::Char), {false}}, part.type.size, cost);
         const Shape shape = field.items.size() == 3 ? shapeOf(field.items[2]) : Shape();
         for (std::size_t axis = shape.size(); axis-- > 0;)
-            part = arrayOf(part, shape[axis]);
+            part = arrayOf(part, shape[axis], cost);
 
         const std::uint64_t offset = size;
         if (__builtin_add_overflow(offset, part.type.size, &size))
@@ -112,11 +139,12 @@ Described recordType(const PythonLiteral& fields, const std::string& path, std::
         if (name.empty()) // padding
             continue;
         if (part.type.isOpaque()) {
-            unusable.push_back(fmt::format("{} ({})", joinPlace(path, name), part.type.name));
+            cost.add(unusable.emplace_back(fmt::format("{} ({})", joinPlace(path, name), part.type.name)).size());
             continue;
         }
         bigEndian.insert(bigEndian.end(), part.bigEndian.begin(), part.bigEndian.end());
         checkCount(bigEndian.size());
+        cost.add(part.type, 1, name.size());
         members.push_back({name, offset, std::move(part.type)});
     }
     return {aggregateType(Type::Kind::Struct, "record", size, std::move(members)), std::move(bigEndian)};
@@ -159,8 +187,9 @@ Contents examineNpy(const std::filesystem::path& path)
         contents.storage = Contents::Storage::ColumnMajor;
 
     const PythonLiteral& form = entry(header, "descr");
-    Described item =
-        form.kind == PythonLiteral::Kind::List ? recordType(form, "", contents.unusableFields) : plainType(form.text);
+    TypeCost cost;
+    Described item = form.kind == PythonLiteral::Kind::List ? recordType(form, "", contents.unusableFields, cost)
+                                                            : plainType(form.text);
     if (form.text.starts_with("|V") && item.type.size > 0)
         contents.meaning = Contents::Meaning::Bytes;
     else if (item.type.isOpaque())

@@ -186,6 +186,18 @@ void forEachRow(const fs::path& path, char separator, const std::function<bool(c
         refuse("Row {} opens a quote that is never closed.", splitter.row.number);
 }
 
+void forFirstRows(const fs::path& path, char separator, const std::function<bool(const Row&)>& visit,
+                  const std::stop_token& stop)
+{
+    Splitter splitter(separator);
+    std::size_t quoted = 0;
+    forEachLine(path, stop, [&](std::string& line) {
+        if (splitter.isOpen() && (quoted += line.size() + 1) > limits::MiB)
+            return false;
+        return !splitter.add(line) || visit(splitter.row);
+    });
+}
+
 std::optional<char> declaredSeparator(const fs::path& path)
 {
     std::optional<char> separator;

@@ -39,6 +39,10 @@ private:
 void forEachRow(const std::filesystem::path& path, char separator, const std::function<bool(const Row&)>& visit,
                 const std::stop_token& stop);
 
+/// The same, with a separator that may be the wrong one: a quote that does not close soon only ends the rows.
+void forFirstRows(const std::filesystem::path& path, char separator, const std::function<bool(const Row&)>& visit,
+                  const std::stop_token& stop);
+
 /// The separator that a first line of the form sep=; gives, as Excel reads it.
 std::optional<char> declaredSeparator(const std::filesystem::path& path);
 

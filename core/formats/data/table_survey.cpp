@@ -49,7 +49,7 @@ std::size_t trial(const fs::path& path, char separator, const std::stop_token& s
             lead += row.written > 1 ? 1 : -1;
         return row.isComment || (++rows < 2 * mostHeadings && numbers < 10'000);
     };
-    attempt([&] { forEachRow(path, separator, count, stop); }); // a fault of the file itself will come up again
+    forFirstRows(path, separator, count, stop);
     return lead > 0 ? numbers : 0;
 }
 

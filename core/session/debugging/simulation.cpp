@@ -67,8 +67,13 @@ std::optional<Target> findSimulator(const std::vector<DriverStatus>& drivers)
 PreparedRun planFor(Goal goal, Pipeline& pipeline, const Job& job, const Target& target, const Control& control,
                     Report& report)
 {
-    report.workspace = job.workspace;
+    // The checks are not made, so a file that one expects must not stand in the way of smaller params.
+    Workspace unchecked = *job.workspace;
+    unchecked.checks.clear();
+    report.workspace = std::make_shared<Workspace>(std::move(unchecked));
     std::optional<PreparedRun> run = pipeline.prepare(goal, job, &target, control, report);
+    if (!job.isBare)
+        report.workspace = job.workspace;
     if (!run)
         throw Error({Status::BuildError, "The sources have errors."});
     run->plan.checks.clear();

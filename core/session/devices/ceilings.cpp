@@ -1,6 +1,7 @@
 #include "core/session/devices/ceilings.h"
 
 #include "core/formats/files.h"
+#include "core/formats/json_integers.h"
 #include "core/model/limits.h"
 #include "core/session/history/capture.h"
 
@@ -66,7 +67,7 @@ std::optional<RememberedPeaks> recallPeaks(const std::string& device, const std:
     RememberedPeaks known;
     const Outcome outcome = attempt([&] {
         const auto file = nlohmann::ordered_json::parse(readText(fileFor(device, driverVersion), limits::MiB).text);
-        known.time = file.at("time_s");
+        known.time = integerIn<std::int64_t>(file.at("time_s"));
         known.peaks.wasBusy = file.value("busy", false);
         for (std::size_t i = 0; i < ceilingNames.size(); ++i)
             known.peaks.figures[i] = file.value(std::string(ceilingNames[i].key), 0.0);

@@ -1,6 +1,7 @@
 #include "core/session/history/record_json.h"
 
 #include "core/formats/benchmark_json.h"
+#include "core/formats/json_integers.h"
 #include "core/model/error.h"
 #include "core/model/text.h"
 
@@ -33,7 +34,7 @@ RunRecord recordFrom(const Json& json)
     if (json.at("format") != historyFormat || kind == kindNames.end())
         refuse("Its format or its kind is unknown.");
     RunRecord record{.kind = static_cast<RunRecord::Kind>(kind - kindNames.begin())};
-    json.at("time_ms").get_to(record.time);
+    record.time = integerIn<std::int64_t>(json.at("time_ms"));
     json.at("folder").get_to(record.folder);
     requireDigest(json.at("workspace").get_to(record.digests.workspace));
     for (const auto* digests :
@@ -45,7 +46,7 @@ RunRecord recordFrom(const Json& json)
     for (const auto& param : json.at("params").items())
         record.params.push_back({param.key(), param.value().get<std::string>()});
     json.at("last_step").get_to(record.lastStep);
-    json.at("checks").get_to(record.checks);
+    record.checks = integerIn<std::uint64_t>(json.at("checks"));
     json.at("failures").get_to(record.failures);
     json.at("baseline").get_to(record.baseline);
     record.timings = at("timings", [&] { return benchmarkFromJson(json.at("timings")); });

@@ -133,8 +133,8 @@ void requireTransparent(const Type& type)
         return;
     if (type.size == 0)
         refuse("{} has no size: its fields are not declared.", type.name);
-    refuse("Kiln cannot lay out {}: it has a bit-field, a type that is no number, or more than {} numbers. Use {} of "
-           "uchar for each.",
+    refuse("Kiln cannot lay out {}: it has a bit-field or a type that is no number, or it passes the limit of 1 MiB, "
+           "{} numbers and 4,096 fields. Use {} of uchar for each.",
            type.name, formatCount(limits::components), plural(type.size, "element"));
 }
 
