@@ -1,40 +1,89 @@
-// Do a driver that crashes and one that hangs hold up the window, or the devices of another? The peer is the same start
-// without them.
+// How soon the real program takes a key, against a bare Qt window with one QScintilla editor, and what it costs to
+// leave it open.
 
+#include "core/session/shipped.h"
 #include "tests/bench/figures.h"
-#include "tests/widgets/workbench.h"
+#include "tests/bench/process_tree.h"
+#include "tests/support/scratch.h"
 
-#include <QApplication>
+#include <QProcess>
+#include <QThread>
 
 using namespace kiln;
 using namespace kiln::bench;
-namespace fs = std::filesystem;
+
+namespace {
+
+/// Returns once it is usable.
+void startProgram(QProcess& process, const QString& name, const QStringList& arguments, bool runs = false)
+{
+    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+    environment.insert("LD_PRELOAD", STARTUP_PROBE);
+    if (runs)
+        environment.insert("KILN_PROBE_RUNS", "1");
+    process.setProcessEnvironment(environment);
+    process.start(QCoreApplication::applicationDirPath() + "/" + name, arguments);
+    require(process.waitForReadyRead() && process.readAll() == "usable\n", name.toStdString() + " did not come up");
+}
+
+void endProgram(QProcess& process)
+{
+    process.kill();
+    process.waitForFinished();
+    QThread::msleep(300); // for its helpers to end
+}
+
+double timeStart(const QString& name, const QStringList& arguments)
+{
+    QProcess process;
+    const double time = timed([&] { startProgram(process, name, arguments); });
+    endProgram(process);
+    return time;
+}
+
+bool startsFast(const QString& example)
+{
+    Samples bare;
+    Samples welcome;
+    Samples opened;
+    for (int turn = 0; turn < 21; ++turn) {
+        bare.add(timeStart("bare_editor", {example + ".cl"}));
+        welcome.add(timeStart("kiln", {}));
+        opened.add(timeStart("kiln", {example + ".kiln"}));
+    }
+    bare.print("bare editor");
+    welcome.print("Kiln, welcome page");
+    opened.print("Kiln, blur example");
+    return verdict(
+        fmt::format("Ratios {:.2f} and {:.2f}", welcome.median() / bare.median(), opened.median() / bare.median()),
+        "at most 1.5", std::max(welcome.median(), opened.median()) <= 1.5 * bare.median());
+}
+
+bool restsWhenIdle(const QString& example, const test::Scratch& home)
+{
+    QProcess process;
+    startProgram(process, "kiln", {example + ".kiln"}, true);
+    QThread::sleep(10);
+    require(std::filesystem::exists(home.path("data/kiln/history")), "the example did not run");
+    const auto id = static_cast<pid_t>(process.processId());
+    const double before = processorTime(id);
+    QThread::sleep(15);
+    const double used = std::max(processorTime(id) - before, 0.0);
+    const std::size_t processes = familyOf(id).size();
+    endProgram(process);
+    return verdict(fmt::format("In 15 idle seconds after a run, {} processes used {}", processes, formatDuration(used)),
+                   "under 1 ms", used < 1e6);
+}
+
+} // namespace
 
 int main(int argc, char** argv)
 {
-    const QApplication application(argc, argv);
-    const test::Scratch files;
-    files.write("bad/crashing.icd", CRASHING_DRIVER);
-    files.write("bad/hanging.icd", HANGING_DRIVER);
-    fs::copy("/etc/OpenCL/vendors/pocl.icd", files.path("bad"));
-    std::array<Samples, 2> shown;
-    std::array<Samples, 2> usable;
-    for (std::size_t turn = 0; turn < 22; ++turn) {
-        qputenv("OCL_ICD_VENDORS", turn % 2 == 1 ? files.path("bad").c_str() : "pocl.icd");
-        std::optional<test::Workbench> kiln;
-        const double first = timed([&] { kiln.emplace(fs::path(), test::Workbench::Start::AtOnce); });
-        const auto hasDevice = [&] { return kiln->session->devices().current() != nullptr; };
-        shown.at(turn % 2).add(first);
-        usable.at(turn % 2).add(first + timed([&] { require(kiln->await(hasDevice), "PoCL's device"); }));
-    }
-    shown[0].print("window, PoCL alone");
-    shown[1].print("window, with bad drivers");
-    usable[0].print("device, PoCL alone");
-    usable[1].print("device, with bad drivers");
-    const double longest = usable[1].longest();
-    return verdict(fmt::format("Ratio {:.2f}, and at most {}", usable[1].median() / usable[0].median(),
-                               formatDuration(longest)),
-                   "1 s", longest < 1e9)
-             ? 0
-             : 1;
+    const QCoreApplication application(argc, argv);
+    const test::Scratch home;
+    qputenv("XDG_DATA_HOME", home.path("data").c_str());
+    qputenv("XDG_CONFIG_HOME", home.path("config").c_str());
+    const QString example = QString::fromStdString(shippedFolder() / "examples/blur/blur");
+    const bool isFast = startsFast(example);
+    return restsWhenIdle(example, home) && isFast ? 0 : 1;
 }
