@@ -48,19 +48,6 @@ private slots:
         QCOMPARE(kiln.cell(12499, 7), "200099"); // far beyond what came with the run
     }
 
-    void everyExamplePassesItsChecks()
-    {
-        Workbench kiln;
-        QStringList names = QDir(":/examples").entryList();
-        names.removeOne("bugs");
-        QVERIFY(names.size() >= 3);
-        for (const QString& name : names) {
-            kiln.openExample(name);
-            QCOMPARE(kiln.run(), "ok");
-            QVERIFY(!kiln.session->lastRun()->result.checks.empty());
-        }
-    }
-
     void aGoodRunFollowsACrash()
     {
         Workbench kiln;

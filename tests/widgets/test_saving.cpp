@@ -1,9 +1,11 @@
 #include "core/model/text.h"
+#include "core/session/history/history_store.h"
 #include "core/session/live/recovery.h"
 #include "tests/support/verify.h"
 #include "tests/widgets/workbench.h"
 
 #include <QApplication>
+#include <QDir>
 #include <QProcess>
 #include <QScopeGuard>
 #include <QStringConverter>
@@ -167,6 +169,51 @@ private slots:
         kiln.press(QKeySequence::Save);
         VERIFY_CONTAINS(kiln.read("w.kiln"), "\"n\": 6");
         VERIFY_CONTAINS(kiln.read("k.cl"), "// mine");
+    }
+
+    void twoWindowsOnOneWorkspaceLoseNothing()
+    {
+        Workbench first;
+        Workbench second(first.path());
+        const fs::path file = writeProject(first);
+        const auto work = [&](Workbench& kiln, const QString& mark, const QString& n) {
+            kiln.activate();
+            kiln.open(file);
+            kiln.type(mark);
+            kiln.fill("n", n);
+            QCOMPARE(kiln.run(), "ok");
+        };
+        work(first, "/* first */", "1");
+        work(second, "/* second */", "2");
+        // Each keeps a recovery copy of its own, and takes the other's for no crash.
+        QVERIFY(
+            first.await([&] { return QDir(first.path("data/kiln/recovery")).entryList({"*.unsaved"}).size() == 2; }));
+        QVERIFY(!Workbench(first.path()).labels().contains("unsaved edits"));
+
+        // The second saves before it can have heard of the first one's change.
+        second.activate();
+        first.session->document().save();
+        second.press(QKeySequence::Save);
+        VERIFY_CONTAINS(first.read("k.cl"), "/* first */");
+        VERIFY_CONTAINS(first.read("w.kiln"), "\"n\": 1");
+        VERIFY_CONTAINS(second.editor()->bytes(), "/* second */");
+
+        for (const char* name : {"k.cl has changed", "w.kiln has changed"}) {
+            QVERIFY(second.await([&] { return second.labels().contains(name); }));
+            second.clickButton("Keep My Edits");
+        }
+        second.press(QKeySequence::Save);
+        QVERIFY(first.await([&] {
+            return first.editor()->bytes().starts_with("/* second */") && first.find<QLineEdit>("n")->text() == "2";
+        }));
+        // What the first had saved is still within reach of its Undo, and both runs are in the one history.
+        first.activate();
+        first.editor()->setFocus();
+        first.press(QKeySequence::Undo);
+        first.press(QKeySequence::Undo);
+        VERIFY_CONTAINS(first.editor()->bytes(), "/* first */");
+        QCOMPARE(first.find<QLineEdit>("n")->text(), "1");
+        QCOMPARE(HistoryStore(HistoryStore::folderFor(file), file).list().size(), 2U);
     }
 
     void aDeletedSourceStaysOpenAndUnsaved()

@@ -1,0 +1,196 @@
+#include "core/session/shipped.h"
+#include "tests/support/verify.h"
+#include "tests/widgets/workbench.h"
+#include "widgets/common/theme.h"
+#include "widgets/settings/preferences.h"
+
+#include <QAccessible>
+#include <QDialog>
+#include <QDir>
+#include <QRegularExpression>
+#include <QSpinBox>
+#include <QTextBlock>
+#include <QTextBrowser>
+#include <QToolButton>
+
+using namespace kiln;
+using namespace kiln::test;
+
+namespace {
+
+void typeOver(QWidget* field, const QString& text)
+{
+    field->setFocus();
+    QTest::keySequence(field, QKeySequence::SelectAll);
+    QTest::keyClicks(field, text + "\t");
+}
+
+int editorSize(const Workbench& kiln)
+{
+    return static_cast<int>(kiln.editor()->send(SourceEditor::SCI_STYLEGETSIZE, 0));
+}
+
+/// The controls that a screen reader would announce with no name, each by its class and its surroundings.
+QStringList namelessIn(const QWidget& window)
+{
+    QStringList nameless;
+    for (QWidget* widget : window.findChildren<QWidget*>()) {
+        const QWidget* parent = widget->parentWidget();
+        const bool isControl = (widget->focusPolicy() & Qt::TabFocus) || qobject_cast<QToolButton*>(widget);
+        const bool isPart = widget->focusProxy() || widget->objectName().startsWith("qt_")
+                         || widget->inherits("QTabBar") || parent->inherits("QTabBar")
+                         || parent->inherits("QComboBoxPrivateContainer") || parent->inherits("QLineEdit")
+                         || widget->inherits("QTableCornerButton");
+        if (!isControl || isPart)
+            continue;
+        // A combo box is announced by its value, unless it is given a name.
+        const QString name = widget->inherits("QComboBox") || widget->inherits("QAbstractScrollArea")
+                               ? widget->accessibleName()
+                               : QAccessible::queryAccessibleInterface(widget)->text(QAccessible::Name);
+        if (!name.isEmpty() || (widget->inherits("QAbstractButton") && widget->isHidden()))
+            continue;
+        QString where = widget->metaObject()->className();
+        for (; parent; parent = parent->parentWidget()) {
+            if (QString(parent->metaObject()->className()).startsWith("kiln") || parent->isWindow()) {
+                where += QString(" in %1 %2 %3")
+                             .arg(parent->metaObject()->className(), parent->windowTitle(), widget->toolTip());
+                break;
+            }
+        }
+        nameless << where;
+    }
+    return nameless;
+}
+
+} // namespace
+
+/// Settings, help, and what assistive tools are told.
+class TestUsability : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void theLookShowsAtOnceAndCancelTakesItBack()
+    {
+        Workbench kiln;
+        kiln.openExample("saxpy");
+        const int usual = editorSize(kiln);
+        for (const char* button : {"Cancel", "OK"}) {
+            QVERIFY(!isDarkTheme() && editorSize(kiln) == usual);
+            kiln.press(Qt::CTRL | Qt::Key_Comma);
+            QTest::keyClick(kiln.find<QComboBox>("Theme"), Qt::Key_End);
+            typeOver(kiln.find<QSpinBox>("Font size"), "17");
+            QVERIFY(isDarkTheme() && editorSize(kiln) == 17);
+            kiln.clickButton(button);
+            kiln.activate();
+        }
+        applyTheme(false);
+        Preferences::load().applyLook(); // as the next start does
+        QVERIFY(isDarkTheme() && editorSize(kiln) == 17);
+    }
+
+    void theTimeLimitEndsARunInTheNextWindowToo()
+    {
+        Workbench kiln;
+        const auto file = kiln.write("k.cl", "kernel void slow(global float *out) { float v = out[get_global_id(0)];\n"
+                                             "for (int i = 0; i < 2000000000; i++) v = v * 0.5f + 1;\n"
+                                             "out[get_global_id(0)] = v; }\n");
+        kiln.open(file);
+        kiln.press(Qt::CTRL | Qt::Key_Comma);
+        typeOver(kiln.find<QSpinBox>("Time limit"), "1");
+        kiln.clickButton("OK");
+        kiln.activate();
+        VERIFY_CONTAINS(kiln.run(), "1 s");
+        QCOMPARE(kiln.session->report()->outcome.status, Status::Timeout);
+        Workbench next(kiln.path());
+        next.open(file);
+        VERIFY_CONTAINS(next.run(), "1 s");
+    }
+
+    void theShortcutListHasEveryKeyOnceAndRunsACommand()
+    {
+        Workbench kiln;
+        kiln.openExample("saxpy");
+        kiln.press(Qt::CTRL | Qt::Key_F1);
+        const auto* list = kiln.find<QTreeWidget>("Commands");
+        QStringList windowWide;
+        for (const QAction* action : kiln.window->findChildren<QAction*>()) {
+            const QString keys = action->shortcut().toString(QKeySequence::NativeText);
+            if (keys.isEmpty())
+                continue;
+            QVERIFY2(!list->findItems(keys, Qt::MatchStartsWith, 2).isEmpty(), qPrintable(keys));
+            if (action->shortcutContext() == Qt::WindowShortcut) {
+                QVERIFY2(!windowWide.contains(keys), qPrintable(keys));
+                windowWide << keys;
+            }
+        }
+        QVERIFY(windowWide.size() > 50);
+        auto* search = kiln.find<QLineEdit>("Search the commands");
+        QTest::keyClicks(search, "run");
+        QCOMPARE(list->currentItem()->text(2), "F5");
+        QTest::keyClick(search, Qt::Key_Return);
+        QVERIFY(kiln.await([&] { return kiln.session->lastRun() != nullptr; }));
+    }
+
+    void everyLinkInTheManualLeadsSomewhere()
+    {
+        Workbench kiln;
+        kiln.press(Qt::Key_F1);
+        auto* pages = kiln.find<QTextBrowser>("Manual page");
+        QTest::keyClick(pages, Qt::Key_Tab);
+        QTest::keyClick(pages, Qt::Key_Return);
+        QCOMPARE(pages->source().fileName(), "tutorial.md");
+
+        QSet<QString> places;
+        QSet<QString> targets{"README.md"};
+        const QDir folder(QString::fromStdString(shippedFolder() / "manual"));
+        for (const QString& page : folder.entryList({"*.md"})) {
+            pages->setSource(QUrl::fromLocalFile(folder.filePath(page)));
+            places << page;
+            for (QTextBlock block = pages->document()->begin(); block.isValid(); block = block.next()) {
+                for (const QTextLayout::FormatRange& part : block.textFormats()) {
+                    for (const QString& name : part.format.anchorNames())
+                        places << page + "#" + name;
+                    if (const QString link = part.format.anchorHref(); !link.isEmpty() && QUrl(link).isRelative())
+                        targets << (link.startsWith('#') ? page + link : link);
+                    if (const QTextImageFormat picture = part.format.toImageFormat(); picture.isValid())
+                        QVERIFY2(folder.exists(picture.name()), qPrintable(picture.name()));
+                }
+            }
+        }
+        QCOMPARE(QStringList((targets - places).values()).join(' '), "");
+        QCOMPARE(QStringList((places - targets).values()).filter(QRegularExpression("md$")).join(' '), "");
+    }
+
+    void everyControlHasAName()
+    {
+        Workbench kiln;
+        QStringList nameless = namelessIn(*kiln.window);
+        for (const char* example : {"image_blur", "nbody", "matmul"}) {
+            kiln.openExample(example);
+            QCOMPARE(kiln.run(), "ok");
+            nameless += namelessIn(*kiln.window);
+        }
+        // Those that open a dialog.
+        for (const char* keys : {"Ctrl+,", "Ctrl+F1", "F1", "F4", "Ctrl+Shift+N", "Ctrl+Shift+M", "Ctrl+Shift+K",
+                                 "Ctrl+Shift+P", "Alt+Q", "Ctrl+M"}) {
+            bool hasOpened = false;
+            QTimer::singleShot(0, kiln.window.get(), [&] {
+                for (QWidget* dialog : QApplication::topLevelWidgets()) {
+                    if (dialog != kiln.window.get() && dialog->isVisible()) {
+                        nameless += namelessIn(*dialog);
+                        hasOpened = dialog->close();
+                    }
+                }
+            });
+            kiln.press(QKeySequence(keys));
+            kiln.activate();
+            QVERIFY2(hasOpened, keys);
+        }
+        nameless.removeDuplicates();
+        QVERIFY2(nameless.isEmpty(), qPrintable(nameless.join('\n')));
+    }
+};
+
+QTEST_MAIN(TestUsability)
+#include "test_usability.moc"

@@ -1,0 +1,130 @@
+#include "core/session/shipped.h"
+#include "tests/support/verify.h"
+#include "tests/widgets/workbench.h"
+#include "widgets/welcome/welcome_page.h"
+
+#include <QAbstractButton>
+#include <QDockWidget>
+#include <QFileDialog>
+
+using namespace kiln;
+using namespace kiln::test;
+namespace fs = std::filesystem;
+
+namespace {
+
+bool showsWelcome(const Workbench& kiln)
+{
+    QCoreApplication::processEvents();
+    return kiln.window->findChild<WelcomePage*>()->isVisible();
+}
+
+QDockWidget* dock(const Workbench& kiln, const char* name)
+{
+    return kiln.window->findChild<QDockWidget*>(name);
+}
+
+} // namespace
+
+class TestWelcome : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void everyExamplePassesItsChecksAndShowsItsNote()
+    {
+        Workbench kiln;
+        QVERIFY(std::ranges::count(shippedExamples(), false, &Sample::isBug) >= 12);
+        for (const Sample& example : shippedExamples()) {
+            const QString name = QString::fromStdString(example.file.stem());
+            kiln.openExample(name);
+            VERIFY_CONTAINS(kiln.labels(), QString::fromStdString(kiln.session->document().workspace().note));
+            if (example.isBug)
+                continue;
+            QCOMPARE(name + " " + kiln.run(), name + " ok");
+            QVERIFY(!kiln.session->lastRun()->result.checks.empty());
+        }
+    }
+
+    void anExampleIsACopyThatKeepsItsEdits()
+    {
+        Workbench kiln;
+        kiln.openExample("saxpy");
+        kiln.type("// mine\n");
+        kiln.press(QKeySequence::Save);
+        kiln.openExample("blur");
+        fs::remove(kiln.path("data/kiln/examples/saxpy/saxpy.kiln"));
+        kiln.openExample("saxpy");
+        QCOMPARE(kiln.editor()->bytes(),
+                 "// mine\n" + readText(shippedFolder() / "examples/saxpy/saxpy.cl", 1000).text);
+    }
+
+    void everyTemplateRunsAsItComes()
+    {
+        Workbench kiln;
+        QVERIFY(shippedTemplates().size() >= 3);
+        for (const Sample& pattern : shippedTemplates()) {
+            const fs::path file = kiln.path(pattern.file.filename().string());
+            kiln.press(Qt::ALT | Qt::Key_Home);
+            kiln.clickButton(QString::fromStdString(pattern.title) + "…");
+            QTimer::singleShot(0, kiln.window.get(), [&] {
+                auto* name = QApplication::activeModalWidget()->findChild<QLineEdit*>("fileNameEdit");
+                name->setText(QString::fromStdString(fs::path(file).replace_extension()));
+                QTest::keyClick(name, Qt::Key_Return);
+            });
+            QVERIFY(kiln.await([&] { return kiln.session->document().path() == file; }));
+            kiln.activate();
+            QCOMPARE(kiln.run(), "ok");
+            QVERIFY(kiln.cell(0, 0).toDouble() > 0);
+        }
+    }
+
+    void theKeyboardAloneReachesAnExample()
+    {
+        Workbench kiln;
+        QVERIFY(showsWelcome(kiln) && dock(kiln, "devices")->isVisible() && !dock(kiln, "launch")->isVisible());
+        kiln.press(Qt::Key_Right);
+        QCOMPARE(kiln.window->focusWidget()->accessibleName(), "SAXPY");
+        kiln.press(Qt::Key_Return);
+        QVERIFY(!showsWelcome(kiln) && dock(kiln, "launch")->isVisible() && kiln.editor()->hasFocus());
+        QCOMPARE(kiln.run(), "ok");
+    }
+
+    void aVisitKeepsTheEditsAndTheLayout()
+    {
+        Workbench kiln;
+        kiln.openExample("saxpy");
+        kiln.type("// mine\n");
+        dock(kiln, "workspace")->close();
+        kiln.window->resizeDocks({dock(kiln, "launch")}, {480}, Qt::Horizontal);
+        QCoreApplication::processEvents();
+        kiln.press(Qt::ALT | Qt::Key_Home);
+        QVERIFY(showsWelcome(kiln));
+        kiln.press(Qt::Key_Escape);
+        QVERIFY(!showsWelcome(kiln) && !dock(kiln, "workspace")->isVisible());
+        QCOMPARE(dock(kiln, "launch")->width(), 480);
+        QVERIFY(kiln.editor()->hasFocus() && kiln.editor()->bytes().starts_with("// mine"));
+
+        kiln.press(QKeySequence::Save);
+        kiln.press(Qt::ALT | Qt::Key_Home);
+        kiln.window->close();
+        Workbench next(kiln.path());
+        next.clickButton("saxpy.kiln");
+        QVERIFY(!showsWelcome(next) && dock(next, "launch")->isVisible() && !dock(next, "workspace")->isVisible());
+    }
+
+    void aRecentFileThatIsGoneSaysSo()
+    {
+        Workbench kiln;
+        const fs::path file = kiln.write("<b>R&D.cl", "kernel void k() {}");
+        kiln.open(file);
+        fs::remove(file);
+        Workbench next(kiln.path());
+        next.clickButton("<b>R&D.cl");
+        QVERIFY(showsWelcome(next));
+        VERIFY_CONTAINS(next.labels(), QString::fromStdString(file));
+    }
+};
+
+QTEST_MAIN(TestWelcome)
+#include "test_welcome.moc"
