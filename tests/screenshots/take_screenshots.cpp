@@ -1,0 +1,108 @@
+// Works the window as the manual describes, and saves the manual's pictures in the folder that is named.
+
+#include "core/session/debugging/debug_session.h"
+#include "tests/widgets/workbench.h"
+#include "widgets/common/theme.h"
+#include "widgets/devices/device_browser.h"
+
+#include <QApplication>
+#include <QDir>
+#include <QDockWidget>
+#include <QSpinBox>
+#include <QStatusBar>
+
+using namespace kiln;
+
+namespace {
+
+class Studio : public test::Workbench
+{
+public:
+    Studio() { window->resize(1366, 840); }
+
+    void perform(const QKeySequence& keys)
+    {
+        press(keys);
+        QTest::qWait(200);
+        await([this] { return !session->isBusy(); }, 600'000);
+    }
+
+    static void shoot(const QString& name, QWidget& subject, const std::function<QRect()>& part = {})
+    {
+        QTest::qWait(1500); // for the viewers' answers
+        const QString path = QDir(QApplication::arguments().value(1, ".")).filePath(name + ".png");
+        const QImage picture = subject.grab(part ? part() : subject.rect()).toImage();
+        if (!picture.convertToFormat(QImage::Format_RGB888).save(path, nullptr, 0))
+            qFatal("Cannot write %s", qPrintable(path));
+    }
+
+    void shootDock(const QString& name) const { shoot(name, *window->findChild<QDockWidget*>(name)); }
+
+    /// Without the menus and the launch.
+    void shootEditorAndDock(const QString& name) const
+    {
+        shoot(name, *window, [this] {
+            const QRect centre = window->centralWidget()->geometry();
+            return QRect(QPoint(0, centre.top()), QPoint(centre.right(), window->statusBar()->y() - 1));
+        });
+    }
+};
+
+void shootRunning()
+{
+    Studio kiln;
+    Studio::shoot("welcome", *kiln.window);
+    kiln.openExample("mandelbrot");
+    kiln.run();
+    kiln.run();
+    Studio::shoot("window", *kiln.window);
+    kiln.openExample("overlap");
+    kiln.run();
+    kiln.run();
+    kiln.shootDock("timeline");
+    kiln.press(Qt::Key_F4);
+    Studio::shoot("devices", *kiln.window->findChild<DeviceBrowser*>());
+}
+
+void shootProfiling()
+{
+    Studio kiln;
+    kiln.openExample("blur");
+    kiln.perform(Qt::Key_F6);
+    QTest::qWait(500);
+    kiln.clickButton("Pin");
+    kiln.fill("local", "8, 8");
+    kiln.perform(Qt::Key_F6);
+    kiln.shootDock("runs");
+    kiln.press(QKeySequence::Save);
+    kiln.openExample("matmul");
+    kiln.press(Qt::CTRL | Qt::ALT | Qt::Key_4);
+    kiln.find<QSpinBox>("The most variants to try")->setValue(30);
+    kiln.perform(Qt::CTRL | Qt::Key_T);
+    kiln.shootDock("tune");
+}
+
+void shootDebugging()
+{
+    Studio kiln;
+    applyTheme(true);
+    kiln.openExample("race");
+    kiln.perform(Qt::CTRL | Qt::Key_K);
+    kiln.shootEditorAndDock("findings");
+    kiln.openExample("reduce");
+    kiln.editor()->goTo(9, 1);
+    kiln.press(Qt::Key_F9);
+    kiln.press(Qt::CTRL | Qt::Key_F9);
+    kiln.await([&] { return kiln.session->debugger().phase() == DebugSession::Phase::Stopped; });
+    kiln.shootEditorAndDock("debugger");
+}
+
+} // namespace
+
+int main(int argc, char** argv)
+{
+    const QApplication application(argc, argv);
+    shootRunning();
+    shootProfiling();
+    shootDebugging();
+}
