@@ -20,7 +20,9 @@ namespace {
 
 void typeOver(QWidget* field, const QString& text)
 {
+    field->activateWindow();
     field->setFocus();
+    QTRY_VERIFY(field->hasFocus());
     QTest::keySequence(field, QKeySequence::SelectAll);
     QTest::keyClicks(field, text + "\t");
 }
@@ -47,7 +49,10 @@ QStringList namelessIn(const QWidget& window)
         const QString name = widget->inherits("QComboBox") || widget->inherits("QAbstractScrollArea")
                                ? widget->accessibleName()
                                : QAccessible::queryAccessibleInterface(widget)->text(QAccessible::Name);
-        if (!name.isEmpty() || (widget->inherits("QAbstractButton") && widget->isHidden()))
+        // Some are named only once they have a job.
+        const bool isUnused = (widget->inherits("QAbstractButton") || widget->inherits("QLineEdit"))
+                           && (widget->isHidden() || parent->isHidden());
+        if (!name.isEmpty() || isUnused)
             continue;
         QString where = widget->metaObject()->className();
         for (; parent; parent = parent->parentWidget()) {
@@ -130,6 +135,23 @@ private slots:
         QCOMPARE(list->currentItem()->text(2), "F5");
         QTest::keyClick(search, Qt::Key_Return);
         QVERIFY(kiln.await([&] { return kiln.session->lastRun() != nullptr; }));
+    }
+
+    void theEditorLeavesTheWindowItsKeys()
+    {
+        Workbench kiln;
+        kiln.openExample("saxpy");
+        const auto keeps = [&](QKeyCombination keys) {
+            QKeyEvent offer(QEvent::ShortcutOverride, keys.key(), keys.keyboardModifiers());
+            offer.ignore();
+            QApplication::sendEvent(kiln.editor(), &offer);
+            return offer.isAccepted();
+        };
+        QVERIFY(keeps(Qt::CTRL | Qt::Key_Home));
+        for (const QAction* action : kiln.window->findChildren<QAction*>()) {
+            if (!action->shortcut().isEmpty() && action->shortcutContext() == Qt::WindowShortcut)
+                QVERIFY2(!keeps(action->shortcut()[0]), qPrintable(action->shortcut().toString()));
+        }
     }
 
     void everyLinkInTheManualLeadsSomewhere()

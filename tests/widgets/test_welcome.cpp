@@ -46,6 +46,14 @@ private slots:
         }
     }
 
+    void aPictureShowsBeforeItsCheckedThumbnail()
+    {
+        Workbench kiln;
+        kiln.openExample("mandelbrot");
+        QCOMPARE(kiln.run(), "ok");
+        QCOMPARE(kiln.find<QComboBox>("Buffer shown")->currentText(), "picture");
+    }
+
     void anExampleIsACopyThatKeepsItsEdits()
     {
         Workbench kiln;

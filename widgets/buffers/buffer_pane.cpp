@@ -18,12 +18,16 @@
 namespace kiln {
 namespace {
 
-/// The buffer that the user chose, else the last one checked, else the last output.
+/// The buffer that the user chose, else the largest colour picture made, else the last one checked, else the last
+/// output.
 const BufferResult& bufferToShow(const RunResult& result, const std::string& chosen)
 {
     const auto rank = [&](const BufferResult& buffer) {
         const bool isChecked = !result.checks.empty() && buffer.layout.name == result.checks.back().buffer;
-        return std::tuple(buffer.layout.name == chosen, isChecked, buffer.isOutput, &buffer);
+        const bool isPicture =
+            buffer.isOutput && buffer.layout.type.name == "uchar4" && buffer.layout.shape.size() == 2;
+        return std::tuple(buffer.layout.name == chosen, isPicture ? buffer.layout.count() : 0, isChecked,
+                          buffer.isOutput, &buffer);
     };
     return *std::ranges::max_element(result.buffers, {}, rank);
 }

@@ -50,8 +50,8 @@ SourceEditor::SourceEditor(std::string path, std::string_view text, QWidget* par
         if (QsciCommand* command = standardCommands()->boundTo((Qt::CTRL | key).toCombined()))
             command->setKey(0);
     }
-    for (const auto command :
-         {QsciCommand::Undo, QsciCommand::Redo, QsciCommand::LineTranspose, QsciCommand::LineCopy}) {
+    for (const auto command : {QsciCommand::Undo, QsciCommand::Redo, QsciCommand::LineTranspose, QsciCommand::LineCopy,
+                               QsciCommand::HomeDisplay}) {
         standardCommands()->find(command)->setKey(0);
         standardCommands()->find(command)->setAlternateKey(0);
     }

@@ -84,6 +84,7 @@ TimingsView::TimingsView()
     , m_method(new Message)
     , m_setting(new Message)
 {
+    setAccessibleName(tr("Timings and method"));
     m_table->setAccessibleName(tr("Timings"));
     m_table->setRootIsDecorated(false);
     m_table->setUniformRowHeights(true);

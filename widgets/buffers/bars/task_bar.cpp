@@ -19,6 +19,7 @@ TaskBar::TaskBar(QWidget* parent)
     , m_button(new QToolButton)
 {
     m_progress->setAccessibleName(tr("Progress"));
+    m_button->setText(tr("Dismiss"));
     m_progress->setFixedSize(90, 8);
     m_progress->setTextVisible(false);
     auto* layout = new QHBoxLayout(this);
