@@ -49,9 +49,11 @@ int main(int argc, char** argv)
     Preferences::load().applyLook();
 
     Session session;
+    std::optional<StylingPause> pause(std::in_place);
     MainWindow window(session);
     if (!file.isEmpty())
         window.open(file);
+    pause.reset();
     window.show();
     return QApplication::exec();
 }

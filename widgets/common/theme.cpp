@@ -149,6 +149,16 @@ void followTheme(QObject* context, const std::function<void()>& restyle)
     QObject::connect(&notifier(), &Notifier::changed, context, restyle);
 }
 
+StylingPause::StylingPause()
+{
+    qApp->setStyleSheet({});
+}
+
+StylingPause::~StylingPause()
+{
+    qApp->setStyleSheet(styleSheetOf(colors()));
+}
+
 QFont codeFont()
 {
     QFont font = QFontDatabase::systemFont(QFontDatabase::FixedFont);

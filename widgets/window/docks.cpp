@@ -34,6 +34,16 @@ QDockWidget* Docks::add(const QString& name, const QString& title)
     return dock;
 }
 
+void Docks::fill(QDockWidget* dock, QWidget* panel)
+{
+    dock->setWidget(panel);
+    panel->hide();
+    connect(dock, &QDockWidget::visibilityChanged, panel, [panel](bool isInFront) {
+        if (isInFront)
+            panel->show();
+    });
+}
+
 void Docks::arrange()
 {
     for (QDockWidget* dock : all()) {

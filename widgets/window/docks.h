@@ -15,6 +15,8 @@ class Docks : public QObject
 public:
     explicit Docks(QMainWindow& window);
 
+    /// The panel is laid out only once its dock has been in front, since Qt counts docks behind a tab as visible.
+    static void fill(QDockWidget* dock, QWidget* panel);
     /// Their usual places, for the window's present size.
     void arrange();
     void setHeight(QDockWidget* dock, int height);

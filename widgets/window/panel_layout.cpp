@@ -96,14 +96,14 @@ PanelLayout::PanelLayout(Session& session, QMainWindow& window, const QList<QWid
     m_docks.workspace->setWidget(m_workspace);
     m_docks.launch->setWidget(new LaunchPanel(session));
     m_docks.timeline->setWidget(m_timeline);
-    m_docks.buildLog->setWidget(new BuildLogPanel(session));
-    m_docks.output->setWidget(output);
-    m_docks.allDevices->setWidget(m_allDevices);
-    m_docks.runs->setWidget(m_runs);
-    m_docks.findings->setWidget(new FindingsPanel(session));
-    m_docks.debugger->setWidget(m_debugger);
-    m_docks.comparison->setWidget(new ComparisonPanel(session));
-    m_docks.tune->setWidget(m_tune);
+    Docks::fill(m_docks.buildLog, new BuildLogPanel(session));
+    Docks::fill(m_docks.output, output);
+    Docks::fill(m_docks.allDevices, m_allDevices);
+    Docks::fill(m_docks.runs, m_runs);
+    Docks::fill(m_docks.findings, new FindingsPanel(session));
+    Docks::fill(m_docks.debugger, m_debugger);
+    Docks::fill(m_docks.comparison, new ComparisonPanel(session));
+    Docks::fill(m_docks.tune, m_tune);
 
     connect(&session.document(), &Document::opened, this, &PanelLayout::showPanels);
     connect(m_welcome, &WelcomePage::dismissed, this, &PanelLayout::showPanels);
@@ -153,6 +153,7 @@ void PanelLayout::bringForward(QDockWidget* dock)
         showPanels();
     if (dock != m_docks.launch)
         shrinkBuffers();
+    dock->widget()->show();
     dock->show();
     dock->raise();
 }
