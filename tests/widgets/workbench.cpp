@@ -42,7 +42,10 @@ Workbench::Workbench(const std::filesystem::path& home, Start start)
     QApplication::setOrganizationName("kiln");
     applyTheme(false);
     session = std::make_unique<Session>();
-    window = std::make_unique<MainWindow>(*session);
+    {
+        const StylingPause pause;
+        window = std::make_unique<MainWindow>(*session);
+    }
     window->setWindowState(Qt::WindowNoState);
     window->resize(1366, 768);
     window->show();
