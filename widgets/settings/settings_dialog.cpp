@@ -54,7 +54,8 @@ public:
         addRow(tr("Time &limit"), m_limit);
         form->addRow({}, explanation);
         form->addRow(buttons);
-        resize(420, heightForWidth(420));
+        explanation->setMinimumWidth(300);
+        resize(420, form->totalHeightForWidth(420));
 
         display(Preferences::load());
         const auto preview = [this] { chosen().applyLook(); };
