@@ -18,7 +18,6 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view folderPrefix = "kiln-build-";
 constexpr std::string_view preludeFile = "kiln-defines.h";
-constexpr std::string_view lockedMark = "locked";
 
 // Relative and the same every time, so that drivers' caches still hit.
 std::string linkName(std::size_t index)
@@ -44,15 +43,19 @@ Staging::Folder::Folder()
 {
     std::error_code gone;
     m_previous = fs::current_path(gone);
-    std::string name = fs::absolute(fs::temp_directory_path() / folderPrefix).string() + "XXXXXX";
-    if (!::mkdtemp(name.data()))
-        refuse("Kiln cannot make the folder {}: {}. Set TMPDIR to a folder that you can write to.", name,
-               std::generic_category().message(errno));
-    m_path = name;
-    m_lock = ::open(name.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    ::flock(m_lock, LOCK_EX);
+    // Another worker may take a new folder for abandoned before it is locked.
+    while (!fs::exists(m_path)) {
+        if (m_lock >= 0)
+            ::close(m_lock);
+        std::string name = fs::absolute(fs::temp_directory_path() / folderPrefix).string() + "XXXXXX";
+        if (!::mkdtemp(name.data()))
+            refuse("Kiln cannot make the folder {}: {}. Set TMPDIR to a folder that you can write to.", name,
+                   std::generic_category().message(errno));
+        m_path = name;
+        m_lock = ::open(name.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+        ::flock(m_lock, LOCK_EX);
+    }
     fs::current_path(m_path);
-    fs::create_directory(lockedMark); // until now, a missing lock did not mean that the folder was abandoned
 }
 
 Staging::Folder::~Folder()
@@ -126,7 +129,7 @@ void Staging::removeAbandoned()
     std::error_code ignored;
     for (const auto& entry : fs::directory_iterator(fs::temp_directory_path(ignored), ignored)) {
         const fs::path& folder = entry.path();
-        if (!folder.filename().string().starts_with(folderPrefix) || !fs::exists(folder / lockedMark, ignored))
+        if (!folder.filename().string().starts_with(folderPrefix))
             continue;
         const int lock = ::open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
         if (lock < 0)

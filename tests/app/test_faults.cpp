@@ -168,6 +168,18 @@ private slots:
         VERIFY_CONTAINS(cli.json("build k.cl --timeout 1").summary(), "4 timeout: The compiler of");
         QVERIFY(fs::is_empty(cli.path("tmp")));
     }
+
+    /// A worker can be killed at any moment, also halfway through clearing up.
+    void whatAKilledBuildLeftIsRemoved()
+    {
+        const Cli cli;
+        launch(cli, "good");
+        const fs::path temporary = cli.environment.value("TMPDIR").toStdString();
+        fs::create_directories(temporary / "kiln-build-halved/kiln-tree/home");
+        fs::create_directories(temporary / "kiln-build-justmade");
+        QCOMPARE(cli.json("run w.kiln").summary(), "ok");
+        QVERIFY(fs::is_empty(temporary));
+    }
 };
 
 QTEST_GUILESS_MAIN(TestFaults)

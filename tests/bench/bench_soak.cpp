@@ -170,6 +170,8 @@ int main(int argc, char** argv)
     day.reset();
     const Holdings closed = holdings(temporary);
     closed.print("closed");
+    for (const fs::path& left : fs::recursive_directory_iterator(temporary))
+        fmt::print("  {}\n", left.lexically_relative(temporary).string());
 
     const bool leaks = late.processes > early.processes || late.descriptors > early.descriptors
                     || late.files > early.files || closed.processes > 0 || closed.files > 0;
