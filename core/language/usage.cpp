@@ -52,7 +52,7 @@ void findPixelTypes(CXCursor kernel, std::vector<Parameter>& parameters)
 }
 
 // An operand that is read has an implicit cast around it, and `+=` is another kind of cursor. So a binary operator with
-// a bare subscript on its left is an assignment.
+// a bare subscript or `*p` on its left is an assignment.
 void findOnlyAssigned(CXCursor kernel, std::vector<Parameter>& parameters)
 {
     std::vector<int> otherUses(parameters.size());
@@ -65,7 +65,11 @@ void findOnlyAssigned(CXCursor kernel, std::vector<Parameter>& parameters)
     forEachDescendant(kernel, [&](CXCursor cursor) {
         count(cursor, 1);
         const auto operands = cursor.kind == CXCursor_BinaryOperator ? childrenOf(cursor) : std::vector<CXCursor>();
-        if (!operands.empty() && operands[0].kind == CXCursor_ArraySubscriptExpr)
+        if (operands.empty())
+            return;
+        const bool isDereference = operands[0].kind == CXCursor_UnaryOperator
+                                && clang_getCanonicalType(clang_getCursorType(operands[0])).kind != CXType_Pointer;
+        if (operands[0].kind == CXCursor_ArraySubscriptExpr || isDereference)
             count(unwrapped(childrenOf(operands[0]).at(0)), -1);
     });
     for (std::size_t i = 0; i < parameters.size(); ++i)

@@ -40,12 +40,16 @@ std::vector<Sample> shippedTemplates()
     return readGallery("templates", "source");
 }
 
+std::filesystem::path exampleCopies()
+{
+    return QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation).toStdString() + "/kiln/examples";
+}
+
 std::filesystem::path copyExample(const Sample& example)
 {
     namespace fs = std::filesystem;
     const fs::path original = example.file.parent_path();
-    const fs::path copy = fs::path(QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation).toStdString())
-                        / "kiln/examples" / original.filename();
+    const fs::path copy = exampleCopies() / original.filename();
     std::error_code reportedByTheWrite;
     fs::create_directories(copy, reportedByTheWrite);
     // Written anew rather than copied, since the installed files may be read-only.

@@ -21,6 +21,8 @@ struct Sample
 std::vector<Sample> shippedExamples();
 std::vector<Sample> shippedTemplates();
 
+/// Where the user's copies of the examples lie.
+std::filesystem::path exampleCopies();
 /// The workspace in the user's own copy of an example's folder. Files that the copy already has keep their edits.
 std::filesystem::path copyExample(const Sample& example);
 

@@ -184,6 +184,33 @@ private slots:
         QCOMPARE(QStringList((places - targets).values()).filter(QRegularExpression("md$")).join(' '), "");
     }
 
+    void theManualFindsAWord()
+    {
+        Workbench kiln;
+        kiln.press(Qt::Key_F1);
+        auto* pages = kiln.find<QTextBrowser>("Manual page");
+        pages->activateWindow();
+        QTRY_VERIFY(pages->hasFocus());
+        QTest::keySequence(pages, QKeySequence::Find);
+        QTest::keyClicks(QApplication::focusWidget(), "tutorial");
+        QTest::keyClick(QApplication::focusWidget(), Qt::Key_Return);
+        QCOMPARE(pages->textCursor().selectedText(), "Tutorial");
+    }
+
+    void aStrangersKernelGetsHintsAndShowsItsResult()
+    {
+        Workbench kiln;
+        kiln.open(kiln.write("k.cl", "kernel void k(global REAL *force, global int *list)\n"
+                                     "{ force[get_global_id(0)] = list[get_global_id(0) + 1]; }\n"));
+        kiln.run();
+        VERIFY_CONTAINS(kiln.labels(), "Edit Programs");
+        kiln.replaceInEditor("REAL", "float");
+        QCOMPARE(kiln.run(), "ok");
+        QCOMPARE(kiln.find<QComboBox>("Buffer shown")->currentText(), "force");
+        kiln.press(Qt::CTRL | Qt::Key_K);
+        QVERIFY(kiln.await([&] { return kiln.labels().contains("Guessed buffers grow"); }));
+    }
+
     void everyControlHasAName()
     {
         Workbench kiln;

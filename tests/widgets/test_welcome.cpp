@@ -87,6 +87,23 @@ private slots:
         }
     }
 
+    void aNewKernelStartsAwayFromTheExamples()
+    {
+        Workbench kiln;
+        kiln.openExample("saxpy");
+        const QString note = QString::fromStdString(kiln.session->document().workspace().note);
+        kiln.press(Qt::ALT | Qt::Key_Home);
+        QVERIFY(showsWelcome(kiln) && !kiln.labels().contains(note));
+        QString folder;
+        QTimer::singleShot(0, kiln.window.get(), [&] {
+            auto* dialog = qobject_cast<QFileDialog*>(QApplication::activeModalWidget());
+            folder = dialog->directory().path();
+            dialog->reject();
+        });
+        kiln.press(QKeySequence::New);
+        QCOMPARE(folder, QDir::homePath());
+    }
+
     void theKeyboardAloneReachesAnExample()
     {
         Workbench kiln;
@@ -119,6 +136,31 @@ private slots:
         Workbench next(kiln.path());
         next.clickButton("saxpy.kiln");
         QVERIFY(!showsWelcome(next) && dock(next, "launch")->isVisible() && !dock(next, "workspace")->isVisible());
+    }
+
+    void aFileFromTheCommandLineGetsTheSameLayout()
+    {
+        Workbench kiln;
+        kiln.openExample("saxpy");
+        Session session;
+        MainWindow window(session);
+        window.setWindowState(Qt::WindowNoState);
+        window.resize(kiln.window->size());
+        window.open(QString::fromStdString(kiln.session->document().path()));
+        window.show();
+        QTRY_COMPARE(window.findChild<QDockWidget*>("timeline")->height(), dock(kiln, "timeline")->height());
+    }
+
+    void theNextDocumentGetsBackTheRoomThatTuningTook()
+    {
+        Workbench kiln;
+        kiln.openExample("saxpy");
+        const int usual = dock(kiln, "timeline")->height();
+        kiln.press(Qt::CTRL | Qt::ALT | Qt::Key_4);
+        QTRY_VERIFY(dock(kiln, "tune")->height() > usual + 100);
+        kiln.openExample("blur");
+        QVERIFY(!dock(kiln, "timeline")->visibleRegion().isEmpty());
+        QCOMPARE(dock(kiln, "timeline")->height(), usual);
     }
 
     void aRecentFileThatIsGoneSaysSo()

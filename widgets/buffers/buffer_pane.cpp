@@ -18,16 +18,22 @@
 namespace kiln {
 namespace {
 
-/// The buffer that the user chose, else the largest colour picture made, else the last one checked, else the last
-/// output.
-const BufferResult& bufferToShow(const RunResult& result, const std::string& chosen)
+/// The buffer that the user chose, else the largest colour picture made, the last one checked, or the last output.
+/// Where `const` is left out, every buffer may be an output, so one that is never read goes first.
+const BufferResult& bufferToShow(const FinishedRun& run, const std::string& chosen)
 {
+    const RunResult& result = run.result;
+    const auto isOnlyWritten = [&](const BufferResult& buffer) {
+        return run.plan && std::ranges::any_of(run.plan->buffers, [&](const BufferPlan& planned) {
+                   return planned.layout.name == buffer.layout.name && !planned.isRead;
+               });
+    };
     const auto rank = [&](const BufferResult& buffer) {
         const bool isChecked = !result.checks.empty() && buffer.layout.name == result.checks.back().buffer;
         const bool isPicture =
             buffer.isOutput && buffer.layout.type.name == "uchar4" && buffer.layout.shape.size() == 2;
         return std::tuple(buffer.layout.name == chosen, isPicture ? buffer.layout.count() : 0, isChecked,
-                          buffer.isOutput, &buffer);
+                          buffer.isOutput, isOnlyWritten(buffer), &buffer);
     };
     return *std::ranges::max_element(result.buffers, {}, rank);
 }
@@ -142,7 +148,7 @@ void BufferPane::showBuffer(const std::string& name)
     m_chosen = name;
     if (!m_run)
         takeRun();
-    else if (&bufferToShow(m_run->result, name) != m_buffer)
+    else if (&bufferToShow(*m_run, name) != m_buffer)
         openPage();
 }
 
@@ -174,7 +180,7 @@ void BufferPane::showElement(const std::string& buffer, std::uint64_t index, boo
 
 void BufferPane::openPage()
 {
-    m_buffer = &bufferToShow(m_run->result, m_chosen);
+    m_buffer = &bufferToShow(*m_run, m_chosen);
     BufferPage*& page = m_pages[m_buffer->layout.name];
     if (!page) {
         page = new BufferPage(m_session, *m_tasks);

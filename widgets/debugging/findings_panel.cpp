@@ -97,6 +97,9 @@ void FindingsPanel::showSummary()
     QString text = qt(state.summary) + (state.isUnderWay ? "…" : "");
     if (!params.isEmpty())
         text += " " + tr("With %1.").arg(params.join(", "));
+    if (state.isClean && state.source == Inquiry::Source::Check && m_session.document().isBare()
+        && std::ranges::any_of(m_session.document().workspace().buffers, &BufferSpec::guessed))
+        text += " " + tr("Guessed buffers grow to fit the kernel's indices; save the launch to hold their sizes.");
     const bool isOld = state.revision != m_session.document().revision();
     const bool isFault = state.status != Status::Ok && state.status != Status::Stopped;
     m_summary->display(isOld ? tr("Before the last edit: %1").arg(text) : text, isOld                ? Tone::Muted

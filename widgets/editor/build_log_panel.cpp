@@ -8,6 +8,7 @@
 
 #include <QBoxLayout>
 #include <QHeaderView>
+#include <QRegularExpression>
 #include <QSplitter>
 #include <QTreeWidget>
 
@@ -30,6 +31,13 @@ QTreeWidgetItem* diagnosticRow(const Diagnostic& diagnostic)
     for (const int column : {LineColumn, CharacterColumn})
         item->setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);
     return item;
+}
+
+bool mayLackADefine(const Diagnostic& diagnostic)
+{
+    static const QRegularExpression unknownCapitals(
+        R"((unknown type name|undeclared identifier) '[A-Z][A-Z\d_]*'|identifier "[A-Z][A-Z\d_]*" is undefined)");
+    return qt(diagnostic.message).contains(unknownCapitals);
 }
 
 } // namespace
@@ -63,7 +71,12 @@ BuildLogPanel::BuildLogPanel(Session& session, QWidget* parent)
     layout->addWidget(notice);
     const auto showAge = [&session, notice] {
         const bool isOld = session.report() && !session.isReportCurrent() && !session.report()->diagnostics.empty();
-        notice->display(isOld ? tr("Edited since this build. Ctrl+B updates it.") : QString(), Tone::Muted);
+        const bool lacksNames = session.report() && std::ranges::any_of(session.report()->diagnostics, mayLackADefine);
+        notice->display(isOld        ? tr("Edited since this build. Ctrl+B updates it.")
+                        : lacksNames ? tr("If a host program passes these names with -D, give them under Program > "
+                                          "Edit Programs (Ctrl+Shift+P).")
+                                     : QString(),
+                        Tone::Muted);
     };
     connect(&session.document(), &Document::revised, this, showAge);
     connect(&session, &Session::finished, this, showAge);

@@ -8,6 +8,7 @@
 #include <QBoxLayout>
 #include <QDialog>
 #include <QImageReader>
+#include <QLineEdit>
 #include <QRegularExpression>
 #include <QTextBlock>
 #include <QTextBrowser>
@@ -83,6 +84,14 @@ private:
         format.setTopMargin(8);
         format.setBottomMargin(8);
         table.setFormat(format);
+        // After a block of code, Qt starts the first heading on a second line, and not in bold.
+        QTextCursor first = table.cellAt(0, 0).firstCursorPosition();
+        if (first.atBlockEnd() && first != table.cellAt(0, 0).lastCursorPosition())
+            first.deleteChar();
+        first.movePosition(QTextCursor::EndOfBlock, QTextCursor::KeepAnchor);
+        QTextCharFormat bold;
+        bold.setFontWeight(QFont::Bold);
+        first.mergeCharFormat(bold);
     }
 };
 
@@ -112,6 +121,7 @@ public:
         head->addWidget(makeActionButton(back));
         head->addWidget(makeActionButton(contents));
         head->addStretch();
+        head->addWidget(makeSearch());
         fillPanel(this, makeHeaded(head, m_pages));
         resize(QSize(920, 900).boundedTo(parent.size()));
         m_pages->setFocus();
@@ -121,6 +131,25 @@ public:
     }
 
 private:
+    QWidget* makeSearch()
+    {
+        auto* field = new QLineEdit;
+        field->setAccessibleName(tr("Find in this page"));
+        field->setPlaceholderText(tr("Find in this page (Ctrl+F)"));
+        field->setFixedWidth(fontMetrics().averageCharWidth() * 32);
+        addAction(QString(), QKeySequence::Find, field, [field] {
+            field->setFocus();
+            field->selectAll();
+        });
+        connect(field, &QLineEdit::returnPressed, this, [this, field] {
+            if (m_pages->find(field->text()))
+                return setTone(field, Tone::Plain);
+            m_pages->moveCursor(QTextCursor::Start);
+            setTone(field, m_pages->find(field->text()) ? Tone::Plain : Tone::Error);
+        });
+        return field;
+    }
+
     ManualPages* m_pages = new ManualPages;
 };
 

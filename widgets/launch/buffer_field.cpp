@@ -1,5 +1,6 @@
 #include "widgets/launch/buffer_field.h"
 
+#include "core/model/params.h"
 #include "core/model/text.h"
 #include "core/model/workspace_text.h"
 #include "core/session/live/data_edits.h"
@@ -26,8 +27,9 @@ QString summaryOf(const BufferSpec* buffer, const Scope& scope)
         return {};
     if (const auto* file = std::get_if<Init::File>(&buffer->init.form); file && buffer->shape.empty())
         return fileNameOf(file->path);
-    return qt(
-        fmt::format("{}[{}]", buffer->image ? buffer->image->order : buffer->type, valuesText(buffer->shape, scope)));
+    std::string type = buffer->image ? buffer->image->order : buffer->type;
+    attempt([&] { type = substitute(type, scope); });
+    return qt(fmt::format("{}[{}]", type, valuesText(buffer->shape, scope)));
 }
 
 BufferField::BufferField(Session& session, const KernelInfo& kernel, std::size_t position)

@@ -82,7 +82,10 @@ LaunchForm::Row& LaunchForm::addRow(std::string place, const QString& name, cons
     auto* label = new ElidedLabel;
     label->setText(name);
     label->setFont(codeFont());
-    const bool isLong = name.size() > 12; // then it gets a line of its own
+    // One long name gives every argument's name a line of its own, and their fields the whole width.
+    const bool isLong = place.starts_with("args.")
+                     && std::ranges::any_of(m_kernel.parameters,
+                                            [](const Parameter& parameter) { return parameter.name.size() > 12; });
     if (!isLong)
         label->setFixedWidth(label->sizeHint().width() + 2);
     if (!qobject_cast<BufferField*>(field))
@@ -99,7 +102,7 @@ LaunchForm::Row& LaunchForm::addRow(std::string place, const QString& name, cons
     m_grid->addWidget(label, m_grid->rowCount(), LaunchName, 1, isLong ? LaunchColumnCount : 1);
     const int line = m_grid->rowCount() - (isLong ? 0 : 1);
     auto* fields = new QHBoxLayout;
-    m_grid->addLayout(fields, line, LaunchField);
+    m_grid->addLayout(fields, line, isLong ? LaunchName : LaunchField, 1, isLong ? 2 : 1);
     fields->setSpacing(2);
     fields->addWidget(field, 1);
     if (button)

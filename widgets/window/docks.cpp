@@ -1,10 +1,20 @@
 #include "widgets/window/docks.h"
 
+#include <QBoxLayout>
 #include <QDockWidget>
-#include <QLayout>
 #include <QMainWindow>
 
 namespace kiln {
+namespace {
+
+QWidget* noTitleBar()
+{
+    auto* bar = new QWidget;
+    (new QHBoxLayout(bar))->setContentsMargins({}); // without a layout, its height would be -1
+    return bar;
+}
+
+} // namespace
 
 Docks::Docks(QMainWindow& window)
     : QObject(&window)
@@ -75,6 +85,28 @@ void Docks::setHeight(QDockWidget* dock, int height)
     window().resizeDocks({dock}, {2 * height - dock->height()}, Qt::Vertical);
 }
 
+void Docks::lendHeight(QDockWidget* dock, int height)
+{
+    if (dock->height() >= height)
+        return;
+    const int before = m_loan && m_loan->after == dock->height() ? m_loan->before : dock->height();
+    setHeight(dock, height);
+    window().layout()->activate();
+    m_loan = Loan{dock, before, dock->height()};
+}
+
+void Docks::takeBackHeight()
+{
+    const std::optional<Loan> loan = std::exchange(m_loan, {});
+    if (!loan || !window().tabifiedDockWidgets(loan->dock).contains(timeline))
+        return;
+    timeline->raise();
+    window().layout()->activate();
+    if (timeline->height() == loan->after)
+        setHeight(timeline, loan->before);
+    window().layout()->activate();
+}
+
 /// Among tabs, a title bar would only repeat the tab.
 void Docks::fitTitleBars()
 {
@@ -82,7 +114,7 @@ void Docks::fitTitleBars()
         const bool isTab =
             !dock->isFloating() && std::ranges::any_of(window().tabifiedDockWidgets(dock), &QWidget::isVisible);
         if (QWidget* old = dock->titleBarWidget(); isTab != (old != nullptr)) {
-            dock->setTitleBarWidget(isTab ? new QWidget : nullptr);
+            dock->setTitleBarWidget(isTab ? noTitleBar() : nullptr);
             delete old;
         }
     }

@@ -2,6 +2,8 @@
 
 #include <QObject>
 
+#include <optional>
+
 class QDockWidget;
 class QMainWindow;
 
@@ -20,6 +22,9 @@ public:
     /// Their usual places, for the window's present size.
     void arrange();
     void setHeight(QDockWidget* dock, int height);
+    /// At least that height, until it is taken back. One that the user has changed since then stays.
+    void lendHeight(QDockWidget* dock, int height);
+    void takeBackHeight();
 
     QDockWidget* const devices = add("devices", tr("Devices"));
     QDockWidget* const workspace = add("workspace", tr("Workspace"));
@@ -40,6 +45,13 @@ private:
     QMainWindow& window() const;
     QDockWidget* add(const QString& name, const QString& title);
     void fitTitleBars();
+
+    struct Loan
+    {
+        QDockWidget* dock;
+        int before, after;
+    };
+    std::optional<Loan> m_loan;
 };
 
 } // namespace kiln

@@ -71,8 +71,11 @@ void FileActions::createKernel(const Sample& pattern)
     if (!confirmLeaving())
         return;
     const QString suffix = qt(extensionOf(pattern.file).substr(1));
-    const QString path = chooseNewFile(tr("New %1").arg(qt(pattern.title)), qt(pattern.file.stem().string()),
-                                       tr("Kernels (*.%1)").arg(suffix), suffix);
+    // Someone's own kernel does not belong in the copy of an example, which is there to be thrown away.
+    const QDir place(folder().startsWith(qt(exampleCopies().string())) ? QDir::homePath() : folder());
+    const QString path =
+        chooseNewFile(tr("New %1").arg(qt(pattern.title)), place.filePath(qt(pattern.file.stem().string())),
+                      tr("Kernels (*.%1)").arg(suffix), suffix);
     if (!path.isEmpty() && tryTo([&] { writeText(path.toStdString(), readText(pattern.file, limits::sourceBytes)); }))
         load(path);
 }

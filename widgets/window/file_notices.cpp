@@ -19,13 +19,17 @@ FileNotices::FileNotices(Document& document, FileActions& files, QWidget* parent
     , m_missing(new Banner)
     , m_offer(new Banner)
     , m_note(new Banner)
+    , m_noteRoom(new QWidget)
     , m_abandoned(m_recovery.abandoned())
 {
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(1);
-    for (Banner* banner : {m_failure, m_conflict, m_missing, m_offer, m_note})
+    for (Banner* banner : {m_failure, m_conflict, m_missing, m_offer})
         layout->addWidget(banner);
+    layout->addWidget(m_noteRoom);
+    (new QVBoxLayout(m_noteRoom))->addWidget(m_note);
+    m_noteRoom->layout()->setContentsMargins({});
 
     const auto showFailure = [this](const QString& message) { m_failure->display(message); };
     connect(&files, &FileActions::failed, this, showFailure);
@@ -65,7 +69,7 @@ void FileNotices::showConflict()
     };
     m_conflict->display(
         tr("%1 has changed on disk, and has unsaved edits here.").arg(fileNameOf(path)),
-        {{tr("Keep My Edits"), [=] { resolve(true); }}, {tr("Load from Disk"), [=] { resolve(false); }}});
+        {{tr("&Keep My Edits"), [=] { resolve(true); }}, {tr("&Load from Disk"), [=] { resolve(false); }}});
 }
 
 void FileNotices::showMissing()
@@ -112,7 +116,7 @@ void FileNotices::offerRecovery()
     };
     m_offer->display(
         tr("Kiln ended with unsaved edits to %1.").arg(names.join(", ")),
-        {{tr("Recover"), recover}, {tr("Discard"), discard}, {tr("Later"), [this] { m_abandoned.clear(); }}});
+        {{tr("Rec&over"), recover}, {tr("Disc&ard"), discard}, {tr("Later"), [this] { m_abandoned.clear(); }}});
 }
 
 } // namespace kiln

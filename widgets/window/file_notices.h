@@ -18,6 +18,8 @@ class FileNotices : public QWidget
 public:
     FileNotices(Document& document, FileActions& files, QWidget* parent = nullptr);
 
+    void setNoteHidden(bool isHidden) { m_noteRoom->setHidden(isHidden); }
+
 private:
     void showConflict();
     void showMissing();
@@ -27,6 +29,7 @@ private:
     FileActions& m_files;
     Recovery m_recovery;
     Banner *m_failure, *m_conflict, *m_missing, *m_offer, *m_note;
+    QWidget* m_noteRoom; ///< so that hiding it does not bring back a dismissed note
     std::string m_conflictShown;
     QStringList m_missingShown;
     std::vector<Recovery::Abandoned> m_abandoned;

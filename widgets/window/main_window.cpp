@@ -195,6 +195,7 @@ void MainWindow::addRunMenu(QToolBar* toolBar)
 void MainWindow::followWelcome()
 {
     const WelcomePage* welcome = &m_panels->welcome();
+    connect(m_panels, &PanelLayout::welcomeToggled, findChild<FileNotices*>(), &FileNotices::setNoteHidden);
     connect(welcome, &WelcomePage::browsingRequested, m_files, &FileActions::chooseAndOpen);
     connect(welcome, &WelcomePage::fileRequested, m_files, &FileActions::open);
     connect(welcome, &WelcomePage::templateRequested, m_files, &FileActions::createKernel);
@@ -218,8 +219,8 @@ void MainWindow::updateTitle()
 
 void MainWindow::showEvent(QShowEvent* event)
 {
-    if (!event->spontaneous() && !m_session.document().isOpen())
-        m_panels->showWelcome();
+    if (!event->spontaneous())
+        m_panels->start();
 }
 
 void MainWindow::closeEvent(QCloseEvent* event)

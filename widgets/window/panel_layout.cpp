@@ -105,6 +105,7 @@ PanelLayout::PanelLayout(Session& session, QMainWindow& window, const QList<QWid
     Docks::fill(m_docks.comparison, new ComparisonPanel(session));
     Docks::fill(m_docks.tune, m_tune);
 
+    connect(&session.document(), &Document::opened, &m_docks, &Docks::takeBackHeight);
     connect(&session.document(), &Document::opened, this, &PanelLayout::showPanels);
     connect(m_welcome, &WelcomePage::dismissed, this, &PanelLayout::showPanels);
     connect(&session, &Session::started, this, [this] {
@@ -163,8 +164,7 @@ void PanelLayout::showTall(QDockWidget* dock)
 {
     const int leastHeight = dock == m_docks.tune ? 330 : dock == m_docks.debugger ? 240 : 190;
     bringForward(dock);
-    if (dock->height() < leastHeight)
-        m_docks.setHeight(dock, leastHeight);
+    m_docks.lendHeight(dock, leastHeight);
 }
 
 /// The launch stays, so that a value can be changed and its effect seen.
@@ -272,6 +272,7 @@ void PanelLayout::showWelcome()
     remember();
     m_centre->hide();
     m_welcome->show();
+    emit welcomeToggled(true);
     reset();
     hideDocksBut(m_docks.devices);
     m_welcome->refresh();
@@ -282,7 +283,19 @@ void PanelLayout::showPanels()
     if (!m_centre->isHidden())
         return;
     m_welcome->hide();
+    emit welcomeToggled(false);
     m_centre->show();
+    if (m_window.isVisible())
+        restore();
+}
+
+void PanelLayout::start()
+{
+    m_session.document().isOpen() ? restore() : showWelcome();
+}
+
+void PanelLayout::restore()
+{
     reset();
     const QSettings settings;
     m_window.restoreState(settings.value(docksKey).toByteArray());
@@ -297,6 +310,7 @@ void PanelLayout::remember() const
         return;
     m_timeline->enlargeAction()->setChecked(false);
     shrinkBuffers();
+    m_docks.takeBackHeight();
     QSettings settings;
     settings.setValue(docksKey, m_window.saveState());
     settings.setValue(centreKey, m_centre->saveState());

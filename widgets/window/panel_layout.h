@@ -42,6 +42,8 @@ public:
     TunePanel& tune() const { return *m_tune; }
     WelcomePage& welcome() const { return *m_welcome; }
 
+    /// Once the window is shown: before that, Qt does not keep the sizes of docks.
+    void start();
     /// In the place of all panels but the devices, until a document is opened or a panel is wanted.
     void showWelcome();
 
@@ -49,8 +51,12 @@ public:
     void addActions(QMenu& menu);
     void remember() const;
 
+signals:
+    void welcomeToggled(bool isShown);
+
 private:
     void reset();
+    void restore();
     void showPanels();
     void hideDocksBut(const QDockWidget* kept);
     void bringForward(QDockWidget* dock);

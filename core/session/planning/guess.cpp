@@ -163,6 +163,27 @@ private:
         return fits || !canGuess(parameter) ? value : nullptr;
     }
 
+    /// The number that the user gave the latest earlier launch under this name, if it fits here.
+    const Value* givenEarlier(const std::string& name, const Parameter& parameter) const
+    {
+        if (parameter.kind != Parameter::Kind::Value || parameter.type.isAggregate()
+            || parameter.type.components.size() != 1)
+            return nullptr;
+        const std::vector<LaunchEntry> launches = launchesOf(m_workspace);
+        for (std::size_t number = m_number; number-- > 0;) {
+            const LaunchSpec& launch = *launches[number].launch;
+            const Value* value = launch.args.field(name);
+            const auto compute = [&] {
+                const Number result = evaluate(*value->word(), resolveParams(m_workspace.params));
+                if (isInteger(parameter.type))
+                    result.toSize();
+            };
+            if (value && value->word() && !contains(launch.guessed, "args." + name) && attempt(compute).ok())
+                return value;
+        }
+        return nullptr;
+    }
+
     Value valueFor(std::size_t position, const std::string& name) const
     {
         const Parameter& parameter = m_kernel.parameters[position];
@@ -178,6 +199,8 @@ private:
         if (parameter.startsAtZero && parameter.kind == Parameter::Kind::Value && parameter.type.components.size() == 1
             && !parameter.type.isAggregate())
             return {"0"};
+        if (const Value* earlier = givenEarlier(name, parameter))
+            return *earlier;
         return parameter.kind == Parameter::Kind::Value   ? guessValue(name, parameter.type, m_sizes)
              : parameter.kind == Parameter::Kind::Sampler ? guessSampler()
                                                           : Value{name};
@@ -316,7 +339,7 @@ private:
             // Zeroed bytes are a valid struct of any layout.
             buffer.type = "uchar";
             buffer.shape.push_back(std::to_string(parameter.type.size != 0 ? parameter.type.size : 16));
-        } else if (!parameter.startsAtZero && (parameter.readOnly || !isNamedAsOutput(name))) {
+        } else if (!parameter.startsAtZero && (parameter.readOnly || !isResult(parameter))) {
             // Integers are often indices, so they stay inside every guessed buffer. In a struct they stay 0.
             const bool floating = parameter.type.isAggregate() || isFloating(parameter.type.components.front().scalar);
             buffer.init.form = Init::Random{"0", floating ? "1" : "100", std::to_string(position + 1)};

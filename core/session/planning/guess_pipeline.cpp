@@ -59,7 +59,8 @@ bool isInput(const Parameter& parameter, const KernelInfo& kernel)
     const auto isMarked = [](const Parameter& other) { return takesMemory(other) && other.readOnly; };
     return takesMemory(parameter)
         && (parameter.readOnly
-            || (!isNamedAsOutput(parameter.name) && std::ranges::none_of(kernel.parameters, isMarked)));
+            || (!parameter.isOnlyAssigned && !isResult(parameter)
+                && std::ranges::none_of(kernel.parameters, isMarked)));
 }
 
 /// The names to try for a parameter, best first.

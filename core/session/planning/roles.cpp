@@ -37,7 +37,8 @@ constexpr std::array<std::pair<Role, std::string_view>, 12> roles{{
     {Role::Width, "w width wd cols columns ncols nx xsize sizex dimx"},
     {Role::Height, "h height ht rows nrows ny ysize sizey dimy"},
     {Role::Depth, "depth nz zsize sizez dimz slices"},
-    {Role::Count, "n m k count size len length num total elements items dim ni nj nk numel end pixels npixels"},
+    {Role::Count,
+     "n m k count size len length num total elements items dim ni nj nk numel inum no number end pixels npixels"},
     {Role::Factor, "a alpha scale factor gain scalar"},
     {Role::Small, "dt eps epsilon rate tolerance tol softening"},
 }};
@@ -53,12 +54,13 @@ Role roleOf(std::string_view parameterName)
     return found == roles.end() ? Role::Other : found->first;
 }
 
-bool isNamedAsOutput(std::string_view parameterName)
+bool isResult(const Parameter& parameter)
 {
-    return hasAny(
-        wordsOf(parameterName),
-        "out output dst dest destination result results res sum sums partial partials total hist histogram bins "
-        "count counts counter");
+    return (parameter.isOnlyAssigned && !parameter.reach.empty())
+        || hasAny(
+               wordsOf(parameter.name),
+               "out output dst dest destination result results res sum sums partial partials total hist histogram bins "
+               "count counts counter");
 }
 
 } // namespace kiln

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/model/signature.h"
+
 #include <string_view>
 
 namespace kiln {
@@ -9,7 +11,7 @@ enum class Role { Other, Count, Width, Height, Depth, Stride, Origin, Iterations
 
 Role roleOf(std::string_view parameterName);
 
-/// Whether a pointer's name suggests that the kernel only writes or adds to it.
-bool isNamedAsOutput(std::string_view parameterName);
+/// Whether the kernel only assigns to what it points to, or its name suggests that it writes or adds to it.
+bool isResult(const Parameter& parameter);
 
 } // namespace kiln

@@ -22,10 +22,12 @@ private slots:
     void knowsAPointerThatIsOnlyAssigned_data()
     {
         columns({"answer"});
-        for (const char* body : {"p[n] = 1;", "if (n) p[0] = n; else p[1] = 2;", "SET(p, n);", "n = p[0] = 3;"})
+        for (const char* body :
+             {"p[n] = 1;", "if (n) p[0] = n; else p[1] = 2;", "SET(p, n);", "n = p[0] = 3;", "*p = n;"})
             row(body, {"yes"});
         for (const char* body : {"p[n] += 1;", "p[0] = p[1];", "p[p[0]] = 1;", "p[0]++;", "n = p[0] == 1;", "use(p);",
-                                 "if (p[0] && n) p[0] = 0;", "global int *q = p; p[0] = *q;", "atomic_inc(&p[0]);"})
+                                 "if (p[0] && n) p[0] = 0;", "global int *q = p; p[0] = *q;", "atomic_inc(&p[0]);",
+                                 "n = *p + 1;", "*p += 1;", "n = (p++ + 1)[0];"})
             row(body, {"no"});
     }
     void knowsAPointerThatIsOnlyAssigned()

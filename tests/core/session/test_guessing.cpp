@@ -1,7 +1,9 @@
 #include "core/model/params.h"
 #include "core/model/text.h"
 #include "core/model/workspace_text.h"
+#include "core/session/live/launch_edits.h"
 #include "core/session/pipeline.h"
+#include "core/session/planning/guess.h"
 #include "tests/support/scratch.h"
 #include "tests/support/verify.h"
 
@@ -93,6 +95,25 @@ private slots:
         const Report report = m_pipeline.perform(Goal::Inspect, job, nullptr, {});
         COMPARE_TEXT(report.outcome.text(), "");
         COMPARE_TEXT(joinFormulas(launchesOf(*report.workspace).at(0).launch->global), "round_up(N, 64)");
+    }
+
+    void anAddedLaunchWritesOverNothingAndTakesItsNamesakesNumbers()
+    {
+        const Job job = openJob(m_scratch.write("k.cl", R"(
+            kernel void first(global int *mask, global int *cost, int no_of_nodes, int level, float mix)
+            { int i = get_global_id(0); cost[i] += mask[i]; }
+            kernel void second(global int *mask, global int *over, int level, int mix)
+            { mask[get_global_id(0)] = 1; *over = 1; })"));
+        const Report report = m_pipeline.perform(Goal::Inspect, job, nullptr, {});
+        Workspace workspace = *report.workspace;
+        const std::vector<KernelInfo>& kernels = report.programs.at(0).kernels;
+        setArgument(launchAt(workspace, 0), kernels[0], 3, {"N / 2"});
+        setArgument(launchAt(workspace, 0), kernels[0], 4, {"0.5"});
+        workspace.steps.push_back({LaunchSpec{.kernel = "second"}});
+        guessAddedLaunch(workspace, 1, kernels[1]);
+        COMPARE_TEXT(describe(*launchAt(workspace, 0).args.field("no_of_nodes")), "N");
+        COMPARE_TEXT(describe(launchAt(workspace, 1).args), "{mask: mask, over: over, level: N / 2, mix: 1}");
+        COMPARE_TEXT(describe(workspace.buffers.back()), "int[N], zeros");
     }
 
     void keepsWhatTheUserGaveWhenTheSignatureChanges()
