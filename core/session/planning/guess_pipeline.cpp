@@ -58,9 +58,7 @@ bool isInput(const Parameter& parameter, const KernelInfo& kernel)
 {
     const auto isMarked = [](const Parameter& other) { return takesMemory(other) && other.readOnly; };
     return takesMemory(parameter)
-        && (parameter.readOnly
-            || (!parameter.isOnlyAssigned && !isResult(parameter)
-                && std::ranges::none_of(kernel.parameters, isMarked)));
+        && (parameter.readOnly || (!isResult(parameter) && std::ranges::none_of(kernel.parameters, isMarked)));
 }
 
 /// The names to try for a parameter, best first.

@@ -56,7 +56,7 @@ Role roleOf(std::string_view parameterName)
 
 bool isResult(const Parameter& parameter)
 {
-    return (parameter.isOnlyAssigned && !parameter.reach.empty())
+    return parameter.isOnlyAssigned
         || hasAny(
                wordsOf(parameter.name),
                "out output dst dest destination result results res sum sums partial partials total hist histogram bins "
