@@ -17,3 +17,7 @@ foreach(name peak_kernels summary_kernel)
     file(CONFIGURE OUTPUT ${name}.inc CONTENT "R\"kernel(@kernel@)kernel\"\n" @ONLY)
 endforeach()
 target_include_directories(kiln_engine PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+
+if(KILN_SANITIZE) # it calls the Oclgrind plugin, whose objects have no run-time type information to check
+    target_compile_options(kiln_engine PRIVATE -fno-sanitize=vptr)
+endif()

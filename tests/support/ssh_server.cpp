@@ -67,9 +67,10 @@ SshServer::SshServer()
     write("sshd_config",
           fmt::format("ListenAddress 127.0.0.1:{1}\nHostKey {0}/host\nAuthorizedKeysFile {0}/user.pub\n"
                       "PidFile none\nStrictModes no\nAuthenticationMethods publickey\n"
-                      "SetEnv PATH={0}/remote:/usr/bin:/bin HOME={0} XDG_CACHE_HOME={2}\n",
+                      "SetEnv PATH={0}/remote:/usr/bin:/bin HOME={0} XDG_CACHE_HOME={2} ASAN_OPTIONS={3}\n",
                       folder, port,
-                      QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation).toStdString()));
+                      QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation).toStdString(),
+                      qgetenv("ASAN_OPTIONS").toStdString()));
     write("ssh_config",
           fmt::format("Host stranger\nIdentityFile {0}/stranger\nHost !stranger *\nIdentityFile {0}/user\n"
                       "Host impostor\nHostKeyAlias impostor\nHost closed\nPort {2}\n"

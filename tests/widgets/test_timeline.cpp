@@ -114,7 +114,8 @@ private slots:
                 for (std::size_t i = 0; i < strip.size(); ++i) {
                     const bool isVisible = TimeSpan::between(strip[i].started, strip[i].ended).overlaps(window);
                     RC_ASSERT(covers[i] == 1 || (covers[i] == 0 && !isVisible));
-                    RC_ASSERT(i == 0 || strip[i - 1].ended <= strip[i].started);
+                    if (i > 0) // RC_ASSERT evaluates both sides of ||
+                        RC_ASSERT(strip[i - 1].ended <= strip[i].started);
                     RC_ASSERT(strip.rankOf(strip.positionAt(i)) == i);
                 }
             }

@@ -147,13 +147,12 @@ void BufferMenu::addPanes(QMenu& menu)
 {
     const Test hasOthers = [this](BufferPane&) { return m_panel.paneCount() > 1; };
     const Test hasRoom = [this](BufferPane&) { return m_panel.paneCount() < mostPanes; };
-    const auto call = [this](void (BufferPanel::*member)()) {
-        return [this, member](BufferPane&) { (m_panel.*member)(); };
-    };
-    m_buttons.split = add(menu, tr("&Add Pane"), Qt::SHIFT | Qt::Key_F6, call(&BufferPanel::split), hasRoom);
-    m_buttons.close =
-        add(menu, tr("C&lose Pane"), Qt::CTRL | Qt::SHIFT | Qt::Key_W, call(&BufferPanel::closePane), hasOthers);
-    add(menu, tr("Ne&xt Pane"), Qt::CTRL | Qt::Key_F6, call(&BufferPanel::focusNextPane));
+    m_buttons.split = add(
+        menu, tr("&Add Pane"), Qt::SHIFT | Qt::Key_F6, [this](BufferPane&) { m_panel.split(); }, hasRoom);
+    m_buttons.close = add(
+        menu, tr("C&lose Pane"), Qt::CTRL | Qt::SHIFT | Qt::Key_W, [this](BufferPane&) { m_panel.closePane(); },
+        hasOthers);
+    add(menu, tr("Ne&xt Pane"), Qt::CTRL | Qt::Key_F6, [this](BufferPane&) { m_panel.focusNextPane(); });
     m_buttons.enlarge = add(menu, tr("&Enlarge"), Qt::CTRL | Qt::Key_F11, [this](BufferPane& pane) {
         if (m_buttons.enlarge->isChecked())
             pane.focusView();

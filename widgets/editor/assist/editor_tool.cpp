@@ -7,10 +7,10 @@ namespace kiln {
 void EditorTool::setEditor(SourceEditor* editor)
 {
     dismiss();
-    if (m_editor) {
-        m_editor->disconnect(this);
-        m_editor->removeEventFilter(this);
-        m_editor->viewport()->removeEventFilter(this);
+    if (SourceEditor* previous = this->editor()) {
+        previous->disconnect(this);
+        previous->removeEventFilter(this);
+        previous->viewport()->removeEventFilter(this);
     }
     m_editor = editor;
     if (!editor)
@@ -29,7 +29,7 @@ void EditorTool::setEditor(SourceEditor* editor)
 
 bool EditorTool::eventFilter(QObject* watched, QEvent* event)
 {
-    if (watched != m_editor)
+    if (watched != editor())
         return false;
     if (event->type() == QEvent::KeyPress)
         return takeKey(*static_cast<QKeyEvent*>(event));

@@ -18,7 +18,8 @@ public:
     void setEditor(SourceEditor* editor);
 
 protected:
-    SourceEditor* editor() const { return m_editor; }
+    /// Null also while the editor is being destroyed: it still has events then, but is only a widget.
+    SourceEditor* editor() const { return qobject_cast<SourceEditor*>(m_editor); }
 
     /// Closes the popup, and forgets any answer that is still to come.
     virtual void dismiss() = 0;
@@ -31,7 +32,7 @@ protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
-    QPointer<SourceEditor> m_editor;
+    QPointer<QObject> m_editor;
 };
 
 } // namespace kiln
