@@ -61,7 +61,8 @@ void followIncludes(ProgramSource& program, std::size_t first, const FileContext
 /// Params can make each line as long as a source.
 void addToPrelude(ProgramSource& program, const std::string& line)
 {
-    if ((program.prelude += line).size() > limits::sourceBytes)
+    program.prelude += line;
+    if (program.prelude.size() > limits::sourceBytes)
         refuse("The defines and typedefs pass the limit of {}.", formatBytes(limits::sourceBytes));
 }
 

@@ -314,7 +314,7 @@ inline std::vector<LimitCase> runs()
     const std::string nearlyAll = loop("9000000", loop("t >= 0", marker));
     std::string stairs = marker;
     for (int level = 0; level < 60; ++level)
-        stairs = loop("1", nearlyAll + "," + stairs);
+        stairs = loop("1", fmt::format("{},{}", nearlyAll, stairs));
     return {
         {"tuned range", values, space([] { return R"({"from": 0, "to": 10000})"; }), "tune w.kiln"},
         {"endless tuned range", values, space([] { return R"({"from": 0, "to": "inf"})"; }), "tune w.kiln"},

@@ -73,7 +73,8 @@ public:
 
     void add(Int128 bytes)
     {
-        if ((m_bytes += bytes) > mostBytes)
+        m_bytes += bytes;
+        if (m_bytes > mostBytes)
             refuse("Its fields take more than the limit of {} to lay out.", formatBytes(mostBytes));
     }
 

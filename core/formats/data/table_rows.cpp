@@ -192,7 +192,9 @@ void forFirstRows(const fs::path& path, char separator, const std::function<bool
     Splitter splitter(separator);
     std::size_t quoted = 0;
     forEachLine(path, stop, [&](std::string& line) {
-        if (splitter.isOpen() && (quoted += line.size() + 1) > limits::MiB)
+        if (splitter.isOpen())
+            quoted += line.size() + 1;
+        if (quoted > limits::MiB)
             return false;
         return !splitter.add(line) || visit(splitter.row);
     });
