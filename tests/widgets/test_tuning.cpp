@@ -94,8 +94,9 @@ private slots:
     void oneKeyInTheEditorTunesABareFilesLocalSize()
     {
         Workbench kiln;
+        // The loop reads data, or the compiler would fold it for groups of one, and those would tie.
         kiln.open(kiln.write("k.cl",
-                             "kernel void k(global int *out) { int i = get_local_id(0); float x = 2;\n"
+                             "kernel void k(global int *out) { int i = out[get_global_id(0)]; float x = 2;\n"
                              "for (int n = 0; n < (get_local_size(0) == 4 ? 1 : 500); n++) x = sqrt(x * x + i);\n"
                              "out[get_global_id(0)] = x > 1; }\n"));
         kiln.editor()->setFocus();
