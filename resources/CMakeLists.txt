@@ -1,4 +1,4 @@
-file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} icons/* themes/*)
+file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} icons/*)
 # An object library, since nothing refers to the resources by symbol and a linker would drop them from an archive.
 add_library(kiln_resources OBJECT)
 target_link_libraries(kiln_resources PRIVATE Qt6::Core)

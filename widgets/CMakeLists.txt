@@ -19,6 +19,7 @@ kiln_library(widgets MOC PCH QT
 add_subdirectory(buffers)
 add_subdirectory(buffers/charts)
 add_subdirectory(common/forms)
+add_subdirectory(common/style)
 add_subdirectory(debugging)
 add_subdirectory(devices)
 add_subdirectory(editor/assist)

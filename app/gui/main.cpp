@@ -48,12 +48,15 @@ int main(int argc, char** argv)
     QApplication::setWindowIcon(themedIcon("kiln"));
     Preferences::load().applyLook();
 
+    // Drivers and libclang would take the processor from the first picture.
+    JobQueue::holdAll(true);
     Session session;
-    std::optional<StylingPause> pause(std::in_place);
     MainWindow window(session);
+    const auto release = [] { JobQueue::holdAll(false); };
+    QObject::connect(&window, &MainWindow::appeared, release);
+    QObject::connect(&application, &QApplication::aboutToQuit, release);
     if (!file.isEmpty())
         window.open(file);
-    pause.reset();
     window.show();
     return QApplication::exec();
 }

@@ -3,6 +3,7 @@
 #include "core/session/live/step_text.h"
 #include "tests/support/verify.h"
 #include "tests/widgets/workbench.h"
+#include "widgets/common/style/looks.h"
 
 #include <QApplication>
 #include <QCheckBox>
@@ -219,7 +220,7 @@ private slots:
 
         kiln.fill("after", "filled2");
         QVERIFY(kiln.await([&] { return kiln.labels().contains("is queued later"); }));
-        QCOMPARE(kiln.find<QLineEdit>("after")->property("tone").toString(), "error");
+        QCOMPARE(toneOf(kiln.find<QLineEdit>("after")), Tone::Error);
         kiln.clickRow("Steps", "copy");
         QVERIFY(!kiln.list()->topLevelItem(0)->icon(0).isNull());
         VERIFY_CONTAINS(kiln.labels(), "fill: The wait for");

@@ -4,6 +4,7 @@
 #include "core/session/live/data_service.h"
 #include "tests/support/verify.h"
 #include "tests/widgets/workbench.h"
+#include "widgets/common/style/looks.h"
 #include "widgets/launch/launch_form.h"
 
 #include <QAbstractItemView>
@@ -152,7 +153,7 @@ private slots:
         QVERIFY(kiln.window->findChild<LaunchForm*>()->findChildren<QLineEdit*>().size() < 12);
         kiln.fill("s.id", "N");
         QVERIFY(kiln.shows("1024 does not fit the type uchar"));
-        QCOMPARE(kiln.find<QLineEdit>("s.id")->property("tone"), "error");
+        QCOMPARE(toneOf(kiln.find<QLineEdit>("s.id")), Tone::Error);
         kiln.type(" / 8");
         kiln.press(Qt::Key_Tab);
         kiln.press(Qt::Key_Space); // opens "inner"
@@ -297,7 +298,7 @@ private slots:
         kiln.choose("Starts as", "One value");
         kiln.enter("Value.id", "300");
         QVERIFY(kiln.shows("300 does not fit"));
-        QCOMPARE(kiln.find<QLineEdit>("Value.id")->property("tone"), "error");
+        QCOMPARE(toneOf(kiln.find<QLineEdit>("Value.id")), Tone::Error);
         kiln.enter("Value.id", "3");
         kiln.enter("Value.mass", "1.5");
         kiln.leaveDialog(Qt::Key_Return);

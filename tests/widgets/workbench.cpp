@@ -42,10 +42,7 @@ Workbench::Workbench(const std::filesystem::path& home, Start start)
     QApplication::setOrganizationName("kiln");
     applyTheme(false);
     session = std::make_unique<Session>();
-    {
-        const StylingPause pause;
-        window = std::make_unique<MainWindow>(*session);
-    }
+    window = std::make_unique<MainWindow>(*session);
     window->setWindowState(Qt::WindowNoState);
     window->resize(1366, 768);
     window->show();

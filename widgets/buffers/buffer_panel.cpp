@@ -29,7 +29,6 @@ BufferPanel::BufferPanel(Session& session, QWidget* parent)
     layout->setSpacing(0);
     layout->addWidget(m_stack, 1);
     layout->addWidget(m_tasks);
-    activate(addPane(0));
 
     connect(&session, &Session::lastRunChanged, this, &BufferPanel::takeRun);
     connect(&session.document(), &Document::opened, this, &BufferPanel::forget);
@@ -99,6 +98,8 @@ void BufferPanel::takeRun()
 {
     const FinishedRun* run = m_session.lastRun().get();
     if (run && !run->result.buffers.empty()) {
+        if (!m_active)
+            activate(addPane(0));
         m_stack->setHint({});
         for (int i = 0; i < paneCount(); ++i)
             paneAt(i)->takeRun();
@@ -120,7 +121,8 @@ void BufferPanel::forget()
     m_requested.clear();
     while (paneCount() > 1)
         closePane();
-    m_active->forget();
+    if (m_active)
+        m_active->forget();
 }
 
 void BufferPanel::split()

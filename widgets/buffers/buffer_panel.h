@@ -48,7 +48,7 @@ private:
     HintStack* m_stack;
     TaskBar* m_tasks;
     BufferSaver* m_saver;
-    BufferPane* m_active = nullptr;
+    BufferPane* m_active = nullptr; ///< null until the first run with buffers
     bool m_hasBuffers = false;
     std::string m_requested; ///< before there was a run
     BufferMenu* m_menu = nullptr;

@@ -14,7 +14,7 @@ Banner::Banner(QWidget* parent)
     , m_message(new Message)
     , m_buttons(new QHBoxLayout)
 {
-    setObjectName("banner");
+    setSurface(this, Surface::Banner);
     setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins(10, 5, 6, 5);

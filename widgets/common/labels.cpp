@@ -2,9 +2,7 @@
 
 #include <QComboBox>
 #include <QPainter>
-#include <QStyle>
 
-#include <array>
 #include <filesystem>
 
 namespace kiln {
@@ -34,17 +32,6 @@ void setChoices(QComboBox* box, const QStringList& items)
         box->clear();
         box->addItems(items);
     }
-}
-
-void setTone(QWidget* widget, Tone tone)
-{
-    constexpr std::array names{"plain", "muted", "good", "warning", "error"};
-    const QString name = names.at(static_cast<std::size_t>(tone));
-    if (widget->property("tone") == name)
-        return;
-    widget->setProperty("tone", name);
-    widget->style()->unpolish(widget);
-    widget->style()->polish(widget);
 }
 
 Message::Message(QWidget* parent)
@@ -83,23 +70,28 @@ void ElidedLabel::paintEvent(QPaintEvent*)
     QPainter(this).drawText(contentsRect(), static_cast<int>(alignment()), shown);
 }
 
-HintStack::HintStack(QWidget* content, QWidget* parent)
-    : QStackedWidget(parent)
-    , m_hint(new Message)
+HintStack::HintStack(QWidget* content)
+    : m_hint(new Message)
 {
-    m_hint->setObjectName("hint");
+    fillWithBase(m_hint);
     m_hint->setAlignment(Qt::AlignCenter);
     m_hint->setContentsMargins(16, 4, 16, 4);
     m_hint->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     setTone(m_hint, Tone::Muted);
-    addWidget(content);
+    if (content)
+        addWidget(content);
     addWidget(m_hint);
+}
+
+void HintStack::setContent(QWidget* content)
+{
+    insertWidget(0, content);
 }
 
 void HintStack::setHint(const QString& hint)
 {
     m_hint->setText(hint);
-    setCurrentIndex(hint.isEmpty() ? 0 : 1);
+    setCurrentIndex(hint.isEmpty() ? 0 : count() - 1);
 }
 
 } // namespace kiln

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "widgets/common/style/looks.h"
+
 #include <QLabel>
 #include <QStackedWidget>
 
@@ -21,10 +23,6 @@ QString withoutMnemonics(QString text);
 
 /// Refills a combo box only if its items differ, so that an open list is not disturbed.
 void setChoices(QComboBox* box, const QStringList& items);
-
-enum class Tone { Plain, Muted, Good, Warning, Error };
-
-void setTone(QWidget* widget, Tone tone);
 
 /// Plain text that wraps, and takes no room while it is empty.
 class Message : public QLabel
@@ -49,7 +47,9 @@ protected:
 class HintStack : public QStackedWidget
 {
 public:
-    explicit HintStack(QWidget* content, QWidget* parent = nullptr);
+    /// Content that is costly can wait until the hint is to go.
+    explicit HintStack(QWidget* content = nullptr);
+    void setContent(QWidget* content);
     /// An empty hint shows the content.
     void setHint(const QString& hint);
 

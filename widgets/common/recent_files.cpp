@@ -17,7 +17,10 @@ QStringList recentFiles()
 
 void addRecentFile(const QString& path)
 {
-    QStringList recent = QStringList{path} + recentFiles();
+    QStringList recent = recentFiles();
+    if (recent.value(0) == path)
+        return;
+    recent.prepend(path);
     recent.removeDuplicates();
     QSettings().setValue(recentKey, recent.mid(0, mostRecent));
 }

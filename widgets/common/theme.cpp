@@ -1,5 +1,7 @@
 #include "widgets/common/theme.h"
 
+#include "widgets/common/style/style.h"
+
 #include <QApplication>
 #include <QFile>
 #include <QFontDatabase>
@@ -7,6 +9,7 @@
 #include <QPainter>
 #include <QPixmapCache>
 #include <QSvgRenderer>
+#include <QToolTip>
 
 namespace kiln {
 namespace {
@@ -60,23 +63,13 @@ QPalette paletteOf(const Colors& c)
     palette.setColor(QPalette::AlternateBase, c.line);
     palette.setColor(QPalette::PlaceholderText, c.muted);
     palette.setColor(QPalette::Link, c.accent);
+    palette.setColor(QPalette::ToolTipBase, c.window);
+    palette.setColor(QPalette::ToolTipText, c.text);
     QColor faint = c.muted;
     faint.setAlphaF(0.6F);
     for (const auto role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText})
         palette.setColor(QPalette::Disabled, role, faint);
     return palette;
-}
-
-QString styleSheetOf(const Colors& c)
-{
-    QString sheet = resource(":/themes/kiln.qss");
-    const std::initializer_list<std::pair<const char*, QColor>> names{
-        {"@window", c.window},       {"@base", c.base},       {"@line", c.line},   {"@border", c.border},
-        {"@selection", c.selection}, {"@text", c.text},       {"@muted", c.muted}, {"@accent", c.accent},
-        {"@good", c.good},           {"@warning", c.warning}, {"@error", c.error}};
-    for (const auto& [name, color] : names)
-        sheet.replace(name, color.name());
-    return sheet;
 }
 
 class ThemedIcon : public QIconEngine
@@ -125,10 +118,9 @@ void applyTheme(bool dark, const std::optional<QFont>& editorFont)
     notifier().editorFont = editorFont;
     if (std::exchange(notifier().dark, dark) != dark) {
         QApplication::setCursorFlashTime(0); // a blinking caret would be all that an idle window does
-        qApp->setStyleSheet({}); // a sheet keeps widgets from taking a new palette
-        QApplication::setStyle("Fusion");
+        QApplication::setStyle(new Style); // which polishes every widget anew
         QApplication::setPalette(paletteOf(colors()));
-        qApp->setStyleSheet(styleSheetOf(colors()));
+        QToolTip::setPalette(paletteOf(colors()));
     }
     emit notifier().changed();
 }
@@ -147,16 +139,6 @@ void followTheme(QObject* context, const std::function<void()>& restyle)
 {
     restyle();
     QObject::connect(&notifier(), &Notifier::changed, context, restyle);
-}
-
-StylingPause::StylingPause()
-{
-    qApp->setStyleSheet({});
-}
-
-StylingPause::~StylingPause()
-{
-    qApp->setStyleSheet(styleSheetOf(colors()));
 }
 
 QFont codeFont()

@@ -29,16 +29,6 @@ const Colors& colors();
 /// Calls `restyle` now, and after each change of theme for as long as `context` lives.
 void followTheme(QObject* context, const std::function<void()>& restyle);
 
-/// Qt restyles a whole tree of widgets each time that it gets a parent, which takes three times as long as making it.
-/// While one of these lives nothing is styled, and at its end everything is, once.
-class StylingPause
-{
-public:
-    StylingPause();
-    ~StylingPause();
-    Q_DISABLE_COPY_MOVE(StylingPause)
-};
-
 /// For names and numbers in forms and tables.
 QFont codeFont();
 /// For sources, logs and listings.

@@ -4,7 +4,6 @@
 #include "core/session/live/session.h"
 #include "widgets/common/theme.h"
 #include "widgets/debugging/debug_dialogs.h"
-#include "widgets/debugging/debugger_panel.h"
 #include "widgets/debugging/editor_margin.h"
 #include "widgets/editor/editor_panel.h"
 #include "widgets/editor/source_editor.h"
@@ -46,7 +45,8 @@ private:
 
 } // namespace
 
-void addDebugActions(Session& session, EditorPanel& editors, DebuggerPanel& panel, QMenu& menu, QToolBar& toolBar)
+QList<QAction*> addDebugActions(Session& session, EditorPanel& editors, const std::function<void()>& start, QMenu& menu,
+                                QToolBar& toolBar)
 {
     using enum DebugCommand::Action;
     DebugMenuFiller filler(session, menu);
@@ -72,7 +72,7 @@ void addDebugActions(Session& session, EditorPanel& editors, DebuggerPanel& pane
     const auto isStopped = [&] { return debugger.phase() == DebugSession::Phase::Stopped; };
     QAction* go = filler.add(
         QObject::tr("&Debug"), {}, Qt::CTRL | Qt::Key_F9,
-        [=, &debugger, &panel] { isStopped() ? debugger.perform(Continue) : panel.start(); },
+        [=, &debugger] { isStopped() ? debugger.perform(Continue) : start(); },
         [&] { return debugger.phase() != DebugSession::Phase::Running; });
     const auto name = [go, &debugger] {
         const bool isIdle = debugger.phase() == DebugSession::Phase::Idle;
@@ -82,19 +82,19 @@ void addDebugActions(Session& session, EditorPanel& editors, DebuggerPanel& pane
     };
     QObject::connect(&debugger, &DebugSession::changed, go, name);
     name();
-    panel.addButtons(
-        {go,
-         filler.add(
-             QObject::tr("Step Ov&er"), themedIcon("step-over"), Qt::Key_F10, [&] { debugger.perform(StepOver); },
-             isStopped),
-         filler.add(
-             QObject::tr("Step &In"), themedIcon("step-in"), Qt::Key_F11, [&] { debugger.perform(StepIn); }, isStopped),
-         filler.add(
-             QObject::tr("Step O&ut"), themedIcon("step-out"), Qt::SHIFT | Qt::Key_F11,
-             [&] { debugger.perform(StepOut); }, isStopped),
-         filler.add(
-             QObject::tr("&Stop Debugging"), themedIcon("stop", &Colors::error), Qt::CTRL | Qt::SHIFT | Qt::Key_F9,
-             [&] { debugger.end(); }, [&] { return debugger.phase() != DebugSession::Phase::Idle; })});
+    QList<QAction*> stepping{
+        go,
+        filler.add(
+            QObject::tr("Step Ov&er"), themedIcon("step-over"), Qt::Key_F10, [&] { debugger.perform(StepOver); },
+            isStopped),
+        filler.add(
+            QObject::tr("Step &In"), themedIcon("step-in"), Qt::Key_F11, [&] { debugger.perform(StepIn); }, isStopped),
+        filler.add(
+            QObject::tr("Step O&ut"), themedIcon("step-out"), Qt::SHIFT | Qt::Key_F11,
+            [&] { debugger.perform(StepOut); }, isStopped),
+        filler.add(
+            QObject::tr("&Stop Debugging"), themedIcon("stop", &Colors::error), Qt::CTRL | Qt::SHIFT | Qt::Key_F9,
+            [&] { debugger.end(); }, [&] { return debugger.phase() != DebugSession::Phase::Idle; })};
     menu.addSeparator();
     filler.add(QObject::tr("Toggle &Breakpoint"), {}, Qt::Key_F9, [&] {
         if (SourceEditor* editor = editors.currentEditor())
@@ -111,6 +111,7 @@ void addDebugActions(Session& session, EditorPanel& editors, DebuggerPanel& pane
     const auto attach = [&session](SourceEditor* editor) { new EditorMargin(session, *editor); };
     QObject::connect(&editors, &EditorPanel::editorAdded, &editors, attach);
     std::ranges::for_each(editors.editors(), attach);
+    return stepping;
 }
 
 } // namespace kiln

@@ -1,15 +1,20 @@
 #pragma once
 
+#include <QList>
+
+#include <functional>
+
+class QAction;
 class QMenu;
 class QToolBar;
 
 namespace kiln {
 
-class DebuggerPanel;
 class EditorPanel;
 class Session;
 
-/// Fills the Debug menu, and gives each editor its margin.
-void addDebugActions(Session& session, EditorPanel& editors, DebuggerPanel& panel, QMenu& menu, QToolBar& toolBar);
+/// Fills the Debug menu, and gives each editor its margin. `start` begins debugging. Returns the actions for stepping.
+QList<QAction*> addDebugActions(Session& session, EditorPanel& editors, const std::function<void()>& start, QMenu& menu,
+                                QToolBar& toolBar);
 
 } // namespace kiln

@@ -35,12 +35,24 @@ QString standingOf(const DebugState& state)
              : DebuggerPanel::tr("%1, in %2.").arg(who, qt(describe(state.moment)));
 }
 
+QLayout* debugButtonsFor(const QList<QAction*>& actions)
+{
+    auto* row = new QHBoxLayout;
+    row->setSpacing(0);
+    for (QAction* action : actions) {
+        auto* button = new QToolButton;
+        button->setDefaultAction(action);
+        button->setIconSize({18, 18});
+        row->addWidget(button);
+    }
+    return row;
+}
+
 } // namespace
 
-DebuggerPanel::DebuggerPanel(Session& session)
+DebuggerPanel::DebuggerPanel(Session& session, const QList<QAction*>& actions)
     : m_session(session)
     , m_debugger(session.debugger())
-    , m_buttons(new QHBoxLayout)
     , m_item(new QLineEdit)
     , m_launch(makeChooser(tr("Launch to debug")))
     , m_turn(new QSpinBox)
@@ -66,8 +78,7 @@ DebuggerPanel::DebuggerPanel(Session& session)
     auto* head = new QHBoxLayout;
     head->setContentsMargins(4, 3, 6, 3);
     head->setSpacing(6);
-    m_buttons->setSpacing(0);
-    head->addLayout(m_buttons);
+    head->addLayout(debugButtonsFor(actions));
     for (QWidget* part : std::initializer_list<QWidget*>{new QLabel(tr("Work-item")), m_item, m_launch, m_turn})
         head->addWidget(part);
     head->addWidget(m_status, 1);
@@ -121,16 +132,6 @@ QWidget* DebuggerPanel::makeWatches()
     head->setContentsMargins(4, 4, 4, 4);
     head->addWidget(field);
     return makeHeaded(head, m_watches);
-}
-
-void DebuggerPanel::addButtons(const QList<QAction*>& actions)
-{
-    for (QAction* action : actions) {
-        auto* button = new QToolButton;
-        button->setDefaultAction(action);
-        button->setIconSize({18, 18});
-        m_buttons->addWidget(button);
-    }
 }
 
 void DebuggerPanel::listLaunches()

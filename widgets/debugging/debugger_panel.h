@@ -3,7 +3,6 @@
 #include <QWidget>
 
 class QComboBox;
-class QHBoxLayout;
 class QLineEdit;
 class QSpinBox;
 class QTreeWidget;
@@ -23,10 +22,9 @@ class DebuggerPanel : public QWidget
     Q_OBJECT
 
 public:
-    explicit DebuggerPanel(Session& session);
+    /// `actions` get buttons at the start of the top row.
+    DebuggerPanel(Session& session, const QList<QAction*>& actions);
 
-    /// Go at the start of the top row.
-    void addButtons(const QList<QAction*>& actions);
     /// From the launch, the turn and the work-item that the fields name.
     void start();
 
@@ -40,7 +38,6 @@ private:
 
     Session& m_session;
     DebugSession& m_debugger;
-    QHBoxLayout* m_buttons;
     QLineEdit* m_item;
     QComboBox* m_launch;
     QSpinBox* m_turn;

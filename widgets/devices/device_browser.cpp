@@ -98,7 +98,6 @@ QWidget* DeviceBrowser::makeSide()
     auto* known = new QStringListModel(this);
     m_extensions->setCompleter(new QCompleter(known, this));
     m_extensions->completer()->setFilterMode(Qt::MatchContains);
-    m_extensions->completer()->popup()->setObjectName("completions");
     const auto learn = [this, known] {
         QStringList names;
         for (const Target& target : targetsOf(m_session.devices().drivers()))

@@ -86,7 +86,7 @@ QWidget* DriversView::makeCard(const DriverStatus& status)
     const DriverVerdict verdict = judge(status);
     const DriverInfo& info = status.driver->info();
     auto* card = new QFrame;
-    card->setObjectName("card");
+    setSurface(card, Surface::Card);
     auto* layout = new QVBoxLayout(card);
     layout->setSpacing(2);
     auto* top = new QHBoxLayout;

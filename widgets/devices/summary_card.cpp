@@ -13,7 +13,7 @@ SummaryCard::SummaryCard()
     , m_subtitle(new ElidedLabel(Tone::Muted))
     , m_facts(new QWidget)
 {
-    setObjectName("card");
+    setSurface(this, Surface::Card);
     QFont strong = font();
     strong.setBold(true);
     auto* grid = new QGridLayout(m_facts);

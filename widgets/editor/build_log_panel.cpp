@@ -84,6 +84,7 @@ BuildLogPanel::BuildLogPanel(Session& session, QWidget* parent)
     for (const auto signal : {&QTreeWidget::clicked, &QTreeWidget::activated})
         connect(m_list, signal, this, [this](const QModelIndex& index) { jump(index.row()); });
     connect(&session, &Session::finished, this, &BuildLogPanel::refresh);
+    showAge();
     refresh();
 }
 

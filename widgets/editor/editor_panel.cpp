@@ -20,7 +20,6 @@ EditorPanel::EditorPanel(Session& session, QWidget* parent)
     , m_session(session)
     , m_banner(new Banner)
     , m_tabs(new QTabWidget)
-    , m_findBar(new FindBar)
     , m_stack(new HintStack(m_tabs))
 {
     m_tabs->setDocumentMode(true);
@@ -30,7 +29,6 @@ EditorPanel::EditorPanel(Session& session, QWidget* parent)
     layout->setSpacing(0);
     layout->addWidget(m_banner);
     layout->addWidget(m_stack, 1);
-    layout->addWidget(m_findBar);
 
     Document& document = session.document();
     connect(&document.sources(), &SourceSet::opened, this, &EditorPanel::addTab);
@@ -41,7 +39,6 @@ EditorPanel::EditorPanel(Session& session, QWidget* parent)
     connect(&document.sources(), &SourceSet::replaced, this, [this](const std::string& path) {
         editorOf(path)->changeTo(std::string(m_session.document().sources().text(path)));
     });
-    connect(this, &EditorPanel::currentEditorChanged, this, [this] { m_findBar->setEditor(currentEditor()); });
     connect(&document, &Document::stateChanged, this, &EditorPanel::updateTabs);
     connect(&document, &Document::opened, this, [this] {
         m_banner->hide();
@@ -65,6 +62,16 @@ std::vector<SourceEditor*> EditorPanel::editors() const
     for (int tab = 0; tab < m_tabs->count(); ++tab)
         all.push_back(editorAt(tab));
     return all;
+}
+
+FindBar& EditorPanel::findBar()
+{
+    if (!m_findBar) {
+        layout()->addWidget(m_findBar = new FindBar);
+        m_findBar->setEditor(currentEditor());
+        connect(this, &EditorPanel::currentEditorChanged, this, [this] { m_findBar->setEditor(currentEditor()); });
+    }
+    return *m_findBar;
 }
 
 void EditorPanel::setCornerWidget(QWidget* widget)
@@ -101,7 +108,10 @@ void EditorPanel::addTab(const std::string& path)
                 other->zoomTo(zoom);
         }
     });
-    connect(editor, &SourceEditor::escapePressed, m_findBar, &FindBar::dismiss);
+    connect(editor, &SourceEditor::escapePressed, this, [this] {
+        if (m_findBar)
+            m_findBar->dismiss();
+    });
     const int tab = m_tabs->addTab(editor, {});
     m_tabs->setTabToolTip(tab, toolTipOf(qt(path)));
 

@@ -26,7 +26,7 @@ public:
     /// Puts a small widget at the right end of the tabs.
     void setCornerWidget(QWidget* widget);
 
-    FindBar& findBar() const { return *m_findBar; }
+    FindBar& findBar();
     /// Moves by some tabs, around the ends.
     void cycle(int tabs);
     /// Asks first if the source has unsaved edits.
@@ -46,7 +46,7 @@ private:
     Session& m_session;
     Banner* m_banner;
     QTabWidget* m_tabs;
-    FindBar* m_findBar;
+    FindBar* m_findBar = nullptr; ///< until it is wanted
     HintStack* m_stack;
 };
 

@@ -21,7 +21,9 @@ SourceEditor::SourceEditor(std::string path, std::string_view text, QWidget* par
     , m_path(std::move(path))
 {
     setAccessibleName(tr("Source of %1").arg(fileNameOf(m_path)));
-    setLexer(new OpenClLexer(this));
+    auto* highlighter = new OpenClLexer(this);
+    highlighter->restyle(); // or its own fonts would be looked for first
+    setLexer(highlighter);
     // The lexer knows nothing of the program's defines, and would grey out the wrong branches.
     SendScintilla(SCI_SETPROPERTY, "lexer.cpp.track.preprocessor", "0");
     setBytes(text);

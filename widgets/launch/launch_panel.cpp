@@ -183,6 +183,10 @@ QString LaunchPanel::hint() const
 void LaunchPanel::refresh()
 {
     m_stack->setHint(hint());
+    if (!hint().isEmpty()) {
+        discard(std::exchange(m_launchForm, nullptr));
+        return discard(std::exchange(m_stepForm, nullptr));
+    }
     const Workspace& workspace = m_session.document().workspace();
     const StepPath& path = m_selection->path();
     const Step* step = m_selection->step();

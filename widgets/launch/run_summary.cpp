@@ -4,6 +4,7 @@
 #include "core/session/debugging/inquiry.h"
 #include "core/session/devices/ceilings.h"
 #include "core/session/live/session.h"
+#include "widgets/common/style/looks.h"
 #include "widgets/common/timing_text.h"
 
 #include <QBoxLayout>
@@ -116,7 +117,7 @@ RunSummary::RunSummary(Session& session, QWidget* parent)
     , m_basis(new Message)
     , m_warnings(new Message)
 {
-    setObjectName("summary");
+    setSurface(this, Surface::Footer);
     m_outcome->setObjectName("outcome");
     m_time->setObjectName("time");
     QFont large = font();

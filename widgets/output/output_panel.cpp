@@ -10,10 +10,8 @@ namespace kiln {
 
 OutputPanel::OutputPanel(Session& session, QWidget* parent)
     : QWidget(parent)
-    , m_text(new TextView)
-    , m_stack(new HintStack(m_text))
+    , m_stack(new HintStack)
 {
-    m_text->setAccessibleName(tr("Kernel output"));
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->addWidget(m_stack);
@@ -46,11 +44,17 @@ OutputPanel::OutputPanel(Session& session, QWidget* parent)
 
 void OutputPanel::flush()
 {
-    if (std::exchange(m_isOutdated, false))
+    if (!m_text && !m_pending.empty()) {
+        m_stack->setContent(m_text = new TextView);
+        m_text->setAccessibleName(tr("Kernel output"));
+    }
+    if (std::exchange(m_isOutdated, false) && m_text)
         m_text->setBytes({});
-    m_text->appendBytes(std::exchange(m_pending, {}));
-    m_stack->setHint(m_text->length() > 0 ? QString() : tr("What kernels write with printf appears here."));
-    emit hasOutputChanged(m_text->length() > 0);
+    if (!m_pending.empty())
+        m_text->appendBytes(std::exchange(m_pending, {}));
+    const bool hasOutput = m_text && m_text->length() > 0;
+    m_stack->setHint(hasOutput ? QString() : tr("What kernels write with printf appears here."));
+    emit hasOutputChanged(hasOutput);
 }
 
 } // namespace kiln

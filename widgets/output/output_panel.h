@@ -23,7 +23,7 @@ signals:
 private:
     void flush();
 
-    TextView* m_text;
+    TextView* m_text = nullptr; ///< until something is printed
     HintStack* m_stack;
     std::string m_pending; ///< a flood comes in thousands of pieces, and is shown a few times a second
     QTimer m_delay;

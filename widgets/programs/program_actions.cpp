@@ -5,7 +5,6 @@
 #include "core/session/live/session.h"
 #include "widgets/common/labels.h"
 #include "widgets/common/save_dialog.h"
-#include "widgets/programs/all_devices_panel.h"
 #include "widgets/programs/programs_dialog.h"
 
 #include <QInputDialog>
@@ -23,7 +22,7 @@ void announce(const QWidget* window, const QString& text)
 
 } // namespace
 
-ProgramActions::ProgramActions(Session& session, AllDevicesPanel& allDevices, QMenu& menu, QWidget* window)
+ProgramActions::ProgramActions(Session& session, QMenu& menu, QWidget* window)
     : QObject(window)
     , m_session(session)
     , m_window(window)
@@ -32,8 +31,8 @@ ProgramActions::ProgramActions(Session& session, AllDevicesPanel& allDevices, QM
     QAction* edit = menu.addAction(tr("&Edit Programs…"), Qt::CTRL | Qt::SHIFT | Qt::Key_P, this,
                                    [&document, window] { editPrograms(document, window); });
     menu.addSeparator();
-    QAction* buildAll = menu.addAction(tr("Build for &All Devices"), Qt::CTRL | Qt::SHIFT | Qt::Key_B, &allDevices,
-                                       &AllDevicesPanel::build);
+    QAction* buildAll = menu.addAction(tr("Build for &All Devices"), Qt::CTRL | Qt::SHIFT | Qt::Key_B, this,
+                                       &ProgramActions::buildForAllRequested);
     QAction* save =
         menu.addAction(tr("Save &Binary…"), Qt::CTRL | Qt::ALT | Qt::Key_B, this, &ProgramActions::chooseProgram);
 

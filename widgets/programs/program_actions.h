@@ -6,7 +6,6 @@ class QMenu;
 
 namespace kiln {
 
-class AllDevicesPanel;
 class Session;
 
 /// Fills the Program menu. The window owns it.
@@ -15,9 +14,10 @@ class ProgramActions : public QObject
     Q_OBJECT
 
 public:
-    ProgramActions(Session& session, AllDevicesPanel& allDevices, QMenu& menu, QWidget* window);
+    ProgramActions(Session& session, QMenu& menu, QWidget* window);
 
 signals:
+    void buildForAllRequested();
     void failed(const QString& message);
 
 private:

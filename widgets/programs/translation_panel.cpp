@@ -19,15 +19,28 @@ TranslationPanel::TranslationPanel(Session& session)
     : m_session(session)
     , m_show(new QAction(tr("OpenCL &Translation"), this))
     , m_save(new QAction(themedIcon("save", &Colors::muted), tr("Save the &Translation…"), this))
-    , m_sources(makeChooser(tr("Translated source")))
-    , m_notice(new Message)
-    , m_view(new TextView)
 {
     m_show->setCheckable(true);
     m_show->setChecked(true);
     m_show->setShortcut(Qt::CTRL | Qt::ALT | Qt::Key_5);
     m_save->setShortcut(Qt::ALT | Qt::SHIFT | Qt::Key_T);
     m_save->setIconText(tr("Save"));
+    connect(m_save, &QAction::triggered, this, &TranslationPanel::askFile);
+    connect(m_show, &QAction::toggled, this, &TranslationPanel::refresh);
+    connect(&session, &Session::inspected, this, &TranslationPanel::refresh);
+    connect(&session.document(), &Document::opened, this, [this] {
+        if (m_view)
+            m_view->setBytes({});
+        refresh();
+    });
+    refresh();
+}
+
+void TranslationPanel::makeViews()
+{
+    m_sources = makeChooser(tr("Translated source"));
+    m_notice = new Message;
+    m_view = new TextView;
     m_notice->setContentsMargins(8, 2, 8, 2);
     m_view->setAccessibleName(tr("OpenCL translation"));
     m_view->setReadOnly(true);
@@ -46,30 +59,30 @@ TranslationPanel::TranslationPanel(Session& session)
     head->addLayout(row);
     head->addWidget(m_notice);
     fillPanel(this, makeHeaded(head, m_view));
-
-    connect(m_save, &QAction::triggered, this, &TranslationPanel::askFile);
-    connect(m_show, &QAction::toggled, this, &TranslationPanel::refresh);
     connect(m_sources, &QComboBox::activated, this, &TranslationPanel::refresh);
-    connect(&session, &Session::inspected, this, &TranslationPanel::refresh);
-    connect(&session.document(), &Document::opened, this, [this] {
-        m_view->setBytes({});
-        refresh();
-    });
-    refresh();
 }
 
 void TranslationPanel::refresh()
 {
-    const std::vector<SourceFile>& translations = m_session.translations();
     QStringList names;
-    for (const SourceFile& translation : translations)
+    for (const SourceFile& translation : m_session.translations())
         names << fileNameOf(translation.path);
+    m_show->setEnabled(!names.empty());
+    if (names.empty())
+        m_save->setEnabled(false);
+    else
+        showText(names);
+    setVisible(!names.empty() && m_show->isChecked());
+}
+
+void TranslationPanel::showText(const QStringList& names)
+{
+    if (!m_view)
+        makeViews();
     setChoices(m_sources, names);
     m_sources->setVisible(names.size() > 1);
-    const std::string text = names.empty() ? "" : translations.at(std::max(m_sources->currentIndex(), 0)).text;
-    m_show->setEnabled(!names.empty());
+    const std::string& text = m_session.translations().at(std::max(m_sources->currentIndex(), 0)).text;
     m_save->setEnabled(!text.empty());
-    setVisible(!names.empty() && m_show->isChecked());
     if (!text.empty() && text != m_view->bytes()) {
         const int line = m_view->firstVisibleLine();
         m_view->setBytes(text);

@@ -25,14 +25,17 @@ signals:
     void succeeded(const QString& message);
 
 private:
+    void makeViews();
     void refresh();
+    void showText(const QStringList& names);
     void askFile();
 
     Session& m_session;
     QAction *m_show, *m_save;
-    QComboBox* m_sources;
-    Message* m_notice;
-    TextView* m_view;
+    // These are null until there is a translation.
+    QComboBox* m_sources = nullptr;
+    Message* m_notice = nullptr;
+    TextView* m_view = nullptr;
 };
 
 } // namespace kiln

@@ -3,6 +3,7 @@
 #include "core/model/error.h"
 #include "core/session/history/run_history.h"
 #include "core/session/live/document.h"
+#include "widgets/common/style/looks.h"
 #include "widgets/runs/difference_view.h"
 #include "widgets/runs/run_text.h"
 
@@ -20,12 +21,11 @@ ChangesView::ChangesView(RunHistory& history, Document& document)
     , m_stack(new HintStack(m_view))
 {
     m_reference->setAccessibleName(tr("Compare the run with"));
-    m_reference->setObjectName("flat");
+    setPadding(m_reference, lowChooser);
     m_reference->addItems({tr("With the run before"), tr("With the baseline"), tr("With the editor")});
     m_reference->setToolTip(tr("Select two runs, with Ctrl, to compare those"));
     m_view->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
-    setBackgroundRole(QPalette::Base);
-    setAutoFillBackground(true);
+    fillWithBase(this);
     auto* head = new QHBoxLayout;
     head->setContentsMargins(6, 3, 6, 3);
     head->setSpacing(8);

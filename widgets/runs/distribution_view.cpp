@@ -2,6 +2,7 @@
 
 #include "core/model/text.h"
 #include "widgets/common/chart.h"
+#include "widgets/common/style/looks.h"
 #include "widgets/common/theme.h"
 #include "widgets/runs/distribution.h"
 #include "widgets/runs/run_text.h"
@@ -80,7 +81,7 @@ DistributionView::DistributionView()
     , m_sequence(new Chart)
 {
     m_kernel->setAccessibleName(tr("Kernel of the distribution"));
-    m_kernel->setObjectName("flat");
+    setPadding(m_kernel, lowChooser);
     m_kernel->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     m_kernel->setMaximumWidth(200);
     m_legend->setTextFormat(Qt::RichText);
@@ -94,8 +95,7 @@ DistributionView::DistributionView()
     head->addWidget(m_legend, 1);
 
     auto* content = new QWidget;
-    content->setBackgroundRole(QPalette::Base);
-    content->setAutoFillBackground(true);
+    fillWithBase(content);
     auto* grid = new QGridLayout(content);
     grid->setContentsMargins(0, 0, 0, 2);
     grid->setSpacing(0);

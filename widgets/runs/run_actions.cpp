@@ -20,11 +20,10 @@ constexpr const char* coldKey = "coldCache";
 
 } // namespace
 
-RunActions::RunActions(Session& session, RunHistory& history, RunList& list, Banner& banner, QWidget& panel)
+RunActions::RunActions(Session& session, RunHistory& history, Banner& banner, QWidget& panel)
     : QObject(&panel)
     , m_session(session)
     , m_history(history)
-    , m_list(list)
     , m_banner(banner)
 {
     const auto make = [this](const QString& title, const QKeySequence& keys, const std::function<void()>& work) {
@@ -59,9 +58,15 @@ RunActions::RunActions(Session& session, RunHistory& history, RunList& list, Ban
         panel.addAction(action);
     }
 
+    connect(&session.document(), &Document::opened, this, &RunActions::enable);
+    enable();
+}
+
+void RunActions::follow(RunList& list)
+{
+    m_list = &list;
     connect(&list, &RunList::chosenChanged, this, &RunActions::enable);
     connect(&list, &QTreeWidget::itemDoubleClicked, m_name, &QAction::trigger);
-    connect(&session.document(), &Document::opened, this, &RunActions::enable);
     enable();
 }
 
@@ -72,7 +77,7 @@ void RunActions::fillMenu(QMenu& menu) const
 
 const StoredRun* RunActions::chosen() const
 {
-    const auto runs = m_list.chosen();
+    const auto runs = m_list ? m_list->chosen() : std::vector<const StoredRun*>();
     return runs.size() == 1 ? runs.front() : nullptr;
 }
 
@@ -90,13 +95,13 @@ void RunActions::enable()
     for (QAction* action : {m_name, m_compare, m_restore})
         action->setEnabled(record != nullptr);
     m_export->setEnabled(record && record->isBenchmark());
-    m_delete->setEnabled(!m_list.chosen().empty());
+    m_delete->setEnabled(m_list && !m_list->chosen().empty());
 }
 
 void RunActions::askName()
 {
     const StoredRun& run = *chosen();
-    auto* dialog = new QInputDialog(m_list.window());
+    auto* dialog = new QInputDialog(m_list->window());
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setWindowTitle(tr("Name Run %1").arg(run.number));
     dialog->setLabelText(tr("A &name or a note. A run that has one is kept until you delete it."));
@@ -109,7 +114,7 @@ void RunActions::askName()
 void RunActions::askFile()
 {
     const std::filesystem::path& document = m_session.document().path();
-    QFileDialog* dialog = makeSaveDialog(m_list.window(), tr("Export Benchmark"), qt(document.parent_path().string()),
+    QFileDialog* dialog = makeSaveDialog(m_list->window(), tr("Export Benchmark"), qt(document.parent_path().string()),
                                          {tr("Benchmarks (*.json)")});
     dialog->selectFile(qt(document.stem().string()) + "-baseline.json");
     connect(dialog, &QDialog::accepted, this, [this, dialog, run = *chosen()] {
@@ -120,7 +125,7 @@ void RunActions::askFile()
 
 void RunActions::confirmDeleting()
 {
-    const auto runs = m_list.chosen();
+    const auto runs = m_list->chosen();
     std::vector<std::string> ids;
     for (const StoredRun* run : runs)
         ids.push_back(run->id);
@@ -130,10 +135,10 @@ void RunActions::confirmDeleting()
     emit panelWanted();
     const auto remove = [this, ids] {
         m_history.remove(ids);
-        m_list.setFocus();
+        m_list->setFocus();
     };
     m_banner.display(tr("Delete %1? This cannot be undone.").arg(what),
-                     {{tr("Delete"), remove}, {tr("Cancel"), [this] { m_list.setFocus(); }}});
+                     {{tr("Delete"), remove}, {tr("Cancel"), [this] { m_list->setFocus(); }}});
     const auto buttons = m_banner.findChildren<QPushButton*>();
     buttons.at(buttons.size() - 2)->setFocus(); // those of an earlier question may still be there
 }

@@ -21,7 +21,10 @@ class RunActions : public QObject
 
 public:
     /// Questions are asked in `banner`.
-    RunActions(Session& session, RunHistory& history, RunList& list, Banner& banner, QWidget& panel);
+    RunActions(Session& session, RunHistory& history, Banner& banner, QWidget& panel);
+
+    /// Until there is a list, no run is selected.
+    void follow(RunList& list);
 
     QAction* benchmark() const { return m_benchmark; }
     QAction* coldCache() const { return m_cold; }
@@ -45,7 +48,7 @@ private:
 
     Session& m_session;
     RunHistory& m_history;
-    RunList& m_list;
+    RunList* m_list = nullptr;
     Banner& m_banner;
     QAction *m_benchmark, *m_cold, *m_pin, *m_name, *m_compare, *m_restore, *m_export, *m_delete;
 };

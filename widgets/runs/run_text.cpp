@@ -44,10 +44,9 @@ QString medianOf(const Timing& timing, const RunRecord& record)
 
 void setCell(QTreeWidgetItem& row, int column, const QString& text, Tone tone, const QString& more)
 {
-    constexpr std::array members{&Colors::text, &Colors::muted, &Colors::good, &Colors::warning, &Colors::error};
     row.setText(column, text);
     row.setToolTip(column, toolTipOf(more.isEmpty() ? text : more));
-    row.setForeground(column, colors().*members.at(static_cast<std::size_t>(tone)));
+    row.setForeground(column, colorOf(tone));
 }
 
 } // namespace kiln

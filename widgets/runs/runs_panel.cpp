@@ -30,34 +30,10 @@ RunsPanel::RunsPanel(Session& session, QWidget* parent)
     , m_history(new RunHistory(session, this))
     , m_banner(new Banner)
     , m_problem(new Message)
-    , m_list(new RunList(*m_history))
-    , m_actions(new RunActions(session, *m_history, *m_list, *m_banner, *this))
-    , m_timings(new TimingsView)
-    , m_distribution(new DistributionView)
-    , m_changes(new ChangesView(*m_history, session.document()))
-    , m_roofline(new RooflineView)
-    , m_rooflinePage(new HintStack(m_roofline))
-    , m_tabs(new QTabWidget)
-    , m_details(new HintStack(m_tabs))
+    , m_actions(new RunActions(session, *m_history, *m_banner, *this))
+    , m_stack(new HintStack)
 {
-    auto* menu = new QMenu(this);
-    m_actions->fillMenu(*menu);
-    m_list->setContextMenuPolicy(Qt::CustomContextMenu);
-    m_tabs->setAccessibleName(tr("Views of the run"));
-    m_tabs->setDocumentMode(true);
-    m_tabs->addTab(m_timings, tr("Timings"));
-    m_tabs->addTab(m_distribution, tr("Distribution"));
-    m_tabs->addTab(m_changes, tr("Changes"));
-    m_tabs->addTab(m_rooflinePage, tr("Roofline"));
-    m_tabs->setCornerWidget(makeButtons(menu));
     m_problem->setContentsMargins(8, 2, 8, 2);
-
-    auto* splitter = new QSplitter;
-    splitter->addWidget(m_list);
-    splitter->addWidget(m_details);
-    splitter->setChildrenCollapsible(false);
-    splitter->setSizes({4900, 5100});
-    m_stack = new HintStack(splitter);
     m_stack->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Ignored); // its tab must not make the others tall
     m_stack->setMinimumHeight(40);
     auto* layout = new QVBoxLayout(this);
@@ -67,21 +43,7 @@ RunsPanel::RunsPanel(Session& session, QWidget* parent)
     layout->addWidget(m_stack, 1);
     layout->addWidget(m_problem);
 
-    connect(m_list, &QWidget::customContextMenuRequested, menu,
-            [this, menu](QPoint point) { menu->popup(m_list->viewport()->mapToGlobal(point)); });
-    connect(m_list, &RunList::chosenChanged, this, &RunsPanel::showChosen);
-    connect(m_list, &QTreeWidget::itemSelectionChanged, this, [this] {
-        if (m_list->chosen().size() == 2)
-            m_tabs->setCurrentWidget(m_changes);
-    });
-    connect(m_tabs, &QTabWidget::currentChanged, this, &RunsPanel::showChosen);
     connect(m_actions, &RunActions::panelWanted, this, &RunsPanel::wanted);
-    connect(m_actions, &RunActions::editorComparisonWanted, this, [this] {
-        m_changes->setReference(ChangesView::Editor);
-        m_tabs->setCurrentWidget(m_changes);
-        emit wanted();
-    });
-    connect(&session.devices(), &DeviceList::ceilingsChanged, this, &RunsPanel::showChosen);
     connect(m_history, &RunHistory::changed, this, &RunsPanel::showState);
     connect(m_history, &RunHistory::added, this, &RunsPanel::takeNewRun);
     connect(m_history, &RunHistory::failed, this, [this](const QString& message) {
@@ -94,6 +56,47 @@ RunsPanel::RunsPanel(Session& session, QWidget* parent)
     connect(m_history, &RunHistory::succeeded, this, &RunsPanel::succeeded);
     connect(&session.document(), &Document::opened, m_banner, &QWidget::hide);
     showState();
+}
+
+void RunsPanel::makeViews()
+{
+    auto* menu = new QMenu(this);
+    m_actions->fillMenu(*menu);
+    m_list = new RunList(*m_history);
+    m_list->setContextMenuPolicy(Qt::CustomContextMenu);
+    m_actions->follow(*m_list);
+    m_roofline = new RooflineView;
+    m_tabs = new QTabWidget;
+    m_tabs->setAccessibleName(tr("Views of the run"));
+    m_tabs->setDocumentMode(true);
+    m_tabs->addTab(m_timings = new TimingsView, tr("Timings"));
+    m_tabs->addTab(m_distribution = new DistributionView, tr("Distribution"));
+    m_tabs->addTab(m_changes = new ChangesView(*m_history, m_session.document()), tr("Changes"));
+    m_tabs->addTab(m_rooflinePage = new HintStack(m_roofline), tr("Roofline"));
+    m_tabs->setCornerWidget(makeButtons(menu));
+
+    auto* splitter = new QSplitter;
+    splitter->addWidget(m_list);
+    splitter->addWidget(m_details = new HintStack(m_tabs));
+    splitter->setChildrenCollapsible(false);
+    splitter->setSizes({4900, 5100});
+    m_stack->setContent(splitter);
+
+    connect(m_list, &QWidget::customContextMenuRequested, menu,
+            [this, menu](QPoint point) { menu->popup(m_list->viewport()->mapToGlobal(point)); });
+    connect(m_list, &RunList::chosenChanged, this, &RunsPanel::showChosen);
+    connect(m_list, &QTreeWidget::itemSelectionChanged, this, [this] {
+        if (m_list->chosen().size() == 2)
+            m_tabs->setCurrentWidget(m_changes);
+    });
+    connect(m_tabs, &QTabWidget::currentChanged, this, &RunsPanel::showChosen);
+    connect(m_actions, &RunActions::editorComparisonWanted, this, [this] {
+        m_changes->setReference(ChangesView::Editor);
+        m_tabs->setCurrentWidget(m_changes);
+        emit wanted();
+    });
+    connect(&m_session.devices(), &DeviceList::ceilingsChanged, this, &RunsPanel::showChosen);
+    showChosen();
 }
 
 QWidget* RunsPanel::makeButtons(QMenu* menu)
@@ -152,6 +155,8 @@ void RunsPanel::showState()
 {
     const QString problem = qt(m_history->problem());
     const bool isEmpty = m_history->runs().empty();
+    if (!isEmpty && !m_list)
+        makeViews();
     m_problem->display(isEmpty ? QString() : problem, Tone::Warning);
     m_stack->setHint(!isEmpty ? QString()
                      : !problem.isEmpty()
@@ -163,7 +168,7 @@ void RunsPanel::showState()
 /// Only the view that can be seen is filled.
 void RunsPanel::showChosen()
 {
-    if (!isVisible())
+    if (!isVisible() || !m_list)
         return;
     const auto chosen = m_list->chosen();
     const auto damaged = std::ranges::find_if(chosen, [](const StoredRun* run) { return !run->record; });

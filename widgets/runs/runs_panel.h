@@ -42,6 +42,7 @@ protected:
     bool event(QEvent* event) override;
 
 private:
+    void makeViews();
     QWidget* makeButtons(QMenu* menu);
     void takeNewRun(const std::string& id);
     void showState();
@@ -52,15 +53,17 @@ private:
     RunHistory* m_history;
     Banner* m_banner;
     Message* m_problem;
-    RunList* m_list;
     RunActions* m_actions;
-    TimingsView* m_timings;
-    DistributionView* m_distribution;
-    ChangesView* m_changes;
-    RooflineView* m_roofline;
-    HintStack* m_rooflinePage;
-    QTabWidget* m_tabs;
-    HintStack *m_details, *m_stack;
+    HintStack* m_stack;
+
+    // These are null until there is a run.
+    RunList* m_list = nullptr;
+    TimingsView* m_timings = nullptr;
+    DistributionView* m_distribution = nullptr;
+    ChangesView* m_changes = nullptr;
+    RooflineView* m_roofline = nullptr;
+    QTabWidget* m_tabs = nullptr;
+    HintStack *m_rooflinePage = nullptr, *m_details = nullptr;
 };
 
 } // namespace kiln

@@ -33,7 +33,6 @@ QAction* TimelinePanel::addLaneCommand(const QString& title, const QKeySequence&
         command();
     });
     action->setShortcutContext(Qt::WidgetShortcut);
-    m_lanes->addAction(action);
     if (isEnabled)
         connect(&m_state, &TimelineState::changed, action, [action, isEnabled] { action->setEnabled(isEnabled()); });
     return action;
@@ -75,10 +74,9 @@ void TimelinePanel::fillMenu()
         m_filter->setFocus();
         m_filter->selectAll();
     });
-    QAction* summary =
+    m_buttons.summary =
         addCommand(tr("&Summary"), Qt::ALT | Qt::Key_U, [this] { showPage(m_tabs->currentIndex() == 0); });
-    summary->setCheckable(true);
-    connect(m_tabs, &QTabBar::currentChanged, summary, &QAction::setChecked);
+    m_buttons.summary->setCheckable(true);
     // It has to work without a run as well, or opening a file would leave the panel large.
     m_buttons.enlarge = m_menu->addAction(themedIcon("enlarge"), tr("&Enlarge"), Qt::CTRL | Qt::SHIFT | Qt::Key_F11);
     m_buttons.enlarge->setCheckable(true);

@@ -23,47 +23,17 @@ namespace kiln {
 TimelinePanel::TimelinePanel(Session& session, QWidget* parent)
     : QWidget(parent)
     , m_session(session)
-    , m_lanes(new LanesView(m_state))
-    , m_summary(new SummaryTable(m_state))
-    , m_split(new SplitBar)
-    , m_saver(new TimelineSaver)
-    , m_tabs(new QTabBar)
-    , m_filter(new QLineEdit)
-    , m_strips(new QStackedWidget)
-    , m_pages(new QStackedWidget)
-    , m_summaryHint(new HintStack(m_summary))
+    , m_hint(new HintStack)
     , m_patience(new QTimer(this))
     , m_menu(new QMenu(tr("&Timeline"), this))
 {
     setAccessibleName(tr("Timeline"));
     fillMenu();
-    m_pages->addWidget(m_lanes);
-    m_pages->addWidget(m_summaryHint);
-    m_summary->setMinimumHeight(m_lanes->minimumSizeHint().height());
-    auto* content = new QWidget;
-    auto* rows = new QVBoxLayout(content);
-    rows->setContentsMargins({});
-    rows->setSpacing(0);
-    rows->addWidget(m_pages, 1); // first, so that it takes the focus when the panel is called up
-    rows->insertLayout(0, makeBar());
-    m_hint = new HintStack(content);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(0);
     layout->addWidget(m_hint, 1);
-    layout->addWidget(m_saver);
 
-    m_lanes->setContextMenuPolicy(Qt::CustomContextMenu);
-    connect(m_lanes, &QWidget::customContextMenuRequested, this,
-            [this](QPoint at) { m_menu->popup(m_lanes->mapToGlobal(at)); });
-    connect(m_summary, &SummaryTable::picked, this, [this](std::uint32_t event, bool isActivated) {
-        m_state.select(m_state.index()->pickOf(event));
-        if (!isActivated)
-            return;
-        m_state.setRange({});
-        m_state.zoomToSelection();
-        showPage(false);
-    });
     connect(&m_state, &TimelineState::selected, this, [this] {
         const std::shared_ptr<const TimelineIndex> index = m_state.index();
         if (const EventLabel* label = index->labelOf(index->eventOf(*m_state.selection())))
@@ -77,13 +47,11 @@ TimelinePanel::TimelinePanel(Session& session, QWidget* parent)
         if (run && (!m_state.index() || &m_state.index()->run() != run.get()))
             m_hint->setHint(tr("Laying out %1…").arg(qt(plural(run->result.events.size(), "command"))));
     });
-
-    connect(&session, &Session::lastRunChanged, this, [this] { m_state.setRun(m_session.lastRun()); });
-    const auto markEarlier = [this] { m_lanes->setEarlier(m_session.isLastRunEarlier()); };
-    connect(&session, &Session::lastRunChanged, this, markEarlier);
-    connect(&session, &Session::finished, this, markEarlier);
-    connect(&session, &Session::inspected, this, markEarlier);
-    connect(&session.document(), &Document::opened, m_filter, &QLineEdit::clear);
+    connect(&session, &Session::lastRunChanged, this, [this] {
+        if (!m_lanes && m_session.lastRun())
+            makeViews();
+        m_state.setRun(m_session.lastRun());
+    });
     followState();
 }
 
@@ -93,16 +61,59 @@ TimelinePanel::~TimelinePanel()
     delete m_hint;
 }
 
+void TimelinePanel::makeViews()
+{
+    m_lanes = new LanesView(m_state);
+    m_summary = new SummaryTable(m_state);
+    m_summary->setMinimumHeight(m_lanes->minimumSizeHint().height());
+    m_pages = new QStackedWidget;
+    m_pages->addWidget(m_lanes);
+    m_pages->addWidget(m_summaryHint = new HintStack(m_summary));
+    auto* content = new QWidget;
+    auto* rows = new QVBoxLayout(content);
+    rows->setContentsMargins({});
+    rows->setSpacing(0);
+    rows->addWidget(m_pages, 1); // first, so that it takes the focus when the panel is called up
+    rows->insertLayout(0, makeBar());
+    m_hint->setContent(content);
+    layout()->addWidget(m_saver = new TimelineSaver);
+
+    for (QAction* action : m_menu->actions()) {
+        if (action->shortcutContext() == Qt::WidgetShortcut)
+            m_lanes->addAction(action);
+    }
+    m_lanes->setContextMenuPolicy(Qt::CustomContextMenu);
+    connect(m_lanes, &QWidget::customContextMenuRequested, this,
+            [this](QPoint at) { m_menu->popup(m_lanes->mapToGlobal(at)); });
+    connect(m_summary, &SummaryTable::picked, this, [this](std::uint32_t event, bool isActivated) {
+        m_state.select(m_state.index()->pickOf(event));
+        if (!isActivated)
+            return;
+        m_state.setRange({});
+        m_state.zoomToSelection();
+        showPage(false);
+    });
+    const auto markEarlier = [this] { m_lanes->setEarlier(m_session.isLastRunEarlier()); };
+    connect(&m_session, &Session::lastRunChanged, this, markEarlier);
+    connect(&m_session, &Session::finished, this, markEarlier);
+    connect(&m_session, &Session::inspected, this, markEarlier);
+    connect(&m_session.document(), &Document::opened, m_filter, &QLineEdit::clear);
+    markEarlier();
+}
+
 /// One row holds all controls and the overview, since the panel is often short.
 QLayout* TimelinePanel::makeBar()
 {
-    m_tabs->setObjectName("views");
+    m_tabs = new QTabBar;
+    m_strips = new QStackedWidget;
+    m_filter = new QLineEdit;
+    setPadding(m_tabs, smallTabs);
     m_tabs->setAccessibleName(tr("Timeline views"));
     m_tabs->setUsesScrollButtons(false);
     m_tabs->addTab(tr("Lanes"));
     m_tabs->addTab(tr("Summary"));
     m_strips->addWidget(new OverviewStrip(m_state));
-    m_strips->addWidget(m_split);
+    m_strips->addWidget(m_split = new SplitBar);
     m_strips->setFixedHeight(fontMetrics().height() + 5);
     m_filter->setAccessibleName(tr("Timeline filter"));
     m_filter->setPlaceholderText(tr("Filter by name"));
@@ -114,6 +125,7 @@ QLayout* TimelinePanel::makeBar()
     connect(m_filter, &QLineEdit::returnPressed, this, [this] { showPage(m_tabs->currentIndex() == 1); });
     connect(m_tabs, &QTabBar::currentChanged, m_strips, &QStackedWidget::setCurrentIndex);
     connect(m_tabs, &QTabBar::currentChanged, m_pages, &QStackedWidget::setCurrentIndex);
+    connect(m_tabs, &QTabBar::currentChanged, m_buttons.summary, &QAction::setChecked);
 
     auto* bar = new QHBoxLayout;
     bar->setContentsMargins(4, 0, 4, 1);
@@ -153,12 +165,12 @@ void TimelinePanel::followState()
         return m_patience->start();
     m_patience->stop();
     const TimelineIndex* index = m_state.index().get();
-    m_split->setSplit(index ? index->summary().split : TimeSplit());
     if (!index)
         return m_hint->setHint(m_state.failure().empty()
                                    ? tr("After a run (F5), what the host and each queue did appears here.")
                                    : tr("The timeline cannot be shown. %1").arg(qt(m_state.failure())));
     m_hint->setHint({});
+    m_split->setSplit(index->summary().split);
     const std::vector<EventTotal>& totals = index->summary().totals;
     const bool hasRows = std::ranges::any_of(totals, [&](const EventTotal& total) {
         return matchesFilter(titleOf(total.kind, total.name), m_state.filter());

@@ -37,6 +37,7 @@ signals:
     void wanted();
 
 private:
+    void makeViews();
     QLayout* makeBar();
     void followState();
     void showStep(const EventLabel& label);
@@ -51,20 +52,23 @@ private:
 
     Session& m_session;
     TimelineState m_state;
-    LanesView* m_lanes;
-    SummaryTable* m_summary;
-    SplitBar* m_split;
-    TimelineSaver* m_saver;
-    QTabBar* m_tabs;
-    QLineEdit* m_filter;
-    QStackedWidget *m_strips, *m_pages;
-    HintStack *m_hint = nullptr, *m_summaryHint;
+    HintStack* m_hint;
     QTimer* m_patience; ///< until work on a large run is mentioned
     QMenu* m_menu;
     struct
     {
-        QAction *fitSteps, *fitAll, *enlarge;
+        QAction *fitSteps, *fitAll, *summary, *enlarge;
     } m_buttons{};
+
+    // These are null until the first run.
+    LanesView* m_lanes = nullptr;
+    SummaryTable* m_summary = nullptr;
+    SplitBar* m_split = nullptr;
+    TimelineSaver* m_saver = nullptr;
+    QTabBar* m_tabs = nullptr;
+    QLineEdit* m_filter = nullptr;
+    QStackedWidget *m_strips = nullptr, *m_pages = nullptr;
+    HintStack* m_summaryHint = nullptr;
 };
 
 } // namespace kiln

@@ -110,6 +110,7 @@ SweepView::SweepView(Session& session, const VariantTable& variants, QAction* ac
     for (const auto signal : {&Document::opened, &Document::workspaceChanged})
         connect(&session.document(), signal, this, &SweepView::followParams);
     connect(&session.tuning(), &Tuning::sweepChanged, this, &SweepView::refresh);
+    followParams();
     followTheme(this, [this] { refresh(); });
 }
 

@@ -29,23 +29,29 @@ enum TuneTab : std::uint8_t { ResultsTab, ProgressTab, HeatMapTab, EffectsTab, S
 
 TunePanel::TunePanel(Session& session)
     : m_session(session)
-    , m_summary(new Message)
-    , m_details(new Message)
-    , m_tabs(new QTabWidget)
-    , m_table(new VariantTable(session.tuning()))
-    , m_progress(new SeriesPlot(tr("Best time so far")))
-    , m_heatMap(new HeatMap)
-    , m_effects(new GroupTable(tr("Effects of the params")))
 {
     makeActions();
+    connect(&session.document(), &Document::opened, this, &TunePanel::enable);
+    enable();
+}
+
+void TunePanel::showEvent(QShowEvent*)
+{
+    makeViews();
+}
+
+void TunePanel::makeViews()
+{
+    if (m_form)
+        return;
     auto* splitter = new QSplitter;
-    splitter->addWidget(m_form = new SearchForm(session.document(), {m_tune, m_local}));
+    splitter->addWidget(m_form = new SearchForm(m_session.document(), {m_tune, m_local}));
     splitter->addWidget(makeResults());
     splitter->setChildrenCollapsible(false);
     splitter->setSizes({2650, 7350});
     fillPanel(this, splitter);
 
-    const Tuning& tuning = session.tuning();
+    const Tuning& tuning = m_session.tuning();
     m_pace.setSingleShot(true);
     m_pace.setInterval(200);
     connect(&m_pace, &QTimer::timeout, this, &TunePanel::refresh);
@@ -55,7 +61,7 @@ TunePanel::TunePanel(Session& session)
     });
     connect(&tuning, &Tuning::searchReset, this, &TunePanel::refresh);
     connect(&tuning, &Tuning::sweepChanged, this, &TunePanel::enable);
-    connect(&session.document(), &Document::revised, this, &TunePanel::showSummary);
+    connect(&m_session.document(), &Document::revised, this, &TunePanel::showSummary);
     connect(m_tabs, &QTabWidget::currentChanged, this, &TunePanel::refresh);
     connect(m_heatMap, &HeatMap::axesChosen, this, &TunePanel::refresh);
     connect(m_table->selectionModel(), &QItemSelectionModel::selectionChanged, this, &TunePanel::enable);
@@ -77,6 +83,7 @@ void TunePanel::makeActions()
         action->setShortcut(keys);
         action->setStatusTip(tip);
         action->setToolTip(QString("%1 (%2)").arg(tip, keys.toString(QKeySequence::NativeText)));
+        connect(action, &QAction::triggered, this, &TunePanel::makeViews);
         connect(action, &QAction::triggered, this, work);
         return action;
     };
@@ -117,6 +124,13 @@ QWidget* TunePanel::makeResults()
     row->setSpacing(2);
     row->addWidget(makeActionButton(m_apply));
     row->addWidget(makeActionButton(m_export));
+    m_tabs = new QTabWidget;
+    m_table = new VariantTable(m_session.tuning());
+    m_progress = new SeriesPlot(tr("Best time so far"));
+    m_heatMap = new HeatMap;
+    m_effects = new GroupTable(tr("Effects of the params"));
+    m_summary = new Message;
+    m_details = new Message;
     m_tabs->setAccessibleName(tr("Views of the search"));
     m_tabs->setCornerWidget(buttons);
     m_tabs->addTab(new HintStack(m_table), tr("Results"));
@@ -211,10 +225,11 @@ void TunePanel::enable()
     const Tuning& tuning = m_session.tuning();
     for (QAction* action : {m_tune, m_local, m_afresh, m_sweep})
         action->setEnabled(m_session.document().isOpen());
-    m_apply->setEnabled(candidate() != nullptr);
-    m_apply->setIconText(m_table->chosen().empty() ? tr("Apply Best") : tr("Apply Selected"));
-    m_export->setEnabled(m_tabs->currentIndex() == SweepTab ? tuning.lastSweep() && !tuning.lastSweep()->lines.empty()
-                                                            : tuning.search() && !tuning.search()->results.empty());
+    m_apply->setEnabled(m_table && candidate());
+    m_apply->setIconText(!m_table || m_table->chosen().empty() ? tr("Apply Best") : tr("Apply Selected"));
+    m_export->setEnabled(m_tabs && m_tabs->currentIndex() == SweepTab
+                             ? tuning.lastSweep() && !tuning.lastSweep()->lines.empty()
+                             : tuning.search() && !tuning.search()->results.empty());
 }
 
 void TunePanel::showSummary()

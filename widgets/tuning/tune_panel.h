@@ -35,8 +35,13 @@ signals:
     void wanted();
     void succeeded(const QString& message);
 
+protected:
+    void showEvent(QShowEvent* event) override;
+
 private:
     void makeActions();
+    /// Unless they are there already.
+    void makeViews();
     QWidget* makeResults();
     void start(bool isLocal, bool restarts = false);
     /// The selected variant, or else the best; null if that is not right, or several are selected.
@@ -51,13 +56,14 @@ private:
     Session& m_session;
     QAction *m_tune = nullptr, *m_local = nullptr, *m_afresh = nullptr, *m_sweep = nullptr, *m_apply = nullptr,
             *m_export = nullptr;
+    // These are null until the panel is shown or one of its actions is used.
     SearchForm* m_form = nullptr;
-    Message *m_summary, *m_details;
-    QTabWidget* m_tabs;
-    VariantTable* m_table;
-    SeriesPlot* m_progress;
-    HeatMap* m_heatMap;
-    GroupTable* m_effects;
+    Message *m_summary = nullptr, *m_details = nullptr;
+    QTabWidget* m_tabs = nullptr;
+    VariantTable* m_table = nullptr;
+    SeriesPlot* m_progress = nullptr;
+    HeatMap* m_heatMap = nullptr;
+    GroupTable* m_effects = nullptr;
     SweepView* m_sweepView = nullptr;
     QTimer m_pace; ///< results can come faster than they are worth drawing
 };

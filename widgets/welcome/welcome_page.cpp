@@ -20,7 +20,9 @@ constexpr int recentCards = 6;
 void addSectionHeading(QBoxLayout& column, const QString& title, const QString& remark = {})
 {
     auto* heading = new QLabel(title);
-    heading->setObjectName("heading");
+    QFont large;
+    large.setPointSize(13);
+    heading->setFont(large);
     auto* aside = new ElidedLabel(Tone::Muted);
     aside->setText(remark);
     auto* row = new QHBoxLayout;
@@ -68,7 +70,7 @@ WelcomeCard* WelcomePage::enlist(WelcomeCard* card, Action action)
 void WelcomePage::refresh()
 {
     auto* page = new QWidget;
-    page->setObjectName("welcome");
+    fillWithBase(page);
     auto* both = new QHBoxLayout(page);
     both->setContentsMargins(14, 16, 22, 12);
     both->setSpacing(18);

@@ -39,28 +39,69 @@ QDockWidget* Docks::add(const QString& name, const QString& title)
 {
     auto* dock = new QDockWidget(title, &window());
     dock->setObjectName(name);
+    dock->hide();
     connect(dock, &QDockWidget::visibilityChanged, this, &Docks::fitTitleBars, Qt::QueuedConnection);
     connect(dock, &QDockWidget::dockLocationChanged, this, &Docks::fitTitleBars, Qt::QueuedConnection);
     return dock;
 }
 
-void Docks::fill(QDockWidget* dock, QWidget* panel)
+void Docks::fillLater(QDockWidget* dock, std::function<QWidget*()> make)
 {
-    dock->setWidget(panel);
-    panel->hide();
-    connect(dock, &QDockWidget::visibilityChanged, panel, [panel](bool isInFront) {
-        if (isInFront)
-            panel->show();
-    });
+    m_makers[dock] = std::move(make);
+    // Queued, since until the window is laid out Qt says this of the docks behind a tab too.
+    connect(dock, &QDockWidget::visibilityChanged, this, &Docks::fillThoseInFront, Qt::QueuedConnection);
 }
 
-void Docks::arrange()
+void Docks::fillLater(QDockWidget* dock, QWidget* panel)
+{
+    panel->setParent(dock);
+    panel->hide();
+    fillLater(dock, [panel] { return panel; });
+}
+
+QWidget& Docks::panelOf(QDockWidget* dock)
+{
+    if (const auto maker = m_makers.extract(dock))
+        dock->setWidget(maker.mapped()());
+    return *dock->widget();
+}
+
+/// Qt moves a dock that is behind a tab out of the window.
+void Docks::fillThoseInFront()
+{
+    for (QDockWidget* dock : all()) {
+        if (dock->isVisible() && (dock->isFloating() || dock->geometry().right() >= 0))
+            panelOf(dock);
+    }
+}
+
+void Docks::removeAll()
 {
     for (QDockWidget* dock : all()) {
         window().removeDockWidget(dock);
-        dock->setParent(&window()); // out of any floating group
+        if (dock->parentWidget() != &window())
+            dock->setParent(&window()); // out of a floating group
         dock->setFloating(false);
     }
+}
+
+int Docks::devicesWidth() const
+{
+    return std::max(window().width() / 6, 270);
+}
+
+void Docks::arrangeForWelcome()
+{
+    removeAll();
+    window().addDockWidget(Qt::LeftDockWidgetArea, devices);
+    devices->show();
+    window().resizeDocks({devices}, {devicesWidth()}, Qt::Horizontal);
+    fitTitleBars();
+}
+
+void Docks::arrange(const QByteArray& state)
+{
+    removeAll();
     window().addDockWidget(Qt::LeftDockWidgetArea, devices);
     window().addDockWidget(Qt::LeftDockWidgetArea, workspace);
     window().addDockWidget(Qt::RightDockWidgetArea, launch);
@@ -70,11 +111,12 @@ void Docks::arrange()
     for (QDockWidget* dock : all())
         dock->setVisible(dock != allDevices && dock != comparison);
     timeline->raise();
-    const int width = window().width();
     const int height = window().height();
-    window().resizeDocks({devices, launch}, {std::max(width / 6, 270), std::max(width / 5, 340)}, Qt::Horizontal);
+    window().resizeDocks({devices, launch}, {devicesWidth(), std::max(window().width() / 5, 340)}, Qt::Horizontal);
     window().resizeDocks({devices, workspace, timeline}, {height / 4, height / 2, std::max(height / 5, 160)},
                          Qt::Vertical);
+    window().restoreState(state);
+    fitTitleBars();
 }
 
 /// resizeDocks() counts a tab bar in, and a dock's own height does not.
@@ -112,7 +154,7 @@ void Docks::fitTitleBars()
 {
     for (QDockWidget* dock : all()) {
         const bool isTab =
-            !dock->isFloating() && std::ranges::any_of(window().tabifiedDockWidgets(dock), &QWidget::isVisible);
+            !dock->isFloating() && !std::ranges::all_of(window().tabifiedDockWidgets(dock), &QWidget::isHidden);
         if (QWidget* old = dock->titleBarWidget(); isTab != (old != nullptr)) {
             dock->setTitleBarWidget(isTab ? noTitleBar() : nullptr);
             delete old;

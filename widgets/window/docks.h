@@ -2,6 +2,8 @@
 
 #include <QObject>
 
+#include <functional>
+#include <map>
 #include <optional>
 
 class QDockWidget;
@@ -17,10 +19,16 @@ class Docks : public QObject
 public:
     explicit Docks(QMainWindow& window);
 
-    /// The panel is laid out only once its dock has been in front, since Qt counts docks behind a tab as visible.
-    static void fill(QDockWidget* dock, QWidget* panel);
-    /// Their usual places, for the window's present size.
-    void arrange();
+    /// `make` is called once the dock is in front, or its panel is asked for.
+    void fillLater(QDockWidget* dock, std::function<QWidget*()> make);
+    /// The same for a panel that is there already, and need not be laid out yet.
+    void fillLater(QDockWidget* dock, QWidget* panel);
+    QWidget& panelOf(QDockWidget* dock);
+
+    /// Their usual places, for the window's present size, and then those of a saved state, if there is one.
+    void arrange(const QByteArray& state = {});
+    /// The devices alone, in their usual place.
+    void arrangeForWelcome();
     void setHeight(QDockWidget* dock, int height);
     /// At least that height, until it is taken back. One that the user has changed since then stays.
     void lendHeight(QDockWidget* dock, int height);
@@ -44,6 +52,9 @@ public:
 private:
     QMainWindow& window() const;
     QDockWidget* add(const QString& name, const QString& title);
+    void removeAll();
+    int devicesWidth() const;
+    void fillThoseInFront();
     void fitTitleBars();
 
     struct Loan
@@ -52,6 +63,7 @@ private:
         int before, after;
     };
     std::optional<Loan> m_loan;
+    std::map<QDockWidget*, std::function<QWidget*()>> m_makers;
 };
 
 } // namespace kiln

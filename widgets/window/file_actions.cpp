@@ -39,7 +39,13 @@ void FileActions::open(const QString& path)
 
 void FileActions::load(const QString& path)
 {
-    if (tryTo([&] { m_document.open(path.toStdString()); }))
+    if (tryTo([&] { m_document.open(path.toStdString()); }) && m_window->isVisible())
+        noteAsRecent();
+}
+
+void FileActions::noteAsRecent() const
+{
+    if (m_document.isOpen())
         addRecentFile(qt(m_document.path().string()));
 }
 
@@ -103,7 +109,7 @@ bool FileActions::saveWorkspaceAs()
         if (!isWorkspaceFile(path))
             refuse("{} was not written: a workspace's name ends in .kiln.", path);
         m_document.saveWorkspaceAs(path);
-        addRecentFile(qt(m_document.path().string()));
+        noteAsRecent();
         m_document.save();
     };
     return !path.empty() && tryTo(saveAll);

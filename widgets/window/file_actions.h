@@ -20,6 +20,8 @@ public:
 
     /// Each of these first asks about unsaved changes.
     void open(const QString& path);
+    /// Opening does it too, except before the window is shown, since it waits for the disk.
+    void noteAsRecent() const;
     void chooseAndOpen();
     void createKernel(const Sample& pattern);
     void openExample(const Sample& example);

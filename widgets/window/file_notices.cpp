@@ -45,7 +45,7 @@ FileNotices::FileNotices(Document& document, FileActions& files, QWidget* parent
     connect(&document, &Document::stateChanged, this, &FileNotices::showConflict);
     connect(&document, &Document::stateChanged, this, &FileNotices::showMissing);
     connect(&document, &Document::opened, this, &FileNotices::offerRecovery);
-    m_note->setObjectName("note");
+    setSurface(m_note, Surface::Note);
     connect(&document, &Document::opened, this, [this] {
         constexpr int longest = 400; // an essay must not take the editor's place
         const QString note = qt(m_document.workspace().note).simplified();

@@ -6,14 +6,15 @@
 #include "widgets/common/labels.h"
 #include "widgets/common/theme.h"
 #include "widgets/debugging/debug_actions.h"
+#include "widgets/debugging/debugger_panel.h"
 #include "widgets/devices/device_chooser.h"
 #include "widgets/devices/devices_panel.h"
 #include "widgets/editor/assist/code_assist.h"
-#include "widgets/editor/build_log_panel.h"
 #include "widgets/editor/caret_label.h"
 #include "widgets/editor/editor_actions.h"
 #include "widgets/help/help_actions.h"
 #include "widgets/launch/steps/step_actions.h"
+#include "widgets/programs/all_devices_panel.h"
 #include "widgets/programs/program_actions.h"
 #include "widgets/programs/programs_dialog.h"
 #include "widgets/programs/translation_panel.h"
@@ -60,15 +61,17 @@ MainWindow::MainWindow(Session& session, QWidget* parent)
     addFileMenu(toolBar);
     addViewMenu(addEditMenu());
     new CodeAssist(session, m_panels->editor(), *menuBar()->addMenu(tr("&Code")));
-    auto* programs = new ProgramActions(session, m_panels->allDevices(), *menuBar()->addMenu(tr("&Program")), this);
-    connect(findChild<BuildLogPanel*>(), &BuildLogPanel::definesRequested, this,
-            [this] { editPrograms(m_session.document(), this); });
+    auto* programs = new ProgramActions(session, *menuBar()->addMenu(tr("&Program")), this);
+    connect(programs, &ProgramActions::buildForAllRequested, this, [this] { m_panels->allDevices().build(); });
+    connect(m_panels, &PanelLayout::definesRequested, this, [this] { editPrograms(m_session.document(), this); });
     connect(programs, &ProgramActions::failed, m_files, &FileActions::failed);
     m_panels->workspace().edits().fillMenu(*menuBar()->addMenu(tr("&Workspace")));
     findChild<StepActions*>()->fillMenu(*menuBar()->addMenu(tr("&Steps")));
     connect(&m_panels->workspace().edits(), &WorkspaceActions::failed, m_files, &FileActions::failed);
     addRunMenu(toolBar);
-    addDebugActions(session, m_panels->editor(), m_panels->debugger(), *menuBar()->addMenu(tr("Debu&g")), *toolBar);
+    m_panels->setDebuggerActions(addDebugActions(
+        session, m_panels->editor(), [this] { m_panels->debugger().start(); }, *menuBar()->addMenu(tr("Debu&g")),
+        *toolBar));
     findChild<DevicesPanel*>()->fillMenu(*menuBar()->addMenu(tr("Dev&ices")));
     menuBar()->addMenu(m_panels->buffers().menu());
     menuBar()->addMenu(m_panels->timeline().menu());
@@ -89,6 +92,7 @@ MainWindow::MainWindow(Session& session, QWidget* parent)
     connect(&session.devices(), &DeviceList::currentChanged, this,
             [&session] { QSettings().setValue("device", qt(session.devices().choice())); });
 
+    connect(this, &MainWindow::appeared, m_files, &FileActions::noteAsRecent);
     connect(&session.document(), &Document::stateChanged, this, &MainWindow::updateTitle);
     updateTitle();
 }
@@ -217,10 +221,18 @@ void MainWindow::updateTitle()
     setWindowModified(document.isModified());
 }
 
-void MainWindow::showEvent(QShowEvent* event)
+/// Before the window is shown, since each dock that appears in a visible one has it laid out anew.
+void MainWindow::setVisible(bool isVisible)
 {
-    if (!event->spontaneous())
+    if (isVisible && isHidden())
         m_panels->start();
+    QMainWindow::setVisible(isVisible);
+}
+
+void MainWindow::paintEvent(QPaintEvent*)
+{
+    if (!std::exchange(m_isPainted, true))
+        QTimer::singleShot(0, this, &MainWindow::appeared);
 }
 
 void MainWindow::closeEvent(QCloseEvent* event)

@@ -17,9 +17,14 @@ public:
     explicit MainWindow(Session& session, QWidget* parent = nullptr);
 
     void open(const QString& path);
+    void setVisible(bool isVisible) override;
+
+signals:
+    /// Once, when its first picture is on the screen.
+    void appeared();
 
 protected:
-    void showEvent(QShowEvent* event) override;
+    void paintEvent(QPaintEvent* event) override;
     void closeEvent(QCloseEvent* event) override;
 
 private:
@@ -36,6 +41,7 @@ private:
     Session& m_session;
     FileActions* m_files;
     PanelLayout* m_panels;
+    bool m_isPainted = false;
 };
 
 } // namespace kiln

@@ -64,21 +64,14 @@ PanelLayout::PanelLayout(Session& session, QMainWindow& window, const QList<QWid
     , m_docks(*new Docks(window))
     , m_editor(new EditorPanel(session))
     , m_workspace(new WorkspacePanel(session))
-    , m_allDevices(new AllDevicesPanel(session))
-    , m_compiler(new CompilerPanel(session))
     , m_translation(new TranslationPanel(session))
     , m_buffers(new BufferPanel(session))
-    , m_debugger(new DebuggerPanel(session))
     , m_runs(new RunsPanel(session))
     , m_timeline(new TimelinePanel(session))
     , m_tune(new TunePanel(session))
     , m_welcome(new WelcomePage(session.document()))
-    , m_centre(splitterOf(Qt::Vertical, splitterOf(Qt::Horizontal, m_editor, m_compiler), m_buffers))
+    , m_centre(splitterOf(Qt::Vertical, splitterOf(Qt::Horizontal, m_editor, m_translation), m_buffers))
 {
-    auto* sources = static_cast<QSplitter*>(m_centre->widget(0));
-    sources->insertWidget(1, m_translation);
-    sources->setSizes({5000, 4500, 5000});
-    m_compiler->hide();
     auto* centre = new QWidget;
     auto* layout = new QVBoxLayout(centre);
     layout->setContentsMargins({});
@@ -90,20 +83,7 @@ PanelLayout::PanelLayout(Session& session, QMainWindow& window, const QList<QWid
         page->hide();
     }
     window.setCentralWidget(centre);
-
-    auto* output = new OutputPanel(session);
-    m_docks.devices->setWidget(new DevicesPanel(session));
-    m_docks.workspace->setWidget(m_workspace);
-    m_docks.launch->setWidget(new LaunchPanel(session));
-    m_docks.timeline->setWidget(m_timeline);
-    Docks::fill(m_docks.buildLog, new BuildLogPanel(session));
-    Docks::fill(m_docks.output, output);
-    Docks::fill(m_docks.allDevices, m_allDevices);
-    Docks::fill(m_docks.runs, m_runs);
-    Docks::fill(m_docks.findings, new FindingsPanel(session));
-    Docks::fill(m_docks.debugger, m_debugger);
-    Docks::fill(m_docks.comparison, new ComparisonPanel(session));
-    Docks::fill(m_docks.tune, m_tune);
+    fillDocks();
 
     connect(&session.document(), &Document::opened, &m_docks, &Docks::takeBackHeight);
     connect(&session.document(), &Document::opened, this, &PanelLayout::showPanels);
@@ -116,13 +96,61 @@ PanelLayout::PanelLayout(Session& session, QMainWindow& window, const QList<QWid
     connect(m_timeline->enlargeAction(), &QAction::toggled, this, &PanelLayout::enlargeTimeline);
     connect(m_timeline, &TimelinePanel::wanted, this, [this] { bringForward(m_docks.timeline); });
     connect(&session, &Session::sourceRequested, this, &PanelLayout::shrinkBuffers);
-    connect(m_allDevices, &AllDevicesPanel::wanted, this, [this] { bringForward(m_docks.allDevices); });
     connect(m_runs, &RunsPanel::wanted, this, [this] { showTall(m_docks.runs); });
     connect(m_tune, &TunePanel::wanted, this, [this] { showTall(m_docks.tune); });
-    connect(output, &OutputPanel::hasOutputChanged, this,
-            [this](bool hasOutput) { m_docks.output->setWindowTitle(hasOutput ? tr("Output ●") : tr("Output")); });
+    connect(&session, &Session::started, this, [this] { compiler(); });
     connect(&session, &Session::finished, this, [this](Goal goal) { followReport(goal == Goal::Build); });
     followInquiries();
+}
+
+/// Start-up pays only for the panels that can be seen.
+void PanelLayout::fillDocks()
+{
+    m_docks.devices->setWidget(new DevicesPanel(m_session));
+    m_docks.workspace->setWidget(m_workspace);
+    m_docks.launch->setWidget(new LaunchPanel(m_session));
+    m_docks.timeline->setWidget(m_timeline);
+    m_docks.fillLater(m_docks.runs, m_runs);
+    m_docks.fillLater(m_docks.tune, m_tune);
+    m_docks.fillLater(m_docks.findings, [this] { return new FindingsPanel(m_session); });
+    m_docks.fillLater(m_docks.debugger, [this] { return new DebuggerPanel(m_session, m_debuggerActions); });
+    m_docks.fillLater(m_docks.comparison, [this] { return new ComparisonPanel(m_session); });
+    m_docks.fillLater(m_docks.buildLog, [this] {
+        auto* panel = new BuildLogPanel(m_session);
+        connect(panel, &BuildLogPanel::definesRequested, this, &PanelLayout::definesRequested);
+        return panel;
+    });
+    m_docks.fillLater(m_docks.allDevices, [this] {
+        auto* panel = new AllDevicesPanel(m_session);
+        connect(panel, &AllDevicesPanel::wanted, this, [this] { bringForward(m_docks.allDevices); });
+        return panel;
+    });
+    auto* output = new OutputPanel(m_session);
+    m_docks.fillLater(m_docks.output, output);
+    connect(output, &OutputPanel::hasOutputChanged, this,
+            [this](bool hasOutput) { m_docks.output->setWindowTitle(hasOutput ? tr("Output ●") : tr("Output")); });
+}
+
+AllDevicesPanel& PanelLayout::allDevices() const
+{
+    return static_cast<AllDevicesPanel&>(m_docks.panelOf(m_docks.allDevices));
+}
+
+DebuggerPanel& PanelLayout::debugger() const
+{
+    return static_cast<DebuggerPanel&>(m_docks.panelOf(m_docks.debugger));
+}
+
+QWidget& PanelLayout::compiler()
+{
+    if (!m_compiler) {
+        m_compiler = new CompilerPanel(m_session);
+        m_compiler->hide();
+        auto* sources = static_cast<QSplitter*>(m_centre->widget(0));
+        sources->addWidget(m_compiler);
+        sources->setSizes({5000, 4500, 5000});
+    }
+    return *m_compiler;
 }
 
 void PanelLayout::followInquiries()
@@ -154,7 +182,7 @@ void PanelLayout::bringForward(QDockWidget* dock)
         showPanels();
     if (dock != m_docks.launch)
         shrinkBuffers();
-    dock->widget()->show();
+    m_docks.panelOf(dock);
     dock->show();
     dock->raise();
 }
@@ -176,14 +204,8 @@ void PanelLayout::enlargeBuffers(bool isEnlarged)
         return;
     }
     m_usualDocks = m_window.saveState();
-    hideDocksBut(m_docks.launch);
-}
-
-/// Floating ones stay, unless the welcome page is shown.
-void PanelLayout::hideDocksBut(const QDockWidget* kept)
-{
     for (QDockWidget* dock : m_docks.all()) {
-        if (dock != kept && (dock->window() == &m_window || !m_welcome->isHidden()))
+        if (dock != m_docks.launch && dock->window() == &m_window)
             dock->hide();
     }
 }
@@ -237,7 +259,9 @@ void PanelLayout::addActions(QMenu& menu)
             focusFirstIn(dock->widget());
         });
     }
-    menu.addAction(tr("&Compiler Output"), Qt::ALT | Qt::Key_7, m_compiler, &QWidget::setVisible)->setCheckable(true);
+    menu.addAction(tr("&Compiler Output"), Qt::ALT | Qt::Key_7, this,
+                   [this](bool isShown) { compiler().setVisible(isShown); })
+        ->setCheckable(true);
     menu.addAction(m_translation->showAction());
     menu.addAction(tr("Buffers"), Qt::ALT | Qt::Key_8, this, [this] { focusFirstIn(m_buffers); });
     menu.addAction(tr("Runs"), Qt::ALT | Qt::Key_9, this, [this] {
@@ -259,11 +283,11 @@ void PanelLayout::addActions(QMenu& menu)
     });
 }
 
-void PanelLayout::reset()
+void PanelLayout::reset(const QByteArray& docks)
 {
     m_timeline->enlargeAction()->setChecked(false);
     shrinkBuffers();
-    m_docks.arrange();
+    m_docks.arrange(docks);
     m_centre->setSizes({5400, 4600});
 }
 
@@ -273,8 +297,7 @@ void PanelLayout::showWelcome()
     m_centre->hide();
     m_welcome->show();
     emit welcomeToggled(true);
-    reset();
-    hideDocksBut(m_docks.devices);
+    m_docks.arrangeForWelcome();
     m_welcome->refresh();
 }
 
@@ -296,9 +319,8 @@ void PanelLayout::start()
 
 void PanelLayout::restore()
 {
-    reset();
     const QSettings settings;
-    m_window.restoreState(settings.value(docksKey).toByteArray());
+    reset(settings.value(docksKey).toByteArray());
     m_centre->restoreState(settings.value(centreKey).toByteArray());
     if (SourceEditor* editor = m_editor->currentEditor())
         editor->setFocus();

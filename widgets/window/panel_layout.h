@@ -33,16 +33,17 @@ public:
 
     EditorPanel& editor() const { return *m_editor; }
     WorkspacePanel& workspace() const { return *m_workspace; }
-    AllDevicesPanel& allDevices() const { return *m_allDevices; }
+    AllDevicesPanel& allDevices() const;
     BufferPanel& buffers() const { return *m_buffers; }
-    DebuggerPanel& debugger() const { return *m_debugger; }
+    DebuggerPanel& debugger() const;
     RunsPanel& runs() const { return *m_runs; }
     TimelinePanel& timeline() const { return *m_timeline; }
     TranslationPanel& translation() const { return *m_translation; }
     TunePanel& tune() const { return *m_tune; }
     WelcomePage& welcome() const { return *m_welcome; }
 
-    /// Once the window is shown: before that, Qt does not keep the sizes of docks.
+    void setDebuggerActions(const QList<QAction*>& actions) { m_debuggerActions = actions; }
+    /// Once the window has its size.
     void start();
     /// In the place of all panels but the devices, until a document is opened or a panel is wanted.
     void showWelcome();
@@ -53,12 +54,14 @@ public:
 
 signals:
     void welcomeToggled(bool isShown);
+    void definesRequested();
 
 private:
-    void reset();
+    void fillDocks();
+    QWidget& compiler();
+    void reset(const QByteArray& docks = {});
     void restore();
     void showPanels();
-    void hideDocksBut(const QDockWidget* kept);
     void bringForward(QDockWidget* dock);
     void showTall(QDockWidget* dock);
     void followInquiries();
@@ -72,16 +75,15 @@ private:
     Docks& m_docks;
     EditorPanel* m_editor;
     WorkspacePanel* m_workspace;
-    AllDevicesPanel* m_allDevices;
-    QWidget* m_compiler;
+    QWidget* m_compiler = nullptr; ///< until it is wanted or has figures to keep
     TranslationPanel* m_translation;
     BufferPanel* m_buffers;
-    DebuggerPanel* m_debugger;
     RunsPanel* m_runs;
     TimelinePanel* m_timeline;
     TunePanel* m_tune;
     WelcomePage* m_welcome;
     QSplitter* m_centre;
+    QList<QAction*> m_debuggerActions;
     QByteArray m_usualDocks; ///< while the buffers are enlarged
     int m_usualTimelineHeight = 0; ///< while it is enlarged
 };

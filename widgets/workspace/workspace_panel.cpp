@@ -148,6 +148,8 @@ void WorkspacePanel::fill()
     const Workspace& workspace = m_session.document().workspace();
     m_stack->setHint(m_session.document().isOpen() ? QString()
                                                    : tr("The params, buffers and steps of an open file appear here."));
+    if (!m_session.document().isOpen())
+        return;
     m_shownFiles = m_session.files();
     m_shownProblem = m_session.problem().text();
     const QSignalBlocker quiet(m_tree);

@@ -1,12 +1,19 @@
 #include "core/session/live/job_queue.h"
 
 #include <algorithm>
+#include <atomic>
 
 namespace kiln {
+namespace {
 
-JobQueue::JobQueue()
-    : m_thread([this](const std::stop_token& quit) { loop(quit); })
+std::atomic<bool> areQueuesHeld = false;
+
+} // namespace
+
+void JobQueue::holdAll(bool isHeld)
 {
+    areQueuesHeld = isHeld;
+    areQueuesHeld.notify_all();
 }
 
 void JobQueue::post(std::string topic, Task task)
@@ -14,6 +21,8 @@ void JobQueue::post(std::string topic, Task task)
     const std::scoped_lock lock(m_mutex);
     std::erase_if(m_waiting, [&](const Entry& entry) { return !topic.empty() && entry.topic == topic; });
     m_waiting.push_back({std::move(topic), std::move(task), {}});
+    if (!m_thread.joinable())
+        m_thread = std::jthread([this](const std::stop_token& quit) { loop(quit); });
     m_posted.notify_one();
 }
 
@@ -37,6 +46,7 @@ void JobQueue::stopReplaced()
 
 void JobQueue::loop(const std::stop_token& quit)
 {
+    areQueuesHeld.wait(true);
     std::unique_lock lock(m_mutex);
     while (m_posted.wait(lock, quit, [&] { return !m_waiting.empty(); }) && !quit.stop_requested()) {
         m_current = std::move(m_waiting.front());

@@ -36,7 +36,6 @@ Recovery::Recovery(Document& document, QObject* parent)
     , m_file(newFile())
     , m_lock(lockOf(m_file))
 {
-    m_lock.tryLock();
     m_delay.setSingleShot(true);
     m_delay.setInterval(std::chrono::milliseconds(300));
     connect(&m_delay, &QTimer::timeout, this, [this] { write(); });
@@ -56,6 +55,8 @@ Recovery::~Recovery()
 void Recovery::write(const std::function<void()>& then)
 {
     m_queue->post(then ? "" : "write", [this, then, work = m_document.unsavedWork()](const std::stop_token&) {
+        if (!work.isEmpty() && !m_lock.isLocked()) // no sooner, since taking it waits for the disk
+            m_lock.tryLock();
         const Outcome outcome =
             attempt([&] { work.isEmpty() ? void(fs::remove(m_file)) : writeRecoveryFile(m_file, work); });
         if (outcome.ok() && then)

@@ -2,6 +2,7 @@
 
 #include "core/model/text.h"
 #include "widgets/buffers/positions.h"
+#include "widgets/common/style/looks.h"
 
 #include <QComboBox>
 
@@ -25,7 +26,7 @@ DifferenceBar::DifferenceBar(DataService& service, QWidget* parent)
     m_next->display("▶", Tone::Plain, "F8");
     m_close->display("✕", Tone::Muted, tr("Shows the buffer alone again."));
     m_part->setAccessibleName(tr("Side shown"));
-    m_part->setObjectName("flat");
+    setPadding(m_part, lowChooser);
     m_part->addItems({tr("Result"), tr("Reference"), tr("Difference")}); // in the order of DataSource::Part
     hide();
 

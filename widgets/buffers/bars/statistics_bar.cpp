@@ -1,6 +1,7 @@
 #include "widgets/buffers/bars/statistics_bar.h"
 
 #include "core/model/text.h"
+#include "widgets/common/style/looks.h"
 
 #include <QComboBox>
 #include <QListView>
@@ -33,7 +34,7 @@ StatisticsBar::StatisticsBar(DataService& service, QWidget* parent)
     setAccessibleName(tr("Statistics"));
     m_lanes->setAccessibleName(tr("Statistics of"));
     m_lanes->setToolTip(tr("The lane or field that the statistics are of"));
-    m_lanes->setObjectName("flat");
+    setPadding(m_lanes, lowChooser);
     m_lanes->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     m_lanes->setIconSize({0, 0});
     m_lanes->setModel(m_laneNames);

@@ -164,7 +164,6 @@ void PlotView::chooseLines()
 {
     auto* menu = new QMenu(this);
     menu->setAttribute(Qt::WA_DeleteOnClose);
-    menu->setStyleSheet("QMenu { menu-scrollable: 1; }");
     for (std::uint32_t i = 0; i < listedOf(viewed().layout); ++i) {
         QAction* action = menu->addAction(withoutMnemonics(componentName(viewed().layout, i)));
         action->setCheckable(true);

@@ -103,8 +103,9 @@ CompletionList::CompletionList(QWidget* window)
     setModel(m_model);
     setItemDelegate(new Delegate(this));
     followTheme(this, [this] {
-        setStyleSheet(QString("QListView { background: %1; border: 1px solid %2 } QScrollBar { background: %1 }")
-                          .arg(colors().window.name(), colors().border.name()));
+        QPalette ground;
+        ground.setColor(QPalette::Base, colors().window);
+        setPalette(ground);
         setFont(codeFont());
     });
 }

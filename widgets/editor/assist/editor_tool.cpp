@@ -21,7 +21,7 @@ void EditorTool::setEditor(SourceEditor* editor)
             [this](int character) { typed(character < 0x80 ? static_cast<char>(character) : '\0'); });
     // Queued, since Scintilla sends this while it paints.
     const auto update = [this] {
-        if (m_editor)
+        if (this->editor())
             follow();
     };
     connect(editor, &SourceEditor::SCN_UPDATEUI, this, update, Qt::QueuedConnection);

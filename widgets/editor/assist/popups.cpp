@@ -30,13 +30,13 @@ Tip::Tip(const QString& name, QWidget* window)
 {
     hide();
     setAccessibleName(name);
+    setSurface(this, Surface::Popup);
+    setMargin(4);
     setTextFormat(Qt::RichText);
     setAlignment(Qt::AlignLeft | Qt::AlignTop);
     setAttribute(Qt::WA_TransparentForMouseEvents);
     followTheme(this, [this] {
         hide(); // its text has the other theme's colours
-        setStyleSheet(QString("background: %1; border: 1px solid %2; padding: 4px")
-                          .arg(colors().window.name(), colors().border.name()));
         setFont(codeFont());
     });
 }

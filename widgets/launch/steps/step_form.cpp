@@ -128,7 +128,7 @@ void StepForm::addOrderingRows(const Step& step)
 void StepForm::addFold()
 {
     m_fold = new QToolButton;
-    m_fold->setObjectName("trunk");
+    setUnmarked(m_fold);
     m_fold->setText(tr("Work, queue and waits"));
     m_fold->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     m_fold->setCheckable(true);

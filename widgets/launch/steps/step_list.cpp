@@ -32,7 +32,7 @@ StepList::StepList(Session& session, StepSelection& selection)
     setIndentation(18);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setContextMenuPolicy(Qt::CustomContextMenu);
-    setStyleSheet("QTreeView::branch { image: none; } QTreeView::item { padding-left: 6px; }"); // loops never fold
+    setPadding(this, {6, 1, 2, 1});
 
     m_dragging.setInterval(std::chrono::milliseconds(80));
     connect(&m_dragging, &QTimer::timeout, this, [this] {

@@ -25,6 +25,7 @@ signals:
     void dropped(const kiln::StepPath& gap);
 
 protected:
+    void drawBranches(QPainter*, const QRect&, const QModelIndex&) const override {} // loops never fold
     // A step never leaves the list, so dragging needs none of the desktop's machinery.
     void mousePressEvent(QMouseEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
