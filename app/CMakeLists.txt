@@ -21,5 +21,5 @@ set_source_files_properties(cli/main.cpp cli/options.cpp PROPERTIES SKIP_UNITY_B
 add_dependencies(kiln-cli kiln-worker kiln-lang)
 
 add_executable(kiln gui/main.cpp)
-target_link_libraries(kiln PRIVATE kiln_widgets)
+target_link_libraries(kiln PRIVATE kiln_widgets Fontconfig::Fontconfig)
 add_dependencies(kiln kiln-worker kiln-lang)

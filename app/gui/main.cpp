@@ -10,6 +10,8 @@
 #include <QDir>
 #include <QFontDatabase>
 
+#include <fontconfig/fontconfig.h>
+
 using namespace kiln;
 
 namespace {
@@ -43,7 +45,9 @@ int main(int argc, char** argv)
     QApplication::setApplicationVersion(KILN_VERSION);
     const QString file = fileToOpen(argc, argv);
 
+    std::jthread fontReader(FcInit); // reads the system's fonts while Qt connects to the display
     const QApplication application(argc, argv);
+    fontReader.join();
     loadPortableFonts();
     QApplication::setWindowIcon(themedIcon("kiln"));
     Preferences::load().applyLook();

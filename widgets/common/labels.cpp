@@ -6,6 +6,19 @@
 #include <filesystem>
 
 namespace kiln {
+namespace {
+
+/// It takes whatever room there is, so its text need not be measured.
+class Hint : public Message
+{
+public:
+    QSize sizeHint() const override { return {0, 0}; }
+    QSize minimumSizeHint() const override { return {0, 0}; }
+    bool hasHeightForWidth() const override { return false; }
+    int heightForWidth(int) const override { return -1; }
+};
+
+} // namespace
 
 QString fileNameOf(const std::string& path)
 {
@@ -39,7 +52,6 @@ Message::Message(QWidget* parent)
 {
     setTextFormat(Qt::PlainText);
     setWordWrap(true);
-    setTextInteractionFlags(Qt::TextSelectableByMouse);
     setMinimumWidth(1); // a long path must not widen its panel
     hide();
 }
@@ -49,6 +61,12 @@ void Message::display(const QString& text, Tone tone)
     setText(text);
     setTone(this, tone);
     setHidden(text.isEmpty());
+}
+
+/// No sooner, since text that can be selected takes several times as long to lay out.
+void Message::enterEvent(QEnterEvent*)
+{
+    setTextInteractionFlags(Qt::TextSelectableByMouse);
 }
 
 ElidedLabel::ElidedLabel(Tone tone, QWidget* parent)
@@ -71,27 +89,32 @@ void ElidedLabel::paintEvent(QPaintEvent*)
 }
 
 HintStack::HintStack(QWidget* content)
-    : m_hint(new Message)
+    : m_hint(new Hint)
 {
     fillWithBase(m_hint);
     m_hint->setAlignment(Qt::AlignCenter);
     m_hint->setContentsMargins(16, 4, 16, 4);
     m_hint->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     setTone(m_hint, Tone::Muted);
+    addWidget(m_hint); // first, since the first is laid out at once
     if (content)
-        addWidget(content);
-    addWidget(m_hint);
+        setContent(content);
 }
 
 void HintStack::setContent(QWidget* content)
 {
-    insertWidget(0, content);
+    addWidget(content);
 }
 
 void HintStack::setHint(const QString& hint)
 {
     m_hint->setText(hint);
-    setCurrentIndex(hint.isEmpty() ? 0 : count() - 1);
+    setCurrentIndex(hint.isEmpty() ? 1 : 0);
+}
+
+void HintStack::showEvent(QShowEvent*)
+{
+    setHint(m_hint->text());
 }
 
 } // namespace kiln

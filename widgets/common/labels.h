@@ -30,6 +30,9 @@ class Message : public QLabel
 public:
     explicit Message(QWidget* parent = nullptr);
     void display(const QString& text, Tone tone = Tone::Plain);
+
+protected:
+    void enterEvent(QEnterEvent* event) override;
 };
 
 /// One line of plain text that gives way when space is short, and then has its whole text as a tool tip.
@@ -52,6 +55,9 @@ public:
     void setContent(QWidget* content);
     /// An empty hint shows the content.
     void setHint(const QString& hint);
+
+protected:
+    void showEvent(QShowEvent* event) override;
 
 private:
     QLabel* m_hint;

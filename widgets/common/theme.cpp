@@ -144,7 +144,8 @@ void followTheme(QObject* context, const std::function<void()>& restyle)
 QFont codeFont()
 {
     QFont font = QFontDatabase::systemFont(QFontDatabase::FixedFont);
-    if (!QFontInfo(font).fixedPitch())
+    const bool isPortable = !QFontDatabase::applicationFontFamilies(0).isEmpty(); // then the system may have no fonts
+    if (isPortable && !QFontInfo(font).fixedPitch())
         font.setFamily("DejaVu Sans Mono");
     font.setPointSizeF(QApplication::font().pointSizeF());
     return font;

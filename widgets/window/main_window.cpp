@@ -232,7 +232,7 @@ void MainWindow::setVisible(bool isVisible)
 void MainWindow::paintEvent(QPaintEvent*)
 {
     if (!std::exchange(m_isPainted, true))
-        QTimer::singleShot(0, this, &MainWindow::appeared);
+        QTimer::singleShot(30, this, &MainWindow::appeared); // being activated takes a second picture
 }
 
 void MainWindow::closeEvent(QCloseEvent* event)

@@ -20,7 +20,7 @@ public:
     void setVisible(bool isVisible) override;
 
 signals:
-    /// Once, when its first picture is on the screen.
+    /// Once, when it is on the screen and has settled.
     void appeared();
 
 protected:
