@@ -47,20 +47,17 @@ int main(int argc, char** argv)
 
     std::jthread fontReader(FcInit); // reads the system's fonts while Qt connects to the display
     const QApplication application(argc, argv);
+    QApplication::setWindowIcon(themedIcon("kiln"));
+    JobQueue::holdAll(true); // drivers and libclang would take the processor from the first picture
+    Session session;
     fontReader.join();
     loadPortableFonts();
-    QApplication::setWindowIcon(themedIcon("kiln"));
     Preferences::load().applyLook();
 
-    // Drivers and libclang would take the processor from the first picture.
-    JobQueue::holdAll(true);
-    Session session;
     MainWindow window(session);
     const auto release = [] { JobQueue::holdAll(false); };
     QObject::connect(&window, &MainWindow::appeared, release);
     QObject::connect(&application, &QApplication::aboutToQuit, release);
-    if (!file.isEmpty())
-        window.open(file);
-    window.show();
+    file.isEmpty() ? window.show() : window.showWith(file);
     return QApplication::exec();
 }

@@ -14,6 +14,12 @@ using namespace kiln::bench;
 
 namespace {
 
+void awaitLine(QProcess& process, const std::string& line)
+{
+    require((process.canReadLine() || process.waitForReadyRead()) && process.readLine().trimmed() == line.c_str(),
+            process.program().toStdString() + " did not say " + line);
+}
+
 /// Returns once it is usable.
 void startProgram(QProcess& process, const QString& name, const QStringList& arguments, bool runs = false)
 {
@@ -23,7 +29,7 @@ void startProgram(QProcess& process, const QString& name, const QStringList& arg
         environment.insert("KILN_PROBE_RUNS", "1");
     process.setProcessEnvironment(environment);
     process.start(QCoreApplication::applicationDirPath() + "/" + name, arguments);
-    require(process.waitForReadyRead() && process.readAll() == "usable\n", name.toStdString() + " did not come up");
+    awaitLine(process, "usable");
 }
 
 void endProgram(QProcess& process)
@@ -33,30 +39,33 @@ void endProgram(QProcess& process)
     QThread::msleep(300); // for its helpers to end
 }
 
-double timeStart(const QString& name, const QStringList& arguments)
+/// `launchForm` gets the time until that is there too.
+double timeStart(const QString& name, const QStringList& arguments, Samples& times, Samples* launchForm = nullptr)
 {
     QProcess process;
     const double time = timed([&] { startProgram(process, name, arguments); });
+    times.add(time);
+    if (launchForm)
+        launchForm->add(time + timed([&] { awaitLine(process, "launch"); }));
     endProgram(process);
     return time;
 }
 
+/// Ratios are taken within each turn, since a shared machine's speed drifts.
 bool startsFast(const QString& example)
 {
-    Samples bare;
-    Samples welcome;
-    Samples opened;
-    for (int turn = 0; turn < 21; ++turn) {
-        bare.add(timeStart("bare_editor", {example + ".cl"}));
-        welcome.add(timeStart("kiln", {}));
-        opened.add(timeStart("kiln", {example + ".kiln"}));
+    Samples bare, welcome, opened, launchForm, welcomeRatios, openedRatios;
+    for (int turn = 0; turn < 61; ++turn) {
+        const double peer = timeStart("bare_editor", {example + ".cl"}, bare);
+        welcomeRatios.add(timeStart("kiln", {}, welcome) / peer);
+        openedRatios.add(timeStart("kiln", {example + ".kiln"}, opened, &launchForm) / peer);
     }
     bare.print("bare editor");
     welcome.print("Kiln, welcome page");
     opened.print("Kiln, blur example");
-    return verdict(
-        fmt::format("Ratios {:.2f} and {:.2f}", welcome.median() / bare.median(), opened.median() / bare.median()),
-        "at most 1.5", std::max(welcome.median(), opened.median()) <= 1.5 * bare.median());
+    launchForm.print("with its launch form");
+    return verdict(fmt::format("Ratios {:.2f} and {:.2f}", welcomeRatios.median(), openedRatios.median()),
+                   "at most 1.5", std::max(welcomeRatios.median(), openedRatios.median()) <= 1.5);
 }
 
 bool restsWhenIdle(const QString& example, const test::Scratch& home)

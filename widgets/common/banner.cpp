@@ -8,10 +8,21 @@
 #include <QToolButton>
 
 namespace kiln {
+namespace {
+
+/// It takes the banner's width, so it need not try out others.
+class BannerText : public Message
+{
+public:
+    QSize sizeHint() const override { return {1, fontMetrics().height()}; }
+    QSize minimumSizeHint() const override { return sizeHint(); }
+};
+
+} // namespace
 
 Banner::Banner(QWidget* parent)
     : QFrame(parent)
-    , m_message(new Message)
+    , m_message(new BannerText)
     , m_buttons(new QHBoxLayout)
 {
     setSurface(this, Surface::Banner);

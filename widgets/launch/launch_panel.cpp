@@ -79,17 +79,8 @@ LaunchPanel::LaunchPanel(Session& session, QWidget* parent)
     : QWidget(parent)
     , m_session(session)
     , m_selection(new StepSelection(session, this))
-    , m_list(new StepList(session, *m_selection))
-    , m_actions(new StepActions(session, *m_selection, *this, *m_list))
-    , m_toolBar(m_actions->makeToolBar())
-    , m_add(m_actions->makeAddButton())
-    , m_kernel(makeChooser(tr("Kernel")))
-    , m_fit(new QPushButton(tr("Fit the Arguments to the Signature")))
-    , m_head(makeHead())
-    , m_notice(new Message)
-    , m_problem(new Message)
-    , m_forms(new QVBoxLayout)
-    , m_stack(new HintStack(makeContent()))
+    , m_actions(new StepActions(session, *m_selection, *this))
+    , m_stack(new HintStack)
 {
     setAcceptDrops(true); // also while the dock floats
     auto* layout = new QVBoxLayout(this);
@@ -98,17 +89,11 @@ LaunchPanel::LaunchPanel(Session& session, QWidget* parent)
     layout->addWidget(m_stack, 1);
     layout->addWidget(new RunSummary(session));
 
-    auto* menu = new QMenu(this);
-    m_actions->fillMenu(*menu);
-    connect(m_list, &QWidget::customContextMenuRequested, menu,
-            [this, menu](QPoint point) { menu->popup(m_list->viewport()->mapToGlobal(point)); });
-    connect(m_list, &StepList::dropped, m_actions, &StepActions::move);
-    connect(m_list, &StepList::itemActivated, this, &LaunchPanel::showSource);
-    connect(m_kernel, &QComboBox::activated, this, &LaunchPanel::chooseKernel);
-    connect(m_fit, &QPushButton::clicked, this, &LaunchPanel::fitToSignature);
     connect(m_selection, &StepSelection::changed, this, &LaunchPanel::refresh);
     connect(m_selection, &StepSelection::otherStepSelected, this, [this] { m_visited.clear(); });
     connect(m_selection, &StepSelection::edited, this, [this](const QString& refusal) {
+        if (!m_list)
+            return;
         if (!refusal.isEmpty())
             m_problem->display(refusal, Tone::Error);
         (m_list->isVisible() ? static_cast<QWidget*>(m_list) : m_kernel)->setFocus();
@@ -116,8 +101,26 @@ LaunchPanel::LaunchPanel(Session& session, QWidget* parent)
     refresh();
 }
 
+void LaunchPanel::makeList()
+{
+    m_list = new StepList(m_session, *m_selection);
+    m_list->setRoom(height() / 4);
+    m_actions->addListKeysTo(*m_list);
+    auto* menu = new QMenu(this);
+    m_actions->fillMenu(*menu);
+    connect(m_list, &QWidget::customContextMenuRequested, menu,
+            [this, menu](QPoint point) { menu->popup(m_list->viewport()->mapToGlobal(point)); });
+    connect(m_list, &StepList::dropped, m_actions, &StepActions::move);
+    connect(m_list, &StepList::itemActivated, this, &LaunchPanel::showSource);
+}
+
 QWidget* LaunchPanel::makeHead()
 {
+    m_add = m_actions->makeAddButton();
+    m_kernel = makeChooser(tr("Kernel"));
+    m_fit = new QPushButton(tr("Fit the Arguments to the Signature"));
+    connect(m_kernel, &QComboBox::activated, this, &LaunchPanel::chooseKernel);
+    connect(m_fit, &QPushButton::clicked, this, &LaunchPanel::fitToSignature);
     m_fit->setToolTip(tr("Keeps the values that still apply, drops the others and guesses what is missing"));
     auto* head = new QWidget;
     auto* grid = new QGridLayout(head);
@@ -135,8 +138,11 @@ QWidget* LaunchPanel::makeHead()
 
 QWidget* LaunchPanel::makeContent()
 {
+    makeList();
+    m_notice = new Message;
+    m_problem = new Message;
     auto* forms = new QWidget;
-    forms->setLayout(m_forms);
+    m_forms = new QVBoxLayout(forms);
     m_forms->setContentsMargins({});
     m_forms->setSpacing(0);
     m_forms->addStretch(1);
@@ -150,10 +156,10 @@ QWidget* LaunchPanel::makeContent()
     auto* layout = new QVBoxLayout(content);
     layout->setContentsMargins({});
     layout->setSpacing(0);
-    layout->addWidget(m_toolBar);
+    layout->addWidget(m_toolBar = m_actions->makeToolBar());
     layout->addWidget(m_list);
     layout->addSpacing(6);
-    layout->addWidget(m_head);
+    layout->addWidget(m_head = makeHead());
     for (Message* message : {m_notice, m_problem}) {
         message->setContentsMargins(10, 0, 10, 8);
         layout->addWidget(message);
@@ -164,7 +170,8 @@ QWidget* LaunchPanel::makeContent()
 
 void LaunchPanel::resizeEvent(QResizeEvent*)
 {
-    m_list->setRoom(height() / 4);
+    if (m_list)
+        m_list->setRoom(height() / 4);
 }
 
 QString LaunchPanel::hint() const
@@ -182,6 +189,8 @@ QString LaunchPanel::hint() const
 
 void LaunchPanel::refresh()
 {
+    if (!m_list && hint().isEmpty())
+        m_stack->setContent(makeContent());
     m_stack->setHint(hint());
     if (!hint().isEmpty()) {
         discard(std::exchange(m_launchForm, nullptr));

@@ -34,6 +34,7 @@ protected:
     void resizeEvent(QResizeEvent* event) override;
 
 private:
+    void makeList();
     QWidget* makeHead();
     QWidget* makeContent();
     QString hint() const;
@@ -48,19 +49,22 @@ private:
 
     Session& m_session;
     StepSelection* m_selection;
-    StepList* m_list;
     StepActions* m_actions;
-    QWidget* m_toolBar;
-    QWidget* m_add; ///< while there is no list
-    QComboBox* m_kernel;
-    QPushButton* m_fit;
-    QWidget* m_head;
-    Message* m_notice;
-    Message* m_problem;
-    QBoxLayout* m_forms;
+    HintStack* m_stack;
+
+    // These are null until the first source has been read.
+    StepList* m_list = nullptr;
+    QWidget* m_toolBar = nullptr;
+    QWidget* m_add = nullptr; ///< while there is no list
+    QComboBox* m_kernel = nullptr;
+    QPushButton* m_fit = nullptr;
+    QWidget* m_head = nullptr;
+    Message* m_notice = nullptr;
+    Message* m_problem = nullptr;
+    QBoxLayout* m_forms = nullptr;
+
     LaunchForm* m_launchForm = nullptr;
     StepForm* m_stepForm = nullptr;
-    HintStack* m_stack;
     /// The selected launch as it was when another kernel was chosen, by kernel, for when that is chosen again.
     std::map<std::string, LaunchSpec> m_visited;
 };

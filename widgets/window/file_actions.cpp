@@ -39,12 +39,13 @@ void FileActions::open(const QString& path)
 
 void FileActions::load(const QString& path)
 {
-    if (tryTo([&] { m_document.open(path.toStdString()); }) && m_window->isVisible())
+    if (tryTo([&] { m_document.open(path.toStdString()); }) && m_notesRecent)
         noteAsRecent();
 }
 
-void FileActions::noteAsRecent() const
+void FileActions::noteAsRecent()
 {
+    m_notesRecent = true;
     if (m_document.isOpen())
         addRecentFile(qt(m_document.path().string()));
 }

@@ -20,8 +20,8 @@ public:
 
     /// Each of these first asks about unsaved changes.
     void open(const QString& path);
-    /// Opening does it too, except before the window is shown, since it waits for the disk.
-    void noteAsRecent() const;
+    /// From the first call on, opening does it too. It waits for the disk, which start-up must not.
+    void noteAsRecent();
     void chooseAndOpen();
     void createKernel(const Sample& pattern);
     void openExample(const Sample& example);
@@ -54,6 +54,7 @@ private:
 
     Document& m_document;
     QWidget* m_window;
+    bool m_notesRecent = false;
 };
 
 } // namespace kiln

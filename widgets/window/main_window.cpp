@@ -93,6 +93,7 @@ MainWindow::MainWindow(Session& session, QWidget* parent)
             [&session] { QSettings().setValue("device", qt(session.devices().choice())); });
 
     connect(this, &MainWindow::appeared, m_files, &FileActions::noteAsRecent);
+    connect(this, &MainWindow::appeared, &m_panels->workspace(), &WorkspacePanel::start);
     connect(&session.document(), &Document::stateChanged, this, &MainWindow::updateTitle);
     updateTitle();
 }
@@ -100,6 +101,15 @@ MainWindow::MainWindow(Session& session, QWidget* parent)
 void MainWindow::open(const QString& path)
 {
     m_files->open(path);
+}
+
+void MainWindow::showWith(const QString& path)
+{
+    m_panels->showPanels();
+    show();
+    open(path);
+    if (!m_session.document().isOpen())
+        m_panels->showWelcome();
 }
 
 QAction* MainWindow::enableWhen(QAction* action, const std::function<bool()>& condition)

@@ -17,6 +17,8 @@ public:
     explicit MainWindow(Session& session, QWidget* parent = nullptr);
 
     void open(const QString& path);
+    /// Faster than open() and then show(), since it reads the file while the window manager places the window.
+    void showWith(const QString& path);
     void setVisible(bool isVisible) override;
 
 signals:

@@ -314,7 +314,7 @@ void PanelLayout::showPanels()
 
 void PanelLayout::start()
 {
-    m_session.document().isOpen() ? restore() : showWelcome();
+    m_centre->isHidden() ? showWelcome() : restore();
 }
 
 void PanelLayout::restore()

@@ -47,6 +47,7 @@ public:
     void start();
     /// In the place of all panels but the devices, until a document is opened or a panel is wanted.
     void showWelcome();
+    void showPanels();
 
     /// An action for each panel, which shows it and gives it the focus.
     void addActions(QMenu& menu);
@@ -61,7 +62,6 @@ private:
     QWidget& compiler();
     void reset(const QByteArray& docks = {});
     void restore();
-    void showPanels();
     void bringForward(QDockWidget* dock);
     void showTall(QDockWidget* dock);
     void followInquiries();

@@ -102,9 +102,21 @@ WorkspacePanel::WorkspacePanel(Session& session, QWidget* parent)
             [this](QTreeWidgetItem* item) { m_collapsed.removeAll(item->text(0)); });
     connect(m_tree->itemDelegate(), &QAbstractItemDelegate::closeEditor, this, &WorkspacePanel::fill,
             Qt::QueuedConnection);
+    connect(&session.document(), &Document::opened, this, &WorkspacePanel::showHint);
+    showHint();
+}
+
+void WorkspacePanel::showHint()
+{
+    m_stack->setHint(m_session.document().isOpen() ? QString()
+                                                   : tr("The params, buffers and steps of an open file appear here."));
+}
+
+void WorkspacePanel::start()
+{
     // Queued, since a row's own signal may be what changed the workspace.
-    connect(&session.document(), &Document::workspaceChanged, this, &WorkspacePanel::fill, Qt::QueuedConnection);
-    connect(&session, &Session::inspected, this, [this] {
+    connect(&m_session.document(), &Document::workspaceChanged, this, &WorkspacePanel::fill, Qt::QueuedConnection);
+    connect(&m_session, &Session::inspected, this, [this] {
         if (m_session.files() != m_shownFiles || m_session.problem().text() != m_shownProblem)
             fill();
     });
@@ -146,10 +158,6 @@ void WorkspacePanel::fill()
     if (const auto* editor = m_tree->findChild<QLineEdit*>(); editor && editor->isVisible())
         return; // a value is being typed
     const Workspace& workspace = m_session.document().workspace();
-    m_stack->setHint(m_session.document().isOpen() ? QString()
-                                                   : tr("The params, buffers and steps of an open file appear here."));
-    if (!m_session.document().isOpen())
-        return;
     m_shownFiles = m_session.files();
     m_shownProblem = m_session.problem().text();
     const QSignalBlocker quiet(m_tree);

@@ -23,12 +23,15 @@ public:
     explicit WorkspacePanel(Session& session, QWidget* parent = nullptr);
 
     WorkspaceActions& edits() const { return *m_actions; }
+    /// It follows the document by itself, but only from the first call on.
+    void start();
 
 private:
+    void fill();
+    void showHint();
     using Kind = WorkspaceEntry::Kind;
 
     QWidget* makeButtons();
-    void fill();
     QTreeWidgetItem* addSection(const QString& title);
     QTreeWidgetItem* addEntry(QTreeWidgetItem* parent, Kind kind, const QString& key, const std::string& place,
                               const std::string& name, const std::string& value, bool guessed = false);

@@ -88,7 +88,11 @@ void Session::begin(Goal goal)
         m_liveDelay.stop();
     m_goal = goal;
     ++m_generation;
-    emit started(goal);
+}
+
+void Session::announceStart()
+{
+    emit started(m_goal.value_or(Goal::Build));
     emit busyChanged();
 }
 
@@ -111,13 +115,21 @@ void Session::start(Goal goal, Manner manner)
         return;
     m_manner = std::move(manner);
     begin(goal);
-    m_devices.reconnect();
-    dispatch();
+    // The device need not wait for the panels. Without one, though, the end would be announced before the start.
+    const bool canGoFirst = m_devices.current() && !m_devices.isWorthWaiting() && !m_manner.inquiry;
+    if (canGoFirst)
+        dispatch();
+    announceStart();
+    if (!canGoFirst) {
+        m_devices.reconnect();
+        dispatch();
+    }
 }
 
 void Session::startTask(Task task)
 {
     begin(Goal::Build);
+    announceStart();
     m_awaitsDevice = false;
     m_deviceQueue.post(workTopic,
                        [this, task = std::move(task), generation = m_generation](const std::stop_token& stop) {

@@ -152,6 +152,7 @@ private:
     void reset();
     void start(Goal goal, Manner manner = {});
     void begin(Goal goal);
+    void announceStart();
     Control controlFor(std::uint64_t generation, const std::stop_token& stop);
     void dispatch();
     void postInquiry(Occasion occasion);

@@ -1,5 +1,6 @@
 // Preloaded into Kiln and its peer alike. Once the window is painted it presses a key, and once the answer to that is
-// painted too it prints "usable". Then it runs the kernel, if asked to, and gets out of the way.
+// painted too it prints "usable". Once a launch form is painted it prints "launch", runs the kernel if asked to, and
+// gets out of the way.
 
 #include <QAction>
 #include <QApplication>
@@ -17,29 +18,40 @@ public:
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override
     {
-        if (event->type() == QEvent::Paint && watched->isWidgetType() && !std::exchange(m_isWaiting, true))
-            QTimer::singleShot(0, this, [this, window = static_cast<QWidget*>(watched)->window()] { goOn(*window); });
+        if (event->type() != QEvent::Paint || !watched->isWidgetType())
+            return false;
+        const auto* widget = static_cast<QWidget*>(watched);
+        if (!std::exchange(m_isWaiting, true))
+            QTimer::singleShot(0, this, [this, window = widget->window()] { goOn(*window); });
+        else if (widget->accessibleName() == "global")
+            QTimer::singleShot(0, this, [this, window = widget->window()] { finish(*window); });
         return false;
     }
 
 private:
+    static void say(const char* line)
+    {
+        std::puts(line);
+        std::fflush(stdout);
+    }
+
     void goOn(QWidget& window)
     {
-        QWidget* focus = window.focusWidget();
-        if (!std::exchange(m_hasPressed, true)) {
-            m_isWaiting = false;
-            QApplication::postEvent(focus, new QKeyEvent(QEvent::KeyPress, Qt::Key_Down, {}));
-            return focus->update(); // a caret's move alone paints nothing in a window that is not active yet
+        if (std::exchange(m_hasPressed, true))
+            return say("usable");
+        m_isWaiting = false;
+        QApplication::postEvent(window.focusWidget(), new QKeyEvent(QEvent::KeyPress, Qt::Key_Down, {}));
+        window.focusWidget()->update(); // a caret's move alone paints nothing in a window that is not active yet
+    }
+
+    void finish(const QWidget& window)
+    {
+        say("launch");
+        for (QAction* action : window.findChildren<QAction*>()) {
+            if (action->shortcut() == Qt::Key_F5 && qEnvironmentVariableIsSet("KILN_PROBE_RUNS"))
+                action->trigger();
         }
-        std::puts("usable");
-        std::fflush(stdout);
-        if (qEnvironmentVariableIsSet("KILN_PROBE_RUNS")) {
-            for (QAction* action : window.findChildren<QAction*>()) {
-                if (action->shortcut() == Qt::Key_F5)
-                    action->trigger();
-            }
-        }
-        deleteLater();
+        delete this;
     }
 
     bool m_isWaiting = false;

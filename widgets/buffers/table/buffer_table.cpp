@@ -39,6 +39,7 @@ BufferTable::BufferTable(BufferModel& model, QScrollBar& bar, QWidget* parent)
         this));
     setFont(codeFont());
     setTabKeyNavigation(false);
+    setWordWrap(false);
     setSelectionMode(QAbstractItemView::NoSelection);
     setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setVerticalScrollMode(QAbstractItemView::ScrollPerItem);

@@ -113,6 +113,15 @@ QMargins Style::buttonPadding(const QWidget* button)
     return paddingOf(button, isInToolBar ? QMargins(7, 4, 7, 4) : QMargins(3, 3, 3, 3));
 }
 
+std::optional<QMargins> Style::marginsIfPlain(const QStyleOptionViewItem& cell, const QWidget* view)
+{
+    using Cell = QStyleOptionViewItem;
+    if (cell.features & (Cell::WrapText | Cell::HasDecoration | Cell::HasCheckIndicator)
+        || cell.text.contains(QChar::LineSeparator))
+        return {};
+    return cellPadding(view) + QMargins(3, 0, 3, 0);
+}
+
 int Style::pixelMetric(PixelMetric metric, const QStyleOption* option, const QWidget* widget) const
 {
     switch (metric) {
@@ -148,10 +157,18 @@ QSize Style::sizeFromContents(ContentsType type, const QStyleOption* option, con
     switch (type) {
     case CT_ComboBox: return size.grownBy(paddingOf(widget, chooserPadding)) + QSize(chevronRoom + 4, 0);
     case CT_HeaderSection: {
+        if (widget && widget->testAttribute(Qt::WA_WState_ExplicitShowHide) && widget->isHidden())
+            return {0, 0};
         const int margins = 2 * pixelMetric(PM_HeaderMargin, option, widget);
         return fusions().grownBy(paddingOf(widget, headingPadding)) - QSize(0, margins);
     }
-    case CT_ItemViewItem: return fusions().grownBy(cellPadding(widget));
+    case CT_ItemViewItem: {
+        const auto* cell = qstyleoption_cast<const QStyleOptionViewItem*>(option);
+        if (const auto margins = cell ? marginsIfPlain(*cell, widget) : std::nullopt)
+            return QSize(cell->fontMetrics.horizontalAdvance(cell->text) + 1, cell->fontMetrics.height())
+                .grownBy(*margins);
+        return fusions().grownBy(cellPadding(widget));
+    }
     case CT_LineEdit: return size.grownBy(fieldPadding);
     case CT_ToolButton: return size.grownBy(buttonPadding(widget)) + QSize(3, 3);
     default: return fusions();

@@ -2,9 +2,12 @@
 
 #include <QProxyStyle>
 
+#include <optional>
+
 class QStyleOptionDockWidget;
 class QStyleOptionMenuItem;
 class QStyleOptionToolButton;
+class QStyleOptionViewItem;
 
 namespace kiln {
 
@@ -37,11 +40,16 @@ public:
 
 private:
     static QMargins buttonPadding(const QWidget* button);
+    /// The room beside the text of a cell that has one line and nothing else, or none for any other cell. Most are
+    /// such, and Fusion would lay their text out three times.
+    static std::optional<QMargins> marginsIfPlain(const QStyleOptionViewItem& cell, const QWidget* view);
 
     /// Fusion's own label, with its text in another colour.
     template<typename Option>
     void drawLabel(ControlElement element, Option option, const QColor& color, QPainter* painter,
                    const QWidget* widget) const;
+    /// Returns whether it could.
+    bool drawPlainCell(const QStyleOptionViewItem& cell, QPainter* painter, const QWidget* view) const;
     void drawMenuBarItem(const QStyleOptionMenuItem& item, QPainter* painter) const;
     void drawDockTitle(const QStyleOptionDockWidget& title, QPainter* painter, const QWidget* widget) const;
     void drawToolButton(const QStyleOptionToolButton& button, QPainter* painter, const QWidget* widget) const;

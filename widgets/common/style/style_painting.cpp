@@ -157,6 +157,11 @@ void Style::drawControl(ControlElement element, const QStyleOption* option, QPai
         if (const auto* title = qstyleoption_cast<const QStyleOptionDockWidget*>(option))
             return drawDockTitle(*title, painter, widget);
         break;
+    case CE_ItemViewItem:
+        if (const auto* cell = qstyleoption_cast<const QStyleOptionViewItem*>(option);
+            cell && drawPlainCell(*cell, painter, widget))
+            return;
+        break;
     case CE_ShapedFrame:
         if (const Surface surface = surfaceOf(widget); surface != Surface::None)
             return paintSurface(painter, rect, surface);
@@ -183,6 +188,25 @@ void Style::drawComplexControl(ComplexControl control, const QStyleOptionComplex
     } else {
         QProxyStyle::drawComplexControl(control, option, painter, widget);
     }
+}
+
+bool Style::drawPlainCell(const QStyleOptionViewItem& cell, QPainter* painter, const QWidget* view) const
+{
+    const std::optional<QMargins> margins = marginsIfPlain(cell, view);
+    if (!margins || cell.state.testFlag(State_HasFocus) || !cell.state.testFlag(State_Enabled))
+        return false;
+    drawPrimitive(PE_PanelItemViewItem, &cell, painter, view);
+    if (cell.text.isEmpty())
+        return true;
+    const QRect room = cell.rect - *margins;
+    const QString text = cell.fontMetrics.elidedText(cell.text, cell.textElideMode, room.width());
+    painter->save();
+    painter->setFont(cell.font);
+    painter->setPen(
+        cell.palette.color(cell.state.testFlag(State_Selected) ? QPalette::HighlightedText : QPalette::Text));
+    painter->drawText(room, static_cast<int>(cell.displayAlignment) | Qt::TextSingleLine, text);
+    painter->restore();
+    return true;
 }
 
 void Style::drawMenuBarItem(const QStyleOptionMenuItem& item, QPainter* painter) const

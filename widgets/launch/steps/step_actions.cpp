@@ -31,7 +31,7 @@ QToolButton* stepButton(const QAction* action)
 
 } // namespace
 
-StepActions::StepActions(Session& session, StepSelection& selection, QWidget& panel, QWidget& list)
+StepActions::StepActions(Session& session, StepSelection& selection, QWidget& panel)
     : QObject(&panel)
     , m_session(session)
     , m_selection(selection)
@@ -52,11 +52,13 @@ StepActions::StepActions(Session& session, StepSelection& selection, QWidget& pa
                        [this] { edit(tr("Duplicate Step"), duplicateStep); });
     m_up = make(tr("Move &Up"), "move-up", Qt::CTRL | Qt::Key_Up, &panel, [=] { moveTo(gapAbove); });
     m_down = make(tr("Move &Down"), "move-down", Qt::CTRL | Qt::Key_Down, &panel, [=] { moveTo(gapBelow); });
-    m_disable = make(tr("Disa&ble"), "disable", Qt::Key_Space, &list,
+    m_disable = make(tr("Disa&ble"), "disable", Qt::Key_Space, nullptr,
                      [=, this] { edit(m_disable->isChecked() ? tr("Disable Step") : tr("Enable Step"), toggle); });
     m_disable->setCheckable(true);
     m_disable->setIconVisibleInMenu(false); // it would hide the check mark
-    m_remove = make(tr("Dele&te"), "trash", Qt::Key_Delete, &list, [this] { edit(tr("Delete Step"), removeStep); });
+    m_remove = make(tr("Dele&te"), "trash", Qt::Key_Delete, nullptr, [this] { edit(tr("Delete Step"), removeStep); });
+    for (QAction* action : {m_disable, m_remove})
+        action->setShortcutContext(Qt::WidgetWithChildrenShortcut);
     m_runUpTo = make(tr("&Run Up to This Step"), {}, Qt::CTRL | Qt::Key_F10, nullptr,
                      [this] { m_session.runUpTo(placeOfStep(m_selection.path())); });
     m_runUpTo->setIcon(themedIcon("run-up-to", &Colors::good));
@@ -66,6 +68,11 @@ StepActions::StepActions(Session& session, StepSelection& selection, QWidget& pa
     connect(m_kinds, &QMenu::aboutToShow, this, &StepActions::fillAddMenu);
     connect(&selection, &StepSelection::changed, this, &StepActions::enable);
     enable();
+}
+
+void StepActions::addListKeysTo(QWidget& list) const
+{
+    list.addActions({m_disable, m_remove});
 }
 
 QAction* StepActions::make(const QString& title, const QString& icon, const QKeySequence& keys, QWidget* scope,

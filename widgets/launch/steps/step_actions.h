@@ -19,9 +19,11 @@ class StepActions : public QObject
     Q_OBJECT
 
 public:
-    /// Keys that the editor has too act only in `panel`, and those that a field has too only in `list`.
-    StepActions(Session& session, StepSelection& selection, QWidget& panel, QWidget& list);
+    /// Keys that the editor has too act only in `panel`.
+    StepActions(Session& session, StepSelection& selection, QWidget& panel);
 
+    /// Keys that a field has too act only there.
+    void addListKeysTo(QWidget& list) const;
     void fillMenu(QMenu& menu) const;
     QWidget* makeToolBar() const;
     /// For a panel that shows no list.
