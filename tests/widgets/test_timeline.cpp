@@ -36,6 +36,7 @@ public:
                 {"launch": "twice", "global": [4096], "args": ["<b>x"], "queue": "side", "after": ["added"], "id": "done"},
                 {"read": "<b>x", "after": ["done"]}]})"));
         rerun();
+        view = find<LanesView>("Lanes");
         press(Qt::CTRL | Qt::SHIFT | Qt::Key_F11);
         QCoreApplication::processEvents();
     }
@@ -75,7 +76,7 @@ public:
     }
 
     TimelineState& state = find<TimelinePanel>("Timeline")->state();
-    LanesView* view = find<LanesView>("Lanes");
+    LanesView* view = nullptr;
 };
 
 std::shared_ptr<FinishedRun> finished(RunResult result)

@@ -25,6 +25,7 @@ void openSpin(Workbench& kiln)
         "steps": [{"launch": "spin", "global": ["N"], "args": ["out", "TURNS", "BAD"], "bytes": "8 * N"}],
         "checks": [{"buffer": "out", "expect": {"fill": 1}}]})"));
     kiln.press(Qt::CTRL | Qt::ALT | Qt::Key_4);
+    QCoreApplication::processEvents();
 }
 
 bool shows(Workbench& kiln, const QString& text)

@@ -220,6 +220,13 @@ private slots:
             QCOMPARE(kiln.run(), "ok");
             nameless += namelessIn(*kiln.window);
         }
+        // Panels are made when they are first seen.
+        for (const char* keys :
+             {"Alt+5", "Alt+6", "Alt+7", "Alt+9", "Ctrl+Alt+1", "Ctrl+Alt+2", "Ctrl+Alt+3", "Ctrl+Alt+4"}) {
+            kiln.press(QKeySequence(keys));
+            kiln.activate();
+            nameless += namelessIn(*kiln.window);
+        }
         // Those that open a dialog.
         for (const char* keys : {"Ctrl+,", "Ctrl+F1", "F1", "F4", "Ctrl+Shift+N", "Ctrl+Shift+M", "Ctrl+Shift+K",
                                  "Ctrl+Shift+P", "Alt+Q", "Ctrl+M"}) {

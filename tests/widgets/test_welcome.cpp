@@ -146,8 +146,7 @@ private slots:
         MainWindow window(session);
         window.setWindowState(Qt::WindowNoState);
         window.resize(kiln.window->size());
-        window.open(QString::fromStdString(kiln.session->document().path()));
-        window.show();
+        window.showWith(QString::fromStdString(kiln.session->document().path()));
         QTRY_COMPARE(window.findChild<QDockWidget*>("timeline")->height(), dock(kiln, "timeline")->height());
     }
 
@@ -158,7 +157,9 @@ private slots:
         const int usual = dock(kiln, "timeline")->height();
         kiln.press(Qt::CTRL | Qt::ALT | Qt::Key_4);
         QTRY_VERIFY(dock(kiln, "tune")->height() > usual + 100);
+        qDebug() << usual << dock(kiln, "tune")->geometry() << dock(kiln, "timeline")->geometry(); // DBG
         kiln.openExample("blur");
+        qDebug() << usual << dock(kiln, "tune")->geometry() << dock(kiln, "timeline")->geometry(); // DBG
         QVERIFY(!dock(kiln, "timeline")->visibleRegion().isEmpty());
         QCOMPARE(dock(kiln, "timeline")->height(), usual);
     }

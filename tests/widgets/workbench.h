@@ -41,7 +41,7 @@ public:
     /// Presses F5 and waits for the end. Returns "ok" or the message.
     QString run();
     QString awaitOutcome();
-    bool await(const std::function<bool()>& condition, int milliseconds = 60'000);
+    static bool await(const std::function<bool()>& condition, int milliseconds = 60'000);
 
     /// The buffer table's text at a row and column, once it has come. Chooses the table if a chart is shown.
     QString cell(int row, int column);
@@ -49,15 +49,18 @@ public:
     QString labels() const;
     SourceEditor* editor() const;
 
-    /// A visible widget, or else any, by its accessible name.
+    /// A visible widget, or else any, by its accessible name. It waits for one, since most are made when first needed.
     template<typename Widget>
     Widget* find(const QString& name) const
     {
         Widget* found = nullptr;
-        for (Widget* widget : window->findChildren<Widget*>()) {
-            if (widget->accessibleName() == name && (!found || widget->isVisible()))
-                found = widget;
-        }
+        await([&] {
+            for (Widget* widget : window->findChildren<Widget*>()) {
+                if (widget->accessibleName() == name && (!found || widget->isVisible()))
+                    found = widget;
+            }
+            return found != nullptr;
+        });
         if (!found)
             qFatal("There is no widget named %s", qPrintable(name));
         return found;

@@ -42,7 +42,7 @@ public:
         scroller->setWidget(fields);
         scroller->setWidgetResizable(true);
         scroller->setFocusPolicy(Qt::NoFocus);
-        auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
+        auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel, this); // or it would not learn the default
         buttons->addButton(verb, QDialogButtonBox::AcceptRole)->setDefault(true);
         auto* layout = new QVBoxLayout(this);
         for (QWidget* part : std::initializer_list<QWidget*>{lead, scroller, m_problem, buttons})

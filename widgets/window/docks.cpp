@@ -113,7 +113,7 @@ void Docks::arrange(const QByteArray& state)
     timeline->raise();
     const int height = window().height();
     window().resizeDocks({devices, launch}, {devicesWidth(), std::max(window().width() / 5, 340)}, Qt::Horizontal);
-    window().resizeDocks({devices, workspace, timeline}, {height / 4, height / 2, std::max(height / 5, 184)},
+    window().resizeDocks({devices, workspace, timeline}, {height / 5, height * 2 / 5, std::max(height / 5, 184)},
                          Qt::Vertical);
     window().restoreState(state);
     fitTitleBars();

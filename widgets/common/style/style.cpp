@@ -85,6 +85,7 @@ int Style::styleHint(StyleHint hint, const QStyleOption* option, const QWidget* 
 {
     switch (hint) {
     case SH_ComboBox_Popup:
+    case SH_DialogButtonBox_ButtonsHaveIcons:
     case SH_DockWidget_ButtonsHaveFrame:
     case SH_EtchDisabledText: return 0;
     case SH_ItemView_DrawDelegateFrame:
