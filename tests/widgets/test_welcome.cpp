@@ -1,6 +1,7 @@
 #include "core/session/shipped.h"
 #include "tests/support/verify.h"
 #include "tests/widgets/workbench.h"
+#include "widgets/common/panel_parts.h"
 #include "widgets/welcome/welcome_page.h"
 
 #include <QAbstractButton>
@@ -157,10 +158,8 @@ private slots:
         const int usual = dock(kiln, "timeline")->height();
         kiln.press(Qt::CTRL | Qt::ALT | Qt::Key_4);
         QTRY_VERIFY(dock(kiln, "tune")->height() > usual + 100);
-        qDebug() << usual << dock(kiln, "tune")->geometry() << dock(kiln, "timeline")->geometry(); // DBG
         kiln.openExample("blur");
-        qDebug() << usual << dock(kiln, "tune")->geometry() << dock(kiln, "timeline")->geometry(); // DBG
-        QVERIFY(!dock(kiln, "timeline")->visibleRegion().isEmpty());
+        QVERIFY(isInView(dock(kiln, "timeline")) && !isInView(dock(kiln, "tune")));
         QCOMPARE(dock(kiln, "timeline")->height(), usual);
     }
 

@@ -99,4 +99,9 @@ void fillPanel(QWidget* panel, QWidget* content)
     layout->addWidget(content);
 }
 
+bool isInView(const QWidget* widget)
+{
+    return widget->isVisible() && widget->mapTo(widget->window(), widget->rect().bottomRight()).x() >= 0;
+}
+
 } // namespace kiln

@@ -18,5 +18,7 @@ QWidget* makeActionButton(QAction* action);
 QWidget* makeHeaded(QLayout* head, QWidget* body);
 /// For a dock among tabs, which must not make the others large.
 void fillPanel(QWidget* panel, QWidget* content);
+/// Visible, and not in a dock behind a tab, which Qt moves out of the window.
+bool isInView(const QWidget* widget);
 
 } // namespace kiln

@@ -99,7 +99,7 @@ void TunePanel::makeActions()
     m_sweep = make(tr("S&weep"), Qt::ALT | Qt::SHIFT | Qt::Key_S,
                    tr("Times the workspace at each value of a size param"), [this] {
                        // The first time, it only shows what it would do.
-                       const bool wasInView = !m_sweepView->visibleRegion().isEmpty();
+                       const bool wasInView = isInView(m_sweepView);
                        m_tabs->setCurrentIndex(SweepTab);
                        emit wanted();
                        if (wasInView)

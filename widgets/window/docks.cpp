@@ -1,5 +1,7 @@
 #include "widgets/window/docks.h"
 
+#include "widgets/common/panel_parts.h"
+
 #include <QBoxLayout>
 #include <QDockWidget>
 #include <QMainWindow>
@@ -66,11 +68,10 @@ QWidget& Docks::panelOf(QDockWidget* dock)
     return *dock->widget();
 }
 
-/// Qt moves a dock that is behind a tab out of the window.
 void Docks::fillThoseInFront()
 {
     for (QDockWidget* dock : all()) {
-        if (dock->isVisible() && (dock->isFloating() || dock->geometry().right() >= 0))
+        if (isInView(dock))
             panelOf(dock);
     }
 }

@@ -3,6 +3,7 @@
 #include "core/session/debugging/debug_session.h"
 #include "core/session/live/session.h"
 #include "widgets/buffers/buffer_panel.h"
+#include "widgets/common/panel_parts.h"
 #include "widgets/debugging/comparison_panel.h"
 #include "widgets/debugging/debugger_panel.h"
 #include "widgets/debugging/findings_panel.h"
@@ -221,7 +222,7 @@ void PanelLayout::enlargeTimeline(bool isEnlarged)
     shrinkBuffers();
     QDockWidget* dock = m_docks.timeline;
     for (QDockWidget* other : m_window.tabifiedDockWidgets(dock))
-        dock = other->visibleRegion().isEmpty() ? dock : other;
+        dock = isInView(other) ? other : dock;
     if (isEnlarged) {
         bringForward(dock);
         m_usualTimelineHeight = dock->height();
@@ -238,7 +239,7 @@ void PanelLayout::followReport(bool wasBuild)
         return; // half-typed code fails all the time, and panels must not flip while someone types
     if (report && (wasBuild || report->outcome.status == Status::BuildError))
         bringForward(m_docks.buildLog);
-    else if (count == 0 && !m_docks.buildLog->visibleRegion().isEmpty())
+    else if (count == 0 && isInView(m_docks.buildLog))
         m_docks.timeline->raise(); // the errors that brought the log up are gone
 }
 

@@ -1,0 +1,165 @@
+#include "tests/support/verify.h"
+#include "tests/widgets/workbench.h"
+#include "widgets/common/panel_parts.h"
+#include "widgets/common/recent_files.h"
+#include "widgets/common/style/looks.h"
+#include "widgets/common/text_view.h"
+#include "widgets/common/theme.h"
+#include "widgets/welcome/welcome_page.h"
+
+#include <QDockWidget>
+#include <QTabBar>
+
+#include <future>
+
+using namespace kiln;
+using namespace kiln::test;
+
+namespace {
+
+/// Replaces the window with one that is started as `kiln FILE` does it.
+void restartWith(Workbench& kiln, const std::filesystem::path& file, bool holdsQueues = false)
+{
+    kiln.window->close();
+    kiln.window.reset();
+    kiln.session.reset();
+    JobQueue::holdAll(holdsQueues);
+    kiln.session = std::make_unique<Session>();
+    kiln.window = std::make_unique<MainWindow>(*kiln.session);
+    kiln.window->showWith(QString::fromStdString(file));
+}
+
+QDockWidget* dockNamed(const Workbench& kiln, const char* name)
+{
+    return kiln.window->findChild<QDockWidget*>(name);
+}
+
+void clickTab(const Workbench& kiln, const QString& title)
+{
+    for (QTabBar* bar : kiln.window->findChildren<QTabBar*>(Qt::FindDirectChildrenOnly)) {
+        for (int tab = 0; tab < bar->count(); ++tab) {
+            if (bar->isVisible() && bar->tabText(tab).startsWith(title))
+                return QTest::mouseClick(bar, Qt::LeftButton, {}, bar->tabRect(tab).center());
+        }
+    }
+    QFAIL(qPrintable("There is no tab " + title));
+}
+
+constexpr const char* counting = "kernel void k(global int *out) { out[get_global_id(0)] = 7; }\n";
+
+} // namespace
+
+/// What the window puts off in order to start fast must be there when it is wanted.
+class TestStarting : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void cleanup() { JobQueue::holdAll(false); }
+
+    void heldQueuesLoseNoTask()
+    {
+        using namespace std::chrono_literals;
+        std::promise<void> ran;
+        const std::future<void> hasRun = ran.get_future();
+        JobQueue queue;
+        JobQueue::holdAll(true);
+        queue.post("", [&](const std::stop_token&) { ran.set_value(); });
+        const bool hasWaited = hasRun.wait_for(100ms) == std::future_status::timeout;
+        JobQueue::holdAll(false);
+        QVERIFY(hasWaited && hasRun.wait_for(60s) == std::future_status::ready);
+    }
+
+    void aFileCanBeEditedAndRunBeforeTheDriversStart()
+    {
+        Workbench kiln;
+        const auto file = kiln.write("k.cl", counting);
+        restartWith(kiln, file, true);
+        kiln.activate();
+        kiln.replaceInEditor("7", "42");
+        kiln.press(Qt::Key_F5);
+        const bool hadNoDevice = kiln.session->devices().current() == nullptr;
+        JobQueue::holdAll(false);
+        QVERIFY(hadNoDevice);
+        QCOMPARE(kiln.awaitOutcome(), "ok");
+        QCOMPARE(kiln.cell(0, 0), "42");
+        QTRY_COMPARE(recentFiles(), QStringList(QString::fromStdString(file)));
+        QTRY_VERIFY(!kiln.find<QTreeWidget>("Workspace")
+                         ->findItems("k.cl", Qt::MatchStartsWith | Qt::MatchRecursive)
+                         .isEmpty());
+    }
+
+    void aFileThatCannotBeOpenedLeadsToTheWelcomePage()
+    {
+        Workbench kiln;
+        restartWith(kiln, kiln.write("bad.kiln", "{\"format\": "));
+        const QSignalSpy appeared(kiln.window.get(), &MainWindow::appeared);
+        QVERIFY(kiln.await([&] { return !appeared.isEmpty(); }));
+        QVERIFY(kiln.window->findChild<WelcomePage*>()->isVisible() && !dockNamed(kiln, "launch")->isVisible());
+        VERIFY_CONTAINS(kiln.labels(), "bad.kiln");
+        QVERIFY(recentFiles().isEmpty());
+        kiln.activate();
+        kiln.openExample("saxpy");
+        QVERIFY(dockNamed(kiln, "launch")->isVisible() && dockNamed(kiln, "timeline")->isVisible());
+    }
+
+    void aPanelThatIsFirstSeenAfterARunShowsThatRun()
+    {
+        Workbench kiln;
+        kiln.open(kiln.write("k.cl",
+                             "#warning take care\n"
+                             "kernel void k(global int *out) { if (!get_global_id(0)) printf(\"hello\\n\"); }"));
+        QCOMPARE(kiln.run(), "ok");
+        QVERIFY(!dockNamed(kiln, "runs")->widget() && !dockNamed(kiln, "buildLog")->widget());
+        clickTab(kiln, "Runs");
+        QTRY_VERIFY(dockNamed(kiln, "runs")->widget());
+        QTRY_COMPARE(kiln.find<QTreeWidget>("Runs")->topLevelItemCount(), 1);
+        clickTab(kiln, "Build log");
+        QVERIFY(kiln.find<QTreeWidget>("Build messages")->topLevelItemCount() > 0);
+        clickTab(kiln, "Output");
+        QTRY_VERIFY(kiln.find<TextView>("Kernel output")->isVisible());
+        COMPARE_TEXT(kiln.find<TextView>("Kernel output")->bytes(), "hello\n");
+    }
+
+    void theBuildLogGivesWayOnceItsErrorsAreGone()
+    {
+        Workbench kiln;
+        kiln.open(kiln.write("k.cl", counting));
+        kiln.replaceInEditor("7", "seven");
+        VERIFY_CONTAINS(kiln.run(), "seven");
+        QTRY_VERIFY(isInView(dockNamed(kiln, "buildLog")));
+        kiln.replaceInEditor("seven", "8");
+        QCOMPARE(kiln.run(), "ok");
+        QTRY_VERIFY(isInView(dockNamed(kiln, "timeline")) && !isInView(dockNamed(kiln, "buildLog")));
+    }
+
+    void thePanelThatWasInFrontIsFilledAtTheNextStart()
+    {
+        Workbench kiln;
+        const auto file = kiln.write("k.cl", counting);
+        kiln.open(file);
+        QCOMPARE(kiln.run(), "ok");
+        clickTab(kiln, "Runs");
+        restartWith(kiln, file);
+        QTRY_VERIFY(kiln.find<QTreeWidget>("Runs")->isVisible());
+        QVERIFY(kiln.find<QTreeWidget>("Runs")->topLevelItemCount() == 1 && !dockNamed(kiln, "tune")->widget());
+    }
+
+    void aLabelsToneFollowsTheTheme()
+    {
+        Workbench kiln;
+        auto* label = new QLabel("wrong", kiln.window.get());
+        setTone(label, Tone::Error);
+        label->show();
+        const QColor onLight = colors().error;
+        QCOMPARE(label->palette().windowText().color(), onLight);
+        applyTheme(true);
+        QVERIFY(colors().error != onLight);
+        QTRY_COMPARE(label->palette().windowText().color(), colors().error);
+        setTone(label, Tone::Plain);
+        QTRY_COMPARE(label->palette().windowText().color(), colors().text);
+    }
+};
+
+QTEST_MAIN(TestStarting)
+#include "test_starting.moc"
