@@ -22,6 +22,10 @@ ActivityBar::ActivityBar(Session& session, QWidget* parent)
     addPermanentWidget(m_progress);
     m_progress->hide();
 
+    // Activities too short to read would only flicker, and their painting would hold up the result.
+    m_pace.setSingleShot(true);
+    m_pace.setInterval(100);
+    connect(&m_pace, &QTimer::timeout, this, &ActivityBar::showActivity);
     connect(&m_tick, &QTimer::timeout, this, [this] {
         m_progress->show();
         showActivity();
@@ -32,12 +36,14 @@ ActivityBar::ActivityBar(Session& session, QWidget* parent)
     });
     connect(&session, &Session::activityChanged, this, [this](const QString& activity) {
         m_activity = activity;
-        showActivity();
+        if (!m_pace.isActive())
+            m_pace.start();
     });
     connect(&session, &Session::busyChanged, this, [this] {
         if (m_session.isBusy())
             return;
         m_tick.stop();
+        m_pace.stop();
         m_progress->hide();
         m_text->setText(m_outcome);
         setTone(m_text, m_outcomeTone);

@@ -33,7 +33,7 @@ private:
     QString m_outcome; ///< of the last build or run, which comes back after other work
     Tone m_outcomeTone = Tone::Muted;
     QElapsedTimer m_clock;
-    QTimer m_tick;
+    QTimer m_tick, m_pace;
 };
 
 } // namespace kiln
