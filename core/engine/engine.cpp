@@ -160,6 +160,8 @@ DeviceState& Engine::openForRun(std::uint32_t device)
 
 RunResult Engine::run(std::uint32_t device, std::uint64_t id, const Plan& plan, const ExecutionOptions& options)
 {
+    if (options.isInteractive)
+        Staging::removeInBackground();
     RunResult result = execute(openForRun(device), plan, m_contents, options);
     result.id = m_lastRun = id;
     return result;

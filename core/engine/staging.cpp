@@ -9,7 +9,9 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <fstream>
+#include <thread>
 
 namespace kiln {
 namespace {
@@ -18,6 +20,8 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view folderPrefix = "kiln-build-";
 constexpr std::string_view preludeFile = "kiln-defines.h";
+
+std::atomic<bool> removesInBackground = false;
 
 // Relative and the same every time, so that drivers' caches still hit.
 std::string linkName(std::size_t index)
@@ -62,8 +66,13 @@ Staging::Folder::~Folder()
 {
     std::error_code ignored;
     fs::current_path(m_previous, ignored);
-    fs::remove_all(m_path, ignored);
-    ::close(m_lock);
+    const auto remove = [path = m_path, lock = m_lock] {
+        std::error_code stays;
+        fs::remove_all(path, stays);
+        ::close(lock);
+    };
+    if (!removesInBackground || !attempt([&] { std::thread(remove).detach(); }).ok())
+        remove();
 }
 
 Staging::Staging(const ProgramSource& program)
@@ -122,6 +131,11 @@ std::string Staging::restorePaths(std::string log) const
     for (std::size_t i = 0; i < m_includeFolders.size(); ++i)
         restore(linkName(i) + "/", (fs::path(m_includeFolders[i]) / "").string());
     return log;
+}
+
+void Staging::removeInBackground()
+{
+    removesInBackground = true;
 }
 
 void Staging::removeAbandoned()

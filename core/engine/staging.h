@@ -25,6 +25,8 @@ public:
 
     /// Removes the folders of workers that were killed while building.
     static void removeAbandoned();
+    /// From now on, no build waits for its folder to go. Only for a worker that stays, or folders would be left.
+    static void removeInBackground();
 
 private:
     /// Locked for as long as its process lives.

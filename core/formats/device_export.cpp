@@ -53,7 +53,7 @@ std::string devicesAsMarkdown(const std::vector<PlatformInfo>& platforms)
             text += fmt::format("\n## {}\n\n", escaped(deviceTitle(device)));
             for (const KeyFact& fact : keyFactsOf(device))
                 text += fmt::format("- {}: {}\n", fact.label, escaped(fact.text));
-            text += markdownOf(device.properties);
+            text += markdownOf(device.properties.all());
         }
         text += "\n## The platform\n" + markdownOf(platform.properties);
     }
@@ -83,7 +83,7 @@ std::string devicesAsText(const std::vector<PlatformInfo>& platforms)
     for (const PlatformInfo& platform : platforms) {
         text += fmt::format("Platform {}\n{}", platform.name, textOf(platform.properties));
         for (const DeviceInfo& device : platform.devices)
-            text += fmt::format("Device {}\n{}", deviceTitle(device), textOf(device.properties));
+            text += fmt::format("Device {}\n{}", deviceTitle(device), textOf(device.properties.all()));
     }
     return text;
 }

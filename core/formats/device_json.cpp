@@ -73,7 +73,7 @@ DeviceInfo deviceOf(const OrderedJson& object, const std::string& platform)
     device.id = textAtKey(object, "id");
     device.name = printable(object.at("name").get<std::string>());
     device.platform = platform;
-    device.properties = propertiesOf(object);
+    device.properties = SharedProperties(propertiesOf(object));
     device.host = textAtKey(object, "host");
     device.vendor = device.text("CL_DEVICE_VENDOR");
     device.driverVersion = device.text("CL_DRIVER_VERSION");
@@ -101,7 +101,7 @@ OrderedJson platformsToJson(const std::vector<PlatformInfo>& platforms)
                                {"type", deviceTypeName(device.type)},
                                {"host", orNull(device.host)},
                                {"parent", orNull(device.parent ? device.id.substr(0, device.id.rfind('.')) : "")}});
-            putProperties(devices.back(), device.properties);
+            putProperties(devices.back(), device.properties.all());
         }
         list.push_back({{"name", platform.name}, {"library", platform.library}});
         putProperties(list.back(), platform.properties);

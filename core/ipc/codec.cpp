@@ -111,6 +111,17 @@ KILN_FIELDS(Card, address, vendor, module)
 KILN_FIELDS(Survey, drivers, cards, deniedFiles, variables)
 KILN_FIELDS(Partition, scheme, values)
 KILN_FIELDS(Property, name, group, label, data, text, meaning, items)
+
+void to_json(Cbor& out, const SharedProperties& properties) // NOLINT(readability-identifier-naming)
+{
+    out = properties.all();
+}
+
+void from_json(const Cbor& in, SharedProperties& properties) // NOLINT(readability-identifier-naming)
+{
+    properties = SharedProperties(in.get<std::vector<Property>>());
+}
+
 KILN_FIELDS(LiveObject, kind, name, properties)
 KILN_FIELDS(Peaks, figures, wasBusy)
 KILN_FIELDS(PeakProgress, peaks, next)

@@ -59,7 +59,9 @@ void vet(std::vector<PlatformInfo>& platforms)
             require(contains(std::array{"CL1.2", "CL3.0"}, device.dialect.standard), "a device's language");
             std::erase_if(device.dialect.extensions, [](const std::string& name) { return !isIdentifier(name); });
             clean(device.name, device.vendor, device.platform, device.driverVersion, device.partitionFailure);
-            vet(device.properties);
+            std::vector<Property> properties = device.properties.all();
+            vet(properties);
+            device.properties = SharedProperties(std::move(properties));
         }
     }
 }

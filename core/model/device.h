@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <variant>
 #include <vector>
@@ -68,6 +69,19 @@ struct Dialect
     bool operator==(const Dialect&) const = default;
 };
 
+/// Cheap to copy, since every job, report and run carries its device along.
+class SharedProperties
+{
+public:
+    SharedProperties() = default;
+    explicit SharedProperties(std::vector<Property> all);
+
+    const std::vector<Property>& all() const;
+
+private:
+    std::shared_ptr<const std::vector<Property>> m_all;
+};
+
 struct DeviceInfo
 {
     std::string id; ///< "pocl:0": the driver's short name and `index`; "pocl:0.1" for a sub-device; "HOST/…"
@@ -78,7 +92,7 @@ struct DeviceInfo
     DeviceType type = DeviceType::Other;
     DeviceLimits limits;
     Dialect dialect;
-    std::vector<Property> properties;
+    SharedProperties properties;
     std::string driverVersion;
     bool takesSpirv = false;
     DeviceMemory memory;

@@ -87,12 +87,12 @@ std::vector<ComparedProperty> compareDevices(std::span<const DeviceInfo> devices
 {
     std::vector<ComparedProperty> rows;
     for (const DeviceInfo& device : devices) {
-        for (const Property& property : device.properties) {
+        for (const Property& property : device.properties.all()) {
             if (findNamed(rows, property.name))
                 continue;
             std::vector<const Property*> all;
             for (const DeviceInfo& other : devices)
-                all.push_back(findNamed(other.properties, property.name));
+                all.push_back(findNamed(other.properties.all(), property.name));
             rows.push_back(compareProperty(property, all));
         }
     }

@@ -128,7 +128,7 @@ DeviceInfo Device::describe(const std::string& platformName) const
                        .parameterBytes = info<std::size_t>(CL_DEVICE_MAX_PARAMETER_SIZE),
                        .groupCount = quirks::mostGroups(platformName)},
             .dialect = dialectOf(*this, platformName),
-            .properties = deviceProperties(*this),
+            .properties = SharedProperties(deviceProperties(*this)),
             .driverVersion = info<std::string>(CL_DRIVER_VERSION),
             .takesSpirv = takesSpirv(),
             .memory = memoryOf(*this)};

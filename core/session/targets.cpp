@@ -61,21 +61,23 @@ std::optional<Target> findTarget(const std::vector<DriverStatus>& drivers, std::
 DeviceInfo withAllProperties(const Target& target, const std::stop_token& stop)
 {
     DeviceInfo device = target.device;
+    std::vector<Property> properties = device.properties.all();
     const Outcome outcome = attempt([&] {
-        std::ranges::copy(target.driver->costlyProperties(device.index, stop), std::back_inserter(device.properties));
+        std::ranges::copy(target.driver->costlyProperties(device.index, stop), std::back_inserter(properties));
     });
     if (!outcome.ok())
-        device.properties.push_back({"clGetSupportedImageFormats",
-                                     "Image formats",
-                                     "Not known",
-                                     {},
-                                     "The device could not be opened: " + outcome.message});
+        properties.push_back({"clGetSupportedImageFormats",
+                              "Image formats",
+                              "Not known",
+                              {},
+                              "The device could not be opened: " + outcome.message});
     const auto known = recallPeaks(device.fullName(), device.driverVersion);
     for (std::size_t i = 0; known && i < ceilingNames.size(); ++i) {
         const std::string text = known->peaks.text(static_cast<Ceiling>(i));
-        device.properties.push_back({std::string(ceilingNames[i].key), "Measured ceilings",
-                                     std::string(ceilingNames[i].label), text, text, "As Kiln last measured it."});
+        properties.push_back({std::string(ceilingNames[i].key), "Measured ceilings", std::string(ceilingNames[i].label),
+                              text, text, "As Kiln last measured it."});
     }
+    device.properties = SharedProperties(std::move(properties));
     return device;
 }
 

@@ -6,6 +6,7 @@
 
 #include <QApplication>
 #include <QSignalSpy>
+#include <QTableView>
 
 using namespace kiln;
 using namespace kiln::bench;
@@ -38,14 +39,17 @@ bool editToResult()
     // Every source is new to the driver. The first turn, in which each side loads the compiler, is left out.
     Samples ours;
     Samples theirs;
-    for (int turn = 0; turn <= 21; ++turn) {
+    for (int turn = 0; turn <= 61; ++turn) {
         kiln.replaceInEditor(std::to_string(shown), QString::number(shown / 10 + 1));
         shown += 10;
         const double window = timed([&] {
             kiln.type("0");
-            require(kiln.run() == "ok" && kiln.cell(0, 0) == QString::number(shown + 2), "Kiln's result");
+            require(kiln.run() == "ok", "Kiln's run");
             QApplication::processEvents(); // paints
         });
+        const auto* table = kiln.find<QTableView>("Buffer contents"); // with no wait for data that are still to come
+        require(table->isVisible() && table->model()->index(0, 0).data() == QString::number(shown + 2),
+                "Kiln's result");
         QTest::qWait(300); // for the window's background work, which must not slow the peer
         const double plain = timed([&] {
             host.build(sourceWith(shown + 1));

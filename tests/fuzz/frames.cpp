@@ -58,7 +58,7 @@ PlatformInfo smallPlatform()
     device.limits = {64, {64, 64, 64}};
     for (std::size_t kind = 0; kind < imageKindCount; ++kind)
         device.memory.largestImages.at(kind).assign(axesOf(static_cast<ImageKind>(kind)), 8);
-    device.properties.push_back({"CL_DEVICE_NAME", "Device", "Name", std::string("cpu"), "cpu"});
+    device.properties = SharedProperties({{"CL_DEVICE_NAME", "Device", "Name", std::string("cpu"), "cpu"}});
     return {"p", "p.so", {}, {device}};
 }
 

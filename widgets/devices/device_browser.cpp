@@ -233,10 +233,10 @@ void DeviceBrowser::refresh()
         return m_properties->display(node.platform->properties);
     }
     m_card->display(*node.device);
-    m_properties->display(node.device->properties);
+    m_properties->display(node.device->properties.all());
     complete("browser", {node}, [this, number](std::vector<DeviceInfo> devices) {
         if (number == m_refreshes)
-            m_properties->display(std::move(devices.at(0).properties));
+            m_properties->display(devices.at(0).properties.all());
     });
 }
 

@@ -145,7 +145,8 @@ private:
         m_report.translations.push_back({source.sources.back(), readableTranslation(translation.text)});
         source = withTranslation(std::move(source), translation.text);
         // CUDA rounds these correctly, and OpenCL only on request.
-        const Property* floats = target ? findNamed(target->device.properties, "CL_DEVICE_SINGLE_FP_CONFIG") : nullptr;
+        const Property* floats =
+            target ? findNamed(target->device.properties.all(), "CL_DEVICE_SINGLE_FP_CONFIG") : nullptr;
         if (floats && contains(floats->items, "CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT"))
             source.options.emplace_back("-cl-fp32-correctly-rounded-divide-sqrt");
         std::erase_if(diagnostics, [](const Diagnostic& entry) { return entry.severity != Severity::Error; });

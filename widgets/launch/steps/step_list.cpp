@@ -49,8 +49,15 @@ StepList::StepList(Session& session, StepSelection& selection)
     followTheme(this, [this] { refresh(); });
 }
 
+void StepList::showEvent(QShowEvent*)
+{
+    refresh();
+}
+
 void StepList::refresh()
 {
+    if (isHidden()) // as it is for a lone launch
+        return;
     const std::vector<ListedStep> steps = listSteps(m_session.document().workspace());
     const QSignalBlocker quiet(this);
     if (!std::ranges::equal(steps, m_rows, {}, &ListedStep::path, &Row::path))
