@@ -7,6 +7,7 @@
 #include <QAccessible>
 #include <QDialog>
 #include <QDir>
+#include <QPushButton>
 #include <QRegularExpression>
 #include <QSpinBox>
 #include <QTextBlock>
@@ -65,6 +66,22 @@ QStringList namelessIn(const QWidget& window)
         nameless << where;
     }
     return nameless;
+}
+
+/// The buttons that Tab never comes to.
+QStringList skippedIn(QWidget& dialog)
+{
+    QSet<const QWidget*> visited;
+    for (int i = 0; i < 100; ++i) {
+        QTest::keyClick(dialog.windowHandle(), Qt::Key_Tab);
+        visited << dialog.focusWidget();
+    }
+    QStringList skipped;
+    for (const QPushButton* button : dialog.findChildren<QPushButton*>()) {
+        if (button->isVisible() && button->isEnabled() && !visited.contains(button))
+            skipped << dialog.windowTitle() + ": " + button->text();
+    }
+    return skipped;
 }
 
 } // namespace
@@ -209,6 +226,36 @@ private slots:
         QCOMPARE(kiln.find<QComboBox>("Buffer shown")->currentText(), "force");
         kiln.press(Qt::CTRL | Qt::Key_K);
         QVERIFY(kiln.await([&] { return kiln.labels().contains("Guessed buffers grow"); }));
+    }
+
+    void tabComesToEveryButtonOfADialog()
+    {
+        Workbench kiln;
+        kiln.openExample("saxpy");
+        for (const char* keys : {"Ctrl+,", "Ctrl+Shift+N", "Ctrl+Shift+M", "Ctrl+Shift+K", "Ctrl+Shift+P", "Alt+Q",
+                                 "Ctrl+M", "Ctrl+Alt+Shift+K"}) {
+            QStringList skipped{"It did not open."};
+            QTimer::singleShot(0, kiln.window.get(), [&] {
+                if (QWidget* dialog = QApplication::activeModalWidget();
+                    dialog && QTest::qWaitFor([&] { return QApplication::activeWindow() == dialog; })) {
+                    skipped = skippedIn(*dialog);
+                    dialog->close();
+                }
+            });
+            kiln.press(QKeySequence(keys));
+            kiln.activate();
+            QVERIFY2(skipped.isEmpty(), qPrintable(keys + (" " + skipped.join('\n'))));
+        }
+    }
+
+    void tabGoesFromTheReplacementToItsButtons()
+    {
+        Workbench kiln;
+        kiln.open(kiln.write("k.cl", "kernel void k(int old) { old += old; }"));
+        kiln.press(Qt::CTRL | Qt::Key_H);
+        kiln.fill("Find", "old");
+        kiln.type("\tnew\t\t ");
+        QCOMPARE(kiln.editor()->bytes(), "kernel void k(int new) { new += new; }");
     }
 
     void everyControlHasAName()

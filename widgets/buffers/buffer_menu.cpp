@@ -12,6 +12,7 @@
 #include "widgets/common/labels.h"
 #include "widgets/common/theme.h"
 
+#include <QActionGroup>
 #include <QMenu>
 
 namespace kiln {
@@ -29,6 +30,7 @@ void addChoice(QMenu& menu, const QString& title, bool isChosen, BufferPane& pan
 {
     QAction* action = menu.addAction(title, &pane, [&pane, change] { pane.change(change); });
     action->setCheckable(true);
+    action->setActionGroup(new QActionGroup(action)); // for a radio button's mark
     action->setChecked(isChosen);
 }
 

@@ -27,7 +27,7 @@ const Colors darkColors{
     .text = 0xdfe1e6, .muted = 0x979ca8, .accent = 0xf08a4b,
     .good = 0x62c57d, .warning = 0xe2b24f, .error = 0xff8078,
     .keyword = 0xd494ec, .type = 0x5fc4d6, .builtin = 0x82aaff, .number = 0xf0a868, .string = 0x9ccc7c,
-    .comment = 0x858b98, .directive = 0xdcc27a,
+    .comment = 0x9399a6, .directive = 0xdcc27a,
     .write = 0x5f9cf0, .kernel = 0xf08a4b, .read = 0x4cbf96};
 // clang-format on
 

@@ -68,6 +68,7 @@ public:
     {
         m_start = std::move(start);
         QWidget* first = m_form->itemAt(0, QFormLayout::FieldRole)->widget();
+        tabThroughButtons(first, *findChild<QDialogButtonBox*>());
         tabThrough(first, m_form->parentWidget());
         first->setFocus();
         open();

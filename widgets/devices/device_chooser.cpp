@@ -13,6 +13,7 @@ DeviceChooser::DeviceChooser(DeviceList& devices, QWidget* parent)
     setAccessibleName(tr("Device"));
     setToolTip(tr("The device to build for and run on"));
     setMinimumContentsLength(34);
+    setMinimumWidth(180); // it gives way before a button does
     setSizeAdjustPolicy(AdjustToMinimumContentsLengthWithIcon);
     connect(this, &QComboBox::activated, this, [this] { m_devices.choose(currentData().toString().toStdString()); });
     connect(&devices, &DeviceList::changed, this, &DeviceChooser::refresh);

@@ -94,7 +94,10 @@ FindBar::FindBar(QWidget* parent)
     grid->addWidget(m_problem, 2, 0, 1, 2);
     grid->setColumnStretch(0, 2);
     grid->setColumnStretch(1, 3);
-    setTabOrder(m_find, m_replacement);
+    const QWidgetList order{m_find,       m_replacement,       one,      all,  m_matchCase,
+                            m_wholeWords, m_regularExpression, previous, next, close};
+    for (qsizetype i = 1; i < order.size(); ++i)
+        setTabOrder(order[i - 1], order[i]);
 
     // As the query is typed, the selection moves to the first match from where it starts.
     const auto searchFromHere = [this] {

@@ -114,10 +114,7 @@ RunList::RunList(const RunHistory& history)
     setSelectionMode(ExtendedSelection);
     setItemDelegate(new ColorKeeper(this));
     setIconSize({14, 14});
-    int column = 0;
-    for (const char* widest : {"000 a name", "0000-00-00", "00.0 ms ±00.0%", "▲ 250% vs 12", "kernel.cl +10 −10",
-                               "N = 1000000, A = 10", "NVIDIA H100 80GB HBM3", "000.000.00"})
-        setColumnWidth(column++, fontMetrics().horizontalAdvance(widest) + 12);
+    header()->setResizeContentsPrecision(50);
 
     connect(&history, &RunHistory::changed, this, &RunList::refresh);
     connect(this, &QTreeWidget::itemSelectionChanged, this, &RunList::chosenChanged);
@@ -154,8 +151,10 @@ void RunList::refresh()
                 fillRow(*topLevelItem(row), runs[row], m_history);
         }
         m_shown = runs;
-        setColumnWidth(RunTitle,
-                       std::clamp(sizeHintForColumn(RunTitle) + 8, 56, fontMetrics().averageCharWidth() * 28));
+        for (int column = 0; column < RunColumnCount; ++column) {
+            const int wanted = std::max(sizeHintForColumn(column) + 6, header()->sectionSizeHint(column));
+            setColumnWidth(column, std::min(wanted, fontMetrics().averageCharWidth() * 28));
+        }
         if (selectedItems().isEmpty() && !runs.empty())
             setCurrentItem(currentItem() ? currentItem() : topLevelItem(0), 0,
                            QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);

@@ -1,5 +1,6 @@
 #include "widgets/settings/settings_dialog.h"
 
+#include "widgets/common/forms/fields.h"
 #include "widgets/common/labels.h"
 #include "widgets/common/theme.h"
 #include "widgets/settings/preferences.h"
@@ -38,6 +39,7 @@ public:
         m_limit->setSuffix(tr(" s"));
         m_limit->setSpecialValueText(tr("None"));
         auto* explanation = new Message;
+        explanation->setMinimumWidth(300);
         explanation->display(tr("A build or a run that takes longer is ended. Stop (Shift+F5) ends one at any time."),
                              Tone::Muted);
         auto* buttons =
@@ -54,8 +56,8 @@ public:
         addRow(tr("Time &limit"), m_limit);
         form->addRow({}, explanation);
         form->addRow(buttons);
-        explanation->setMinimumWidth(300);
-        resize(420, form->totalHeightForWidth(420));
+        form->setSizeConstraint(QLayout::SetFixedSize);
+        tabThroughButtons(m_limit, *buttons);
 
         display(Preferences::load());
         const auto preview = [this] { chosen().applyLook(); };

@@ -78,6 +78,12 @@ QSize LanesView::minimumSizeHint() const
     return {200, 3 * fontMetrics().height() + 8};
 }
 
+/// Or they would report that the pointer left, when the members here are gone.
+LanesView::~LanesView()
+{
+    delete m_gestures;
+}
+
 Lanes LanesView::lanes() const
 {
     const int bar = m_scrollBar->isHidden() ? 0 : m_scrollBar->width();

@@ -19,6 +19,7 @@ class LanesView : public QWidget
 
 public:
     explicit LanesView(TimelineState& state, QWidget* parent = nullptr);
+    ~LanesView() override;
 
     /// Only while the state has an index.
     Lanes lanes() const;

@@ -62,7 +62,8 @@ ActivityBar::ActivityBar(Session& session, QWidget* parent)
 void ActivityBar::showActivity()
 {
     const qint64 seconds = m_clock.elapsed() / 1000;
-    m_text->setText(m_activity + "…" + (seconds > 0 ? tr(" %1 s. Stop with Shift+F5.").arg(seconds) : QString()));
+    m_text->setText(m_activity + (m_activity.endsWith('.') ? "" : "…")
+                    + (seconds > 0 ? tr(" %1 s. Stop with Shift+F5.").arg(seconds) : QString()));
     setTone(m_text, Tone::Plain);
 }
 

@@ -79,10 +79,9 @@ void Docks::fillThoseInFront()
 void Docks::removeAll()
 {
     for (QDockWidget* dock : all()) {
+        dock->setFloating(false); // first, since it needs the dock's place
         window().removeDockWidget(dock);
-        if (dock->parentWidget() != &window())
-            dock->setParent(&window()); // out of a floating group
-        dock->setFloating(false);
+        dock->setParent(&window()); // out of any floating group
     }
 }
 
@@ -128,11 +127,24 @@ void Docks::setHeight(QDockWidget* dock, int height)
     window().resizeDocks({dock}, {2 * height - dock->height()}, Qt::Vertical);
 }
 
+Docks::Heights Docks::heightsWith(const QDockWidget* dock) const
+{
+    return {dock->height(), {devices->height(), workspace->height()}};
+}
+
+void Docks::restoreHeights(QDockWidget* dock, const Heights& heights)
+{
+    setHeight(dock, heights.own);
+    window().layout()->activate();
+    if (!devices->isHidden() && !workspace->isHidden())
+        window().resizeDocks({devices, workspace}, heights.above, Qt::Vertical);
+}
+
 void Docks::lendHeight(QDockWidget* dock, int height)
 {
     if (dock->height() >= height)
         return;
-    const int before = m_loan && m_loan->after == dock->height() ? m_loan->before : dock->height();
+    const Heights before = m_loan && m_loan->after == dock->height() ? m_loan->before : heightsWith(dock);
     setHeight(dock, height);
     window().layout()->activate();
     m_loan = Loan{dock, before, dock->height()};
@@ -146,8 +158,18 @@ void Docks::takeBackHeight()
     timeline->raise();
     window().layout()->activate();
     if (timeline->height() == loan->after)
-        setHeight(timeline, loan->before);
+        restoreHeights(timeline, loan->before);
     window().layout()->activate();
+}
+
+void Docks::raiseFloating() const
+{
+    for (QDockWidget* dock : all()) {
+        if (QWidget* frame = dock->window(); frame != &window() && dock->isVisible()) {
+            frame->hide();
+            frame->show();
+        }
+    }
 }
 
 /// Among tabs, a title bar would only repeat the tab.

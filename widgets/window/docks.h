@@ -29,6 +29,17 @@ public:
     void arrange(const QByteArray& state = {});
     /// The devices alone, in their usual place.
     void arrangeForWelcome();
+    /// Those that were shown before the window lie behind it.
+    void raiseFloating() const;
+
+    /// With those of the devices and the workspace, which would not get theirs back after being squeezed.
+    struct Heights
+    {
+        int own = 0;
+        QList<int> above;
+    };
+    Heights heightsWith(const QDockWidget* dock) const;
+    void restoreHeights(QDockWidget* dock, const Heights& heights);
     void setHeight(QDockWidget* dock, int height);
     /// At least that height, until it is taken back. One that the user has changed since then stays.
     void lendHeight(QDockWidget* dock, int height);
@@ -60,7 +71,8 @@ private:
     struct Loan
     {
         QDockWidget* dock;
-        int before, after;
+        Heights before;
+        int after;
     };
     std::optional<Loan> m_loan;
     std::map<QDockWidget*, std::function<QWidget*()>> m_makers;

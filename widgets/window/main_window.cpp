@@ -234,9 +234,12 @@ void MainWindow::updateTitle()
 /// Before the window is shown, since each dock that appears in a visible one has it laid out anew.
 void MainWindow::setVisible(bool isVisible)
 {
-    if (isVisible && isHidden())
+    const bool starts = isVisible && isHidden();
+    if (starts)
         m_panels->start();
     QMainWindow::setVisible(isVisible);
+    if (starts)
+        m_panels->raiseFloating();
 }
 
 void MainWindow::paintEvent(QPaintEvent*)

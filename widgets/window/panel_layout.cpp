@@ -20,7 +20,6 @@
 #include "widgets/timeline/timeline_panel.h"
 #include "widgets/tuning/tune_panel.h"
 #include "widgets/welcome/welcome_page.h"
-#include "widgets/window/docks.h"
 #include "widgets/workspace/workspace_panel.h"
 
 #include <QBoxLayout>
@@ -42,8 +41,14 @@ void focusFirstIn(QWidget* panel)
         return widget->isVisible() && (widget->focusPolicy() & Qt::TabFocus);
     };
     const auto widgets = QWidgetList{panel} + panel->findChildren<QWidget*>();
-    if (const auto first = std::ranges::find_if(widgets, takesFocus); first != widgets.end())
-        (*first)->setFocus();
+    const auto isContent = [&](const QWidget* widget) {
+        return takesFocus(widget) && !widget->inherits("QPushButton");
+    };
+    auto first = std::ranges::find_if(widgets, isContent);
+    if (first == widgets.end())
+        first = std::ranges::find_if(widgets, takesFocus);
+    if (first != widgets.end())
+        (*first)->setFocus(Qt::TabFocusReason);
 }
 
 QSplitter* splitterOf(Qt::Orientation orientation, QWidget* first, QWidget* second)
@@ -223,11 +228,11 @@ void PanelLayout::enlargeTimeline(bool isEnlarged)
     QDockWidget* dock = m_docks.timeline;
     for (QDockWidget* other : m_window.tabifiedDockWidgets(dock))
         dock = isInView(other) ? other : dock;
-    if (isEnlarged) {
-        bringForward(dock);
-        m_usualTimelineHeight = dock->height();
-    }
-    m_docks.setHeight(dock, isEnlarged ? m_window.height() * 11 / 20 : m_usualTimelineHeight);
+    if (!isEnlarged)
+        return m_docks.restoreHeights(dock, m_usualHeights);
+    bringForward(dock);
+    m_usualHeights = m_docks.heightsWith(dock);
+    m_docks.setHeight(dock, m_window.height() * 11 / 20);
 }
 
 void PanelLayout::followReport(bool wasBuild)

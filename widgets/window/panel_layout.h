@@ -1,5 +1,7 @@
 #pragma once
 
+#include "widgets/window/docks.h"
+
 #include <QObject>
 
 class QDockWidget;
@@ -12,7 +14,6 @@ namespace kiln {
 class AllDevicesPanel;
 class BufferPanel;
 class DebuggerPanel;
-class Docks;
 class EditorPanel;
 class RunsPanel;
 class Session;
@@ -45,6 +46,8 @@ public:
     void setDebuggerActions(const QList<QAction*>& actions) { m_debuggerActions = actions; }
     /// Once the window has its size.
     void start();
+    /// Once the window is shown.
+    void raiseFloating() const { m_docks.raiseFloating(); }
     /// In the place of all panels but the devices, until a document is opened or a panel is wanted.
     void showWelcome();
     void showPanels();
@@ -85,7 +88,7 @@ private:
     QSplitter* m_centre;
     QList<QAction*> m_debuggerActions;
     QByteArray m_usualDocks; ///< while the buffers are enlarged
-    int m_usualTimelineHeight = 0; ///< while it is enlarged
+    Docks::Heights m_usualHeights; ///< while the timeline is enlarged
 };
 
 } // namespace kiln

@@ -79,6 +79,12 @@ void ChartView::setControls(std::initializer_list<QWidget*> controls)
     setTabOrder(fitButton, m_canvas);
 }
 
+/// A canvas that goes from under the pointer is told that it left, when the members here are gone.
+ChartView::~ChartView()
+{
+    delete m_gestures;
+}
+
 void ChartView::setData(const ViewedData& data)
 {
     ViewedData old = std::exchange(m_data, {data.source, data.layout});

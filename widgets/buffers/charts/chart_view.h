@@ -21,6 +21,8 @@ class ChartView : public BufferView
     Q_OBJECT
 
 public:
+    ~ChartView() override;
+
     void setData(const ViewedData& data) final;
 
     /// Whether all that it asked for has come and is drawn.

@@ -6,6 +6,8 @@
 #include "widgets/common/labels.h"
 
 #include <QComboBox>
+#include <QDialogButtonBox>
+#include <QLayout>
 #include <QLineEdit>
 #include <QWheelEvent>
 
@@ -73,6 +75,15 @@ void tabThrough(QWidget* previous, const QWidget* container)
     for (QWidget* field : container->findChildren<QWidget*>()) {
         if ((field->focusPolicy() & Qt::TabFocus) && !field->focusProxy() && field->window() == previous->window())
             QWidget::setTabOrder(std::exchange(previous, field), field);
+    }
+}
+
+void tabThroughButtons(QWidget* previous, QDialogButtonBox& buttons)
+{
+    buttons.setFocusProxy(nullptr);
+    for (int i = 0; i < buttons.layout()->count(); ++i) {
+        if (QWidget* button = buttons.layout()->itemAt(i)->widget())
+            QWidget::setTabOrder(std::exchange(previous, button), button);
     }
 }
 

@@ -5,6 +5,7 @@
 
 #include <QString>
 
+class QDialogButtonBox;
 class QComboBox;
 class QLineEdit;
 class QWidget;
@@ -27,6 +28,8 @@ QComboBox* makeChooser(const QString& accessibleName, bool isEditable = false);
 
 /// Puts the controls inside `container` after `previous`; new widgets would come last in the whole window's tab order.
 void tabThrough(QWidget* previous, const QWidget* container);
+/// The same for a dialog's buttons, from left to right. Qt skips some when that is not the order they were made in.
+void tabThroughButtons(QWidget* previous, QDialogButtonBox& buttons);
 
 /// What is left of a place inside another: "pos.x" of "args.p.pos.x" in "args.p". Nothing if it lies elsewhere.
 std::optional<std::string> placeWithin(std::string_view place, std::string_view outer);

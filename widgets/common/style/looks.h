@@ -28,6 +28,7 @@ enum class Surface {
     Footer, ///< with a line above
     Card,
     Popup,
+    Ring, ///< only an outline, round what has the focus
 };
 
 void setSurface(QFrame* frame, Surface surface);

@@ -22,6 +22,8 @@ constexpr QMargins fieldPadding(4, 3, 4, 3);
 
 QMargins cellPadding(const QWidget* view)
 {
+    if (view && view->inherits("QComboBoxListView"))
+        return {3, 3, 3, 3};
     return qobject_cast<const QTreeView*>(view) ? paddingOf(view, {2, 1, 2, 1}) : QMargins();
 }
 
@@ -101,6 +103,7 @@ QIcon Style::standardIcon(StandardPixmap icon, const QStyleOption* option, const
     case SP_DockWidgetCloseButton:
     case SP_LineEditClearButton:
     case SP_TitleBarCloseButton: return themedIcon("dock-close", &Colors::muted);
+    case SP_MessageBoxQuestion: return themedIcon("warning", &Colors::warning); // each is about losing something
     case SP_TitleBarNormalButton: return themedIcon("dock-float", &Colors::muted);
     case SP_ToolBarHorizontalExtensionButton:
     case SP_ToolBarVerticalExtensionButton: return themedIcon("more");
@@ -139,6 +142,8 @@ int Style::pixelMetric(PixelMetric metric, const QStyleOption* option, const QWi
     case PM_TabBarTabShiftVertical: return 0;
     case PM_DockWidgetTitleMargin:
     case PM_ToolTipLabelFrameWidth: return 4;
+    case PM_ListViewIconSize: return 16;
+    case PM_MessageBoxIconSize: return 32;
     case PM_ScrollBarExtent: return scrollBarWidth;
     case PM_ScrollBarSliderMin: return 2 * scrollBarWidth;
     case PM_TabBarTabHSpace: return QSize(0, 0).grownBy(paddingOf(widget, tabPadding)).width();

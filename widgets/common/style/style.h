@@ -4,7 +4,9 @@
 
 #include <optional>
 
+class QStyleOptionComboBox;
 class QStyleOptionDockWidget;
+class QStyleOptionHeader;
 class QStyleOptionMenuItem;
 class QStyleOptionToolButton;
 class QStyleOptionViewItem;
@@ -50,6 +52,8 @@ private:
                    const QWidget* widget) const;
     /// Returns whether it could.
     bool drawPlainCell(const QStyleOptionViewItem& cell, QPainter* painter, const QWidget* view) const;
+    void drawHeading(const QStyleOptionHeader& heading, QPainter* painter, const QWidget* header) const;
+    void drawChoice(QStyleOptionComboBox chooser, QPainter* painter, const QWidget* widget) const;
     void drawMenuBarItem(const QStyleOptionMenuItem& item, QPainter* painter) const;
     void drawDockTitle(const QStyleOptionDockWidget& title, QPainter* painter, const QWidget* widget) const;
     void drawToolButton(const QStyleOptionToolButton& button, QPainter* painter, const QWidget* widget) const;

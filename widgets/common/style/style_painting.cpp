@@ -2,6 +2,8 @@
 #include "widgets/common/style/style.h"
 #include "widgets/common/theme.h"
 
+#include <QAbstractItemView>
+#include <QAbstractSpinBox>
 #include <QComboBox>
 #include <QPainter>
 #include <QStyleOption>
@@ -54,6 +56,8 @@ void paintField(QPainter* painter, const QStyleOption& option, Tone tone)
              : isLit             ? c.accent
                                  : c.border,
              3);
+    if (tone == Tone::Error && option.state.testFlag(QStyle::State_HasFocus))
+        paintBox(painter, option.rect - QMargins(1, 1, 1, 1), noColor, c.error, 2);
 }
 
 void paintSurface(QPainter* painter, const QRect& rect, Surface surface)
@@ -65,6 +69,7 @@ void paintSurface(QPainter* painter, const QRect& rect, Surface surface)
     case Surface::Footer: painter->fillRect(rect, c.base); return painter->fillRect(topLineOf(rect), c.border);
     case Surface::Card: return paintBox(painter, rect, c.base, c.border, 4);
     case Surface::Popup: return paintBox(painter, rect, c.window, c.border, 0);
+    case Surface::Ring: return paintBox(painter, rect, noColor, c.accent, 0);
     case Surface::None: return;
     }
 }
@@ -80,7 +85,13 @@ void Style::drawPrimitive(PrimitiveElement element, const QStyleOption* option, 
     case PE_FrameStatusBarItem:
     case PE_FrameTabBarBase:
     case PE_FrameTabWidget: return;
-    case PE_Frame:
+    case PE_Frame: return paintBox(painter, rect, noColor, option->state & State_HasFocus ? c.accent : c.border, 0);
+    case PE_FrameFocusRect:
+        if (qobject_cast<const QAbstractItemView*>(widget))
+            break;
+        if (option->state.testFlag(State_KeyboardFocusChange))
+            paintBox(painter, rect, noColor, c.accent, 3);
+        return;
     case PE_FrameDockWidget:
     case PE_FrameMenu: return paintBox(painter, rect, noColor, c.border, 0);
     case PE_PanelMenu:
@@ -90,17 +101,15 @@ void Style::drawPrimitive(PrimitiveElement element, const QStyleOption* option, 
     case PE_IndicatorDockWidgetResizeHandle: return painter->fillRect(rect, c.border);
     case PE_IndicatorToolBarSeparator:
         return painter->fillRect(rect.center().x(), rect.top() + 5, 1, rect.height() - 10, c.border);
-    case PE_IndicatorHeaderArrow:
-        if (const auto* heading = qstyleoption_cast<const QStyleOptionHeader*>(option))
-            paintChevron(painter, rect, heading->sortIndicator == QStyleOptionHeader::SortDown, true);
-        return;
     case PE_IndicatorCheckBox:
         QProxyStyle::drawPrimitive(element, option, painter, widget);
         return paintBox(painter, rect, noColor, c.muted, 0); // Fusion's outline is lost on a dark ground
     case PE_PanelLineEdit:
         if (const auto* field = qstyleoption_cast<const QStyleOptionFrame*>(option); field && field->lineWidth > 0)
             return paintField(painter, *option, toneOf(widget));
-        if (widget && qobject_cast<const QComboBox*>(widget->parent()))
+        if (widget
+            && (qobject_cast<const QComboBox*>(widget->parent())
+                || qobject_cast<const QAbstractSpinBox*>(widget->parent())))
             return;
         break;
     default: break;
@@ -126,7 +135,6 @@ void Style::drawControl(ControlElement element, const QStyleOption* option, QPai
     const QRect rect = option->rect;
     switch (element) {
     case CE_HeaderEmptyArea:
-    case CE_HeaderSection:
     case CE_MenuBarEmptyArea: return painter->fillRect(rect, c.window);
     case CE_Splitter: return painter->fillRect(rect, c.border);
     case CE_ToolBar: return painter->fillRect(bottomLineOf(rect), c.border);
@@ -140,9 +148,13 @@ void Style::drawControl(ControlElement element, const QStyleOption* option, QPai
             return drawLabel(element, *tab, tab->state & (State_Selected | State_MouseOver) ? c.text : c.muted, painter,
                              widget);
         break;
-    case CE_HeaderLabel:
-        if (const auto* heading = qstyleoption_cast<const QStyleOptionHeaderV2*>(option))
-            return drawLabel(element, *heading, colorOf(toneOf(widget, Tone::Muted)), painter, widget);
+    case CE_Header:
+        if (const auto* heading = qstyleoption_cast<const QStyleOptionHeader*>(option))
+            return drawHeading(*heading, painter, widget);
+        break;
+    case CE_ComboBoxLabel:
+        if (const auto* chooser = qstyleoption_cast<const QStyleOptionComboBox*>(option))
+            return drawChoice(*chooser, painter, widget);
         break;
     case CE_PushButtonLabel:
         if (const auto* button = qstyleoption_cast<const QStyleOptionButton*>(option))
@@ -178,6 +190,11 @@ void Style::drawComplexControl(ComplexControl control, const QStyleOptionComplex
         paintField(painter, *option, toneOf(widget));
         paintChevron(painter, subControlRect(control, option, SC_ComboBoxArrow, widget), false,
                      option->state.testFlag(State_Enabled));
+    } else if (control == CC_SpinBox) {
+        paintField(painter, *option, toneOf(widget));
+        for (const SubControl button : {SC_SpinBoxUp, SC_SpinBoxDown})
+            paintChevron(painter, subControlRect(control, option, button, widget), button == SC_SpinBoxUp,
+                         option->state.testFlag(State_Enabled));
     } else if (control == CC_ScrollBar) {
         const bool isLit = option->activeSubControls == SC_ScrollBarSlider;
         painter->fillRect(option->rect, option->palette.base());
@@ -207,6 +224,30 @@ bool Style::drawPlainCell(const QStyleOptionViewItem& cell, QPainter* painter, c
     painter->drawText(room, static_cast<int>(cell.displayAlignment) | Qt::TextSingleLine, text);
     painter->restore();
     return true;
+}
+
+void Style::drawHeading(const QStyleOptionHeader& heading, QPainter* painter, const QWidget* header) const
+{
+    painter->fillRect(heading.rect, colors().window);
+    painter->save();
+    painter->setPen(colorOf(toneOf(header, Tone::Muted)));
+    const QRect room = subElementRect(SE_HeaderLabel, &heading, header);
+    QStringList lines = heading.text.split('\n');
+    for (QString& line : lines)
+        line = painter->fontMetrics().elidedText(line, Qt::ElideRight, room.width() + 1);
+    painter->drawText(room, static_cast<int>(heading.textAlignment), lines.join('\n'));
+    painter->restore();
+    if (heading.sortIndicator != QStyleOptionHeader::None)
+        paintChevron(painter, subElementRect(SE_HeaderArrow, &heading, header),
+                     heading.sortIndicator == QStyleOptionHeader::SortDown, true);
+}
+
+void Style::drawChoice(QStyleOptionComboBox chooser, QPainter* painter, const QWidget* widget) const
+{
+    const int room = subControlRect(CC_ComboBox, &chooser, SC_ComboBoxEditField, widget).width();
+    const int icon = chooser.currentIcon.isNull() ? 0 : chooser.iconSize.width() + 4;
+    chooser.currentText = chooser.fontMetrics.elidedText(chooser.currentText, Qt::ElideRight, room - icon);
+    QProxyStyle::drawControl(CE_ComboBoxLabel, &chooser, painter, widget);
 }
 
 void Style::drawMenuBarItem(const QStyleOptionMenuItem& item, QPainter* painter) const
