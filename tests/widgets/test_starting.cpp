@@ -1,5 +1,6 @@
 #include "tests/support/verify.h"
 #include "tests/widgets/workbench.h"
+#include "widgets/common/labels.h"
 #include "widgets/common/panel_parts.h"
 #include "widgets/common/recent_files.h"
 #include "widgets/common/style/looks.h"
@@ -143,6 +144,19 @@ private slots:
         restartWith(kiln, file);
         QTRY_VERIFY(kiln.find<QTreeWidget>("Runs")->isVisible());
         QVERIFY(kiln.find<QTreeWidget>("Runs")->topLevelItemCount() == 1 && !dockNamed(kiln, "tune")->widget());
+    }
+
+    void aMessageWaitsForItsParent()
+    {
+        Workbench kiln;
+        auto* message = new Message;
+        message->display("quiet", Tone::Muted);
+        QVERIFY(!message->isVisible());
+        QWidget dialog;
+        message->setParent(&dialog);
+        dialog.show();
+        QVERIFY(message->isVisible());
+        QCOMPARE(message->palette().windowText().color(), colors().muted);
     }
 
     void aLabelsToneFollowsTheTheme()

@@ -60,7 +60,10 @@ void Message::display(const QString& text, Tone tone)
 {
     setText(text);
     setTone(this, tone);
-    setHidden(text.isEmpty());
+    if (parent() || text.isEmpty())
+        setHidden(text.isEmpty());
+    else // it shows with the parent that it gets, and not as a window now
+        setAttribute(Qt::WA_WState_ExplicitShowHide, false);
 }
 
 /// No sooner, since text that can be selected takes several times as long to lay out.

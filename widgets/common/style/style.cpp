@@ -75,7 +75,7 @@ Style::Style()
 void Style::polish(QWidget* widget)
 {
     QProxyStyle::polish(widget);
-    if (auto* label = qobject_cast<QLabel*>(widget); label && !label->isWindow())
+    if (auto* label = qobject_cast<QLabel*>(widget); label && label->windowType() != Qt::ToolTip)
         colorText(*label);
     else if (qobject_cast<QTabBar*>(widget))
         widget->setAttribute(Qt::WA_Hover);
