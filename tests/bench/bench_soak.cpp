@@ -10,6 +10,7 @@
 #include <QTabBar>
 
 #include <sys/prctl.h>
+#include <sys/wait.h>
 
 #include <csignal>
 #include <random>
@@ -33,8 +34,21 @@ struct Holdings
     }
 };
 
+/// A driver's linker that was killed with its worker is init's to bury, and here this process is init. Kiln's own
+/// helpers lead their groups, so one of those that is left unburied still counts.
+void buryOrphans()
+{
+    for (const pid_t process : familyOf(::getpid())) {
+        std::string name;
+        std::ifstream(fmt::format("/proc/{}/comm", process)) >> name;
+        if (::getpgid(process) != process && ::waitpid(process, nullptr, WNOHANG) == process)
+            fmt::print("Buried a helper's dead child, {}\n", name);
+    }
+}
+
 Holdings holdings(const fs::path& temporary)
 {
+    buryOrphans();
     Holdings held;
     const std::vector<pid_t> family = familyOf(::getpid());
     held.processes = family.size() - 1;

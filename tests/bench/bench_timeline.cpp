@@ -106,12 +106,12 @@ double slowestFrame(TimelinePanel& panel, std::string_view name)
     return wall.longest();
 }
 
-bool measure(TimelinePanel& panel, std::size_t count, double limit)
+bool measure(Session& session, TimelinePanel& panel, std::size_t count, double limit)
 {
     TimelineState& state = panel.state();
     const double empty = heapBytes();
     const std::shared_ptr<FinishedRun> run = makeRun(count);
-    prepare(state, fmt::format("Laying out {}", plural(count, "event")), [&] { state.setRun(run); });
+    prepare(state, fmt::format("Laying out {}", plural(count, "event")), [&] { session.showRun(run); });
     require(state.index() != nullptr, state.failure());
     QCoreApplication::processEvents();
     require(state.index()->rows().size() >= 9, "commands overlap");
@@ -141,7 +141,7 @@ bool measureAlone(std::size_t count, double limit)
     panel.show();
     while (session.devices().isScanning())
         QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
-    return measure(panel, count, limit);
+    return measure(session, panel, count, limit);
 }
 
 } // namespace

@@ -47,6 +47,8 @@ bool editToResult()
             require(kiln.run() == "ok", "Kiln's run");
             QApplication::processEvents(); // paints
         });
+        if (turn == 0)
+            kiln.cell(0, 0); // chooses the table
         const auto* table = kiln.find<QTableView>("Buffer contents"); // with no wait for data that are still to come
         require(table->isVisible() && table->model()->index(0, 0).data() == QString::number(shown + 2),
                 "Kiln's result");
