@@ -265,7 +265,7 @@ Message emptyMessage(std::size_t kind, std::index_sequence<Index...>)
 
 } // namespace
 
-Bytes encode(std::uint64_t id, const Message& message)
+void encode(std::uint64_t id, const Message& message, const std::function<void(std::span<const std::byte>)>& write)
 {
     std::vector<std::uint8_t> fields;
     std::span<const std::byte> bulk;
@@ -283,10 +283,19 @@ Bytes encode(std::uint64_t id, const Message& message)
                              .id = id,
                              .fieldBytes = static_cast<std::uint32_t>(fields.size()),
                              .bulkBytes = static_cast<std::uint32_t>(bulk.size())};
-    Bytes frame(sizeof(header) + fields.size() + bulk.size());
-    auto end = frame.begin();
-    for (const auto part : {std::as_bytes(std::span(&header, std::size_t{1})), std::as_bytes(std::span(fields)), bulk})
+    Bytes head(sizeof(header) + fields.size());
+    auto end = head.begin();
+    for (const auto part : {std::as_bytes(std::span(&header, std::size_t{1})), std::as_bytes(std::span(fields))})
         end = std::ranges::copy(part, end).out;
+    write(head);
+    write(bulk);
+}
+
+Bytes encode(std::uint64_t id, const Message& message)
+{
+    Bytes frame;
+    encode(id, message,
+           [&](std::span<const std::byte> piece) { frame.insert(frame.end(), piece.begin(), piece.end()); });
     return frame;
 }
 

@@ -21,6 +21,8 @@ struct Frame
     Message message;
 };
 
+/// Hands a frame to `write` in pieces, so that its bulk data are not copied. It refuses a message before the first.
+void encode(std::uint64_t id, const Message& message, const std::function<void(std::span<const std::byte>)>& write);
 Bytes encode(std::uint64_t id, const Message& message);
 
 /// Reads one frame through `read`, which fills its whole argument or throws. A frame that is damaged or from another

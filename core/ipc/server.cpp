@@ -121,8 +121,7 @@ void Server::forwardOutput()
 
 void Server::send(const Message& message)
 {
-    const Bytes frame = encode(m_request, message);
-    transferAll(::write, m_replies, std::span(frame));
+    encode(m_request, message, [this](auto piece) { transferAll(::write, m_replies, piece); });
 }
 
 } // namespace kiln::ipc
