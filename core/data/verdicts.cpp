@@ -89,8 +89,8 @@ public:
         // A baseline that does not say how often its kernel ran is compared launch for launch.
         const auto launches = static_cast<double>(old.launches > 0 ? old.launches : now.launches);
         const Ratio clock = ratioOf(scaled(now.time, static_cast<double>(now.launches)), scaled(old.time, launches));
-        return decide(clock, m_drift + fixedDrift(m_now, std::max(now.time.median, old.time.median)),
-                      workOf(now) / kernelTime(m_now), workOf(old) / kernelTime(m_old));
+        return decide(clock, driftAt(std::max(now.time.median, old.time.median)), workOf(now) / kernelTime(m_now),
+                      workOf(old) / kernelTime(m_old));
     }
 
     /// What the kernels leave of the total is up to the host and the bus, which drift as a CPU does.
@@ -101,12 +101,13 @@ public:
         for (const Timing& kernel : m_now.kernels)
             launches += static_cast<double>(kernel.launches);
         return decide(ratioOf(now.time, scaled(old.time, std::max(static_cast<double>(old.launches), 1.0))),
-                      m_drift + rest * 2 * cpuDrift.betweenRuns
-                          + fixedDrift(m_now, now.time.median / std::max(launches, 1.0)),
-                      1, 1);
+                      driftAt(now.time.median / std::max(launches, 1.0)) + rest * 2 * cpuDrift.betweenRuns, 1, 1);
     }
 
 private:
+    /// The device's speed and the launch's latency drift for different reasons, so their squares add.
+    double driftAt(double timePerLaunch) const { return std::hypot(m_drift, fixedDrift(m_now, timePerLaunch)); }
+
     /// The shares are the timing's, of each run's processor time.
     Change decide(const Ratio& clock, double drift, double share, double oldShare) const
     {

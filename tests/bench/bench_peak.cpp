@@ -42,7 +42,8 @@ int main(int argc, char** argv)
 
         QProcess clpeak;
         QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
-        environment.insert("OCL_ICD_VENDORS", target.driver->info().library.c_str());
+        for (const char* variable : {"OCL_ICD_VENDORS", "OCL_ICD_FILENAMES"}) // ocl-icd's, and Khronos's loader's
+            environment.insert(variable, target.driver->info().library.c_str());
         clpeak.setProcessEnvironment(environment);
         clpeak.start("clpeak", {"-p", "0", "-d", QString::number(device.index), "--use-event-timer",
                                 "--global-bandwidth", "--compute-sp", "--compute-dp"});

@@ -101,6 +101,8 @@ private slots:
         COMPARE_TEXT(verdictOf(timed(0.97e6), timed(1e6)), "faster");
         COMPARE_TEXT(verdictOf(timed(1.03e6, 0.05), timed(1e6)), "unclear");
         COMPARE_TEXT(verdictOf(timed(5500), timed(5000)), "unclear"); // near the launch latency
+        COMPARE_TEXT(verdictOf(timed(101'000), timed(100'000)), "same");
+        COMPARE_TEXT(verdictOf(timed(102'000), timed(100'000)), "slower"); // 3% more work can show as little more
     }
 
     void aBusyCpuIsJudgedByProcessorTime()
