@@ -109,6 +109,8 @@ private slots:
     void aFloodOfOutputIsCutWithANotice()
     {
         Workbench kiln;
+        if (kiln.session->devices().current()->device.number("CL_DEVICE_PRINTF_BUFFER_SIZE") < 16 << 20)
+            QSKIP("The driver's own buffer ends before Kiln's limit.");
         kiln.open(kiln.write(
             "k.cl",
             "kernel void k() { for (int i = 0; i < 1200; i++) printf(\"%9d%9d\\n\", i, (int)get_global_id(0)); }"));
