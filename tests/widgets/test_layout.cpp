@@ -3,7 +3,10 @@
 #include "widgets/buffers/buffer_panel.h"
 
 #include <QDockWidget>
+#include <QHeaderView>
 #include <QScopeGuard>
+#include <QStyleOption>
+#include <QTableView>
 #include <QToolBar>
 
 #include <malloc.h>
@@ -73,6 +76,21 @@ private slots:
         const auto* bar = kiln.window->findChild<QToolBar*>("toolbar");
         QCOMPARE(bar->actions().back()->iconText(), "Continue");
         QVERIFY(bar->widgetForAction(bar->actions().back())->isVisible());
+    }
+
+    void aNarrowColumnHoldsItsTitle()
+    {
+        Workbench kiln;
+        kiln.openExample("mandelbrot");
+        QCOMPARE(kiln.run(), "ok");
+        kiln.press(Qt::CTRL | Qt::Key_1);
+        const QHeaderView* header = kiln.find<QTableView>("Buffer contents")->horizontalHeader();
+        const int last = header->count() - 1;
+        QCOMPARE(header->model()->headerData(last, Qt::Horizontal).toString(), "767.w");
+        QStyleOptionHeader heading;
+        heading.rect = {0, 0, header->sectionSize(last), header->height()};
+        QVERIFY(header->style()->subElementRect(QStyle::SE_HeaderLabel, &heading, header).width()
+                >= header->fontMetrics().horizontalAdvance("767.w"));
     }
 
     void aChartCanGoFromUnderThePointer()
