@@ -200,4 +200,14 @@ Change compareByTurns(std::span<const double> samples, std::span<const double> b
     return judge({ratio.median, ratio.low, ratio.high}, usual + few + fixedDrift(benchmark, each) / 2, usual);
 }
 
+Change settleByProcessor(const Change& byClock, const Measurements& measured, const Benchmark& benchmark)
+{
+    const std::vector<double>& own = measured.own.processor;
+    if (byClock.verdict != Verdict::Unclear || !isBusy(benchmark) || own.empty() || !measured.baseline
+        || measured.baseline->processor.size() != own.size())
+        return byClock;
+    const Change change = compareByTurns(own, measured.baseline->processor, measured.own.commands, benchmark);
+    return change.verdict == (byClock.percent > 0 ? Verdict::Slower : Verdict::Faster) ? change : byClock;
+}
+
 } // namespace kiln

@@ -96,6 +96,9 @@ void compareTurns(Benchmark& benchmark, const std::vector<Measured>& kernels, co
     if (benchmark.total)
         benchmark.total->change =
             compareByTurns(measured.own.total, measured.baseline->total, measured.own.commands, benchmark);
+    // With no total, the one kernel is all steps.
+    if (std::optional<Change>& whole = (benchmark.total ? *benchmark.total : benchmark.kernels.at(0)).change)
+        whole = settleByProcessor(*whole, measured, benchmark);
 }
 
 /// Whether the kernels alone would not tell the whole change.

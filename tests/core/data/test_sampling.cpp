@@ -148,6 +148,20 @@ private slots:
         QVERIFY(change.verdict == Verdict::Slower && change.low < 1.5 && change.high > 1.5);
     }
 
+    void processorTimeSettlesBusyTurns()
+    {
+        Measurements measured{.baseline = SampleSet{.processor = std::vector(50, 1e7)}};
+        measured.own = {.processor = std::vector(50, 1.5e7), .commands = 1};
+        const auto settled = [&](double percent, double waiting) {
+            const Change byClock{Verdict::Unclear, percent, -70, 200};
+            const Change change = settleByProcessor(byClock, measured, timed(1e7, 0.3, loaded(1.5e7, waiting)));
+            return fmt::format("{} {:.0f}", verdictName(change.verdict), change.percent);
+        };
+        COMPARE_TEXT(settled(69, 0.5), "slower 50");
+        COMPARE_TEXT(settled(-20, 0.5), "unclear -20"); // more work, perhaps on more cores
+        COMPARE_TEXT(settled(69, 0.01), "unclear 69");
+    }
+
     void jsonKeepsEverything()
     {
         for (int round = 0; round < 50; ++round) {
