@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/benchmark.h"
+#include "core/model/results.h"
 
 #include <span>
 
