@@ -217,6 +217,43 @@ private slots:
         QCOMPARE(cli.json("run w.kiln").summary(), "ok");
     }
 
+    void eachBlockHasItsOwnSharedMemoryInAHelper_data()
+    {
+        columns({"helper", "body"});
+        row("a vote",
+            {"", "right = __syncthreads_count(threadIdx.x < b) + __syncthreads_count(threadIdx.x < 32 - b) == 32"
+                 " && __syncthreads_or(threadIdx.x == b) && __syncthreads_and(b < 32);"});
+        row("a pointer", {"__device__ int sum(int *s, int v) { SUM }",
+                          "__shared__ int s[32]; right = sum(s, b) + sum(s, 1 - b) == 32;"});
+        row("a reference", {"__device__ int sum(int (&s)[32], int v) { SUM }",
+                            "__shared__ int s[32]; right = sum(s, b) + sum(s, 1 - b) == 32;"});
+        row("its own",
+            {"__device__ int sum(int v) { __shared__ int s[32]; SUM }", "right = sum(b) + sum(1 - b) == 32;"});
+        row("the file's",
+            {"__shared__ int s[32]; __device__ int sum(int v) { SUM }", "right = sum(b) + sum(1 - b) == 32;"});
+        row("handed on", {"__device__ int inner(int *s, int v) { SUM } __device__ int sum(int *s, int v) { return "
+                          "inner(s + 1, v); }",
+                          "__shared__ int s[33]; right = sum(s, b) + sum(s, 1 - b) == 32;"});
+    }
+
+    void eachBlockHasItsOwnSharedMemoryInAHelper()
+    {
+        QFETCH(QString, helper);
+        QFETCH(QString, body);
+        // Long and called twice, so that the driver does not inline it; and so many blocks that some run at once.
+        const QString source =
+            "#define SYNC __syncthreads();\n"
+            "#define FOLD(w) if (threadIdx.x < w) atomicAdd(s + threadIdx.x, s[threadIdx.x + w]); SYNC\n"
+            "#define SUM SYNC s[threadIdx.x] = v; SYNC FOLD(16) FOLD(8) FOLD(4) FOLD(2) FOLD(1) return s[0];\n"
+            + helper + "\n__global__ void k(int *out) { int right, b = blockIdx.x % 32;\n" + body
+            + "\nout[blockIdx.x * 32 + threadIdx.x] = right; }";
+        const Cli cli;
+        writeLaunch(cli, source.toStdString(), R"("buffers": {"out": {"type": "int", "shape": [1048576]}},
+            "steps": [{"launch": "k", "global": [1048576], "local": [32], "args": ["out"]}],
+            "checks": [{"buffer": "out", "expect": {"fill": 1}}])");
+        QCOMPARE(cli.json("run w.kiln").summary(), "ok");
+    }
+
     void findingsAndBreakpointsAreAtCudaLines()
     {
         const SimulatingCli cli;

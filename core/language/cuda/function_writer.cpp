@@ -64,8 +64,7 @@ void FunctionWriter::pass(const Node& body)
     }
     const CXCursor function = m_function.function;
     const std::string call = fmt::format("{}({})", m_function.name, parameters.empty() ? "void" : parameters);
-    line(function, (m_function.isKernel ? "kernel " : "static ")
-                       + m_types.declare(resultType(), m_function.result, call, function));
+    line(function, qualifier() + m_types.declare(resultType(), m_function.result, call, function));
     line(body, "{");
     const std::size_t opening = m_text.size() - 1;
     ++m_depth;
@@ -74,6 +73,19 @@ void FunctionWriter::pass(const Node& body)
     for (const Node& child : body.children)
         statement(child);
     m_text.insert(opening, std::exchange(m_temporaries, {})).append("}\n");
+}
+
+// A compiler may write the address of a kernel's local variable into a static helper, where PoCL 3.1 then takes it for
+// one variable of all work-groups.
+std::string FunctionWriter::qualifier() const
+{
+    if (m_function.isKernel)
+        return "kernel ";
+    const auto isShared = [](const Spaces& spaces) { return contains(spaces, Space::Local); };
+    const auto spacesOf = [&](CXCursor capture) { return m_spaces.at(capture); };
+    const bool seesShared = std::ranges::any_of(m_function.parameters, isShared)
+                         || std::ranges::any_of(m_function.captures, isShared, spacesOf);
+    return seesShared ? "" : "static ";
 }
 
 /// The source's own parameters.

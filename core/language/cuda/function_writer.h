@@ -27,6 +27,7 @@ private:
     // function_writer.cpp
     CXType resultType() const;
     void pass(const Node& body);
+    std::string qualifier() const;
     std::string head();
     std::string copiesOfStructs();
     /// Makes `to`, or the variable that it is, point where `from` does.
