@@ -83,6 +83,21 @@ private:
     std::vector<std::string> m_logs;
 };
 
+bool givesKernels(const Compilation& compilation)
+{
+    return compilation.program && attempt([&] { compilation.program->kernels(); }).ok();
+}
+
+Compilation compileUnoptimized(const cl::Context& context, BuildUnits units)
+{
+    for (BuildUnit& unit : units)
+        unit.source.options.emplace_back("-cl-opt-disable");
+    Compilation result = Compiler(context, true).run(units);
+    result.isUnoptimized = true;
+    result.logs.back() += "\nwarning: Oclgrind cannot run the optimised code, so this was built with -cl-opt-disable.";
+    return result;
+}
+
 } // namespace
 
 Compilation compile(const cl::Context& context, const BuildUnits& units)
@@ -96,6 +111,11 @@ Compilation compile(const cl::Context& context, const BuildUnits& units)
         result = Compiler(context, false).run(units);
     if (failedToLink() && trimmed(result.logs.back()).empty())
         result.logs.back() = explainLinkFailure(context, units);
+    if (result.program && cl::quirks::mayRefuseOptimizedCode(context.device().platformName())
+        && !givesKernels(result)) {
+        if (Compilation plain = compileUnoptimized(context, units); givesKernels(plain))
+            return plain;
+    }
     return result;
 }
 

@@ -96,6 +96,11 @@ bool breaksOutOfOrderQueues(std::string_view platformName)
     return isSimulator(platformName);
 }
 
+bool mayRefuseOptimizedCode(std::string_view platformName)
+{
+    return isSimulator(platformName);
+}
+
 bool debuggerNeedsLongSource()
 {
     const char* setting = std::getenv("OCLGRIND_INTERACTIVE");

@@ -62,8 +62,8 @@ public:
         }
         const std::uint64_t bytes = bytesOf(run.plan);
         const bool fits = bytes <= limits::raceBytes;
-        const Simulation simulation(std::move(run), report, m_request.simulator, m_control);
-        m_check.notes = simulation.notes();
+        Simulation simulation(std::move(run), report, m_request.simulator, m_control);
+        m_check.notes = simulation.takeNotes();
         if (!fits)
             m_check.gaps.push_back(fmt::format(
                 "Races were not looked for: the buffers have {}, and the limit for that is {}. Use smaller params.",
@@ -95,7 +95,7 @@ private:
         double from, to; ///< its usual share of the time
     };
 
-    Outcome pass(const Simulation& simulation, const Pass& pass)
+    Outcome pass(Simulation& simulation, const Pass& pass)
     {
         Report& report = m_check.report;
         const std::vector<Finding> earlier = report.findings;
@@ -117,6 +117,7 @@ private:
             tell(pass, 0);
             SteppedRun steps(simulation.run(), simulation.start(pass.task, m_request.isPartial, control),
                              simulation.setup(), control);
+            std::ranges::move(simulation.takeNotes(), std::back_inserter(m_check.notes));
             steps.onSimulation = take;
             Halt halt = steps.advance({});
             take({1, std::move(halt.findings)});

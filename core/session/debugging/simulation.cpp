@@ -153,7 +153,7 @@ void Simulation::chooseLocalSizes(const Report& report, const Control& control)
     }
 }
 
-Target Simulation::start(SimulationTask task, bool isPartial, const Control& control) const
+Target Simulation::start(SimulationTask task, bool isPartial, const Control& control)
 {
     Target target{m_simulator.driver->twin(SimulatorSetup{task, m_real.device.limits, isPartial}), m_simulator.device};
     for (const auto& program : m_programs) {
@@ -165,8 +165,13 @@ Target Simulation::start(SimulationTask task, bool isPartial, const Control& con
             if (buildOn(target, program->name, helped, control)->result.succeeded)
                 continue;
         }
-        if (const auto built = buildOn(target, program->name, units, control); !built->result.succeeded)
+        const auto built = buildOn(target, program->name, units, control);
+        if (!built->result.succeeded)
             refuseUnbuilt(*built, m_real.device);
+        if (built->result.isUnoptimized)
+            m_notes.push_back(fmt::format("Oclgrind cannot run the optimised code of the program {}, so its counts are "
+                                          "from unoptimised code, and too high.",
+                                          program->name));
     }
     return target;
 }
