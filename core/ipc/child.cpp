@@ -163,8 +163,7 @@ Message Child::exchange(const Message& request, const CallOptions& options)
     m_lastErrors.clear();
     m_vetter.noteRequest(request);
     Call call(*this, options);
-    const Bytes frame = encode(++m_lastId, request);
-    call.transfer(::write, m_requests, POLLOUT, std::span(frame));
+    encode(++m_lastId, request, [&](auto piece) { call.transfer(::write, m_requests, POLLOUT, piece); });
     for (;;) {
         Frame answer;
         try {
