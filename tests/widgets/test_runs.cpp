@@ -8,6 +8,7 @@
 #include "widgets/runs/runs_panel.h"
 
 #include <QFileDialog>
+#include <QHeaderView>
 #include <QInputDialog>
 #include <QLineEdit>
 #include <QSignalSpy>
@@ -215,6 +216,28 @@ private slots:
         VERIFY_CONTAINS(kiln.labels(), "Delete 2 runs?");
         kiln.press(Qt::Key_Space);
         QCOMPARE(kiln.column(0), "3");
+    }
+
+    void aDraggedColumnKeepsItsWidth()
+    {
+        Runs kiln;
+        kiln.openProject();
+        QCOMPARE(kiln.perform(Qt::Key_F5), "ok");
+        kiln.choose("1");
+        const QHeaderView* header = kiln.find<QTreeWidget>("Runs")->header();
+        const QPoint edge(header->sectionSize(0) - 1, 5), by(70, 0);
+        const int changedWidth = header->sectionSize(4);
+        QTest::mousePress(header->viewport(), Qt::LeftButton, {}, edge);
+        QTest::mouseMove(header->viewport(), edge + by);
+        QTest::mouseRelease(header->viewport(), Qt::LeftButton, {}, edge + by);
+        const int dragged = header->sectionSize(0);
+        QVERIFY(dragged > edge.x() + 60);
+
+        kiln.replaceInEditor("kernel", " kernel");
+        QCOMPARE(kiln.perform(Qt::Key_F5), "ok");
+        QCOMPARE(kiln.column(0), "2|1");
+        QCOMPARE(header->sectionSize(0), dragged);
+        QCOMPARE_GT(header->sectionSize(4), changedWidth);
     }
 
     void liveModeDoesNotFloodTheList()

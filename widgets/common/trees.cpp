@@ -34,6 +34,16 @@ QTreeWidgetItem* addHeading(QTreeWidgetItem* parent, const QString& title)
     return item;
 }
 
+void fitColumn(QTreeWidget* tree, int column, int width)
+{
+    const int fitted = tree->headerItem()->data(column, Qt::UserRole).toInt();
+    const bool stretches = column == tree->columnCount() - 1;
+    if (fitted != 0 && fitted != tree->columnWidth(column) && !stretches)
+        return;
+    tree->setColumnWidth(column, width);
+    tree->headerItem()->setData(column, Qt::UserRole, tree->columnWidth(column));
+}
+
 void setBold(QTreeWidgetItem* item, bool bold)
 {
     QFont font = item->font(0);

@@ -13,6 +13,9 @@ QTreeWidgetItem* addRow(QTreeWidgetItem* parent, const QString& name, const QStr
 /// Adds a row that spans both columns.
 QTreeWidgetItem* addHeading(QTreeWidgetItem* parent, const QString& title);
 
+/// Gives a column a width, unless the user has dragged it since the last call.
+void fitColumn(QTreeWidget* tree, int column, int width);
+
 void setBold(QTreeWidgetItem* item, bool bold);
 
 } // namespace kiln

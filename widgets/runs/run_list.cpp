@@ -153,7 +153,7 @@ void RunList::refresh()
         m_shown = runs;
         for (int column = 0; column < RunColumnCount; ++column) {
             const int wanted = std::max(sizeHintForColumn(column) + 6, header()->sectionSizeHint(column));
-            setColumnWidth(column, std::min(wanted, fontMetrics().averageCharWidth() * 28));
+            fitColumn(this, column, std::min(wanted, fontMetrics().averageCharWidth() * 28));
         }
         if (selectedItems().isEmpty() && !runs.empty())
             setCurrentItem(currentItem() ? currentItem() : topLevelItem(0), 0,

@@ -3,6 +3,7 @@
 #include "core/model/text.h"
 #include "widgets/common/labels.h"
 #include "widgets/common/theme.h"
+#include "widgets/common/trees.h"
 #include "widgets/timeline/row_painter.h"
 #include "widgets/timeline/split_bar.h"
 
@@ -175,9 +176,9 @@ void SummaryTable::fill()
             setCurrentItem(item);
     }
     const int digit = fontMetrics().horizontalAdvance('0');
-    setColumnWidth(SummaryName, std::clamp(sizeHintForColumn(SummaryName) + 2 * digit, 14 * digit, 32 * digit));
+    fitColumn(this, SummaryName, std::clamp(sizeHintForColumn(SummaryName) + 2 * digit, 14 * digit, 32 * digit));
     for (int column = SummaryCount; column < SummaryChart; ++column)
-        setColumnWidth(column, std::max(sizeHintForColumn(column) + 2 * digit, header()->sectionSizeHint(column)));
+        fitColumn(this, column, std::max(sizeHintForColumn(column) + 2 * digit, header()->sectionSizeHint(column)));
 }
 
 } // namespace kiln
