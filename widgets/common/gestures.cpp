@@ -11,8 +11,7 @@
 namespace kiln {
 
 Gestures::Gestures(QWidget* widget)
-    : QObject(widget)
-    , m_widget(widget)
+    : m_widget(widget)
     , m_ring(new QFrame(widget))
 {
     setSurface(m_ring, Surface::Ring);

@@ -12,6 +12,8 @@ class QWidget;
 namespace kiln {
 
 /// Turns a widget's mouse and keys into the moves that every picture and chart shares. Points are in its pixels.
+/// It has no parent, and is held by value: a widget that goes from under the pointer is told that it left, when its
+/// owner's members are gone.
 class Gestures : public QObject
 {
     Q_OBJECT

@@ -2,7 +2,6 @@
 
 #include "core/model/text.h"
 #include "core/session/live/session.h"
-#include "widgets/common/gestures.h"
 #include "widgets/common/labels.h"
 #include "widgets/common/theme.h"
 
@@ -30,7 +29,7 @@ QString tipOf(const QString& text)
 template<typename... Args, typename Action>
 void LanesView::follow(void (Gestures::*signal)(Args...), Action action)
 {
-    connect(m_gestures, signal, this, [this, action](Args... args) {
+    connect(&m_gestures, signal, this, [this, action](Args... args) {
         if (m_state.index())
             action(args...);
     });
@@ -39,7 +38,7 @@ void LanesView::follow(void (Gestures::*signal)(Args...), Action action)
 LanesView::LanesView(TimelineState& state, QWidget* parent)
     : QWidget(parent)
     , m_state(state)
-    , m_gestures(new Gestures(this))
+    , m_gestures(this)
     , m_scrollBar(new QScrollBar(Qt::Vertical, this))
 {
     setAccessibleName(tr("Lanes"));
@@ -68,20 +67,14 @@ LanesView::LanesView(TimelineState& state, QWidget* parent)
     follow(&Gestures::resized, [this] { fitScrollBar(); });
     follow(&Gestures::pointerMoved, [this] {
         update();
-        if (m_gestures->pointer() && QToolTip::isVisible())
-            showTip(m_gestures->pointer()->toPoint());
+        if (m_gestures.pointer() && QToolTip::isVisible())
+            showTip(m_gestures.pointer()->toPoint());
     });
 }
 
 QSize LanesView::minimumSizeHint() const
 {
     return {200, 3 * fontMetrics().height() + 8};
-}
-
-/// Or they would report that the pointer left, when the members here are gone.
-LanesView::~LanesView()
-{
-    delete m_gestures;
 }
 
 Lanes LanesView::lanes() const
@@ -131,7 +124,7 @@ void LanesView::zoom(double factor)
 
 void LanesView::stepSelection(QPoint by)
 {
-    m_gestures->forgetPointer();
+    m_gestures.forgetPointer();
     m_state.stepSelection(by.x(), by.y());
     if (!m_state.selection())
         return;
@@ -148,7 +141,7 @@ void LanesView::stepSelection(QPoint by)
 
 std::optional<Pick> LanesView::hovered() const
 {
-    return m_gestures->pointer() && !m_anchor ? lanes().pickAt(*m_gestures->pointer()) : std::nullopt;
+    return m_gestures.pointer() && !m_anchor ? lanes().pickAt(*m_gestures.pointer()) : std::nullopt;
 }
 
 void LanesView::showTip(QPoint point)
@@ -160,7 +153,7 @@ void LanesView::showTip(QPoint point)
         return QToolTip::showText(mapToGlobal(point), point.y() < lanes().plot().top() ? tipOf(help) : "", this);
     }
     m_state.describe(*pick, [this, point, crowd = lanes().crowdAt(point)](const std::string& text) {
-        if (!m_gestures->pointer())
+        if (!m_gestures.pointer())
             return;
         const QString others = tr("\nOne of %1 under the pointer. Zoom in to tell them apart.");
         QToolTip::showText(mapToGlobal(point), tipOf(qt(text) + (crowd > 2 ? others.arg(qt(formatCount(crowd))) : "")),

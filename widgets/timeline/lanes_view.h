@@ -1,5 +1,6 @@
 #pragma once
 
+#include "widgets/common/gestures.h"
 #include "widgets/timeline/lanes.h"
 #include "widgets/timeline/text_cache.h"
 
@@ -9,8 +10,6 @@ class QScrollBar;
 
 namespace kiln {
 
-class Gestures;
-
 /// The host's and the queues' lanes. The wheel zooms, dragging pans, a click selects, and dragging with Shift or along
 /// the axis measures.
 class LanesView : public QWidget
@@ -19,7 +18,6 @@ class LanesView : public QWidget
 
 public:
     explicit LanesView(TimelineState& state, QWidget* parent = nullptr);
-    ~LanesView() override;
 
     /// Only while the state has an index.
     Lanes lanes() const;
@@ -51,7 +49,7 @@ private:
     std::pair<QString, QColor> note() const;
 
     TimelineState& m_state;
-    Gestures* m_gestures;
+    Gestures m_gestures;
     QScrollBar* m_scrollBar;
     TextCache m_texts;
     bool m_isEarlier = false;

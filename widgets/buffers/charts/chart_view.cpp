@@ -3,7 +3,6 @@
 #include "widgets/buffers/charts/controls.h"
 #include "widgets/buffers/charts/questions.h"
 #include "widgets/common/caption.h"
-#include "widgets/common/gestures.h"
 #include "widgets/common/labels.h"
 #include "widgets/common/theme.h"
 
@@ -18,7 +17,7 @@ ChartView::ChartView(Session& session, QWidget* canvas, QWidget* parent)
     , m_canvas(canvas)
     , m_questions(new Questions(session, this))
     , m_caption(new Caption)
-    , m_gestures(new Gestures(canvas))
+    , m_gestures(canvas)
     , m_head(new QBoxLayout(QBoxLayout::TopToBottom))
     , m_row(new QHBoxLayout)
 {
@@ -49,8 +48,8 @@ ChartView::ChartView(Session& session, QWidget* canvas, QWidget* parent)
     });
     connect(m_questions, &Questions::answered, this, [this] { m_delay.start(0); });
     connect(m_questions, &Questions::failed, this, &BufferView::failed);
-    connect(m_gestures, &Gestures::pointerMoved, this, &ChartView::schedule);
-    connect(m_gestures, &Gestures::resized, this, &ChartView::schedule);
+    connect(&m_gestures, &Gestures::pointerMoved, this, &ChartView::schedule);
+    connect(&m_gestures, &Gestures::resized, this, &ChartView::schedule);
     followTheme(this, [this] { schedule(); });
 }
 
@@ -64,7 +63,7 @@ void ChartView::setControls(std::initializer_list<QWidget*> controls)
         schedule();
     };
     connect(fitButton, &QToolButton::clicked, this, showAll);
-    connect(m_gestures, &Gestures::fitted, this, showAll);
+    connect(&m_gestures, &Gestures::fitted, this, showAll);
 
     std::vector<QWidget*> all = controls;
     all.push_back(fitButton);
@@ -77,12 +76,6 @@ void ChartView::setControls(std::initializer_list<QWidget*> controls)
     }
     m_row->addStretch();
     setTabOrder(fitButton, m_canvas);
-}
-
-/// A canvas that goes from under the pointer is told that it left, when the members here are gone.
-ChartView::~ChartView()
-{
-    delete m_gestures;
 }
 
 void ChartView::setData(const ViewedData& data)

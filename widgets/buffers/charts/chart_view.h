@@ -1,6 +1,7 @@
 #pragma once
 
 #include "widgets/buffers/buffer_view.h"
+#include "widgets/common/gestures.h"
 
 #include <QTimer>
 
@@ -9,7 +10,6 @@ class QBoxLayout;
 namespace kiln {
 
 class Caption;
-class Gestures;
 class HintStack;
 class Questions;
 class Session;
@@ -21,8 +21,6 @@ class ChartView : public BufferView
     Q_OBJECT
 
 public:
-    ~ChartView() override;
-
     void setData(const ViewedData& data) final;
 
     /// Whether all that it asked for has come and is drawn.
@@ -47,7 +45,8 @@ protected:
     bool hasNumbers() const { return m_hasNumbers; }
     Questions& questions() const { return *m_questions; }
     Caption& caption() const { return *m_caption; }
-    Gestures& gestures() const { return *m_gestures; }
+    Gestures& gestures() { return m_gestures; }
+    const Gestures& gestures() const { return m_gestures; }
 
     void showEvent(QShowEvent* event) override;
     void hideEvent(QHideEvent* event) override;
@@ -62,7 +61,7 @@ private:
     QWidget* m_canvas;
     Questions* m_questions;
     Caption* m_caption;
-    Gestures* m_gestures;
+    Gestures m_gestures;
     HintStack* m_stack;
     QBoxLayout* m_head;
     QBoxLayout* m_row;
