@@ -19,7 +19,7 @@ float3 colour(float steps, float fade)
     return (float3)(9 * t * u * u * u, 14 * t * t * u * u, 6 * t * t * t * u);
 }
 
-kernel void mandelbrot(global uchar4 *picture, float2 centre, float span, int limit)
+void draw(global uchar4 *picture, float2 centre, float span, int limit)
 {
     int x = get_global_id(0), y = get_global_id(1);
     int width = get_global_size(0), height = get_global_size(1);
@@ -28,4 +28,15 @@ kernel void mandelbrot(global uchar4 *picture, float2 centre, float span, int li
     float steps = steps_to_escape(centre + offset * (span / width), limit);
     float4 pixel = (float4)(colour(steps, limit / 10.0f), 1.0f);
     picture[y * width + x] = convert_uchar4_sat_rte(255 * pixel);
+}
+
+kernel void mandelbrot(global uchar4 *picture, float2 centre, float span, int limit)
+{
+    draw(picture, centre, span, limit);
+}
+
+// A kernel of its own, so that it is timed apart.
+kernel void thumbnail(global uchar4 *picture, float2 centre, float span, int limit)
+{
+    draw(picture, centre, span, limit);
 }
