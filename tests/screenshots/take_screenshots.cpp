@@ -36,7 +36,7 @@ public:
             qFatal("Cannot write %s", qPrintable(path));
     }
 
-    void shootDock(const QString& name) const { shoot(name, *window->findChild<QDockWidget*>(name)); }
+    void shootDock(const QString& name) const { shoot(name, *dock(name)); }
 
     /// Without the menus and the launch.
     void shootEditorAndDock(const QString& name) const

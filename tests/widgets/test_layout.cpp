@@ -21,7 +21,7 @@ QList<int> dockHeights(const Workbench& kiln)
     QCoreApplication::processEvents();
     QList<int> heights;
     for (const char* name : {"devices", "workspace", "timeline"})
-        heights << kiln.window->findChild<QDockWidget*>(name)->height();
+        heights << kiln.dock(name)->height();
     return heights;
 }
 
@@ -38,7 +38,7 @@ private slots:
         Workbench kiln;
         kiln.openExample("saxpy");
         const QList<int> usual = dockHeights(kiln);
-        auto* dock = kiln.window->findChild<QDockWidget*>("workspace");
+        auto* dock = kiln.dock("workspace");
         QTest::mouseClick(dock->findChild<QWidget*>("qt_dockwidget_floatbutton"), Qt::LeftButton);
         QVERIFY(dock->isFloating());
         kiln.activate();

@@ -30,11 +30,6 @@ void restartWith(Workbench& kiln, const std::filesystem::path& file, bool holdsQ
     kiln.window->showWith(QString::fromStdString(file));
 }
 
-QDockWidget* dockNamed(const Workbench& kiln, const char* name)
-{
-    return kiln.window->findChild<QDockWidget*>(name);
-}
-
 void clickTab(const Workbench& kiln, const QString& title)
 {
     for (QTabBar* bar : kiln.window->findChildren<QTabBar*>(Qt::FindDirectChildrenOnly)) {
@@ -96,12 +91,12 @@ private slots:
         restartWith(kiln, kiln.write("bad.kiln", "{\"format\": "));
         const QSignalSpy appeared(kiln.window.get(), &MainWindow::appeared);
         QVERIFY(kiln.await([&] { return !appeared.isEmpty(); }));
-        QVERIFY(kiln.window->findChild<WelcomePage*>()->isVisible() && !dockNamed(kiln, "launch")->isVisible());
+        QVERIFY(kiln.window->findChild<WelcomePage*>()->isVisible() && !kiln.dock("launch")->isVisible());
         VERIFY_CONTAINS(kiln.labels(), "bad.kiln");
         QVERIFY(recentFiles().isEmpty());
         kiln.activate();
         kiln.openExample("saxpy");
-        QVERIFY(dockNamed(kiln, "launch")->isVisible() && dockNamed(kiln, "timeline")->isVisible());
+        QVERIFY(kiln.dock("launch")->isVisible() && kiln.dock("timeline")->isVisible());
     }
 
     void aPanelThatIsFirstSeenAfterARunShowsThatRun()
@@ -111,9 +106,9 @@ private slots:
                              "#warning take care\n"
                              "kernel void k(global int *out) { if (!get_global_id(0)) printf(\"hello\\n\"); }"));
         QCOMPARE(kiln.run(), "ok");
-        QVERIFY(!dockNamed(kiln, "runs")->widget() && !dockNamed(kiln, "buildLog")->widget());
+        QVERIFY(!kiln.dock("runs")->widget() && !kiln.dock("buildLog")->widget());
         clickTab(kiln, "Runs");
-        QTRY_VERIFY(dockNamed(kiln, "runs")->widget());
+        QTRY_VERIFY(kiln.dock("runs")->widget());
         QTRY_COMPARE(kiln.find<QTreeWidget>("Runs")->topLevelItemCount(), 1);
         clickTab(kiln, "Build log");
         QVERIFY(kiln.find<QTreeWidget>("Build messages")->topLevelItemCount() > 0);
@@ -128,10 +123,10 @@ private slots:
         kiln.open(kiln.write("k.cl", counting));
         kiln.replaceInEditor("7", "seven");
         VERIFY_CONTAINS(kiln.run(), "seven");
-        QTRY_VERIFY(isInView(dockNamed(kiln, "buildLog")));
+        QTRY_VERIFY(isInView(kiln.dock("buildLog")));
         kiln.replaceInEditor("seven", "8");
         QCOMPARE(kiln.run(), "ok");
-        QTRY_VERIFY(isInView(dockNamed(kiln, "timeline")) && !isInView(dockNamed(kiln, "buildLog")));
+        QTRY_VERIFY(isInView(kiln.dock("timeline")) && !isInView(kiln.dock("buildLog")));
     }
 
     void thePanelThatWasInFrontIsFilledAtTheNextStart()
@@ -143,7 +138,7 @@ private slots:
         clickTab(kiln, "Runs");
         restartWith(kiln, file);
         QTRY_VERIFY(kiln.find<QTreeWidget>("Runs")->isVisible());
-        QVERIFY(kiln.find<QTreeWidget>("Runs")->topLevelItemCount() == 1 && !dockNamed(kiln, "tune")->widget());
+        QVERIFY(kiln.find<QTreeWidget>("Runs")->topLevelItemCount() == 1 && !kiln.dock("tune")->widget());
     }
 
     void aMessageWaitsForItsParent()

@@ -20,11 +20,6 @@ bool showsWelcome(const Workbench& kiln)
     return kiln.window->findChild<WelcomePage*>()->isVisible();
 }
 
-QDockWidget* dock(const Workbench& kiln, const char* name)
-{
-    return kiln.window->findChild<QDockWidget*>(name);
-}
-
 } // namespace
 
 class TestWelcome : public QObject
@@ -108,11 +103,11 @@ private slots:
     void theKeyboardAloneReachesAnExample()
     {
         Workbench kiln;
-        QVERIFY(showsWelcome(kiln) && dock(kiln, "devices")->isVisible() && !dock(kiln, "launch")->isVisible());
+        QVERIFY(showsWelcome(kiln) && kiln.dock("devices")->isVisible() && !kiln.dock("launch")->isVisible());
         kiln.press(Qt::Key_Right);
         QCOMPARE(kiln.window->focusWidget()->accessibleName(), "SAXPY");
         kiln.press(Qt::Key_Return);
-        QVERIFY(!showsWelcome(kiln) && dock(kiln, "launch")->isVisible() && kiln.editor()->hasFocus());
+        QVERIFY(!showsWelcome(kiln) && kiln.dock("launch")->isVisible() && kiln.editor()->hasFocus());
         QCOMPARE(kiln.run(), "ok");
     }
 
@@ -121,14 +116,14 @@ private slots:
         Workbench kiln;
         kiln.openExample("saxpy");
         kiln.type("// mine\n");
-        dock(kiln, "workspace")->close();
-        kiln.window->resizeDocks({dock(kiln, "launch")}, {480}, Qt::Horizontal);
+        kiln.dock("workspace")->close();
+        kiln.window->resizeDocks({kiln.dock("launch")}, {480}, Qt::Horizontal);
         QCoreApplication::processEvents();
         kiln.press(Qt::ALT | Qt::Key_Home);
         QVERIFY(showsWelcome(kiln));
         kiln.press(Qt::Key_Escape);
-        QVERIFY(!showsWelcome(kiln) && !dock(kiln, "workspace")->isVisible());
-        QCOMPARE(dock(kiln, "launch")->width(), 480);
+        QVERIFY(!showsWelcome(kiln) && !kiln.dock("workspace")->isVisible());
+        QCOMPARE(kiln.dock("launch")->width(), 480);
         QVERIFY(kiln.editor()->hasFocus() && kiln.editor()->bytes().starts_with("// mine"));
 
         kiln.press(QKeySequence::Save);
@@ -136,7 +131,7 @@ private slots:
         kiln.window->close();
         Workbench next(kiln.path());
         next.clickButton("saxpy.kiln");
-        QVERIFY(!showsWelcome(next) && dock(next, "launch")->isVisible() && !dock(next, "workspace")->isVisible());
+        QVERIFY(!showsWelcome(next) && next.dock("launch")->isVisible() && !next.dock("workspace")->isVisible());
     }
 
     void aFileFromTheCommandLineGetsTheSameLayout()
@@ -148,19 +143,19 @@ private slots:
         window.setWindowState(Qt::WindowNoState);
         window.resize(kiln.window->size());
         window.showWith(QString::fromStdString(kiln.session->document().path()));
-        QTRY_COMPARE(window.findChild<QDockWidget*>("timeline")->height(), dock(kiln, "timeline")->height());
+        QTRY_COMPARE(window.findChild<QDockWidget*>("timeline")->height(), kiln.dock("timeline")->height());
     }
 
     void theNextDocumentGetsBackTheRoomThatTuningTook()
     {
         Workbench kiln;
         kiln.openExample("saxpy");
-        const int usual = dock(kiln, "timeline")->height();
+        const int usual = kiln.dock("timeline")->height();
         kiln.press(Qt::CTRL | Qt::ALT | Qt::Key_4);
-        QTRY_VERIFY(dock(kiln, "tune")->height() > usual + 100);
+        QTRY_VERIFY(kiln.dock("tune")->height() > usual + 100);
         kiln.openExample("blur");
-        QVERIFY(isInView(dock(kiln, "timeline")) && !isInView(dock(kiln, "tune")));
-        QCOMPARE(dock(kiln, "timeline")->height(), usual);
+        QVERIFY(isInView(kiln.dock("timeline")) && !isInView(kiln.dock("tune")));
+        QCOMPARE(kiln.dock("timeline")->height(), usual);
     }
 
     void aRecentFileThatIsGoneSaysSo()

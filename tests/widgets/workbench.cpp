@@ -7,6 +7,7 @@
 #include <QAbstractButton>
 #include <QApplication>
 #include <QComboBox>
+#include <QDockWidget>
 #include <QLabel>
 #include <QLineEdit>
 #include <QSettings>
@@ -191,6 +192,11 @@ QString Workbench::labels() const
             texts << label->text();
     }
     return texts.join('\n');
+}
+
+QDockWidget* Workbench::dock(const QString& name) const
+{
+    return window->findChild<QDockWidget*>(name);
 }
 
 SourceEditor* Workbench::editor() const

@@ -7,6 +7,7 @@
 
 #include <QTest>
 
+class QDockWidget;
 class QTableView;
 
 namespace kiln::test {
@@ -48,6 +49,7 @@ public:
     /// All visible labels' texts, a line each.
     QString labels() const;
     SourceEditor* editor() const;
+    QDockWidget* dock(const QString& name) const;
 
     /// A visible widget, or else any, by its accessible name. It waits for one, since most are made when first needed.
     template<typename Widget>
