@@ -48,8 +48,9 @@ public:
 private:
     cl::Program translate(const BuildUnit& unit, void (cl::Program::*step)(const std::string&))
     {
-        const std::string options = fmt::format("{} {} {}", fmt::join(unit.source.options, " "), m_argumentInfo,
-                                                cl::quirks::figuresOption(m_platform));
+        const std::string options =
+            fmt::format("{} {} {} {}", fmt::join(unit.source.options, " "), m_argumentInfo,
+                        cl::quirks::figuresOption(m_platform), cl::quirks::optimizationOption(m_platform));
         if (unit.form != BuildUnit::Form::Source) {
             cl::Program program = unit.form == BuildUnit::Form::Spirv ? cl::Program::fromSpirv(m_context, unit.code)
                                                                       : cl::Program::fromBinary(m_context, unit.code);
@@ -83,21 +84,6 @@ private:
     std::vector<std::string> m_logs;
 };
 
-bool givesKernels(const Compilation& compilation)
-{
-    return compilation.program && attempt([&] { compilation.program->kernels(); }).ok();
-}
-
-Compilation compileUnoptimized(const cl::Context& context, BuildUnits units)
-{
-    for (BuildUnit& unit : units)
-        unit.source.options.emplace_back("-cl-opt-disable");
-    Compilation result = Compiler(context, true).run(units);
-    result.isUnoptimized = true;
-    result.logs.back() += "\nwarning: Oclgrind cannot run the optimised code, so this was built with -cl-opt-disable.";
-    return result;
-}
-
 } // namespace
 
 Compilation compile(const cl::Context& context, const BuildUnits& units)
@@ -111,11 +97,6 @@ Compilation compile(const cl::Context& context, const BuildUnits& units)
         result = Compiler(context, false).run(units);
     if (failedToLink() && trimmed(result.logs.back()).empty())
         result.logs.back() = explainLinkFailure(context, units);
-    if (result.program && cl::quirks::mayRefuseOptimizedCode(context.device().platformName())
-        && !givesKernels(result)) {
-        if (Compilation plain = compileUnoptimized(context, units); givesKernels(plain))
-            return plain;
-    }
     return result;
 }
 

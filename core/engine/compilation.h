@@ -9,7 +9,6 @@ struct Compilation
 {
     std::optional<cl::Program> program; ///< absent if the build failed
     std::vector<std::string> logs; ///< as DriverBuild has them
-    bool isUnoptimized = false; ///< likewise
 };
 
 /// Builds one unit, or compiles several apart and links them.

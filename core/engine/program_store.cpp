@@ -11,7 +11,7 @@ DriverBuild ProgramStore::build(const cl::Context& context, const std::string& n
         return known->second.result;
 
     Compilation compiled = compile(context, units);
-    DriverBuild result{.logs = std::move(compiled.logs), .isUnoptimized = compiled.isUnoptimized};
+    DriverBuild result{.logs = std::move(compiled.logs)};
     if (!compiled.program)
         return result;
     std::vector<cl::Kernel> kernels;

@@ -142,7 +142,7 @@ KILN_FIELDS(NamedType, name, type)
 KILN_FIELDS(SourceFile, path, text)
 KILN_FIELDS(ProgramSource, prelude, sources, files, includeFolders, options)
 KILN_FIELDS(BuildUnit, name, form, source, code)
-KILN_FIELDS(DriverBuild, succeeded, logs, kernels, isUnoptimized)
+KILN_FIELDS(DriverBuild, succeeded, logs, kernels)
 
 KILN_FIELDS(Slot, offset, scalar, value)
 KILN_FIELDS(Generator::Pattern, elements)

@@ -60,7 +60,6 @@ struct DriverBuild
     bool succeeded = false;
     std::vector<std::string> logs; ///< with the user's paths: each unit's as far as the build came, then the linker's
     std::vector<KernelInfo> kernels; ///< parameters are of Unknown kind where the driver gives no argument info
-    bool isUnoptimized = false; ///< although the options did not ask for that
 };
 
 /// libclang's reading of a program.

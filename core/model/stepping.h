@@ -11,11 +11,13 @@ namespace kiln {
 /// What a worker makes of Oclgrind, for life.
 struct SimulatorSetup
 {
-    enum class Task { Bounds, BoundsAndRaces, Uninitialized, Counts, NanOrigin, Debug };
+    enum class Task { Bounds, BoundsAndRaces, Uninitialized, Counts, UnoptimizedCounts, NanOrigin, Debug };
 
     Task task = Task::Bounds;
     DeviceLimits limits; ///< of the device that it stands for
     bool isPartial = false; ///< only each launch's first and last work-group run
+
+    bool isCounting() const { return task == Task::Counts || task == Task::UnoptimizedCounts; }
 };
 
 struct ElementOfBuffer
@@ -48,6 +50,8 @@ struct Digest
 {
     std::uint32_t buffer = 0;
     std::uint64_t hash = 0;
+
+    bool operator==(const Digest&) const = default;
 };
 
 /// What the simulator counted for all launches of a kernel.
@@ -68,7 +72,7 @@ struct Halt
     bool isEnd = false;
     std::uint64_t done = 0; ///< commands, since the start
     std::optional<Moment> last;
-    std::vector<Digest> digests; ///< of the buffers that `last` may have written; at the start, of all
+    std::vector<Digest> digests; ///< of the buffers that `last` may have written; at the start and Until::End, of all
     std::vector<Finding> findings;
     std::vector<std::string> notes, gaps; ///< the second are about what was not looked at
     std::vector<KernelCounts> counts;

@@ -8,6 +8,15 @@
 #include <cstdlib>
 
 namespace kiln::cl::quirks {
+namespace {
+
+bool isSwitchedOn(const char* variable)
+{
+    const char* setting = std::getenv(variable);
+    return setting && std::string_view(setting) == "1";
+}
+
+} // namespace
 
 void enlargeThreadStacks()
 {
@@ -96,15 +105,14 @@ bool breaksOutOfOrderQueues(std::string_view platformName)
     return isSimulator(platformName);
 }
 
-bool mayRefuseOptimizedCode(std::string_view platformName)
-{
-    return isSimulator(platformName);
-}
-
 bool debuggerNeedsLongSource()
 {
-    const char* setting = std::getenv("OCLGRIND_INTERACTIVE");
-    return setting && std::string_view(setting) == "1";
+    return isSwitchedOn("OCLGRIND_INTERACTIVE");
+}
+
+std::string_view optimizationOption(std::string_view platformName)
+{
+    return isSimulator(platformName) && !isSwitchedOn("OCLGRIND_INST_COUNTS") ? "-cl-opt-disable" : "";
 }
 
 bool isSimulator(std::string_view platformName)

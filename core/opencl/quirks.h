@@ -58,9 +58,9 @@ bool breaksOutOfOrderQueues(std::string_view platformName);
 /// Oclgrind's debugger takes a breakpoint only on a line that the main source has, whichever file it is meant for.
 bool debuggerNeedsLongSource();
 
-/// Oclgrind cannot make a kernel that holds some of what its own optimiser writes, such as the 33-bit integers of a
-/// loop that became a formula.
-bool mayRefuseOptimizedCode(std::string_view platformName);
+/// Oclgrind refuses some of what its own optimiser writes, and silently computes wrong values from some: a `switch` on
+/// `i & 3` takes the wrong case. So it optimises only to count instructions, and Check verifies the data of that pass.
+std::string_view optimizationOption(std::string_view platformName);
 
 /// Oclgrind claims every device type at once.
 bool isSimulator(std::string_view platformName);

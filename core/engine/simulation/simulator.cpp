@@ -20,7 +20,7 @@ void configureOclgrind(const SimulatorSetup& setup)
     };
     set("OCLGRIND_DATA_RACES", setup.task == SimulatorTask::BoundsAndRaces);
     set("OCLGRIND_UNINITIALIZED", setup.task == SimulatorTask::Uninitialized);
-    set("OCLGRIND_INST_COUNTS", setup.task == SimulatorTask::Counts);
+    set("OCLGRIND_INST_COUNTS", setup.isCounting());
     set("OCLGRIND_INTERACTIVE", setup.task == SimulatorTask::Debug);
     set("OCLGRIND_QUICK", setup.isPartial);
     set("OCLGRIND_MAX_ERRORS", UINT32_MAX);
@@ -181,7 +181,7 @@ void Simulator::after(const Command& command)
     const std::uint64_t simulated = simulatedItems(m_launch.values);
     m_itemsDone = m_itemsBefore + static_cast<double>(simulated);
     notify(false);
-    if (m_setup.task != SimulatorTask::Counts || simulated == 0)
+    if (!m_setup.isCounting() || simulated == 0)
         return;
     auto counts = std::ranges::find(m_counts, m_launch.kernel, &KernelCounts::kernel);
     if (counts == m_counts.end())
@@ -224,7 +224,7 @@ void Simulator::takeReport(const std::string& text)
     lastAccess = report.cause == InvalidAccess ? where : std::pair(0, Shape());
     const bool isUninitialized = report.cause == UninitializedValue || report.cause == UninitializedAddress
                               || report.cause == UninitializedBranch;
-    if (isUninitialized != (m_setup.task == SimulatorTask::Uninitialized) || m_setup.task == SimulatorTask::Counts
+    if (isUninitialized != (m_setup.task == SimulatorTask::Uninitialized) || m_setup.isCounting()
         || m_setup.task == SimulatorTask::NanOrigin)
         return;
     if (report.cause == UninitializedValue && m_launch.insight && m_launch.insight->copiesHiddenPadding()) {

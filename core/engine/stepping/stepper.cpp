@@ -108,7 +108,8 @@ Halt Stepper::advance(const Stride& stride)
     std::vector<std::uint32_t> holders = changed;
     if (m_last) {
         halt.last = Moment{m_last->step->label, m_last->turn};
-        changed = changedBy(*m_last);
+        if (stride.until != Stride::Until::End)
+            changed = changedBy(*m_last);
         holders = m_last->holders;
     }
     if (stride.namesForNext)

@@ -37,6 +37,12 @@ std::string roughly(double seconds)
                              : fmt::format("{:.0f} h", seconds / 3600);
 }
 
+bool wasCutShort(const Outcome& outcome)
+{
+    return outcome.status == Status::Stopped || outcome.status == Status::Timeout
+        || outcome.status == Status::Disconnected;
+}
+
 class Checker
 {
 public:
@@ -62,14 +68,13 @@ public:
         }
         const std::uint64_t bytes = bytesOf(run.plan);
         const bool fits = bytes <= limits::raceBytes;
-        Simulation simulation(std::move(run), report, m_request.simulator, m_control);
-        m_check.notes = simulation.takeNotes();
+        const Simulation simulation(std::move(run), report, m_request.simulator, m_control);
+        m_check.notes = simulation.notes();
         if (!fits)
             m_check.gaps.push_back(fmt::format(
                 "Races were not looked for: the buffers have {}, and the limit for that is {}. Use smaller params.",
                 formatBytes(bytes), formatBytes(limits::raceBytes)));
 
-        using Task = SimulatorSetup::Task;
         m_start = std::chrono::steady_clock::now();
         if (const Outcome outcome = pass(simulation, {fits ? Task::BoundsAndRaces : Task::Bounds,
                                                       fits ? "Checking bounds and races" : "Checking bounds", 0, 0.45});
@@ -77,25 +82,38 @@ public:
             throw Error(outcome);
         // Oclgrind dies on some valid kernels here, which is why this is a pass of its own.
         const Outcome second = pass(simulation, {Task::Uninitialized, "Checking for uninitialised values", 0.45, 0.9});
-        if (second.status == Status::Stopped || second.status == Status::Timeout
-            || second.status == Status::Disconnected)
+        if (wasCutShort(second))
             throw Error(second);
         if (!second.ok())
             m_check.gaps.push_back("The search for uninitialised values did not reach the end. " + second.message);
         m_check.hasEnded = true;
-        if (const Outcome third = pass(simulation, {Task::Counts, "Counting instructions", 0.9, 1}); !third.ok())
+        if (const Outcome third = count(simulation); !third.ok())
             m_check.notes.push_back("There are no instruction counts. " + third.message);
     }
 
 private:
+    using Task = SimulatorSetup::Task;
+
     struct Pass
     {
-        SimulatorSetup::Task task;
+        Task task;
         std::string_view title;
         double from, to; ///< its usual share of the time
     };
 
-    Outcome pass(Simulation& simulation, const Pass& pass)
+    Outcome count(const Simulation& simulation)
+    {
+        Outcome optimized = pass(simulation, {Task::Counts, "Counting instructions", 0.9, 1});
+        if (optimized.ok() || wasCutShort(optimized))
+            return optimized;
+        Outcome plain = pass(simulation, {Task::UnoptimizedCounts, "Counting again, unoptimised", 0.7, 1});
+        if (plain.ok())
+            m_check.notes.emplace_back("The counts are from unoptimised code, and too high: on Oclgrind, the optimised "
+                                       "code did not give the same data.");
+        return plain;
+    }
+
+    Outcome pass(const Simulation& simulation, const Pass& pass)
     {
         Report& report = m_check.report;
         const std::vector<Finding> earlier = report.findings;
@@ -115,15 +133,21 @@ private:
         };
         Outcome outcome = attempt([&] {
             tell(pass, 0);
+            StepSetup setup = simulation.setup();
+            setup.wantsDigests = true;
             SteppedRun steps(simulation.run(), simulation.start(pass.task, m_request.isPartial, control),
-                             simulation.setup(), control);
-            std::ranges::move(simulation.takeNotes(), std::back_inserter(m_check.notes));
+                             std::move(setup), control);
             steps.onSimulation = take;
             Halt halt = steps.advance({});
             take({1, std::move(halt.findings)});
+            if (!m_digests)
+                m_digests = halt.digests;
+            // A kernel with faults may give other data every time.
+            if (pass.task == Task::Counts && earlier.empty() && halt.digests != *m_digests)
+                refuse("The optimised code gave other data.");
             std::ranges::move(halt.notes, std::back_inserter(m_check.notes));
             std::ranges::move(halt.gaps, std::back_inserter(m_check.gaps));
-            if (pass.task != SimulatorSetup::Task::Counts)
+            if (!SimulatorSetup{pass.task}.isCounting())
                 return;
             m_check.counts = std::move(halt.counts);
             steps.advance({.namesForNext = true});
@@ -166,6 +190,7 @@ private:
     const std::function<void(const CheckProgress&)>& m_onProgress;
     CheckReport& m_check;
     std::chrono::steady_clock::time_point m_start;
+    std::optional<std::vector<Digest>> m_digests; ///< of the first pass's data
 };
 
 /// A read outside an array or a race leaves the simulator with a value that it knows nothing about.

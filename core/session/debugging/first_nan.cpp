@@ -69,7 +69,7 @@ std::vector<Site> traceOrigin(SteppedRun& real, const Command& command, const Fi
     std::stop_source stop;
     const std::stop_callback forward(outer.stop, [&] { stop.request_stop(); });
     const Control control{stop.get_token(), originTimeLimit};
-    Simulation simulation(runOfOneLaunch(*report.plan, command, real.buffers()), report, simulator, outer);
+    const Simulation simulation(runOfOneLaunch(*report.plan, command, real.buffers()), report, simulator, outer);
     const Target target = simulation.start(SimulatorSetup::Task::NanOrigin, false, control);
     StepSetup setup = simulation.setup();
     const std::vector<BufferPlan>& buffers = simulation.run().plan.buffers;

@@ -26,7 +26,6 @@ Shape dividingLocalSize(const Shape& global, std::uint64_t most, const DeviceLim
     return local;
 }
 
-// Optimised code loses lines and variables, and some faults with them; but only it is worth counting.
 BuildUnits unitsFor(SimulationTask task, BuildUnits units)
 {
     if (task == SimulationTask::Debug && units.size() > 1) // Oclgrind has no breakpoints in a linked program
@@ -34,7 +33,7 @@ BuildUnits unitsFor(SimulationTask task, BuildUnits units)
     for (BuildUnit& unit : units) {
         std::erase_if(unit.source.options,
                       [](const std::string& option) { return option.starts_with("-cl-nv-") || option == "-Werror"; });
-        if (task != SimulationTask::Counts)
+        if (task == SimulationTask::UnoptimizedCounts) // the worker optimises only if it counts
             unit.source.options.emplace_back("-cl-opt-disable");
         if (task == SimulationTask::Uninitialized) // or a float3 is stored with an unset fourth lane
             unit.source.options.emplace_back("-fpreserve-vec3-type");
@@ -153,7 +152,7 @@ void Simulation::chooseLocalSizes(const Report& report, const Control& control)
     }
 }
 
-Target Simulation::start(SimulationTask task, bool isPartial, const Control& control)
+Target Simulation::start(SimulationTask task, bool isPartial, const Control& control) const
 {
     Target target{m_simulator.driver->twin(SimulatorSetup{task, m_real.device.limits, isPartial}), m_simulator.device};
     for (const auto& program : m_programs) {
@@ -165,13 +164,8 @@ Target Simulation::start(SimulationTask task, bool isPartial, const Control& con
             if (buildOn(target, program->name, helped, control)->result.succeeded)
                 continue;
         }
-        const auto built = buildOn(target, program->name, units, control);
-        if (!built->result.succeeded)
+        if (const auto built = buildOn(target, program->name, units, control); !built->result.succeeded)
             refuseUnbuilt(*built, m_real.device);
-        if (built->result.isUnoptimized)
-            m_notes.push_back(fmt::format("Oclgrind cannot run the optimised code of the program {}, so its counts are "
-                                          "from unoptimised code, and too high.",
-                                          program->name));
     }
     return target;
 }

@@ -3,8 +3,6 @@
 #include "core/session/pipeline.h"
 #include "core/session/planning/planner.h"
 
-#include <utility>
-
 namespace kiln {
 
 /// Oclgrind among the drivers, this machine's first.
@@ -18,12 +16,12 @@ public:
     Simulation(PreparedRun run, const Report& report, const std::optional<Target>& simulator, const Control& control);
 
     /// A new worker that has built the programs for the task.
-    Target start(SimulatorSetup::Task task, bool isPartial, const Control& control);
+    Target start(SimulatorSetup::Task task, bool isPartial, const Control& control) const;
     StepSetup setup() const { return {.localSizes = m_localSizes}; }
 
     const PreparedRun& run() const { return m_run; }
-    /// About the local sizes that were chosen and the builds that were made, since the last call.
-    std::vector<std::string> takeNotes() { return std::exchange(m_notes, {}); }
+    /// About the local sizes that were chosen.
+    const std::vector<std::string>& notes() const { return m_notes; }
 
 private:
     void chooseLocalSizes(const Report& report, const Control& control);
