@@ -1,12 +1,14 @@
 #include "core/session/shipped.h"
 #include "tests/support/verify.h"
 #include "tests/widgets/workbench.h"
+#include "widgets/common/panel_parts.h"
 #include "widgets/common/theme.h"
 #include "widgets/settings/preferences.h"
 
 #include <QAccessible>
 #include <QDialog>
 #include <QDir>
+#include <QDockWidget>
 #include <QPushButton>
 #include <QRegularExpression>
 #include <QSpinBox>
@@ -168,6 +170,34 @@ private slots:
         for (const QAction* action : kiln.window->findChildren<QAction*>()) {
             if (!action->shortcut().isEmpty() && action->shortcutContext() == Qt::WindowShortcut)
                 QVERIFY2(!keeps(action->shortcut()[0]), qPrintable(action->shortcut().toString()));
+        }
+    }
+
+    void tabGoesThroughWhatIsInViewInReadingOrder()
+    {
+        Workbench kiln;
+        kiln.openExample("saxpy");
+        QCOMPARE(kiln.run(), "ok");
+        kiln.press(Qt::CTRL | Qt::Key_4);
+        const QWidget* chart = kiln.find<QWidget>("Histogram bars");
+        kiln.press(Qt::ALT | Qt::Key_9);
+        QTRY_VERIFY(kiln.find<QWidget>("Timings")->isVisible());
+        kiln.press(Qt::ALT | Qt::Key_8);
+        QWidgetList visited;
+        while (QApplication::focusWidget() != kiln.editor() && visited.size() < 100) {
+            visited << QApplication::focusWidget();
+            QVERIFY(isInView(visited.last()) && !kiln.dock("timeline")->isAncestorOf(visited.last()));
+            kiln.press(Qt::Key_Tab);
+        }
+        QList<qsizetype> places;
+        for (const char* name : {"Buffer shown", "Bins", "Histogram bars", "Runs", "Timings", "Devices"})
+            places << visited.indexOf(kiln.find<QWidget>(name));
+        QVERIFY2(places.first() >= 0 && std::ranges::is_sorted(places), qPrintable(QDebug::toString(places)));
+
+        visited.last()->setFocus();
+        for (; visited.last() != chart; visited.removeLast()) {
+            QCOMPARE(QApplication::focusWidget(), visited.last());
+            kiln.press(Qt::SHIFT | Qt::Key_Backtab);
         }
     }
 

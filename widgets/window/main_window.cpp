@@ -30,6 +30,7 @@
 #include "widgets/window/file_drops.h"
 #include "widgets/window/file_notices.h"
 #include "widgets/window/panel_layout.h"
+#include "widgets/window/tab_order.h"
 #include "widgets/window/typed_paths.h"
 #include "widgets/window/undo_actions.h"
 #include "widgets/workspace/workspace_panel.h"
@@ -246,6 +247,11 @@ void MainWindow::paintEvent(QPaintEvent*)
 {
     if (!std::exchange(m_isPainted, true))
         QTimer::singleShot(30, this, &MainWindow::appeared); // being activated takes a second picture
+}
+
+bool MainWindow::focusNextPrevChild(bool isForward)
+{
+    return tabInReadingOrder(*this, isForward);
 }
 
 void MainWindow::closeEvent(QCloseEvent* event)

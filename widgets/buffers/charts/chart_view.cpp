@@ -75,7 +75,6 @@ void ChartView::setControls(std::initializer_list<QWidget*> controls)
         }
     }
     m_row->addStretch();
-    setTabOrder(fitButton, m_canvas);
 }
 
 void ChartView::setData(const ViewedData& data)
