@@ -25,12 +25,17 @@ QKeySequence controlDigit(std::size_t digit)
     return Qt::CTRL | static_cast<Qt::Key>(Qt::Key_0 + digit);
 }
 
+void markAsRadioButton(QAction* action)
+{
+    action->setActionGroup(new QActionGroup(action));
+}
+
 void addChoice(QMenu& menu, const QString& title, bool isChosen, BufferPane& pane,
                const std::function<void(ViewSettings&)>& change)
 {
     QAction* action = menu.addAction(title, &pane, [&pane, change] { pane.change(change); });
     action->setCheckable(true);
-    action->setActionGroup(new QActionGroup(action)); // for a radio button's mark
+    markAsRadioButton(action);
     action->setChecked(isChosen);
 }
 
@@ -85,8 +90,8 @@ void BufferMenu::addViews(QMenu& menu)
             pane.change([i](ViewSettings& settings) { settings.view = ViewKind(i); });
             pane.focusView();
         };
-        add(views, tr(viewNames.at(i)), controlDigit(i + 1), choose, {},
-            [i](BufferPane& pane) { return pane.page().viewKind() == ViewKind(i); });
+        markAsRadioButton(add(views, tr(viewNames.at(i)), controlDigit(i + 1), choose, {},
+                              [i](BufferPane& pane) { return pane.page().viewKind() == ViewKind(i); }));
     }
     QMenu& formats = *menu.addMenu(tr("N&umbers"));
     const std::array names{tr("&Decimal"), tr("&Hexadecimal"), tr("&Bits")}; // in the order of NumberFormat
@@ -97,8 +102,8 @@ void BufferMenu::addViews(QMenu& menu)
                 settings.format = NumberFormat(i);
             });
         };
-        add(formats, names.at(i), controlDigit(i + 7), choose, {},
-            [i](BufferPane& pane) { return pane.page().settings().format == NumberFormat(i); });
+        markAsRadioButton(add(formats, names.at(i), controlDigit(i + 7), choose, {},
+                              [i](BufferPane& pane) { return pane.page().settings().format == NumberFormat(i); }));
     }
     m_types = menu.addMenu(tr("&Read As"));
     connect(m_types, &QMenu::aboutToShow, this, &BufferMenu::fillTypes);

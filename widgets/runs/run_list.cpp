@@ -63,7 +63,7 @@ void fillRow(QTreeWidgetItem& row, const StoredRun& run, const RunHistory& histo
                           : run.isPinned                               ? themedIcon("pin", &Colors::accent)
                           : run.record->isBenchmark()                  ? themedIcon("benchmark", &Colors::muted)
                           : run.record->kind == RunRecord::Kind::Edits ? themedIcon("edit", &Colors::muted)
-                                                                       : themedIcon("run", &Colors::border));
+                                                                       : themedIcon("run", &Colors::muted));
     setBold(&row, run.isPinned);
     if (!run.record)
         return setCell(row, RunVerdict, RunList::tr("damaged"), Tone::Error, qt(run.damage));

@@ -5,6 +5,7 @@
 #include <QAbstractItemView>
 #include <QAbstractSpinBox>
 #include <QComboBox>
+#include <QHeaderView>
 #include <QPainter>
 #include <QStyleOption>
 #include <QTabBar>
@@ -45,6 +46,15 @@ void paintChevron(QPainter* painter, const QRect& room, bool pointsUp, bool isEn
     painter->setPen(QPen(isEnabled ? colors().muted : colors().border, 1.2, Qt::SolidLine, Qt::RoundCap));
     painter->drawPolyline(points.data(), points.size());
     painter->restore();
+}
+
+/// Whether the column's right edge can be dragged.
+bool endsInHandle(const QStyleOptionHeader& heading, const QWidget* widget)
+{
+    const auto* header = qobject_cast<const QHeaderView*>(widget);
+    return header && heading.orientation == Qt::Horizontal
+        && header->sectionResizeMode(heading.section) == QHeaderView::Interactive
+        && heading.position != QStyleOptionHeader::End && heading.position != QStyleOptionHeader::OnlyOneSection;
 }
 
 void paintField(QPainter* painter, const QStyleOption& option, Tone tone)
@@ -229,6 +239,8 @@ bool Style::drawPlainCell(const QStyleOptionViewItem& cell, QPainter* painter, c
 void Style::drawHeading(const QStyleOptionHeader& heading, QPainter* painter, const QWidget* header) const
 {
     painter->fillRect(heading.rect, colors().window);
+    if (endsInHandle(heading, header))
+        painter->fillRect(heading.rect.right(), heading.rect.top() + 4, 1, heading.rect.height() - 8, colors().border);
     painter->save();
     painter->setPen(colorOf(toneOf(header, Tone::Muted)));
     const QRect room = subElementRect(SE_HeaderLabel, &heading, header);
