@@ -169,7 +169,9 @@ Code FunctionWriter::call(const Node& node)
     }
     const bool isMethod = function.kind == CXCursor_CXXMethod || function.kind == CXCursor_ConversionFunction;
     if (isMethod)
-        refuseAt(node.cursor, "{} is a method, and classes with methods are not translated to OpenCL.",
+        refuseAt(node.cursor,
+                 "{} is a method, and classes with methods are not translated to OpenCL. Make it a free function, "
+                 "which may be a template.",
                  nameOf(function));
     if (function.kind != CXCursor_FunctionDecl) {
         // clang leaves a call unresolved, with no error of its own, if an argument's declaration had one.
