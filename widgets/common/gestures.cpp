@@ -1,10 +1,10 @@
 #include "widgets/common/gestures.h"
 
-#include "widgets/common/style/looks.h"
+#include "widgets/common/style/focus_ring.h"
 
 #include <QApplication>
-#include <QFrame>
 #include <QKeyEvent>
+#include <QWidget>
 
 #include <cmath>
 
@@ -12,11 +12,8 @@ namespace kiln {
 
 Gestures::Gestures(QWidget* widget)
     : m_widget(widget)
-    , m_ring(new QFrame(widget))
 {
-    setSurface(m_ring, Surface::Ring);
-    m_ring->setAttribute(Qt::WA_TransparentForMouseEvents);
-    m_ring->hide();
+    addFocusRing(widget);
     widget->setFocusPolicy(Qt::StrongFocus);
     widget->setMouseTracking(true);
     widget->installEventFilter(this);
@@ -64,17 +61,7 @@ bool Gestures::eventFilter(QObject*, QEvent* event)
         return false;
     case QEvent::MouseButtonDblClick: emit fitted(); return true;
     case QEvent::Leave: setPointer({}); return false;
-    case QEvent::FocusIn:
-    case QEvent::FocusOut: {
-        const Qt::FocusReason reason = static_cast<QFocusEvent*>(event)->reason();
-        m_ring->setVisible(event->type() == QEvent::FocusIn
-                           && (reason == Qt::TabFocusReason || reason == Qt::BacktabFocusReason));
-        return false;
-    }
-    case QEvent::Resize:
-        m_ring->resize(m_widget->size());
-        emit resized();
-        return false;
+    case QEvent::Resize: emit resized(); return false;
     case QEvent::KeyPress: return takeKey(*static_cast<QKeyEvent*>(event));
     default: return false;
     }

@@ -5,7 +5,6 @@
 
 #include <optional>
 
-class QFrame;
 class QKeyEvent;
 class QWidget;
 
@@ -47,7 +46,6 @@ private:
     void setPointer(std::optional<QPointF> pointer);
 
     QWidget* m_widget;
-    QFrame* m_ring; ///< shows that the keyboard brought the focus here
     std::optional<QPointF> m_pointer;
     std::optional<QPointF> m_grip; ///< while the button is down
     bool m_isDragging = false;

@@ -38,6 +38,7 @@ HistogramView::HistogramView(Session& session, Chart* chart, QWidget* parent)
     m_binCount->setRange(0, mostBins);
     m_binCount->setSpecialValueText(tr("auto bins"));
     m_binCount->setSuffix(tr(" bins"));
+    m_binCount->setMinimumWidth(m_binCount->sizeHint().width());
     m_binCount->setToolTip(tr("Bins, or 0 for automatic. Integers may get fewer, so that each is equally wide."));
     m_log->setText(tr("Log"));
     m_log->setCheckable(true);
