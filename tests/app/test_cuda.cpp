@@ -206,6 +206,16 @@ private slots:
         QCOMPARE(cli.json("run k.cu --stats hits")["stats"][0]["max"].toInt(), 1024);
     }
 
+    void aVoteAddsNoDimensionToAGuess()
+    {
+        const Cli cli;
+        cli.write("k.cu", "__global__ void k(int *out) { out[blockIdx.x * blockDim.x + threadIdx.x] ="
+                          "__syncthreads_count(threadIdx.x < 5); }");
+        const QJsonObject statistics = cli.json("run k.cu --stats out")["stats"][0].toObject();
+        QCOMPARE(statistics["min"].toInt(), 5);
+        QCOMPARE(statistics["max"].toInt(), 5);
+    }
+
     void eachThreadHasItsOwnCopyOfAStruct()
     {
         const Cli cli;

@@ -367,8 +367,7 @@ __device__ inline int __syncthreads_count(int predicate)
 {
     __shared__ int votes;
     __syncthreads();
-    if (threadIdx.x + threadIdx.y + threadIdx.z == 0)
-        votes = 0;
+    votes = 0; // by all, since asking for threadIdx.z would make a guessed launch three-dimensional
     __syncthreads();
     atomicAdd(&votes, predicate != 0);
     __syncthreads();
