@@ -4,6 +4,7 @@
 #include "app/plugin/inspection.h"
 #include "app/plugin/nan_origin.h"
 #include "app/plugin/race_pileup.h"
+#include "app/plugin/shuffles.h"
 #include "app/plugin/value_types.h"
 
 #include <llvm/IR/InstIterator.h>
@@ -37,6 +38,8 @@ public:
         m_launch = launch;
         m_previous = {};
         m_wakes = false;
+        if (oclgrind::checkEnv("OCLGRIND_UNINITIALIZED"))
+            mendShuffles(*launch->getKernel());
     }
 
     void workGroupBegin(const WorkGroup* group) override

@@ -11,7 +11,7 @@ target_sources(kiln_engine PRIVATE
     simulation/value_reader.cpp simulation/watches.cpp tuning/reference.cpp tuning/trial_bench.cpp)
 
 # Kiln's own kernels are compiled in as strings.
-foreach(name peak_kernels summary_kernel)
+foreach(name oclgrind_repairs peak_kernels summary_kernel)
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${name}.cl)
     file(READ ${name}.cl kernel)
     file(CONFIGURE OUTPUT ${name}.inc CONTENT "R\"kernel(@kernel@)kernel\"\n" @ONLY)

@@ -9,6 +9,9 @@ namespace kiln {
 namespace {
 
 constexpr std::string_view argumentInfoOption = "-cl-kernel-arg-info";
+constexpr std::string_view oclgrindRepairs =
+#include "oclgrind_repairs.inc"
+    ;
 
 std::size_t hashOf(const ProgramSource& source)
 {
@@ -58,7 +61,7 @@ private:
             m_logs.push_back(program.log());
             return program;
         }
-        const Staging staging(unit.source);
+        const Staging staging(unit.source, cl::quirks::hasWrongBuiltins(m_platform) ? oclgrindRepairs : "");
         cl::Program program = cl::Program::fromSource(m_context, staging.source());
         (program.*step)(fmt::format("{} {} {}", staging.options(), cl::quirks::cacheBreakingOption(hashOf(unit.source)),
                                     trimmed(options)));

@@ -75,12 +75,12 @@ Staging::Folder::~Folder()
         remove();
 }
 
-Staging::Staging(const ProgramSource& program)
+Staging::Staging(const ProgramSource& program, std::string_view afterPrelude)
     : m_includeFolders(program.includeFolders)
     , m_source(fmt::format("#include \"{}\"\n", preludeFile))
     , m_options("-I .")
 {
-    write(preludeFile, program.prelude);
+    write(preludeFile, program.prelude + std::string(afterPrelude));
     for (const SourceFile& file : program.files) {
         fs::create_directories(mirrored(file.path).parent_path());
         write(mirrored(file.path), file.text);

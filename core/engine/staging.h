@@ -14,7 +14,7 @@ namespace kiln {
 class Staging
 {
 public:
-    explicit Staging(const ProgramSource& program);
+    explicit Staging(const ProgramSource& program, std::string_view afterPrelude = {});
 
     const std::string& source() const { return m_source; }
     const std::string& options() const { return m_options; }

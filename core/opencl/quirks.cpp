@@ -115,6 +115,11 @@ std::string_view optimizationOption(std::string_view platformName)
     return isSimulator(platformName) && !isSwitchedOn("OCLGRIND_INST_COUNTS") ? "-cl-opt-disable" : "";
 }
 
+bool hasWrongBuiltins(std::string_view platformName)
+{
+    return isSimulator(platformName);
+}
+
 bool isSimulator(std::string_view platformName)
 {
     return platformName == "Oclgrind";

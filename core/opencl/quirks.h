@@ -62,6 +62,9 @@ bool debuggerNeedsLongSource();
 /// `i & 3` takes the wrong case. So it optimises only to count instructions, and Check verifies the data of that pass.
 std::string_view optimizationOption(std::string_view platformName);
 
+/// Oclgrind computes some built-ins wrongly. core/engine/oclgrind_repairs.cl lists and replaces them.
+bool hasWrongBuiltins(std::string_view platformName);
+
 /// Oclgrind claims every device type at once.
 bool isSimulator(std::string_view platformName);
 

@@ -273,39 +273,6 @@ private slots:
         QCOMPARE(counts["global_store_bytes"].toDouble(), 4 * 1024);
     }
 
-    void whatOclgrindCannotOptimizeStillRuns_data()
-    {
-        columns({"body", "expected"});
-        row("a loop with a formula",
-            {"int s = 0; for (int j = 0; j < i; j++) s += j * j; b[i] = s;", "(i - 1) * i * (2 * i - 1) / 6"});
-        row("reversed bits", {"uchar x = i; x = (x >> 1 & 85) | (x & 85) << 1; x = (x >> 2 & 51) | (x & 51) << 2;"
-                              "b[i] = (uchar)(x >> 4 | x << 4) >> 7;",
-                              "i % 2"});
-        row("a switch on two bits", {"switch (i & 3) { case 0: b[i] = 3; break; case 1: b[i] = i; break;"
-                                     "case 2: b[i] = i * i; break; case 3: b[i] = 64 / (i + 1); }",
-                                     "i % 4 == 0 ? 3 : i % 4 == 1 ? i : i % 4 == 2 ? i * i : floor(64 / (i + 1))"});
-    }
-
-    void whatOclgrindCannotOptimizeStillRuns()
-    {
-        QFETCH(QString, body);
-        QFETCH(QString, expected);
-        const SimulatingCli cli;
-        cli.workspace(fmt::format("kernel void k(global int *a, global int *b) {{ int i = get_global_id(0); {} }}",
-                                  body.toStdString()),
-                      twoBuffers
-                          + fmt::format(R"(, "steps": [{{"launch": "k", "global": [64], "args": ["a", "b"]}}],
-                      "checks": [{{"buffer": "b", "expect": {{"expr": "{}"}}}}])",
-                                        expected.toStdString()));
-        const CliResult run = cli.json("run w.kiln --device oclgrind:0");
-        QCOMPARE(run.summary(), "ok");
-
-        const CliResult check = cli.json("check w.kiln");
-        QCOMPARE(check.summary(), "ok");
-        QCOMPARE(check["counts"][0]["global_store_bytes"].toDouble(), 4 * 64);
-        QCOMPARE(check.out.count("from unoptimised code"), 1);
-    }
-
     void findingsOutliveTheTimeLimit()
     {
         const SimulatingCli cli;

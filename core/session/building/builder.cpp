@@ -56,6 +56,16 @@ std::vector<Diagnostic> diagnosticsOf(const BuiltProgram& built)
     return diagnostics;
 }
 
+std::string_view likelyCompilerTrouble(const DeviceInfo& device, const BuildUnits& units)
+{
+    if (units.front().form != BuildUnit::Form::Source)
+        return "The file may be damaged.";
+    if (device.type == DeviceType::Simulator && units.size() > 1)
+        return "It cannot link an extern variable, or a function that two programs define. In a header, write static "
+               "inline.";
+    return "A huge expression or a macro that keeps growing can do that.";
+}
+
 } // namespace
 
 class Builder::Work : Request
@@ -317,11 +327,10 @@ std::shared_ptr<const BuiltProgram> buildOn(const Target& target, const std::str
     if (hasCrashed || outcome.status == Status::Timeout) {
         // A new worker removes the copy of the sources that the killed one had staged.
         attempt([&] { target.driver->load(control.stop); });
-        outcome.message = fmt::format(
-            "The compiler of {} {} on this {} ({}). {}", target.device.name, hasCrashed ? "crashed" : "hung",
-            form == BuildUnit::Form::Source ? "source" : "program", outcome.message,
-            form == BuildUnit::Form::Source ? "A huge expression or a macro that keeps growing can do that."
-                                            : "The file may be damaged.");
+        outcome.message =
+            fmt::format("The compiler of {} {} on this {} ({}). {}", target.device.name,
+                        hasCrashed ? "crashed" : "hung", form == BuildUnit::Form::Source ? "source" : "program",
+                        outcome.message, likelyCompilerTrouble(target.device, units));
     }
     throw Error(std::move(outcome));
 }
