@@ -201,6 +201,43 @@ private slots:
         }
     }
 
+    void tabFinishesOneGroupBeforeTheNext()
+    {
+        Workbench kiln;
+        const auto next = [&] {
+            kiln.press(Qt::Key_Tab);
+            return QApplication::focusWidget();
+        };
+        const int left = QApplication::focusWidget()->mapToGlobal(QPoint()).x();
+        for (int templates = 0; templates < 3; ++templates)
+            QCOMPARE(next()->mapToGlobal(QPoint()).x(), left);
+
+        kiln.openExample("saxpy");
+        kiln.press(QKeySequence::Replace);
+        QCOMPARE(QApplication::focusWidget()->accessibleName(), "Find");
+        QCOMPARE(next()->accessibleName(), "Replace with");
+        QCOMPARE(next()->accessibleName(), "Match case");
+    }
+
+    void aPanelsKeyTakesTheFocusThere()
+    {
+        Workbench kiln;
+        kiln.openExample("saxpy");
+        kiln.dock("launch")->setFloating(true);
+        kiln.activate();
+        const std::map<QString, QKeyCombination> keys{{"launch", Qt::ALT | Qt::Key_3},
+                                                      {"buildLog", Qt::ALT | Qt::Key_5},
+                                                      {"output", Qt::ALT | Qt::Key_6},
+                                                      {"findings", Qt::CTRL | Qt::ALT | Qt::Key_1},
+                                                      {"tune", Qt::CTRL | Qt::ALT | Qt::Key_4}};
+        for (const auto& [name, key] : keys) {
+            kiln.press(key);
+            QTRY_VERIFY2(kiln.dock(name)->isAncestorOf(QApplication::focusWidget()), qPrintable(name));
+            kiln.press(Qt::ALT | Qt::Key_0);
+            QTRY_VERIFY(kiln.editor()->hasFocus());
+        }
+    }
+
     void everyLinkInTheManualLeadsSomewhere()
     {
         Workbench kiln;

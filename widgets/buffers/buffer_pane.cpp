@@ -54,7 +54,7 @@ BufferPane::BufferPane(Session& session, const PaneButtons& buttons, QWidget* pa
     setAccessibleName(tr("Buffer pane"));
     setMinimumWidth(34 * fontMetrics().averageCharWidth());
     m_stack->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
-    m_stack->setMinimumHeight(3 * fontMetrics().height());
+    m_stack->setMinimumHeight(6 * fontMetrics().height());
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(0);

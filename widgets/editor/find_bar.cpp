@@ -52,8 +52,8 @@ std::size_t startOf(const SearchMatch& match)
 
 FindBar::FindBar(QWidget* parent)
     : QWidget(parent)
-    , m_find(new QLineEdit)
-    , m_replacement(new QLineEdit)
+    , m_find(new QLineEdit(this))
+    , m_replacement(new QLineEdit(this))
     , m_matchCase(addButton("Aa", tr("Match case"), true))
     , m_wholeWords(addButton("Word", tr("Whole words"), true))
     , m_regularExpression(addButton(".*", tr("Regular expression"), true))
@@ -67,10 +67,10 @@ FindBar::FindBar(QWidget* parent)
     m_replacement->setToolTip(tr("With a regular expression, \\1 is the first group and \\n a line end"));
     QToolButton* previous = addButton("↑", tr("Previous match (Shift+F3)"));
     QToolButton* next = addButton("↓", tr("Next match (F3)"));
-    QToolButton* one = addButton(tr("Replace"), tr("Replace this match (Enter)"));
-    QToolButton* all = addButton(tr("Replace All"), tr("Replace every match"));
     QToolButton* close = addButton({}, tr("Close (Esc)"));
     close->setIcon(themedIcon("close", &Colors::muted));
+    QToolButton* one = addButton(tr("Replace"), tr("Replace this match (Enter)"));
+    QToolButton* all = addButton(tr("Replace All"), tr("Replace every match"));
     m_status->setMinimumWidth(fontMetrics().horizontalAdvance(tr("000 of 000")));
     m_replaceRow = {m_replacement, one, all};
 
@@ -94,10 +94,6 @@ FindBar::FindBar(QWidget* parent)
     grid->addWidget(m_problem, 2, 0, 1, 2);
     grid->setColumnStretch(0, 2);
     grid->setColumnStretch(1, 3);
-    const QWidgetList order{m_find,       m_replacement,       one,      all,  m_matchCase,
-                            m_wholeWords, m_regularExpression, previous, next, close};
-    for (qsizetype i = 1; i < order.size(); ++i)
-        setTabOrder(order[i - 1], order[i]);
 
     // As the query is typed, the selection moves to the first match from where it starts.
     const auto searchFromHere = [this] {

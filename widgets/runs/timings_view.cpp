@@ -2,7 +2,6 @@
 
 #include "core/model/text.h"
 #include "core/session/devices/ceilings.h"
-#include "widgets/common/style/focus_ring.h"
 #include "widgets/common/timing_text.h"
 #include "widgets/runs/run_text.h"
 
@@ -110,7 +109,6 @@ TimingsView::TimingsView()
     layout->addStretch();
     setWidget(content);
     setWidgetResizable(true);
-    addFocusRing(this);
     content->setBackgroundRole(QPalette::Base);
 }
 

@@ -74,16 +74,18 @@ void WelcomePage::refresh()
     auto* both = new QHBoxLayout(page);
     both->setContentsMargins(14, 16, 22, 12);
     both->setSpacing(18);
-    auto* start = new QVBoxLayout;
-    auto* gallery = new QVBoxLayout;
-    both->addLayout(start, 2);
-    both->addLayout(gallery, 7);
+    // Each column is a widget, so that Tab finishes it before the next.
+    auto* start = new QVBoxLayout(new QWidget);
+    auto* gallery = new QVBoxLayout(new QWidget);
+    both->addWidget(start->parentWidget(), 2);
+    both->addWidget(gallery->parentWidget(), 7);
 
     addStart(*start);
     addRecent(*start);
     addGallery(*gallery, false);
     addGallery(*gallery, true);
     for (QBoxLayout* column : {start, gallery}) {
+        column->setContentsMargins({});
         column->setSpacing(0);
         column->addStretch();
     }

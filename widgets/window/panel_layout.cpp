@@ -23,6 +23,7 @@
 #include "widgets/workspace/workspace_panel.h"
 
 #include <QBoxLayout>
+#include <QCoreApplication>
 #include <QDockWidget>
 #include <QMainWindow>
 #include <QMenu>
@@ -35,10 +36,13 @@ namespace {
 constexpr const char* docksKey = "window/docks";
 constexpr const char* centreKey = "window/centre";
 
+/// With nothing in it to take the focus, the panel does, so that no key goes on to the editor.
 void focusFirstIn(QWidget* panel)
 {
+    for (QWidget* part : panel->findChildren<QWidget*>(Qt::FindDirectChildrenOnly))
+        QCoreApplication::sendPostedEvents(part, QEvent::MetaCall); // or one that was just made is not shown yet
     const auto takesFocus = [](const QWidget* widget) {
-        return widget->isVisible() && (widget->focusPolicy() & Qt::TabFocus);
+        return widget->isVisible() && widget->isEnabled() && (widget->focusPolicy() & Qt::TabFocus);
     };
     const auto widgets = QWidgetList{panel} + panel->findChildren<QWidget*>();
     const auto isContent = [&](const QWidget* widget) {
@@ -47,8 +51,8 @@ void focusFirstIn(QWidget* panel)
     auto first = std::ranges::find_if(widgets, isContent);
     if (first == widgets.end())
         first = std::ranges::find_if(widgets, takesFocus);
-    if (first != widgets.end())
-        (*first)->setFocus(Qt::TabFocusReason);
+    panel->activateWindow();
+    (first != widgets.end() ? *first : panel)->setFocus(Qt::TabFocusReason);
 }
 
 QSplitter* splitterOf(Qt::Orientation orientation, QWidget* first, QWidget* second)
@@ -254,6 +258,7 @@ void PanelLayout::addActions(QMenu& menu)
         if (m_session.document().isOpen())
             showPanels();
         shrinkBuffers();
+        m_window.activateWindow();
         if (SourceEditor* editor = m_editor->currentEditor())
             editor->setFocus();
     });

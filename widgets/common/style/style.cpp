@@ -1,5 +1,6 @@
 #include "widgets/common/style/style.h"
 
+#include "widgets/common/style/focus_ring.h"
 #include "widgets/common/style/looks.h"
 #include "widgets/common/theme.h"
 
@@ -81,6 +82,8 @@ void Style::polish(QWidget* widget)
         widget->setAttribute(Qt::WA_Hover);
     else if (goesUnframed(widget))
         static_cast<QFrame*>(widget)->setFrameShape(QFrame::NoFrame);
+    if (goesUnframed(widget) && !widget->inherits("QsciScintillaBase")) // which has its caret
+        addFocusRing(widget);
 }
 
 int Style::styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget, QStyleHintReturn* answer) const
