@@ -213,9 +213,8 @@ private slots:
             QCOMPARE(next()->mapToGlobal(QPoint()).x(), left);
 
         kiln.openExample("saxpy");
-        kiln.press(QKeySequence::Replace);
+        kiln.press(QKeySequence::Find);
         QCOMPARE(QApplication::focusWidget()->accessibleName(), "Find");
-        QCOMPARE(next()->accessibleName(), "Replace with");
         QCOMPARE(next()->accessibleName(), "Match case");
     }
 

@@ -94,6 +94,8 @@ FindBar::FindBar(QWidget* parent)
     grid->addWidget(m_problem, 2, 0, 1, 2);
     grid->setColumnStretch(0, 2);
     grid->setColumnStretch(1, 3);
+    setTabOrder(m_replacement, one);
+    setTabOrder(one, all);
 
     // As the query is typed, the selection moves to the first match from where it starts.
     const auto searchFromHere = [this] {
