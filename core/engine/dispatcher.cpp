@@ -43,13 +43,18 @@ Dispatcher::Dispatcher(const DeviceState& device, const Plan& plan, std::span<co
             m_commands[awaited].isAwaited = true;
         at(plan.labels[step.label].place, [&] { prepareTransfer(step); });
     });
-    m_flushes = !m_isOneLine && !cl::quirks::flushBlocks(device.context.device().platformName());
+    const cl::Device& target = device.context.device();
+    m_flushes = !m_isOneLine && !cl::quirks::flushBlocks(target.platformName());
+    m_gatesShortCommands =
+        (target.info<cl_device_type>(CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0
+        && cl::quirks::contendsWithHost(target.platformName(), target.info<cl_uint>(CL_DEVICE_MAX_COMPUTE_UNITS));
     m_recorder.end();
 }
 
 /// An error must not leave commands running, or waiting, into the next request.
 Dispatcher::~Dispatcher()
 {
+    attempt([&] { openGate(); });
     if (m_inFlight.empty())
         return;
     for (std::size_t label = 0; label < m_commands.size(); ++label) {
@@ -171,7 +176,7 @@ void Dispatcher::dispatch(const PlanStep& step, std::span<const Number> counters
     std::optional<cl::Event> event = enqueue(step, counters);
     // A step with nothing to do leaves no event, but still passes on the order that it was given.
     if (command.isAwaited || (!event && !m_waits.empty()))
-        command.latest = event ? event->share() : queue(step.queue).marker({m_waits, false, m_pendingUserEvents > 0});
+        command.latest = event ? event->share() : queue(step.queue).marker({m_waits, false, isHeld()});
     if (event)
         m_inFlight.push_back({std::move(event), enqueued, step.label, turn});
     if (m_flushes) // another queue may wait for it
@@ -183,7 +188,7 @@ std::optional<cl::Event> Dispatcher::enqueue(const PlanStep& step, std::span<con
     using Queued = std::optional<cl::Event>;
     const cl::Queue& target = queue(step.queue);
     const StepState& command = m_commands[step.label];
-    const cl::Order order{m_waits, false, m_pendingUserEvents > 0};
+    const cl::Order order{m_waits, false, isHeld()};
     const Overloaded perform{
         [&](const PlanStep::Launch& launch) -> Queued {
             const LaunchValues* values = m_launcher.prepare(launch.index, counters, m_named);
@@ -232,6 +237,7 @@ void Dispatcher::signal(std::uint32_t label)
     StepState& command = m_commands[label];
     if (command.turn++ > 0)
         return;
+    openGate();
     for (const std::uint32_t awaited : m_plan.labels[label].after) {
         m_recorder.begin(HostSpan::Kind::Wait);
         if (const auto& event = m_commands[awaited].latest)
@@ -266,8 +272,10 @@ void Dispatcher::retire(std::size_t left)
     m_recorder.begin(HostSpan::Kind::Wait);
     const std::int64_t before = m_recorder.now();
     std::size_t count = m_inFlight.size() - left;
+    openGate();
     awaitOldest(count);
-    if (left > 0 && m_isOneLine && m_recorder.now() - before < shortWait)
+    const bool areShort = left > 0 && m_isOneLine && m_recorder.now() - before < shortWait;
+    if (areShort)
         awaitOldest(count = m_inFlight.size());
     for (std::size_t i = 0; i < count; ++i, m_inFlight.pop_front()) {
         InFlight& oldest = m_inFlight.front();
@@ -280,6 +288,20 @@ void Dispatcher::retire(std::size_t left)
     }
     if (left > 0)
         m_progress.update(look());
+    if (areShort && m_gatesShortCommands)
+        closeGate();
+}
+
+void Dispatcher::closeGate()
+{
+    const std::array gate{m_gate.emplace(cl::Event::user(m_device.context)).get()};
+    m_device.queue.marker({gate, false, true});
+}
+
+void Dispatcher::openGate()
+{
+    if (const auto gate = std::exchange(m_gate, std::nullopt))
+        gate->complete();
 }
 
 RunProgress Dispatcher::look() const

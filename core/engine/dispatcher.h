@@ -57,6 +57,9 @@ private:
     void signal(std::uint32_t label);
     void awaitOldest(std::size_t count);
     void retire(std::size_t left);
+    void closeGate();
+    void openGate();
+    bool isHeld() const { return m_pendingUserEvents > 0 || m_gate; }
     RunProgress look() const;
     const cl::Queue& queue(std::uint32_t index) const { return m_queues[index] ? *m_queues[index] : m_device.queue; }
 
@@ -68,6 +71,7 @@ private:
     bool m_stepwise;
     bool m_isOneLine = true; ///< every command goes to one in-order queue
     bool m_flushes = false;
+    bool m_gatesShortCommands = false;
     std::uint64_t m_commandCount;
     Launcher m_launcher;
     std::vector<std::optional<cl::Queue>> m_queues; ///< none where the device's own serves
@@ -76,6 +80,7 @@ private:
     std::vector<const cl::Memory*> m_named;
     std::vector<cl_event> m_waits; ///< of the command being queued
     std::size_t m_pendingUserEvents = 0;
+    std::optional<cl::Event> m_gate; ///< a user event that holds back the commands in flight until the host next waits
     std::deque<InFlight> m_inFlight;
     std::uint64_t m_finished = 0; ///< launches
     std::optional<std::uint64_t> m_sample;

@@ -95,6 +95,11 @@ bool abortsOnSamplerTypedef(std::string_view platformName)
     return platformName == "Portable Computing Language";
 }
 
+bool contendsWithHost(std::string_view platformName, std::uint32_t computeUnits)
+{
+    return platformName == "Portable Computing Language" && computeUnits > 1;
+}
+
 bool flushBlocks(std::string_view platformName)
 {
     return isSimulator(platformName);

@@ -49,6 +49,11 @@ std::uint64_t mostGroups(std::string_view platformName);
 /// PoCL knows a sampler by its type's name, and aborts on a launch whose parameter has a typedef of `sampler_t`.
 bool abortsOnSamplerTypedef(std::string_view platformName);
 
+/// PoCL's threads and the host fight over each command's locks, which doubles the cost of short commands between cores
+/// that share no cache. They do not if the host queues a whole batch before any of it may start. Its one-unit device
+/// has no threads, and in 3.1 hangs on the user event that this takes.
+bool contendsWithHost(std::string_view platformName, std::uint32_t computeUnits);
+
 /// Oclgrind's flush runs the commands, and so never returns while a user event is pending. It needs no flush.
 bool flushBlocks(std::string_view platformName);
 

@@ -122,6 +122,56 @@ private slots:
         QCOMPARE(kinds, "fill out," + QString("kernel idle,").repeated(600) + "kernel ids,read out,");
     }
 
+    void shortCommandsStartInBatches()
+    {
+        Cli cli;
+        cli.environment.insert("POCL_MAX_PTHREAD_COUNT", "2");
+        cli.workspace(m_kernels, R"("steps": [{"repeat": 20000, "steps": [{"launch": "idle", "global": [1]}]}])");
+        const QJsonArray events = cli.json("run w.kiln")["events"].toArray();
+        QCOMPARE(events.size(), 20000);
+        int batches = 0;
+        for (qsizetype first = 512; first + 512 <= events.size(); first += 256)
+            batches += events[first]["start_ns"].toInteger() >= events[first + 511]["queued_ns"].toInteger() ? 1 : 0;
+        QVERIFY(batches > 0);
+
+        cli.environment.remove("POCL_MAX_PTHREAD_COUNT");
+        cli.environment.insert("POCL_DEVICES", "basic"); // which would never start a batch
+        QCOMPARE(cli.json("run w.kiln").summary(), "ok");
+    }
+
+    void aBatchOfShortCommandsHoldsNoStepForEver_data()
+    {
+        QTest::addColumn<QString>("steps");
+        QTest::addColumn<int>("added");
+        const QString add = R"({"launch": "add", "global": [1], "args": ["a", null])";
+        QTest::newRow("the end") << R"({"swap": ["b", "c"]})" << 0;
+        QTest::newRow("an empty launch") << R"({"launch": "add", "global": [0], "args": ["a", null], "after": "x"})"
+                                         << 0;
+        QTest::newRow("a signal that waits") << add + R"(, "id": "y"}, {"signal": "go", "after": "y"})" << 1;
+        QTest::newRow("a wait for a signal")
+            << R"({"repeat": 600, "steps": [)" + add + R"(, "after": "go"}]}, {"signal": "go", "after": "x"})" << 600;
+        QTest::newRow("transfers and fences")
+            << R"({"repeat": 300, "steps": [{"reset": "b"}, {"copy": "b", "to": "c"}, {"read": "c"},
+                                            {"barrier": true}, {"marker": true}]})"
+            << 0;
+    }
+
+    void aBatchOfShortCommandsHoldsNoStepForEver()
+    {
+        QFETCH(const QString, steps);
+        QFETCH(const int, added);
+        const Cli cli;
+        cli.workspace("kernel void add(global int *a, read_only image2d_t unused) { ++*a; }",
+                      fmt::format(R"("params": {{"N": 0}}, "buffers": {{"a": {{"type": "int", "shape": [1]}},
+                "b": {{"type": "int", "shape": [4], "init": {{"range": [0, 1]}}}},
+                "c": {{"type": "int", "shape": [4], "memory": "svm"}}}},
+                "steps": [{{"repeat": "N", "id": "x", "steps": [{{"launch": "add", "global": [1], "args": ["a", null]}}]}}, {}],
+                "checks": [{{"buffer": "a", "expect": {{"expr": "N + {}"}}}}])",
+                                  steps.toStdString(), added));
+        for (const int count : {2048, 2100}) // between two batches, and inside one
+            QCOMPARE(cli.json(QString("run w.kiln --set N=%1").arg(count)).summary(), "ok");
+    }
+
     void savedFilesFeedAnotherRun()
     {
         const Cli cli;
