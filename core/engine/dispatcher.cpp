@@ -46,7 +46,7 @@ Dispatcher::Dispatcher(const DeviceState& device, const Plan& plan, std::span<co
     const cl::Device& target = device.context.device();
     m_flushes = !m_isOneLine && !cl::quirks::flushBlocks(target.platformName());
     m_gatesShortCommands =
-        (target.info<cl_device_type>(CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0
+        target.isCpu()
         && cl::quirks::contendsWithHost(target.platformName(), target.info<cl_uint>(CL_DEVICE_MAX_COMPUTE_UNITS));
     m_recorder.end();
 }

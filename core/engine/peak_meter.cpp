@@ -60,7 +60,7 @@ public:
         : m_context(context)
         , m_queue(queue)
         , m_device(context.device())
-        , m_isCpu((m_device.info<cl_device_type>(CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0)
+        , m_isCpu(m_device.isCpu())
         , m_wordLanes(m_isCpu ? 16 : 4)
     {
         std::string prelude = fmt::format("#define WORDS uint{}\n", m_wordLanes);

@@ -72,7 +72,7 @@ public:
     SampleLoop(const ReadyRun& run, const Sampling& sampling)
         : m_run(run)
         , m_device(run.device.context.device())
-        , m_isCpu((m_device.info<cl_device_type>(CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0)
+        , m_isCpu(m_device.isCpu())
         , m_instruments(run.device, sampling.isCold)
         , m_restorer(run.device, run.plan, run.device.buffers, run.contents)
     {

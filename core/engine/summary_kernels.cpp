@@ -55,7 +55,7 @@ StatisticsBuilder::Part partAt(const std::byte* from, const SummaryKernels::Vari
 
 SummaryKernels::SummaryKernels(const DeviceState& device)
     : m_device(device)
-    , m_isGpu((device.context.device().info<cl_device_type>(CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) == 0)
+    , m_isGpu(!device.context.device().isCpu())
     , m_hasDoubles(device.context.device().info<std::string>(CL_DEVICE_EXTENSIONS).find("cl_khr_fp64")
                    != std::string::npos)
     , m_keepsDenormals((device.context.device().info<cl_device_fp_config>(CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_DENORM)

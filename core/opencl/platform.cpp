@@ -103,6 +103,11 @@ std::string Device::platformName() const
     return cl::info<std::string>(clGetPlatformInfo, info<cl_platform_id>(CL_DEVICE_PLATFORM), CL_PLATFORM_NAME);
 }
 
+bool Device::isCpu() const
+{
+    return (info<cl_device_type>(CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0;
+}
+
 bool Device::takesSpirv() const
 {
     std::string languages;

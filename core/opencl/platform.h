@@ -26,6 +26,7 @@ public:
 
     int version() const; ///< 120 for OpenCL 1.2
     std::string platformName() const;
+    bool isCpu() const; ///< Oclgrind too, which claims every type
     bool takesSpirv() const;
     DeviceInfo describe(const std::string& platformName) const;
     std::vector<Device> split(const Partition& partition) const;

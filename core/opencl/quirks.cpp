@@ -10,6 +10,11 @@
 namespace kiln::cl::quirks {
 namespace {
 
+bool isPocl(std::string_view platformName)
+{
+    return platformName == "Portable Computing Language";
+}
+
 bool isSwitchedOn(const char* variable)
 {
     const char* setting = std::getenv(variable);
@@ -45,7 +50,7 @@ bool linkMayFailOverArgumentInfo(std::string_view platformName)
 
 bool linkNeedsArgumentInfoOption(std::string_view platformName)
 {
-    return platformName == "Portable Computing Language";
+    return isPocl(platformName);
 }
 
 bool isAssemblerOption(std::string_view option)
@@ -82,22 +87,22 @@ std::string cacheBreakingOption(std::size_t sourceHash)
 
 bool compilesAsNewestVersion(std::string_view platformName)
 {
-    return platformName == "Portable Computing Language";
+    return isPocl(platformName);
 }
 
 std::uint64_t mostGroups(std::string_view platformName)
 {
-    return platformName == "Portable Computing Language" ? UINT32_MAX : 0;
+    return isPocl(platformName) ? UINT32_MAX : 0;
 }
 
 bool abortsOnSamplerTypedef(std::string_view platformName)
 {
-    return platformName == "Portable Computing Language";
+    return isPocl(platformName);
 }
 
 bool contendsWithHost(std::string_view platformName, std::uint32_t computeUnits)
 {
-    return platformName == "Portable Computing Language" && computeUnits > 1;
+    return isPocl(platformName) && computeUnits > 1;
 }
 
 bool flushBlocks(std::string_view platformName)
