@@ -110,7 +110,7 @@ void putFaults(Json& object, Options::Command command, const Answer& answer)
     using enum Options::Command;
     if (answer.report.outcome.ok())
         object["message"] = answer.conclusion;
-    if (command == Run || command == Check)
+    if (command == Run || command == Check || !answer.report.findings.empty())
         object["findings"] = listOf(answer.report.findings, findingJson);
     if (command == Check) {
         const CheckReport check = answer.check.value_or(CheckReport());

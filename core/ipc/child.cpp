@@ -3,6 +3,7 @@
 #include "core/ipc/codec.h"
 #include "core/ipc/damage.h"
 #include "core/ipc/remote.h"
+#include "core/model/assertion.h"
 #include "core/model/text.h"
 
 #include <poll.h>
@@ -189,6 +190,9 @@ Message Child::exchange(const Message& request, const CallOptions& options)
         call.note(answer.message);
         if (options.onNotice)
             options.onNotice(answer.message);
+        const auto* output = std::get_if<Output>(&answer.message);
+        if (const auto assertion = output ? parseAssertion(output->assertion) : std::nullopt)
+            abandon(Status::Failed, describe(*assertion));
     }
 }
 

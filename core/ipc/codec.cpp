@@ -213,7 +213,7 @@ KILN_FIELDS(KeepArrays, keys)
 KILN_FIELDS(PutArray, key, totalBytes)
 KILN_FIELDS(Run, device, id, plan, stepwise, isInteractive, sampling, isGuarded)
 KILN_FIELDS(RunTrial, device, trial)
-KILN_FIELDS(Output, text, cut)
+KILN_FIELDS(Output, text, cut, assertion)
 
 } // namespace ipc
 } // namespace kiln

@@ -222,6 +222,7 @@ struct Output
 {
     std::string text;
     bool cut = false; ///< the limit was reached, and nothing more follows
+    std::string assertion{}; ///< the report of one that failed, which ends the request; see parseAssertion()
 };
 
 using Message = std::variant<Outcome, Done, Output, RunProgress, FindDrivers, Survey, LoadDriver, PlatformList, Build,

@@ -79,7 +79,7 @@ Message Server::receive()
 void Server::reply(const Message& message)
 {
     std::fflush(stdout);
-    forwardOutput();
+    forwardOutput(true);
     const std::scoped_lock lock(m_mutex);
     if (const Outcome outcome = attempt([&] { send(message); }); !outcome.ok())
         send(outcome);
@@ -88,6 +88,7 @@ void Server::reply(const Message& message)
 
 void Server::notify(const Message& notice)
 {
+    std::fflush(stdout);
     forwardOutput(); // before the launch that is announced can crash and take it along
     const std::scoped_lock lock(m_mutex);
     send(notice);
@@ -107,16 +108,21 @@ void Server::watch()
 }
 
 // One read takes all that a pipe holds. It goes on past the limit, since a kernel blocks on a full pipe.
-void Server::forwardOutput()
+void Server::forwardOutput(bool isLast)
 {
     const std::scoped_lock lock(m_mutex);
     std::string text(static_cast<std::size_t>(::fcntl(m_printed.in.number(), F_GETPIPE_SZ)), '\0');
     const ssize_t count = ::read(m_printed.in.number(), text.data(), text.size());
-    if (count <= 0 || m_request == 0 || m_outputBytes > limits::outputBytes)
+    text = m_assertions.pass(std::string_view(text).substr(0, std::max<ssize_t>(count, 0)));
+    if (isLast)
+        text += m_assertions.flush();
+    std::string assertion = m_assertions.takeReport();
+    const bool wasCut = m_outputBytes > limits::outputBytes;
+    if (m_request == 0 || (assertion.empty() && (wasCut || text.empty())))
         return;
-    text.resize(std::min(static_cast<std::size_t>(count), limits::outputBytes - m_outputBytes));
-    m_outputBytes += static_cast<std::size_t>(count);
-    send(Output{std::move(text), m_outputBytes > limits::outputBytes});
+    const std::size_t room = wasCut ? 0 : limits::outputBytes - m_outputBytes;
+    m_outputBytes += text.size();
+    send(Output{text.substr(0, room), m_outputBytes > limits::outputBytes, std::move(assertion)});
 }
 
 void Server::send(const Message& message)

@@ -2,6 +2,7 @@
 
 #include "core/ipc/descriptor.h"
 #include "core/ipc/messages.h"
+#include "core/model/assertion.h"
 
 #include <mutex>
 
@@ -27,7 +28,7 @@ private:
     [[noreturn]] void watch();
     Message receive();
     void reply(const Message& message);
-    void forwardOutput();
+    void forwardOutput(bool isLast = false);
     void send(const Message& message);
 
     Descriptor m_requests;
@@ -36,6 +37,7 @@ private:
     std::mutex m_mutex; ///< guards sending and the fields below
     std::uint64_t m_request = 0; ///< 0 between requests
     std::size_t m_outputBytes = 0;
+    AssertionFilter m_assertions;
 };
 
 } // namespace kiln::ipc

@@ -56,6 +56,11 @@ Parameter parameterOf(CXCursor cursor)
         parameter.type = layoutOf(targetOf(written));
         if (!isPointer)
             parameter.spelling = spellingOf(targetOf(written)) + "*";
+        if (parameter.spelling.find(alignedPrefix) != std::string::npos) {
+            const CXType element = clang_getCursorType(fieldsOf(clang_getCanonicalType(qualified)).at(0));
+            parameter.type = layoutOf(element);
+            parameter.spelling = spellingOf(element) + "*";
+        }
     } else if (type.kind >= CXType_OCLImage1dRO && type.kind <= CXType_OCLImage3dRW) {
         parameter.kind = Parameter::Kind::Image;
         parameter.space = AddressSpace::Global;

@@ -1,15 +1,12 @@
 #include "core/language/translation_unit.h"
 
+#include "core/language/cuda/headers.h"
 #include "core/model/cuda.h"
 #include "core/model/error.h"
 #include "core/model/text.h"
 
 namespace kiln::clang {
 namespace {
-
-constexpr std::string_view cudaPrelude =
-#include "cuda_prelude.inc"
-    ;
 
 std::string extensionSwitches(const Dialect& dialect)
 {
@@ -24,25 +21,12 @@ std::string extensionSwitches(const Dialect& dialect)
     return switches;
 }
 
-std::vector<std::string> cudaArguments(const ProgramSource& program)
-{
-    std::vector<std::string> arguments =
-        split("-xcuda --cuda-device-only --cuda-gpu-arch=sm_70 -nocudainc -nocudalib -std=c++17 "
-              "-nostdinc -ferror-limit=0 -fno-spell-checking -w -Wno-register -Wno-c++11-narrowing -Xclang "
-              "-fcuda-allow-variadic-functions -Xclang -include -Xclang",
-              ' ');
-    arguments.emplace_back(cudaPreludeFile);
-    for (const std::string& folder : program.includeFolders)
-        arguments.push_back("-I" + folder);
-    return arguments;
-}
-
 } // namespace
 
 std::vector<std::string> argumentsFor(const ProgramSource& program, const Dialect& dialect)
 {
     if (isCuda(program))
-        return cudaArguments(program);
+        return cuda::clangArguments(program);
     std::vector<std::string> arguments{"-xcl",
                                        dialect.addressBits == 32 ? "--target=spir" : "--target=spir64",
                                        "-cl-std=" + dialect.standard,
@@ -83,7 +67,7 @@ std::vector<CXUnsavedFile> unsavedFiles(const ProgramSource& program, const std:
     for (const SourceFile& file : program.files)
         files.push_back({file.path.c_str(), file.text.data(), file.text.size()});
     if (isCuda(program))
-        files.push_back({cudaPreludeFile, cudaPrelude.data(), cudaPrelude.size()});
+        std::ranges::copy(cuda::builtinHeaders(), std::back_inserter(files));
     return files;
 }
 

@@ -8,6 +8,8 @@ namespace kiln {
 
 /// Goes before a CUDA name that OpenCL keeps for itself. Kernels and parameters are shown without it.
 constexpr std::string_view renamedPrefix = "_cu_";
+/// Begins the name of a union that stands for its first field's type, in a parameter that must be aligned further.
+constexpr std::string_view alignedPrefix = "_cu_aligned_";
 std::string withoutRenaming(std::string_view name);
 
 /// Whether any of its sources is a .cu file, which makes all of them CUDA.

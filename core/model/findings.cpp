@@ -10,15 +10,15 @@ namespace kiln {
 
 std::string_view findingKindName(FindingKind kind)
 {
-    constexpr std::array names{"out_of_bounds", "misaligned", "race", "barrier_divergence",
-                               "uninitialized", "nan",        "other"};
+    constexpr std::array names{"out_of_bounds", "misaligned", "race",      "barrier_divergence",
+                               "uninitialized", "nan",        "assertion", "other"};
     return names.at(static_cast<std::size_t>(kind));
 }
 
 std::string_view findingTitle(FindingKind kind)
 {
-    constexpr std::array titles{"Out of bounds",       "Misaligned access", "Data race", "Barrier divergence",
-                                "Uninitialised value", "NaN or infinity",   "Fault"};
+    constexpr std::array titles{"Out of bounds",       "Misaligned access", "Data race",        "Barrier divergence",
+                                "Uninitialised value", "NaN or infinity",   "Failed assertion", "Fault"};
     return titles.at(static_cast<std::size_t>(kind));
 }
 

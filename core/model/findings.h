@@ -6,7 +6,7 @@
 
 namespace kiln {
 
-enum class FindingKind { OutOfBounds, Misaligned, Race, BarrierDivergence, Uninitialized, Nan, Other };
+enum class FindingKind { OutOfBounds, Misaligned, Race, BarrierDivergence, Uninitialized, Nan, Assertion, Other };
 
 std::string_view findingKindName(FindingKind kind); ///< "out_of_bounds"
 std::string_view findingTitle(FindingKind kind); ///< "Out of bounds"

@@ -2,6 +2,7 @@
 
 #include "core/model/params.h"
 #include "core/session/benchmarking.h"
+#include "core/session/debugging/moments.h"
 #include "core/session/debugging/overruns.h"
 #include "core/session/planning/guess.h"
 #include "core/session/planning/steps.h"
@@ -119,7 +120,7 @@ void Pipeline::reach(Goal goal, const Job& job, const Target* target, const Cont
 Report Pipeline::perform(Goal goal, const Job& job, const Target* target, const Control& control)
 {
     Report report{.workspace = job.workspace};
-    report.outcome = attempt([&] { reach(goal, job, target, control, report); });
+    report.outcome = attempt([&] { reportingAssertion(report, [&] { reach(goal, job, target, control, report); }); });
     return report;
 }
 

@@ -1,5 +1,7 @@
 #include "core/session/run_watch.h"
 
+#include "core/model/assertion.h"
+#include "core/model/command_order.h"
 #include "core/model/text.h"
 
 namespace kiln {
@@ -43,6 +45,7 @@ void RunWatch::notice(ipc::Message& message)
     if (const auto* output = std::get_if<ipc::Output>(&message)) {
         printed.text += output->text;
         printed.cut = output->cut;
+        assertion = parseAssertion(output->assertion);
         if (m_control.onOutput && !m_isBenchmark)
             m_control.onOutput(*output);
         return;
@@ -60,6 +63,25 @@ void RunWatch::notice(ipc::Message& message)
     else
         m_control.announce(fmt::format("Running {}, launch {} of {}", launch()->kernel,
                                        formatCount(progress.finished + 1), formatCount(m_run.launchCount)));
+}
+
+void RunWatch::throwAssertion(bool isStepwise) const
+{
+    if (!assertion)
+        return;
+    Finding finding = *assertion;
+    CommandOrder order(m_run.plan);
+    const std::uint64_t wanted = !isStepwise && m_run.launchCount > 1 ? 0 : progress.finished + 1;
+    for (std::uint64_t launches = 0; launches < wanted;) {
+        const std::optional<Command> command = order.next();
+        if (!command)
+            break;
+        if (std::holds_alternative<PlanStep::Launch>(command->step->action)) {
+            finding.moment = Moment{command->step->label, command->turn};
+            ++launches;
+        }
+    }
+    throw FailedAssertion(std::move(finding));
 }
 
 Outcome RunWatch::explain(const Outcome& outcome, const LaunchPlan* launch) const

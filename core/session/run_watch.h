@@ -23,9 +23,13 @@ public:
     const LaunchPlan* launch() const;
     /// A crash, a timeout or a stop, with the kernel and the likely cause. `launch` may be null.
     Outcome explain(const Outcome& outcome, const LaunchPlan* launch) const;
+    /// Throws the FailedAssertion that ended the run, if one did. Only a stepwise run can tell one launch from the
+    /// next.
+    void throwAssertion(bool isStepwise) const;
 
     RunProgress progress;
     ipc::Output printed;
+    std::optional<Finding> assertion;
 
 private:
     const PreparedRun& m_run;

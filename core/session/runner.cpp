@@ -66,6 +66,14 @@ FinishedRequest runPlan(const RunRequest& request, const Target& target, const C
     if (first.outcome.ok())
         return {std::move(first.result), first.requested, !first.printed.text.empty()};
 
+    if (first.assertion && run.launchCount > 1) {
+        control.announce("Finding the launch whose assertion failed");
+        request.rebuild();
+        const Control quiet{control.stop, control.timeout};
+        Attempt({.run = run, .isGuarded = request.isGuarded}, target, quiet, true).throwAssertion(true);
+    }
+    first.throwAssertion(false);
+
     const auto& launches = run.plan.launches;
     const LaunchPlan* culprit = launches.size() == 1 ? &launches.front() : first.launch();
     const bool hasCrashed =

@@ -2,6 +2,7 @@
 #include "tests/support/verify.h"
 
 #include <random>
+#include <utility>
 
 using namespace kiln::test;
 
@@ -67,10 +68,23 @@ class TestCuda : public QObject
 private slots:
     void givesWhatRealCudaGives()
     {
-        const CliResult result = Cli().json("run \"" CUDA_SUITE "\"");
+        const CliResult result = Cli().json("run \"" CUDA_FILES "/suite.kiln\"");
         QCOMPARE(result.summary(), "ok");
         QCOMPARE(diagnosticsOf(result), "");
         QVERIFY(result["checks"].toArray().size() >= 40);
+    }
+
+    void randomKernelsGiveWhatRealCudaGives()
+    {
+        Cli cli;
+        const QString kiln = std::exchange(cli.program, qEnvironmentVariable("PYTHON", "/usr/bin/python3"));
+        QCOMPARE(
+            cli.text("\"" CUDA_FILES "/random_kernels.py\" workspace 1 48 \"" CUDA_FILES "/random_results.bin\"").exit,
+            0);
+        cli.program = kiln;
+        const CliResult result = cli.json("run random.kiln --timeout 200");
+        QCOMPARE(result.summary() + diagnosticsOf(result), "ok");
+        QCOMPARE(result["checks"].toArray().size(), 48);
     }
 
     void operatorsSurviveMacrosAndTemplates()
@@ -124,6 +138,42 @@ private slots:
                               "*out = f(1.5);", "error 1: unknown type"});
         row("typo", {"", "*out = 1 +;", "error 3: expected expression"});
         row("#error", {"#error no", "", "error 1: #error no"});
+        row("half", {"#include <cuda_fp16.h>", "half h = 1.0f;", "error 3: half is not translated"});
+        row("a standard class",
+            {"#include <array>", "std::array<int, 2> a{}; *out = a[1];", "error 3: array has the method"});
+        row("a missing header", {"#include \"cuda_config.h\"", "", "error 1: cuda_config.h was not found"});
+        row("a missing header in brackets", {"#include <cuda_tuning.h>", "", "error 1: cuda_tuning.h was not found"});
+        row("a broken condition", {"#if CHECK(1)\n#endif", "", "error 1: function-like macro 'CHECK' is not defined"});
+        row("lost specialisation",
+            {"template <class T> struct S { static const int v = 1; }; template <> struct S<mystery> {};",
+             "*out = S<int>::v;", "error 1: use of undeclared identifier 'mystery'"});
+        row("lost behind a constant", {"template <class T, class = void> struct S { enum { v = 1 }; }; template <class "
+                                       "T> struct S<T, no::if_t<T>> "
+                                       "{ enum { v = 2 }; }; const int n = S<int>::v;",
+                                       "*out = n;", "error 1: use of undeclared identifier 'no'"});
+        row("skipped overload",
+            {"__device__ int f(double) { return 1; } template <class T> __device__ no::if_t<no::is<T>, T> "
+             "f(T) { return 2; } ;",
+             "*out = f(1);", "error 1: use of undeclared identifier 'no'"});
+        row("skipped kernel",
+            {"__global__ void first() {} template <class T> __device__ no::if_t<no::is<T>, T> f(T x) { return x; }", "",
+             "error 1: use of undeclared identifier 'no'"});
+        row("kernel inside host code", {"int main() {", "", "error 2: function definition is not allowed"});
+        row("instance of an unknown type",
+            {"typedef mystery T; template <class U> __global__ void t(U *) {} void f(T *p) { t<T><<<1, 1>>>(p); }", "",
+             "warning 1: unknown type name 'mystery'"});
+        row("a constant's long shift",
+            {"const unsigned mask = (1u << 32) - 1;", "*out = mask;", "error 1: shift count"});
+        row("too wide an alignment",
+            {"", "extern __shared__ __align__(256) char s[]; *out = *s;", "error 3: s asks for an alignment"});
+        row("lock-step", {"__device__ void fold(volatile int *s, int t) { s[t] += s[t + 2]; s[t] += s[t + 1]; }",
+                          "__shared__ int s[8]; fold(s, threadIdx.x);", "error 1: This reads volatile shared memory"});
+        row("lock-step in a loop",
+            {"", "volatile __shared__ int s[64]; for (int w = 16; w; w /= 2) s[threadIdx.x] += s[threadIdx.x + w];",
+             "error 3: This reads volatile shared memory"});
+        row("a helper's barrier after a return",
+            {"__device__ void wait() { __syncthreads(); }", "if (threadIdx.x > 3) return; wait();",
+             "error 3: wait waits at a barrier"});
         row("table of pointers", {"__global__ void other(float **rows) {}", "", "error 1: rows holds a pointer"});
     }
 
@@ -134,18 +184,6 @@ private slots:
         const CliResult result = cli.json("build k.cu");
         VERIFY_CONTAINS(diagnosticsOf(result), cell("message").c_str());
         QCOMPARE(result.exit, 3);
-    }
-
-    void warnsOfWhatOnlyAWarpForgives()
-    {
-        const Cli cli;
-        cli.write(
-            "k.cu",
-            "__device__ void fold(volatile int *s) { s[0] += s[1]; }\n"
-            "__global__ void k(int *out) { __shared__ int s[2];\nif (*out) return;\n__syncthreads(); fold(s); }\n");
-        const QString text = diagnosticsOf(cli.json("build k.cu"));
-        VERIFY_CONTAINS(text, "warning 1: This reads volatile shared memory");
-        VERIFY_CONTAINS(text, "warning 3: __syncthreads() comes after this return");
     }
 
     void skipsHostCodeAndSavesTheTranslation()

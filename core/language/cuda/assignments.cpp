@@ -37,10 +37,17 @@ Code FunctionWriter::temporaryFor(const Code& value, CXType type, CXCursor use, 
     return held;
 }
 
+void FunctionWriter::noteStore(const Code& target, const Node& source)
+{
+    requireWritable(target, source.cursor);
+    if (target.spaces.front() == Space::Local && clang_isVolatileQualifiedType(source.type()))
+        m_synchronisation.append({.closingStores = {target.text}});
+}
+
 Code FunctionWriter::step(const Node& node)
 {
     const Code operand = asPlace(expression(node.children.front()));
-    requireWritable(operand, node.cursor);
+    noteStore(operand, node.children.front());
     return node.isPostfix ? pointingLike({operand.as(Code::Binding::Postfix) + node.mark}, operand)
                           : resultAt(prefixed(node.mark, operand), operand, node.children.front());
 }
@@ -48,7 +55,7 @@ Code FunctionWriter::step(const Node& node)
 Code FunctionWriter::assignment(const Node& node, const Node& left, const Node& right)
 {
     Code target = asPlace(expression(left)), value = expression(right);
-    requireWritable(target, node.cursor);
+    noteStore(target, left);
     const CXType type = node.type();
     const Code place = target;
     std::string before;
@@ -59,7 +66,8 @@ Code FunctionWriter::assignment(const Node& node, const Node& left, const Node& 
         value = temporaryFor(value, type, node.cursor, before);
     std::string text = fmt::format("{} {} {}", target.text, node.mark, value.text);
     // C would convert these results otherwise.
-    if (node.mark != "=" && (type.kind == CXType_Bool || (isReal(right.type()) && !isReal(type)))) {
+    const bool narrows = type.kind == CXType_Bool || (isReal(right.type()) && !isReal(type));
+    if (node.mark != "=" && (narrows || mayShiftAllOut(node))) {
         if (hasEffects(left) || hasEffects(right))
             value = temporaryFor(value, right.type(), node.cursor, before);
         if (hasEffects(left)) {
@@ -68,10 +76,13 @@ Code FunctionWriter::assignment(const Node& node, const Node& left, const Node& 
             before += fmt::format("{} = {}, ", name, addressOf(target).text);
             target.text = "*" + name;
         }
-        const Code exact{fmt::format("{} {} {}", target.text, node.mark.substr(0, node.mark.size() - 1),
-                                     value.as(Code::Binding::Prefix)),
-                         Code::Binding::Loose};
-        text = fmt::format("{} = {}", target.text, narrowed(exact, type, node.cursor).text);
+        const Code exact = mayShiftAllOut(node)
+                             ? shifted(node, {target.text, Code::Binding::Prefix}, value, before)
+                             : Code{fmt::format("{} {} {}", target.text, node.mark.substr(0, node.mark.size() - 1),
+                                                value.as(Code::Binding::Prefix)),
+                                    Code::Binding::Loose};
+        text = fmt::format("{} = {}", target.text,
+                           narrows ? narrowed(exact, right.type(), type, node.cursor).text : exact.text);
     }
     return resultAt({before.empty() ? text : "(" + before + text + ")", Code::Binding::Loose}, place, left);
 }

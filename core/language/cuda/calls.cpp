@@ -1,5 +1,6 @@
 #include "core/language/cuda/function_writer.h"
 #include "core/language/cuda/literals.h"
+#include "core/model/assertion.h"
 #include "core/model/text.h"
 
 namespace kiln::cuda {
@@ -48,22 +49,18 @@ Code FunctionWriter::bound(const Node& value, CXType type)
     return temporary;
 }
 
-void FunctionWriter::passBarrier()
-{
-    m_function.hasBarrier = true;
-    if (m_return)
-        m_program.warn(*m_return,
-                       "__syncthreads() comes after this return. In OpenCL, all of a group's threads must return "
-                       "here or none: otherwise guard the work with an if.");
-}
-
 Code FunctionWriter::builtin(const Node& node, const std::string& form, CXCursor function,
                              const std::vector<Node>& arguments)
 {
     if (form == "{}")
         return compound(arguments, node.type(), node.cursor);
+    if (form == "assert") {
+        const Place place = placeOf(node.cursor);
+        return {"(void)" + assertionReport(place.file, place.line, stringOf(arguments.front().inner().cursor)),
+                Binding::Prefix};
+    }
     if (form.starts_with("barrier"))
-        passBarrier();
+        noteCall(node, {.hasBarrier = true});
     if (form.starts_with("atom_"))
         m_program.needLongAtomics();
     m_types.nameOf(node.type(), node.cursor);
@@ -135,8 +132,7 @@ Code FunctionWriter::helper(const Node& node, CXCursor function, const std::vect
             const Code captured = variableUsed(declaration, node.cursor);
             texts.push_back(captured.isArray ? captured.text : addressOf(captured).text);
         }
-        if (callee.hasBarrier)
-            passBarrier();
+        noteCall(node, callee.synchronisation);
         code = {fmt::format("{}({})", callee.name, fmt::join(texts, ", ")), Binding::Postfix, callee.result};
         code.text = before.empty() ? code.text : "(" + before + code.text + ")";
         code.isCopy = callee.returnsCopy;
@@ -160,6 +156,12 @@ Code FunctionWriter::call(const Node& node)
         if (node.children.size() > 1) // a dim3, as no other constructor has come so far
             return compound(argumentsOf(node, function), node.type(), node.cursor);
         const Code copied = expression(node.children.front());
+        if (const CXType from = node.children.front().type(); holdsDim3(node.type()) && !holdsDim3(from)) {
+            std::string before;
+            const std::string name = repeatable(copied, from, node.cursor, before).text;
+            return {fmt::format("({0}({1}){{{2}.x, {2}.y, {2}.z}})", before, m_types.nameOf(node.type(), node.cursor),
+                                name)};
+        }
         return {copied.text, copied.binding};
     }
     const std::vector<Node> arguments = argumentsOf(node, function);
@@ -168,12 +170,14 @@ Code FunctionWriter::call(const Node& node)
         return assignment(node, arguments.at(0), arguments.at(1));
     }
     const bool isMethod = function.kind == CXCursor_CXXMethod || function.kind == CXCursor_ConversionFunction;
-    if (isMethod)
+    const bool isStatic =
+        clang_CXXMethod_isStatic(function) && node.children.front().inner().kind() == CXCursor_DeclRefExpr;
+    if (isMethod && !isStatic)
         refuseAt(node.cursor,
                  "{} is a method, and classes with methods are not translated to OpenCL. Make it a free function, "
                  "which may be a template.",
                  nameOf(function));
-    if (function.kind != CXCursor_FunctionDecl) {
+    if (function.kind != CXCursor_FunctionDecl && !isStatic) {
         // clang leaves a call unresolved, with no error of its own, if an argument's declaration had one.
         const Node& callee = node.children.front();
         const auto lookups = childrenOf(callee.cursor);
@@ -190,7 +194,8 @@ Code FunctionWriter::call(const Node& node)
         return m_isConstant ? constantIn(node) : helper(node, definition, arguments);
     if (const std::string form = annotationOf(clang_getCanonicalCursor(function)); !form.empty())
         return builtin(node, form, function, arguments);
-    if (nameOf(function).starts_with("__builtin_") && literalFor(node.cursor))
+    if (nameOf(function).starts_with("__builtin_") && std::ranges::none_of(arguments, hasEffects)
+        && literalFor(node.cursor))
         return constantIn(node);
     m_program.unit().requireSound(function);
     refuseAt(node.cursor, "{} has no definition in this program's sources.", nameOf(function));

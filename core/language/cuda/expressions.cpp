@@ -32,17 +32,6 @@ Code FunctionWriter::constantIn(const Node& node)
     return *literal;
 }
 
-Code FunctionWriter::narrowed(const Code& value, CXType to, CXCursor use)
-{
-    if (to.kind == CXType_Bool)
-        return {fmt::format("({} != 0)", value.as(Binding::Prefix))};
-    // CUDA saturates, where C leaves it open.
-    const std::string name = m_types.nameOf(to, use);
-    const std::string wide = clang_Type_getSizeOf(to) >= 4 ? name : name.starts_with('u') ? "uint" : "int";
-    const Code saturated{fmt::format("convert_{}_sat({})", wide, value.text)};
-    return wide == name ? saturated : prefixed("(" + name + ")", saturated);
-}
-
 Code FunctionWriter::conversion(const Node& node, bool isExplicit)
 {
     const Node& operand = node.children.back();
@@ -61,9 +50,7 @@ Code FunctionWriter::conversion(const Node& node, bool isExplicit)
         return pointee(address, fmt::format("*({}){}", pointer, address.text), Binding::Prefix, to);
     }
     if (code.isPlace && code.spaces.front() == Space::Local && clang_isVolatileQualifiedType(from))
-        m_program.warn(m_function.function,
-                       "This reads volatile shared memory. If it counts on a warp's threads running in step, it needs "
-                       "__syncthreads() between the steps: no OpenCL device promises that.");
+        m_synchronisation.append({.openingLoads = {{code.text, node.cursor}}});
     if (to.kind == CXType_Pointer) {
         if (code.isNull || (isNumber(from) && code.text == "0"))
             return nullPointer();
@@ -77,7 +64,7 @@ Code FunctionWriter::conversion(const Node& node, bool isExplicit)
         return isExplicit ? pointingLike(cast(pointer.spaces, code), pointer) : pointer;
     }
     if ((to.kind == CXType_Bool && from.kind != CXType_Bool) || (isReal(from) && isNumber(to) && !isReal(to)))
-        return narrowed(code, to, node.cursor);
+        return narrowed(code, from, to, node.cursor);
     if (to.kind == CXType_Record || isArray(to) || (to.kind == from.kind && !isExplicit))
         return code;
     // C converts as C++ does, but for an enum, which is declared as its own integer type.
@@ -117,6 +104,12 @@ Code FunctionWriter::binary(const Node& node)
         code.address = code.isPlace ? fmt::format("({}, {})", left.text, addressOf(right).text) : "";
         return code;
     }
+    if (mayShiftAllOut(node)) {
+        std::string before;
+        const Code value = hasEffects(node) ? temporaryFor(left, node.type(), node.cursor, before) : left;
+        const Code result = shifted(node, value, right, before);
+        return before.empty() ? result : Code{"(" + before + result.text + ")"};
+    }
     const Code code{fmt::format("{} {} {}", left.text, node.mark, right.text), Binding::Loose};
     const bool isPointer = node.type().kind == CXType_Pointer || isArray(node.type());
     return !isPointer ? code : pointingLike(code, right.spaces.size() > 1 ? right : left);
@@ -154,9 +147,13 @@ Code FunctionWriter::choice(const Node& node)
 Code FunctionWriter::member(const Node& node)
 {
     const CXCursor field = clang_getCursorReferenced(node.cursor);
-    if (field.kind != CXCursor_FieldDecl || node.children.empty())
+    if (node.children.empty())
         return constantIn(node);
     const Node& owner = node.children.front();
+    if (field.kind != CXCursor_FieldDecl) // a constant of the class, whose object is evaluated all the same
+        return hasEffects(owner)
+                 ? Code{fmt::format("((void){}, {})", expression(owner).as(Binding::Prefix), constantIn(node).text)}
+                 : constantIn(node);
     const std::size_t lane = std::string_view("xyzw").find(nameOf(field));
     const std::string query = owner.inner().kind() == CXCursor_DeclRefExpr
                                 ? annotationOf(clang_getCursorReferenced(owner.inner().cursor))

@@ -38,6 +38,15 @@ std::string FunctionWriter::write()
             pass(body);
         } while (m_hasLearnt);
     }
+    if (!m_program.isNvidia()) {
+        if (const auto load = m_synchronisation.lockStepLoad)
+            refuseAt(*load, "This reads volatile shared memory that another thread may just have written, so it counts "
+                            "on a warp's threads running in step. Only an NVIDIA device does that. Put "
+                            "__syncthreads() between the steps, outside any branch that only some threads take.");
+        if (m_function.isKernel && m_synchronisation.hasBarrier)
+            allowEarlyReturns(body);
+    }
+    m_function.synchronisation = m_synchronisation;
     std::ranges::replace(m_function.result, Space::Unknown, Space::Global);
     return std::move(m_text);
 }
@@ -55,7 +64,8 @@ void FunctionWriter::pass(const Node& body)
     m_innerNames = {};
     m_text.clear();
     m_next = {};
-    m_return.reset();
+    m_synchronisation = {};
+    m_statementsBeforeExit = 0;
     m_depth = 0;
     std::string parameters = head(), locals = copiesOfStructs();
     for (const CXCursor declaration : m_function.captures) {
@@ -70,8 +80,13 @@ void FunctionWriter::pass(const Node& body)
     ++m_depth;
     for (const std::string& local : split(locals, '\n'))
         line(body, local);
-    for (const Node& child : body.children)
+    const std::span statements(body.children);
+    for (const Node& child : statements.first(std::min(m_firstInRounds, statements.size()))) {
         statement(child);
+        m_statementsBeforeExit += m_synchronisation.hasExit ? 0 : 1;
+    }
+    if (m_firstInRounds < statements.size())
+        inRounds(statements.subspan(m_firstInRounds));
     m_text.insert(opening, std::exchange(m_temporaries, {})).append("}\n");
 }
 

@@ -53,6 +53,25 @@ private:
     void loop(const Node& node);
     void rangeLoop(const Node& node);
     void giveBack(const Node& node);
+    void anyStatement(const Node& node);
+    /// Tells whether the node was an assert, which it has then written.
+    bool assertStatement(const Node& node);
+
+    // early_returns.cpp
+    /// Writes a kernel again if a barrier may follow a return that only some threads take.
+    void allowEarlyReturns(const Node& body);
+    void inRounds(std::span<const Node> statements);
+    std::string returnText() const;
+    void barrierStatement(const Node& node);
+    void noteCall(const Node& call, const Synchronisation& callee);
+
+    // arithmetic.cpp
+    /// The value under a name, so that its text can stand more than once.
+    Code repeatable(const Code& value, CXType type, CXCursor use, std::string& before);
+    /// To a bool, or from a real to an integer.
+    Code narrowed(const Code& value, CXType from, CXType to, CXCursor use);
+    /// `value` may go unevaluated, so it must have no effects.
+    Code shifted(const Node& operation, const Code& value, const Code& count, std::string& before);
 
     // expressions.cpp
     Code expression(const Node& node);
@@ -60,13 +79,12 @@ private:
     Code conversion(const Node& node, bool isExplicit);
     Code unary(const Node& node);
     Code binary(const Node& node);
-    /// To a bool, or from a real to an integer.
-    Code narrowed(const Code& value, CXType to, CXCursor use);
     Code choice(const Node& node);
     Code member(const Node& node);
 
     // assignments.cpp
     Code step(const Node& node);
+    void noteStore(const Code& target, const Node& source);
     Code assignment(const Node& node, const Node& left, const Node& right);
     /// A new variable, which the text that is added to `before` sets.
     Code temporaryFor(const Code& value, CXType type, CXCursor use, std::string& before);
@@ -75,7 +93,6 @@ private:
     Code call(const Node& node);
     Code builtin(const Node& node, const std::string& form, CXCursor function, const std::vector<Node>& arguments);
     Code helper(const Node& node, CXCursor function, const std::vector<Node>& arguments);
-    void passBarrier();
     /// A value of `type` or, for a reference, the pointer that stands for it.
     Code bound(const Node& value, CXType type);
 
@@ -91,6 +108,8 @@ private:
     bool m_hasLearnt = false;
     bool m_isSettling = false; ///< a pointer that nothing has settled is a global one
     bool m_isConstant = false;
+    std::set<const Node*> m_divergentReturns;
+    std::size_t m_firstInRounds = SIZE_MAX; ///< of the body's statements
 
     // Of one pass
     ByCursor<Variable> m_variables;
@@ -101,8 +120,13 @@ private:
     int m_depth = 0;
     Spaces m_listSpaces; ///< of the array of pointers whose list is being written
     std::string m_pragma; ///< for the loop that comes next
-    std::optional<CXCursor> m_return; ///< the first so far
+    Synchronisation m_synchronisation;
+    std::size_t m_statementsBeforeExit = 0;
+    std::optional<int> m_resumePoints; ///< so far, while statements are written in rounds
 };
+
+/// Whether it is a shift whose count may reach the width of its type.
+bool mayShiftAllOut(const Node& operation);
 
 /// The result of an operator that, in C++, is the `place` that `source` gave.
 Code resultAt(Code result, const Code& place, const Node& source);

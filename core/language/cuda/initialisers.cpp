@@ -15,7 +15,7 @@ std::string FunctionWriter::braced(std::span<const Node>& values, CXType type, C
         fields.resize(std::min<std::size_t>(fields.size(), 1));
     const std::size_t count = isRecord ? fields.size() : static_cast<std::size_t>(clang_getArraySize(type));
     std::vector<std::string> parts;
-    while (parts.size() < count && (!values.empty() || parts.empty() || isNativeVector(type))) {
+    while (parts.size() < count && (!values.empty() || parts.empty() || isNativeVector(type) || holdsDim3(type))) {
         const CXType held = isRecord ? canonicalTypeOf(fields[parts.size()]) : clang_getArrayElementType(type);
         const bool isWhole = !values.empty()
                           && (values.front().inner().kind() == CXCursor_InitListExpr
@@ -26,7 +26,7 @@ std::string FunctionWriter::braced(std::span<const Node>& values, CXType type, C
         if ((held.kind == CXType_Record || isArray(held)) && !isWhole) {
             parts.push_back(braced(values, held, use));
         } else if (values.empty()) {
-            parts.emplace_back("0");
+            parts.emplace_back(holdsDim3(type) ? "1" : "0");
         } else {
             const Code value = initialiser(values.front(), held);
             if (isRecord && !isArray(held))

@@ -1,48 +1,10 @@
 #include "core/language/cuda/parsing.h"
 
+#include "core/language/cuda/headers.h"
 #include "core/model/text.h"
 
 namespace kiln::cuda {
 namespace {
-
-bool isFunction(CXCursor cursor)
-{
-    return cursor.kind == CXCursor_FunctionDecl || cursor.kind == CXCursor_FunctionTemplate;
-}
-
-bool isGlobal(CXCursor cursor)
-{
-    return isFunction(cursor) && hasChild(cursor, CXCursor_CUDAGlobalAttr);
-}
-
-/// clang only says that such a name is unknown.
-std::string explained(const std::string& message)
-{
-    constexpr std::array<std::pair<std::string_view, std::string_view>, 7> features{{
-        {"__shfl __ballot __any __all __syncwarp __activemask __match_ __reduce_ warpSize", "warps"},
-        {"tex1D tex2D tex3D texCube texture surf1D surf2D surf3D cudaTextureObject cudaSurfaceObject",
-         "textures or surfaces like CUDA's"},
-        {"__half half __nv_ __float2half nv_bfloat", "16-bit floats here"},
-        {"__threadfence", "way to order the work of different groups"},
-        {"cooperative_groups cg thread_block", "cooperative groups; for a block's sync, write __syncthreads()"},
-        {"__fadd_r __fsub_r __fmul_r __dadd_r __dsub_r __dmul_r", "way to fix the rounding of one operation"},
-        {"malloc free clock curand wmma nvcuda thrust cub", "such library"},
-    }};
-    const std::size_t open = message.find('\'');
-    const bool isUnknown = message.starts_with("use of undeclared identifier")
-                        || message.starts_with("unknown type name") || message.starts_with("no template named");
-    if (!isUnknown || open == std::string::npos)
-        return message;
-    const std::string name = message.substr(open + 1, message.find('\'', open + 1) - open - 1);
-    for (const auto& [starts, feature] : features) {
-        const auto fits = [&](const std::string& start) {
-            return start.size() < 5 ? name == start : name.starts_with(start);
-        };
-        if (std::ranges::any_of(split(starts, ' '), fits))
-            return fmt::format("{} is not translated: OpenCL C 1.2 has no {}.", name, feature);
-    }
-    return message;
-}
 
 std::string qualifiedName(CXCursor declaration)
 {
@@ -80,20 +42,10 @@ CudaUnit::CudaUnit(const ProgramSource& program)
     read({});
     if (const std::string more = instantiations(); !more.empty())
         read(more);
-    std::vector<CXCursor> instances;
-    const auto takeInstance = [&](CXCursor use) {
-        const CXCursor kernel =
-            use.kind == CXCursor_DeclRefExpr ? clang_getCursorDefinition(use) : clang_getNullCursor();
-        if (kernel.kind == CXCursor_FunctionDecl && isGlobal(kernel)
-            && std::ranges::none_of(instances, std::bind_front(CursorIdentity(), kernel)))
-            instances.push_back(kernel);
-    };
-    for (const CXCursor cursor : m_declarations) {
-        if (cursor.kind == CXCursor_FunctionDecl && !isGlobal(cursor))
-            forEachDescendant(cursor, takeInstance);
-    }
-    for (const CXCursor cursor : m_declarations) {
-        if (!isGlobal(cursor) || !(clang_isCursorDefinition(cursor) || clang_isInvalidDeclaration(cursor)))
+    m_errors.emplace(m_unit.get(), m_outline);
+    const std::vector<CXCursor> instances = findInstances();
+    for (const CXCursor cursor : declarations()) {
+        if (!isKernelFunction(cursor) || !(clang_isCursorDefinition(cursor) || clang_isInvalidDeclaration(cursor)))
             continue;
         if (cursor.kind == CXCursor_FunctionDecl)
             m_kernels.push_back(cursor);
@@ -106,31 +58,74 @@ CudaUnit::CudaUnit(const ProgramSource& program)
 
 void CudaUnit::read(const std::string& more)
 {
-    const std::string main = includeLines({preludeFile}) + includeLines(m_program.sources) + more;
-    m_unit = parse(m_index.get(), mainFile, argumentsFor(m_program, {}), unsavedFiles(m_program, main));
-    m_problems.clear();
-    m_declarations.clear();
-    const CXDiagnosticSet all = clang_getDiagnosticSetFromTU(m_unit.get());
-    for (unsigned i = 0; i < clang_getNumDiagnosticsInSet(all); ++i) {
-        const CXDiagnostic diagnostic = clang_getDiagnosticInSet(all, i);
-        const bool isAsked = take(clang_getDiagnosticCategoryText(diagnostic)) == "User-Defined Issue";
-        if (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error)
-            m_problems.push_back(
-                {clang::placeOf(clang_getDiagnosticLocation(diagnostic)),
-                 (isAsked ? "#error " : "") + explained(take(clang_getDiagnosticSpelling(diagnostic)))});
+    // assert.h comes again after the defines, since NDEBUG may be among them.
+    const std::string main =
+        includeLines({preludeFile}) + "#include <assert.h>\n" + includeLines(m_program.sources) + more;
+    m_unit = parse(m_index.get(), mainFile, clangArguments(m_program), unsavedFiles(m_program, main),
+                   CXTranslationUnit_DetailedPreprocessingRecord);
+    m_outline = {};
+    const auto isUsers = [&](CXFile file) {
+        const std::filesystem::path path = pathOf(file);
+        return m_program.file(path.string()) || contains(m_program.includeFolders, path.parent_path())
+            || !(isBuiltinHeader(path.string())
+                 || clang_Location_isInSystemHeader(clang_getLocationForOffset(m_unit.get(), file, 0)));
+    };
+    std::set<CXFile> userFiles{clang_getFile(m_unit.get(), mainFile), clang_getFile(m_unit.get(), preludeFile)};
+    for (const std::string& path : includedFilesOf(m_unit.get())) {
+        if (CXFile file = clang_getFile(m_unit.get(), path.c_str()); isUsers(file) && userFiles.insert(file).second)
+            m_outline.files.push_back(pathOf(file));
     }
-    collect(clang_getTranslationUnitCursor(m_unit.get()));
+    collect(clang_getTranslationUnitCursor(m_unit.get()), userFiles);
 }
 
-void CudaUnit::collect(CXCursor scope)
+void CudaUnit::collect(CXCursor scope, const std::set<CXFile>& userFiles)
 {
     for (const CXCursor cursor : childrenOf(scope)) {
-        if (cursor.kind == CXCursor_Namespace || cursor.kind == CXCursor_LinkageSpec
-            || cursor.kind == CXCursor_UnexposedDecl)
-            collect(cursor);
-        else if (clang_isDeclaration(cursor.kind) && !isInPrelude(cursor))
-            m_declarations.push_back(cursor);
+        if (isScope(cursor))
+            collect(cursor, userFiles);
+        else if (cursor.kind == CXCursor_MacroDefinition)
+            m_outline.macros.push_back(cursor);
+        else if (clang_isDeclaration(cursor.kind))
+            (userFiles.contains(expansionOf(clang_getCursorLocation(cursor)).file) ? m_outline.declarations
+                                                                                   : m_outline.libraryDeclarations)
+                .push_back(cursor);
     }
+}
+
+std::vector<CXCursor> CudaUnit::findInstances()
+{
+    std::vector<CXCursor> instances;
+    const auto take = [&](CXCursor use, CXCursor context) {
+        const CXCursor kernel = clang_getCursorDefinition(use);
+        if (kernel.kind != CXCursor_FunctionDecl || !isKernelFunction(kernel)
+            || clang_Cursor_getNumTemplateArguments(kernel) <= 0
+            || std::ranges::any_of(instances, std::bind_front(CursorIdentity(), kernel)))
+            return;
+        // clang carries on with an int for a type that it does not know.
+        if (const SourceError* error = m_errors->behind(context))
+            m_lostInstances.emplace(nameOf(kernel), *error);
+        else if (const std::string name = clang::take(clang_getCursorDisplayName(kernel)); mentionsHalf(name))
+            m_lostInstances.emplace(nameOf(kernel),
+                                    SourceError{placeOf(kernel), name
+                                                                     + " is not translated: OpenCL C 1.2 has no "
+                                                                       "16-bit floats here."});
+        else
+            instances.push_back(kernel);
+    };
+    for (const CXCursor function : declarations()) {
+        if (function.kind != CXCursor_FunctionDecl || isKernelFunction(function))
+            continue;
+        forEachDescendant(function, [&](CXCursor parent) {
+            // A launch's arguments may settle the template's.
+            for (const CXCursor child :
+                 clang_isExpression(parent.kind) ? childrenOf(parent) : std::vector<CXCursor>()) {
+                const CXCursor use = unwrapped(child);
+                if (use.kind == CXCursor_DeclRefExpr && parent.kind != CXCursor_UnexposedExpr)
+                    take(use, parent);
+            }
+        });
+    }
+    return instances;
 }
 
 // libclang does not show explicit instantiations, and drops a launch whose host code has an error. So whatever looks
@@ -138,8 +133,8 @@ void CudaUnit::collect(CXCursor scope)
 std::string CudaUnit::instantiations() const
 {
     std::string text;
-    for (int number = 0; const CXCursor cursor : m_declarations) {
-        if (cursor.kind != CXCursor_FunctionTemplate || !isGlobal(cursor))
+    for (int number = 0; const CXCursor cursor : declarations()) {
+        if (cursor.kind != CXCursor_FunctionTemplate || !isKernelFunction(cursor))
             continue;
         std::vector<std::string> lists;
         for (const SourceFile& file : m_program.files)
@@ -151,76 +146,45 @@ std::string CudaUnit::instantiations() const
     return text;
 }
 
-const CudaUnit::Problem* CudaUnit::problemIn(CXCursor declaration) const
-{
-    const CXSourceRange extent = clang_getCursorExtent(declaration);
-    const Place start = clang::placeOf(clang_getRangeStart(extent)), end = clang::placeOf(clang_getRangeEnd(extent));
-    const auto found = std::ranges::find_if(m_problems, [&](const Problem& problem) {
-        const std::pair at(problem.place.line, problem.place.column);
-        return problem.place.file == start.file && std::pair(start.line, start.column) <= at
-            && (end.file != start.file || at <= std::pair(end.line, end.column));
-    });
-    return found == m_problems.end() ? nullptr : &*found;
-}
-
 void CudaUnit::requireSound(CXCursor declaration) const
 {
-    if (m_problems.empty() || isInPrelude(declaration))
+    if (isInPrelude(declaration))
         return;
-    const auto require = [&](CXCursor cursor) {
-        if (const Problem* problem = problemIn(cursor))
-            throw Refusal(problem->place, problem->message);
-        if (clang_isInvalidDeclaration(cursor))
-            refuseAt(cursor, "{} depends on a declaration that has an error.", nameOf(cursor));
-    };
-    require(declaration);
-    // clang carries on with an int for a type that it does not know, and without an overload that it could not read.
-    forEachDescendant(declaration, [&](CXCursor part) {
-        const CXCursor named = part.kind == CXCursor_TypeRef ? clang_getCursorReferenced(part) : clang_getNullCursor();
-        if (named.kind == CXCursor_TypedefDecl || named.kind == CXCursor_TypeAliasDecl
-            || named.kind == CXCursor_EnumDecl)
-            clang_equalCursors(named, declaration) ? void() : requireSound(named);
-    });
-    for (const CXCursor other : m_declarations) {
-        if (clang_isInvalidDeclaration(other) && isFunction(other) && hasChild(other, CXCursor_CUDADeviceAttr)
-            && nameOf(other) == nameOf(declaration))
-            require(other);
-    }
+    const SourceError* error = m_errors->within(declaration);
+    if (error || (error = m_errors->behind(declaration)))
+        throw Refusal(error->place, error->message);
+    if (clang_isInvalidDeclaration(declaration))
+        refuseAt(declaration, "{} depends on a declaration that has an error.", nameOf(declaration));
 }
 
 std::vector<Diagnostic> CudaUnit::remarks() const
 {
     std::vector<Diagnostic> remarks;
-    const auto add = [&](Severity severity, const Place& place, const std::string& message) {
-        remarks.push_back({severity, place.file, place.line, place.column, message});
+    const auto add = [&](Severity severity, const SourceError& error) {
+        const Diagnostic remark{severity, error.place.file, error.place.line, error.place.column, error.message};
+        if (!contains(remarks, remark))
+            remarks.push_back(remark);
     };
-    for (const auto& [place, message] : m_problems) {
-        const SourceFile* file = m_program.file(place.file);
-        std::string_view line = file ? std::string_view(file->text).substr(startOfLine(file->text, place.line)) : "";
-        line = line.substr(0, line.find('\n'));
-        const auto has = [&](std::string_view part) { return line.find(part) != std::string_view::npos; };
-        if (message.ends_with("file not found")) {
-            if (has("\"") && !has("cuda") && !has("device_launch_parameters"))
-                add(Severity::Warning, place, message + ", and Kiln goes on without it");
-        } else if (message.starts_with("#error") || (has("__global__") && !has("template __global__"))
-                   || place.file == cudaPreludeFile || place.file == preludeFile
-                   || message.starts_with("unterminated")) {
-            add(Severity::Error, place, message);
-        }
-    }
-    for (const CXCursor cursor : m_declarations) {
+    for (const SourceError& error : m_errors->fatal())
+        add(Severity::Error, error);
+    for (const CXCursor cursor : declarations()) {
         const auto isItsInstance = [&](CXCursor kernel) { return nameOf(kernel) == nameOf(cursor); };
-        const Problem* problem = isFunction(cursor) ? problemIn(cursor) : nullptr;
-        if (isGlobal(cursor) && std::ranges::none_of(m_kernels, isItsInstance)) {
-            if (problem)
-                add(Severity::Error, problem->place, problem->message);
-            else if (cursor.kind == CXCursor_FunctionTemplate)
-                add(m_kernels.empty() ? Severity::Error : Severity::Warning, placeOf(cursor),
-                    fmt::format(
-                        "The template {0} has no instance. Add a line such as: template __global__ void {0}<…>(…);",
-                        nameOf(cursor)));
-        } else if (problem && hasChild(cursor, CXCursor_CUDADeviceAttr)) {
-            add(Severity::Warning, problem->place, problem->message); // an error too, if a kernel calls it
+        const SourceError* error = isFunction(cursor) ? m_errors->within(cursor) : nullptr;
+        const Severity severity = m_kernels.empty() ? Severity::Error : Severity::Warning;
+        const auto lost = isKernelFunction(cursor) ? m_lostInstances.find(nameOf(cursor)) : m_lostInstances.end();
+        if (lost != m_lostInstances.end())
+            add(severity, lost->second);
+        if (isKernelFunction(cursor) && std::ranges::none_of(m_kernels, isItsInstance)) {
+            if (error)
+                add(Severity::Error, *error);
+            else if (cursor.kind == CXCursor_FunctionTemplate && lost == m_lostInstances.end())
+                add(severity,
+                    {placeOf(cursor),
+                     fmt::format(
+                         "The template {0} has no instance. Add a line such as: template __global__ void {0}<…>(…);",
+                         nameOf(cursor))});
+        } else if (error && hasChild(cursor, CXCursor_CUDADeviceAttr)) {
+            add(Severity::Warning, *error); // an error too, if a kernel calls it
         }
     }
     return remarks;

@@ -1,12 +1,11 @@
 #pragma once
 
-#include "core/language/cuda/syntax.h"
+#include "core/language/cuda/source_errors.h"
 #include "core/language/translation_unit.h"
 
 namespace kiln::cuda {
 
-/// A program, parsed as CUDA. No toolkit and no standard library are there, so host code is full of errors: only those
-/// in what the kernels use count.
+/// A program, parsed as CUDA.
 class CudaUnit
 {
 public:
@@ -15,31 +14,28 @@ public:
     /// In the order of the source. A template is there once for each instance that the source names.
     const std::vector<CXCursor>& kernels() const { return m_kernels; }
     /// The user's, from all namespaces.
-    const std::vector<CXCursor>& declarations() const { return m_declarations; }
-    std::vector<std::string> includedFiles() const { return includedFilesOf(m_unit.get()); }
+    const std::vector<CXCursor>& declarations() const { return m_outline.declarations; }
+    /// The user's.
+    const std::vector<std::string>& includedFiles() const { return m_outline.files; }
 
     /// The errors that leave no kernel to be trusted, and warnings of what is passed over.
     std::vector<Diagnostic> remarks() const;
-    /// Throws the first error in a declaration, in a type that it names, or in another function of its name.
+    /// Throws the first error that could change what a declaration means.
     void requireSound(CXCursor declaration) const;
 
 private:
-    struct Problem
-    {
-        Place place;
-        std::string message;
-    };
-
     void read(const std::string& more);
-    void collect(CXCursor scope);
+    void collect(CXCursor scope, const std::set<CXFile>& userFiles);
     std::string instantiations() const;
-    const Problem* problemIn(CXCursor declaration) const;
+    std::vector<CXCursor> findInstances();
 
     const ProgramSource& m_program;
     IndexHandle m_index{clang_createIndex(0, 0), clang_disposeIndex};
     UnitHandle m_unit{nullptr, clang_disposeTranslationUnit};
-    std::vector<Problem> m_problems;
-    std::vector<CXCursor> m_declarations, m_kernels;
+    Outline m_outline;
+    std::optional<SourceErrors> m_errors;
+    std::vector<CXCursor> m_kernels;
+    std::map<std::string, SourceError> m_lostInstances; ///< by the template's name: why one is left out
 };
 
 } // namespace kiln::cuda

@@ -1,6 +1,9 @@
 // What Kiln knows of CUDA. A function with KILN_AS becomes that OpenCL C text, with $0 for its first argument, and each
 // argument stands in it once. A function with a body is translated as the user's are. All else is refused as undeclared.
+// The standard headers come last: their functions must find the device's overloads declared already.
 #pragma clang system_header
+
+#include <stddef.h>
 
 #define __CUDACC__ 1
 #define __NVCC__ 1
@@ -8,6 +11,10 @@
 #define __CUDACC_VER_MINOR__ 0
 #define CUDA_VERSION 12000
 #define CUDART_VERSION 12000
+#define CUBLAS_VER_MAJOR 12
+#define CUBLAS_VERSION 120001
+#define CUB_VERSION 200001
+#define THRUST_VERSION 200001
 #define __global__ __attribute__((global))
 #define __device__ __attribute__((device))
 #define __host__ __attribute__((host))
@@ -15,85 +22,35 @@
 #define __constant__ __attribute__((constant))
 #define __managed__ __attribute__((device))
 #define __forceinline__ inline
-#define __noinline__
 #define __launch_bounds__(...)
 #define __grid_constant__
 #define __align__(bytes) __attribute__((aligned(bytes)))
 
-#define KILN_AS(text) __host__ __device__ __attribute__((annotate(text)))
-#define KILN_OWN __host__ __device__ inline
+#define KILN_AS(text) __device__ __attribute__((annotate(text)))
+#define KILN_OWN __device__ inline
 
-typedef unsigned long size_t, uintptr_t, uint64_t, ulong;
-typedef long ptrdiff_t, intptr_t, ssize_t, int64_t;
-typedef unsigned uint32_t, uint;
-typedef int int32_t;
-typedef unsigned short uint16_t, ushort;
-typedef short int16_t;
-typedef unsigned char uint8_t, uchar;
-typedef signed char int8_t;
+typedef unsigned char uchar;
 
-#define NULL __null
-#define CHAR_BIT 8
-#define SCHAR_MIN (-128)
-#define SCHAR_MAX 127
-#define UCHAR_MAX 255
-#define SHRT_MIN (-32768)
-#define SHRT_MAX 32767
-#define USHRT_MAX 65535
-#define INT_MAX 2147483647
-#define INT_MIN (-INT_MAX - 1)
-#define UINT_MAX 4294967295u
-#define LONG_MAX 9223372036854775807l
-#define LONG_MIN (-LONG_MAX - 1)
-#define ULONG_MAX 18446744073709551615ul
-#define LLONG_MAX 9223372036854775807ll
-#define LLONG_MIN (-LLONG_MAX - 1)
-#define ULLONG_MAX 18446744073709551615ull
-#define INT32_MAX INT_MAX
-#define INT32_MIN INT_MIN
-#define UINT32_MAX UINT_MAX
-#define INT64_MAX LONG_MAX
-#define INT64_MIN LONG_MIN
-#define UINT64_MAX ULONG_MAX
-#define SIZE_MAX ULONG_MAX
-#define FLT_MAX __FLT_MAX__
-#define FLT_MIN __FLT_MIN__
-#define FLT_EPSILON __FLT_EPSILON__
-#define DBL_MAX __DBL_MAX__
-#define DBL_MIN __DBL_MIN__
-#define DBL_EPSILON __DBL_EPSILON__
-#define INFINITY __builtin_inff()
-#define HUGE_VALF __builtin_inff()
-#define HUGE_VAL __builtin_inf()
-#define NAN __builtin_nanf("")
+// Enough of the runtime's API to read the head of a host function and a launch.
+typedef enum cudaError { cudaSuccess } cudaError_t;
+typedef struct CUstream_st *cudaStream_t;
+typedef struct CUevent_st *cudaEvent_t;
+
 #define CUDART_INF_F INFINITY
 #define CUDART_INF HUGE_VAL
 #define CUDART_NAN_F NAN
 #define CUDART_NAN __builtin_nan("")
 #define CUDART_PI_F 3.141592654f
-#define CUDART_PI M_PI
-#define M_E 2.7182818284590452354
-#define M_LOG2E 1.4426950408889634074
-#define M_LOG10E 0.43429448190325182765
-#define M_LN2 0.69314718055994530942
-#define M_LN10 2.30258509299404568402
-#define M_PI 3.14159265358979323846
-#define M_PI_2 1.57079632679489661923
-#define M_PI_4 0.78539816339744830962
-#define M_1_PI 0.31830988618379067154
-#define M_2_PI 0.63661977236758134308
-#define M_2_SQRTPI 1.12837916709551257390
-#define M_SQRT2 1.41421356237309504880
-#define M_SQRT1_2 0.70710678118654752440
+#define CUDART_PI 3.1415926535897931
 
 // Vectors. One is OpenCL's own where the size and the alignment agree, and otherwise stays a struct.
 #define KILN_STRUCTS(name, T)                                                                                          \
     struct name##1 { T x; };                                                                                           \
     struct name##3 { T x, y, z; };                                                                                     \
-    KILN_AS("{}") name##1 make_##name##1(T);                                                                           \
-    KILN_AS("{}") name##2 make_##name##2(T, T);                                                                        \
-    KILN_AS("{}") name##3 make_##name##3(T, T, T);                                                                     \
-    KILN_AS("{}") name##4 make_##name##4(T, T, T, T);
+    __host__ KILN_AS("{}") name##1 make_##name##1(T);                                                                           \
+    __host__ KILN_AS("{}") name##2 make_##name##2(T, T);                                                                        \
+    __host__ KILN_AS("{}") name##3 make_##name##3(T, T, T);                                                                     \
+    __host__ KILN_AS("{}") name##4 make_##name##4(T, T, T, T);
 #define KILN_NATIVE(opencl, bytes) __attribute__((annotate(opencl), aligned(bytes)))
 #define KILN_VECTORS(name, T)                                                                                          \
     struct KILN_NATIVE(#name "2", 2 * sizeof(T)) name##2 { T x, y; };                                                  \
@@ -120,6 +77,7 @@ KILN_WIDE_VECTORS(double, double, "double2")
 struct dim3 {
     unsigned x, y, z;
     __host__ __device__ constexpr dim3(unsigned x = 1, unsigned y = 1, unsigned z = 1) : x(x), y(y), z(z) {}
+    __host__ __device__ constexpr dim3(uint3 v) : x(v.x), y(v.y), z(v.z) {}
 };
 extern const __device__ __attribute__((annotate("get_local_id"))) uint3 threadIdx;
 extern const __device__ __attribute__((annotate("get_group_id"))) uint3 blockIdx;
@@ -132,7 +90,7 @@ extern "C" int __cudaPushCallConfiguration(dim3, dim3, size_t = 0, void * = 0);
 KILN_AS("barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)") void __syncthreads();
 KILN_AS("mem_fence(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)") void __threadfence_block();
 KILN_AS("printf") int printf(const char *, ...);
-#define assert(...) ((void)((__VA_ARGS__) || printf("Line %d: an assertion failed.\n", __LINE__)))
+KILN_AS("assert") void __assert_fail(const char *, const char *, unsigned, const char *);
 template <typename T> KILN_AS("(*$0)") T __ldg(const T *);
 KILN_OWN void *memcpy(void *to, const void *from, size_t bytes)
 {
@@ -150,19 +108,17 @@ KILN_OWN void *memset(void *to, int value, size_t bytes)
 // Mathematics
 template <bool, typename T> struct kiln_if {};
 template <typename T> struct kiln_if<true, T> { typedef T type; };
-#define KILN_FOR_NUMBERS(condition) typename kiln_if<condition, double>::type
+#define KILN_FOR_INTEGERS(Result) template <typename A> KILN_OWN typename kiln_if<__is_integral(A), Result>::type
 #define KILN_MATH1(name, text)                                                                                         \
     KILN_AS(text) float name##f(float);                                                                                \
     KILN_AS(text) float name(float);                                                                                   \
     KILN_AS(text) double name(double);                                                                                 \
-    template <typename A> KILN_OWN KILN_FOR_NUMBERS(__is_integral(A)) name(A x) { return name((double)x); }            \
+    KILN_FOR_INTEGERS(double) name(A x) { return name((double)x); }                                                    \
     namespace std { using ::name, ::name##f; }
 #define KILN_MATH2(name, text)                                                                                         \
     KILN_AS(text) float name##f(float, float);                                                                         \
     KILN_AS(text) float name(float, float);                                                                            \
     KILN_AS(text) double name(double, double);                                                                         \
-    template <typename A, typename B> KILN_OWN KILN_FOR_NUMBERS(__is_arithmetic(A) && __is_arithmetic(B))              \
-    name(A x, B y) { return name((double)x, (double)y); }                                                              \
     namespace std { using ::name, ::name##f; }
 #define KILN_SAME1(name) KILN_MATH1(name, #name "($0)")
 #define KILN_SAME2(name) KILN_MATH2(name, #name "($0, $1)")
@@ -173,11 +129,8 @@ KILN_SAME1(lgamma) KILN_SAME1(log) KILN_SAME1(log2) KILN_SAME1(log10) KILN_SAME1
 KILN_SAME1(rint) KILN_SAME1(round) KILN_SAME1(rsqrt) KILN_SAME1(sin) KILN_SAME1(sinh) KILN_SAME1(sinpi)
 KILN_SAME1(sqrt) KILN_SAME1(tan) KILN_SAME1(tanh) KILN_SAME1(tgamma) KILN_SAME1(trunc)
 KILN_MATH1(nearbyint, "rint($0)") KILN_MATH1(rcbrt, "(1 / cbrt($0))")
-KILN_AS("pown($0, $1)") float pow(float, int);
-KILN_AS("pown($0, $1)") double pow(double, int);
 KILN_SAME2(atan2) KILN_SAME2(copysign) KILN_SAME2(fdim) KILN_SAME2(fmax) KILN_SAME2(fmin) KILN_SAME2(fmod)
 KILN_SAME2(hypot) KILN_SAME2(nextafter) KILN_SAME2(pow) KILN_SAME2(remainder)
-KILN_MATH2(rhypot, "(1 / hypot($0, $1))")
 
 #define KILN_REAL(T, f)                                                                                                \
     KILN_AS("fma($0, $1, $2)") T fma##f(T, T, T);                                                                      \
@@ -186,23 +139,36 @@ KILN_MATH2(rhypot, "(1 / hypot($0, $1))")
     KILN_AS("frexp($0, $1)") T frexp##f(T, int *);                                                                     \
     KILN_AS("modf($0, $1)") T modf##f(T, T *);                                                                         \
     KILN_AS("remquo($0, $1, $2)") T remquo##f(T, T, int *);                                                            \
-    KILN_AS("ilogb($0)") int ilogb##f(T);                                                                              \
-    KILN_AS("convert_long_sat_rte($0)") long lrint##f(T);                                                              \
-    KILN_AS("convert_long_sat_rte($0)") long long llrint##f(T);                                                        \
-    KILN_AS("convert_long_sat(round($0))") long lround##f(T);                                                          \
-    KILN_AS("convert_long_sat(round($0))") long long llround##f(T);                                                    \
-    KILN_AS("hypot(hypot($0, $1), $2)") T norm3d##f(T, T, T);                                                          \
-    KILN_AS("(1 / hypot(hypot($0, $1), $2))") T rnorm3d##f(T, T, T);                                                   \
-    KILN_AS("hypot(hypot($0, $1), hypot($2, $3))") T norm4d##f(T, T, T, T);                                            \
-    KILN_OWN T normcdf##f(T x) { return erfc(x * (T)-M_SQRT1_2) / 2; }                                                 \
+    KILN_AS("ilogb($0)") int kiln_ilogb##f(T);                                                                         \
+    KILN_OWN int ilogb##f(T x) { return x == 0 || x != x ? -__INT_MAX__ - 1 : kiln_ilogb##f(x); }                      \
+    KILN_OWN long lrint##f(T x) { return rint(x); }                                                                    \
+    KILN_OWN long long llrint##f(T x) { return rint(x); }                                                              \
+    KILN_OWN long lround##f(T x) { return round(x); }                                                                  \
+    KILN_OWN long long llround##f(T x) { return round(x); }                                                            \
+    KILN_OWN T normcdf##f(T x) { return erfc(x * (T)-0.70710678118654752440) / 2; }                                                 \
     KILN_OWN void sincos##f(T x, T *s, T *c) { *s = sin(x); *c = cos(x); }                                             \
     KILN_OWN void sincospi##f(T x, T *s, T *c) { *s = sinpi(x); *c = cospi(x); }
 KILN_REAL(float, f) KILN_REAL(float, ) KILN_REAL(double, )
+KILN_FOR_INTEGERS(double) ldexp(A x, int by) { return ldexp((double)x, by); }
+KILN_FOR_INTEGERS(double) scalbn(A x, int by) { return ldexp((double)x, by); }
+KILN_FOR_INTEGERS(double) frexp(A x, int *exponent) { return frexp((double)x, exponent); }
+KILN_FOR_INTEGERS(int) ilogb(A x) { return ilogb((double)x); }
+KILN_FOR_INTEGERS(long) lrint(A x) { return lrint((double)x); }
+KILN_FOR_INTEGERS(long) lround(A x) { return lround((double)x); }
+KILN_FOR_INTEGERS(long long) llrint(A x) { return llrint((double)x); }
+KILN_FOR_INTEGERS(long long) llround(A x) { return llround((double)x); }
+// Without the f, these take doubles only.
+#define KILN_NORMS(T, f)                                                                                               \
+    KILN_AS("(1 / hypot($0, $1))") T rhypot##f(T, T);                                                                  \
+    KILN_AS("hypot(hypot($0, $1), $2)") T norm3d##f(T, T, T);                                                          \
+    KILN_AS("(1 / hypot(hypot($0, $1), $2))") T rnorm3d##f(T, T, T);                                                   \
+    KILN_AS("hypot(hypot($0, $1), hypot($2, $3))") T norm4d##f(T, T, T, T);
+KILN_NORMS(float, f) KILN_NORMS(double, )
 // Winitzki's approximation, then Halley's steps: on erf near 0, and on erfc in the tail, where erf has no digits left.
 template <typename T> KILN_OWN T kiln_erfinv(T x, T rest)
 {
     if (!(rest > 0))
-        return rest == 0 ? (T)INFINITY : (T)NAN;
+        return rest == 0 ? (T)__builtin_inff() : (T)__builtin_nanf("");
     const bool isTail = x > 0.5f;
     const T ln = isTail ? log(rest * (1 + x)) : log1p(-x * x), t = 4.3307467f + ln / 2;
     T y = x < 0.01f ? x * 0.88622693f : sqrt(sqrt(t * t - ln / 0.147f) - t);
@@ -215,7 +181,7 @@ template <typename T> KILN_OWN T kiln_erfinv(T x, T rest)
 #define KILN_INVERSES(T, f)                                                                                            \
     KILN_OWN T erfinv##f(T x) { return copysign(kiln_erfinv(fabs(x), 1 - fabs(x)), x); }                               \
     KILN_OWN T erfcinv##f(T x) { return x > 1 ? -kiln_erfinv(x - 1, 2 - x) : kiln_erfinv(1 - x, x); }                  \
-    KILN_OWN T normcdfinv##f(T x) { return erfcinv##f(2 * x) * (T)-M_SQRT2; }
+    KILN_OWN T normcdfinv##f(T x) { return erfcinv##f(2 * x) * (T)-1.41421356237309504880; }
 KILN_INVERSES(float, f) KILN_INVERSES(float, ) KILN_INVERSES(double, )
 KILN_AS("NAN") float nanf(const char *);
 KILN_AS("((double)NAN)") double nan(const char *);
@@ -229,8 +195,8 @@ KILN_AS("((double)NAN)") double nan(const char *);
 KILN_TESTS(float) KILN_TESTS(double)
 
 #define KILN_EXTREMES(R, A, B, cast, f)                                                                                \
-    KILN_AS(#f "min(" cast "$0, " cast "$1)") R min(A, B);                                                             \
-    KILN_AS(#f "max(" cast "$0, " cast "$1)") R max(A, B);
+    __host__ KILN_AS(#f "min(" cast "$0, " cast "$1)") R min(A, B);                                                             \
+    __host__ KILN_AS(#f "max(" cast "$0, " cast "$1)") R max(A, B);
 #define KILN_MIXED_EXTREMES(R, Other, cast, f)                                                                         \
     KILN_EXTREMES(Other, Other, Other, "", f) KILN_EXTREMES(R, R, R, "", f)                                            \
     KILN_EXTREMES(R, R, Other, cast, f) KILN_EXTREMES(R, Other, R, cast, f)
@@ -251,8 +217,9 @@ KILN_AS("((long)abs($0))") long labs(long);
 KILN_AS("((long)abs($0))") long long llabs(long long);
 
 namespace std {
-using ::abs, ::fma, ::frexp, ::isfinite, ::isinf, ::isnan, ::ldexp, ::lrint, ::lround, ::modf, ::printf, ::signbit;
-using ::int16_t, ::int32_t, ::int64_t, ::int8_t, ::ptrdiff_t, ::size_t, ::uint16_t, ::uint32_t, ::uint64_t, ::uint8_t;
+using ::abs, ::fma, ::fmaf, ::frexp, ::frexpf, ::ilogb, ::ilogbf, ::isfinite, ::isinf, ::isnan, ::labs, ::ldexp;
+using ::ldexpf, ::llabs, ::llrint, ::llround, ::lrint, ::lrintf, ::lround, ::lroundf, ::modf, ::modff, ::remquo;
+using ::scalbn, ::signbit;
 }
 
 // The fast forms become the exact ones, whose results lie within the fast ones' error bounds.
@@ -285,13 +252,18 @@ KILN_AS("as_double(upsample($0, (uint)$1))") double __hiloint2double(int, int);
     KILN_AS(convert "_rtz($0)") To name##_rz(From);                                                                    \
     KILN_AS(convert "_rtp($0)") To name##_ru(From);                                                                    \
     KILN_AS(convert "_rtn($0)") To name##_rd(From);
-#define KILN_WITH_REALS(name, T, opencl)                                                                               \
-    KILN_ROUNDINGS(__float2##name, T, float, "convert_" opencl "_sat")                                                 \
-    KILN_ROUNDINGS(__double2##name, T, double, "convert_" opencl "_sat")                                               \
+#define KILN_TO_INTEGER(name, To, From)                                                                                \
+    KILN_OWN To name##_rn(From x) { return rint(x); }                                                                  \
+    KILN_OWN To name##_rz(From x) { return x; }                                                                        \
+    KILN_OWN To name##_ru(From x) { return ceil(x); }                                                                  \
+    KILN_OWN To name##_rd(From x) { return floor(x); }
+#define KILN_WITH_REALS(name, T)                                                                                       \
+    KILN_TO_INTEGER(__float2##name, T, float)                                                                          \
+    KILN_TO_INTEGER(__double2##name, T, double)                                                                        \
     KILN_ROUNDINGS(__##name##2float, float, T, "convert_float")                                                        \
     KILN_ROUNDINGS(__##name##2double, double, T, "convert_double")
-KILN_WITH_REALS(int, int, "int") KILN_WITH_REALS(uint, unsigned, "uint")
-KILN_WITH_REALS(ll, long long, "long") KILN_WITH_REALS(ull, unsigned long long, "ulong")
+KILN_WITH_REALS(int, int) KILN_WITH_REALS(uint, unsigned)
+KILN_WITH_REALS(ll, long long) KILN_WITH_REALS(ull, unsigned long long)
 KILN_ROUNDINGS(__double2float, float, double, "convert_float")
 
 // Bits
@@ -375,3 +347,20 @@ __device__ inline int __syncthreads_count(int predicate)
 }
 __device__ inline int __syncthreads_or(int predicate) { return __syncthreads_count(predicate) != 0; }
 __device__ inline int __syncthreads_and(int predicate) { return __syncthreads_count(!predicate) == 0; }
+
+// What nvcc includes in every source, and the limits that kernels for NVRTC take for granted.
+#include <assert.h>
+#include <ctype.h>
+#include <float.h>
+#include <limits.h>
+#include <math.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include <limits>
+#include <new>
+#include <type_traits>
+#include <utility>

@@ -43,6 +43,8 @@ std::string helperName(const Specialisation& helper, const Names& names)
 ProgramWriter::ProgramWriter(const CudaUnit& unit, const Dialect& dialect, bool mayAlias)
     : m_unit(unit)
     , m_types(unit, m_names, contains(dialect.extensions, "cl_khr_fp64"), mayAlias)
+    , m_isNvidia(contains(dialect.extensions, "cl_nv_compiler_options"))
+    , m_packsLocalArguments(m_isNvidia || contains(dialect.extensions, "cl_amd_device_attribute_query"))
 {
     // First, since a workspace knows them by name.
     for (const CXCursor kernel : unit.kernels()) {
@@ -99,7 +101,7 @@ const Specialisation& ProgramWriter::specialise(CXCursor function, const std::ve
     try {
         write(helper);
     } catch (const Refusal& refusal) {
-        throw isInPrelude(function) ? Refusal(placeOf(call), refusal.what()) : refusal;
+        throw isInLibrary(function) ? Refusal(placeOf(call), refusal.what()) : refusal;
     }
     return helper;
 }
@@ -113,14 +115,6 @@ std::string ProgramWriter::constantFor(CXCursor variable)
         m_constants += text + "\n\n";
     }
     return m_constantNames.at(variable);
-}
-
-void ProgramWriter::warn(CXCursor cursor, const std::string& message)
-{
-    const Place place = placeOf(cursor);
-    if (const Diagnostic warning{Severity::Warning, place.file, place.line, place.column, message};
-        !contains(m_warnings, warning))
-        m_warnings.push_back(warning);
 }
 
 std::string ProgramWriter::finish()

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/language/cuda/synchronisation.h"
 #include "core/language/cuda/type_writer.h"
 
 #include <list>
@@ -17,7 +18,7 @@ struct Specialisation
     /// The variables that OpenCL has no place for outside a kernel, which are handed down as further arguments.
     std::vector<CXCursor> captures{};
     bool returnsCopy = false; ///< in place of a const reference: see Code::isCopy
-    bool hasBarrier = false;
+    Synchronisation synchronisation{};
     bool isDone = false;
 };
 
@@ -32,14 +33,16 @@ public:
     const Specialisation& specialise(CXCursor function, const std::vector<Spaces>& parameters, CXCursor call);
     /// The name of a variable that becomes a program-scope constant.
     std::string constantFor(CXCursor variable);
-    void warn(CXCursor cursor, const std::string& message);
     void noteZeroed(const std::string& name) { m_zeroed.insert(name); }
     void needLongAtomics() { m_hasLongAtomics = true; }
 
     const CudaUnit& unit() const { return m_unit; }
     TypeWriter& types() { return m_types; }
     const Names& names() const { return m_names; }
-    const std::vector<Diagnostic>& warnings() const { return m_warnings; }
+    /// The device runs warps in step, and its barriers do not wait for threads that have returned.
+    bool isNvidia() const { return m_isNvidia; }
+    /// The device aligns a local argument no further than its type asks.
+    bool packsLocalArguments() const { return m_packsLocalArguments; }
     const std::set<std::string>& zeroed() const { return m_zeroed; }
     std::string finish();
 
@@ -52,8 +55,8 @@ private:
     ByCursor<std::string> m_kernelNames, m_constantNames;
     std::list<Specialisation> m_functions;
     std::string m_constants, m_text;
-    std::vector<Diagnostic> m_warnings;
     std::set<std::string> m_zeroed;
+    bool m_isNvidia, m_packsLocalArguments;
     bool m_hasLongAtomics = false;
 };
 

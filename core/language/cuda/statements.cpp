@@ -24,6 +24,13 @@ std::string labelFor(CXCursor label)
     return Names().unused(nameOf(label));
 }
 
+/// The annotation of the prelude's function that a statement calls; empty for any other statement.
+std::string builtinCalledBy(const Node& node)
+{
+    const Node& call = node.inner();
+    return call.kind() == CXCursor_CallExpr ? annotationOf(clang_getCursorReferenced(call.cursor)) : "";
+}
+
 /// A head's parts that declare: `if (int x = f())`, `switch (int y = 0; x)`.
 bool declares(const Node& node)
 {
@@ -39,6 +46,7 @@ void FunctionWriter::block(const Node& node, const std::string& opening, const s
     ++m_depth;
     for (const Node& child : node.kind() == CXCursor_CompoundStmt ? std::span(node.children) : std::span(&node, 1))
         statement(child);
+    m_synchronisation.leaveBlock();
     --m_depth;
     if (!closing.empty()) {
         m_text.append(4 * static_cast<std::size_t>(m_depth), ' ').append(closing).append("\n");
@@ -115,10 +123,9 @@ void FunctionWriter::rangeLoop(const Node& node)
 void FunctionWriter::giveBack(const Node& node)
 {
     const CXType type = resultType();
-    if (m_function.isKernel && !m_return)
-        m_return = node.cursor;
+    m_synchronisation.append({.hasExit = m_divergentReturns.contains(&node)});
     if (node.children.empty())
-        return line(node, "return;");
+        return line(node, returnText());
     const Code value = bound(node.children.front(), type);
     if (value.isCopy && isReference(type)) {
         m_function.returnsCopy = m_hasLearnt = true;
@@ -126,10 +133,38 @@ void FunctionWriter::giveBack(const Node& node)
         return;
     }
     flow(value, {.spaces = m_function.result, .variable = &m_function.result}, node.cursor);
-    line(node, fmt::format(fmt::runtime(type.kind == CXType_Void ? "{}; return;" : "return {};"), value.text));
+    line(node, type.kind == CXType_Void ? value.text + "; " + returnText() : "return " + value.text + ";");
+}
+
+// The run ends as soon as the report arrives. Until then, the thread must not go on to what the assert guards.
+bool FunctionWriter::assertStatement(const Node& node)
+{
+    const Node& test = node.inner();
+    const CXType result = resultType();
+    if (test.kind() != CXCursor_ConditionalOperator || builtinCalledBy(test.children.back()) != "assert"
+        || m_function.synchronisation.hasBarrier || (result.kind != CXType_Void && !isNumber(result)))
+        return false;
+    line(node, fmt::format("if (!{}) {{ {}; return{}; }}", expression(test.children.front()).as(Code::Binding::Prefix),
+                           expression(test.children.back()).text, result.kind == CXType_Void ? "" : " 0"));
+    return true;
 }
 
 void FunctionWriter::statement(const Node& node)
+{
+    if (builtinCalledBy(node).starts_with("barrier"))
+        return barrierStatement(node);
+    if (assertStatement(node))
+        return;
+    if (!isLoop(node))
+        return anyStatement(node);
+    const Synchronisation before = std::exchange(m_synchronisation, {});
+    anyStatement(node);
+    const Synchronisation turn = std::exchange(m_synchronisation, before);
+    m_synchronisation.append(turn);
+    m_synchronisation.append(turn);
+}
+
+void FunctionWriter::anyStatement(const Node& node)
 {
     const std::vector<Node>& parts = node.children;
     if (node.kind() == CXCursor_SwitchStmt && parts.size() != 2)

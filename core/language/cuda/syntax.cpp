@@ -3,6 +3,7 @@
 #include "core/language/translation_unit.h"
 #include "core/model/text.h"
 
+#include <charconv>
 #include <deque>
 
 // libclang 16 tells neither an expression's operator nor which parts a loop's head has, and a macro hides them from the
@@ -261,16 +262,57 @@ std::optional<Node> initialiserOf(CXCursor variable)
     return TreeReader(marksIn(text.substr(text.starts_with(" = ") ? 2 : 0))).readAll(value);
 }
 
+bool isLoop(const Node& node)
+{
+    return contains(std::array{CXCursor_ForStmt, CXCursor_CXXForRangeStmt, CXCursor_WhileStmt, CXCursor_DoStmt},
+                    node.kind());
+}
+
 bool hasEffects(const Node& node)
 {
     const CXCursor callee =
         node.kind() == CXCursor_CallExpr ? clang_getCursorReferenced(node.cursor) : clang_getNullCursor();
     const auto takesPointer = [](const Node& argument) { return argument.type().kind == CXType_Pointer; };
-    const bool calls =
-        callee.kind == CXCursor_FunctionDecl
-        && (!isInPrelude(callee) || std::any_of(node.children.begin() + 1, node.children.end(), takesPointer));
+    const bool calls = (callee.kind == CXCursor_FunctionDecl || clang_CXXMethod_isStatic(callee))
+                    && (!isInPrelude(callee) || nameOf(callee).starts_with("__syncthreads")
+                        || std::any_of(node.children.begin() + 1, node.children.end(), takesPointer));
     return calls || node.kind() == CXCursor_CompoundAssignOperator || node.mark == "=" || node.mark == "++"
         || node.mark == "--" || std::ranges::any_of(node.children, hasEffects);
+}
+
+Position expansionOf(CXSourceLocation location)
+{
+    CXFile file = nullptr;
+    unsigned offset = 0;
+    clang_getExpansionLocation(location, &file, nullptr, nullptr, &offset);
+    return {file, offset};
+}
+
+FileSpan spanOf(CXSourceRange range)
+{
+    const Position begin = expansionOf(clang_getRangeStart(range)), end = positionOf(clang_getRangeEnd(range));
+    return {begin.file, begin.offset, end.file == begin.file ? end.offset : std::string::npos};
+}
+
+FileSpan spanOf(CXCursor cursor)
+{
+    return spanOf(clang_getCursorExtent(cursor));
+}
+
+bool isFunction(CXCursor cursor)
+{
+    return cursor.kind == CXCursor_FunctionDecl || cursor.kind == CXCursor_FunctionTemplate;
+}
+
+bool isKernelFunction(CXCursor cursor)
+{
+    return isFunction(cursor) && hasChild(cursor, CXCursor_CUDAGlobalAttr);
+}
+
+bool isScope(CXCursor cursor)
+{
+    return cursor.kind == CXCursor_Namespace || cursor.kind == CXCursor_LinkageSpec
+        || (cursor.kind == CXCursor_UnexposedDecl && nameOf(cursor).empty());
 }
 
 bool hasChild(CXCursor cursor, CXCursorKind kind)
@@ -281,6 +323,29 @@ bool hasChild(CXCursor cursor, CXCursorKind kind)
 bool isInPrelude(CXCursor declaration)
 {
     return placeOf(declaration).file == cudaPreludeFile;
+}
+
+bool isInLibrary(CXCursor declaration)
+{
+    return clang_Location_isInSystemHeader(clang_getCursorLocation(declaration));
+}
+
+// libclang gives the attribute's argument only as printed text. One that is no plain number, such as sizeof(T), gets
+// the alignment of OpenCL's widest type.
+int alignmentAskedBy(CXCursor variable)
+{
+    if (!hasChild(variable, CXCursor_AlignedAttr))
+        return 0;
+    const std::string text = take(clang_getCursorPrettyPrinted(variable, nullptr));
+    int widest = 0;
+    for (const std::string_view opening : {"aligned(", "alignas("}) {
+        for (auto at = text.find(opening); at != std::string::npos; at = text.find(opening, at + 1)) {
+            int bytes = 0;
+            const char* end = std::from_chars(&text[at + opening.size()], &text.back(), bytes).ptr;
+            widest = std::max(widest, *end == ')' ? bytes : widestAlignment);
+        }
+    }
+    return widest > 0 ? widest : widestAlignment;
 }
 
 std::string annotationOf(CXCursor declaration)

@@ -54,13 +54,41 @@ Node bodyOf(CXCursor function);
 /// Of a variable, or a parameter's default. Absent where the source gives none.
 std::optional<Node> initialiserOf(CXCursor variable);
 
+bool isLoop(const Node& node);
+
 /// Whether evaluating it may change anything.
 bool hasEffects(const Node& node);
 
+/// A stretch of a file. For what a macro made, it is the place where the macro was used.
+struct FileSpan
+{
+    CXFile file = nullptr;
+    std::size_t begin = 0, end = 0;
+
+    bool holds(const Position& at) const { return at.file == file && begin <= at.offset && at.offset <= end; }
+};
+
+Position expansionOf(CXSourceLocation location);
+FileSpan spanOf(CXSourceRange range);
+FileSpan spanOf(CXCursor cursor);
+
+/// A function at namespace scope, or a template of one.
+bool isFunction(CXCursor cursor);
+bool isKernelFunction(CXCursor cursor);
+/// A namespace, or an extern "C".
+bool isScope(CXCursor cursor);
 bool hasChild(CXCursor cursor, CXCursorKind kind);
 /// What the prelude says that a function, a variable or a struct becomes; empty for any other.
 std::string annotationOf(CXCursor declaration);
 bool isInPrelude(CXCursor declaration);
+/// In the prelude or in a standard header.
+bool isInLibrary(CXCursor declaration);
+
+/// In bytes: that of double16, which is all that a device promises for its local memory.
+constexpr int widestAlignment = 128;
+
+/// The alignment that a variable's attributes ask for, in bytes; 0 if it has none.
+int alignmentAskedBy(CXCursor variable);
 
 struct CursorIdentity
 {

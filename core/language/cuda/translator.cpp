@@ -27,7 +27,6 @@ Translation translateUnit(const cuda::CudaUnit& unit, const Dialect& dialect, bo
     if (writer.types().hasPuns() && !mayAlias)
         return translateUnit(unit, dialect, true);
     translation.zeroed = writer.zeroed();
-    std::ranges::copy(writer.warnings(), std::back_inserter(diagnostics));
     for (Diagnostic& diagnostic : diagnostics)
         diagnostic.file = diagnostic.file == clang::preludeFile ? preludeName : diagnostic.file;
     if (std::ranges::count(diagnostics, Severity::Error, &Diagnostic::severity) == 0)

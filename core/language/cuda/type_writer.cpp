@@ -1,5 +1,6 @@
 #include "core/language/cuda/type_writer.h"
 
+#include "core/language/cuda/headers.h"
 #include "core/model/cuda.h"
 #include "core/model/text.h"
 
@@ -40,10 +41,11 @@ void requirePlain(CXType type, CXCursor declaration, CXCursor use)
         const CXCursorKind kind = member.kind;
         if (kind == CXCursor_CXXMethod || kind == CXCursor_Constructor || kind == CXCursor_Destructor
             || kind == CXCursor_ConversionFunction || kind == CXCursor_FunctionTemplate)
-            refuseAt(member, "{} has the method {}, and classes with methods are not translated to OpenCL.", name,
+            refuseAt(isInLibrary(declaration) ? use : member,
+                     "{} has the method {}, and classes with methods are not translated to OpenCL.", name,
                      clang::nameOf(member));
         if (kind == CXCursor_CXXBaseSpecifier)
-            unsupported(declaration, "The base class of " + name);
+            unsupported(isInLibrary(declaration) ? use : declaration, "The base class of " + name);
     }
     if (clang_Type_getSizeOf(type) < 0)
         refuseAt(use, "{} is not defined.", name);
@@ -86,6 +88,13 @@ bool holdsPointer(CXType type)
         || (type.kind == CXType_Record && std::ranges::any_of(fieldsOf(type), holdsPointer, canonicalTypeOf));
 }
 
+bool holdsDim3(CXType type)
+{
+    const CXCursor declaration = clang_getTypeDeclaration(type);
+    return isArray(type) ? holdsDim3(clang_getArrayElementType(type))
+                         : isInPrelude(declaration) && clang::nameOf(declaration) == "dim3";
+}
+
 TypeWriter::TypeWriter(const CudaUnit& unit, Names& names, bool hasDoubles, bool mayAlias)
     : m_unit(unit)
     , m_names(names)
@@ -102,6 +111,8 @@ std::string TypeWriter::nameOf(CXType type, CXCursor use)
         nameOf(canonicalTypeOf(fieldsOf(type).front()), use);
         return annotationOf(clang_getTypeDeclaration(type));
     }
+    if (const std::string name = clang::nameOf(clang_getTypeDeclaration(type)); mentionsHalf(name))
+        refuseAt(use, "{} is not translated: OpenCL C 1.2 has no 16-bit floats here.", name);
     if (type.kind == CXType_Record)
         return structNamed(type, use);
     if (type.kind == CXType_FunctionProto)
@@ -196,6 +207,18 @@ std::string TypeWriter::structNamed(CXType type, CXCursor use)
     const std::string fields = fieldsText(type);
     m_definitions += fmt::format("typedef {0} {1} {2} {1};\n\n", tag, name, fields);
     return m_structs[declaration] = name;
+}
+
+// NVIDIA heeds no attribute there, but only the type that the parameter points to.
+std::string TypeWriter::alignedFor(CXType element, int alignment, CXCursor use)
+{
+    const std::string fields =
+        fmt::format("{}; {} alignment;", declarePlainly(element, std::array{Space::Private}, "element", use),
+                    alignment > 64 ? "ulong16" : fmt::format("uint{}", alignment / 4));
+    const std::string name = fmt::format("{}{}", alignedPrefix, identifierFrom(fields));
+    if (!m_names.has(name))
+        m_definitions += fmt::format("typedef union {{ {} }} {};\n\n", fields, m_names.claim(name));
+    return name;
 }
 
 void TypeWriter::addAliases()

@@ -27,6 +27,9 @@ public:
     void notePun() { m_hasPuns = true; }
     bool hasPuns() const { return m_hasPuns; }
 
+    /// The name of a type that stands for `element` in a kernel's parameter, and has the driver align the argument.
+    std::string alignedFor(CXType element, int alignment, CXCursor use);
+
     /// Gives the source's typedefs their names too, so that a workspace can use them.
     void addAliases();
     const std::string& definitions() const { return m_definitions; }
@@ -49,6 +52,8 @@ std::string fieldName(CXCursor field);
 /// Whether it becomes one of OpenCL's own vectors.
 bool isNativeVector(CXType type);
 bool holdsPointer(CXType type);
+/// A dim3 or an array of them. Its fields start at 1.
+bool holdsDim3(CXType type);
 /// "global ", or nothing for private memory.
 std::string_view keywordOf(Space space);
 

@@ -1,11 +1,13 @@
 #include "core/language/cuda/function_writer.h"
 #include "core/language/cuda/literals.h"
 
+#include <utility>
+
 namespace kiln::cuda {
 namespace {
 
-// CUDA code often reads an array as vectors, and libclang does not tell what alignment it asked for.
-constexpr std::string_view widelyAligned = " __attribute__((aligned(16)))";
+// CUDA code often reads an array as vectors, and counts on its compiler to have aligned it for that.
+constexpr int vectorAlignment = 16;
 
 enum class Home : std::uint8_t {
     Function,
@@ -40,6 +42,31 @@ bool isDynamic(CXCursor variable)
     return homeOf(variable) == Home::DynamicShared;
 }
 
+int alignmentOf(CXCursor variable)
+{
+    const int asked = alignmentAskedBy(variable);
+    const bool isShared = hasChild(variable, CXCursor_CUDASharedAttr);
+    if (isShared && asked > widestAlignment)
+        refuseAt(variable, "{} asks for an alignment of {} bytes, and OpenCL aligns local memory to {} at most.",
+                 nameOf(variable), asked, widestAlignment);
+    const CXType type = canonicalTypeOf(variable);
+    const bool isWide = asked > 0 || (isArray(type) && homeOf(variable) != Home::Function);
+    return isWide ? std::max({asked, vectorAlignment, static_cast<int>(clang_Type_getAlignOf(type))}) : 0;
+}
+
+std::string alignmentAttribute(CXCursor variable)
+{
+    const int alignment = alignmentOf(variable);
+    return alignment > 0 ? fmt::format(" __attribute__((aligned({})))", alignment) : "";
+}
+
+/// Whether working a call out while compiling loses nothing that it would change.
+bool takesOnlyConstants(const Node& call)
+{
+    return std::all_of(call.children.begin() + (call.children.empty() ? 0 : 1), call.children.end(),
+                       [](const Node& argument) { return !hasEffects(argument) && literalFor(argument.cursor); });
+}
+
 } // namespace
 
 const FunctionWriter::Variable& FunctionWriter::addVariable(CXCursor declaration, const Spaces& spaces)
@@ -66,7 +93,7 @@ std::string FunctionWriter::localDeclaration(CXCursor declaration)
     if (const std::optional<Node> given = initialiserOf(declaration)) {
         // A constexpr function may do what no device function can, such as call itself.
         const bool isComputed = given->inner().kind() == CXCursor_CallExpr && isNumber(type)
-                             && std::ranges::none_of(given->inner().children, hasEffects) && literalFor(given->cursor);
+                             && takesOnlyConstants(given->inner()) && literalFor(given->cursor);
         const Code code = isComputed        ? constantIn(*given)
                         : isReference(type) ? bound(*given, type)
                                             : initialiser(*given, type);
@@ -74,10 +101,11 @@ std::string FunctionWriter::localDeclaration(CXCursor declaration)
             unsupported(declaration, "A reference to what may lie in one kind of memory or another");
         flow(code, {.spaces = *variable.spaces, .variable = variable.spaces}, declaration);
         value = " = " + code.text;
+    } else if (std::span<const Node> none; holdsDim3(type)) {
+        value = " = " + braced(none, type, declaration);
     }
-    const bool isAligned = hasChild(declaration, CXCursor_UnexposedAttr) || hasChild(declaration, CXCursor_AlignedAttr);
     return fmt::format("{}{}{}", m_types.declare(type, *variable.spaces, variable.name, declaration),
-                       isAligned ? widelyAligned : "", value);
+                       alignmentAttribute(declaration), value);
 }
 
 Code FunctionWriter::nameUsed(const Node& reference)
@@ -166,7 +194,7 @@ std::string FunctionWriter::declareCapture(CXCursor declaration, std::string& lo
             as, {&space, 1}, name, declaration);
     };
     if (m_function.isKernel && homeOf(declaration) == Home::Shared) {
-        local += fmt::format("{}{};\n", declared(type, variable.name), isArray(type) ? widelyAligned : "");
+        local += fmt::format("{}{};\n", declared(type, variable.name), alignmentAttribute(declaration));
         return {};
     }
     if (!isArray(type))
@@ -177,6 +205,17 @@ std::string FunctionWriter::declareCapture(CXCursor declaration, std::string& lo
         const std::string text = declared(element, isArray(element) ? "(*" + name + ")" : "*" + name);
         return std::string(clang_isVolatileQualifiedType(type) ? "volatile " : "") + text;
     };
+    if (m_function.isKernel && isDynamic(declaration) && !isAlias) {
+        const std::span dynamic(first, m_function.captures.end());
+        const int alignment = alignmentOf(std::ranges::max(dynamic, {}, alignmentOf));
+        if (m_program.packsLocalArguments() || std::ranges::any_of(dynamic, alignmentAskedBy)) {
+            const std::string given =
+                std::exchange(m_variables.at(declaration).name, m_outerNames.claim("own_" + nameOf(declaration)));
+            local += fmt::format("{} = ({}){};\n", pointerNamed(variable.name), pointerNamed(""), given);
+            return fmt::format("local {} *{}",
+                               m_types.alignedFor(clang_getArrayElementType(type), alignment, declaration), given);
+        }
+    }
     if (!isAlias)
         return pointerNamed(variable.name);
     m_types.notePun();
@@ -190,7 +229,7 @@ std::string FunctionWriter::writeConstant(CXCursor variable, const std::string& 
     const CXType type = canonicalTypeOf(variable);
     const std::string value = initialiser(initialiserOf(variable).value(), type).text;
     return fmt::format("{}{} = {};", m_types.declare(type, std::array{Space::Constant}, name, variable),
-                       isArray(type) ? widelyAligned : "", value);
+                       alignmentAttribute(variable), value);
 }
 
 } // namespace kiln::cuda

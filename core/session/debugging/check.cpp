@@ -138,7 +138,8 @@ private:
             SteppedRun steps(simulation.run(), simulation.start(pass.task, m_request.isPartial, control),
                              std::move(setup), control);
             steps.onSimulation = take;
-            Halt halt = steps.advance({});
+            Halt halt;
+            reportingAssertion(report, [&] { halt = steps.advance({}); });
             take({1, std::move(halt.findings)});
             if (!m_digests)
                 m_digests = halt.digests;

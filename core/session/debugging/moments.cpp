@@ -1,5 +1,7 @@
 #include "core/session/debugging/moments.h"
 
+#include "core/model/assertion.h"
+
 namespace kiln {
 
 Moment completed(Moment moment, const Plan& plan, const Workspace& workspace)
@@ -26,6 +28,16 @@ std::vector<Finding> completed(std::vector<Finding> findings, const Plan& plan, 
             finding.moment = completed(*finding.moment, plan, workspace);
     }
     return findings;
+}
+
+void reportingAssertion(Report& report, const std::function<void()>& work)
+{
+    try {
+        work();
+    } catch (const FailedAssertion& failure) {
+        report.findings.push_back(completed({failure.finding}, *report.plan, *report.workspace).front());
+        throw FailedAssertion(report.findings.back());
+    }
 }
 
 } // namespace kiln

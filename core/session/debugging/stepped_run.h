@@ -37,6 +37,7 @@ private:
             reply = m_target.driver->ask(std::move(request), {m_control.stop, m_control.timeout,
                                                               [this](ipc::Message& message) { notice(message); }});
         });
+        m_watch.throwAssertion(true);
         if (!outcome.ok())
             throw Error(m_watch.explain(outcome, m_watch.launch()));
         return reply;

@@ -82,7 +82,7 @@ std::vector<std::string> t1Options(const T1Problem& problem, Draft& draft)
             || (!problem.isCuda && !word.starts_with("-std=")))
             kept.push_back(word);
         else if (word == "-use_fast_math" || word == "--use_fast_math")
-            kept.emplace_back("-cl-fast-relaxed-math");
+            kept.insert(kept.end(), {"-cl-mad-enable", "-cl-denorms-are-zero"}); // it keeps infinities and NaNs
         else
             draft.warn(fmt::format("The compiler option {} was left out.", inQuotes(word)));
         isValue = word == "-D" || word == "-I";

@@ -1,0 +1,184 @@
+#include "core/model/assertion.h"
+#include "core/model/limits.h"
+#include "tests/support/cli.h"
+#include "tests/support/verify.h"
+
+#include <random>
+
+using namespace kiln::test;
+
+namespace {
+
+/// Eight threads in a block, and two blocks, with an int for each in `out`.
+void writeCudaCase(const Cli& cli, std::string_view source, std::string_view expected, std::string_view arguments = "")
+{
+    cli.write("k.cu", source);
+    cli.write("w.kiln", fmt::format(R"({{"format": 1, "programs": {{"main": {{"sources": ["k.cu"]}}}},
+        "buffers": {{"out": {{"type": "int", "shape": [16]}}}},
+        "steps": [{{"launch": "k", "global": [16], "local": [8], "args": ["out"{}]}}],
+        "checks": [{{"buffer": "out", "expect": {{"expr": "{}"}}}}]}})",
+                                    arguments, expected));
+}
+
+void writeAssertingLoop(const Cli& cli, std::string_view body)
+{
+    cli.write("k.cu",
+              fmt::format("__device__ int get(int *p, int i) {{\n assert(i < 16 && \"100% \\\"in\\\"\");\n"
+                          " return p[i]; }}\n__global__ void k(int *out, int turn) {{ int t = threadIdx.x;\n{}}}",
+                          body));
+    cli.write("w.kiln", R"({"format": 1, "programs": {"main": {"sources": ["k.cu"]}},
+        "buffers": {"out": {"type": "int", "shape": [16]}},
+        "steps": [{"repeat": 6, "counter": "n", "steps": [{"launch": "k", "global": [16], "local": [16], "args": ["out", "n"]}]}]})");
+}
+
+} // namespace
+
+class TestCudaRules : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void givesCudasValue_data()
+    {
+        columns({"before", "body", "expected"});
+        row("specialisation",
+            {"#include <type_traits>\ntemplate <class T, class = void> struct S { static const int v = 1; };"
+             "template <class T> struct S<T, std::enable_if_t<std::is_integral_v<T>>> { static const int v = 9; };",
+             "r = S<int>::v * 10 + S<float>::v;", "91"});
+        row("byte order", {"#include <endian.h>\n#if __BYTE_ORDER == __BIG_ENDIAN\n#error big\n#endif", "r = 1;", "1"});
+        row("beside half", {"#include <cuda_fp16.h>\ntemplate <class T> struct S { enum { v = 1 }; };"
+                            "template <> struct S<half> { enum { v = 2 }; }; __device__ int f(float) { return 30; }"
+                            "__device__ int f(half h) { return __half2float(h); }",
+                            "r = S<int>::v + f(1);", "31"});
+        row("beside host code",
+            {"#include <cublas_v2.h>\n#include <thrust/sort.h>\n#include <helper_cuda.h>\n#include <iostream>\n"
+             "cublasHandle_t r; struct Timer { cudaGraph_t g; }; void f(thrust::device_vector<int> &v) {};\n"
+             "__device__ int check() { return 4; } void check(cublasStatus_t s) { std::cout << s; }",
+             "r = check();", "4"});
+        row("pow",
+            {"", "float x = 4097 + r; r = (pow(x, 2) - 16785400) * sizeof(pow(x, 2)) + sizeof(fma(x, x, 1));", "80"});
+        row("NDEBUG", {"#define NDEBUG\n#include <cassert>", "assert(++r < 0);", "0"});
+        row("assert", {"", "assert(++r > 0);", "1"});
+        row("a constant of an object",
+            {"struct S { static const int K = 5; }; __device__ S f(int &n) { n += 10; return S(); }",
+             "int v = f(r).K; r += v;", "15"});
+        row("a constexpr call",
+            {"constexpr __device__ int f(int *p) { return *p = 10, 5; }", "int v = f(&r); r += v;", "15"});
+        row("shifts", {"", "int n = 32 + r; r = (1u << n) + (-8 >> n + 9) * 3 + (1ull << 2 * n) + (1u << 32);", "-3"});
+        row("NaN", {"", "r = (int)NAN + ((int)(double)NAN == INT_MIN) + 2 * (ilogbf(r) == INT_MIN);", "3"});
+        row("alignment", {"",
+                          "__shared__ char a[3]; __shared__ __align__(64) char b; __align__(64) char c[3];"
+                          "r = 1 + (size_t)&b % 64 + (size_t)c % 64 + (size_t)a % 16;",
+                          "1"});
+        row("a return before a barrier", {"",
+                                          "__shared__ int s[8]; int t = threadIdx.x; if (t > 4) return; s[t] = t + 1; "
+                                          "__syncthreads(); r = s[4 - t];",
+                                          "max(5 - i % 8, 0)"});
+        row("a return after a barrier in a loop",
+            {"", "for (int n = 0;; n++) { __syncthreads(); out[i] = n; if (n == threadIdx.x) return; }", "i % 8"});
+        row("a whole block's return", {"__device__ int vote(int v) { return __syncthreads_count(v); }",
+                                       "int b = blockIdx.x; if (b > 0) return; r = vote(i < 3);", "3 * (1 - i / 8)"});
+        row("volatile with barriers",
+            {"",
+             "volatile __shared__ int s[8]; int t = threadIdx.x; s[t] = 1; s[t] = s[t] + 1; __syncthreads();"
+             "for (int w = 4; w; w /= 2) { if (t < w) s[t] += s[t + w]; __syncthreads(); } r = s[0];",
+             "16"});
+    }
+
+    void givesCudasValue()
+    {
+        const Cli cli;
+        writeCudaCase(
+            cli,
+            fmt::format("{}\n__global__ void k(int *out) {{ int i = blockIdx.x * 8 + threadIdx.x, r = out[i];\n"
+                        "{}\nout[i] = r; }}\n",
+                        cell("before"), cell("body")),
+            cell("expected"));
+        cli.write("math.h", "#error A file beside the source is no standard header.\n");
+        QCOMPARE(cli.json("run w.kiln").summary(), "ok");
+    }
+
+    void alignsDynamicSharedMemoryAndKeepsItsElements()
+    {
+        const SimulatingCli cli;
+        writeCudaCase(cli,
+                      "__global__ void k(int *out) { __shared__ char a[3]; extern __shared__ __align__(64) short s[];\n"
+                      "a[0] = 1; s[threadIdx.x] = 2; out[blockIdx.x * 8 + threadIdx.x] = (size_t)s % 64 + a[0] + "
+                      "s[threadIdx.x]; }",
+                      "3", R"(, {"local": 7})");
+        QCOMPARE(cli.json("build k.cu")["kernels"][0]["args"][1]["type"].toString(), "short*");
+        QCOMPARE(cli.json("check w.kiln")["findings"][0]["index"].toInt(), 7);
+        cli.write("w.kiln", QString::fromStdString(cli.read("w.kiln")).replace(": 7", ": 8").toStdString());
+        QCOMPARE(cli.json("run w.kiln").summary(), "ok");
+    }
+
+    void anEarlyReturnChecksClean()
+    {
+        const SimulatingCli cli;
+        writeCudaCase(cli,
+                      "__global__ void k(int *out) { __shared__ int s[8]; int t = threadIdx.x; if (t > 4) return;\n"
+                      "s[t] = t; __syncthreads(); out[blockIdx.x * 8 + t] = s[4 - t]; }",
+                      "max(4 - i % 8, 0)");
+        QCOMPARE(cli.json("check w.kiln").summary(), "ok");
+    }
+
+    void aFailedAssertFails_data()
+    {
+        columns({"command", "body"});
+        const QString guarded = "out[t] = get(out, t == 5 && turn == 3 ? 1 << 30 : t);";
+        row("run", {"run", guarded});
+        row("bench", {"bench", guarded});
+        row("check", {"check", guarded});
+        row("past the limit on output",
+            {"run",
+             QString(R"(for (int n = 0; n < %1; n++) printf("%100d", n); )").arg(kiln::limits::outputBytes / 3000)
+                 + guarded});
+    }
+
+    void aFailedAssertFails()
+    {
+        const SimulatingCli cli;
+        writeAssertingLoop(cli, cell("body"));
+        const CliResult result = cli.json(QString::fromStdString(cell("command")) + " w.kiln");
+        QCOMPARE(result.exit, 1);
+        VERIFY_CONTAINS(result.message(), R"(k.cu:2: The assertion i < 16 && "100% \"in\"" failed in work-item 5.)");
+        const QJsonValue finding = result["findings"][0];
+        QCOMPARE(finding["kind"].toString(), "assertion");
+        QCOMPARE(finding["line"].toInt(), 2);
+        QCOMPARE(finding["counters"]["n"].toInt(), 3);
+        QVERIFY(!result["output"].toString().contains("assertion"));
+    }
+
+    void aFailedAssertFailsAVariantUnlessItIsOff()
+    {
+        const Cli cli;
+        writeAssertingLoop(cli, "out[t] = 1; assert(t < 3);");
+        QCOMPARE(cli.json("tune w.kiln").exit, 1);
+        QCOMPARE(cli.json("run w.kiln -D NDEBUG").summary(), "ok");
+    }
+
+    void reportsAreFoundHoweverTheOutputIsCut()
+    {
+        const std::string report = "\036/a:b.cu:7: assertion failed in work-item (1, 2, 0) of 2D: x: y\n";
+        const std::array<std::string, 5> pieces{"text", "\n", "\036", "\036 not one\n", report};
+        std::mt19937 random(1); // NOLINT(cert-msc51-cpp): the same cases every time
+        for (int round = 0; round < 300; ++round) {
+            std::string printed, others, passed;
+            for (int i = 0; i < 6; ++i) {
+                const std::string& piece = pieces.at(random() % pieces.size());
+                printed += piece;
+                others += piece == report ? "" : piece;
+            }
+            kiln::AssertionFilter filter;
+            for (std::size_t at = 0, size = 0; at < printed.size(); at += size)
+                passed += filter.pass(printed.substr(at, size = 1 + random() % 40));
+            COMPARE_TEXT(passed + filter.flush(), others);
+            COMPARE_TEXT(filter.takeReport(), printed == others ? "" : report);
+        }
+        COMPARE_TEXT(describe(kiln::parseAssertion(report).value()),
+                     "a:b.cu:7: The assertion x: y failed in work-item (1, 2).");
+    }
+};
+
+QTEST_GUILESS_MAIN(TestCudaRules)
+#include "test_cuda_rules.moc"
