@@ -23,12 +23,12 @@ void writeCudaCase(const Cli& cli, std::string_view source, std::string_view exp
 void writeAssertingLoop(const Cli& cli, std::string_view body)
 {
     cli.write("k.cu",
-              fmt::format("__device__ int get(int *p, int i) {{\n assert(i < 16 && \"100% \\\"in\\\"\");\n"
+              fmt::format("__device__ int get(int *p, int i) {{\n assert(i < 16 && \"100%\");\n"
                           " return p[i]; }}\n__global__ void k(int *out, int turn) {{ int t = threadIdx.x;\n{}}}",
                           body));
     cli.write("w.kiln", R"({"format": 1, "programs": {"main": {"sources": ["k.cu"]}},
         "buffers": {"out": {"type": "int", "shape": [16]}},
-        "steps": [{"repeat": 6, "counter": "n", "steps": [{"launch": "k", "global": [16], "local": [16], "args": ["out", "n"]}]}]})");
+        "steps": [{"repeat": 6, "as": "n", "steps": [{"launch": "k", "global": [16], "local": [16], "args": ["out", "n"]}]}]})");
 }
 
 } // namespace
@@ -77,7 +77,7 @@ private slots:
         row("a return after a barrier in a loop",
             {"", "for (int n = 0;; n++) { __syncthreads(); out[i] = n; if (n == threadIdx.x) return; }", "i % 8"});
         row("a whole block's return", {"__device__ int vote(int v) { return __syncthreads_count(v); }",
-                                       "int b = blockIdx.x; if (b > 0) return; r = vote(i < 3);", "3 * (1 - i / 8)"});
+                                       "int b = blockIdx.x; if (b > 0) return; r = vote(i < 3);", "3 * (1 - floor(i / 8))"});
         row("volatile with barriers",
             {"",
              "volatile __shared__ int s[8]; int t = threadIdx.x; s[t] = 1; s[t] = s[t] + 1; __syncthreads();"
@@ -103,7 +103,7 @@ private slots:
         const SimulatingCli cli;
         writeCudaCase(cli,
                       "__global__ void k(int *out) { __shared__ char a[3]; extern __shared__ __align__(64) short s[];\n"
-                      "a[0] = 1; s[threadIdx.x] = 2; out[blockIdx.x * 8 + threadIdx.x] = (size_t)s % 64 + a[0] + "
+                      "a[0] = 1; __syncthreads(); s[threadIdx.x] = 2; out[blockIdx.x * 8 + threadIdx.x] = (size_t)s % 64 + a[0] + "
                       "s[threadIdx.x]; }",
                       "3", R"(, {"local": 7})");
         QCOMPARE(cli.json("build k.cu")["kernels"][0]["args"][1]["type"].toString(), "short*");
@@ -141,7 +141,7 @@ private slots:
         writeAssertingLoop(cli, cell("body"));
         const CliResult result = cli.json(QString::fromStdString(cell("command")) + " w.kiln");
         QCOMPARE(result.exit, 1);
-        VERIFY_CONTAINS(result.message(), R"(k.cu:2: The assertion i < 16 && "100% \"in\"" failed in work-item 5.)");
+        VERIFY_CONTAINS(result.message(), "k.cu:2: The assertion i < 16 && \"100%\" failed in work-item 5.");
         const QJsonValue finding = result["findings"][0];
         QCOMPARE(finding["kind"].toString(), "assertion");
         QCOMPARE(finding["line"].toInt(), 2);

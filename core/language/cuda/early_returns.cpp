@@ -43,7 +43,7 @@ void FunctionWriter::inRounds(std::span<const Node> statements)
     ++m_depth;
     for (const Node& child : statements)
         statement(child);
-    std::string dispatch = " switch (kiln_resume) { case 0: break;";
+    std::string dispatch = " kiln_dispatch: switch (kiln_resume) { case 0: break;";
     for (int point = 1; point <= *m_resumePoints; ++point)
         dispatch += fmt::format(" case {0}: goto kiln_resume_{0};", point);
     m_text.insert(opening, dispatch + " default: goto kiln_meet; }");
@@ -62,6 +62,14 @@ void FunctionWriter::inRounds(std::span<const Node> statements)
 std::string FunctionWriter::returnText() const
 {
     return m_resumePoints ? "kiln_resume = UINT_MAX; goto kiln_meet;" : "return;";
+}
+
+// A jump into a cycle makes the flow graph irreducible, and PoCL's compiler then overflows its stack. So each cycle
+// that holds a barrier is cut, and passes through the dispatch.
+void FunctionWriter::cutCycle(const Node& node)
+{
+    if (m_resumePoints)
+        line(node, fmt::format("kiln_resume = {0}; goto kiln_dispatch; kiln_resume_{0}:;", ++*m_resumePoints));
 }
 
 void FunctionWriter::barrierStatement(const Node& node)

@@ -62,6 +62,7 @@ private:
     void allowEarlyReturns(const Node& body);
     void inRounds(std::span<const Node> statements);
     std::string returnText() const;
+    void cutCycle(const Node& node);
     void barrierStatement(const Node& node);
     void noteCall(const Node& call, const Synchronisation& callee);
 
@@ -122,6 +123,7 @@ private:
     std::string m_pragma; ///< for the loop that comes next
     Synchronisation m_synchronisation;
     std::size_t m_statementsBeforeExit = 0;
+    bool m_opensLoopWithBarrier = false; ///< the block that comes next
     std::optional<int> m_resumePoints; ///< so far, while statements are written in rounds
 };
 

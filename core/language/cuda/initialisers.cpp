@@ -23,7 +23,10 @@ std::string FunctionWriter::braced(std::span<const Node>& values, CXType type, C
                               || (held.kind == CXType_Record
                                   && clang_equalCursors(clang_getTypeDeclaration(held),
                                                         clang_getTypeDeclaration(values.front().type()))));
-        if ((held.kind == CXType_Record || isArray(held)) && !isWhole) {
+        if (held.kind == CXType_Record && holdsDim3(held) && !isWhole && !values.empty()) {
+            std::span one = std::exchange(values, values.subspan(1)).first(1); // its constructor takes just that
+            parts.push_back(braced(one, held, use));
+        } else if ((held.kind == CXType_Record || isArray(held)) && !isWhole) {
             parts.push_back(braced(values, held, use));
         } else if (values.empty()) {
             parts.emplace_back(holdsDim3(type) ? "1" : "0");

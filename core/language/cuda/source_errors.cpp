@@ -57,6 +57,12 @@ bool isEvaluated(CXCursor function)
         || clang_getCursorResultType(function).kind == CXType_Auto;
 }
 
+bool isHostFunction(CXCursor declaration)
+{
+    return isFunction(declaration) && !hasChild(declaration, CXCursor_CUDADeviceAttr) && !isKernelFunction(declaration)
+        && !isEvaluated(declaration);
+}
+
 bool isInBody(CXCursor declaration, const Position& position)
 {
     const std::vector<CXCursor> parts = isFunction(declaration) ? childrenOf(declaration) : std::vector<CXCursor>();
@@ -87,12 +93,15 @@ SourceErrors::SourceErrors(CXTranslationUnit unit, const Outline& outline)
         add(clang_getDiagnosticInSet(all, i), outline);
     if (m_inDeclarations.empty())
         return;
-    for (const CXCursor declaration : outline.declarations)
-        m_declarations.emplace(nameOf(declaration), declaration);
+    for (const CXCursor declaration : outline.declarations) {
+        if (!isHostFunction(declaration))
+            m_declarations.emplace(nameOf(declaration), declaration);
+    }
     for (const SkippedCode& skipped : findSkippedCode(unit, outline)) {
         const SourceError* cause = &m_inDeclarations.front();
         for (const SourceError& error : m_inDeclarations) {
-            if (error.position.file == skipped.span.file && error.position.offset <= skipped.span.end)
+            const bool followsOnLine = error.place.file == cause->place.file && error.place.line == cause->place.line;
+            if (error.position.file == skipped.span.file && error.position.offset <= skipped.span.end && !followsOnLine)
                 cause = &error;
         }
         if (skipped.mayHoldKernel)
@@ -154,8 +163,7 @@ void SourceErrors::blameNames(const SourceError& error, const std::vector<CXCurs
 {
     m_inDeclarations.push_back(error);
     for (const CXCursor owner : owners) {
-        if (!isFunction(owner) || hasChild(owner, CXCursor_CUDADeviceAttr) || isKernelFunction(owner)
-            || isEvaluated(owner))
+        if (!isHostFunction(owner))
             m_byName.emplace(nameOf(owner), error);
     }
 }

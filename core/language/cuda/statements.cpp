@@ -31,6 +31,11 @@ std::string builtinCalledBy(const Node& node)
     return call.kind() == CXCursor_CallExpr ? annotationOf(clang_getCursorReferenced(call.cursor)) : "";
 }
 
+bool holdsBarrier(const Node& node)
+{
+    return builtinCalledBy(node).starts_with("barrier") || std::ranges::any_of(node.children, holdsBarrier);
+}
+
 /// A head's parts that declare: `if (int x = f())`, `switch (int y = 0; x)`.
 bool declares(const Node& node)
 {
@@ -44,6 +49,8 @@ void FunctionWriter::block(const Node& node, const std::string& opening, const s
     if (!opening.empty())
         line(node, opening);
     ++m_depth;
+    if (std::exchange(m_opensLoopWithBarrier, false))
+        cutCycle(node);
     for (const Node& child : node.kind() == CXCursor_CompoundStmt ? std::span(node.children) : std::span(&node, 1))
         statement(child);
     m_synchronisation.leaveBlock();
@@ -127,7 +134,12 @@ void FunctionWriter::giveBack(const Node& node)
     if (node.children.empty())
         return line(node, returnText());
     const Code value = bound(node.children.front(), type);
-    if (value.isCopy && isReference(type)) {
+    const auto isKnown = [](const Spaces& spaces) { return spaces.at(1) != Space::Unknown; };
+    // As std::min does, with one argument in a buffer and one in a variable.
+    const bool changesSpace = isReference(type) && clang_isConstQualifiedType(clang_getPointeeType(type))
+                           && isKnown(value.spaces) && isKnown(m_function.result)
+                           && value.spaces[1] != m_function.result[1];
+    if ((value.isCopy && isReference(type)) || changesSpace) {
         m_function.returnsCopy = m_hasLearnt = true;
         m_function.result = spacesFor(resultType(), Space::Private, Space::Unknown);
         return;
@@ -157,6 +169,7 @@ void FunctionWriter::statement(const Node& node)
         return;
     if (!isLoop(node))
         return anyStatement(node);
+    m_opensLoopWithBarrier = holdsBarrier(node);
     const Synchronisation before = std::exchange(m_synchronisation, {});
     anyStatement(node);
     const Synchronisation turn = std::exchange(m_synchronisation, before);
@@ -203,6 +216,8 @@ void FunctionWriter::anyStatement(const Node& node)
                                   || parts.back().kind() == CXCursor_UnexposedStmt
                               ? ":;"
                               : ":"));
+        if (node.kind() == CXCursor_LabelStmt)
+            cutCycle(node);
         return statement(parts.back());
     case CXCursor_GotoStmt: return line(node, fmt::format("goto {};", labelFor(childrenOf(node.cursor).at(0))));
     case CXCursor_BreakStmt: return line(node, "break;");

@@ -208,7 +208,7 @@ std::string FunctionWriter::declareCapture(CXCursor declaration, std::string& lo
     if (m_function.isKernel && isDynamic(declaration) && !isAlias) {
         const std::span dynamic(first, m_function.captures.end());
         const int alignment = alignmentOf(std::ranges::max(dynamic, {}, alignmentOf));
-        if (m_program.packsLocalArguments() || std::ranges::any_of(dynamic, alignmentAskedBy)) {
+        if (m_program.packsLocalArguments()) {
             const std::string given =
                 std::exchange(m_variables.at(declaration).name, m_outerNames.claim("own_" + nameOf(declaration)));
             local += fmt::format("{} = ({}){};\n", pointerNamed(variable.name), pointerNamed(""), given);

@@ -82,6 +82,7 @@ class Writer:
         )()
 
     def shift_count(self):
+        """Often the width or more. nvcc may fold such a shift into the operator around it, so it has none."""
         return self.pick(self.input(), self.input(), f"({self.input()} - 20)", f"(long long){self.input()}",
                          str(self.random.randrange(32)))
 
@@ -94,8 +95,8 @@ class Writer:
             lambda: f"(({wide}){one()} {self.pick('+', '-', '*')} ({wide}){one()})",
             lambda: f"({one()} {self.pick('&', '|', '^', '<', '>=', '==', '&&', '||')} {one()})",
             lambda: f"({one()} {self.pick('/', '%')} ({self.input()} + 1))",
-            lambda: f"(({wide}){one()} << {self.shift_count()})",
-            lambda: f"({self.pick(*VARIABLES)} >> {self.shift_count()})",
+            lambda: f"(({wide}){one()} << {self.input()} % 32)",
+            lambda: f"({self.pick(*VARIABLES)} >> {self.input()} % 32)",
             lambda: f"({kind}){one()}",
             lambda: f"({self.pick('int', 'unsigned', 'long long', 'unsigned long long')}){self.real(depth)}",
             lambda: f"({self.pick('~', '!')}{one()})",
@@ -119,6 +120,7 @@ class Writer:
             lambda: f"fold(h, {target} = {value()});",
             lambda: f"fold(h, {unsigned} <<= {self.shift_count()}); {unsigned} += h;",
             lambda: f"fold(h, {target} >>= {self.shift_count()}); {target} ^= h;",
+            lambda: f"fold(h, {self.pick(f'{target} >>', f'{unsigned} <<')} {self.shift_count()});",
             lambda: f"fold(h, {unsigned} *= {self.exact()});",
             lambda: f"{{ int n = count(h).{self.pick('K', 'E')}; fold(h, n); }}",
             lambda: f"{{ dim3 d{self.pick('', '{}', '(t)', ' = t', '(t, 2)', '{t, 3, 4}', ' = dim3()', ' = threadIdx')};"
@@ -129,6 +131,7 @@ class Writer:
         nested = [
             lambda: f"if ({value()} & 1) {block()} else {block()}",
             lambda: f"for (int i = {self.input()} % 3; i > 0; i--) {block()}",
+            lambda: f"for (int i = 0; i < in[7] % 5; i++) {block()}",
         ]
         return self.pick(*simple, *(nested if depth > 0 else []))()
 
@@ -142,6 +145,8 @@ class Writer:
             f"for (int i = 0; i < 3; i++) {{ const Hash kept = h * i; {meet} fold(h, kept); {leave} }}",
             f"if (blockIdx.x == 1) {{ {leave} {meet} }}",
             f"for (int i = 0;; i++) {{ {leave} if (i == 1) continue; if (i > 2) break; {meet} }}",
+            f"for (int i = 0; i < 2; i++) {{ int j = in[i] % 3; do {{ if (j != 1) {{ {meet} }} {leave} }} while (j--); }}",
+            f"{leave} for (int i = 0; i < 3; i++) switch (in[i] % 3) {{ case 0: {meet} case 1: h++; break; default: {meet} }}",
             meet)
 
     def kernel(self, name):
