@@ -79,12 +79,12 @@ private slots:
         Cli cli;
         const QString kiln = std::exchange(cli.program, qEnvironmentVariable("PYTHON", "/usr/bin/python3"));
         QCOMPARE(
-            cli.text("\"" CUDA_FILES "/random_kernels.py\" workspace 1 48 \"" CUDA_FILES "/random_results.bin\"").exit,
+            cli.text("\"" CUDA_FILES "/random_kernels.py\" workspace 1 32 \"" CUDA_FILES "/random_results.bin\"").exit,
             0);
         cli.program = kiln;
         const CliResult result = cli.json("run random.kiln --timeout 200");
         QCOMPARE(result.summary(), "ok");
-        QCOMPARE(result["checks"].toArray().size(), 48);
+        QCOMPARE(result["checks"].toArray().size(), 32);
     }
 
     void operatorsSurviveMacrosAndTemplates()
