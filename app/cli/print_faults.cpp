@@ -11,7 +11,8 @@ namespace {
 void printFinding(std::ostream& out, const Finding& finding)
 {
     const auto placeOf = [](const Site& site) {
-        return site.line > 0 ? fmt::format("{}:{}:{}: ", site.file, site.line, site.column) : "";
+        const std::string column = site.column > 0 ? fmt::format(":{}", site.column) : "";
+        return site.line > 0 ? fmt::format("{}:{}{}: ", site.file, site.line, column) : "";
     };
     out << fmt::format("{}{}: {}\n", placeOf(finding.site()), lowerCase(findingTitle(finding.kind)), finding.message);
     for (std::size_t i = 1; i < finding.sites.size(); ++i) {

@@ -197,7 +197,7 @@ private slots:
         cli.write("k.cu", "#include <cuda_fp16.h>\ntemplate <class T> __global__ void k(T *p) { *p += 1; }\n"
                           "template __global__ void k<half>(half *); template __global__ void k<float>(float *);");
         const CliResult result = cli.json("build k.cu");
-        VERIFY_CONTAINS(diagnosticsOf(result), "warning 2: k<__half>(__half *) is not translated");
+        VERIFY_CONTAINS(diagnosticsOf(result), "warning 2: This template's instance for __half");
         QCOMPARE(result["kernels"][0]["args"][0]["type"].toString(), "float*");
     }
 

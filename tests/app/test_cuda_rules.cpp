@@ -76,8 +76,9 @@ private slots:
                                           "max(5 - i % 8, 0)"});
         row("a return after a barrier in a loop",
             {"", "for (int n = 0;; n++) { __syncthreads(); out[i] = n; if (n == threadIdx.x) return; }", "i % 8"});
-        row("a whole block's return", {"__device__ int vote(int v) { return __syncthreads_count(v); }",
-                                       "int b = blockIdx.x; if (b > 0) return; r = vote(i < 3);", "3 * (1 - floor(i / 8))"});
+        row("a whole block's return",
+            {"__device__ int vote(int v) { return __syncthreads_count(v); }",
+             "int b = blockIdx.x; if (b > 0) return; r = vote(i < 3);", "3 * (1 - floor(i / 8))"});
         row("volatile with barriers",
             {"",
              "volatile __shared__ int s[8]; int t = threadIdx.x; s[t] = 1; s[t] = s[t] + 1; __syncthreads();"
@@ -103,7 +104,8 @@ private slots:
         const SimulatingCli cli;
         writeCudaCase(cli,
                       "__global__ void k(int *out) { __shared__ char a[3]; extern __shared__ __align__(64) short s[];\n"
-                      "a[0] = 1; __syncthreads(); s[threadIdx.x] = 2; out[blockIdx.x * 8 + threadIdx.x] = (size_t)s % 64 + a[0] + "
+                      "a[0] = 1; __syncthreads(); s[threadIdx.x] = 2; out[blockIdx.x * 8 + threadIdx.x] = (size_t)s % "
+                      "64 + a[0] + "
                       "s[threadIdx.x]; }",
                       "3", R"(, {"local": 7})");
         QCOMPARE(cli.json("build k.cu")["kernels"][0]["args"][1]["type"].toString(), "short*");

@@ -5,8 +5,9 @@
 
 namespace kiln {
 
-Console::Console(std::function<void(const std::string&)> onReport, std::function<std::string()> onPrompt)
-    : m_usualOut(std::cout.rdbuf(&m_out))
+Console::Console(bool takesOutput, std::function<void(const std::string&)> onReport,
+                 std::function<std::string()> onPrompt)
+    : m_usualOut(takesOutput ? std::cout.rdbuf(&m_out) : std::cout.rdbuf())
     , m_usualErrors(std::cerr.rdbuf(&m_errors))
     , m_usualIn(std::cin.rdbuf(&m_in))
 {

@@ -7,12 +7,13 @@
 namespace kiln {
 
 /// Takes over the process's C++ streams for as long as it lives. Oclgrind logs to std::cerr, prints its counts to
-/// std::cout and has its debugger read std::cin, while kernels' printf uses C's stdout. So each comes apart from the
-/// rest, and on the thread of the work-item that it is about.
+/// std::cout and has its debugger read std::cin. So each comes apart from the rest, and on the thread of the work-item
+/// that it is about.
 class Console
 {
 public:
-    Console(std::function<void(const std::string&)> onReport, std::function<std::string()> onPrompt);
+    /// A kernel's printf sends its plain text to std::cout too, so `takesOutput` loses that.
+    Console(bool takesOutput, std::function<void(const std::string&)> onReport, std::function<std::string()> onPrompt);
     ~Console();
     Console(const Console&) = delete;
     Console& operator=(const Console&) = delete;

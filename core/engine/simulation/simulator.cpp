@@ -38,11 +38,13 @@ void configureOclgrind(const SimulatorSetup& setup)
 Simulator::Simulator(const SimulatorSetup& setup, std::function<void(const SimulationProgress&)> onProgress)
     : m_setup(setup)
     , m_onProgress(std::move(onProgress))
-    , m_console([this](const std::string& text) { attempt([&] { takeReport(text); }); },
-                [this] {
-                    m_console.takePrinted();
-                    return m_debugger ? m_debugger->answerPrompt() : "continue";
-                })
+    , m_console(
+          setup.isCounting() || setup.task == SimulatorTask::Debug,
+          [this](const std::string& text) { attempt([&] { takeReport(text); }); },
+          [this] {
+              m_console.takePrinted();
+              return m_debugger ? m_debugger->answerPrompt() : "continue";
+          })
 {
     configureOclgrind(setup);
 }

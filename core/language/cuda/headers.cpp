@@ -82,7 +82,7 @@ bool mayBeMissing(std::string_view header)
 {
     static const std::vector<std::string> patterns = split(
         // The toolkit and NVIDIA's libraries
-        "cub/* thrust/* cooperative_groups/* nvtx3/* cuda/barrier cuda/pipeline cuda/atomic cuda_pipeline.h "
+        "cub/* thrust/* cooperative_groups/* nvtx3/* cuda/std/* cuda/barrier cuda/pipeline cuda/atomic cuda_pipeline.h "
         "cuda_fp[468].h cuda_occupancy.h cudaGL.h cublasXt.h cufftXt.h cusparse_v2.h cusolverDn.h cusolverSp.h "
         "cudnn_frontend.h npp.h nvrtc.h nvml.h nccl.h nvToolsExt.h sm_[2-6][0-9]_intrinsics.h "
         "sm_[2-6][0-9]_atomic_functions.h texture_fetch_functions.h texture_types.h "
@@ -99,6 +99,11 @@ bool mayBeMissing(std::string_view header)
 bool mentionsHalf(std::string_view text)
 {
     return text.find("__half") != std::string_view::npos || text.find("__nv_bfloat16") != std::string_view::npos;
+}
+
+std::string halfRefusal(std::string_view what)
+{
+    return fmt::format("{} is not translated: OpenCL C 1.2 has no 16-bit floats here.", what);
 }
 
 } // namespace kiln::cuda

@@ -18,5 +18,7 @@ bool mayBeMissing(std::string_view header);
 
 /// Whether a type's spelling or a message names one of CUDA's 16-bit floats, which are declared but not translated.
 bool mentionsHalf(std::string_view text);
+std::string halfRefusal(std::string_view what);
+constexpr std::string_view halfInstance = "This template's instance for __half or __nv_bfloat16";
 
 } // namespace kiln::cuda

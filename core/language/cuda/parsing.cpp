@@ -104,11 +104,8 @@ std::vector<CXCursor> CudaUnit::findInstances()
         // clang carries on with an int for a type that it does not know.
         if (const SourceError* error = m_errors->behind(context))
             m_lostInstances.emplace(nameOf(kernel), *error);
-        else if (const std::string name = clang::take(clang_getCursorDisplayName(kernel)); mentionsHalf(name))
-            m_lostInstances.emplace(nameOf(kernel),
-                                    SourceError{placeOf(kernel), name
-                                                                     + " is not translated: OpenCL C 1.2 has no "
-                                                                       "16-bit floats here."});
+        else if (mentionsHalf(clang::take(clang_getCursorDisplayName(kernel))))
+            m_lostInstances.emplace(nameOf(kernel), SourceError{placeOf(kernel), halfRefusal(halfInstance)});
         else
             instances.push_back(kernel);
     };
@@ -167,6 +164,8 @@ std::vector<Diagnostic> CudaUnit::remarks() const
     };
     for (const SourceError& error : m_errors->fatal())
         add(Severity::Error, error);
+    for (const SourceError& error : m_errors->inHalfInstances())
+        add(Severity::Warning, error);
     for (const CXCursor cursor : declarations()) {
         const auto isItsInstance = [&](CXCursor kernel) { return nameOf(kernel) == nameOf(cursor); };
         const SourceError* error = isFunction(cursor) ? m_errors->within(cursor) : nullptr;

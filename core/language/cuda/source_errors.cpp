@@ -24,14 +24,16 @@ std::string explained(const std::string& message)
         "use of undeclared identifier", "unknown type name",    "no template named", "no member named", "no type named",
         "no matching function",         "reference to __host__"};
     const bool isUnknown = std::ranges::any_of(unknowns, [&](const char* start) { return message.starts_with(start); });
+    if (mentionsHalf(message))
+        return halfRefusal(message.find("__half") == std::string::npos ? "__nv_bfloat16" : "__half");
     const std::vector<std::string> parts = split(" " + message, '\'');
-    for (std::size_t i = 1; i < parts.size(); i += 2) {
+    for (std::size_t i = 1; isUnknown && i < parts.size(); i += 2) {
         const std::string& name = parts[i];
         const auto fits = [&](const std::string& start) {
             return start.size() < 5 ? name == start : name.starts_with(start);
         };
         for (const auto& [starts, feature] : features) {
-            if ((isUnknown || mentionsHalf(name)) && std::ranges::any_of(split(starts, ' '), fits))
+            if (std::ranges::any_of(split(starts, ' '), fits))
                 return fmt::format("{} is not translated: OpenCL C 1.2 has no {}.", name, feature);
         }
     }
@@ -100,8 +102,9 @@ SourceErrors::SourceErrors(CXTranslationUnit unit, const Outline& outline)
     for (const SkippedCode& skipped : findSkippedCode(unit, outline)) {
         const SourceError* cause = &m_inDeclarations.front();
         for (const SourceError& error : m_inDeclarations) {
-            const bool followsOnLine = error.place.file == cause->place.file && error.place.line == cause->place.line;
-            if (error.position.file == skipped.span.file && error.position.offset <= skipped.span.end && !followsOnLine)
+            // One mistake in a declaration's head gives several errors, of which the first says most.
+            const bool isEcho = error.place.file == cause->place.file && error.place.line <= cause->place.line + 3;
+            if (error.position.file == skipped.span.file && error.position.offset <= skipped.span.end && !isEcho)
                 cause = &error;
         }
         if (skipped.mayHoldKernel)
@@ -126,7 +129,7 @@ void SourceErrors::add(CXDiagnostic diagnostic, const Outline& outline)
         // The instance for such a type is refused, and the template's other instances are not at fault.
         if (const std::string said = take(clang_getDiagnosticSpelling(note));
             said.starts_with("in instantiation of function") && mentionsHalf(said))
-            return;
+            return m_inHalfInstances.push_back({error.place, halfRefusal(halfInstance)});
         if (const Place place = clang::placeOf(clang_getDiagnosticLocation(note));
             !contains(outline.files, error.place.file) && contains(outline.files, place.file))
             error.place = place;

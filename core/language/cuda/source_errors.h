@@ -37,6 +37,8 @@ public:
 
     /// Those that leave no kernel to be trusted.
     const std::vector<SourceError>& fatal() const { return m_fatal; }
+    /// Those that arose only where a function template was instantiated for a 16-bit float.
+    const std::vector<SourceError>& inHalfInstances() const { return m_inHalfInstances; }
     /// The first error inside a declaration.
     const SourceError* within(CXCursor declaration) const;
     /// The first error that concerns a name which this code uses.
@@ -47,7 +49,7 @@ private:
     void blameNames(const SourceError& error, const std::vector<CXCursor>& owners);
     const SourceError* search(CXCursor code, std::set<std::string>& seen) const;
 
-    std::vector<SourceError> m_fatal, m_others;
+    std::vector<SourceError> m_fatal, m_inHalfInstances, m_others;
     std::vector<SourceError> m_inDeclarations; ///< those of the others that are in no function's body
     std::map<std::string, SourceError> m_byName;
     std::multimap<std::string, CXCursor> m_declarations; ///< the user's, by name

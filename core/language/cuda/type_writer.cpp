@@ -112,7 +112,7 @@ std::string TypeWriter::nameOf(CXType type, CXCursor use)
         return annotationOf(clang_getTypeDeclaration(type));
     }
     if (const std::string name = clang::nameOf(clang_getTypeDeclaration(type)); mentionsHalf(name))
-        refuseAt(use, "{} is not translated: OpenCL C 1.2 has no 16-bit floats here.", name);
+        throw Refusal(placeOf(use), halfRefusal(name));
     if (type.kind == CXType_Record)
         return structNamed(type, use);
     if (type.kind == CXType_FunctionProto)
