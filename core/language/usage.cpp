@@ -20,25 +20,30 @@ Shape extentsOf(CXType type)
     return extents;
 }
 
-Parameter::Pixels pixelsOf(CXCursor function, unsigned position, int depth)
+void addPixelUses(CXCursor function, unsigned position, int depth, std::set<Parameter::Pixels>& uses)
 {
     using Pixels = Parameter::Pixels;
     const CXCursor image = clang_Cursor_getArgument(function, position);
-    Pixels pixels = Pixels::Unknown;
     forEachDescendant(function, [&](CXCursor call) {
         for (int i = 0; call.kind == CXCursor_CallExpr && i < clang_Cursor_getNumArguments(call); ++i) {
-            if (pixels != Pixels::Unknown
-                || !clang_equalCursors(clang_getCursorReferenced(unwrapped(clang_Cursor_getArgument(call, i))), image))
+            if (!clang_equalCursors(clang_getCursorReferenced(unwrapped(clang_Cursor_getArgument(call, i))), image))
                 continue;
             const std::string name = nameOf(call);
             const CXCursor helper = clang_getCursorDefinition(call);
             if (name.starts_with("read_image") || name.starts_with("write_image"))
-                pixels = name.ends_with("ui") ? Pixels::UInt : name.ends_with('i') ? Pixels::Int : Pixels::Float;
+                uses.insert(name.ends_with("ui") ? Pixels::UInt : name.ends_with('i') ? Pixels::Int : Pixels::Float);
             else if (depth < 3 && !clang_Cursor_isNull(helper))
-                pixels = pixelsOf(helper, i, depth + 1);
+                addPixelUses(helper, i, depth + 1, uses);
         }
     });
-    return pixels;
+}
+
+/// A kernel that uses several kinds chooses among them as it runs, so any image may be right for it.
+Parameter::Pixels pixelsOf(CXCursor function, unsigned position)
+{
+    std::set<Parameter::Pixels> uses;
+    addPixelUses(function, position, 0, uses);
+    return uses.size() == 1 ? *uses.begin() : Parameter::Pixels::Unknown;
 }
 
 } // namespace
@@ -47,7 +52,7 @@ void findPixelTypes(CXCursor kernel, std::vector<Parameter>& parameters)
 {
     for (unsigned i = 0; i < parameters.size(); ++i) {
         if (parameters[i].kind == Parameter::Kind::Image)
-            parameters[i].pixels = pixelsOf(kernel, i, 0);
+            parameters[i].pixels = pixelsOf(kernel, i);
     }
 }
 

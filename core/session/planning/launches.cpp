@@ -129,8 +129,8 @@ private:
         bindImage(given, m_parameter, m_context.device);
         given.isOutput = given.isOutput || !m_parameter.readOnly;
         given.isRead = given.isRead || !m_parameter.isOnlyAssigned;
-        if (const std::string warning = pixelMismatch(given.layout, m_parameter); !warning.empty())
-            m_run.warn(m_place, warning);
+        if (const std::string mismatch = pixelMismatch(given.layout, m_parameter); !mismatch.empty())
+            refuse("{} Change the function, or the image's channel type.", mismatch);
         return ArgumentPlan::Buffer{index, !m_parameter.readOnly, !m_parameter.isOnlyAssigned};
     }
 
