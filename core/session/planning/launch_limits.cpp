@@ -2,6 +2,8 @@
 
 #include "core/model/error.h"
 #include "core/model/text.h"
+#include "core/session/building/links.h"
+#include "core/session/sources.h"
 
 #include <numeric>
 
@@ -37,7 +39,29 @@ void checkGroup(const LaunchValues& values, const KernelInfo& kernel, const Devi
     }
 }
 
-void checkGlobal(const LaunchValues& values, const DeviceInfo* device)
+/// OpenCL 2 requires non-uniform work-groups, and OpenCL 3 makes them optional. Oclgrind has them too.
+bool hasPartialGroups(const DeviceInfo& device)
+{
+    const Property* support = findNamed(device.properties.all(), "CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT");
+    const bool* answer = support ? std::get_if<bool>(&support->data) : nullptr;
+    return answer ? *answer
+                  : device.text("CL_DEVICE_VERSION").starts_with("OpenCL 2.") || device.type == DeviceType::Simulator;
+}
+
+bool buildAllowsPartialGroups(const ProgramSpec& program, const PlanContext& context)
+{
+    constexpr std::string_view standardOption = "-cl-std=";
+    const std::vector<std::string> options = gatherOptions(program, context.scope, context.files);
+    // The standard of a program that is compiled already is known only to the driver, which then decides.
+    std::string standard = program.isCompiled() ? "" : context.device ? context.device->dialect.standard : "CL1.2";
+    for (const std::string& option : options) {
+        if (option.starts_with(standardOption))
+            standard = option.substr(standardOption.size());
+    }
+    return !lowerCase(standard).starts_with("cl1.") && !contains(options, "-cl-uniform-work-group-size");
+}
+
+void checkGlobal(const LaunchValues& values, const DeviceInfo* device, PartialGroups partialGroups)
 {
     const std::uint64_t items = elementCount(values.global);
     if (device && device->limits.groupCount > 0) {
@@ -50,10 +74,15 @@ void checkGlobal(const LaunchValues& values, const DeviceInfo* device)
     }
     for (std::size_t d = 0; d < values.global.size(); ++d) {
         const std::uint64_t global = values.global[d];
-        if (const std::uint64_t local = values.local.empty() ? 1 : values.local[d]; global % local != 0)
+        if (const std::uint64_t local = values.local.empty() ? 1 : values.local[d];
+            global % local != 0 && partialGroups != PartialGroups::Allowed)
             refuse("Global size {0}{1} is not a multiple of local size {2}; use round_up({0}, {2}) = {3}, and let the "
-                   "kernel skip the extra work-items.",
-                   global, inDimension(d, values), local, (global / local + 1) * local);
+                   "kernel skip the extra work-items.{4}",
+                   global, inDimension(d, values), local, (global / local + 1) * local,
+                   device && partialGroups == PartialGroups::NotInThisBuild
+                       ? " Or build with -cl-std=CL2.0 or later and without -cl-uniform-work-group-size, since this "
+                         "device has non-uniform work-groups."
+                       : "");
         const std::uint64_t end = global + (values.offset.empty() ? 0 : values.offset[d]);
         if (device && device->dialect.addressBits == 32 && end >> 32 != 0)
             refuse("Work-item ids up to {} do not fit the 32 bits of {}.", end, device->name);
@@ -87,12 +116,23 @@ void checkArgumentSpace(const LaunchPlan& launch, const LaunchValues& values, co
 
 } // namespace
 
+PartialGroups partialGroupsOf(const std::string& program, const PlanContext& context)
+{
+    if (context.device && !hasPartialGroups(*context.device))
+        return PartialGroups::NotOnThisDevice;
+    const ProgramSpec* spec = findNamed(context.workspace.programs, program);
+    const auto allows = [&](const ProgramSpec* unit) { return buildAllowsPartialGroups(*unit, context); };
+    return spec && std::ranges::all_of(linkedPrograms(context.workspace, *spec), allows)
+             ? PartialGroups::Allowed
+             : PartialGroups::NotInThisBuild;
+}
+
 void checkLaunch(const LaunchPlan& launch, const LaunchValues& values, const KernelInfo& kernel,
-                 const DeviceInfo* device, PreparedRun& run)
+                 const DeviceInfo* device, PartialGroups partialGroups, PreparedRun& run)
 {
     if (!values.local.empty())
         at("local", [&] { checkGroup(values, kernel, device); });
-    at("global", [&] { checkGlobal(values, device); });
+    at("global", [&] { checkGlobal(values, device, partialGroups); });
     if (device)
         checkArgumentSpace(launch, values, kernel, *device);
 

@@ -131,11 +131,14 @@ std::vector<BufferLayout> rehearse(const std::vector<LaunchEntry>& entries,
                                    const std::vector<const KernelInfo*>& kernels, const PlanContext& context,
                                    PreparedRun& run)
 {
+    std::map<std::string, PartialGroups> partialGroups;
+    for (const ProgramInfo& program : context.programs)
+        partialGroups[program.name] = partialGroupsOf(program.name, context);
     const auto validate = [&](std::uint32_t number, std::span<const Number> counters) {
         const LaunchPlan& launch = run.plan.launches[number];
         return at(launch.place, [&] {
             const LaunchValues values = evaluateLaunch(launch, counters);
-            checkLaunch(launch, values, *kernels[number], context.device, run);
+            checkLaunch(launch, values, *kernels[number], context.device, partialGroups.at(launch.program), run);
             return values.isEmpty();
         });
     };
