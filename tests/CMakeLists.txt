@@ -36,7 +36,7 @@ function(kiln_test kind name source)
         PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
     add_dependencies(test_${name} kiln-cli)
     add_test(NAME ${name} COMMAND test_${name})
-    set_tests_properties(${name} PROPERTIES TIMEOUT 300 ENVIRONMENT "QT_QPA_PLATFORM=offscreen;LC_ALL=C.UTF-8")
+    set_tests_properties(${name} PROPERTIES TIMEOUT 300 ENVIRONMENT "QT_QPA_PLATFORM=offscreen;LC_ALL=C.UTF-8;RUSTICL_ENABLE=")
 endfunction()
 
 add_subdirectory(support)

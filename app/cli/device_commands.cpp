@@ -150,6 +150,8 @@ void measureCeilings(const Options& options, Answer& answer)
     progress.clear();
     if (!outcome.ok())
         throw Error(outcome);
+    if (answer.peaks->isHostTimed)
+        warn(answer, hostClockWarning(target.device.name));
     if (answer.peaks->wasBusy)
         warn(answer, std::string(Peaks::busyWarning));
     if (const Outcome kept = attempt([&] { rememberPeaks(target.device, *answer.peaks); }); !kept.ok())

@@ -174,6 +174,8 @@ void printJson(std::ostream& out, const Options* options, const Answer& answer)
     const Peaks peaks = answer.peaks.value_or(Peaks());
     for (std::size_t i = 0; is(Command::Peak) && i < ceilingNames.size(); ++i)
         object[std::string(ceilingNames[i].key)] = known(peaks.figures[i]);
+    if (is(Command::Peak))
+        object["clock"] = clockName(peaks.isHostTimed);
     if (is(Command::Build)) {
         object["kernels"] = kernels(report.programs);
         object["log"] = report.log;
@@ -202,6 +204,7 @@ void printJson(std::ostream& out, const Options* options, const Answer& answer)
         out << dump(object) << '\n';
         return;
     }
+    object["clock"] = clockName(result.isHostTimed);
     object["host"] = listOf(result.host, hostSpan);
     object["output"] = answer.output;
     object["output_cut"] = answer.outputCut;

@@ -22,7 +22,7 @@ void printVariants(std::ostream& out, const Search& search)
         std::vector<std::string> row = variant->values;
         const std::string verdict(shortVerdict(*variant));
         if (variant->ok() && right.size() <= shownRight) {
-            row.insert(row.end(), {describe(variant->time), verdict, describeRates(*variant)});
+            row.insert(row.end(), {describeTime(*variant), verdict, describeRates(*variant)});
             right.push_back(std::move(row));
         } else if (!variant->ok() && faults.size() <= shownFaults) {
             row.insert(row.end(), {verdict, replaced(variant->outcome.message, "\n", " ")});
@@ -80,7 +80,7 @@ void printSweep(std::ostream& out, const Sweep& sweep)
     for (const SweepLine& line : sweep.lines) {
         Table table{{sweep.axis.name, "MEDIAN", ""}};
         for (const VariantResult& point : line.points)
-            table.push_back({point.values.front(), point.ok() ? describe(point.time) : std::string(shortVerdict(point)),
+            table.push_back({point.values.front(), point.ok() ? describeTime(point) : std::string(shortVerdict(point)),
                              point.ok() ? describeRates(point) : replaced(point.outcome.message, "\n", " ")});
         if (!line.points.empty())
             out << line.label << '\n';

@@ -144,6 +144,8 @@ void sweepCommand(const Options& options, const Job& job, const Target& target, 
     const Interruption interruption;
     control.stop = interruption.token();
     const Sweep& result = answer.sweep.emplace(sweep(job, request, control));
+    for (const std::string& note : result.notes)
+        answer.warnings.push_back({.severity = Severity::Warning, .message = note});
     for (const std::string& file : result.lines.empty() ? std::vector<std::string>() : options.exports)
         at("--export", [&] { saveSweep(file, result); });
     if (!result.outcome.ok())

@@ -147,6 +147,10 @@ std::string unlikeness(const Benchmark& now, const Benchmark& old)
     if (!old.device.empty() && old.isCold != now.isCold)
         return fmt::format("The baseline was measured with a {} cache, and this with a {} one.",
                            old.isCold ? "cold" : "warm", now.isCold ? "cold" : "warm");
+    if (!old.device.empty() && old.isHostTimed != now.isHostTimed)
+        return fmt::format(
+            "The baseline was timed on the {}'s clock, and this on the {}'s. Measure the baseline again.",
+            clockName(old.isHostTimed), clockName(now.isHostTimed));
     return {};
 }
 

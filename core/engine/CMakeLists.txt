@@ -5,7 +5,7 @@ kiln_library(engine PCH STD
             summary_kernels.cpp
     PUBLIC kiln_data kiln_opencl)
 target_sources(kiln_engine PRIVATE
-    collection.cpp guards.cpp stepping/non_finite.cpp stepping/stepper.cpp
+    collection.cpp device_clock.cpp guards.cpp joined_link.cpp stepping/non_finite.cpp stepping/stepper.cpp
     simulation/console.cpp simulation/debug_values.cpp simulation/debugger.cpp simulation/explanation.cpp
     simulation/finding_book.cpp simulation/oclgrind_log.cpp simulation/simulated_launch.cpp simulation/simulator.cpp
     simulation/value_reader.cpp simulation/watches.cpp tuning/reference.cpp tuning/trial_bench.cpp)

@@ -8,18 +8,12 @@
 namespace kiln {
 namespace {
 
-/// By size, and by whether they have guards.
-using Spares = std::multimap<std::pair<std::size_t, bool>, ResidentBuffer>;
+/// By their size, and by that of their guards.
+using Spares = std::multimap<std::pair<std::size_t, std::size_t>, ResidentBuffer>;
 
 bool isPlain(const BufferPlan& buffer)
 {
     return !buffer.parent && !buffer.layout.image && buffer.memory == MemoryKind::Buffer;
-}
-
-bool getsGuards(const BufferPlan& buffer, const cl::Context& context, bool isGuarded)
-{
-    return isGuarded && !buffer.layout.image
-        && buffer.layout.bytes() + 2 * guardBytes <= context.device().info<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE);
 }
 
 bool canServeAgain(const ResidentBuffer& buffer)
@@ -46,36 +40,36 @@ std::vector<ResidentBuffer> takeWorthKeeping(DeviceState& device, const Plan& pl
 }
 
 /// Frees all of the device's buffers but those that the plan can use again.
-Spares release(DeviceState& device, const Plan& plan, bool isGuarded)
+Spares release(DeviceState& device, const Plan& plan, std::span<const std::size_t> guards)
 {
     Spares all;
     for (auto* buffers : {&device.buffers, &device.previous}) {
         for (ResidentBuffer& buffer : std::exchange(*buffers, {})) {
-            const std::pair key(buffer.memory.bytes(), buffer.guarded != nullptr);
+            const std::pair key(buffer.memory.bytes(), buffer.guarded ? buffer.guarded->guardBytes() : 0);
             all.emplace(key, std::move(buffer));
         }
     }
     std::erase_if(all, [](const auto& entry) { return !canServeAgain(entry.second); });
     Spares wanted;
-    for (const BufferPlan& buffer : plan.buffers) {
-        if (isPlain(buffer))
-            wanted.insert(all.extract({buffer.layout.bytes(), getsGuards(buffer, device.context, isGuarded)}));
+    for (std::size_t i = 0; i < plan.buffers.size(); ++i) {
+        if (isPlain(plan.buffers[i]))
+            wanted.insert(all.extract({plan.buffers[i].layout.bytes(), guards[i]}));
     }
     return wanted;
 }
 
 /// With only its memory filled in.
-ResidentBuffer rootFor(const BufferPlan& buffer, bool hasGuards, const cl::Context& context, Spares& spares)
+ResidentBuffer rootFor(const BufferPlan& buffer, std::size_t guardBytes, const cl::Context& context, Spares& spares)
 {
     const BufferLayout& layout = buffer.layout;
     if (layout.image)
         return {.memory = cl::Memory::image(context, *layout.image, layout.shape, buffer.isOutput)};
-    if (auto spare = isPlain(buffer) ? spares.extract({layout.bytes(), hasGuards}) : Spares::node_type())
+    if (auto spare = isPlain(buffer) ? spares.extract({layout.bytes(), guardBytes}) : Spares::node_type())
         return std::move(spare.mapped());
-    const std::size_t bytes = layout.bytes() + (hasGuards ? 2 * guardBytes : 0);
+    const std::size_t bytes = layout.bytes() + 2 * guardBytes;
     const cl::Memory whole = isPlain(buffer) ? cl::Memory::buffer(context, bytes)
                                              : cl::Memory::svm(context, bytes, buffer.memory == MemoryKind::FineSvm);
-    if (!hasGuards)
+    if (guardBytes == 0)
         return {.memory = whole};
     const auto guarded = std::make_shared<GuardedMemory>(whole, whole.inside(guardBytes));
     return {.memory = guarded->inner, .guarded = guarded};
@@ -88,7 +82,8 @@ ResidentBuffer partFor(const BufferPlan& buffer, const ResidentBuffer& parent)
     return {.memory = parent.memory.part(buffer.offset, buffer.layout.bytes())};
 }
 
-std::vector<ResidentBuffer> buffersFor(const cl::Context& context, const Plan& plan, Spares spares, bool isGuarded)
+std::vector<ResidentBuffer> buffersFor(const cl::Context& context, const Plan& plan, Spares spares,
+                                       std::span<const std::size_t> guards)
 {
     std::vector<ResidentBuffer> buffers(plan.buffers.size());
     for (const bool subBuffers : {false, true}) {
@@ -98,7 +93,7 @@ std::vector<ResidentBuffer> buffersFor(const cl::Context& context, const Plan& p
                 continue;
             buffers[i] = at(joinPlace("buffers", buffer.layout.name), [&] {
                 return buffer.parent ? partFor(buffer, buffers[*buffer.parent])
-                                     : rootFor(buffer, getsGuards(buffer, context, isGuarded), context, spares);
+                                     : rootFor(buffer, guards[i], context, spares);
             });
             buffers[i].layout = buffer.layout;
             buffers[i].isOutput = buffer.isOutput;
@@ -114,11 +109,13 @@ void allocate(DeviceState& device, const Plan& plan, bool keepsPrevious, bool is
 {
     std::vector<ResidentBuffer> previous =
         keepsPrevious ? takeWorthKeeping(device, plan) : std::vector<ResidentBuffer>();
-    Spares spares = release(device, plan, isGuarded);
+    const std::vector<std::size_t> guards =
+        isGuarded ? guardSizes(plan, device.context.device()) : std::vector<std::size_t>(plan.buffers.size());
+    Spares spares = release(device, plan, guards);
     device.previous = std::move(previous);
     device.isRunWhole = false;
     device.plan = plan;
-    device.buffers = buffersFor(device.context, plan, std::move(spares), isGuarded);
+    device.buffers = buffersFor(device.context, plan, std::move(spares), guards);
 }
 
 bool haveSameBuffers(const Plan& a, const Plan& b)
@@ -132,7 +129,7 @@ bool haveSameBuffers(const Plan& a, const Plan& b)
 
 std::vector<ResidentBuffer> allocateApart(const cl::Context& context, const Plan& plan)
 {
-    return buffersFor(context, plan, {}, false);
+    return buffersFor(context, plan, {}, std::vector<std::size_t>(plan.buffers.size()));
 }
 
 } // namespace kiln

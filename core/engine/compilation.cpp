@@ -1,5 +1,6 @@
 #include "core/engine/compilation.h"
 
+#include "core/engine/joined_link.h"
 #include "core/engine/link_failure.h"
 #include "core/engine/staging.h"
 #include "core/model/text.h"
@@ -93,6 +94,9 @@ Compilation compile(const cl::Context& context, const BuildUnits& units)
 {
     if (units.empty())
         refuse("There is nothing to build.");
+    if (const cl::Device& device = context.device();
+        units.size() > 1 && cl::quirks::cannotLink(device.platformName(), device.info<std::string>(CL_DRIVER_VERSION)))
+        return buildJoined(context, units);
     Compilation result = Compiler(context, true).run(units);
     const auto failedToLink = [&] { return !result.program && result.logs.size() > units.size(); };
     if ((!result.program && cl::quirks::failedOverArgumentInfo(result.logs.back()))

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/engine/device_clock.h"
 #include "core/engine/program_store.h"
 #include "core/opencl/queue.h"
 
@@ -9,10 +10,12 @@ namespace kiln {
 struct GuardedMemory
 {
     cl::Memory whole, inner;
-    Bytes pattern{}; ///< that both guards were given
+    std::array<std::byte, 64> pattern{}; ///< that both guards repeat
     std::uint64_t patternKey = 0;
     bool isIntact = false; ///< as last seen, with no launch since
     bool hasParts = false; ///< NVIDIA's driver can crash on new sub-buffers where such overlapping ones were freed
+
+    std::size_t guardBytes() const { return (whole.bytes() - inner.bytes()) / 2; }
 };
 
 struct ResidentBuffer
@@ -38,11 +41,13 @@ struct DeviceState
     explicit DeviceState(const cl::Device& device)
         : context(device)
         , queue(context)
+        , clock(context, queue)
     {
     }
 
     cl::Context context;
     cl::Queue queue;
+    DeviceClock clock;
     ProgramStore programs;
     Plan plan; ///< of the last run
     bool isRunWhole = false; ///< whether that reached its end

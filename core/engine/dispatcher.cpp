@@ -1,6 +1,7 @@
 #include "core/engine/dispatcher.h"
 
 #include "core/engine/first_contents.h"
+#include "core/engine/muted_output.h"
 #include "core/model/overloaded.h"
 #include "core/opencl/mapping.h"
 #include "core/opencl/quirks.h"
@@ -19,7 +20,7 @@ constexpr std::int64_t shortWait = 4'000'000;
 
 } // namespace
 
-Dispatcher::Dispatcher(const DeviceState& device, const Plan& plan, std::span<const ResidentBuffer> buffers,
+Dispatcher::Dispatcher(DeviceState& device, const Plan& plan, std::span<const ResidentBuffer> buffers,
                        Recorder& recorder, ProgressReporter& progress, bool stepwise)
     : m_device(device)
     , m_plan(plan)
@@ -28,7 +29,7 @@ Dispatcher::Dispatcher(const DeviceState& device, const Plan& plan, std::span<co
     , m_progress(progress)
     , m_stepwise(stepwise)
     , m_commandCount(countCommands(plan.steps))
-    , m_launcher(device, plan)
+    , m_launcher(device, plan, buffers)
     , m_queues(plan.queues.size())
     , m_commands(plan.labels.size())
 {
@@ -97,6 +98,14 @@ void Dispatcher::run(std::optional<std::uint64_t> sample)
 {
     m_sample = sample;
     m_finished = 0;
+    m_launcher.resetVariables();
+    m_recorder.reserve(m_commandCount + 1024); // with room for the checks' reads
+    m_device.clock.isFalse() ? runOneByOne() : runQueued();
+    m_recorder.end();
+}
+
+void Dispatcher::runQueued()
+{
     m_named.clear();
     for (const ResidentBuffer& buffer : m_buffers)
         m_named.push_back(&buffer.memory);
@@ -104,8 +113,6 @@ void Dispatcher::run(std::optional<std::uint64_t> sample)
         command.turn = 0;
         command.latest.reset();
     }
-    m_launcher.forgetArguments();
-    m_recorder.reserve(m_commandCount + 1024); // with room for the checks' reads
     m_recorder.begin(HostSpan::Kind::Enqueue);
     walk(m_plan.steps, [&](const PlanStep& step, std::span<const Number> counters) {
         at(m_plan.labels[step.label].place, [&] { dispatch(step, counters); });
@@ -116,15 +123,51 @@ void Dispatcher::run(std::optional<std::uint64_t> sample)
         return true;
     });
     retire(0);
-    m_recorder.end();
+}
+
+void Dispatcher::runOneByOne()
+{
+    CommandOrder order(m_plan);
+    while (const std::optional<Command> command = order.next()) {
+        m_recorder.begin(HostSpan::Kind::Enqueue);
+        perform(*command);
+    }
+    nameBuffers(order.holders());
+}
+
+bool Dispatcher::warmUpForHostClock()
+{
+    if (!m_device.clock.isFalse())
+        return false;
+    m_launcher.resetVariables();
+    std::set<const cl::Kernel*> cold;
+    for (std::uint32_t i = 0; i < m_plan.launches.size(); ++i) {
+        if (!m_plan.launches[i].isDisabled() && !m_launcher.kernel(i).wasLaunched())
+            cold.insert(&m_launcher.kernel(i));
+    }
+    if (cold.empty())
+        return false;
+    const MutedOutput muted;
+    CommandOrder order(m_plan);
+    for (std::optional<Command> command; !cold.empty() && (command = order.next());) {
+        perform(*command);
+        std::erase_if(cold, std::mem_fn(&cl::Kernel::wasLaunched));
+    }
+    m_finished = 0;
+    return true;
+}
+
+void Dispatcher::nameBuffers(std::span<const std::uint32_t> holders)
+{
+    m_named.clear();
+    for (const std::uint32_t holder : holders)
+        m_named.push_back(&m_buffers[holder].memory);
+    m_launcher.forgetArguments();
 }
 
 void Dispatcher::perform(const Command& command)
 {
-    m_named.clear();
-    for (const std::uint32_t holder : command.holders)
-        m_named.push_back(&m_buffers[holder].memory);
-    m_launcher.forgetArguments();
+    nameBuffers(command.holders);
     const std::uint32_t label = command.step->label;
     const std::int64_t enqueued = m_recorder.now();
     if (auto event = at(m_plan.labels[label].place, [&] { return enqueue(*command.step, command.counters); })) {

@@ -10,19 +10,24 @@
 namespace kiln {
 
 /// Queues a plan's steps, and records their times. The host blocks only to keep the number of commands in flight
-/// bounded, and at a signal that waits, so queues overlap wherever the device lets them.
+/// bounded, and at a signal that waits, so queues overlap wherever the device lets them. If the device's clock is
+/// false, the host waits for each command, in order to time it.
 class Dispatcher
 {
 public:
     /// `buffers` hold their first contents, and must outlive this. If `stepwise`, each launch is announced and awaited.
-    Dispatcher(const DeviceState& device, const Plan& plan, std::span<const ResidentBuffer> buffers, Recorder& recorder,
+    Dispatcher(DeviceState& device, const Plan& plan, std::span<const ResidentBuffer> buffers, Recorder& recorder,
                ProgressReporter& progress, bool stepwise);
     ~Dispatcher();
     Dispatcher(const Dispatcher&) = delete;
     Dispatcher& operator=(const Dispatcher&) = delete;
 
-    /// Runs all steps once, to their end. `sample` goes into the progress reports.
+    /// Runs all steps once, to their end, with program-scope variables starting afresh. `sample` goes into the progress
+    /// reports.
     void run(std::optional<std::uint64_t> sample = {});
+    /// The host's clock cannot tell a first launch's compiling from the kernel. So on a device that it times, this runs
+    /// the steps until each kernel has been launched once. Returns whether it ran any, and so changed the buffers.
+    bool warmUpForHostClock();
     /// In place of run(): queues one command with nothing to wait for, and waits for its end.
     void perform(const Command& command);
     Launcher& launcher() { return m_launcher; }
@@ -50,6 +55,9 @@ private:
         std::uint32_t label, turn;
     };
 
+    void runQueued();
+    void runOneByOne();
+    void nameBuffers(std::span<const std::uint32_t> holders);
     void prepareTransfer(const PlanStep& step);
     void dispatch(const PlanStep& step, std::span<const Number> counters);
     std::optional<cl::Event> enqueue(const PlanStep& step, std::span<const Number> counters);

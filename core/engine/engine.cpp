@@ -117,8 +117,7 @@ std::vector<LiveObject> Engine::liveObjects(std::uint32_t device) const
 
 Peaks Engine::peaks(std::uint32_t device, const std::function<void(const PeakProgress&)>& onProgress)
 {
-    const DeviceState& state = open(device);
-    return measurePeaks(state.context, state.queue, onProgress);
+    return measurePeaks(open(device), onProgress);
 }
 
 std::vector<std::string> Engine::keepArrays(const std::vector<std::string>& keys)

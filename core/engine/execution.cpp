@@ -5,14 +5,36 @@
 #include "core/engine/dispatcher.h"
 #include "core/engine/first_contents.h"
 #include "core/engine/guards.h"
+#include "core/engine/muted_output.h"
 #include "core/engine/sampler.h"
 
 namespace kiln {
+namespace {
+
+/// The session starts the time limit again with each new sample, so a pass that Kiln adds does not use it up.
+void restartTimeLimit(ProgressReporter& progress)
+{
+    progress.announce({RunProgress::Phase::Launching, std::nullopt, 0, 1});
+}
+
+/// Runs the steps so that they leave true times. Only a device with a false clock takes more than one pass for that.
+void runOnce(const ReadyRun& run, bool warmsUp)
+{
+    const bool wasMistimed = run.device.clock.review();
+    if ((warmsUp && run.dispatcher.warmUpForHostClock()) || wasMistimed) {
+        restartTimeLimit(run.progress);
+        run.recorder.restart();
+        writeFirstContents(run.device.queue, run.plan, run.device.buffers, run.contents, run.recorder);
+    }
+    run.dispatcher.run();
+}
+
+} // namespace
 
 RunResult execute(DeviceState& device, const Plan& plan, ContentStore& contents, const ExecutionOptions& options)
 {
     ProgressReporter progress(options.onProgress);
-    Recorder recorder(plan.labels);
+    Recorder recorder(plan.labels, &device.clock);
     RunResult result;
     progress.announce({RunProgress::Phase::Writing});
     const std::uint64_t generatedBefore = contents.generatedBytes();
@@ -25,10 +47,11 @@ RunResult execute(DeviceState& device, const Plan& plan, ContentStore& contents,
     {
         Dispatcher dispatcher(device, plan, device.buffers, recorder, progress, options.stepwise);
         progress.announce({RunProgress::Phase::Launching});
+        const ReadyRun run{device, plan, contents, dispatcher, recorder, progress};
         if (options.sampling)
-            result.measurements = sample({device, plan, contents, dispatcher, recorder, progress}, *options.sampling);
+            result.measurements = sample(run, *options.sampling);
         else
-            dispatcher.run();
+            runOnce(run, !options.stepwise);
         device.leftovers = dispatcher.takeLeftovers();
         holders = dispatcher.holders();
     }
@@ -38,6 +61,12 @@ RunResult execute(DeviceState& device, const Plan& plan, ContentStore& contents,
     guards.vouch();
     device.buffers = renamed(device.buffers, holders);
     collect(device, plan.checks, contents, recorder, result);
+    // Some clocks show their fault only in the steps' own events. After an overrun, the driver is not fit for more.
+    if (result.overruns.empty() && device.clock.review()) {
+        const MutedOutput muted;
+        restartTimeLimit(progress);
+        return execute(device, plan, contents, options);
+    }
     result.generatedBytes = contents.generatedBytes() - generatedBefore;
     device.isRunWhole = true;
     return result;

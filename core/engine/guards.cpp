@@ -3,6 +3,7 @@
 #include "core/model/text.h"
 #include "core/opencl/mapping.h"
 
+#include <bit>
 #include <cstring>
 #include <random>
 #include <utility>
@@ -10,20 +11,33 @@
 namespace kiln {
 namespace {
 
+using GuardPattern = decltype(GuardedMemory::pattern);
+
+constexpr std::size_t largestGuard = std::size_t{64} << 10; // more than a row of most images
+constexpr std::size_t smallestGuard = 256;
+constexpr std::size_t guardBudget = std::size_t{32} << 20; // for all guards of a run's small buffers
+constexpr std::size_t mostGuardCopies = std::size_t{4} << 20; // bytes that are read back at a time
+
 // No byte is 0 or 255, and each buffer has its own, so a copy from one guard to another shows too. Floats lie between
 // -2 and 0: a NaN would stay the same under +=, and a tiny number under sin.
-Bytes guardPattern(std::size_t size, std::uint32_t seed)
+GuardPattern guardPattern(std::size_t size, std::uint32_t seed)
 {
-    constexpr std::size_t period = 64;
     std::mt19937 random(seed);
-    Bytes pattern(guardBytes);
-    for (std::size_t i = 0; i < period; ++i) {
+    GuardPattern pattern;
+    for (std::size_t i = 0; i < pattern.size(); ++i) {
         const bool isTop = size > 1 && i % std::min(size, sizeof(float)) == std::min(size, sizeof(float)) - 1;
         pattern[i] = static_cast<std::byte>(isTop ? 0xBF : 1 + random() % 254);
     }
-    for (std::size_t done = period; done < guardBytes; done *= 2)
-        std::memcpy(&pattern[done], pattern.data(), done);
     return pattern;
+}
+
+/// What each of its two guards should hold.
+Bytes intactGuard(const GuardedMemory& memory)
+{
+    Bytes guard(memory.guardBytes());
+    for (std::size_t done = 0; done < guard.size(); done += memory.pattern.size())
+        std::memcpy(&guard[done], memory.pattern.data(), memory.pattern.size());
+    return guard;
 }
 
 /// The changed elements nearest to the buffer and farthest from it, and their number.
@@ -36,6 +50,7 @@ struct GuardDamage
 GuardDamage damageOf(const BufferLayout& layout, const Bytes& pattern, const std::byte* seen, bool isBehind)
 {
     GuardDamage damage;
+    const std::size_t guardBytes = pattern.size();
     if (std::memcmp(seen, pattern.data(), guardBytes) == 0)
         return damage;
     for (std::size_t distance = 0; distance < guardBytes; ++distance) {
@@ -51,7 +66,43 @@ GuardDamage damageOf(const BufferLayout& layout, const Bytes& pattern, const std
     return damage;
 }
 
+Finding overrunOf(const GuardDamage& damage, const BufferLayout& layout, const std::string& name)
+{
+    const std::string more =
+        damage.count == 1 ? ""
+                          : fmt::format(", and {} more as far as [{}]", formatCount(damage.count - 1), damage.farthest);
+    return {.kind = FindingKind::OutOfBounds,
+            .message = fmt::format(
+                "A kernel wrote {}{}.",
+                describeOverrun(fmt::format("{}[{}]", name, damage.nearest), damage.nearest, layout.count()), more),
+            .advice = "Check finds the line and the work-item.",
+            .buffer = name,
+            .isBuffer = true,
+            .index = damage.nearest,
+            .count = damage.count};
+}
+
 } // namespace
+
+// Many buffers share the budget, but a large one keeps guards in proportion to its size. The first guard's size is the
+// offset of a sub-buffer, and so must be a multiple of the device's alignment.
+std::vector<std::size_t> guardSizes(const Plan& plan, const cl::Device& device)
+{
+    const auto canHaveGuards = [](const BufferPlan& buffer) { return !buffer.parent && !buffer.layout.image; };
+    const auto count = static_cast<std::size_t>(std::ranges::count_if(plan.buffers, canHaveGuards));
+    const std::size_t share = guardBudget / 2 / std::max<std::size_t>(count, 1);
+    const std::size_t alignment = device.info<cl_uint>(CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8;
+    const auto largestAllocation = device.info<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+    std::vector<std::size_t> sizes;
+    sizes.reserve(plan.buffers.size());
+    for (const BufferPlan& buffer : plan.buffers) {
+        const std::size_t bytes = buffer.layout.bytes();
+        const std::size_t size =
+            std::max(std::bit_floor(std::clamp(std::max(share, bytes / 4), smallestGuard, largestGuard)), alignment);
+        sizes.push_back(canHaveGuards(buffer) && bytes + 2 * size <= largestAllocation ? size : 0);
+    }
+    return sizes;
+}
 
 Guards::Guards(DeviceState& device, std::span<const ResidentBuffer> buffers)
     : m_device(device)
@@ -69,8 +120,9 @@ Guards::Guards(DeviceState& device, std::span<const ResidentBuffer> buffers)
             continue;
         memory->pattern = guardPattern(size, i);
         memory->patternKey = key;
-        device.queue.write(memory->whole, 0, memory->pattern, {.blocks = false});
-        device.queue.write(memory->whole, guardBytes + memory->inner.bytes(), memory->pattern);
+        const Bytes guard = intactGuard(*memory);
+        device.queue.write(memory->whole, 0, guard);
+        device.queue.write(memory->whole, guard.size() + memory->inner.bytes(), guard);
     }
 }
 
@@ -80,49 +132,50 @@ void Guards::vouch()
         m_buffers[position].guarded->isIntact = true;
 }
 
-std::vector<Finding> Guards::inspect(std::span<const std::uint32_t> holders)
+std::size_t Guards::fetch(std::span<const std::uint32_t> positions)
 {
-    if (const std::size_t bytes = m_watched.size() * 2 * guardBytes; bytes > m_device.guardCopyBytes) {
+    std::size_t count = 0, bytes = 0;
+    for (; count < positions.size() && bytes < mostGuardCopies; ++count)
+        bytes += 2 * m_buffers[positions[count]].guarded->guardBytes();
+    if (bytes > m_device.guardCopyBytes) {
         m_device.guardCopies = cl::allocatePinned(m_device.context, m_device.queue, bytes);
         m_device.guardCopyBytes = bytes;
     }
     std::byte* next = m_device.guardCopies.get();
-    for (const std::uint32_t position : m_watched) {
+    for (const std::uint32_t position : positions.first(count)) {
         const GuardedMemory& memory = *m_buffers[position].guarded;
-        for (const std::size_t offset : {std::size_t{0}, guardBytes + memory.inner.bytes()}) {
-            m_device.queue.read(memory.whole, offset, {next, guardBytes}, {.blocks = false});
-            next += guardBytes;
+        for (const std::size_t offset : {std::size_t{0}, memory.guardBytes() + memory.inner.bytes()}) {
+            m_device.queue.read(memory.whole, offset, {next, memory.guardBytes()}, {.blocks = false});
+            next += memory.guardBytes();
         }
     }
     m_device.queue.finish();
+    return count;
+}
 
+std::vector<Finding> Guards::inspect(std::span<const std::uint32_t> holders)
+{
     std::vector<Finding> findings;
-    next = m_device.guardCopies.get();
-    std::erase_if(m_watched, [&](std::uint32_t position) {
-        const BufferLayout& layout = m_buffers[position].layout;
-        const std::string& name = m_buffers[std::ranges::find(holders, position) - holders.begin()].layout.name;
-        const std::size_t before = findings.size();
-        for (const bool isBehind : {false, true}) {
-            const GuardDamage damage = damageOf(layout, m_buffers[position].guarded->pattern, next, isBehind);
-            next += guardBytes;
-            if (damage.count == 0)
-                continue;
-            const std::string more = damage.count == 1 ? ""
-                                                       : fmt::format(", and {} more as far as [{}]",
-                                                                     formatCount(damage.count - 1), damage.farthest);
-            findings.push_back({.kind = FindingKind::OutOfBounds,
-                                .message = fmt::format("A kernel wrote {}{}.",
-                                                       describeOverrun(fmt::format("{}[{}]", name, damage.nearest),
-                                                                       damage.nearest, layout.count()),
-                                                       more),
-                                .advice = "Check finds the line and the work-item.",
-                                .buffer = name,
-                                .isBuffer = true,
-                                .index = damage.nearest,
-                                .count = damage.count});
+    std::vector<std::uint32_t> intact;
+    for (std::span<const std::uint32_t> left = m_watched; !left.empty();) {
+        const std::size_t count = fetch(left);
+        const std::byte* next = m_device.guardCopies.get();
+        for (const std::uint32_t position : left.first(count)) {
+            const BufferLayout& layout = m_buffers[position].layout;
+            const Bytes guard = intactGuard(*m_buffers[position].guarded);
+            const std::size_t before = findings.size();
+            for (const bool isBehind : {false, true}) {
+                if (const GuardDamage damage = damageOf(layout, guard, next, isBehind); damage.count > 0)
+                    findings.push_back(overrunOf(
+                        damage, layout, m_buffers[std::ranges::find(holders, position) - holders.begin()].layout.name));
+                next += guard.size();
+            }
+            if (findings.size() == before)
+                intact.push_back(position);
         }
-        return findings.size() > before;
-    });
+        left = left.subspan(count);
+    }
+    m_watched = std::move(intact);
     return findings;
 }
 

@@ -4,8 +4,8 @@
 
 namespace kiln {
 
-/// At each end of a buffer: more than a row of most images, and a multiple of every device's alignment.
-constexpr std::size_t guardBytes = std::size_t{64} << 10;
+/// The size of the guard at each end of each of a plan's buffers; 0 for a buffer that gets none.
+std::vector<std::size_t> guardSizes(const Plan& plan, const cl::Device& device);
 
 /// Known bytes on both sides of a run's buffers, which a write just outside one changes.
 class Guards
@@ -20,6 +20,9 @@ public:
     void vouch();
 
 private:
+    /// Reads the guards of as many of `positions` as fit the device's pinned block, and returns their number.
+    std::size_t fetch(std::span<const std::uint32_t> positions);
+
     DeviceState& m_device;
     std::span<const ResidentBuffer> m_buffers;
     std::vector<std::uint32_t> m_watched; ///< the positions of those not yet hit

@@ -51,11 +51,8 @@ double Instruments::launchLatency() const
     const cl::Kernel& kernel = m_device.programs.kernel(programName, "nothing");
     kernel.setMemory(0, &m_sweep);
     std::vector<double> times(31);
-    for (double& time : times) {
-        const cl::Event event = m_device.queue.launch(kernel, {.global = {1}});
-        event.wait();
-        time = static_cast<double>(event.times().duration());
-    }
+    for (double& time : times)
+        time = m_device.clock.time(kernel, {.global = {1}});
     return quantile(std::move(times), 0.5);
 }
 

@@ -4,17 +4,26 @@
 
 namespace kiln {
 
-Launcher::Launcher(const DeviceState& device, const Plan& plan)
+Launcher::Launcher(DeviceState& device, const Plan& plan, std::span<const ResidentBuffer> buffers)
     : m_device(device)
     , m_plan(plan)
     , m_kernelNumbers(kernelNumbers(plan))
     , m_setters(plan.launches.size())
 {
+    // Any buffer may hold a pointer into any shared virtual allocation, so each kernel is told of them all.
+    std::vector<void*> svm;
+    for (std::size_t i = 0; i < buffers.size(); ++i) {
+        if (buffers[i].memory.pointer() && !plan.buffers[i].parent)
+            svm.push_back(buffers[i].memory.svmBase());
+    }
     for (const LaunchPlan& launch : plan.launches) {
         Launch& state = m_launches.emplace_back();
         if (launch.isDisabled())
             continue;
         state = {&device.programs.kernel(launch.program, launch.kernel), dependsOnCounters(launch)};
+        at(launch.place, [&] { state.kernel->declareSvm(svm); });
+        if (device.programs.hasVariables(launch.program))
+            m_programsWithVariables.insert(launch.program);
         for (cl_uint i = 0; i < launch.arguments.size(); ++i) {
             const auto& form = launch.arguments[i].form;
             if (std::holds_alternative<Sampler>(form))
@@ -24,6 +33,13 @@ Launcher::Launcher(const DeviceState& device, const Plan& plan)
                 at(launch.place, [&] { blank(*null); });
         }
     }
+}
+
+void Launcher::resetVariables()
+{
+    for (const std::string& program : m_programsWithVariables)
+        m_device.programs.resetVariables(m_device.context, program);
+    forgetArguments();
 }
 
 LaunchValues Launcher::valuesOf(std::uint32_t launch, std::span<const Number> counters) const

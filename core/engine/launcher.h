@@ -8,7 +8,11 @@ namespace kiln {
 class Launcher
 {
 public:
-    Launcher(const DeviceState& device, const Plan& plan);
+    Launcher(DeviceState& device, const Plan& plan, std::span<const ResidentBuffer> buffers);
+
+    /// Whether any of the plan's programs has program-scope variables.
+    bool hasVariables() const { return !m_programsWithVariables.empty(); }
+    void resetVariables();
 
     /// By global size, for launches that have no local size.
     void setLocalSizes(std::map<Shape, Shape> sizes) { m_localSizes = std::move(sizes); }
@@ -33,9 +37,10 @@ private:
     const cl::Memory& blank(const ArgumentPlan::Null& argument);
     cl_sampler sampler(const Sampler& wanted);
 
-    const DeviceState& m_device;
+    DeviceState& m_device;
     const Plan& m_plan;
     std::vector<Launch> m_launches;
+    std::set<std::string> m_programsWithVariables;
     std::vector<std::uint32_t> m_kernelNumbers;
     std::vector<std::optional<std::uint32_t>> m_setters; ///< the launch whose arguments each kernel has
     std::map<Shape, Shape> m_localSizes;

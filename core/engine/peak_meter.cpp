@@ -6,6 +6,7 @@
 #include "core/model/limits.h"
 #include "core/model/text.h"
 #include "core/opencl/mapping.h"
+#include "core/opencl/quirks.h"
 
 #include <bit>
 #include <cstring>
@@ -56,10 +57,11 @@ void setValue(const cl::Kernel& kernel, cl_uint index, T value)
 class PeakMeter
 {
 public:
-    PeakMeter(const cl::Context& context, const cl::Queue& queue)
-        : m_context(context)
-        , m_queue(queue)
-        , m_device(context.device())
+    explicit PeakMeter(const DeviceState& device)
+        : m_context(device.context)
+        , m_queue(device.queue)
+        , m_clock(device.clock)
+        , m_device(m_context.device())
         , m_isCpu(m_device.isCpu())
         , m_wordLanes(m_isCpu ? 16 : 4)
     {
@@ -75,7 +77,7 @@ public:
             offer(Scalar::Double, "DOUBLES", CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE, 1);
         if (contains(extensions, "cl_khr_fp16")) // GPUs work on pairs
             offer(Scalar::Half, "HALFS", CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF, 2);
-        m_programs.buildOwn(context, "", prelude + peakSource);
+        m_programs.buildOwn(m_context, "", prelude + peakSource);
     }
 
     bool isCpu() const { return m_isCpu; }
@@ -120,7 +122,7 @@ public:
                 m_queue.read(wrong, 0, bytes);
                 return count;
             };
-            const auto once = [&] { return time(kernel, sizes); };
+            const auto once = [&] { return m_clock.time(kernel, sizes); };
             require(countWrong(1, once) == items, "memory"); // so every work-item runs, and can tell a wrong sum
             require(
                 countWrong(0, [&] { best = std::max(best, static_cast<double>(words.bytes()) / shortest(0.15, once)); })
@@ -136,7 +138,9 @@ public:
     {
         if (!m_lanes.contains(scalar))
             return 0;
-        const std::uint64_t group = m_isCpu ? 1 : std::min<std::uint64_t>(256, largestGroup());
+        // A CPU driver that offers no vectors fills its SIMD lanes with work-items, as a GPU does.
+        const std::uint64_t group =
+            m_isCpu && m_lanes.at(scalar) > 1 ? 1 : std::min<std::uint64_t>(256, largestGroup());
         const std::uint64_t items = m_device.info<cl_uint>(CL_DEVICE_MAX_COMPUTE_UNITS) * 32 * group;
         const std::size_t perItem = chains * m_lanes.at(scalar);
         constexpr std::size_t different = 13;
@@ -154,9 +158,9 @@ public:
         cl_int turns = 1;
         const auto once = [&] {
             setValue(kernel, 2, turns);
-            return time(kernel, {.global = {items}, .local = {group}});
+            return m_clock.time(kernel, {.global = {items}, .local = {group}});
         };
-        while (turns < 1 << 16 && std::min(once(), once()) < launchTime)
+        while (turns < cl::quirks::mostLoopTurns && std::min(once(), once()) < launchTime)
             turns *= 2;
         const double best = shortest(0.3, once);
 
@@ -196,7 +200,8 @@ public:
         return {static_cast<double>(size) / write, static_cast<double>(size) / read};
     }
 
-    /// The medians for an empty kernel: from queued to started, and the host's time to launch it and wait.
+    /// The medians for an empty kernel: from queued to started, and the host's time to launch it and wait. The
+    /// host cannot see the first, which is then 0.
     std::pair<double, double> latencies() const
     {
         const cl::Kernel& kernel = m_programs.kernel("", "nothing");
@@ -209,7 +214,7 @@ public:
             const Event times = event->times();
             delays.push_back(static_cast<double>(std::max<std::int64_t>(times.started - times.queued, 0)));
         }
-        return {quantile(delays, 0.5), quantile(trips, 0.5)};
+        return {m_clock.isFalse() ? 0 : quantile(delays, 0.5), quantile(trips, 0.5)};
     }
 
 private:
@@ -224,15 +229,9 @@ private:
                                         m_device.info<cl_ulong>(CL_DEVICE_GLOBAL_MEM_SIZE) / 4}));
     }
 
-    double time(const cl::Kernel& kernel, const LaunchValues& sizes) const
-    {
-        const cl::Event event = m_queue.launch(kernel, sizes);
-        event.wait();
-        return static_cast<double>(event.times().duration());
-    }
-
     const cl::Context& m_context;
     const cl::Queue& m_queue;
+    const DeviceClock& m_clock;
     const cl::Device& m_device;
     bool m_isCpu;
     std::size_t m_wordLanes;
@@ -242,13 +241,14 @@ private:
 
 } // namespace
 
-Peaks measurePeaks(const cl::Context& context, const cl::Queue& queue,
-                   const std::function<void(const PeakProgress&)>& onProgress)
+Peaks measurePeaks(DeviceState& device, const std::function<void(const PeakProgress&)>& onProgress)
 {
     using enum Ceiling;
     Peaks peaks;
     onProgress({});
-    const PeakMeter meter(context, queue);
+    device.clock.test();
+    peaks.isHostTimed = device.clock.isFalse();
+    const PeakMeter meter(device);
     const auto take = [&](Ceiling ceiling, const auto& measure) {
         onProgress({peaks, ceiling});
         if constexpr (std::is_same_v<decltype(measure()), double>)

@@ -22,8 +22,33 @@ DriverBuild ProgramStore::build(const cl::Context& context, const std::string& n
     result.succeeded = true;
     for (const cl::Kernel& kernel : kernels)
         result.kernels.push_back(kernel.describe(context.device()));
-    m_entries.insert_or_assign(name, Entry{units, std::move(*compiled.program), result, std::move(kernels)});
+    const bool hasVariables = compiled.program->hasVariables();
+    m_entries.insert_or_assign(name,
+                               Entry{units, std::move(*compiled.program), result, std::move(kernels), hasVariables});
     return result;
+}
+
+// OpenCL initialises the variables once for each program object, and has no call that reaches them. Loading the binary
+// makes a new object many times faster than compiling does.
+void ProgramStore::resetVariables(const cl::Context& context, const std::string& program)
+{
+    Entry& entry = m_entries.at(program);
+    if (std::ranges::none_of(entry.kernels, &cl::Kernel::wasLaunched))
+        return;
+    std::optional<cl::Program> fresh;
+    attempt([&] {
+        if (entry.binary.empty())
+            entry.binary = entry.program.binary();
+        fresh = cl::Program::fromBinary(context, entry.binary);
+        fresh->build(fmt::format("{}", fmt::join(entry.units.front().source.options, " ")));
+    });
+    if (!fresh || !fresh->succeeded())
+        fresh = compile(context, entry.units).program;
+    if (!fresh)
+        refuse("The driver could not build {} again, which Kiln does to reset its program-scope variables. Run again.",
+               inQuotes(program));
+    for (const cl::Kernel& kernel : entry.kernels)
+        kernel.rebind(*fresh);
 }
 
 void ProgramStore::buildOwn(const cl::Context& context, const std::string& name, const std::string& text)

@@ -17,12 +17,19 @@ public:
         cl::Program program;
         DriverBuild result;
         std::vector<cl::Kernel> kernels; ///< in the order of result.kernels
+        bool hasVariables = false;
+        std::string binary{}; ///< kept once resetVariables() has needed it
     };
 
     /// Does nothing if the name's units are unchanged.
     DriverBuild build(const cl::Context& context, const std::string& name, const BuildUnits& units);
     /// For a source of Kiln's own, whose failure is an Error.
     void buildOwn(const cl::Context& context, const std::string& name, const std::string& text);
+
+    bool hasVariables(const std::string& program) const { return m_entries.at(program).hasVariables; }
+    /// Gives a program's variables their initial values again, if any of its kernels has run. The kernels keep their
+    /// addresses, and lose their arguments.
+    void resetVariables(const cl::Context& context, const std::string& program);
 
     std::string binary(const std::string& program) const;
     const cl::Kernel& kernel(const std::string& program, const std::string& kernel) const;

@@ -27,13 +27,18 @@ void Recorder::end()
 // the smallest difference between those two times is the clocks' offset, to a microsecond or so.
 void Recorder::add(const cl::Event& command, std::int64_t enqueued, std::uint32_t label, std::uint32_t turn)
 {
-    Event& event = m_events.emplace_back(command.times());
+    const std::int64_t present = now();
+    Event& event =
+        m_events.emplace_back(isHostTimed() ? Event{enqueued, enqueued, enqueued, present} : command.times());
     event.label = label;
     event.turn = turn;
-    if (m_labels[label].kind == EventKind::Barrier || m_labels[label].kind == EventKind::Marker)
-        m_fences.push_back(enqueued);
-    else
-        m_offset = std::min(m_offset, event.queued - enqueued);
+    const EventKind kind = m_labels[label].kind;
+    if (kind == EventKind::Barrier || kind == EventKind::Marker)
+        return m_fences.push_back(enqueued);
+    m_offset = std::min(m_offset, event.queued - enqueued);
+    if (m_clock)
+        m_clock->observe(event, kind == EventKind::Kernel, m_start + std::chrono::nanoseconds(enqueued),
+                         m_start + std::chrono::nanoseconds(present));
 }
 
 std::uint32_t Recorder::labelFor(EventKind kind, const std::string& buffer, std::uint64_t bytes)
@@ -94,6 +99,7 @@ void Recorder::moveTo(RunResult& result)
     result.labels = std::move(m_labels);
     result.events = std::move(m_events);
     result.host = std::move(m_spans);
+    result.isHostTimed = isHostTimed();
 }
 
 } // namespace kiln

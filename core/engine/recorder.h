@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/engine/device_clock.h"
 #include "core/model/events.h"
-#include "core/opencl/queue.h"
 
 #include <chrono>
 #include <limits>
@@ -12,8 +12,10 @@ namespace kiln {
 class Recorder
 {
 public:
-    explicit Recorder(std::vector<EventLabel> labels)
-        : m_labels(std::move(labels))
+    /// `clock` gets to see the events. Once it has proved false, call restart().
+    explicit Recorder(std::vector<EventLabel> labels, DeviceClock* clock = nullptr)
+        : m_clock(clock)
+        , m_labels(std::move(labels))
     {
     }
 
@@ -24,7 +26,8 @@ public:
     void end();
 
     EventLabel& label(std::uint32_t number) { return m_labels[number]; }
-    /// A command that has ended. `enqueued` is now() just before it was queued.
+    /// A command that has ended. `enqueued` is now() just before it was queued. With a false clock, call this
+    /// as soon as it has ended.
     void add(const cl::Event& command, std::int64_t enqueued, std::uint32_t label, std::uint32_t turn);
     void addSignal(std::int64_t time, std::uint32_t label) { m_events.push_back({time, time, time, time, label}); }
 
@@ -38,7 +41,7 @@ public:
         add(command, enqueued, labelFor(kind, buffer, bytes), 0);
     }
 
-    /// On the device's clock, but for signals.
+    /// On the clock that times the device, but for signals.
     std::span<const Event> events() const { return m_events; }
     void reserve(std::uint64_t more) { m_events.reserve(m_events.size() + more); }
     /// Forgets what happened so far, and starts the clock again.
@@ -48,7 +51,9 @@ public:
 private:
     std::uint32_t labelFor(EventKind kind, const std::string& buffer, std::uint64_t bytes);
     void moveToHostClock();
+    bool isHostTimed() const { return m_clock && m_clock->isFalse(); }
 
+    DeviceClock* m_clock;
     std::chrono::steady_clock::time_point m_start = std::chrono::steady_clock::now();
     std::vector<EventLabel> m_labels;
     std::size_t m_planLabels = m_labels.size();

@@ -25,9 +25,16 @@ bool Restorer::isIntact(const Root& root) const
     return root.hash && root.hash == hashOf(m_device.queue, m_buffers[root.index]);
 }
 
-bool Restorer::areInputsIntact() const
+std::vector<std::uint32_t> Restorer::changedInputs() const
 {
-    return std::ranges::all_of(m_inputs, std::bind_front(&Restorer::isIntact, this));
+    std::vector<std::uint32_t> changed;
+    for (const auto* roots : {&m_roots, &m_inputs}) {
+        for (const Root& root : *roots) {
+            if (root.hash && !isIntact(root))
+                changed.push_back(root.index);
+        }
+    }
+    return changed;
 }
 
 void Restorer::learn(std::uint64_t& room)

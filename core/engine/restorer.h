@@ -22,8 +22,8 @@ public:
     void restoreWhatIsRead() const { restore(false); }
     bool leavesSomeOut() const;
     void restoreAll() const { restore(true); }
-    /// Whether the inputs that learn() found unchanged still are. It reads them all.
-    bool areInputsIntact() const;
+    /// The positions of the inputs that no longer hold their first contents. It reads them all.
+    std::vector<std::uint32_t> changedInputs() const;
 
 private:
     struct Root

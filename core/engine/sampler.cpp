@@ -12,11 +12,6 @@ namespace {
 
 constexpr double warmUpSeconds = 0.2;
 
-bool isTimed(EventKind kind)
-{
-    return kind == EventKind::Kernel || isTransfer(kind);
-}
-
 /// One of the two plans that take turns.
 struct Contender
 {
@@ -35,12 +30,12 @@ struct Contender
             times.push_back(0);
         samples.commands = 0;
         for (const Event& event : recorder.events()) {
-            const EventKind kind = plan.labels[event.label].kind;
-            if (kind == EventKind::Kernel)
+            const EventLabel& label = plan.labels[event.label];
+            if (label.kind == EventKind::Kernel)
                 samples.kernels[kernels[event.label]].back() += static_cast<double>(event.duration());
-            samples.commands += isTimed(kind) ? 1 : 0;
+            samples.commands += label.isTimedStep() ? 1 : 0;
         }
-        samples.total.push_back(timeOfSteps(plan, recorder.events()));
+        samples.total.push_back(timeOfSteps(plan, recorder.events(), dispatcher.launcher().hasVariables()));
     }
 };
 
@@ -49,7 +44,7 @@ struct Contender
 struct Rival
 {
     Rival(const ReadyRun& run, const Plan& plan)
-        : recorder(plan.labels)
+        : recorder(plan.labels, &run.device.clock)
     {
         const bool shares = haveSameBuffers(run.plan, plan);
         if (!shares) {
@@ -89,7 +84,9 @@ public:
     Measurements measure()
     {
         m_result.timerResolution =
-            static_cast<double>(m_device.info<std::size_t>(CL_DEVICE_PROFILING_TIMER_RESOLUTION));
+            m_run.device.clock.isFalse()
+                ? 1
+                : static_cast<double>(m_device.info<std::size_t>(CL_DEVICE_PROFILING_TIMER_RESOLUTION));
         warmUp();
         m_result.launchLatency = m_instruments.launchLatency();
         const ProcessTimes before = processTimes();
@@ -138,9 +135,9 @@ private:
     /// The first pass may compile, and the next ones raise the clocks and fill the caches.
     void warmUp()
     {
-        const Stopwatch first;
+        m_run.recorder.restart();
         m_run.dispatcher.run(0);
-        const bool isLong = first.seconds() > 1;
+        const bool isLong = timeOfSteps(m_run.plan, m_run.recorder.events(), true) > 1e9;
         m_restoresAll = isLong; // which saves a pass at the end
         m_restorer.learn(m_room);
         if (m_rival && m_rival->restorer)
@@ -155,6 +152,7 @@ private:
     double pass(Contender& contender)
     {
         m_restoresAll ? contender.restorer.restoreAll() : contender.restorer.restoreWhatIsRead();
+        contender.dispatcher.launcher().resetVariables(); // here, so that it counts in no processor time
         m_instruments.evictCaches();
         contender.recorder.restart();
         const double before = m_isCpu ? processorTime() : 0;
@@ -201,23 +199,17 @@ private:
 
 } // namespace
 
-double timeOfSteps(const Plan& plan, std::span<const Event> events)
+double timeOfSteps(const Plan& plan, std::span<const Event> events, bool loadsKernels)
 {
-    std::int64_t first = std::numeric_limits<std::int64_t>::max();
-    std::int64_t last = std::numeric_limits<std::int64_t>::min();
-    for (const Event& event : events) {
-        if (isTimed(plan.labels[event.label].kind)) {
-            first = std::min(first, event.started);
-            last = std::max(last, event.ended);
-        }
-    }
-    if (last < first)
+    const std::int64_t span = spanOfSteps(events, plan.labels);
+    if (span < 0)
         refuse("There is nothing to time: no step launches any work-items or moves any data.");
-    return static_cast<double>(last - first);
+    return static_cast<double>(span - (loadsKernels ? compilingTime(events, plan.labels) : 0));
 }
 
 Measurements sample(const ReadyRun& run, const Sampling& sampling)
 {
+    run.device.clock.test();
     return SampleLoop(run, sampling).measure();
 }
 

@@ -17,7 +17,8 @@ struct ReadyRun
 };
 
 /// From the first start to the last end of one pass's launches and transfers. An Error if it has none.
-double timeOfSteps(const Plan& plan, std::span<const Event> events);
+/// If the pass `loadsKernels`, as a first one does, the time that the driver spent on that is left out.
+double timeOfSteps(const Plan& plan, std::span<const Event> events, bool loadsKernels);
 
 /// Warms up, and runs the steps until their time is known. The buffers and the recorder are left with the last sample.
 Measurements sample(const ReadyRun& run, const Sampling& sampling);

@@ -111,6 +111,7 @@ OrderedJson benchmarkToJson(const Benchmark& benchmark)
             {"total", benchmark.total ? toJson(*benchmark.total) : OrderedJson()},
             {"device_name", benchmark.device},
             {"driver_version", benchmark.driver},
+            {"clock", clockName(benchmark.isHostTimed)},
             {"cold", benchmark.isCold},
             {"stopped", stopReasonName(benchmark.stopReason)},
             {"seconds", benchmark.seconds},
@@ -134,7 +135,8 @@ Benchmark benchmarkFromJson(const OrderedJson& object)
                         .timerResolution = field<double>(object, "timer_resolution_ns"),
                         .launchLatency = field<double>(object, "launch_latency_ns"),
                         .isInterleaved = field<bool>(object, "interleaved"),
-                        .warnings = field<std::vector<std::string>>(object, "warnings")};
+                        .warnings = field<std::vector<std::string>>(object, "warnings"),
+                        .isHostTimed = field<std::string>(object, "clock") == clockName(true)};
     for (const OrderedJson& entry : object["kernels"])
         benchmark.kernels.push_back(
             at("kernels" + indexPlace(benchmark.kernels.size()), [&] { return timingFrom(entry); }));

@@ -19,13 +19,14 @@ constexpr std::string_view variantColumns = "status,verdict,median_ns,low_ns,hig
 std::string variantCells(const std::vector<TuneAxis>& axes, const VariantResult& variant)
 {
     const auto known = [](double figure) { return figure > 0 ? fmt::format("{:.9g}", figure) : ""; };
+    const Estimate interval = variant.hasInterval() ? variant.time : Estimate();
     std::string row;
     for (std::size_t i = 0; i < axes.size(); ++i)
         row += (axes[i].isText ? csvText(variant.values[i]) : variant.values[i]) + ",";
     return row
          + fmt::format("{},{},{},{},{},{},{},{},{}\n", statusName(variant.outcome.status), shortVerdict(variant),
-                       known(variant.time.median), known(variant.time.low), known(variant.time.high),
-                       variant.samples.size(), known(variant.gigabytesPerSecond()), known(variant.gigaflopsPerSecond()),
+                       known(variant.time.median), known(interval.low), known(interval.high), variant.samples.size(),
+                       known(variant.gigabytesPerSecond()), known(variant.gigaflopsPerSecond()),
                        csvText(variant.outcome.message));
 }
 

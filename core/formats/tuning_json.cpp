@@ -28,9 +28,10 @@ ordered_json variantToJson(const std::vector<TuneAxis>& axes, const VariantResul
             {"status", statusName(variant.outcome.status)},
             {"message", variant.outcome.message},
             {"median_ns", ifKnown(variant.ok(), variant.time.median)},
-            {"low_ns", ifKnown(variant.ok(), variant.time.low)},
-            {"high_ns", ifKnown(variant.ok(), variant.time.high)},
+            {"low_ns", ifKnown(variant.hasInterval(), variant.time.low)},
+            {"high_ns", ifKnown(variant.hasInterval(), variant.time.high)},
             {"samples_ns", variant.samples},
+            {"clock", clockName(variant.isHostTimed)},
             {"dropped", variant.wasDropped},
             {"finalist", variant.standing != Standing::None},
             {"tie", variant.standing == Standing::Tied},
@@ -62,6 +63,9 @@ VariantResult variantFromJson(const std::vector<TuneAxis>& axes, const ordered_j
     object.at("samples_ns").get_to(variant.samples);
     if (variant.ok() && (variant.samples.empty() || object.at("median_ns").is_null()))
         refuse("A right variant has no time.");
+    if (!variant.hasInterval())
+        variant.time.low = variant.time.high = variant.time.median;
+    variant.isHostTimed = object.value("clock", "") == clockName(true);
     variant.wasDropped = object.at("dropped");
     variant.bytes = figure("bytes");
     variant.flops = figure("flops");

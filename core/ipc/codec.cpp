@@ -123,7 +123,7 @@ void from_json(const Cbor& in, SharedProperties& properties) // NOLINT(readabili
 }
 
 KILN_FIELDS(LiveObject, kind, name, properties)
-KILN_FIELDS(Peaks, figures, wasBusy)
+KILN_FIELDS(Peaks, figures, wasBusy, isHostTimed)
 KILN_FIELDS(PeakProgress, peaks, next)
 KILN_FIELDS(DeviceLimits, groupSize, groupExtent, localBytes, allocationBytes, globalBytes, constantBytes,
             parameterBytes, groupCount)
@@ -185,12 +185,12 @@ KILN_FIELDS(HostSpan, kind, start, end, name)
 KILN_FIELDS(CheckResult, buffer, count, mismatches, firstIndex, actual, expected)
 KILN_FIELDS(Statistics, min, max, mean, deviation, nan, infinite, zero)
 KILN_FIELDS(BufferResult, layout, isOutput, head, hasPrevious)
-KILN_FIELDS(RunResult, id, labels, buffers, checks, generatedBytes, host, measurements, overruns)
+KILN_FIELDS(RunResult, id, labels, buffers, checks, generatedBytes, host, measurements, overruns, isHostTimed)
 KILN_FIELDS(RunProgress, phase, launch, finished, samples)
 KILN_FIELDS(Effort, fewest, most, seconds, cutoff)
 KILN_FIELDS(Trial, plan, task, effort, launch, tolerance)
 KILN_FIELDS(Likeness, buffer, isCompared, isBlank, tolerance)
-KILN_FIELDS(TrialResult, checks, overruns, samples, wasDropped, likenesses)
+KILN_FIELDS(TrialResult, checks, overruns, samples, wasDropped, likenesses, changedInputs, isHostTimed)
 
 namespace ipc {
 

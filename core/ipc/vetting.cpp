@@ -183,6 +183,8 @@ void vet(const Trial& trial, TrialResult& result)
             "a trial's samples");
     for (Likeness& likeness : result.likenesses)
         clean(likeness.buffer);
+    for (std::string& input : result.changedInputs)
+        clean(input);
 }
 
 using LayoutOf = std::function<BufferLayout(const DataSource&)>;
@@ -287,7 +289,8 @@ void Vetter::check(const Message& request, Message& answer)
             require((m_printedBytes += output.text.size()) <= limits::outputBytes, "the length of the output");
         },
         [&](RunProgress&) {
-            require(std::holds_alternative<Run>(request) || std::holds_alternative<RunTrial>(request) || isStepping,
+            require(std::holds_alternative<Run>(request) || std::holds_alternative<RunTrial>(request)
+                        || std::holds_alternative<BeginSteps>(request) || isStepping,
                     "a notice");
         },
         [&](TrialResult& result) { vet(as<RunTrial>(request).trial, result); },

@@ -21,6 +21,13 @@ std::string_view stopReasonName(StopReason reason)
     return names.at(static_cast<std::size_t>(reason));
 }
 
+std::string hostClockWarning(std::string_view device)
+{
+    return fmt::format("{} reports false event times, so Kiln ran one command at a time and timed it on the host's "
+                       "clock. Each time includes the cost of a launch and a wait.",
+                       device);
+}
+
 std::string describe(const Estimate& time)
 {
     // Rounded up, since an interval of nothing would claim too much.

@@ -76,9 +76,19 @@ struct Benchmark
     std::optional<HostLoad> load; ///< on a CPU device
     bool isInterleaved = false; ///< the changes come from samples that took turns with the baseline's
     std::vector<std::string> warnings;
+    bool isHostTimed = false;
 
     bool operator==(const Benchmark&) const = default;
 };
+
+/// The value of the JSON field "clock".
+constexpr std::string_view clockName(bool isHostTimed)
+{
+    return isHostTimed ? "host" : "device";
+}
+
+/// The warning that goes with every time of a device whose own clock is false.
+std::string hostClockWarning(std::string_view device);
 
 /// "41.2 µs ±0.3%"
 std::string describe(const Estimate& time);

@@ -1,6 +1,7 @@
 #include "core/model/events.h"
 
 #include <algorithm>
+#include <limits>
 
 namespace kiln {
 
@@ -19,6 +20,43 @@ std::vector<std::size_t> awaitedBy(std::size_t event, std::span<const Event> eve
         }
     }
     return awaited;
+}
+
+std::int64_t spanOfSteps(std::span<const Event> events, std::span<const EventLabel> labels)
+{
+    std::int64_t first = std::numeric_limits<std::int64_t>::max();
+    std::int64_t last = std::numeric_limits<std::int64_t>::min();
+    for (const Event& event : events) {
+        if (labels[event.label].isTimedStep()) {
+            first = std::min(first, event.started);
+            last = std::max(last, event.ended);
+        }
+    }
+    return last < first ? -1 : last - first;
+}
+
+std::int64_t compilingTime(std::span<const Event> events, std::span<const EventLabel> labels)
+{
+    // No driver reports its compiling, so the length of a gap tells it from the ordinary one between two commands. A
+    // later turn compiles only if its sizes have changed, and shorter gaps before it are those between batches.
+    constexpr std::int64_t beforeFirstTurn = 100'000, beforeLaterTurn = 10'000'000;
+    std::vector<const Event*> byStart;
+    for (const Event& event : events) {
+        if (labels[event.label].isTimedStep())
+            byStart.push_back(&event);
+    }
+    if (!std::ranges::is_sorted(byStart, {}, &Event::started))
+        std::ranges::sort(byStart, {}, &Event::started);
+    std::int64_t total = 0;
+    std::int64_t busyUntil = byStart.empty() ? 0 : byStart.front()->started;
+    for (const Event* event : byStart) {
+        const std::int64_t gap = event->started - busyUntil;
+        if (labels[event->label].kind == EventKind::Kernel
+            && gap > (event->turn == 0 ? beforeFirstTurn : beforeLaterTurn))
+            total += gap;
+        busyUntil = std::max(busyUntil, event->ended);
+    }
+    return total;
 }
 
 } // namespace kiln

@@ -33,6 +33,8 @@ struct EventLabel
     std::uint64_t flops = 0; ///< likewise
     std::string place; ///< of the step; empty for Kiln's own transfers before and after the steps
     std::vector<std::uint32_t> after; ///< the labels that it waits for
+
+    bool isTimedStep() const { return !place.empty() && (kind == EventKind::Kernel || isTransfer(kind)); }
 };
 
 /// One command. A signal's four times are the same.
@@ -48,6 +50,13 @@ struct Event
 /// The positions of the events that one was told to wait for. `events` are in the order that they were queued.
 std::vector<std::size_t> awaitedBy(std::size_t event, std::span<const Event> events,
                                    std::span<const EventLabel> labels);
+
+/// From the first start to the last end of the steps' launches and transfers; negative if there are none.
+std::int64_t spanOfSteps(std::span<const Event> events, std::span<const EventLabel> labels);
+
+/// The part of that span in which the device stood idle while the driver compiled or loaded the next kernel. PoCL does
+/// so at a kernel's first launch with each local size.
+std::int64_t compilingTime(std::span<const Event> events, std::span<const EventLabel> labels);
 
 /// What the host did for a while.
 struct HostSpan

@@ -8,7 +8,9 @@ std::string Peaks::text(Ceiling ceiling) const
 {
     const std::string_view unit = ceilingNames.at(static_cast<std::size_t>(ceiling)).unit;
     const double figure = (*this)[ceiling];
-    return unit == "ns" ? formatDuration(figure) : figure > 0 ? formatRate(figure, unit) : "not supported";
+    if (unit == "ns")
+        return figure > 0 ? formatDuration(figure) : "not known";
+    return figure > 0 ? formatRate(figure, unit) : "not supported";
 }
 
 double Peaks::bandwidthShare(const Timing& timing) const

@@ -46,6 +46,7 @@ struct Peaks
 {
     std::array<double, ceilingNames.size()> figures{}; ///< 0 where the device lacks the type
     bool wasBusy = false; ///< a CPU device shared its processors with other work
+    bool isHostTimed = false;
 
     static constexpr std::string_view busyWarning =
         "The machine was busy, so these ceilings are too low. Measure again when it is idle.";

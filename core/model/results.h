@@ -67,6 +67,7 @@ struct RunResult
     std::vector<HostSpan> host; ///< in order, and none overlaps another
     std::optional<Measurements> measurements; ///< of a benchmark; all else is then about its last sample
     std::vector<Finding> overruns{}; ///< what the guards round the buffers caught
+    bool isHostTimed = false; ///< the device's clock is false, so the events have the host's times
 };
 
 /// Where a run stands.

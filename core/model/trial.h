@@ -46,6 +46,8 @@ struct TrialResult
     std::vector<double> samples; ///< none for a wrong variant
     bool wasDropped = false;
     std::vector<Likeness> likenesses;
+    std::vector<std::string> changedInputs; ///< buffers that were written although every kernel takes them as const
+    bool isHostTimed = false;
 
     bool isRight() const { return overruns.empty() && std::ranges::all_of(checks, &CheckResult::passed); }
 };

@@ -46,8 +46,11 @@ struct VariantResult
     double buildSeconds = 0;
     double atSeconds = 0; ///< of searching, when it was known
     std::int64_t timestamp = 0; ///< in seconds since 1970
+    bool isHostTimed = false;
 
     bool ok() const { return outcome.ok(); }
+    /// Fewer than three samples say nothing about their spread.
+    bool hasInterval() const { return samples.size() >= 3; }
     double gigabytesPerSecond() const { return time.median > 0 ? bytes / time.median : 0; }
     double gigaflopsPerSecond() const { return time.median > 0 ? flops / time.median : 0; }
 };
@@ -83,6 +86,7 @@ struct Sweep
     Outcome outcome;
     TuneAxis axis;
     std::vector<SweepLine> lines;
+    std::vector<std::string> notes;
 };
 
 } // namespace kiln

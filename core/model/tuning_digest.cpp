@@ -161,6 +161,11 @@ std::string describe(const SpaceSize& size)
                        all);
 }
 
+std::string describeTime(const VariantResult& variant)
+{
+    return variant.hasInterval() ? describe(variant.time) : formatDuration(variant.time.median);
+}
+
 std::string describeRates(const VariantResult& variant)
 {
     std::vector<std::string> rates;
@@ -214,7 +219,7 @@ std::string describeWinner(const Search& search)
     if (!best)
         return {};
     std::string text = fmt::format("{}: {}, at {}.", best->standing == Standing::None ? "Best so far" : "Best",
-                                   describe(search.axes, *best), describe(best->time));
+                                   describe(search.axes, *best), describeTime(*best));
     if (search.untuned)
         text += " " + againstUntuned(*best, *search.untuned);
     const auto ties = std::ranges::count_if(
@@ -222,6 +227,33 @@ std::string describeWinner(const Search& search)
     if (ties > 0)
         text += fmt::format(" {} cannot be told from it.", plural(static_cast<std::uint64_t>(ties), "other variant"));
     return text;
+}
+
+Outcome failuresOf(const Sweep& sweep)
+{
+    constexpr std::size_t mostReasons = 2;
+    Outcome outcome;
+    std::vector<std::string> reasons, others;
+    for (const SweepLine& line : sweep.lines) {
+        std::vector<std::string> sizes;
+        for (const VariantResult& point : line.points) {
+            if (point.ok())
+                continue;
+            if (reasons.empty())
+                outcome.status = point.outcome.status;
+            if (reasons.size() < mostReasons)
+                reasons.push_back(
+                    fmt::format("At {} ({}): {}", describe({sweep.axis}, point), line.label, point.outcome.message));
+            else
+                sizes.push_back(fmt::format("{} ({})", point.values.front(), shortVerdict(point)));
+        }
+        if (!sizes.empty())
+            others.push_back(
+                fmt::format("Also at {} = {}, on {}.", sweep.axis.name, fmt::join(sizes, ", "), line.label));
+    }
+    reasons.insert(reasons.end(), others.begin(), others.end());
+    outcome.message = fmt::format("{}", fmt::join(reasons, "\n"));
+    return outcome;
 }
 
 } // namespace kiln

@@ -43,6 +43,8 @@ std::vector<std::vector<VariantGroup>> gridOf(const Search& search, std::size_t 
 std::string describe(const std::vector<TuneAxis>& axes, const VariantResult& variant);
 /// "740 variants, of 1,152 combinations"
 std::string describe(const SpaceSize& size);
+/// "41.2 µs ±0.3%", or the time alone where there are too few samples for an interval.
+std::string describeTime(const VariantResult& variant);
 /// "12.4 GB/s, 3.1 GFLOP/s", as far as they are known.
 std::string describeRates(const VariantResult& variant);
 /// "best", "tie", "dropped", "wrong", "not built", …
@@ -51,5 +53,7 @@ std::string_view shortVerdict(const VariantResult& variant);
 std::string describeProgress(const Search& search);
 /// The winner, how it compares with the untuned variant, and any tie. Empty if no variant is right.
 std::string describeWinner(const Search& search);
+/// Names every point that has no time, and gives the reasons of the first few. It has the first one's status.
+Outcome failuresOf(const Sweep& sweep);
 
 } // namespace kiln

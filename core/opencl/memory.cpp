@@ -109,11 +109,11 @@ Memory Memory::region(std::size_t offset, std::size_t bytes) const
 {
     Memory memory;
     memory.m_bytes = bytes;
+    memory.m_origin = m_origin + offset;
     if (m_pointer) {
         memory.m_pointer = {m_pointer, m_pointer.get() + offset};
         return memory;
     }
-    memory.m_origin = m_origin + offset;
     memory.m_parent = m_parent ? m_parent : m_handle;
     const cl_buffer_region span{memory.m_origin, std::max<std::size_t>(bytes, 1)};
     memory.m_handle.reset(create("make a sub-buffer", clCreateSubBuffer, memory.m_parent.get(), CL_MEM_READ_WRITE,

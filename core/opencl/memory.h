@@ -29,6 +29,8 @@ public:
     }
     /// Null for all but shared virtual memory.
     std::byte* pointer() const { return m_pointer.get(); }
+    /// What clSVMAlloc returned for the allocation that this lies in. root() has the offset from it.
+    std::byte* svmBase() const { return m_pointer ? pointer() - m_origin : nullptr; }
 
     bool isImage() const { return m_pixelBytes != 0; }
     std::size_t pixelBytes() const { return m_pixelBytes; }

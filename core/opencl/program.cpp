@@ -57,13 +57,39 @@ Parameter Kernel::parameter(cl_uint index) const
     return parameter;
 }
 
-void Kernel::renew() const
+cl_program Kernel::program() const
 {
-    m_handle.reset(create("create the kernel", clCreateKernel,
-                          info<cl_program>(clGetKernelInfo, get(), CL_KERNEL_PROGRAM),
+    return info<cl_program>(clGetKernelInfo, get(), CL_KERNEL_PROGRAM);
+}
+
+void Kernel::renew(cl_program program) const
+{
+    m_handle.reset(create("create the kernel", clCreateKernel, program,
                           info<std::string>(clGetKernelInfo, get(), CL_KERNEL_FUNCTION_NAME).c_str()));
     m_sharedPointers.clear();
     m_needsRenewal = false;
+    sendSvm();
+}
+
+void Kernel::rebind(const Program& program) const
+{
+    renew(program.get());
+    m_wasLaunched = false;
+}
+
+void Kernel::sendSvm() const
+{
+    if (!m_svm.empty())
+        check(clSetKernelExecInfo(get(), CL_KERNEL_EXEC_INFO_SVM_PTRS, m_svm.size() * sizeof(void*), m_svm.data()),
+              "take the list of shared virtual memory");
+}
+
+void Kernel::declareSvm(const std::vector<void*>& allocations) const
+{
+    // Drivers refuse an empty list, so only a new kernel object is rid of allocations that have been freed.
+    const bool mustForget = allocations.empty() && !m_svm.empty();
+    m_svm = allocations;
+    mustForget ? renew(program()) : sendSvm();
 }
 
 void Kernel::checkSampler(cl_uint index, const Device& device) const
@@ -175,6 +201,17 @@ std::vector<Kernel> Program::kernels() const
         kernels.emplace_back(
             create("create the kernel " + quirks::sourceName(name), clCreateKernel, m_handle.get(), name.c_str()));
     return kernels;
+}
+
+bool Program::hasVariables() const
+{
+    const Device device(m_device);
+    std::size_t bytes = 0;
+    if (device.version() >= 200)
+        clGetProgramBuildInfo(get(), m_device, CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE, sizeof(bytes), &bytes,
+                              nullptr);
+    return bytes > 0
+        && !(quirks::countsConstantsAsVariables(device.platformName()) && quirks::hasNoWritableData(binary()));
 }
 
 std::string Program::binary() const

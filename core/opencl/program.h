@@ -8,6 +8,8 @@
 
 namespace kiln::cl {
 
+class Program;
+
 class Kernel
 {
 public:
@@ -27,7 +29,7 @@ public:
     {
         set();
         if (m_needsRenewal) {
-            renew();
+            renew(program());
             set();
         }
     }
@@ -39,17 +41,30 @@ public:
     void setMemory(cl_uint index, const Memory* memory) const; ///< may be null
     void setSampler(cl_uint index, cl_sampler sampler) const;
     void setLocal(cl_uint index, std::size_t bytes) const;
+    /// Names the shared virtual allocations that the kernel may reach through stored pointers. Call it before setting
+    /// the arguments, which it may drop.
+    void declareSvm(const std::vector<void*>& allocations) const;
+
+    /// Becomes the same kernel of another build of its program, with no arguments set.
+    void rebind(const Program& program) const;
+    void noteLaunch() const { m_wasLaunched = true; }
+    /// Since it was made or rebound.
+    bool wasLaunched() const { return m_wasLaunched; }
 
 private:
     Parameter parameter(cl_uint index) const;
 
-    void renew() const;
+    cl_program program() const;
+    void renew(cl_program program) const;
+    void sendSvm() const;
 
     // NVIDIA's driver refuses to launch a kernel object in which a buffer has taken the place of a shared virtual
     // pointer, so such an object is replaced.
     mutable Handle<cl_kernel, clReleaseKernel> m_handle;
     mutable std::set<cl_uint> m_sharedPointers;
     mutable bool m_needsRenewal = false;
+    mutable std::vector<void*> m_svm;
+    mutable bool m_wasLaunched = false;
 };
 
 /// A failed build, compilation or link is no exception: see succeeded() and log().
@@ -70,6 +85,8 @@ public:
     const std::string& log() const { return m_log; }
     std::vector<Kernel> kernels() const;
     std::string binary() const;
+    /// Whether it has variables at program scope, or static ones in a function.
+    bool hasVariables() const;
 
 private:
     Program(const Context& context, cl_program program);

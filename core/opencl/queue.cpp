@@ -59,7 +59,11 @@ kiln::Event Event::times() const
 {
     const auto time = [&](cl_profiling_info name) {
         cl_event event = (m_last && name == CL_PROFILING_COMMAND_END ? m_last : m_handle).get();
-        return static_cast<std::int64_t>(info<cl_ulong>(clGetEventProfilingInfo, event, name));
+        cl_ulong stamp = 0;
+        if (const cl_int code = clGetEventProfilingInfo(event, name, sizeof(stamp), &stamp, nullptr);
+            code != CL_PROFILING_INFO_NOT_AVAILABLE)
+            check(code, "give a command's times");
+        return static_cast<std::int64_t>(stamp);
     };
     // A GPU's host and device clocks are only nearly one, so the start and the end are what counts.
     const std::int64_t started = time(CL_PROFILING_COMMAND_START);
@@ -149,6 +153,7 @@ Event Queue::fill(const Memory& memory, std::span<const std::byte> pattern, cons
 
 Event Queue::launch(const Kernel& kernel, const LaunchValues& values, const Order& order) const
 {
+    kernel.noteLaunch();
     const auto orNull = [](const Shape& sizes) { return sizes.empty() ? nullptr : sizes.data(); };
     return enqueue("launch the kernel", order, clEnqueueNDRangeKernel, kernel.get(),
                    static_cast<cl_uint>(values.global.size()), orNull(values.offset), values.global.data(),
@@ -161,14 +166,19 @@ Event Queue::copy(const Memory& from, const Memory& to, const Order& order) cons
     constexpr std::array<std::size_t, 3> origin{};
     if (from.pointer() && to.pointer())
         return enqueue(action, order, clEnqueueSVMMemcpy, CL_FALSE, to.pointer(), from.pointer(), from.bytes());
-    // OpenCL copies between shared virtual memory and anything else only through a buffer that lies over it.
+    // OpenCL copies between shared virtual memory and anything else only through a buffer that lies over it. Such a
+    // buffer shares the memory only if it starts where the allocation does.
     Handle<cl_mem, clReleaseMemObject> cover;
-    if (std::byte* shared = from.pointer() ? from.pointer() : to.pointer())
+    if (const Memory& shared = from.pointer() ? from : to; shared.pointer())
         cover.reset(create(action, clCreateBuffer, info<cl_context>(clGetCommandQueueInfo, get(), CL_QUEUE_CONTEXT),
-                           CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, from.bytes(), shared));
+                           CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, shared.root().second + shared.bytes(),
+                           shared.svmBase()));
     // PoCL crashes on a copy between an image and a sub-buffer.
-    const auto [source, sourceStart] = from.pointer() ? std::pair(cover.get(), std::size_t{0}) : from.root();
-    const auto [target, targetStart] = to.pointer() ? std::pair(cover.get(), std::size_t{0}) : to.root();
+    const auto rootOf = [&](const Memory& memory) {
+        return memory.pointer() ? std::pair(cover.get(), memory.root().second) : memory.root();
+    };
+    const auto [source, sourceStart] = rootOf(from);
+    const auto [target, targetStart] = rootOf(to);
     if (from.isImage() && to.isImage())
         return enqueue(action, order, clEnqueueCopyImage, source, target, origin.data(), origin.data(),
                        from.extent().data());

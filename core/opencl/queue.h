@@ -27,7 +27,7 @@ public:
     bool hasEnded() const;
     /// Throws an Error with Status::Crashed if the device faulted.
     void wait() const;
-    /// On the device's own clock. Only after wait().
+    /// On the device's own clock, and 0 where the driver has none. Only after wait().
     kiln::Event times() const;
 
 private:

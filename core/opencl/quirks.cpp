@@ -53,6 +53,22 @@ bool linkNeedsArgumentInfoOption(std::string_view platformName)
     return isPocl(platformName);
 }
 
+bool cannotLink(std::string_view platformName, std::string_view driverVersion)
+{
+    return platformName == "rusticl" && driverVersion.starts_with("22.");
+}
+
+bool countsConstantsAsVariables(std::string_view platformName)
+{
+    return platformName == "Intel(R) OpenCL";
+}
+
+bool hasNoWritableData(std::string_view binary)
+{
+    const auto has = [&](std::string_view section) { return binary.find(section) != std::string_view::npos; };
+    return has(".ocl.obj") && has(".symtab") && !has(".data") && !has(".ldata") && !has(".bss") && !has(".lbss");
+}
+
 bool isAssemblerOption(std::string_view option)
 {
     return option.starts_with("-cl-nv-");

@@ -23,6 +23,17 @@ bool linkMayFailOverArgumentInfo(std::string_view platformName);
 /// PoCL keeps argument info only if the link asks for it again, although that is no option of a linker's.
 bool linkNeedsArgumentInfoOption(std::string_view platformName);
 
+/// The linker of Mesa 22's rusticl fails on every program, and damages the heap as it does.
+bool cannotLink(std::string_view platformName, std::string_view driverVersion);
+
+/// Mesa's llvmpipe ends a work-item's loops after 65,535 turns in all, so Kiln's own kernels stay below this.
+constexpr int mostLoopTurns = 1 << 15;
+
+/// Intel's CPU runtime counts constant tables and strings among a program's variables. Its binary holds an object file,
+/// which has a writable section only if there are real ones.
+bool countsConstantsAsVariables(std::string_view platformName);
+bool hasNoWritableData(std::string_view binary);
+
 /// NVIDIA assembles at the link, so its own options count only if the link gets them too.
 bool isAssemblerOption(std::string_view option);
 

@@ -121,8 +121,8 @@ Job asBaseline(Job job)
     return {std::make_shared<Workspace>(std::move(workspace)), std::move(job.files)};
 }
 
-Benchmark summarise(const Measurements& measured, const PreparedRun& run, const PreparedRun* rival, const Job& job,
-                    const DeviceInfo& device, std::vector<std::string> notes)
+Benchmark summarise(const Measurements& measured, bool isHostTimed, const PreparedRun& run, const PreparedRun* rival,
+                    const Job& job, const DeviceInfo& device, std::vector<std::string> notes)
 {
     Benchmark benchmark{.device = device.fullName(),
                         .driver = device.driverVersion,
@@ -131,7 +131,10 @@ Benchmark summarise(const Measurements& measured, const PreparedRun& run, const 
                         .seconds = measured.seconds,
                         .timerResolution = measured.timerResolution,
                         .launchLatency = measured.launchLatency,
-                        .warnings = std::move(notes)};
+                        .warnings = std::move(notes),
+                        .isHostTimed = isHostTimed};
+    if (isHostTimed)
+        benchmark.warnings.push_back(hostClockWarning(device.name));
     if (!measured.own.processor.empty())
         benchmark.load = {estimateMedian(measured.own.processor), measured.waiting};
     rival = measured.baseline ? rival : nullptr;

@@ -10,8 +10,8 @@ Job asBaseline(Job job);
 
 /// Turns a worker's samples into a benchmark, with its verdicts and warnings. `rival` is the baseline's run, if it was
 /// sent along; `notes` are warnings so far.
-Benchmark summarise(const Measurements& measured, const PreparedRun& run, const PreparedRun* rival, const Job& job,
-                    const DeviceInfo& device, std::vector<std::string> notes);
+Benchmark summarise(const Measurements& measured, bool isHostTimed, const PreparedRun& run, const PreparedRun* rival,
+                    const Job& job, const DeviceInfo& device, std::vector<std::string> notes);
 
 /// An Error with Status::Failed if anything is slower than its baseline.
 void refuseSlower(const Benchmark& benchmark);

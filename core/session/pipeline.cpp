@@ -86,6 +86,9 @@ void Pipeline::reach(Goal goal, const Job& job, const Target* target, const Cont
         if (!run->dataFiles.empty())
             spans.push_back({HostSpan::Kind::Generate, planned, since(finished.requested), "data files"});
         prependSpans(finished.result, std::move(spans), since(finished.requested));
+        if (finished.result.isHostTimed)
+            report.diagnostics.push_back(
+                {.severity = Severity::Warning, .message = hostClockWarning(target->device.name)});
         if (!report.result.emplace(std::move(finished.result)).overruns.empty())
             reportOverruns(*run, *target, control, report);
         return judge(*report.result);
@@ -112,7 +115,8 @@ void Pipeline::reach(Goal goal, const Job& job, const Target* target, const Cont
         notes.push_back("The baseline could not take turns with this run. " + failure);
     if (finished.hasPrinted)
         notes.emplace_back("A kernel calls printf, which is timed too. Only a run shows the text.");
-    report.benchmark = summarise(measured, *run, request.rival, job, target->device, std::move(notes));
+    report.benchmark =
+        summarise(measured, finished.result.isHostTimed, *run, request.rival, job, target->device, std::move(notes));
     judge(report.result.emplace(std::move(finished.result)));
 }
 

@@ -19,10 +19,10 @@ struct Attempt : RunWatch
         outcome = attempt([&] {
             sendData(files, *target.driver, control);
             requested = std::chrono::steady_clock::now();
-            result = target.driver->ask(ipc::Run{target.device.index, newRunId(), request.run.plan, stepwise,
-                                                 control.isInteractive, request.sampling, request.isGuarded},
-                                        {control.stop, control.timeout, std::bind_front(&RunWatch::notice, this),
-                                         request.sampling.has_value()});
+            result =
+                target.driver->ask(ipc::Run{target.device.index, newRunId(), request.run.plan, stepwise,
+                                            control.isInteractive, request.sampling, request.isGuarded},
+                                   {control.stop, control.timeout, std::bind_front(&RunWatch::notice, this), true});
         });
     }
 

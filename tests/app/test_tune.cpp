@@ -148,7 +148,7 @@ private slots:
         QCOMPARE(statusesOf(cli.json("tune w.kiln --set MODE=1 --set N=256 --set TURNS=5")), "1 256 5 ok");
     }
 
-    void aVariantThatWritesAnInputSpoilsNoOther()
+    void aVariantThatWritesAnInputIsWrongAndSpoilsNoOther()
     {
         const Cli cli;
         writeSpin(cli, R"(
@@ -157,7 +157,95 @@ private slots:
                 if (turns == 1) ((global int *)in)[1] = 7;
             })",
                   checked, R"("space": {"TURNS": [3000, 1, 2]})");
-        QCOMPARE(resultsOf(cli.json("tune w.kiln"))["2"]["status"].toString(), "ok");
+        const CliResult result = cli.json("tune w.kiln --workers 1");
+        QCOMPARE(statusesOf(result), "1 failed, 2 ok, 3000 ok");
+        VERIFY_CONTAINS(resultsOf(result)["1"]["message"].toString(), "It writes to in,");
+    }
+
+    void anInputThatTheUntunedVariantWritesIsComparedToo()
+    {
+        const Cli cli;
+        writeSpin(cli, R"(
+            kernel void k(global int *out, global const int *in, int turns) {
+                out[get_global_id(0)] = 1;
+                if (turns != 3) ((global int *)in)[1] = turns == 2 ? 8 : 7;
+            })",
+                  "", R"("space": {"TURNS": [3000, 1, 2, 3]})");
+        QCOMPARE(statusesOf(cli.json("tune w.kiln --workers 1")), "1 ok, 2 failed, 3 failed, 3000 ok");
+    }
+
+    void aResultThatCannotBeComparedIsNotVerified()
+    {
+        const Cli cli;
+        cli.workspace(R"(kernel void k(global int *same, global int *sums) { *same = sums[get_global_id(0)] = 1; }
+            kernel void first(global int *same, global const int *sums) { *same = *sums; })",
+                      R"("params": {"N": 1}, "tune": {"space": {"N": [1, 2]}},
+            "buffers": {"same": {"type": "int", "shape": [1]}, "sums": {"type": "int", "shape": ["N"]}},
+            "steps": [{"launch": "k", "global": ["N"], "args": ["same", "sums"]}])");
+        QCOMPARE(statusesOf(cli.json("tune w.kiln")), "1 ok, 2 invalid");
+        cli.write("w.kiln", QString::fromStdString(cli.read("w.kiln"))
+                                .replace(R"("sums"]}])",
+                                         R"("sums"]}, {"launch": "first", "global": [1], "args": ["same", "sums"]}])")
+                                .toStdString());
+        QCOMPARE(statusesOf(cli.json("tune w.kiln")), "1 ok, 2 ok");
+    }
+
+    // Compiling the second kernel takes thousands of times as long as both kernels do.
+    void compilingIsNoSample()
+    {
+        Cli cli;
+        cli.environment.insert("POCL_CACHE_DIR", cli.path("cold").c_str());
+        cli.write("k.cl",
+                  "kernel void a(global int *out) { out[0] = MODE; } kernel void b(global int *out) { out[0] = 1; }");
+        cli.write("w.kiln", R"({"format": 1, "params": {"MODE": 0}, "tune": {"space": {"MODE": [0, 1, 2]}},
+            "programs": {"main": {"sources": ["k.cl"], "defines": {"MODE": "${MODE}"}}},
+            "buffers": {"out": {"type": "int", "shape": [1]}},
+            "steps": [{"launch": "a", "global": [1], "args": ["out"]}, {"launch": "a", "global": [2], "args": ["out"]},
+                      {"launch": "a", "global": [4], "args": ["out"]}, {"launch": "b", "global": [1], "args": ["out"]}]})");
+        QCOMPARE(cli.json("tune w.kiln").summary(), "ok");
+        QCOMPARE(journalOf(cli).size(), 3);
+        for (const QJsonObject& entry : journalOf(cli))
+            QVERIFY(entry["samples_ns"].toArray().size() >= 3);
+    }
+
+    void oneSampleGivesNoInterval()
+    {
+        const Cli cli;
+        writeSpin(cli, spin, checked, R"("space": {"TURNS": [1, 1000000]})");
+        cli.write("w.kiln", QString::fromStdString(cli.read("w.kiln")).replace(": 3000,", ": 1,").toStdString());
+        const QJsonObject slow = resultsOf(cli.json("tune w.kiln"))["1000000"];
+        QVERIFY(slow["dropped"].toBool());
+        QCOMPARE(slow["low_ns"].isNull(), slow["samples_ns"].toArray().size() < 3);
+    }
+
+    void resumingGoesByTheDataFilesContents()
+    {
+        const Cli cli;
+        writeSpin(cli, spin, checked, manyTurns);
+        const auto resumes = [&](int budget) {
+            return resultsOf(
+                       cli.json(QString("tune w.kiln --strategy random --budget %1").arg(budget)))["3000"]["resumed"]
+                .toBool();
+        };
+        QVERIFY(!resumes(1));
+        cli.write("in.csv", "0\n0\n");
+        QVERIFY(resumes(2));
+        const auto modified = std::filesystem::last_write_time(cli.path("in.csv"));
+        std::filesystem::last_write_time(cli.write("in.csv", "1\n0\n"), modified);
+        QVERIFY(!resumes(3));
+    }
+
+    void aDataFileThatChangesEndsTheSearch()
+    {
+        const Cli cli;
+        writeSpin(cli, spin, checked, manyTurns);
+        QProcess process;
+        cli.start(process, "tune w.kiln");
+        QVERIFY(QTest::qWaitFor([&] { return !journalOf(cli).isEmpty(); }, 60'000));
+        cli.write("in.csv", "1\n0\n");
+        QVERIFY(process.waitForFinished(120'000));
+        QCOMPARE(process.exitCode(), 2);
+        VERIFY_CONTAINS(QString(process.readAllStandardError()), "in.csv changed during the search");
     }
 
     void withoutChecksTheUntunedOutputJudges()

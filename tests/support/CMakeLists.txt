@@ -9,3 +9,7 @@ foreach(fault crashing hanging)
     string(TOUPPER ${fault} macro)
     target_compile_definitions(kiln_test_support INTERFACE ${macro}_DRIVER="$<TARGET_FILE:kiln_${fault}_driver>")
 endforeach()
+
+add_library(kiln_faulty_layer MODULE faulty_layer.cpp)
+add_dependencies(kiln_test_support kiln_faulty_layer)
+target_compile_definitions(kiln_test_support INTERFACE FAULTY_LAYER="$<TARGET_FILE:kiln_faulty_layer>")

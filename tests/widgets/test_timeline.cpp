@@ -91,6 +91,24 @@ class TestTimeline : public QObject
     Q_OBJECT
 
 private slots:
+    void saysWhenTheHostTimedTheRun()
+    {
+        const QByteArray vendors = qgetenv("OCL_ICD_VENDORS");
+        const auto restore = qScopeGuard([&] {
+            qputenv("OCL_ICD_VENDORS", vendors);
+            qunsetenv("OPENCL_LAYERS");
+        });
+        qputenv("OCL_ICD_VENDORS", "pocl.icd");
+        qputenv("OPENCL_LAYERS", FAULTY_LAYER);
+        qputenv("KILN_TEST_CLOCK", "instant");
+        Workbench kiln;
+        kiln.open(kiln.write("k.cl", "kernel void k(global int *out) { out[get_global_id(0)] = 1; }"));
+        kiln.press(Qt::Key_F5);
+        QVERIFY(kiln.await([&] { return kiln.labels().contains("Timed on the host"); }));
+        kiln.press(Qt::ALT | Qt::Key_4);
+        QVERIFY(kiln.await([&] { return kiln.labels().contains("Host clock"); }));
+    }
+
     void barsCoverEachVisibleEventOnce()
     {
         QVERIFY(holds([] {

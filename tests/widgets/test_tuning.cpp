@@ -154,6 +154,18 @@ private slots:
         QVERIFY(sweep.lines[1].points.at(1).time.median > 2 * sweep.lines[1].points[0].time.median);
         QCOMPARE(kiln.find<QWidget>("Throughput of the sweep")->accessibleDescription(), "GB/s against N");
     }
+
+    void aSweepNamesEverySizeThatFails()
+    {
+        Workbench kiln;
+        openSpin(kiln);
+        clickTab(kiln, 4);
+        kiln.fill("Values to sweep", "0.5, 64, 1.5, 2.5, 3.5");
+        kiln.press(Qt::Key_Return);
+        QVERIFY(shows(kiln, "Also at N = 2.5 (invalid), 3.5 (invalid)"));
+        for (const char* size : {"At N = 0.5 ", "At N = 1.5 "})
+            VERIFY_CONTAINS(kiln.labels(), size);
+    }
 };
 
 QTEST_MAIN(TestTuning)

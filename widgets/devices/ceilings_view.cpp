@@ -93,6 +93,8 @@ void CeilingsView::refresh()
         m_status->display(m_failure, Tone::Warning);
     else if (known && known->peaks.wasBusy)
         m_status->display(qt(Peaks::busyWarning), Tone::Warning);
+    else if (known && known->peaks.isHostTimed)
+        m_status->display(qt(hostClockWarning(device.name)), Tone::Warning);
     else
         m_status->display(
             isSimulator ? tr("A simulator has no ceilings to measure.")

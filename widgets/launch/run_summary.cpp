@@ -206,6 +206,8 @@ void RunSummary::showTime()
                + (current && current->device.id == run->target.device.id
                       ? tr("From an earlier run.")
                       : tr("From %1.").arg(qt(run->target.device.fullName())));
+    if (run && run->result.isHostTimed && !basis.isEmpty())
+        basis += " " + tr("Timed on the host, since the device's clock is false.");
     if (const auto& total = run && run->benchmark ? run->benchmark->total : std::nullopt)
         basis += tr("\nAll steps: %1  %2")
                      .arg(qt(describe(total->time)), total->change ? shortChange(*total->change) : QString());

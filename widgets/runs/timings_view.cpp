@@ -58,8 +58,7 @@ QString methodOf(const StoredRun& run, const StoredRun* baseline, bool isAnyPinn
         return TimingsView::tr("It ran only up to %1, so no checks were made and its time compares with no other.")
             .arg(qt(record.lastStep));
     if (!record.isBenchmark())
-        return TimingsView::tr("One unwarmed run, whose total can include a first launch's compiling. Benchmark (F6) "
-                               "gives a time to rely on.");
+        return TimingsView::tr("One unwarmed run. Benchmark (F6) gives a time to rely on.");
     return qt(describeSampling(record.timings)) + " " + comparisonOf(run, baseline, isAnyPinned);
 }
 

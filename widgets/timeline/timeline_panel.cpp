@@ -132,6 +132,8 @@ QLayout* TimelinePanel::makeBar()
     bar->setSpacing(6);
     bar->addWidget(m_tabs);
     bar->addWidget(m_strips, 1);
+    bar->addWidget(m_clock = new Message);
+    m_clock->setWordWrap(false);
     const auto addButton = [&](QAction* action) {
         auto* button = new QToolButton;
         button->setDefaultAction(action);
@@ -170,6 +172,8 @@ void TimelinePanel::followState()
                                    ? tr("After a run (F5), what the host and each queue did appears here.")
                                    : tr("The timeline cannot be shown. %1").arg(qt(m_state.failure())));
     m_hint->setHint({});
+    m_clock->display(index->run().result.isHostTimed ? tr("⚠ Host clock") : QString(), Tone::Warning);
+    m_clock->setToolTip(toolTipOf(qt(hostClockWarning(index->run().target.device.name))));
     m_split->setSplit(index->summary().split);
     const std::vector<EventTotal>& totals = index->summary().totals;
     const bool hasRows = std::ranges::any_of(totals, [&](const EventTotal& total) {

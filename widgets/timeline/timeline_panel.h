@@ -14,6 +14,7 @@ namespace kiln {
 
 class HintStack;
 class LanesView;
+class Message;
 class Session;
 class SplitBar;
 class SummaryTable;
@@ -63,6 +64,7 @@ private:
     // These are null until the first run.
     LanesView* m_lanes = nullptr;
     SummaryTable* m_summary = nullptr;
+    Message* m_clock = nullptr;
     SplitBar* m_split = nullptr;
     TimelineSaver* m_saver = nullptr;
     QTabBar* m_tabs = nullptr;

@@ -37,7 +37,7 @@ std::vector<SeriesPlot::Series> seriesOf(const Sweep& sweep, const std::function
         for (const auto& [size, point] : points) {
             series.line.points.emplace_back(size, point->ok() ? figure(*point) : NAN);
             series.readOuts << qt(
-                fmt::format("{}: {} {}", describe({sweep.axis}, *point), describe(point->time), describeRates(*point)));
+                fmt::format("{}: {} {}", describe({sweep.axis}, *point), describeTime(*point), describeRates(*point)));
         }
         all.push_back(std::move(series));
     }
@@ -173,7 +173,17 @@ void SweepView::start()
 void SweepView::refresh()
 {
     const Sweep sweep = m_session.tuning().lastSweep().value_or(Sweep());
-    m_problem->display(qt(sweep.outcome.text()), sweep.outcome.status == Status::Stopped ? Tone::Muted : Tone::Error);
+    // The points that failed are named while the sweep goes on too, and after it was stopped.
+    const Outcome failures = failuresOf(sweep);
+    QStringList problems{qt(failures.text()), qt(sweep.outcome.text())};
+    for (const std::string& note : sweep.notes)
+        problems << "⚠ " + qt(note);
+    problems.removeDuplicates();
+    problems.removeAll(QString());
+    const bool isStopped = sweep.outcome.status == Status::Stopped;
+    m_problem->display(problems.join('\n'), !failures.ok() || !(sweep.outcome.ok() || isStopped) ? Tone::Error
+                                            : isStopped                                          ? Tone::Muted
+                                                                                                 : Tone::Warning);
     double shortest = INFINITY;
     QStringList legend;
     for (const SweepLine& line : sweep.lines) {

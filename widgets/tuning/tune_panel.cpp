@@ -297,7 +297,7 @@ void TunePanel::showProgress(const Search& search)
         const double time = variant.ok() ? variant.time.median / unit : NAN;
         series.line.points.emplace_back(variant.atSeconds, time);
         series.readOuts << qt(describe(search.axes, variant) + ": "
-                              + (variant.ok() ? describe(variant.time) : std::string(shortVerdict(variant))));
+                              + (variant.ok() ? describeTime(variant) : std::string(shortVerdict(variant))));
         if (!(time < least))
             continue;
         if (std::isfinite(least))

@@ -101,10 +101,7 @@ private:
     QString textOf(const VariantResult& variant, int column) const
     {
         switch (column) {
-        case Time:
-            return !variant.ok()
-                     ? QString()
-                     : qt(variant.samples.size() < 3 ? formatDuration(variant.time.median) : describe(variant.time));
+        case Time: return !variant.ok() ? QString() : qt(describeTime(variant));
         case Verdict: return qt(shortVerdict(variant));
         case Rate:
             return variant.gigaflopsPerSecond() > variant.gigabytesPerSecond()

@@ -31,7 +31,7 @@ Stepper::Stepper(DeviceState& device, ContentStore& contents, StepSetup setup, P
     , m_setup(std::move(setup))
     , m_simulator(simulator)
     , m_progress(std::move(onProgress))
-    , m_recorder(m_setup.plan.labels)
+    , m_recorder(m_setup.plan.labels, &device.clock)
     , m_buffers(allocatedFor(device, m_setup))
     , m_guards(device, m_buffers)
     , m_order(m_setup.plan)
@@ -40,6 +40,13 @@ Stepper::Stepper(DeviceState& device, ContentStore& contents, StepSetup setup, P
     writeFirstContents(device.queue, m_setup.plan, m_buffers, contents, m_recorder);
     Launcher& launcher = m_dispatcher.emplace(device, m_setup.plan, m_buffers, m_recorder, m_progress, true).launcher();
     launcher.setLocalSizes({m_setup.localSizes.begin(), m_setup.localSizes.end()});
+    const bool wasMistimed = device.clock.review();
+    // Only a comparison of devices, which is what wants digests, shows a stepped run's times.
+    if ((m_setup.wantsDigests && m_dispatcher->warmUpForHostClock()) || wasMistimed) {
+        m_recorder.restart();
+        writeFirstContents(device.queue, m_setup.plan, m_buffers, contents, m_recorder);
+    }
+    launcher.resetVariables();
     if (simulator)
         simulator->begin(device, m_setup, m_buffers, launcher);
 }

@@ -7,16 +7,15 @@
 #include "core/engine/guards.h"
 #include "core/engine/sampler.h"
 #include "core/model/stopwatch.h"
+#include "core/model/text.h"
 
 namespace kiln {
 namespace {
 
-constexpr double longPass = 1e8; // nanoseconds; a warm-up changes little about such a pass, so the first one counts
-
-double timeOf(const Trial& trial, std::span<const Event> events)
+double timeOf(const Trial& trial, std::span<const Event> events, bool loadsKernels)
 {
     if (!trial.launch)
-        return timeOfSteps(trial.plan, events);
+        return timeOfSteps(trial.plan, events, loadsKernels);
     double sum = 0;
     for (const Event& event : events)
         sum += event.label == *trial.launch ? static_cast<double>(event.duration()) : 0;
@@ -34,7 +33,7 @@ TrialBench::TrialBench(DeviceState& device, ContentStore& contents)
 void TrialBench::stage(const Plan& plan)
 {
     m_restorer.reset();
-    m_hasLearnt = false;
+    m_isReusable = false;
     allocate(m_device, plan, false, true);
     Recorder unused({});
     writeFirstContents(m_device.queue, plan, m_device.buffers, m_contents, unused);
@@ -46,36 +45,43 @@ TrialResult TrialBench::perform(const Trial& trial, const ProgressCallback& onPr
     ProgressReporter progress(onProgress);
     progress.announce({RunProgress::Phase::Writing});
     m_contents.keepFor(trial.plan);
-    if (m_restorer && m_hasLearnt && trial.task != Trial::Task::SetReference
-        && haveSameBuffers(m_device.plan, trial.plan)) {
+    std::optional<TrialResult> result;
+    if (m_isReusable && trial.task != Trial::Task::SetReference && haveSameBuffers(m_device.plan, trial.plan)) {
         m_restorer->restoreAll();
-        // An earlier variant may have written over an input, which must not condemn this one.
-        if (TrialResult result = tryStaged(trial, progress); result.isRight() || m_restorer->areInputsIntact())
-            return result;
+        result = tryStaged(trial, progress);
     }
-    stage(trial.plan);
-    return tryStaged(trial, progress);
+    while (!result) { // it turns again only if the device's clock proves false, which happens once
+        stage(trial.plan);
+        result = tryStaged(trial, progress);
+    }
+    result->isHostTimed = m_device.clock.isFalse();
+    return std::move(*result);
 }
 
-TrialResult TrialBench::tryStaged(const Trial& trial, ProgressReporter& progress)
+std::optional<TrialResult> TrialBench::tryStaged(const Trial& trial, ProgressReporter& progress)
 {
     TrialResult result;
-    Recorder recorder(trial.plan.labels);
+    m_device.clock.review();
+    Recorder recorder(trial.plan.labels, &m_device.clock);
     Guards guards(m_device, m_device.buffers);
     Dispatcher dispatcher(m_device, trial.plan, m_device.buffers, recorder, progress, false);
     progress.announce({RunProgress::Phase::Launching});
+    // The first pass is never a sample, since the driver may compile during it.
     dispatcher.run(0);
-    const double first = timeOf(trial, recorder.events());
+    const double first = timeOf(trial, recorder.events(), true);
     result.overruns = guards.inspect(dispatcher.holders());
-    verify(trial, renamed(m_device.buffers, dispatcher.holders()), result);
+    verify(trial, dispatcher.holders(), result);
+    // An earlier variant may have written over the input, which must not condemn this one.
+    if (m_isReusable && !result.changedInputs.empty())
+        return {};
     if (!result.isRight())
         return result;
 
-    if (!m_hasLearnt) {
+    if (!m_isReusable) {
         const auto usable = m_device.context.device().info<cl_ulong>(CL_DEVICE_GLOBAL_MEM_SIZE) / 4 * 3;
         std::uint64_t room = usable - std::min(bytesOf(trial.plan), usable);
         m_restorer->learn(room);
-        m_hasLearnt = true;
+        m_isReusable = result.changedInputs.empty();
     }
     std::uint64_t passes = 0;
     const auto pass = [&] {
@@ -83,15 +89,18 @@ TrialResult TrialBench::tryStaged(const Trial& trial, ProgressReporter& progress
         m_restorer->restoreWhatIsRead();
         recorder.restart();
         dispatcher.run(passes);
-        return timeOf(trial, recorder.events());
+        return timeOf(trial, recorder.events(), dispatcher.launcher().hasVariables());
     };
     // The device has been idle, and a short kernel's first passes find its threads asleep and its caches cold.
     for (const Stopwatch watch; first / 1e9 + watch.seconds() < trial.effort.seconds / 5;)
         pass();
-    if (first > longPass && trial.effort.most > 0)
-        result.samples.push_back(first);
     for (const Stopwatch watch;;) {
-        const TrialVerdict verdict = judgeTrial(result.samples, watch.seconds(), trial.effort);
+        if (m_device.clock.review())
+            return {};
+        TrialVerdict verdict = judgeTrial(result.samples, watch.seconds(), trial.effort);
+        // One slow sample may be a disturbance, unless the first pass was slow too.
+        if (verdict == TrialVerdict::Drop && result.samples.size() == 1 && first <= trial.effort.cutoff)
+            verdict = TrialVerdict::GoOn;
         result.wasDropped = verdict == TrialVerdict::Drop;
         if (verdict != TrialVerdict::GoOn)
             return result;
@@ -99,8 +108,18 @@ TrialResult TrialBench::tryStaged(const Trial& trial, ProgressReporter& progress
     }
 }
 
-void TrialBench::verify(const Trial& trial, std::span<const ResidentBuffer> named, TrialResult& result)
+void TrialBench::verify(const Trial& trial, std::span<const std::uint32_t> holders, TrialResult& result)
 {
+    if (trial.task == Trial::Task::OnlyTime && m_isReusable)
+        return;
+    std::vector<ResidentBuffer> named = renamed(m_device.buffers, holders);
+    const std::vector<std::uint32_t> changed = m_restorer->changedInputs();
+    for (std::size_t name = 0; name < named.size(); ++name) {
+        if (!contains(changed, holders[name]))
+            continue;
+        result.changedInputs.push_back(named[name].layout.name);
+        named[name].isOutput = true; // so the reference keeps it
+    }
     if (trial.task == Trial::Task::SetReference)
         m_reference.emplace(m_device.queue, named);
     if (trial.task != Trial::Task::Verify)

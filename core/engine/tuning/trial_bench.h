@@ -20,13 +20,14 @@ public:
 
 private:
     void stage(const Plan& plan);
-    TrialResult tryStaged(const Trial& trial, ProgressReporter& progress);
-    void verify(const Trial& trial, std::span<const ResidentBuffer> named, TrialResult& result);
+    /// Absent if it must be tried again on buffers that are staged anew.
+    std::optional<TrialResult> tryStaged(const Trial& trial, ProgressReporter& progress);
+    void verify(const Trial& trial, std::span<const std::uint32_t> holders, TrialResult& result);
 
     DeviceState& m_device;
     ContentStore& m_contents;
     std::optional<Restorer> m_restorer; ///< while buffers are staged
-    bool m_hasLearnt = false;
+    bool m_isReusable = false; ///< a right variant has run on them, and left the inputs alone
     std::optional<ReferenceOutputs> m_reference;
 };
 

@@ -151,6 +151,9 @@ private:
         std::vector<ComparedStep>& steps = m_comparison.steps;
         for (const std::size_t side : {1, 0}) {
             report.result = m_runs[side]->result();
+            if (report.result->isHostTimed)
+                report.diagnostics.push_back(
+                    {.severity = Severity::Warning, .message = hostClockWarning(m_comparison.devices[side].name)});
             std::vector<std::vector<double>> durations(steps.size());
             for (const Event& event : report.result->events) {
                 if (event.label < steps.size())

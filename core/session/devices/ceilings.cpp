@@ -53,7 +53,8 @@ void rememberPeaks(const DeviceInfo& device, const Peaks& peaks)
                                 {"device_name", device.fullName()},
                                 {"driver_version", device.driverVersion},
                                 {"time_s", std::time(nullptr)},
-                                {"busy", peaks.wasBusy}};
+                                {"busy", peaks.wasBusy},
+                                {"clock", clockName(peaks.isHostTimed)}};
     for (std::size_t i = 0; i < ceilingNames.size(); ++i)
         file[std::string(ceilingNames[i].key)] = peaks.figures[i];
     const std::filesystem::path path = fileFor(device.fullName(), device.driverVersion);
@@ -69,6 +70,7 @@ std::optional<RememberedPeaks> recallPeaks(const std::string& device, const std:
         const auto file = nlohmann::ordered_json::parse(readText(fileFor(device, driverVersion), limits::MiB).text);
         known.time = integerIn<std::int64_t>(file.at("time_s"));
         known.peaks.wasBusy = file.value("busy", false);
+        known.peaks.isHostTimed = file.value("clock", "") == clockName(true);
         for (std::size_t i = 0; i < ceilingNames.size(); ++i)
             known.peaks.figures[i] = file.value(std::string(ceilingNames[i].key), 0.0);
     });

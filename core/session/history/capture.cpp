@@ -72,7 +72,9 @@ std::string kernelName(const Plan& plan, std::size_t number)
 Benchmark timingsOf(const FinishedRun& run)
 {
     const auto& labels = run.result.labels;
-    Benchmark timings;
+    Benchmark timings{.isHostTimed = run.result.isHostTimed};
+    if (timings.isHostTimed)
+        timings.warnings.push_back(hostClockWarning(run.target.device.name));
     for (std::size_t i = 0; i < run.times.size(); ++i) {
         const LaunchTime& time = run.times[i];
         if (time.count == 0)
@@ -96,16 +98,9 @@ Benchmark timingsOf(const FinishedRun& run)
         kernel.time.low = kernel.time.high = kernel.time.median;
     }
 
-    std::int64_t first = std::numeric_limits<std::int64_t>::max(), last = 0, commands = 0;
-    for (const Event& event : run.result.events) {
-        if (labels[event.label].place.empty())
-            continue;
-        first = std::min(first, event.started);
-        last = std::max(last, event.ended);
-        ++commands;
-    }
-    if (commands > 1 && last >= first) {
-        const auto span = static_cast<double>(last - first);
+    const std::vector<Event>& events = run.result.events;
+    if (std::ranges::count_if(events, [&](const Event& event) { return labels[event.label].isTimedStep(); }) > 1) {
+        const auto span = static_cast<double>(spanOfSteps(events, labels) - compilingTime(events, labels));
         timings.total = {.name = "all steps", .time = {span, span, span}, .sampleCount = 1};
     }
     return timings;

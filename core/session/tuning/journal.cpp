@@ -6,7 +6,6 @@
 #include "core/model/text.h"
 #include "core/session/history/capture.h"
 
-#include <QDateTime>
 #include <QDir>
 #include <QStandardPaths>
 
@@ -22,7 +21,7 @@ QDir journalFolder()
     return QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + "/kiln/searches";
 }
 
-QString journalFor(const Job& job, const DeviceInfo& device, const Search& search)
+QString journalFor(const Job& job, const std::string& dataDigest, const DeviceInfo& device, const Search& search)
 {
     // Other values or conditions leave a result as true as it was. So do other untuned values, where checks judge.
     Workspace workspace = *job.workspace;
@@ -40,20 +39,15 @@ QString journalFor(const Job& job, const DeviceInfo& device, const Search& searc
                                    fmt::join(namesOf(search.axes), " "), printWorkspace(workspace));
     for (const auto& [path, content] : job.files.edited)
         text += path + digestOf(*content);
-    forEachPath(workspace, [&](const std::string& path) {
-        const std::string resolved = job.files.resolve(path);
-        if (const QFileInfo file(QString::fromStdString(resolved));
-            file.isFile() && !job.files.edited.contains(resolved))
-            text += fmt::format("{} {} {}\n", resolved, file.size(), file.lastModified().toMSecsSinceEpoch());
-    });
+    text += dataDigest;
     return journalFolder().filePath(QString::fromStdString(digestOf(text).substr(0, 32)) + ".jsonl");
 }
 
 } // namespace
 
-Journal::Journal(const Job& job, const DeviceInfo& device, const Search& search)
+Journal::Journal(const Job& job, const std::string& dataDigest, const DeviceInfo& device, const Search& search)
     : m_axes(search.axes)
-    , m_file(journalFor(job, device, search))
+    , m_file(journalFor(job, dataDigest, device, search))
     , m_lock(m_file.fileName() + ".lock")
 {
     QDir folder = journalFolder();

@@ -13,9 +13,9 @@ namespace kiln {
 class Journal
 {
 public:
-    /// Its name comes from all that could change a result: the job's sources, which are frozen, its workspace and its
-    /// data, the device, and how `search` chooses. An Error if it cannot be written, or another search has it.
-    Journal(const Job& job, const DeviceInfo& device, const Search& search);
+    /// Its name comes from all that could change a result: the job's sources, which are frozen, its workspace, the
+    /// `dataDigest`, the device, and how `search` chooses. An Error if it cannot be written, or another search has it.
+    Journal(const Job& job, const std::string& dataDigest, const DeviceInfo& device, const Search& search);
 
     /// What an earlier search left. One that ran to its end leaves nothing, unless only its budget ended it and
     /// `budget` is higher; 0 is none.

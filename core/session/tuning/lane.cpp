@@ -39,6 +39,24 @@ void addFigures(const PreparedRun& run, const Report& report, std::optional<std:
     }
 }
 
+/// Whether one launch writes a buffer and a later one reads it, so that a fault in it shows in other outputs.
+bool feedsLaterLaunch(const Plan& plan, const std::string& name)
+{
+    bool isWritten = false;
+    for (const LaunchPlan& launch : plan.launches) {
+        const bool wasWritten = isWritten;
+        for (const ArgumentPlan& argument : launch.arguments) {
+            const auto* buffer = std::get_if<ArgumentPlan::Buffer>(&argument.form);
+            if (!buffer || plan.buffers[buffer->index].layout.name != name)
+                continue;
+            if (wasWritten && buffer->isRead)
+                return true;
+            isWritten = isWritten || buffer->isWritten;
+        }
+    }
+    return false;
+}
+
 std::string describeVerification(const Trial& trial, const TrialResult& result)
 {
     if (!trial.plan.checks.empty())
@@ -144,7 +162,7 @@ void Lane::keepReference(const Terms& terms, const Control& control)
     Outcome outcome = attempt([&] {
         Report report;
         const PreparedRun run = prepare(terms.untuned->job, terms.untuned->programs, control, report);
-        ask(run, {run.plan, Trial::Task::SetReference}, {}, control);
+        m_referenceWrites = ask(run, {run.plan, Trial::Task::SetReference}, {}, control).changedInputs;
     });
     if (!outcome.ok()) {
         if (!endsSearch(outcome.status))
@@ -152,6 +170,22 @@ void Lane::keepReference(const Terms& terms, const Control& control)
         throw Error(outcome);
     }
     m_reference = terms.untuned;
+}
+
+// A kernel may cast const away, so a variant may write to those inputs that the untuned one writes to.
+void Lane::judgeInputs(const TrialResult& result, const Terms& terms, const Control& control)
+{
+    if (result.changedInputs.empty())
+        return;
+    const Outcome reference = attempt([&] { keepReference(terms, control); });
+    if (endsSearch(reference.status))
+        throw Error(reference);
+    for (const std::string& input : result.changedInputs) {
+        if (!reference.ok() || !contains(m_referenceWrites, input))
+            throw Error({Status::Failed, fmt::format("It writes to {}, which its kernels take as const. If that is "
+                                                     "meant, remove the const.",
+                                                     input)});
+    }
 }
 
 void Lane::judge(const Trial& trial, const TrialResult& result)
@@ -162,11 +196,15 @@ void Lane::judge(const Trial& trial, const TrialResult& result)
                "variant's. Add a check.");
     m_verification = describeVerification(trial, result);
     for (const Likeness& output : result.likenesses) {
+        if (!output.isCompared && !output.isBlank && !feedsLaterLaunch(trial.plan, output.buffer))
+            refuse("It cannot be verified: there are no checks, and its output {} has another size than the untuned "
+                   "variant's. Add a check.",
+                   output.buffer);
         if (!output.isCompared)
-            m_doubts.insert(fmt::format(
+            m_warnings.insert(fmt::format(
                 "{} is not verified where its size differs from the untuned variant's. Add a check.", output.buffer));
         else if (output.isBlank)
-            m_doubts.insert(
+            m_warnings.insert(
                 fmt::format("The untuned variant leaves only zeros or NaNs in {}, as a variant that skips its "
                             "work would. Use other data.",
                             output.buffer));
@@ -197,8 +235,13 @@ void Lane::measure(const Variant& variant, const Terms& terms, const Control& co
         trial.tolerance = at(
             "tune", [&] { return planTolerance(tune->atol, tune->rtol, tune->ulp, resolveParams(workspace.params)); });
     TrialResult tried = ask(run, trial, terms.limit, control);
-    if (terms.verifies)
+    if (terms.verifies) {
         judge(trial, tried);
+        judgeInputs(tried, terms, control);
+    }
+    result.isHostTimed = tried.isHostTimed;
+    if (tried.isHostTimed)
+        m_warnings.insert(hostClockWarning(m_target.device.name));
     result.samples = std::move(tried.samples);
     result.wasDropped = tried.wasDropped;
     if (!result.samples.empty())

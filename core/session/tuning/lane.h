@@ -42,8 +42,8 @@ public:
     std::uint64_t mostBytes() const { return m_mostBytes; }
     /// How the last variant was verified, as a sentence.
     const std::string& verification() const { return m_verification; }
-    /// Sentences on what the verification of any variant so far could not show.
-    const std::set<std::string>& doubts() const { return m_doubts; }
+    /// Sentences on the limits of any variant's verification or time so far.
+    const std::set<std::string>& warnings() const { return m_warnings; }
     /// How long the last variant had the device.
     double trialSeconds() const { return m_trialSeconds; }
 
@@ -52,6 +52,7 @@ private:
     void replaceWorker();
     void keepReference(const Terms& terms, const Control& control);
     TrialResult ask(const PreparedRun& run, Trial trial, ipc::Seconds limit, const Control& control);
+    void judgeInputs(const TrialResult& result, const Terms& terms, const Control& control);
     void judge(const Trial& trial, const TrialResult& result);
     void measure(const Variant& variant, const Terms& terms, const Control& control, VariantResult& result);
 
@@ -61,10 +62,11 @@ private:
     std::list<std::pair<std::string, std::size_t>> m_slots; ///< the programs that the worker holds, the latest first
     std::map<std::string, Outcome> m_unbuildable; ///< by programs
     const Variant* m_reference = nullptr; ///< whose outputs the worker holds
+    std::vector<std::string> m_referenceWrites; ///< the const inputs that it changes
     std::uint64_t m_builds = 0, m_mostBytes = 0;
     bool m_hasRunOthers = false; ///< so its memory may have been damaged unseen
     std::string m_verification;
-    std::set<std::string> m_doubts;
+    std::set<std::string> m_warnings;
     double m_trialSeconds = 0;
 };
 

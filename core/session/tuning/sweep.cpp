@@ -57,23 +57,16 @@ void sweepAll(const Job& given, const SweepRequest& request, const Control& cont
                 const Terms terms{
                     .untuned = &size, .effort = pointEffort, .verifies = setting || !job.workspace->checks.empty()};
                 sweep.lines[first + i].points.push_back(lane.tryOut(variant, terms, {control.stop, control.timeout}));
+                for (const std::string& warning : lane.warnings()) {
+                    if (!contains(sweep.notes, warning))
+                        sweep.notes.push_back(warning);
+                }
                 if (onPoint)
                     onPoint(sweep);
             }
         }
         first += perDevice;
     }
-}
-
-/// The first point that has no time.
-Outcome outcomeOf(const Sweep& sweep)
-{
-    for (const SweepLine& line : sweep.lines) {
-        if (const auto point = std::ranges::find(line.points, false, &VariantResult::ok); point != line.points.end())
-            return {point->outcome.status,
-                    fmt::format("At {} ({}): {}", describe({sweep.axis}, *point), line.label, point->outcome.message)};
-    }
-    return {};
 }
 
 } // namespace
@@ -83,7 +76,7 @@ Sweep sweep(const Job& job, const SweepRequest& request, const Control& control,
 {
     Sweep result;
     const Outcome outcome = attempt([&] { sweepAll(job, request, control, result, onPoint); });
-    result.outcome = outcome.ok() ? outcomeOf(result) : outcome;
+    result.outcome = outcome.ok() ? failuresOf(result) : outcome;
     return result;
 }
 

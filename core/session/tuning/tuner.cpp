@@ -11,6 +11,7 @@
 #include "core/session/tuning/journal.h"
 #include "core/session/tuning/local_sizes.h"
 #include "core/session/tuning/proposer.h"
+#include "core/session/tuning/search_files.h"
 #include "core/session/tuning/space_spec.h"
 #include "core/session/tuning/variant_queue.h"
 
@@ -73,6 +74,7 @@ public:
     void run(const Job& job)
     {
         m_untuned = untunedOf(withFrozenSources(settledJob(job, m_target, m_control)));
+        m_dataFiles.emplace(m_untuned.job);
         chooseSpace();
         chooseStrategy();
         resume();
@@ -86,13 +88,13 @@ public:
 
     void addTotals()
     {
-        std::set<std::string> doubts;
+        std::set<std::string> warnings;
         for (const Lane& lane : m_lanes) {
-            doubts.insert(lane.doubts().begin(), lane.doubts().end());
+            warnings.insert(lane.warnings().begin(), lane.warnings().end());
             m_search.builds += lane.builds();
             m_search.workers += lane.builds() > 0 ? 1 : 0;
         }
-        m_search.notes.insert(m_search.notes.end(), doubts.begin(), doubts.end());
+        m_search.notes.insert(m_search.notes.end(), warnings.begin(), warnings.end());
         m_search.seconds = seconds();
     }
 
@@ -159,8 +161,9 @@ private:
     void resume()
     {
         std::vector<VariantResult> earlier;
+        const std::string data = m_dataFiles->digest(m_stop.get_token());
         useJournal([&] {
-            m_journal.emplace(m_untuned.job, m_target.device, m_search);
+            m_journal.emplace(m_untuned.job, data, m_target.device, m_search);
             if (m_options.restarts)
                 m_journal->clear();
             earlier = m_journal->resume(m_budget);
@@ -185,6 +188,7 @@ private:
 
     void record(VariantResult result)
     {
+        m_dataFiles->requireUnchanged();
         result.atSeconds = m_search.seconds = seconds();
         if (m_journal)
             useJournal([&] { m_journal->add(result); });
@@ -309,6 +313,7 @@ private:
         if (untuned == m_search.results.end() && best && 1.1 * m_search.untuned->time.median >= best->time.median)
             entrants.push_back({&*m_search.untuned, [this] { return m_untuned; }, true});
         holdFinal(std::move(entrants), m_lanes.front(), m_terms, m_target.device, m_control);
+        m_dataFiles->requireUnchanged();
         if (untuned != m_search.results.end())
             m_search.untuned = *untuned;
         best = bestOf(m_search);
@@ -337,6 +342,7 @@ private:
     std::stop_callback<std::function<void()>> m_forwardStop;
 
     Variant m_untuned;
+    std::optional<SearchFiles> m_dataFiles;
     std::optional<Space> m_space;
     Terms m_terms;
     std::uint64_t m_budget = 0, m_lookahead = 0;

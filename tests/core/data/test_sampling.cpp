@@ -53,6 +53,22 @@ class TestSampling : public QObject
     double noise(double deviation) { return std::lognormal_distribution(0.0, deviation)(m_random); }
 
 private slots:
+    void compilingIsNoPartOfARunsTime()
+    {
+        constexpr std::int64_t ms = 1'000'000;
+        const std::vector<EventLabel> labels{{.kind = EventKind::Kernel, .place = "steps[0]"},
+                                             {.kind = EventKind::Kernel, .place = "steps[1]"},
+                                             {.kind = EventKind::Read}};
+        const auto event = [](std::int64_t start, std::uint32_t label, std::uint32_t turn) {
+            return Event{0, 0, start * ms, (start + 1) * ms, label, turn};
+        };
+        // The second kernel compiles at its first turn and again at its third. The gap before its second is ordinary.
+        const std::vector events{event(90, 0, 0), event(191, 1, 0), event(193, 1, 1), event(294, 1, 2),
+                                 event(400, 2, 0)};
+        QCOMPARE(spanOfSteps(events, labels), 205 * ms);
+        QCOMPARE(compilingTime(events, labels), 200 * ms);
+    }
+
     void quantilesInterpolate()
     {
         QCOMPARE(quantile({4, 1, 3, 2}, 0.5), 2.5);

@@ -72,6 +72,20 @@ private slots:
         VERIFY_REFUSED(data.read("y", 99, 1), "no longer on the device");
     }
 
+    void thousandsOfBuffersAreAllGuarded()
+    {
+        std::vector<std::string> buffers(3000);
+        for (std::size_t i = 0; i < buffers.size(); ++i)
+            buffers[i] = fmt::format(R"("b{}": {{"type": "int", "shape": [64]}})", i);
+        const Report report = m_rig.run(
+            "kernel void k(global int *a, global int *b) { a[-1] = b[300] = 0; }",
+            fmt::format(R"("buffers": {{{}}}, "steps": [{{"launch": "k", "global": [1], "args": ["b1", "b2999"]}}])",
+                        fmt::join(buffers, ", ")));
+        QCOMPARE(report.findings.size(), 2);
+        VERIFY_CONTAINS(report.findings[0].message, "wrote b1[-1]");
+        VERIFY_CONTAINS(report.findings[1].message, "wrote b2999[300]");
+    }
+
     void aBenchmarkHasNone()
     {
         const auto isGuarded = [&](Goal goal) {
