@@ -127,6 +127,24 @@ private slots:
         QVERIFY(!kiln.labels().contains("Cannot write"));
     }
 
+    void aChangeThatKeepsSizeAndTimeIsFollowed()
+    {
+        Workbench kiln;
+        kiln.open(writeProject(kiln));
+        const auto change = [&](const char* name, std::string_view from, std::string_view to) {
+            const auto time = std::filesystem::last_write_time(kiln.path(name));
+            std::filesystem::last_write_time(kiln.write(name, replaced(kiln.read(name), from, to)), time);
+        };
+        change("k.cl", "n +", "n -");
+        QVERIFY(kiln.await([&] { return kiln.editor()->bytes().find("n - EXTRA") != std::string::npos; }));
+        QCOMPARE(kiln.run(), "ok");
+        change("h.h", "100", "200");
+        QVERIFY(kiln.await([&] { return kiln.session->isLastRunOutdated(); }));
+        change("w.kiln", "\"n\": 5", "\"n\": 7");
+        QCOMPARE(kiln.run(), "ok"); // with no pause for the system to report it
+        QVERIFY(kiln.await([&] { return kiln.cell(0, 0) == "-193"; }));
+    }
+
     void changesOnDiskAreFollowed()
     {
         Workbench kiln;

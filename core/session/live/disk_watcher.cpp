@@ -1,5 +1,9 @@
 #include "core/session/live/disk_watcher.h"
 
+#include "core/formats/files.h"
+#include "core/model/error.h"
+#include "core/model/limits.h"
+
 namespace kiln {
 
 namespace fs = std::filesystem;
@@ -10,7 +14,10 @@ DiskWatcher::DiskWatcher(QObject* parent)
     // Editors save in several steps, and the file may be empty or missing between them.
     m_settle.setSingleShot(true);
     m_settle.setInterval(std::chrono::milliseconds(100));
-    connect(&m_settle, &QTimer::timeout, this, &DiskWatcher::compare);
+    connect(&m_settle, &QTimer::timeout, this, [this] {
+        subscribe(); // a file that was replaced is a new one to the system
+        compare();
+    });
     connect(&m_watcher, &QFileSystemWatcher::fileChanged, &m_settle, qOverload<>(&QTimer::start));
     connect(&m_watcher, &QFileSystemWatcher::directoryChanged, this, [this] {
         if (!m_settle.isActive()) // a busy folder must not put the look off for ever
@@ -20,8 +27,13 @@ DiskWatcher::DiskWatcher(QObject* parent)
 
 DiskWatcher::Stamp DiskWatcher::stampOf(const std::string& path)
 {
-    std::error_code missing;
-    return {fs::last_write_time(path, missing), fs::file_size(path, missing)};
+    Stamp stamp;
+    attempt([&] { // Kiln refuses a longer file, whatever its end holds
+        const std::size_t size =
+            std::min<std::uint64_t>(readableSize(path), std::max(limits::binaryBytes, limits::workspaceBytes) + 1);
+        stamp = std::hash<std::string>()(readPart(path, 0, size));
+    });
+    return stamp;
 }
 
 void DiskWatcher::watch(const std::set<std::string>& paths)
@@ -30,8 +42,10 @@ void DiskWatcher::watch(const std::set<std::string>& paths)
         std::erase_if(m_stamps, [&](const auto& entry) { return !paths.contains(entry.first); });
     if (dropped == 0 && m_stamps.size() == paths.size())
         return;
-    for (const std::string& path : paths)
-        m_stamps.try_emplace(path, stampOf(path));
+    for (const std::string& path : paths) {
+        if (!m_stamps.contains(path))
+            m_stamps[path] = stampOf(path);
+    }
     subscribe();
 }
 
@@ -53,7 +67,6 @@ void DiskWatcher::subscribe()
 
 void DiskWatcher::compare()
 {
-    subscribe(); // a file that was replaced is a new one to the system
     std::vector<std::string> different;
     for (auto& [path, stamp] : m_stamps) {
         if (const Stamp now = stampOf(path); std::exchange(stamp, now) != now)

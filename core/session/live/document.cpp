@@ -61,6 +61,8 @@ Document::Document(QObject* parent)
     connect(&m_sources, &SourceSet::closed, this, &Document::revise);
     connect(&m_sources, &SourceSet::stateChanged, this, &Document::stateChanged);
     connect(&m_sources, &SourceSet::opened, this, &Document::watchFiles);
+    // The watcher must know what Kiln wrote, or it would miss a program that puts the old text back at once.
+    connect(&m_sources, &SourceSet::saved, this, &Document::checkDisk);
     connect(&m_watcher, &DiskWatcher::changed, this, &Document::takeDiskChange);
 }
 
@@ -132,6 +134,7 @@ void Document::save()
         tryTo([&] {
             m_onDisk.write(printWorkspace(workspace()));
             m_saved = m_job.workspace;
+            checkDisk();
         });
     }
     emit stateChanged();

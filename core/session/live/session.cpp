@@ -113,6 +113,7 @@ void Session::start(Goal goal, Manner manner)
 {
     if (!m_document.isOpen())
         return;
+    m_document.checkDisk();
     m_manner = std::move(manner);
     begin(goal);
     // The device need not wait for the panels. Without one, though, the end would be announced before the start.

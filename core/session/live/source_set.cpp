@@ -64,6 +64,7 @@ void SourceSet::save(const std::string& path)
     Source& source = m_sources.at(path);
     const auto tell = qScopeGuard([this] { emit stateChanged(); }); // a refusal may have found a conflict
     source.onDisk.write(*source.text);
+    emit saved();
 }
 
 void SourceSet::reread(const std::string& path)

@@ -44,6 +44,7 @@ signals:
     void opened(const std::string& path);
     void closing(const std::string& path);
     void closed();
+    void saved();
     void edited(const std::string& path);
     /// The text has changed, and not through setText(). edited() follows.
     void replaced(const std::string& path);
