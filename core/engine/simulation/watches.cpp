@@ -5,8 +5,37 @@
 #include "core/model/limits.h"
 #include "core/model/text.h"
 
+#include <charconv>
+
 namespace kiln {
 namespace {
+
+/// Makes each `/` between integers drop the fraction, as it does in the kernel.
+Expression withIntegerDivision(Expression expression, std::span<const Number> values)
+{
+    using Op = Expression::Op;
+    std::vector<bool> isInteger;
+    const auto valueOf = [&](std::uint32_t node) {
+        return Expression{{expression.nodes.begin(), expression.nodes.begin() + node + 1}}.evaluate(values);
+    };
+    for (Expression::Node& node : expression.nodes) {
+        const Op op = node.op;
+        isInteger.push_back(op == Op::Variable                  ? values[node.a].isInteger()
+                            : op == Op::Constant                ? node.constant.isInteger()
+                            : op == Op::Choose                  ? isInteger[node.b] && isInteger[node.c]
+                            : op == Op::Negate || op == Op::Abs ? isInteger[node.a]
+                            : (op >= Op::Add && op <= Op::Remainder) || op == Op::Min || op == Op::Max
+                                ? isInteger[node.a] && isInteger[node.b]
+                                : (op < Op::Floor || op > Op::Cos) && op != Op::Pow);
+        if (op != Op::Divide || !isInteger.back())
+            continue;
+        attempt([&] { // a division by zero is an error only if its branch is taken
+            if (const Int128 divisor = valueOf(node.b).toInteger(); divisor != 0)
+                node = {Number(valueOf(node.a).toInteger() / divisor)};
+        });
+    }
+    return expression;
+}
 
 class WatchParser
 {
@@ -41,16 +70,16 @@ public:
         }
     }
 
-    /// All that is left. Each place becomes a name, and Expression does the rest.
+    /// All that is left. Each place and each number becomes a variable, and Expression does the rest.
     Number arithmetic()
     {
         Scope scope;
+        std::vector<Number> values;
         std::string formula;
         for (bool wantsOperand = true; !m_rest.empty(); m_rest = trimmed(m_rest)) {
-            if (const std::optional<Stored> value = wantsOperand ? place() : std::nullopt) {
-                const std::string name = fmt::format("value{}", scope.numbers.size());
-                scope.numbers[name] = m_reader.number(*value);
-                formula += name;
+            if (const std::optional<Number> value = wantsOperand ? operand() : std::nullopt) {
+                formula += scope.variables.emplace_back(fmt::format("value{}", values.size())) + " ";
+                values.push_back(*value);
                 wantsOperand = false;
             } else if (const std::string_view token = word(); !token.empty()) {
                 if (isIdentifier(token) && !m_rest.starts_with('(') && !formula.ends_with('.'))
@@ -64,12 +93,25 @@ public:
                 m_rest.remove_prefix(1);
             }
         }
-        return evaluate(formula, scope);
+        return withIntegerDivision(Expression::parse(formula, scope), values).evaluate(values);
     }
 
     bool isDone() const { return m_rest.empty(); }
 
 private:
+    std::optional<Number> operand()
+    {
+        if (const std::optional<Stored> value = place())
+            return m_reader.number(*value);
+        double ignored = 0;
+        if (!std::isdigit(static_cast<unsigned char>(m_rest.front())))
+            return {};
+        const char* start = m_rest.data();
+        m_rest.remove_prefix(std::from_chars(start, start + m_rest.size(), ignored).ptr - start);
+        const std::string_view tail = word(); // the digits after 0x, or a suffix
+        return evaluate({start, tail.data() + tail.size()}, {});
+    }
+
     bool take(std::string_view token)
     {
         const bool isThere = m_rest.starts_with(token);
