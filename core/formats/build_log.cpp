@@ -7,12 +7,14 @@
 
 #include <fmt/format.h>
 
+#include <charconv>
 #include <filesystem>
 
 namespace kiln {
 namespace {
 
 constexpr std::size_t mostMessages = 1000;
+constexpr std::string_view definedNowhere = "is used, but defined nowhere";
 
 const std::vector<QRegularExpression>& patterns()
 {
@@ -22,6 +24,9 @@ const std::vector<QRegularExpression>& patterns()
         return std::vector<QRegularExpression>{
             // The linkers of PoCL and NVIDIA
             QRegularExpression(R"(^(?:Cannot find symbol |ptxas.*: Unresolved extern \w+ ')(?<symbol>[^ ']+))"),
+            // Those of Intel and rusticl
+            QRegularExpression(
+                R"(^(?:JIT session error: Symbols not found: \[ |\(file=.*\): Unresolved external reference to ")(?<symbol>\w+))"),
             // PoCL
             QRegularExpression("^(?:Device .*, log: )?" + severity + ": " + place
                                + "(?: <Spelling=.*?>)?: (?<message>.*)"),
@@ -37,18 +42,24 @@ const std::vector<QRegularExpression>& patterns()
     return all;
 }
 
-/// The source that only includes the user's, as PoCL, Oclgrind and NVIDIA name it.
-bool isJoiningSource(const std::string& file)
+bool isBuildNumber(std::string_view file)
 {
-    return file.find("/tempfile") != std::string::npos || file == "input.cl" || file == "<kernel>";
+    return !file.empty() && file.find_first_not_of("0123456789") == std::string_view::npos;
+}
+
+/// The source that only includes the user's, as PoCL, Oclgrind and NVIDIA name it. Intel numbers its builds instead.
+bool isJoiningSource(std::string_view file)
+{
+    return file.find("/tempfile") != std::string::npos || file == "input.cl" || file == "<kernel>"
+        || isBuildNumber(file);
 }
 
 bool isNoise(std::string_view line)
 {
     constexpr std::string_view included = "In file included from ";
     if (line.starts_with(included)) {
-        const std::string_view file = line.substr(included.size());
-        return file.starts_with("<kernel>:") || file.starts_with("input.cl:") || file.starts_with("<built-in>:");
+        const std::string_view file = line.substr(included.size(), line.find(':') - included.size());
+        return isJoiningSource(file) || file == "<built-in>";
     }
     // The assembler's figures are shown with their kernels.
     return line.starts_with("ptxas info") || line.starts_with("ptxas         .")
@@ -70,13 +81,23 @@ void placeAtEnd(Diagnostic& diagnostic, const SourceFile& source)
     diagnostic.column = static_cast<int>(text.size() - text.rfind('\n'));
 }
 
+/// The name in an overloaded function's symbol: "_Z3dotff" gives "dot".
+std::string demangled(const std::string& symbol)
+{
+    if (!symbol.starts_with("_Z"))
+        return symbol;
+    std::size_t length = 0;
+    const char* name = std::from_chars(symbol.data() + 2, symbol.data() + symbol.size(), length).ptr;
+    const std::string plain = symbol.substr(name - symbol.data(), length);
+    return plain.empty() ? symbol : plain;
+}
+
 /// Linkers give no place, so this takes the first in the sources where the name is written as a function's.
 Diagnostic unresolved(const std::string& symbol, const ProgramSource& program)
 {
-    Diagnostic diagnostic{.message =
-                              fmt::format("'{}' is used, but defined nowhere. Define it, not as static or inline, "
-                                          "here or in a program that \"link\" names.",
-                                          symbol)};
+    Diagnostic diagnostic{.message = fmt::format("'{}' {}. Define it, not as static or inline, "
+                                                 "here or in a program that \"link\" names.",
+                                                 symbol, definedNowhere)};
     for (const SourceFile& file : program.files) {
         const std::string_view text = file.text;
         for (auto at = text.find(symbol + "("); at != std::string_view::npos; at = text.find(symbol + "(", at + 1)) {
@@ -97,7 +118,7 @@ Diagnostic unresolved(const std::string& symbol, const ProgramSource& program)
 Diagnostic toDiagnostic(const QRegularExpressionMatch& match, const ProgramSource& program)
 {
     if (const QString symbol = match.captured("symbol"); !symbol.isEmpty())
-        return unresolved(symbol.toStdString(), program);
+        return unresolved(demangled(symbol.toStdString()), program);
     const QString severity = match.captured("severity").toLower();
     Diagnostic diagnostic{.severity = severity == "warning" ? Severity::Warning
                                     : severity == "note"    ? Severity::Note
@@ -166,6 +187,11 @@ std::vector<Diagnostic> parseBuildLog(std::string_view log, const ProgramSource&
     return diagnostics;
 }
 
+bool isUnresolvedSymbol(const Diagnostic& error)
+{
+    return error.message.find(definedNowhere) != std::string::npos;
+}
+
 std::string describeError(const Diagnostic& error)
 {
     if (error.file.empty())
@@ -177,8 +203,11 @@ std::string tidyBuildLog(std::string_view log)
 {
     std::string tidy;
     for (const std::string& line : split(log, '\n')) {
-        if (!isNoise(line) && !trimmed(line).empty())
-            tidy.append(line).append("\n");
+        if (isNoise(line) || trimmed(line).empty())
+            continue;
+        const std::size_t message = line.find(": ");
+        const bool namesNumber = message != std::string::npos && isBuildNumber(line.substr(0, line.find(':')));
+        tidy.append(line, namesNumber ? message + 2 : 0).append("\n");
     }
     return tidy;
 }

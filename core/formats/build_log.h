@@ -11,6 +11,9 @@ std::vector<Diagnostic> parseBuildLog(std::string_view log, const ProgramSource&
 /// Turns the column from bytes into characters, and names a pasted character there, which may be invisible.
 void locate(Diagnostic& diagnostic, std::string_view text);
 
+/// Whether the error is a linker's, whose place is only the first mention of the name.
+bool isUnresolvedSymbol(const Diagnostic& error);
+
 /// For a one-line message: "blur.cl:3: expected an expression".
 std::string describeError(const Diagnostic& error);
 

@@ -47,6 +47,13 @@ private slots:
              "         ^\n",
              "error /w/a.cl:4:10 use of undeclared identifier 'nope'\nnote /w/h.h:1:13 expanded from macro 'BAD'\n"});
         row("after a #line", {"error: gen.cl:100:30: oops\n", "error gen.cl:100:30 oops\n"});
+        row("Intel, a brace left open",
+            {"In file included from 1:1:\n1:2:30: error: expected '}'\n    2 | #include \"/w/a.cl\"\n      |    ^\n",
+             "error /w/a.cl:5:2 expected '}'\n"});
+        row("Intel's linker",
+            {"JIT session error: Symbols not found: [ _Z5twicef ]\n", "error /w/c.h:2:13 'twice' " + advice});
+        row("rusticl's linker", {"(file=input,line=0,column=0,index=0): Unresolved external reference to \"f\".\n",
+                                 "error :0:0 'f' " + advice});
         row("at the end", {"input.cl:2:30: error: expected '}'\n", "error /w/a.cl:5:2 expected '}'\n"});
         row("no-break space",
             {"error: /w/b.h:1:4: expected identifier\n",
