@@ -3,6 +3,7 @@
 #include "core/ipc/server.h"
 #include "core/language/code_server.h"
 #include "core/language/cuda/translator.h"
+#include "core/language/feature_uses.h"
 #include "core/language/signatures.h"
 #include "core/model/overloaded.h"
 
@@ -29,6 +30,7 @@ int main(int argc, char**)
     CodeServer code;
     const Overloaded answer{
         [](ReadSource& request) -> Message { return readSignatures(request.source, request.dialect); },
+        [](FindFeatures& request) -> Message { return findFeatureUses(request.source, request.dialect); },
         [](TranslateCuda& request) -> Message { return translateCuda(request.source, request.dialect); },
         [](UseScratch& request) -> Message {
             ::setenv("TMPDIR", request.folder.c_str(), 1);

@@ -2,6 +2,7 @@
 
 #include "core/engine/link_failure.h"
 #include "core/engine/staging.h"
+#include "core/model/line_directives.h"
 #include "core/model/text.h"
 #include "core/opencl/quirks.h"
 
@@ -49,7 +50,15 @@ public:
     }
 
 private:
-    cl::Program translate(const BuildUnit& unit, void (cl::Program::*step)(const std::string&))
+    using BuildStep = void (cl::Program::*)(const std::string&);
+
+    struct Translated
+    {
+        cl::Program program;
+        std::string log;
+    };
+
+    cl::Program translate(const BuildUnit& unit, BuildStep step)
     {
         const std::string options =
             fmt::format("{} {} {} {}", fmt::join(unit.source.options, " "), m_argumentInfo,
@@ -61,12 +70,28 @@ private:
             m_logs.push_back(program.log());
             return program;
         }
-        const Staging staging(unit.source, cl::quirks::hasWrongBuiltins(m_platform) ? oclgrindRepairs : "");
+        // Without its #line directives, a source gets messages about the user's own files. The source as written is
+        // built too where the directives may matter: for __LINE__, or where a marker hides a system header's errors.
+        const std::optional<ProgramSource> plain = withoutLineDirectives(unit.source);
+        Translated result = translateSource(plain ? *plain : unit.source, step, options);
+        if (plain && (!result.program.succeeded() || readsItsOwnPlace(unit.source))) {
+            Translated written = translateSource(unit.source, step, options);
+            if (written.program.succeeded() != result.program.succeeded())
+                result.log = std::move(written.log);
+            result.program = std::move(written.program);
+        }
+        m_logs.push_back(std::move(result.log));
+        return std::move(result.program);
+    }
+
+    Translated translateSource(const ProgramSource& source, BuildStep step, std::string_view options) const
+    {
+        const Staging staging(source, cl::quirks::hasWrongBuiltins(m_platform) ? oclgrindRepairs : "");
         cl::Program program = cl::Program::fromSource(m_context, staging.source());
-        (program.*step)(fmt::format("{} {} {}", staging.options(), cl::quirks::cacheBreakingOption(hashOf(unit.source)),
+        (program.*step)(fmt::format("{} {} {}", staging.options(), cl::quirks::cacheBreakingOption(hashOf(source)),
                                     trimmed(options)));
-        m_logs.push_back(staging.restorePaths(program.log()));
-        return program;
+        std::string log = staging.restorePaths(program.log());
+        return {std::move(program), std::move(log)};
     }
 
     std::string linkOptions(const BuildUnit& unit) const

@@ -127,7 +127,8 @@ KILN_FIELDS(Peaks, figures, wasBusy)
 KILN_FIELDS(PeakProgress, peaks, next)
 KILN_FIELDS(DeviceLimits, groupSize, groupExtent, localBytes, allocationBytes, globalBytes, constantBytes,
             parameterBytes, groupCount)
-KILN_FIELDS(Dialect, standard, extensions, images, addressBits)
+KILN_FIELDS(Dialect, standard, extensions, images, addressBits, standards, unlistedFeatures, unsafeFeatures,
+            mayDefineAnyName)
 KILN_FIELDS(DeviceMemory, subBufferAlignment, hasSvm, hasFineSvm, largestImages)
 KILN_FIELDS(DeviceInfo, id, index, name, vendor, platform, type, limits, dialect, properties, driverVersion, takesSpirv,
             memory, parent, partitionFailure)
@@ -140,7 +141,7 @@ KILN_FIELDS(KernelResources, groupSize, groupMultiple, localBytes, privateBytes,
 KILN_FIELDS(KernelInfo, name, parameters, requiredGroup, usage, resources, file, line)
 KILN_FIELDS(NamedType, name, type)
 KILN_FIELDS(SourceFile, path, text)
-KILN_FIELDS(ProgramSource, prelude, sources, files, includeFolders, options)
+KILN_FIELDS(ProgramSource, prelude, sources, files, includeFolders, options, driverMacros)
 KILN_FIELDS(BuildUnit, name, form, source, code)
 KILN_FIELDS(DriverBuild, succeeded, logs, kernels)
 

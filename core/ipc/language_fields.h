@@ -5,13 +5,15 @@
 namespace kiln {
 
 KILN_FIELDS(SourceReading, kernels, types, headers, hasErrors, declarations)
+KILN_FIELDS(FeatureUse, feature, name, file, line, column, kernels, isExecuted)
+KILN_FIELDS(FeatureUses, uses, hasErrors)
 KILN_FIELDS(Diagnostic, severity, file, line, column, message)
 KILN_FIELDS(Translation, text, diagnostics, headers, zeroed)
 KILN_FIELDS(CodeContext, program, dialect, file)
 KILN_FIELDS(TextSpan, begin, end)
 KILN_FIELDS(CodeMark, severity, span, message)
 KILN_FIELDS(OutlineEntry, name, isKernel, span, nameOffset)
-KILN_FIELDS(CodeAnalysis, marks, inactive, outline)
+KILN_FIELDS(CodeAnalysis, marks, inactive, outline, headers)
 KILN_FIELDS(Completion, name, kind, detail)
 KILN_FIELDS(Completions, items)
 KILN_FIELDS(Overload, head, parameters)
@@ -21,6 +23,7 @@ KILN_FIELDS(CodeSymbol, name, description, isBuiltin, file, offset)
 namespace ipc {
 
 KILN_FIELDS(ReadSource, source, dialect)
+KILN_FIELDS(FindFeatures, source, dialect)
 KILN_FIELDS(TranslateCuda, source, dialect)
 KILN_FIELDS(UseScratch, folder)
 KILN_FIELDS(AnalyseCode, context)

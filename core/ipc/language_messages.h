@@ -2,6 +2,7 @@
 
 #include "core/model/code.h"
 #include "core/model/cuda.h"
+#include "core/model/features.h"
 
 // The requests that kiln-lang takes. Their fields are listed once more, in language_fields.h.
 
@@ -10,6 +11,13 @@ namespace kiln::ipc {
 struct ReadSource
 {
     using Reply = SourceReading;
+    ProgramSource source;
+    Dialect dialect;
+};
+
+struct FindFeatures
+{
+    using Reply = FeatureUses;
     ProgramSource source;
     Dialect dialect;
 };
@@ -61,4 +69,4 @@ struct DescribeSymbol
 /// Their part of Message.
 #define KILN_LANGUAGE_MESSAGES                                                                                         \
     ReadSource, SourceReading, UseScratch, AnalyseCode, CodeAnalysis, CompleteCode, Completions, FindOverloads,        \
-        Overloads, DescribeSymbol, CodeSymbol, TranslateCuda, Translation
+        Overloads, DescribeSymbol, CodeSymbol, TranslateCuda, Translation, FindFeatures, FeatureUses

@@ -117,8 +117,8 @@ CodeAnalysis analysisOf(const ResidentUnit& unit)
 {
     // Out of its context, a header's errors would be of Kiln's making.
     if (!unit.isReached())
-        return {.outline = outlineOf(unit)};
-    return {marksOf(unit), inactiveLines(unit), outlineOf(unit)};
+        return {.outline = outlineOf(unit), .headers = includedFilesOf(unit.get())};
+    return {marksOf(unit), inactiveLines(unit), outlineOf(unit), includedFilesOf(unit.get())};
 }
 
 } // namespace kiln::clang

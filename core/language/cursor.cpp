@@ -86,6 +86,22 @@ bool isKernel(std::string_view declaration)
     return contains(words, "kernel") || contains(words, "__kernel");
 }
 
+bool isInClangsHeaders(CXCursor cursor)
+{
+    const CXSourceLocation location = clang_getCursorLocation(cursor);
+    return clang_Location_isInSystemHeader(location)
+        && take(clang_getFileName(positionOf(location).file)).starts_with(KILN_CLANG_HEADERS);
+}
+
+bool isBuiltin(CXCursor declaration)
+{
+    // clang declares a built-in function on demand, at the place of its first use.
+    const CXSourceLocation location = clang_getCursorLocation(declaration);
+    const bool isOnDemand = declaration.kind == CXCursor_FunctionDecl && !clang_isCursorDefinition(declaration)
+                         && clang_equalLocations(clang_getRangeStart(clang_getCursorExtent(declaration)), location);
+    return isOnDemand || !positionOf(location).file || isInClangsHeaders(declaration);
+}
+
 Place placeOf(CXSourceLocation location)
 {
     CXFile file = nullptr;

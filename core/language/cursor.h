@@ -25,6 +25,10 @@ CXCursor unwrapped(CXCursor expression);
 /// A function's declaration with macros expanded. libclang has no other way to show OpenCL's attributes.
 std::string declarationOf(CXCursor function);
 bool isKernel(std::string_view declaration);
+/// This goes by the file, since a line marker can make any part of the user's own a system header.
+bool isInClangsHeaders(CXCursor cursor);
+/// Whether a declaration is the compiler's and not the user's.
+bool isBuiltin(CXCursor declaration);
 
 struct Place
 {

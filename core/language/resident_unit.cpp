@@ -22,7 +22,8 @@ std::vector<std::string> commandLine(const CodeContext& context)
 {
     std::vector<std::string> arguments = argumentsFor(context.program, context.dialect);
     arguments.emplace_back("-Wno-pragma-once-outside-header");
-    arguments.insert(arguments.end(), {"-Xclang", "-include", "-Xclang", preludeFile});
+    for (const char* file : {driverMacrosFile, preludeFile})
+        arguments.insert(arguments.end(), {"-Xclang", "-include", "-Xclang", file});
     if (editsLastSource(context)) {
         for (const std::string& source : std::span(context.program.sources).first(context.program.sources.size() - 1))
             arguments.insert(arguments.end(), {"-Xclang", "-include", "-Xclang", source});
@@ -62,7 +63,10 @@ std::string ResidentUnit::mainText(const CodeContext& context) const
 
 bool ResidentUnit::suits(const CodeContext& context) const
 {
-    return mainPath(context) == mainPath(m_context) && commandLine(context) == commandLine(m_context);
+    // libclang trusts the size and time of a header that it took from the disk, and never looks for a new header that
+    // would hide one in its preamble. So other files mean another unit.
+    return mainPath(context) == mainPath(m_context) && commandLine(context) == commandLine(m_context)
+        && std::ranges::equal(context.program.files, m_context.program.files, {}, &SourceFile::path, &SourceFile::path);
 }
 
 void ResidentUnit::update(const CodeContext& context)

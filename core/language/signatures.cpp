@@ -105,7 +105,7 @@ std::uint64_t hashOutside(const std::vector<CXCursor>& functions, const ProgramS
         if (start.file && start.file == end.file)
             skipped[pathOf(start.file)][start.offset] = end.offset;
     }
-    std::string text = fmt::format("{} {}", fmt::join(program.options, " "), program.prelude);
+    std::string text = fmt::format("{} {}{}", fmt::join(program.options, " "), program.driverMacros, program.prelude);
     for (const SourceFile& file : program.files) {
         std::size_t done = 0;
         for (const auto& [from, to] : skipped[file.path]) {
@@ -128,7 +128,7 @@ SourceReading readSignatures(const ProgramSource& program, const Dialect& dialec
     SourceReading reading{.headers = unit.includedFiles(), .hasErrors = unit.hasErrors()};
     std::vector<CXCursor> functions;
     for (const CXCursor cursor : childrenOf(unit.root())) {
-        if (clang_Location_isInSystemHeader(clang_getCursorLocation(cursor)))
+        if (isInClangsHeaders(cursor))
             continue;
         if (cursor.kind == CXCursor_TypedefDecl && !clang_isInvalidDeclaration(cursor)) {
             reading.types.push_back({withoutRenaming(nameOf(cursor)), asInCuda(layoutOf(clang_getCursorType(cursor)))});

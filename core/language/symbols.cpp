@@ -195,12 +195,7 @@ CodeSymbol symbolAt(const ResidentUnit& unit, std::size_t offset)
         target = definition;
 
     const Position at = positionOf(clang_getCursorLocation(target));
-    // clang declares a built-in function on demand, at the place of its first use.
-    const CXSourceRange extent = clang_getCursorExtent(target);
-    const bool isOnDemand = target.kind == CXCursor_FunctionDecl && !clang_isCursorDefinition(target)
-                         && clang_equalLocations(clang_getRangeStart(extent), clang_getCursorLocation(target));
-    CodeSymbol symbol{.name = word,
-                      .isBuiltin = !at.file || isOnDemand || pathOf(at.file).starts_with(KILN_CLANG_HEADERS)};
+    CodeSymbol symbol{.name = word, .isBuiltin = isBuiltin(target) || pathOf(at.file) == driverMacrosFile};
     std::vector<std::string> lines = describe(unit, target, symbol.isBuiltin);
     if (!symbol.isBuiltin) {
         if (const std::string comment = take(clang_Cursor_getBriefCommentText(target)); !comment.empty())

@@ -61,8 +61,10 @@ std::vector<std::string> argumentsFor(const ProgramSource& program, const Dialec
     for (const std::string& folder : program.includeFolders)
         arguments.push_back("-I" + folder);
     for (const std::string& option : program.options) {
-        if (option.starts_with("-cl-std=") || option == "-cl-fast-relaxed-math"
-            || option == "-cl-single-precision-constant")
+        if (option == "-cl-std=CL3.1") // libclang 16 does not know this version
+            arguments.emplace_back("-cl-std=CL3.0");
+        else if (option.starts_with("-cl-std=") || option == "-cl-fast-relaxed-math"
+                 || option == "-cl-single-precision-constant")
             arguments.push_back(option);
     }
     return arguments;
@@ -79,6 +81,7 @@ std::string includeLines(const std::vector<std::string>& paths)
 std::vector<CXUnsavedFile> unsavedFiles(const ProgramSource& program, const std::string& main)
 {
     std::vector<CXUnsavedFile> files{{mainFile, main.data(), main.size()},
+                                     {driverMacrosFile, program.driverMacros.data(), program.driverMacros.size()},
                                      {preludeFile, program.prelude.data(), program.prelude.size()}};
     for (const SourceFile& file : program.files)
         files.push_back({file.path.c_str(), file.text.data(), file.text.size()});
@@ -109,7 +112,7 @@ UnitHandle parse(CXIndex index, const std::string& file, const std::vector<std::
 
 TranslationUnit::TranslationUnit(const ProgramSource& program, const Dialect& dialect)
 {
-    const std::string main = includeLines({preludeFile}) + includeLines(program.sources);
+    const std::string main = includeLines({driverMacrosFile, preludeFile}) + includeLines(program.sources);
     m_unit = parse(m_index.get(), mainFile, argumentsFor(program, dialect), unsavedFiles(program, main));
 }
 
@@ -129,7 +132,8 @@ std::vector<std::string> includedFilesOf(CXTranslationUnit unit)
     std::vector<std::string> files;
     const auto collect = [](CXFile file, CXSourceLocation*, unsigned, CXClientData list) {
         const std::string path = take(clang_getFileName(file));
-        if (path != mainFile && path != preludeFile && path != cudaPreludeFile && !path.starts_with(KILN_CLANG_HEADERS))
+        if (!contains(std::array{mainFile, driverMacrosFile, preludeFile, cudaPreludeFile}, path)
+            && !path.starts_with(KILN_CLANG_HEADERS))
             static_cast<std::vector<std::string>*>(list)->push_back(path);
     };
     clang_getInclusions(unit, collect, &files);

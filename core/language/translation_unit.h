@@ -10,6 +10,7 @@ namespace kiln::clang {
 
 // None exists on disk.
 constexpr const char* mainFile = "/kiln/main.cl";
+constexpr const char* driverMacrosFile = "/kiln/driver.h";
 constexpr const char* preludeFile = "/kiln/defines.h";
 constexpr const char* cudaPreludeFile = "/kiln/cuda.h";
 

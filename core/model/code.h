@@ -45,6 +45,7 @@ struct CodeAnalysis
     std::vector<CodeMark> marks;
     std::vector<TextSpan> inactive; ///< the lines that an #if leaves out
     std::vector<OutlineEntry> outline;
+    std::vector<std::string> headers{}; ///< the user's files that the program included
 };
 
 struct Completion

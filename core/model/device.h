@@ -65,6 +65,10 @@ struct Dialect
     std::vector<std::string> extensions{"cl_khr_fp64"}; ///< and OpenCL C features
     bool images = true;
     int addressBits = 64;
+    std::vector<std::string> standards{}; ///< the versions of OpenCL C that it lists, as -cl-std names them
+    std::vector<std::string> unlistedFeatures{}; ///< it has these, although they are not among its extensions
+    std::vector<std::string> unsafeFeatures{}; ///< unless it has them, it may build these and then run them wrongly
+    bool mayDefineAnyName = false; ///< the environment adds build options, so any name may be a macro
 
     bool operator==(const Dialect&) const = default;
 };

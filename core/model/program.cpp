@@ -14,6 +14,7 @@ ProgramSource joinedSource(const BuildUnits& units)
     };
     ProgramSource joined;
     for (const BuildUnit& unit : units) {
+        joined.driverMacros += unit.source.driverMacros;
         joined.prelude += unit.source.prelude;
         std::ranges::copy(unit.source.sources, std::back_inserter(joined.sources));
         addNew(joined.includeFolders, unit.source.includeFolders);

@@ -26,6 +26,9 @@ struct ProgramSource
     std::vector<SourceFile> files; ///< the sources and every header that they may include
     std::vector<std::string> includeFolders; ///< in search order, the sources' own first
     std::vector<std::string> options; ///< with no -I or -D
+    /// The driver's own state of each macro that the program tests, as #undef and #define lines. Any other reader of
+    /// the program puts them before the prelude, and then takes the driver's branches. The driver does not get them.
+    std::string driverMacros{};
 
     const SourceFile* file(std::string_view path) const
     {

@@ -38,11 +38,32 @@ DeviceType typeOf(cl_device_type bits, std::string_view platformName)
     return bits & CL_DEVICE_TYPE_ACCELERATOR ? DeviceType::Accelerator : DeviceType::Other;
 }
 
+std::vector<std::string> standardsOf(const Device& device)
+{
+    std::vector<std::string> standards{"CL1.0", "CL1.1", "CL1.2"};
+    attempt([&] {
+        if (device.version() >= 300) {
+            for (const auto& entry : device.info<std::vector<cl_name_version>>(CL_DEVICE_OPENCL_C_ALL_VERSIONS)) {
+                if (CL_VERSION_MAJOR(entry.version) > 1)
+                    standards.push_back(
+                        fmt::format("CL{}.{}", CL_VERSION_MAJOR(entry.version), CL_VERSION_MINOR(entry.version)));
+            }
+        } else if (device.info<std::string>(CL_DEVICE_OPENCL_C_VERSION).starts_with("OpenCL C 2")) {
+            standards.emplace_back("CL2.0");
+        }
+    });
+    return standards;
+}
+
 Dialect dialectOf(const Device& device, std::string_view platformName)
 {
     Dialect dialect{.extensions = kiln::split(device.info<std::string>(CL_DEVICE_EXTENSIONS), ' '),
                     .images = device.info<cl_bool>(CL_DEVICE_IMAGE_SUPPORT) != CL_FALSE,
-                    .addressBits = static_cast<int>(device.info<cl_uint>(CL_DEVICE_ADDRESS_BITS))};
+                    .addressBits = static_cast<int>(device.info<cl_uint>(CL_DEVICE_ADDRESS_BITS)),
+                    .standards = standardsOf(device),
+                    .unlistedFeatures = quirks::unlistedFeatures(platformName),
+                    .unsafeFeatures = quirks::unsafeFeatures(platformName),
+                    .mayDefineAnyName = quirks::takesOptionsFromEnvironment(platformName)};
     if (device.version() >= 300) {
         attempt([&] {
             for (const auto& feature : device.info<std::vector<cl_name_version>>(CL_DEVICE_OPENCL_C_FEATURES))

@@ -1,6 +1,7 @@
 #include "core/opencl/quirks.h"
 
 #include "core/model/cuda.h"
+#include "core/model/features.h"
 
 #include <fmt/format.h>
 #include <pthread.h>
@@ -88,6 +89,31 @@ std::string cacheBreakingOption(std::size_t sourceHash)
 bool compilesAsNewestVersion(std::string_view platformName)
 {
     return isPocl(platformName);
+}
+
+std::vector<std::string> unlistedFeatures(std::string_view platformName)
+{
+    if (platformName.starts_with("Intel(R) OpenCL"))
+        return {std::string(infoOf(Feature::Cxx).name)};
+    return {};
+}
+
+std::vector<std::string> unsafeFeatures(std::string_view platformName)
+{
+    const auto nameOf = [](Feature feature) { return std::string(infoOf(feature).name); };
+    if (platformName == "NVIDIA CUDA")
+        return {};
+    if (isSimulator(platformName))
+        return {nameOf(Feature::Half), nameOf(Feature::GenericAddressSpace)};
+    return {nameOf(Feature::ProgramScopeVariables), nameOf(Feature::WorkGroupFunctions), nameOf(Feature::SubGroups)};
+}
+
+bool takesOptionsFromEnvironment(std::string_view platformName)
+{
+    if (platformName.starts_with("AMD"))
+        return std::getenv("AMD_OCL_BUILD_OPTIONS") || std::getenv("AMD_OCL_BUILD_OPTIONS_APPEND");
+    return (isPocl(platformName) && std::getenv("POCL_EXTRA_BUILD_FLAGS"))
+        || (isSimulator(platformName) && std::getenv("OCLGRIND_BUILD_OPTIONS"));
 }
 
 std::uint64_t mostGroups(std::string_view platformName)

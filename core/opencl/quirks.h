@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 /// Each way in which a real driver departs from the specification, and its workaround. docs/drivers.md lists them.
 namespace kiln::cl::quirks {
@@ -42,6 +43,18 @@ std::string cacheBreakingOption(std::size_t sourceHash);
 
 /// PoCL reports OpenCL C 1.2 as the specification's default, but compiles as the newest version that it has.
 bool compilesAsNewestVersion(std::string_view platformName);
+
+/// Intel's runtime compiles C++ for OpenCL, but does not list the extension.
+std::vector<std::string> unlistedFeatures(std::string_view platformName);
+
+/// The features that a driver may build for a device that lacks them, and then run wrongly. With -cl-std=CL2.0,
+/// PoCL 3.1 gives each kernel program-scope variables of its own, and rusticl combines only a part of a work-group.
+/// Oclgrind and NVIDIA either refuse those or run them properly, but Oclgrind abandons a work-item at a half or a
+/// generic pointer.
+std::vector<std::string> unsafeFeatures(std::string_view platformName);
+
+/// Some drivers add build options from the environment, and a -D there can define any name.
+bool takesOptionsFromEnvironment(std::string_view platformName);
 
 /// PoCL counts a launch's work-groups in 32 bits, and crashes on more. 0 for a driver with no known limit.
 std::uint64_t mostGroups(std::string_view platformName);

@@ -4,6 +4,8 @@ kiln_library(session MOC PCH STD
             targets.cpp building/all_devices.cpp building/binaries.cpp building/builder.cpp building/layout_check.cpp
             building/links.cpp building/listings.cpp building/llvm_ir.cpp building/templates.cpp building/tools.cpp
             building/translations.cpp building/units.cpp
+            building/driver_macros.cpp building/feature_check.cpp building/hidden_headers.cpp building/macro_cache.cpp
+            building/binary_variables.cpp building/simulated_units.cpp
             planning/buffers.cpp planning/elements.cpp planning/file_data.cpp planning/guess.cpp
             planning/guess_pipeline.cpp planning/guess_values.cpp planning/launch_limits.cpp planning/launches.cpp
             planning/memory_kinds.cpp planning/planner.cpp planning/roles.cpp planning/steps.cpp planning/transfers.cpp

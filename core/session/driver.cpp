@@ -2,6 +2,7 @@
 
 #include "core/ipc/remote.h"
 #include "core/model/text.h"
+#include "core/session/building/macro_cache.h"
 
 #include <charconv>
 #include <set>
@@ -38,13 +39,15 @@ std::vector<DriverStatus> distinctDrivers(std::vector<DriverStatus> statuses)
 
 } // namespace
 
-Driver::Driver(Host host, DriverInfo info, std::string name, const std::map<std::string, Partition>& partitions)
+Driver::Driver(Host host, DriverInfo info, std::string name, DeviceSetup setup)
     : m_host(std::move(host))
     , m_info(std::move(info))
     , m_name(std::move(name))
+    , m_setup(std::move(setup))
+    , m_macros(std::make_shared<MacroCache>())
     , m_worker(ipc::workerCommand(m_host, m_info.environment), m_host.name)
 {
-    for (const auto& [id, partition] : partitions) {
+    for (const auto& [id, partition] : m_setup.partitions) {
         std::uint32_t index = 0;
         const char* end = id.data() + id.size();
         if (id.starts_with(idPrefix()) && std::from_chars(id.data() + idPrefix().size(), end, index).ptr == end)
@@ -59,8 +62,8 @@ std::string Driver::idPrefix() const
 
 std::shared_ptr<Driver> Driver::twin(std::optional<SimulatorSetup> simulator) const
 {
-    auto other = std::make_shared<Driver>(m_host, m_info, m_name, std::map<std::string, Partition>());
-    other->m_partitions = m_partitions;
+    auto other = std::make_shared<Driver>(m_host, m_info, m_name, m_setup);
+    other->m_macros = m_macros;
     other->m_simulator = simulator;
     return other;
 }
@@ -167,7 +170,7 @@ std::vector<DriverStatus> loadDrivers(const Host& host, const Survey& survey, co
     std::vector<DriverStatus> statuses;
     statuses.reserve(found.size());
     for (const DriverInfo& info : found)
-        statuses.push_back({std::make_shared<Driver>(host, info, shortName(info.library, statuses), setup.partitions)});
+        statuses.push_back({std::make_shared<Driver>(host, info, shortName(info.library, statuses), setup)});
     if (onChange)
         onChange(statuses);
 

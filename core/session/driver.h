@@ -20,15 +20,19 @@ struct BuiltProgram
     DriverBuild result;
 };
 
+class MacroCache;
+
 /// One OpenCL driver and the worker that holds it. Calls block, and come from one thread at a time.
 class Driver
 {
 public:
-    /// Of the `partitions`, by device id, it takes its own.
-    Driver(Host host, DriverInfo info, std::string name, const std::map<std::string, Partition>& partitions);
+    /// Of the setup's partitions, it takes its own.
+    Driver(Host host, DriverInfo info, std::string name, DeviceSetup setup);
 
     const Host& host() const { return m_host; }
     const DriverInfo& info() const { return m_info; }
+    /// The one that it was loaded with, which also tells what other drivers there are.
+    const DeviceSetup& setup() const { return m_setup; }
     /// "pocl", "nvidia": in its devices' ids, after any host.
     const std::string& name() const { return m_name; }
 
@@ -45,7 +49,8 @@ public:
     template<typename Request>
     typename Request::Reply ask(Request request, const ipc::CallOptions& options = {})
     {
-        if constexpr (std::is_same_v<Request, ipc::KeepArrays> || std::is_same_v<Request, ipc::MeasurePeaks>)
+        if constexpr (std::is_same_v<Request, ipc::KeepArrays> || std::is_same_v<Request, ipc::MeasurePeaks>
+                      || std::is_same_v<Request, ipc::RunProbe>)
             replaceIfDistrusted(); // a run begins with the first
         if (!m_worker.isRunning())
             load(options.stop);
@@ -54,6 +59,9 @@ public:
 
     /// Those that a first answer leaves out. It asks once for each device.
     const std::vector<Property>& costlyProperties(std::uint32_t device, const std::stop_token& stop);
+
+    /// It is shared with the driver's twins, and any thread may use it at any time.
+    MacroCache& macros() const { return *m_macros; }
 
     /// Costs no message if the worker holds this very program already.
     std::shared_ptr<const BuiltProgram> build(std::uint32_t device, const std::string& name, const BuildUnits& units,
@@ -75,8 +83,10 @@ private:
     Host m_host;
     DriverInfo m_info;
     std::string m_name;
+    DeviceSetup m_setup;
     std::map<std::uint32_t, Partition> m_partitions;
     std::map<std::uint32_t, std::vector<Property>> m_costlyProperties;
+    std::shared_ptr<MacroCache> m_macros;
     std::optional<SimulatorSetup> m_simulator;
     ipc::Child m_worker;
     bool m_isDistrusted = false;

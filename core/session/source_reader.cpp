@@ -42,6 +42,22 @@ SourceReader::Answer SourceReader::read(const std::string& name, const ProgramSo
     return answer;
 }
 
+std::optional<FeatureUses> SourceReader::findFeatures(const std::string& name, const ProgramSource& source,
+                                                      const Dialect& dialect, const std::stop_token& stop)
+{
+    if (!read(name, source, dialect, stop).failure.empty())
+        return {};
+    std::optional<FeatureUses>& features = m_known.at(name).features;
+    if (!features) {
+        const Outcome outcome = attempt([&] {
+            features = m_process.ask(ipc::FindFeatures{source, dialect}, {stop, readTimeout});
+        });
+        if (outcome.status == Status::Stopped)
+            throw Error(outcome);
+    }
+    return features;
+}
+
 const Translation& SourceReader::translate(const std::string& name, const ProgramSource& source, const Dialect& dialect,
                                            const std::stop_token& stop)
 {

@@ -19,6 +19,9 @@ public:
     /// libclang's failure is no Error, since the driver may still build the program. Being stopped is one.
     Answer read(const std::string& name, const ProgramSource& source, const Dialect& dialect,
                 const std::stop_token& stop);
+    /// The answer is absent if libclang failed. Being stopped is an Error.
+    std::optional<FeatureUses> findFeatures(const std::string& name, const ProgramSource& source,
+                                            const Dialect& dialect, const std::stop_token& stop);
     /// Here libclang's failure is an Error, since no driver can read CUDA.
     const Translation& translate(const std::string& name, const ProgramSource& source, const Dialect& dialect,
                                  const std::stop_token& stop);
@@ -31,6 +34,7 @@ private:
         ProgramSource source;
         Dialect dialect;
         Answer answer;
+        std::optional<FeatureUses> features; ///< once they have been asked for
     };
 
     struct Translated

@@ -12,6 +12,7 @@ kiln_test(core ipc ipc/test_ipc.cpp kiln_ipc)
 kiln_test(core untrusted ipc/test_untrusted.cpp kiln_session rapidcheck)
 kiln_test(core signatures language/test_signatures.cpp kiln_language)
 kiln_test(core code language/test_code.cpp kiln_language kiln_session)
+kiln_test(core dialects language/test_dialects.cpp kiln_session rapidcheck)
 kiln_test(core planning session/test_planning.cpp kiln_session)
 kiln_test(core guessing session/test_guessing.cpp kiln_session)
 target_compile_definitions(test_guessing PRIVATE

@@ -100,6 +100,22 @@ class TestAssist : public QObject
     Q_OBJECT
 
 private slots:
+    void followsTheDriversMacros()
+    {
+        Desk kiln;
+        kiln.replaceInEditor("FAST", "!__OPENCL_VERSION__");
+        QVERIFY(kiln.await([&] { return kiln.has(CodeMarks::Inactive, "STEP 2"); }));
+        QVERIFY(!kiln.has(CodeMarks::Inactive, "STEP 1"));
+    }
+
+    void marksAFeatureThatTheDeviceLacks()
+    {
+        Desk kiln;
+        kiln.replaceInEditor("HERE", "queue_t lacking");
+        VERIFY_CONTAINS(kiln.run(), "k.cl:10: The program uses device-side enqueue");
+        QVERIFY(kiln.await([&] { return kiln.has(CodeMarks::Error, "lacking"); }));
+    }
+
     void completesWhileTyping()
     {
         Desk kiln;

@@ -4,6 +4,7 @@
 #include "core/model/limits.h"
 #include "core/model/params.h"
 #include "core/model/text.h"
+#include "core/session/building/driver_macros.h"
 #include "core/session/building/llvm_ir.h"
 #include "core/session/sources.h"
 
@@ -20,12 +21,20 @@ constexpr std::size_t mostFailures = 4;
 class Setting
 {
 public:
-    explicit Setting(const CodeQuestion& question)
+    Setting(const CodeQuestion& question, HiddenHeaders& hiddenHeaders)
         : m_files(question.job.files)
         , m_scope(resolveParams(question.job.workspace->params))
         , m_context{.dialect = question.dialect, .file = question.file}
     {
         choose(question.job.workspace->programs);
+        ProgramSource& program = m_context.program;
+        hiddenHeaders.addKnown(program, m_files);
+        if (question.target && !isCuda(program)) { // without an answer, libclang's own macros are better than no help
+            attempt([&] {
+                program.driverMacros = driverMacrosFor(program, *question.target, MacroWorker::Spare, {question.stop});
+            });
+        }
+        m_ownFiles = program.files.size();
         // An include that a macro makes is found by libclang alone, which must not read an edited file from disk.
         for (const auto& [path, text] : m_files.edited) {
             if (!m_context.program.file(path))
@@ -34,6 +43,14 @@ public:
     }
 
     const CodeContext& context() const { return m_context; }
+
+    /// The program without the files that are there only because they are open.
+    ProgramSource ownProgram() const
+    {
+        ProgramSource program = m_context.program;
+        program.files.resize(m_ownFiles);
+        return program;
+    }
 
     std::string writtenText(const std::string& path) const
     {
@@ -76,6 +93,7 @@ private:
     const FileContext& m_files;
     Scope m_scope;
     CodeContext m_context;
+    std::size_t m_ownFiles = 0;
     bool m_isTemplate = false;
 };
 
@@ -130,8 +148,10 @@ CodeAnalysis CodeReader::analyse(const CodeQuestion& question)
 {
     if (isLlvmIr(question.file))
         return {};
-    const Setting setting(question);
+    const Setting setting(question, m_hiddenHeaders);
     CodeAnalysis analysis = ask(ipc::AnalyseCode{setting.context()}, question.stop);
+    if (m_hiddenHeaders.learn(setting.ownProgram(), analysis.headers, question.job.files))
+        return analyse(question);
     const TextMap map = setting.mapOf(question.file);
     for (CodeMark& mark : analysis.marks)
         mark.span = map.toWritten(mark.span);
@@ -146,13 +166,13 @@ CodeAnalysis CodeReader::analyse(const CodeQuestion& question)
 
 Completions CodeReader::complete(const CodeQuestion& question, std::size_t offset)
 {
-    const Setting setting(question);
+    const Setting setting(question, m_hiddenHeaders);
     return ask(ipc::CompleteCode{setting.context(), setting.mapOf(question.file).toCompiled(offset)}, question.stop);
 }
 
 Overloads CodeReader::overloads(const CodeQuestion& question, TextSpan callee, std::size_t argument)
 {
-    const Setting setting(question);
+    const Setting setting(question, m_hiddenHeaders);
     const TextMap map = setting.mapOf(question.file);
     return ask(ipc::FindOverloads{setting.context(),
                                   {map.toCompiled(callee.begin), map.toCompiled(callee.end)},
@@ -162,7 +182,7 @@ Overloads CodeReader::overloads(const CodeQuestion& question, TextSpan callee, s
 
 SymbolAnswer CodeReader::describe(const CodeQuestion& question, std::size_t offset)
 {
-    const Setting setting(question);
+    const Setting setting(question, m_hiddenHeaders);
     SymbolAnswer answer{
         ask(ipc::DescribeSymbol{setting.context(), setting.mapOf(question.file).toCompiled(offset)}, question.stop)};
     if (const std::string& file = answer.symbol.file; !file.empty() && file != preludeName)

@@ -2,7 +2,8 @@
 
 #include "core/ipc/child.h"
 #include "core/session/assist/text_map.h"
-#include "core/session/job.h"
+#include "core/session/building/hidden_headers.h"
+#include "core/session/targets.h"
 
 #include <QTemporaryDir>
 
@@ -17,6 +18,7 @@ struct CodeQuestion
     Dialect dialect;
     std::string file;
     std::stop_token stop;
+    std::optional<Target> target{}; ///< whose driver is asked for the macros that the program tests
 };
 
 struct SymbolAnswer
@@ -49,6 +51,7 @@ private:
 
     ipc::Seconds m_timeout;
     std::deque<Failure> m_failures; ///< the last texts that hung or crashed libclang
+    HiddenHeaders m_hiddenHeaders;
     std::optional<QTemporaryDir> m_scratch;
     ipc::Child m_process;
 };

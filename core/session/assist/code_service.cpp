@@ -21,6 +21,8 @@ void CodeService::post(const std::string& topic, const std::string& file, Validi
             && (validity == Validity::Caller || revision == m_session.document().revision());
     };
     CodeQuestion question{m_session.document().snapshot(), target ? target->device.dialect : Dialect(), file};
+    if (target)
+        question.target = *target;
     m_queue.post(topic, [this, isWanted, work, question = std::move(question),
                          reply = std::move(reply)](const std::stop_token& stop) mutable {
         question.stop = stop;

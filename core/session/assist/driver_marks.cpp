@@ -12,8 +12,8 @@ constexpr std::size_t mostMarks = 200;
 
 std::optional<std::vector<CodeMark>> driverMarks(const Report& report, const Job& job, const std::string& file)
 {
-    const bool hasBuilt =
-        report.outcome.status == Status::BuildError || report.programs.size() == job.workspace->programs.size();
+    const bool hasFailed = report.outcome.status == Status::BuildError || report.hasSourceErrors;
+    const bool hasBuilt = hasFailed || report.programs.size() == job.workspace->programs.size();
     const auto written = job.files.edited.find(file);
     if (!hasBuilt || !contains(report.files, file) || written == job.files.edited.end())
         return std::nullopt;
@@ -29,7 +29,7 @@ std::optional<std::vector<CodeMark>> driverMarks(const Report& report, const Job
             offset = std::min(text.find_first_not_of(" \t", offset), text.size());
         marks.push_back({diagnostic.severity, {offset, offset}, diagnostic.message});
     }
-    if (marks.empty() && report.outcome.status == Status::BuildError)
+    if (marks.empty() && hasFailed)
         return std::nullopt; // the build may have ended before this file
     return marks;
 }

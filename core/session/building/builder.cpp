@@ -3,6 +3,7 @@
 #include "core/formats/assembler_log.h"
 #include "core/formats/build_log.h"
 #include "core/model/text.h"
+#include "core/session/building/driver_macros.h"
 #include "core/session/building/links.h"
 #include "core/session/building/templates.h"
 #include "core/session/building/units.h"
@@ -122,18 +123,33 @@ private:
         for (const std::string& path : spec.isCompiled() ? std::vector{spec.spirv + spec.binary} : spec.sources)
             dependOn(job.files.resolve(path));
         BuildUnit unit = gatherUnit(spec, scope, job.files, target ? &target->device : nullptr, m_report.diagnostics);
-        if (unit.form == BuildUnit::Form::Source) {
-            auto& hidden = m_builder.m_hiddenHeaders[unit.source.sources.back()];
-            std::erase_if(hidden, [](const std::string& path) { return !fs::exists(path); });
-            addHeaders(unit.source, hidden, job.files);
-        }
-        if (!isCuda(unit.source))
+        if (unit.form != BuildUnit::Form::Source)
             return keep(std::move(unit));
+        m_builder.m_hiddenHeaders.addKnown(unit.source, job.files);
+        if (!isCuda(unit.source)) {
+            addDriverMacros(unit.source);
+            return keep(std::move(unit));
+        }
         const std::vector<Diagnostic> errors = translate(unit);
         keep(std::move(unit));
         m_report.hasSourceErrors = m_report.hasSourceErrors || !errors.empty();
         if (usesDriver && !errors.empty())
             m_untranslated = errors.front();
+    }
+
+    /// A failure waits for the build, whose own message is the better one if an option is at fault.
+    void addDriverMacros(ProgramSource& source)
+    {
+        if (!target)
+            return;
+        const Outcome outcome = attempt([&] {
+            source.driverMacros =
+                driverMacrosFor(source, *target, usesDriver ? MacroWorker::Shared : MacroWorker::Spare, control);
+        });
+        if (outcome.status == Status::Stopped || (usesDriver && outcome.status == Status::Disconnected))
+            throw Error(outcome);
+        if (!outcome.ok())
+            m_macroFailure = outcome.message;
     }
 
     /// Returns the errors, after which the translation is empty.
@@ -168,15 +184,9 @@ private:
     {
         bool isAnyNew = false;
         for (std::size_t i = 0; i < units.size(); ++i) {
-            ProgramSource& source = units[i].source;
-            if (!addHeaders(source, readings[i].reading.headers, job.files))
+            if (!m_builder.m_hiddenHeaders.learn(units[i].source, readings[i].reading.headers, job.files))
                 continue;
             isAnyNew = true;
-            auto& hidden = m_builder.m_hiddenHeaders[source.sources.back()];
-            for (const SourceFile& file : source.files) {
-                if (!m_units.at(units[i].name).source.file(file.path))
-                    hidden.push_back(file.path);
-            }
             // Gathered as the next build will gather it, so that it then counts as unchanged.
             gather(*findNamed(job.workspace->programs, units[i].name));
             units[i] = m_units.at(units[i].name);
@@ -214,7 +224,7 @@ private:
     ProgramInfo inspect(BuildUnits& units)
     {
         Readings readings = read(units, control.stop);
-        if (addHiddenHeaders(units, readings))
+        while (addHiddenHeaders(units, readings))
             readings = read(units, control.stop);
         for (const auto& [reading, failure] : readings)
             m_report.hasSourceErrors = m_report.hasSourceErrors || reading.hasErrors || !failure.empty();
@@ -248,10 +258,49 @@ private:
         try {
             auto built = buildOn(*target, main.name, units, control);
             return {std::move(built), reading.get()};
+        } catch (const Error& error) {
+            if (error.outcome().status == Status::Crashed) {
+                reading.wait();
+                refuseLacking(units, m_builder.m_features.causesOfCrash(featureBuild(units)));
+            }
+            stopReading.request_stop();
+            throw;
         } catch (...) {
             stopReading.request_stop();
             throw;
         }
+    }
+
+    FeatureCheck::Build featureBuild(const BuildUnits& units) const { return {job, units, *target, control}; }
+
+    /// The error stands alone, since the driver's own would send the user after the wrong cause.
+    [[noreturn]] void refuseWith(Diagnostic error)
+    {
+        std::vector<Diagnostic> diagnostics{std::move(error)};
+        placeInTemplates(diagnostics, job, scope);
+        m_report.diagnostics.push_back(diagnostics.front());
+        m_report.hasSourceErrors = true;
+        refuse("{}", describeError(diagnostics.front()));
+    }
+
+    void refuseLacking(const BuildUnits& units, const std::vector<FeatureUse>& uses)
+    {
+        if (auto error = m_builder.m_features.explain(featureBuild(units), uses))
+            refuseWith(std::move(*error));
+    }
+
+    /// Refuses a build that failed for want of a feature, or else adds what advice there is to its diagnostics.
+    void explainFailure(const BuiltProgram& built, std::vector<Diagnostic>& diagnostics)
+    {
+        const std::string& log = built.result.logs.back();
+        const auto causes = m_builder.m_features.causesOfFailure(featureBuild(built.units), diagnostics, log);
+        for (const BuildUnit& unit : built.units)
+            m_builder.m_reader.forget(unit.name);
+        refuseLacking(built.units, causes);
+        if (auto error = m_builder.m_features.explainStandard(featureBuild(built.units), log))
+            refuseWith(std::move(*error));
+        if (auto note = adviceOnStandard(causes, built.units.front().source, target->device))
+            diagnostics.push_back(std::move(*note));
     }
 
     /// Reports the driver's messages, and throws if the build failed.
@@ -260,6 +309,8 @@ private:
         for (const std::string& log : built.result.logs)
             m_report.log += tidyBuildLog(log);
         std::vector<Diagnostic> diagnostics = diagnosticsOf(built);
+        if (!built.result.succeeded)
+            explainFailure(built, diagnostics);
         placeInTemplates(diagnostics, job, scope);
         const std::vector<Diagnostic> earlier = m_report.diagnostics; // a library is compiled for each that links it
         std::ranges::copy_if(diagnostics, std::back_inserter(m_report.diagnostics),
@@ -267,8 +318,6 @@ private:
         if (built.result.succeeded)
             return;
         m_report.hasSourceErrors = true;
-        for (const BuildUnit& unit : built.units)
-            m_builder.m_reader.forget(unit.name);
         const std::string first =
             describeError(*std::ranges::find(diagnostics, Severity::Error, &Diagnostic::severity));
         if (built.units.front().form == BuildUnit::Form::Binary)
@@ -279,9 +328,17 @@ private:
     ProgramInfo build(BuildUnits& units)
     {
         auto [built, readings] = buildAndRead(units);
-        if (addHiddenHeaders(units, readings))
+        while (addHiddenHeaders(units, readings)) // a new header may test macros that lead to another
             std::tie(built, readings) = buildAndRead(units);
         judge(*built);
+        if (m_macroFailure)
+            refuse("{} did not tell which of its macros are defined, so Kiln cannot know the types of the kernels' "
+                   "parameters. Put the macros that the source tests among the program's defines. The cause: {}",
+                   target->device.name, trimmed(*m_macroFailure).substr(0, 500));
+        const bool hadLibclangErrors = std::ranges::any_of(readings, [](const SourceReader::Answer& answer) {
+            return answer.reading.hasErrors || !answer.failure.empty();
+        });
+        refuseLacking(units, m_builder.m_features.unsafeUses(featureBuild(units), hadLibclangErrors));
         m_report.built.push_back(built);
         for (const auto& [reading, failure] : readings) {
             if (!failure.empty())
@@ -303,6 +360,7 @@ private:
     std::map<std::string, BuildUnit> m_units;
     std::map<std::string, std::set<std::string>> m_zeroed; ///< by unit
     std::optional<Diagnostic> m_untranslated; ///< why a CUDA program has no translation
+    std::optional<std::string> m_macroFailure; ///< why a program lacks the driver's macros
 };
 
 void Builder::perform(const Request& request, Report& report)

@@ -1,8 +1,7 @@
 #pragma once
 
-#include "core/session/job.h"
-#include "core/session/report.h"
-#include "core/session/source_reader.h"
+#include "core/session/building/feature_check.h"
+#include "core/session/building/hidden_headers.h"
 
 namespace kiln {
 
@@ -26,9 +25,8 @@ private:
     class Work;
 
     SourceReader m_reader;
-    /// The headers that macros name, which only libclang finds, by the path of a program's last source. Without them,
-    /// each build would begin with one that fails.
-    std::map<std::string, std::vector<std::string>> m_hiddenHeaders;
+    FeatureCheck m_features{m_reader};
+    HiddenHeaders m_hiddenHeaders;
 };
 
 /// Has the driver build a program unless it holds it already. An Error explains a compiler that crashed or hung.

@@ -52,7 +52,13 @@ void askAbout(const Type& type, std::vector<Question>& questions)
 /// The units, with a kernel that answers the questions at the end of one of them.
 BuildUnits withProbe(BuildUnits units, std::size_t unit, const std::vector<Question>& questions)
 {
-    std::string text = fmt::format("kernel void {}(global ulong *kiln_out)\n{{\n", probeName);
+    // The source may have made a macro of a field's name after the struct.
+    std::string text;
+    for (const Question& question : questions) {
+        for (const std::string& name : namesIn(question.type + " " + replaced(question.field, ".", " ")))
+            text += fmt::format("#undef {}\n", name);
+    }
+    text += fmt::format("kernel void {}(global ulong *kiln_out)\n{{\n", probeName);
     for (std::size_t i = 0; i < questions.size(); ++i)
         text += fmt::format("    kiln_out[{}] = {};\n", i, questions[i].expression());
     ProgramSource& source = units[unit].source;
@@ -71,8 +77,7 @@ void compareAnswers(const std::vector<Question>& questions, const std::vector<st
                 value != question.expected && question.field.empty() != fields)
                 refuse(
                     "{} lays out {} otherwise than Kiln reads it: the {} of {} is {} there, not {}. Its data would be "
-                    "misread. The likely cause is an #if on a macro that only this driver defines; add that macro to "
-                    "the program's defines.",
+                    "misread. Give its fields types of a fixed size, and pad them yourself.",
                     device.name, question.type, question.isOffset ? "offset" : "size",
                     fields ? question.field : question.type, plural(value, "byte"), question.expected);
         }

@@ -21,13 +21,6 @@ Listing listing(std::string title, std::string comment, Make make)
     return result;
 }
 
-Listing intermediateCode(std::string_view bitcode, const std::stop_token& stop)
-{
-    return listing("LLVM IR", ";", [&] {
-        return bitcode.empty() ? "" : runTool({"llvm-dis", "llvm", outdatedTool}, {"-o", "-"}, bitcode, stop);
-    });
-}
-
 /// Leaves out the heading and the start-up code that every shared object has.
 std::string ownFunctions(std::string_view disassembly)
 {
@@ -72,18 +65,26 @@ std::size_t Listing::startOf(const std::string& kernel) const
     return std::string::npos;
 }
 
+Listing intermediateCodeOf(std::string_view binary, const std::stop_token& stop)
+{
+    return listing("LLVM IR", ";", [&] {
+        std::string_view bitcode = binaryKind(binary) == BinaryKind::Bitcode ? binary : "";
+        for (const PackedFile& file :
+             binaryKind(binary) == BinaryKind::Pocl ? packedFiles(binary) : std::vector<PackedFile>())
+            bitcode = file.path == "/program.bc" ? file.content : bitcode;
+        return bitcode.empty() ? "" : runTool({"llvm-dis", "llvm", outdatedTool}, {"-o", "-"}, bitcode, stop);
+    });
+}
+
 std::vector<Listing> listingsOf(std::string_view binary, const std::stop_token& stop)
 {
     switch (binaryKind(binary)) {
     case BinaryKind::Ptx:
         return {{.title = "PTX", .text = std::string(binary.substr(0, binary.find('\0'))), .comment = "//"}};
-    case BinaryKind::Bitcode: return {intermediateCode(binary, stop)};
-    case BinaryKind::Pocl: {
-        const std::vector<PackedFile> files = packedFiles(binary);
-        const auto bitcode = std::ranges::find(files, "/program.bc", &PackedFile::path);
-        return {intermediateCode(bitcode == files.end() ? "" : bitcode->content, stop),
-                listing("Assembly", "# ", [&] { return assembly(files, stop); })};
-    }
+    case BinaryKind::Bitcode: return {intermediateCodeOf(binary, stop)};
+    case BinaryKind::Pocl:
+        return {intermediateCodeOf(binary, stop),
+                listing("Assembly", "# ", [&] { return assembly(packedFiles(binary), stop); })};
     case BinaryKind::Unknown: break;
     }
     return {

@@ -20,5 +20,7 @@ struct Listing
 
 /// At least one. Only being stopped is an Error.
 std::vector<Listing> listingsOf(std::string_view binary, const std::stop_token& stop);
+/// Only the LLVM IR among those.
+Listing intermediateCodeOf(std::string_view binary, const std::stop_token& stop);
 
 } // namespace kiln

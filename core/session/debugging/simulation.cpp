@@ -1,7 +1,9 @@
 #include "core/session/debugging/simulation.h"
 
 #include "core/formats/build_log.h"
+#include "core/model/line_directives.h"
 #include "core/model/text.h"
+#include "core/session/building/simulated_units.h"
 #include "core/session/debugging/stand_ins.h"
 
 namespace kiln {
@@ -29,8 +31,10 @@ Shape dividingLocalSize(const Shape& global, std::uint64_t most, const DeviceLim
 BuildUnits unitsFor(SimulationTask task, BuildUnits units)
 {
     if (task == SimulationTask::Debug && units.size() > 1) // Oclgrind has no breakpoints in a linked program
-        units = {BuildUnit{units.front().name, BuildUnit::Form::Source, joinedSource(units)}};
+        units = {asOneUnit(units)};
     for (BuildUnit& unit : units) {
+        if (auto plain = withoutLineDirectives(unit.source)) // stops and findings need the user's own lines
+            unit.source = std::move(*plain);
         std::erase_if(unit.source.options,
                       [](const std::string& option) { return option.starts_with("-cl-nv-") || option == "-Werror"; });
         if (task == SimulationTask::UnoptimizedCounts) // the worker optimises only if it counts
@@ -155,17 +159,26 @@ void Simulation::chooseLocalSizes(const Report& report, const Control& control)
 Target Simulation::start(SimulationTask task, bool isPartial, const Control& control) const
 {
     Target target{m_simulator.driver->twin(SimulatorSetup{task, m_real.device.limits, isPartial}), m_simulator.device};
-    for (const auto& program : m_programs) {
-        const BuildUnits units = unitsFor(task, program->units);
+    const auto build = [&](const std::string& name, const BuildUnits& units) {
         if (task == SimulationTask::Uninitialized) { // a source may have functions of its own under those names
             BuildUnits helped = units;
             for (BuildUnit& unit : helped)
                 unit.source.prelude += standInBuiltins;
-            if (buildOn(target, program->name, helped, control)->result.succeeded)
-                continue;
+            if (auto built = buildOn(target, name, helped, control); built->result.succeeded)
+                return built;
         }
-        if (const auto built = buildOn(target, program->name, units, control); !built->result.succeeded)
+        return buildOn(target, name, units, control);
+    };
+    for (const auto& program : m_programs) {
+        const BuildUnits units = unitsFor(task, program->units);
+        const BuildUnits asOnDevice = withDevicesMacros(units);
+        if (asOnDevice != units && build(program->name, asOnDevice)->result.succeeded)
+            continue;
+        // The device's branch may have what only the device can build, such as inline assembly.
+        if (const auto built = build(program->name, units); !built->result.succeeded)
             refuseUnbuilt(*built, m_real.device);
+        if (asOnDevice != units)
+            requireSameSignatures(program->units, m_real.device, target, control);
     }
     return target;
 }

@@ -164,10 +164,9 @@ private slots:
     {
         const auto driver = [](const std::string& name, const std::string& vendor, DeviceType type) {
             const DeviceInfo device{.id = name + ":0", .name = "Chip", .vendor = vendor, .type = type};
-            return DriverStatus{
-                std::make_shared<Driver>(Host(), DriverInfo{name, "icd"}, name, DeviceSetup().partitions),
-                Outcome(),
-                {{.devices = {device}}}};
+            return DriverStatus{std::make_shared<Driver>(Host(), DriverInfo{name, "icd"}, name, DeviceSetup()),
+                                Outcome(),
+                                {{.devices = {device}}}};
         };
         std::vector drivers{driver("sim", "Bristol", DeviceType::Simulator), driver("host", "Acme", DeviceType::Cpu),
                             driver("card", "Big Corp", DeviceType::Gpu)};
