@@ -234,11 +234,10 @@ private slots:
     void dropsSquigglesThatTheDriverDisowns()
     {
         Desk kiln;
-        kiln.typeStatement("\n#ifdef __SPIR__\nonly_libclang;\n#endif");
+        kiln.typeStatement("\n#ifndef KILN_SOURCE_HASH\nonly_libclang;\n#endif"); // only a driver's build has this
         VERIFY_SOON(kiln.has(CodeMarks::Error, "only_libclang"));
         kiln.press(Qt::CTRL | Qt::Key_B);
-        if (kiln.awaitOutcome() != "ok")
-            QSKIP("This driver also compiles for SPIR.");
+        QCOMPARE(kiln.awaitOutcome(), "ok");
         QTest::qWait(400);
         QVERIFY(!kiln.has(CodeMarks::Error, "only_libclang"));
     }

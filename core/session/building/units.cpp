@@ -101,6 +101,16 @@ BuildUnit gatherUnit(const ProgramSpec& spec, const Scope& scope, const FileCont
     }
     if (!spec.isCompiled())
         return {spec.name, BuildUnit::Form::Source, gatherProgram(spec, scope, files)};
+    // The launch would follow the param while the code kept the value that it was compiled with.
+    for (const auto& [key, entries] : {std::pair("defines", &spec.defines), std::pair("typedefs", &spec.typedefs)}) {
+        for (const Definition& entry : *entries) {
+            if (entry.value.find("${") != std::string::npos)
+                throw Error({Status::Invalid,
+                             "The program is compiled already, so a param cannot change it. Remove this entry, or give "
+                             "the program's sources.",
+                             joinPlace(key, entry.name)});
+        }
+    }
     if (!spec.defines.empty() || !spec.typedefs.empty() || !spec.include.empty() || spec.isTemplate)
         warnings.push_back(
             {.severity = Severity::Warning,

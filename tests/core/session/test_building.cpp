@@ -122,6 +122,12 @@ private slots:
             "bad.cl good.cl outer.h v.h ");
     }
 
+    void aParamCannotChangeCompiledCode()
+    {
+        const Job job = workspace(R"("main": {"binary": "k.kbin", "defines": {"TILE": "${TILE}"}})");
+        VERIFY_CONTAINS(result(job), "programs.main.defines.TILE: The program is compiled already");
+    }
+
     void aBinarysKernelsAreKnownOnceItIsBuilt()
     {
         m_scratch.write("k.cl", "kernel void k(global int *out) { *out = 4; }");
