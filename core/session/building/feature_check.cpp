@@ -102,7 +102,11 @@ std::vector<FeatureUse> FeatureCheck::causesOfFailure(const Build& build, const 
             && (faultyLines.empty() || !found.hasErrors || requestedStandard(unit.source.options).empty()))
             causes.push_back({Feature::Cxx});
         std::ranges::copy_if(found.uses, std::back_inserter(causes), [&](const FeatureUse& use) {
-            const bool isCall = !use.name.empty() && use.feature != Feature::ProgramScopeVariables;
+            // A stray brace or an unknown type makes any variable look like one at program scope.
+            const bool isVariable = use.feature == Feature::ProgramScopeVariables;
+            if (use.isExecuted || (isVariable && found.hasErrors))
+                return false;
+            const bool isCall = !use.name.empty() && !isVariable;
             return faultyLines.contains({use.file, use.line})
                 || (isCall && faultyLines.empty() && (failedLate || mentions(log, use.name)));
         });

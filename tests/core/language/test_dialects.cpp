@@ -270,6 +270,9 @@ private slots:
         row("through a swizzle", {"struct { int2 v[2]; } s;\n" + body("(s.v[1]).x = 1;"), cl2, variables});
         row("by an atomic", {"int n;\n" + body("atomic_inc(&n);"), cl2, variables});
         row("in the driver's branch", {"int n;\n" + body("#ifndef __SPIR__\nn = 1;\n#endif"), cl2, variables});
+        row("where libclang crashes",
+            {"#ifndef KILN_SOURCE_HASH\n#pragma clang __debug crash\n#endif\nint n;\n" + body("*out = ++n;"), cl2,
+             "k.cl:4: " + variables});
         row("sub-groups", {body("*out = get_sub_group_size();"), "", "k.cl:2: The program uses sub-groups"});
         row("sub-groups, half tested",
             {"#ifdef cl_khr_subgroups\n#endif\n" + body("*out = sub_group_reduce_add(1);"), cl2, "uses sub-groups"});
@@ -352,6 +355,7 @@ private slots:
         for (const auto& [source, options] : std::initializer_list<std::pair<std::string, const char*>>{
                  {"int n;\n" + inKernel("*out = nothing;"), "-cl-std=CL2.0"},
                  {"int n;\n" + inKernel(""), "-cl-std=CL1.2"},
+                 {inKernel("}\nint i = 0;\nout[i] = 1;"), ""},
                  {inKernel("local int *p = out;"), ""},
                  {inKernel("*out = work_group_size;"), ""}}) {
             writeJob(cli, source, options, "0");
