@@ -210,8 +210,8 @@ private slots:
         QCOMPARE(questions(Goal::Inspect, "#if __OPENCL_VERSION__"), 1);
         COMPARE_TEXT(type, "float");
         QCOMPARE(questions(Goal::Build, "// an edit\n#if __OPENCL_VERSION__ > 1"), 0);
-        QCOMPARE(questions(Goal::Build, "#if __OPENCL_VERSION__ && !__SPIR__"), 1);
-        QCOMPARE(questions(Goal::Inspect, "#if __SPIR__"), 0);
+        QCOMPARE(questions(Goal::Build, "#if __OPENCL_VERSION__ && !__NO_SUCH_MACRO__"), 1);
+        QCOMPARE(questions(Goal::Inspect, "#if __NO_SUCH_MACRO__"), 0);
         COMPARE_TEXT(type, "int");
     }
 
