@@ -100,6 +100,22 @@ class TestAssist : public QObject
     Q_OBJECT
 
 private slots:
+    void followsTheDriversMacros()
+    {
+        Desk kiln;
+        kiln.replaceInEditor("FAST", "!__OPENCL_VERSION__");
+        QVERIFY(kiln.await([&] { return kiln.has(CodeMarks::Inactive, "STEP 2"); }));
+        QVERIFY(!kiln.has(CodeMarks::Inactive, "STEP 1"));
+    }
+
+    void marksAFeatureThatTheDeviceLacks()
+    {
+        Desk kiln;
+        kiln.replaceInEditor("HERE", "queue_t lacking");
+        VERIFY_CONTAINS(kiln.run(), "k.cl:10: The program uses device-side enqueue");
+        QVERIFY(kiln.await([&] { return kiln.has(CodeMarks::Error, "lacking"); }));
+    }
+
     void completesWhileTyping()
     {
         Desk kiln;
@@ -218,11 +234,10 @@ private slots:
     void dropsSquigglesThatTheDriverDisowns()
     {
         Desk kiln;
-        kiln.typeStatement("\n#ifdef __SPIR__\nonly_libclang;\n#endif");
+        kiln.typeStatement("\n#ifndef KILN_SOURCE_HASH\nonly_libclang;\n#endif"); // only a driver's build has this
         VERIFY_SOON(kiln.has(CodeMarks::Error, "only_libclang"));
         kiln.press(Qt::CTRL | Qt::Key_B);
-        if (kiln.awaitOutcome() != "ok")
-            QSKIP("This driver also compiles for SPIR.");
+        QCOMPARE(kiln.awaitOutcome(), "ok");
         QTest::qWait(400);
         QVERIFY(!kiln.has(CodeMarks::Error, "only_libclang"));
     }
