@@ -1,7 +1,9 @@
 #include "core/engine/program_store.h"
 
 #include "core/engine/compilation.h"
+#include "core/model/features.h"
 #include "core/model/text.h"
+#include "core/opencl/quirks.h"
 
 namespace kiln {
 
@@ -22,7 +24,13 @@ DriverBuild ProgramStore::build(const cl::Context& context, const std::string& n
     result.succeeded = true;
     for (const cl::Kernel& kernel : kernels)
         result.kernels.push_back(kernel.describe(context.device()));
-    const bool hasVariables = compiled.program->hasVariables();
+    const auto mayDeclareVariables = [](const BuildUnit& unit) {
+        const std::string standard = requestedStandard(unit.source.options);
+        return !standard.empty() && !standard.starts_with("CL1");
+    };
+    const bool hasVariables = compiled.program->hasVariables()
+                           || (cl::quirks::hidesVariables(context.device().platformName())
+                               && std::ranges::any_of(units, mayDeclareVariables));
     m_entries.insert_or_assign(name,
                                Entry{units, std::move(*compiled.program), result, std::move(kernels), hasVariables});
     return result;

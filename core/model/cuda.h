@@ -22,6 +22,7 @@ struct Translation
     std::vector<Diagnostic> diagnostics; ///< their columns count bytes
     std::vector<std::string> headers; ///< the user's files that were included
     std::set<std::string> zeroed{}; ///< the variables that became parameters, and that CUDA would start at 0
+    bool needsDoubles = false; ///< the last error is that the device has none
 };
 
 /// The program with its translation as its one source. That lies beside the last of the user's, in no file.

@@ -64,6 +64,11 @@ bool countsConstantsAsVariables(std::string_view platformName)
     return platformName == "Intel(R) OpenCL";
 }
 
+bool hidesVariables(std::string_view platformName)
+{
+    return platformName == "NVIDIA CUDA" || isSimulator(platformName);
+}
+
 bool hasNoWritableData(std::string_view binary)
 {
     const auto has = [&](std::string_view section) { return binary.find(section) != std::string_view::npos; };

@@ -35,6 +35,10 @@ constexpr int mostLoopTurns = 1 << 15;
 bool countsConstantsAsVariables(std::string_view platformName);
 bool hasNoWritableData(std::string_view binary);
 
+/// NVIDIA and Oclgrind build program-scope variables as OpenCL C 2.0, but report none, since the device does not list
+/// them.
+bool hidesVariables(std::string_view platformName);
+
 /// NVIDIA assembles at the link, so its own options count only if the link gets them too.
 bool isAssemblerOption(std::string_view option);
 

@@ -144,6 +144,24 @@ private slots:
         QCOMPARE(cli.json("bench w.kiln --baseline old.json")["kernels"][0]["verdict"].toString(), "unclear");
     }
 
+    void aCudaDoubleIsAFeatureThatRusticlLacks()
+    {
+        const Rusticl cli;
+        cli.write("k.cu", "__global__ void k(float *out) {\n *out *= 0.1; }");
+        const CliResult result = cli.json("run k.cu");
+        QCOMPARE(result.exit, 2);
+        VERIFY_CONTAINS(result.message(), "k.cu:2: The program uses double");
+    }
+
+    void unlistedProgramScopeVariablesStartAfresh()
+    {
+        const SimulatingCli cli;
+        writeWithOptions(cli, "global int tally = 40; kernel void k(global int *out) { *out = tally += 2; }",
+                         "-cl-std=CL2.0", R"("params": {"P": 0}, "buffers": {"out": {"type": "int", "shape": [1]}},
+            "steps": [{"launch": "k", "global": [1], "args": ["out"]}], "checks": [{"buffer": "out", "expect": {"fill": 42}}])");
+        QCOMPARE(cli.json("sweep w.kiln --over P=1,2 --device oclgrind").summary(), "ok");
+    }
+
     void rusticlHasCeilings()
     {
         const CliResult peak = Rusticl().json("peak");

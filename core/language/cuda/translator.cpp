@@ -22,6 +22,9 @@ Translation translateUnit(const cuda::CudaUnit& unit, const Dialect& dialect, bo
                     && other.message == refusal.what();
             });
             diagnostics.push_back({Severity::Error, file, line, column, refusal.what()});
+            translation.needsDoubles = writer.types().usesDoubles() && !contains(dialect.extensions, "cl_khr_fp64");
+            if (translation.needsDoubles)
+                break;
         }
     }
     if (writer.types().hasPuns() && !mayAlias)

@@ -119,11 +119,9 @@ std::string TypeWriter::nameOf(CXType type, CXCursor use)
         unsupported(use, "A pointer to a function");
     if (scalarNameOf(type.kind).empty())
         unsupported(use, "The type " + take(clang_getTypeSpelling(type)));
-    if (type.kind == CXType_Double && !m_hasDoubles)
-        refuseAt(
-            use,
-            "This computes in double, which the device lacks (cl_khr_fp64). A literal such as 0.5 is one: write 0.5f.");
     m_usesDoubles = m_usesDoubles || type.kind == CXType_Double;
+    if (type.kind == CXType_Double && !m_hasDoubles)
+        refuseAt(use, "This computes in double. A literal such as 0.5 is one: write 0.5f.");
     return std::string(scalarNameOf(type.kind));
 }
 

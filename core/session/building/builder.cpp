@@ -167,6 +167,10 @@ private:
         }
         placeInTemplates(diagnostics, job, scope);
         std::ranges::copy(diagnostics, std::back_inserter(m_report.diagnostics));
+        if (translation.needsDoubles && usesDriver) {
+            const Diagnostic& use = translation.diagnostics.back();
+            refuseLacking({unit}, {{Feature::Double, "", use.file, use.line, use.column}});
+        }
         m_zeroed[unit.name] = translation.zeroed;
         m_report.translations.push_back({source.sources.back(), readableTranslation(translation.text)});
         source = withTranslation(std::move(source), translation.text);
