@@ -101,8 +101,9 @@ std::vector<std::string> workerCommand(const Host& host, const std::vector<std::
     for (const std::string& setting : environment)
         line += " " + forShell(setting);
     std::vector<std::string> command{"ssh", "-T", "-a", "-x"};
+    // Kiln kills its ssh to stop a kernel, so that must never be the master of the user's other sessions.
     for (const char* option :
-         {"BatchMode=yes", "ClearAllForwardings=yes", "PermitLocalCommand=no", "RemoteCommand=none",
+         {"BatchMode=yes", "ControlMaster=no", "ClearAllForwardings=yes", "PermitLocalCommand=no", "RemoteCommand=none",
           "ConnectTimeout=10", "ServerAliveInterval=5", "ServerAliveCountMax=3"})
         command.insert(command.end(), {"-o", option});
     command.insert(command.end(), {"--", host.name, line});
