@@ -3,6 +3,8 @@
 #include "core/model/error.h"
 #include "core/model/text.h"
 
+#include <charconv>
+
 namespace kiln {
 namespace {
 
@@ -64,10 +66,23 @@ void forEachStep(std::vector<Step>& steps, const std::function<void(Step&, const
 
 const Step* stepAt(const Workspace& workspace, std::string_view place)
 {
-    const Step* found = nullptr;
-    forEachStep(const_cast<Workspace&>(workspace).steps,
-                [&](const Step& step, const std::string& own) { found = own == place ? &step : found; });
-    return found;
+    constexpr std::string_view lead = "steps[";
+    for (const std::vector<Step>* steps = &workspace.steps; place.starts_with(lead);) {
+        std::size_t index = steps->size();
+        std::from_chars(place.data() + lead.size(), place.data() + place.size(), index);
+        const std::string own = "steps" + indexPlace(index);
+        if (index >= steps->size() || !place.starts_with(own))
+            break;
+        const Step& step = (*steps)[index];
+        if (place == own)
+            return &step;
+        const auto* repeat = std::get_if<RepeatSpec>(&step.action);
+        if (!repeat || place[own.size()] != '.')
+            break;
+        steps = &repeat->steps;
+        place.remove_prefix(own.size() + 1);
+    }
+    return nullptr;
 }
 
 Workspace upTo(Workspace workspace, std::string_view place)

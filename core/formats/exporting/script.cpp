@@ -92,8 +92,9 @@ std::string Script::list(const std::vector<std::string>& items) const
 std::string Script::unique(const std::string& stem, std::string_view ending)
 {
     std::string name = fmt::format("{}{}", stem, ending);
-    for (int number = 2; !m_names.insert(name).second; ++number)
-        name = fmt::format("{}_{}{}", stem, number, ending);
+    // Counting on from the last number keeps many names of one stem linear.
+    for (int& repeats = m_repeats[name]; !m_names.insert(name).second; ++repeats)
+        name = fmt::format("{}_{}{}", stem, repeats + 2, ending);
     return name;
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/model/number.h"
 
+#include <map>
 #include <set>
 #include <string>
 #include <utility>
@@ -59,6 +60,7 @@ private:
     HostLanguage m_language;
     std::string m_text;
     std::set<std::string> m_names;
+    std::map<std::string, int> m_repeats; ///< how many numbers each wanted name has used up
     int m_depth = 0;
     bool m_isBlockEmpty = true;
     bool m_allowsGap = false;
