@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/formats/new_files.h"
 #include "core/model/debugging.h"
 #include "core/model/tuning.h"
 #include "core/session/building/all_devices.h"
@@ -34,7 +35,8 @@ struct Answer
     std::optional<CheckReport> check;
     std::optional<DeviceComparison> comparison;
     std::vector<DebugState> stops;
-    std::vector<std::string> written; ///< by an import or an export
+    std::vector<WrittenFile> written; ///< by an import or an export
+    std::vector<std::string> outside; ///< the real paths of what an export takes from outside the project
     std::optional<Search> search;
     std::optional<Sweep> sweep;
     std::string conclusion; ///< of a search that found nothing, or of stepping

@@ -5,12 +5,12 @@
 #include "app/cli/fault_commands.h"
 #include "app/cli/flag_values.h"
 #include "app/cli/job_flags.h"
+#include "app/cli/output_flags.h"
 #include "app/cli/progress_line.h"
 #include "app/cli/tuning_commands.h"
 #include "core/formats/files.h"
 #include "core/formats/trace.h"
 #include "core/formats/workspace_file.h"
-#include "core/model/limits.h"
 #include "core/model/mentions.h"
 #include "core/model/params.h"
 #include "core/model/text.h"
@@ -61,20 +61,21 @@ public:
         , m_progress(!options.json)
     {
         answer.isGuessed = m_job.isBare;
+        if (options.command != Command::New) // Its file may stay if it is the same, which only the guess can tell.
+            checkOutputs(options, &m_job);
     }
 
     void build()
     {
         reach(Goal::Build);
+        checkOutputsAgain();
         if (const Report& report = m_answer.report; !m_options.translationFile.empty()) {
             if (report.translations.size() != 1)
                 refuse("--save-translation needs one CUDA program, and there are {}.", report.translations.size());
-            saveTranslation(report.translations.front(), m_options.translationFile, report.files);
+            saveTranslation(report.translations.front(), m_options.translationFile);
         }
         if (m_options.binaryFile.empty())
             return;
-        if (std::error_code missing; fs::equivalent(m_options.binaryFile, m_options.file, missing))
-            refuse("--save-binary would replace {}. Choose another name.", m_options.file);
         if (m_options.program.empty() && m_answer.report.built.size() > 1)
             refuse("The workspace has several programs. Choose the one to save with --program.");
         saveBinary(m_answer.report, m_options.program, m_options.binaryFile,
@@ -84,13 +85,13 @@ public:
 
     void create()
     {
-        if (!isWorkspaceFile(m_options.output))
-            refuse("A workspace's name ends in .kiln, and {} does not.", inQuotes(m_options.output));
+        checkWorkspaceName(m_options.output);
+        checkWritable(m_options.output);
         guess();
         const Workspace workspace = relocated(*m_job.workspace, m_job.files.folder, folderOf(m_options.output));
-        if (!m_options.force && fs::exists(m_options.output)
-            && readText(m_options.output, limits::workspaceBytes).text != printWorkspace(workspace))
-            refuse("{} exists already. Add --force to replace it.", m_options.output);
+        const std::string text = printWorkspace(workspace);
+        if (!fs::is_regular_file(m_options.output) || readPart(m_options.output, 0, text.size() + 1) != text)
+            checkOutputsAgain();
         saveWorkspace(m_options.output, workspace);
     }
 
@@ -100,10 +101,7 @@ public:
             guess();
         for (const std::string& save : m_options.saves) {
             const auto target = splitSetting("--save", save, "BUFFER=FILE");
-            at("--save", [&] {
-                bufferIndex(*m_job.workspace, target.first);
-                checkDataFileName(target.second);
-            });
+            at("--save", [&] { bufferIndex(*m_job.workspace, target.first); });
         }
         for (const std::string& buffer : m_options.statistics)
             at("--stats", [&] { bufferIndex(*m_job.workspace, buffer); });
@@ -157,8 +155,6 @@ private:
 
     void reachResult(Goal goal)
     {
-        if (!m_options.traceFile.empty())
-            at("--trace", [&] { checkTraceFileName(m_options.traceFile); });
         const Outcome outcome = attempt([&] { m_options.findsNan ? inquire(findNanCommand) : reach(goal); });
         if (m_answer.report.result) // after a failed check too, when the data are wanted most
             collect(*m_answer.report.result);
@@ -208,8 +204,12 @@ private:
         }
     }
 
+    /// A build also finds the headers that macros name.
+    void checkOutputsAgain() const { checkOutputs(m_options, &m_job, m_answer.report.files); }
+
     void collect(const RunResult& result)
     {
+        checkOutputsAgain();
         if (!m_options.traceFile.empty())
             at("--trace", [&] { saveTrace(m_options.traceFile, result, m_target.device.name); });
         const RunData data(m_target.driver, result.id);

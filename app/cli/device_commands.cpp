@@ -1,5 +1,6 @@
 #include "app/cli/device_commands.h"
 
+#include "app/cli/output_flags.h"
 #include "app/cli/progress_line.h"
 #include "core/formats/device_export.h"
 #include "core/model/text.h"
@@ -97,8 +98,7 @@ Target targetFor(const Options& options, Answer& answer)
 
 void listDevices(const Options& options, Answer& answer)
 {
-    if (!options.exportFile.empty())
-        at("--export", [&] { checkDeviceExportName(options.exportFile); });
+    checkOutputs(options, nullptr);
     std::vector<PlatformInfo> others;
     for (const std::string& file : options.otherExports)
         std::ranges::move(at("--with", [&] { return loadDeviceExport(file); }), std::back_inserter(others));

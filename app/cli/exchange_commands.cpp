@@ -1,26 +1,46 @@
 #include "app/cli/exchange_commands.h"
 
 #include "app/cli/device_commands.h"
+#include "app/cli/interruption.h"
 #include "app/cli/job_flags.h"
+#include "core/model/text.h"
 #include "core/session/exporting/export.h"
 #include "core/session/importing/import.h"
 #include "core/session/pipeline.h"
+
+#include <unistd.h>
+
+#include <iostream>
 
 namespace kiln::cli {
 namespace {
 
 void takeExchanged(const Exchanged& made, Answer& answer)
 {
-    answer.written.assign(made.files.begin(), made.files.end());
+    answer.written = made.files;
     for (const std::string& warning : made.warnings)
         answer.warnings.push_back({.severity = Severity::Warning, .message = warning});
+}
+
+bool askOnTerminal(const std::vector<std::string>& outside)
+{
+    if (!::isatty(STDIN_FILENO) || !::isatty(STDERR_FILENO))
+        return false;
+    std::cerr << "These files are outside the workspace's repository or folder:\n";
+    for (const std::string& file : outside)
+        std::cerr << "  " << printable(file) << '\n';
+    std::cerr << "Copy them into the export? [y/N] ";
+    std::string reply;
+    std::getline(std::cin, reply);
+    return contains(std::array{"y", "yes"}, lowerCase(trimmed(reply)));
 }
 
 } // namespace
 
 void importDocument(const Options& options, Answer& answer)
 {
-    takeExchanged(importWorkspace(options.file, options.output, options.force, {}), answer);
+    const Interruption interruption;
+    takeExchanged(importWorkspace(options.file, options.output, options.force, {interruption.token()}), answer);
 }
 
 void exportDocument(const Options& options, Answer& answer)
@@ -31,10 +51,15 @@ void exportDocument(const Options& options, Answer& answer)
     std::optional<Target> target;
     if (kind != ExportKind::Bundle)
         target = targetFor(options, answer);
+    ExportRequest request{kind, std::filesystem::path(options.file).stem(), options.output, options.force};
+    request.allowsOutside = [&](const std::vector<std::filesystem::path>& files) {
+        answer.outside.assign(files.begin(), files.end());
+        return options.allowsOutside || (!options.json && askOnTerminal(answer.outside));
+    };
+    const Interruption interruption;
     Pipeline pipeline;
-    takeExchanged(exportWorkspace({kind, std::filesystem::path(options.file).stem(), options.output, options.force},
-                                  pipeline, job, target ? &*target : nullptr,
-                                  {.timeout = ipc::Seconds(options.timeout)}),
+    takeExchanged(exportWorkspace(request, pipeline, job, target ? &*target : nullptr,
+                                  {interruption.token(), ipc::Seconds(options.timeout)}),
                   answer);
 }
 

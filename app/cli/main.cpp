@@ -1,7 +1,9 @@
 #include "app/cli/commands.h"
 #include "app/cli/printing.h"
+#include "app/cli/standard_output.h"
 #include "core/model/text.h"
 
+#include <csignal>
 #include <iostream>
 
 using namespace kiln;
@@ -21,9 +23,7 @@ int exitStatus(Status status)
     }
 }
 
-} // namespace
-
-int main(int argc, char** argv)
+int perform(int argc, char** argv)
 {
     std::optional<Options> options;
     Answer answer;
@@ -49,4 +49,17 @@ int main(int argc, char** argv)
     else
         printText(std::cout, std::cerr, options ? &*options : nullptr, answer);
     return exitStatus(outcome.status);
+}
+
+} // namespace
+
+int main(int argc, char** argv)
+{
+    std::signal(SIGXFSZ, SIG_IGN); // A write past the limit on a file's size then fails like any other.
+    StandardOutput output;
+    const int status = perform(argc, argv);
+    const int error = output.finish();
+    if (error != 0 && error != EPIPE) // A reader such as head has gone because it had enough.
+        std::cerr << "kiln-cli: Cannot write to standard output: " << std::generic_category().message(error) << ".\n";
+    return error == 0 || status != 0 ? status : error == EPIPE ? 128 + SIGPIPE : exitStatus(Status::Invalid);
 }

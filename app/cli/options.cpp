@@ -132,7 +132,6 @@ void addTuningCommands(CLI::App& app, Options& options)
     addRepeatable(tune, "--export", options.exports, "FILE", "Save the results, as .csv or in the T4 format (.json)");
     tune.add_option("-o,--output", options.output, "Write the workspace with the winner's values")
         ->type_name("FILE.kiln");
-    tune.add_flag("--force", options.force, "Replace that workspace if it exists")->needs("--output");
 
     CLI::App& sweep = addCommand(app, options, Sweep, "sweep", "Time a workspace at each value of a size param");
     sweep
@@ -164,8 +163,8 @@ void addExchangeCommands(CLI::App& app, Options& options)
         ->check(
             CLI::IsMember(std::vector<std::string>(exportKindNames.begin(), exportKindNames.end())).description(""));
     out.add_option("-o,--output", options.output, "The folder to write into")->required()->type_name("FOLDER");
-    for (CLI::App* command : {&in, &out})
-        command->add_flag("--force", options.force, "Replace files that exist");
+    out.add_flag("-y,--yes", options.allowsOutside,
+                 "Also copy files from outside the workspace's repository or folder");
 }
 
 } // namespace
@@ -212,7 +211,6 @@ std::optional<Options> parseOptions(int argc, char** argv)
 
     CLI::App& create = addCommand(app, options, New, "new", "Write a runnable workspace from a kernel's signature");
     create.add_option("-o,--output", options.output, "The workspace to write")->required()->type_name("FILE.kiln");
-    create.add_flag("--force", options.force, "Replace the workspace if it exists");
 
     CLI::App& run = addCommand(app, options, Run, "run", "Run a workspace, or a source file with guessed arguments");
     addRepeatable(run, "--save", options.saves, "BUFFER=FILE",
@@ -242,6 +240,9 @@ std::optional<Options> parseOptions(int argc, char** argv)
     addFaultCommands(app, options);
     addTuningCommands(app, options);
     addExchangeCommands(app, options);
+    for (const char* writer : {"devices", "build", "new", "run", "bench", "tune", "sweep", "import", "export"})
+        app.get_subcommand(writer)->add_flag("--force", options.force,
+                                             "Let an output replace any file, even a source or an input");
 
     const std::vector<std::string> commands{"devices", "build", "new",  "run",   "bench",  "peak",  "check",
                                             "compare", "debug", "tune", "sweep", "import", "export"};

@@ -38,7 +38,7 @@ struct Options
     bool rawBinary = false;
 
     std::string output;
-    bool force = false;
+    bool force = false, allowsOutside = false;
     std::string exportKind;
 
     std::vector<std::string> saves; ///< BUFFER=FILE

@@ -190,8 +190,13 @@ void printJson(std::ostream& out, const Options* options, const Answer& answer)
         object.update(report.benchmark ? benchmarkToJson(*report.benchmark) : Json{{"kernels", Json::array()}});
     if (report.benchmark)
         putShares(object["kernels"], report.benchmark->kernels, peaks);
-    if (is(Command::Import) || is(Command::Export))
-        object["files"] = answer.written;
+    if (is(Command::Import) || is(Command::Export)) {
+        object["files"] = listOf(answer.written, [](const WrittenFile& file) { return Json(file.path.string()); });
+        object["origins"] =
+            listOf(answer.written, [](const WrittenFile& file) { return orNull(file.origin.string()); });
+    }
+    if (is(Command::Export))
+        object["outside"] = answer.outside;
     if (is(Command::Tune))
         putSearch(object, answer.search.value_or(Search()));
     if (is(Command::Sweep))

@@ -249,8 +249,8 @@ void printText(std::ostream& out, std::ostream& errors, const Options* options, 
                 out << "Wrote " << file << ".\n";
         }
     } else if (!answer.written.empty()) {
-        for (const std::string& file : answer.written)
-            out << "Wrote " << file << ".\n";
+        for (const auto& [path, origin] : answer.written)
+            out << "Wrote " << path.string() << (origin.empty() ? "" : ", from " + origin.string()) << ".\n";
     } else if (!options->output.empty()) {
         if (options->command == Command::New)
             printGuess(out, *report.workspace);

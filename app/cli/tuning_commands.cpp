@@ -1,6 +1,7 @@
 #include "app/cli/tuning_commands.h"
 
 #include "app/cli/flag_values.h"
+#include "app/cli/interruption.h"
 #include "core/formats/tuning_export.h"
 #include "core/formats/workspace_file.h"
 #include "core/model/text.h"
@@ -11,64 +12,8 @@
 #include "core/session/tuning/tuner.h"
 #include "core/session/tuning/variants.h"
 
-#include <atomic>
-#include <csignal>
-#include <thread>
-
 namespace kiln::cli {
 namespace {
-
-std::atomic<bool> isInterrupted;
-
-/// Turns the first Ctrl+C into a stop. The second ends the program.
-class Interruption
-{
-public:
-    Interruption()
-    {
-        std::signal(SIGINT, [](int) {
-            isInterrupted = true;
-            std::signal(SIGINT, SIG_DFL);
-        });
-    }
-    ~Interruption() { std::signal(SIGINT, SIG_DFL); }
-
-    std::stop_token token() const { return m_stop.get_token(); }
-
-private:
-    std::stop_source m_stop;
-    std::jthread m_watcher{[this](const std::stop_token& quit) {
-        while (!quit.stop_requested() && !isInterrupted)
-            std::this_thread::sleep_for(std::chrono::milliseconds(20));
-        m_stop.request_stop();
-    }};
-};
-
-/// Before a long search, and not after it.
-void checkResultFile(const std::filesystem::path& path, const Options& options)
-{
-    if (!std::filesystem::is_directory(folderOf(path)))
-        refuse("There is no folder {}.", folderOf(path).string());
-    if (std::error_code missing; std::filesystem::equivalent(path, options.file, missing) && path != options.output)
-        refuse("That would replace {}. Choose another name.", options.file);
-}
-
-void checkOutputs(const Options& options, void (*checkName)(const std::filesystem::path&))
-{
-    for (const std::string& file : options.exports) {
-        at("--export", [&] {
-            checkName(file);
-            checkResultFile(file, options);
-        });
-    }
-    if (options.output.empty())
-        return;
-    at("--output", [&] { checkResultFile(options.output, options); });
-    if (!isWorkspaceFile(options.output))
-        refuse("A workspace's name ends in .kiln, and {} does not.", inQuotes(options.output));
-    if (!options.force && std::filesystem::exists(options.output))
-        refuse("{} exists already. Add --force to replace it.", options.output);
-}
 
 /// A tuned param that --set names keeps that one value.
 Job withSettingsPinned(Job job, const Options& options)
@@ -101,7 +46,6 @@ SweepRequest::Setting settingOf(const std::string& text, const Workspace& worksp
 
 void tuneCommand(const Options& options, const Job& job, const Target& target, Control control, Answer& answer)
 {
-    checkOutputs(options, checkSearchFileName);
     SearchOptions wishes{.seed = options.seed,
                          .budget = options.budget,
                          .seconds = options.seconds,
@@ -132,7 +76,6 @@ void tuneCommand(const Options& options, const Job& job, const Target& target, C
 
 void sweepCommand(const Options& options, const Job& job, const Target& target, Control control, Answer& answer)
 {
-    checkOutputs(options, checkSweepFileName);
     const auto over = splitSetting("--over", options.over, "NAME=VALUES");
     SweepRequest request{over.first, parseValue(over.second), {target}};
     at("--over", [&] { axisOf(*job.workspace, request.param, request.values); });

@@ -2,6 +2,7 @@
 
 #include "core/model/cuda.h"
 #include "core/model/error.h"
+#include "core/model/paths.h"
 #include "core/model/text.h"
 #include "core/opencl/quirks.h"
 
@@ -20,6 +21,7 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view folderPrefix = "kiln-build-";
 constexpr std::string_view preludeFile = "kiln-defines.h";
+constexpr std::string_view treeName = "kiln-tree";
 
 std::atomic<bool> removesInBackground = false;
 
@@ -31,7 +33,7 @@ std::string linkName(std::size_t index)
 
 fs::path mirrored(const fs::path& path)
 {
-    return "kiln-tree" / ("/" / path).lexically_normal().relative_path();
+    return treeName / ("/" / path).lexically_normal().relative_path();
 }
 
 void write(const fs::path& path, const std::string& text)
@@ -39,6 +41,42 @@ void write(const fs::path& path, const std::string& text)
     std::ofstream file(path, std::ios::binary);
     if (!(file << text << std::flush))
         refuse("Kiln cannot write to the temporary folder {}. Is the disk full?", fs::current_path().string());
+}
+
+/// A header that is named by its absolute path must come from the mirror too: the disk may have an older text, or be
+/// another machine's.
+std::string withMirroredPaths(std::string text, const ProgramSource& program)
+{
+    for (const std::string_view start : {"\"/", "</"}) {
+        for (auto at = text.find(start); at != std::string::npos; at = text.find(start, at + 1)) {
+            const std::size_t lineStart = text.find_last_of("\r\n", at) + 1,
+                              end = text.find_first_of("\">\r\n", at + 1);
+            const std::string_view before = trimmed(std::string_view(text).substr(lineStart, at - lineStart));
+            const std::string_view directive = before.starts_with('#') ? trimmed(before.substr(1)) : "";
+            if ((directive.starts_with("include") || directive.starts_with("define"))
+                && program.file(fs::path(text.substr(at + 1, end - at - 1)).lexically_normal().native()))
+                text.insert(at + 1, treeName);
+        }
+    }
+    return text;
+}
+
+void mirrorFiles(const ProgramSource& program)
+{
+    for (const auto& [folder, real] : program.passedFolders) {
+        fs::create_directories(mirrored(real));
+        fs::create_directories(mirrored(folder).parent_path());
+        if (!fs::exists(mirrored(folder)))
+            fs::create_directory_symlink(fs::absolute(mirrored(real)), mirrored(folder));
+    }
+    const auto add = [](const fs::path& path, const std::string& text) {
+        fs::create_directories(mirrored(path).parent_path());
+        write(mirrored(path), text);
+    };
+    for (std::size_t i = 0; i < program.withheld.size(); ++i)
+        add(program.withheld[i], fmt::format("#error {}\n", withheldError(i)));
+    for (const SourceFile& file : program.files)
+        add(file.path, withMirroredPaths(file.text, program));
 }
 
 } // namespace
@@ -80,11 +118,8 @@ Staging::Staging(const ProgramSource& program, std::string_view afterPrelude)
     , m_source(fmt::format("#include \"{}\"\n", preludeFile))
     , m_options("-I .")
 {
-    write(preludeFile, program.prelude + std::string(afterPrelude));
-    for (const SourceFile& file : program.files) {
-        fs::create_directories(mirrored(file.path).parent_path());
-        write(mirrored(file.path), file.text);
-    }
+    write(preludeFile, withMirroredPaths(program.prelude, program) + std::string(afterPrelude));
+    mirrorFiles(program);
     for (std::size_t i = 0; i < m_includeFolders.size(); ++i) {
         fs::create_directories(mirrored(m_includeFolders[i]));
         fs::create_directory_symlink(mirrored(m_includeFolders[i]), linkName(i));
@@ -103,13 +138,18 @@ Staging::Staging(const ProgramSource& program, std::string_view afterPrelude)
 
 std::string Staging::userPath(const BuildUnits& units, const std::string& staged)
 {
-    const std::string_view name = std::string_view(staged).substr(staged.starts_with("./") ? 2 : 0);
+    std::string_view name = std::string_view(staged).substr(staged.starts_with("./") ? 2 : 0);
+    name.remove_prefix(name.starts_with(treeName) ? treeName.size() : 0);
     for (const BuildUnit& unit : units) {
+        const auto readLink = [&](const fs::path& folder) {
+            const auto passed = unit.source.passedFolders.find(folder);
+            return passed == unit.source.passedFolders.end() ? folder : fs::path(passed->second);
+        };
         for (std::size_t i = 0; i < unit.source.includeFolders.size(); ++i) {
             if (!name.starts_with(linkName(i) + "/"))
                 continue;
             const fs::path folder = unit.source.includeFolders[i];
-            if (std::string path = (folder / name.substr(linkName(i).size() + 1)).lexically_normal();
+            if (std::string path = withoutDots(folder / name.substr(linkName(i).size() + 1), readLink);
                 unit.source.file(path))
                 return path;
         }
@@ -128,6 +168,7 @@ std::string Staging::restorePaths(std::string log) const
         log = replaced(replaced(log, fmt::format("./{}", staged), staged), staged, real);
     };
     restore(preludeFile, preludeName);
+    restore(fmt::format("{}/", treeName), "/");
     for (std::size_t i = 0; i < m_includeFolders.size(); ++i)
         restore(linkName(i) + "/", (fs::path(m_includeFolders[i]) / "").string());
     return log;

@@ -1,6 +1,7 @@
 #include "core/formats/build_log.h"
 
 #include "core/model/cuda.h"
+#include "core/model/paths.h"
 #include "core/model/text.h"
 
 #include <QRegularExpression>
@@ -103,7 +104,7 @@ Diagnostic toDiagnostic(const QRegularExpressionMatch& match, const ProgramSourc
                                     : severity == "note"    ? Severity::Note
                                                             : Severity::Error,
                           .message = match.captured("message").trimmed().toStdString()};
-    const std::string file = std::filesystem::path(match.captured("file").toStdString()).lexically_normal();
+    const std::string file = withoutDots(match.captured("file").toStdString());
     const SourceFile* source = program.file(file);
     if (source || !isJoiningSource(file)) {
         diagnostic.file = file;

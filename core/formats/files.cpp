@@ -4,7 +4,6 @@
 #include "core/model/text.h"
 
 #include <QFile>
-#include <QSaveFile>
 #include <QStringConverter>
 
 namespace kiln {
@@ -54,18 +53,12 @@ std::string readPart(const fs::path& path, std::uint64_t offset, std::size_t cou
     return bytes;
 }
 
-void writeAtomically(const fs::path& path, const std::function<void(const ByteSink&)>& produce)
+void readPieces(const fs::path& path, const ByteSink& sink)
 {
-    QSaveFile file(QFile::decodeName(path.c_str()));
-    const auto require = [&](bool done) {
-        if (!done)
-            refuse("Cannot write {}: {}.", path.string(), file.errorString().toStdString());
-    };
-    require(file.open(QIODevice::WriteOnly));
-    produce(
-        [&](std::string_view bytes) { require(file.write(bytes.data(), view(bytes).size()) == view(bytes).size()); });
-    require(file.flush()); // commit() alone overlooks a full disk
-    require(file.commit());
+    constexpr std::uint64_t piece = 8 << 20;
+    const std::uint64_t size = readableSize(path);
+    for (std::uint64_t offset = 0; offset < size; offset += piece)
+        sink(readPart(path, offset, std::min(piece, size - offset)));
 }
 
 TextFile readText(const fs::path& path, std::size_t limit)

@@ -18,8 +18,19 @@ std::string readPart(const std::filesystem::path& path, std::uint64_t offset, st
 
 using ByteSink = std::function<void(std::string_view)>;
 
-/// Writes what `produce` gives its sink. If anything fails, the old file stays as it was.
+/// Gives a whole file to `sink`, a few megabytes at a time.
+void readPieces(const std::filesystem::path& path, const ByteSink& sink);
+
+/// Refuses a path that cannot be written, and says why. It changes nothing.
+void checkWritable(const std::filesystem::path& path);
+
+/// Writes what `produce` gives its sink. If that fails, the old file stays as it was. A file keeps its owner, its
+/// permissions and its links of both kinds, and a FIFO or a device is written to directly.
 void writeAtomically(const std::filesystem::path& path, const std::function<void(const ByteSink&)>& produce);
+
+/// Gives `path` the contents of a finished temporary file, as writeAtomically() would. The caller removes what is left
+/// of the temporary file.
+void moveIntoPlace(const std::filesystem::path& finished, const std::filesystem::path& path);
 
 /// A text file, and what it takes to write the same bytes back.
 struct TextFile

@@ -1,8 +1,9 @@
 #pragma once
 
-#include <string>
-#include <string_view>
-#include <vector>
+#include "core/formats/directives.h"
+
+#include <filesystem>
+#include <optional>
 
 namespace kiln {
 
@@ -14,10 +15,18 @@ struct Include
     bool operator==(const Include&) const = default;
 };
 
-/// The headers that a source names, in every #if branch and comment.
-///
-/// This only decides which files travel to the driver, where too many do no harm. libclang cannot: the driver may take
-/// another branch, and must still build when libclang fails. An include made by a macro is found by libclang alone.
+/// The "name" or <name> that a text begins with.
+std::optional<Include> headerNameIn(std::string_view text);
+
+/// The header that an #include spells out, or those that any other directive tests with __has_include.
+std::vector<Include> includesIn(const Directive& directive);
+
+/// The headers that a source spells out, in every #if branch. A driver may take another branch than libclang, and must
+/// still build when libclang fails.
 std::vector<Include> possibleIncludes(std::string_view source);
+
+/// The folders in which a compiler looks for a header of the file `includer`, in order.
+std::vector<std::filesystem::path> searchPath(const Include& include, const std::filesystem::path& includer,
+                                              const std::vector<std::string>& includeFolders);
 
 } // namespace kiln

@@ -2,33 +2,42 @@
 
 #include "core/formats/files.h"
 
+#include <map>
+#include <stop_token>
 #include <vector>
 
 namespace kiln {
+
+struct WrittenFile
+{
+    std::filesystem::path path;
+    std::filesystem::path origin; ///< the real path of the user's file that it was made from, if any
+};
 
 /// Files that appear together or not at all. They wait in a hidden folder among their places.
 class NewFiles
 {
 public:
-    /// Ends the message about a file that is in the way.
-    static constexpr std::string_view replacingAdvice = "Choose another place, or replace it with --force.";
-
     /// Makes `folder` if it is missing. Unless it `replaces`, a file that is there with other contents is an Error.
-    NewFiles(std::filesystem::path folder, bool replaces);
+    NewFiles(std::filesystem::path folder, bool replaces, std::stop_token stop);
     ~NewFiles();
     NewFiles(const NewFiles&) = delete;
     NewFiles& operator=(const NewFiles&) = delete;
 
     /// Where to write the file with this relative name, which cannot leave the folder.
-    std::filesystem::path stage(const std::filesystem::path& name);
-    void add(const std::filesystem::path& name, std::string_view content);
-    /// Moves all into place, and gives their paths in the order that they were staged.
-    std::vector<std::filesystem::path> commit();
+    std::filesystem::path stage(const std::filesystem::path& name, const std::filesystem::path& origin = {});
+    void add(const std::filesystem::path& name, std::string_view content, const std::filesystem::path& origin = {});
+    void copy(const std::filesystem::path& name, const std::filesystem::path& origin);
+    /// Moves all into place, and lists them in the order that they were staged.
+    std::vector<WrittenFile> commit();
 
 private:
     std::filesystem::path m_folder, m_waiting;
     std::vector<std::filesystem::path> m_names, m_madeFolders;
+    std::map<std::filesystem::path, std::filesystem::path> m_origins; ///< by name
     bool m_replaces;
+    std::stop_token m_stop;
+    int m_lock = -1; ///< shows other processes that the hidden folder is in use
 };
 
 } // namespace kiln

@@ -140,7 +140,7 @@ KILN_FIELDS(KernelResources, groupSize, groupMultiple, localBytes, privateBytes,
 KILN_FIELDS(KernelInfo, name, parameters, requiredGroup, usage, resources, file, line)
 KILN_FIELDS(NamedType, name, type)
 KILN_FIELDS(SourceFile, path, text)
-KILN_FIELDS(ProgramSource, prelude, sources, files, includeFolders, options)
+KILN_FIELDS(ProgramSource, prelude, sources, files, includeFolders, options, passedFolders, withheld)
 KILN_FIELDS(BuildUnit, name, form, source, code)
 KILN_FIELDS(DriverBuild, succeeded, logs, kernels)
 

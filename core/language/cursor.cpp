@@ -1,5 +1,6 @@
 #include "core/language/cursor.h"
 
+#include "core/model/paths.h"
 #include "core/model/text.h"
 
 #include <filesystem>
@@ -105,7 +106,7 @@ Position positionOf(CXSourceLocation location)
 
 std::string pathOf(CXFile file)
 {
-    return std::filesystem::path(take(clang_getFileName(file))).lexically_normal();
+    return withoutDots(take(clang_getFileName(file)));
 }
 
 } // namespace kiln::clang

@@ -4,6 +4,7 @@
 #include "core/model/signature.h"
 
 #include <algorithm>
+#include <map>
 
 namespace kiln {
 
@@ -23,9 +24,13 @@ struct ProgramSource
 {
     std::string prelude; ///< the defines and typedefs, as source
     std::vector<std::string> sources; ///< the paths of `files` to join, in order
-    std::vector<SourceFile> files; ///< the sources and every header that they may include
+    std::vector<SourceFile> files; ///< the sources and their headers
     std::vector<std::string> includeFolders; ///< in search order, the sources' own first
-    std::vector<std::string> options; ///< with no -I or -D
+    std::vector<std::string> options; ///< with no -I, -D or -U
+    /// Each folder that an #include leaves by "..", with its real path if it is a symbolic link, else its own.
+    std::map<std::string, std::string> passedFolders{};
+    /// Headers that are named only in #if branches that seem inactive. A driver that opens one gets withheldError().
+    std::vector<std::string> withheld{};
 
     const SourceFile* file(std::string_view path) const
     {
@@ -34,6 +39,9 @@ struct ProgramSource
     }
     bool operator==(const ProgramSource&) const = default;
 };
+
+/// The message of the #error that stands in for the header at this index of `withheld`.
+std::string withheldError(std::size_t index);
 
 /// What one program of a workspace brings to a build.
 struct BuildUnit

@@ -1,6 +1,7 @@
 kiln_library(session MOC PCH STD
     SOURCES benchmarking.cpp driver.cpp job.cpp pipeline.cpp run_data.cpp run_watch.cpp
             runner.cpp shipped.cpp source_reader.cpp sources.cpp
+            build_options.cpp header_choice.cpp inputs.cpp used_headers.cpp
             targets.cpp building/all_devices.cpp building/binaries.cpp building/builder.cpp building/layout_check.cpp
             building/links.cpp building/listings.cpp building/llvm_ir.cpp building/templates.cpp building/tools.cpp
             building/translations.cpp building/units.cpp

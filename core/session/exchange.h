@@ -1,15 +1,13 @@
 #pragma once
 
-#include <filesystem>
-#include <string>
-#include <vector>
+#include "core/formats/new_files.h"
 
 namespace kiln {
 
 /// What an import or an export made.
 struct Exchanged
 {
-    std::vector<std::filesystem::path> files; ///< the one to open or run first
+    std::vector<WrittenFile> files; ///< the one to open or run first
     std::vector<std::string> warnings; ///< on what could not be carried over as it was
 };
 

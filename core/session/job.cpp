@@ -2,16 +2,29 @@
 
 #include "core/formats/files.h"
 #include "core/formats/workspace_file.h"
+#include "core/model/error.h"
+#include "core/model/paths.h"
 #include "core/model/text.h"
 
 namespace kiln {
 
 namespace fs = std::filesystem;
 
+fs::path FileContext::resolve(const fs::path& path) const
+{
+    return withoutDots(folder / path);
+}
+
 bool isWorkspaceFile(const fs::path& path)
 {
     const std::string extension = lowerCase(path.extension().string());
     return extension == ".kiln" || extension == ".json";
+}
+
+void checkWorkspaceName(const fs::path& path)
+{
+    if (!isWorkspaceFile(path))
+        refuse("A workspace's name ends in .kiln, and {} does not.", inQuotes(path.string()));
 }
 
 Job openJob(const fs::path& path)
@@ -34,7 +47,7 @@ Workspace relocated(Workspace workspace, const fs::path& from, const fs::path& t
     if (from != to)
         forEachPath(workspace, [&](std::string& path) {
             if (fs::path(path).is_relative())
-                path = (from / path).lexically_normal().lexically_relative(to);
+                path = withoutDots(from / path).lexically_relative(to);
         });
     return workspace;
 }

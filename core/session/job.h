@@ -15,10 +15,7 @@ struct FileContext
     std::filesystem::path folder; ///< absolute
     std::map<std::string, std::shared_ptr<const std::string>> edited; ///< texts that stand in for files, by path
 
-    std::filesystem::path resolve(const std::filesystem::path& path) const
-    {
-        return (folder / path).lexically_normal();
-    }
+    std::filesystem::path resolve(const std::filesystem::path& path) const;
 };
 
 struct Baseline;
@@ -44,6 +41,7 @@ struct Baseline
 };
 
 bool isWorkspaceFile(const std::filesystem::path& path);
+void checkWorkspaceName(const std::filesystem::path& path);
 
 /// Reads a workspace, or makes one around a source file.
 Job openJob(const std::filesystem::path& path);

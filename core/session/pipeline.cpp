@@ -44,7 +44,9 @@ std::optional<PreparedRun> Pipeline::prepare(Goal goal, const Job& job, const Ta
     Scope scope = resolveParams(job.workspace->params);
     if (runs(goal) && job.lastStep.empty())
         planSteps(*job.workspace, scope);
-    m_builder.perform({job, scope, target, control, goal != Goal::Inspect}, report);
+    // Another machine gets only the programs that the steps need, unless the user asks to build them all.
+    const bool skipsUnused = goal != Goal::Inspect && goal != Goal::Build && target && !target->device.host.empty();
+    m_builder.perform({job, scope, target, control, goal != Goal::Inspect, skipsUnused}, report);
     // While a source has errors its signatures are unreliable, and would only give misleading complaints.
     if (goal == Goal::Build || report.hasSourceErrors)
         return {};

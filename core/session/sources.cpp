@@ -1,13 +1,15 @@
 #include "core/session/sources.h"
 
+#include "core/formats/exporting/source_tree.h"
 #include "core/formats/files.h"
 #include "core/formats/includes.h"
 #include "core/model/error.h"
 #include "core/model/limits.h"
 #include "core/model/params.h"
+#include "core/model/paths.h"
 #include "core/model/text.h"
-
-#include <QProcess>
+#include "core/session/build_options.h"
+#include "core/session/used_headers.h"
 
 namespace kiln {
 namespace {
@@ -41,14 +43,11 @@ void addFolder(ProgramSource& program, const fs::path& folder)
 void followIncludes(ProgramSource& program, std::size_t first, const FileContext& files)
 {
     for (std::size_t i = first; i < program.files.size(); ++i) {
-        const fs::path beside = fs::path(program.files[i].path).parent_path();
         for (const Include& include : possibleIncludes(program.files[i].text)) {
-            std::vector<std::string> folders = program.includeFolders;
-            if (include.isQuoted)
-                folders.insert(folders.begin(), beside);
-            for (const fs::path folder : folders) {
-                const std::string path = (folder / include.name).lexically_normal();
-                if (std::error_code missing; !files.edited.contains(path) && !fs::is_regular_file(path, missing))
+            for (const fs::path& folder : searchPath(include, program.files[i].path, program.includeFolders)) {
+                const std::string path = withoutDots(folder / include.name);
+                if (std::error_code missing;
+                    !files.edited.contains(path) && !fs::is_regular_file(folder / include.name, missing))
                     continue;
                 if (!program.file(path))
                     addFile(program, path, contentOf(path, files));
@@ -74,23 +73,26 @@ void define(ProgramSource& program, const Definition& definition)
     addToPrelude(program, fmt::format("#define {} {}\n", definition.name, replaced(definition.value, "\n", " \\\n")));
 }
 
-/// -I and -D are taken out, so that they mean the same on every driver as the keys "include" and "defines".
+/// -I, -D and -U are taken out, so that they mean the same on every driver as the keys "include" and "defines".
 void addOptions(ProgramSource& program, const std::string& options, const FileContext& files)
 {
-    const QStringList words = QProcess::splitCommand(QString::fromStdString(options));
-    for (auto word = words.begin(); word != words.end(); ++word) {
-        const std::string option = word->toStdString();
-        if (!option.starts_with("-I") && !option.starts_with("-D")) {
-            program.options.push_back(option);
-            continue;
+    for (const auto& [kind, text] : classifyOptions(optionWords(options))) {
+        if (text.empty())
+            refuse("The option {} needs a value.", printOptions({{kind, text}}));
+        switch (kind) {
+        case BuildOption::Kind::Include: addFolder(program, files.resolve(text)); break;
+        case BuildOption::Kind::Define: define(program, parseDefine(text)); break;
+        case BuildOption::Kind::Undefine:
+            if (!isIdentifier(text))
+                refuse("-U takes the name of a macro, not {}.", inQuotes(text));
+            addToPrelude(program, fmt::format("#undef {}\n", text));
+            break;
+        case BuildOption::Kind::Driver: program.options.push_back(text); break;
+        case BuildOption::Kind::Forbidden:
+            refuse("The option {} is not allowed: Kiln gives a compiler only options that are known to write no file "
+                   "and to load no code. Remove it. For headers, use -I or the program's sources.",
+                   inQuotes(text));
         }
-        if (option.size() == 2 && word + 1 == words.end())
-            refuse("The option {} needs a value.", option);
-        const std::string value = option.size() > 2 ? option.substr(2) : (++word)->toStdString();
-        if (option[1] == 'I')
-            addFolder(program, files.resolve(value));
-        else
-            define(program, parseDefine(value));
     }
 }
 
@@ -140,6 +142,36 @@ ProgramSource gatherProgram(const ProgramSpec& spec, const Scope& scope, const F
     }
     followIncludes(program, 0, files);
     return program;
+}
+
+ProgramSource gatherForCopy(const ProgramSpec& spec, const Scope& scope, const FileContext& files,
+                            const std::vector<std::string>& read)
+{
+    ProgramSource program = gatherProgram(spec, scope, files);
+    addHeaders(program, read, files);
+    // The walk cannot read a ${NAME}, and so takes every branch that depends on a param.
+    for (const std::string& path : program.sources)
+        std::ranges::find(program.files, path, &SourceFile::path)->text = contentOf(path, files);
+    const bool mayDefineAny = spec.options.find("${") != std::string::npos;
+    const std::string prelude = program.prelude;
+    if (mayDefineAny)
+        program.prelude.clear();
+    for (const Definition& entry : spec.defines) {
+        if (entry.value.find("${") != std::string::npos)
+            define(program, entry);
+    }
+    dropUnusedHeaders(program, read, Macros(mayDefineAny));
+    program.prelude = prelude;
+    return program;
+}
+
+void makeMacrosRelative(Workspace& workspace, ProgramSpec& spec, const ProgramSource& program)
+{
+    const std::vector<std::string> hidden = hiddenHeadersOf(program);
+    const auto rewrite = [&](std::string& text) { text = withRelativeMacros(text, program, hidden); };
+    rewrite(spec.options);
+    std::ranges::for_each(spec.defines, rewrite, &Definition::value);
+    std::ranges::for_each(workspace.params, rewrite, &Param::value);
 }
 
 std::vector<std::string> gatherOptions(const ProgramSpec& spec, const Scope& scope, const FileContext& files)

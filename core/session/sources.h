@@ -9,7 +9,15 @@ namespace kiln {
 /// Reads a program's sources and the headers that they may include, with its params put in.
 ProgramSource gatherProgram(const ProgramSpec& spec, const Scope& scope, const FileContext& files);
 
-/// The options of a program that is compiled already, without any -I or -D.
+/// A program for a copy that keeps its params: its sources as they are written, and the headers that it uses with any
+/// values of the params. `read` are the files that an inspection of this program has read.
+ProgramSource gatherForCopy(const ProgramSpec& spec, const Scope& scope, const FileContext& files,
+                            const std::vector<std::string>& read);
+
+/// Applies withRelativeMacros() to all in a workspace that can define the macros of the program `spec`.
+void makeMacrosRelative(Workspace& workspace, ProgramSpec& spec, const ProgramSource& program);
+
+/// The options of a program that is compiled already, without any -I, -D or -U.
 std::vector<std::string> gatherOptions(const ProgramSpec& spec, const Scope& scope, const FileContext& files);
 
 /// A file as the user wrote it: the editor's text, or else the disk's.

@@ -130,6 +130,36 @@ private slots:
         QCOMPARE(result.exit, 2);
     }
 
+    void onlyWhatIsUsedTravels()
+    {
+        const Cli cli;
+        const fs::path tap =
+            m_server.write("tap", fmt::format("#!/bin/sh\ntee -a {} | kiln-worker\n", cli.path("sent").string()));
+        fs::permissions(tap, fs::perms::owner_all);
+        cli.write("secret.h", "// SECRET\n");
+        cli.write("unused.cl", "#include \"secret.h\"\nkernel void other() {}");
+        cli.write("k.cl", "// #include \"secret.h\"\n#ifdef NEVER\n#include \"secret.h\"\n#endif\nkernel void k() {}");
+        cli.write("w.kiln",
+                  R"({"format": 1, "programs": {"main": {"sources": "k.cl"}, "spare": {"sources": "unused.cl"}},
+            "steps": [{"launch": "k", "global": [1], "args": []}]})");
+        QCOMPARE(cli.json(QString("run w.kiln --host server --worker ") + tap.c_str()).summary(), "ok");
+        const std::string sent = cli.read("sent");
+        QVERIFY(sent.find("void k()") != std::string::npos);
+        QVERIFY(sent.find("SECRET") == std::string::npos && sent.find("void other") == std::string::npos);
+    }
+
+    void sshNeverBecomesTheMasterOfOtherSessions()
+    {
+        const std::string config = m_server.read("ssh_config");
+        const fs::path socket = m_server.path("control");
+        m_server.write("ssh_config",
+                       config + fmt::format("ControlMaster auto\nControlPersist 3\nControlPath {}\n", socket.string()));
+        const QString summary = Cli().json("devices --cpus --host server").summary();
+        m_server.write("ssh_config", config);
+        QCOMPARE(summary, "ok");
+        QVERIFY(!fs::exists(socket));
+    }
+
     void aWorkersPathIsOnlyText()
     {
         const fs::path odd = m_server.path("it's $(false) `false`; \\ ! *");

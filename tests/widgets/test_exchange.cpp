@@ -1,3 +1,4 @@
+#include "core/session/history/capture.h"
 #include "tests/support/verify.h"
 #include "tests/widgets/workbench.h"
 
@@ -19,7 +20,10 @@ public:
     explicit Answers(QStringList texts)
         : m_left(std::move(texts))
     {
-        QObject::connect(&m_timer, &QTimer::timeout, [this] { answer(QApplication::activeModalWidget()); });
+        // A timer waits for its own handler, and an answer may open another dialog before it returns.
+        QObject::connect(&m_timer, &QTimer::timeout, [this] {
+            QTimer::singleShot(0, &m_timer, [this] { answer(QApplication::activeModalWidget()); });
+        });
         m_timer.start(30);
     }
 
@@ -111,6 +115,45 @@ private slots:
         std::filesystem::create_directory(kiln.path("host"));
         QVERIFY(useDialogs(kiln, Qt::Key_C, {kiln.path("host").c_str()}));
         VERIFY_CONTAINS(kiln.read("host/CMakeLists.txt"), "OpenCL");
+    }
+
+    void anExportAsksBeforeItTakesAFileFromOutside()
+    {
+        Workbench kiln;
+        kiln.write("private/value.h", "#define VALUE 1\n");
+        kiln.open(
+            kiln.write("work/k.cl", "#include \"../private/value.h\"\nkernel void k(global int *a) { *a = VALUE; }"));
+        std::filesystem::create_directory(kiln.path("out"));
+        QVERIFY(useDialogs(kiln, Qt::Key_B, {kiln.path("out").c_str(), "no"}));
+        QVERIFY(std::filesystem::is_empty(kiln.path("out")));
+        QVERIFY(useDialogs(kiln, Qt::Key_B, {kiln.path("out").c_str(), "yes"}));
+        COMPARE_TEXT(kiln.read("out/sources/private/value.h"), "#define VALUE 1\n");
+    }
+
+    void aResultReplacesAnInputOnlyAfterASecondQuestion()
+    {
+        Workbench kiln;
+        const QString header = kiln.write("value.cl", "#define VALUE 1\n").c_str();
+        kiln.open(kiln.write("k.cu", "#include \"value.cl\"\n__global__ void k(int *out) { *out = VALUE; }\n"));
+        QVERIFY(kiln.find<TextView>("OpenCL translation")->isVisible());
+        QVERIFY(useDialogs(kiln, Qt::Key_T, {header, "yes", "no"}));
+        COMPARE_TEXT(kiln.read("value.cl"), "#define VALUE 1\n");
+        QVERIFY(useDialogs(kiln, Qt::Key_T, {header, "yes", "yes"}));
+        VERIFY_CONTAINS(kiln.read("value.cl"), "Translated from CUDA");
+    }
+
+    void theHistoryKeepsOnlyWhatARunUsed()
+    {
+        Workbench kiln;
+        kiln.write("secret.h", "");
+        kiln.write("unused.cl", "kernel void other() {}");
+        const auto source = kiln.write("k.cl", "#if 0\n#include \"secret.h\"\n#endif\nkernel void k() {}");
+        kiln.open(kiln.write("w.kiln", R"({"format": 1, "steps": [{"launch": "k", "global": [1], "args": []}],
+            "programs": {"main": {"sources": "k.cl"}, "spare": {"sources": "unused.cl"}}})"));
+        QCOMPARE(kiln.run(), "ok");
+        const Texts kept =
+            captureRun(*kiln.session->lastRun(), kiln.session->document().snapshot().files).sources.files;
+        QVERIFY(kept.size() == 1 && kept.contains(source));
     }
 };
 

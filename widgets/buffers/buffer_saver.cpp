@@ -79,12 +79,10 @@ void BufferSaver::saveAs(const DataSource& source)
                         tr("Raw bytes (*.bin)")},
                        m_filter);
     dialog->selectFile(fileStemOf(source.buffer) + "." + dialog->defaultSuffix());
-    connect(dialog, &QDialog::accepted, this, [this, dialog, source] {
-        m_filter = dialog->selectedNameFilter();
-        const QString path = dialog->selectedFiles().value(0);
+    askResultFile(dialog, m_session, this, [this, source](const QString& path, const QString& filter) {
+        m_filter = filter;
         save(source, path.toStdString(), [this, path] { m_tasks.mention(tr("Saved %1.").arg(path)); });
     });
-    dialog->open();
 }
 
 void BufferSaver::keepAsExpected(const std::string& buffer, std::optional<std::uint32_t> check)

@@ -75,11 +75,9 @@ void ProgramActions::chooseFile(const QString& program)
     QFileDialog* dialog = makeSaveDialog(m_window, tr("Save Binary"), qt(document.path().parent_path().string()),
                                          {tr("Device binary, with a checksum (*.kbin)"), raw});
     dialog->selectFile((document.isBare() ? qt(document.path().stem().string()) : program) + ".kbin");
-    connect(dialog, &QDialog::accepted, this, [this, dialog, program, raw] {
-        saveBinary(program.toStdString(), dialog->selectedFiles().value(0).toStdString(),
-                   dialog->selectedNameFilter() == raw);
+    askResultFile(dialog, m_session, this, [this, program, raw](const QString& path, const QString& filter) {
+        saveBinary(program.toStdString(), path.toStdString(), filter == raw);
     });
-    dialog->open();
 }
 
 void ProgramActions::saveBinary(const std::string& program, const std::string& path, bool isRaw)

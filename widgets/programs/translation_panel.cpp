@@ -99,12 +99,10 @@ void TranslationPanel::askFile()
     const SourceFile translation = m_session.translations().at(std::max(m_sources->currentIndex(), 0));
     QFileDialog* dialog = makeSaveDialog(window(), tr("Save the Translation"), {}, {tr("Kernels (*.cl)")});
     dialog->selectFile(qt(std::filesystem::path(translation.path).replace_extension(".cl").string()));
-    connect(dialog, &QDialog::accepted, this, [this, dialog, translation] {
-        const QString path = dialog->selectedFiles().value(0);
-        const Outcome outcome = attempt([&] { saveTranslation(translation, path.toStdString(), m_session.files()); });
+    askResultFile(dialog, m_session, this, [this, translation](const QString& path, const QString&) {
+        const Outcome outcome = attempt([&] { saveTranslation(translation, path.toStdString()); });
         outcome.ok() ? emit succeeded(tr("Saved %1.").arg(path)) : m_notice->display(qt(outcome.message), Tone::Error);
     });
-    dialog->open();
 }
 
 } // namespace kiln

@@ -117,10 +117,9 @@ void RunActions::askFile()
     QFileDialog* dialog = makeSaveDialog(m_list->window(), tr("Export Benchmark"), qt(document.parent_path().string()),
                                          {tr("Benchmarks (*.json)")});
     dialog->selectFile(qt(document.stem().string()) + "-baseline.json");
-    connect(dialog, &QDialog::accepted, this, [this, dialog, run = *chosen()] {
-        m_history.exportBenchmark(run, dialog->selectedFiles().value(0).toStdString());
+    askResultFile(dialog, m_session, this, [this, run = *chosen()](const QString& path, const QString&) {
+        m_history.exportBenchmark(run, path.toStdString());
     });
-    dialog->open();
 }
 
 void RunActions::confirmDeleting()

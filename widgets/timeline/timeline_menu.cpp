@@ -87,13 +87,13 @@ void TimelinePanel::fillMenu()
     const auto saveTrace = [this](bool isTable) {
         return [this, isTable] {
             const std::shared_ptr<const TimelineIndex>& index = m_state.index();
-            m_saver->saveTraceAs(m_session.document().path(), {index, &index->run()}, isTable);
+            m_saver->saveTraceAs(m_session, {index, &index->run()}, isTable);
         };
     };
     addCommand(tr("E&xport Chrome Trace…"), Qt::CTRL | Qt::ALT | Qt::Key_E, saveTrace(false));
     addCommand(tr("Export CSV…"), Qt::CTRL | Qt::ALT | Qt::Key_C, saveTrace(true));
     addCommand(tr("Export PN&G…"), Qt::CTRL | Qt::ALT | Qt::Key_P,
-               [this] { m_saver->savePictureAs(m_session.document().path(), picture()); });
+               [this] { m_saver->savePictureAs(m_session, picture()); });
 }
 
 } // namespace kiln

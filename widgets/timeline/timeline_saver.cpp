@@ -26,17 +26,17 @@ TimelineSaver::TimelineSaver(QWidget* parent)
     connect(&m_mentionTime, &QTimer::timeout, this, &QWidget::hide);
 }
 
-void TimelineSaver::saveTraceAs(const fs::path& document, const std::shared_ptr<const FinishedRun>& run, bool isTable)
+void TimelineSaver::saveTraceAs(Session& session, const std::shared_ptr<const FinishedRun>& run, bool isTable)
 {
-    ask(document, isTable ? tr("Comma-separated values") : tr("Chrome trace"), isTable ? "csv" : "json",
+    ask(session, isTable ? tr("Comma-separated values") : tr("Chrome trace"), isTable ? "csv" : "json",
         [run](const fs::path& path, const std::stop_token& stop) {
             saveTrace(path, run->result, run->target.device.name, stop);
         });
 }
 
-void TimelineSaver::savePictureAs(const fs::path& document, const QImage& picture)
+void TimelineSaver::savePictureAs(Session& session, const QImage& picture)
 {
-    ask(document, tr("Picture"), "png", [picture](const fs::path& path, const std::stop_token&) {
+    ask(session, tr("Picture"), "png", [picture](const fs::path& path, const std::stop_token&) {
         if (qt(path.extension().string()).toLower() != ".png")
             refuse("Cannot write a picture to {}. End the name in .png.", path.string());
         QBuffer bytes;
@@ -46,14 +46,14 @@ void TimelineSaver::savePictureAs(const fs::path& document, const QImage& pictur
     });
 }
 
-void TimelineSaver::ask(const fs::path& document, const QString& kind, const QString& suffix, const Writer& write)
+void TimelineSaver::ask(Session& session, const QString& kind, const QString& suffix, const Writer& write)
 {
+    const fs::path& document = session.document().path();
     QFileDialog* dialog = makeSaveDialog(window(), tr("Export Timeline"), qt(document.parent_path().string()),
                                          {QString("%1 (*.%2)").arg(kind, suffix)});
     dialog->selectFile(qt(document.stem().string()) + "-timeline." + suffix);
-    connect(dialog, &QDialog::accepted, this,
-            [this, dialog, write] { save(dialog->selectedFiles().value(0).toStdString(), write); });
-    dialog->open();
+    askResultFile(dialog, session, this,
+                  [this, write](const QString& path, const QString&) { save(path.toStdString(), write); });
 }
 
 void TimelineSaver::save(const fs::path& path, const Writer& write)

@@ -9,6 +9,7 @@
 
 namespace kiln {
 
+class Session;
 struct FinishedRun;
 
 /// Asks for a file, writes it on another thread, and says how that is going.
@@ -19,15 +20,14 @@ class TimelineSaver : public Banner
 public:
     explicit TimelineSaver(QWidget* parent = nullptr);
 
-    /// `document` gives the folder and the name to begin with.
-    void saveTraceAs(const std::filesystem::path& document, const std::shared_ptr<const FinishedRun>& run,
-                     bool isTable);
-    void savePictureAs(const std::filesystem::path& document, const QImage& picture);
+    /// The session's document gives the folder and the name to begin with.
+    void saveTraceAs(Session& session, const std::shared_ptr<const FinishedRun>& run, bool isTable);
+    void savePictureAs(Session& session, const QImage& picture);
 
 private:
     using Writer = std::function<void(const std::filesystem::path&, const std::stop_token&)>;
 
-    void ask(const std::filesystem::path& document, const QString& kind, const QString& suffix, const Writer& write);
+    void ask(Session& session, const QString& kind, const QString& suffix, const Writer& write);
     void save(const std::filesystem::path& path, const Writer& write);
 
     QTimer m_progressDelay, m_mentionTime;

@@ -207,17 +207,15 @@ void TunePanel::askFile()
     QFileDialog* dialog = makeSaveDialog(window(), isSweep ? tr("Export Sweep") : tr("Export Tuning Results"),
                                          qt(document.parent_path().string()), filters);
     dialog->selectFile(qt(document.stem().string()) + (isSweep ? "-sweep" : "-tuning"));
-    connect(dialog, &QDialog::accepted, this,
-            [this, dialog, isSweep, search = tuning.search(), sweep = tuning.lastSweep()] {
-                const QString path = dialog->selectedFiles().value(0);
-                const Outcome outcome = attempt([&] {
-                    isSweep ? saveSweep(path.toStdString(), sweep.value())
-                            : saveSearch(path.toStdString(), search.value());
-                });
-                outcome.ok() ? emit succeeded(tr("Saved %1.").arg(path))
-                             : m_summary->display(qt(outcome.message), Tone::Error);
+    askResultFile(
+        dialog, m_session, this,
+        [this, isSweep, search = tuning.search(), sweep = tuning.lastSweep()](const QString& path, const QString&) {
+            const Outcome outcome = attempt([&] {
+                isSweep ? saveSweep(path.toStdString(), sweep.value()) : saveSearch(path.toStdString(), search.value());
             });
-    dialog->open();
+            outcome.ok() ? emit succeeded(tr("Saved %1.").arg(path))
+                         : m_summary->display(qt(outcome.message), Tone::Error);
+        });
 }
 
 void TunePanel::enable()

@@ -1,6 +1,7 @@
 #include "widgets/window/exchange_actions.h"
 
-#include "core/formats/new_files.h"
+#include "core/formats/outputs.h"
+#include "core/model/text.h"
 #include "core/session/importing/import.h"
 #include "core/session/live/session.h"
 #include "widgets/common/labels.h"
@@ -12,6 +13,16 @@
 
 namespace kiln {
 namespace {
+
+using Paths = std::vector<std::filesystem::path>;
+
+QString outsideQuestion(const Paths& files)
+{
+    QString text = ExchangeActions::tr("These files are outside the workspace's repository or folder:") + "\n\n";
+    for (const std::filesystem::path& file : files)
+        text += qt(printable(file.string())) + "\n";
+    return text + "\n" + ExchangeActions::tr("Copy them into the export? Whoever gets it can read them.");
+}
 
 QString withWarnings(QString message, const Exchanged& made)
 {
@@ -44,15 +55,18 @@ ExchangeActions::ExchangeActions(Session& session, FileActions& files, QMenu& me
     update();
 }
 
+bool ExchangeActions::confirm(const QString& title, const QString& question)
+{
+    QMessageBox box(QMessageBox::Question, title, question, QMessageBox::Yes | QMessageBox::Cancel, m_window);
+    box.setTextFormat(Qt::PlainText);
+    box.setDefaultButton(QMessageBox::Cancel);
+    return box.exec() == QMessageBox::Yes;
+}
+
 bool ExchangeActions::conclude(const Outcome& outcome, const std::function<void()>& again)
 {
-    if (const std::size_t advice = outcome.message.find(NewFiles::replacingAdvice); advice != std::string::npos) {
-        QMessageBox box(QMessageBox::Question, tr("Replace Files"),
-                        qt(outcome.message.substr(0, advice)) + tr("Replace it, and any others?"),
-                        QMessageBox::Yes | QMessageBox::Cancel, m_window);
-        box.setTextFormat(Qt::PlainText);
-        box.setDefaultButton(QMessageBox::Cancel);
-        if (box.exec() == QMessageBox::Yes)
+    if (const std::size_t advice = outcome.message.find(forcingAdvice); advice != std::string::npos) {
+        if (confirm(tr("Replace Files"), qt(outcome.message.substr(0, advice)) + tr("Replace it, and any others?")))
             again();
     } else if (!outcome.ok() && outcome.status != Status::Stopped) {
         emit m_files.failed(qt(outcome.text()));
@@ -99,22 +113,34 @@ void ExchangeActions::askExport(ExportKind kind)
         startExport({kind, name, folder.toStdString()});
 }
 
-void ExchangeActions::startExport(const ExportRequest& request)
+void ExchangeActions::startExport(const ExportRequest& request, const Paths& allowed)
 {
     const Target* current = m_session.devices().current();
     if (!current && request.kind != ExportKind::Bundle)
         return emit m_files.failed(qt(m_session.devices().advice()));
     m_session.startTask(
-        [this, request, job = m_session.document().snapshot(),
+        [this, request, allowed, job = m_session.document().snapshot(),
          target = current ? std::optional(*current) : std::nullopt](Pipeline& pipeline, const Control& control) {
             control.announce("Exporting");
+            ExportRequest asking = request;
+            Paths unconfirmed;
+            asking.allowsOutside = [&](const Paths& outside) {
+                unconfirmed = outside == allowed ? Paths() : outside;
+                return unconfirmed.empty();
+            };
             Exchanged made;
             const Outcome outcome =
-                attempt([&] { made = exportWorkspace(request, pipeline, job, target ? &*target : nullptr, control); });
+                attempt([&] { made = exportWorkspace(asking, pipeline, job, target ? &*target : nullptr, control); });
             return [=, this] {
-                if (conclude(outcome, [&] { startExport({request.kind, request.name, request.folder, true}); }))
+                if (!unconfirmed.empty()) {
+                    if (confirm(tr("Copy Files from Outside"), outsideQuestion(unconfirmed)))
+                        startExport(request, unconfirmed);
+                } else if (conclude(outcome, [&] {
+                               startExport({request.kind, request.name, request.folder, true}, allowed);
+                           })) {
                     emit done(withWarnings(tr("Exported to %1.").arg(qt(request.folder.string())), made),
                               !made.warnings.empty());
+                }
             };
         });
 }

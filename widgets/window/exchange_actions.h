@@ -30,7 +30,9 @@ private:
     /// If files are in the way, it asks, and calls `again`.
     bool conclude(const Outcome& outcome, const std::function<void()>& again);
     void startImport(const std::string& from, const std::string& workspace, bool replaces);
-    void startExport(const ExportRequest& request);
+    /// `allowed` are the files from outside the project that the user has said yes to.
+    void startExport(const ExportRequest& request, const std::vector<std::filesystem::path>& allowed = {});
+    bool confirm(const QString& title, const QString& question);
 
     Session& m_session;
     FileActions& m_files;

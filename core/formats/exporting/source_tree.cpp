@@ -1,9 +1,11 @@
 #include "core/formats/exporting/source_tree.h"
 
 #include "core/formats/includes.h"
+#include "core/model/error.h"
+#include "core/model/paths.h"
 #include "core/model/text.h"
 
-#include <fmt/format.h>
+#include <set>
 
 namespace kiln {
 namespace {
@@ -16,34 +18,52 @@ struct FoundInclude
     std::string path;
     std::string folder; ///< that it was found from
     bool isBeside = false; ///< so it needs no include folder
+
+    /// A copy has no symbolic links, so there ".." leads elsewhere.
+    bool worksInCopy() const
+    {
+        return fs::path(include.name).is_relative() && (fs::path(folder) / include.name).lexically_normal() == path;
+    }
 };
 
 std::vector<FoundInclude> includesOf(const SourceFile& file, const ProgramSource& program)
 {
     std::vector<FoundInclude> found;
     for (const Include& include : possibleIncludes(file.text)) {
-        const auto tryFolder = [&](const fs::path& folder, bool isBeside) {
-            const std::string path = (folder / include.name).lexically_normal();
+        for (const fs::path& folder : searchPath(include, file.path, program.includeFolders)) {
+            const std::string path = withoutDots(folder / include.name);
             if (program.file(path))
-                found.push_back({include, path, folder, isBeside});
-            return program.file(path) != nullptr;
-        };
-        if (include.isQuoted && tryFolder(fs::path(file.path).parent_path(), true))
-            continue;
-        for (const std::string& folder : program.includeFolders) {
-            if (tryFolder(folder, false))
+                found.push_back(
+                    {include, path, folder, include.isQuoted && folder == fs::path(file.path).parent_path()});
+            if (program.file(path) || contains(program.withheld, path))
                 break;
         }
     }
     return found;
 }
 
-} // namespace
-
-bool liesIn(const fs::path& path, const fs::path& folder)
+/// Only an #include that is spelled out can be rewritten to do without a link.
+void checkPassedLinks(const ProgramSource& program)
 {
-    return std::ranges::mismatch(folder, path).in1 == folder.end();
+    std::map<std::string, std::string> unexplained = program.passedFolders;
+    std::erase_if(unexplained, [](const auto& entry) { return entry.first == entry.second; });
+    const auto explain = [&](const fs::path& folder) {
+        unexplained.erase(folder);
+        return readFolderLink(folder);
+    };
+    for (const SourceFile& file : program.files) {
+        for (const Include& include : unexplained.empty() ? std::vector<Include>() : possibleIncludes(file.text)) {
+            for (const fs::path& folder : searchPath(include, file.path, program.includeFolders))
+                withoutDots(folder / include.name, explain);
+        }
+    }
+    if (!unexplained.empty())
+        refuse("A macro makes an #include that goes up from the symbolic link {}, and a copy would take another file. "
+               "Spell out that #include, or use the link's real path, {}.",
+               unexplained.begin()->first, unexplained.begin()->second);
 }
+
+} // namespace
 
 void SourceTree::reach(const fs::path& folder)
 {
@@ -55,11 +75,12 @@ void SourceTree::reach(const fs::path& folder)
 
 void SourceTree::add(const ProgramSource& program)
 {
+    checkPassedLinks(program);
     std::vector<std::string> searched;
     for (const SourceFile& file : program.files) {
         reach(fs::path(file.path).parent_path());
         for (const FoundInclude& found : includesOf(file, program)) {
-            if (fs::path(found.include.name).is_absolute())
+            if (!found.worksInCopy())
                 continue;
             searched.push_back(found.folder);
             // "../../project/a.h" needs the folders that it passes through.
@@ -79,11 +100,13 @@ void SourceTree::add(const ProgramSource& program)
 }
 
 std::string withRelativeIncludes(const SourceFile& file, const ProgramSource& program,
+                                 const std::vector<std::string>& hiddenHeaders,
                                  const std::vector<std::string>& lostFolders)
 {
-    std::string text = file.text;
-    for (const auto& [include, path, folder, isBeside] : includesOf(file, program)) {
-        if (!fs::path(include.name).is_absolute() && (isBeside || !contains(lostFolders, folder)))
+    std::string text = withRelativeMacros(file.text, program, hiddenHeaders);
+    for (const FoundInclude& found : includesOf(file, program)) {
+        const auto& [include, path, folder, isBeside] = found;
+        if (found.worksInCopy() && (isBeside || !contains(lostFolders, folder)))
             continue;
         const std::string before = include.isQuoted ? '"' + include.name + '"' : '<' + include.name + '>';
         const std::string after =
@@ -99,30 +122,34 @@ std::string withRelativeIncludes(const SourceFile& file, const ProgramSource& pr
 
 std::vector<std::string> hiddenHeadersOf(const ProgramSource& program)
 {
-    std::vector<std::string> named = program.sources;
+    std::set<std::string> named(program.sources.begin(), program.sources.end());
     for (const SourceFile& file : program.files) {
         for (const FoundInclude& found : includesOf(file, program))
-            named.push_back(found.path);
+            named.insert(found.path);
     }
     std::vector<std::string> hidden;
     for (const SourceFile& file : program.files) {
-        if (!contains(named, file.path))
+        if (!named.contains(file.path))
             hidden.push_back(file.path);
     }
     return hidden;
 }
 
-std::vector<std::string> absoluteMacroWarnings(const ProgramSource& program)
+std::string withRelativeMacros(std::string text, const ProgramSource& program,
+                               const std::vector<std::string>& hiddenHeaders)
 {
-    std::vector<std::string> warnings;
-    for (const std::string& header : hiddenHeadersOf(program)) {
-        const auto mentions = [&](const std::string& text) { return text.find(header) != std::string::npos; };
-        if (mentions(program.prelude) || std::ranges::any_of(program.files, mentions, &SourceFile::text))
-            warnings.push_back(fmt::format("A macro names {} by its absolute path, so the export still reads the "
-                                           "original. Make the path relative.",
-                                           header));
+    const auto endsPath = [&](std::size_t at) {
+        return at >= text.size() || contains(std::string_view("\"<>(),= \t\r\n"), text[at]);
+    };
+    for (const std::string& header : hiddenHeaders) {
+        const std::string relative =
+            fs::path(header).lexically_relative(fs::path(program.sources.front()).parent_path());
+        for (auto at = text.find(header); at != std::string::npos; at = text.find(header, at + 1)) {
+            if (endsPath(at - 1) && endsPath(at + header.size()))
+                text.replace(at, header.size(), relative);
+        }
     }
-    return warnings;
+    return text;
 }
 
 } // namespace kiln

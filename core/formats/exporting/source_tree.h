@@ -11,6 +11,7 @@ namespace kiln {
 class SourceTree
 {
 public:
+    /// Refuses a program whose copy would take another header than the original does.
     void add(const ProgramSource& program);
 
     /// The deepest folder that holds all that is needed.
@@ -25,16 +26,18 @@ private:
     std::vector<std::string> m_folders;
 };
 
-/// A file's text in which each #include that is absolute, or needs one of `lostFolders`, is relative to the file.
+/// A file's text for the copy. Each #include that is absolute, goes up from a symbolic link, or needs one of
+/// `lostFolders`, becomes relative to the file, and withRelativeMacros() applies.
 std::string withRelativeIncludes(const SourceFile& file, const ProgramSource& program,
+                                 const std::vector<std::string>& hiddenHeaders,
                                  const std::vector<std::string>& lostFolders = {});
 
 /// The headers that no #include spells out, so that a macro must name them.
 std::vector<std::string> hiddenHeadersOf(const ProgramSource& program);
 
-/// Warnings for the hidden headers that a macro names by an absolute path, which a copy cannot follow.
-std::vector<std::string> absoluteMacroWarnings(const ProgramSource& program);
-
-bool liesIn(const std::filesystem::path& path, const std::filesystem::path& folder);
+/// A text in which the absolute path of each hidden header is relative to the program's first source, whose folder is
+/// always searched.
+std::string withRelativeMacros(std::string text, const ProgramSource& program,
+                               const std::vector<std::string>& hiddenHeaders);
 
 } // namespace kiln

@@ -46,10 +46,6 @@ void saveBinary(const Report& report, const std::string& program, const std::fil
 {
     if (!report.target || report.built.empty())
         refuse("There is no program to save.");
-    for (const std::string& file : report.files) {
-        if (std::error_code missing; std::filesystem::equivalent(path, file, missing))
-            refuse("The build reads {}, so the binary cannot replace it. Choose another name.", file);
-    }
     control.announce("Saving the binary");
     const DeviceInfo& device = report.target->device;
     std::string bytes = fetchBinary(*report.target, choose(report, program), control);

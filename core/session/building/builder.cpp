@@ -6,6 +6,7 @@
 #include "core/session/building/links.h"
 #include "core/session/building/templates.h"
 #include "core/session/building/units.h"
+#include "core/session/inputs.h"
 #include "core/session/sources.h"
 
 #include <future>
@@ -90,7 +91,13 @@ public:
         }
         if (m_untranslated)
             throw Error({Status::BuildError, "The build failed: " + describeError(*m_untranslated)});
+        const std::set<std::string> unused = unusedByLibclang();
         for (const ProgramSpec& spec : workspace.programs) {
+            if (unused.contains(spec.name)) {
+                const BuildUnit& unit = m_units.at(spec.name);
+                m_report.programs.push_back(isLibrary(workspace, spec) ? library(unit) : signaturesOf(unit));
+                continue;
+            }
             BuildUnits units;
             for (const ProgramSpec* linked : linkedPrograms(workspace, spec))
                 units.push_back(m_units.at(linked->name));
@@ -122,11 +129,8 @@ private:
         for (const std::string& path : spec.isCompiled() ? std::vector{spec.spirv + spec.binary} : spec.sources)
             dependOn(job.files.resolve(path));
         BuildUnit unit = gatherUnit(spec, scope, job.files, target ? &target->device : nullptr, m_report.diagnostics);
-        if (unit.form == BuildUnit::Form::Source) {
-            auto& hidden = m_builder.m_hiddenHeaders[unit.source.sources.back()];
-            std::erase_if(hidden, [](const std::string& path) { return !fs::exists(path); });
-            addHeaders(unit.source, hidden, job.files);
-        }
+        if (unit.form == BuildUnit::Form::Source)
+            m_builder.m_headers.apply(unit, job.files);
         if (!isCuda(unit.source))
             return keep(std::move(unit));
         const std::vector<Diagnostic> errors = translate(unit);
@@ -163,22 +167,17 @@ private:
         return diagnostics;
     }
 
-    /// Tells whether libclang found any header that the units lacked.
-    bool addHiddenHeaders(BuildUnits& units, const Readings& readings)
+    /// Tells whether libclang or the driver showed that the units need other headers.
+    bool correctHeaders(BuildUnits& units, const Readings& readings, const std::vector<std::string>& logs = {})
     {
         bool isAnyNew = false;
         for (std::size_t i = 0; i < units.size(); ++i) {
-            ProgramSource& source = units[i].source;
-            if (!addHeaders(source, readings[i].reading.headers, job.files))
+            // The logs come in the order of the units.
+            if (!m_builder.m_headers.learn(units[i], readings[i].reading, i < logs.size() ? logs[i] : ""))
                 continue;
-            isAnyNew = true;
-            auto& hidden = m_builder.m_hiddenHeaders[source.sources.back()];
-            for (const SourceFile& file : source.files) {
-                if (!m_units.at(units[i].name).source.file(file.path))
-                    hidden.push_back(file.path);
-            }
             // Gathered as the next build will gather it, so that it then counts as unchanged.
             gather(*findNamed(job.workspace->programs, units[i].name));
+            isAnyNew = isAnyNew || units[i] != m_units.at(units[i].name);
             units[i] = m_units.at(units[i].name);
         }
         return isAnyNew;
@@ -205,6 +204,24 @@ private:
         return {unit.name, {}, std::move(read({&unit, 1}, control.stop).front().reading.types)};
     }
 
+    ProgramInfo signaturesOf(const BuildUnit& unit)
+    {
+        Readings readings = read({&unit, 1}, control.stop);
+        return {unit.name, kernelsRead(readings), std::move(readings.front().reading.types)};
+    }
+
+    std::set<std::string> unusedByLibclang()
+    {
+        if (!skipsUnused || m_units.size() == 1)
+            return {};
+        std::vector<ProgramInfo> programs;
+        for (const auto& [name, unit] : m_units) {
+            if (!isLibrary(*job.workspace, *findNamed(job.workspace->programs, name)))
+                programs.push_back(signaturesOf(unit));
+        }
+        return unusedPrograms(*job.workspace, programs);
+    }
+
     std::shared_ptr<const BuiltProgram> recall(const BuildUnits& units) const
     {
         return target && target->driver ? target->driver->recall(target->device.index, units.front().name, units)
@@ -214,7 +231,7 @@ private:
     ProgramInfo inspect(BuildUnits& units)
     {
         Readings readings = read(units, control.stop);
-        if (addHiddenHeaders(units, readings))
+        while (correctHeaders(units, readings))
             readings = read(units, control.stop);
         for (const auto& [reading, failure] : readings)
             m_report.hasSourceErrors = m_report.hasSourceErrors || reading.hasErrors || !failure.empty();
@@ -279,7 +296,7 @@ private:
     ProgramInfo build(BuildUnits& units)
     {
         auto [built, readings] = buildAndRead(units);
-        if (addHiddenHeaders(units, readings))
+        while (correctHeaders(units, readings, built->result.logs))
             std::tie(built, readings) = buildAndRead(units);
         judge(*built);
         m_report.built.push_back(built);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/session/header_choice.h"
 #include "core/session/job.h"
 #include "core/session/report.h"
 #include "core/session/source_reader.h"
@@ -17,6 +18,7 @@ public:
         const Target* target; ///< may be null without `usesDriver`
         const Control& control;
         bool usesDriver; ///< or only libclang
+        bool skipsUnused = false; ///< a program that no step needs is read, but not sent to the driver
     };
 
     /// Fills in what a report says about programs, as far as it comes before an Error.
@@ -26,9 +28,7 @@ private:
     class Work;
 
     SourceReader m_reader;
-    /// The headers that macros name, which only libclang finds, by the path of a program's last source. Without them,
-    /// each build would begin with one that fails.
-    std::map<std::string, std::vector<std::string>> m_hiddenHeaders;
+    HeaderChoice m_headers;
 };
 
 /// Has the driver build a program unless it holds it already. An Error explains a compiler that crashed or hung.

@@ -1,20 +1,21 @@
 #include "core/session/building/translations.h"
 
 #include "core/formats/files.h"
+#include "core/formats/own_files.h"
 #include "core/model/error.h"
 
 namespace kiln {
 
-void saveTranslation(const SourceFile& translation, const std::filesystem::path& path,
-                     const std::vector<std::string>& inputs)
+void checkTranslationName(const std::filesystem::path& path)
 {
     if (extensionOf(path) != ".cl")
         refuse("A translation's name ends in .cl, and {} does not.", path.string());
-    for (const std::string& file : inputs) {
-        if (std::error_code missing; std::filesystem::equivalent(path, file, missing))
-            refuse("The build reads {}, so the translation cannot replace it. Choose another name.", file);
-    }
-    writeText(path, {translation.text});
+}
+
+void saveTranslation(const SourceFile& translation, const std::filesystem::path& path)
+{
+    checkTranslationName(path);
+    writeText(path, {withChecksum(translation.text)});
 }
 
 } // namespace kiln

@@ -6,8 +6,7 @@
 
 namespace kiln {
 
-/// Saves the translation of a CUDA program, but never over one of the `inputs` or another CUDA source.
-void saveTranslation(const SourceFile& translation, const std::filesystem::path& path,
-                     const std::vector<std::string>& inputs);
+void checkTranslationName(const std::filesystem::path& path);
+void saveTranslation(const SourceFile& translation, const std::filesystem::path& path);
 
 } // namespace kiln

@@ -4,7 +4,8 @@
 
 namespace kiln {
 
-/// Writes the workspace with all that it reads. `report` is of the job's inspection, which need not have succeeded.
-Exchanged writeBundle(const ExportRequest& request, const Job& job, const Report& report, const Control& control);
+/// Writes the workspace with the files that it uses. It need not run, as long as those are known.
+Exchanged writeBundle(const ExportRequest& request, NewFiles& files, Pipeline& pipeline, Job job, const Target* target,
+                      const Control& control);
 
 } // namespace kiln

@@ -50,7 +50,7 @@ public:
         const std::string name =
             fmt::format("data/{}.bin",
                         m_host.script.name(m_layout.name, generator.place.starts_with("checks") ? "expected" : "init"));
-        writeAtomically(m_host.files.stage(name), [&](const ByteSink& sink) {
+        writeAtomically(m_host.files.stage(name, array ? fileOf(*array).path : ""), [&](const ByteSink& sink) {
             produce(generator, [&](Bytes piece) {
                 checkNotStopped(m_host.control.stop);
                 sink({reinterpret_cast<const char*>(piece.data()), piece.size()});
@@ -67,14 +67,17 @@ private:
         return fmt::format("{}({}, {})", function, m_buffer, arguments);
     }
 
+    const DataFile& fileOf(const Generator::Array& array) const
+    {
+        return *std::ranges::find(m_host.run.dataFiles, array.key, &DataFile::key);
+    }
+
     void produce(const Generator& generator, const PieceSink& sink) const
     {
         if (const auto* pattern = std::get_if<Generator::Pattern>(&generator.form))
             return sink(pattern->elements); // load() repeats it
-        if (const auto* array = std::get_if<Generator::Array>(&generator.form)) {
-            const DataFile& source = *std::ranges::find(m_host.run.dataFiles, array->key, &DataFile::key);
-            return at(generator.place, [&] { readDataFile(source, sink, m_host.control.stop); });
-        }
+        if (const auto* array = std::get_if<Generator::Array>(&generator.form))
+            return at(generator.place, [&] { readDataFile(fileOf(*array), sink, m_host.control.stop); });
         const std::uint64_t step = std::max<std::size_t>(dataPieceBytes / m_layout.type.size, 1);
         for (std::uint64_t first = 0; first < m_layout.count(); first += step) {
             Bytes piece(std::min(step, m_layout.count() - first) * m_layout.type.size);

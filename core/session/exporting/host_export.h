@@ -3,6 +3,7 @@
 #include "core/formats/new_files.h"
 #include "core/session/exporting/formula_writer.h"
 #include "core/session/exporting/host_types.h"
+#include "core/session/job.h"
 #include "core/session/planning/planner.h"
 #include "core/session/report.h"
 
@@ -13,6 +14,7 @@ namespace kiln {
 struct HostExport
 {
     const Report& report;
+    const FileContext& context;
     const PreparedRun& run;
     const Control& control;
     NewFiles& files;
@@ -30,7 +32,9 @@ struct HostExport
     const Workspace& workspace() const { return *report.workspace; }
 };
 
-/// Builds the programs and finds their kernels, and adds the files for that.
+/// The user's files that the launched programs are made of.
+std::vector<std::filesystem::path> programFilesOf(const HostExport& host);
+/// Builds the launched programs and finds their kernels, and adds the files for that.
 void writeKernels(HostExport& host);
 /// Makes the buffers and images, and gives them their first contents.
 void writeMemory(HostExport& host);

@@ -1,5 +1,6 @@
 #include "core/formats/exporting/source_tree.h"
 #include "core/model/cuda.h"
+#include "core/model/paths.h"
 #include "core/model/text.h"
 #include "core/session/exporting/host_export.h"
 
@@ -33,21 +34,41 @@ std::vector<std::string> addUnitSources(HostExport& host, const ProgramSource& s
         if (std::ranges::none_of(source.files, [&](const SourceFile& file) { return liesIn(file.path, folder); }))
             host.files.add(placeOf(folder) + "/.keep", ""); // an #include goes up from it
     }
+    const std::vector<std::string> hidden = hiddenHeadersOf(source);
     for (const SourceFile& file : source.files)
-        host.files.add(placeOf(file.path), withRelativeIncludes(file, source, lost));
+        host.files.add(placeOf(file.path), withRelativeIncludes(file, source, hidden, lost), file.path);
 
-    std::ranges::copy(absoluteMacroWarnings(source), std::back_inserter(host.warnings));
-    for (const std::string& header : hiddenHeadersOf(source)) {
+    for (const std::string& header : hidden) {
         if (std::ranges::any_of(lost, [&](const std::string& folder) { return liesIn(header, folder); }))
             host.warnings.push_back(fmt::format("A macro names {}, and the program may not find it: a driver cannot "
                                                 "search a folder with a space or an unusual character in its name.",
                                                 placeOf(header)));
     }
-    std::string text = source.prelude;
+    std::string text = withRelativeMacros(source.prelude, source, hidden);
     for (const std::string& path : source.sources)
         text += fmt::format("#include \"{}\"\n", placeOf(path));
     host.files.add(stem.string() + ".cl", text);
     return options;
+}
+
+/// The file of a program's compiled code, or else its last source.
+fs::path mainFileOf(const HostExport& host, const BuildUnit& unit)
+{
+    const ProgramSpec& spec = *findNamed(host.workspace().programs, unit.name);
+    return host.context.resolve(spec.isCompiled() ? spec.spirv + spec.binary : spec.sources.back());
+}
+
+std::vector<const BuiltProgram*> launchedPrograms(const HostExport& host)
+{
+    std::vector<const BuiltProgram*> launched;
+    for (const auto& built : host.report.built) {
+        const auto isItsOwn = [&](const LaunchPlan& launch) {
+            return !launch.isDisabled() && launch.program == built->name;
+        };
+        if (std::ranges::any_of(host.run.plan.launches, isItsOwn))
+            launched.push_back(built.get());
+    }
+    return launched;
 }
 
 /// Adds a unit's files, and returns the arguments that build it: a file and options.
@@ -57,11 +78,11 @@ std::string addUnit(HostExport& host, const BuildUnit& unit, const std::string& 
     const std::string file = stem + (isSource ? ".cl" : unit.form == BuildUnit::Form::Spirv ? ".spv" : ".bin");
     std::vector<std::string> options;
     if (const SourceFile* translation = translationIn(unit.source))
-        host.files.add(file, readableTranslation(translation->text));
+        host.files.add(file, readableTranslation(translation->text), mainFileOf(host, unit));
     else if (isSource)
         options = addUnitSources(host, unit.source, stem);
     else
-        host.files.add(file, unit.code);
+        host.files.add(file, unit.code, mainFileOf(host, unit));
     if (unit.form == BuildUnit::Form::Binary)
         host.warnings.push_back(fmt::format("The program {} is a device binary, so the export runs only on {}.",
                                             inQuotes(unit.name), host.report.target->device.name));
@@ -70,6 +91,21 @@ std::string addUnit(HostExport& host, const BuildUnit& unit, const std::string& 
 }
 
 } // namespace
+
+std::vector<fs::path> programFilesOf(const HostExport& host)
+{
+    std::vector<fs::path> files;
+    for (const BuiltProgram* built : launchedPrograms(host)) {
+        for (const BuildUnit& unit : built->units) {
+            files.push_back(mainFileOf(host, unit));
+            for (const SourceFile& file : unit.source.files) {
+                if (!isTranslation(file.path))
+                    files.emplace_back(file.path);
+            }
+        }
+    }
+    return files;
+}
 
 void writeKernels(HostExport& host)
 {
@@ -85,7 +121,7 @@ void writeKernels(HostExport& host)
     };
     const std::vector<LaunchPlan>& launches = host.run.plan.launches;
     host.kernels.resize(launches.size());
-    for (const auto& built : host.report.built) {
+    for (const BuiltProgram* built : launchedPrograms(host)) {
         script.comment(findNamed(host.workspace().programs, built->name)->note);
         std::vector<std::string> objects;
         for (const BuildUnit& unit : built->units)

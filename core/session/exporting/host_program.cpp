@@ -1,6 +1,7 @@
 #include "core/session/exporting/host_program.h"
 
 #include "core/formats/exporting/runtime.h"
+#include "core/session/exporting/consent.h"
 #include "core/session/exporting/host_export.h"
 #include "core/session/planning/transfers.h"
 
@@ -72,14 +73,17 @@ void writeCheck(HostExport& host, const CheckSpec& spec, const CheckPlan& check,
 
 } // namespace
 
-Exchanged writeHostProgram(const ExportRequest& request, const Report& report, PreparedRun& run, const Control& control)
+Exchanged writeHostProgram(const ExportRequest& request, NewFiles& files, const FileContext& context,
+                           const Report& report, PreparedRun& run, const Control& control)
 {
     const Workspace& workspace = *report.workspace;
     Script script(request.kind == ExportKind::Cpp ? HostLanguage::Cpp : HostLanguage::Python);
     FormulaWriter formulas(workspace.params, script);
     TypeWriter types(script);
-    NewFiles files(request.folder, request.replaces);
-    HostExport host{report, run, control, files, script, formulas, types};
+    HostExport host{report, context, run, control, files, script, formulas, types};
+    std::vector<std::filesystem::path> taken = programFilesOf(host);
+    std::ranges::transform(run.dataFiles, std::back_inserter(taken), &DataFile::path);
+    requireConsent(request, context.folder, taken);
     const std::string mainFile = script.pick("main.cpp", "main.py");
     files.stage(mainFile);
     addRuntime(script.language(), files);

@@ -104,6 +104,7 @@ private:
     void writeList(const std::vector<PlanStep>& steps)
     {
         for (const PlanStep& step : steps) {
+            checkNotStopped(m_host.control.stop);
             if (const auto* repeat = std::get_if<PlanStep::Repeat>(&step.action))
                 writeLoop(*repeat);
             else

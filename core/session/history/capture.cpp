@@ -1,9 +1,11 @@
 #include "core/session/history/capture.h"
 
+#include "core/formats/files.h"
 #include "core/formats/workspace_file.h"
 #include "core/model/cuda.h"
 #include "core/model/params.h"
 #include "core/model/text.h"
+#include "core/session/inputs.h"
 #include "core/session/live/session.h"
 #include "core/session/sources.h"
 
@@ -36,11 +38,23 @@ Capture captureOf(const Workspace& workspace, RunSources sources)
 RunSources sourcesOf(const FinishedRun& run, const FileContext& files)
 {
     RunSources sources{files.folder};
+    std::vector<ProgramInfo> kernels;
+    for (const auto& program : run.built)
+        kernels.push_back({program->name, program->result.kernels});
+    const std::set<std::string> unused = unusedPrograms(*run.workspace, kernels);
     for (const auto& program : run.built) {
+        if (unused.contains(program->name))
+            continue;
         for (const BuildUnit& unit : program->units) {
-            if (unit.form != BuildUnit::Form::Source)
-                sources.compiled[unit.name] = {program, &unit.code};
             const ProgramSpec* spec = findNamed(run.workspace->programs, unit.name);
+            if (unit.form != BuildUnit::Form::Source) {
+                sources.compiled[unit.name] = {program, &unit.code};
+                // LLVM IR is edited as text, so Restore needs that too.
+                if (spec && !spec->sources.empty() && extensionOf(spec->sources.front()) == ".ll") {
+                    const std::string path = files.resolve(spec->sources.front());
+                    attempt([&] { sources.files[path] = std::make_shared<std::string>(contentOf(path, files)); });
+                }
+            }
             for (const SourceFile& file : unit.source.files) {
                 if (isTranslation(file.path))
                     continue;
@@ -145,6 +159,17 @@ Capture captureEdits(const Job& job, const std::vector<std::string>& paths)
     Capture capture = captureOf(*job.workspace, std::move(sources));
     capture.record.kind = RunRecord::Kind::Edits;
     return capture;
+}
+
+RunSources withoutUnusedPrograms(RunSources sources, const Job& job, const std::vector<ProgramInfo>& programs)
+{
+    const std::vector<std::filesystem::path> used =
+        inputsOf(withoutPrograms(job, unusedPrograms(*job.workspace, programs)));
+    for (const std::filesystem::path& path : inputsOf(job)) {
+        if (!contains(used, path))
+            sources.files.erase(path);
+    }
+    return sources;
 }
 
 std::string digestOf(std::string_view text)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/model/signature.h"
 #include "core/session/history/run_record.h"
 #include "core/session/job.h"
 
@@ -19,6 +20,9 @@ Capture captureRun(const FinishedRun& run, const FileContext& files);
 
 /// The document as it stands. `paths` are the files that it is known to read; those that have gone are left out.
 Capture captureEdits(const Job& job, const std::vector<std::string>& paths);
+
+/// The sources of captureEdits() without those that a run would not keep, so that the two can be compared.
+RunSources withoutUnusedPrograms(RunSources sources, const Job& job, const std::vector<ProgramInfo>& programs);
 
 /// The name of a text in the store.
 std::string digestOf(std::string_view text);

@@ -4,6 +4,7 @@
 #include "core/model/error.h"
 #include "core/model/text.h"
 #include "core/session/history/differences.h"
+#include "core/session/history/restoring.h"
 
 #include <utility>
 
@@ -22,7 +23,7 @@ Job jobOf(const RunRecord& record, const HistoryStore& store)
     // Compiled code is only ever read from disk, where the user's file may be the new version by now.
     for (ProgramSpec& program : workspace->programs) {
         if (const auto code = record.digests.compiled.find(program.name); code != record.digests.compiled.end())
-            (program.spirv.empty() ? program.binary : program.spirv) = store.pathOf(code->second);
+            useCompiledFile(program, store.pathOf(code->second));
     }
     return {std::move(workspace), {sources.folder, std::move(sources.files)}};
 }

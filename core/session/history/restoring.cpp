@@ -2,6 +2,9 @@
 
 #include "core/formats/workspace_file.h"
 #include "core/model/error.h"
+#include "core/model/params.h"
+#include "core/session/building/units.h"
+#include "core/session/history/capture.h"
 #include "core/session/live/document.h"
 #include "core/session/sources.h"
 
@@ -39,7 +42,33 @@ private:
     std::string m_path, m_text;
 };
 
+/// No editor holds compiled code, so the file that the program names now may be the only copy of a newer version.
+void restoreCompiled(ProgramSpec& program, const std::string& code, const FileContext& files, Restoration& restoration)
+{
+    std::vector<Diagnostic> ignored;
+    std::string present;
+    attempt([&] {
+        present = gatherUnit(program, resolveParams(restoration.workspace.params), files, nullptr, ignored).code;
+    });
+    if (present == code)
+        return;
+    fs::path name = program.isCompiled() ? program.spirv + program.binary : program.sources.front();
+    name.replace_extension(fmt::format("{}.{}", digestOf(code).substr(0, 8), program.binary.empty() ? "spv" : "bin"));
+    if (const fs::path path = files.resolve(name); !fs::exists(path)) {
+        fs::create_directories(path.parent_path());
+        writeText(path, {code});
+        restoration.hasRewritten = true;
+    }
+    useCompiledFile(program, name);
+}
+
 } // namespace
+
+void useCompiledFile(ProgramSpec& program, const std::string& path)
+{
+    (program.binary.empty() ? program.spirv : program.binary) = path;
+    program.sources.clear();
+}
 
 Restoration prepareRestoration(const RunSources& sources, const Job& document)
 {
@@ -52,6 +81,13 @@ Restoration prepareRestoration(const RunSources& sources, const Job& document)
         } else if (contentOf(path, document.files) != *text) {
             restoration.files[path] = text;
         }
+    }
+    for (ProgramSpec& program : restoration.workspace.programs) {
+        const auto code = sources.compiled.find(program.name);
+        const bool hasText =
+            !program.sources.empty() && sources.files.contains(document.files.resolve(program.sources.front()));
+        if (code != sources.compiled.end() && !hasText)
+            restoreCompiled(program, *code->second, document.files, restoration);
     }
     return restoration;
 }

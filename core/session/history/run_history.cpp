@@ -227,12 +227,14 @@ void RunHistory::compare(const StoredRun& before, const StoredRun* after,
 {
     m_queue.post("compare", [this, catalogue = m_catalogue, older = before.record,
                              newer = after ? after->record : nullptr, job = m_session.document().snapshot(),
-                             paths = m_session.files(), done = std::move(done)](const std::stop_token&) {
+                             paths = m_session.files(), programs = m_session.programs(),
+                             done = std::move(done)](const std::stop_token&) {
         const HistoryStore& store = catalogue->store();
         Differences differences;
         const Outcome outcome = attempt([&] {
             differences = differencesOf(store.sourcesOf(*older),
-                                        newer ? store.sourcesOf(*newer) : captureEdits(job, paths).sources);
+                                        newer ? store.sourcesOf(*newer)
+                                              : withoutUnusedPrograms(captureEdits(job, paths).sources, job, programs));
         });
         QMetaObject::invokeMethod(this, [=] { done(differences, outcome); });
     });

@@ -1,39 +1,24 @@
 #include "core/session/importing/draft.h"
 
+#include "core/formats/exporting/source_tree.h"
 #include "core/formats/workspace_file.h"
+#include "core/model/params.h"
+#include "core/model/paths.h"
 #include "core/model/text.h"
 #include "core/session/live/buffer_edits.h"
 #include "core/session/planning/elements.h"
 #include "core/session/planning/launches.h"
-
-#include <QProcess>
-
-#include <utility>
+#include "core/session/sources.h"
 
 namespace kiln {
-namespace {
 
 namespace fs = std::filesystem;
-
-/// The inverse of optionWords(), in which three quotes stand for one.
-std::string quotedOption(const std::string& word)
-{
-    const std::string escaped = replaced(word, "\"", R"(""")");
-    return word.find_first_of(" \t\r\n") == std::string::npos ? escaped : '"' + escaped + '"';
-}
-
-bool liesWithin(const fs::path& path, const fs::path& folder)
-{
-    return *path.lexically_relative(folder).begin() != "..";
-}
-
-} // namespace
 
 Draft::Draft(const fs::path& file, bool replaces, const Control& control)
     : m_control(control)
     , m_name(file.filename())
     , m_dataFolder(file.stem().string() + "-files")
-    , m_files(file.parent_path(), replaces)
+    , m_files(file.parent_path(), replaces, control.stop)
     , m_context{folderOf(m_files.stage(m_name))}
 {
     workspace.programs.push_back({"main"});
@@ -54,37 +39,33 @@ std::string Draft::addFile(const std::string& name, std::string_view content)
 
 std::string Draft::copyFile(const std::string& name, const fs::path& from)
 {
-    constexpr std::size_t piece = 8 << 20;
-    const std::uint64_t size = readableSize(from);
     m_control.announce("Copying " + from.filename().string());
-    writeAtomically(m_files.stage(m_dataFolder / name), [&](const ByteSink& write) {
-        for (std::uint64_t offset = 0; offset < size; offset += piece) {
-            if (m_control.stop.stop_requested())
-                throw Error({Status::Stopped, "Stopped."});
-            write(readPart(from, offset, std::min<std::uint64_t>(piece, size - offset)));
-        }
-    });
+    m_files.copy(m_dataFolder / name, from);
     return m_dataFolder / name;
 }
 
 void Draft::setOptions(const std::vector<std::string>& words, const fs::path& folder)
 {
-    std::vector<std::string> kept;
-    for (auto word = words.begin(); word != words.end(); ++word) {
-        if (!word->starts_with("-I") || (*word == "-I" && word + 1 == words.end())) {
-            kept.push_back(quotedOption(*word));
+    std::vector<BuildOption> kept;
+    for (const auto& [kind, given] : classifyOptions(words)) {
+        if (kind == BuildOption::Kind::Forbidden) {
+            warn(fmt::format("The compiler option {} was left out, since it may write a file or load code.",
+                             inQuotes(given)));
             continue;
         }
-        const std::string given = *word == "-I" ? *++word : word->substr(2);
+        if (kind != BuildOption::Kind::Include || given.empty()) {
+            kept.push_back({kind, given});
+            continue;
+        }
         const std::size_t known = program().include.size();
         for (const fs::path& start : {folder, fs::current_path()}) {
             if (std::error_code missing; fs::is_directory(start / given, missing))
-                program().include.push_back((start / given / "").lexically_normal().parent_path());
+                program().include.push_back(withoutDots(start / given / "").parent_path());
         }
         if (program().include.size() == known)
             warn(fmt::format("The include folder {} is not there, so its headers are missing.", inQuotes(given)));
     }
-    program().options = fmt::to_string(fmt::join(kept, " "));
+    program().options = printOptions(kept);
     // A text param's value is never searched for ${NAME}.
     if (program().options.find("${") != std::string::npos) {
         std::string name = "OPTIONS";
@@ -106,7 +87,7 @@ Report Draft::inspect(const Workspace& inspected)
 
 std::optional<KernelInfo> Draft::setSource(const fs::path& path, std::string text)
 {
-    program().sources = {path.lexically_normal()};
+    program().sources = {withoutDots(path)};
     m_context.edited[program().sources.front()] = std::make_shared<std::string>(std::move(text));
     Report report = inspect({.params = workspace.params, .programs = workspace.programs});
     if (report.programs.empty())
@@ -153,29 +134,27 @@ void Draft::setArguments(const std::optional<KernelInfo>& kernel, Value::List va
 }
 
 /// The source and its headers keep their places among each other, so every #include still finds its file.
-void Draft::copySources(const std::vector<std::string>& paths)
+void Draft::copySources()
 {
-    const fs::path source = program().sources.front();
+    const ProgramSource source = gatherForCopy(program(), resolveParams(workspace.params), m_context, m_sources);
+    SourceTree tree;
+    tree.add(source);
+    const auto placeOf = [&](const fs::path& path) {
+        return (m_dataFolder / path.lexically_relative(tree.root()) / "").lexically_normal().parent_path();
+    };
+    const std::vector<std::string> hidden = hiddenHeadersOf(source);
+    for (const SourceFile& file : source.files)
+        m_files.add(placeOf(file.path), withRelativeIncludes(file, source, hidden), file.path);
+    makeMacrosRelative(workspace, program(), source);
+    program().sources = {placeOf(source.sources.front())};
     std::vector<std::string> folders;
-    for (const std::string& folder : program().include) {
-        if (!contains(folders, folder)
-            && std::ranges::any_of(paths, [&](const auto& path) { return liesWithin(path, folder); }))
-            folders.push_back(folder);
+    for (const std::string& folder : tree.folders()) {
+        if (!contains(program().include, folder))
+            continue;
+        folders.push_back(placeOf(folder));
+        if (std::ranges::none_of(source.files, [&](const SourceFile& file) { return liesIn(file.path, folder); }))
+            m_files.add(placeOf(folder) / ".keep", ""); // An #include goes up from this folder.
     }
-    fs::path root = source.parent_path();
-    for (const auto* list : {&paths, &std::as_const(folders)}) {
-        for (const std::string& path : *list) {
-            while (!liesWithin(path, root))
-                root = root.parent_path();
-        }
-    }
-    for (const fs::path path : paths) {
-        if (path != source)
-            copyFile(path.lexically_relative(root), path);
-    }
-    program().sources = {addFile(source.lexically_relative(root), *m_context.edited.at(source))};
-    for (std::string& folder : folders)
-        folder = (m_dataFolder / fs::path(folder).lexically_relative(root) / "").lexically_normal().parent_path();
     program().include = std::move(folders);
 }
 
@@ -187,19 +166,11 @@ Exchanged Draft::commit()
     if (program().isCompiled())
         program().include.clear();
     else
-        copySources(m_sources);
+        copySources();
     const std::string text = printWorkspace(workspace);
     parseWorkspace(text); // never leave a file that Kiln cannot open
     m_files.add(m_name, text);
     return {m_files.commit(), std::move(m_warnings)};
-}
-
-std::vector<std::string> optionWords(const std::string& options)
-{
-    std::vector<std::string> words;
-    for (const QString& word : QProcess::splitCommand(QString::fromStdString(options)))
-        words.push_back(word.toStdString());
-    return words;
 }
 
 fs::path findImported(const std::string& name, const std::vector<fs::path>& folders)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/formats/new_files.h"
+#include "core/session/build_options.h"
 #include "core/session/exchange.h"
 #include "core/session/pipeline.h"
 
@@ -20,7 +21,8 @@ public:
     std::string addFile(const std::string& name, std::string_view content);
     std::string copyFile(const std::string& name, const std::filesystem::path& from);
 
-    /// A compiler's options. A relative -I starts from `folder`, or else from the working folder.
+    /// A compiler's options. A relative -I starts from `folder`, or else from the working folder. Those that are not
+    /// allowed are left out.
     void setOptions(const std::vector<std::string>& words, const std::filesystem::path& folder);
     /// The program's source, as if it lay at `path`, and the launch's kernel. The params, defines and options must be
     /// set. Gives the kernel's signature, if libclang can tell it.
@@ -43,7 +45,7 @@ public:
 
 private:
     Report inspect(const Workspace& inspected);
-    void copySources(const std::vector<std::string>& paths);
+    void copySources();
 
     const Control& m_control;
     std::filesystem::path m_name, m_dataFolder;
@@ -55,9 +57,6 @@ private:
     std::string m_signatureFailure;
     bool m_hasSourceErrors = false;
 };
-
-/// Split as a workspace's options are.
-std::vector<std::string> optionWords(const std::string& options);
 
 /// The first of `folders` that has a file of this relative name. An Error says where it was looked for.
 std::filesystem::path findImported(const std::string& name, const std::vector<std::filesystem::path>& folders);

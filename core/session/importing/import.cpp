@@ -7,8 +7,7 @@ namespace kiln {
 Exchanged importWorkspace(const std::filesystem::path& from, const std::filesystem::path& workspace, bool replaces,
                           const Control& control)
 {
-    if (!isWorkspaceFile(workspace))
-        refuse("A workspace's name ends in .kiln, and {} does not.", workspace.string());
+    checkWorkspaceName(workspace);
     const bool isFolder = std::filesystem::is_directory(from);
     const std::string extension = extensionOf(from);
     if (!isFolder)

@@ -174,8 +174,8 @@ private slots:
         scatter(cli);
         const CliResult kilns = cli.json("run project/work/w.kiln");
         QCOMPARE(kilns.summary(), "ok");
-        exportBoth(cli, "project/work/w.kiln");
-        QCOMPARE(cli.json("export project/work/w.kiln --to bundle -o bundle").summary(), "ok");
+        exportBoth(cli, "project/work/w.kiln --yes");
+        QCOMPARE(cli.json("export project/work/w.kiln --to bundle -o bundle --yes").summary(), "ok");
         fs::remove_all(cli.path("project"));
         fs::rename(cli.path("bundle"), cli.path("moved"));
         expectBoth(cli, kilns);
@@ -243,7 +243,7 @@ private slots:
         Pipeline pipeline;
         const Exchanged made =
             exportWorkspace({ExportKind::Bundle, "sent", cli.path("bundle")}, pipeline, job, nullptr, {});
-        COMPARE_TEXT(made.files.front().string(), cli.path("bundle/sent.kiln").string());
+        COMPARE_TEXT(made.files.front().path.string(), cli.path("bundle/sent.kiln").string());
         QCOMPARE(cli.json("run bundle/sent.kiln").summary(), "ok");
     }
 

@@ -104,6 +104,28 @@ private slots:
         VERIFY_CONTAINS(fileNames(Pipeline().perform(Goal::Inspect, job, nullptr, {})), "v.h");
     }
 
+    void anEditedHeaderIsBuiltEvenByItsAbsolutePath()
+    {
+        const std::string header = m_scratch.write("absolute.h", "#define V 1");
+        m_scratch.write("absolute.cl", "#include \"" + header + "\"\nkernel void k(global int *out) { *out = V; }");
+        Job job = workspace(R"("main": {"sources": "absolute.cl"})");
+        job.files.edited[header] = std::make_shared<std::string>("#define V 2\n#warning edited");
+        VERIFY_CONTAINS(result(job), "2 after");
+        COMPARE_TEXT(perform(Goal::Build, job).diagnostics.at(0).file, header);
+    }
+
+    void aMacrosHeaderIsDroppedOnceItIsNoLongerNamed()
+    {
+        m_scratch.write("first.h", "#define V 1");
+        const std::string source =
+            "#define NAME(x) #x\n#include NAME(first.h)\nkernel void k(global int *out) { *out = V; }";
+        m_scratch.write("named.cl", source);
+        const Job job = workspace(R"("main": {"sources": "named.cl"})");
+        VERIFY_CONTAINS(result(job), "1 after");
+        m_scratch.write("named.cl", replaced(source, "#include NAME(first.h)", "#define V 2"));
+        QCOMPARE(perform(Goal::Build, job).built.at(0)->units.at(0).source.files.size(), 1);
+    }
+
     void aHeaderThatAppearsIsFound()
     {
         m_scratch.write("late.cl", "#define H \"late.h\"\n#include H\nkernel void k(global int *out) { *out = V; }");

@@ -1,0 +1,54 @@
+#include "app/cli/standard_output.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <iostream>
+
+namespace kiln::cli {
+
+StandardOutput::StandardOutput()
+    : m_original(std::cout.rdbuf(this))
+{
+    // A standard descriptor that is closed would go to the next file that is opened, and the text with it.
+    for (const int descriptor : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+        if (::fcntl(descriptor, F_GETFD) < 0)
+            ::open("/dev/null", O_RDONLY);
+    }
+}
+
+StandardOutput::~StandardOutput()
+{
+    std::cout.rdbuf(m_original);
+}
+
+int StandardOutput::finish()
+{
+    sync();
+    return m_error;
+}
+
+bool StandardOutput::note(bool isDone)
+{
+    if (!isDone && m_error == 0)
+        m_error = errno;
+    return isDone;
+}
+
+std::streamsize StandardOutput::xsputn(const char* text, std::streamsize count)
+{
+    return note(m_original->sputn(text, count) == count) ? count : 0;
+}
+
+int StandardOutput::overflow(int letter)
+{
+    const char text = traits_type::to_char_type(letter);
+    return letter == traits_type::eof() || xsputn(&text, 1) == 1 ? traits_type::not_eof(letter) : traits_type::eof();
+}
+
+int StandardOutput::sync()
+{
+    return note(m_original->pubsync() == 0) ? 0 : -1;
+}
+
+} // namespace kiln::cli

@@ -1,0 +1,152 @@
+#include "core/formats/files.h"
+#include "core/model/error.h"
+#include "core/model/paths.h"
+#include "core/model/text.h"
+
+#include <QRandomGenerator>
+
+#include <fcntl.h>
+#include <linux/limits.h>
+#include <sys/stat.h>
+#include <sys/xattr.h>
+#include <unistd.h>
+
+namespace kiln {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Reports the failure of a system call, under the name that the user gave the file.
+void requireWritten(bool isDone, const fs::path& path)
+{
+    if (isDone)
+        return;
+    const int error = errno;
+    refuse("Cannot write {}: {}.{}", path.string(), std::generic_category().message(error),
+           error == ENOSPC || error == EDQUOT ? " The disk is full: free some space, or choose another place." : "");
+}
+
+/// Owns a descriptor that is open for writing. QFile would lose the reason for a failed write.
+class OpenFile
+{
+public:
+    OpenFile(int descriptor, fs::path path)
+        : m_file(descriptor < 0 ? nullptr : ::fdopen(descriptor, "w"))
+        , m_path(std::move(path))
+    {
+        requireWritten(m_file != nullptr, m_path);
+    }
+    ~OpenFile() { std::fclose(m_file); }
+    OpenFile(const OpenFile&) = delete;
+    OpenFile& operator=(const OpenFile&) = delete;
+
+    int descriptor() const { return ::fileno(m_file); }
+
+    void fill(const std::function<void(const ByteSink&)>& produce)
+    {
+        produce([this](std::string_view bytes) {
+            requireWritten(bytes.empty() || std::fwrite(bytes.data(), bytes.size(), 1, m_file) == 1, m_path);
+        });
+        // A FIFO or a device cannot be synchronised.
+        requireWritten(std::fflush(m_file) == 0 && (::fdatasync(descriptor()) == 0 || errno == EINVAL), m_path);
+    }
+
+private:
+    std::FILE* m_file;
+    fs::path m_path;
+};
+
+/// The name of a temporary file, which is removed with this object.
+struct TemporaryName
+{
+    ~TemporaryName() { ::unlink(path.c_str()); }
+
+    fs::path path;
+};
+
+bool allowsWriting(const fs::path& path)
+{
+    return ::faccessat(AT_FDCWD, path.c_str(), W_OK, AT_EACCESS) == 0;
+}
+
+/// Access control lists are among a file's extended attributes.
+void copyAttributes(const fs::path& from, const fs::path& to)
+{
+    std::string names(XATTR_LIST_MAX, '\0'), value(XATTR_SIZE_MAX, '\0');
+    names.resize(std::max<ssize_t>(::listxattr(from.c_str(), names.data(), names.size()), 0));
+    for (const std::string& name : split(names, '\0')) {
+        if (const ssize_t size = ::getxattr(from.c_str(), name.c_str(), value.data(), value.size()); size >= 0)
+            ::setxattr(to.c_str(), name.c_str(), value.data(), size, 0);
+    }
+}
+
+/// Fails where a new file could not stand for the old one: it would lack the other hard links, or the owner.
+bool replaceByRenaming(const fs::path& finished, const fs::path& path)
+{
+    if (struct stat old = {}; ::stat(path.c_str(), &old) == 0) {
+        if (!S_ISREG(old.st_mode) || old.st_nlink > 1 || ::chown(finished.c_str(), old.st_uid, old.st_gid) != 0)
+            return false;
+        ::chmod(finished.c_str(), old.st_mode & ALLPERMS);
+        copyAttributes(path, finished);
+    }
+    return ::rename(finished.c_str(), realPath(path).c_str()) == 0;
+}
+
+void overwrite(const fs::path& finished, const fs::path& path)
+{
+    OpenFile file(::open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC | O_NOCTTY, DEFFILEMODE), path);
+    const auto size = static_cast<off_t>(fs::file_size(finished));
+    const bool isRegular = fs::is_regular_file(path);
+    // The space is reserved first, so that a full disk stops the save before it changes a byte.
+    if (isRegular && size > 0)
+        requireWritten(::fallocate(file.descriptor(), FALLOC_FL_KEEP_SIZE, 0, size) == 0 || errno == EOPNOTSUPP, path);
+    file.fill([&](const ByteSink& write) { readPieces(finished, write); });
+    requireWritten(!isRegular || ::ftruncate(file.descriptor(), size) == 0, path);
+}
+
+} // namespace
+
+void checkWritable(const fs::path& path)
+{
+    std::error_code error;
+    const fs::file_status status = fs::status(path, error);
+    if (status.type() == fs::file_type::none)
+        refuse("Cannot write {}: {}.", path.string(), error.message());
+    if (fs::is_directory(status) || !path.has_filename())
+        refuse("Cannot write {}: it is a folder. Choose another name.", path.string());
+    const fs::path folder = realPath(path).parent_path();
+    if (!fs::exists(status) && !fs::is_directory(folder, error))
+        refuse("Cannot write {}. There is no folder {}.", path.string(), folder.string());
+    requireWritten(allowsWriting(fs::exists(status) ? path : folder), path);
+}
+
+void moveIntoPlace(const fs::path& finished, const fs::path& path)
+{
+    if (!replaceByRenaming(finished, path))
+        overwrite(finished, path);
+}
+
+void writeAtomically(const fs::path& path, const std::function<void(const ByteSink&)>& produce)
+{
+    checkWritable(path);
+    const fs::file_status old = fs::status(path);
+    if (fs::is_other(old))
+        return OpenFile(::open(path.c_str(), O_WRONLY | O_CLOEXEC | O_NOCTTY), path).fill(produce);
+
+    const fs::path beside = realPath(path).parent_path();
+    const fs::path folder = allowsWriting(beside) ? beside : fs::temp_directory_path();
+    const TemporaryName name{folder / fmt::format(".kiln-{:016x}.part", QRandomGenerator::system()->generate64())};
+    const mode_t mode = fs::exists(old) ? S_IRUSR | S_IWUSR : DEFFILEMODE;
+    // The file gets its name only once it is whole, so a process that is killed leaves nothing. Some file systems have
+    // no unnamed files.
+    const int unnamed = ::open(folder.c_str(), O_WRONLY | O_TMPFILE | O_CLOEXEC, mode);
+    OpenFile file(unnamed >= 0 ? unnamed : ::open(name.path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode),
+                  path);
+    file.fill(produce);
+    const std::string link = fmt::format("/proc/self/fd/{}", unnamed);
+    requireWritten(unnamed < 0 || ::linkat(AT_FDCWD, link.c_str(), AT_FDCWD, name.path.c_str(), AT_SYMLINK_FOLLOW) == 0,
+                   path);
+    moveIntoPlace(name.path, path);
+}
+
+} // namespace kiln

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+// These functions tell Kiln's earlier results from the user's own work, so that saving again can replace them.
+
+namespace kiln {
+
+/// A saved buffer carries no mark, so its name decides.
+bool hasDataFileName(const std::filesystem::path& path);
+
+/// Whether a file is a device binary, with Kiln's header or raw.
+bool isSavedBinary(const std::filesystem::path& path);
+
+/// Whether a file is a trace, a table of tuning results, a device export, or a translation that nobody has edited.
+bool isSavedReport(const std::filesystem::path& path);
+
+/// A translation with a checksum at the end of its first line, which is a comment. People go on to edit translations,
+/// and the checksum shows that.
+std::string withChecksum(std::string translation);
+
+} // namespace kiln

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace kiln {
+
+/// One option of a compiler, with its value even if that was a word of its own.
+struct BuildOption
+{
+    enum class Kind {
+        Include,
+        Define,
+        Undefine,
+        Driver, ///< known to name no file and to load no code
+        Forbidden,
+    };
+
+    Kind kind = Kind::Forbidden;
+    std::string text; ///< of -I, -D and -U, the value alone
+
+    bool operator==(const BuildOption&) const = default;
+};
+
+/// Splits options at spaces, except between double quotes. Three quotes stand for one.
+std::vector<std::string> optionWords(const std::string& options);
+
+/// Sorts options by a list of those that are allowed. A workspace may come from anyone, and most drivers hand their
+/// options to clang, which has hundreds that write files or load plugins.
+std::vector<BuildOption> classifyOptions(const std::vector<std::string>& words);
+
+/// The text that gives these options again.
+std::string printOptions(const std::vector<BuildOption>& options);
+
+} // namespace kiln

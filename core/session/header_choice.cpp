@@ -1,0 +1,53 @@
+#include "core/session/header_choice.h"
+
+#include "core/model/cuda.h"
+#include "core/model/paths.h"
+#include "core/model/text.h"
+#include "core/session/sources.h"
+#include "core/session/used_headers.h"
+
+namespace kiln {
+
+HeaderChoice::Findings& HeaderChoice::findingsOf(const BuildUnit& unit)
+{
+    return m_findings[unit.name + "\n" + unit.source.sources.back()];
+}
+
+void HeaderChoice::apply(BuildUnit& unit, const FileContext& files)
+{
+    ProgramSource& program = unit.source;
+    Findings& findings = findingsOf(unit);
+    std::erase_if(findings.read, [](const std::string& path) { return !std::filesystem::exists(path); });
+    addHeaders(program, findings.read, files);
+    std::vector<std::string> needed = findings.read;
+    std::ranges::copy(findings.demanded, std::back_inserter(needed));
+    dropUnusedHeaders(program, needed);
+}
+
+bool HeaderChoice::learn(const BuildUnit& unit, const SourceReading& reading, std::string_view log)
+{
+    const ProgramSource& program = unit.source;
+    if (program.sources.empty() || translationIn(program))
+        return false;
+    Findings& findings = findingsOf(unit);
+    std::set<std::string> included;
+    bool hasChanged = false;
+    for (const std::string& header : reading.headers) {
+        const std::string& path = *included.insert(withoutDots(header)).first;
+        if (!program.file(path) && !contains(findings.read, header)) {
+            findings.read.push_back(header);
+            hasChanged = true;
+        }
+    }
+    // A reading with errors may have stopped short of a header that is still in use.
+    if (!included.empty() && !reading.hasErrors)
+        hasChanged |=
+            std::erase_if(findings.read, [&](auto& path) { return !included.contains(withoutDots(path)); }) > 0;
+    for (std::size_t i = 0; i < program.withheld.size(); ++i) {
+        if (log.find(withheldError(i)) != std::string_view::npos)
+            hasChanged |= findings.demanded.insert(program.withheld[i]).second;
+    }
+    return hasChanged;
+}
+
+} // namespace kiln
