@@ -20,6 +20,8 @@ kiln_test(core cli_outputs test_outputs.cpp)
 kiln_test(core cli_inputs test_inputs.cpp kiln_session)
 target_compile_definitions(test_cli_inputs PRIVATE COMPILER="${CMAKE_CXX_COMPILER}"
     CAPTURE="${CMAKE_CURRENT_SOURCE_DIR}/importing/Replay/Enqueue_0_tally")
+kiln_test(core released test_released.cpp kiln_session)
+target_compile_definitions(test_released PRIVATE RELEASED="${CMAKE_CURRENT_SOURCE_DIR}/released")
 add_subdirectory(exporting)
 add_subdirectory(importing)
 kiln_test(core linkage test_linkage.cpp)

@@ -1,0 +1,1 @@
+__global__ void fill(int *out) { out[threadIdx.x] = 7; }
