@@ -25,6 +25,7 @@ public:
     CompletionResults completeAt(const CodeContext& context, std::size_t offset);
 
     CXTranslationUnit get() const { return m_unit.get(); }
+    const ProgramSource& program() const { return m_context.program; }
     /// The file that is edited, and its text.
     CXFile file() const { return clang_getFile(get(), m_context.file.c_str()); }
     const std::string& text() const { return m_context.program.file(m_context.file)->text; }

@@ -130,7 +130,7 @@ std::uint64_t hashOutside(const std::vector<CXCursor>& functions, const ProgramS
 SourceReading readSignatures(const ProgramSource& program, const Dialect& dialect)
 {
     const TranslationUnit unit(program, dialect);
-    SourceReading reading{.headers = unit.includedFiles(), .hasErrors = unit.hasErrors()};
+    SourceReading reading{.headers = includedFilesOf(unit.get(), program), .hasErrors = unit.hasErrors()};
     std::vector<CXCursor> functions;
     for (const CXCursor cursor : childrenOf(unit.root())) {
         if (isInClangsHeaders(cursor))

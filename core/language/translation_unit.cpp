@@ -5,6 +5,8 @@
 #include "core/model/error.h"
 #include "core/model/text.h"
 
+#include <filesystem>
+
 namespace kiln::clang {
 namespace {
 
@@ -111,16 +113,23 @@ bool TranslationUnit::hasErrors() const
     return found;
 }
 
-std::vector<std::string> includedFilesOf(CXTranslationUnit unit)
+std::vector<std::string> includedFilesOf(CXTranslationUnit unit, const ProgramSource& program)
 {
-    std::vector<std::string> files;
+    std::vector<CXFile> included;
     const auto collect = [](CXFile file, CXSourceLocation*, unsigned, CXClientData list) {
-        const std::string path = take(clang_getFileName(file));
-        if (!contains(std::array{mainFile, driverMacrosFile, preludeFile, cudaPreludeFile}, path)
-            && !path.starts_with(KILN_CLANG_HEADERS))
-            static_cast<std::vector<std::string>*>(list)->push_back(path);
+        static_cast<std::vector<CXFile>*>(list)->push_back(file);
     };
-    clang_getInclusions(unit, collect, &files);
+    clang_getInclusions(unit, collect, &included);
+    std::vector<std::string> files;
+    for (CXFile file : included) {
+        const std::filesystem::path path = take(clang_getFileName(file));
+        // To clang, a header in a CUDA source's own folder can be a system header too.
+        const bool isUsers = program.file(path.string()) || contains(program.includeFolders, path.parent_path())
+                          || !(path.string().starts_with(virtualFolder)
+                               || clang_Location_isInSystemHeader(clang_getLocationForOffset(unit, file, 0)));
+        if (isUsers)
+            files.push_back(path);
+    }
     return files;
 }
 

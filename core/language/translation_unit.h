@@ -9,6 +9,7 @@
 namespace kiln::clang {
 
 // None exists on disk.
+constexpr std::string_view virtualFolder = "/kiln/";
 constexpr const char* mainFile = "/kiln/main.cl";
 constexpr const char* driverMacrosFile = "/kiln/driver.h";
 constexpr const char* preludeFile = "/kiln/defines.h";
@@ -25,7 +26,7 @@ UnitHandle parse(CXIndex index, const std::string& file, const std::vector<std::
                  std::vector<CXUnsavedFile> files, unsigned options = 0);
 
 /// The user's files that were included.
-std::vector<std::string> includedFilesOf(CXTranslationUnit unit);
+std::vector<std::string> includedFilesOf(CXTranslationUnit unit, const ProgramSource& program);
 
 /// A program, parsed as the device's compiler would see it.
 class TranslationUnit
@@ -35,7 +36,7 @@ public:
 
     CXCursor root() const { return clang_getTranslationUnitCursor(m_unit.get()); }
     bool hasErrors() const;
-    std::vector<std::string> includedFiles() const { return includedFilesOf(m_unit.get()); }
+    CXTranslationUnit get() const { return m_unit.get(); }
 
 private:
     IndexHandle m_index{clang_createIndex(0, 0), clang_disposeIndex};

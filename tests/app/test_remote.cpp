@@ -3,6 +3,8 @@
 #include "tests/support/ssh_server.h"
 #include "tests/support/verify.h"
 
+#include <QRegularExpression>
+
 using namespace kiln;
 using namespace kiln::test;
 namespace fs = std::filesystem;
@@ -53,7 +55,7 @@ private slots:
         launch(cli, "add");
         QCOMPARE(cli.json("run w.kiln --host server --device oclgrind").summary(), "ok");
         QVERIFY(cli.json("bench w.kiln --host server")["kernels"][0]["median_ns"].toDouble() > 0);
-        QCOMPARE(cli.json("devices --cpus --host server")["platforms"][0]["devices"][0]["host"].toString(), "server");
+        QCOMPARE(cli.json("devices --cpus --host server").out.count(QRegularExpression(R"("host": ?"server")")), 1);
         cli.write("step.h", "\n#define STEP nothing\nint broken(;\n");
         const CliResult broken = cli.json("build k.cl --host server");
         QCOMPARE(broken.exit, 3);
@@ -128,6 +130,36 @@ private slots:
         const CliResult result = Cli().json("devices " + QString::fromStdString(cell("flags")));
         VERIFY_CONTAINS(result.message(), cell("message").c_str());
         QCOMPARE(result.exit, 2);
+    }
+
+    void onlyWhatIsUsedTravels()
+    {
+        const Cli cli;
+        const fs::path tap =
+            m_server.write("tap", fmt::format("#!/bin/sh\ntee -a {} | kiln-worker\n", cli.path("sent").string()));
+        fs::permissions(tap, fs::perms::owner_all);
+        cli.write("secret.h", "// SECRET\n");
+        cli.write("unused.cl", "#include \"secret.h\"\nkernel void other() {}");
+        cli.write("k.cl", "// #include \"secret.h\"\n#ifdef NEVER\n#include \"secret.h\"\n#endif\nkernel void k() {}");
+        cli.write("w.kiln",
+                  R"({"format": 1, "programs": {"main": {"sources": "k.cl"}, "spare": {"sources": "unused.cl"}},
+            "steps": [{"launch": "k", "global": [1], "args": []}]})");
+        QCOMPARE(cli.json(QString("run w.kiln --host server --worker ") + tap.c_str()).summary(), "ok");
+        const std::string sent = cli.read("sent");
+        QVERIFY(sent.find("void k()") != std::string::npos);
+        QVERIFY(sent.find("SECRET") == std::string::npos && sent.find("void other") == std::string::npos);
+    }
+
+    void sshNeverBecomesTheMasterOfOtherSessions()
+    {
+        const std::string config = m_server.read("ssh_config");
+        const fs::path socket = m_server.path("control");
+        m_server.write("ssh_config",
+                       config + fmt::format("ControlMaster auto\nControlPersist 3\nControlPath {}\n", socket.string()));
+        const QString summary = Cli().json("devices --cpus --host server").summary();
+        m_server.write("ssh_config", config);
+        QCOMPARE(summary, "ok");
+        QVERIFY(!fs::exists(socket));
     }
 
     void aWorkersPathIsOnlyText()

@@ -73,11 +73,6 @@ std::vector<CXUnsavedFile> builtinHeaders()
     return files;
 }
 
-bool isBuiltinHeader(std::string_view path)
-{
-    return path.starts_with(toolkitFolder);
-}
-
 bool mayBeMissing(std::string_view header)
 {
     static const std::vector<std::string> patterns = split(

@@ -10,7 +10,6 @@ namespace kiln::cuda {
 std::vector<std::string> clangArguments(const ProgramSource& program);
 /// The prelude, and the toolkit's headers that it stands in for.
 std::vector<CXUnsavedFile> builtinHeaders();
-bool isBuiltinHeader(std::string_view path);
 
 /// Whether a header of this name belongs to the toolkit or to a well-known host library. Device code cannot depend on
 /// one of those without naming something in it, so a source can be read without them.

@@ -64,15 +64,9 @@ void CudaUnit::read(const std::string& more)
     m_unit = parse(m_index.get(), mainFile, clangArguments(m_program), unsavedFiles(m_program, main),
                    CXTranslationUnit_DetailedPreprocessingRecord);
     m_outline = {};
-    const auto isUsers = [&](CXFile file) {
-        const std::filesystem::path path = pathOf(file);
-        return m_program.file(path.string()) || contains(m_program.includeFolders, path.parent_path())
-            || !(isBuiltinHeader(path.string())
-                 || clang_Location_isInSystemHeader(clang_getLocationForOffset(m_unit.get(), file, 0)));
-    };
     std::set<CXFile> userFiles{clang_getFile(m_unit.get(), mainFile), clang_getFile(m_unit.get(), preludeFile)};
-    for (const std::string& path : includedFilesOf(m_unit.get())) {
-        if (CXFile file = clang_getFile(m_unit.get(), path.c_str()); isUsers(file) && userFiles.insert(file).second)
+    for (const std::string& path : includedFilesOf(m_unit.get(), m_program)) {
+        if (CXFile file = clang_getFile(m_unit.get(), path.c_str()); userFiles.insert(file).second)
             m_outline.files.push_back(pathOf(file));
     }
     collect(clang_getTranslationUnitCursor(m_unit.get()), userFiles);

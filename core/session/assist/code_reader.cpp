@@ -21,14 +21,16 @@ constexpr std::size_t mostFailures = 4;
 class Setting
 {
 public:
-    Setting(const CodeQuestion& question, HiddenHeaders& hiddenHeaders)
+    Setting(const CodeQuestion& question, HeaderChoice& headers)
         : m_files(question.job.files)
         , m_scope(resolveParams(question.job.workspace->params))
         , m_context{.dialect = question.dialect, .file = question.file}
     {
         choose(question.job.workspace->programs);
         ProgramSource& program = m_context.program;
-        hiddenHeaders.addKnown(program, m_files);
+        BuildUnit unit{.source = std::move(program)};
+        headers.addKnown(unit, m_files);
+        program = std::move(unit.source);
         if (question.target && !isCuda(program)) { // without an answer, libclang's own macros are better than no help
             attempt([&] {
                 program.driverMacros = driverMacrosFor(program, *question.target, MacroWorker::Spare, {question.stop});
@@ -148,9 +150,11 @@ CodeAnalysis CodeReader::analyse(const CodeQuestion& question)
 {
     if (isLlvmIr(question.file))
         return {};
-    const Setting setting(question, m_hiddenHeaders);
+    const Setting setting(question, m_headers);
     CodeAnalysis analysis = ask(ipc::AnalyseCode{setting.context()}, question.stop);
-    if (m_hiddenHeaders.learn(setting.ownProgram(), analysis.headers, question.job.files))
+    // Text that is being typed may stop short of its headers, and a header that is gone cannot be added.
+    std::erase_if(analysis.headers, [](const std::string& path) { return !std::filesystem::exists(path); });
+    if (m_headers.learn({.source = setting.ownProgram()}, {.headers = analysis.headers, .hasErrors = true}, ""))
         return analyse(question);
     const TextMap map = setting.mapOf(question.file);
     for (CodeMark& mark : analysis.marks)
@@ -166,13 +170,13 @@ CodeAnalysis CodeReader::analyse(const CodeQuestion& question)
 
 Completions CodeReader::complete(const CodeQuestion& question, std::size_t offset)
 {
-    const Setting setting(question, m_hiddenHeaders);
+    const Setting setting(question, m_headers);
     return ask(ipc::CompleteCode{setting.context(), setting.mapOf(question.file).toCompiled(offset)}, question.stop);
 }
 
 Overloads CodeReader::overloads(const CodeQuestion& question, TextSpan callee, std::size_t argument)
 {
-    const Setting setting(question, m_hiddenHeaders);
+    const Setting setting(question, m_headers);
     const TextMap map = setting.mapOf(question.file);
     return ask(ipc::FindOverloads{setting.context(),
                                   {map.toCompiled(callee.begin), map.toCompiled(callee.end)},
@@ -182,7 +186,7 @@ Overloads CodeReader::overloads(const CodeQuestion& question, TextSpan callee, s
 
 SymbolAnswer CodeReader::describe(const CodeQuestion& question, std::size_t offset)
 {
-    const Setting setting(question, m_hiddenHeaders);
+    const Setting setting(question, m_headers);
     SymbolAnswer answer{
         ask(ipc::DescribeSymbol{setting.context(), setting.mapOf(question.file).toCompiled(offset)}, question.stop)};
     if (const std::string& file = answer.symbol.file; !file.empty() && file != preludeName)

@@ -2,7 +2,7 @@
 
 #include "core/ipc/child.h"
 #include "core/session/assist/text_map.h"
-#include "core/session/building/hidden_headers.h"
+#include "core/session/header_choice.h"
 #include "core/session/targets.h"
 
 #include <QTemporaryDir>
@@ -51,7 +51,7 @@ private:
 
     ipc::Seconds m_timeout;
     std::deque<Failure> m_failures; ///< the last texts that hung or crashed libclang
-    HiddenHeaders m_hiddenHeaders;
+    HeaderChoice m_headers;
     std::optional<QTemporaryDir> m_scratch;
     ipc::Child m_process;
 };

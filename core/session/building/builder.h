@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/session/building/feature_check.h"
-#include "core/session/building/hidden_headers.h"
+#include "core/session/header_choice.h"
 
 namespace kiln {
 
@@ -16,6 +16,7 @@ public:
         const Target* target; ///< may be null without `usesDriver`
         const Control& control;
         bool usesDriver; ///< or only libclang
+        bool skipsUnused = false; ///< a program that no step needs is read, but not sent to the driver
     };
 
     /// Fills in what a report says about programs, as far as it comes before an Error.
@@ -26,7 +27,7 @@ private:
 
     SourceReader m_reader;
     FeatureCheck m_features{m_reader};
-    HiddenHeaders m_hiddenHeaders;
+    HeaderChoice m_headers;
 };
 
 /// Has the driver build a program unless it holds it already. An Error explains a compiler that crashed or hung.
