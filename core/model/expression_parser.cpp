@@ -255,6 +255,8 @@ private:
         std::erase(known, ""); // loops without a counter
         for (const auto& entry : m_scope.numbers)
             known.push_back(entry.first);
+        for (const auto& entry : m_scope.texts)
+            known.push_back(entry.first);
         refuse("There is no param {}. {}", inQuotes(word), suggestion(word, known));
     }
 

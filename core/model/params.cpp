@@ -18,6 +18,9 @@ public:
             else
                 m_formulas[param.name] = &param;
         }
+        // A message about an unknown name must know all params. Each gets its value before another uses it.
+        for (const auto& entry : m_formulas)
+            m_scope.numbers[entry.first] = 0;
     }
 
     Scope resolveAll() &&
@@ -52,6 +55,8 @@ private:
                 depth = std::max(depth, resolve(*used->second) + 1);
         }
         m_chain.pop_back();
+        if (m_scope.numbers.size() > 1) // or the param would be suggested for a name in its own value
+            m_scope.numbers.erase(param.name);
         m_scope.numbers[param.name] = at(place, [&] {
             checkChain(depth); // whatever the order of their names
             return evaluate(param.value, m_scope);

@@ -156,6 +156,9 @@ private slots:
         VERIFY_REFUSED(substitute("${Q}", resolved), "no param \"Q\"");
         VERIFY_REFUSED(substitute("${A", resolved), "closing brace");
         VERIFY_REFUSED(resolveParams({{"A", "B"}, {"B", "A"}}), "params.A: The param depends on itself: A → B → A");
+        VERIFY_REFUSED(resolveParams({{"N", "8"}, {"HALF", "n / 2"}}), R"(no param "n". Did you mean "N"?)");
+        VERIFY_REFUSED(resolveParams({{"A", "b"}, {"SIZE", "1"}, {"T", "int", true}}), R"(Did you mean "T"?)");
+        VERIFY_REFUSED(resolveParams({{"A", "width"}, {"B", "1"}, {"C", "B"}}), "Choose from: B, C.");
     }
 
     void valuesAreNeverWrapped()
