@@ -1,5 +1,8 @@
 #include "core/data/generate.h"
 
+#include "core/data/block_formula.h"
+#include "core/data/linear_formula.h"
+#include "core/data/numbers.h"
 #include "core/data/ordinal.h"
 #include "core/data/parallel.h"
 #include "core/model/error.h"
@@ -20,6 +23,11 @@ struct Slice
     std::uint64_t first;
     std::uint64_t count;
     std::byte* out;
+
+    Slice part(std::uint64_t start, std::uint64_t most) const
+    {
+        return {layout, arrays, first + start, std::min(most, count - start), out + start * layout.type.size};
+    }
 
     /// Calls `fill(index, element)` for each; an Error gets the element's index.
     template<typename Fill>
@@ -47,19 +55,15 @@ void fill(const Generator::Pattern& pattern, const Slice& slice)
         std::memcpy(slice.out + done, slice.out, std::min(done, bytes - done));
 }
 
-void fill(const Generator::Formula& formula, const Slice& slice)
+void fillOneByOne(const Generator::Formula& formula, const Slice& slice)
 {
-    const Shape& shape = slice.layout.shape;
-    const auto axis = [&](std::size_t fromEnd) { return fromEnd < shape.size() ? shape.rbegin()[fromEnd] : 1; };
-    const std::uint64_t width = axis(0);
-    const std::uint64_t height = axis(1);
-    const std::uint64_t depth = axis(2);
+    const Grid grid(slice.layout.shape);
     // One formula often stands for every lane.
     std::vector<char> isNew;
     for (const Slot& slot : formula.numbers)
         isNew.push_back(static_cast<char>(isNew.empty() || slot.value != (&slot - 1)->value));
     slice.forEach([&](std::uint64_t i, std::byte* element) {
-        const std::array<Number, 4> variables{i, i % width, i / width % height, i / width / height % depth};
+        const std::array<Number, 4> variables{i, grid.x(i), grid.y(i), grid.z(i)};
         Number value;
         for (std::size_t s = 0; const Slot& slot : formula.numbers) {
             if (isNew[s++])
@@ -67,6 +71,20 @@ void fill(const Generator::Formula& formula, const Slice& slice)
             storeScalar(slot.scalar, value, element + slot.offset);
         }
     });
+}
+
+void fill(const Generator::Formula& formula, const Slice& slice)
+{
+    if (!BlockFormula::isWorthwhile(formula, slice.count))
+        return fillOneByOne(formula, slice);
+    if (fillLinear(formula, slice.layout.type, slice.first, slice.count, slice.out))
+        return;
+    BlockFormula blocks(formula, slice.layout);
+    for (std::uint64_t start = 0; start < slice.count; start += BlockFormula::length) {
+        const Slice part = slice.part(start, BlockFormula::length);
+        if (!blocks.fill(part.first, part.count, part.out))
+            fillOneByOne(formula, part);
+    }
 }
 
 /// Number n of a seed's stream is half of the Philox4x32-10 block n / 2.
@@ -147,10 +165,13 @@ void generate(const Generator& generator, const BufferLayout& layout, const Arra
     if (out.empty())
         return;
     const std::size_t size = layout.type.size;
+    const auto* formula = std::get_if<Generator::Formula>(&generator.form);
+    const bool hasGaps = !isDense(layout.type) || (formula && formula->numbers.size() != layout.type.components.size());
     at(generator.place, [&] {
         inParallel(out.size() / size, [&](std::uint64_t start, std::uint64_t count) {
             const Slice slice{layout, arrays, first + start, count, &out[start * size]};
-            std::memset(slice.out, 0, count * size);
+            if (hasGaps)
+                std::memset(slice.out, 0, count * size);
             std::visit([&](const auto& form) { fill(form, slice); }, generator.form);
         });
     });

@@ -1,16 +1,11 @@
 #include "core/data/numbers.h"
 
+#include "core/data/wide.h"
+
 #include <algorithm>
 #include <cmath>
 #include <cstring>
 #include <limits>
-
-// The loader picks the widest version that the processor has.
-#if defined(__x86_64__) && !defined(__clang__)
-#define KILN_WIDE __attribute__((target_clones("arch=x86-64-v3", "default"), flatten))
-#else
-#define KILN_WIDE
-#endif
 
 namespace kiln {
 namespace {

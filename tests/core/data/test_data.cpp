@@ -27,6 +27,48 @@ Generator formula(std::string_view text, Scalar scalar)
     return {Generator::Formula{{{0, scalar, Expression::parse(text, Scope().with({"i", "x", "y", "z"}))}}}, "init"};
 }
 
+std::string anyFormula(int depth)
+{
+    const int kind = depth == 0 ? 0 : draw(0, 7);
+    if (kind == 0)
+        return pick(std::array{"i",
+                               "i",
+                               "i",
+                               "x",
+                               "y",
+                               "z",
+                               "0",
+                               "1",
+                               "2",
+                               "3",
+                               "7",
+                               "-5",
+                               "0.0",
+                               "-0.0",
+                               "0.5",
+                               "2.0",
+                               "0.1",
+                               "1e30",
+                               "4503599627370000",
+                               "9007199254740993",
+                               "(i / 2)",
+                               "(i - 700)",
+                               "nan"});
+    const std::string a = anyFormula(depth - 1);
+    if (kind == 1)
+        return fmt::format("{}({})", pick(std::array{"-", "-", "!", "abs", "floor", "ceil", "sqrt", "log2", "sin"}), a);
+    const std::string b = anyFormula(depth - 1);
+    if (kind == 2)
+        return fmt::format("{}({}, {})", pick(std::array{"min", "max", "ceil_div", "round_up", "pow"}), a, b);
+    if (kind == 3)
+        return draw(0, 1) == 0 ? fmt::format("floor({} / {})", a, b)
+                               : fmt::format("({} ? {} : {})", a, b, anyFormula(depth - 1));
+    if (kind == 4)
+        return fmt::format("({} {} {})", a, pick(std::array{"<<", ">>", "&", "|", "<", ">=", "==", "!=", "&&", "||"}),
+                           b);
+    return fmt::format("({} {} {})", a, pick(std::array{"+", "-", "*", "/", "%"}), b);
+}
+
 template<typename T>
 std::span<const std::byte> bytesOf(const std::vector<T>& values)
 {
@@ -69,6 +111,33 @@ private slots:
         builder.add(layout.type, bytes);
         COMPARE_TEXT(builder.result().min.text(), cell("least"));
         COMPARE_TEXT(builder.result().max.text(), cell("most"));
+    }
+
+    void blocksGiveTheBytesAndErrorsOfSingleElements()
+    {
+        QVERIFY(holds([] {
+            for (int turn = 0; turn < 20; ++turn) {
+                const auto scalar =
+                    draw(0, 2) > 0 ? pick(std::array{Scalar::Float, Scalar::Double}) : static_cast<Scalar>(draw(0, 10));
+                const BufferLayout layout{"b", vectorType(scalar), {1ULL << 40, 2, 3, pick(std::array{1U, 7U, 600U})}};
+                const std::uint64_t first = pick(std::array{0ULL, 1ULL, 100'000'000ULL, 1ULL << 42});
+                const std::string text =
+                    turn % 4 > 0 ? anyFormula(draw(1, 3)) : fmt::format("{} + i * {}", anyFormula(0), anyFormula(0));
+                Generator generator;
+                if (!attempt([&] { generator = formula(text, scalar); }).ok())
+                    continue;
+                const std::size_t size = layout.type.size;
+                Bytes together(1100 * size), alone(together.size());
+                const Outcome outcome = attempt([&] { generate(generator, layout, {}, first, together); });
+                const Outcome expected = attempt([&] {
+                    for (std::size_t i = 0; i < 1100; ++i)
+                        generate(generator, layout, {}, first + i, std::span(alone).subspan(i * size, size));
+                });
+                RC_LOG() << text << '\n';
+                RC_ASSERT(outcome.text() == expected.text());
+                RC_ASSERT(bool{!outcome.ok() || together == alone});
+            }
+        }));
     }
 
     void formulasSeeTheFastestAxisAsX()
