@@ -1,4 +1,4 @@
 target_sources(kiln_formats PRIVATE
-    arrays.cpp contents.cpp convert.cpp fields.cpp mapping.cpp npy.cpp picture.cpp pnm.cpp python_literal.cpp
-    saving.cpp saving_png.cpp table_cells.cpp table_reading.cpp table_rows.cpp table_survey.cpp)
+    arrays.cpp contents.cpp convert.cpp fields.cpp mapping.cpp npy.cpp picture.cpp plain_lines.cpp pnm.cpp
+    python_literal.cpp saving.cpp saving_png.cpp table_cells.cpp table_reading.cpp table_rows.cpp table_survey.cpp)
 target_link_libraries(kiln_formats PRIVATE Qt6::Gui LibCsv)

@@ -9,7 +9,7 @@
 namespace kiln {
 namespace {
 
-/// Stores an integer or a double, if it fits. Only a float may lose digits.
+/// Stores an integer or a double, if it fits. Only a double may lose digits, since an integer is meant exactly.
 template<typename To, typename Value>
 bool store(Value value, std::byte* to)
 {
@@ -26,6 +26,10 @@ bool store(Value value, std::byte* to)
     std::memcpy(to, &stored, sizeof(To));
     if constexpr (std::is_integral_v<To>)
         return true;
+    else if constexpr (std::is_integral_v<Value> && sizeof(Value) < sizeof(double))
+        return static_cast<double>(stored) == value;
+    else if constexpr (std::is_integral_v<Value>) // a long double holds every 64-bit integer
+        return static_cast<long double>(stored) == static_cast<long double>(value);
     else
         return !std::isinf(static_cast<double>(stored)) || std::isinf(static_cast<double>(value));
 }
@@ -36,6 +40,11 @@ bool storeScaled(Value value, const Number& scale, double factor, std::byte* to)
     if constexpr (std::is_integral_v<To> && std::is_integral_v<Value>) {
         if (Int128 product = 0; scale.isInteger())
             return !__builtin_mul_overflow(Int128{value}, scale.integer(), &product) && store<To>(product, to);
+        // A double would drop the low bits of such a number.
+        if (std::abs(static_cast<double>(value)) * std::max(std::abs(factor), 1.0) >= 0x1p53) {
+            const long double product = std::round(static_cast<long double>(value) * factor);
+            return std::abs(product) <= 0x1p64L && store<To>(static_cast<Int128>(product), to);
+        }
     }
     const double product = static_cast<double>(value) * factor;
     if (std::isinf(product) && !std::isinf(static_cast<double>(value)))
@@ -86,6 +95,9 @@ std::size_t convertColumn(const Move& move, const Column& column, const std::opt
 std::string misfit(const std::string& text, const Number& value, const std::optional<Number>& scale, Scalar scalar)
 {
     const std::string shown = scale ? fmt::format("{} times the scale {}", text, scale->text()) : text;
+    std::array<std::byte, sizeof(double)> rounded{};
+    if (isFloating(scalar) && !scale && attempt([&] { storeScalar(scalar, value, rounded.data()); }).ok())
+        return describeRounding(text, scalar, rounded.data());
     if (isFloating(scalar))
         return fmt::format("{} does not fit the type {}.", shown, scalarName(scalar));
     if (!scale && std::isfinite(value.real()) && value.real() != std::floor(value.real()))
@@ -117,13 +129,24 @@ std::string positionOf(const Contents& contents, std::uint64_t item, const Compo
 
 } // namespace
 
+std::string describeRounding(std::string_view integer, Scalar scalar, const std::byte* rounded)
+{
+    return fmt::format(
+        "The type {} would change the integer {} to {:.0f}. Use a type that holds it, such as {}, or add "
+        "\"scale\": 1 to round.",
+        scalarName(scalar), integer, loadScalar(scalar, rounded).real(),
+        scalar == Scalar::Half    ? "int or float"
+        : scalar == Scalar::Float ? "long or double"
+                                  : "long");
+}
+
 void convertNumber(const Number& value, const std::optional<Number>& scale, Scalar scalar, std::byte* to)
 {
     const bool fits = visitScalar(scalar, [&]<typename To>(To) {
         const auto put = [&](auto v) {
             return scale ? storeScaled<To>(v, *scale, scale->real(), to) : store<To>(v, to);
         };
-        return value.isInteger() && std::is_integral_v<To> ? put(value.integer()) : put(value.real());
+        return value.isInteger() ? put(value.integer()) : put(value.real());
     });
     if (!fits)
         refuse("{}", misfit(value.text(), value, scale, scalar));

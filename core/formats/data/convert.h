@@ -4,7 +4,10 @@
 
 namespace kiln {
 
-/// Writes a file's number as a scalar, or refuses it. A scaled number is rounded if the scalar is an integer.
+/// Says that a float type cannot hold an integer, and what to do.
+std::string describeRounding(std::string_view integer, Scalar scalar, const std::byte* rounded);
+
+/// Writes a file's number as a scalar, or refuses it. An integer must keep its value, unless a scale asks for rounding.
 void convertNumber(const Number& value, const std::optional<Number>& scale, Scalar scalar, std::byte* to);
 
 /// Turns a file's items into a buffer's bytes, in whatever portions they arrive.

@@ -104,6 +104,15 @@ std::string npyHeader(std::string_view description, const Shape& shape)
     return header + dict;
 }
 
+/// A whole number gets all of its digits. A float's shortest would read as another integer: 123456790 for 123456792.
+std::string cellFor(Scalar scalar, const std::byte* number)
+{
+    const double value = loadScalar(scalar, number).real();
+    const bool isLongWhole =
+        isFloating(scalar) && std::abs(value) >= 2048 && std::abs(value) <= 0x1p64 && value == std::floor(value);
+    return isLongWhole ? fmt::format("{:.0f}", value) : formatScalar(scalar, number);
+}
+
 } // namespace
 
 void forEachPiece(const BufferLayout& layout, const ElementSource& source,
@@ -157,7 +166,7 @@ void writeTable(const BufferLayout& layout, const ElementSource& source, char se
         std::string text;
         for (std::size_t at = 0; at < elements.size(); at += type.size) {
             for (const Component& component : type.components)
-                text.append(formatScalar(component.scalar, &elements[at + component.offset])).push_back(separator);
+                text.append(cellFor(component.scalar, &elements[at + component.offset])).push_back(separator);
             if (++index % perRow == 0)
                 text.back() = '\n';
         }

@@ -23,13 +23,21 @@ struct Table
         std::uint64_t row = 0;
         std::string message;
     };
+    /// A whole number that is written as a float might be, so that `float` rounds it instead of refusing it.
+    struct Rounding
+    {
+        std::uint64_t row = 0;
+        std::size_t column = 0;
+        std::string cell;
+    };
 
     char separator = ','; ///< a space stands for any run of blanks
     std::uint64_t firstRow = 0; ///< of the numbers; rows count from 1, as a spreadsheet shows them
     std::uint64_t rows = 0;
     std::size_t columns = 0;
     std::uint64_t firstGap = 0; ///< a blank row between two rows of numbers; 0 if there is none
-    std::map<std::size_t, Fault> longIntegers; ///< each column's first that a float would change, as it is written
+    bool mayStartWithNumbering = false; ///< the first row is 0, 1, …, and the next has only decimal fractions
+    std::vector<Rounding> roundings;
     std::vector<Heading> headings;
     std::map<std::size_t, Fault> faults; ///< each column's first; it counts only if the column is used
 };
@@ -41,6 +49,9 @@ std::vector<std::size_t> namedColumns(const Contents& contents, const Type& type
 
 /// Refuses a table that has anything but numbers in the columns that the type takes.
 void checkCells(const Contents& contents, const Type& type);
+
+/// Refuses a table that may have one row more or less than it seems to. A shape that fits the table settles that.
+void checkRowCount(const Contents& contents);
 
 /// A warning about a table that is read all the same. Empty if there is none.
 std::string doubtAbout(const Contents& contents, const Type& type);

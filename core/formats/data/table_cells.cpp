@@ -18,7 +18,9 @@ constexpr bool isDigit(char c)
 
 std::size_t takeDigits(std::string_view& text)
 {
-    const auto count = static_cast<std::size_t>(std::ranges::find_if_not(text, isDigit) - text.begin());
+    std::size_t count = 0;
+    while (count < text.size() && isDigit(text[count]))
+        ++count;
     text.remove_prefix(count);
     return count;
 }
@@ -75,6 +77,49 @@ double realOf(std::string_view text)
     return text.starts_with('-') ? -0.0 : 0.0;
 }
 
+/// The cell as std::from_chars takes it. `pointed` holds the text if that has to change.
+std::string_view withDecimalPoint(std::string_view cell, std::string& pointed)
+{
+    if (cell.starts_with('+') && !cell.starts_with("+-"))
+        cell.remove_prefix(1);
+    return contains(cell, ',') ? pointed = replaced(cell, ",", ".") : cell;
+}
+
+/// Whether the cell is written as an integer, and a float type has stored another one. The shortest digits of a
+/// `float` pass, since that is how many programs print one.
+bool isRoundedInteger(std::string_view cell, Scalar scalar, const std::byte* stored)
+{
+    takeSign(cell);
+    const std::size_t safeDigits = scalar == Scalar::Half ? 3 : scalar == Scalar::Float ? 7 : 15;
+    if (std::string_view rest = cell; takeDigits(rest) <= safeDigits || !rest.empty())
+        return false;
+    cell.remove_prefix(std::min(cell.find_first_not_of('0'), cell.size() - 1));
+    const double value = std::abs(loadScalar(scalar, stored).real());
+    if (std::uint64_t integer = 0;
+        parse(cell, integer) ? static_cast<long double>(integer) == value : cell == fmt::format("{:.0f}", value))
+        return false;
+    const std::string shortest = formatScalar(scalar, stored);
+    return scalar == Scalar::Half || cell != std::string_view(shortest).substr(shortest.starts_with('-') ? 1 : 0);
+}
+
+void storeRounding(std::string_view cell, const std::optional<Number>& scale, Scalar scalar, std::byte* to)
+{
+    std::string pointed;
+    cell = withDecimalPoint(cell, pointed);
+    // Through a double, a float would be rounded twice.
+    if (float value = 0; scalar == Scalar::Float && !scale && parse(cell, value)) {
+        std::memcpy(to, &value, sizeof(value));
+        return;
+    }
+    if (const auto integer = isFloating(scalar) ? std::nullopt : exactInteger(cell))
+        return convertNumber(*integer, scale, scalar, to);
+    const double real = realOf(cell);
+    // Here a double would round away the very digits that keep the number from fitting.
+    if (!isFloating(scalar) && !scale && real != 0 && std::isfinite(real) && real == std::floor(real))
+        refuse("{} does not fit the type {}.", inQuotes(cell), scalarName(scalar));
+    convertNumber(real, scale, scalar, to);
+}
+
 } // namespace
 
 Spelling spellingOf(std::string_view cell)
@@ -95,12 +140,18 @@ Spelling spellingOf(std::string_view cell)
     }
     if (before + after == 0 || (spelling.mark == ',' && (before == 0 || after == 0)))
         return {};
+    spelling.digits = before + after;
+    spelling.wholeDigits = before;
     spelling.mayBeThousands = cell.empty() && after == 3 && before >= 1 && before <= 3 && !startsWithZero;
     if (cell.starts_with('e') || cell.starts_with('E')) {
         cell.remove_prefix(1);
+        const bool grows = !cell.starts_with('-');
         takeSign(cell);
+        const std::string_view digits = cell;
         if (takeDigits(cell) == 0)
             return {};
+        if (std::uint16_t exponent = 0; grows && parse(digits, exponent))
+            spelling.wholeDigits += exponent;
     }
     spelling.isNumber = cell.empty();
     return spelling;
@@ -150,23 +201,26 @@ std::string explainCell(std::string_view cell)
 
 void storeCell(std::string_view cell, const std::optional<Number>& scale, Scalar scalar, std::byte* to)
 {
-    if (cell.starts_with('+'))
-        cell.remove_prefix(1);
-    std::string pointed;
-    if (contains(cell, ','))
-        cell = pointed = replaced(cell, ",", ".");
-    // Through a double, a float would be rounded twice.
-    if (float value = 0; scalar == Scalar::Float && !scale && parse(cell, value)) {
+    // Most cells are plain floats, below the size where one stops holding every integer.
+    if (float value = 0; scalar == Scalar::Float && !scale && parse(cell, value) && std::abs(value) < 0x1p24F) {
         std::memcpy(to, &value, sizeof(value));
         return;
     }
-    if (const auto integer = isFloating(scalar) ? std::nullopt : exactInteger(cell))
-        return convertNumber(*integer, scale, scalar, to);
-    const double real = realOf(cell);
-    // Here a double would round away the very digits that keep the number from fitting.
-    if (!isFloating(scalar) && !scale && real != 0 && std::isfinite(real) && real == std::floor(real))
-        refuse("{} does not fit the type {}.", inQuotes(cell), scalarName(scalar));
-    convertNumber(real, scale, scalar, to);
+    storeRounding(cell, scale, scalar, to);
+    if (isFloating(scalar) && !scale && isRoundedInteger(cell, scalar, to))
+        refuse("{}", describeRounding(cell, scalar, to));
+}
+
+WholeNumberFate fateAsFloat(std::string_view cell)
+{
+    std::string pointed;
+    double value = 0;
+    if (!parse(withDecimalPoint(cell, pointed), value) || value != std::floor(value) || std::abs(value) >= 1e16)
+        return WholeNumberFate::Kept;
+    const auto stored = static_cast<float>(value);
+    return isRoundedInteger(cell, Scalar::Float, reinterpret_cast<const std::byte*>(&stored)) ? WholeNumberFate::Refused
+         : stored == value                                                                    ? WholeNumberFate::Kept
+                           : WholeNumberFate::Rounded;
 }
 
 } // namespace kiln

@@ -10,6 +10,8 @@ struct Spelling
     bool isNumber = false;
     char mark = 0; ///< the decimal point or comma, if it has one
     bool mayBeThousands = false; ///< as 1,234 and 12.500 may
+    std::size_t digits = 0; ///< without the exponent's
+    std::size_t wholeDigits = 0; ///< at most so many stand before the mark once the exponent is applied
 };
 
 Spelling spellingOf(std::string_view cell);
@@ -25,5 +27,10 @@ std::string explainCell(std::string_view cell);
 
 /// Writes a cell's number, with either decimal mark, as a scalar. Anything else is an Error.
 void storeCell(std::string_view cell, const std::optional<Number>& scale, Scalar scalar, std::byte* to);
+
+enum class WholeNumberFate { Kept, Rounded, Refused };
+
+/// What storeCell() does to a whole number in a `float`. A fraction counts as kept, as does a number from 1e16 on.
+WholeNumberFate fateAsFloat(std::string_view cell);
 
 } // namespace kiln

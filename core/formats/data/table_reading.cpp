@@ -1,10 +1,12 @@
 #include "core/formats/data/npy.h"
+#include "core/formats/data/plain_lines.h"
 #include "core/formats/data/table.h"
 #include "core/formats/data/table_cells.h"
 #include "core/formats/data/table_rows.h"
 #include "core/model/error.h"
 #include "core/model/text.h"
 
+#include <numeric>
 #include <set>
 #include <utility>
 
@@ -107,20 +109,34 @@ std::string doubtAbout(const Contents& contents, const Type& type)
     if (!contents.table)
         return {};
     const std::vector<std::size_t> named = namedColumns(contents, type);
-    for (const auto& [column, cell] : contents.table->longIntegers) {
-        const std::size_t component = named.empty()
-                                        ? column % type.components.size()
-                                        : static_cast<std::size_t>(std::ranges::find(named, column) - named.begin());
-        if (component < type.components.size() && type.components[component].scalar == Scalar::Float)
-            return fmt::format("{}, row {}, column {}: A float cannot hold {} exactly, so it is rounded. To keep such "
-                               "numbers, use long or double.",
-                               contents.name(), cell.row, column + 1, cell.message);
+    // Without a header, a column's numbers reach every so many of the components.
+    const std::size_t period = std::gcd(contents.table->columns, type.components.size());
+    for (const Table::Rounding& rounding : contents.table->roundings) {
+        for (std::size_t i = 0; i < type.components.size(); ++i) {
+            if (type.components[i].scalar == Scalar::Float
+                && (named.empty() ? i % period == rounding.column % period : named[i] == rounding.column))
+                return fmt::format(
+                    "{}, row {}, column {}: A float cannot hold {} exactly, so it is rounded. To keep such "
+                    "numbers, use long or double.",
+                    contents.name(), rounding.row, rounding.column + 1, rounding.cell);
+        }
     }
+    return {};
+}
+
+void checkRowCount(const Contents& contents)
+{
+    const Table& table = *contents.table;
     // Excel saves an empty cell of a single column as a blank row.
-    if (contents.table->columns > 1 || contents.table->firstGap == 0)
-        return {};
-    return fmt::format("{}, row {}: The blank row is skipped. If a value is missing there, write nan.", contents.name(),
-                       contents.table->firstGap);
+    if (table.columns == 1 && table.firstGap != 0)
+        refuse(
+            "{}, row {}: The blank row may be a missing value. Write nan there, remove the row, or give the buffer a "
+            "\"shape\" to have blank rows skipped.",
+            contents.name(), table.firstGap);
+    if (table.mayStartWithNumbering)
+        refuse("{}, row {}: The row 0, 1, … may be the names that pandas gives to columns. Put # before it if it is, "
+               "or give the buffer a \"shape\" if it is data.",
+               contents.name(), table.firstRow);
 }
 
 void readTable(const Contents& contents, const DataFile& file, const PieceSink& sink, const std::stop_token& stop)
@@ -162,7 +178,20 @@ void readTable(const Contents& contents, const DataFile& file, const PieceSink& 
             take(row, named.empty() ? i : named[i]);
         return true;
     };
-    forEachRow(contents.path, table.separator, takeRow, stop);
+    // A plain line goes straight into the piece, unless it would begin or complete one.
+    const Scalar scalar = type.components.front().scalar;
+    const std::size_t lanes = type.components.size(), width = scalarSize(scalar);
+    const bool isInOrder = named.empty() && !file.scale && !type.isAggregate() && lanes * width == type.size;
+    const auto takePlainLine = [&](std::string_view line, std::uint64_t) {
+        const std::size_t start = filled + component * width, end = start + table.columns * width;
+        if (!isInOrder || end >= piece.size()
+            || !readPlainLine(line, table.separator, scalar, std::span(piece).subspan(start, end - start)))
+            return false;
+        component = lanes == 1 ? 0 : (component + table.columns) % lanes;
+        filled = end - component * width;
+        return true;
+    };
+    forEachRow(contents.path, table.separator, takeRow, stop, takePlainLine);
     if (left > 0 || !piece.empty())
         refuse("{} changed while it was read. Run again.", contents.name());
 }

@@ -34,30 +34,41 @@ void forEachLine(const fs::path& path, const std::stop_token& stop, const Visit&
     QStringDecoder decoder(encoding.value_or(QStringConverter::Utf8));
     std::string line;
     bool afterReturn = false;
+    bool decodes = encoding.has_value();
     for (std::uint64_t offset = 0;; offset += step) {
         checkNotStopped(stop);
         std::string text = readPart(path, offset, step);
         if (text.empty())
             break;
-        text = QString(decoder(QByteArrayView(text.data(), std::ssize(text)))).toStdString();
+        // Decoding leaves valid UTF-8 as it is, so it starts only once there is a mark or anything else to decode.
+        decodes = decodes || !QByteArrayView(text).isValidUtf8();
+        if (decodes)
+            text = QString(decoder(QByteArrayView(text))).toStdString();
         if (text.find('\0') != std::string::npos)
             refuse("It has zero bytes, so it is binary data, or UTF-16 without a byte order mark. Save it as UTF-8, "
                    "or rename raw numbers to .bin.");
-        for (auto start = text.cbegin(); start != text.cend();) {
-            if (std::exchange(afterReturn, false) && *start == '\n') {
+        // Each kind of line end is looked for only once its last find is used up, so a file without it stays linear.
+        const auto next = [&](char ending, std::size_t from) { return std::min(text.find(ending, from), text.size()); };
+        std::size_t feed = next('\n', 0), carriageReturn = next('\r', 0);
+        for (std::size_t start = 0; start < text.size();) {
+            if (std::exchange(afterReturn, false) && text[start] == '\n') {
                 ++start;
                 continue;
             }
-            const auto end = std::find_if(start, text.cend(), [](char c) { return c == '\n' || c == '\r'; });
-            line.append(start, end);
-            if (line.size() > longestRow)
+            feed = feed < start ? next('\n', start) : feed;
+            carriageReturn = carriageReturn < start ? next('\r', start) : carriageReturn;
+            const std::size_t end = std::min(feed, carriageReturn);
+            const std::string_view part(&text[start], end - start);
+            if (line.size() + part.size() > longestRow)
                 refuseLongRow();
-            if (end == text.cend())
+            if (end == text.size() || !line.empty()) // only a line that spans reads is copied
+                line += part;
+            if (end == text.size())
                 break;
-            if (!visit(line))
+            if (!visit(line.empty() ? part : std::string_view(line)))
                 return;
             line.clear();
-            afterReturn = *end == '\r';
+            afterReturn = text[end] == '\r';
             start = end + 1;
         }
     }
@@ -72,7 +83,7 @@ std::optional<char> separatorIn(std::string_view line)
     return line.size() > 4 && lowerCase(line.substr(0, 4)) == "sep=" ? std::optional(line[4]) : std::nullopt;
 }
 
-/// Splits lines into cells with libcsv.
+/// Splits lines into cells. Only a line with a quote goes through libcsv, which takes several times as long.
 class Splitter
 {
 public:
@@ -88,13 +99,16 @@ public:
     Splitter& operator=(const Splitter&) = delete;
 
     /// Whether the line completes a row, as it does unless a quoted cell goes on.
-    bool add(std::string& line)
+    bool add(std::string_view text)
     {
+        std::string& line = m_line.assign(text);
         if (!m_isOpen) {
             ++row.number;
             row.clear();
             m_length = 0;
-            if (trimmed(line).empty() || (row.number == 1 && separatorIn(line)))
+            m_unquoted.clear();
+            if (((line.empty() || line.front() <= ' ') && trimmed(line).empty())
+                || (row.number == 1 && separatorIn(line)))
                 return false;
             takeComment(line);
         }
@@ -103,8 +117,12 @@ public:
             refuseLongRow();
         if (m_separator == ' ')
             std::ranges::replace(line, '\t', ' ');
+        if (!m_isOpen && line.find('"') == std::string::npos) {
+            splitPlain(line);
+            return true;
+        }
         line += '\n';
-        m_isOpen = !row.isComment; // libcsv reports no row for a comment without words
+        m_isOpen = true;
         if (csv_parse(&m_parser, line.data(), line.size(), addCell, endRow, this) != line.size() || m_isOutOfMemory)
             throw std::bad_alloc();
         return !m_isOpen;
@@ -115,6 +133,21 @@ public:
     Row row;
 
 private:
+    void splitPlain(const std::string& line)
+    {
+        for (std::size_t start = 0; start <= line.size();) {
+            const std::size_t end = std::min(std::string_view(line).find(m_separator, start), line.size());
+            take(line, start, end - start);
+            start = end + 1;
+        }
+    }
+
+    void take(const std::string& text, std::size_t start, std::size_t length)
+    {
+        if (length > 0 || m_separator != ' ')
+            row.add(text, start, length);
+    }
+
     void takeComment(std::string& line)
     {
         const std::size_t mark = line.find('#');
@@ -139,8 +172,8 @@ private:
     {
         auto& self = *static_cast<Splitter*>(context);
         try {
-            if (size > 0 || self.m_separator != ' ')
-                self.row.add({static_cast<const char*>(text), size});
+            self.m_unquoted += std::string_view(static_cast<const char*>(text), size);
+            self.take(self.m_unquoted, self.m_unquoted.size() - size, size);
         } catch (const std::bad_alloc&) {
             self.m_isOutOfMemory = true;
         }
@@ -150,6 +183,8 @@ private:
 
     csv_parser m_parser{};
     char m_separator;
+    std::string m_line; ///< holds the cells of a row without quotes
+    std::string m_unquoted; ///< the cells that libcsv has found in the row
     std::size_t m_length = 0;
     bool m_isOpen = false;
     bool m_isOutOfMemory = false;
@@ -157,31 +192,37 @@ private:
 
 } // namespace
 
-void Row::add(std::string_view cell)
+void Row::add(const std::string& text, std::size_t start, std::size_t length)
 {
+    m_text = text.data();
     ++written;
-    if (!cell.empty() && (cell.front() <= ' ' || cell.back() <= ' ')) // libcsv trims only outside quotes
+    std::string_view cell(m_text + start, length);
+    if (!cell.empty() && (cell.front() <= ' ' || cell.back() <= ' '))
         cell = trimmed(cell);
     if (cell.empty())
         return;
-    m_ends.resize(written - 1, static_cast<std::uint32_t>(m_text.size()));
-    m_text += cell;
-    m_ends.push_back(static_cast<std::uint32_t>(m_text.size()));
+    if (m_cells.size() + 1 < written)
+        m_cells.resize(written - 1);
+    m_cells.push_back({static_cast<std::uint32_t>(cell.data() - m_text), static_cast<std::uint32_t>(cell.size())});
 }
 
 void Row::clear()
 {
     written = 0;
     isComment = false;
-    m_text.clear();
-    m_ends.clear();
+    m_cells.clear();
 }
 
 void forEachRow(const fs::path& path, char separator, const std::function<bool(const Row&)>& visit,
-                const std::stop_token& stop)
+                const std::stop_token& stop, const std::function<bool(std::string_view, std::uint64_t)>& skim)
 {
     Splitter splitter(separator);
-    forEachLine(path, stop, [&](std::string& line) { return !splitter.add(line) || visit(splitter.row); });
+    forEachLine(path, stop, [&](std::string_view line) {
+        if (!skim || splitter.isOpen() || !skim(line, splitter.row.number + 1))
+            return !splitter.add(line) || visit(splitter.row);
+        ++splitter.row.number;
+        return true;
+    });
     if (splitter.isOpen())
         refuse("Row {} opens a quote that is never closed.", splitter.row.number);
 }
@@ -191,7 +232,7 @@ void forFirstRows(const fs::path& path, char separator, const std::function<bool
 {
     Splitter splitter(separator);
     std::size_t quoted = 0;
-    forEachLine(path, stop, [&](std::string& line) {
+    forEachLine(path, stop, [&](std::string_view line) {
         if (splitter.isOpen())
             quoted += line.size() + 1;
         if (quoted > limits::MiB)
@@ -203,7 +244,7 @@ void forFirstRows(const fs::path& path, char separator, const std::function<bool
 std::optional<char> declaredSeparator(const fs::path& path)
 {
     std::optional<char> separator;
-    forEachLine(path, {}, [&](const std::string& line) {
+    forEachLine(path, {}, [&](std::string_view line) {
         separator = separatorIn(line);
         return false;
     });

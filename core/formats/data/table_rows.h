@@ -16,28 +16,33 @@ public:
     std::size_t written = 0; ///< cells, with those at the end that are empty
     bool isComment = false;
 
-    std::size_t size() const { return m_ends.size(); }
+    std::size_t size() const { return m_cells.size(); }
     /// Empty past the end.
     std::string_view operator[](std::size_t column) const
     {
-        if (column >= size())
-            return {};
-        const std::size_t start = column == 0 ? 0 : m_ends[column - 1];
-        return {m_text.data() + start, m_ends[column] - start};
+        return column < size() ? std::string_view(m_text + m_cells[column].start, m_cells[column].length)
+                               : std::string_view();
     }
 
-    void add(std::string_view cell);
+    /// Adds a cell that lies in `text`, where the row's earlier cells lie too. The row does not copy it.
+    void add(const std::string& text, std::size_t start, std::size_t length);
     void clear();
 
 private:
-    std::string m_text;
-    std::vector<std::uint32_t> m_ends;
+    struct Cell
+    {
+        std::uint32_t start = 0, length = 0;
+    };
+
+    const char* m_text = nullptr;
+    std::vector<Cell> m_cells;
 };
 
 /// Calls `visit` for each line that is not blank, until it returns false. A space as the separator stands for any run
-/// of blanks. A comment comes as the cells that follow its #.
+/// of blanks. A comment comes as the cells that follow its #. `skim` sees each row's first line and number before
+/// that, and returns true if the row need not be split.
 void forEachRow(const std::filesystem::path& path, char separator, const std::function<bool(const Row&)>& visit,
-                const std::stop_token& stop);
+                const std::stop_token& stop, const std::function<bool(std::string_view, std::uint64_t)>& skim = {});
 
 /// The same, with a separator that may be the wrong one: a quote that does not close soon only ends the rows.
 void forFirstRows(const std::filesystem::path& path, char separator, const std::function<bool(const Row&)>& visit,

@@ -1,11 +1,9 @@
+#include "core/formats/data/plain_lines.h"
 #include "core/formats/data/table.h"
 #include "core/formats/data/table_cells.h"
 #include "core/formats/data/table_rows.h"
 #include "core/model/error.h"
 #include "core/model/text.h"
-
-#include <bit>
-#include <charconv>
 
 namespace kiln {
 namespace {
@@ -26,15 +24,6 @@ std::size_t countCells(const Row& row, const Test& test)
 std::size_t numbersIn(const Row& row)
 {
     return countCells(row, [](std::string_view cell) { return spellingOf(cell).isNumber; });
-}
-
-bool floatChanges(std::string_view cell)
-{
-    std::uint64_t whole = 0;
-    cell.remove_prefix(cell.starts_with('-') || cell.starts_with('+') ? 1 : 0);
-    if (std::from_chars(cell.begin(), cell.end(), whole).ptr != cell.end() || whole == 0)
-        return false;
-    return std::bit_width(whole >> std::countr_zero(whole)) > std::numeric_limits<float>::digits;
 }
 
 /// How many numbers the first rows have when split at this separator. 0 unless it splits most rows that have any.
@@ -77,6 +66,7 @@ public:
     Survey(char separator, bool isDeclared)
         : m_table{separator}
         , m_isDeclared(isDeclared)
+        , m_summarise(separator)
     {
     }
 
@@ -97,8 +87,26 @@ public:
             return;
         if (m_table.rows == 0)
             begin(row);
+        if (m_table.rows < 2)
+            noteNumbering(row);
         addNumbers(row);
         m_table.firstGap = m_gap;
+    }
+
+    /// Counts a row that can tell nothing new. If one of its cells is no number after all, reading refuses that.
+    bool skim(std::string_view line, std::uint64_t number)
+    {
+        if (m_table.rows < thoroughRows || m_maySplitNumbers || number != m_lastRow + 1 || number < m_nextSkim)
+            return false;
+        const LineSummary summary = m_summarise(line);
+        if (!summary.isPlain || summary.separators + 1 != m_table.columns || (summary.hasPoint && !m_point.isProven)) {
+            m_nextSkim = number + 8; // the next rows are likely to be alike, and should not be looked at twice
+            return false;
+        }
+        m_lastRow = number;
+        m_table.firstGap = m_gap;
+        ++m_table.rows;
+        return true;
     }
 
     Table finish()
@@ -179,6 +187,19 @@ private:
         m_maySplitNumbers = names == 1 && m_table.columns == 2 && m_table.separator == ',' && !m_isDeclared;
     }
 
+    void noteNumbering(const Row& row)
+    {
+        if (m_table.rows == 1) {
+            const auto hasMark = [](std::string_view cell) { return spellingOf(cell).mark != 0; };
+            m_table.mayStartWithNumbering = m_startsWithNumbering && countCells(row, hasMark) == row.size();
+            return;
+        }
+        std::size_t column = 0;
+        const auto isItsNumber = [&](std::string_view cell) { return cell == std::to_string(column++); };
+        m_startsWithNumbering =
+            m_table.headings.empty() && row.size() > 1 && countCells(row, isItsNumber) == row.size();
+    }
+
     void addNumbers(const Row& row)
     {
         const std::size_t columns = m_table.columns;
@@ -191,17 +212,31 @@ private:
             if (!spelling.isNumber || (spelling.mark == ',' && m_table.separator == ' ')) {
                 if (m_table.faults.size() < mostFaults && !m_table.faults.contains(column))
                     m_table.faults[column] = {row.number, explainCell(cell)};
-            } else if (spelling.mark != 0) {
+                continue;
+            }
+            if (spelling.mark != 0) {
                 Witness& witness = spelling.mark == ',' ? m_comma : m_point;
                 if (witness.row == 0)
                     witness = {row.number, column, std::string(cell)};
                 witness.isProven |= !spelling.mayBeThousands;
-            } else if (cell.size() > 7 && !m_table.longIntegers.contains(column) && floatChanges(cell)) {
-                m_table.longIntegers[column] = {row.number, std::string(cell)};
             }
+            // A number with few digits, such as 1.5e10, is not meant to the last place.
+            if (std::min(spelling.digits, spelling.wholeDigits) > 7)
+                noteRounding(row, column);
         }
         m_maySplitNumbers = m_maySplitNumbers && m_point.row == 0 && m_comma.row == 0
                          && row[1].find_first_not_of("0123456789") == std::string_view::npos;
+    }
+
+    /// Only a column's first such number counts. If reading refuses that one, there is nothing to warn about.
+    void noteRounding(const Row& row, std::size_t column)
+    {
+        m_isRounded.resize(m_table.columns);
+        const WholeNumberFate fate = m_isRounded[column] ? WholeNumberFate::Kept : fateAsFloat(row[column]);
+        if (fate != WholeNumberFate::Kept)
+            m_isRounded[column] = true;
+        if (fate == WholeNumberFate::Rounded && m_table.roundings.size() < mostFaults)
+            m_table.roundings.push_back({row.number, column, std::string(row[column])});
     }
 
     [[noreturn]] void refuseRagged(const Row& row) const
@@ -236,13 +271,17 @@ private:
     }
 
     static constexpr std::size_t mostFaults = 1 << 16;
+    static constexpr std::size_t thoroughRows = 100;
 
     Table m_table;
     bool m_isDeclared;
+    LineSummariser m_summarise;
     std::uint64_t m_widthRow = 0;
     std::uint64_t m_emptyCellRow = 0;
-    std::uint64_t m_lastRow = 0, m_gap = 0;
+    std::uint64_t m_lastRow = 0, m_gap = 0, m_nextSkim = 0;
     Witness m_point, m_comma;
+    std::vector<bool> m_isRounded; ///< by column
+    bool m_startsWithNumbering = false;
     bool m_maySplitNumbers = false; ///< the two columns may be one, with decimal commas
 };
 
@@ -257,7 +296,7 @@ Contents examineTable(const fs::path& path, const std::stop_token& stop)
         survey.add(row);
         return true;
     };
-    forEachRow(path, separator, add, stop);
+    forEachRow(path, separator, add, stop, std::bind_front(&Survey::skim, &survey));
     auto table = std::make_shared<Table>(survey.finish());
     Shape shape{table->rows, table->columns};
     if (contains(shape, 1U))

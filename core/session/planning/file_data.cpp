@@ -9,7 +9,11 @@ namespace kiln {
 
 void completeFromFile(BufferLayout& layout, const Init::File& form, const PlanContext& context)
 {
-    completeLayout(layout, context.files.resolve(form.path), context.stop);
+    const std::filesystem::path path = context.files.resolve(form.path);
+    const bool takesFilesShape = layout.shape.empty();
+    completeLayout(layout, path, context.stop);
+    if (const auto contents = contentsOf(path, context.stop); takesFilesShape && contents->table)
+        checkRowCount(*contents);
 }
 
 Generator::Array planFile(const Init::File& form, const BufferLayout& layout, const std::string& place,

@@ -103,6 +103,36 @@ private slots:
         VERIFY_CONTAINS(read(npy("'<i4'", "(3000000,)", bytesOf(many)), "uint3"), "index 2999998: -1");
     }
 
+    void anIntegerKeepsItsValueOrIsRefused()
+    {
+        const auto longs = [](long value) { return npy("'<i8'", "(2,)", bytesOf<long>({0, value})); };
+        COMPARE_TEXT(read(longs(16777217), "float"),
+                     "a.npy, index 1: The type float would change the integer 16777217 to 16777216. Use a type that "
+                     "holds it, such as long or double, or add \"scale\": 1 to round.");
+        COMPARE_TEXT(read(longs(16777217), "float", {}, 1), "float 2: 0 16777216");
+        COMPARE_TEXT(read(longs((1L << 60) + 1), "long", {}, 1.0), "long 2: 0 1152921504606846977");
+        COMPARE_TEXT(read(longs((1L << 60) + 2), "long", {}, 0.5), "long 2: 0 576460752303423489");
+        VERIFY_CONTAINS(read(longs(LONG_MAX), "double"), "to 9223372036854775808");
+        VERIFY_CONTAINS(read(npy("[('id', '<i4'), ('pos', '<u4', (2,))]", "(1,)", bytesOf<int>({1, 2, -1})), "S"),
+                        "would change the integer 4294967295");
+        VERIFY_CONTAINS(readAs("a.idx", "\0\0\x0c\1\0\0\0\1\1\0\0\1"s, {"b", typeNamed("float")}), "16777217");
+        VERIFY_CONTAINS(readAs("a.pgm", "P5 1 1 65535\n\x08\1", {"b", typeNamed("half")}), "integer 2049 to 2048");
+
+        QVERIFY(holds([&] {
+            const long value = (draw(-(1L << 12), 1L << 12) << draw(0, 50)) + draw(-1, 1);
+            BufferLayout layout{"b", vectorType(static_cast<Scalar>(draw(0, 10)))};
+            const Scalar scalar = layout.type.components.front().scalar;
+            static int count = 0;
+            Bytes all;
+            if (attempt([&] {
+                    all = load(m_scratch.write(fmt::format("{}.npy", ++count), longs(value)), layout);
+                }).ok()) {
+                const Number stored = loadScalar(scalar, &all[layout.type.size]);
+                RC_ASSERT(bool{(stored.isInteger() ? stored.integer() : static_cast<Int128>(stored.real())) == value});
+            }
+        }));
+    }
+
     void scalesAnyFile()
     {
         const std::string bytes = npy("'|u1'", "(3,)", "\0\x33\xff"s);

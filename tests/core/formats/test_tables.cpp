@@ -47,6 +47,7 @@ private slots:
         row("rounded once", {"csv", "7.038531e-26\n", "", "float 1: 7.038531e-26"});
         row("64 bits", {"csv", "18446744073709551615,9007199254740993.0,9.007199254740993e+15,0.000e+00", "ulong",
                         "ulong 4: 18446744073709551615 9007199254740993 9007199254740993 0"});
+        row("exact in a float", {"csv", "033554432,-4611686018427387904", "", "float 2: 33554432 -4.611686e+18"});
         row("lanes", {"csv", "re,im\n1,2\n3,4\n", "int2", "int2 2: (1, 2) (3, 4)"});
         row("named lanes", {"csv", "t,Y,X\n0,1,2\n", "int2", "int2 1: (2, 1)"});
         row("fields in order", {"csv", "7,1,2\n", "S", record});
@@ -87,6 +88,12 @@ private slots:
         row("past 64 bits", {"csv", "-9223372036854775809", "long", "does not fit"});
         row("fraction", {"csv", "1.5", "int", "no fractions"});
         row("tiny fraction", {"csv", "9007199254740992.5", "long", "does not fit"});
+        row("rounded as float",
+            {"csv", "1\n-16777217\n", "", "row 2, column 1: The type float would change the integer"});
+        row("rounded as half", {"csv", "2049", "half", "would change the integer 2049 to 2048"});
+        row("rounded as double", {"csv", "9007199254740993", "double", "to 9007199254740992"});
+        row("rounded past 64 bits", {"csv", "100000000000000000000001", "double", "would change the integer"});
+        row("rounded in a field", {"csv", "16777217,1,+16777217", "S", "column 3: The type float would change"});
         row("past float", {"csv", "1e39", "", "does not fit the type float"});
         row("past double", {"csv", "1e999", "double", "too large"});
         row("missing field", {"csv", "id,pos.x,y\n1,2,3\n", "S", "row 1: The header has no column \"pos.y\""});
@@ -123,6 +130,45 @@ private slots:
         }));
     }
 
+    void aLateRowIsJudgedAsAnEarlyOne()
+    {
+        // The survey splits only the first rows, and those that look unusual.
+        QVERIFY(holds([&] {
+            std::string odd;
+            for (int i = draw(1, 6); i > 0; --i)
+                odd += pick(std::array{"1", "1", "1", "0", "1677721", ",", ",", ".", "-", "+", "e", " ", "#", "\""});
+            const std::string type = pick(std::array{"float", "double", "long"});
+            const auto lastRowAfter = [&](std::size_t rows) {
+                BufferLayout layout{"b", typeNamed(type)};
+                Bytes all;
+                attempt([&] { all = load(write("csv", "sep=,\n" + repeated("1.0,2\n", rows) + odd), layout); });
+                return all.empty() ? "refused" : bytesOf(all).substr(2 * rows * layout.type.size);
+            };
+            RC_LOG() << odd;
+            RC_ASSERT(lastRowAfter(2) == lastRowAfter(200));
+        }));
+    }
+
+    void plainLinesGiveTheBytesOfQuotedOnes()
+    {
+        QVERIFY(holds([&] {
+            const std::string type = pick(std::array{"float", "float2", "double", "int", "uchar", "long"});
+            std::string plain = "sep=,\n", quoted = plain;
+            for (int cell = 0; cell < 6 * 8; ++cell) {
+                std::string text =
+                    std::to_string(type == "uchar" ? draw(0, 257) : draw(-9'999'999, 9'999'999) >> draw(0, 23));
+                if (type.starts_with("float") || type == "double")
+                    text += fmt::format(".{}{}", draw(0, 999'999'999) >> draw(0, 30),
+                                        pick(std::array{"", "", "", "e-3", "E+02", "e-20", "5", "5000001"}));
+                const char* end = cell % 3 == 2 ? "\n" : ",";
+                plain += text + end;
+                quoted += '"' + text + '"' + end;
+            }
+            const BufferLayout layout{"b", typeNamed(type), {48 / typeNamed(type).components.size()}};
+            RC_ASSERT(shown(write("csv", plain), layout) == shown(write("csv", quoted), layout));
+        }));
+    }
+
     void linesMaySpanReads()
     {
         // Rows of 7 bytes put a read's end at every place in a row, between CR and LF too.
@@ -134,20 +180,59 @@ private slots:
         COMPARE_TEXT(formatScalar(Scalar::Long, &all[all.size() - 8]), "9");
     }
 
-    void aBlankRowInOneColumnIsAWarning()
+    void aRowInDoubtNeedsAShape()
     {
         const Cli cli;
-        cli.write("w.kiln", R"({"format": 1, "buffers": {"a": {"init": {"file": "a.csv"}}},
-                                "checks": [{"buffer": "a", "expect": {"values": [1, 2]}}]})");
-        cli.write("a.csv", "mass\n\n1\n# checked\n2\n\n");
-        QCOMPARE(cli.json("run w.kiln")["diagnostics"].toArray().size(), 0);
-        cli.write("a.csv", "mass\n1\n\n2\n");
-        const CliResult result = cli.json("run w.kiln");
-        QCOMPARE(result.summary(), "ok");
-        VERIFY_CONTAINS(result["diagnostics"][0]["message"].toString(), "a.csv, row 3: The blank row is skipped");
-        cli.write("a.csv", "33554432\n16777217\n");
-        VERIFY_CONTAINS(cli.json("run w.kiln")["diagnostics"][0]["message"].toString(),
-                        "row 2, column 1: A float cannot hold 16777217 exactly");
+        const auto run = [&](std::string_view table, std::string_view shape) {
+            cli.write("a.csv", table);
+            cli.write("w.kiln",
+                      fmt::format(R"({{"format": 1, "buffers": {{"a": {{{}"init": {{"file": "a.csv"}}}}}}}})", shape));
+            return cli.json("run w.kiln").summary();
+        };
+        QCOMPARE(run("mass\n\n1\n# checked\n2\n\n", ""), "ok");
+        VERIFY_CONTAINS(run("mass\n1\n\n2\n", ""), "a.csv, row 3: The blank row may be a missing value");
+        QCOMPARE(run("mass\n1\n\n2\n", R"("shape": [2], )"), "ok");
+        VERIFY_CONTAINS(run("0,1\n0.5,2.0\n", ""), "a.csv, row 1: The row 0, 1, … may be the names");
+        QCOMPARE(run("0,1\n0.5,2.0\n", R"("shape": [2, 2], )"), "ok");
+        QCOMPARE(run("0,1\n1,0\n", ""), "ok");
+    }
+
+    void aWholeNumberThatIsWrittenAsAFloatIsAWarning()
+    {
+        const Cli cli;
+        cli.write("w.kiln", R"({"format": 1, "buffers": {"a": {"init": {"file": "a.csv"}}}})");
+        for (const char* cell : {"16777217.0", "1.677721700000000000e+07", "123456790"}) {
+            cli.write("a.csv", fmt::format("{}33554432\n1.5e10\n{}\n", repeated("0.5\n", 200), cell));
+            const CliResult result = cli.json("run w.kiln");
+            QCOMPARE(result.summary(), "ok");
+            VERIFY_CONTAINS(result["diagnostics"][0]["message"].toString(),
+                            QString("row 203, column 1: A float cannot hold %1 exactly").arg(cell));
+        }
+    }
+
+    void savesWholeNumbersWithAllDigits()
+    {
+        const std::string numbers = bytesOf<float>({123456792.0F, -0x1p62F, 0.1F});
+        const auto* first = reinterpret_cast<const std::byte*>(numbers.data());
+        save(m_scratch.path("whole.csv"), {"b", typeNamed("float"), {3}}, Bytes(first, first + numbers.size()));
+        COMPARE_TEXT(m_scratch.read("whole.csv"), "123456792\n-4611686018427387904\n0.1\n");
+    }
+
+    void quotesChangeNoCell()
+    {
+        // A line without quotes is split by Kiln, and any other by libcsv.
+        QVERIFY(holds([&] {
+            const std::string separator = pick(std::array{",", ";", "\t", " "});
+            std::string plain = "sep=" + separator + "\n", quoted = plain;
+            for (int rows = draw(1, 3); rows > 0; --rows) {
+                std::string rest;
+                for (int cells = draw(0, 3); cells > 0; --cells)
+                    rest += separator + pick(std::array{"2", "2", "2", " 3 ", "", " ", "x", "4\t"});
+                plain += "1" + rest + "\n";
+                quoted += "\"1\"" + rest + "\n";
+            }
+            RC_ASSERT(shown(write("csv", plain), {}) == shown(write("csv", quoted), {}));
+        }));
     }
 
     void aStoppedSurveyIsNotRemembered()
