@@ -6,7 +6,7 @@ kiln_library(widgets MOC PCH QT
         common/caption.cpp common/color_map.cpp common/opencl_lexer.cpp common/panel_parts.cpp common/save_dialog.cpp
         common/recent_files.cpp
         editor/build_log_panel.cpp editor/caret_label.cpp editor/editor_actions.cpp editor/editor_panel.cpp
-        editor/find_bar.cpp editor/source_editor.cpp editor/text_search.cpp
+        editor/bulk_edit.cpp editor/find_bar.cpp editor/source_editor.cpp editor/text_search.cpp
         launch/buffer_field.cpp launch/launch_form.cpp launch/launch_panel.cpp launch/run_summary.cpp
         launch/sampler_field.cpp
         output/output_panel.cpp

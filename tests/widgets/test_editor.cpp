@@ -86,6 +86,40 @@ private slots:
         }));
     }
 
+    void aCommandOnManyLinesIsAnnouncedOnlyAFewTimes()
+    {
+        Workbench kiln;
+        const auto linesOf = [](std::string_view line) { return repeated(line, 2000); };
+        const std::string path = kiln.write("k.cl", linesOf("int a;\n"));
+        kiln.open(path);
+        kiln.editor()->send(Sci::SCI_MARKERADD, 1000, 20);
+        QSignalSpy changes(kiln.editor(), &SourceEditor::textChanged);
+        const auto gives = [&](std::string_view line) {
+            const bool isRight = kiln.session->document().sources().text(path) == linesOf(line) && changes.size() < 20
+                              && kiln.editor()->markerFindNext(0, 1 << 20) == 1000;
+            changes.clear();
+            return isRight;
+        };
+        const auto pressGives = [&](const QKeySequence& keys, std::string_view line) {
+            kiln.press(QKeySequence::SelectAll);
+            kiln.press(keys);
+            return gives(line);
+        };
+        QVERIFY(pressGives(Qt::CTRL | Qt::Key_Slash, "// int a;\n"));
+        QVERIFY(pressGives(QKeySequence::Undo, "int a;\n"));
+        QVERIFY(pressGives(QKeySequence::Redo, "// int a;\n"));
+        QVERIFY(pressGives(Qt::CTRL | Qt::Key_Slash, "int a;\n"));
+        QVERIFY(pressGives(Qt::Key_Tab, "    int a;\n"));
+        QVERIFY(pressGives(Qt::SHIFT | Qt::Key_Tab, "int a;\n"));
+        kiln.press(Qt::CTRL | Qt::Key_H);
+        kiln.fill("Find", "int");
+        kiln.fill("Replace with", "float");
+        kiln.clickButton("Replace All");
+        QVERIFY(gives("float a;\n"));
+        kiln.press(Qt::Key_Escape);
+        QVERIFY(pressGives(QKeySequence::Undo, "int a;\n"));
+    }
+
     void commentsIndentationAndLines()
     {
         Workbench kiln;

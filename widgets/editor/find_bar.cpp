@@ -3,6 +3,7 @@
 #include "core/model/error.h"
 #include "widgets/common/labels.h"
 #include "widgets/common/theme.h"
+#include "widgets/editor/bulk_edit.h"
 #include "widgets/editor/source_editor.h"
 
 #include <QGridLayout>
@@ -228,18 +229,24 @@ void FindBar::replace(std::span<const SearchMatch> matches)
 {
     const std::string text = m_editor->bytes();
     const std::string pattern = m_replacement->text().toStdString();
-    // One edit from the first match to the last: one step to undo, and one change for everything that follows the text.
-    std::string result;
-    std::size_t done = matches.front()[0].start;
-    for (const SearchMatch& match : matches) {
-        result.append(text, done, match[0].start - done);
-        result +=
-            m_regularExpression->isChecked() ? expandReplacement(pattern, match, text, source()->lineEnd()) : pattern;
-        done = match[0].end;
+    // Each match is an edit of its own, so that the lines between them keep their breakpoints and folds.
+    long growth = 0;
+    {
+        const BulkEdit edit(*m_editor);
+        m_editor->beginUndoAction();
+        for (const SearchMatch& match : matches) {
+            const std::string result = m_regularExpression->isChecked()
+                                         ? expandReplacement(pattern, match, text, source()->lineEnd())
+                                         : pattern;
+            const auto start = static_cast<long>(match[0].start);
+            const auto end = static_cast<long>(match[0].end);
+            source()->replaceBytes(start + growth, end + growth, result);
+            growth += std::ssize(result) - (end - start);
+        }
+        m_editor->endUndoAction();
     }
-    const auto start = static_cast<long>(matches.front()[0].start);
-    source()->replaceBytes(start, static_cast<long>(done), result);
-    m_editor->select(start + std::ssize(result), start + std::ssize(result));
+    const long caret = static_cast<long>(matches.back()[0].end) + growth;
+    m_editor->select(caret, caret);
 }
 
 void FindBar::replaceCurrent()

@@ -3,6 +3,7 @@
 #include "widgets/common/labels.h"
 #include "widgets/common/opencl_lexer.h"
 #include "widgets/common/theme.h"
+#include "widgets/editor/bulk_edit.h"
 
 #include <QKeyEvent>
 #include <QMenu>
@@ -138,6 +139,7 @@ void SourceEditor::toggleComment()
         column = std::min(column, code - send(SCI_POSITIONFROMLINE, row));
         areComments = areComments && text.compare(code, 2, "//") == 0;
     }
+    const BulkEdit edit(*this);
     beginUndoAction();
     for (auto row = rows.rbegin(); row != rows.rend(); ++row) { // backwards, so that `text` still tells the positions
         const long at = areComments ? send(SCI_GETLINEINDENTPOSITION, *row) : send(SCI_POSITIONFROMLINE, *row) + column;
@@ -147,6 +149,30 @@ void SourceEditor::toggleComment()
             replaceBytes(at, at, "// ");
     }
     endUndoAction();
+}
+
+void SourceEditor::undo()
+{
+    const BulkEdit edit(*this);
+    TextView::undo();
+}
+
+void SourceEditor::redo()
+{
+    const BulkEdit edit(*this);
+    TextView::redo();
+}
+
+void SourceEditor::cut()
+{
+    const BulkEdit edit(*this);
+    TextView::cut();
+}
+
+void SourceEditor::paste()
+{
+    const BulkEdit edit(*this);
+    TextView::paste();
 }
 
 void SourceEditor::toggleFold()
@@ -165,6 +191,7 @@ void SourceEditor::keyPressEvent(QKeyEvent* event)
 {
     if (event->key() == Qt::Key_Escape && !isListActive() && !isCallTipActive())
         emit escapePressed();
+    const BulkEdit edit(*this); // Tab changes each selected line, and so does typing into a column
     TextView::keyPressEvent(event);
 }
 

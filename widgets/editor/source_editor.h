@@ -29,6 +29,11 @@ public:
     /// Of the block around the caret.
     void toggleFold();
 
+    void undo() override;
+    void redo() override;
+    void cut() override;
+    void paste() override;
+
 signals:
     void escapePressed();
     /// Scintilla's styles have been set anew.
