@@ -20,25 +20,22 @@ Shape extentsOf(CXType type)
     return extents;
 }
 
-Parameter::Pixels pixelsOf(CXCursor function, unsigned position, int depth)
+void collectPixels(CXCursor function, unsigned position, int depth, std::set<Parameter::Pixels>& found)
 {
     using Pixels = Parameter::Pixels;
     const CXCursor image = clang_Cursor_getArgument(function, position);
-    Pixels pixels = Pixels::Unknown;
     forEachDescendant(function, [&](CXCursor call) {
         for (int i = 0; call.kind == CXCursor_CallExpr && i < clang_Cursor_getNumArguments(call); ++i) {
-            if (pixels != Pixels::Unknown
-                || !clang_equalCursors(clang_getCursorReferenced(unwrapped(clang_Cursor_getArgument(call, i))), image))
+            if (!clang_equalCursors(clang_getCursorReferenced(unwrapped(clang_Cursor_getArgument(call, i))), image))
                 continue;
             const std::string name = nameOf(call);
             const CXCursor helper = clang_getCursorDefinition(call);
             if (name.starts_with("read_image") || name.starts_with("write_image"))
-                pixels = name.ends_with("ui") ? Pixels::UInt : name.ends_with('i') ? Pixels::Int : Pixels::Float;
+                found.insert(name.ends_with("ui") ? Pixels::UInt : name.ends_with('i') ? Pixels::Int : Pixels::Float);
             else if (depth < 3 && !clang_Cursor_isNull(helper))
-                pixels = pixelsOf(helper, i, depth + 1);
+                collectPixels(helper, i, depth + 1, found);
         }
     });
-    return pixels;
 }
 
 } // namespace
@@ -46,8 +43,11 @@ Parameter::Pixels pixelsOf(CXCursor function, unsigned position, int depth)
 void findPixelTypes(CXCursor kernel, std::vector<Parameter>& parameters)
 {
     for (unsigned i = 0; i < parameters.size(); ++i) {
+        std::set<Parameter::Pixels> found;
         if (parameters[i].kind == Parameter::Kind::Image)
-            parameters[i].pixels = pixelsOf(kernel, i, 0);
+            collectPixels(kernel, i, 0, found);
+        if (found.size() == 1) // a kernel with several may choose among them by the image's format
+            parameters[i].pixels = *found.begin();
     }
 }
 

@@ -9,6 +9,23 @@
 namespace kiln {
 namespace {
 
+/// Whether a pointer of another type than its buffer is a mistake, and not a view of the same bytes. Kernels do read
+/// floats as integers, or bytes as words. None reads one float type as another, and nobody chose a type that came from
+/// a file.
+bool misreads(const Type& pointee, const Type& held, const BufferSpec& spec)
+{
+    if (pointee.isAggregate() || held.isAggregate() || held.isOpaque())
+        return false;
+    const Scalar wanted = pointee.components.front().scalar;
+    const Scalar given = held.components.front().scalar;
+    if (isFloating(wanted) && isFloating(given))
+        return wanted != given;
+    const bool isFilesType = spec.type.empty() && std::holds_alternative<Init::File>(spec.init.form);
+    const bool areBytes = scalarSize(wanted) == 1 || (scalarSize(given) == 1 && !isFloating(wanted));
+    const bool isAlike = isFloating(wanted) == isFloating(given) && scalarSize(wanted) == scalarSize(given);
+    return isFilesType && !areBytes && !isAlike;
+}
+
 using ArgumentForm = decltype(ArgumentPlan::form);
 
 std::vector<Expression> launchSizes(const std::vector<Formula>& formulas, std::size_t dimensions, const Scope& scope)
@@ -129,8 +146,7 @@ private:
         bindImage(given, m_parameter, m_context.device);
         given.isOutput = given.isOutput || !m_parameter.readOnly;
         given.isRead = given.isRead || !m_parameter.isOnlyAssigned;
-        if (const std::string warning = pixelMismatch(given.layout, m_parameter); !warning.empty())
-            m_run.warn(m_place, warning);
+        checkPixels(given.layout, m_parameter);
         return ArgumentPlan::Buffer{index, !m_parameter.readOnly, !m_parameter.isOnlyAssigned};
     }
 
@@ -147,10 +163,15 @@ private:
         if (given.layout.image && m_parameter.kind == Parameter::Kind::Pointer)
             refuse(R"({} is an image, and the parameter is {}. Give it a "type" in place of its "image".)",
                    inQuotes(given.layout.name), declared());
-        if (!m_parameter.type.isOpaque() && !sameLayout(m_parameter.type, given.layout.type))
-            m_run.warn(m_place,
-                       fmt::format("The buffer {} holds {}, and the parameter points to {}.",
-                                   inQuotes(given.layout.name), given.layout.type.name, m_parameter.type.name));
+        if (!m_parameter.type.isOpaque() && !sameLayout(m_parameter.type, given.layout.type)) {
+            const std::string mismatch =
+                fmt::format("The buffer {} holds {}, and the parameter points to {}.", inQuotes(given.layout.name),
+                            given.layout.type.name, m_parameter.type.name);
+            if (misreads(m_parameter.type, given.layout.type, m_context.workspace.buffers[index]))
+                refuse(R"({} The kernel would misread its bytes. Give the buffer "type": "{}".)", mismatch,
+                       m_parameter.type.name);
+            m_run.warn(m_place, mismatch);
+        }
         const DeviceInfo* device = m_context.device;
         if (device && m_parameter.space == AddressSpace::Constant
             && given.layout.bytes() > device->limits.constantBytes)

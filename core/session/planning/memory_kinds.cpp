@@ -127,7 +127,7 @@ ImageLayout blankImageFor(const Parameter& parameter, const DeviceInfo* device)
     return {formatFor(parameter), imageKindOfType(parameter.type.name).value_or(ImageKind::Plane)};
 }
 
-std::string pixelMismatch(const BufferLayout& image, const Parameter& parameter)
+void checkPixels(const BufferLayout& image, const Parameter& parameter)
 {
     using Pixels = Parameter::Pixels;
     const std::string channel = image.image ? image.image->format.channel : "";
@@ -135,15 +135,16 @@ std::string pixelMismatch(const BufferLayout& image, const Parameter& parameter)
                       : channel.starts_with("unsigned") ? Pixels::UInt
                                                         : Pixels::Float;
     if (parameter.pixels == Pixels::Unknown || parameter.pixels == held)
-        return {};
+        return;
     const auto function = [&](Pixels pixels) {
         return fmt::format("{}_image{}", parameter.readOnly ? "read" : "write",
                            pixels == Pixels::Float ? "f"
                            : pixels == Pixels::Int ? "i"
                                                    : "ui");
     };
-    return fmt::format("The image {} holds {}, which needs {}; the kernel's {} is undefined on it.",
-                       inQuotes(image.name), channel, function(held), function(parameter.pixels));
+    refuse("The image {} holds {}, which needs {}; the kernel's {} is undefined on it. Change the image's channel type "
+           "or the function.",
+           inQuotes(image.name), channel, function(held), function(parameter.pixels));
 }
 
 Sampler planSampler(const Value& value, const Scope& scope, const DeviceInfo* device)

@@ -21,8 +21,8 @@ void bindImage(BufferPlan& image, const Parameter& parameter, const DeviceInfo* 
 ImageFormat formatFor(const Parameter& parameter);
 /// The kind and format that stand in for null.
 ImageLayout blankImageFor(const Parameter& parameter, const DeviceInfo* device);
-/// A warning if the kernel was seen to use the image as another kind of number than it holds; else empty.
-std::string pixelMismatch(const BufferLayout& image, const Parameter& parameter);
+/// Refuses an image that the kernel was seen to use as another kind of number than it holds.
+void checkPixels(const BufferLayout& image, const Parameter& parameter);
 
 Sampler planSampler(const Value& value, const Scope& scope, const DeviceInfo* device);
 

@@ -142,6 +142,15 @@ private slots:
                      "steps[0].args.out: The buffer \"out\" holds uint, and the parameter points to float.");
     }
 
+    void aBufferThatWouldBeMisreadIsRefused()
+    {
+        VERIFY_REFUSED(prepare(replaced(valid, "float", "half")),
+                       R"(holds half, and the parameter points to float. The kernel would misread its bytes.)");
+        m_scratch.write("a.pgm", "P5 1 1 255\nA");
+        VERIFY_REFUSED(prepare(replaced(valid, R"("type": "float", "shape": ["N"])", R"("init": {"file": "a.pgm"})")),
+                       R"(Give the buffer "type": "float".)");
+    }
+
     void countsAKernelsOwnLocalMemory()
     {
         const auto restore = qScopeGuard([this, programs = m_programs] { m_programs = programs; });
