@@ -21,6 +21,9 @@ namespace {
 constexpr std::uint64_t farthestReach = std::uint64_t{1} << 28;
 // Devices offer 64 KiB for all of a kernel's __constant arguments.
 constexpr std::uint64_t constantBytes = 8192;
+// Every device takes groups of the first size, and no known driver chooses more than the second by itself.
+constexpr std::uint64_t widestGroup = 256;
+constexpr std::uint64_t widestChosenGroup = 4096;
 
 bool canGuess(const Parameter& parameter)
 {
@@ -50,16 +53,21 @@ public:
             m_launch.global = m_kernel.usage.dimensions == 0 && m_kernel.line > 0 ? groupFormulas() : m_sizes.axes;
             m_launch.guessed.emplace_back("global");
         }
-        if (wasGuessed("local") || m_old.global.empty()) {
-            const bool wanted = m_kernel.requiredGroup.empty() && m_kernel.usage.usesGroups;
-            m_launch.local =
-                wanted && m_launch.global.size() == m_sizes.group.size() ? groupFormulas() : std::vector<Formula>();
+        const bool choosesLocal = wasGuessed("local") || m_old.global.empty();
+        if (choosesLocal) {
+            m_launch.local.clear();
             m_launch.guessed.emplace_back("local");
         }
         chooseArguments();
         if (m_sizes.axes.size() > m_sizes.group.size() && contains(m_launch.guessed, "global")
-            && m_kernel.usage.dimensions > 0)
-            flattenGlobal();
+            && m_kernel.usage.dimensions > 0) {
+            if (choosesLocal && takesRowPerGroup())
+                giveEachGroupARow();
+            else
+                flattenGlobal();
+        }
+        if (choosesLocal && needsLocalSize() && m_launch.global.size() == m_sizes.group.size())
+            m_launch.local = groupFormulas();
         if (contains(m_launch.guessed, "global") && (hasRole(Role::Count) || hasRole(Role::Width)))
             roundUpGlobal();
         for (std::size_t i = 0; i < m_kernel.parameters.size(); ++i)
@@ -75,6 +83,12 @@ private:
             return parameter.kind == Parameter::Kind::Value && isInteger(parameter.type)
                 && roleOf(parameter.name) == role;
         });
+    }
+
+    bool needsLocalSize() const
+    {
+        return m_kernel.requiredGroup.empty()
+            && (m_kernel.usage.usesGroups || std::ranges::any_of(m_kernel.parameters, &Parameter::isLocal));
     }
 
     std::vector<Formula> groupFormulas() const
@@ -208,6 +222,7 @@ private:
 
     void chooseArguments()
     {
+        std::erase_if(m_launch.guessed, [](const std::string& place) { return place.starts_with("args."); });
         Value::Fields arguments;
         for (std::size_t i = 0; i < m_kernel.parameters.size(); ++i) {
             const std::string name = parameterName(m_kernel, i);
@@ -225,13 +240,18 @@ private:
     /// The number of elements that the kernel was seen to reach through a pointer, with the launch as it stands.
     std::uint64_t reachOf(const Parameter& parameter) const
     {
+        return reachOf(parameter, m_launch.global, m_launch.local.empty() ? groupFormulas() : m_launch.local);
+    }
+
+    std::uint64_t reachOf(const Parameter& parameter, const std::vector<Formula>& global,
+                          const std::vector<Formula>& local) const
+    {
         Scope scope;
         const auto define = [&](const std::string& name, const Formula& formula) {
             attempt([&] { scope.numbers[name] = evaluate(formula, resolveParams(m_workspace.params)); });
         };
-        const auto local = m_launch.local.empty() ? groupFormulas() : m_launch.local;
         for (std::size_t d = 0; d < 3; ++d) {
-            define(fmt::format("g{}", d), d < m_launch.global.size() ? m_launch.global[d] : "1");
+            define(fmt::format("g{}", d), d < global.size() ? global[d] : "1");
             define(fmt::format("l{}", d), d < local.size() ? local[d] : "1");
         }
         for (std::size_t i = 0; const Field& argument : *m_launch.args.fields()) {
@@ -254,6 +274,31 @@ private:
         attempt(
             [&] { size = std::max<std::uint64_t>(evaluate(formula, resolveParams(m_workspace.params)).toSize(), 1); });
         return size;
+    }
+
+    /// Whether an index moves on by a row with each work-group, and by less with each work-item.
+    bool takesRowPerGroup() const
+    {
+        const std::uint64_t width = sizeOf(m_sizes.axes.front());
+        return m_kernel.usage.usesGroups && std::ranges::any_of(m_kernel.parameters, [&](const Parameter& parameter) {
+                   const auto advance = [&](int group) {
+                       const std::vector<Formula> local{std::to_string(group)};
+                       return reachOf(parameter, {std::to_string(3 * group)}, local)
+                            - reachOf(parameter, {std::to_string(2 * group)}, local);
+                   };
+                   return parameter.isBuffer() && advance(1) == width && advance(2) == width;
+               });
+    }
+
+    /// The group is no wider than the row, or its work-items would run into the next group's.
+    void giveEachGroupARow()
+    {
+        std::uint64_t& group = m_sizes.group.front();
+        if (m_kernel.requiredGroup.empty())
+            group = std::min(std::bit_floor(sizeOf(m_sizes.axes.front())),
+                             m_kernel.usage.localArray.empty() ? widestGroup : group);
+        m_launch.global = {fmt::format("{} * {}", m_sizes.axes.back(), group)};
+        chooseArguments(); // one of them may be the group's size
     }
 
     /// One work-item an element, unless the indices show that each takes a whole row.
@@ -308,6 +353,23 @@ private:
             argument(position) = {shareBuffer(m_workspace, m_number, m_kernel, position, std::move(buffer), reach)};
     }
 
+    std::uint64_t localElementsFor(const Parameter& parameter) const
+    {
+        std::vector<Formula> local = m_kernel.requiredGroup.empty() ? m_launch.local : groupFormulas();
+        if (local.empty()) { // the driver chooses, so the argument must do for the largest group
+            std::uint64_t room = widestChosenGroup;
+            for (const Formula& extent : m_launch.global) {
+                const std::uint64_t size = std::min(sizeOf(extent), room);
+                local.push_back(std::to_string(size));
+                room = (room + size - 1) / size;
+            }
+        }
+        const std::uint64_t group = sizeOf(fmt::format("({})", fmt::join(local, ") * (")));
+        const std::uint64_t reach = reachOf(parameter, m_launch.global, local);
+        // A reach below the group's size means that indices were missed. Four times the group holds a halo or a scan.
+        return reach < group ? 4 * group : reach;
+    }
+
     void sizeMemory(std::size_t position)
     {
         const Parameter& parameter = m_kernel.parameters[position];
@@ -321,18 +383,14 @@ private:
         }
         if (parameter.kind != Parameter::Kind::Pointer)
             return;
-        const std::uint64_t reach = reachOf(parameter);
         if (parameter.isLocal()) {
-            const std::uint64_t group = m_launch.local.empty()
-                                          ? elementCount(m_sizes.group)
-                                          : sizeOf(fmt::format("({})", fmt::join(m_launch.local, ") * (")));
-            // Where the indices could not be followed, four times the group leaves room for a halo or a scan.
-            const std::uint64_t count = std::max(reach, parameter.reach.empty() ? 4 * group : group);
+            const std::uint64_t count = localElementsFor(parameter);
             const bool isSized = parameter.type.size != 0;
             argument(position) = {
                 Value::Fields{{isSized ? "local" : "local_bytes", {std::to_string(isSized ? count : 16 * count)}}}};
             return;
         }
+        const std::uint64_t reach = reachOf(parameter);
         BufferSpec buffer{
             .name = name, .type = parameter.type.name, .shape = shapeFor(parameter, reach), .guessed = true};
         if (parameter.type.isOpaque()) {

@@ -61,6 +61,46 @@ private slots:
         COMPARE_TEXT(joinFormulas(launch.local), cell("local"));
     }
 
+    void aLocalArgumentFitsItsGroup_data()
+    {
+        columns({"body", "width", "launch"});
+        const QString rowPerGroup = "red[l] = x[get_group_id(0) * cols + l];";
+        row("a row for each group", {rowPerGroup, "", "H * 256; 256; {local: 256}"});
+        row("a short row", {rowPerGroup, "20", "H * 16; 16; {local: 16}"});
+        row("an element for each item", {"red[l] = x[get_global_id(0)];", "16", "W * H; 64; {local: 64}"});
+        row("indices in a helper", {"put(red, l); x[get_global_id(0)] = red[0];", "16", "W * H; 64; {local: 256}"});
+    }
+    void aLocalArgumentFitsItsGroup()
+    {
+        Job job = openJob(m_scratch.write(
+            "k.cl", "void put(local float *p, int l) { p[2 * l] = 1; }\n"
+                    "kernel void k(global float *x, int rows, int cols, local float *red) { int l = get_local_id(0); "
+                        + cell("body") + "}"));
+        Workspace workspace = *job.workspace;
+        if (!cell("width").empty())
+            workspace.params.push_back({"W", cell("width")});
+        job.workspace = std::make_shared<Workspace>(workspace);
+        job.isGuarded = false;
+        const std::size_t logged = m_scratch.read("log").size();
+        const Report report = m_pipeline.perform(Goal::Run, job, &m_simulator, {});
+        COMPARE_TEXT(report.outcome.text() + m_scratch.read("log").substr(logged), "");
+        const LaunchSpec& launch = *launchesOf(*report.workspace).at(0).launch;
+        COMPARE_TEXT(fmt::format("{}; {}; {}", joinFormulas(launch.global), joinFormulas(launch.local),
+                                 describe(*launch.args.field("red"))),
+                     cell("launch"));
+    }
+
+    void aLocalArgumentFitsAnyGroupThatTheDriverMayChoose()
+    {
+        Job job = openJob(m_scratch.write("k.cl", "kernel void k(local int *p) { p[get_local_id(0)] = 1; }"));
+        Workspace workspace = *m_pipeline.perform(Goal::Inspect, job, nullptr, {}).workspace;
+        launchAt(workspace, 0).local.clear();
+        std::erase(launchAt(workspace, 0).guessed, "local");
+        job.workspace = std::make_shared<Workspace>(workspace);
+        workspace = *m_pipeline.perform(Goal::Inspect, job, nullptr, {}).workspace;
+        COMPARE_TEXT(describe(launchAt(workspace, 0).args), "{p: {local: 1024}}");
+    }
+
     void theSimulatorDoesLogOverruns()
     {
         Job job = openJob(m_scratch.write("k.cl", "kernel void k(global int *p) { p[-1] = 0; }"));
