@@ -127,13 +127,13 @@ KILN_FIELDS(Peaks, figures, wasBusy)
 KILN_FIELDS(PeakProgress, peaks, next)
 KILN_FIELDS(DeviceLimits, groupSize, groupExtent, localBytes, allocationBytes, globalBytes, constantBytes,
             parameterBytes, groupCount)
-KILN_FIELDS(Dialect, standard, extensions, images, addressBits)
+KILN_FIELDS(Dialect, standard, extensions, images, addressBits, bugs)
 KILN_FIELDS(DeviceMemory, subBufferAlignment, hasSvm, hasFineSvm, largestImages)
 KILN_FIELDS(DeviceInfo, id, index, name, vendor, platform, type, limits, dialect, properties, driverVersion, takesSpirv,
             memory, parent, partitionFailure)
 KILN_FIELDS(PlatformInfo, name, library, properties, devices)
 
-KILN_FIELDS(Parameter, name, spelling, kind, space, readOnly, type, reach, pixels, isOnlyAssigned)
+KILN_FIELDS(Parameter, name, spelling, kind, space, readOnly, type, reach, pixels, isOnlyAssigned, isOnlyRead)
 KILN_FIELDS(KernelUsage, dimensions, usesGroups, localArray)
 KILN_FIELDS(KernelResources, groupSize, groupMultiple, localBytes, privateBytes, registers, stackBytes, spillStoreBytes,
             spillLoadBytes)

@@ -4,8 +4,10 @@
 
 namespace kiln {
 
-KILN_FIELDS(SourceReading, kernels, types, headers, hasErrors, declarations)
 KILN_FIELDS(Diagnostic, severity, file, line, column, message)
+KILN_FIELDS(Insertion, file, offset, text)
+KILN_FIELDS(Repair, refusal, insertions)
+KILN_FIELDS(SourceReading, kernels, types, headers, repairs, hasErrors, declarations)
 KILN_FIELDS(Translation, text, diagnostics, headers, zeroed)
 KILN_FIELDS(CodeContext, program, dialect, file)
 KILN_FIELDS(TextSpan, begin, end)

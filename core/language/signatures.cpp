@@ -2,8 +2,10 @@
 
 #include "core/language/layout.h"
 #include "core/language/reach.h"
+#include "core/language/repairs.h"
 #include "core/language/translation_unit.h"
 #include "core/language/usage.h"
+#include "core/language/writes.h"
 #include "core/model/cuda.h"
 #include "core/model/text.h"
 
@@ -68,6 +70,7 @@ Parameter parameterOf(CXCursor cursor)
     }
     parameter.type = asInCuda(std::move(parameter.type));
     parameter.spelling = withoutRenaming(parameter.spelling);
+    parameter.isOnlyRead = parameter.isBuffer() && (parameter.readOnly || !mayBeWritten(cursor));
     return parameter;
 }
 
@@ -144,6 +147,7 @@ SourceReading readSignatures(const ProgramSource& program, const Dialect& dialec
         if (const SourceFile* translation = translationIn(program))
             traceToCuda(*translation, kernel.file, kernel.line);
     }
+    reading.repairs = findRepairs(functions, dialect.bugs);
     reading.declarations = hashOutside(functions, program);
     return reading;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/memory.h"
+#include "core/model/repairs.h"
 
 #include <array>
 #include <cstdint>
@@ -65,6 +66,7 @@ struct Dialect
     std::vector<std::string> extensions{"cl_khr_fp64"}; ///< and OpenCL C features
     bool images = true;
     int addressBits = 64;
+    std::vector<CompilerBug> bugs{};
 
     bool operator==(const Dialect&) const = default;
 };

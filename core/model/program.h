@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/diagnostic.h"
+#include "core/model/repairs.h"
 #include "core/model/signature.h"
 
 #include <algorithm>
@@ -44,6 +45,7 @@ struct BuildUnit
     Form form = Form::Source;
     ProgramSource source; ///< the other forms use only its options
     std::string code; ///< the SPIR-V module, or the driver's own binary
+    Repairs repairs{}; ///< the session applies them, so they never travel to a worker
 
     bool operator==(const BuildUnit&) const = default;
 };
@@ -68,6 +70,7 @@ struct SourceReading
     std::vector<KernelInfo> kernels;
     std::vector<NamedType> types;
     std::vector<std::string> headers; ///< the user's files that it included
+    std::vector<Repair> repairs{};
     bool hasErrors = false;
     std::uint64_t declarations = 0; ///< a hash of the text outside function bodies
 };

@@ -33,6 +33,7 @@ struct Parameter
     Pixels pixels = Pixels::Unknown; ///< for an image, as the kernel was seen to use it
 
     bool isOnlyAssigned = false; ///< the kernel cannot see what it holds
+    bool isOnlyRead = false; ///< the kernel never writes through it, even if it is not const
     bool startsAtZero = false; ///< it stands for a CUDA variable that does. Only for guessing.
 
     bool isBuffer() const { return kind == Kind::Pointer && space != AddressSpace::Local; }

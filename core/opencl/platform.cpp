@@ -51,6 +51,7 @@ Dialect dialectOf(const Device& device, std::string_view platformName)
         if (quirks::compilesAsNewestVersion(platformName))
             dialect.standard = "CL3.0";
     }
+    dialect.bugs = quirks::compilerBugs(platformName);
     return dialect;
 }
 

@@ -90,6 +90,13 @@ bool compilesAsNewestVersion(std::string_view platformName)
     return isPocl(platformName);
 }
 
+std::vector<CompilerBug> compilerBugs(std::string_view platformName)
+{
+    if (!isPocl(platformName))
+        return {};
+    return {CompilerBug::StructParameter, CompilerBug::LocalInStaticFunction, CompilerBug::VectorTrigonometry};
+}
+
 std::uint64_t mostGroups(std::string_view platformName)
 {
     return isPocl(platformName) ? UINT32_MAX : 0;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/model/repairs.h"
+
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -42,6 +44,9 @@ std::string cacheBreakingOption(std::size_t sourceHash);
 
 /// PoCL reports OpenCL C 1.2 as the specification's default, but compiles as the newest version that it has.
 bool compilesAsNewestVersion(std::string_view platformName);
+
+/// PoCL 3.1 and 7 compute wrong values from three kinds of valid source, which core/language/repairs.h finds.
+std::vector<CompilerBug> compilerBugs(std::string_view platformName);
 
 /// PoCL counts a launch's work-groups in 32 bits, and crashes on more. 0 for a driver with no known limit.
 std::uint64_t mostGroups(std::string_view platformName);

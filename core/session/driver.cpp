@@ -2,6 +2,7 @@
 
 #include "core/ipc/remote.h"
 #include "core/model/text.h"
+#include "core/session/building/repaired_build.h"
 
 #include <charconv>
 #include <set>
@@ -115,11 +116,12 @@ std::shared_ptr<const BuiltProgram> Driver::build(std::uint32_t device, const st
                                                   const BuildUnits& units, const ipc::CallOptions& options)
 {
     replaceIfDistrusted();
-    if (auto known = recall(device, name, units);
-        known && m_programs.at({device, name}).load == m_loads && m_worker.isRunning())
+    if (auto known = recall(device, name, units); known && m_programs.at({device, name}).load == m_loads
+                                                  && m_worker.isRunning()
+                                                  && (hasRepairs(known->units) || !hasRepairs(units)))
         return known;
-    auto built =
-        std::make_shared<const BuiltProgram>(BuiltProgram{name, units, ask(ipc::Build{device, name, units}, options)});
+    const auto send = [&](const BuildUnits& sent) { return ask(ipc::Build{device, name, sent}, options); };
+    auto built = std::make_shared<const BuiltProgram>(BuiltProgram{name, units, buildRepaired(units, send)});
     if (built->result.succeeded) {
         const std::scoped_lock lock(m_mutex);
         m_programs[{device, name}] = {built, m_loads};

@@ -4,6 +4,7 @@
 #include "core/formats/build_log.h"
 #include "core/model/text.h"
 #include "core/session/building/links.h"
+#include "core/session/building/repaired_build.h"
 #include "core/session/building/templates.h"
 #include "core/session/building/units.h"
 #include "core/session/sources.h"
@@ -281,6 +282,8 @@ private:
         auto [built, readings] = buildAndRead(units);
         if (addHiddenHeaders(units, readings))
             std::tie(built, readings) = buildAndRead(units);
+        if (built->result.succeeded && takeRepairs(units, readings))
+            built = buildOn(*target, built->name, units, control);
         judge(*built);
         m_report.built.push_back(built);
         for (const auto& [reading, failure] : readings) {

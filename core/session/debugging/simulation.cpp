@@ -31,6 +31,7 @@ BuildUnits unitsFor(SimulationTask task, BuildUnits units)
     if (task == SimulationTask::Debug && units.size() > 1) // Oclgrind has no breakpoints in a linked program
         units = {BuildUnit{units.front().name, BuildUnit::Form::Source, joinedSource(units)}};
     for (BuildUnit& unit : units) {
+        unit.repairs = {}; // they are for the real device's compiler
         std::erase_if(unit.source.options,
                       [](const std::string& option) { return option.starts_with("-cl-nv-") || option == "-Werror"; });
         if (task == SimulationTask::UnoptimizedCounts) // the worker optimises only if it counts
