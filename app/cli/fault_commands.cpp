@@ -101,6 +101,12 @@ Report checkCommand(const FaultContext& context)
         context.control, {}));
     check.report.result.reset();
     context.answer.conclusion = check.summary();
+    // A script takes exit status 0 for a clean check, unless it has asked for a partial one.
+    if (check.report.outcome.ok() && !check.isComplete() && !context.options.isPartial)
+        check.report.outcome = {Status::Invalid,
+                                fmt::format("The check is incomplete, with no findings so far. {} To accept a check "
+                                            "of only a part, pass --partial.",
+                                            fmt::join(check.gaps, " "))};
     return check.report;
 }
 

@@ -193,9 +193,9 @@ private slots:
                              "half": {"type": "int", "shape": [2048], "parent": "b", "offset": 2048, "init": {"range": [0, 1]}},
                              "points": {"type": "Point", "shape": [2048]}},
                          "queues": {"side": {}},
-                         "steps": [{"reset": "a"}, {"copy": "a", "to": "half"},
+                         "steps": [{"reset": "a"}, {"copy": "a", "to": "half", "id": "copied"},
                              {"launch": "k", "global": [2048], "local": [2048], "queue": "side", "after": ["go"], "args": ["a", "b", "points", "a", {"local": 16384}]},
-                             {"signal": "go"}])");
+                             {"signal": "go", "after": ["copied"]}])");
         const CliResult result = cli.json("check w.kiln");
         QCOMPARE(findingsOf(result), "");
         QCOMPARE(result.summary(), "ok");
@@ -263,6 +263,27 @@ private slots:
         QCOMPARE(result["counts"][0]["global_load_bytes"].toDouble(), 4 * 64 * 4);
     }
 
+    void findsUnorderedQueuesByWhatKernelsWrite_data()
+    {
+        columns({"body", "findings"});
+        row("reads", {"b[0] = a[0] + *(a + 1) + vload2(0, a).y + first(a + 2); global const int *p = &a[1];", ""});
+        for (const char* body : {"a[0] = 1;", "++*a;", "atomic_inc(a);", "set(a);", "global int *p = a; *p = 1;",
+                                 "vstore2((int2)1, 0, a);", "((global int4 *)a)->y = 1;", "*(a + 1) += b[0];"})
+            row(body, {body, "race :0 a[0] item "});
+    }
+    void findsUnorderedQueuesByWhatKernelsWrite()
+    {
+        const SimulatingCli cli;
+        cli.workspace("int first(global int *p) { return *p; } void set(global int *p) { *p = 1; }\n"
+                      "kernel void k(global int *a, global int *b) {"
+                          + cell("body") + "}",
+                      twoBuffers + R"(, "queues": {"other": {}}, "steps": [{"read": "a", "queue": "other"},
+                          {"launch": "k", "global": [1], "args": ["a", "b"]}])");
+        const CliResult result = cli.json("check w.kiln");
+        COMPARE_TEXT(findingsOf(result).toStdString(), cell("findings"));
+        QCOMPARE(result.exit, cell("findings").empty() ? 0 : 1);
+    }
+
     void countsAreEstimates()
     {
         const QJsonObject counts =
@@ -305,6 +326,8 @@ private slots:
         const CliResult result = cli.json("check w.kiln");
         QVERIFY(!result["complete"].toBool());
         VERIFY_CONTAINS(result["gaps"][0].toString(), "Oclgrind cannot simulate k.cl:2");
+        VERIFY_CONTAINS(result.summary(), "2 invalid: The check is incomplete");
+        QCOMPARE(cli.json("check w.kiln --partial").summary(), "ok");
     }
 };
 

@@ -271,6 +271,9 @@ void Simulator::report(Halt& halt) const
         halt.notes.push_back(fmt::format("The struct that {} copies has unset bytes. Oclgrind cannot tell whether they "
                                          "are a field, or only the padding of a float3, a union or an array.",
                                          line));
+    if (!m_plugin && (m_setup.task == SimulatorTask::Bounds || m_setup.task == SimulatorTask::BoundsAndRaces))
+        halt.gaps.emplace_back("Kiln's plugin for Oclgrind is not beside kiln-worker, so the bounds of sub-buffers and "
+                               "of image rows, and barriers inside functions, were not checked.");
     if (m_book.isFull())
         halt.gaps.push_back(fmt::format("Only the first {} causes are listed.", limits::findings));
 }

@@ -4,6 +4,7 @@
 #include "core/model/limits.h"
 #include "core/model/text.h"
 #include "core/session/debugging/moments.h"
+#include "core/session/debugging/queue_races.h"
 #include "core/session/debugging/simulation.h"
 #include "core/session/debugging/stepped_run.h"
 
@@ -28,6 +29,21 @@ bool shortenLoops(std::vector<PlanStep>& steps)
                            {{.constant = partialTurns}, {.op = Expression::Op::Min, .a = root, .b = root + 1}});
     }
     return isShorter;
+}
+
+/// A pointer without const may be written as far as the plan tells, even if the kernel only reads through it.
+Plan withKnownReaders(Plan plan, const std::vector<ProgramInfo>& programs)
+{
+    for (LaunchPlan& launch : plan.launches) {
+        if (launch.isDisabled())
+            continue;
+        const KernelInfo* kernel = findNamed(findNamed(programs, launch.program)->kernels, launch.kernel);
+        for (std::size_t i = 0; i < launch.arguments.size(); ++i) {
+            if (auto* buffer = std::get_if<ArgumentPlan::Buffer>(&launch.arguments[i].form))
+                buffer->isWritten = buffer->isWritten && !kernel->parameters.at(i).isOnlyRead;
+        }
+    }
+    return plan;
 }
 
 std::string roughly(double seconds)
@@ -59,6 +75,9 @@ public:
     {
         Report& report = m_check.report;
         PreparedRun run = planFor(Goal::Validate, pipeline, m_request.job, m_request.device, m_control, report);
+        QueueRaces races = findQueueRaces(withKnownReaders(run.plan, report.programs), m_control.stop);
+        report.findings = completed(std::move(races.findings), run.plan, *report.workspace);
+        m_check.gaps = std::move(races.gaps);
         if (m_request.isPartial) {
             m_check.gaps.push_back(fmt::format(
                 "Only the first and the last work-group of each launch ran{}. So races between groups are missed, and "
@@ -226,7 +245,8 @@ void doubtLaterLaunches(std::vector<Finding>& findings, const Plan& plan)
     while (first && !std::holds_alternative<PlanStep::Launch>(first->step->action))
         first = order.next();
     for (Finding& finding : findings) {
-        if (first && (finding.moment->label != first->step->label || finding.moment->turn > 0))
+        const bool isFromPlan = finding.kind == FindingKind::Race && finding.sites.empty();
+        if (first && !isFromPlan && (finding.moment->label != first->step->label || finding.moment->turn > 0))
             finding.advice = "Doubtful: earlier launches ran only in part, and left data unfinished. Confirm it with a "
                              "whole check at a smaller size.";
     }
