@@ -7,7 +7,12 @@
 namespace kiln {
 namespace {
 
-enum CharacterClass : std::uint8_t { IsSeparator = 1, IsDigit = 2, IsPoint = 4, IsExponent = 8, IsOther = 16 };
+// A character's class. The low bits drive a shift-or search for two kinds of run: even bits for digits, and odd bits
+// for digits and points. A character that ends a run sets all of that run's bits.
+constexpr std::uint32_t endsDigits = 0x15555, endsMantissa = 0x2aaaa, endsRuns = endsDigits | endsMantissa;
+constexpr std::uint32_t eighthDigit = 1U << 14, ninthOfMantissa = 1U << 17;
+constexpr std::uint32_t pointClass = 1U << 28, exponentClass = 1U << 29, otherClass = 1U << 30,
+                        separatorClass = 1U << 31;
 
 /// Reads numbers that one exact division or product of doubles gives, in under half the time of std::from_chars.
 class ShortNumberReader
@@ -103,38 +108,35 @@ bool readPlainLine(std::string_view line, char separator, Scalar scalar, std::sp
 
 LineSummariser::LineSummariser(char separator)
 {
-    const auto classify = [&](std::string_view characters, std::uint8_t as) {
+    const auto classify = [&](std::string_view characters, std::uint32_t as) {
         for (const unsigned char character : characters)
             m_classes[character] = as;
     };
-    m_classes.fill(IsOther);
-    classify("+- ", 0);
-    classify("0123456789", IsDigit);
-    classify(".", IsPoint);
-    classify("eE", IsExponent);
-    classify({&separator, 1}, IsSeparator);
+    m_classes.fill(endsRuns | otherClass);
+    classify("+- ", endsRuns);
+    classify("0123456789", 0);
+    classify(".", endsDigits | pointClass);
+    classify("eE", endsRuns | exponentClass);
+    classify({&separator, 1}, endsRuns | separatorClass);
 }
 
 // The loop has no branch, since the lengths of a table's numbers cannot be predicted.
 LineSummary LineSummariser::operator()(std::string_view line) const
 {
-    constexpr std::size_t longNumber = 8; // a power of two, so that joining the lengths with | keeps the test
-    std::size_t separators = 0, digits = 0, mantissa = 0, allDigits = 0, allMantissas = 0;
-    unsigned seen = 0, last = 0;
+    std::size_t separators = 0;
+    std::uint32_t seen = 0, runs = endsRuns, neverReached = endsRuns;
     for (const unsigned char character : line) {
-        last = m_classes[character];
-        seen |= last;
-        separators += last & IsSeparator;
-        const std::size_t isDigit = (last & IsDigit) != 0 ? 1 : 0;
-        const std::size_t isMantissa = (last & (IsDigit | IsPoint)) != 0 ? 1 : 0;
-        digits = (digits + 1) & -isDigit;
-        mantissa = (mantissa + isDigit) & -isMantissa;
-        allDigits |= digits;
-        allMantissas |= mantissa;
+        const std::uint32_t itsClass = m_classes[character];
+        seen |= itsClass;
+        runs = runs << 2 | itsClass;
+        neverReached &= runs;
+        separators += itsClass / separatorClass;
     }
     // An exponent can move the digits after the point to before it.
-    const bool isShort = ((seen & IsExponent) != 0 ? allMantissas : allDigits) < longNumber;
-    return {separators, (seen & IsPoint) != 0, last == IsDigit && (seen & IsOther) == 0 && isShort};
+    const std::uint32_t tooLong = eighthDigit | ((seen & exponentClass) != 0 ? ninthOfMantissa : 0);
+    const bool endsInDigit = (runs & 1) == 0;
+    return {separators, (seen & pointClass) != 0,
+            endsInDigit && (seen & otherClass) == 0 && (neverReached & tooLong) == tooLong};
 }
 
 } // namespace kiln

@@ -27,7 +27,7 @@ public:
     LineSummary operator()(std::string_view line) const;
 
 private:
-    std::array<std::uint8_t, 256> m_classes{}; ///< by character
+    std::array<std::uint32_t, 256> m_classes{}; ///< by character
 };
 
 /// Fills `out` if the line is just so many short numbers that fit the scalar, with the bytes that storeCell() gives.

@@ -43,6 +43,8 @@ std::optional<Number> exactInteger(std::string_view text)
 {
     if (std::int64_t value = 0; parse(text, value))
         return value;
+    if (!spellingOf(text).isNumber || text.starts_with('+'))
+        return std::nullopt;
     const std::size_t e = std::min(text.find_first_of("eE"), text.size());
     std::int16_t exponent = 0;
     if (e < text.size() && !parse(text.substr(e + (text.substr(e + 1).starts_with('+') ? 2 : 1)), exponent))

@@ -174,6 +174,7 @@ private slots:
         // Rows of 7 bytes put a read's end at every place in a row, between CR and LF too.
         const std::string rows = repeated("12,34\r\n", 300'000);
         VERIFY_CONTAINS(shown(write("csv", rows + "1,x"), {}), "row 300001, column 2");
+        VERIFY_CONTAINS(shown(write("csv", rows + "1,e1"), {"b", typeNamed("long")}), "row 300001, column 2");
         BufferLayout layout{"b", typeNamed("long16")};
         const Bytes all = load(write("csv", repeated(repeated("7,", 15) + "9\n", 70'000)), layout);
         QCOMPARE(layout.shape, Shape{70'000});
@@ -201,7 +202,7 @@ private slots:
     {
         const Cli cli;
         cli.write("w.kiln", R"({"format": 1, "buffers": {"a": {"init": {"file": "a.csv"}}}})");
-        for (const char* cell : {"16777217.0", "1.677721700000000000e+07", "123456790"}) {
+        for (const char* cell : {"16777217.0", "1.677721700000000000e+07", "1677.7217e4", "123456790"}) {
             cli.write("a.csv", fmt::format("{}33554432\n1.5e10\n{}\n", repeated("0.5\n", 200), cell));
             const CliResult result = cli.json("run w.kiln");
             QCOMPARE(result.summary(), "ok");
