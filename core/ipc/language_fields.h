@@ -4,11 +4,13 @@
 
 namespace kiln {
 
-KILN_FIELDS(SourceReading, kernels, types, headers, hasErrors, declarations)
+KILN_FIELDS(Diagnostic, severity, file, line, column, message)
+KILN_FIELDS(Insertion, file, offset, text)
+KILN_FIELDS(Repair, refusal, insertions)
+KILN_FIELDS(SourceReading, kernels, types, headers, repairs, hasErrors, declarations)
+KILN_FIELDS(Translation, text, diagnostics, headers, zeroed, needsDoubles)
 KILN_FIELDS(FeatureUse, feature, name, file, line, column, kernels, isExecuted)
 KILN_FIELDS(FeatureUses, uses, hasErrors)
-KILN_FIELDS(Diagnostic, severity, file, line, column, message)
-KILN_FIELDS(Translation, text, diagnostics, headers, zeroed, needsDoubles)
 KILN_FIELDS(CodeContext, program, dialect, file)
 KILN_FIELDS(TextSpan, begin, end)
 KILN_FIELDS(CodeMark, severity, span, message)

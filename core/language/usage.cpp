@@ -20,7 +20,7 @@ Shape extentsOf(CXType type)
     return extents;
 }
 
-void addPixelUses(CXCursor function, unsigned position, int depth, std::set<Parameter::Pixels>& uses)
+void collectPixels(CXCursor function, unsigned position, int depth, std::set<Parameter::Pixels>& found)
 {
     using Pixels = Parameter::Pixels;
     const CXCursor image = clang_Cursor_getArgument(function, position);
@@ -31,19 +31,11 @@ void addPixelUses(CXCursor function, unsigned position, int depth, std::set<Para
             const std::string name = nameOf(call);
             const CXCursor helper = clang_getCursorDefinition(call);
             if (name.starts_with("read_image") || name.starts_with("write_image"))
-                uses.insert(name.ends_with("ui") ? Pixels::UInt : name.ends_with('i') ? Pixels::Int : Pixels::Float);
+                found.insert(name.ends_with("ui") ? Pixels::UInt : name.ends_with('i') ? Pixels::Int : Pixels::Float);
             else if (depth < 3 && !clang_Cursor_isNull(helper))
-                addPixelUses(helper, i, depth + 1, uses);
+                collectPixels(helper, i, depth + 1, found);
         }
     });
-}
-
-/// A kernel that uses several kinds chooses among them as it runs, so any image may be right for it.
-Parameter::Pixels pixelsOf(CXCursor function, unsigned position)
-{
-    std::set<Parameter::Pixels> uses;
-    addPixelUses(function, position, 0, uses);
-    return uses.size() == 1 ? *uses.begin() : Parameter::Pixels::Unknown;
 }
 
 } // namespace
@@ -51,8 +43,11 @@ Parameter::Pixels pixelsOf(CXCursor function, unsigned position)
 void findPixelTypes(CXCursor kernel, std::vector<Parameter>& parameters)
 {
     for (unsigned i = 0; i < parameters.size(); ++i) {
+        std::set<Parameter::Pixels> found;
         if (parameters[i].kind == Parameter::Kind::Image)
-            parameters[i].pixels = pixelsOf(kernel, i);
+            collectPixels(kernel, i, 0, found);
+        if (found.size() == 1) // a kernel with several may choose among them by the image's format
+            parameters[i].pixels = *found.begin();
     }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/memory.h"
+#include "core/model/repairs.h"
 
 #include <array>
 #include <cstdint>
@@ -69,6 +70,7 @@ struct Dialect
     std::vector<std::string> unlistedFeatures{}; ///< it has these, although they are not among its extensions
     std::vector<std::string> unsafeFeatures{}; ///< unless it has them, it may build these and then run them wrongly
     bool mayDefineAnyName = false; ///< the environment adds build options, so any name may be a macro
+    std::vector<CompilerBug> bugs{};
 
     bool operator==(const Dialect&) const = default;
 };

@@ -137,6 +137,13 @@ bool takesOptionsFromEnvironment(std::string_view platformName)
         || (isSimulator(platformName) && std::getenv("OCLGRIND_BUILD_OPTIONS"));
 }
 
+std::vector<CompilerBug> compilerBugs(std::string_view platformName)
+{
+    if (!isPocl(platformName))
+        return {};
+    return {CompilerBug::StructParameter, CompilerBug::LocalInStaticFunction, CompilerBug::VectorTrigonometry};
+}
+
 std::uint64_t mostGroups(std::string_view platformName)
 {
     return isPocl(platformName) ? UINT32_MAX : 0;

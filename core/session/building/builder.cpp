@@ -5,6 +5,7 @@
 #include "core/model/text.h"
 #include "core/session/building/driver_macros.h"
 #include "core/session/building/links.h"
+#include "core/session/building/repaired_build.h"
 #include "core/session/building/templates.h"
 #include "core/session/building/units.h"
 #include "core/session/inputs.h"
@@ -360,6 +361,8 @@ private:
         auto [built, readings] = buildAndRead(units);
         while (correctHeaders(units, readings, built->result.logs))
             std::tie(built, readings) = buildAndRead(units);
+        if (built->result.succeeded && takeRepairs(units, readings))
+            built = buildOn(*target, built->name, units, control);
         judge(*built);
         if (m_macroFailure)
             refuse("{} did not tell which of its macros are defined, so Kiln cannot know the types of the kernels' "

@@ -33,6 +33,7 @@ BuildUnits unitsFor(SimulationTask task, BuildUnits units)
     if (task == SimulationTask::Debug && units.size() > 1) // Oclgrind has no breakpoints in a linked program
         units = {asOneUnit(units)};
     for (BuildUnit& unit : units) {
+        unit.repairs = {}; // they are for the real device's compiler
         if (auto plain = withoutLineDirectives(unit.source)) // stops and findings need the user's own lines
             unit.source = std::move(*plain);
         std::erase_if(unit.source.options,
