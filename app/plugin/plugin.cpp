@@ -94,9 +94,15 @@ public:
             wakeDebugger();
     }
 
-    void memoryLoad(const Memory* memory, const WorkItem*, std::size_t address, std::size_t size) override
+    void memoryLoad(const Memory* memory, const WorkItem* item, std::size_t address, std::size_t size) override
     {
         checkFences(*m_context, fences, *memory, {address, size}, "read");
+        if (!m_isDebugging)
+            return;
+        const auto* call = llvm::dyn_cast_or_null<llvm::CallInst>(item->getCurrentInstruction());
+        const llvm::Function* callee = call ? call->getCalledFunction() : nullptr;
+        isPrinting = callee && callee->getName() == "printf" && memory->isAddressValid(address)
+                  && *static_cast<const char*>(memory->getPointer(address)) != 0;
     }
 
     void memoryLoad(const Memory* memory, const WorkGroup*, std::size_t address, std::size_t size) override

@@ -3,6 +3,7 @@
 #include "core/language/layout.h"
 #include "core/language/translation_unit.h"
 #include "core/language/writes.h"
+#include "core/model/assertion.h"
 #include "core/model/cuda.h"
 #include "core/model/text.h"
 
@@ -53,6 +54,29 @@ WrittenToken nameTokenOf(CXCursor cursor)
 WrittenToken firstTokenOf(CXCursor cursor)
 {
     return writtenAt(cursor, clang_getRangeStart(clang_getCursorExtent(cursor)));
+}
+
+/// Of a block. It has no file if the two braces are written in different places.
+WrittenToken closingBraceOf(CXCursor block)
+{
+    CXTranslationUnit unit = clang_Cursor_getTranslationUnit(block);
+    const auto tokenAt = [&](CXFile file, std::size_t offset) {
+        return writtenAt(block, clang_getLocationForOffset(unit, file, static_cast<unsigned>(offset)));
+    };
+    const Position end = positionOf(clang_getRangeEnd(clang_getCursorExtent(block)));
+    if (WrittenToken last = tokenAt(end.file, end.offset - 1); last.text == "}")
+        return last;
+    // libclang gives no such place inside a macro, whose definition is searched instead.
+    WrittenToken token = firstTokenOf(block);
+    CXFile file = clang_getFile(unit, token.file.c_str());
+    for (int depth = 1; depth > 0 && file;) {
+        const std::size_t passed = token.end;
+        token = tokenAt(file, passed);
+        if (token.end <= passed || token.text == "define")
+            return {};
+        depth += token.text == "{" ? 1 : token.text == "}" ? -1 : 0;
+    }
+    return file ? token : WrittenToken();
 }
 
 Diagnostic refusalAt(CXCursor cursor, std::string message)
@@ -206,6 +230,39 @@ void repairTrigonometry(const std::vector<CXCursor>& functions, std::vector<Repa
                            {{std::string(preludeName), 0, std::string(trigonometryRepairs)}}});
 }
 
+// Once the driver's count of turns has run out, every loop ends after its first. So a kernel tries one as it returns.
+void repairLoopLimit(const std::vector<CXCursor>& functions, std::vector<Repair>& repairs)
+{
+    const auto loop = findBelow(functions, [](CXCursor cursor) {
+        return contains(std::array{CXCursor_ForStmt, CXCursor_WhileStmt, CXCursor_DoStmt, CXCursor_GotoStmt},
+                        cursor.kind);
+    });
+    if (!loop)
+        return;
+    const std::string test = fmt::format("#ifndef KILN_TRIES_A_LOOP\n#define KILN_TRIES_A_LOOP\n"
+                                         "static void kiln_try_a_loop(void) {{ uint x = 0;"
+                                         " for (uint i = 0; i <= get_work_dim(); i++) x = x * x + 3;"
+                                         " if (x <= 3) {}; }}\n#endif\n",
+                                         loopLimitReport());
+    Repair repair{refusalAt(*loop,
+                            "This driver cuts long loops short, and Kiln cannot watch for that in a kernel whose "
+                            "body a macro makes in this way. Choose another device."),
+                  {{std::string(preludeName), 0, test}}};
+    for (const CXCursor function : functions) {
+        if (!isKernel(declarationOf(function)))
+            continue;
+        forEachDescendant(function, [&](CXCursor cursor) {
+            if (cursor.kind == CXCursor_ReturnStmt && childrenOf(cursor).empty()) {
+                const WrittenToken word = firstTokenOf(cursor);
+                repair.insertions.push_back({word.file, word.end, " kiln_try_a_loop()"});
+            }
+        });
+        const WrittenToken last = closingBraceOf(childrenOf(function).back());
+        repair.insertions.push_back({last.file, last.begin, " kiln_try_a_loop(); "});
+    }
+    repairs.push_back(std::move(repair));
+}
+
 } // namespace
 
 std::vector<Repair> findRepairs(const std::vector<CXCursor>& functions, const std::vector<CompilerBug>& bugs)
@@ -217,6 +274,8 @@ std::vector<Repair> findRepairs(const std::vector<CXCursor>& functions, const st
         repairStaticFunctions(functions, repairs);
     if (contains(bugs, CompilerBug::VectorTrigonometry))
         repairTrigonometry(functions, repairs);
+    if (contains(bugs, CompilerBug::LoopLimit))
+        repairLoopLimit(functions, repairs);
     return repairs;
 }
 

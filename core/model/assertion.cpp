@@ -10,6 +10,7 @@ namespace {
 
 constexpr char assertionMark = '\036';
 constexpr std::string_view assertionWords = ": assertion failed in work-item ";
+constexpr std::string_view loopLimitCondition = "loops ran to their end";
 constexpr std::size_t longestReport = std::size_t{64} << 10;
 
 /// As part of a C string literal.
@@ -34,6 +35,11 @@ std::string assertionReport(std::string_view file, int line, std::string_view co
                        plain(escapedForC(assertionMark + std::string(file))), line, assertionWords, plain(condition));
 }
 
+std::string loopLimitReport()
+{
+    return assertionReport("", 0, fmt::format("\"{}\"", loopLimitCondition));
+}
+
 std::optional<Finding> parseAssertion(std::string_view line)
 {
     const std::size_t words = line.find(assertionWords), colon = line.substr(0, words).rfind(':');
@@ -48,10 +54,17 @@ std::optional<Finding> parseAssertion(std::string_view line)
     if (end == 0 || dimensions < 1 || dimensions > 3)
         return {};
     site.item.resize(dimensions);
+    const std::string condition = printable(trimmed(std::string_view(rest).substr(end)));
+    if (condition == loopLimitCondition)
+        return Finding{
+            .message = fmt::format("The driver cut the loops of work-item {} short, so its results are wrong.",
+                                   formatItem(site.item)),
+            .advice = "llvmpipe allows a work-item 65,535 turns in all. Choose another device, or spread the "
+                      "work over more work-items.",
+            .sites = {site},
+            .space = AddressSpace::Private};
     return Finding{.kind = FindingKind::Assertion,
-                   .message =
-                       fmt::format("The assertion {} failed in work-item {}.",
-                                   printable(trimmed(std::string_view(rest).substr(end))), formatItem(site.item)),
+                   .message = fmt::format("The assertion {} failed in work-item {}.", condition, formatItem(site.item)),
                    .advice = "The run ended there, as it does in CUDA. Defining NDEBUG turns assertions off.",
                    .sites = {site},
                    .space = AddressSpace::Private};

@@ -10,7 +10,9 @@ namespace kiln {
 
 /// The OpenCL C expression that reports a failed assert. `condition` is a C string literal, with its quotes.
 std::string assertionReport(std::string_view file, int line, std::string_view condition);
-/// Absent unless the line was printed by an assertionReport().
+/// The same for a work-item whose loops the driver has cut short.
+std::string loopLimitReport();
+/// Absent unless the line was printed by one of those expressions.
 std::optional<Finding> parseAssertion(std::string_view line);
 
 /// Takes the reports of failed asserts out of what kernels print.

@@ -13,6 +13,7 @@ enum class CompilerBug {
     StructParameter, ///< A kernel's change to a struct parameter reaches the next work-item.
     LocalInStaticFunction, ///< A kernel's __local variable is shared by all groups once a static function gets it.
     VectorTrigonometry, ///< One large lane of a float vector spoils the sine, cosine and tangent of the small ones.
+    LoopLimit, ///< A work-item's loops all end once they have taken 65,535 turns together.
 };
 
 /// The text has no line end unless it goes into the prelude, so that the user's lines keep their numbers.

@@ -72,7 +72,7 @@ Dialect dialectOf(const Device& device, std::string_view platformName)
         if (quirks::compilesAsNewestVersion(platformName))
             dialect.standard = "CL3.0";
     }
-    dialect.bugs = quirks::compilerBugs(platformName);
+    dialect.bugs = quirks::compilerBugs(platformName, device.info<std::string>(CL_DEVICE_NAME));
     return dialect;
 }
 

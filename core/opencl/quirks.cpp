@@ -137,8 +137,10 @@ bool takesOptionsFromEnvironment(std::string_view platformName)
         || (isSimulator(platformName) && std::getenv("OCLGRIND_BUILD_OPTIONS"));
 }
 
-std::vector<CompilerBug> compilerBugs(std::string_view platformName)
+std::vector<CompilerBug> compilerBugs(std::string_view platformName, std::string_view deviceName)
 {
+    if (deviceName.starts_with("llvmpipe"))
+        return {CompilerBug::LoopLimit};
     if (!isPocl(platformName))
         return {};
     return {CompilerBug::StructParameter, CompilerBug::LocalInStaticFunction, CompilerBug::VectorTrigonometry};

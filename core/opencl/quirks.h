@@ -73,8 +73,9 @@ std::vector<std::string> unsafeFeatures(std::string_view platformName);
 /// Some drivers add build options from the environment, and a -D there can define any name.
 bool takesOptionsFromEnvironment(std::string_view platformName);
 
-/// PoCL 3.1 and 7 compute wrong values from three kinds of valid source, which core/language/repairs.h finds.
-std::vector<CompilerBug> compilerBugs(std::string_view platformName);
+/// PoCL 3.1 and 7 compute wrong values from three kinds of valid source, which core/language/repairs.h finds. Mesa's
+/// llvmpipe cuts long loops short, and the repair for that makes the run fail.
+std::vector<CompilerBug> compilerBugs(std::string_view platformName, std::string_view deviceName);
 
 /// PoCL counts a launch's work-groups in 32 bits, and crashes on more. 0 for a driver with no known limit.
 std::uint64_t mostGroups(std::string_view platformName);

@@ -153,6 +153,27 @@ private slots:
         VERIFY_CONTAINS(result.message(), "k.cu:2: The program uses double");
     }
 
+    void aLoopThatLlvmpipeCutsShortFailsTheRun_data()
+    {
+        columns({"source"});
+        row("at the end", {"kernel void k(global uint *out, int n) { LOOP }"});
+        row("at a return", {"kernel void k(global uint *out, int n) { LOOP if (n > 0) return; *out = 0; }"});
+        row("in a macro",
+            {"#define MAKE(name) kernel void name(global uint *out, int n) { /* } */ \\\n { LOOP } }\nMAKE(k)"});
+    }
+
+    void aLoopThatLlvmpipeCutsShortFailsTheRun()
+    {
+        const Rusticl cli;
+        cli.workspace("#define LOOP for (uint i = 0, x = 0; i < n; i++) *out += (x = x * x + 1) != 77;\n"
+                          + cell("source"),
+                      R"("params": {"N": 60000}, "buffers": {"out": {"type": "uint", "shape": [1]}},
+            "steps": [{"launch": "k", "global": [1], "args": ["out", "N"]}], "checks": [{"buffer": "out", "expect": {"fill": "N"}}])");
+        QCOMPARE(cli.json("run w.kiln").summary(), "ok");
+        VERIFY_CONTAINS(cli.json("run w.kiln --set N=70000").summary(),
+                        "1 failed: The driver cut the loops of work-item 0 short");
+    }
+
     void unlistedProgramScopeVariablesStartAfresh()
     {
         const SimulatingCli cli;

@@ -72,6 +72,14 @@ class TestStepping : public QObject
     Q_OBJECT
 
 private slots:
+    void theDebuggerShowsWhatAKernelPrints()
+    {
+        const SimulatingCli cli;
+        cli.workspace("kernel void k(int n) {\n printf(\"a\\n\");\n printf(\"n is %d, %s.\\n\", n, \"so\");\n}",
+                      R"("steps": [{"launch": "k", "global": [1], "args": [7]}])");
+        QCOMPARE(cli.json("debug w.kiln --break 2 --break 3")["output"].toString(), "a\nn is 7, so.\n");
+    }
+
     void findsTheFirstTurnThatOverflows()
     {
         const SimulatingCli cli;

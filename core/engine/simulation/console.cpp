@@ -1,16 +1,18 @@
 #include "core/engine/simulation/console.h"
 
+#include <cstdio>
 #include <iostream>
 #include <utility>
 
 namespace kiln {
 
-Console::Console(bool takesOutput, std::function<void(const std::string&)> onReport,
+Console::Console(std::function<bool()> isPrinting, std::function<void(const std::string&)> onReport,
                  std::function<std::string()> onPrompt)
-    : m_usualOut(takesOutput ? std::cout.rdbuf(&m_out) : std::cout.rdbuf())
+    : m_usualOut(std::cout.rdbuf(&m_out))
     , m_usualErrors(std::cerr.rdbuf(&m_errors))
     , m_usualIn(std::cin.rdbuf(&m_in))
 {
+    m_out.passesThrough = std::move(isPrinting);
     m_errors.onFlush = std::move(onReport);
     m_in.onEmpty = std::move(onPrompt);
 }
@@ -29,13 +31,17 @@ std::string Console::takePrinted()
 
 Console::Sink::int_type Console::Sink::overflow(int_type letter)
 {
-    text += traits_type::to_char_type(letter);
+    const char one = traits_type::to_char_type(letter);
+    xsputn(&one, 1);
     return letter;
 }
 
 std::streamsize Console::Sink::xsputn(const char* letters, std::streamsize count)
 {
-    text.append(letters, static_cast<std::size_t>(count));
+    if (passesThrough && passesThrough())
+        std::fwrite(letters, 1, static_cast<std::size_t>(count), stdout);
+    else
+        text.append(letters, static_cast<std::size_t>(count));
     return count;
 }
 

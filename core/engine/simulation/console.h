@@ -12,8 +12,9 @@ namespace kiln {
 class Console
 {
 public:
-    /// A kernel's printf sends its plain text to std::cout too, so `takesOutput` loses that.
-    Console(bool takesOutput, std::function<void(const std::string&)> onReport, std::function<std::string()> onPrompt);
+    /// A kernel's printf sends its plain text to std::cout too, so that passes through while `isPrinting` says so.
+    Console(std::function<bool()> isPrinting, std::function<void(const std::string&)> onReport,
+            std::function<std::string()> onPrompt);
     ~Console();
     Console(const Console&) = delete;
     Console& operator=(const Console&) = delete;
@@ -26,6 +27,7 @@ private:
     {
         std::string text;
         std::function<void(const std::string&)> onFlush;
+        std::function<bool()> passesThrough;
 
         int_type overflow(int_type letter) override;
         std::streamsize xsputn(const char* letters, std::streamsize count) override;

@@ -86,6 +86,9 @@ public:
     Span watched;
     std::function<void(const Site& origin, const Site& store)> onWatchedStore;
 
+    /// In the debugger: whether printf has just read a letter of its format, which it may now send to std::cout.
+    bool isPrinting = false;
+
     virtual std::vector<Region> regions() const = 0;
     /// One that is not at the barrier where the others are.
     virtual Shape straggler() const = 0;

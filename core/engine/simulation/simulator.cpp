@@ -39,7 +39,10 @@ Simulator::Simulator(const SimulatorSetup& setup, std::function<void(const Simul
     : m_setup(setup)
     , m_onProgress(std::move(onProgress))
     , m_console(
-          setup.isCounting() || setup.task == SimulatorTask::Debug,
+          [this] { // only the counts and the debugger write there otherwise
+              return m_setup.task == SimulatorTask::Debug ? m_launch.insight && m_launch.insight->isPrinting
+                                                          : !m_setup.isCounting();
+          },
           [this](const std::string& text) { attempt([&] { takeReport(text); }); },
           [this] {
               m_console.takePrinted();

@@ -2,6 +2,9 @@
 
 #include "core/model/text.h"
 
+#include <span>
+#include <utility>
+
 namespace kiln::cuda {
 namespace {
 

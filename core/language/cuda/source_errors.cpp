@@ -2,6 +2,7 @@
 
 #include "core/language/cuda/headers.h"
 #include "core/language/cuda/skipped_code.h"
+#include "core/language/translation_unit.h"
 #include "core/model/text.h"
 
 namespace kiln::cuda {
