@@ -245,6 +245,7 @@ private slots:
         const auto add = [&](const char* a, const char* b, double time, Standing standing) {
             search.results.push_back({{a, b}, {time > 0 ? Status::Ok : Status::Failed}, {time, time, time}});
             search.results.back().standing = standing;
+            search.results.back().samples.assign(3, time);
         };
         add("1", "1", 4000, Standing::None);
         add("2", "2", 1001, Standing::Tied);
