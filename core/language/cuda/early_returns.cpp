@@ -37,7 +37,10 @@ void FunctionWriter::inRounds(std::span<const Node> statements)
     const Node& first = statements.front();
     // Two flags take turns, so that a fast thread cannot write one that a slow thread has yet to read.
     line(first, fmt::format("local uint kiln_odd, kiln_even; kiln_odd = 0; kiln_even = 0; {}", fullBarrier));
-    line(first, "for (uint kiln_round = 1, kiln_resume = 0;; kiln_round++) {");
+    // An optimiser that can follow the resume point reshapes the loop, and Intel's then crashes or computes wrong
+    // values.
+    line(first, "volatile uint kiln_resume = 0;");
+    line(first, "for (uint kiln_round = 1;; kiln_round++) {");
     const std::size_t opening = m_text.size() - 1;
     m_resumePoints = 0;
     ++m_depth;
