@@ -22,6 +22,8 @@ void requireWritten(bool isDone, const fs::path& path)
     if (isDone)
         return;
     const int error = errno;
+    if (error == EINTR) // Only a request to stop interrupts a call, such as the wait for a FIFO's reader.
+        throw Error({Status::Stopped, "Stopped."});
     refuse("Cannot write {}: {}.{}", path.string(), std::generic_category().message(error),
            error == ENOSPC || error == EDQUOT ? " The disk is full: free some space, or choose another place." : "");
 }

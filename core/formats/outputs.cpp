@@ -13,7 +13,7 @@ namespace fs = std::filesystem;
 bool holdsEarlierResult(const fs::path& path, OutputKind kind)
 {
     switch (kind) {
-    case OutputKind::Data: return hasDataFileName(realPath(path));
+    case OutputKind::Data: return isSavedData(realPath(path));
     case OutputKind::Binary: return isSavedBinary(realPath(path));
     case OutputKind::Report: return isSavedReport(path);
     case OutputKind::Document: break;

@@ -1,6 +1,7 @@
 #include "core/formats/own_files.h"
 
-#include "core/formats/data_file.h"
+#include "core/formats/data/npy.h"
+#include "core/formats/data/own_tables.h"
 #include "core/formats/device_binary.h"
 #include "core/formats/driver_binary.h"
 #include "core/formats/files.h"
@@ -23,8 +24,8 @@ constexpr std::size_t headBytes = 64 << 10;
 bool isUneditedTranslation(const std::string& text)
 {
     const std::size_t end = text.find('\n'), mark = text.rfind(checksumLead, end);
-    // The first release saved no checksum.
-    return mark == std::string::npos || text == withChecksum(std::string(text).erase(mark, end - mark));
+    // Without a checksum, as the first release saved it, nothing shows whether it has been edited.
+    return mark != std::string::npos && text == withChecksum(std::string(text).erase(mark, end - mark));
 }
 
 /// Prose around a pasted export makes a document of it, so every line must be of a form that an export has.
@@ -37,9 +38,17 @@ bool hasOnlyLinesStarting(const std::string& text, std::initializer_list<std::st
 
 } // namespace
 
-bool hasDataFileName(const fs::path& path)
+bool isSavedData(const fs::path& path)
 {
-    return attempt([&] { checkDataFileName(path); }).ok();
+    if (!attempt([&] { checkDataFileName(path); }).ok())
+        return false;
+    const auto startsWith = [&](std::string_view magic) { return readPart(path, 0, magic.size()) == magic; };
+    switch (*formatOf(path)) {
+    case FileFormat::Npy: return startsWith(npyMagic);
+    case FileFormat::Picture: return startsWith("\x89PNG\r\n");
+    case FileFormat::Table: return isSavedTable(path);
+    default: return true; // A raw buffer may hold any bytes, text included.
+    }
 }
 
 bool isSavedBinary(const fs::path& path)
@@ -64,15 +73,18 @@ bool isSavedBinary(const fs::path& path)
 
 bool isSavedReport(const fs::path& path)
 {
-    static const QRegularExpression starts(
+    static const QRegularExpression jsonStarts(
         R"(\A(\{"displayTimeUnit":"ns","otherData":\{"device":)" // a Chrome trace
-        R"(|kind,name,queue,step,bytes,flops,turn,)" // a table of events
-        R"(|.*,status,verdict,median_ns,low_ns,high_ns,)" // a table of variants
         R"(|\{\n "schema_version": "[\d.]+",\n "metadata": \{\n  "timeunit": "milliseconds",\n  "device": )" // T4
         R"(|\{\n "platforms": \[))");
+    static const QRegularExpression headers(
+        R"(\A(kind,name,queue,step,bytes,flops,turn,.*,duration_ns)" // a table of events
+        R"(|.*,status,verdict,median_ns,low_ns,high_ns,.*,message)\n)"); // a table of variants
     const std::string head = readPart(path, 0, headBytes);
-    if (starts.match(QString::fromStdString(head)).hasMatch())
-        return true;
+    if (jsonStarts.match(QString::fromStdString(head)).hasMatch())
+        return trimmed(readPart(path, fs::file_size(path) - head.size(), head.size())).ends_with('}');
+    if (headers.match(QString::fromStdString(head)).hasMatch())
+        return hasOnlyFullRows(path);
     const auto whole = [&] {
         return readPart(path, 0, std::min<std::uint64_t>(fs::file_size(path), limits::sourceBytes));
     };

@@ -7,8 +7,8 @@
 
 namespace kiln {
 
-/// A saved buffer carries no mark, so its name decides.
-bool hasDataFileName(const std::filesystem::path& path);
+/// Whether a file has the form that a buffer gets when it is saved under that name.
+bool isSavedData(const std::filesystem::path& path);
 
 /// Whether a file is a device binary, with Kiln's header or raw.
 bool isSavedBinary(const std::filesystem::path& path);

@@ -50,6 +50,11 @@ struct Project : Cli
                                                  {"README.md", "# Mine\n\nSome prose.\n"},
                                                  {"notes.txt", "Platform 9\n"},
                                                  {"other.json", R"({"format": 1})"},
+                                                 {"people.csv", "name,phone\nBob,555\n"},
+                                                 {"remarks.csv", "1\n2\n# measured\n"},
+                                                 {"notes.npy", "Some prose.\n"},
+                                                 {"notes.png", "Some prose.\n"},
+                                                 {"old.cl", "// Translated from CUDA by Kiln.\n// improved\n"},
                                                  {"notes.csv", "who,what\n"},
                                                  {"k.cu", "__global__ void k(int *out) { *out = 1; }\n"}};
 };
@@ -82,6 +87,9 @@ private slots:
         add("sweep w.kiln --over N=1,2 --export hard.csv", "cannot replace it");
         add("devices --with other.json --export other.json", "cannot replace it");
         add("run w.kiln --save out=disguised.csv", "exists already");
+        for (const char* mine : {"people.csv", "remarks.csv", "notes.csv", "notes.npy", "notes.png"})
+            add(qPrintable(QString("run w.kiln --save out=") + mine), "exists already");
+        add("build k.cu --save-translation old.cl", "exists already");
         add("run w.kiln --trace other.json", "exists already");
         add("run w.kiln --trace notes.csv", "exists already");
         add("build w.kiln --save-binary mine.cl", "exists already");
@@ -122,13 +130,18 @@ private slots:
     {
         const Project cli;
         for (const char* command :
-             {"run k.cl --save out=o.npy --trace t.json", "devices --export d.txt", "devices --export d.md",
+             {"run k.cl --save out=o.npy --trace t.json", "run k.cl --save out=o.csv --save out=o.bin --trace t.csv",
+              "tune k.cl --budget 2 --export v.csv", "devices --export d.txt", "devices --export d.md",
               "build k.cl --raw --save-binary k.out", "build k.cu --save-translation t.cl", "new k.cl -o n.kiln"}) {
             QCOMPARE(cli.json(command).summary(), "ok");
             QCOMPARE(cli.json(command).summary(), "ok");
         }
         cli.write("t.cl", cli.read("t.cl") + "// improved\n");
         VERIFY_CONTAINS(cli.json("build k.cu --save-translation t.cl").message(), "exists already");
+        for (const std::string name : {"t.csv", "t.json", "v.csv"}) {
+            cli.write(name, cli.read(name) + "# my notes\n");
+            VERIFY_CONTAINS(cli.json(QString("run k.cl --trace ") + name.c_str()).message(), "exists already");
+        }
         cli.write("d.md", cli.read("d.md") + "My remarks.\n");
         VERIFY_CONTAINS(cli.json("devices --export d.md").message(), "exists already");
     }
@@ -174,6 +187,19 @@ private slots:
         cli.shell(R"(timeout 100 cat pipe.csv >got & "$0" run w.kiln --save out=pipe.csv; wait)");
         COMPARE_TEXT(cli.read("got"), "5\n");
         QVERIFY(fs::is_fifo(cli.path("pipe.csv")));
+    }
+
+    void theWaitForAFifosReaderCanBeStopped()
+    {
+        const Project cli;
+        QCOMPARE(::mkfifo(cli.path("pipe.csv").c_str(), 0600), 0);
+        QProcess process;
+        cli.start(process, "tune k.cl --budget 2 --export first.csv --export pipe.csv");
+        QTRY_VERIFY_WITH_TIMEOUT(fs::exists(cli.path("first.csv")), 60'000);
+        QTest::qWait(500); // Nothing shows when the wait has begun.
+        ::kill(static_cast<pid_t>(process.processId()), SIGINT);
+        QVERIFY(process.waitForFinished(60'000));
+        QCOMPARE(process.exitCode(), 130);
     }
 
     void aFailedWriteIsReported()

@@ -103,7 +103,7 @@ private slots:
         const FirstRelease cli;
         for (const char* command :
              {"run saxpy.kiln --trace trace.json", "run saxpy.kiln --trace trace.csv", "devices --export devices.md",
-              "devices --export devices.json", "build fill.cu --save-translation fill.cl",
+              "devices --export devices.json", "build fill.cu --save-translation fill.cl --force",
               "build saxpy.cl --save-binary saxpy.kbin", "tune saxpy.kiln --export tuning.csv --export t4.json"})
             QCOMPARE(cli.json(command).summary(), "ok");
     }

@@ -131,13 +131,15 @@ std::string positionOf(const Contents& contents, std::uint64_t item, const Compo
 
 std::string describeRounding(std::string_view integer, Scalar scalar, const std::byte* rounded)
 {
+    const double value = loadScalar(scalar, rounded).real();
     return fmt::format(
         "The type {} would change the integer {} to {:.0f}. Use a type that holds it, such as {}, or add "
         "\"scale\": 1 to round.",
-        scalarName(scalar), integer, loadScalar(scalar, rounded).real(),
-        scalar == Scalar::Half    ? "int or float"
-        : scalar == Scalar::Float ? "long or double"
-                                  : "long");
+        scalarName(scalar), integer, value,
+        scalar == Scalar::Half      ? "int or float"
+        : value >= 0x1p63           ? "ulong"
+        : std::abs(value) >= 0x1p53 ? "long"
+                                    : "long or double");
 }
 
 void convertNumber(const Number& value, const std::optional<Number>& scale, Scalar scalar, std::byte* to)

@@ -1,6 +1,7 @@
 #include "core/formats/data/saving.h"
 
 #include "core/formats/data/npy.h"
+#include "core/formats/data/pandas_header.h"
 #include "core/model/error.h"
 #include "core/model/text.h"
 
@@ -164,12 +165,20 @@ void writeTable(const BufferLayout& layout, const ElementSource& source, char se
     const std::uint64_t perRow = type.isAggregate() || layout.shape.size() < 2 ? 1 : layout.shape.back();
     forEachPiece(layout, source, [&](std::uint64_t index, const Bytes& elements) {
         std::string text;
+        const bool mayLookNamed =
+            index == 0 && !hasHeader && layout.count() > perRow && isFloating(type.components.front().scalar);
+        PandasHeader header = mayLookNamed ? PandasHeader(perRow * type.components.size()) : PandasHeader();
         for (std::size_t at = 0; at < elements.size(); at += type.size) {
-            for (const Component& component : type.components)
-                text.append(cellFor(component.scalar, &elements[at + component.offset])).push_back(separator);
+            for (const Component& component : type.components) {
+                const std::string cell = cellFor(component.scalar, &elements[at + component.offset]);
+                header.add(cell);
+                text.append(cell).push_back(separator);
+            }
             if (++index % perRow == 0)
                 text.back() = '\n';
         }
+        if (header.isPossible()) // No column is called 0.0, so the first row then reads back as data.
+            text.insert(1, ".0");
         write(text);
     });
 }

@@ -35,12 +35,15 @@ struct Table
     std::uint64_t firstRow = 0; ///< of the numbers; rows count from 1, as a spreadsheet shows them
     std::uint64_t rows = 0;
     std::size_t columns = 0;
-    std::uint64_t firstGap = 0; ///< a blank row between two rows of numbers; 0 if there is none
-    bool mayStartWithNumbering = false; ///< the first row is 0, 1, …, and the next has only decimal fractions
+    std::uint64_t firstGap = 0; ///< an empty row above numbers that may be missing values; 0 if there is none
+    bool mayStartWithNumbering = false; ///< see PandasHeader
     std::vector<Rounding> roundings;
     std::vector<Heading> headings;
     std::map<std::size_t, Fault> faults; ///< each column's first; it counts only if the column is used
 };
+
+constexpr std::string_view unnamedColumnAdvice =
+    "The column has no name, as the row numbers from pandas and R have none. Remove it, or name it if it is data.";
 
 Contents examineTable(const std::filesystem::path& path, const std::stop_token& stop);
 

@@ -161,6 +161,10 @@ Spelling spellingOf(std::string_view cell)
 
 bool isSpreadsheetError(std::string_view cell)
 {
+    // LibreOffice numbers its own errors from 501, after a word in the user's language.
+    if (const std::size_t colon = cell.find(":5");
+        colon != std::string_view::npos && isIdentifier(cell.substr(0, colon)))
+        return cell.size() == colon + 4 && std::ranges::all_of(cell.substr(colon + 1), isDigit);
     if (cell.size() < 3 || cell.front() != '#')
         return false;
     if (cell.find_first_not_of('#') == std::string_view::npos)

@@ -16,7 +16,7 @@ struct Spelling
 
 Spelling spellingOf(std::string_view cell);
 
-/// #N/A, #DIV/0! and their translations, or the ### of a column that is too narrow.
+/// #N/A, #DIV/0!, Err:502 and their translations, or the ### of a column that is too narrow.
 bool isSpreadsheetError(std::string_view cell);
 
 /// Whether a cell that is no number seems meant as one, rather than as a name: n/a, 1,234.5, (3), 12 kg.

@@ -99,9 +99,7 @@ void checkCells(const Contents& contents, const Type& type)
         std::ranges::find(table.headings.rbegin(), table.headings.rend(), false, &Table::Heading::isComment);
     if (named.empty() && header != table.headings.rend() && header->names.size() == table.columns
         && header->names.front().empty())
-        refuse("{}, row {}, column 1: The column has no name, as the row numbers from pandas and R have none. Remove "
-               "it, or name it if it is data.",
-               contents.name(), header->row);
+        refuse("{}, row {}, column 1: {}", contents.name(), header->row, unnamedColumnAdvice);
 }
 
 std::string doubtAbout(const Contents& contents, const Type& type)
@@ -127,16 +125,17 @@ std::string doubtAbout(const Contents& contents, const Type& type)
 void checkRowCount(const Contents& contents)
 {
     const Table& table = *contents.table;
-    // Excel saves an empty cell of a single column as a blank row.
-    if (table.columns == 1 && table.firstGap != 0)
+    // Excel saves an empty cell of a single column as a blank row, and pandas a row of NaN as bare separators.
+    if (table.firstGap != 0)
         refuse(
             "{}, row {}: The blank row may be a missing value. Write nan there, remove the row, or give the buffer a "
             "\"shape\" to have blank rows skipped.",
             contents.name(), table.firstGap);
     if (table.mayStartWithNumbering)
-        refuse("{}, row {}: The row 0, 1, … may be the names that pandas gives to columns. Put # before it if it is, "
-               "or give the buffer a \"shape\" if it is data.",
-               contents.name(), table.firstRow);
+        refuse("{}, row {}: The row {} that pandas gives to columns. Put # before it if it is. If it is data, "
+               "write its 0 as 0.0, or give the buffer a \"shape\".",
+               contents.name(), table.firstRow,
+               table.columns == 1 ? "0 may be the first of the names" : "0, 1, … may be the names");
 }
 
 void readTable(const Contents& contents, const DataFile& file, const PieceSink& sink, const std::stop_token& stop)

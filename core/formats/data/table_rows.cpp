@@ -107,8 +107,9 @@ public:
             row.clear();
             m_length = 0;
             m_unquoted.clear();
-            if (((line.empty() || line.front() <= ' ') && trimmed(line).empty())
-                || (row.number == 1 && separatorIn(line)))
+            const bool isBlank = (line.empty() || line.front() <= ' ') && trimmed(line).empty()
+                              && (m_separator != '\t' || !contains(line, '\t'));
+            if (isBlank || (row.number == 1 && separatorIn(line)))
                 return false;
             takeComment(line);
         }
@@ -211,6 +212,11 @@ void Row::clear()
     written = 0;
     isComment = false;
     m_cells.clear();
+}
+
+std::size_t numbersIn(const Row& row)
+{
+    return countCells(row, [](std::string_view cell) { return spellingOf(cell).isNumber; });
 }
 
 void forEachRow(const fs::path& path, char separator, const std::function<bool(const Row&)>& visit,

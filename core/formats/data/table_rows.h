@@ -38,6 +38,17 @@ private:
     std::vector<Cell> m_cells;
 };
 
+template<typename Test>
+std::size_t countCells(const Row& row, const Test& test)
+{
+    std::size_t count = 0;
+    for (std::size_t column = 0; column < row.size(); ++column)
+        count += test(row[column]) ? 1 : 0;
+    return count;
+}
+
+std::size_t numbersIn(const Row& row);
+
 /// Calls `visit` for each line that is not blank, until it returns false. A space as the separator stands for any run
 /// of blanks. A comment comes as the cells that follow its #. `skim` sees each row's first line and number before
 /// that, and returns true if the row need not be split.

@@ -1,3 +1,4 @@
+#include "core/formats/data/pandas_header.h"
 #include "core/formats/data/plain_lines.h"
 #include "core/formats/data/table.h"
 #include "core/formats/data/table_cells.h"
@@ -11,20 +12,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t mostHeadings = 100;
-
-template<typename Test>
-std::size_t countCells(const Row& row, const Test& test)
-{
-    std::size_t count = 0;
-    for (std::size_t column = 0; column < row.size(); ++column)
-        count += test(row[column]) ? 1 : 0;
-    return count;
-}
-
-std::size_t numbersIn(const Row& row)
-{
-    return countCells(row, [](std::string_view cell) { return spellingOf(cell).isNumber; });
-}
 
 /// How many numbers the first rows have when split at this separator. 0 unless it splits most rows that have any.
 std::size_t trial(const fs::path& path, char separator, const std::stop_token& stop)
@@ -75,10 +62,14 @@ public:
         if (m_table.rows > 0 && m_gap == 0 && row.number > m_lastRow + 1)
             m_gap = m_lastRow + 1;
         m_lastRow = row.number;
-        // A row of bare separators is a blank line. One empty cell in quotes is how a single column lacks a value.
+        if (row.isComment)
+            noteComment(row);
+        // pandas writes a row of NaN as bare separators, or as one empty cell in quotes if there is a single column.
         if (row.size() == 0) {
             if (!row.isComment && row.written == 1 && m_emptyCellRow == 0)
                 m_emptyCellRow = row.number;
+            if (!row.isComment && row.written > 1 && m_bareRow == 0)
+                m_bareRow = row.number;
             return;
         }
         if (m_table.rows == 0 && (row.isComment || numbersIn(row) == 0))
@@ -87,16 +78,14 @@ public:
             return;
         if (m_table.rows == 0)
             begin(row);
-        if (m_table.rows < 2)
-            noteNumbering(row);
         addNumbers(row);
-        m_table.firstGap = m_gap;
     }
 
     /// Counts a row that can tell nothing new. If one of its cells is no number after all, reading refuses that.
     bool skim(std::string_view line, std::uint64_t number)
     {
-        if (m_table.rows < thoroughRows || m_maySplitNumbers || number != m_lastRow + 1 || number < m_nextSkim)
+        if (m_table.rows < thoroughRows || m_maySplitNumbers || m_pandasHeader.isPossible() || number != m_lastRow + 1
+            || number < m_nextSkim)
             return false;
         const LineSummary summary = m_summarise(line);
         if (!summary.isPlain || summary.separators + 1 != m_table.columns || (summary.hasPoint && !m_point.isProven)) {
@@ -104,8 +93,7 @@ public:
             return false;
         }
         m_lastRow = number;
-        m_table.firstGap = m_gap;
-        ++m_table.rows;
+        countRow();
         return true;
     }
 
@@ -116,6 +104,9 @@ public:
         checkMarks();
         if (m_table.columns == 1 && m_emptyCellRow != 0)
             m_table.faults[0] = {m_emptyCellRow, explainCell("")};
+        if (const auto hashes = m_hashRows.find(m_table.columns); hashes != m_hashRows.end())
+            m_table.faults[0] = {hashes->second, explainCell("###")};
+        m_table.mayStartWithNumbering = m_table.rows > 1 && m_pandasHeader.isPossible();
         return std::move(m_table);
     }
 
@@ -132,7 +123,7 @@ private:
     void addHeading(const Row& row)
     {
         if (!row.isComment)
-            m_emptyCellRow = 0; // that was a blank row under a title
+            m_emptyCellRow = m_bareRow = 0; // that was a blank row under a title
         auto& headings = m_table.headings;
         if (row.isComment && !headings.empty() && headings.back().isComment)
             headings.pop_back(); // numpy.savetxt puts the names last
@@ -185,19 +176,31 @@ private:
             m_widthRow = widest->row;
         }
         m_maySplitNumbers = names == 1 && m_table.columns == 2 && m_table.separator == ',' && !m_isDeclared;
+        if (m_table.headings.empty())
+            m_pandasHeader = PandasHeader(m_table.columns);
+        if (!widest && first[0].empty() && first[1] == "0")
+            m_table.faults[0] = {first.number, std::string(unnamedColumnAdvice)};
     }
 
-    void noteNumbering(const Row& row)
+    /// A spreadsheet shows a number that is too wide as ###. Beside a comment in words, such a line is a ruler.
+    void noteComment(const Row& row)
     {
-        if (m_table.rows == 1) {
-            const auto hasMark = [](std::string_view cell) { return spellingOf(cell).mark != 0; };
-            m_table.mayStartWithNumbering = m_startsWithNumbering && countCells(row, hasMark) == row.size();
-            return;
+        const auto isHashes = [](std::string_view cell) {
+            return cell.size() >= 2 && cell.find_first_not_of('#') == std::string_view::npos;
+        };
+        if (!isHashes(row[0]) || countCells(row, isHashes) + numbersIn(row) < row.size()) {
+            std::erase_if(m_hashRows, [&](const auto& entry) { return entry.second + 1 == row.number; });
+            m_afterWords = row.number + 1;
+        } else if (row.number != m_afterWords) {
+            m_hashRows.emplace(row.size(), row.number);
         }
-        std::size_t column = 0;
-        const auto isItsNumber = [&](std::string_view cell) { return cell == std::to_string(column++); };
-        m_startsWithNumbering =
-            m_table.headings.empty() && row.size() > 1 && countCells(row, isItsNumber) == row.size();
+    }
+
+    /// A blank line can stand for a row only if that has a single cell.
+    void countRow()
+    {
+        ++m_table.rows;
+        m_table.firstGap = m_table.columns == 1 && m_gap != 0 ? m_gap : m_bareRow;
     }
 
     void addNumbers(const Row& row)
@@ -205,9 +208,10 @@ private:
         const std::size_t columns = m_table.columns;
         if (row.size() > columns || row.written < columns)
             refuseRagged(row);
-        ++m_table.rows;
+        countRow();
         for (std::size_t column = 0; column < columns; ++column) {
             const std::string_view cell = row[column];
+            m_pandasHeader.add(cell);
             const Spelling spelling = spellingOf(cell);
             if (!spelling.isNumber || (spelling.mark == ',' && m_table.separator == ' ')) {
                 if (m_table.faults.size() < mostFaults && !m_table.faults.contains(column))
@@ -281,7 +285,9 @@ private:
     std::uint64_t m_lastRow = 0, m_gap = 0, m_nextSkim = 0;
     Witness m_point, m_comma;
     std::vector<bool> m_isRounded; ///< by column
-    bool m_startsWithNumbering = false;
+    std::uint64_t m_bareRow = 0, m_afterWords = 0;
+    std::map<std::size_t, std::uint64_t> m_hashRows; ///< the first of each width
+    PandasHeader m_pandasHeader;
     bool m_maySplitNumbers = false; ///< the two columns may be one, with decimal commas
 };
 

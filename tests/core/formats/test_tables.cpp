@@ -1,3 +1,5 @@
+#include "core/formats/data/table.h"
+#include "core/formats/own_files.h"
 #include "tests/core/formats/data_files.h"
 #include "tests/support/cli.h"
 #include "tests/support/property.h"
@@ -39,6 +41,7 @@ private slots:
         row("units", {"csv", "a,b\n(m),(s)\n1.5,2\n-3,1000\n", "", square});
         row("numbered names", {"csv", "Run 5\nChannel 1,Channel 2\n1.5,2\n#12,34\n-3,1000\n", "", square});
         row("numbered name", {"csv", "Channel 1\n1\n2\n", "", "float 2: 1 2"});
+        row("rulers", {"csv", "#####\n# title\n#####\n1\n2\n", "", "float 2: 1 2"});
         row("one row", {"csv", "1,2,3\n", "", "float 3: 1 2 3"});
         row("one column", {"csv", "Readings\n\"\"\nvalue\n1.234\n\n2\n", "", "float 2: 1.234 2"});
         row("one column, declared", {"csv", "sep=;\nvalue\n1,5\n2,25\n", "", "float 2: 1.5 2.25"});
@@ -72,6 +75,11 @@ private slots:
         row("first value with words", {"csv", "mass\nabout 5\n6\n", "", "Row 2, column 1"});
         row("error is no comment", {"csv", "1,2\n#N/A,4\n", "", "row 2, column 1: \"#N/A\" is a spreadsheet's error"});
         row("error in one column", {"csv", "#DIV/0!\n1\n", "", "Row 1, column 1"});
+        row("too wide", {"csv", "1.5\n########\n2.5\n", "", "row 2, column 1: \"###\" is a spreadsheet's error"});
+        row("too wide, aligned", {"txt", "1 2\n#### 4\n5 6\n", "", "row 2, column 1"});
+        row("LibreOffice", {"csv", "Err:502\n1.5\n", "", "\"Err:502\" is a spreadsheet's error"});
+        row("index and numbered names", {"csv", ",0,1\n0,0.5,1.5\n", "", "row numbers from pandas"});
+        row("past long", {"csv", "18446744073709551615", "double", "such as ulong"});
         row("thousands", {"csv", "1;1.234,5\n", "", "without thousands separators"});
         row("only thousands", {"csv", "\"1,234.5\"\n", "", "without thousands separators"});
         row("thousands commas", {"csv", "1,\"1,234\"\n", "", "Row 1, column 2: \"1,234\" may have a thousands"});
@@ -195,7 +203,32 @@ private slots:
         QCOMPARE(run("mass\n1\n\n2\n", R"("shape": [2], )"), "ok");
         VERIFY_CONTAINS(run("0,1\n0.5,2.0\n", ""), "a.csv, row 1: The row 0, 1, … may be the names");
         QCOMPARE(run("0,1\n0.5,2.0\n", R"("shape": [2, 2], )"), "ok");
-        QCOMPARE(run("0,1\n1,0\n", ""), "ok");
+        for (const char* table : {"0\n0.5\n1.5\n", "0,1,2\n5.0,6,7\n8.0,9,10\n"})
+            VERIFY_CONTAINS(run(table, ""), "that pandas gives to columns");
+        for (const char* table : {"a,b\n1,2\n,\n3,4\n", "a,b\n,\n3,4\n", "1\t2\n\t\n3\t4\n"})
+            VERIFY_CONTAINS(run(table, ""), "may be a missing value");
+        for (const char* table : {"0,1\n1,0\n", "0\n0.5\n1\n", "0.0,1\n0.5,2.0\n", "t,\n,\na,b\n1,2\n\n3,4\n,\n,\n"})
+            QCOMPARE(run(table, ""), "ok");
+        QCOMPARE(run("0\n" + repeated("0.5\n", 300) + "1\n", ""), "ok");
+    }
+
+    void aSavedTableReadsBackAndIsKnownAsKilns()
+    {
+        QVERIFY(holds([&] {
+            const BufferLayout layout{"b",
+                                      typeNamed(pick(std::array{"float", "float2"})),
+                                      {draw<std::uint64_t>(1, 3), draw<std::uint64_t>(1, 2)}};
+            Bytes all(layout.bytes());
+            const std::size_t columns = layout.shape.back() * layout.type.components.size();
+            for (std::size_t i = 0; i < all.size() / sizeof(float); ++i)
+                storeScalar(Scalar::Float, i < columns ? static_cast<double>(i) : pick(std::array{0.5, 0.5, 2.0, 1e30}),
+                            &all[i * sizeof(float)]);
+            const auto path = write(pick(std::array{"csv", "tsv"}), "");
+            save(path, layout, all);
+            checkRowCount(*contentsOf(path, {}));
+            BufferLayout read{"b", typeNamed("float")};
+            RC_ASSERT(bytesOf(load(path, read)) == bytesOf(all) && isSavedData(path));
+        }));
     }
 
     void aWholeNumberThatIsWrittenAsAFloatIsAWarning()
@@ -257,6 +290,7 @@ private slots:
         COMPARE_TEXT(saved("a.csv", {"b", typeNamed("float"), {2, 3}}), "7,0,0\n0,0,0\n");
         COMPARE_TEXT(saved("a.tsv", {"b", typeNamed("int3"), {2}}), "7\t0\t0\n0\t0\t0\n");
         COMPARE_TEXT(saved("a.csv", {"b", typeNamed("S"), {1, 2}}), "id,pos.x,pos.y\n7,0,0\n0,0,0\n");
+        QVERIFY(isSavedData(m_scratch.path("a.csv")));
         VERIFY_REFUSED(saved("a.jpg", {"b", typeNamed("int"), {1}}), "use .npy, .csv, .tsv, .png, .bin, .raw");
     }
 };
