@@ -64,6 +64,8 @@ std::string withMirroredPaths(std::string text, const ProgramSource& program)
 void mirrorFiles(const ProgramSource& program)
 {
     for (const auto& [folder, real] : program.passedFolders) {
+        if (program.file(folder))
+            continue;
         fs::create_directories(mirrored(real));
         fs::create_directories(mirrored(folder).parent_path());
         if (!fs::exists(mirrored(folder)))
@@ -77,6 +79,13 @@ void mirrorFiles(const ProgramSource& program)
         add(program.withheld[i], fmt::format("#error {}\n", withheldError(i)));
     for (const SourceFile& file : program.files)
         add(file.path, withMirroredPaths(file.text, program));
+    // Two names of one header must be one file here too, or #pragma once would let it in twice.
+    for (const auto& [twin, first] : program.passedFolders) {
+        if (!program.file(twin) || fs::equivalent(mirrored(twin), mirrored(first)))
+            continue;
+        fs::remove(mirrored(twin));
+        fs::create_symlink(fs::canonical(mirrored(first)), mirrored(twin));
+    }
 }
 
 } // namespace

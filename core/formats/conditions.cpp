@@ -1,6 +1,7 @@
 #include "core/formats/conditions.h"
 
 #include "core/formats/directives.h"
+#include "core/model/cuda.h"
 #include "core/model/text.h"
 
 #include <array>
@@ -179,6 +180,29 @@ void Macros::set(std::string_view name, State state, Truth isReached)
         return;
     m_states[std::string(name)] = std::move(state);
     ++m_revision;
+}
+
+void Macros::assumeLanguageOf(const ProgramSource& program)
+{
+    const auto assume = [this](Truth isDefined, std::initializer_list<std::string_view> names) {
+        for (const std::string_view name : names)
+            set(name, {m_othersMayExist && isDefined == Truth::No ? Truth::Maybe : isDefined}, Truth::Yes);
+    };
+    if (isCuda(program)) {
+        assume(Truth::Yes, {"__CUDACC__", "__cplusplus"});
+        return assume(Truth::No, {"__OPENCL_VERSION__", "__OPENCL_C_VERSION__"});
+    }
+    assume(Truth::Yes, {"__OPENCL_VERSION__", "CL_VERSION_1_0", "CL_VERSION_1_1", "CL_VERSION_1_2"});
+    assume(Truth::No, {"__CUDACC__", "__CUDACC_RTC__", "__NVCC__", "__HIPCC__"});
+    const auto namesCpp = [](const std::string& text) {
+        return text.find("++") != std::string::npos || text.ends_with("clcpp");
+    };
+    const auto isCppSource = [](const std::string& path) { return path.ends_with(".clcpp"); };
+    if (m_othersMayExist || std::ranges::any_of(program.options, namesCpp)
+        || std::ranges::any_of(program.sources, isCppSource))
+        return;
+    assume(Truth::Yes, {"__OPENCL_C_VERSION__"});
+    assume(Truth::No, {"__cplusplus", "__OPENCL_CPP_VERSION__"});
 }
 
 void Macros::define(std::string_view definition, Truth isReached)

@@ -7,18 +7,23 @@
 
 namespace kiln {
 
+struct ProgramSource;
+
 /// The value of a condition, where it may depend on the driver. `min` is "and", and `max` is "or".
 enum class Truth { No, Maybe, Yes };
 
 Truth negated(Truth truth);
 
 /// What is known of a program's macros before a driver is chosen. The names that drivers define, such as
-/// `__OPENCL_VERSION__` and `cl_khr_fp64`, may have any value or none.
+/// `__NV_CL_C_VERSION` and `cl_khr_fp64`, may have any value or none.
 class Macros
 {
 public:
     /// With `othersMayExist`, every name is taken for one that a driver may define.
     explicit Macros(bool othersMayExist = false);
+
+    /// Settles the macros that all compilers of the program's language agree on.
+    void assumeLanguageOf(const ProgramSource& program);
 
     /// Each takes the rest of its directive, and whether that is reached.
     void define(std::string_view definition, Truth isReached);

@@ -38,6 +38,8 @@ std::vector<std::string> argumentsFor(const ProgramSource& program, const Dialec
                                        "-fno-spell-checking",
                                        "-Xclang",
                                        extensionSwitches(dialect)};
+    // Every driver defines this macro, but clang does not. A driver's own value replaces this one.
+    arguments.emplace_back("-D__OPENCL_VERSION__=__OPENCL_C_VERSION__");
     if (dialect.images)
         arguments.emplace_back("-D__IMAGE_SUPPORT__=1");
     for (const std::string& extension : dialect.extensions) {

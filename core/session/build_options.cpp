@@ -26,7 +26,7 @@ bool isAllowedOption(const std::string& option)
               (=[\w.,+-]+ | [ ](\d+|sm_\d+[a-z]?))?
         | -create-library | -enable-link-options
         | -x[ ]?(cl|clc\+\+|clcpp|spir) | -spir-std=[\d.]+ | -std=[\w.+]+
-        | -w | -W([\w+\#-]+(=[\w+\#-]+)?) | -pedantic(-errors)? | -Rpass(-missed|-analysis)?(=[\w.*|-]+)?
+        | -v | -w | -W([\w+\#-]+(=[\w+\#-]+)?) | -pedantic(-errors)? | -Rpass(-missed|-analysis)?(=[\w.*|-]+)?
         | -O([0-5gsz]|fast)? | -g([0-3]|line-tables-only|dwarf(-[2-5])?)?
         # Many of clang's -f and -m options write files, so these are listed by name.
         | -f(no-)?(fast-math|finite-math-only|unsafe-math-optimizations|associative-math|reciprocal-math|approx-func
@@ -39,6 +39,8 @@ bool isAllowedOption(const std::string& option)
               |template-depth|constexpr-depth|constexpr-steps|kernel-vectorizer|kernel-unroller)=[\w,-]+
         | -m(no-)?(wavefrontsize64|cumode|unsafe-fp-atomics|xnack|sram-ecc|amdgpu-ieee)
         | -m(cpu|arch|code-object-version)=[\w:+-]+
+        # Qualcomm's -Wf, hands any option to its front end, so only this one is taken.
+        | -Wf,--force_disable_spir
         | -legacy | -profiling | -cmc | -vc-codegen | -auto-prefetch-level=\d)");
     return allowed.match(QString::fromStdString(option)).hasMatch();
 }

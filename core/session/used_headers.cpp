@@ -19,6 +19,7 @@ public:
         : m_program(program)
         , m_macros(std::move(macros))
     {
+        m_macros.assumeLanguageOf(program);
         walk(directivesOf(program.prelude), {}, Truth::Yes);
         for (const std::string& source : program.sources)
             enter(source, Truth::Yes);
@@ -32,6 +33,19 @@ public:
 
     bool uses(const std::string& path) const { return m_steps > mostSteps || m_visits.contains(path); }
 
+    /// A compiler goes by the file for #pragma once, so a header that links give several names must stay one file.
+    void joinTwins()
+    {
+        std::map<fs::path, std::string> firstNames;
+        for (const auto& [path, visit] : m_visits) {
+            if (!visit.hasPragmaOnce())
+                continue;
+            const auto [first, isNew] = firstNames.emplace(realPath(path), path);
+            if (!isNew && m_program.file(path)->text == m_program.file(first->second)->text)
+                passedFolders[path] = first->second;
+        }
+    }
+
     std::set<std::string> named; ///< by a file that is used, in any branch
     std::map<std::string, std::string> passedFolders;
 
@@ -44,6 +58,8 @@ private:
         std::vector<Directive> directives;
         std::optional<std::pair<std::size_t, Truth>> start; ///< the macros' revision and the reach of the last walk
         bool isOnceOnly = false;
+
+        bool hasPragmaOnce() const { return contains(directives, Directive{"pragma", "once"}); }
     };
 
     struct Conditional
@@ -81,7 +97,7 @@ private:
         if (visit.isOnceOnly || visit.start == start || m_depth == deepestInclude)
             return;
         visit.start = start;
-        visit.isOnceOnly = isReached == Truth::Yes && contains(visit.directives, Directive{"pragma", "once"});
+        visit.isOnceOnly = isReached == Truth::Yes && visit.hasPragmaOnce();
         ++m_depth;
         walk(visit.directives, path, isReached);
         --m_depth;
@@ -144,6 +160,7 @@ void dropUnusedHeaders(ProgramSource& program, const std::vector<std::string>& n
     HeaderWalk walk(program, std::move(macros));
     for (const std::string& path : needed)
         walk.require(path);
+    walk.joinTwins();
     const auto isUnused = [&](const std::string& path) { return !walk.uses(path); };
     program.withheld.clear();
     std::ranges::copy_if(walk.named, std::back_inserter(program.withheld), isUnused);

@@ -46,7 +46,8 @@ std::vector<FoundInclude> includesOf(const SourceFile& file, const ProgramSource
 void checkPassedLinks(const ProgramSource& program)
 {
     std::map<std::string, std::string> unexplained = program.passedFolders;
-    std::erase_if(unexplained, [](const auto& entry) { return entry.first == entry.second; });
+    std::erase_if(unexplained,
+                  [&](const auto& entry) { return entry.first == entry.second || program.file(entry.first); });
     const auto explain = [&](const fs::path& folder) {
         unexplained.erase(folder);
         return readFolderLink(folder);
@@ -103,14 +104,19 @@ std::string withRelativeIncludes(const SourceFile& file, const ProgramSource& pr
                                  const std::vector<std::string>& hiddenHeaders,
                                  const std::vector<std::string>& lostFolders)
 {
+    const auto nameFor = [&](const fs::path& header) {
+        return '"' + header.lexically_relative(fs::path(file.path).parent_path()).string() + '"';
+    };
+    // A copy has no links, so a header's second name leads on to its first, and #pragma once still holds.
+    if (const auto twin = program.passedFolders.find(file.path); twin != program.passedFolders.end())
+        return fmt::format("#include {}\n", nameFor(twin->second));
     std::string text = withRelativeMacros(file.text, program, hiddenHeaders);
     for (const FoundInclude& found : includesOf(file, program)) {
         const auto& [include, path, folder, isBeside] = found;
         if (found.worksInCopy() && (isBeside || !contains(lostFolders, folder)))
             continue;
         const std::string before = include.isQuoted ? '"' + include.name + '"' : '<' + include.name + '>';
-        const std::string after =
-            '"' + fs::path(path).lexically_relative(fs::path(file.path).parent_path()).string() + '"';
+        const std::string after = nameFor(path);
         for (auto start = text.find(before); start != std::string::npos; start = text.find(before, start + 1)) {
             // The same text may be a kernel's own string.
             if (std::string_view(text).substr(0, text.find_last_not_of(" \t(", start - 1) + 1).ends_with("include"))
