@@ -12,7 +12,7 @@ kiln_library(widgets MOC PCH QT
         output/output_panel.cpp
         window/activity_bar.cpp window/exchange_actions.cpp window/file_actions.cpp window/file_drops.cpp
         window/file_notices.cpp window/main_window.cpp window/panel_layout.cpp window/typed_paths.cpp
-        window/undo_actions.cpp window/docks.cpp window/tab_order.cpp
+        window/undo_actions.cpp window/docks.cpp window/tab_order.cpp window/outside_files.cpp
         workspace/workspace_actions.cpp workspace/workspace_panel.cpp
     PUBLIC kiln_exporting kiln_importing kiln_resources Qt6::Widgets QScintilla
     PRIVATE Qt6::Svg QCustomPlot)

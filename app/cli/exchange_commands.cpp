@@ -26,13 +26,21 @@ bool askOnTerminal(const std::vector<std::string>& outside)
 {
     if (!::isatty(STDIN_FILENO) || !::isatty(STDERR_FILENO))
         return false;
-    std::cerr << "These files are outside the workspace's repository or folder:\n";
+    std::cerr << "These files are outside the document's repository or folder:\n";
     for (const std::string& file : outside)
         std::cerr << "  " << printable(file) << '\n';
-    std::cerr << "Copy them into the export? [y/N] ";
+    std::cerr << "Copy them? [y/N] ";
     std::string reply;
     std::getline(std::cin, reply);
     return contains(std::array{"y", "yes"}, lowerCase(trimmed(reply)));
+}
+
+Consent consentFor(const Options& options, Answer& answer)
+{
+    return [&](const std::vector<std::filesystem::path>& files) {
+        answer.outside.assign(files.begin(), files.end());
+        return options.allowsOutside || (!options.json && askOnTerminal(answer.outside));
+    };
 }
 
 } // namespace
@@ -40,7 +48,9 @@ bool askOnTerminal(const std::vector<std::string>& outside)
 void importDocument(const Options& options, Answer& answer)
 {
     const Interruption interruption;
-    takeExchanged(importWorkspace(options.file, options.output, options.force, {interruption.token()}), answer);
+    takeExchanged(importWorkspace(options.file, options.output, options.force, consentFor(options, answer),
+                                  {interruption.token()}),
+                  answer);
 }
 
 void exportDocument(const Options& options, Answer& answer)
@@ -51,11 +61,8 @@ void exportDocument(const Options& options, Answer& answer)
     std::optional<Target> target;
     if (kind != ExportKind::Bundle)
         target = targetFor(options, answer);
-    ExportRequest request{kind, std::filesystem::path(options.file).stem(), options.output, options.force};
-    request.allowsOutside = [&](const std::vector<std::filesystem::path>& files) {
-        answer.outside.assign(files.begin(), files.end());
-        return options.allowsOutside || (!options.json && askOnTerminal(answer.outside));
-    };
+    const ExportRequest request{kind, std::filesystem::path(options.file).stem(), options.output, options.force,
+                                consentFor(options, answer)};
     const Interruption interruption;
     Pipeline pipeline;
     takeExchanged(exportWorkspace(request, pipeline, job, target ? &*target : nullptr,

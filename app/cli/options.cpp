@@ -163,8 +163,9 @@ void addExchangeCommands(CLI::App& app, Options& options)
         ->check(
             CLI::IsMember(std::vector<std::string>(exportKindNames.begin(), exportKindNames.end())).description(""));
     out.add_option("-o,--output", options.output, "The folder to write into")->required()->type_name("FOLDER");
-    out.add_flag("-y,--yes", options.allowsOutside,
-                 "Also copy files from outside the workspace's repository or folder");
+    for (CLI::App* command : {&in, &out})
+        command->add_flag("-y,--yes", options.allowsOutside,
+                          "Also copy files from outside FILE's repository or folder");
 }
 
 } // namespace

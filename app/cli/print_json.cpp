@@ -196,9 +196,8 @@ void printJson(std::ostream& out, const Options* options, const Answer& answer)
         object["files"] = listOf(answer.written, [](const WrittenFile& file) { return Json(file.path.string()); });
         object["origins"] =
             listOf(answer.written, [](const WrittenFile& file) { return orNull(file.origin.string()); });
-    }
-    if (is(Command::Export))
         object["outside"] = answer.outside;
+    }
     if (is(Command::Tune))
         putSearch(object, answer.search.value_or(Search()));
     if (is(Command::Sweep))

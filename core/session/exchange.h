@@ -4,6 +4,9 @@
 
 namespace kiln {
 
+/// Is asked whether these files, from outside the project, may be copied. Without one, the answer is no.
+using Consent = std::function<bool(const std::vector<std::filesystem::path>&)>;
+
 /// What an import or an export made.
 struct Exchanged
 {

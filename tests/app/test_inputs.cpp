@@ -128,6 +128,8 @@ private slots:
                                    "-cl-arm-non-uniform-work-group-size",
                                    "-qcom-accelerate-16-bit",
                                    "-w",
+                                   "-v",
+                                   "-Wf,--force_disable_spir",
                                    "-Werror",
                                    "-Wno-unused-variable",
                                    "-Werror=shadow",
@@ -251,24 +253,29 @@ private slots:
         cli.write("vendor.h", "// for another driver\n");
         cli.write("wide.h", "// for another value\n");
         cli.write("value.h", "#ifndef GUARD\n#define GUARD\n#define VALUE 1\n#include \"value.h\"\n#endif\n");
-        cli.write("k.cl", "// #include \"secret.h\"\n"
-                          "/*\n"
-                          "#include \"secret.h\"\n"
-                          "*/\n"
-                          "#if 0\n"
-                          "#include \"secret.h\"\n"
-                          "#elif defined NEVER && __VENDOR__\n"
-                          "#include \"secret.h\"\n"
-                          "#elif defined __NV_CL_C_VERSION\n"
-                          "#include \"vendor.h\"\n"
-                          "#elif WIDTH > 4\n"
-                          "#include \"wide.h\"\n"
-                          "#endif\n"
-                          "#include \"value.h\"\n"
-                          "#if VALUE != 1\n"
-                          "#include \"secret.h\"\n"
-                          "#endif\n"
-                              + std::string(storesValue));
+        cli.write("k.cl",
+                  "// #include \"secret.h\"\n"
+                  "/*\n"
+                  "#include \"secret.h\"\n"
+                  "*/\n"
+                  "#if !defined __OPENCL_VERSION__ || !defined __OPENCL_C_VERSION__ || !defined CL_VERSION_1_2\n"
+                  "#include \"secret.h\"\n"
+                  "#elif defined __cplusplus || defined __CUDACC__\n"
+                  "#include \"secret.h\"\n"
+                  "#elif 0\n"
+                  "#include \"secret.h\"\n"
+                  "#elif defined NEVER && __VENDOR__\n"
+                  "#include \"secret.h\"\n"
+                  "#elif defined __NV_CL_C_VERSION\n"
+                  "#include \"vendor.h\"\n"
+                  "#elif WIDTH > 4\n"
+                  "#include \"wide.h\"\n"
+                  "#endif\n"
+                  "#include \"value.h\"\n"
+                  "#if VALUE != 1\n"
+                  "#include \"secret.h\"\n"
+                  "#endif\n"
+                      + std::string(storesValue));
         writeWorkspace(
             cli, "w.kiln",
             R"("main": {"sources": "k.cl", "defines": {"WIDTH": "${W}"}}, "spare": {"sources": "unused.cl"})",
@@ -332,6 +339,34 @@ private slots:
             VERIFY_CONTAINS(cli.text(command + kind + " --yes").out, "value.h, from " + header);
             fs::remove_all(cli.path("out"));
         }
+    }
+
+    void anImportFromOutsideNeedsAYes()
+    {
+        const Cli cli;
+        const QString header = cli.write("value.h", "#define VALUE 1\n").c_str();
+        cli.write("download/k.cl", "#include \"../value.h\"" + std::string(storesValue));
+        cli.write("download/k.sim", "k.cl\nk\n1 1 1\n1 1 1\n<size=4 fill=0>\n");
+        const CliResult refused = cli.json("import download/k.sim -o w.kiln --force");
+        QCOMPARE(refused.exit, 2);
+        QCOMPARE(refused["outside"].toArray(), QJsonArray{header});
+        QVERIFY(!fs::exists(cli.path("w-files")));
+        QCOMPARE(cli.json("import download/k.sim -o w.kiln --yes").summary(), "ok");
+    }
+
+    void pragmaOnceHoldsAcrossLinks()
+    {
+        const Cli cli;
+        cli.write("inc/r.h", "#pragma once\nint one(void) { return 1; }\n#define VALUE one()\n");
+        fs::create_directory_symlink("inc", cli.path("linked"));
+        fs::create_symlink("inc/r.h", cli.path("alias.h"));
+        cli.write("k.cl",
+                  "#include \"inc/r.h\"\n#include \"linked/r.h\"\n#include \"alias.h\"" + std::string(storesValue));
+        writeWorkspace(cli, "w.kiln", R"("main": {"sources": "k.cl"})");
+        for (const char* command : {"run w.kiln", "export w.kiln --to bundle -o bundle", "run bundle/w.kiln",
+                                    "export w.kiln --to python -o python"})
+            QCOMPARE(cli.json(command).summary(), "ok");
+        QCOMPARE(runPython(cli, "python"), 0);
     }
 
     void aMacrosAbsolutePathIsMadeRelative()

@@ -2,10 +2,11 @@
 #include "tests/support/verify.h"
 #include "tests/widgets/workbench.h"
 
-#include <QAbstractButton>
+#include <QDialogButtonBox>
 #include <QFileDialog>
 #include <QListView>
-#include <QMessageBox>
+#include <QPushButton>
+#include <QScreen>
 #include <QTimer>
 
 using namespace kiln;
@@ -35,9 +36,11 @@ private:
         if (!dialog || m_left.empty())
             return;
         const QString text = m_left.takeFirst();
-        if (auto* question = qobject_cast<QMessageBox*>(dialog))
-            return QTest::mouseClick(question->button(text == "yes" ? QMessageBox::Yes : QMessageBox::Cancel),
-                                     Qt::LeftButton);
+        if (!qobject_cast<QFileDialog*>(dialog)) {
+            QVERIFY(dialog->height() < dialog->screen()->size().height());
+            const auto button = text == "yes" ? QDialogButtonBox::Yes : QDialogButtonBox::Cancel;
+            return QTest::mouseClick(dialog->findChild<QDialogButtonBox*>()->button(button), Qt::LeftButton);
+        }
         auto* name = dialog->findChild<QLineEdit*>("fileNameEdit");
         name->setText(text);
         QTest::keyClick(name, Qt::Key_Return);
@@ -128,6 +131,20 @@ private slots:
         QVERIFY(std::filesystem::is_empty(kiln.path("out")));
         QVERIFY(useDialogs(kiln, Qt::Key_B, {kiln.path("out").c_str(), "yes"}));
         COMPARE_TEXT(kiln.read("out/sources/private/value.h"), "#define VALUE 1\n");
+    }
+
+    void anImportAsksAboutManyFilesWithinTheScreen()
+    {
+        Workbench kiln;
+        std::string source;
+        for (int i = 0; i < 200; ++i)
+            source += fmt::format("#include \"{}\"\n", kiln.write(fmt::format("private/{}.h", i), "").string());
+        kiln.write("work/k.cl", source + "kernel void k(global int *a) {}");
+        const QString sim = kiln.write("work/k.sim", "k.cl\nk\n1 1 1\n1 1 1\n<size=4 fill=0>\n").c_str();
+        for (const QString answer : {"no", "yes"}) {
+            QVERIFY(useDialogs(kiln, Qt::Key_O, {sim, kiln.path("w.kiln").c_str(), answer}));
+            QCOMPARE(std::filesystem::exists(kiln.path("w.kiln")), answer == "yes");
+        }
     }
 
     void aResultReplacesAnInputOnlyAfterASecondQuestion()

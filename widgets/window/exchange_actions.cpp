@@ -1,7 +1,6 @@
 #include "widgets/window/exchange_actions.h"
 
 #include "core/formats/outputs.h"
-#include "core/model/text.h"
 #include "core/session/importing/import.h"
 #include "core/session/live/session.h"
 #include "widgets/common/labels.h"
@@ -13,16 +12,6 @@
 
 namespace kiln {
 namespace {
-
-using Paths = std::vector<std::filesystem::path>;
-
-QString outsideQuestion(const Paths& files)
-{
-    QString text = ExchangeActions::tr("These files are outside the workspace's repository or folder:") + "\n\n";
-    for (const std::filesystem::path& file : files)
-        text += qt(printable(file.string())) + "\n";
-    return text + "\n" + ExchangeActions::tr("Copy them into the export? Whoever gets it can read them.");
-}
 
 QString withWarnings(QString message, const Exchanged& made)
 {
@@ -63,11 +52,14 @@ bool ExchangeActions::confirm(const QString& title, const QString& question)
     return box.exec() == QMessageBox::Yes;
 }
 
-bool ExchangeActions::conclude(const Outcome& outcome, const std::function<void()>& again)
+bool ExchangeActions::conclude(const Outcome& outcome, OutsideFiles outside, bool replaces, const Retry& again)
 {
-    if (const std::size_t advice = outcome.message.find(forcingAdvice); advice != std::string::npos) {
+    if (outside.areUnconfirmed()) {
+        if (outside.confirm(m_window))
+            again(replaces, outside);
+    } else if (const std::size_t advice = outcome.message.find(forcingAdvice); advice != std::string::npos) {
         if (confirm(tr("Replace Files"), qt(outcome.message.substr(0, advice)) + tr("Replace it, and any others?")))
-            again();
+            again(true, outside);
     } else if (!outcome.ok() && outcome.status != Status::Stopped) {
         emit m_files.failed(qt(outcome.text()));
     }
@@ -89,14 +81,18 @@ void ExchangeActions::askImport(bool isFolder)
         startImport(from.toStdString(), workspace.toStdString(), false);
 }
 
-void ExchangeActions::startImport(const std::string& from, const std::string& workspace, bool replaces)
+void ExchangeActions::startImport(const std::string& from, const std::string& workspace, bool replaces,
+                                  const OutsideFiles& known)
 {
     m_session.startTask([=, this](Pipeline&, const Control& control) {
         control.announce("Importing");
+        OutsideFiles outside = known;
         Exchanged made;
-        const Outcome outcome = attempt([&] { made = importWorkspace(from, workspace, replaces, control); });
+        const Outcome outcome =
+            attempt([&] { made = importWorkspace(from, workspace, replaces, outside.consent(), control); });
         return [=, this] {
-            if (!conclude(outcome, [&] { startImport(from, workspace, true); }))
+            if (!conclude(outcome, outside, replaces,
+                          std::bind_front(&ExchangeActions::startImport, this, from, workspace)))
                 return;
             m_files.open(qt(workspace));
             emit done(withWarnings(tr("Imported as %1.").arg(fileNameOf(workspace)), made), !made.warnings.empty());
@@ -113,31 +109,26 @@ void ExchangeActions::askExport(ExportKind kind)
         startExport({kind, name, folder.toStdString()});
 }
 
-void ExchangeActions::startExport(const ExportRequest& request, const Paths& allowed)
+void ExchangeActions::startExport(const ExportRequest& request, const OutsideFiles& known)
 {
     const Target* current = m_session.devices().current();
     if (!current && request.kind != ExportKind::Bundle)
         return emit m_files.failed(qt(m_session.devices().advice()));
     m_session.startTask(
-        [this, request, allowed, job = m_session.document().snapshot(),
+        [this, request, known, job = m_session.document().snapshot(),
          target = current ? std::optional(*current) : std::nullopt](Pipeline& pipeline, const Control& control) {
             control.announce("Exporting");
             ExportRequest asking = request;
-            Paths unconfirmed;
-            asking.allowsOutside = [&](const Paths& outside) {
-                unconfirmed = outside == allowed ? Paths() : outside;
-                return unconfirmed.empty();
-            };
+            OutsideFiles outside = known;
+            asking.allowsOutside = outside.consent();
             Exchanged made;
             const Outcome outcome =
                 attempt([&] { made = exportWorkspace(asking, pipeline, job, target ? &*target : nullptr, control); });
             return [=, this] {
-                if (!unconfirmed.empty()) {
-                    if (confirm(tr("Copy Files from Outside"), outsideQuestion(unconfirmed)))
-                        startExport(request, unconfirmed);
-                } else if (conclude(outcome, [&] {
-                               startExport({request.kind, request.name, request.folder, true}, allowed);
-                           })) {
+                const auto again = [&](bool replaces, const OutsideFiles& allowed) {
+                    startExport({request.kind, request.name, request.folder, replaces}, allowed);
+                };
+                if (conclude(outcome, outside, request.replaces, again)) {
                     emit done(withWarnings(tr("Exported to %1.").arg(qt(request.folder.string())), made),
                               !made.warnings.empty());
                 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/session/exporting/export.h"
+#include "widgets/window/outside_files.h"
 
 #include <QObject>
 
@@ -25,13 +26,15 @@ signals:
     void done(const QString& message, bool hasWarnings);
 
 private:
+    using Retry = std::function<void(bool replaces, const OutsideFiles&)>;
+
     void askImport(bool isFolder);
     void askExport(ExportKind kind);
-    /// If files are in the way, it asks, and calls `again`.
-    bool conclude(const Outcome& outcome, const std::function<void()>& again);
-    void startImport(const std::string& from, const std::string& workspace, bool replaces);
-    /// `allowed` are the files from outside the project that the user has said yes to.
-    void startExport(const ExportRequest& request, const std::vector<std::filesystem::path>& allowed = {});
+    /// If files are from outside the project or in the way, it asks, and calls `again`.
+    bool conclude(const Outcome& outcome, OutsideFiles outside, bool replaces, const Retry& again);
+    void startImport(const std::string& from, const std::string& workspace, bool replaces,
+                     const OutsideFiles& known = {});
+    void startExport(const ExportRequest& request, const OutsideFiles& known = {});
     bool confirm(const QString& title, const QString& question);
 
     Session& m_session;

@@ -1,6 +1,6 @@
 set(formats ${PROJECT_SOURCE_DIR}/core/formats/exporting)
 kiln_library(exporting PCH STD
-    SOURCES bundle.cpp consent.cpp export.cpp formula_writer.cpp host_contents.cpp host_kernels.cpp host_memory.cpp
+    SOURCES bundle.cpp export.cpp formula_writer.cpp host_contents.cpp host_kernels.cpp host_memory.cpp
             host_program.cpp host_steps.cpp host_types.cpp
             ${formats}/host_formula.cpp ${formats}/host_formula_text.cpp ${formats}/runtime.cpp ${formats}/script.cpp
     PUBLIC kiln_session)

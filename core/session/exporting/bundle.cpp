@@ -7,7 +7,7 @@
 #include "core/model/paths.h"
 #include "core/model/text.h"
 #include "core/session/build_options.h"
-#include "core/session/exporting/consent.h"
+#include "core/session/consent.h"
 #include "core/session/inputs.h"
 #include "core/session/sources.h"
 
@@ -49,7 +49,7 @@ public:
         m_files.stage(m_name);
         m_taken.insert(m_name);
         gatherSources();
-        requireConsent(m_request, m_job.files.folder, takenFiles());
+        requireConsent("export", m_request.allowsOutside, m_job.files.folder, takenFiles());
         placeSources();
         for (ProgramSpec& program : m_workspace.programs)
             std::erase_if(program.include,

@@ -15,8 +15,7 @@ struct ExportRequest
     std::string name; ///< of the document, without its extension
     std::filesystem::path folder; ///< made if it is missing
     bool replaces = false; ///< files that are there already
-    /// Is asked whether these files, from outside the project, may be copied. Without it, the answer is no.
-    std::function<bool(const std::vector<std::filesystem::path>&)> allowsOutside{};
+    Consent allowsOutside{};
 };
 
 /// Writes a host program, or the workspace with the files that it uses. A bare file's launch is guessed first. `target`

@@ -1,7 +1,7 @@
 #include "core/session/exporting/host_program.h"
 
 #include "core/formats/exporting/runtime.h"
-#include "core/session/exporting/consent.h"
+#include "core/session/consent.h"
 #include "core/session/exporting/host_export.h"
 #include "core/session/planning/transfers.h"
 
@@ -83,7 +83,7 @@ Exchanged writeHostProgram(const ExportRequest& request, NewFiles& files, const 
     HostExport host{report, context, run, control, files, script, formulas, types};
     std::vector<std::filesystem::path> taken = programFilesOf(host);
     std::ranges::transform(run.dataFiles, std::back_inserter(taken), &DataFile::path);
-    requireConsent(request, context.folder, taken);
+    requireConsent("export", request.allowsOutside, context.folder, taken);
     const std::string mainFile = script.pick("main.cpp", "main.py");
     files.stage(mainFile);
     addRuntime(script.language(), files);

@@ -5,6 +5,7 @@
 #include "core/model/params.h"
 #include "core/model/paths.h"
 #include "core/model/text.h"
+#include "core/session/consent.h"
 #include "core/session/live/buffer_edits.h"
 #include "core/session/planning/elements.h"
 #include "core/session/planning/launches.h"
@@ -41,6 +42,7 @@ std::string Draft::copyFile(const std::string& name, const fs::path& from)
 {
     m_control.announce("Copying " + from.filename().string());
     m_files.copy(m_dataFolder / name, from);
+    noteTaken(from);
     return m_dataFolder / name;
 }
 
@@ -143,8 +145,11 @@ void Draft::copySources()
         return (m_dataFolder / path.lexically_relative(tree.root()) / "").lexically_normal().parent_path();
     };
     const std::vector<std::string> hidden = hiddenHeadersOf(source);
-    for (const SourceFile& file : source.files)
+    for (const SourceFile& file : source.files) {
         m_files.add(placeOf(file.path), withRelativeIncludes(file, source, hidden), file.path);
+        if (fs::exists(file.path)) // An importer may give the source a name that no file has.
+            noteTaken(file.path);
+    }
     makeMacrosRelative(workspace, program(), source);
     program().sources = {placeOf(source.sources.front())};
     std::vector<std::string> folders;
@@ -158,7 +163,7 @@ void Draft::copySources()
     program().include = std::move(folders);
 }
 
-Exchanged Draft::commit()
+Exchanged Draft::commit(const fs::path& folder, const Consent& allowsOutside)
 {
     const Report report = inspect(workspace);
     if (!report.outcome.ok())
@@ -167,6 +172,7 @@ Exchanged Draft::commit()
         program().include.clear();
     else
         copySources();
+    requireConsent("import", allowsOutside, folder, m_taken);
     const std::string text = printWorkspace(workspace);
     parseWorkspace(text); // never leave a file that Kiln cannot open
     m_files.add(m_name, text);

@@ -21,6 +21,9 @@ public:
     std::string addFile(const std::string& name, std::string_view content);
     std::string copyFile(const std::string& name, const std::filesystem::path& from);
 
+    /// Notes a file of the user's whose contents go into the import.
+    void noteTaken(const std::filesystem::path& file) { m_taken.push_back(file); }
+
     /// A compiler's options. A relative -I starts from `folder`, or else from the working folder. Those that are not
     /// allowed are left out.
     void setOptions(const std::vector<std::string>& words, const std::filesystem::path& folder);
@@ -38,8 +41,9 @@ public:
     /// By name if the kernel is known, else by position.
     void setArguments(const std::optional<KernelInfo>& kernel, Value::List values);
 
-    /// Warns of anything that would keep the workspace from running, and puts the files in place.
-    Exchanged commit();
+    /// Warns of anything that would keep the workspace from running, and puts the files in place. Files from outside
+    /// the project around `folder` need consent.
+    Exchanged commit(const std::filesystem::path& folder, const Consent& allowsOutside);
 
     Workspace workspace;
 
@@ -50,6 +54,7 @@ private:
     const Control& m_control;
     std::filesystem::path m_name, m_dataFolder;
     NewFiles m_files;
+    std::vector<std::filesystem::path> m_taken; ///< the user's files that are copied
     FileContext m_context; ///< of the files while they wait
     Pipeline m_pipeline;
     std::vector<ProgramInfo> m_programs;

@@ -248,6 +248,7 @@ void importT1(const fs::path& file, Draft& draft)
             return findImported(problem.file, {folder, folder.parent_path(), fs::current_path()});
         });
         const std::string source = readText(path, limits::sourceBytes).text;
+        draft.noteTaken(path);
         if ((extensionOf(path) == ".cu") != problem.isCuda) // Kiln tells the language by the name
             path += problem.isCuda ? ".cu" : ".cl";
         const std::optional<KernelInfo> kernel = draft.setSource(path, source);

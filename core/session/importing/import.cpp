@@ -5,7 +5,7 @@
 namespace kiln {
 
 Exchanged importWorkspace(const std::filesystem::path& from, const std::filesystem::path& workspace, bool replaces,
-                          const Control& control)
+                          const Consent& allowsOutside, const Control& control)
 {
     checkWorkspaceName(workspace);
     const bool isFolder = std::filesystem::is_directory(from);
@@ -18,7 +18,7 @@ Exchanged importWorkspace(const std::filesystem::path& from, const std::filesyst
                from.string());
     Draft draft(workspace, replaces, control);
     (isFolder ? importCapture : extension == ".sim" ? importSim : importT1)(std::filesystem::absolute(from), draft);
-    return draft.commit();
+    return draft.commit(isFolder ? from : std::filesystem::absolute(from).parent_path(), allowsOutside);
 }
 
 } // namespace kiln

@@ -117,7 +117,7 @@ private slots:
             printed += match.captured(1);
         QVERIFY2(printed.count('\n') == 8, oclgrind.readAllStandardError());
 
-        QCOMPARE(cli.json("import sim/k.sim -o w.kiln").summary(), "ok");
+        QCOMPARE(cli.json("import sim/k.sim -o w.kiln --yes").summary(), "ok");
         fs::remove_all(cli.path("lib"));
         QCOMPARE(cli.json("run w.kiln --save out=out.csv").summary(), "ok");
         COMPARE_TEXT(cli.read("out.csv"), printed.toStdString());

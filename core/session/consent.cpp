@@ -1,5 +1,6 @@
-#include "core/session/exporting/consent.h"
+#include "core/session/consent.h"
 
+#include "core/model/error.h"
 #include "core/model/paths.h"
 #include "core/model/text.h"
 
@@ -23,7 +24,8 @@ fs::path projectOf(const fs::path& folder)
 
 } // namespace
 
-void requireConsent(const ExportRequest& request, const fs::path& folder, const std::vector<fs::path>& taken)
+void requireConsent(std::string_view action, const Consent& allows, const fs::path& folder,
+                    const std::vector<fs::path>& taken)
 {
     const fs::path project = projectOf(realPath(folder));
     std::set<fs::path> outside;
@@ -32,12 +34,12 @@ void requireConsent(const ExportRequest& request, const fs::path& folder, const 
         if (const fs::path real = realPath(file); !liesIn(real, project) || liesIn(real, project / ".git"))
             outside.insert(real);
     }
-    if (outside.empty() || (request.allowsOutside && request.allowsOutside({outside.begin(), outside.end()})))
+    if (outside.empty() || (allows && allows({outside.begin(), outside.end()})))
         return;
     std::string list;
     for (const fs::path& file : outside)
         list += "\n  " + printable(file.string());
-    refuse("The export would copy {} from outside {}:{}\nIf all may be handed on, add --yes.",
+    refuse("The {} would copy {} from outside {}:{}\nIf all may be handed on, add --yes.", action,
            plural(outside.size(), "file"), project.string(), list);
 }
 
