@@ -7,6 +7,7 @@
 #include <QDialogButtonBox>
 #include <QListWidget>
 #include <QPushButton>
+#include <QScreen>
 #include <QVBoxLayout>
 
 namespace kiln {
@@ -40,7 +41,9 @@ bool OutsideFiles::confirm(QWidget* window)
     layout->addWidget(buttons);
     buttons->button(QDialogButtonBox::Cancel)->setDefault(true);
     buttons->button(QDialogButtonBox::Cancel)->setFocus();
-    dialog.resize(dialog.fontMetrics().averageCharWidth() * 90, dialog.sizeHint().height());
+    // A file's name is at the end of its path, so the dialog is as wide as the paths, as far as the screen allows.
+    const int wanted = list->sizeHintForColumn(0) + 4 * dialog.fontMetrics().height();
+    dialog.resize(std::min(wanted, dialog.screen()->availableSize().width() * 9 / 10), dialog.sizeHint().height());
     if (dialog.exec() != QDialog::Accepted)
         return false;
     m_allowed = m_met;
