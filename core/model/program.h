@@ -29,6 +29,7 @@ struct ProgramSource
     std::vector<std::string> includeFolders; ///< in search order, the sources' own first
     std::vector<std::string> options; ///< with no -I, -D or -U
     /// Each folder that an #include leaves by "..", with its real path if it is a symbolic link, else its own.
+    /// Also each further name that links give to a header with #pragma once, with the header's first name.
     std::map<std::string, std::string> passedFolders{};
     /// Headers that are named only in #if branches that seem inactive. A driver that opens one gets withheldError().
     std::vector<std::string> withheld{};
