@@ -31,7 +31,7 @@ Json findingJson(const Finding& finding)
     object.update({{"buffer", orNull(finding.buffer)},
                    {"index", finding.index ? Json(*finding.index) : Json()},
                    {"space", finding.buffer.empty() ? Json() : Json(spaceName(finding.space))},
-                   {"count", finding.count},
+                   {"count", orNull(finding.count)},
                    {"message", finding.message},
                    {"advice", finding.advice},
                    {"other", finding.sites.size() > 1 ? siteJson(finding.sites[1]) : Json()}});

@@ -21,7 +21,8 @@ void printFinding(std::ostream& out, const Finding& finding)
                            site.item.empty() ? "others" : "work-item " + formatItem(site.item), site.role);
     }
     if (finding.moment)
-        out << fmt::format("    In {}; {} in all.\n", describe(*finding.moment), formatCount(finding.count));
+        out << fmt::format("    In {}{}.\n", describe(*finding.moment),
+                           finding.count > 0 ? fmt::format("; {} in all", formatCount(finding.count)) : "");
     if (!finding.advice.empty())
         out << "    " << finding.advice << '\n';
     out << '\n';

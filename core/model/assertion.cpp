@@ -62,12 +62,14 @@ std::optional<Finding> parseAssertion(std::string_view line)
             .advice = "llvmpipe allows a work-item 65,535 turns in all. Choose another device, or spread the "
                       "work over more work-items.",
             .sites = {site},
-            .space = AddressSpace::Private};
+            .space = AddressSpace::Private,
+            .count = 0};
     return Finding{.kind = FindingKind::Assertion,
                    .message = fmt::format("The assertion {} failed in work-item {}.", condition, formatItem(site.item)),
                    .advice = "The run ended there, as it does in CUDA. Defining NDEBUG turns assertions off.",
                    .sites = {site},
-                   .space = AddressSpace::Private};
+                   .space = AddressSpace::Private,
+                   .count = 0};
 }
 
 std::string AssertionFilter::pass(std::string_view text)

@@ -12,6 +12,9 @@ constexpr std::string_view renamedPrefix = "_cu_";
 constexpr std::string_view alignedPrefix = "_cu_aligned_";
 std::string withoutRenaming(std::string_view name);
 
+/// Defined as 1, it has a translation keep the divergent barriers and the races that CUDA's hardware would forgive.
+constexpr std::string_view checkedMacro = "KILN_IS_CHECKED";
+
 /// Whether any of its sources is a .cu file, which makes all of them CUDA.
 bool isCuda(const ProgramSource& program);
 

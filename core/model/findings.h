@@ -42,7 +42,7 @@ struct Finding
     std::string buffer{}; ///< or a kernel's own array; empty when unknown
     bool isBuffer = false; ///< it is one of the workspace's
     std::optional<std::int64_t> index{}; ///< in elements
-    std::uint64_t count = 1;
+    std::uint64_t count = 1; ///< 0 if the run ended at the first, so that the number is not known
 
     Site site() const { return sites.empty() ? Site() : sites.front(); }
 };

@@ -3,6 +3,7 @@
 #include "core/model/assertion.h"
 #include "core/model/command_order.h"
 #include "core/model/text.h"
+#include "core/session/debugging/moments.h"
 
 namespace kiln {
 namespace {
@@ -77,7 +78,7 @@ void RunWatch::throwAssertion(bool isStepwise) const
         if (!command)
             break;
         if (std::holds_alternative<PlanStep::Launch>(command->step->action)) {
-            finding.moment = Moment{command->step->label, command->turn};
+            finding.moment = completed(Moment{command->step->label, command->turn}, m_run.plan, Workspace());
             ++launches;
         }
     }

@@ -163,14 +163,9 @@ private slots:
             {"const unsigned mask = (1u << 32) - 1;", "*out = mask;", "error 1: shift count"});
         row("too wide an alignment",
             {"", "extern __shared__ __align__(256) char s[]; *out = *s;", "error 3: s asks for an alignment"});
-        row("lock-step", {"__device__ void fold(volatile int *s, int t) { s[t] += s[t + 2]; s[t] += s[t + 1]; }",
-                          "__shared__ int s[8]; fold(s, threadIdx.x);", "error 1: This reads volatile shared memory"});
-        row("lock-step in a loop",
-            {"", "volatile __shared__ int s[64]; for (int w = 16; w; w /= 2) s[threadIdx.x] += s[threadIdx.x + w];",
-             "error 3: This reads volatile shared memory"});
-        row("a helper's barrier after a return",
-            {"__device__ void wait() { __syncthreads(); }", "if (threadIdx.x > 3) return; wait();",
-             "error 3: wait waits at a barrier"});
+        row("a barrier in a condition, after a return",
+            {"", "if (threadIdx.x > 3) return; *out = *out && __syncthreads_or(1);",
+             "error 3: __syncthreads_or waits for other threads"});
         row("table of pointers", {"__global__ void other(float **rows) {}", "", "error 1: rows holds a pointer"});
     }
 
@@ -199,6 +194,19 @@ private slots:
         const CliResult result = cli.json("build k.cu");
         VERIFY_CONTAINS(diagnosticsOf(result), "warning 2: This template's instance for __half");
         QCOMPARE(result["kernels"][0]["args"][0]["type"].toString(), "float*");
+    }
+
+    void findsTheInstancesThatHostTemplatesLaunch()
+    {
+        const Cli cli;
+        cli.write("k.cu", "template <int N> __global__ void k(int *out) { *out = N; }\n"
+                          "template <int N> void go(int *p) { k<N><<<1, 1>>>(p); } template void go<8>(int *);\n"
+                          "int main() { int *p; cudaMalloc(&p, 4); go<4>(p); k<2><<<1, 1>>>(p); }");
+        QStringList names;
+        for (const auto& kernel : cli.json("build k.cu")["kernels"].toArray())
+            names << kernel.toObject()["name"].toString();
+        names.sort();
+        QCOMPARE(names.join(' '), "k_2 k_4 k_8");
     }
 
     void skipsHostCodeAndSavesTheTranslation()

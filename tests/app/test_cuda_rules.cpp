@@ -79,6 +79,41 @@ private slots:
         row("a whole block's return",
             {"__device__ int vote(int v) { return __syncthreads_count(v); }",
              "int b = blockIdx.x; if (b > 0) return; r = vote(i < 3);", "3 * (1 - floor(i / 8))"});
+        row("a helper's barrier after a return",
+            {"template <int N> __device__ int sum(const int own[N], int t) { __shared__ int s[8]; s[t] = own[0];"
+             "__syncthreads(); int r = 0; for (int i = 0; i < 5; i++) r += s[i]; __syncthreads(); return r; }",
+             "int t = threadIdx.x, own[1] = {t}; if (t > 4) return; r = sum<1>(own, t) + sum<1>(own, t) + "
+             "__syncthreads_count(1);",
+             "25 * min(max(5 - i % 8, 0), 1)"});
+        row("a return in a helper", {"__device__ void f(int &r, int t) { __shared__ int s[8]; if (t > 4) return;"
+                                     "s[t] = t + 1; __syncthreads(); r = s[4 - t]; }",
+                                     "f(r, threadIdx.x);", "max(5 - i % 8, 0)"});
+        row("a barrier in a branch", {"",
+                                      "__shared__ int s[8]; for (int t = threadIdx.x; t < 5; t += 8) {"
+                                      "s[t] = t + 1; __syncthreads(); r = s[4 - t]; }",
+                                      "max(5 - i % 8, 0)"});
+        row("a barrier that a goto skips", {"",
+                                            "__shared__ int s[8]; int t = threadIdx.x; if (t > 4) goto end;"
+                                            "s[t] = t + 1; __syncthreads(); r = s[4 - t]; end:",
+                                            "max(5 - i % 8, 0)"});
+        row("a warp's reduction",
+            {"__device__ void fold(volatile int *s, int t) { s[t] += s[t + 4]; s[t] += s[t + 2]; s[t] += s[t + 1]; }",
+             "__shared__ int s[8]; int t = threadIdx.x; s[t] = t; if (t < 4) fold(s, t); __syncthreads(); r = s[0];",
+             "28"});
+        row("a warp's scan", {"",
+                              "volatile __shared__ int s[8]; int t = threadIdx.x; s[t] = 1;"
+                              "for (int w = 1; w < 8; w *= 2) if (t >= w) s[t] += s[t - w]; r = s[t];",
+                              "i % 8 + 1"});
+        row("a warp's exchange", {"",
+                                  "__shared__ int s[8]; volatile int *v = s; int t = threadIdx.x; s[t] = t;"
+                                  "int x = v[7 - t]; s[t] = x; if (t == 7) s[0] += 10; r = v[0] + v[t ^ 1] * (t > 1);",
+                                  "17 + min(floor(i % 8 / 2), 1) * (6 - i % 8 + 2 * (i % 2))"});
+        row("nvcc's macros",
+            {"#include <bits/stdc++.h>\n#if defined(__clang__) || __GNUC__ < 5 || !defined(__CUDA_RUNTIME_H__)\n"
+             "#error not nvcc\n#endif",
+             "r = std::max(r, 2);", "2"});
+        row("an own uint64_t", {"typedef unsigned long long uint64_t;", "uint64_t n = 4; r = n;", "4"});
+        row("dim3 as uint3", {"", "uint3 d = blockDim; r = d.x + d.y;", "9"});
         row("volatile with barriers",
             {"",
              "volatile __shared__ int s[8]; int t = threadIdx.x; s[t] = 1; s[t] = s[t] + 1; __syncthreads();"
@@ -124,6 +159,14 @@ private slots:
         QCOMPARE(cli.json("check w.kiln").summary(), "ok");
     }
 
+    void checkStillFindsADivergentBarrier()
+    {
+        const SimulatingCli cli;
+        writeCudaCase(cli, "__global__ void k(int *out) {\n if (threadIdx.x < 4) __syncthreads(); }", "0");
+        QCOMPARE(cli.json("run w.kiln").summary(), "ok");
+        QCOMPARE(cli.json("check w.kiln")["findings"][0]["kind"].toString(), "barrier_divergence");
+    }
+
     void aFailedAssertFails_data()
     {
         columns({"command", "body"});
@@ -131,6 +174,9 @@ private slots:
         row("run", {"run", guarded});
         row("bench", {"bench", guarded});
         row("check", {"check", guarded});
+        row("the first NaN", {"run --find-nan", guarded});
+        row("before a wild write",
+            {"run", "int j = t == 5 && turn == 3 ? 1 << 30 : t; get(out, j); out[j] = 1; __syncthreads();"});
         row("past the limit on output",
             {"run",
              QString(R"(for (int n = 0; n < %1; n++) printf("%100d", n); )").arg(kiln::limits::outputBytes / 3000)

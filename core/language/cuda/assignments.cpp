@@ -41,7 +41,7 @@ void FunctionWriter::noteStore(const Code& target, const Node& source)
 {
     requireWritable(target, source.cursor);
     if (target.spaces.front() == Space::Local && clang_isVolatileQualifiedType(source.type()))
-        m_synchronisation.append({.closingStores = {target.text}});
+        noteVolatileUse();
 }
 
 Code FunctionWriter::step(const Node& node)
@@ -55,6 +55,8 @@ Code FunctionWriter::step(const Node& node)
 Code FunctionWriter::assignment(const Node& node, const Node& left, const Node& right)
 {
     Code target = asPlace(expression(left)), value = expression(right);
+    if (target.spaces.front() == Space::Local)
+        value = readInStep(value, right.type(), node.cursor);
     noteStore(target, left);
     const CXType type = node.type();
     const Code place = target;

@@ -8,23 +8,6 @@ namespace {
 
 using Binding = Code::Binding;
 
-/// Without the function's name, and with the defaults of those that are left out.
-std::vector<Node> argumentsOf(const Node& call, CXCursor function)
-{
-    std::vector<Node> arguments;
-    for (const Node& child : call.children) {
-        const Node& inner = child.inner();
-        const bool isName = inner.kind() == CXCursor_DeclRefExpr
-                         && clang_equalCursors(clang_getCursorReferenced(inner.cursor), function);
-        const bool isLeftOut = child.kind() == CXCursor_UnexposedExpr && child.children.empty();
-        const std::optional<Node> fallback =
-            isLeftOut ? initialiserOf(clang_Cursor_getArgument(function, arguments.size())) : std::nullopt;
-        if (!isName)
-            arguments.push_back(fallback.value_or(child));
-    }
-    return arguments;
-}
-
 CXType parameterType(CXCursor function, std::size_t position)
 {
     return canonicalTypeOf(clang_Cursor_getArgument(function, position));
@@ -55,12 +38,13 @@ Code FunctionWriter::builtin(const Node& node, const std::string& form, CXCursor
     if (form == "{}")
         return compound(arguments, node.type(), node.cursor);
     if (form == "assert") {
+        m_function.hasAssert = true;
         const Place place = placeOf(node.cursor);
         return {"(void)" + assertionReport(place.file, place.line, stringOf(arguments.front().inner().cursor)),
                 Binding::Prefix};
     }
     if (form.starts_with("barrier"))
-        noteCall(node, {.hasBarrier = true});
+        mustInline(node, {.function = clang_getNullCursor(), .hasBarrier = true});
     if (form.starts_with("atom_"))
         m_program.needLongAtomics();
     m_types.nameOf(node.type(), node.cursor);
@@ -132,9 +116,14 @@ Code FunctionWriter::helper(const Node& node, CXCursor function, const std::vect
             const Code captured = variableUsed(declaration, node.cursor);
             texts.push_back(captured.isArray ? captured.text : addressOf(captured).text);
         }
-        noteCall(node, callee.synchronisation);
         code = {fmt::format("{}({})", callee.name, fmt::join(texts, ", ")), Binding::Postfix, callee.result};
-        code.text = before.empty() ? code.text : "(" + before + code.text + ")";
+        if (mustInline(node, callee)) {
+            if (!before.empty())
+                line(node, before + "(void)0;");
+            code.text = inlineCall(node, callee, texts);
+        } else if (!before.empty()) {
+            code.text = "(" + before + code.text + ")";
+        }
         code.isCopy = callee.returnsCopy;
     }
     if (!isReference(result) || code.isCopy)
@@ -142,6 +131,13 @@ Code FunctionWriter::helper(const Node& node, CXCursor function, const std::vect
     Code place = pointee(code, "*" + code.text, Binding::Prefix, clang_getPointeeType(result));
     place.address = code.text;
     return place;
+}
+
+Code FunctionWriter::sameFields(const Node& node, const Node& source)
+{
+    std::string before;
+    const std::string name = repeatable(expression(source), source.type(), node.cursor, before).text;
+    return {fmt::format("({0}({1}){{{2}.x, {2}.y, {2}.z}})", before, m_types.nameOf(node.type(), node.cursor), name)};
 }
 
 Code FunctionWriter::call(const Node& node)
@@ -155,13 +151,9 @@ Code FunctionWriter::call(const Node& node)
             return compound({}, node.type(), node.cursor);
         if (node.children.size() > 1) // a dim3, as no other constructor has come so far
             return compound(argumentsOf(node, function), node.type(), node.cursor);
+        if (holdsDim3(node.type()) && !holdsDim3(node.children.front().type()))
+            return sameFields(node, node.children.front());
         const Code copied = expression(node.children.front());
-        if (const CXType from = node.children.front().type(); holdsDim3(node.type()) && !holdsDim3(from)) {
-            std::string before;
-            const std::string name = repeatable(copied, from, node.cursor, before).text;
-            return {fmt::format("({0}({1}){{{2}.x, {2}.y, {2}.z}})", before, m_types.nameOf(node.type(), node.cursor),
-                                name)};
-        }
         return {copied.text, copied.binding};
     }
     const std::vector<Node> arguments = argumentsOf(node, function);
@@ -172,6 +164,8 @@ Code FunctionWriter::call(const Node& node)
     const bool isMethod = function.kind == CXCursor_CXXMethod || function.kind == CXCursor_ConversionFunction;
     const bool isStatic =
         clang_CXXMethod_isStatic(function) && node.children.front().inner().kind() == CXCursor_DeclRefExpr;
+    if (function.kind == CXCursor_ConversionFunction && isInPrelude(function))
+        return sameFields(node, node.children.front().children.front());
     if (isMethod && !isStatic)
         refuseAt(node.cursor,
                  "{} is a method, and classes with methods are not translated to OpenCL. Make it a free function, "

@@ -49,8 +49,10 @@ Code FunctionWriter::conversion(const Node& node, bool isExplicit)
             m_types.declare(to, std::span(address.spaces).subspan(1), isArray(to) ? "(*)" : "*", node.cursor);
         return pointee(address, fmt::format("*({}){}", pointer, address.text), Binding::Prefix, to);
     }
-    if (code.isPlace && code.spaces.front() == Space::Local && clang_isVolatileQualifiedType(from))
-        m_synchronisation.append({.openingLoads = {{code.text, node.cursor}}});
+    if (code.isPlace && code.spaces.front() == Space::Local && clang_isVolatileQualifiedType(from) && !isArray(from)) {
+        m_function.readsVolatile = true;
+        noteVolatileUse();
+    }
     if (to.kind == CXType_Pointer) {
         if (code.isNull || (isNumber(from) && code.text == "0"))
             return nullPointer();
@@ -94,11 +96,21 @@ Code FunctionWriter::unary(const Node& node)
     return prefixed(sign, operand);
 }
 
+Code FunctionWriter::laterOperand(const Node& node)
+{
+    const bool wasConditional = std::exchange(m_isConditional, true);
+    Code code = expression(node);
+    m_isConditional = wasConditional;
+    return code;
+}
+
 Code FunctionWriter::binary(const Node& node)
 {
     if (node.mark == "=" || node.kind() == CXCursor_CompoundAssignOperator)
         return assignment(node, node.children.at(0), node.children.at(1));
-    const Code left = expression(node.children.at(0)), right = expression(node.children.at(1));
+    const Code left = expression(node.children.at(0));
+    const Code right =
+        isShortCircuit(node) || node.mark == "," ? laterOperand(node.children.at(1)) : expression(node.children.at(1));
     if (node.mark == ",") {
         Code code = resultAt({left.text + ", " + right.text, Binding::Loose}, right, node.children[1]);
         code.address = code.isPlace ? fmt::format("({}, {})", left.text, addressOf(right).text) : "";
@@ -118,7 +130,7 @@ Code FunctionWriter::binary(const Node& node)
 Code FunctionWriter::choice(const Node& node)
 {
     const std::string condition = expression(node.children.at(0)).text;
-    const Code first = expression(node.children.at(1)), second = expression(node.children.at(2));
+    const Code first = laterOperand(node.children.at(1)), second = laterOperand(node.children.at(2));
     const auto either = [&](const Code& a, const Code& b) {
         Code code =
             pointingLike({fmt::format("{} ? {} : {}", condition, a.text,

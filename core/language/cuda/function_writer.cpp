@@ -38,15 +38,9 @@ std::string FunctionWriter::write()
             pass(body);
         } while (m_hasLearnt);
     }
-    if (!m_program.isNvidia()) {
-        if (const auto load = m_synchronisation.lockStepLoad)
-            refuseAt(*load, "This reads volatile shared memory that another thread may just have written, so it counts "
-                            "on a warp's threads running in step. Only an NVIDIA device does that. Put "
-                            "__syncthreads() between the steps, outside any branch that only some threads take.");
-        if (m_function.isKernel && m_synchronisation.hasBarrier)
-            allowEarlyReturns(body);
-    }
-    m_function.synchronisation = m_synchronisation;
+    if (m_function.isKernel)
+        rewriteKernel(body);
+    m_function.variables = m_spaces;
     std::ranges::replace(m_function.result, Space::Unknown, Space::Global);
     return std::move(m_text);
 }
@@ -64,29 +58,21 @@ void FunctionWriter::pass(const Node& body)
     m_innerNames = {};
     m_text.clear();
     m_next = {};
-    m_synchronisation = {};
-    m_statementsBeforeExit = 0;
     m_depth = 0;
-    std::string parameters = head(), locals = copiesOfStructs();
-    for (const CXCursor declaration : m_function.captures) {
-        if (const std::string parameter = declareCapture(declaration, locals); !parameter.empty())
-            parameters += (parameters.empty() ? "" : ", ") + parameter;
-    }
+    std::string locals;
+    const std::string head = fmt::format("{}", fmt::join(parameters(locals), ", "));
     const CXCursor function = m_function.function;
-    const std::string call = fmt::format("{}({})", m_function.name, parameters.empty() ? "void" : parameters);
+    const std::string call = fmt::format("{}({})", m_function.name, head.empty() ? "void" : head);
     line(function, qualifier() + m_types.declare(resultType(), m_function.result, call, function));
     line(body, "{");
     const std::size_t opening = m_text.size() - 1;
     ++m_depth;
     for (const std::string& local : split(locals, '\n'))
         line(body, local);
-    const std::span statements(body.children);
-    for (const Node& child : statements.first(std::min(m_firstInRounds, statements.size()))) {
-        statement(child);
-        m_statementsBeforeExit += m_synchronisation.hasExit ? 0 : 1;
-    }
-    if (m_firstInRounds < statements.size())
-        inRounds(statements.subspan(m_firstInRounds));
+    if (hasRounds())
+        inRounds(body);
+    else
+        std::ranges::for_each(body.children, std::bind_front(&FunctionWriter::statement, this));
     m_text.insert(opening, std::exchange(m_temporaries, {})).append("}\n");
 }
 
@@ -103,19 +89,31 @@ std::string FunctionWriter::qualifier() const
     return seesShared ? "" : "static ";
 }
 
-/// The source's own parameters.
-std::string FunctionWriter::head()
+std::vector<std::string> FunctionWriter::parameters(std::string& locals)
 {
-    std::vector<std::string> parameters;
+    std::vector<std::string> texts;
     for (const Spaces& spaces : m_function.parameters) {
-        const CXCursor parameter = clang_Cursor_getArgument(m_function.function, parameters.size());
+        const CXCursor parameter = clang_Cursor_getArgument(m_function.function, texts.size());
         const Variable& variable = addVariable(parameter, spaces);
+        CXType type = canonicalTypeOf(parameter);
+        std::string name = variable.name, qualifiers;
+        if (variable.isDecayed && !m_labelSuffix.empty()) { // only a real parameter decays
+            qualifiers = clang_isVolatileQualifiedType(type) ? "volatile " : "";
+            qualifiers += clang_isConstQualifiedType(type) ? "const " : "";
+            type = clang_getArrayElementType(type);
+            name = fmt::format(fmt::runtime(isArray(type) ? "(*{})" : "*{}"), name);
+        }
         const auto declare = m_function.isKernel ? &TypeWriter::declarePlainly : &TypeWriter::declare;
-        parameters.push_back((m_types.*declare)(canonicalTypeOf(parameter),
-                                                std::span(spaces).subspan(variable.isDecayed ? 1 : 0), variable.name,
-                                                parameter));
+        texts.push_back(
+            qualifiers
+            + (m_types.*declare)(type, std::span(spaces).subspan(variable.isDecayed ? 1 : 0), name, parameter));
     }
-    return fmt::format("{}", fmt::join(parameters, ", "));
+    locals += copiesOfStructs();
+    for (const CXCursor declaration : m_function.captures) {
+        if (std::string parameter = declareCapture(declaration, locals); !parameter.empty())
+            texts.push_back(std::move(parameter));
+    }
+    return texts;
 }
 
 // PoCL lets a kernel's change to a struct parameter reach the next work-item.
@@ -154,11 +152,16 @@ void FunctionWriter::flow(const Code& from, const Code& to, CXCursor where)
 
 void FunctionWriter::line(CXCursor cursor, const std::string& text)
 {
+    const bool isInStep = std::exchange(m_usesVolatile, false);
+    if (isInStep)
+        stepTogether(cursor);
     const Place place = placeOf(cursor);
     if (place.file != m_next.file || place.line != m_next.line)
         m_text += fmt::format("#line {} \"{}\"\n", place.line, replaced(place.file, "\\", "\\\\"));
     m_text.append(4 * static_cast<std::size_t>(m_depth), ' ').append(text).append("\n");
     m_next = {place.file, place.line + 1};
+    if (isInStep && text.ends_with(';') && !text.starts_with('{'))
+        stepTogether(cursor);
 }
 
 } // namespace kiln::cuda

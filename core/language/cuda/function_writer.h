@@ -1,8 +1,21 @@
 #pragma once
 
+#include "core/language/cuda/divergence.h"
 #include "core/language/cuda/program_writer.h"
 
 namespace kiln::cuda {
+
+/// How a kernel is rewritten; rounds.cpp explains the terms.
+struct KernelFlow
+{
+    Divergence divergence = Divergence::None;
+    bool isInStep = false;
+    int points = 0; ///< to resume at, so far
+    int lastStep = 0; ///< the last of those that is a step
+    int inlinedCalls = 0;
+
+    bool hasRounds() const { return divergence != Divergence::None || isInStep; }
+};
 
 /// Writes one specialisation of a function. A pointer's space is that of whatever is assigned to it, which may come
 /// after its first use, so the function is written again until nothing new is learnt.
@@ -28,7 +41,8 @@ private:
     CXType resultType() const;
     void pass(const Node& body);
     std::string qualifier() const;
-    std::string head();
+    /// Declares the source's own, then the captures. Those that the body declares are added to `locals`.
+    std::vector<std::string> parameters(std::string& locals);
     std::string copiesOfStructs();
     /// Makes `to`, or the variable that it is, point where `from` does.
     void flow(const Code& from, const Code& to, CXCursor where);
@@ -57,14 +71,29 @@ private:
     /// Tells whether the node was an assert, which it has then written.
     bool assertStatement(const Node& node);
 
-    // early_returns.cpp
-    /// Writes a kernel again if a barrier may follow a return that only some threads take.
-    void allowEarlyReturns(const Node& body);
-    void inRounds(std::span<const Node> statements);
-    std::string returnText() const;
-    void cutCycle(const Node& node);
+    // rounds.cpp
+    /// Writes a kernel again if it needs rounds, or has an assert that must end the thread.
+    void rewriteKernel(const Node& body);
+    bool hasRounds() const { return m_flow && m_flow->hasRounds(); }
+    void inRounds(const Node& body);
+    /// Ends the thread, or returns from a helper that is not inlined.
+    std::string exitText() const;
     void barrierStatement(const Node& node);
-    void noteCall(const Node& call, const Synchronisation& callee);
+    /// Lets all threads come this far before any goes on.
+    void stepTogether(CXCursor where);
+    /// The next line then has a step on each side.
+    void noteVolatileUse();
+    /// If the value uses volatile shared memory, all threads compute it before any acts on it.
+    Code readInStep(const Code& value, CXType type, CXCursor use);
+    std::string cutOfCycle();
+
+    // inlining.cpp
+    /// Also adds what the callee does to what this function does.
+    bool mustInline(const Node& call, const Specialisation& callee);
+    /// Writes the callee's body, and gives the text of its result.
+    std::string inlineCall(const Node& call, Specialisation callee, const std::vector<std::string>& arguments);
+    /// `value` is empty for none.
+    std::string returnText(const std::string& value) const;
 
     // arithmetic.cpp
     /// The value under a name, so that its text can stand more than once.
@@ -80,6 +109,8 @@ private:
     Code conversion(const Node& node, bool isExplicit);
     Code unary(const Node& node);
     Code binary(const Node& node);
+    /// An operand that may go unevaluated, or must come after another.
+    Code laterOperand(const Node& node);
     Code choice(const Node& node);
     Code member(const Node& node);
 
@@ -92,6 +123,8 @@ private:
 
     // calls.cpp
     Code call(const Node& node);
+    /// Converts between a dim3 and a uint3.
+    Code sameFields(const Node& node, const Node& source);
     Code builtin(const Node& node, const std::string& form, CXCursor function, const std::vector<Node>& arguments);
     Code helper(const Node& node, CXCursor function, const std::vector<Node>& arguments);
     /// A value of `type` or, for a reference, the pointer that stands for it.
@@ -109,8 +142,9 @@ private:
     bool m_hasLearnt = false;
     bool m_isSettling = false; ///< a pointer that nothing has settled is a global one
     bool m_isConstant = false;
-    std::set<const Node*> m_divergentReturns;
-    std::size_t m_firstInRounds = SIZE_MAX; ///< of the body's statements
+    KernelFlow* m_flow = nullptr; ///< while a kernel is rewritten, and in the helpers that are inlined into it
+    std::string m_labelSuffix; ///< of an inlined helper; empty for any other function
+    std::string m_result; ///< the variable that an inlined helper returns its value in
 
     // Of one pass
     ByCursor<Variable> m_variables;
@@ -121,10 +155,10 @@ private:
     int m_depth = 0;
     Spaces m_listSpaces; ///< of the array of pointers whose list is being written
     std::string m_pragma; ///< for the loop that comes next
-    Synchronisation m_synchronisation;
-    std::size_t m_statementsBeforeExit = 0;
-    bool m_opensLoopWithBarrier = false; ///< the block that comes next
-    std::optional<int> m_resumePoints; ///< so far, while statements are written in rounds
+    bool m_opensLoop = false; ///< the block that comes next is a loop's body
+    bool m_isConditional = false; ///< the expression is not evaluated just once, so it cannot move before its statement
+    bool m_usesVolatile = false; ///< since the last line
+    std::size_t m_endOfStep = SIZE_MAX; ///< in m_text, of the last
 };
 
 /// Whether it is a shift whose count may reach the width of its type.

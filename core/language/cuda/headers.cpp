@@ -24,10 +24,11 @@ std::vector<SourceFile> toolkitHeaders()
          "driver_types.h host_defines.h vector_types.h vector_functions.h math_functions.h math_constants.h "
          "cuComplex.h cufft.h curand.h curand_kernel.h",
          ""},
-        {"cuda_fp16.h",
-         "typedef struct __half { short x; } half; typedef struct __align__(4) __half2 { half x, y; } half2;"},
-        {"cuda_bf16.h", "#include <cuda_fp16.h>\ntypedef struct __nv_bfloat16 { short x; } nv_bfloat16;"
-                        "typedef struct __align__(4) __nv_bfloat162 { nv_bfloat16 x, y; } nv_bfloat162;"},
+        {"cuda_fp16.h", "#define __CUDA_FP16_H__\ntypedef struct __half { short x; } half; typedef struct __align__(4) "
+                        "__half2 { half x, y; } half2;"},
+        {"cuda_bf16.h",
+         "#define __CUDA_BF16_H__\n#include <cuda_fp16.h>\ntypedef struct __nv_bfloat16 { short x; } nv_bfloat16;"
+         "typedef struct __align__(4) __nv_bfloat162 { nv_bfloat16 x, y; } nv_bfloat162;"},
         {"cublas.h cublas_v2.h cublasLt.h cusparse.h cudnn.h", "#include <cuda_bf16.h>"},
         {"mma.h", "#include <cuda_bf16.h>\nnamespace nvcuda::wmma {}"},
         {"cooperative_groups.h cooperative_groups/reduce.h", "namespace cooperative_groups {}"},

@@ -19,6 +19,7 @@ class Names
 public:
     bool has(const std::string& name) const { return m_taken.contains(name); }
     void add(const std::string& name) { m_taken.insert(name); }
+    void add(const Names& others) { m_taken.insert(others.m_taken.begin(), others.m_taken.end()); }
     /// `wanted` if that is free here and in `other`, else with renamedPrefix, else with a number too.
     std::string unused(const std::string& wanted, const Names* other = nullptr) const;
     std::string claim(const std::string& wanted, const Names* other = nullptr);

@@ -13,6 +13,27 @@ std::string qualifiedName(CXCursor declaration)
     return (isNamed ? qualifiedName(scope) + "::" : "") + nameOf(declaration);
 }
 
+bool launchesKernel(CXCursor function)
+{
+    bool found = false;
+    forEachDescendant(function, [&](CXCursor part) {
+        for (unsigned i = 0; i < clang_getNumOverloadedDecls(part); ++i)
+            found = found || isKernelFunction(clang_getOverloadedDecl(part, i));
+    });
+    return found;
+}
+
+/// A source may have its own uint64_t, where nvcc would not have included <stdint.h>.
+bool redefinesType(CXTranslationUnit unit)
+{
+    const CXDiagnosticSet all = clang_getDiagnosticSetFromTU(unit);
+    for (unsigned i = 0; i < clang_getNumDiagnosticsInSet(all); ++i) {
+        if (take(clang_getDiagnosticSpelling(clang_getDiagnosticInSet(all, i))).starts_with("typedef redefinition"))
+            return true;
+    }
+    return false;
+}
+
 /// What stands in angle brackets after a name, wherever a text has that.
 std::vector<std::string> argumentListsAfter(std::string_view name, std::string_view text)
 {
@@ -38,8 +59,13 @@ std::vector<std::string> argumentListsAfter(std::string_view name, std::string_v
 
 CudaUnit::CudaUnit(const ProgramSource& program)
     : m_program(program)
+    , m_arguments(clangArguments(program))
 {
     read({});
+    if (redefinesType(m_unit.get())) {
+        m_arguments.emplace_back("-DKILN_ONLY_NVCC_HEADERS");
+        read({});
+    }
     if (const std::string more = instantiations(); !more.empty())
         read(more);
     m_errors.emplace(m_unit.get(), m_outline);
@@ -61,7 +87,7 @@ void CudaUnit::read(const std::string& more)
     // assert.h comes again after the defines, since NDEBUG may be among them.
     const std::string main =
         includeLines({preludeFile}) + "#include <assert.h>\n" + includeLines(m_program.sources) + more;
-    m_unit = parse(m_index.get(), mainFile, clangArguments(m_program), unsavedFiles(m_program, main),
+    m_unit = parse(m_index.get(), mainFile, m_arguments, unsavedFiles(m_program, main),
                    CXTranslationUnit_DetailedPreprocessingRecord);
     m_outline = {};
     std::set<CXFile> userFiles{clang_getFile(m_unit.get(), mainFile), clang_getFile(m_unit.get(), preludeFile)};
@@ -103,10 +129,22 @@ std::vector<CXCursor> CudaUnit::findInstances()
         else
             instances.push_back(kernel);
     };
-    for (const CXCursor function : declarations()) {
-        if (function.kind != CXCursor_FunctionDecl || isKernelFunction(function))
-            continue;
-        forEachDescendant(function, [&](CXCursor parent) {
+    std::vector<CXCursor> hosts;
+    std::ranges::copy_if(declarations(), std::back_inserter(hosts), [](CXCursor cursor) {
+        return (cursor.kind == CXCursor_FunctionDecl && !isKernelFunction(cursor)) || cursor.kind == CXCursor_CXXMethod
+            || cursor.kind == CXCursor_StructDecl || cursor.kind == CXCursor_ClassDecl;
+    });
+    ByCursor<bool> followed;
+    for (std::size_t i = 0; i < hosts.size(); ++i) {
+        forEachDescendant(hosts[i], [&](CXCursor parent) {
+            // A host template's instance is no declaration of the source's, but may hold launches.
+            const bool isUse = parent.kind == CXCursor_DeclRefExpr || parent.kind == CXCursor_MemberRefExpr;
+            if (const CXCursor callee = isUse ? clang_getCursorDefinition(parent) : clang_getNullCursor();
+                (callee.kind == CXCursor_FunctionDecl || callee.kind == CXCursor_CXXMethod) && !isInLibrary(callee)
+                && !clang_Cursor_isNull(clang_getSpecializedCursorTemplate(callee))
+                && !hasChild(callee, CXCursor_CUDADeviceAttr) && !isKernelFunction(callee)
+                && followed.emplace(callee, true).second)
+                hosts.push_back(callee);
             // A launch's arguments may settle the template's.
             for (const CXCursor child :
                  clang_isExpression(parent.kind) ? childrenOf(parent) : std::vector<CXCursor>()) {
@@ -120,12 +158,13 @@ std::vector<CXCursor> CudaUnit::findInstances()
 }
 
 // libclang does not show explicit instantiations, and drops a launch whose host code has an error. So whatever looks
-// like an instance of a kernel template is named once more, and clang decides whether it is one.
+// like an instance of a kernel template, or of a template that launches one, is named once more, and clang decides
+// whether it is one.
 std::string CudaUnit::instantiations() const
 {
     std::string text;
     for (int number = 0; const CXCursor cursor : declarations()) {
-        if (cursor.kind != CXCursor_FunctionTemplate || !isKernelFunction(cursor))
+        if (cursor.kind != CXCursor_FunctionTemplate || !(isKernelFunction(cursor) || launchesKernel(cursor)))
             continue;
         std::vector<std::string> lists;
         for (const SourceFile& file : m_program.files)
@@ -141,8 +180,8 @@ void CudaUnit::requireSound(CXCursor declaration) const
 {
     if (isInPrelude(declaration))
         return;
-    const SourceError* error = m_errors->within(declaration);
-    if (error || (error = m_errors->behind(declaration)))
+    const SourceError* own = m_errors->within(declaration);
+    if (const SourceError* error = own ? own : m_errors->behind(declaration))
         throw Refusal(error->place, error->message);
     if (clang_isInvalidDeclaration(declaration))
         refuseAt(declaration, "{} depends on a declaration that has an error.", nameOf(declaration));

@@ -30,6 +30,7 @@ private:
     std::vector<CXCursor> findInstances();
 
     const ProgramSource& m_program;
+    std::vector<std::string> m_arguments;
     IndexHandle m_index{clang_createIndex(0, 0), clang_disposeIndex};
     UnitHandle m_unit{nullptr, clang_disposeTranslationUnit};
     Outline m_outline;

@@ -9,6 +9,11 @@
 #define __NVCC__ 1
 #define __CUDACC_VER_MAJOR__ 12
 #define __CUDACC_VER_MINOR__ 0
+#define __CUDACC_VER_BUILD__ 0
+#define __CUDA_ARCH_LIST__ 700
+#define __CUDA_RUNTIME_H__
+#define __CUDA_RUNTIME_API_H__
+#define __VECTOR_TYPES_H__
 #define CUDA_VERSION 12000
 #define CUDART_VERSION 12000
 #define CUBLAS_VER_MAJOR 12
@@ -29,10 +34,9 @@
 #define KILN_AS(text) __device__ __attribute__((annotate(text)))
 #define KILN_OWN __device__ inline
 
-typedef unsigned char uchar;
-
 // Enough of the runtime's API to read the head of a host function and a launch.
 typedef enum cudaError { cudaSuccess } cudaError_t;
+typedef enum cudaDataType_t { CUDA_R_32F, CUDA_R_64F, CUDA_R_16F, CUDA_R_16BF = 14 } cudaDataType;
 typedef struct CUstream_st *cudaStream_t;
 typedef struct CUevent_st *cudaEvent_t;
 
@@ -78,6 +82,7 @@ struct dim3 {
     unsigned x, y, z;
     __host__ __device__ constexpr dim3(unsigned x = 1, unsigned y = 1, unsigned z = 1) : x(x), y(y), z(z) {}
     __host__ __device__ constexpr dim3(uint3 v) : x(v.x), y(v.y), z(v.z) {}
+    __host__ __device__ constexpr operator uint3() const { return {x, y, z}; }
 };
 extern const __device__ __attribute__((annotate("get_local_id"))) uint3 threadIdx;
 extern const __device__ __attribute__((annotate("get_group_id"))) uint3 blockIdx;
@@ -348,13 +353,11 @@ __device__ inline int __syncthreads_count(int predicate)
 __device__ inline int __syncthreads_or(int predicate) { return __syncthreads_count(predicate) != 0; }
 __device__ inline int __syncthreads_and(int predicate) { return __syncthreads_count(!predicate) == 0; }
 
-// What nvcc includes in every source, and the limits that kernels for NVRTC take for granted.
+// What nvcc includes in every source.
 #include <assert.h>
 #include <ctype.h>
-#include <float.h>
 #include <limits.h>
 #include <math.h>
-#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -364,3 +367,23 @@ __device__ inline int __syncthreads_and(int predicate) { return __syncthreads_co
 #include <new>
 #include <type_traits>
 #include <utility>
+
+// What kernels for NVRTC take for granted.
+#ifndef KILN_ONLY_NVCC_HEADERS
+#include <float.h>
+#include <stdint.h>
+typedef unsigned char uchar;
+#endif
+
+// The source sees nvcc with g++ as its host compiler, and not clang.
+#undef __clang__
+#undef __clang_major__
+#undef __clang_minor__
+#undef __llvm__
+#undef __CUDA__
+#undef __NVPTX__
+#undef __PTX__
+#undef __GNUC__
+#undef __GNUG__
+#define __GNUC__ _GLIBCXX_RELEASE
+#define __GNUG__ _GLIBCXX_RELEASE

@@ -1,6 +1,7 @@
 #include "core/language/cuda/program_writer.h"
 
 #include "core/language/cuda/function_writer.h"
+#include "core/model/cuda.h"
 #include "core/model/text.h"
 
 namespace kiln::cuda {
@@ -127,6 +128,8 @@ std::string ProgramWriter::finish()
     if (m_hasLongAtomics)
         head += "#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable\n"
                 "#pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable\n\n";
+    if (m_hasRounds)
+        head += fmt::format("#ifndef {0}\n#define {0} 0\n#endif\n\n", checkedMacro);
     return head + m_types.definitions() + m_constants + m_text;
 }
 

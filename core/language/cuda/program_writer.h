@@ -1,6 +1,5 @@
 #pragma once
 
-#include "core/language/cuda/synchronisation.h"
 #include "core/language/cuda/type_writer.h"
 
 #include <list>
@@ -18,7 +17,11 @@ struct Specialisation
     /// The variables that OpenCL has no place for outside a kernel, which are handed down as further arguments.
     std::vector<CXCursor> captures{};
     bool returnsCopy = false; ///< in place of a const reference: see Code::isCopy
-    Synchronisation synchronisation{};
+    // These three include what it calls.
+    bool hasBarrier = false;
+    bool readsVolatile = false; ///< in shared memory
+    bool hasAssert = false;
+    ByCursor<Spaces> variables{};
     bool isDone = false;
 };
 
@@ -34,6 +37,7 @@ public:
     /// The name of a variable that becomes a program-scope constant.
     std::string constantFor(CXCursor variable);
     void noteZeroed(const std::string& name) { m_zeroed.insert(name); }
+    void needCheckedMacro() { m_hasRounds = true; }
     void needLongAtomics() { m_hasLongAtomics = true; }
 
     const CudaUnit& unit() const { return m_unit; }
@@ -57,7 +61,7 @@ private:
     std::string m_constants, m_text;
     std::set<std::string> m_zeroed;
     bool m_isNvidia, m_packsLocalArguments;
-    bool m_hasLongAtomics = false;
+    bool m_hasLongAtomics = false, m_hasRounds = false;
 };
 
 } // namespace kiln::cuda

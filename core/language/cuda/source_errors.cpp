@@ -216,9 +216,8 @@ const SourceError* SourceErrors::search(CXCursor code, std::set<std::string>& se
         }
     }
     for (const CXCursor part : further) {
-        const SourceError* error =
-            clang_isDeclaration(part.kind) && clang_isInvalidDeclaration(part) ? within(part) : nullptr;
-        if (error || (error = search(part, seen)))
+        const SourceError* own = clang_isInvalidDeclaration(part) ? within(part) : nullptr;
+        if (const SourceError* error = own ? own : search(part, seen))
             return error;
     }
     return nullptr;

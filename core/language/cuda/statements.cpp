@@ -24,18 +24,6 @@ std::string labelFor(CXCursor label)
     return Names().unused(nameOf(label));
 }
 
-/// The annotation of the prelude's function that a statement calls; empty for any other statement.
-std::string builtinCalledBy(const Node& node)
-{
-    const Node& call = node.inner();
-    return call.kind() == CXCursor_CallExpr ? annotationOf(clang_getCursorReferenced(call.cursor)) : "";
-}
-
-bool holdsBarrier(const Node& node)
-{
-    return builtinCalledBy(node).starts_with("barrier") || std::ranges::any_of(node.children, holdsBarrier);
-}
-
 /// A head's parts that declare: `if (int x = f())`, `switch (int y = 0; x)`.
 bool declares(const Node& node)
 {
@@ -49,11 +37,17 @@ void FunctionWriter::block(const Node& node, const std::string& opening, const s
     if (!opening.empty())
         line(node, opening);
     ++m_depth;
-    if (std::exchange(m_opensLoopWithBarrier, false))
-        cutCycle(node);
+    const bool isLoopBody = std::exchange(m_opensLoop, false), wasConditional = std::exchange(m_isConditional, false);
+    const std::size_t start = m_text.size() - 1;
+    const int pointsBefore = m_flow ? m_flow->points : 0;
     for (const Node& child : node.kind() == CXCursor_CompoundStmt ? std::span(node.children) : std::span(&node, 1))
         statement(child);
-    m_synchronisation.leaveBlock();
+    if (isLoopBody && m_flow && m_flow->points > pointsBefore) {
+        if (m_flow->lastStep > pointsBefore) // or a thread that skips a step would be a turn ahead
+            stepTogether(node.cursor);
+        m_text.insert(start, cutOfCycle());
+    }
+    m_isConditional = wasConditional;
     --m_depth;
     if (!closing.empty()) {
         m_text.append(4 * static_cast<std::size_t>(m_depth), ' ').append(closing).append("\n");
@@ -64,9 +58,10 @@ void FunctionWriter::block(const Node& node, const std::string& opening, const s
 void FunctionWriter::branch(const Node& node, const std::string& lead)
 {
     const std::span parts(std::ranges::find_if_not(node.children, declares), node.children.end());
-    line(node, fmt::format("{}if ({}) {{", lead, expression(parts[0]).text));
+    line(node, fmt::format("{}if ({}) {{", lead, readInStep(expression(parts[0]), parts[0].type(), node.cursor).text));
     block(parts[1], "", parts.size() > 2 ? "" : "}");
-    if (parts.size() > 2 && parts[2].kind() == CXCursor_IfStmt && parts[2].mark.size() == 1
+    // A rewritten kernel may need statements before the next condition.
+    if (!m_flow && parts.size() > 2 && parts[2].kind() == CXCursor_IfStmt && parts[2].mark.size() == 1
         && !declares(parts[2].children.front()))
         branch(parts[2], "} else ");
     else if (parts.size() > 2)
@@ -130,9 +125,8 @@ void FunctionWriter::rangeLoop(const Node& node)
 void FunctionWriter::giveBack(const Node& node)
 {
     const CXType type = resultType();
-    m_synchronisation.append({.hasExit = m_divergentReturns.contains(&node)});
     if (node.children.empty())
-        return line(node, returnText());
+        return line(node, returnText({}));
     const Code value = bound(node.children.front(), type);
     const auto isKnown = [](const Spaces& spaces) { return spaces.at(1) != Space::Unknown; };
     // As std::min does, with one argument in a buffer and one in a variable.
@@ -145,19 +139,24 @@ void FunctionWriter::giveBack(const Node& node)
         return;
     }
     flow(value, {.spaces = m_function.result, .variable = &m_function.result}, node.cursor);
-    line(node, type.kind == CXType_Void ? value.text + "; " + returnText() : "return " + value.text + ";");
+    if (type.kind == CXType_Void)
+        line(node, value.text + ";");
+    line(node, returnText(type.kind == CXType_Void ? "" : readInStep(value, type, node.cursor).text));
 }
 
 // The run ends as soon as the report arrives. Until then, the thread must not go on to what the assert guards.
 bool FunctionWriter::assertStatement(const Node& node)
 {
     const Node& test = node.inner();
-    const CXType result = resultType();
-    if (test.kind() != CXCursor_ConditionalOperator || builtinCalledBy(test.children.back()) != "assert"
-        || m_function.synchronisation.hasBarrier || (result.kind != CXType_Void && !isNumber(result)))
+    if (test.kind() != CXCursor_ConditionalOperator || builtinCalledBy(test.children.back()) != "assert")
         return false;
-    line(node, fmt::format("if (!{}) {{ {}; return{}; }}", expression(test.children.front()).as(Code::Binding::Prefix),
-                           expression(test.children.back()).text, result.kind == CXType_Void ? "" : " 0"));
+    // A helper that is not inlined can only return, and only if it has a value to give and no barrier to miss.
+    const CXType result = resultType();
+    if (!m_flow && (m_function.hasBarrier || (result.kind != CXType_Void && !isNumber(result))))
+        return false;
+    line(node, fmt::format("if (!{}) {{ {}; {} }}", expression(test.children.front()).as(Code::Binding::Prefix),
+                           expression(test.children.back()).text,
+                           m_flow || result.kind == CXType_Void ? exitText() : "return 0;"));
     return true;
 }
 
@@ -167,14 +166,9 @@ void FunctionWriter::statement(const Node& node)
         return barrierStatement(node);
     if (assertStatement(node))
         return;
-    if (!isLoop(node))
-        return anyStatement(node);
-    m_opensLoopWithBarrier = holdsBarrier(node);
-    const Synchronisation before = std::exchange(m_synchronisation, {});
+    m_opensLoop = m_isConditional = isLoop(node);
     anyStatement(node);
-    const Synchronisation turn = std::exchange(m_synchronisation, before);
-    m_synchronisation.append(turn);
-    m_synchronisation.append(turn);
+    m_isConditional = false;
 }
 
 void FunctionWriter::anyStatement(const Node& node)
@@ -211,15 +205,16 @@ void FunctionWriter::anyStatement(const Node& node)
             unsupported(node.cursor, "A range of cases");
         line(node, (node.kind() == CXCursor_CaseStmt      ? "case " + constantIn(parts.front()).text
                     : node.kind() == CXCursor_DefaultStmt ? "default"
-                                                          : labelFor(node.cursor))
+                                                          : labelFor(node.cursor) + m_labelSuffix)
                        + (parts.back().kind() == CXCursor_DeclStmt || parts.back().kind() == CXCursor_NullStmt
                                   || parts.back().kind() == CXCursor_UnexposedStmt
                               ? ":;"
                               : ":"));
-        if (node.kind() == CXCursor_LabelStmt)
-            cutCycle(node);
+        if (node.kind() == CXCursor_LabelStmt && hasRounds())
+            line(node, cutOfCycle());
         return statement(parts.back());
-    case CXCursor_GotoStmt: return line(node, fmt::format("goto {};", labelFor(childrenOf(node.cursor).at(0))));
+    case CXCursor_GotoStmt:
+        return line(node, fmt::format("goto {}{};", labelFor(childrenOf(node.cursor).at(0)), m_labelSuffix));
     case CXCursor_BreakStmt: return line(node, "break;");
     case CXCursor_ContinueStmt: return line(node, "continue;");
     case CXCursor_ReturnStmt: return giveBack(node);

@@ -268,6 +268,34 @@ bool isLoop(const Node& node)
                     node.kind());
 }
 
+bool isShortCircuit(const Node& node)
+{
+    return node.kind() == CXCursor_ConditionalOperator
+        || (node.kind() == CXCursor_BinaryOperator && (node.mark == "&&" || node.mark == "||"));
+}
+
+std::vector<Node> argumentsOf(const Node& call, CXCursor function)
+{
+    std::vector<Node> arguments;
+    for (const Node& child : call.children) {
+        const Node& inner = child.inner();
+        const bool isName = inner.kind() == CXCursor_DeclRefExpr
+                         && clang_equalCursors(clang_getCursorReferenced(inner.cursor), function);
+        const bool isLeftOut = child.kind() == CXCursor_UnexposedExpr && child.children.empty();
+        const std::optional<Node> fallback =
+            isLeftOut ? initialiserOf(clang_Cursor_getArgument(function, arguments.size())) : std::nullopt;
+        if (!isName)
+            arguments.push_back(fallback.value_or(child));
+    }
+    return arguments;
+}
+
+std::string builtinCalledBy(const Node& node)
+{
+    const Node& call = node.inner();
+    return call.kind() == CXCursor_CallExpr ? annotationOf(clang_getCursorReferenced(call.cursor)) : "";
+}
+
 bool hasEffects(const Node& node)
 {
     const CXCursor callee =

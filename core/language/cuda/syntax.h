@@ -55,6 +55,12 @@ Node bodyOf(CXCursor function);
 std::optional<Node> initialiserOf(CXCursor variable);
 
 bool isLoop(const Node& node);
+/// Whether its first operand decides if the others are evaluated.
+bool isShortCircuit(const Node& node);
+/// Without the function's name, and with the defaults of those that are left out.
+std::vector<Node> argumentsOf(const Node& call, CXCursor function);
+/// The annotation of the prelude's function that a node calls; empty for any other node.
+std::string builtinCalledBy(const Node& node);
 
 /// Whether evaluating it may change anything.
 bool hasEffects(const Node& node);

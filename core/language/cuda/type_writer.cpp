@@ -213,7 +213,7 @@ std::string TypeWriter::alignedFor(CXType element, int alignment, CXCursor use)
     const std::string fields =
         fmt::format("{}; {} alignment;", declarePlainly(element, std::array{Space::Private}, "element", use),
                     alignment > 64 ? "ulong16" : fmt::format("uint{}", alignment / 4));
-    const std::string name = fmt::format("{}{}", alignedPrefix, identifierFrom(fields));
+    std::string name = fmt::format("{}{}", alignedPrefix, identifierFrom(fields));
     if (!m_names.has(name))
         m_definitions += fmt::format("typedef union {{ {} }} {};\n\n", fields, m_names.claim(name));
     return name;

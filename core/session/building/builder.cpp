@@ -182,6 +182,8 @@ private:
         m_zeroed[unit.name] = translation.zeroed;
         m_report.translations.push_back({source.sources.back(), readableTranslation(translation.text)});
         source = withTranslation(std::move(source), translation.text);
+        if (!requestedStandard(source.options).empty()) // a smaller last block would have another blockDim
+            source.options.emplace_back("-cl-uniform-work-group-size");
         // CUDA rounds these correctly, and OpenCL only on request.
         const Property* floats =
             target ? findNamed(target->device.properties.all(), "CL_DEVICE_SINGLE_FP_CONFIG") : nullptr;

@@ -158,8 +158,8 @@ Report findFirstNan(Pipeline& pipeline, const NanRequest& request, const Control
 {
     Report report;
     report.outcome = attempt([&] {
-        searchForNan(planFor(Goal::Run, pipeline, request.job, request.device, control, report), request, control,
-                     report);
+        const PreparedRun run = planFor(Goal::Run, pipeline, request.job, request.device, control, report);
+        reportingAssertion(report, [&] { searchForNan(run, request, control, report); });
     });
     if (!report.findings.empty())
         report.outcome = {Status::Failed, describe(report.findings.back())};

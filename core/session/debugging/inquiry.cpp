@@ -71,7 +71,9 @@ void Inquiry::followRun()
         m_state.source = hasCrashed ? Source::Crash : Source::Guards;
         m_state.status = report.outcome.status;
         m_state.findings = report.findings;
-        m_state.summary = hasCrashed ? report.outcome.message : "The run wrote outside a buffer.";
+        m_state.summary = hasCrashed || report.findings.front().kind != FindingKind::OutOfBounds
+                            ? report.outcome.message
+                            : "The run wrote outside a buffer.";
     }
     emit changed();
     if (m_state.source == Source::Guards && !m_session.isLive())

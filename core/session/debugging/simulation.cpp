@@ -1,6 +1,7 @@
 #include "core/session/debugging/simulation.h"
 
 #include "core/formats/build_log.h"
+#include "core/model/cuda.h"
 #include "core/model/line_directives.h"
 #include "core/model/text.h"
 #include "core/session/building/simulated_units.h"
@@ -38,6 +39,8 @@ BuildUnits unitsFor(SimulationTask task, BuildUnits units)
             unit.source = std::move(*plain);
         std::erase_if(unit.source.options,
                       [](const std::string& option) { return option.starts_with("-cl-nv-") || option == "-Werror"; });
+        if (translationIn(unit.source) && (task == SimulationTask::Bounds || task == SimulationTask::BoundsAndRaces))
+            unit.source.prelude += fmt::format("#define {} 1\n", checkedMacro);
         if (task == SimulationTask::UnoptimizedCounts) // the worker optimises only if it counts
             unit.source.options.emplace_back("-cl-opt-disable");
         if (task == SimulationTask::Uninitialized) // or a float3 is stored with an unset fourth lane
