@@ -2,6 +2,7 @@
 
 #include "core/language/feature_names.h"
 #include "core/language/translation_unit.h"
+#include "core/language/writes.h"
 #include "core/model/text.h"
 
 #include <map>
@@ -32,6 +33,7 @@ class FeatureFinder
 {
 public:
     explicit FeatureFinder(const clang::TranslationUnit& unit)
+        : m_writes(unit.root())
     {
         readErrors(clang_Cursor_getTranslationUnit(unit.root()));
         for (const CXCursor cursor : clang::childrenOf(unit.root())) {
@@ -184,29 +186,8 @@ private:
         if (isConstant(variable))
             return false;
         const CXCursor scope = clang_getCursorSemanticParent(variable);
-        return !isOnlyRead(reference)
+        return m_writes.mayWriteThrough(reference)
             || (scope.kind == CXCursor_FunctionDecl && contains(m_kernels, clang::nameOf(scope)));
-    }
-
-    /// Climbs through subscripts, members and swizzles, and tells whether the result is loaded and nothing else.
-    bool isOnlyRead(CXCursor lvalue) const
-    {
-        for (auto parent = m_parents.rbegin(); parent != m_parents.rend(); lvalue = *parent++) {
-            if (parent->kind == CXCursor_UnaryExpr) // sizeof and its kin
-                return true;
-            if (parent->kind == CXCursor_ParenExpr || parent->kind == CXCursor_MemberRefExpr
-                || parent->kind == CXCursor_ArraySubscriptExpr)
-                continue;
-            if (parent->kind != CXCursor_UnexposedExpr)
-                return false;
-            if (clang_getArrayElementType(clang_getCanonicalType(clang_getCursorType(lvalue))).kind != CXType_Invalid) {
-                if (parent + 1 == m_parents.rend() || parent[1].kind != CXCursor_ArraySubscriptExpr)
-                    return false; // the array has become a pointer that may go anywhere
-            } else if (clangSpaceOf(clang_getCursorType(*parent)) == NoSpace) {
-                return true;
-            }
-        }
-        return false;
     }
 
     /// A device without the generic address space has overloads of the built-ins for each named one.
@@ -234,6 +215,7 @@ private:
         return isSpelled;
     }
 
+    clang::WriteFinder m_writes;
     FeatureUses m_result;
     std::vector<std::string> m_owners; ///< the function of each use
     std::set<std::tuple<Feature, std::string, int, bool, std::string>> m_seen;

@@ -2,7 +2,6 @@
 
 #include "core/language/layout.h"
 #include "core/language/translation_unit.h"
-#include "core/language/writes.h"
 #include "core/model/assertion.h"
 #include "core/model/cuda.h"
 #include "core/model/text.h"
@@ -128,14 +127,15 @@ Repair copyParameter(CXCursor function, CXCursor parameter)
     return repair;
 }
 
-void repairStructParameters(const std::vector<CXCursor>& functions, std::vector<Repair>& repairs)
+void repairStructParameters(const std::vector<CXCursor>& functions, const WriteFinder& writes,
+                            std::vector<Repair>& repairs)
 {
     std::set<WrittenToken> changed;
     for (const CXCursor function : functions) {
         for (const CXCursor parameter : declaredParameters(function)) {
             const CXType type = clang_getCanonicalType(clang_getCursorType(parameter));
             if (type.kind == CXType_Record && !clang_isConstQualifiedType(type) && isKernel(declarationOf(function))
-                && mayBeWritten(parameter))
+                && writes.mayWriteParameter(parameter))
                 changed.insert(nameTokenOf(parameter));
         }
     }
@@ -265,11 +265,12 @@ void repairLoopLimit(const std::vector<CXCursor>& functions, std::vector<Repair>
 
 } // namespace
 
-std::vector<Repair> findRepairs(const std::vector<CXCursor>& functions, const std::vector<CompilerBug>& bugs)
+std::vector<Repair> findRepairs(const std::vector<CXCursor>& functions, const WriteFinder& writes,
+                                const std::vector<CompilerBug>& bugs)
 {
     std::vector<Repair> repairs;
     if (contains(bugs, CompilerBug::StructParameter))
-        repairStructParameters(functions, repairs);
+        repairStructParameters(functions, writes, repairs);
     if (contains(bugs, CompilerBug::LocalInStaticFunction))
         repairStaticFunctions(functions, repairs);
     if (contains(bugs, CompilerBug::VectorTrigonometry))

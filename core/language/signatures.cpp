@@ -40,7 +40,7 @@ Type asInCuda(Type type)
     return {.name = name, .size = type.size, .components = std::move(type.components)};
 }
 
-Parameter parameterOf(CXCursor cursor)
+Parameter parameterOf(CXCursor cursor, const WriteFinder& writes)
 {
     Parameter parameter{withoutRenaming(nameOf(cursor))};
     if (clang_isInvalidDeclaration(cursor))
@@ -75,11 +75,13 @@ Parameter parameterOf(CXCursor cursor)
     }
     parameter.type = asInCuda(std::move(parameter.type));
     parameter.spelling = withoutRenaming(parameter.spelling);
-    parameter.isOnlyRead = parameter.isBuffer() && (parameter.readOnly || !mayBeWritten(cursor));
+    parameter.isOnlyRead = parameter.kind == Parameter::Kind::Pointer && parameter.space == AddressSpace::Global
+                             ? !writes.mayWriteParameter(cursor)
+                             : parameter.readOnly;
     return parameter;
 }
 
-KernelInfo kernelOf(CXCursor function, std::string_view declaration)
+KernelInfo kernelOf(CXCursor function, std::string_view declaration, const WriteFinder& writes)
 {
     const Place place = placeOf(clang_getCursorLocation(function));
     KernelInfo kernel{.name = withoutRenaming(nameOf(function)),
@@ -88,7 +90,7 @@ KernelInfo kernelOf(CXCursor function, std::string_view declaration)
                       .file = place.file,
                       .line = place.line};
     for (int i = 0; i < clang_Cursor_getNumArguments(function); ++i)
-        kernel.parameters.push_back(parameterOf(clang_Cursor_getArgument(function, i)));
+        kernel.parameters.push_back(parameterOf(clang_Cursor_getArgument(function, i), writes));
     estimateReach(function, kernel.parameters);
     findPixelTypes(function, kernel.parameters);
     findOnlyAssigned(function, kernel.parameters);
@@ -134,6 +136,7 @@ SourceReading readSignatures(const ProgramSource& program, const Dialect& dialec
 {
     const TranslationUnit unit(program, dialect);
     SourceReading reading{.headers = includedFilesOf(unit.get(), program), .hasErrors = unit.hasErrors()};
+    const WriteFinder writes(unit.root());
     std::vector<CXCursor> functions;
     for (const CXCursor cursor : childrenOf(unit.root())) {
         if (isInClangsHeaders(cursor))
@@ -145,14 +148,14 @@ SourceReading readSignatures(const ProgramSource& program, const Dialect& dialec
         } else if (cursor.kind == CXCursor_FunctionDecl && clang_isCursorDefinition(cursor)) {
             functions.push_back(cursor);
             if (const std::string declaration = declarationOf(cursor); isKernel(declaration))
-                reading.kernels.push_back(kernelOf(cursor, declaration));
+                reading.kernels.push_back(kernelOf(cursor, declaration, writes));
         }
     }
     for (KernelInfo& kernel : reading.kernels) {
         if (const SourceFile* translation = translationIn(program))
             traceToCuda(*translation, kernel.file, kernel.line);
     }
-    reading.repairs = findRepairs(functions, dialect.bugs);
+    reading.repairs = findRepairs(functions, writes, dialect.bugs);
     reading.declarations = hashOutside(functions, program);
     return reading;
 }

@@ -48,6 +48,7 @@ Parameter Kernel::parameter(cl_uint index) const
     const auto access = ask(CL_KERNEL_ARG_ACCESS_QUALIFIER, cl_kernel_arg_access_qualifier{});
     const bool hasAccess = access != CL_KERNEL_ARG_ACCESS_NONE;
     parameter.readOnly = parameter.readOnly || access == CL_KERNEL_ARG_ACCESS_READ_ONLY;
+    parameter.isOnlyRead = parameter.readOnly;
     const std::string element(trimmed(replaced(parameter.spelling, "*", "")));
     parameter.kind = hasAccess                                ? Parameter::Kind::Image
                    : element == "sampler_t"                   ? Parameter::Kind::Sampler

@@ -31,7 +31,7 @@ bool shortenLoops(std::vector<PlanStep>& steps)
     return isShorter;
 }
 
-/// A pointer without const may be written as far as the plan tells, even if the kernel only reads through it.
+/// The plan goes by const, but a kernel may only read through a pointer without it, or cast it away.
 Plan withKnownReaders(Plan plan, const std::vector<ProgramInfo>& programs)
 {
     for (LaunchPlan& launch : plan.launches) {
@@ -40,7 +40,7 @@ Plan withKnownReaders(Plan plan, const std::vector<ProgramInfo>& programs)
         const KernelInfo* kernel = findNamed(findNamed(programs, launch.program)->kernels, launch.kernel);
         for (std::size_t i = 0; i < launch.arguments.size(); ++i) {
             if (auto* buffer = std::get_if<ArgumentPlan::Buffer>(&launch.arguments[i].form))
-                buffer->isWritten = buffer->isWritten && !kernel->parameters.at(i).isOnlyRead;
+                buffer->isWritten = !kernel->parameters.at(i).isOnlyRead;
         }
     }
     return plan;

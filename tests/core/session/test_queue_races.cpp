@@ -1,6 +1,7 @@
 #include "core/model/text.h"
 #include "core/session/debugging/queue_races.h"
 #include "core/session/planning/planner.h"
+#include "tests/support/cli.h"
 #include "tests/support/property.h"
 #include "tests/support/scratch.h"
 #include "tests/support/verify.h"
@@ -124,6 +125,36 @@ private slots:
             found += fmt::format("{}[{}] ", finding.buffer, finding.index.value());
         COMPARE_TEXT(found, cell("races"));
         QVERIFY(races.gaps.empty());
+    }
+
+    void followsPointers_data()
+    {
+        columns({"qualifier", "body", "verdict"});
+        for (const char* body : {"global int *p = a + i; *b = *p;", "global int *p; p = &a[i]; p++; p -= 1; *b = p[0];",
+                                 "*b = ((global char *)a)[i] + ((global int2 *)a)->x + vload2(0, a).y;",
+                                 "if (a && !!a && a != b) *b = *(i ? a : a + 1);", "*b = *at(a, i);"})
+            row(body, {"", body, "clean"});
+        for (const char* body : {"global int *p; p = i + a; *p = 1;", "*at(a, i) = 1;", "(i ? b : a)[0]++;",
+                                 "global int *p = b, **q = &p; *q = a; *p = 1;", "*(global int *)(size_t)a = 1;",
+                                 "((global int4 *)a)->xy.x = 1;", "vstore2((int2)1, 0, a);", "atomic_inc(a + i);",
+                                 "global int *p[1] = {a}; *p[0] = 1;"})
+            row(body, {"", body, "race"});
+        row("const in a struct", {"const", "struct { global const int *p; } s = {a}; *b = *s.p;", "clean"});
+        row("const cast away", {"const", "((global int *)a)[i] = 1;", "race"});
+        row("const cast away later", {"const", "global const int *p[1] = {a}; *(global int *)p[0] = 1;", "race"});
+    }
+    void followsPointers()
+    {
+        const SimulatingCli cli;
+        cli.write("k.cl", fmt::format("global int *at(global int *p, int i) {{ return p + i; }}\n"
+                                      "kernel void k(global {} int *a, global int *b, int i) {{ {} }}",
+                                      cell("qualifier"), cell("body")));
+        cli.write("w.kiln", R"({"format": 1, "programs": {"main": {"sources": ["k.cl"]}}, "queues": {"p": {}},
+            "buffers": {"a": {"type": "int", "shape": [8]}, "b": {"type": "int", "shape": [8]}},
+            "steps": [{"launch": "k", "global": [1], "args": ["a", "b", 0], "queue": "p"}, {"read": "a"}]})");
+        const CliResult result = cli.json("check w.kiln");
+        COMPARE_TEXT(result.summary() == "ok" ? "clean" : result["findings"][0]["kind"].toString().toStdString(),
+                     cell("verdict"));
     }
 
     void saysWhereItGaveUp()

@@ -173,11 +173,13 @@ private slots:
 
     void aParameterIsCopiedIfAndOnlyIfItIsChanged()
     {
-        const std::array reads{"*out = s.a[AT];",   "*out = s.v.x + (s).v.zw.y;", "S t = s; t.a[0] = 1;",
-                               "*out = sizeof(s);", "*out = peek(&s);",           "int4 v = s.v * 2;",
-                               "*out = *s.a;",      "{ S s; s.v = 1; }",          "out[s.a[1]] = -s.a[2];"};
-        const std::array writes{"s.a[AT] = 1;", "s.v.x++;",          "s.v.wzyx = 1;", "(s).v += 2;", "bump(s.a);",
-                                "s = (S){};",   "bump(&s.a[*out]);", "S *p = &s;",    "*s.a = 1;",   "SET(s.v.xyzw);"};
+        const std::array reads{
+            "*out = s.a[AT];",        "*out = s.v.x + (s).v.zw.y;", "S t = s; t.a[0] = 1;", "*out = sizeof(s);",
+            "*out = peek(&s);",       "int4 v = s.v * 2;",          "*out = *s.a;",         "{ S s; s.v = 1; }",
+            "out[s.a[1]] = -s.a[2];", "S *p = &s; *out = p->v.x;"};
+        const std::array writes{"s.a[AT] = 1;", "s.v.x++;",      "s.v.wzyx = 1;",     "(s).v += 2;",
+                                "bump(s.a);",   "s = (S){};",    "bump(&s.a[*out]);", "S *p = &s; p->v = 1;",
+                                "*s.a = 1;",    "SET(s.v.xyzw);"};
         QVERIFY(holds([&] {
             std::string body;
             bool changes = false;
