@@ -6,6 +6,7 @@
 
 #include <charconv>
 #include <map>
+#include <set>
 
 namespace kiln::clang {
 namespace {
@@ -16,6 +17,7 @@ using Bound = std::string;
 constexpr std::size_t longestBound = 400;
 constexpr std::size_t mostBounds = 64;
 constexpr int deepest = 24;
+constexpr std::string_view unknownReach = "?";
 
 template<typename... Bounds>
 Bound combine(fmt::format_string<const Bounds&...> format, const Bounds&... bounds)
@@ -70,10 +72,14 @@ public:
         if (cursor.kind == CXCursor_ForStmt || cursor.kind == CXCursor_WhileStmt) {
             std::ranges::for_each(childrenOf(cursor), std::bind_front(&Estimator::noteLoopCondition, this));
         } else if (cursor.kind == CXCursor_ArraySubscriptExpr) {
-            if (const auto parts = childrenOf(cursor); parts.size() == 2)
+            if (const auto parts = childrenOf(cursor); parts.size() == 2) {
+                m_isInDoubt = false;
                 noteAccess(parts[0], bound(parts[1]));
+                if (m_isInDoubt)
+                    noteAccess(parts[0], {});
+            }
         } else if (cursor.kind == CXCursor_CallExpr) {
-            noteVectorAccess(cursor);
+            noteCall(cursor);
         } else if (const auto binary = asBinary(cursor); binary && binary->op.ends_with('=')) {
             noteAssignment(*binary);
         } else if (clang_getCursorType(cursor).kind == CXType_Pointer
@@ -102,8 +108,10 @@ private:
             return;
         const unsigned variable = declarationOf(unwrapped(assignment.left));
         const Bound given = bound(assignment.right);
-        if (given.empty())
+        if (given.empty()) {
+            m_unbounded.insert(variable);
             return;
+        }
         if (targetSize(assignment.left) > 0) {
             if (op == "+")
                 m_advances[variable] = combine("{} + {}", m_advances.try_emplace(variable, "0").first->second, given);
@@ -125,7 +133,7 @@ private:
         pointer = unwrapped(pointer);
         if (const long long size = targetSize(pointer); size > 0 && castSize > 0 && size != castSize)
             index = combine("ceil_div(({} + 1) * {}, {}) - 1", index, std::to_string(castSize), std::to_string(size));
-        if (index.empty() || depth > deepest)
+        if (depth > deepest)
             return;
         if (pointer.kind == CXCursor_UnaryOperator) { // &data[i]
             const CXCursor element = unwrapped(childrenOf(pointer).at(0));
@@ -142,6 +150,8 @@ private:
             index = combine("{} + {}", index, advance->second);
         if (const auto position = m_positions.find(declarationOf(pointer)); position != m_positions.end()) {
             auto& reach = m_parameters[position->second].reach;
+            if (index.empty() && m_parameters[position->second].isLocal())
+                index = unknownReach;
             if (!index.empty() && reach.size() < mostBounds && !contains(reach, index))
                 reach.push_back(index);
         } else {
@@ -149,12 +159,25 @@ private:
         }
     }
 
-    void noteVectorAccess(CXCursor call)
+    void noteCall(CXCursor call)
     {
         const std::string name = nameOf(call);
         const int count = clang_Cursor_getNumArguments(call);
-        if (count < 2 || (!name.starts_with("vload") && !name.starts_with("vstore")))
-            return;
+        if (count >= 2 && (name.starts_with("vload") || name.starts_with("vstore")))
+            return noteVectorAccess(call, name, count);
+        const Bound index = name.starts_with("atom") ? "0"
+                          : name == "async_work_group_copy"
+                              ? combine("{} - 1", bound(clang_Cursor_getArgument(call, 2)))
+                              : Bound();
+        for (int i = 0; i < count; ++i) {
+            if (const CXCursor argument = clang_Cursor_getArgument(call, i);
+                clang_getCanonicalType(clang_getCursorType(argument)).kind == CXType_Pointer)
+                noteAccess(argument, index);
+        }
+    }
+
+    void noteVectorAccess(CXCursor call, const std::string& name, int count)
+    {
         int lanes = 1;
         const std::size_t digits = std::min(name.find_first_of("123456789"), name.size());
         std::from_chars(name.data() + digits, name.data() + name.size(), lanes);
@@ -178,6 +201,7 @@ private:
             return {};
         if (const auto counter = m_counters.find(declarationOf(expression)); counter != m_counters.end())
             return counter->second;
+        m_isInDoubt = m_isInDoubt || m_unbounded.contains(declarationOf(expression));
         if (const auto assigned = m_assigned.find(declarationOf(expression)); assigned != m_assigned.end())
             return assigned->second;
         if (const auto position = m_positions.find(declarationOf(expression)); position != m_positions.end())
@@ -226,6 +250,8 @@ private:
     std::map<unsigned, Bound> m_counters; ///< of the loops seen so far, likewise
     std::map<unsigned, Bound> m_assigned; ///< of the variables assigned to so far
     std::map<unsigned, Bound> m_advances; ///< how far += has moved each pointer so far
+    std::set<unsigned> m_unbounded; ///< the variables that were given a value with no bound
+    bool m_isInDoubt = false; ///< the latest index has one of those
     int m_effort = 0;
 };
 

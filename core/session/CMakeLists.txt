@@ -10,7 +10,7 @@ kiln_library(session MOC PCH STD
             planning/buffers.cpp planning/elements.cpp planning/file_data.cpp planning/guess.cpp
             planning/guess_pipeline.cpp planning/guess_values.cpp planning/launch_limits.cpp planning/launches.cpp
             planning/memory_kinds.cpp planning/planner.cpp planning/roles.cpp planning/steps.cpp planning/transfers.cpp
-            planning/waits.cpp building/repaired_build.cpp
+            planning/waits.cpp building/repaired_build.cpp planning/guess_reach.cpp
     PUBLIC kiln_data kiln_formats kiln_ipc Qt6::Gui)
 add_subdirectory(assist)
 add_subdirectory(debugging)

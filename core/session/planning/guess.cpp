@@ -6,6 +6,7 @@
 #include "core/model/text.h"
 #include "core/session/live/launch_edits.h"
 #include "core/session/planning/guess_pipeline.h"
+#include "core/session/planning/guess_reach.h"
 #include "core/session/planning/guess_values.h"
 #include "core/session/planning/launches.h"
 #include "core/session/planning/roles.h"
@@ -17,13 +18,10 @@
 namespace kiln {
 namespace {
 
-// A reach beyond this comes from an index that was misread, such as a hash.
-constexpr std::uint64_t farthestReach = std::uint64_t{1} << 28;
 // Devices offer 64 KiB for all of a kernel's __constant arguments.
 constexpr std::uint64_t constantBytes = 8192;
-// Every device takes groups of the first size, and no known driver chooses more than the second by itself.
+// Every device takes groups of this size.
 constexpr std::uint64_t widestGroup = 256;
-constexpr std::uint64_t widestChosenGroup = 4096;
 
 bool canGuess(const Parameter& parameter)
 {
@@ -240,41 +238,10 @@ private:
     /// The number of elements that the kernel was seen to reach through a pointer, with the launch as it stands.
     std::uint64_t reachOf(const Parameter& parameter) const
     {
-        return reachOf(parameter, m_launch.global, m_launch.local.empty() ? groupFormulas() : m_launch.local);
+        return m_reach.of(parameter, m_launch.global, m_launch.local.empty() ? groupFormulas() : m_launch.local);
     }
 
-    std::uint64_t reachOf(const Parameter& parameter, const std::vector<Formula>& global,
-                          const std::vector<Formula>& local) const
-    {
-        Scope scope;
-        const auto define = [&](const std::string& name, const Formula& formula) {
-            attempt([&] { scope.numbers[name] = evaluate(formula, resolveParams(m_workspace.params)); });
-        };
-        for (std::size_t d = 0; d < 3; ++d) {
-            define(fmt::format("g{}", d), d < global.size() ? global[d] : "1");
-            define(fmt::format("l{}", d), d < local.size() ? local[d] : "1");
-        }
-        for (std::size_t i = 0; const Field& argument : *m_launch.args.fields()) {
-            if (m_kernel.parameters[i++].kind == Parameter::Kind::Value && argument.value.word())
-                define(fmt::format("a{}", i - 1), *argument.value.word());
-        }
-        std::uint64_t reach = 0;
-        for (const std::string& bound : parameter.reach) {
-            attempt([&] {
-                const std::uint64_t count = evaluate(fmt::format("floor({}) + 1", bound), scope).toSize();
-                reach = count <= farthestReach ? std::max(reach, count) : reach;
-            });
-        }
-        return reach;
-    }
-
-    std::uint64_t sizeOf(const Formula& formula) const
-    {
-        std::uint64_t size = 1;
-        attempt(
-            [&] { size = std::max<std::uint64_t>(evaluate(formula, resolveParams(m_workspace.params)).toSize(), 1); });
-        return size;
-    }
+    std::uint64_t sizeOf(const Formula& formula) const { return m_reach.sizeOf(formula); }
 
     /// Whether an index moves on by a row with each work-group, and by less with each work-item.
     bool takesRowPerGroup() const
@@ -283,8 +250,8 @@ private:
         return m_kernel.usage.usesGroups && std::ranges::any_of(m_kernel.parameters, [&](const Parameter& parameter) {
                    const auto advance = [&](int group) {
                        const std::vector<Formula> local{std::to_string(group)};
-                       return reachOf(parameter, {std::to_string(3 * group)}, local)
-                            - reachOf(parameter, {std::to_string(2 * group)}, local);
+                       return m_reach.of(parameter, {std::to_string(3 * group)}, local)
+                            - m_reach.of(parameter, {std::to_string(2 * group)}, local);
                    };
                    return parameter.isBuffer() && advance(1) == width && advance(2) == width;
                });
@@ -353,23 +320,6 @@ private:
             argument(position) = {shareBuffer(m_workspace, m_number, m_kernel, position, std::move(buffer), reach)};
     }
 
-    std::uint64_t localElementsFor(const Parameter& parameter) const
-    {
-        std::vector<Formula> local = m_kernel.requiredGroup.empty() ? m_launch.local : groupFormulas();
-        if (local.empty()) { // the driver chooses, so the argument must do for the largest group
-            std::uint64_t room = widestChosenGroup;
-            for (const Formula& extent : m_launch.global) {
-                const std::uint64_t size = std::min(sizeOf(extent), room);
-                local.push_back(std::to_string(size));
-                room = (room + size - 1) / size;
-            }
-        }
-        const std::uint64_t group = sizeOf(fmt::format("({})", fmt::join(local, ") * (")));
-        const std::uint64_t reach = reachOf(parameter, m_launch.global, local);
-        // A reach below the group's size means that indices were missed. Four times the group holds a halo or a scan.
-        return reach < group ? 4 * group : reach;
-    }
-
     void sizeMemory(std::size_t position)
     {
         const Parameter& parameter = m_kernel.parameters[position];
@@ -384,10 +334,8 @@ private:
         if (parameter.kind != Parameter::Kind::Pointer)
             return;
         if (parameter.isLocal()) {
-            const std::uint64_t count = localElementsFor(parameter);
-            const bool isSized = parameter.type.size != 0;
-            argument(position) = {
-                Value::Fields{{isSized ? "local" : "local_bytes", {std::to_string(isSized ? count : 16 * count)}}}};
+            argument(position) =
+                m_reach.localArgument(parameter, m_kernel.requiredGroup.empty() ? m_launch.local : groupFormulas());
             return;
         }
         const std::uint64_t reach = reachOf(parameter);
@@ -412,6 +360,7 @@ private:
     const KernelInfo& m_kernel;
     bool m_isAlone;
     GuessedSizes m_sizes;
+    LaunchReach m_reach{m_workspace, m_kernel, m_launch};
 };
 
 /// Drops the guessed buffers and params that nothing mentions any more.

@@ -69,6 +69,14 @@ private slots:
         row("a short row", {rowPerGroup, "20", "H * 16; 16; {local: 16}"});
         row("an element for each item", {"red[l] = x[get_global_id(0)];", "16", "W * H; 64; {local: 64}"});
         row("indices in a helper", {"put(red, l); x[get_global_id(0)] = red[0];", "16", "W * H; 64; {local: 256}"});
+        row("an async copy", {"event_t e = async_work_group_copy(red, x, cols, 0); wait_group_events(1, &e); "
+                              "x[get_global_id(0)] = red[l];",
+                              "1000", "W * H; 64; {local: 1000}"});
+        row("indexed by data",
+            {"red[l] = 0; red[(int)(x[get_global_id(0)] * 100)] = 1;", "16", "W * H; 64; {local: 256}"});
+        row("a variable from data",
+            {"int j = l; j = x[get_global_id(0)] * cols; red[j] = 1;", "1000", "W * H; 64; {local: 1000}"});
+        row("all that fits", {"red[l] = 0; red[(int)x[get_global_id(0)]] = 1;", "16384", "W * H; 64; {local: 8192}"});
     }
     void aLocalArgumentFitsItsGroup()
     {
