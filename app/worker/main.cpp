@@ -5,10 +5,27 @@
 #include "core/model/overloaded.h"
 #include "core/opencl/discovery.h"
 
+#include <filesystem>
 #include <sys/resource.h>
 
 using namespace kiln;
 using namespace kiln::ipc;
+
+namespace {
+
+/// Builds run in a private folder, where a relative path in the environment would lead somewhere else.
+void anchorFolderVariables()
+{
+    for (const char* name : {"POCL_CACHE_DIR", "CUDA_CACHE_PATH", "NEO_CACHE_DIR", "cl_cache_dir",
+                             "MESA_SHADER_CACHE_DIR", "XDG_CACHE_HOME", "HOME", "TMPDIR"}) {
+        const char* value = std::getenv(name);
+        std::error_code error;
+        if (const auto path = std::filesystem::absolute(value ? value : "", error); !error && !path.empty())
+            ::setenv(name, path.c_str(), 1);
+    }
+}
+
+} // namespace
 
 int main(int argc, char**)
 {
@@ -20,6 +37,7 @@ int main(int argc, char**)
     const rlimit none{};
     ::setrlimit(RLIMIT_CORE, &none);
     ::setpgid(0, 0); // so that its end takes a compiler's subprocesses along, under ssh too
+    anchorFolderVariables();
 
     Server server;
     Engine engine;
