@@ -231,6 +231,19 @@ private slots:
         QCOMPARE(inlineMessage(), "");
     }
 
+    void wrapsALongMessage()
+    {
+        Desk kiln;
+        const std::string message = fmt::format("{}", fmt::join(std::vector<std::string>(100, "word"), " "));
+        CodeMarks::of(*kiln.editor()).setDriverMarks(std::vector<CodeMark>{{Severity::Error, {0, 1}, message}});
+        const auto breaks = [&] { return kiln.editor()->annotation(0).count('\n'); };
+        const qsizetype wide = breaks();
+        QVERIFY(wide > 0);
+        kiln.editor()->setFixedWidth(kiln.editor()->width() / 2);
+        VERIFY_SOON(breaks() > wide);
+        COMPARE_TEXT(kiln.editor()->annotation(0).remove('\n').toStdString(), message);
+    }
+
     void dropsSquigglesThatTheDriverDisowns()
     {
         Desk kiln;

@@ -5,6 +5,8 @@
 #include "widgets/editor/assist/code_text.h"
 #include "widgets/editor/source_editor.h"
 
+#include <QEvent>
+
 namespace kiln {
 namespace {
 
@@ -33,6 +35,17 @@ void fill(const SourceEditor& editor, CodeMarks::Indicator indicator, TextSpan s
     editor.send(Sci::SCI_SETINDICATORVALUE, 1);
 }
 
+/// Only adds line breaks, so that taking them out gives the message back.
+QString brokenAt(qsizetype columns, QString text)
+{
+    for (qsizetype start = 0; text.size() - start > columns;) {
+        const qsizetype space = text.lastIndexOf(' ', start + columns - 1);
+        start = space > start ? space + 1 : start + columns;
+        text.insert(start++, '\n');
+    }
+    return text;
+}
+
 } // namespace
 
 CodeMarks::CodeMarks(SourceEditor& editor)
@@ -44,6 +57,7 @@ CodeMarks::CodeMarks(SourceEditor& editor)
     editor.indicatorDefine(SourceEditor::SquigglePixmapIndicator, Warning);
     editor.indicatorDefine(SourceEditor::SquigglePixmapIndicator, Error);
     connect(&editor, &SourceEditor::restyled, this, &CodeMarks::restyle);
+    editor.viewport()->installEventFilter(this);
     restyle();
 }
 
@@ -68,6 +82,7 @@ void CodeMarks::restyle()
         m_editor.SendScintilla(Sci::SCI_STYLESETFORE, style, style == errorStyle ? c.error : c.warning);
         m_editor.SendScintilla(Sci::SCI_STYLESETBACK, style, c.base);
     }
+    wrapMessages();
 }
 
 void CodeMarks::setDriverMarks(const std::optional<std::vector<CodeMark>>& marks)
@@ -78,6 +93,7 @@ void CodeMarks::setDriverMarks(const std::optional<std::vector<CodeMark>>& marks
         return; // the squiggles stay until libclang has newer ones
     underline(*marks);
     annotate(m_shown);
+    wrapMessages();
 }
 
 void CodeMarks::setAnalysis(const CodeAnalysis& analysis)
@@ -126,6 +142,33 @@ void CodeMarks::annotate(const std::vector<CodeMark>& marks)
             m_editor.send(Sci::SCI_ANNOTATIONSETSTYLE, row, isError ? errorStyle : warningStyle);
         }
     }
+}
+
+// Scintilla does not wrap annotations. They move with their lines, so each is read back from where it is now.
+void CodeMarks::wrapMessages()
+{
+    if (!m_showsDriver)
+        return;
+    const QByteArray sample(100, 'm');
+    const long sampleWidth = std::max(1L, m_editor.SendScintilla(Sci::SCI_TEXTWIDTH, errorStyle, sample.constData()));
+    const long margin = m_editor.send(Sci::SCI_POINTXFROMPOSITION, 0, 0) + m_editor.send(Sci::SCI_GETXOFFSET);
+    const long columns = (m_editor.viewport()->width() - margin) * sample.size() / sampleWidth - 2;
+    for (int row = 0; row < m_editor.lines(); ++row) {
+        if (m_editor.send(Sci::SCI_ANNOTATIONGETLINES, row) == 0)
+            continue;
+        const QString shown = m_editor.annotation(row);
+        const QString text = brokenAt(std::max(20L, columns - m_editor.indentation(row)), QString(shown).remove('\n'));
+        if (text != shown)
+            m_editor.SendScintilla(Sci::SCI_ANNOTATIONSETTEXT, row, text.toUtf8().constData());
+    }
+}
+
+bool CodeMarks::eventFilter(QObject* watched, QEvent* event)
+{
+    // A change of height can resize the viewport again, which must not happen inside this event.
+    if (event->type() == QEvent::Resize)
+        QMetaObject::invokeMethod(this, &CodeMarks::wrapMessages, Qt::QueuedConnection);
+    return QObject::eventFilter(watched, event);
 }
 
 std::vector<CodeMark> CodeMarks::at(long position) const

@@ -27,11 +27,15 @@ public:
     /// The marks at a position, without their spans.
     std::vector<CodeMark> at(long position) const;
 
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
 private:
     void restyle();
     void clear(Indicator indicator);
     void underline(const std::vector<CodeMark>& marks);
     void annotate(const std::vector<CodeMark>& marks);
+    void wrapMessages();
 
     SourceEditor& m_editor;
     std::vector<CodeMark> m_shown; ///< an indicator's value is a position in this list, from 1
