@@ -46,6 +46,18 @@ bool mayBeDriversMacro(std::string_view name)
                                "HALF_EPSILON", "ATOMIC_VAR_INIT", "ATOMIC_FLAG_INIT", "SPIR_"});
 }
 
+/// Whether this operator of the preprocessor takes one word, so that a macro can stand in for it.
+bool isWordQuery(std::string_view name)
+{
+    return contains(std::array{"__has_builtin", "__has_attribute", "__has_feature", "__has_extension"}, name);
+}
+
+/// Built-in functions are spelled so, and a driver may make a macro of any of them. Users' flags seldom are.
+bool startsInLowerCase(std::string_view name)
+{
+    return !name.empty() && std::islower(static_cast<unsigned char>(name.front()));
+}
+
 class MacroSurvey
 {
 public:
@@ -65,6 +77,8 @@ public:
             else if (count == 2 && !definesFlag(directive, operands, guard))
                 m_tested.insert(std::exchange(guard, {}));
 
+            if (!directive.empty())
+                readQueries(line.tokens);
             if (directive.empty())
                 readCode(operands);
             else if (directive == "define" && !operands.empty())
@@ -72,7 +86,7 @@ public:
             else if ((directive.starts_with("if") || directive.starts_with("elif")) && (count > 1 || guard.empty()))
                 std::ranges::for_each(operands, [this](std::string_view token) { m_tested.emplace(token); });
         });
-        if (!endsWithEndif || !guard.starts_with('_'))
+        if (!endsWithEndif || !(guard.starts_with('_') || startsInLowerCase(guard)))
             m_tested.insert(guard);
     }
 
@@ -101,6 +115,20 @@ public:
     }
 
     const MacroNames& used() const { return m_used; }
+    bool mayBeBuiltinFunction(const std::string& name) const
+    {
+        return startsInLowerCase(name) && m_sought.contains(name);
+    }
+
+    /// The word queries, with their operands. An operator is left out if a macro may give it other operands.
+    MacroNames queries() const
+    {
+        MacroNames names = m_queries;
+        std::erase_if(names, [&](const std::string& name) { return !isMirrored(name.substr(0, name.find('('))); });
+        return names;
+    }
+
+    bool isMirrored(const std::string& query) const { return isWordQuery(query) && !m_indirect.contains(query); }
 
 private:
     using Tokens = std::span<const std::string_view>;
@@ -127,11 +155,26 @@ private:
         constexpr std::size_t mostPasted = 512;
         std::vector<std::string> pasted;
         for (const std::string& head : tokens) {
-            const bool isPrefix = head.ends_with('_') && !head.ends_with("__") && mayBeDriversMacro(head);
+            const bool isPrefix = !head.ends_with("__") && mayBeDriversMacro(head);
             for (auto tail = tokens.begin(); isPrefix && tail != tokens.end() && pasted.size() < mostPasted; ++tail)
                 pasted.push_back(head + *tail);
         }
         tokens.insert(pasted.begin(), pasted.end());
+    }
+
+    void readQueries(Tokens line)
+    {
+        for (std::size_t i = 2; i < line.size(); ++i) {
+            if (contains(std::array{"ifdef", "ifndef", "elifdef", "elifndef", "defined"}, line[i - 1])
+                || (line[i - 1] == "(" && line[i - 2] == "defined")) {
+                m_sought.emplace(line[i]);
+            } else if (isWordQuery(line[i]) && line[i - 1] != "define") {
+                if (line[1] != "define" && i + 3 < line.size() && isIdentifier(line[i + 2]) && line[i + 3] == ")")
+                    m_queries.insert(std::string(line[i]).append("(").append(line[i + 2]).append(")"));
+                else
+                    m_indirect.emplace(line[i]);
+            }
+        }
     }
 
     void readCode(Tokens tokens)
@@ -140,6 +183,8 @@ private:
             const bool isCalled = i + 1 < tokens.size() && tokens[i + 1] == "(";
             if (tokens[i].size() > 4 && !isCalled && mayHaveDriversValue(tokens[i]))
                 m_used.emplace(tokens[i]);
+            else if (isCalled && isWordQuery(tokens[i]))
+                m_indirect.emplace(tokens[i]);
         }
     }
 
@@ -150,7 +195,9 @@ private:
         readCode(body);
     }
 
-    MacroNames m_tested, m_used;
+    MacroNames m_tested, m_used, m_queries;
+    MacroNames m_sought; ///< the operands of #ifdef and its kin
+    MacroNames m_indirect; ///< the word queries that stand in code or a macro, or have no plain operand
     std::map<std::string, std::vector<std::string>> m_bodies;
 };
 
@@ -166,14 +213,33 @@ std::set<std::string> testedDriverMacros(const ProgramSource& program, const Dia
 
     std::set<std::string> names;
     for (const std::string& name : survey.tested()) {
-        if (dialect.mayDefineAnyName || mayBeDriversMacro(name))
+        if (dialect.mayDefineAnyName || mayBeDriversMacro(name) || survey.mayBeBuiltinFunction(name))
             names.insert(name);
     }
     std::ranges::set_difference(survey.used(), survey.defined(), std::inserter(names, names.end()));
     std::erase_if(names, [&](const std::string& name) {
         return !isIdentifier(name) || isPreprocessorWord(name) || given.contains(name);
     });
+    std::ranges::copy(survey.queries(), std::inserter(names, names.end()));
     return names;
+}
+
+bool hasUnmirroredCondition(const ProgramSource& program)
+{
+    // Every run asks this, and a search is much cheaper than a survey.
+    const auto mayHaveOne = [](const std::string& text) {
+        return std::ranges::any_of(std::array{"__has_", "__is_", "##"},
+                                   [&](const char* mark) { return text.find(mark) != std::string::npos; });
+    };
+    if (!mayHaveOne(program.prelude) && std::ranges::none_of(program.files, mayHaveOne, &SourceFile::text))
+        return false;
+    MacroSurvey survey;
+    survey.read(program.prelude);
+    for (const SourceFile& file : program.files)
+        survey.read(file.text);
+    return std::ranges::any_of(survey.tested(), [&](const std::string& token) {
+        return token == "#" || (hasAnyPrefix(token, {"__has_", "__is_"}) && !survey.isMirrored(token));
+    });
 }
 
 } // namespace kiln

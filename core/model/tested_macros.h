@@ -12,6 +12,12 @@ namespace kiln {
 ///
 /// Compilers keep to reserved names and a few known prefixes. So the set is empty for a program that tests only its own
 /// defines and include guards, and then no driver needs to be asked.
+///
+/// A query with a plain operand, such as "__has_builtin(__builtin_trap)", counts as a name.
 std::set<std::string> testedDriverMacros(const ProgramSource& program, const Dialect& dialect);
+
+/// Whether a condition may come out otherwise for the driver even with those names known: it has a query that cannot be
+/// passed on, such as __has_include, or pastes a name together.
+bool hasUnmirroredCondition(const ProgramSource& program);
 
 } // namespace kiln

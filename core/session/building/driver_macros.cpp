@@ -10,14 +10,23 @@ namespace {
 
 constexpr std::string_view macroProbeName = "kiln_macro_probe";
 
+/// The operator of a name such as "__has_builtin(x)". It is empty for a macro's name.
+std::string queryOf(const std::string& name)
+{
+    return name.ends_with(')') ? name.substr(0, name.find('(')) : "";
+}
+
 /// An OpenCL C 1.2 kernel that writes the length of a text and then its characters, one to an element. The text has a
 /// line for each name: the expansion in parentheses, or a dash. The parentheses keep a comma from splitting it.
 std::string macroProbe(const std::set<std::string>& names, std::size_t room)
 {
     std::string text = "#define KILN_QUOTE(x) #x\n#define KILN_EXPANSION(x) KILN_QUOTE((x))\n"
                        "__constant char kiln_text[] =\n";
-    for (const std::string& name : names)
-        text += fmt::format("#ifdef {0}\nKILN_EXPANSION({0}) \"\\n\"\n#else\n\"-\\n\"\n#endif\n", name);
+    for (const std::string& name : names) {
+        const std::string query = queryOf(name);
+        text += fmt::format("#ifdef {}\nKILN_EXPANSION({}) \"\\n\"\n#else\n\"-\\n\"\n#endif\n",
+                            query.empty() ? name : query, name);
+    }
     return text
          + fmt::format(R"(;
 __kernel void {}(__global ulong *kiln_out)
@@ -67,10 +76,12 @@ MacroValues parseMacroAnswers(const std::set<std::string>& names, const std::str
     return values;
 }
 
-/// Some drivers make macros of OpenCL's keywords, with values that only their own compiler can read.
-bool isKeywordMacro(const std::string& name)
+/// The name of a macro with parameters expands to itself. Some drivers also rename built-ins, as sqrt to _cl_sqrt, or
+/// make macros of OpenCL's keywords, with values that only their own compiler can read.
+bool standsForItself(const std::string& name, const std::string& value)
 {
-    return contains(std::array{"__kernel", "__global", "__local", "__constant", "__private", "__generic", "__read_only",
+    return value == name || value.ends_with("_" + name)
+        || contains(std::array{"__kernel", "__global", "__local", "__constant", "__private", "__generic", "__read_only",
                                "__write_only", "__read_write"},
                     name);
 }
@@ -79,9 +90,16 @@ std::string macroLines(const MacroValues& values)
 {
     std::string lines;
     for (const auto& [name, value] : values) {
-        if (!value)
+        if (const std::string query = queryOf(name); !query.empty())
+            lines +=
+                fmt::format("#pragma clang diagnostic push\n"
+                            "#pragma clang diagnostic ignored \"-Wbuiltin-macro-redefined\"\n"
+                            "#undef {0}\n#define {0}(x) __kiln{0}_##x\n#define __kiln{0}_{1} {2}\n"
+                            "#pragma clang diagnostic pop\n",
+                            query, name.substr(query.size() + 1, name.size() - query.size() - 2), value.value_or("0"));
+        else if (!value)
             lines += fmt::format("#undef {}\n", name);
-        else if (*value == name || isKeywordMacro(name)) // the name of a macro with parameters expands to itself
+        else if (standsForItself(name, *value))
             lines += fmt::format("#ifndef {0}\n#define {0} {0}\n#endif\n", name);
         else
             lines += fmt::format("#undef {0}\n#define {0} {1}\n", name, *value);

@@ -5,6 +5,7 @@
 namespace kiln {
 
 /// Confirms that a device lays structs out as libclang does. PoCL would take an argument of any size without a word.
+/// Where a source has a condition that libclang cannot mirror, it also confirms what each typedef stands for.
 class LayoutCheck
 {
 public:

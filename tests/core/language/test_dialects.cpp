@@ -90,6 +90,9 @@ private slots:
         row("through macros", {"#define B CL_VERSION_2_0\n#define A (B + A)\n#if A\n#endif\n", "CL_VERSION_2_0"});
         row("an array size", {"int pad[__OPENCL_VERSION__ / 100];", "__OPENCL_VERSION__"});
         row("split by a backslash", {"#if __SP\\\r\nIR__\n#endif\n", "__SPIR__"});
+        row("a built-in", {"#if defined(sqrt) || flag\n#endif\n#ifndef min\n#endif\n", "min sqrt"});
+        row("a guard in lower case", {"#ifndef util_h\n#define util_h\n#endif\n", ""});
+        row("a query", {"#if __has_builtin(__builtin_trap)\n#endif\n", "__has_builtin(__builtin_trap)"});
         row("the preprocessor's own", {"#if __has_include(\"a.h\") || defined(__cplusplus)\n#endif\n", ""});
     }
     void findsTheMacrosThatASourceTests() { COMPARE_TEXT(macrosTestedBy(cell("source")), cell("names")); }
@@ -154,6 +157,7 @@ private slots:
         row("through a macro", {"#define NEW (__OPENCL_VERSION__ > 100)\n" + choice("#if NEW"), ""});
         row("through a define", {choice("#if V"), "-DV=__OPENCL_VERSION__"});
         row("pasted", {"#define GET(x) __OPENCL_##x\n" + choice("#if GET(VERSION__)"), ""});
+        row("pasted anywhere", {"#define CAT(a, b) a##b\n" + choice("#if CAT(__OPENCL_VER, SION__)"), ""});
         row("by an option",
             {choice("#if defined(__FAST_RELAXED_MATH__) && __OPENCL_VERSION__"), "-cl-fast-relaxed-math -Werror"});
         row("in a header", {"#include \"real.h\"\n", ""});
@@ -170,6 +174,42 @@ private slots:
         cli.write("real.h", "#if __OPENCL_VERSION__\ntypedef float real;\n#else\ntypedef int real;\n#endif\n");
         writeJob(cli, cell("head") + addsToReal, cell("options"), "3.5", "float", R"("out", 2)");
         QCOMPARE(runOnAnyDevice(cli).summary(), "ok");
+    }
+
+    void aTypeIsNeverMistaken_data()
+    {
+        columns({"condition", "refusal"});
+        row("a built-in", {"defined(sqrt)", ""});
+        row("__has_builtin", {"__has_builtin(__builtin_ia32_pause) || __has_builtin(__builtin_arm_yield)", ""});
+        row("other queries", {"__has_attribute(target) && __has_extension(c_static_assert) && !__has_feature(x)", ""});
+        row("a query that all agree on", {"__has_include(\"k.cl\")", ""});
+        row("a query in a macro",
+            {"0\n#endif\n#define HAS(x) __has_builtin(x)\n#if HAS(__builtin_ia32_pause) || HAS(__builtin_arm_yield)",
+             " is float on "});
+        row("the target", {"!__is_target_arch(spir64)", " is float on "});
+    }
+    void aTypeIsNeverMistaken()
+    {
+        const Cli cli;
+        const std::string head =
+            "#if " + cell("condition") + "\ntypedef float real;\n#else\ntypedef int real;\n#endif\n";
+        for (const auto& [rest, args] : std::initializer_list<std::pair<const char*, const char*>>{
+                 {"typedef global float *P; kernel void k(P out, real a) { *out = sqrt(a * 8.f); }", R"("out", 2)"},
+                 {"typedef struct { real a[1]; ulong n; signed char c; enum { A } e; float3 v; } S;\n"
+                  "kernel void k(global float out[], S s) { *out = s.a[0] * 2; }",
+                  R"("out", {"a": 2, "n": 0, "c": 0, "e": 0, "v": 0})"}}) {
+            writeJob(cli, head + rest, "", "4", "float", args);
+            VERIFY_CONTAINS(cli.json("run w.kiln").summary(), cell("refusal").empty() ? "ok" : cell("refusal").c_str());
+        }
+    }
+
+    void theCacheFolderMayBeRelative()
+    {
+        Cli cli;
+        cli.environment.insert("POCL_CACHE_DIR", "cold");
+        writeJob(cli, inKernel("*out = 4;"), "", "4");
+        QCOMPARE(cli.json("run w.kiln").summary(), "ok");
+        QVERIFY(std::filesystem::exists(cli.path("cold")));
     }
 
     void theDriversMacrosSizeAnArray()
@@ -267,6 +307,8 @@ private slots:
         row("a static in a helper",
             {"int next(void) { static int n; return n++; }\n" + body("*out = next();"), cl2, "k.cl:1: " + variables});
         row("through its address", {"int n[2]; global int *global p = n;\n" + body("*p = 1;"), cl2, variables});
+        row("through a returned pointer",
+            {"int n[2]; global int *at(void) { return n + 1; }\n" + body("*at() = 1;"), cl2, variables});
         row("through a swizzle", {"struct { int2 v[2]; } s;\n" + body("(s.v[1]).x = 1;"), cl2, variables});
         row("by an atomic", {"int n;\n" + body("atomic_inc(&n);"), cl2, variables});
         row("in the driver's branch", {"int n;\n" + body("#ifndef __SPIR__\nn = 1;\n#endif"), cl2, variables});
@@ -312,6 +354,9 @@ private slots:
         row("a const table", {"global const int t[2] = {4, 5};\n" + body("global const int *p = t; *out = p[*out];")});
         row("a variable that is only read",
             {"struct { int2 v[2]; } s = {{(int2)(4, 5)}};\n" + body("*out = s.v[*out].x + 0 * sizeof s;")});
+        row("a table behind a pointer", {"int t[2] = {4, 5};\n" + body("global int *p = t; *out = p[*out];")});
+        row("a table in a helper",
+            {"int t[2] = {4, 5}; int get(global int *p, int i) { return p[i]; }\n" + body("*out = get(t, *out);")});
         row("a static constant", {body("static constant int t[2] = {4, 5}; *out = t[*out];")});
         row("a kernel that is not launched", {"int n; kernel void other(void) { ++n; }\n" + body("*out = 4;")});
         row("a branch that is left out", {"#ifdef __SPIR__\nint n;\n#endif\n"
