@@ -19,12 +19,13 @@ Code FunctionWriter::narrowed(const Code& value, CXType from, CXType to, CXCurso
     const long long bytes = clang_Type_getSizeOf(to);
     const std::string name = m_types.nameOf(to, use);
     const std::string wide = bytes >= 4 ? name : name.starts_with('u') ? "uint" : "int";
-    const std::string ofNan = bytes == 8                 ? fmt::format("({})LONG_MIN", wide)
-                            : from.kind == CXType_Double ? fmt::format("({})INT_MIN", wide)
-                                                         : "0";
     std::string before;
-    const Code real = repeatable(value, from, use, before);
-    const Code saturated{fmt::format("({0}isnan({1}) ? {2} : convert_{3}_sat({1}))", before, real.text, ofNan, wide)};
+    const std::string real = repeatable(value, from, use, before).text;
+    // The conversion is in no branch, so that a loop around it can be vectorised.
+    std::string text = fmt::format("convert_{0}_sat(isnan({1}) ? 0 : {1})", wide, real);
+    if (bytes == 8 || from.kind == CXType_Double)
+        text += fmt::format(" | (isnan({}) ? ({}){} : 0)", real, wide, bytes == 8 ? "LONG_MIN" : "INT_MIN");
+    const Code saturated{"(" + before + text + ")"};
     return wide == name ? saturated : prefixed("(" + name + ")", saturated);
 }
 
