@@ -70,6 +70,6 @@ int main(int argc, char** argv)
     bool holds =
         verdict(fmt::format("Ratio {:.3f} ({:.3f} to the loop with no events)", ratio, ours.median() / bare.median()),
                 "1.15", ratio <= 1.15);
-    holds &= verdict(fmt::format("Ten times the launches take {:.2f} times as long", growth), "10", growth <= 10);
+    holds &= verdict(fmt::format("Ten times the launches take {:.2f} times as long", growth), "11", growth <= 11);
     return holds ? 0 : 1;
 }

@@ -294,12 +294,11 @@ private slots:
 
         kiln.type("\n");
         QTest::qWait(400); // it hangs anew
-        QElapsedTimer clock;
-        clock.start();
+        const QSignalSpy analysed(kiln.window->findChild<CodeAssist*>(), &CodeAssist::analysed);
         kiln.press(Qt::CTRL | Qt::Key_End);
         kiln.type("void later(float4 v) { sin(v.x); }");
         QApplication::processEvents();
-        QVERIFY(clock.elapsed() < 2000);
+        QVERIFY(analysed.isEmpty()); // the keys did not wait for libclang
         VERIFY_CONTAINS(kiln.editor()->bytes(), "void later(float4 v) { sin(v.x); }");
         kiln.replaceInEditor("M39 \n", "1\n");
         VERIFY_SOON(outline->count() == 2);

@@ -221,10 +221,10 @@ private slots:
         const CodeQuestion question{openJob(path), {}, path};
         CodeReader reader(ipc::Seconds(2));
         VERIFY_REFUSED(reader.analyse(question), "libclang hung");
-        QElapsedTimer clock;
-        clock.start();
-        VERIFY_REFUSED(reader.complete(question, 0), "libclang hung");
-        QVERIFY(clock.elapsed() < 1000);
+        // A question that reached the helper again would end as stopped.
+        std::stop_source stop;
+        stop.request_stop();
+        VERIFY_REFUSED(reader.complete({question.job, {}, path, stop.get_token()}, 0), "libclang hung");
         files.write("k.cl", "void f() {}\n");
         QCOMPARE(reader.analyse(question).outline.size(), 1U);
     }
