@@ -1,6 +1,7 @@
 #include "core/session/planning/launch_limits.h"
 
 #include "core/model/error.h"
+#include "core/model/features.h"
 #include "core/model/text.h"
 #include "core/session/building/links.h"
 #include "core/session/sources.h"
@@ -50,15 +51,12 @@ bool hasPartialGroups(const DeviceInfo& device)
 
 bool buildAllowsPartialGroups(const ProgramSpec& program, const PlanContext& context)
 {
-    constexpr std::string_view standardOption = "-cl-std=";
     const std::vector<std::string> options = gatherOptions(program, context.scope, context.files);
+    std::string standard = requestedStandard(options);
     // The standard of a program that is compiled already is known only to the driver, which then decides.
-    std::string standard = program.isCompiled() ? "" : context.device ? context.device->dialect.standard : "CL1.2";
-    for (const std::string& option : options) {
-        if (option.starts_with(standardOption))
-            standard = option.substr(standardOption.size());
-    }
-    return !lowerCase(standard).starts_with("cl1.") && !contains(options, "-cl-uniform-work-group-size");
+    if (standard.empty() && !program.isCompiled())
+        standard = context.device ? context.device->dialect.standard : "CL1.2";
+    return !standard.starts_with("CL1.") && !contains(options, "-cl-uniform-work-group-size");
 }
 
 void checkGlobal(const LaunchValues& values, const DeviceInfo* device, PartialGroups partialGroups)
