@@ -1,8 +1,49 @@
-add_subdirectory(model)
-add_subdirectory(data)
-add_subdirectory(formats)
-add_subdirectory(ipc)
-add_subdirectory(opencl)
-add_subdirectory(engine)
-add_subdirectory(language)
-add_subdirectory(session)
+# A folder uses only folders above it in this list.
+set(json nlohmann_json::nlohmann_json)
+
+kiln_library(model FOLDER model PCH std)
+kiln_library(data FOLDER data PCH std PUBLIC kiln_model)
+kiln_library(formats FOLDER formats PCH std PUBLIC kiln_model PRIVATE Qt6::Gui LibCsv ${json})
+kiln_library(ipc FOLDER ipc PCH std PUBLIC kiln_model PRIVATE ${json})
+
+# These run in the helper processes.
+kiln_library(opencl FOLDER opencl PCH std PUBLIC kiln_model OpenCL::OpenCL PRIVATE ${CMAKE_DL_LIBS})
+kiln_library(engine FOLDER engine PCH std PUBLIC kiln_data kiln_opencl)
+kiln_library(language FOLDER language PCH std PUBLIC kiln_model PRIVATE LibClang)
+
+# Blocking services, from source text to results.
+kiln_library(sources FOLDER sources PCH std PUBLIC kiln_formats Qt6::Core)
+kiln_library(planning FOLDER planning PCH std PUBLIC kiln_sources kiln_data)
+kiln_library(edits FOLDER edits PCH std PUBLIC kiln_planning)
+kiln_library(devices FOLDER devices PCH std PUBLIC kiln_formats kiln_ipc Qt6::Core PRIVATE ${json})
+kiln_library(building FOLDER building PCH std PUBLIC kiln_sources kiln_devices)
+kiln_library(pipeline FOLDER pipeline PCH std PUBLIC kiln_building kiln_edits)
+
+kiln_library(assist FOLDER tools/assist PCH std PUBLIC kiln_building)
+kiln_library(checking FOLDER tools/checking PCH std PUBLIC kiln_pipeline)
+kiln_library(debugging FOLDER tools/debugging PCH std PUBLIC kiln_checking)
+kiln_library(history FOLDER tools/history PCH std PUBLIC kiln_pipeline PRIVATE ${json})
+kiln_library(tuning FOLDER tools/tuning PCH std PUBLIC kiln_checking)
+kiln_library(importing FOLDER tools/importing PCH std PUBLIC kiln_tuning)
+kiln_library(exporting FOLDER tools/exporting PCH std PUBLIC kiln_pipeline)
+
+kiln_library(session FOLDER session MOC PCH std PUBLIC kiln_assist kiln_debugging kiln_history kiln_tuning Qt6::Gui)
+
+file(GLOB host_runtime formats/exporting/runtime/*.in)
+kiln_embed(formats ${host_runtime})
+kiln_embed(engine engine/oclgrind_repairs.cl engine/peak_kernels.cl engine/summary_kernel.cl)
+kiln_embed(language language/trigonometry_repairs.cl language/prelude.cuh)
+
+target_include_directories(kiln_data SYSTEM PRIVATE ${RANDOM123_INCLUDE_DIR})
+target_compile_definitions(kiln_language PRIVATE KILN_CLANG_HEADERS="${KILN_CLANG_HEADERS}")
+
+# -O2 vectorises no loop of unknown length.
+set_source_files_properties(data/numbers.cpp PROPERTIES COMPILE_OPTIONS -O3 SKIP_PRECOMPILE_HEADERS ON)
+# Formulas must round as they do one number at a time, and they never look at errno or at floating-point traps.
+set_source_files_properties(data/block_expression.cpp data/block_formula.cpp data/linear_formula.cpp PROPERTIES
+    COMPILE_OPTIONS "-O3;-ffp-contract=off;-fno-math-errno;-fno-trapping-math" SKIP_PRECOMPILE_HEADERS ON)
+set_source_files_properties(ipc/codec.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON) # slow enough alone
+
+if(KILN_SANITIZE) # it calls the Oclgrind plugin, whose objects have no run-time type information to check
+    target_compile_options(kiln_engine PRIVATE -fno-sanitize=vptr)
+endif()

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "core/formats/new_files.h"
+#include "core/devices/advice.h"
+#include "core/formats/outputs/new_files.h"
 #include "core/model/debugging.h"
 #include "core/model/tuning.h"
-#include "core/session/building/all_devices.h"
-#include "core/session/debugging/check.h"
-#include "core/session/debugging/device_comparison.h"
-#include "core/session/devices/advice.h"
+#include "core/pipeline/all_devices.h"
+#include "core/tools/checking/check.h"
+#include "core/tools/checking/device_comparison.h"
 
 namespace kiln::cli {
 

@@ -8,20 +8,20 @@
 #include "app/cli/output_flags.h"
 #include "app/cli/progress_line.h"
 #include "app/cli/tuning_commands.h"
+#include "core/building/binaries.h"
+#include "core/building/translations.h"
+#include "core/devices/ceilings.h"
+#include "core/devices/run_data.h"
 #include "core/formats/files.h"
 #include "core/formats/trace.h"
 #include "core/formats/workspace_file.h"
 #include "core/model/mentions.h"
 #include "core/model/params.h"
 #include "core/model/text.h"
-#include "core/session/benchmarking.h"
-#include "core/session/building/binaries.h"
-#include "core/session/building/translations.h"
-#include "core/session/devices/ceilings.h"
-#include "core/session/pipeline.h"
-#include "core/session/planning/planner.h"
-#include "core/session/run_data.h"
-#include "core/session/sources.h"
+#include "core/pipeline/benchmarking.h"
+#include "core/pipeline/pipeline.h"
+#include "core/planning/planner.h"
+#include "core/sources/sources.h"
 
 #include <iostream>
 
@@ -131,7 +131,7 @@ public:
     {
         if (m_job.isBare)
             guess();
-        inquire(command);
+        searchForFaults(command);
     }
 
     void search(decltype(&sweepCommand) command)
@@ -148,14 +148,14 @@ public:
     }
 
 private:
-    void inquire(Report (*command)(const FaultContext&))
+    void searchForFaults(Report (*command)(const FaultContext&))
     {
         conclude(command({m_options, m_answer, m_pipeline, m_job, m_target, control()}));
     }
 
     void reachResult(Goal goal)
     {
-        const Outcome outcome = attempt([&] { m_options.findsNan ? inquire(findNanCommand) : reach(goal); });
+        const Outcome outcome = attempt([&] { m_options.findsNan ? searchForFaults(findNanCommand) : reach(goal); });
         if (m_answer.report.result) // after a failed check too, when the data are wanted most
             collect(*m_answer.report.result);
         if (!outcome.ok())

@@ -2,9 +2,9 @@
 
 #include "app/cli/output_flags.h"
 #include "app/cli/progress_line.h"
+#include "core/devices/ceilings.h"
 #include "core/formats/device_export.h"
 #include "core/model/text.h"
-#include "core/session/devices/ceilings.h"
 
 #include <future>
 

@@ -4,9 +4,9 @@
 #include "app/cli/interruption.h"
 #include "app/cli/job_flags.h"
 #include "core/model/text.h"
-#include "core/session/exporting/export.h"
-#include "core/session/importing/import.h"
-#include "core/session/pipeline.h"
+#include "core/pipeline/pipeline.h"
+#include "core/tools/exporting/export.h"
+#include "core/tools/importing/import.h"
 
 #include <unistd.h>
 

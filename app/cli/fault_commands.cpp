@@ -3,8 +3,8 @@
 #include "app/cli/device_commands.h"
 #include "app/cli/flag_values.h"
 #include "core/model/text.h"
-#include "core/session/debugging/debug_run.h"
-#include "core/session/debugging/first_nan.h"
+#include "core/tools/checking/first_nan.h"
+#include "core/tools/debugging/debug_run.h"
 
 #include <charconv>
 

@@ -1,12 +1,12 @@
 #include "app/cli/job_flags.h"
 
 #include "app/cli/flag_values.h"
+#include "core/building/units.h"
 #include "core/formats/benchmark_file.h"
 #include "core/formats/files.h"
 #include "core/model/params.h"
 #include "core/model/text.h"
-#include "core/session/building/units.h"
-#include "core/session/sources.h"
+#include "core/sources/sources.h"
 
 namespace kiln::cli {
 

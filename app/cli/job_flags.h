@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/cli/options.h"
-#include "core/session/job.h"
+#include "core/sources/job.h"
 
 namespace kiln::cli {
 

@@ -3,7 +3,7 @@
 #include "core/ipc/remote.h"
 #include "core/model/text.h"
 #include "core/model/tuning.h"
-#include "core/session/exporting/export.h"
+#include "core/tools/exporting/export.h"
 
 #include <CLI/CLI.hpp>
 

@@ -2,14 +2,14 @@
 
 #include "app/cli/flag_values.h"
 #include "app/cli/job_flags.h"
-#include "core/formats/data_file.h"
+#include "core/building/translations.h"
+#include "core/formats/data/data_file.h"
 #include "core/formats/device_export.h"
 #include "core/formats/files.h"
-#include "core/formats/outputs.h"
+#include "core/formats/outputs/outputs.h"
 #include "core/formats/trace.h"
 #include "core/formats/tuning_export.h"
-#include "core/session/building/translations.h"
-#include "core/session/inputs.h"
+#include "core/sources/inputs.h"
 
 namespace kiln::cli {
 namespace {

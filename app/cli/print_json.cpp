@@ -5,7 +5,7 @@
 #include "core/formats/benchmark_json.h"
 #include "core/formats/device_json.h"
 #include "core/model/device_digest.h"
-#include "core/session/planning/launches.h"
+#include "core/planning/launches.h"
 
 #include <ostream>
 

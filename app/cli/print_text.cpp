@@ -3,7 +3,7 @@
 #include "core/data/sampling.h"
 #include "core/model/text.h"
 #include "core/model/workspace_text.h"
-#include "core/session/planning/launches.h"
+#include "core/planning/launches.h"
 
 #include <ostream>
 

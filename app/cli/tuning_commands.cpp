@@ -7,10 +7,10 @@
 #include "core/model/text.h"
 #include "core/model/tuning_digest.h"
 #include "core/model/workspace_text.h"
-#include "core/session/tuning/space_spec.h"
-#include "core/session/tuning/sweep.h"
-#include "core/session/tuning/tuner.h"
-#include "core/session/tuning/variants.h"
+#include "core/tools/tuning/space_spec.h"
+#include "core/tools/tuning/sweep.h"
+#include "core/tools/tuning/tuner.h"
+#include "core/tools/tuning/variants.h"
 
 namespace kiln::cli {
 namespace {

@@ -1,7 +1,7 @@
-#include "core/session/live/session.h"
-#include "core/session/shipped.h"
+#include "core/session/session.h"
+#include "core/sources/shipped.h"
 #include "widgets/common/labels.h"
-#include "widgets/common/theme.h"
+#include "widgets/common/style/theme.h"
 #include "widgets/settings/preferences.h"
 #include "widgets/window/main_window.h"
 

@@ -1,7 +1,7 @@
 // kiln-lang: holds libclang, which some sources crash or hang.
 
 #include "core/ipc/server.h"
-#include "core/language/code_server.h"
+#include "core/language/assist/code_server.h"
 #include "core/language/cuda/translator.h"
 #include "core/language/feature_uses.h"
 #include "core/language/signatures.h"

@@ -161,13 +161,13 @@ public:
         return copy && hasHiddenPadding(*copy->getSource()->getType()->getPointerElementType());
     }
 
-    insight::Standing standing() const override
+    insight::StoppedItem stoppedItem() const override
     {
         const WorkItem& item = current();
-        insight::Standing now{static_cast<insight::Standing::State>(item.getState()),
-                              {.item = shapeOf(item.getGlobalID())},
-                              shapeOf(item.getLocalID()),
-                              shapeOf(item.getWorkGroup()->getGroupID())};
+        insight::StoppedItem now{static_cast<insight::StoppedItem::State>(item.getState()),
+                                 {.item = shapeOf(item.getGlobalID())},
+                                 shapeOf(item.getLocalID()),
+                                 shapeOf(item.getWorkGroup()->getGroupID())};
         // One that ended earlier stands past its last instruction.
         if (item.getState() == WorkItem::FINISHED)
             return now;

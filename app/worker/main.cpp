@@ -1,6 +1,6 @@
 // kiln-worker: holds one OpenCL driver, so that whatever the driver or a kernel does costs only this process.
 
-#include "core/engine/engine.h"
+#include "app/worker/engine.h"
 #include "core/ipc/server.h"
 #include "core/model/overloaded.h"
 #include "core/opencl/discovery.h"

@@ -80,18 +80,18 @@ Estimate estimateMedian(std::span<const double> samples)
             std::min(std::max(quantile(all, 0.5 + reach), median + wander), most)};
 }
 
-TrialVerdict judgeTrial(std::span<const double> samples, double seconds, const Effort& effort)
+TrialVerdict judgeTrial(std::span<const double> samples, double seconds, const SampleBudget& budget)
 {
-    if (samples.size() >= effort.most)
+    if (samples.size() >= budget.most)
         return TrialVerdict::Enough;
     if (samples.empty())
         return TrialVerdict::GoOn;
     // A disturbance only ever adds time, so the shortest sample decides. A long one is not worth repeating.
     const double shortest = std::ranges::min(samples);
-    const bool isHopeless = shortest > 3 * effort.cutoff && shortest > 1e7;
-    if (effort.cutoff > 0 && shortest > effort.cutoff && (samples.size() >= fewestSamples || isHopeless))
+    const bool isHopeless = shortest > 3 * budget.cutoff && shortest > 1e7;
+    if (budget.cutoff > 0 && shortest > budget.cutoff && (samples.size() >= fewestSamples || isHopeless))
         return TrialVerdict::Drop;
-    return samples.size() >= effort.fewest && (seconds >= effort.seconds || isTight(samples)) ? TrialVerdict::Enough
+    return samples.size() >= budget.fewest && (seconds >= budget.seconds || isTight(samples)) ? TrialVerdict::Enough
                                                                                               : TrialVerdict::GoOn;
 }
 

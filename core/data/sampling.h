@@ -15,7 +15,7 @@ Estimate estimateMedian(std::span<const double> samples);
 enum class TrialVerdict { GoOn, Enough, Drop };
 
 /// For a variant's samples so far, which took `seconds`.
-TrialVerdict judgeTrial(std::span<const double> samples, double seconds, const Effort& effort);
+TrialVerdict judgeTrial(std::span<const double> samples, double seconds, const SampleBudget& budget);
 
 /// Says when there are samples enough.
 class StoppingRule

@@ -140,7 +140,7 @@ private:
 };
 
 /// Why no verdict can be given; empty if one can.
-std::string unlikeness(const Benchmark& now, const Benchmark& old)
+std::string mismatchText(const Benchmark& now, const Benchmark& old)
 {
     if (!old.device.empty() && old.device != now.device)
         return fmt::format("The baseline was measured on {}, so a change may be the device's.", old.device);
@@ -164,7 +164,7 @@ bool isBusy(const Benchmark& benchmark)
 void compareWithStored(Benchmark& benchmark, const Benchmark& baseline)
 {
     const Comparison comparison(benchmark, baseline);
-    const std::string unlike = unlikeness(benchmark, baseline);
+    const std::string unlike = mismatchText(benchmark, baseline);
     const auto set = [&](Timing& timing, Change change) {
         change.verdict = unlike.empty() ? change.verdict : Verdict::Unclear;
         timing.change = change;

@@ -12,7 +12,7 @@ namespace {
 
 constexpr std::string_view argumentInfoOption = "-cl-kernel-arg-info";
 constexpr std::string_view oclgrindRepairs =
-#include "oclgrind_repairs.inc"
+#include "oclgrind_repairs.cl.inc"
     ;
 
 std::size_t hashOf(const ProgramSource& source)

@@ -2,7 +2,7 @@
 
 #include "core/model/text.h"
 #include "core/model/workspace.h"
-#include "core/opencl/properties/objects.h"
+#include "core/opencl/objects.h"
 
 namespace kiln {
 

@@ -18,7 +18,7 @@ namespace {
 using limits::MiB;
 
 constexpr const char* peakSource =
-#include "peak_kernels.inc"
+#include "peak_kernels.cl.inc"
     ;
 constexpr std::size_t chains = 8, stepsPerTurn = 32; // as in the source
 constexpr double launchTime = 10e6; // long enough to hide a launch's own cost, and too short to freeze a display

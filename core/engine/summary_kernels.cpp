@@ -7,7 +7,7 @@ namespace kiln {
 namespace {
 
 constexpr const char* summarySource =
-#include "summary_kernel.inc"
+#include "summary_kernel.cl.inc"
     ;
 
 // Many more groups than fit at once, so that the device is not half idle at the end.

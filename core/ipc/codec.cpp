@@ -188,10 +188,10 @@ KILN_FIELDS(Statistics, min, max, mean, deviation, nan, infinite, zero)
 KILN_FIELDS(BufferResult, layout, isOutput, head, hasPrevious)
 KILN_FIELDS(RunResult, id, labels, buffers, checks, generatedBytes, host, measurements, overruns, isHostTimed)
 KILN_FIELDS(RunProgress, phase, launch, finished, samples)
-KILN_FIELDS(Effort, fewest, most, seconds, cutoff)
-KILN_FIELDS(Trial, plan, task, effort, launch, tolerance)
-KILN_FIELDS(Likeness, buffer, isCompared, isBlank, tolerance)
-KILN_FIELDS(TrialResult, checks, overruns, samples, wasDropped, likenesses, changedInputs, isHostTimed)
+KILN_FIELDS(SampleBudget, fewest, most, seconds, cutoff)
+KILN_FIELDS(Trial, plan, task, budget, launch, tolerance)
+KILN_FIELDS(OutputComparison, buffer, isCompared, isBlank, tolerance)
+KILN_FIELDS(TrialResult, checks, overruns, samples, wasDropped, comparisons, changedInputs, isHostTimed)
 
 namespace ipc {
 

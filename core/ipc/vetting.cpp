@@ -178,11 +178,11 @@ void vet(const Trial& trial, TrialResult& result)
         clean(check.buffer, check.actual, check.expected);
     const bool isChecked = trial.task == Trial::Task::Verify && !plan.checks.empty();
     require(!isChecked || result.checks.size() == plan.checks.size(), "a trial's checks");
-    require(result.samples.size() <= trial.effort.most && std::ranges::all_of(result.samples, isFigure)
-                && (!result.samples.empty() || !result.isRight() || trial.effort.most == 0),
+    require(result.samples.size() <= trial.budget.most && std::ranges::all_of(result.samples, isFigure)
+                && (!result.samples.empty() || !result.isRight() || trial.budget.most == 0),
             "a trial's samples");
-    for (Likeness& likeness : result.likenesses)
-        clean(likeness.buffer);
+    for (OutputComparison& comparison : result.comparisons)
+        clean(comparison.buffer);
     for (std::string& input : result.changedInputs)
         clean(input);
 }

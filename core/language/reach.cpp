@@ -188,7 +188,7 @@ private:
 
     Bound bound(CXCursor expression, int depth = 0)
     {
-        if (clang_Cursor_isNull(expression) || depth > deepest || ++m_effort > 200'000)
+        if (clang_Cursor_isNull(expression) || depth > deepest || ++m_budget > 200'000)
             return {};
         if (const auto constant = constantOf(expression))
             return std::to_string(*constant);
@@ -252,7 +252,7 @@ private:
     std::map<unsigned, Bound> m_advances; ///< how far += has moved each pointer so far
     std::set<unsigned> m_unbounded; ///< the variables that were given a value with no bound
     bool m_isInDoubt = false; ///< the latest index has one of those
-    int m_effort = 0;
+    int m_budget = 0;
 };
 
 } // namespace

@@ -14,7 +14,7 @@ namespace kiln::clang {
 namespace {
 
 constexpr std::string_view trigonometryRepairs =
-#include "trigonometry_repairs.inc"
+#include "trigonometry_repairs.cl.inc"
     ;
 
 struct WrittenToken

@@ -1,6 +1,6 @@
 #include "core/language/translation_unit.h"
 
-#include "core/language/cuda/headers.h"
+#include "core/language/cuda_headers.h"
 #include "core/model/cuda.h"
 #include "core/model/error.h"
 #include "core/model/text.h"

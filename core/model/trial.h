@@ -7,7 +7,7 @@
 namespace kiln {
 
 /// How long to sample a variant.
-struct Effort
+struct SampleBudget
 {
     std::uint32_t fewest = 0, most = 0; ///< samples
     double seconds = 0; ///< after which the fewest will do
@@ -25,13 +25,13 @@ struct Trial
 
     Plan plan;
     Task task = Task::Verify;
-    Effort effort{};
+    SampleBudget budget{};
     std::optional<std::uint32_t> launch{}; ///< the one to time, in place of all steps
     std::optional<Tolerance> tolerance{}; ///< against the reference; by default, one for each field's type and size
 };
 
 /// How one output was held against the reference.
-struct Likeness
+struct OutputComparison
 {
     std::string buffer;
     bool isCompared = false; ///< it has as many numbers as the reference's
@@ -45,7 +45,7 @@ struct TrialResult
     std::vector<Finding> overruns;
     std::vector<double> samples; ///< none for a wrong variant
     bool wasDropped = false;
-    std::vector<Likeness> likenesses;
+    std::vector<OutputComparison> comparisons;
     std::vector<std::string> changedInputs; ///< buffers that were written although every kernel takes them as const
     bool isHostTimed = false;
 

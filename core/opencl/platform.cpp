@@ -1,7 +1,7 @@
 #include "core/opencl/platform.h"
 
 #include "core/model/text.h"
-#include "core/opencl/properties/properties.h"
+#include "core/opencl/properties.h"
 #include "core/opencl/quirks.h"
 
 #include <dlfcn.h>

@@ -1,7 +1,7 @@
 #include "core/formats/conditions.h"
 #include "core/formats/includes.h"
 #include "core/model/text.h"
-#include "core/session/build_options.h"
+#include "core/sources/build_options.h"
 #include "tests/support/cli.h"
 #include "tests/support/property.h"
 #include "tests/support/verify.h"

@@ -1,8 +1,8 @@
 #include "core/formats/benchmark_file.h"
 #include "core/formats/device_export.h"
 #include "core/formats/workspace_file.h"
-#include "core/session/history/catalogue.h"
-#include "core/session/history/restoring.h"
+#include "core/tools/history/catalogue.h"
+#include "core/tools/history/restoring.h"
 #include "tests/support/cli.h"
 #include "tests/support/verify.h"
 

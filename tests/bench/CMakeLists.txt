@@ -5,7 +5,7 @@ kiln_library(plain_host SOURCES plain_host.cpp PUBLIC OpenCL::OpenCL)
 add_executable(kiln_bench_headers EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/tests/support/headers.cpp)
 target_link_libraries(kiln_bench_headers PRIVATE kiln_workbench)
 target_precompile_headers(kiln_bench_headers PRIVATE
-    ${kiln_std_headers} <QApplication> <QTest> <core/session/pipeline.h> <core/session/live/session.h>)
+    ${kiln_std_headers} <QApplication> <QTest> <core/pipeline/pipeline.h> <core/session/session.h>)
 
 # Each loads only the libraries that it calls.
 file(GLOB sources CONFIGURE_DEPENDS bench_*.cpp)

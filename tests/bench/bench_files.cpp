@@ -1,6 +1,6 @@
 // Turning data files into a buffer's bytes, against reading the same file with nothing done to it.
 
-#include "core/formats/data_file.h"
+#include "core/formats/data/data_file.h"
 #include "tests/bench/figures.h"
 
 #include <QFile>

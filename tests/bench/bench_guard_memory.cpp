@@ -3,7 +3,7 @@
 //
 // Usage: bench_guard_memory
 
-#include "core/session/pipeline.h"
+#include "core/pipeline/pipeline.h"
 #include "tests/bench/figures.h"
 #include "tests/bench/process_tree.h"
 #include "tests/support/scratch.h"

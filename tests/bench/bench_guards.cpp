@@ -3,7 +3,7 @@
 //
 // Usage: bench_guards [TURNS]
 
-#include "core/session/pipeline.h"
+#include "core/pipeline/pipeline.h"
 #include "tests/bench/figures.h"
 #include "tests/support/scratch.h"
 

@@ -4,7 +4,7 @@
 //
 // Usage: bench_launches [TURNS]
 
-#include "core/session/pipeline.h"
+#include "core/pipeline/pipeline.h"
 #include "tests/bench/figures.h"
 #include "tests/bench/plain_host.h"
 #include "tests/support/scratch.h"

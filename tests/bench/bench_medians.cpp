@@ -1,6 +1,6 @@
 // Does a benchmark report the kernel time that a plain host program measures? The two take turns on the default device.
 
-#include "core/session/pipeline.h"
+#include "core/pipeline/pipeline.h"
 #include "tests/bench/figures.h"
 #include "tests/bench/plain_host.h"
 #include "tests/support/scratch.h"

@@ -2,7 +2,7 @@
 //
 // Usage: bench_peak [TURNS]
 
-#include "core/session/devices/ceilings.h"
+#include "core/devices/ceilings.h"
 #include "tests/bench/figures.h"
 
 #include <QProcess>

@@ -1,6 +1,6 @@
 // What it costs to ask for a build of a program that has not changed.
 
-#include "core/session/pipeline.h"
+#include "core/pipeline/pipeline.h"
 #include "tests/bench/figures.h"
 
 using namespace kiln;

@@ -1,7 +1,7 @@
 // How soon the real program takes a key, against a bare Qt window with one QScintilla editor, and what it costs to
 // leave it open.
 
-#include "core/session/shipped.h"
+#include "core/sources/shipped.h"
 #include "tests/bench/figures.h"
 #include "tests/bench/process_tree.h"
 #include "tests/support/scratch.h"

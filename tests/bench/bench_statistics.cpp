@@ -1,7 +1,7 @@
 // Statistics of 1 GiB of floats on the default device: against NumPy, and on a GPU against clpeak's bandwidth.
 
-#include "core/session/pipeline.h"
-#include "core/session/run_data.h"
+#include "core/devices/run_data.h"
+#include "core/pipeline/pipeline.h"
 #include "tests/bench/figures.h"
 #include "tests/support/scratch.h"
 

@@ -1,8 +1,8 @@
 // The timeline's slowest frame at every zoom, and its memory, for runs of 1 and 10 million commands.
 
-#include "core/session/live/session.h"
+#include "core/session/session.h"
 #include "tests/bench/figures.h"
-#include "widgets/common/theme.h"
+#include "widgets/common/style/theme.h"
 #include "widgets/timeline/timeline_panel.h"
 
 #include <QApplication>

@@ -4,7 +4,7 @@
 // Usage: bench_verdicts [ITERATIONS [quiet]]
 
 #include "core/data/verdicts.h"
-#include "core/session/pipeline.h"
+#include "core/pipeline/pipeline.h"
 #include "tests/bench/figures.h"
 #include "tests/support/scratch.h"
 

@@ -16,7 +16,7 @@ endif()
 file(GLOB readers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/core/formats/importing/*.cpp)
 add_executable(kiln-fuzz ${readers}
     ${PROJECT_SOURCE_DIR}/core/engine/simulation/oclgrind_log.cpp
-    ${PROJECT_SOURCE_DIR}/core/session/history/record_json.cpp)
+    ${PROJECT_SOURCE_DIR}/core/tools/history/record_json.cpp)
 set_target_properties(kiln-fuzz PROPERTIES UNITY_BUILD ON)
 target_link_libraries(kiln-fuzz PRIVATE kiln_harnesses nlohmann_json::nlohmann_json)
 target_link_options(kiln-fuzz PRIVATE -fsanitize=fuzzer -fuse-ld=bfd) # gold warns of each sanitizer symbol

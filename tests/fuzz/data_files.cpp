@@ -1,4 +1,4 @@
-#include "core/formats/data_file.h"
+#include "core/formats/data/data_file.h"
 #include "core/model/error.h"
 #include "tests/fuzz/harness.h"
 

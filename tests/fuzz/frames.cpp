@@ -83,7 +83,7 @@ std::vector<Talk> makeTalks()
     stop.frames.push_back({"k", "k.cl", 3, {{"v", "int2", "", {{"x", "int", "1"}}}}});
     Trial trial;
     trial.plan = plan;
-    trial.effort.most = 2;
+    trial.budget.most = 2;
     const DataSource source{"a"};
 
     std::vector<Talk> talks;

@@ -6,7 +6,7 @@
 #include "core/model/mentions.h"
 #include "core/model/params.h"
 #include "core/model/workspace_text.h"
-#include "core/session/history/record_json.h"
+#include "core/tools/history/record_json.h"
 #include "tests/fuzz/harness.h"
 
 #include <nlohmann/json.hpp>

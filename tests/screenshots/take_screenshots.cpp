@@ -1,8 +1,8 @@
 // Works the window as the manual describes, and saves the manual's pictures in the folder that is named.
 
-#include "core/session/debugging/debug_session.h"
+#include "core/session/debug_session.h"
 #include "tests/widgets/workbench.h"
-#include "widgets/common/theme.h"
+#include "widgets/common/style/theme.h"
 #include "widgets/devices/device_browser.h"
 
 #include <QApplication>

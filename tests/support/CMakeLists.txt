@@ -1,4 +1,4 @@
-kiln_library(test_support PCH STD SOURCES cli.cpp scratch.cpp ssh_server.cpp verify.cpp PUBLIC kiln_model Qt6::Test)
+kiln_library(test_support PCH std SOURCES cli.cpp scratch.cpp ssh_server.cpp verify.cpp PUBLIC kiln_model Qt6::Test)
 
 kiln_test_headers(core LIBRARIES Qt6::Gui)
 

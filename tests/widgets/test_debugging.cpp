@@ -1,4 +1,4 @@
-#include "core/session/debugging/debug_session.h"
+#include "core/session/debug_session.h"
 #include "tests/support/verify.h"
 #include "tests/widgets/workbench.h"
 #include "widgets/buffers/buffer_page.h"

@@ -1,4 +1,4 @@
-#include "core/session/devices/ceilings.h"
+#include "core/devices/ceilings.h"
 #include "tests/support/ssh_server.h"
 #include "tests/support/verify.h"
 #include "tests/widgets/workbench.h"

@@ -1,4 +1,4 @@
-#include "core/session/live/buffer_edits.h"
+#include "core/edits/buffer_edits.h"
 #include "tests/support/verify.h"
 #include "tests/widgets/viewers.h"
 

@@ -1,4 +1,4 @@
-#include "core/session/history/capture.h"
+#include "core/tools/history/capture.h"
 #include "tests/support/verify.h"
 #include "tests/widgets/workbench.h"
 

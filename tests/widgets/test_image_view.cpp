@@ -1,7 +1,7 @@
 #include "tests/support/verify.h"
 #include "tests/widgets/chart_bench.h"
 #include "widgets/buffers/charts/image_view.h"
-#include "widgets/common/theme.h"
+#include "widgets/common/style/theme.h"
 
 using namespace kiln;
 using namespace kiln::test;

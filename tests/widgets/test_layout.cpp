@@ -1,4 +1,4 @@
-#include "core/session/debugging/debug_session.h"
+#include "core/session/debug_session.h"
 #include "tests/widgets/workbench.h"
 #include "widgets/buffers/buffer_panel.h"
 

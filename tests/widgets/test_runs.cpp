@@ -1,5 +1,5 @@
 #include "core/formats/benchmark_file.h"
-#include "core/session/history/run_history.h"
+#include "core/session/run_history.h"
 #include "tests/support/property.h"
 #include "tests/support/verify.h"
 #include "tests/widgets/workbench.h"

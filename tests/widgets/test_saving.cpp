@@ -1,6 +1,6 @@
 #include "core/model/text.h"
-#include "core/session/history/history_store.h"
-#include "core/session/live/recovery.h"
+#include "core/session/recovery.h"
+#include "core/tools/history/history_store.h"
 #include "tests/support/verify.h"
 #include "tests/widgets/workbench.h"
 

@@ -4,8 +4,8 @@
 #include "widgets/common/panel_parts.h"
 #include "widgets/common/recent_files.h"
 #include "widgets/common/style/looks.h"
+#include "widgets/common/style/theme.h"
 #include "widgets/common/text_view.h"
-#include "widgets/common/theme.h"
 #include "widgets/welcome/welcome_page.h"
 
 #include <QDockWidget>

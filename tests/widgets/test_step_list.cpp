@@ -1,6 +1,6 @@
+#include "core/edits/step_paths.h"
+#include "core/edits/step_text.h"
 #include "core/formats/workspace_file.h"
-#include "core/session/live/step_paths.h"
-#include "core/session/live/step_text.h"
 #include "tests/support/verify.h"
 #include "tests/widgets/workbench.h"
 #include "widgets/common/style/looks.h"

@@ -2,8 +2,8 @@
 #include "tests/support/random_run.h"
 #include "tests/support/verify.h"
 #include "tests/widgets/workbench.h"
-#include "widgets/timeline/lanes_view.h"
 #include "widgets/timeline/timeline_panel.h"
+#include "widgets/timeline/tracks_view.h"
 
 #include <QFileDialog>
 #include <QHeaderView>
@@ -36,7 +36,7 @@ public:
                 {"launch": "twice", "global": [4096], "args": ["<b>x"], "queue": "side", "after": ["added"], "id": "done"},
                 {"read": "<b>x", "after": ["done"]}]})"));
         rerun();
-        view = find<LanesView>("Lanes");
+        view = find<TracksView>("Tracks");
         press(Qt::CTRL | Qt::SHIFT | Qt::Key_F11);
         QCoreApplication::processEvents();
     }
@@ -60,7 +60,7 @@ public:
     {
         const Event& event = state.index()->eventOf(pick);
         state.setView(TimeSpan::between(event.started, event.ended).part(-0.5, 1.5));
-        return view->lanes().boxOf(pick).center();
+        return view->tracks().boxOf(pick).center();
     }
 
     void exportTo(const QKeySequence& keys, const std::string& name)
@@ -76,7 +76,7 @@ public:
     }
 
     TimelineState& state = find<TimelinePanel>("Timeline")->state();
-    LanesView* view = nullptr;
+    TracksView* view = nullptr;
 };
 
 std::shared_ptr<FinishedRun> finished(RunResult result)
@@ -235,17 +235,17 @@ private slots:
         Pipelined kiln;
         const Pick pick = kiln.pickOf(1, 0);
         const QPoint point = kiln.approach(pick) + QPoint(70, 0);
-        const QRect box = kiln.view->lanes().boxOf(pick);
+        const QRect box = kiln.view->tracks().boxOf(pick);
         QTest::mousePress(kiln.view, Qt::LeftButton, Qt::ShiftModifier, {box.left() + 2, point.y()});
         QTest::mouseRelease(kiln.view, Qt::LeftButton, Qt::ShiftModifier, {box.right() - 2, point.y()});
         const Event& event = kiln.state.index()->eventOf(pick);
         QVERIFY(kiln.state.range() == TimeSpan::between(event.started, event.ended));
 
-        const double time = kiln.view->lanes().timeAt(point.x()), length = kiln.state.view().length();
+        const double time = kiln.view->tracks().timeAt(point.x()), length = kiln.state.view().length();
         QWheelEvent wheel(point, kiln.view->mapToGlobal(point), {}, {0, 240}, {}, {}, Qt::NoScrollPhase, false);
         QCoreApplication::sendEvent(kiln.view, &wheel);
         QVERIFY(kiln.state.view().length() < 0.6 * length);
-        QVERIFY(std::abs(kiln.view->lanes().timeAt(point.x()) - time) < 0.01);
+        QVERIFY(std::abs(kiln.view->tracks().timeAt(point.x()) - time) < 0.01);
     }
 
     void aRerunKeepsTheZoomAmongTheSteps()

@@ -1,5 +1,5 @@
 #include "core/model/text.h"
-#include "core/session/tuning/tuning.h"
+#include "core/session/tuning_session.h"
 #include "tests/support/verify.h"
 #include "tests/widgets/workbench.h"
 

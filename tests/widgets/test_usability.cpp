@@ -1,8 +1,8 @@
-#include "core/session/shipped.h"
+#include "core/sources/shipped.h"
 #include "tests/support/verify.h"
 #include "tests/widgets/workbench.h"
 #include "widgets/common/panel_parts.h"
-#include "widgets/common/theme.h"
+#include "widgets/common/style/theme.h"
 #include "widgets/settings/preferences.h"
 
 #include <QAccessible>

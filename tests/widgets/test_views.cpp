@@ -1,8 +1,8 @@
 #include "tests/support/property.h"
 #include "tests/support/verify.h"
-#include "widgets/buffers/positions.h"
 #include "widgets/buffers/table/table_shape.h"
-#include "widgets/buffers/view_settings.h"
+#include "widgets/buffers/view/positions.h"
+#include "widgets/buffers/view/view_settings.h"
 
 using namespace kiln;
 using namespace kiln::test;

@@ -1,4 +1,4 @@
-#include "core/session/shipped.h"
+#include "core/sources/shipped.h"
 #include "tests/support/verify.h"
 #include "tests/widgets/workbench.h"
 #include "widgets/common/panel_parts.h"

@@ -1,7 +1,7 @@
 #include "core/formats/workspace_file.h"
 #include "core/model/text.h"
 #include "core/model/workspace_text.h"
-#include "core/session/live/data_service.h"
+#include "core/session/data_service.h"
 #include "tests/support/verify.h"
 #include "tests/widgets/workbench.h"
 #include "widgets/common/style/looks.h"

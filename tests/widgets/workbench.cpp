@@ -1,7 +1,7 @@
 #include "tests/widgets/workbench.h"
 
-#include "core/session/shipped.h"
-#include "widgets/common/theme.h"
+#include "core/sources/shipped.h"
+#include "widgets/common/style/theme.h"
 #include "widgets/editor/editor_panel.h"
 
 #include <QAbstractButton>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/session/live/session.h"
+#include "core/session/session.h"
 #include "tests/support/scratch.h"
 #include "widgets/editor/source_editor.h"
 #include "widgets/window/main_window.h"

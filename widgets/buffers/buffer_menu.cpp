@@ -1,7 +1,7 @@
 #include "widgets/buffers/buffer_menu.h"
 
 #include "core/model/text.h"
-#include "core/session/live/session.h"
+#include "core/session/session.h"
 #include "widgets/buffers/buffer_page.h"
 #include "widgets/buffers/buffer_pane.h"
 #include "widgets/buffers/buffer_panel.h"
@@ -10,7 +10,7 @@
 #include "widgets/buffers/references.h"
 #include "widgets/buffers/table/table_view.h"
 #include "widgets/common/labels.h"
-#include "widgets/common/theme.h"
+#include "widgets/common/style/theme.h"
 
 #include <QActionGroup>
 #include <QMenu>

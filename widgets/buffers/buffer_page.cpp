@@ -1,12 +1,12 @@
 #include "widgets/buffers/buffer_page.h"
 
-#include "core/session/live/session.h"
+#include "core/session/session.h"
 #include "widgets/buffers/charts/histogram_view.h"
 #include "widgets/buffers/charts/image_view.h"
 #include "widgets/buffers/charts/plot_view.h"
-#include "widgets/buffers/positions.h"
 #include "widgets/buffers/references.h"
 #include "widgets/buffers/table/table_view.h"
+#include "widgets/buffers/view/positions.h"
 #include "widgets/common/labels.h"
 
 namespace kiln {

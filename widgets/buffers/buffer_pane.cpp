@@ -1,7 +1,7 @@
 #include "widgets/buffers/buffer_pane.h"
 
 #include "core/model/text.h"
-#include "core/session/live/session.h"
+#include "core/session/session.h"
 #include "widgets/buffers/bars/difference_bar.h"
 #include "widgets/buffers/bars/pane_head.h"
 #include "widgets/buffers/bars/search_bar.h"
@@ -9,8 +9,8 @@
 #include "widgets/buffers/bars/task_bar.h"
 #include "widgets/buffers/buffer_page.h"
 #include "widgets/buffers/navigator.h"
-#include "widgets/buffers/positions.h"
 #include "widgets/buffers/references.h"
+#include "widgets/buffers/view/positions.h"
 
 #include <QBoxLayout>
 #include <QKeyEvent>

@@ -1,7 +1,7 @@
 #include "widgets/buffers/buffer_panel.h"
 
 #include "core/model/text.h"
-#include "core/session/live/session.h"
+#include "core/session/session.h"
 #include "widgets/buffers/bars/task_bar.h"
 #include "widgets/buffers/buffer_menu.h"
 #include "widgets/buffers/buffer_pane.h"

@@ -2,7 +2,7 @@
 
 #include "core/model/text.h"
 #include "core/model/workspace_text.h"
-#include "core/session/live/session.h"
+#include "core/session/session.h"
 #include "widgets/buffers/bars/task_bar.h"
 #include "widgets/common/save_dialog.h"
 

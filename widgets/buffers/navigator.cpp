@@ -2,12 +2,12 @@
 
 #include "core/model/params.h"
 #include "core/model/text.h"
-#include "core/session/live/session.h"
+#include "core/session/session.h"
 #include "widgets/buffers/bars/search_bar.h"
 #include "widgets/buffers/bars/task_bar.h"
 #include "widgets/buffers/buffer_page.h"
 #include "widgets/buffers/buffer_pane.h"
-#include "widgets/buffers/positions.h"
+#include "widgets/buffers/view/positions.h"
 
 namespace kiln {
 

@@ -1,7 +1,7 @@
 #include "widgets/common/chart.h"
 
 #include "widgets/common/column_raster.h"
-#include "widgets/common/theme.h"
+#include "widgets/common/style/theme.h"
 
 #include <qcustomplot.h>
 

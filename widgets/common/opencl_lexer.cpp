@@ -2,7 +2,7 @@
 
 #include "core/model/text.h"
 #include "core/model/types.h"
-#include "widgets/common/theme.h"
+#include "widgets/common/style/theme.h"
 
 namespace kiln {
 namespace {

@@ -1,8 +1,8 @@
 #include "widgets/common/save_dialog.h"
 
-#include "core/formats/outputs.h"
-#include "core/session/inputs.h"
-#include "core/session/live/session.h"
+#include "core/formats/outputs/outputs.h"
+#include "core/session/session.h"
+#include "core/sources/inputs.h"
 #include "widgets/common/labels.h"
 
 #include <QMessageBox>

@@ -1,11 +1,11 @@
 #include "widgets/debugging/comparison_panel.h"
 
 #include "core/model/text.h"
-#include "core/session/debugging/inquiry.h"
-#include "core/session/live/session.h"
+#include "core/session/fault_search.h"
+#include "core/session/session.h"
 #include "widgets/common/labels.h"
 #include "widgets/common/panel_parts.h"
-#include "widgets/common/theme.h"
+#include "widgets/common/style/theme.h"
 #include "widgets/debugging/debug_dialogs.h"
 
 #include <QPushButton>
@@ -31,14 +31,14 @@ ComparisonPanel::ComparisonPanel(Session& session)
     connect(again, &QPushButton::clicked, this, [this] { askComparison(m_session, this); });
     for (const auto signal : {&QTreeWidget::clicked, &QTreeWidget::activated})
         connect(m_tree, signal, this, &ComparisonPanel::jump);
-    connect(&session.inquiry(), &Inquiry::compared, this, &ComparisonPanel::refresh);
+    connect(&session.faultSearch(), &FaultSearch::compared, this, &ComparisonPanel::refresh);
     connect(&session, &Session::lastRunChanged, this, &ComparisonPanel::showSummary);
     refresh();
 }
 
 void ComparisonPanel::refresh()
 {
-    const DeviceComparison* comparison = m_session.inquiry().comparison();
+    const DeviceComparison* comparison = m_session.faultSearch().comparison();
     m_stack->setHint(
         comparison ? QString()
                    : tr("Compare Devices (Ctrl+M) finds the first step whose outputs differ between two devices."));
@@ -71,8 +71,8 @@ void ComparisonPanel::refresh()
 
 void ComparisonPanel::showSummary()
 {
-    const Inquiry& inquiry = m_session.inquiry();
-    const DeviceComparison* comparison = inquiry.comparison();
+    const FaultSearch& search = m_session.faultSearch();
+    const DeviceComparison* comparison = search.comparison();
     if (!comparison)
         return;
     const Status status = comparison->report.outcome.status;
@@ -80,19 +80,19 @@ void ComparisonPanel::showSummary()
         comparison->differences.empty()
             ? qt(comparison->summary())
             : tr("The devices first differ after %1.").arg(qt(describe(comparison->differences.front().moment)));
-    if (!comparison->differences.empty() && !inquiry.canShowDifference())
+    if (!comparison->differences.empty() && !search.canShowDifference())
         text += " " + tr("Later work has replaced those data; compare again to see them.");
     m_summary->display(text, status == Status::Ok ? Tone::Good : status == Status::Stopped ? Tone::Muted : Tone::Error);
 }
 
 void ComparisonPanel::jump(const QModelIndex& index)
 {
-    const DeviceComparison& comparison = *m_session.inquiry().comparison();
+    const DeviceComparison& comparison = *m_session.faultSearch().comparison();
     const bool isDifference = index.parent().isValid();
     const ComparedStep& step = comparison.steps.at((isDifference ? index.parent() : index).row());
     emit m_session.stepRequested(step.place);
     if (step.differs)
-        m_session.inquiry().showDifference(comparison.differences.at(isDifference ? index.row() : 0));
+        m_session.faultSearch().showDifference(comparison.differences.at(isDifference ? index.row() : 0));
 }
 
 } // namespace kiln

@@ -1,8 +1,8 @@
 #include "widgets/debugging/debug_actions.h"
 
-#include "core/session/debugging/debug_session.h"
-#include "core/session/live/session.h"
-#include "widgets/common/theme.h"
+#include "core/session/debug_session.h"
+#include "core/session/session.h"
+#include "widgets/common/style/theme.h"
 #include "widgets/debugging/debug_dialogs.h"
 #include "widgets/debugging/editor_margin.h"
 #include "widgets/editor/editor_panel.h"
@@ -50,21 +50,21 @@ QList<QAction*> addDebugActions(Session& session, EditorPanel& editors, const st
 {
     using enum DebugCommand::Action;
     DebugMenuFiller filler(session, menu);
-    Inquiry& inquiry = session.inquiry();
+    FaultSearch& search = session.faultSearch();
     DebugSession& debugger = session.debugger();
     QAction* check = filler.add(QObject::tr("&Check"), themedIcon("check", &Colors::accent), Qt::CTRL | Qt::Key_K,
-                                [&] { inquiry.check({}); });
+                                [&] { search.check({}); });
     check->setStatusTip(QObject::tr("Looks for memory errors and races on the simulator, and counts instructions"));
     filler
         .add(QObject::tr("Check a &Part"), {}, Qt::CTRL | Qt::ALT | Qt::Key_K,
-             [&] { inquiry.check({.isPartial = true}); })
+             [&] { search.check({.isPartial = true}); })
         ->setStatusTip(QObject::tr("Checks only each launch's first and last work-group, and each loop's first turns"));
     filler.add(
         QObject::tr("Check with S&maller Params…"), {}, Qt::CTRL | Qt::ALT | Qt::SHIFT | Qt::Key_K,
         [&] { askCheckParams(session, &editors); }, [&] { return !session.document().workspace().params.empty(); });
-    filler.add(QObject::tr("Find the First &NaN"), {}, Qt::CTRL | Qt::Key_J, [&] { inquiry.findNan(false); });
+    filler.add(QObject::tr("Find the First &NaN"), {}, Qt::CTRL | Qt::Key_J, [&] { search.findNan(false); });
     filler.add(QObject::tr("Find the First NaN, Allowing In&finities"), {}, Qt::CTRL | Qt::SHIFT | Qt::Key_J,
-               [&] { inquiry.findNan(true); });
+               [&] { search.findNan(true); });
     filler.add(QObject::tr("Compare De&vices…"), themedIcon("compare"), Qt::CTRL | Qt::Key_M,
                [&] { askComparison(session, &editors); });
     menu.addSeparator();

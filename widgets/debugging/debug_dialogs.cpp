@@ -1,8 +1,8 @@
 #include "widgets/debugging/debug_dialogs.h"
 
 #include "core/model/params.h"
-#include "core/session/debugging/inquiry.h"
-#include "core/session/live/session.h"
+#include "core/session/fault_search.h"
+#include "core/session/session.h"
 #include "widgets/common/forms/fields.h"
 #include "widgets/common/labels.h"
 
@@ -104,7 +104,7 @@ void askCheckParams(Session& session, QWidget* parent)
                         QObject::tr("Simulating is thousands of times slower than a device, and most faults show at "
                                     "any size. These values hold for the check alone; the workspace keeps its own."),
                         QObject::tr("Check"), parent);
-    const Inquiry::CheckManner last = session.inquiry().state().manner;
+    const FaultSearch::CheckOptions last = session.faultSearch().state().options;
     std::vector<std::pair<Param, QLineEdit*>> fields;
     for (const Param& param : session.document().workspace().params) {
         const auto earlier = last.params.find(param.name);
@@ -115,13 +115,13 @@ void askCheckParams(Session& session, QWidget* parent)
     auto* partial = dialog->add({}, new QCheckBox(QObject::tr("Only each launch's first and last work-group")));
     partial->setAccessibleName(partial->text());
     dialog->openFor([&session, fields, partial] {
-        Inquiry::CheckManner manner{partial->isChecked()};
+        FaultSearch::CheckOptions options{partial->isChecked()};
         for (const auto& [param, field] : fields) {
             if (textOf(field) != param.value)
-                manner.params[param.name] = textOf(field);
+                options.params[param.name] = textOf(field);
         }
-        resolveParams(withParams(session.document().snapshot(), manner.params).workspace->params);
-        session.inquiry().check(manner);
+        resolveParams(withParams(session.document().snapshot(), options.params).workspace->params);
+        session.faultSearch().check(options);
     });
 }
 
@@ -154,8 +154,8 @@ void askComparison(Session& session, QWidget* parent)
     dialog->openFor([=, &session] {
         if (targets.empty())
             refuse("{}", session.devices().advice());
-        session.inquiry().compare(targets.at(choosers[0]->currentIndex()), targets.at(choosers[1]->currentIndex()),
-                                  toleranceIn(tolerances));
+        session.faultSearch().compare(targets.at(choosers[0]->currentIndex()), targets.at(choosers[1]->currentIndex()),
+                                      toleranceIn(tolerances));
         QSettings().setValue(referenceKey, choosers[1]->currentData());
     });
 }

@@ -2,13 +2,13 @@
 
 #include "core/model/limits.h"
 #include "core/model/text.h"
-#include "core/session/debugging/debug_run.h"
-#include "core/session/debugging/debug_session.h"
-#include "core/session/live/session.h"
+#include "core/session/debug_session.h"
+#include "core/session/session.h"
+#include "core/tools/debugging/debug_run.h"
 #include "widgets/common/forms/fields.h"
 #include "widgets/common/labels.h"
 #include "widgets/common/panel_parts.h"
-#include "widgets/common/theme.h"
+#include "widgets/common/style/theme.h"
 #include "widgets/debugging/memory_view.h"
 #include "widgets/debugging/value_tree.h"
 
@@ -25,7 +25,7 @@ namespace {
 
 using DebugPhase = DebugSession::Phase;
 
-QString standingOf(const DebugState& state)
+QString placingOf(const DebugState& state)
 {
     const QString who = qt(fmt::format("Work-item {}, local {} in group {}", formatItem(state.item),
                                        formatItem(state.localItem), formatItem(state.group)));
@@ -189,7 +189,7 @@ void DebuggerPanel::refresh()
         m_status->display(tr("It still runs what was there before your edit. Stop and debug again for the new."),
                           Tone::Warning);
     else
-        m_status->display(standingOf(state), state.reason == DebugState::Reason::Fault ? Tone::Error : Tone::Plain);
+        m_status->display(placingOf(state), state.reason == DebugState::Reason::Fault ? Tone::Error : Tone::Plain);
     m_stack->setHint(!state.frames.empty()          ? QString()
                      : phase == DebugPhase::Running ? tr("The simulator is on its way to the first stop.")
                                                     : tr("Click beside a line's number to set a breakpoint (F9), "

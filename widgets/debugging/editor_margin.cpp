@@ -1,9 +1,9 @@
 #include "widgets/debugging/editor_margin.h"
 
-#include "core/session/debugging/debug_session.h"
-#include "core/session/live/session.h"
+#include "core/session/debug_session.h"
+#include "core/session/session.h"
 #include "widgets/common/labels.h"
-#include "widgets/common/theme.h"
+#include "widgets/common/style/theme.h"
 #include "widgets/editor/source_editor.h"
 
 #include <QHelpEvent>
@@ -34,7 +34,7 @@ EditorMargin::EditorMargin(Session& session, SourceEditor& editor)
     connect(&editor, &SourceEditor::restyled, this, &EditorMargin::restyle);
     connect(&debugger, &DebugSession::breakpointsChanged, this, &EditorMargin::showBreakpoints);
     connect(&debugger, &DebugSession::changed, this, &EditorMargin::showStop);
-    connect(&session.inquiry(), &Inquiry::changed, this, &EditorMargin::showFindings);
+    connect(&session.faultSearch(), &FaultSearch::changed, this, &EditorMargin::showFindings);
     restyle();
     showBreakpoints();
     showFindings();
@@ -93,7 +93,7 @@ void EditorMargin::showFindings()
 {
     m_editor.markerDeleteAll(FindingMarker);
     m_messages.clear();
-    for (const Finding& finding : m_session.inquiry().state().findings) {
+    for (const Finding& finding : m_session.faultSearch().state().findings) {
         for (const Site& site : finding.sites) {
             if (site.file == m_editor.path() && site.line > 0)
                 m_messages.emplace_back(m_editor.markerAdd(site.line - 1, FindingMarker),

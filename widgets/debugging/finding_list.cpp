@@ -3,7 +3,7 @@
 #include "core/model/text.h"
 #include "widgets/common/labels.h"
 #include "widgets/common/panel_parts.h"
-#include "widgets/common/theme.h"
+#include "widgets/common/style/theme.h"
 
 #include <QScrollBar>
 
@@ -49,7 +49,7 @@ FindingList::FindingList(QObject* parent)
         connect(m_tree, signal, this, &FindingList::chosen);
 }
 
-void FindingList::display(const Inquiry::State& state)
+void FindingList::display(const FaultSearch::State& state)
 {
     const QModelIndex current = m_tree->currentIndex();
     const int row = std::max((current.parent().isValid() ? current.parent() : current).row(), 0);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/session/debugging/inquiry.h"
+#include "core/session/fault_search.h"
 
 #include <QObject>
 
@@ -17,7 +17,7 @@ public:
     explicit FindingList(QObject* parent);
 
     QTreeWidget* tree() const { return m_tree; }
-    void display(const Inquiry::State& state);
+    void display(const FaultSearch::State& state);
 
     /// Null if the current row is of none.
     const Finding* finding() const;

@@ -1,10 +1,10 @@
 #include "widgets/debugging/findings_panel.h"
 
-#include "core/session/debugging/debug_session.h"
-#include "core/session/live/session.h"
+#include "core/session/debug_session.h"
+#include "core/session/session.h"
 #include "widgets/common/labels.h"
 #include "widgets/common/panel_parts.h"
-#include "widgets/common/theme.h"
+#include "widgets/common/style/theme.h"
 #include "widgets/debugging/counts_tree.h"
 #include "widgets/debugging/debug_dialogs.h"
 #include "widgets/debugging/finding_list.h"
@@ -38,13 +38,13 @@ FindingsPanel::FindingsPanel(Session& session)
     head->setSpacing(6);
     head->addWidget(m_summary, 1);
     head->addWidget(m_progress);
-    Inquiry& inquiry = session.inquiry();
-    m_check = addButton(*head, tr("Find the Cause with Check"), [&inquiry] { inquiry.check({}); });
-    m_partial = addButton(*head, tr("Check a Part"), [&inquiry] {
-        inquiry.check({true, inquiry.state().manner.params});
+    FaultSearch& search = session.faultSearch();
+    m_check = addButton(*head, tr("Find the Cause with Check"), [&search] { search.check({}); });
+    m_partial = addButton(*head, tr("Check a Part"), [&search] {
+        search.check({true, search.state().options.params});
     });
     m_smaller = addButton(*head, tr("Smaller Params…"), [this] { askCheckParams(m_session, this); });
-    m_element = addButton(*head, {}, [this] { m_session.inquiry().showElement(*m_list->finding()); });
+    m_element = addButton(*head, {}, [this] { m_session.faultSearch().showElement(*m_list->finding()); });
     m_debug = addButton(*head, tr("Debug This Work-Item"), [this] { debugFinding(); });
     head->addWidget(m_tabs);
 
@@ -55,7 +55,7 @@ FindingsPanel::FindingsPanel(Session& session)
     connect(m_tabs, &QTabBar::currentChanged, this, &FindingsPanel::offerActions);
     connect(m_list, &FindingList::currentChanged, this, &FindingsPanel::offerActions);
     connect(m_list, &FindingList::chosen, this, &FindingsPanel::jump);
-    connect(&inquiry, &Inquiry::changed, this, &FindingsPanel::refresh);
+    connect(&search, &FaultSearch::changed, this, &FindingsPanel::refresh);
     connect(&session, &Session::lastRunChanged, this, &FindingsPanel::offerActions);
     connect(&session.document(), &Document::revised, this, &FindingsPanel::showSummary);
     followTheme(this, [this] { refresh(); });
@@ -71,8 +71,8 @@ QPushButton* FindingsPanel::addButton(QLayout& row, const QString& text, const s
 
 void FindingsPanel::refresh()
 {
-    const Inquiry::State& state = m_session.inquiry().state();
-    m_stack->setHint(state.source != Inquiry::Source::None
+    const FaultSearch::State& state = m_session.faultSearch().state();
+    m_stack->setHint(state.source != FaultSearch::Source::None
                          ? QString()
                          : tr("Check (Ctrl+K) runs the kernels on a simulator, to find accesses out of bounds, races, "
                               "divergent barriers and uninitialised values."));
@@ -82,7 +82,7 @@ void FindingsPanel::refresh()
     if (state.counts.empty())
         m_tabs->setCurrentIndex(0);
     m_progress->setVisible(state.isUnderWay);
-    m_progress->setMaximum(state.source == Inquiry::Source::Check ? 1000 : 0);
+    m_progress->setMaximum(state.source == FaultSearch::Source::Check ? 1000 : 0);
     m_progress->setValue(static_cast<int>(1000 * state.fraction));
     showSummary();
     offerActions();
@@ -90,14 +90,14 @@ void FindingsPanel::refresh()
 
 void FindingsPanel::showSummary()
 {
-    const Inquiry::State& state = m_session.inquiry().state();
+    const FaultSearch::State& state = m_session.faultSearch().state();
     QStringList params;
-    for (const auto& [name, value] : state.manner.params)
+    for (const auto& [name, value] : state.options.params)
         params << QString("%1 = %2").arg(qt(name), qt(value));
     QString text = qt(state.summary) + (state.isUnderWay ? "…" : "");
     if (!params.isEmpty())
         text += " " + tr("With %1.").arg(params.join(", "));
-    if (state.isClean && state.source == Inquiry::Source::Check && m_session.document().isBare()
+    if (state.isClean && state.source == FaultSearch::Source::Check && m_session.document().isBare()
         && std::ranges::any_of(m_session.document().workspace().buffers, &BufferSpec::guessed))
         text += " " + tr("Guessed buffers grow to fit the kernel's indices; save the launch to hold their sizes.");
     const bool isOld = state.revision != m_session.document().revision();
@@ -112,17 +112,17 @@ void FindingsPanel::showSummary()
 void FindingsPanel::offerActions()
 {
     constexpr double longWait = 10;
-    const Inquiry& inquiry = m_session.inquiry();
-    const Inquiry::State& state = inquiry.state();
-    m_check->setVisible(state.source == Inquiry::Source::Guards || state.source == Inquiry::Source::Crash);
+    const FaultSearch& search = m_session.faultSearch();
+    const FaultSearch::State& state = search.state();
+    m_check->setVisible(state.source == FaultSearch::Source::Guards || state.source == FaultSearch::Source::Crash);
     const bool isSlow =
-        state.source == Inquiry::Source::Check
+        state.source == FaultSearch::Source::Check
         && (state.isUnderWay ? state.secondsLeft > longWait : state.status == Status::Stopped || !state.gaps.empty());
-    m_partial->setVisible(isSlow && !state.manner.isPartial);
+    m_partial->setVisible(isSlow && !state.options.isPartial);
     m_smaller->setVisible(isSlow && !m_session.document().workspace().params.empty());
 
     const Finding* finding = m_tabs->currentIndex() == 0 ? m_list->finding() : nullptr;
-    const std::optional<std::uint64_t> element = finding ? inquiry.elementToShow(*finding) : std::nullopt;
+    const std::optional<std::uint64_t> element = finding ? search.elementToShow(*finding) : std::nullopt;
     m_element->setVisible(element.has_value());
     if (element) {
         const bool isNearest = static_cast<std::int64_t>(*element) != finding->index;
@@ -141,14 +141,14 @@ void FindingsPanel::jump()
     if (const Site site = m_list->site(); site.line > 0)
         emit m_session.sourceRequested(site.file, site.line, site.column);
     else if (finding)
-        m_session.inquiry().showElement(*finding);
+        m_session.faultSearch().showElement(*finding);
 }
 
 void FindingsPanel::debugFinding()
 {
     if (const Site site = m_list->site(); !site.item.empty())
         m_session.debugger().start(Finding(*m_list->finding()), site,
-                                   Inquiry::CheckManner(m_session.inquiry().state().manner));
+                                   FaultSearch::CheckOptions(m_session.faultSearch().state().options));
 }
 
 } // namespace kiln

@@ -1,7 +1,7 @@
 #include "widgets/debugging/memory_view.h"
 
 #include "core/model/text.h"
-#include "core/session/debugging/debug_session.h"
+#include "core/session/debug_session.h"
 #include "widgets/common/forms/fields.h"
 #include "widgets/common/labels.h"
 #include "widgets/debugging/value_tree.h"

@@ -2,7 +2,7 @@
 
 #include "widgets/common/labels.h"
 #include "widgets/common/panel_parts.h"
-#include "widgets/common/theme.h"
+#include "widgets/common/style/theme.h"
 
 #include <QHeaderView>
 #include <QScrollBar>

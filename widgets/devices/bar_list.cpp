@@ -1,6 +1,6 @@
 #include "widgets/devices/bar_list.h"
 
-#include "widgets/common/theme.h"
+#include "widgets/common/style/theme.h"
 
 #include <QPainter>
 

@@ -1,9 +1,9 @@
 #include "widgets/devices/ceilings_view.h"
 
-#include "core/session/devices/ceilings.h"
-#include "core/session/live/session.h"
+#include "core/devices/ceilings.h"
+#include "core/session/session.h"
 #include "widgets/common/labels.h"
-#include "widgets/common/theme.h"
+#include "widgets/common/style/theme.h"
 #include "widgets/devices/bar_list.h"
 
 #include <QDateTime>

@@ -1,7 +1,7 @@
 #include "widgets/devices/comparison_view.h"
 
 #include "widgets/common/labels.h"
-#include "widgets/common/theme.h"
+#include "widgets/common/style/theme.h"
 #include "widgets/devices/property_view.h"
 
 #include <QCheckBox>

@@ -1,9 +1,9 @@
 #include "widgets/devices/device_actions.h"
 
 #include "core/model/text.h"
-#include "core/session/live/device_list.h"
+#include "core/session/device_list.h"
 #include "widgets/common/labels.h"
-#include "widgets/common/theme.h"
+#include "widgets/common/style/theme.h"
 #include "widgets/devices/device_dialogs.h"
 #include "widgets/devices/device_tree.h"
 

@@ -1,8 +1,8 @@
 #include "widgets/devices/device_chooser.h"
 
-#include "core/session/live/device_list.h"
+#include "core/session/device_list.h"
 #include "widgets/common/labels.h"
-#include "widgets/common/theme.h"
+#include "widgets/common/style/theme.h"
 
 namespace kiln {
 

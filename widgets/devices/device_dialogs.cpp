@@ -1,7 +1,7 @@
 #include "widgets/devices/device_dialogs.h"
 
 #include "core/model/text.h"
-#include "core/session/live/device_list.h"
+#include "core/session/device_list.h"
 #include "widgets/common/forms/fields.h"
 #include "widgets/common/labels.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/session/devices/setup.h"
+#include "core/devices/setup.h"
 
 class QWidget;
 

@@ -1,10 +1,10 @@
 #include "widgets/devices/device_tree.h"
 
+#include "core/devices/advice.h"
 #include "core/model/text.h"
-#include "core/session/devices/advice.h"
-#include "core/session/live/device_list.h"
+#include "core/session/device_list.h"
 #include "widgets/common/labels.h"
-#include "widgets/common/theme.h"
+#include "widgets/common/style/theme.h"
 #include "widgets/common/trees.h"
 
 namespace kiln {

@@ -1,8 +1,8 @@
 #include "widgets/devices/devices_panel.h"
 
-#include "core/session/live/session.h"
+#include "core/session/session.h"
 #include "widgets/common/labels.h"
-#include "widgets/common/theme.h"
+#include "widgets/common/style/theme.h"
 #include "widgets/devices/device_actions.h"
 #include "widgets/devices/device_dialogs.h"
 

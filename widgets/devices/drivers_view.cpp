@@ -1,7 +1,7 @@
 #include "widgets/devices/drivers_view.h"
 
-#include "core/session/devices/advice.h"
-#include "core/session/live/device_list.h"
+#include "core/devices/advice.h"
+#include "core/session/device_list.h"
 #include "widgets/common/labels.h"
 #include "widgets/devices/device_dialogs.h"
 

@@ -1,7 +1,7 @@
 #include "widgets/devices/objects_view.h"
 
 #include "core/model/text.h"
-#include "core/session/live/session.h"
+#include "core/session/session.h"
 #include "widgets/common/labels.h"
 #include "widgets/common/trees.h"
 #include "widgets/devices/property_view.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/session/targets.h"
+#include "core/devices/targets.h"
 
 #include <QWidget>
 

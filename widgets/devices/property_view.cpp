@@ -3,7 +3,7 @@
 #include "core/model/device_digest.h"
 #include "core/model/text.h"
 #include "widgets/common/labels.h"
-#include "widgets/common/theme.h"
+#include "widgets/common/style/theme.h"
 #include "widgets/common/trees.h"
 
 #include <QAction>

@@ -1,10 +1,10 @@
 #include "widgets/editor/build_log_panel.h"
 
 #include "core/model/text.h"
-#include "core/session/live/session.h"
+#include "core/session/session.h"
 #include "widgets/common/labels.h"
+#include "widgets/common/style/theme.h"
 #include "widgets/common/text_view.h"
-#include "widgets/common/theme.h"
 
 #include <QBoxLayout>
 #include <QHeaderView>

@@ -1,9 +1,9 @@
 #include "widgets/editor/editor_panel.h"
 
-#include "core/session/live/session.h"
+#include "core/session/session.h"
 #include "widgets/common/banner.h"
 #include "widgets/common/labels.h"
-#include "widgets/common/theme.h"
+#include "widgets/common/style/theme.h"
 #include "widgets/editor/find_bar.h"
 #include "widgets/editor/source_editor.h"
 

@@ -2,7 +2,7 @@
 
 #include "core/model/error.h"
 #include "widgets/common/labels.h"
-#include "widgets/common/theme.h"
+#include "widgets/common/style/theme.h"
 #include "widgets/editor/bulk_edit.h"
 #include "widgets/editor/source_editor.h"
 

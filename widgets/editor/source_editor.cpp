@@ -2,7 +2,7 @@
 
 #include "widgets/common/labels.h"
 #include "widgets/common/opencl_lexer.h"
-#include "widgets/common/theme.h"
+#include "widgets/common/style/theme.h"
 #include "widgets/editor/bulk_edit.h"
 
 #include <QKeyEvent>

@@ -1,9 +1,9 @@
 #include "widgets/help/manual.h"
 
-#include "core/session/shipped.h"
+#include "core/sources/shipped.h"
 #include "widgets/common/labels.h"
 #include "widgets/common/panel_parts.h"
-#include "widgets/common/theme.h"
+#include "widgets/common/style/theme.h"
 
 #include <QBoxLayout>
 #include <QDialog>

@@ -1,9 +1,9 @@
 #include "widgets/launch/run_summary.h"
 
+#include "core/devices/ceilings.h"
 #include "core/model/text.h"
-#include "core/session/debugging/inquiry.h"
-#include "core/session/devices/ceilings.h"
-#include "core/session/live/session.h"
+#include "core/session/fault_search.h"
+#include "core/session/session.h"
 #include "widgets/common/style/looks.h"
 #include "widgets/common/timing_text.h"
 
@@ -139,7 +139,7 @@ RunSummary::RunSummary(Session& session, QWidget* parent)
     layout->addWidget(m_outcome);
     m_check = new QPushButton(tr("Find the Cause with Check"));
     m_check->setToolTip(tr("Runs it again on the simulator, which tells the line and the work-item (Ctrl+K)"));
-    connect(m_check, &QPushButton::clicked, this, [this] { m_session.inquiry().check({}); });
+    connect(m_check, &QPushButton::clicked, this, [this] { m_session.faultSearch().check({}); });
     layout->addWidget(m_check);
     for (QPushButton*& button : m_differences) {
         button = new QPushButton;

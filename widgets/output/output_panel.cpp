@@ -1,6 +1,6 @@
 #include "widgets/output/output_panel.h"
 
-#include "core/session/live/session.h"
+#include "core/session/session.h"
 #include "widgets/common/labels.h"
 #include "widgets/common/text_view.h"
 

@@ -1,9 +1,9 @@
 #include "widgets/programs/all_devices_panel.h"
 
 #include "core/model/text.h"
-#include "core/session/live/session.h"
+#include "core/session/session.h"
 #include "widgets/common/labels.h"
-#include "widgets/common/theme.h"
+#include "widgets/common/style/theme.h"
 #include "widgets/common/trees.h"
 
 #include <QBoxLayout>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/session/building/all_devices.h"
+#include "core/pipeline/all_devices.h"
 
 #include <QWidget>
 

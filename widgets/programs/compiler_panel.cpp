@@ -1,8 +1,8 @@
 #include "widgets/programs/compiler_panel.h"
 
+#include "core/building/binaries.h"
 #include "core/model/text.h"
-#include "core/session/building/binaries.h"
-#include "core/session/live/session.h"
+#include "core/session/session.h"
 #include "widgets/common/labels.h"
 #include "widgets/editor/find_bar.h"
 #include "widgets/programs/kernel_figures.h"

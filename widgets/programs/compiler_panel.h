@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/session/building/listings.h"
-#include "core/session/targets.h"
+#include "core/building/listings.h"
+#include "core/devices/targets.h"
 
 #include <QWidget>
 

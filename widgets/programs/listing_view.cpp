@@ -1,7 +1,7 @@
 #include "widgets/programs/listing_view.h"
 
 #include "core/model/text.h"
-#include "widgets/common/theme.h"
+#include "widgets/common/style/theme.h"
 
 namespace kiln {
 namespace {

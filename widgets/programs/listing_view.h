@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/session/building/listings.h"
+#include "core/building/listings.h"
 #include "widgets/common/text_view.h"
 
 namespace kiln {

@@ -1,8 +1,8 @@
 #include "widgets/programs/program_actions.h"
 
-#include "core/session/building/binaries.h"
-#include "core/session/building/links.h"
-#include "core/session/live/session.h"
+#include "core/building/binaries.h"
+#include "core/session/session.h"
+#include "core/sources/links.h"
 #include "widgets/common/labels.h"
 #include "widgets/common/save_dialog.h"
 #include "widgets/programs/programs_dialog.h"

@@ -1,9 +1,9 @@
 #include "widgets/programs/program_drafts.h"
 
+#include "core/building/units.h"
 #include "core/model/params.h"
 #include "core/model/text.h"
-#include "core/session/building/links.h"
-#include "core/session/building/units.h"
+#include "core/sources/links.h"
 
 namespace kiln {
 namespace {

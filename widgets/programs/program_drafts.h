@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/model/error.h"
-#include "core/session/job.h"
+#include "core/sources/job.h"
 
 namespace kiln {
 

@@ -2,7 +2,7 @@
 
 #include "core/model/text.h"
 #include "widgets/common/labels.h"
-#include "widgets/common/theme.h"
+#include "widgets/common/style/theme.h"
 
 #include <QCheckBox>
 #include <QComboBox>

@@ -1,6 +1,6 @@
 #include "widgets/programs/programs_dialog.h"
 
-#include "core/session/live/document.h"
+#include "core/session/document.h"
 #include "widgets/common/labels.h"
 #include "widgets/programs/program_form.h"
 

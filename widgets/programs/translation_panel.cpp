@@ -1,14 +1,14 @@
 #include "widgets/programs/translation_panel.h"
 
-#include "core/session/building/translations.h"
-#include "core/session/live/session.h"
+#include "core/building/translations.h"
+#include "core/session/session.h"
 #include "widgets/common/forms/fields.h"
 #include "widgets/common/labels.h"
 #include "widgets/common/opencl_lexer.h"
 #include "widgets/common/panel_parts.h"
 #include "widgets/common/save_dialog.h"
+#include "widgets/common/style/theme.h"
 #include "widgets/common/text_view.h"
-#include "widgets/common/theme.h"
 
 #include <QAction>
 #include <QComboBox>

@@ -1,8 +1,8 @@
 #include "widgets/runs/changes_view.h"
 
 #include "core/model/error.h"
-#include "core/session/history/run_history.h"
-#include "core/session/live/document.h"
+#include "core/session/document.h"
+#include "core/session/run_history.h"
 #include "widgets/common/style/looks.h"
 #include "widgets/runs/difference_view.h"
 #include "widgets/runs/run_text.h"

@@ -1,6 +1,6 @@
 #include "widgets/runs/difference_view.h"
 
-#include "widgets/common/theme.h"
+#include "widgets/common/style/theme.h"
 
 namespace kiln {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/session/history/differences.h"
+#include "core/tools/history/differences.h"
 #include "widgets/common/text_view.h"
 
 namespace kiln {

@@ -3,7 +3,7 @@
 #include "core/model/text.h"
 #include "widgets/common/chart.h"
 #include "widgets/common/style/looks.h"
-#include "widgets/common/theme.h"
+#include "widgets/common/style/theme.h"
 #include "widgets/runs/distribution.h"
 #include "widgets/runs/run_text.h"
 

@@ -1,10 +1,10 @@
 #include "widgets/runs/run_actions.h"
 
-#include "core/session/history/run_history.h"
-#include "core/session/live/session.h"
+#include "core/session/run_history.h"
+#include "core/session/session.h"
 #include "widgets/common/banner.h"
 #include "widgets/common/save_dialog.h"
-#include "widgets/common/theme.h"
+#include "widgets/common/style/theme.h"
 #include "widgets/runs/run_list.h"
 #include "widgets/runs/run_text.h"
 

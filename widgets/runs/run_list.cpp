@@ -1,7 +1,7 @@
 #include "widgets/runs/run_list.h"
 
-#include "core/session/history/run_history.h"
-#include "widgets/common/theme.h"
+#include "core/session/run_history.h"
+#include "widgets/common/style/theme.h"
 #include "widgets/common/timing_text.h"
 #include "widgets/common/trees.h"
 #include "widgets/runs/run_text.h"

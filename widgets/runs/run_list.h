@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/session/history/run_record.h"
+#include "core/tools/history/run_record.h"
 
 #include <QDate>
 #include <QTreeWidget>

@@ -1,7 +1,7 @@
 #include "widgets/runs/run_text.h"
 
 #include "core/model/text.h"
-#include "widgets/common/theme.h"
+#include "widgets/common/style/theme.h"
 
 #include <QTreeWidgetItem>
 

@@ -1,7 +1,7 @@
 #include "widgets/runs/timings_view.h"
 
+#include "core/devices/ceilings.h"
 #include "core/model/text.h"
-#include "core/session/devices/ceilings.h"
 #include "widgets/common/timing_text.h"
 #include "widgets/runs/run_text.h"
 

@@ -1,7 +1,7 @@
 #include "widgets/settings/preferences.h"
 
-#include "core/session/live/session.h"
-#include "widgets/common/theme.h"
+#include "core/session/session.h"
+#include "widgets/common/style/theme.h"
 
 #include <QApplication>
 #include <QSettings>

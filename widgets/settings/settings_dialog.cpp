@@ -2,7 +2,7 @@
 
 #include "widgets/common/forms/fields.h"
 #include "widgets/common/labels.h"
-#include "widgets/common/theme.h"
+#include "widgets/common/style/theme.h"
 #include "widgets/settings/preferences.h"
 
 #include <QComboBox>

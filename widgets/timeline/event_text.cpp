@@ -2,7 +2,7 @@
 
 #include "core/model/overloaded.h"
 #include "core/model/text.h"
-#include "core/session/live/session.h"
+#include "core/session/session.h"
 
 namespace kiln {
 namespace {

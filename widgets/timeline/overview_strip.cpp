@@ -1,6 +1,6 @@
 #include "widgets/timeline/overview_strip.h"
 
-#include "widgets/common/theme.h"
+#include "widgets/common/style/theme.h"
 #include "widgets/timeline/row_painter.h"
 
 #include <QMouseEvent>
@@ -46,16 +46,16 @@ void OverviewStrip::drawRun()
     m_run.fill(colors().base);
     QPainter painter(&m_run);
     const auto& rows = m_state.index()->rows();
-    const auto lanes = static_cast<int>(std::ranges::count(rows, true, &TimelineIndex::Row::isFirst));
+    const auto tracks = static_cast<int>(std::ranges::count(rows, true, &TimelineIndex::Row::isFirst));
     const TimeWindow window = timeWindow();
-    const double laneHeight = (height() - 4.0) / lanes;
+    const double trackHeight = (height() - 4.0) / tracks;
     std::array<QColor, hueCount> hues;
     for (std::size_t i = 0; i < hueCount; ++i)
         hues[i] = colorOf(static_cast<Hue>(i));
-    int lane = -1;
+    int track = -1;
     for (std::size_t row = 0; row < rows.size(); ++row) {
-        lane += rows[row].isFirst ? 1 : 0;
-        const int top = 2 + qRound(lane * laneHeight), tall = std::max(qRound(laneHeight) - 1, 1);
+        track += rows[row].isFirst ? 1 : 0;
+        const int top = 2 + qRound(track * trackHeight), tall = std::max(qRound(trackHeight) - 1, 1);
         for (const Bar& bar : m_state.shown(row).bars(window)) {
             const int left = qRound(window.xOf(static_cast<double>(bar.start)));
             const int right = qRound(window.xOf(static_cast<double>(bar.end)));

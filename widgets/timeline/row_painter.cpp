@@ -1,7 +1,7 @@
 #include "widgets/timeline/row_painter.h"
 
 #include "core/model/text.h"
-#include "widgets/common/theme.h"
+#include "widgets/common/style/theme.h"
 #include "widgets/timeline/text_cache.h"
 
 #include <QPainter>

@@ -1,7 +1,7 @@
 #include "widgets/timeline/timeline_index.h"
 
 #include "core/model/text.h"
-#include "core/session/live/session.h"
+#include "core/session/session.h"
 
 #include <numeric>
 

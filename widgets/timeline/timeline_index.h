@@ -33,7 +33,7 @@ public:
 
         Kind kind;
         std::string queue;
-        bool isFirst; ///< of its lane, whose further rows hold what overlaps
+        bool isFirst; ///< of its track, whose further rows hold what overlaps
         Strip strip;
     };
 

@@ -1,8 +1,8 @@
-#include "core/session/live/session.h"
-#include "widgets/common/theme.h"
-#include "widgets/timeline/lanes_view.h"
+#include "core/session/session.h"
+#include "widgets/common/style/theme.h"
 #include "widgets/timeline/timeline_panel.h"
 #include "widgets/timeline/timeline_saver.h"
+#include "widgets/timeline/tracks_view.h"
 
 #include <QLineEdit>
 #include <QMenu>
@@ -24,9 +24,9 @@ QAction* TimelinePanel::addCommand(const QString& title, const QKeySequence& key
     return action;
 }
 
-/// Its keys are plain ones, which work while the lanes have the focus.
-QAction* TimelinePanel::addLaneCommand(const QString& title, const QKeySequence& keys,
-                                       const std::function<void()>& command, const std::function<bool()>& isEnabled)
+/// Its keys are plain ones, which work while the tracks have the focus.
+QAction* TimelinePanel::addTrackCommand(const QString& title, const QKeySequence& keys,
+                                        const std::function<void()>& command, const std::function<bool()>& isEnabled)
 {
     QAction* action = addCommand(title, keys, [this, command] {
         showPage(false);
@@ -42,32 +42,32 @@ void TimelinePanel::fillMenu()
 {
     using Fit = TimelineState::Fit;
     const auto hasMarks = [this] { return m_state.selection() || m_state.range(); };
-    m_buttons.fitSteps = addLaneCommand(tr("&Fit the Steps"), Qt::Key_Home, [this] { m_state.fit(Fit::Steps); });
+    m_buttons.fitSteps = addTrackCommand(tr("&Fit the Steps"), Qt::Key_Home, [this] { m_state.fit(Fit::Steps); });
     m_buttons.fitSteps->setIconText(tr("Fit steps"));
-    m_buttons.fitAll = addLaneCommand(tr("Fit &All"), Qt::Key_End, [this] { m_state.fit(Fit::All); });
+    m_buttons.fitAll = addTrackCommand(tr("Fit &All"), Qt::Key_End, [this] { m_state.fit(Fit::All); });
     m_buttons.fitAll->setIconText(tr("Fit all"));
-    addLaneCommand(
+    addTrackCommand(
         tr("&Zoom to Selection"), Qt::Key_Z, [this] { m_state.zoomToSelection(); }, hasMarks);
-    addLaneCommand(tr("Zoom &In"), Qt::Key_Plus, [this] { m_lanes->zoom(2); });
-    addLaneCommand(tr("Zoom &Out"), Qt::Key_Minus, [this] { m_lanes->zoom(0.5); });
+    addTrackCommand(tr("Zoom &In"), Qt::Key_Plus, [this] { m_tracks->zoom(2); });
+    addTrackCommand(tr("Zoom &Out"), Qt::Key_Minus, [this] { m_tracks->zoom(0.5); });
     const auto pan = [this](double by) { return [this, by] { m_state.setView(m_state.view().part(by, 1 + by)); }; };
-    addLaneCommand(tr("Pan &Left"), Qt::Key_Left, pan(-0.125));
-    addLaneCommand(tr("Pan &Right"), Qt::Key_Right, pan(0.125));
+    addTrackCommand(tr("Pan &Left"), Qt::Key_Left, pan(-0.125));
+    addTrackCommand(tr("Pan &Right"), Qt::Key_Right, pan(0.125));
     m_menu->addSeparator();
 
-    const auto step = [this](QPoint by) { return [this, by] { m_lanes->stepSelection(by); }; };
-    addLaneCommand(tr("Select &Next"), Qt::SHIFT | Qt::Key_Right, step({1, 0}));
-    addLaneCommand(tr("Select &Previous"), Qt::SHIFT | Qt::Key_Left, step({-1, 0}));
-    addLaneCommand(tr("Select Abo&ve"), Qt::SHIFT | Qt::Key_Up, step({0, -1}));
-    addLaneCommand(tr("Select &Below"), Qt::SHIFT | Qt::Key_Down, step({0, 1}));
+    const auto step = [this](QPoint by) { return [this, by] { m_tracks->stepSelection(by); }; };
+    addTrackCommand(tr("Select &Next"), Qt::SHIFT | Qt::Key_Right, step({1, 0}));
+    addTrackCommand(tr("Select &Previous"), Qt::SHIFT | Qt::Key_Left, step({-1, 0}));
+    addTrackCommand(tr("Select Abo&ve"), Qt::SHIFT | Qt::Key_Up, step({0, -1}));
+    addTrackCommand(tr("Select &Below"), Qt::SHIFT | Qt::Key_Down, step({0, 1}));
     const auto hasSelection = [this] { return m_state.selection().has_value(); };
-    addLaneCommand(
+    addTrackCommand(
         tr("&Measure to Selection"), Qt::Key_M, [this] { m_state.measureSelection(); }, hasSelection);
     const auto clear = [this] {
         m_state.setRange({});
         m_state.select({});
     };
-    addLaneCommand(tr("&Clear Selection"), Qt::Key_Escape, clear, hasMarks);
+    addTrackCommand(tr("&Clear Selection"), Qt::Key_Escape, clear, hasMarks);
     m_menu->addSeparator();
 
     addCommand(tr("Fil&ter by Name"), Qt::ALT | Qt::Key_Slash, [this] {

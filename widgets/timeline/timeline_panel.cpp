@@ -1,14 +1,14 @@
 #include "widgets/timeline/timeline_panel.h"
 
 #include "core/model/text.h"
-#include "core/session/live/session.h"
+#include "core/session/session.h"
 #include "widgets/common/labels.h"
-#include "widgets/common/theme.h"
-#include "widgets/timeline/lanes_view.h"
+#include "widgets/common/style/theme.h"
 #include "widgets/timeline/overview_strip.h"
 #include "widgets/timeline/split_bar.h"
 #include "widgets/timeline/summary_table.h"
 #include "widgets/timeline/timeline_saver.h"
+#include "widgets/timeline/tracks_view.h"
 
 #include <QApplication>
 #include <QBoxLayout>
@@ -48,7 +48,7 @@ TimelinePanel::TimelinePanel(Session& session, QWidget* parent)
             m_hint->setHint(tr("Laying out %1…").arg(qt(plural(run->result.events.size(), "command"))));
     });
     connect(&session, &Session::lastRunChanged, this, [this] {
-        if (!m_lanes && m_session.lastRun())
+        if (!m_tracks && m_session.lastRun())
             makeViews();
         m_state.setRun(m_session.lastRun());
     });
@@ -63,11 +63,11 @@ TimelinePanel::~TimelinePanel()
 
 void TimelinePanel::makeViews()
 {
-    m_lanes = new LanesView(m_state);
+    m_tracks = new TracksView(m_state);
     m_summary = new SummaryTable(m_state);
-    m_summary->setMinimumHeight(m_lanes->minimumSizeHint().height());
+    m_summary->setMinimumHeight(m_tracks->minimumSizeHint().height());
     m_pages = new QStackedWidget;
-    m_pages->addWidget(m_lanes);
+    m_pages->addWidget(m_tracks);
     m_pages->addWidget(m_summaryHint = new HintStack(m_summary));
     auto* content = new QWidget;
     auto* rows = new QVBoxLayout(content);
@@ -80,11 +80,11 @@ void TimelinePanel::makeViews()
 
     for (QAction* action : m_menu->actions()) {
         if (action->shortcutContext() == Qt::WidgetShortcut)
-            m_lanes->addAction(action);
+            m_tracks->addAction(action);
     }
-    m_lanes->setContextMenuPolicy(Qt::CustomContextMenu);
-    connect(m_lanes, &QWidget::customContextMenuRequested, this,
-            [this](QPoint at) { m_menu->popup(m_lanes->mapToGlobal(at)); });
+    m_tracks->setContextMenuPolicy(Qt::CustomContextMenu);
+    connect(m_tracks, &QWidget::customContextMenuRequested, this,
+            [this](QPoint at) { m_menu->popup(m_tracks->mapToGlobal(at)); });
     connect(m_summary, &SummaryTable::picked, this, [this](std::uint32_t event, bool isActivated) {
         m_state.select(m_state.index()->pickOf(event));
         if (!isActivated)
@@ -93,7 +93,7 @@ void TimelinePanel::makeViews()
         m_state.zoomToSelection();
         showPage(false);
     });
-    const auto markEarlier = [this] { m_lanes->setEarlier(m_session.isLastRunEarlier()); };
+    const auto markEarlier = [this] { m_tracks->setEarlier(m_session.isLastRunEarlier()); };
     connect(&m_session, &Session::lastRunChanged, this, markEarlier);
     connect(&m_session, &Session::finished, this, markEarlier);
     connect(&m_session, &Session::inspected, this, markEarlier);
@@ -110,7 +110,7 @@ QLayout* TimelinePanel::makeBar()
     setPadding(m_tabs, smallTabs);
     m_tabs->setAccessibleName(tr("Timeline views"));
     m_tabs->setUsesScrollButtons(false);
-    m_tabs->addTab(tr("Lanes"));
+    m_tabs->addTab(tr("Tracks"));
     m_tabs->addTab(tr("Summary"));
     m_strips->addWidget(new OverviewStrip(m_state));
     m_strips->addWidget(m_split = new SplitBar);
@@ -158,7 +158,7 @@ QLayout* TimelinePanel::makeBar()
 void TimelinePanel::showPage(bool isSummary)
 {
     m_tabs->setCurrentIndex(isSummary ? 1 : 0);
-    (isSummary ? static_cast<QWidget*>(m_summary) : m_lanes)->setFocus();
+    (isSummary ? static_cast<QWidget*>(m_summary) : m_tracks)->setFocus();
 }
 
 void TimelinePanel::followState()
@@ -215,7 +215,7 @@ void TimelinePanel::showStep(const EventLabel& label)
 
 QImage TimelinePanel::picture()
 {
-    return m_tabs->currentIndex() == 0 ? m_lanes->picture() : m_hint->grab().toImage();
+    return m_tabs->currentIndex() == 0 ? m_tracks->picture() : m_hint->grab().toImage();
 }
 
 } // namespace kiln

@@ -13,14 +13,14 @@ class QTimer;
 namespace kiln {
 
 class HintStack;
-class LanesView;
+class TracksView;
 class Message;
 class Session;
 class SplitBar;
 class SummaryTable;
 class TimelineSaver;
 
-/// The last run in time: lanes for the host and each queue, or a summary of its kernels and transfers.
+/// The last run in time: tracks for the host and each queue, or a summary of its kernels and transfers.
 class TimelinePanel : public QWidget
 {
     Q_OBJECT
@@ -48,8 +48,8 @@ private:
     // These are in timeline_menu.cpp.
     void fillMenu();
     QAction* addCommand(const QString& title, const QKeySequence& keys, const std::function<void()>& command);
-    QAction* addLaneCommand(const QString& title, const QKeySequence& keys, const std::function<void()>& command,
-                            const std::function<bool()>& isEnabled = {});
+    QAction* addTrackCommand(const QString& title, const QKeySequence& keys, const std::function<void()>& command,
+                             const std::function<bool()>& isEnabled = {});
 
     Session& m_session;
     TimelineState m_state;
@@ -62,7 +62,7 @@ private:
     } m_buttons{};
 
     // These are null until the first run.
-    LanesView* m_lanes = nullptr;
+    TracksView* m_tracks = nullptr;
     SummaryTable* m_summary = nullptr;
     Message* m_clock = nullptr;
     SplitBar* m_split = nullptr;

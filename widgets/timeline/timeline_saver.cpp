@@ -2,7 +2,7 @@
 
 #include "core/formats/files.h"
 #include "core/formats/trace.h"
-#include "core/session/live/session.h"
+#include "core/session/session.h"
 #include "widgets/common/labels.h"
 #include "widgets/common/save_dialog.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/session/live/job_queue.h"
+#include "core/session/job_queue.h"
 #include "widgets/common/banner.h"
 
 #include <QTimer>

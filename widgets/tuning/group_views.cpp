@@ -5,7 +5,7 @@
 #include "widgets/common/forms/fields.h"
 #include "widgets/common/labels.h"
 #include "widgets/common/panel_parts.h"
-#include "widgets/common/theme.h"
+#include "widgets/common/style/theme.h"
 
 #include <QComboBox>
 #include <QHeaderView>

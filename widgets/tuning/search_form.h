@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/session/tuning/tuner.h"
+#include "core/tools/tuning/tuner.h"
 
 #include <QWidget>
 

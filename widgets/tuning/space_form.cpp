@@ -4,9 +4,9 @@
 #include "core/model/text.h"
 #include "core/model/tuning_digest.h"
 #include "core/model/workspace_text.h"
-#include "core/session/live/document.h"
-#include "core/session/planning/planner.h"
-#include "core/session/tuning/space_spec.h"
+#include "core/planning/planner.h"
+#include "core/session/document.h"
+#include "core/tools/tuning/space_spec.h"
 #include "widgets/common/forms/fields.h"
 #include "widgets/common/labels.h"
 

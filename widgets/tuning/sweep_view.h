@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/session/tuning/sweep.h"
+#include "core/tools/tuning/sweep.h"
 
 #include <QWidget>
 

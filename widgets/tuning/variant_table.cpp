@@ -2,9 +2,9 @@
 
 #include "core/model/text.h"
 #include "core/model/tuning_digest.h"
-#include "core/session/tuning/tuning.h"
+#include "core/session/tuning_session.h"
 #include "widgets/common/labels.h"
-#include "widgets/common/theme.h"
+#include "widgets/common/style/theme.h"
 
 #include <QHeaderView>
 #include <QSortFilterProxyModel>
@@ -70,10 +70,10 @@ public:
         case Qt::ToolTipRole: return toolTipOf(noteOf(variant));
         case Qt::TextAlignmentRole: return alignmentOf(column);
         case Qt::ForegroundRole:
-            return column - m_axes == Verdict && !variant.ok()                      ? colors().error
-                 : column - m_axes == Verdict && variant.standing >= Standing::Tied ? colors().good
-                 : !variant.ok() || variant.wasDropped || column - m_axes == Note   ? colors().muted
-                                                                                    : colors().text;
+            return column - m_axes == Verdict && !variant.ok()                    ? colors().error
+                 : column - m_axes == Verdict && variant.placing >= Placing::Tied ? colors().good
+                 : !variant.ok() || variant.wasDropped || column - m_axes == Note ? colors().muted
+                                                                                  : colors().text;
         default: return {};
         }
     }
@@ -92,9 +92,9 @@ private:
             notes << VariantTable::tr("untuned");
         if (variant.isResumed)
             notes << VariantTable::tr("resumed");
-        notes << (!variant.ok()                        ? qt(variant.outcome.message).simplified()
-                  : variant.standing == Standing::None ? qt(plural(variant.samples.size(), "sample"))
-                                                       : qt(plural(variant.samples.size(), "turn") + " in the final"));
+        notes << (!variant.ok()                      ? qt(variant.outcome.message).simplified()
+                  : variant.placing == Placing::None ? qt(plural(variant.samples.size(), "sample"))
+                                                     : qt(plural(variant.samples.size(), "turn") + " in the final"));
         return notes.join(", ");
     }
 

@@ -1,7 +1,7 @@
 #include "widgets/welcome/welcome_card.h"
 
 #include "widgets/common/labels.h"
-#include "widgets/common/theme.h"
+#include "widgets/common/style/theme.h"
 
 #include <QKeyEvent>
 #include <QPainter>

@@ -1,7 +1,7 @@
 #include "widgets/welcome/welcome_page.h"
 
 #include "core/model/error.h"
-#include "core/session/live/document.h"
+#include "core/session/document.h"
 #include "widgets/common/labels.h"
 #include "widgets/common/recent_files.h"
 #include "widgets/welcome/welcome_card.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/session/shipped.h"
+#include "core/sources/shipped.h"
 
 #include <QScrollArea>
 

@@ -1,7 +1,7 @@
 #include "widgets/window/activity_bar.h"
 
 #include "core/model/text.h"
-#include "core/session/live/session.h"
+#include "core/session/session.h"
 #include "widgets/common/labels.h"
 
 #include <QProgressBar>

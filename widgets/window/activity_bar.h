@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/session/report.h"
+#include "core/building/report.h"
 #include "widgets/common/labels.h"
 
 #include <QElapsedTimer>

@@ -1,8 +1,8 @@
 #include "widgets/window/exchange_actions.h"
 
-#include "core/formats/outputs.h"
-#include "core/session/importing/import.h"
-#include "core/session/live/session.h"
+#include "core/formats/outputs/outputs.h"
+#include "core/session/session.h"
+#include "core/tools/importing/import.h"
 #include "widgets/common/labels.h"
 #include "widgets/window/file_actions.h"
 

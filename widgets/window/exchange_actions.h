@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/session/exporting/export.h"
+#include "core/tools/exporting/export.h"
 #include "widgets/window/outside_files.h"
 
 #include <QObject>

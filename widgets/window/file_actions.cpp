@@ -2,8 +2,8 @@
 
 #include "core/model/error.h"
 #include "core/model/limits.h"
-#include "core/session/live/document.h"
-#include "core/session/shipped.h"
+#include "core/session/document.h"
+#include "core/sources/shipped.h"
 #include "widgets/common/labels.h"
 #include "widgets/common/recent_files.h"
 

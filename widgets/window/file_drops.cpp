@@ -1,6 +1,6 @@
 #include "widgets/window/file_drops.h"
 
-#include "core/session/live/session.h"
+#include "core/session/session.h"
 #include "widgets/common/forms/data_files.h"
 #include "widgets/launch/launch_form.h"
 #include "widgets/window/file_actions.h"

@@ -1,6 +1,6 @@
 #include "widgets/window/file_notices.h"
 
-#include "core/session/live/document.h"
+#include "core/session/document.h"
 #include "widgets/common/banner.h"
 #include "widgets/common/labels.h"
 #include "widgets/window/file_actions.h"

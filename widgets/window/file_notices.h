@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/session/live/recovery.h"
+#include "core/session/recovery.h"
 
 #include <QWidget>
 

@@ -1,10 +1,10 @@
 #include "widgets/window/main_window.h"
 
-#include "core/session/debugging/debug_session.h"
-#include "core/session/live/session.h"
+#include "core/session/debug_session.h"
+#include "core/session/session.h"
 #include "widgets/buffers/buffer_panel.h"
 #include "widgets/common/labels.h"
-#include "widgets/common/theme.h"
+#include "widgets/common/style/theme.h"
 #include "widgets/debugging/debug_actions.h"
 #include "widgets/debugging/debugger_panel.h"
 #include "widgets/devices/device_chooser.h"

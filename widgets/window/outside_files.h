@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/session/exchange.h"
+#include "core/sources/exchange.h"
 
 class QWidget;
 

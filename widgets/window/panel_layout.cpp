@@ -1,7 +1,7 @@
 #include "widgets/window/panel_layout.h"
 
-#include "core/session/debugging/debug_session.h"
-#include "core/session/live/session.h"
+#include "core/session/debug_session.h"
+#include "core/session/session.h"
 #include "widgets/buffers/buffer_panel.h"
 #include "widgets/common/panel_parts.h"
 #include "widgets/debugging/comparison_panel.h"
@@ -110,7 +110,7 @@ PanelLayout::PanelLayout(Session& session, QMainWindow& window, const QList<QWid
     connect(m_tune, &TunePanel::wanted, this, [this] { showTall(m_docks.tune); });
     connect(&session, &Session::started, this, [this] { compiler(); });
     connect(&session, &Session::finished, this, [this](Goal goal) { followReport(goal == Goal::Build); });
-    followInquiries();
+    followFaultSearches();
 }
 
 /// Start-up pays only for the panels that can be seen.
@@ -163,19 +163,19 @@ QWidget& PanelLayout::compiler()
     return *m_compiler;
 }
 
-void PanelLayout::followInquiries()
+void PanelLayout::followFaultSearches()
 {
-    const Inquiry& inquiry = m_session.inquiry();
+    const FaultSearch& search = m_session.faultSearch();
     const DebugSession& debugger = m_session.debugger();
     // Queued, so that it comes after whatever else the end of a run brings forward.
     connect(
-        &inquiry, &Inquiry::wanted, this, [this] { showTall(m_docks.findings); }, Qt::QueuedConnection);
-    connect(&inquiry, &Inquiry::changed, this, [this, &inquiry] {
-        const std::size_t count = inquiry.state().findings.size();
+        &search, &FaultSearch::wanted, this, [this] { showTall(m_docks.findings); }, Qt::QueuedConnection);
+    connect(&search, &FaultSearch::changed, this, [this, &search] {
+        const std::size_t count = search.state().findings.size();
         m_docks.findings->setWindowTitle(count > 0 ? tr("Findings (%1)").arg(count) : tr("Findings"));
     });
-    connect(&inquiry, &Inquiry::compared, this, [this, &inquiry] {
-        if (inquiry.comparison())
+    connect(&search, &FaultSearch::compared, this, [this, &search] {
+        if (search.comparison())
             showTall(m_docks.comparison);
     });
     connect(&debugger, &DebugSession::began, this, [this] { showTall(m_docks.debugger); });

@@ -67,7 +67,7 @@ private:
     void restore();
     void bringForward(QDockWidget* dock);
     void showTall(QDockWidget* dock);
-    void followInquiries();
+    void followFaultSearches();
     void enlargeBuffers(bool isEnlarged);
     void shrinkBuffers() const;
     void enlargeTimeline(bool isEnlarged);

@@ -1,6 +1,6 @@
 #include "widgets/window/undo_actions.h"
 
-#include "core/session/live/document.h"
+#include "core/session/document.h"
 #include "widgets/common/labels.h"
 #include "widgets/editor/source_editor.h"
 

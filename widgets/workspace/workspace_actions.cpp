@@ -1,16 +1,16 @@
 #include "widgets/workspace/workspace_actions.h"
 
+#include "core/edits/buffer_edits.h"
+#include "core/edits/param_edits.h"
+#include "core/edits/queue_edits.h"
 #include "core/model/text.h"
-#include "core/session/live/buffer_edits.h"
-#include "core/session/live/param_edits.h"
-#include "core/session/live/queue_edits.h"
-#include "core/session/live/session.h"
-#include "widgets/common/buffer_dialog.h"
+#include "core/session/session.h"
+#include "widgets/common/forms/buffer_dialog.h"
 #include "widgets/common/forms/check_dialog.h"
 #include "widgets/common/forms/data_files.h"
 #include "widgets/common/forms/queues_dialog.h"
 #include "widgets/common/labels.h"
-#include "widgets/common/theme.h"
+#include "widgets/common/style/theme.h"
 
 #include <QInputDialog>
 #include <QMenu>

@@ -1,13 +1,13 @@
 #include "widgets/workspace/workspace_panel.h"
 
+#include "core/edits/step_paths.h"
+#include "core/edits/step_text.h"
 #include "core/model/params.h"
 #include "core/model/text.h"
 #include "core/model/workspace_text.h"
-#include "core/session/live/session.h"
-#include "core/session/live/step_paths.h"
-#include "core/session/live/step_text.h"
+#include "core/session/session.h"
 #include "widgets/common/labels.h"
-#include "widgets/common/theme.h"
+#include "widgets/common/style/theme.h"
 #include "widgets/common/trees.h"
 
 #include <QBoxLayout>

@@ -9,7 +9,7 @@
 namespace kiln {
 
 using DebugAction = DebugCommand::Action;
-using ItemState = insight::Standing::State;
+using ItemState = insight::StoppedItem::State;
 
 Debugger::Debugger(const SimulatedLaunch& launch, DebugCommand first, Moment lastLaunch, Converse converse)
     : m_launch(launch)
@@ -81,7 +81,7 @@ std::string Debugger::switchTo(const Shape& item)
     return line;
 }
 
-std::string Debugger::resume(const insight::Standing& now)
+std::string Debugger::resume(const insight::StoppedItem& now)
 {
     const bool isMine = m_followed.empty() || now.site.item == m_followed;
     const bool steps = m_command.action != DebugAction::Continue && isMine && now.state != ItemState::Finished;
@@ -96,7 +96,7 @@ std::string Debugger::resume(const insight::Standing& now)
                                                         : "next");
 }
 
-std::optional<DebugState::Reason> Debugger::reasonToStop(const insight::Standing& now, bool hasJustSwitched)
+std::optional<DebugState::Reason> Debugger::reasonToStop(const insight::StoppedItem& now, bool hasJustSwitched)
 {
     if (m_fault && m_fault->sites.front().item == now.site.item && now.state != ItemState::Finished)
         return Reason::Fault;
@@ -115,7 +115,7 @@ std::optional<DebugState::Reason> Debugger::reasonToStop(const insight::Standing
     return stops ? std::optional(Reason::Step) : std::nullopt;
 }
 
-void Debugger::stop(Reason reason, const insight::Standing& now)
+void Debugger::stop(Reason reason, const insight::StoppedItem& now)
 {
     DebugState state{reason,
                      reason == Reason::Fault ? m_fault->message : "",
@@ -143,7 +143,7 @@ std::string Debugger::answerPrompt()
 {
     if (!m_isArmed)
         return "continue";
-    insight::Standing now = m_launch.insight->standing();
+    insight::StoppedItem now = m_launch.insight->stoppedItem();
     now.site = m_launch.forUser(now.site);
     const bool hasJustSwitched = std::exchange(m_hasSwitched, false);
     const bool isElsewhere = !m_followed.empty() && now.site.item != m_followed;

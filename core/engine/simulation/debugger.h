@@ -30,10 +30,10 @@ private:
     bool isLaunchOf(const Moment& moment) const;
     bool hasItem(const Shape& item) const;
     void placeBreakpoints();
-    std::optional<Reason> reasonToStop(const insight::Standing& now, bool hasJustSwitched);
-    void stop(Reason reason, const insight::Standing& now);
+    std::optional<Reason> reasonToStop(const insight::StoppedItem& now, bool hasJustSwitched);
+    void stop(Reason reason, const insight::StoppedItem& now);
     std::string switchTo(const Shape& item);
-    std::string resume(const insight::Standing& now);
+    std::string resume(const insight::StoppedItem& now);
 
     const SimulatedLaunch& m_launch;
     DebugCommand m_command;
@@ -45,7 +45,7 @@ private:
     bool m_hasSwitched = false; ///< so the work-item has yet to do the instruction that it stands at
     bool m_awaitsBarrier = false;
     Shape m_followed; ///< empty while any work-item may stop
-    insight::Standing m_from; ///< the last stop
+    insight::StoppedItem m_from; ///< the last stop
     const void* m_undone = nullptr; ///< the last stop's instruction, if that has yet to be done
     std::optional<Finding> m_fault;
     std::set<Breakpoint> m_breakpoints; ///< moved to lines with code

@@ -52,7 +52,7 @@ struct Region
 };
 
 /// The work-item that the debugger stopped in, which has just done the first instruction of its line.
-struct Standing
+struct StoppedItem
 {
     enum class State { Ready, AtBarrier, Finished };
 
@@ -95,7 +95,7 @@ public:
     /// Whether the instruction copies a struct in which Oclgrind takes padding for an uninitialised value.
     virtual bool copiesHiddenPadding() const = 0;
 
-    virtual Standing standing() const = 0;
+    virtual StoppedItem stoppedItem() const = 0;
     virtual std::vector<Frame> frames() const = 0;
     /// The launch's regions but the private ones, each as an array.
     virtual std::vector<Variable> memories() const = 0;

@@ -93,11 +93,11 @@ void ReferenceOutputs::compareWith(const cl::Queue& queue, std::span<const Resid
         const bool isAlike = sameLayout(type, old.layout.type);
         if (old.bytes.empty())
             continue;
-        Likeness& likeness = result.likenesses.emplace_back(layout.name, false, old.isBlank);
+        OutputComparison& comparison = result.comparisons.emplace_back(layout.name, false, old.isBlank);
         if (type.isOpaque() || !(isAlike || (isDense(type) && isDense(old.layout.type) && old.parts.size() == 1))
             || layout.count() * type.components.size() != old.layout.count() * old.layout.type.components.size())
             continue;
-        likeness.isCompared = true;
+        comparison.isCompared = true;
         std::vector<Tolerance> tolerances;
         for (const Part& part : old.parts) {
             Tolerance usual = toleranceByType({.type = part.type, .image = layout.image}, variantTolerances);
@@ -107,7 +107,7 @@ void ReferenceOutputs::compareWith(const cl::Queue& queue, std::span<const Resid
             tolerances.push_back(given.value_or(usual));
         }
         if (std::ranges::count(tolerances, tolerances.front()) == std::ssize(tolerances))
-            likeness.tolerance = tolerances.front();
+            comparison.tolerance = tolerances.front();
         std::vector<CheckResult> checks(old.parts.size(), CheckResult{layout.name});
         forEachChunk(layout, [&](std::uint64_t first, std::span<std::byte> actual) {
             queue.read(buffers[i].memory, first * type.size, actual);

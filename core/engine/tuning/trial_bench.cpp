@@ -92,14 +92,14 @@ std::optional<TrialResult> TrialBench::tryStaged(const Trial& trial, ProgressRep
         return timeOf(trial, recorder.events(), dispatcher.launcher().hasVariables());
     };
     // The device has been idle, and a short kernel's first passes find its threads asleep and its caches cold.
-    for (const Stopwatch watch; first / 1e9 + watch.seconds() < trial.effort.seconds / 5;)
+    for (const Stopwatch watch; first / 1e9 + watch.seconds() < trial.budget.seconds / 5;)
         pass();
     for (const Stopwatch watch;;) {
         if (m_device.clock.review())
             return {};
-        TrialVerdict verdict = judgeTrial(result.samples, watch.seconds(), trial.effort);
+        TrialVerdict verdict = judgeTrial(result.samples, watch.seconds(), trial.budget);
         // One slow sample may be a disturbance, unless the first pass was slow too.
-        if (verdict == TrialVerdict::Drop && result.samples.size() == 1 && first <= trial.effort.cutoff)
+        if (verdict == TrialVerdict::Drop && result.samples.size() == 1 && first <= trial.budget.cutoff)
             verdict = TrialVerdict::GoOn;
         result.wasDropped = verdict == TrialVerdict::Drop;
         if (verdict != TrialVerdict::GoOn)

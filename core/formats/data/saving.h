@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/formats/data_file.h"
+#include "core/formats/data/data_file.h"
 #include "core/formats/files.h"
 
 namespace kiln {

@@ -6,17 +6,17 @@ void addRuntime(HostLanguage language, NewFiles& files)
 {
     if (language == HostLanguage::Python) {
         return files.add("host.py",
-#include "host.py.inc"
+#include "host.py.in.inc"
         );
     }
     files.add("host.hpp",
-#include "host.hpp.inc"
+#include "host.hpp.in.inc"
     );
     files.add("host.cpp",
-#include "host.cpp.inc"
+#include "host.cpp.in.inc"
     );
     files.add("CMakeLists.txt",
-#include "CMakeLists.txt.inc"
+#include "CMakeLists.txt.in.inc"
     );
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/formats/exporting/script.h"
-#include "core/formats/new_files.h"
+#include "core/formats/outputs/new_files.h"
 
 namespace kiln {
 

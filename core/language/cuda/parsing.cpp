@@ -1,6 +1,6 @@
 #include "core/language/cuda/parsing.h"
 
-#include "core/language/cuda/headers.h"
+#include "core/language/cuda_headers.h"
 #include "core/model/text.h"
 
 namespace kiln::cuda {

@@ -1,7 +1,7 @@
 #include "core/language/cuda/source_errors.h"
 
-#include "core/language/cuda/headers.h"
 #include "core/language/cuda/skipped_code.h"
+#include "core/language/cuda_headers.h"
 #include "core/language/translation_unit.h"
 #include "core/model/text.h"
 

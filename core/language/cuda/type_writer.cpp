@@ -1,6 +1,6 @@
 #include "core/language/cuda/type_writer.h"
 
-#include "core/language/cuda/headers.h"
+#include "core/language/cuda_headers.h"
 #include "core/model/cuda.h"
 #include "core/model/text.h"
 

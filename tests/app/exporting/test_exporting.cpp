@@ -1,5 +1,5 @@
 #include "core/formats/workspace_file.h"
-#include "core/session/exporting/export.h"
+#include "core/tools/exporting/export.h"
 #include "tests/app/exporting/scattered.h"
 #include "tests/support/cli.h"
 #include "tests/support/verify.h"

@@ -140,4 +140,5 @@ private slots:
 };
 
 QTEST_GUILESS_MAIN(TestSimulation)
+#include "core/formats/digest.h"
 #include "test_simulation.moc"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/formats/data_file.h"
+#include "core/formats/data/data_file.h"
 #include "tests/support/scratch.h"
 #include "tests/support/verify.h"
 

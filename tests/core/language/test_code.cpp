@@ -1,6 +1,6 @@
-#include "core/language/code_server.h"
+#include "core/language/assist/code_server.h"
 #include "core/model/text.h"
-#include "core/session/assist/code_reader.h"
+#include "core/tools/assist/code_reader.h"
 #include "tests/support/scratch.h"
 #include "tests/support/verify.h"
 

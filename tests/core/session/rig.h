@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/session/pipeline.h"
+#include "core/pipeline/pipeline.h"
 #include "tests/support/scratch.h"
 
 #include <QString>

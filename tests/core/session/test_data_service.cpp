@@ -1,5 +1,5 @@
-#include "core/session/live/data_service.h"
-#include "core/session/live/session.h"
+#include "core/session/data_service.h"
+#include "core/session/session.h"
 #include "tests/support/cli.h"
 #include "tests/support/verify.h"
 

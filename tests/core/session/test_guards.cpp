@@ -1,5 +1,5 @@
+#include "core/devices/run_data.h"
 #include "core/model/text.h"
-#include "core/session/run_data.h"
 #include "tests/core/session/rig.h"
 #include "tests/support/verify.h"
 

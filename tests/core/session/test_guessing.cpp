@@ -1,9 +1,9 @@
+#include "core/edits/guess.h"
+#include "core/edits/launch_edits.h"
 #include "core/model/params.h"
 #include "core/model/text.h"
 #include "core/model/workspace_text.h"
-#include "core/session/live/launch_edits.h"
-#include "core/session/pipeline.h"
-#include "core/session/planning/guess.h"
+#include "core/pipeline/pipeline.h"
 #include "tests/support/scratch.h"
 #include "tests/support/verify.h"
 

@@ -1,8 +1,8 @@
 #include "core/formats/workspace_file.h"
-#include "core/session/history/catalogue.h"
-#include "core/session/history/differences.h"
-#include "core/session/history/line_diff.h"
-#include "core/session/history/record_json.h"
+#include "core/tools/history/catalogue.h"
+#include "core/tools/history/differences.h"
+#include "core/tools/history/line_diff.h"
+#include "core/tools/history/record_json.h"
 #include "tests/support/property.h"
 #include "tests/support/scratch.h"
 #include "tests/support/verify.h"
@@ -266,4 +266,5 @@ private slots:
 };
 
 QTEST_GUILESS_MAIN(TestHistory)
+#include "core/formats/digest.h"
 #include "test_history.moc"

@@ -1,9 +1,9 @@
+#include "core/building/source_reader.h"
+#include "core/devices/targets.h"
 #include "core/formats/workspace_file.h"
 #include "core/model/params.h"
 #include "core/model/text.h"
-#include "core/session/planning/planner.h"
-#include "core/session/source_reader.h"
-#include "core/session/targets.h"
+#include "core/planning/planner.h"
 #include "tests/support/scratch.h"
 #include "tests/support/verify.h"
 

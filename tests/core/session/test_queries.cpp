@@ -1,5 +1,5 @@
-#include "core/session/pipeline.h"
-#include "core/session/run_data.h"
+#include "core/devices/run_data.h"
+#include "core/pipeline/pipeline.h"
 #include "tests/support/cli.h"
 #include "tests/support/verify.h"
 

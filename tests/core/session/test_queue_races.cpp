@@ -1,6 +1,6 @@
 #include "core/model/text.h"
-#include "core/session/debugging/queue_races.h"
-#include "core/session/planning/planner.h"
+#include "core/planning/planner.h"
+#include "core/tools/checking/queue_races.h"
 #include "tests/support/cli.h"
 #include "tests/support/property.h"
 #include "tests/support/scratch.h"

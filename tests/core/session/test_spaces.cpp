@@ -2,10 +2,10 @@
 #include "core/formats/workspace_file.h"
 #include "core/model/tuning_digest.h"
 #include "core/model/workspace_text.h"
-#include "core/session/tuning/local_sizes.h"
-#include "core/session/tuning/proposer.h"
-#include "core/session/tuning/space_spec.h"
-#include "core/session/tuning/variant_queue.h"
+#include "core/tools/tuning/local_sizes.h"
+#include "core/tools/tuning/proposer.h"
+#include "core/tools/tuning/space_spec.h"
+#include "core/tools/tuning/variant_queue.h"
 #include "tests/support/property.h"
 #include "tests/support/verify.h"
 
@@ -81,7 +81,7 @@ private slots:
         row("empty", {R"("A": [])", "", "tune.space.A: A has no value"});
         row("no number", {R"("A": [1, [2]])", "", "tune.space.A[1]: A takes a number"});
         row("endless", {R"("A": {"from": 1, "to": "inf"})", "", "at most 10,000 values"});
-        row("standing", {R"("A": {"from": 0, "to": 8, "times": 2})", "", "A range must rise"});
+        row("constant", {R"("A": {"from": 0, "to": 8, "times": 2})", "", "A range must rise"});
         row("no end", {R"("A": {"from": 1})", "", R"(needs a number for "to")"});
         row("varying", {R"("A": [1], "C": ["AB"])", "", "cannot use AB"});
         row("condition", {R"("A": [1])", R"("A < 2", "E > 1")", "tune.where[1]: "});
@@ -213,14 +213,14 @@ private slots:
         COMPARE_TEXT(with("4"), "round_up(N, 4); 4; {local: 32}, {local: WG}");
     }
 
-    void variantsOfOneProgramGoToOneLane()
+    void variantsOfOneProgramGoToOneWorker()
     {
         VariantQueue queue;
         for (const char* programs : {"a", "b", "a", "c", "b"})
             queue.push({.programs = programs});
         std::string taken;
-        for (const std::size_t lane : {0, 1, 1, 2, 2, 1, 0})
-            taken += queue.take(lane).value_or(Variant{.programs = "-"}).programs;
+        for (const std::size_t worker : {0, 1, 1, 2, 2, 1, 0})
+            taken += queue.take(worker).value_or(Variant{.programs = "-"}).programs;
         COMPARE_TEXT(taken, "abbc--a");
     }
 
@@ -242,15 +242,15 @@ private slots:
     {
         Search search;
         search.axes = spaceWith(R"("A": [1, 2], "B": {"from": 1, "to": 32})").axes();
-        const auto add = [&](const char* a, const char* b, double time, Standing standing) {
+        const auto add = [&](const char* a, const char* b, double time, Placing placing) {
             search.results.push_back({{a, b}, {time > 0 ? Status::Ok : Status::Failed}, {time, time, time}});
-            search.results.back().standing = standing;
+            search.results.back().placing = placing;
             search.results.back().samples.assign(3, time);
         };
-        add("1", "1", 4000, Standing::None);
-        add("2", "2", 1001, Standing::Tied);
-        add("2", "32", 1000, Standing::Best);
-        add("1", "32", 0, Standing::None);
+        add("1", "1", 4000, Placing::None);
+        add("2", "2", 1001, Placing::Tied);
+        add("2", "32", 1000, Placing::Best);
+        add("1", "32", 0, Placing::None);
         search.untuned = search.results.front();
         COMPARE_TEXT(describeWinner(search), "Best: A = 2, B = 32, at 1.00 µs ±0.1%. That is 4 times as fast as the "
                                              "untuned 4.00 µs. 1 other variant cannot be told from it.");

@@ -1,7 +1,7 @@
 #include "widgets/buffers/bars/difference_bar.h"
 
 #include "core/model/text.h"
-#include "widgets/buffers/positions.h"
+#include "widgets/buffers/view/positions.h"
 #include "widgets/common/style/looks.h"
 
 #include <QComboBox>

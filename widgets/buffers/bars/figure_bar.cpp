@@ -1,6 +1,6 @@
 #include "widgets/buffers/bars/figure_bar.h"
 
-#include "widgets/common/theme.h"
+#include "widgets/common/style/theme.h"
 
 #include <QPainter>
 

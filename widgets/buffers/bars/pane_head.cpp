@@ -1,7 +1,7 @@
 #include "widgets/buffers/bars/pane_head.h"
 
 #include "widgets/common/labels.h"
-#include "widgets/common/theme.h"
+#include "widgets/common/style/theme.h"
 
 #include <QBoxLayout>
 #include <QComboBox>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "widgets/buffers/view_settings.h"
+#include "widgets/buffers/view/view_settings.h"
 
 #include <QWidget>
 

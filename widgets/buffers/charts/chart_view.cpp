@@ -4,7 +4,7 @@
 #include "widgets/buffers/charts/questions.h"
 #include "widgets/common/caption.h"
 #include "widgets/common/labels.h"
-#include "widgets/common/theme.h"
+#include "widgets/common/style/theme.h"
 
 #include <QBoxLayout>
 #include <QToolButton>

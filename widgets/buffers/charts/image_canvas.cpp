@@ -1,7 +1,7 @@
 #include "widgets/buffers/charts/image_canvas.h"
 
 #include "widgets/common/chart.h"
-#include "widgets/common/theme.h"
+#include "widgets/common/style/theme.h"
 
 #include <QPainter>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "widgets/buffers/buffer_view.h"
+#include "widgets/buffers/view/buffer_view.h"
 
 namespace kiln {
 

@@ -4,7 +4,7 @@
 #include "widgets/buffers/charts/image_canvas.h"
 #include "widgets/buffers/charts/image_view.h"
 #include "widgets/buffers/charts/questions.h"
-#include "widgets/buffers/positions.h"
+#include "widgets/buffers/view/positions.h"
 #include "widgets/common/gestures.h"
 #include "widgets/common/labels.h"
 

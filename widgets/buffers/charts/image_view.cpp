@@ -1,7 +1,7 @@
 #include "widgets/buffers/charts/image_view.h"
 
 #include "core/model/text.h"
-#include "core/session/live/session.h"
+#include "core/session/session.h"
 #include "widgets/buffers/charts/controls.h"
 #include "widgets/buffers/charts/image_canvas.h"
 #include "widgets/common/gestures.h"

@@ -2,7 +2,7 @@
 
 #include "core/model/error.h"
 #include "widgets/buffers/charts/questions.h"
-#include "widgets/buffers/positions.h"
+#include "widgets/buffers/view/positions.h"
 #include "widgets/common/chart.h"
 #include "widgets/common/labels.h"
 

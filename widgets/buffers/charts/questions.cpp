@@ -1,6 +1,6 @@
 #include "widgets/buffers/charts/questions.h"
 
-#include "core/session/live/session.h"
+#include "core/session/session.h"
 #include "widgets/common/labels.h"
 
 #include <fmt/ranges.h>

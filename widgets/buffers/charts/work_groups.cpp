@@ -1,10 +1,10 @@
 #include "widgets/buffers/charts/work_groups.h"
 
+#include "core/edits/launch_edits.h"
+#include "core/edits/step_paths.h"
 #include "core/model/error.h"
 #include "core/model/params.h"
 #include "core/model/text.h"
-#include "core/session/live/launch_edits.h"
-#include "core/session/live/step_paths.h"
 
 namespace kiln {
 namespace {

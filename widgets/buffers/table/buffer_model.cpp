@@ -1,7 +1,7 @@
 #include "widgets/buffers/table/buffer_model.h"
 
 #include "core/data/compare.h"
-#include "widgets/buffers/positions.h"
+#include "widgets/buffers/view/positions.h"
 #include "widgets/common/labels.h"
 
 #include <cmath>

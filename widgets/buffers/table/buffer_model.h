@@ -1,8 +1,8 @@
 #pragma once
 
-#include "widgets/buffers/table/cell_text.h"
 #include "widgets/buffers/table/element_pages.h"
 #include "widgets/buffers/table/table_shape.h"
+#include "widgets/buffers/view/cell_text.h"
 
 #include <QAbstractTableModel>
 #include <QTimer>

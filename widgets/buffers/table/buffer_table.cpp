@@ -3,7 +3,7 @@
 #include "widgets/buffers/table/buffer_model.h"
 #include "widgets/buffers/table/cell_painter.h"
 #include "widgets/common/labels.h"
-#include "widgets/common/theme.h"
+#include "widgets/common/style/theme.h"
 
 #include <QHeaderView>
 #include <QKeyEvent>

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/session/live/data_service.h"
-#include "widgets/buffers/table/cell_text.h"
+#include "core/session/data_service.h"
 #include "widgets/buffers/table/table_shape.h"
+#include "widgets/buffers/view/cell_text.h"
 
 namespace kiln {
 

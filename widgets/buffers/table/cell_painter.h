@@ -1,7 +1,7 @@
 #pragma once
 
 #include "widgets/buffers/table/buffer_model.h"
-#include "widgets/common/theme.h"
+#include "widgets/common/style/theme.h"
 
 #include <QAbstractItemView>
 #include <QPainter>

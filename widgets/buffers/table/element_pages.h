@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/session/live/data_service.h"
+#include "core/session/data_service.h"
 
 #include <map>
 

@@ -2,8 +2,8 @@
 
 #include "core/model/text.h"
 #include "widgets/buffers/bars/task_bar.h"
-#include "widgets/buffers/positions.h"
 #include "widgets/buffers/table/buffer_table.h"
+#include "widgets/buffers/view/positions.h"
 
 #include <QBoxLayout>
 #include <QClipboard>

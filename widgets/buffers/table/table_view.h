@@ -1,7 +1,7 @@
 #pragma once
 
-#include "widgets/buffers/buffer_view.h"
 #include "widgets/buffers/table/buffer_model.h"
+#include "widgets/buffers/view/buffer_view.h"
 
 namespace kiln {
 

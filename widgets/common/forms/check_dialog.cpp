@@ -1,8 +1,8 @@
 #include "widgets/common/forms/check_dialog.h"
 
+#include "core/edits/data_edits.h"
 #include "core/model/text.h"
-#include "core/session/live/data_edits.h"
-#include "core/session/live/session.h"
+#include "core/session/session.h"
 #include "widgets/common/forms/draft_dialog.h"
 #include "widgets/common/forms/fields.h"
 #include "widgets/common/forms/init_fields.h"

@@ -1,9 +1,9 @@
 #include "widgets/common/forms/data_files.h"
 
-#include "core/formats/data_file.h"
-#include "core/session/live/data_edits.h"
-#include "core/session/live/launch_edits.h"
-#include "core/session/live/session.h"
+#include "core/edits/data_edits.h"
+#include "core/edits/launch_edits.h"
+#include "core/formats/data/data_file.h"
+#include "core/session/session.h"
 #include "widgets/common/labels.h"
 
 #include <QFileDialog>

@@ -2,8 +2,8 @@
 
 #include "core/model/params.h"
 #include "core/model/text.h"
-#include "core/session/live/session.h"
-#include "core/session/planning/planner.h"
+#include "core/planning/planner.h"
+#include "core/session/session.h"
 #include "widgets/common/forms/fields.h"
 #include "widgets/common/labels.h"
 

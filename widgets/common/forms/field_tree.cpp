@@ -1,11 +1,11 @@
 #include "widgets/common/forms/field_tree.h"
 
+#include "core/edits/value_edits.h"
 #include "core/model/text.h"
 #include "core/model/workspace_text.h"
-#include "core/session/live/value_edits.h"
 #include "widgets/common/forms/fields.h"
 #include "widgets/common/labels.h"
-#include "widgets/common/theme.h"
+#include "widgets/common/style/theme.h"
 
 #include <QBoxLayout>
 #include <QComboBox>

@@ -1,10 +1,10 @@
 #include "widgets/common/forms/init_fields.h"
 
+#include "core/edits/data_edits.h"
+#include "core/edits/value_edits.h"
 #include "core/model/overloaded.h"
 #include "core/model/workspace_text.h"
-#include "core/session/live/data_edits.h"
-#include "core/session/live/session.h"
-#include "core/session/live/value_edits.h"
+#include "core/session/session.h"
 #include "widgets/common/forms/data_files.h"
 #include "widgets/common/forms/draft_dialog.h"
 #include "widgets/common/forms/field_tree.h"

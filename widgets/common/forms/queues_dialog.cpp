@@ -1,8 +1,8 @@
 #include "widgets/common/forms/queues_dialog.h"
 
+#include "core/edits/queue_edits.h"
 #include "core/model/error.h"
-#include "core/session/live/document.h"
-#include "core/session/live/queue_edits.h"
+#include "core/session/document.h"
 #include "widgets/common/labels.h"
 
 #include <QBoxLayout>

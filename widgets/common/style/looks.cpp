@@ -1,6 +1,6 @@
 #include "widgets/common/style/looks.h"
 
-#include "widgets/common/theme.h"
+#include "widgets/common/style/theme.h"
 
 #include <QFrame>
 #include <QStyle>

@@ -2,7 +2,7 @@
 
 #include "widgets/common/style/focus_ring.h"
 #include "widgets/common/style/looks.h"
-#include "widgets/common/theme.h"
+#include "widgets/common/style/theme.h"
 
 #include <QLabel>
 #include <QStyleOption>

@@ -1,8 +1,8 @@
 #include "widgets/editor/assist/code_assist.h"
 
-#include "core/session/assist/code_service.h"
-#include "core/session/assist/driver_marks.h"
-#include "core/session/live/session.h"
+#include "core/session/code_service.h"
+#include "core/session/session.h"
+#include "core/tools/assist/driver_marks.h"
 #include "widgets/editor/assist/code_marks.h"
 #include "widgets/editor/assist/completer.h"
 #include "widgets/editor/assist/outline_box.h"

@@ -1,7 +1,7 @@
 #include "widgets/editor/assist/completer.h"
 
-#include "core/session/assist/code_service.h"
-#include "widgets/common/theme.h"
+#include "core/session/code_service.h"
+#include "widgets/common/style/theme.h"
 #include "widgets/editor/assist/code_text.h"
 #include "widgets/editor/assist/completion_list.h"
 #include "widgets/editor/assist/popups.h"

@@ -1,7 +1,7 @@
 #include "widgets/editor/assist/completion_list.h"
 
 #include "widgets/common/labels.h"
-#include "widgets/common/theme.h"
+#include "widgets/common/style/theme.h"
 
 #include <QPainter>
 #include <QStyledItemDelegate>

@@ -1,8 +1,8 @@
 #include "widgets/editor/assist/outline_box.h"
 
-#include "core/session/assist/text_map.h"
+#include "core/sources/text_map.h"
 #include "widgets/common/labels.h"
-#include "widgets/common/theme.h"
+#include "widgets/common/style/theme.h"
 #include "widgets/editor/assist/code_text.h"
 #include "widgets/editor/source_editor.h"
 

@@ -1,7 +1,7 @@
 #include "widgets/editor/assist/popups.h"
 
 #include "widgets/common/labels.h"
-#include "widgets/common/theme.h"
+#include "widgets/common/style/theme.h"
 #include "widgets/editor/assist/code_text.h"
 #include "widgets/editor/source_editor.h"
 

@@ -1,7 +1,7 @@
 #include "widgets/editor/assist/signature_help.h"
 
-#include "core/session/assist/code_service.h"
-#include "widgets/common/theme.h"
+#include "core/session/code_service.h"
+#include "widgets/common/style/theme.h"
 #include "widgets/editor/assist/popups.h"
 
 #include <QKeyEvent>

@@ -1,9 +1,9 @@
 #include "widgets/editor/assist/symbol_tool.h"
 
-#include "core/session/assist/code_service.h"
-#include "core/session/live/session.h"
+#include "core/session/code_service.h"
+#include "core/session/session.h"
 #include "widgets/common/labels.h"
-#include "widgets/common/theme.h"
+#include "widgets/common/style/theme.h"
 #include "widgets/editor/assist/code_marks.h"
 #include "widgets/editor/assist/code_text.h"
 #include "widgets/editor/assist/popups.h"

@@ -1,7 +1,7 @@
 #include "widgets/launch/steps/name_field.h"
 
 #include "core/model/error.h"
-#include "core/session/live/document.h"
+#include "core/session/document.h"
 #include "widgets/common/forms/fields.h"
 #include "widgets/common/labels.h"
 

@@ -1,15 +1,15 @@
 #include "widgets/launch/steps/ordering_fields.h"
 
+#include "core/edits/queue_edits.h"
+#include "core/edits/step_edits.h"
+#include "core/edits/step_text.h"
 #include "core/model/text.h"
 #include "core/model/workspace_text.h"
-#include "core/session/live/document.h"
-#include "core/session/live/queue_edits.h"
-#include "core/session/live/step_edits.h"
-#include "core/session/live/step_text.h"
+#include "core/session/document.h"
 #include "widgets/common/forms/fields.h"
 #include "widgets/common/forms/queues_dialog.h"
 #include "widgets/common/labels.h"
-#include "widgets/common/theme.h"
+#include "widgets/common/style/theme.h"
 
 #include <QAbstractItemView>
 #include <QBoxLayout>

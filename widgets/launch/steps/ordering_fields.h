@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/session/live/step_paths.h"
+#include "core/edits/step_paths.h"
 
 #include <QWidget>
 

@@ -1,11 +1,11 @@
 #include "widgets/launch/steps/step_actions.h"
 
-#include "core/session/live/new_steps.h"
-#include "core/session/live/session.h"
-#include "core/session/live/step_edits.h"
+#include "core/edits/new_steps.h"
+#include "core/edits/step_edits.h"
+#include "core/session/session.h"
 #include "widgets/common/forms/queues_dialog.h"
 #include "widgets/common/labels.h"
-#include "widgets/common/theme.h"
+#include "widgets/common/style/theme.h"
 #include "widgets/launch/steps/step_selection.h"
 
 #include <QBoxLayout>

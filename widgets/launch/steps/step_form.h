@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/edits/turns.h"
 #include "core/model/error.h"
-#include "core/session/live/turns.h"
 #include "widgets/launch/steps/name_field.h"
 
 class QGridLayout;

@@ -1,9 +1,9 @@
 #include "widgets/launch/steps/step_list.h"
 
-#include "core/session/live/session.h"
-#include "core/session/live/step_text.h"
+#include "core/edits/step_text.h"
+#include "core/session/session.h"
 #include "widgets/common/labels.h"
-#include "widgets/common/theme.h"
+#include "widgets/common/style/theme.h"
 #include "widgets/launch/steps/step_selection.h"
 
 #include <QApplication>

@@ -1,6 +1,6 @@
 #include "widgets/launch/steps/step_selection.h"
 
-#include "core/session/live/session.h"
+#include "core/session/session.h"
 #include "widgets/common/labels.h"
 
 #include <utility>

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/edits/step_paths.h"
 #include "core/model/error.h"
-#include "core/session/live/step_paths.h"
 
 #include <QObject>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/session/live/turns.h"
+#include "core/edits/turns.h"
 
 #include <QString>
 

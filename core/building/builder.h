@@ -1,0 +1,37 @@
+#pragma once
+
+#include "core/building/feature_check.h"
+#include "core/building/header_choice.h"
+
+namespace kiln {
+
+/// Takes a job's programs to their kernels. Calls block, and come from one thread at a time.
+class Builder
+{
+public:
+    struct Request
+    {
+        const Job& job;
+        const Scope& scope;
+        const Target* target; ///< may be null without `usesDriver`
+        const Control& control;
+        bool usesDriver; ///< or only libclang
+        bool skipsUnused = false; ///< a program that no step needs is read, but not sent to the driver
+    };
+
+    /// Fills in what a report says about programs, as far as it comes before an Error.
+    void perform(const Request& request, Report& report);
+
+private:
+    class Work;
+
+    SourceReader m_reader;
+    FeatureCheck m_features{m_reader};
+    HeaderChoice m_headers;
+};
+
+/// Has the driver build a program unless it holds it already. An Error explains a compiler that crashed or hung.
+std::shared_ptr<const BuiltProgram> buildOn(const Target& target, const std::string& name, const BuildUnits& units,
+                                            const Control& control);
+
+} // namespace kiln

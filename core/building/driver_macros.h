@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/building/report.h"
+
+namespace kiln {
+
+/// The worker that is asked about macros that are not yet known.
+enum class MacroWorker {
+    Shared, ///< the target's own, for the thread that builds and runs there
+    Spare, ///< one that lives for this question, for a thread that only reads source
+};
+
+/// The value for ProgramSource::driverMacros. The driver gives it by running a small kernel that is built with the
+/// program's options, once for each device, set of options and name. A program that tests none of a driver's macros
+/// asks nothing. If the driver gives no answer, this throws an Error.
+std::string driverMacrosFor(const ProgramSource& program, const Target& target, MacroWorker worker,
+                            const Control& control);
+
+} // namespace kiln

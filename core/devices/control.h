@@ -1,0 +1,23 @@
+#pragma once
+
+#include "core/devices/targets.h"
+
+namespace kiln {
+
+/// How the caller follows and limits the work. The callbacks come on the thread that does it.
+struct Control
+{
+    std::stop_token stop;
+    ipc::Seconds timeout{0}; ///< for each build and for the run; 0 is none
+    std::function<void(const std::string&)> onActivity; ///< "Building main"
+    std::function<void(const ipc::Output&)> onOutput;
+    bool isInteractive = false; ///< more runs will follow, so the worker keeps what they can use
+
+    void announce(const std::string& activity) const
+    {
+        if (onActivity)
+            onActivity(activity);
+    }
+};
+
+} // namespace kiln

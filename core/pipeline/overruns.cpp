@@ -1,0 +1,51 @@
+#include "core/pipeline/overruns.h"
+
+#include "core/pipeline/moments.h"
+#include "core/pipeline/stepped_run.h"
+
+namespace kiln {
+namespace {
+
+// Another worker does it, so that the first still has the run's data to show.
+void findOverrunningLaunches(const PreparedRun& run, const Target& target, const Control& control, Report& report)
+{
+    control.announce("Finding the kernel that wrote outside a buffer");
+    const Control quiet{control.stop, control.timeout};
+    std::vector<Finding> found;
+    const Outcome outcome = attempt([&] {
+        SteppedRun again(run, twinOf(target, report, quiet), {.isGuarded = true}, quiet);
+        for (Halt halt; !halt.isEnd && found.size() < report.findings.size();) {
+            halt = again.advance({Stride::Until::GuardHit});
+            std::ranges::move(halt.findings, std::back_inserter(found));
+        }
+    });
+    if (!found.empty())
+        report.findings = std::move(found);
+    else
+        report.diagnostics.push_back(
+            {.severity = Severity::Note,
+             .message =
+                 "A second run, one launch at a time, could not tell which launch it was. "
+                 + (outcome.ok() ? "It stayed inside the buffers, so the fault may be a race." : outcome.message)});
+}
+
+} // namespace
+
+void reportOverruns(const PreparedRun& run, const Target& target, const Control& control, Report& report)
+{
+    target.driver->distrust();
+    report.findings = report.result->overruns;
+    if (run.launchCount == 1) {
+        const auto launch = std::ranges::find(run.work, 1U, &LaunchWork::launches) - run.work.begin();
+        const auto event = std::ranges::find(report.result->events, launch, &Event::label);
+        for (Finding& finding : report.findings)
+            finding.moment =
+                Moment{static_cast<std::uint32_t>(launch), event == report.result->events.end() ? 0 : event->turn};
+    } else {
+        findOverrunningLaunches(run, target, control, report);
+    }
+    report.findings = completed(std::move(report.findings), run.plan, *report.workspace);
+    throw Error({Status::Failed, describe(report.findings.front())});
+}
+
+} // namespace kiln

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/building/report.h"
+#include "core/devices/targets.h"
+#include "core/planning/planner.h"
+
+namespace kiln {
+
+struct RunRequest
+{
+    const PreparedRun& run;
+    std::function<void()> rebuild; ///< gives a new worker the programs again
+    std::optional<Sampling> sampling;
+    const PreparedRun* rival = nullptr; ///< whose plan is the sampling's baseline
+    bool isGuarded = false;
+};
+
+struct FinishedRequest
+{
+    RunResult result;
+    std::chrono::steady_clock::time_point requested; ///< where the result's clock starts
+    bool hasPrinted = false;
+};
+
+std::uint64_t newRunId();
+
+/// Sends those of the files that the worker lacks, and has it drop all others.
+void sendData(const std::vector<DataFile>& files, Driver& driver, const Control& control);
+
+/// Sends a plan's data and runs it, on a target that has built its programs. If the worker crashes, hangs or is
+/// stopped, the Error names the kernel and the likely cause.
+FinishedRequest runPlan(const RunRequest& request, const Target& target, const Control& control);
+
+} // namespace kiln

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "core/devices/run_data.h"
+#include "core/pipeline/run_watch.h"
+
+namespace kiln {
+
+/// A run that goes on only as far as it is told to. Calls block, and explain a crash or a timeout as runPlan() does.
+class SteppedRun
+{
+public:
+    /// Sends the data, and has the first contents written. The target has built the programs, and `setup` gets the
+    /// run's plan. `run` must outlive this.
+    SteppedRun(const PreparedRun& run, Target target, StepSetup setup, Control control);
+    SteppedRun(const SteppedRun&) = delete;
+    SteppedRun& operator=(const SteppedRun&) = delete;
+
+    std::function<void(SimulationProgress&)> onSimulation;
+
+    Halt advance(const Stride& stride) { return ask(ipc::Advance{stride}); }
+    DebugState debug(DebugCommand command) { return ask(ipc::Debug{std::move(command)}); }
+    /// So far. After a stride, one of these two must come before data() is asked.
+    RunResult result() { return ask(ipc::GetSteppedResult{true}); }
+    std::vector<BufferResult> buffers() { return ask(ipc::GetSteppedResult{false}).buffers; }
+    RunData data() const { return {m_target.driver, m_id, m_control.stop}; }
+    const Target& target() const { return m_target; }
+
+    /// Copies a buffer, as it is now, into an array of another worker's.
+    void sendBuffer(const BufferLayout& buffer, const std::string& key, Driver& to) const;
+
+private:
+    template<typename Request>
+    typename Request::Reply ask(Request request)
+    {
+        typename Request::Reply reply;
+        const Outcome outcome = attempt([&] {
+            reply = m_target.driver->ask(std::move(request), {m_control.stop, m_control.timeout,
+                                                              [this](ipc::Message& message) { notice(message); }});
+        });
+        m_watch.throwAssertion(true);
+        if (!outcome.ok())
+            throw Error(m_watch.explain(outcome, m_watch.launch()));
+        return reply;
+    }
+    void notice(ipc::Message& message);
+
+    Target m_target;
+    Control m_control;
+    RunWatch m_watch;
+    std::uint64_t m_id;
+};
+
+/// The device in a worker of its own, which has built the report's programs.
+Target twinOf(const Target& target, const Report& report, const Control& control);
+
+} // namespace kiln

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "core/session/job_queue.h"
+#include "core/session/recovery_file.h"
+
+#include <QLockFile>
+#include <QObject>
+#include <QTimer>
+
+namespace kiln {
+
+class Document;
+
+/// Keeps a copy of the document's unsaved work in the user's data folder, and finds those that a Kiln which was killed
+/// left there. Each window has its own file, locked for as long as it lives.
+class Recovery : public QObject
+{
+    Q_OBJECT
+
+public:
+    explicit Recovery(Document& document, QObject* parent = nullptr);
+    /// An orderly end: the user has saved the work or let it go.
+    ~Recovery() override;
+
+    struct Abandoned
+    {
+        std::filesystem::path file;
+        UnsavedWork work;
+    };
+
+    /// Newest first.
+    std::vector<Abandoned> abandoned() const;
+    /// Opens the document with the work put back, unsaved. After an Error, the copy is still there.
+    void recover(const Abandoned& abandoned);
+    static void discard(const Abandoned& abandoned);
+
+signals:
+    /// The copy is up to date, or `failure` says why not.
+    void written(const QString& failure);
+
+private:
+    void write(const std::function<void()>& then = {});
+
+    Document& m_document;
+    std::filesystem::path m_file;
+    QLockFile m_lock;
+    QTimer m_delay;
+    std::unique_ptr<JobQueue> m_queue = std::make_unique<JobQueue>();
+};
+
+} // namespace kiln

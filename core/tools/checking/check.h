@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/pipeline/pipeline.h"
+
+namespace kiln {
+
+struct CheckRequest
+{
+    Job job;
+    Target device; ///< that the simulator stands in for
+    std::optional<Target> simulator;
+    bool isPartial = false; ///< only each launch's first and last work-group, and each loop's first turns
+};
+
+struct CheckProgress
+{
+    std::string activity; ///< "Checking bounds and races: 12%, about 3 min left"
+    double fraction = 0;
+    std::optional<double> secondsLeft;
+    std::vector<Finding> findings; ///< all so far
+};
+
+struct CheckReport
+{
+    /// With the findings, however it ended. If it has a result, its target is the simulator that holds those data.
+    Report report;
+    std::vector<std::string> gaps; ///< what was not checked
+    std::vector<std::string> notes;
+    std::vector<KernelCounts> counts;
+    bool hasEnded = false; ///< no pass was cut short
+
+    bool isComplete() const { return hasEnded && gaps.empty(); }
+    /// It says "clean" only of a complete check.
+    std::string summary() const;
+};
+
+/// Runs a job on the simulator, to find accesses out of bounds, races, divergence and uninitialised values, and to
+/// count instructions. Never throws.
+CheckReport checkOnSimulator(Pipeline& pipeline, const CheckRequest& request, const Control& control,
+                             const std::function<void(const CheckProgress&)>& onProgress);
+
+} // namespace kiln

@@ -1,0 +1,127 @@
+#include "core/tools/debugging/debug_run.h"
+
+#include "core/model/command_order.h"
+#include "core/model/text.h"
+#include "core/pipeline/moments.h"
+
+namespace kiln {
+namespace {
+
+void checkItemIsIn(const Shape& item, const LaunchValues& values, const std::string& kernel)
+{
+    Shape first = values.offset;
+    first.resize(values.global.size());
+    Shape last;
+    bool isInside = item.size() == first.size();
+    for (std::size_t d = 0; d < first.size(); ++d) {
+        last.push_back(first[d] + values.global[d] - 1);
+        isInside = isInside && item[d] >= first[d] && item[d] <= last[d];
+    }
+    if (!isInside && !item.empty())
+        refuse("{} has no work-item {}. Its global ids go from {} to {}.", kernel, formatItem(item), formatItem(first),
+               formatItem(last));
+}
+
+/// The launch's turn, by its counters if the moment has any.
+Command launchAtMoment(const Plan& plan, const Moment& moment)
+{
+    std::uint64_t turns = 0;
+    for (CommandOrder order(plan); std::optional<Command> command = order.next();) {
+        if (command->step->label != moment.label || moment.label >= plan.launches.size())
+            continue;
+        ++turns;
+        const auto isSame = [](const Number& value, const auto& counter) { return value.toSize() == counter.second; };
+        if (moment.counters.empty() ? command->turn == moment.turn
+                                    : std::ranges::equal(command->counters, moment.counters, isSame))
+            return std::move(*command);
+    }
+    if (turns == 0)
+        refuse("That launch does not run: it is disabled, or its loop is empty.");
+    refuse("That launch has {}, counted from 0.", plural(turns, "turn"));
+}
+
+} // namespace
+
+DebugRun::DebugRun(Simulation simulation, std::shared_ptr<const Workspace> workspace, bool isPartial)
+    : m_simulation(std::move(simulation))
+    , m_workspace(std::move(workspace))
+    , m_isPartial(isPartial)
+{
+}
+
+DebugState DebugRun::start(DebugCommand command)
+{
+    const Plan& plan = m_simulation.run().plan;
+    const Command launch = launchAtMoment(plan, command.from);
+    const LaunchValues values = evaluateLaunch(plan.launches[command.from.label], launch.counters);
+    if (values.isEmpty())
+        refuse("That launch has no work-items.");
+    if (command.item == Shape{0} || (command.action == DebugCommand::Action::Enter && command.item.empty())) {
+        command.item = values.offset; // the first, in any number of dimensions
+        command.item.resize(values.global.size());
+    }
+    checkItemIsIn(command.item, values, plan.launches[command.from.label].kernel);
+    command.from.turn = launch.turn;
+    m_control.announce("Starting the simulator");
+    m_steps.emplace(m_simulation.run(), m_simulation.start(SimulatorSetup::Task::Debug, m_isPartial, m_control),
+                    m_simulation.setup(), Control{m_control.stop, m_control.timeout, {}, m_control.onOutput});
+    m_steps->onSimulation = [this](const SimulationProgress& progress) {
+        m_control.announce(fmt::format("Simulating: {:.0f}%", 100 * progress.fraction));
+    };
+    return m_steps->debug(std::move(command));
+}
+
+DebugState DebugRun::perform(const DebugCommand& given, const Control& control)
+{
+    const std::stop_callback forward(control.stop, [this] { m_stop.request_stop(); });
+    m_caller = &control;
+    m_control = {m_stop.get_token(), control.timeout,
+                 [this](const std::string& activity) { m_caller->announce(activity); },
+                 [this](const ipc::Output& output) {
+                     if (m_caller->onOutput)
+                         m_caller->onOutput(output);
+                 }};
+    DebugCommand command = given;
+    if (command.item == Shape{0} && m_steps)
+        command.item.resize(m_simulation.run().plan.launches[m_moment.label].global.size());
+    DebugState state = m_steps ? m_steps->debug(command) : start(command);
+    if (state.reason == DebugState::Reason::Missed) {
+        m_isPartial = false;
+        command.from = state.moment;
+        state = start(command);
+    }
+    if (state.reason != DebugState::Reason::Over)
+        m_moment = state.moment = completed(state.moment, m_simulation.run().plan, *m_workspace);
+    return state;
+}
+
+void DebugRun::checkItem(const Shape& item, const Moment& moment) const
+{
+    const LaunchPlan& launch = m_simulation.run().plan.launches[moment.label];
+    std::vector<Number> counters;
+    for (const auto& counter : moment.counters)
+        counters.emplace_back(counter.second);
+    if (item != Shape{0} || !launch.offset.empty())
+        checkItemIsIn(item, evaluateLaunch(launch, counters), launch.kernel);
+}
+
+std::string describeEnd(const DebugCommand& last, bool hasNeverStopped)
+{
+    return fmt::format("{} came to no {}breakpoint or fault before the end.",
+                       last.item.empty() ? "The run" : "Work-item " + formatItem(last.item),
+                       hasNeverStopped ? "" : "further ");
+}
+
+Shape parseItem(std::string_view text)
+{
+    Shape item;
+    const std::string numbers = lowerCase(replaced(replaced(replaced(trimmed(text), "(", " "), ")", " "), ",", " "));
+    for (const std::string& number : split(numbers == "any" ? "" : numbers, ' ')) {
+        if (number.size() > 18 || number.find_first_not_of("0123456789") != std::string::npos || item.size() == 3)
+            refuse("{} is no work-item. Write its global id, as 5 or as 5, 2.", inQuotes(text));
+        item.push_back(std::stoull(number));
+    }
+    return item;
+}
+
+} // namespace kiln

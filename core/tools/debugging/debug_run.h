@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/pipeline/stepped_run.h"
+#include "core/tools/checking/simulation.h"
+
+namespace kiln {
+
+/// A run on the simulator that stops in work-items. Calls block, and throw an Error that ends it.
+class DebugRun
+{
+public:
+    /// `isPartial` is as for the check that a finding came from.
+    DebugRun(Simulation simulation, std::shared_ptr<const Workspace> workspace, bool isPartial);
+
+    /// The first command's `from` is a launch's label, with a turn or with its loops' counters. A work-item that has
+    /// ended already is reached by running again.
+    DebugState perform(const DebugCommand& given, const Control& control);
+    /// Refuses a work-item that a stop's launch lacks. Any thread may ask.
+    void checkItem(const Shape& item, const Moment& moment) const;
+
+private:
+    DebugState start(DebugCommand command);
+
+    Simulation m_simulation;
+    std::shared_ptr<const Workspace> m_workspace;
+    bool m_isPartial;
+    std::stop_source m_stop;
+    Control m_control; ///< passes on to that of the call under way
+    const Control* m_caller = nullptr;
+    std::optional<SteppedRun> m_steps;
+    Moment m_moment; ///< of the last stop
+};
+
+/// For DebugState::Reason::Over.
+std::string describeEnd(const DebugCommand& last, bool hasNeverStopped);
+
+/// "5", "5, 2" or "(5, 2)"; nothing for an empty text or "any".
+Shape parseItem(std::string_view text);
+
+} // namespace kiln

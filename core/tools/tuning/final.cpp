@@ -1,0 +1,122 @@
+#include "core/tools/tuning/final.h"
+
+#include "core/data/sampling.h"
+#include "core/data/verdicts.h"
+#include "core/model/stopwatch.h"
+#include "core/model/text.h"
+
+namespace kiln {
+namespace {
+
+constexpr std::size_t mostFinalists = 8;
+constexpr double longestGuest = 5e7; // nanoseconds
+constexpr std::size_t fewestRounds = 3, usualRounds = 10, mostRounds = 200;
+
+struct Finalist
+{
+    VariantResult* result = nullptr;
+    Variant variant;
+    bool isGuest = false; ///< only there to be compared with
+    std::vector<double> turns{}; ///< the median of each
+};
+
+/// Those whose times are so near the best that another moment could have put them first.
+std::vector<Finalist> chooseFinalists(std::vector<Entrant>& entrants, bool isGpu)
+{
+    std::erase_if(entrants, [](const Entrant& entrant) { return !entrant.result->ok(); });
+    std::ranges::stable_sort(entrants, {}, [](const Entrant& entrant) { return entrant.result->time.median; });
+    std::vector<Finalist> finalists;
+    for (const Entrant& entrant : entrants) {
+        if (entrant.result->placing == Placing::Best // it defends its title
+            || (finalists.size() < mostFinalists
+                && entrant.result->time.low <= (isGpu ? 1.1 : 1.3) * entrants.front().result->time.median))
+            finalists.push_back({entrant.result, entrant.variant()});
+        else if (entrant.isUntuned && entrant.result->time.median < longestGuest)
+            finalists.push_back({entrant.result, entrant.variant(), true});
+    }
+    return finalists;
+}
+
+bool hasRoundsEnough(const std::vector<Finalist>& finalists, std::size_t rounds, double seconds, bool isGpu)
+{
+    if (finalists.empty() || rounds < fewestRounds)
+        return finalists.empty();
+    if (rounds < usualRounds)
+        return seconds > 10;
+    const auto isTight = [](const Finalist& finalist) { return estimateMedian(finalist.turns).margin() <= 0.003; };
+    return rounds >= mostRounds || finalists.size() == 1 || seconds > (isGpu ? 1 : 2)
+        || std::ranges::all_of(finalists, isTight);
+}
+
+void rank(std::vector<Finalist>& finalists, bool isGpu)
+{
+    for (Finalist& finalist : finalists) {
+        finalist.result->samples = finalist.turns;
+        finalist.result->time = estimateMedian(finalist.turns);
+        finalist.result->wasDropped = false;
+    }
+    const Finalist& winner =
+        *std::ranges::min_element(finalists, {}, [](const Finalist& one) { return one.result->time.median; });
+    Benchmark kind;
+    kind.load = isGpu ? std::nullopt : std::optional(HostLoad());
+    for (const Finalist& finalist : finalists) {
+        finalist.result->placing = &finalist == &winner ? Placing::Best
+                                 : compareByTurns(finalist.turns, winner.turns, 1, kind).verdict == Verdict::Slower
+                                     ? (finalist.isGuest ? Placing::None : Placing::Finalist)
+                                     : Placing::Tied;
+    }
+}
+
+void holdOneFinal(std::vector<Entrant>& entrants, VariantWorker& worker, Terms terms, const DeviceInfo& device,
+                  const Control& control)
+{
+    const bool isGpu = device.type == DeviceType::Gpu;
+    std::vector<Finalist> finalists = chooseFinalists(entrants, isGpu);
+    if (finalists.empty())
+        return;
+    control.announce("Measuring " + plural(finalists.size(), "finalist") + " again");
+    const Control quiet{control.stop, control.timeout};
+    const auto takeTurns = [&](std::size_t round) {
+        for (std::size_t i = 0; i < finalists.size(); ++i) {
+            Finalist& finalist = finalists[(i + round) % finalists.size()];
+            const VariantResult turn = worker.tryOut(finalist.variant, terms, quiet);
+            if (!turn.ok()) {
+                finalist.result->outcome = {turn.outcome.status,
+                                            "It passed once and failed when it ran again, as a race would. "
+                                                + turn.outcome.message};
+                finalist.result->time = {};
+                finalist.result->samples.clear();
+            } else if (!turn.samples.empty()) {
+                finalist.turns.push_back(turn.time.median);
+            }
+        }
+        std::erase_if(finalists, [](const Finalist& finalist) { return !finalist.result->ok(); });
+    };
+    terms.budget = {};
+    takeTurns(0);
+    terms.verifies = false;
+    terms.budget = {1, 5, 0.005};
+    const Stopwatch watch;
+    for (std::size_t rounds = 0; !hasRoundsEnough(finalists, rounds, watch.seconds(), isGpu); ++rounds)
+        takeTurns(rounds);
+    terms.verifies = true;
+    for (const Entrant& entrant : entrants)
+        entrant.result->placing = Placing::None;
+    finalists.empty() ? holdOneFinal(entrants, worker, terms, device, control) : rank(finalists, isGpu);
+}
+
+} // namespace
+
+void holdFinal(std::vector<Entrant> entrants, VariantWorker& worker, const Terms& terms, const DeviceInfo& device,
+               const Control& control)
+{
+    holdOneFinal(entrants, worker, terms, device, control);
+    // If the finalists owed their places to a lucky moment, those that they kept out now look faster.
+    std::erase_if(entrants, [](const Entrant& entrant) { return !entrant.result->ok(); });
+    const auto fastest =
+        std::ranges::min_element(entrants, {}, [](const Entrant& entrant) { return entrant.result->time.median; });
+    if (fastest != entrants.end() && fastest->result->placing == Placing::None)
+        holdOneFinal(entrants, worker, terms, device, control);
+}
+
+} // namespace kiln

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/tools/tuning/space.h"
+
+namespace kiln {
+
+struct Observation
+{
+    Choice choice;
+    double score = 0;
+};
+
+/// Extremely randomised trees (Geurts, Ernst and Wehenkel, 2006): a guess at any variant's score from those seen. It
+/// needs no distance between values, and takes cliffs and interactions as they come.
+class Forest
+{
+public:
+    struct Guess
+    {
+        double mean = 0;
+        double doubt = 0; ///< how much the trees disagree
+    };
+
+    /// There is at least one observation.
+    Forest(std::vector<Observation> observations, Dice& dice);
+
+    Guess guess(const Choice& choice) const;
+
+private:
+    struct Node
+    {
+        double score = 0;
+        std::uint32_t axis = 0, limit = 0; ///< choices up to the limit go to `low`
+        std::uint32_t low = 0, high = 0; ///< `high` is 0 only in a leaf
+    };
+
+    std::uint32_t grow(std::span<Observation> observations, Dice& dice);
+
+    std::vector<Node> m_nodes;
+    std::vector<std::uint32_t> m_roots;
+};
+
+} // namespace kiln

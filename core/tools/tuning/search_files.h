@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/sources/job.h"
+
+#include <stop_token>
+
+namespace kiln {
+
+/// The files that a search reads from the disk as it goes: data, expected values and compiled programs.
+class SearchFiles
+{
+public:
+    /// The job's sources are frozen.
+    explicit SearchFiles(const Job& job);
+
+    /// A digest of their paths and contents. It reads them all.
+    std::string digest(const std::stop_token& stop) const;
+    /// An Error if one has been written since, because results from before and after that do not compare.
+    void requireUnchanged() const;
+
+private:
+    std::map<std::string, std::string> m_identities; ///< by path
+};
+
+} // namespace kiln

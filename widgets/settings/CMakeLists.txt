@@ -1,1 +1,0 @@
-target_sources(kiln_widgets PRIVATE preferences.cpp settings_dialog.cpp)

@@ -1,1 +1,0 @@
-target_sources(kiln_widgets PRIVATE welcome_card.cpp welcome_page.cpp)
