@@ -7,7 +7,7 @@ target_compile_options(kiln_harnesses PRIVATE -O0 $<$<BOOL:${KILN_FUZZ}>:-fno-sa
 set_target_properties(kiln_harnesses PROPERTIES UNITY_BUILD ON)
 
 if(NOT KILN_FUZZ)
-    target_link_libraries(kiln_harnesses PRIVATE kiln_engine kiln_importing)
+    target_link_libraries(kiln_harnesses PRIVATE kiln_engine kiln_history kiln_importing)
     kiln_test(core fuzz_replay test_replay.cpp kiln_harnesses)
     return()
 endif()

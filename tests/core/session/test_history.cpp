@@ -1,3 +1,4 @@
+#include "core/formats/digest.h"
 #include "core/formats/workspace_file.h"
 #include "core/tools/history/catalogue.h"
 #include "core/tools/history/differences.h"
