@@ -35,6 +35,7 @@ kiln_embed(engine engine/oclgrind_repairs.cl engine/peak_kernels.cl engine/summa
 kiln_embed(language language/trigonometry_repairs.cl language/prelude.cuh)
 
 target_include_directories(kiln_data SYSTEM PRIVATE ${RANDOM123_INCLUDE_DIR})
+target_include_directories(kiln_history SYSTEM PRIVATE ${DTL_INCLUDE_DIR})
 target_compile_definitions(kiln_language PRIVATE KILN_CLANG_HEADERS="${KILN_CLANG_HEADERS}")
 
 # -O2 vectorises no loop of unknown length.

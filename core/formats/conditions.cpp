@@ -1,7 +1,7 @@
 #include "core/formats/conditions.h"
 
-#include "core/formats/directives.h"
 #include "core/model/cuda.h"
+#include "core/model/tested_macros.h"
 #include "core/model/text.h"
 
 #include <array>
@@ -13,9 +13,14 @@ namespace {
 
 bool mayBePredefined(std::string_view name)
 {
-    constexpr std::array prefixes{"_", "cl_", "CL_", "CLK_", "CLANG_", "CUDA", "FP_FAST_", "LLVM_", "POCL_"};
-    return name == "true" || name == "false"
-        || std::ranges::any_of(prefixes, [&](const char* prefix) { return name.starts_with(prefix); });
+    return mayBeDriversMacro(name) || name.starts_with("CUDA") || name == "true" || name == "false";
+}
+
+/// The letters, digits and underscores that a text begins with.
+std::string_view leadingWord(std::string_view text)
+{
+    const auto isInWord = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; };
+    return {text.begin(), std::ranges::find_if_not(text, isInWord)};
 }
 
 /// Reads an #if's expression by precedence climbing. Kiln's own expressions have no unknown values.

@@ -35,7 +35,7 @@ std::vector<Include> includesIn(const Directive& directive)
 std::vector<Include> possibleIncludes(std::string_view source)
 {
     std::vector<Include> includes;
-    if (source.find("include") == std::string_view::npos)
+    if (source.find("include") == source.npos && source.find('\\') == source.npos) // A backslash can split the word.
         return includes;
     std::set<std::pair<std::string, bool>> seen; // Each include costs the caller a search of the disk.
     for (const Directive& directive : directivesOf(source)) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/formats/directives.h"
+#include "core/model/source_lines.h"
 
 #include <filesystem>
 #include <optional>

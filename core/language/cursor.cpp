@@ -125,4 +125,32 @@ std::string pathOf(CXFile file)
     return withoutDots(take(clang_getFileName(file)));
 }
 
+std::vector<Token> tokensIn(CXTranslationUnit unit, CXSourceRange range)
+{
+    CXToken* raw = nullptr;
+    unsigned count = 0;
+    clang_tokenize(unit, range, &raw, &count);
+    std::vector<Token> tokens;
+    for (const CXToken token : std::span(raw, count)) {
+        const CXSourceRange extent = clang_getTokenExtent(unit, token);
+        const Position start = positionOf(clang_getRangeStart(extent));
+        if (clang_getTokenKind(token) != CXToken_Comment)
+            tokens.push_back({take(clang_getTokenSpelling(unit, token)), start.file, start.offset,
+                              positionOf(clang_getRangeEnd(extent)).offset});
+    }
+    clang_disposeTokens(unit, raw, count);
+    return tokens;
+}
+
+std::vector<Token> tokensOf(CXCursor cursor)
+{
+    return tokensIn(clang_Cursor_getTranslationUnit(cursor), clang_getCursorExtent(cursor));
+}
+
+Token tokenAt(CXCursor cursor, CXSourceLocation location)
+{
+    const auto tokens = tokensIn(clang_Cursor_getTranslationUnit(cursor), clang_getRange(location, location));
+    return tokens.empty() ? Token() : tokens.front();
+}
+
 } // namespace kiln::clang

@@ -50,4 +50,17 @@ struct Position
 Position positionOf(CXSourceLocation location);
 std::string pathOf(CXFile file);
 
+struct Token
+{
+    std::string text;
+    CXFile file = nullptr; ///< null for a token that was pasted together with ##
+    std::size_t begin = 0, end = 0;
+};
+
+/// The tokens as they are written, without comments.
+std::vector<Token> tokensIn(CXTranslationUnit unit, CXSourceRange range);
+std::vector<Token> tokensOf(CXCursor cursor);
+/// Finds the token where it is written, even inside a macro's definition. Its text is empty if there is none.
+Token tokenAt(CXCursor cursor, CXSourceLocation location);
+
 } // namespace kiln::clang

@@ -203,16 +203,9 @@ private:
     /// The type alone does not tell `generic int *p` from `int *p`, which is a private pointer on other devices.
     static bool spellsGeneric(CXCursor declaration)
     {
-        CXTranslationUnit unit = clang_Cursor_getTranslationUnit(declaration);
-        CXToken* tokens = nullptr;
-        unsigned count = 0;
-        clang_tokenize(unit, clang_getCursorExtent(declaration), &tokens, &count);
-        const bool isSpelled = std::ranges::any_of(std::span(tokens, count), [&](CXToken token) {
-            const std::string word = clang::take(clang_getTokenSpelling(unit, token));
-            return word == "generic" || word == "__generic";
+        return std::ranges::any_of(clang::tokensOf(declaration), [](const clang::Token& token) {
+            return token.text == "generic" || token.text == "__generic";
         });
-        clang_disposeTokens(unit, tokens, count);
-        return isSpelled;
     }
 
     clang::WriteFinder m_writes;

@@ -26,23 +26,11 @@ struct WrittenToken
     auto operator<=>(const WrittenToken&) const = default;
 };
 
-/// Where a token is written, even inside a macro's definition. In libclang 16 only the tokeniser tells that.
 WrittenToken writtenAt(CXCursor cursor, CXSourceLocation location)
 {
-    CXTranslationUnit unit = clang_Cursor_getTranslationUnit(cursor);
-    CXToken* tokens = nullptr;
-    unsigned count = 0;
-    clang_tokenize(unit, clang_getRange(location, location), &tokens, &count);
-    WrittenToken token;
-    if (count > 0) {
-        const CXSourceRange extent = clang_getTokenExtent(unit, tokens[0]);
-        const Position start = positionOf(clang_getRangeStart(extent));
-        const std::string path = start.file ? pathOf(start.file) : "";
-        token = {path == preludeFile ? std::string(preludeName) : path, start.offset,
-                 positionOf(clang_getRangeEnd(extent)).offset, take(clang_getTokenSpelling(unit, tokens[0]))};
-    }
-    clang_disposeTokens(unit, tokens, count);
-    return token;
+    const Token token = tokenAt(cursor, location);
+    const std::string path = token.file ? pathOf(token.file) : "";
+    return {path == preludeFile ? std::string(preludeName) : path, token.begin, token.end, token.text};
 }
 
 WrittenToken nameTokenOf(CXCursor cursor)

@@ -1,8 +1,6 @@
 #include "core/model/source_lines.h"
 
 #include <deque>
-#include <string>
-#include <vector>
 
 namespace kiln {
 namespace {
@@ -24,8 +22,9 @@ public:
                 takeToken();
             }
             if (!m_tokens.empty())
-                visit({begin, m_at, m_tokens});
+                visit({begin, m_at, m_tokens, m_operands});
             m_tokens.clear();
+            m_operands.clear();
             m_joined.clear();
             ++m_at;
         }
@@ -60,12 +59,18 @@ private:
         return isNext;
     }
 
-    void skipBlockComment()
+    /// Skips the rest of a comment after its first slash, and tells whether it was one.
+    bool skipComment()
     {
-        while (peek() != endOfText) {
-            if (m_text[m_at++] == '*' && take('/'))
-                return;
+        if (take('/')) {
+            while (!endsLine(peek()))
+                ++m_at;
+            return true;
         }
+        if (!take('*'))
+            return false;
+        while (peek() != endOfText && !(m_text[m_at++] == '*' && take('/'))) {}
+        return true;
     }
 
     /// A literal that is never closed ends with its line, as an apostrophe in an #error does.
@@ -77,43 +82,67 @@ private:
         }
     }
 
+    /// Skips the rest of R"mark(text)mark" from its first quote, and tells whether it was one.
+    bool skipRawString()
+    {
+        constexpr std::size_t longestStart = 18;
+        const std::size_t open = m_text.substr(m_at, longestStart).find('(');
+        if (open == std::string_view::npos)
+            return false;
+        const std::string closing = ")" + std::string(m_text.substr(m_at + 1, open - 1)) + '"';
+        const std::size_t close = m_text.find(closing, m_at + open);
+        m_at = close == std::string_view::npos ? m_text.size() : close + closing.size();
+        return true;
+    }
+
+    bool isInDirective() const { return m_tokens.size() > 1 && m_tokens[0] == hash; }
+
+    void add(std::string_view token)
+    {
+        if (token.find('\\') != std::string_view::npos)
+            token = m_joined.emplace_back(withJoinedLines(token));
+        if (isInDirective())
+            m_operands.append(m_followsGap && !m_operands.empty() ? " " : "").append(token);
+        m_tokens.push_back(token);
+        m_followsGap = false;
+    }
+
+    static std::string withJoinedLines(std::string_view token)
+    {
+        std::string joined;
+        for (LineLexer part(token); part.peek() != endOfText; ++part.m_at)
+            joined += token[part.m_at];
+        return joined;
+    }
+
     /// Takes a token, a blank or a comment.
     void takeToken()
     {
         const std::size_t start = m_at;
         const int first = static_cast<unsigned char>(m_text[m_at++]);
-        if (first <= ' ')
-            return;
-        if (first == '/' && take('*'))
-            return skipBlockComment();
-        if (first == '/' && take('/')) {
-            while (!endsLine(peek()))
-                ++m_at;
+        if (first <= ' ' || (first == '/' && skipComment())) {
+            m_followsGap = true;
             return;
         }
         if (first == '%' && take(':'))
-            return m_tokens.push_back(hash);
+            return add(hash);
         if (first == '"' || first == '\'') {
             skipLiteral(first);
-            return m_tokens.push_back(m_text.substr(start, m_at - start));
+        } else if (first == '<' && m_tokens.size() == 2 && isInDirective() && m_tokens[1] == "include") {
+            skipLiteral('>');
+        } else if (isWordPart(first) && !(first == 'R' && peek() == '"' && skipRawString())) {
+            while (isWordPart(peek()))
+                ++m_at;
         }
-        if (!isWordPart(first))
-            return m_tokens.push_back(m_text.substr(start, 1));
-        while (isWordPart(peek()))
-            ++m_at;
-        std::string_view word = m_text.substr(start, m_at - start);
-        if (word.find('\\') != std::string_view::npos) {
-            std::string& joined = m_joined.emplace_back(word);
-            std::erase_if(joined, [](unsigned char c) { return !isWordPart(c); });
-            word = joined;
-        }
-        m_tokens.push_back(word);
+        add(m_text.substr(start, m_at - start));
     }
 
     std::string_view m_text;
     std::size_t m_at = 0;
     std::vector<std::string_view> m_tokens;
-    std::deque<std::string> m_joined; ///< the words of this line that a backslash had split
+    std::deque<std::string> m_joined; ///< the tokens of this line that a backslash had split
+    std::string m_operands;
+    bool m_followsGap = false;
 };
 
 } // namespace
@@ -121,6 +150,16 @@ private:
 void forEachSourceLine(std::string_view text, const std::function<void(const SourceLine&)>& visit)
 {
     LineLexer(text).run(visit);
+}
+
+std::vector<Directive> directivesOf(std::string_view source)
+{
+    std::vector<Directive> directives;
+    forEachSourceLine(source, [&](const SourceLine& line) {
+        if (!line.directive().empty())
+            directives.push_back({std::string(line.directive()), std::string(line.operands)});
+    });
+    return directives;
 }
 
 } // namespace kiln

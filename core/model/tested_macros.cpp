@@ -38,14 +38,6 @@ bool mayHaveDriversValue(std::string_view name)
                                "CL_DEVICE_", "FP_FAST_", "FP_ILOGB", "POCL_", "LLVM_", "CLANG_"});
 }
 
-/// Whether one compiler may define the name while another does not.
-bool mayBeDriversMacro(std::string_view name)
-{
-    return mayHaveDriversValue(name) || contains(std::array{"linux", "unix", "i386", "MAX_WORK_DIM"}, name)
-        || hasAnyPrefix(name, {"_", "cl_", "cles_", "CL_", "CLK_", "DBL_", "M_PI", "HALF_MAX", "HALF_MIN",
-                               "HALF_EPSILON", "ATOMIC_VAR_INIT", "ATOMIC_FLAG_INIT", "SPIR_"});
-}
-
 /// Whether this operator of the preprocessor takes one word, so that a macro can stand in for it.
 bool isWordQuery(std::string_view name)
 {
@@ -202,6 +194,13 @@ private:
 };
 
 } // namespace
+
+bool mayBeDriversMacro(std::string_view name)
+{
+    return mayHaveDriversValue(name) || contains(std::array{"linux", "unix", "i386", "MAX_WORK_DIM"}, name)
+        || hasAnyPrefix(name, {"_", "cl_", "cles_", "CL_", "CLK_", "DBL_", "M_PI", "HALF_MAX", "HALF_MIN",
+                               "HALF_EPSILON", "ATOMIC_VAR_INIT", "ATOMIC_FLAG_INIT", "SPIR_"});
+}
 
 std::set<std::string> testedDriverMacros(const ProgramSource& program, const Dialect& dialect)
 {

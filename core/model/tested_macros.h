@@ -7,6 +7,9 @@
 
 namespace kiln {
 
+/// Whether one compiler may define the name while another does not.
+bool mayBeDriversMacro(std::string_view name);
+
 /// The names in a program that a compiler may have defined as macros, and that could change how the program reads:
 /// those that a condition tests, also through other macros, and those that stand for a value or a type in the code.
 ///

@@ -92,25 +92,20 @@ std::string signatureOf(CXCursor function)
     return line.size() <= 90 ? line : fmt::format("{}(\n    {})", head, fmt::join(parameters, ",\n    "));
 }
 
-std::string macroText(const ResidentUnit& unit, CXCursor macro)
+std::string macroText(CXCursor macro)
 {
-    CXToken* tokens = nullptr;
-    unsigned count = 0;
-    clang_tokenize(unit.get(), clang_getCursorExtent(macro), &tokens, &count);
     std::string text = "#define";
     std::size_t end = 0;
-    for (const CXToken token : std::span(tokens, count)) {
-        const CXSourceRange extent = clang_getTokenExtent(unit.get(), token);
-        if (end == 0 || positionOf(clang_getRangeStart(extent)).offset > end)
+    for (const Token& token : tokensOf(macro)) {
+        if (end == 0 || token.begin > end)
             text += text.size() - (text.rfind('\n') + 1) > 80 ? "\n    " : " ";
-        text += take(clang_getTokenSpelling(unit.get(), token));
-        end = positionOf(clang_getRangeEnd(extent)).offset;
+        text += token.text;
+        end = token.end;
     }
-    clang_disposeTokens(unit.get(), tokens, count);
-    return count > 0 ? text : text + " " + nameOf(macro);
+    return end > 0 ? text : text + " " + nameOf(macro);
 }
 
-std::vector<std::string> describe(const ResidentUnit& unit, CXCursor cursor, bool isBuiltin)
+std::vector<std::string> describe(CXCursor cursor, bool isBuiltin)
 {
     const std::string name = nameOf(cursor);
     const CXType type = clang_getCursorType(cursor);
@@ -118,7 +113,7 @@ std::vector<std::string> describe(const ResidentUnit& unit, CXCursor cursor, boo
         return {}; // clang has made it an int
     std::vector<std::string> lines;
     switch (cursor.kind) {
-    case CXCursor_MacroDefinition: return split(macroText(unit, cursor), '\n');
+    case CXCursor_MacroDefinition: return split(macroText(cursor), '\n');
     case CXCursor_FunctionDecl: return split(signatureOf(cursor), '\n');
     case CXCursor_EnumConstantDecl: return {fmt::format("{} = {}", name, clang_getEnumConstantDeclValue(cursor))};
     case CXCursor_TypedefDecl: {
@@ -196,7 +191,7 @@ CodeSymbol symbolAt(const ResidentUnit& unit, std::size_t offset)
 
     const Position at = positionOf(clang_getCursorLocation(target));
     CodeSymbol symbol{.name = word, .isBuiltin = isBuiltin(target) || pathOf(at.file) == driverMacrosFile};
-    std::vector<std::string> lines = describe(unit, target, symbol.isBuiltin);
+    std::vector<std::string> lines = describe(target, symbol.isBuiltin);
     if (!symbol.isBuiltin) {
         if (const std::string comment = take(clang_Cursor_getBriefCommentText(target)); !comment.empty())
             lines.insert(lines.end(), {"", comment});

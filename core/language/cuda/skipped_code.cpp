@@ -10,28 +10,6 @@ namespace {
 
 using Words = std::vector<std::string>;
 
-struct Token
-{
-    std::string text;
-    std::size_t offset = 0;
-};
-
-/// Without comments.
-std::vector<Token> tokensIn(CXTranslationUnit unit, CXSourceRange range)
-{
-    CXToken* raw = nullptr;
-    unsigned count = 0;
-    clang_tokenize(unit, range, &raw, &count);
-    std::vector<Token> tokens;
-    for (const CXToken token : std::span(raw, count)) {
-        if (clang_getTokenKind(token) != CXToken_Comment)
-            tokens.push_back(
-                {take(clang_getTokenSpelling(unit, token)), positionOf(clang_getTokenLocation(unit, token)).offset});
-    }
-    clang_disposeTokens(unit, raw, count);
-    return tokens;
-}
-
 std::size_t endOfDirective(std::string_view text, std::size_t at)
 {
     do
@@ -68,16 +46,16 @@ public:
         };
         for (const Token& token : tokensIn(m_unit, clang_getRange(clang_getLocationForOffset(m_unit, file, 0),
                                                                   clang_getLocationForOffset(m_unit, file, size)))) {
-            for (; next != covered.end() && next->begin <= token.offset; ++next) {
+            for (; next != covered.end() && next->begin <= token.begin; ++next) {
                 resume = std::max(resume, next->end);
                 if (text[next->begin] != '#')
                     finish();
             }
-            if (token.offset >= resume && token.text == "#")
-                resume = endOfDirective(text, token.offset);
-            if (token.offset < resume)
+            if (token.begin >= resume && token.text == "#")
+                resume = endOfDirective(text, token.begin);
+            if (token.begin < resume)
                 continue;
-            span = {file, words.empty() ? token.offset : span.begin, token.offset + token.text.size()};
+            span = {file, words.empty() ? token.begin : span.begin, token.end};
             std::set<std::string> expanding;
             expand(token.text, expanding, words);
         }
@@ -105,7 +83,7 @@ private:
         const auto macro = m_macros.find(word);
         if (macro == m_macros.end() || isInPrelude(macro->second) || !expanded.insert(word).second)
             return words.push_back(word);
-        const std::vector<Token> tokens = tokensIn(m_unit, clang_getCursorExtent(macro->second));
+        const std::vector<Token> tokens = tokensOf(macro->second);
         for (const Token& token : std::span(tokens).subspan(tokens.empty() ? 0 : 1))
             expand(token.text, expanded, words);
         if (clang_Cursor_isMacroFunctionLike(macro->second))

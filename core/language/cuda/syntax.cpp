@@ -97,19 +97,6 @@ std::string printed(CXCursor declaration, bool hasInitialisers)
     return text;
 }
 
-/// Where it was spelt, be that in a macro.
-std::string firstTokenOf(CXCursor cursor)
-{
-    CXTranslationUnit unit = clang_Cursor_getTranslationUnit(cursor);
-    const CXSourceLocation start = clang_getRangeStart(clang_getCursorExtent(cursor));
-    CXToken* tokens = nullptr;
-    unsigned count = 0;
-    clang_tokenize(unit, clang_getRange(start, start), &tokens, &count);
-    std::string token = count > 0 ? take(clang_getTokenSpelling(unit, *tokens)) : "";
-    clang_disposeTokens(unit, tokens, count);
-    return token;
-}
-
 class TreeReader
 {
 public:
@@ -178,7 +165,7 @@ private:
         case CXCursor_UnaryOperator:
             node.isPostfix = clang_equalLocations(clang_getRangeStart(clang_getCursorExtent(node.cursor)),
                                                   clang_getRangeStart(clang_getCursorExtent(parts.at(0))));
-            node.mark = firstTokenOf(node.cursor);
+            node.mark = tokenAt(node.cursor, clang_getRangeStart(clang_getCursorExtent(node.cursor))).text;
             return node.isPostfix                         ? std::optional(1)
                  : node.mark == "++" || node.mark == "--" ? std::optional(0)
                                                           : std::nullopt;

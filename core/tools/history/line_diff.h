@@ -17,7 +17,7 @@ struct DiffLine
 };
 
 /// Every line of both texts, in order, with as few changed as can be; removed lines come before the added ones beside
-/// them. Past 2,000 changes the search gives up, and all between the first and the last counts as changed.
+/// them. Past about 1,400 replaced lines, more may count as changed than need be.
 std::vector<DiffLine> diffLines(std::string_view before, std::string_view after);
 
 } // namespace kiln
