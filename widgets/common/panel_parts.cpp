@@ -46,7 +46,6 @@ void wrapColumn(QTreeWidget& tree, int column)
 QTreeWidget* makeColumnTree(const QString& accessibleName, const QStringList& headings, std::string_view alignments)
 {
     QTreeWidget* tree = makeNameValueTree(accessibleName);
-    setPadding(tree, {5, 1, 5, 1});
     tree->setHeaderLabels(headings);
     tree->setHeaderHidden(false);
     tree->setHorizontalScrollBarPolicy(Qt::ScrollBarAsNeeded);

@@ -26,7 +26,6 @@ FindingsPanel::FindingsPanel(Session& session)
 {
     m_pages->addWidget(m_list->tree());
     m_pages->addWidget(m_counts);
-    setPadding(m_tabs, smallTabs);
     m_tabs->setAccessibleName(tr("Findings or counts"));
     m_tabs->addTab(tr("Findings"));
     m_tabs->addTab(tr("Counts"));

@@ -27,8 +27,6 @@ ComparisonView::ComparisonView()
     // The labels are the header, so that they stay while the columns scroll.
     m_table->verticalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignTop);
     m_table->verticalHeader()->setHighlightSections(false);
-    setTone(m_table->verticalHeader(), Tone::Plain);
-    setPadding(m_table->verticalHeader(), {4, 2, 4, 2});
     m_table->setCornerButtonEnabled(false);
     m_table->horizontalHeader()->setDefaultAlignment(Qt::AlignLeft);
     m_table->horizontalHeader()->setTextElideMode(Qt::ElideMiddle);

@@ -21,7 +21,6 @@ ChangesView::ChangesView(RunHistory& history, Document& document)
     , m_stack(new HintStack(m_view))
 {
     m_reference->setAccessibleName(tr("Compare the run with"));
-    setPadding(m_reference, lowChooser);
     m_reference->addItems({tr("With the run before"), tr("With the baseline"), tr("With the editor")});
     m_reference->setToolTip(tr("Select two runs, with Ctrl, to compare those"));
     m_view->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);

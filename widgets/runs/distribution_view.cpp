@@ -81,7 +81,6 @@ DistributionView::DistributionView()
     , m_sequence(new Chart)
 {
     m_kernel->setAccessibleName(tr("Kernel of the distribution"));
-    setPadding(m_kernel, lowChooser);
     m_kernel->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     m_kernel->setMaximumWidth(200);
     m_legend->setTextFormat(Qt::RichText);

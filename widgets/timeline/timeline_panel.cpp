@@ -107,7 +107,6 @@ QLayout* TimelinePanel::makeBar()
     m_tabs = new QTabBar;
     m_strips = new QStackedWidget;
     m_filter = new QLineEdit;
-    setPadding(m_tabs, smallTabs);
     m_tabs->setAccessibleName(tr("Timeline views"));
     m_tabs->setUsesScrollButtons(false);
     m_tabs->addTab(tr("Tracks"));

@@ -43,8 +43,6 @@ GroupTable::GroupTable(const QString& accessibleName)
     for (QHeaderView* header : {horizontalHeader(), verticalHeader()})
         header->setSectionResizeMode(QHeaderView::Stretch);
     horizontalHeader()->setMinimumSectionSize(fontMetrics().horizontalAdvance("88.8 ms") + 10);
-    setTone(verticalHeader(), Tone::Plain);
-    setPadding(verticalHeader(), {4, 2, 4, 2});
     connect(this, &QTableWidget::itemActivated, this, [this](const QTableWidgetItem* item) {
         if (const QVariant position = item->data(Qt::UserRole); position.isValid())
             emit variantWanted(position.toULongLong());

@@ -156,8 +156,6 @@ VariantTable::VariantTable(Tuning& tuning)
     , m_order(new Order(*m_model, this))
 {
     setAccessibleName(tr("Variants"));
-    setPadding(this, {4, 1, 12, 1});
-    setPadding(header(), {4, 4, 15, 4});
     setModel(m_order);
     setRootIsDecorated(false);
     setUniformRowHeights(true);

@@ -26,7 +26,6 @@ DifferenceBar::DifferenceBar(DataService& service, QWidget* parent)
     m_next->display("▶", Tone::Plain, "F8");
     m_close->display("✕", Tone::Muted, tr("Shows the buffer alone again."));
     m_part->setAccessibleName(tr("Side shown"));
-    setPadding(m_part, lowChooser);
     m_part->addItems({tr("Result"), tr("Reference"), tr("Difference")}); // in the order of DataSource::Part
     hide();
 

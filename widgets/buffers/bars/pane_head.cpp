@@ -56,7 +56,6 @@ PaneHead::PaneHead(const PaneButtons& buttons, QWidget* parent)
     m_buffers->setMinimumWidth(9 * character);
     m_buffers->setMaximumWidth(24 * character);
     m_tabs->setAccessibleName(tr("Views"));
-    setPadding(m_tabs, smallTabs);
     m_tabs->setUsesScrollButtons(false);
     m_views->setAccessibleName(tr("View"));
     m_views->setMinimumWidth(9 * character);

@@ -34,7 +34,6 @@ StatisticsBar::StatisticsBar(DataService& service, QWidget* parent)
     setAccessibleName(tr("Statistics"));
     m_lanes->setAccessibleName(tr("Statistics of"));
     m_lanes->setToolTip(tr("The lane or field that the statistics are of"));
-    setPadding(m_lanes, lowChooser);
     m_lanes->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     m_lanes->setIconSize({0, 0});
     m_lanes->setModel(m_laneNames);

@@ -47,7 +47,6 @@ BufferTable::BufferTable(BufferModel& model, QScrollBar& bar, QWidget* parent)
         header->setHighlightSections(false);
         header->setMinimumSectionSize(1);
     }
-    setPadding(horizontalHeader(), {0, 4, CellPainter::margin, 4}); // a column is only as wide as its title
     verticalHeader()->setSectionResizeMode(QHeaderView::Fixed);
 
     connect(&bar, &QScrollBar::valueChanged, this, [this](int value) {

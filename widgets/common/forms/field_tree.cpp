@@ -109,12 +109,10 @@ private:
     void makeToggle(const QString& name)
     {
         m_toggle = new QToolButton;
-        setUnmarked(m_toggle);
         m_toggle->setCheckable(true);
         m_toggle->setAccessibleName(tr("Parts of %1").arg(name));
         m_toggle->setToolTip(tr("Show or hide the parts"));
         if (m_spot.depth > 0) {
-            setPadding(m_toggle, {});
             m_toggle->setFixedWidth(toggleWidth);
             m_toggle->setIconSize({12, 12});
         }

@@ -6,16 +6,6 @@
 #include <QStyle>
 
 namespace kiln {
-namespace {
-
-template<typename Look>
-Look lookOf(const QWidget* widget, const char* name, const Look& usual = {})
-{
-    const QVariant value = widget ? widget->property(name) : QVariant();
-    return value.isValid() ? value.value<Look>() : usual;
-}
-
-} // namespace
 
 void setTone(QWidget* widget, Tone tone)
 {
@@ -26,25 +16,15 @@ void setTone(QWidget* widget, Tone tone)
     widget->update();
 }
 
-Tone toneOf(const QWidget* widget, Tone usual)
+Tone toneOf(const QWidget* widget)
 {
-    return lookOf(widget, "tone", usual);
+    return widget ? widget->property("tone").value<Tone>() : Tone::Plain;
 }
 
 QColor colorOf(Tone tone)
 {
     const Colors& c = colors();
     return std::array{c.text, c.muted, c.good, c.warning, c.error}.at(static_cast<std::size_t>(tone));
-}
-
-void setPadding(QWidget* widget, const QMargins& padding)
-{
-    widget->setProperty("padding", QVariant::fromValue(padding));
-}
-
-QMargins paddingOf(const QWidget* widget, const QMargins& usual)
-{
-    return lookOf(widget, "padding", usual);
 }
 
 void setSurface(QFrame* frame, Surface surface)
@@ -55,17 +35,7 @@ void setSurface(QFrame* frame, Surface surface)
 
 Surface surfaceOf(const QWidget* widget)
 {
-    return lookOf<Surface>(widget, "surface");
-}
-
-void setUnmarked(QWidget* button)
-{
-    button->setProperty("unmarked", true);
-}
-
-bool isUnmarked(const QWidget* button)
-{
-    return lookOf<bool>(button, "unmarked");
+    return widget ? widget->property("surface").value<Surface>() : Surface::None;
 }
 
 void fillWithBase(QWidget* widget)

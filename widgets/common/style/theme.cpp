@@ -118,7 +118,7 @@ void applyTheme(bool dark, const std::optional<QFont>& editorFont)
     notifier().editorFont = editorFont;
     if (std::exchange(notifier().dark, dark) != dark) {
         QApplication::setCursorFlashTime(0); // a blinking caret would be all that an idle window does
-        QApplication::setStyle(new Style); // which polishes every widget anew
+        QApplication::setStyle(makeStyle()); // which polishes every widget anew
         QApplication::setPalette(paletteOf(colors()));
         QToolTip::setPalette(paletteOf(colors()));
     }

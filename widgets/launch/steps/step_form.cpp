@@ -128,7 +128,6 @@ void StepForm::addOrderingRows(const Step& step)
 void StepForm::addFold()
 {
     m_fold = new QToolButton;
-    setUnmarked(m_fold);
     m_fold->setText(tr("Work, queue and waits"));
     m_fold->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     m_fold->setCheckable(true);

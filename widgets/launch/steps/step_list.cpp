@@ -32,7 +32,6 @@ StepList::StepList(Session& session, StepSelection& selection)
     setIndentation(18);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setContextMenuPolicy(Qt::CustomContextMenu);
-    setPadding(this, {6, 1, 2, 1});
 
     m_dragging.setInterval(std::chrono::milliseconds(80));
     connect(&m_dragging, &QTimer::timeout, this, [this] {
