@@ -13,7 +13,7 @@ target_link_libraries(kiln-lang PRIVATE kiln_language kiln_ipc)
 
 add_executable(kiln-cli cli/commands.cpp cli/device_commands.cpp cli/main.cpp cli/options.cpp cli/print_devices.cpp
     cli/fault_commands.cpp cli/fault_json.cpp cli/print_faults.cpp cli/print_json.cpp cli/print_text.cpp cli/text_table.cpp
-    cli/exchange_commands.cpp cli/job_flags.cpp cli/interruption.cpp cli/output_flags.cpp cli/standard_output.cpp
+    cli/exchange_commands.cpp cli/job_flags.cpp cli/output_flags.cpp cli/standard_output.cpp
     cli/flag_values.cpp cli/print_tuning.cpp cli/tuning_commands.cpp cli/tuning_json.cpp)
 target_link_libraries(kiln-cli PRIVATE kiln_debugging kiln_exporting kiln_importing CLI11::CLI11 nlohmann_json::nlohmann_json)
 set_target_properties(kiln-cli PROPERTIES UNITY_BUILD ON)

@@ -2,14 +2,15 @@
 set(json nlohmann_json::nlohmann_json)
 
 kiln_library(model FOLDER model PCH std)
-kiln_library(data FOLDER data PCH std PUBLIC kiln_model)
-kiln_library(formats FOLDER formats PCH std PUBLIC kiln_model PRIVATE Qt6::Gui LibCsv ${json})
-kiln_library(ipc FOLDER ipc PCH std PUBLIC kiln_model PRIVATE ${json})
+kiln_library(os FOLDER os PCH std PUBLIC kiln_model PRIVATE ${CMAKE_DL_LIBS})
+kiln_library(data FOLDER data PCH std PUBLIC kiln_os)
+kiln_library(formats FOLDER formats PCH std PUBLIC kiln_os PRIVATE Qt6::Gui LibCsv ${json})
+kiln_library(ipc FOLDER ipc PCH std PUBLIC kiln_os PRIVATE ${json})
 
 # These run in the helper processes.
-kiln_library(opencl FOLDER opencl PCH std PUBLIC kiln_model OpenCL::OpenCL PRIVATE ${CMAKE_DL_LIBS})
+kiln_library(opencl FOLDER opencl PCH std PUBLIC kiln_os OpenCL::OpenCL)
 kiln_library(engine FOLDER engine PCH std PUBLIC kiln_data kiln_opencl)
-kiln_library(language FOLDER language PCH std PUBLIC kiln_model PRIVATE LibClang)
+kiln_library(language FOLDER language PCH std PUBLIC kiln_os PRIVATE LibClang)
 
 # Blocking services, from source text to results.
 kiln_library(sources FOLDER sources PCH std PUBLIC kiln_formats Qt6::Core)
@@ -44,6 +45,8 @@ set_source_files_properties(data/numbers.cpp PROPERTIES COMPILE_OPTIONS -O3 SKIP
 set_source_files_properties(data/block_expression.cpp data/block_formula.cpp data/linear_formula.cpp PROPERTIES
     COMPILE_OPTIONS "-O3;-ffp-contract=off;-fno-math-errno;-fno-trapping-math" SKIP_PRECOMPILE_HEADERS ON)
 set_source_files_properties(ipc/codec.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON) # slow enough alone
+# The Oclgrind plugin links this object, and must not get the rest of Kiln with it.
+set_source_files_properties(os/clocks.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 if(KILN_SANITIZE) # it calls the Oclgrind plugin, whose objects have no run-time type information to check
     target_compile_options(kiln_engine PRIVATE -fno-sanitize=vptr)

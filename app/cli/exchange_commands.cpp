@@ -1,14 +1,13 @@
 #include "app/cli/exchange_commands.h"
 
 #include "app/cli/device_commands.h"
-#include "app/cli/interruption.h"
 #include "app/cli/job_flags.h"
 #include "core/model/text.h"
+#include "core/os/interruption.h"
+#include "core/os/streams.h"
 #include "core/pipeline/pipeline.h"
 #include "core/tools/exporting/export.h"
 #include "core/tools/importing/import.h"
-
-#include <unistd.h>
 
 #include <iostream>
 
@@ -24,7 +23,7 @@ void takeExchanged(const Exchanged& made, Answer& answer)
 
 bool askOnTerminal(const std::vector<std::string>& outside)
 {
-    if (!::isatty(STDIN_FILENO) || !::isatty(STDERR_FILENO))
+    if (!os::isTerminal(os::Stream::Input) || !os::isTerminal(os::Stream::Errors))
         return false;
     std::cerr << "These files are outside the document's repository or folder:\n";
     for (const std::string& file : outside)
@@ -47,7 +46,7 @@ Consent consentFor(const Options& options, Answer& answer)
 
 void importDocument(const Options& options, Answer& answer)
 {
-    const Interruption interruption;
+    const os::Interruption interruption;
     takeExchanged(importWorkspace(options.file, options.output, options.force, consentFor(options, answer),
                                   {interruption.token()}),
                   answer);
@@ -63,7 +62,7 @@ void exportDocument(const Options& options, Answer& answer)
         target = targetFor(options, answer);
     const ExportRequest request{kind, std::filesystem::path(options.file).stem(), options.output, options.force,
                                 consentFor(options, answer)};
-    const Interruption interruption;
+    const os::Interruption interruption;
     Pipeline pipeline;
     takeExchanged(exportWorkspace(request, pipeline, job, target ? &*target : nullptr,
                                   {interruption.token(), ipc::Seconds(options.timeout)}),

@@ -2,8 +2,8 @@
 #include "app/cli/printing.h"
 #include "app/cli/standard_output.h"
 #include "core/model/text.h"
+#include "core/os/streams.h"
 
-#include <csignal>
 #include <iostream>
 
 using namespace kiln;
@@ -55,11 +55,11 @@ int perform(int argc, char** argv)
 
 int main(int argc, char** argv)
 {
-    std::signal(SIGXFSZ, SIG_IGN); // A write past the limit on a file's size then fails like any other.
     StandardOutput output;
     const int status = perform(argc, argv);
-    const int error = output.finish();
-    if (error != 0 && error != EPIPE) // A reader such as head has gone because it had enough.
-        std::cerr << "kiln-cli: Cannot write to standard output: " << std::generic_category().message(error) << ".\n";
-    return error == 0 || status != 0 ? status : error == EPIPE ? 128 + SIGPIPE : exitStatus(Status::Invalid);
+    const std::error_code error = output.finish();
+    const bool hasReaderGone = error == std::errc::broken_pipe; // A reader such as head leaves once it has enough.
+    if (error && !hasReaderGone)
+        std::cerr << "kiln-cli: Cannot write to standard output: " << error.message() << ".\n";
+    return !error || status != 0 ? status : hasReaderGone ? os::brokenPipeStatus : exitStatus(Status::Invalid);
 }

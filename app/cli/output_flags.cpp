@@ -9,6 +9,7 @@
 #include "core/formats/outputs/outputs.h"
 #include "core/formats/trace.h"
 #include "core/formats/tuning_export.h"
+#include "core/os/streams.h"
 #include "core/sources/inputs.h"
 
 namespace kiln::cli {
@@ -65,7 +66,7 @@ void checkOutputs(const Options& options, const Job* job, const std::vector<std:
     std::vector<fs::path> inputs = commandInputs(options, job);
     inputs.insert(inputs.end(), alsoRead.begin(), alsoRead.end());
     Outputs outputs(std::move(inputs), options.force);
-    outputs.reserve("/dev/stdout");
+    outputs.reserve(os::standardOutputPath);
     for (const OutputFlag& output : flags) {
         at(output.flag, [&] {
             if (output.checkName)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <unistd.h>
+#include "core/os/streams.h"
 
 #include <iostream>
 #include <string_view>
@@ -12,7 +12,7 @@ class ProgressLine
 {
 public:
     explicit ProgressLine(bool wanted)
-        : m_isShown(wanted && ::isatty(STDERR_FILENO))
+        : m_isShown(wanted && os::isTerminal(os::Stream::Errors))
     {
     }
 

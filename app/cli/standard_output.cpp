@@ -1,7 +1,6 @@
 #include "app/cli/standard_output.h"
 
-#include <fcntl.h>
-#include <unistd.h>
+#include "core/os/streams.h"
 
 #include <iostream>
 
@@ -10,11 +9,7 @@ namespace kiln::cli {
 StandardOutput::StandardOutput()
     : m_original(std::cout.rdbuf(this))
 {
-    // A standard descriptor that is closed would go to the next file that is opened, and the text with it.
-    for (const int descriptor : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
-        if (::fcntl(descriptor, F_GETFD) < 0)
-            ::open("/dev/null", O_RDONLY);
-    }
+    os::reportAllWriteFailures();
 }
 
 StandardOutput::~StandardOutput()
@@ -22,7 +17,7 @@ StandardOutput::~StandardOutput()
     std::cout.rdbuf(m_original);
 }
 
-int StandardOutput::finish()
+std::error_code StandardOutput::finish()
 {
     sync();
     return m_error;
@@ -30,8 +25,8 @@ int StandardOutput::finish()
 
 bool StandardOutput::note(bool isDone)
 {
-    if (!isDone && m_error == 0)
-        m_error = errno;
+    if (!isDone && !m_error)
+        m_error = {errno, std::generic_category()};
     return isDone;
 }
 

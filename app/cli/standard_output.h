@@ -1,6 +1,7 @@
 #pragma once
 
 #include <streambuf>
+#include <system_error>
 
 namespace kiln::cli {
 
@@ -13,8 +14,8 @@ public:
     StandardOutput(const StandardOutput&) = delete;
     StandardOutput& operator=(const StandardOutput&) = delete;
 
-    /// Flushes, and returns the errno of the first write that failed, or 0.
-    int finish();
+    /// Flushes, and returns the error of the first write that failed, if any.
+    std::error_code finish();
 
 private:
     std::streamsize xsputn(const char* text, std::streamsize count) override;
@@ -23,7 +24,7 @@ private:
     bool note(bool isDone);
 
     std::streambuf* m_original;
-    int m_error = 0;
+    std::error_code m_error;
 };
 
 } // namespace kiln::cli

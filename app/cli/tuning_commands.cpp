@@ -1,12 +1,12 @@
 #include "app/cli/tuning_commands.h"
 
 #include "app/cli/flag_values.h"
-#include "app/cli/interruption.h"
 #include "core/formats/tuning_export.h"
 #include "core/formats/workspace_file.h"
 #include "core/model/text.h"
 #include "core/model/tuning_digest.h"
 #include "core/model/workspace_text.h"
+#include "core/os/interruption.h"
 #include "core/tools/tuning/space_spec.h"
 #include "core/tools/tuning/sweep.h"
 #include "core/tools/tuning/tuner.h"
@@ -57,7 +57,7 @@ void tuneCommand(const Options& options, const Job& job, const Target& target, C
     if (options.tunesLocal || !options.step.empty())
         wishes.launch = launchNamed(options.step, *job.workspace);
 
-    const Interruption interruption;
+    const os::Interruption interruption;
     control.stop = interruption.token();
     const Search& search = answer.search.emplace(tune(withSettingsPinned(job, options), target, wishes, control));
     for (const std::string& note : search.notes)
@@ -84,7 +84,7 @@ void sweepCommand(const Options& options, const Job& job, const Target& target, 
     for (const std::string& text : options.variants)
         request.variants.push_back(settingOf(text, *job.workspace));
 
-    const Interruption interruption;
+    const os::Interruption interruption;
     control.stop = interruption.token();
     const Sweep& result = answer.sweep.emplace(sweep(job, request, control));
     for (const std::string& note : result.notes)

@@ -6,24 +6,21 @@
 #include "core/language/feature_uses.h"
 #include "core/language/signatures.h"
 #include "core/model/overloaded.h"
-
-#include <sys/resource.h>
+#include "core/os/process.h"
+#include "core/os/streams.h"
 
 using namespace kiln;
 using namespace kiln::ipc;
 
 int main(int argc, char**)
 {
-    if (argc > 1 || ::isatty(STDIN_FILENO)) {
+    if (argc > 1 || os::isTerminal(os::Stream::Input)) {
         std::puts("kiln-lang " KILN_VERSION ": a helper that kiln and kiln-cli start themselves.");
         return 0;
     }
-    const rlimit none{};
-    ::setrlimit(RLIMIT_CORE, &none);
 #ifndef __SANITIZE_ADDRESS__ // which reserves terabytes
     // A macro that doubles itself would take all of the machine's memory.
-    const rlimit memory{rlim_t{4} << 30, rlim_t{4} << 30};
-    ::setrlimit(RLIMIT_DATA, &memory);
+    os::limitMemory(std::uint64_t{4} << 30);
 #endif
 
     Server server;
@@ -33,7 +30,7 @@ int main(int argc, char**)
         [](FindFeatures& request) -> Message { return findFeatureUses(request.source, request.dialect); },
         [](TranslateCuda& request) -> Message { return translateCuda(request.source, request.dialect); },
         [](UseScratch& request) -> Message {
-            ::setenv("TMPDIR", request.folder.c_str(), 1);
+            os::setVariable("TMPDIR", request.folder);
             return request;
         },
         [&](AnalyseCode& request) -> Message { return code.analyse(request.context); },

@@ -20,9 +20,8 @@ add_library(kiln_plugin MODULE extra_checks.cpp inspection.cpp nan_origin.cpp pl
 set_target_properties(kiln_plugin PROPERTIES
     PREFIX "" OUTPUT_NAME kiln-oclgrind-${version} LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}
     UNITY_BUILD ON)
-target_include_directories(kiln_plugin PRIVATE ${PROJECT_SOURCE_DIR})
 target_include_directories(kiln_plugin SYSTEM PRIVATE ${OCLGRIND_LLVM_INCLUDE_DIR})
-target_link_libraries(kiln_plugin PRIVATE ${OCLGRIND_LIBRARY} ${OCLGRIND_LLVM_LIBRARY})
+target_link_libraries(kiln_plugin PRIVATE kiln_os ${OCLGRIND_LIBRARY} ${OCLGRIND_LLVM_LIBRARY})
 # Oclgrind has no run-time type information to derive from, or for the sanitizer to check.
 target_compile_options(kiln_plugin PRIVATE -fno-rtti -fno-sanitize=vptr)
 target_link_options(kiln_plugin PRIVATE LINKER:-soname,kiln-oclgrind-${version}.so)

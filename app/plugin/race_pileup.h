@@ -1,8 +1,9 @@
 #pragma once
 
+#include "core/os/clocks.h"
+
 #include <algorithm>
 #include <cstdint>
-#include <ctime>
 
 namespace kiln::plugin {
 
@@ -32,12 +33,7 @@ public:
     }
 
 private:
-    static double now()
-    {
-        timespec time{};
-        ::clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-        return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
-    }
+    static double now() { return 1e-9 * os::threadProcessorTime(); }
 
     std::uint64_t m_itemsLeft = 0;
     double m_began = 0, m_ran = 0;

@@ -4,9 +4,8 @@
 #include "core/ipc/server.h"
 #include "core/model/overloaded.h"
 #include "core/opencl/discovery.h"
-
-#include <filesystem>
-#include <sys/resource.h>
+#include "core/os/process.h"
+#include "core/os/streams.h"
 
 using namespace kiln;
 using namespace kiln::ipc;
@@ -21,7 +20,7 @@ void anchorFolderVariables()
         const char* value = std::getenv(name);
         std::error_code error;
         if (const auto path = std::filesystem::absolute(value ? value : "", error); !error && !path.empty())
-            ::setenv(name, path.c_str(), 1);
+            os::setVariable(name, path);
     }
 }
 
@@ -29,14 +28,11 @@ void anchorFolderVariables()
 
 int main(int argc, char**)
 {
-    if (argc > 1 || ::isatty(STDIN_FILENO)) {
+    if (argc > 1 || os::isTerminal(os::Stream::Input)) {
         std::puts("kiln-worker " KILN_VERSION ": a helper that kiln and kiln-cli start themselves.");
         return 0;
     }
-    // Kernels are expected to crash, and dumping gigabytes of buffers would hold up the report.
-    const rlimit none{};
-    ::setrlimit(RLIMIT_CORE, &none);
-    ::setpgid(0, 0); // so that its end takes a compiler's subprocesses along, under ssh too
+    os::leadProcessGroup(); // A driver's compiler may start processes of its own.
     anchorFolderVariables();
 
     Server server;

@@ -1,6 +1,7 @@
 #include "core/building/source_reader.h"
 
 #include "core/model/text.h"
+#include "core/os/process.h"
 
 namespace kiln {
 namespace {
@@ -20,7 +21,7 @@ bool agree(const Parameter& built, const Parameter& read)
 } // namespace
 
 SourceReader::SourceReader()
-    : m_process({ipc::helperPath("kiln-lang")})
+    : m_process({os::helperPath("kiln-lang")})
 {
 }
 

@@ -1,6 +1,6 @@
 #include "core/data/content_store.h"
 
-#include <unistd.h>
+#include "core/os/process.h"
 
 #include <utility>
 
@@ -22,7 +22,7 @@ bool ContentStore::Entry::makes(const Generator& other, const BufferLayout& into
 
 std::uint64_t ContentStore::defaultBudget()
 {
-    return static_cast<std::uint64_t>(::sysconf(_SC_PHYS_PAGES) * ::sysconf(_SC_PAGESIZE)) / 8;
+    return os::physicalMemory() / 8;
 }
 
 void ContentStore::keepFor(const Plan& plan)

@@ -2,6 +2,7 @@
 
 #include "core/devices/targets.h"
 #include "core/model/text.h"
+#include "core/os/gpus.h"
 
 namespace kiln {
 namespace {
@@ -80,8 +81,8 @@ DriverVerdict judge(const DriverStatus& status)
         return {NoDevices, "It loaded, and found no hardware that it can use.",
                 std::string(fixForNoDevices(info.library))};
     return {Loaded, fmt::format("{} from {}.", plural(count, "device"), status.platforms.front().library),
-            info.origin.empty() ? fmt::format(
-                "Other programs see it only once an .icd file in /etc/OpenCL/vendors holds the line {}.", info.library)
+            info.origin.empty() ? fmt::format("Other programs see it only once an .icd file in {} holds the line {}.",
+                                              os::vendorsFolder, info.library)
                                 : ""};
 }
 

@@ -1,10 +1,10 @@
 #include "core/engine/dispatcher.h"
 
 #include "core/engine/first_contents.h"
-#include "core/engine/muted_output.h"
 #include "core/model/overloaded.h"
 #include "core/opencl/mapping.h"
 #include "core/opencl/quirks.h"
+#include "core/os/streams.h"
 
 #include <cstring>
 
@@ -147,7 +147,7 @@ bool Dispatcher::warmUpForHostClock()
     }
     if (cold.empty())
         return false;
-    const MutedOutput muted;
+    const os::MutedOutput muted; // This pass is only for timing, so its text must not show twice.
     CommandOrder order(m_plan);
     for (std::optional<Command> command; !cold.empty() && (command = order.next());) {
         perform(*command);

@@ -5,8 +5,8 @@
 #include "core/engine/dispatcher.h"
 #include "core/engine/first_contents.h"
 #include "core/engine/guards.h"
-#include "core/engine/muted_output.h"
 #include "core/engine/sampler.h"
+#include "core/os/streams.h"
 
 namespace kiln {
 namespace {
@@ -63,7 +63,7 @@ RunResult execute(DeviceState& device, const Plan& plan, ContentStore& contents,
     collect(device, plan.checks, contents, recorder, result);
     // Some clocks show their fault only in the steps' own events. After an overrun, the driver is not fit for more.
     if (result.overruns.empty() && device.clock.review()) {
-        const MutedOutput muted;
+        const os::MutedOutput muted; // This pass is only for timing, so its text must not show twice.
         restartTimeLimit(progress);
         return execute(device, plan, contents, options);
     }

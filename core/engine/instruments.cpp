@@ -3,10 +3,6 @@
 #include "core/data/sampling.h"
 #include "core/model/limits.h"
 
-#include <ctime>
-#include <filesystem>
-#include <fstream>
-
 namespace kiln {
 namespace {
 
@@ -65,29 +61,10 @@ void Instruments::evictCaches() const
     m_device.queue.launch(kernel, {.global = {m_sweep.bytes() / sweepStride}}).wait();
 }
 
-ProcessTimes processTimes()
-{
-    ProcessTimes total;
-    std::error_code absent;
-    for (const auto& thread : std::filesystem::directory_iterator("/proc/self/task", absent)) {
-        ProcessTimes own;
-        std::ifstream(thread.path() / "schedstat") >> own.running >> own.waiting;
-        total = {total.running + own.running, total.waiting + own.waiting};
-    }
-    return total;
-}
-
-double waitingShare(const ProcessTimes& before, const ProcessTimes& after)
+double waitingShare(const os::ProcessTimes& before, const os::ProcessTimes& after)
 {
     const double waiting = std::max(after.waiting - before.waiting, 0.0);
     return waiting / std::max(waiting + after.running - before.running, 1.0);
-}
-
-double processorTime()
-{
-    timespec time{};
-    ::clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &time);
-    return static_cast<double>(time.tv_sec) * 1e9 + static_cast<double>(time.tv_nsec);
 }
 
 } // namespace kiln

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/engine/device_state.h"
+#include "core/os/clocks.h"
 
 namespace kiln {
 
@@ -21,17 +22,7 @@ private:
     cl::Memory m_sweep;
 };
 
-/// What the system's scheduler has counted for this process, in nanoseconds.
-struct ProcessTimes
-{
-    double running = 0;
-    double waiting = 0; ///< ready to run, while the processors had other work
-};
-
-ProcessTimes processTimes();
 /// See HostLoad::waiting.
-double waitingShare(const ProcessTimes& before, const ProcessTimes& after);
-/// processTimes().running, cheaply.
-double processorTime();
+double waitingShare(const os::ProcessTimes& before, const os::ProcessTimes& after);
 
 } // namespace kiln

@@ -256,13 +256,13 @@ Peaks measurePeaks(DeviceState& device, const std::function<void(const PeakProgr
         else
             std::tie(peaks[ceiling], peaks[static_cast<Ceiling>(static_cast<int>(ceiling) + 1)]) = measure();
     };
-    const ProcessTimes before = processTimes();
+    const os::ProcessTimes before = os::processTimes();
     take(Bandwidth, [&] { return meter.bandwidth(); });
     take(Fp32, [&] { return meter.rate<float>(Scalar::Float); });
     take(Fp64, [&] { return meter.rate<double>(Scalar::Double); });
     take(Fp16, [&] { return meter.rate<Half>(Scalar::Half); });
     take(Int32, [&] { return meter.rate<std::uint32_t>(Scalar::UInt); });
-    peaks.wasBusy = meter.isCpu() && waitingShare(before, processTimes()) > HostLoad::busy;
+    peaks.wasBusy = meter.isCpu() && waitingShare(before, os::processTimes()) > HostLoad::busy;
     take(Upload, [&] { return meter.transfers(true); });
     take(PlainUpload, [&] { return meter.transfers(false); });
     take(Latency, [&] { return meter.latencies(); });

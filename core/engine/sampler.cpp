@@ -89,7 +89,7 @@ public:
                 : static_cast<double>(m_device.info<std::size_t>(CL_DEVICE_PROFILING_TIMER_RESOLUTION));
         warmUp();
         m_result.launchLatency = m_instruments.launchLatency();
-        const ProcessTimes before = processTimes();
+        const os::ProcessTimes before = os::processTimes();
         StoppingRule rule(m_isCpu);
         const Stopwatch watch;
         for (std::optional<StopReason> reason; !reason;) {
@@ -97,7 +97,7 @@ public:
             reason = rule.judge(series(), m_result.seconds = watch.seconds());
             m_result.stopReason = reason.value_or(StopReason::TimeLimit);
         }
-        m_result.waiting = waitingShare(before, processTimes());
+        m_result.waiting = waitingShare(before, os::processTimes());
 
         if (!m_endedWithOwn || (!m_restoresAll && m_restorer.leavesSomeOut())) {
             m_restoresAll = true; // for the checks
@@ -155,9 +155,9 @@ private:
         contender.dispatcher.launcher().resetVariables(); // here, so that it counts in no processor time
         m_instruments.evictCaches();
         contender.recorder.restart();
-        const double before = m_isCpu ? processorTime() : 0;
+        const double before = m_isCpu ? os::processorTime() : 0;
         contender.dispatcher.run(m_count);
-        return m_isCpu ? processorTime() - before : 0;
+        return m_isCpu ? os::processorTime() - before : 0;
     }
 
     /// The two go first by turns, so that neither always follows the other.

@@ -6,10 +6,6 @@
 #include "core/model/text.h"
 #include "core/opencl/quirks.h"
 
-#include <fcntl.h>
-#include <sys/file.h>
-#include <unistd.h>
-
 #include <atomic>
 #include <fstream>
 #include <thread>
@@ -94,32 +90,22 @@ Staging::Folder::Folder()
 {
     std::error_code gone;
     m_previous = fs::current_path(gone);
-    // Another worker may take a new folder for abandoned before it is locked.
-    while (!fs::exists(m_path)) {
-        if (m_lock >= 0)
-            ::close(m_lock);
-        std::string name = fs::absolute(fs::temp_directory_path() / folderPrefix).string() + "XXXXXX";
-        if (!::mkdtemp(name.data()))
-            refuse("Kiln cannot make the folder {}: {}. Set TMPDIR to a folder that you can write to.", name,
-                   std::generic_category().message(errno));
-        m_path = name;
-        m_lock = ::open(name.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-        ::flock(m_lock, LOCK_EX);
+    const fs::path parent = fs::absolute(fs::temp_directory_path());
+    try {
+        m_folder = std::make_unique<os::TemporaryFolder>(parent, folderPrefix);
+    } catch (const fs::filesystem_error& failure) {
+        refuse("Kiln cannot make the folder {}: {}. Set TMPDIR to a folder that you can write to.",
+               failure.path1().string(), failure.code().message());
     }
-    fs::current_path(m_path);
+    fs::current_path(m_folder->path());
 }
 
 Staging::Folder::~Folder()
 {
     std::error_code ignored;
     fs::current_path(m_previous, ignored);
-    const auto remove = [path = m_path, lock = m_lock] {
-        std::error_code stays;
-        fs::remove_all(path, stays);
-        ::close(lock);
-    };
-    if (!removesInBackground || !attempt([&] { std::thread(remove).detach(); }).ok())
-        remove();
+    if (removesInBackground) // If no thread can start, the folder goes here, with the closure that owns it.
+        attempt([&] { std::thread([folder = std::move(m_folder)]() mutable { folder.reset(); }).detach(); });
 }
 
 Staging::Staging(const ProgramSource& program, std::string_view afterPrelude)
@@ -191,17 +177,7 @@ void Staging::removeInBackground()
 void Staging::removeAbandoned()
 {
     std::error_code ignored;
-    for (const auto& entry : fs::directory_iterator(fs::temp_directory_path(ignored), ignored)) {
-        const fs::path& folder = entry.path();
-        if (!folder.filename().string().starts_with(folderPrefix))
-            continue;
-        const int lock = ::open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
-        if (lock < 0)
-            continue;
-        if (::flock(lock, LOCK_EX | LOCK_NB) == 0)
-            fs::remove_all(folder, ignored);
-        ::close(lock);
-    }
+    os::TemporaryFolder::removeAbandoned(fs::temp_directory_path(ignored), folderPrefix);
 }
 
 } // namespace kiln

@@ -1,8 +1,9 @@
 #pragma once
 
 #include "core/model/program.h"
+#include "core/os/temporary_folder.h"
 
-#include <filesystem>
+#include <memory>
 
 namespace kiln {
 
@@ -29,19 +30,16 @@ public:
     static void removeInBackground();
 
 private:
-    /// Locked for as long as its process lives.
+    /// A temporary folder that is the working directory while it lives.
     class Folder
     {
     public:
         Folder();
         ~Folder();
-        Folder(const Folder&) = delete;
-        Folder& operator=(const Folder&) = delete;
 
     private:
-        std::filesystem::path m_path;
+        std::unique_ptr<os::TemporaryFolder> m_folder;
         std::filesystem::path m_previous;
-        int m_lock = -1;
     };
 
     Folder m_folder;

@@ -1,9 +1,12 @@
 #include "core/formats/files.h"
 
 #include "core/model/error.h"
+#include "core/model/paths.h"
 #include "core/model/text.h"
+#include "core/os/files.h"
 
 #include <QFile>
+#include <QRandomGenerator>
 #include <QStringConverter>
 
 namespace kiln {
@@ -20,6 +23,18 @@ std::string encoded(const QString& text, QStringConverter::Encoding encoding)
 {
     return QByteArray(QStringEncoder(encoding)(text)).toStdString();
 }
+
+/// The name of a temporary file, which is removed with this object.
+struct TemporaryName
+{
+    ~TemporaryName()
+    {
+        std::error_code ignored;
+        fs::remove(path, ignored);
+    }
+
+    fs::path path;
+};
 
 } // namespace
 
@@ -59,6 +74,39 @@ void readPieces(const fs::path& path, const ByteSink& sink)
     const std::uint64_t size = readableSize(path);
     for (std::uint64_t offset = 0; offset < size; offset += piece)
         sink(readPart(path, offset, std::min(piece, size - offset)));
+}
+
+void checkWritable(const fs::path& path)
+{
+    std::error_code error;
+    const fs::file_status status = fs::status(path, error);
+    if (status.type() == fs::file_type::none)
+        refuse("Cannot write {}: {}.", path.string(), error.message());
+    if (fs::is_directory(status) || !path.has_filename())
+        refuse("Cannot write {}: it is a folder. Choose another name.", path.string());
+    const fs::path folder = realPath(path).parent_path();
+    if (!fs::exists(status) && !fs::is_directory(folder, error))
+        refuse("Cannot write {}. There is no folder {}.", path.string(), folder.string());
+    if (const std::error_code denial = os::writeDenial(fs::exists(status) ? path : folder))
+        refuse("Cannot write {}: {}.", path.string(), denial.message());
+}
+
+void moveIntoPlace(const fs::path& finished, const fs::path& path)
+{
+    if (!os::replaceByRenaming(finished, path))
+        os::overwrite(path, fs::file_size(finished), [&](const ByteSink& write) { readPieces(finished, write); });
+}
+
+void writeAtomically(const fs::path& path, const std::function<void(const ByteSink&)>& produce)
+{
+    checkWritable(path);
+    if (fs::is_other(path))
+        return os::writeSpecialFile(path, produce);
+    const fs::path beside = realPath(path).parent_path();
+    const fs::path folder = os::writeDenial(beside) ? fs::temp_directory_path() : beside;
+    const TemporaryName name{folder / fmt::format(".kiln-{:016x}.part", QRandomGenerator::system()->generate64())};
+    os::writeReplacement(name.path, path, produce);
+    moveIntoPlace(name.path, path);
 }
 
 TextFile readText(const fs::path& path, std::size_t limit)

@@ -1,10 +1,9 @@
 #pragma once
 
-#include "core/ipc/descriptor.h"
 #include "core/ipc/vetting.h"
+#include "core/os/child_process.h"
 
 #include <chrono>
-#include <filesystem>
 #include <stop_token>
 
 namespace kiln::ipc {
@@ -28,9 +27,6 @@ class Child
 public:
     /// With a `host`, the command is its workerCommand(), and a call may also fail with Status::Disconnected.
     explicit Child(std::vector<std::string> command, std::string host = {});
-    ~Child();
-    Child(const Child&) = delete;
-    Child& operator=(const Child&) = delete;
 
     template<typename Request>
     typename Request::Reply ask(Request request, const CallOptions& options = {})
@@ -41,33 +37,20 @@ public:
         abandon(Status::Crashed, "it gave the wrong kind of answer");
     }
 
-    bool isRunning();
-    void kill();
+    bool isRunning() const { return m_process.isRunning(); }
+    void kill() { m_process.kill(); }
 
 private:
-    class Call;
-
     Message exchange(const Message& request, const CallOptions& options);
-    void start();
-    int reap();
-    void awaitExit() const;
-    void readErrors();
+    void require(os::ChildProcess::Transfer transfer, Seconds timeout);
     [[noreturn]] void abandon(Status status, std::string message);
     [[noreturn]] void died();
 
     std::vector<std::string> m_command;
     std::string m_host;
     Vetter m_vetter;
-    pid_t m_pid = 0; ///< until it is reaped
-    Descriptor m_requests, m_replies, m_errors;
-    std::string m_lastErrors; ///< the end of its standard error
+    os::ChildProcess m_process;
     std::uint64_t m_lastId = 0;
 };
-
-/// "segmentation fault", in English whatever the locale.
-std::string signalName(int number);
-
-/// The path of kiln-worker or kiln-lang, which lie beside the running program.
-std::filesystem::path helperPath(std::string_view name);
 
 } // namespace kiln::ipc

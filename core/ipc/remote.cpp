@@ -1,23 +1,18 @@
 #include "core/ipc/remote.h"
 
-#include "core/ipc/child.h"
 #include "core/model/text.h"
-
-#include <sys/wait.h>
-
-#include <csignal>
+#include "core/os/process.h"
 
 namespace kiln::ipc {
 namespace {
 
-// Takes the worker and then the variables as arguments, so that none of them is ever part of the script.
-constexpr std::string_view preamble = R"(w=$1; shift; for v; do export "$v"; done; )";
+// The script takes the worker and then the variables as arguments, so that none of them is ever part of it. A command
+// that ssh runs gets no login shell's PATH. The shell stays, since ssh reports a death by a signal just as it reports a
+// lost link, and the shell turns it into an exit status.
+constexpr std::string_view remoteScript =
+    R"(w=$1; shift; for v; do export "$v"; done; PATH=$PATH:$HOME/.local/bin; "$w"; exit $?)";
 
-// A command that ssh runs gets no login shell's PATH. The shell stays, since ssh reports a death by a signal just as it
-// reports a lost link, and the shell turns it into an exit status.
-constexpr std::string_view remoteEnding = R"(PATH=$PATH:$HOME/.local/bin; "$w"; exit $?)";
-
-/// For whichever shell the user has there: sh's kin, csh and fish all read this alike.
+/// Quotes a word for whichever shell the user has there: sh, csh and fish all read it alike.
 std::string forShell(std::string_view word)
 {
     std::string result = "'";
@@ -83,21 +78,14 @@ void checkVariable(std::string_view setting)
 std::vector<std::string> workerCommand(const Host& host, const std::vector<std::string>& environment)
 {
     std::ranges::for_each(environment, checkVariable);
-    if (!host.isRemote()) {
-        if (environment.empty())
-            return {helperPath("kiln-worker")};
-        std::vector<std::string> command{"/bin/sh", "-c", std::string(preamble) + R"(exec "$w")", "sh",
-                                         helperPath("kiln-worker")};
-        command.insert(command.end(), environment.begin(), environment.end());
-        return command;
-    }
+    if (!host.isRemote())
+        return os::commandWithVariables(os::helperPath("kiln-worker"), environment);
     checkHostName(host.name);
     // The command starts in the home folder.
     const std::string worker = host.worker.empty()           ? "kiln-worker"
                              : host.worker.starts_with("~/") ? "." + host.worker.substr(1)
                                                              : host.worker;
-    std::string line =
-        fmt::format("exec sh -c {} sh {}", forShell(std::string(preamble).append(remoteEnding)), forShell(worker));
+    std::string line = fmt::format("exec sh -c {} sh {}", forShell(remoteScript), forShell(worker));
     for (const std::string& setting : environment)
         line += " " + forShell(setting);
     std::vector<std::string> command{"ssh", "-T", "-a", "-x"};
@@ -110,18 +98,18 @@ std::vector<std::string> workerCommand(const Host& host, const std::vector<std::
     return command;
 }
 
-Outcome explainRemoteEnd(const std::string& host, int waitStatus, std::string_view errors)
+Outcome explainRemoteEnd(const std::string& host, const os::ExitStatus& status, std::string_view errors)
 {
-    constexpr int sshFailed = 255, notFound = 127, notExecutable = 126, signalled = 128;
+    constexpr int sshFailed = 255, notFound = 127, notExecutable = 126;
     const std::vector<std::string> lines = split(trimmed(errors), '\n');
     std::string last = lines.empty() ? "" : printable(trimmed(lines.back()));
     if (last.ends_with('.'))
         last.pop_back();
-    const int code = WIFEXITED(waitStatus) ? WEXITSTATUS(waitStatus) : sshFailed;
+    const int code = status.signal.empty() ? status.code : sshFailed;
     if (code == sshFailed)
         return explainSsh(host, errors, last);
-    if (code > signalled && code < signalled + NSIG)
-        return {Status::Crashed, signalName(code - signalled)};
+    if (std::string signal = os::fromShellCode(code).signal; !signal.empty())
+        return {Status::Crashed, std::move(signal)};
     if (errors.find("another version") != std::string_view::npos)
         return mismatch(host);
     if (errors.find("shared libraries") != std::string_view::npos || errors.find("GLIBC") != std::string_view::npos)

@@ -1,15 +1,15 @@
 #pragma once
 
-#include "core/ipc/descriptor.h"
 #include "core/ipc/messages.h"
 #include "core/model/assertion.h"
+#include "core/os/parent_link.h"
 
 #include <mutex>
 
 namespace kiln::ipc {
 
 /// A helper process's end of the conversation. Make it before anything else can print: it takes the protocol off
-/// descriptors 0 and 1, sends what is then printed as Output notices, and ends the process once the parent is gone.
+/// the standard streams, sends what is then printed as Output notices, and ends the process once the parent is gone.
 class Server
 {
 public:
@@ -31,9 +31,7 @@ private:
     void forwardOutput(bool isLast = false);
     void send(const Message& message);
 
-    Descriptor m_requests;
-    Descriptor m_replies;
-    Pipe m_printed;
+    os::ParentLink m_parent;
     std::mutex m_mutex; ///< guards sending and the fields below
     std::uint64_t m_request = 0; ///< 0 between requests
     std::size_t m_outputBytes = 0;

@@ -2,8 +2,7 @@
 
 #include "core/language/translation_unit.h"
 #include "core/model/text.h"
-
-#include <fnmatch.h>
+#include "core/os/files.h"
 
 namespace kiln::cuda {
 namespace {
@@ -88,8 +87,7 @@ bool mayBeMissing(std::string_view header)
         "GL/* GLFW/* vulkan/* SDL2/* opencv2/* pybind11/* gtest/* torch/extension.h mpi.h omp.h Python.h mex.h",
         ' ');
     const std::string name(header);
-    return std::ranges::any_of(
-        patterns, [&](const std::string& pattern) { return ::fnmatch(pattern.c_str(), name.c_str(), 0) == 0; });
+    return std::ranges::any_of(patterns, [&](const std::string& pattern) { return os::matchesPattern(name, pattern); });
 }
 
 bool mentionsHalf(std::string_view text)

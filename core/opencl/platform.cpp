@@ -3,12 +3,7 @@
 #include "core/model/text.h"
 #include "core/opencl/properties.h"
 #include "core/opencl/quirks.h"
-
-#include <dlfcn.h>
-#include <link.h>
-
-#include <cstdlib>
-#include <filesystem>
+#include "core/os/process.h"
 
 namespace kiln::cl {
 namespace {
@@ -165,26 +160,22 @@ std::vector<Platform> Platform::load(const std::string& library)
 {
     quirks::enlargeThreadStacks();
     quirks::disableSilentCache();
-    ::setenv("OCL_ICD_VENDORS", library.c_str(), 1); // for ocl-icd
-    ::setenv("OCL_ICD_FILENAMES", library.c_str(), 1); // for Khronos' loader
-    void* driver = ::dlopen(library.c_str(), RTLD_LAZY | RTLD_LOCAL);
-    if (!driver)
-        refuse("{}", ::dlerror());
+    os::setVariable("OCL_ICD_VENDORS", library); // for ocl-icd
+    os::setVariable("OCL_ICD_FILENAMES", library); // for Khronos' loader
+    const os::Library driver(library, os::Library::Binding::Lazy);
 
     // Some loaders show the system's drivers whatever the variables say, so the driver is asked which platforms are
     // its.
-    const auto lookUp = reinterpret_cast<void* (*)(const char*)>(::dlsym(driver, "clGetExtensionFunctionAddress"));
+    const auto lookUp = reinterpret_cast<void* (*)(const char*)>(driver.find("clGetExtensionFunctionAddress"));
     const auto listOwn =
         reinterpret_cast<clIcdGetPlatformIDsKHR_fn>(lookUp ? lookUp("clIcdGetPlatformIDsKHR") : nullptr);
     if (!listOwn)
         refuse("{} is not an OpenCL driver: it lacks clIcdGetPlatformIDsKHR.", library);
     const auto loaded = listIds<cl_platform_id>("list its platforms", CL_PLATFORM_NOT_FOUND_KHR, clGetPlatformIDs);
-    link_map* module = nullptr;
-    ::dlinfo(driver, RTLD_DI_LINKMAP, &module);
     std::vector<Platform> platforms;
     for (cl_platform_id id : listIds<cl_platform_id>("list its platforms", CL_PLATFORM_NOT_FOUND_KHR, listOwn)) {
         if (contains(loaded, id))
-            platforms.emplace_back(id, std::filesystem::weakly_canonical(module->l_name));
+            platforms.emplace_back(id, driver.path());
     }
     return platforms;
 }

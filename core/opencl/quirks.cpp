@@ -2,9 +2,9 @@
 
 #include "core/model/cuda.h"
 #include "core/model/features.h"
+#include "core/os/process.h"
 
 #include <fmt/format.h>
-#include <pthread.h>
 
 #include <cstdlib>
 
@@ -26,11 +26,7 @@ bool isSwitchedOn(const char* variable)
 
 void enlargeThreadStacks()
 {
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, std::size_t{256} << 20); // address space only, until it is touched
-    pthread_setattr_default_np(&attributes);
-    pthread_attr_destroy(&attributes);
+    os::setThreadStackSize(std::size_t{256} << 20); // It takes only address space until it is touched.
 }
 
 std::string sourceName(std::string_view driverName)
@@ -87,7 +83,8 @@ std::string_view figuresOption(std::string_view platformName)
 
 void disableSilentCache()
 {
-    ::setenv("CUDA_CACHE_DISABLE", "1", 0); // a user who prefers the cache can set it to 0
+    if (!std::getenv("CUDA_CACHE_DISABLE")) // A user who prefers the cache can set it to 0.
+        os::setVariable("CUDA_CACHE_DISABLE", "1");
 }
 
 std::string_view unresolvedSymbol(std::string_view logLine)

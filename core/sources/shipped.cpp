@@ -3,6 +3,7 @@
 #include "core/formats/files.h"
 #include "core/formats/json_reading.h"
 #include "core/model/limits.h"
+#include "core/os/process.h"
 
 #include <QStandardPaths>
 
@@ -27,7 +28,7 @@ std::vector<Sample> readGallery(const char* name, const char* fileKey)
 
 std::filesystem::path shippedFolder()
 {
-    return std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path() / "share/kiln";
+    return os::installationFolder() / "share/kiln";
 }
 
 std::vector<Sample> shippedExamples()

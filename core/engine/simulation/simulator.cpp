@@ -4,8 +4,7 @@
 #include "core/model/limits.h"
 #include "core/model/text.h"
 #include "core/opencl/mapping.h"
-
-#include <dlfcn.h>
+#include "core/os/process.h"
 
 namespace kiln {
 namespace {
@@ -16,7 +15,7 @@ void configureOclgrind(const SimulatorSetup& setup)
 {
     // Oclgrind reads its numbers as 32 bits, and a switch as on only if it is 1.
     const auto set = [](const char* name, std::uint64_t value) {
-        ::setenv(name, std::to_string(std::min<std::uint64_t>(value, UINT32_MAX)).c_str(), 1);
+        os::setVariable(name, std::to_string(std::min<std::uint64_t>(value, UINT32_MAX)));
     };
     set("OCLGRIND_DATA_RACES", setup.task == SimulatorTask::BoundsAndRaces);
     set("OCLGRIND_UNINITIALIZED", setup.task == SimulatorTask::Uninitialized);
@@ -29,8 +28,8 @@ void configureOclgrind(const SimulatorSetup& setup)
     set("OCLGRIND_GLOBAL_MEM_SIZE", UINT32_MAX);
     set("OCLGRIND_CONSTANT_MEM_SIZE", UINT32_MAX); // it limits the sum, and a device each, which the plan has checked
     for (const char* name : {"OCLGRIND_LOG", "OCLGRIND_PLUGINS", "OCLGRIND_BUILD_OPTIONS", "OCLGRIND_CHECK_API"})
-        ::unsetenv(name);
-    ::setenv("LC_ALL", "C", 1); // or its counts get separators
+        os::unsetVariable(name);
+    os::setVariable("LC_ALL", "C"); // In another locale its counts get separators.
 }
 
 } // namespace
@@ -54,17 +53,16 @@ Simulator::Simulator(const SimulatorSetup& setup, std::function<void(const Simul
 
 void Simulator::loadPlugin(const std::string& driverVersion)
 {
-    const std::string name = fmt::format("kiln-{}.so", replaced(lowerCase(driverVersion), " ", "-"));
-    const std::filesystem::path folder = std::filesystem::read_symlink("/proc/self/exe").parent_path();
-    void* plugin = ::dlopen((folder / name).c_str(), RTLD_NOW); // in a build, or copied to a server
-    if (!plugin)
-        plugin = ::dlopen((folder / "../lib/kiln" / name).c_str(), RTLD_NOW);
-    if (plugin) {
-        m_plugin = reinterpret_cast<insight::Entry>(::dlsym(plugin, insight::entryName));
+    const std::string name =
+        fmt::format("kiln-{}{}", replaced(lowerCase(driverVersion), " ", "-"), os::Library::extension);
+    const Outcome outcome = attempt([&] {
+        const os::Library plugin(os::helperPath(name), os::Library::Binding::Now);
+        m_plugin = reinterpret_cast<insight::Entry>(plugin.find(insight::entryName));
         // The variable is a list with colons between, which a folder's name may have too. A loaded library also answers
         // to its soname.
-        ::setenv("OCLGRIND_PLUGINS", name.c_str(), 1);
-    } else if (m_setup.task == SimulatorTask::Debug) {
+        os::setVariable("OCLGRIND_PLUGINS", name);
+    });
+    if (!outcome.ok() && m_setup.task == SimulatorTask::Debug) {
         refuse("Stepping needs Kiln's plugin for {}, which is not beside kiln-worker or in lib/kiln. It is built "
                "when liboclgrind-dev is installed.",
                driverVersion);

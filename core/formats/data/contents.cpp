@@ -8,11 +8,10 @@
 #include "core/formats/files.h"
 #include "core/model/error.h"
 #include "core/model/text.h"
+#include "core/os/files.h"
 
 #include <deque>
 #include <mutex>
-
-#include <sys/stat.h>
 
 namespace kiln {
 namespace {
@@ -162,11 +161,7 @@ std::vector<std::string> dataFileExtensions(bool forSaving)
 std::string identityOf(const fs::path& path)
 {
     const std::uint64_t size = readableSize(path);
-    // Unlike the time of modification, that of the last change survives no copy or unpacking.
-    struct stat status = {};
-    ::stat(path.c_str(), &status);
-    return fmt::format("{} {} {} {}.{}", path.string(), size, status.st_ino, status.st_ctim.tv_sec,
-                       status.st_ctim.tv_nsec);
+    return fmt::format("{} {} {}", path.string(), size, os::changeStamp(path));
 }
 
 std::shared_ptr<const Contents> contentsOf(const fs::path& path, const std::stop_token& stop)

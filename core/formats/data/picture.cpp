@@ -3,6 +3,7 @@
 #include "core/formats/files.h"
 #include "core/model/error.h"
 #include "core/model/text.h"
+#include "core/os/process.h"
 
 #include <QCoreApplication>
 #include <QFile>
@@ -44,7 +45,7 @@ void prepareQt()
     std::call_once(once, [] {
         QImageReader::setAllocationLimit(largestPictureBytes >> 20);
         // Without an application object Qt does not read qt.conf, which names the portable archive's JPEG plugin.
-        const fs::path plugins = fs::read_symlink("/proc/self/exe").parent_path().parent_path() / "lib/plugins";
+        const fs::path plugins = os::installationFolder() / "lib/plugins";
         if (!QCoreApplication::instance() && is_directory(plugins))
             QCoreApplication::addLibraryPath(QFile::decodeName(plugins.c_str()));
     });

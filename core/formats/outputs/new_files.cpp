@@ -6,11 +6,6 @@
 #include "core/model/paths.h"
 #include "core/model/text.h"
 
-#include <fcntl.h>
-#include <sys/file.h>
-#include <unistd.h>
-
-#include <cstdlib>
 #include <fstream>
 
 namespace kiln {
@@ -29,30 +24,6 @@ bool haveSameContent(const fs::path& a, const fs::path& b)
     return std::equal(Bytes(first), Bytes(), Bytes(second), Bytes());
 }
 
-/// Returns a descriptor that holds the lock, or -1 if another has it.
-int lockFolder(const fs::path& folder)
-{
-    const int lock = ::open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
-    if (lock < 0 || ::flock(lock, LOCK_EX | LOCK_NB) == 0)
-        return lock;
-    ::close(lock);
-    return -1;
-}
-
-/// Removes the hidden folders of processes that were killed. An empty one may be new, and not locked yet.
-void removeAbandonedIn(const fs::path& folder)
-{
-    std::error_code ignored;
-    for (const fs::path& entry : fs::directory_iterator(folder, ignored)) {
-        if (!entry.filename().string().starts_with(waitingPrefix) || fs::is_empty(entry, ignored))
-            continue;
-        if (const int lock = lockFolder(entry); lock >= 0) {
-            fs::remove_all(entry, ignored);
-            ::close(lock);
-        }
-    }
-}
-
 } // namespace
 
 NewFiles::NewFiles(fs::path folder, bool replaces, std::stop_token stop)
@@ -64,21 +35,19 @@ NewFiles::NewFiles(fs::path folder, bool replaces, std::stop_token stop)
     for (fs::path missing = fs::absolute(m_folder / "."); missing.has_relative_path() && !fs::exists(missing, error);
          missing = missing.parent_path())
         m_madeFolders.push_back(missing);
-    std::string name = m_folder / fmt::format("{}XXXXXX", waitingPrefix);
-    if (fs::create_directories("." / m_folder, error); error || !::mkdtemp(name.data()))
-        refuse("Cannot write into {}: {}.", m_folder.string(),
-               error ? error.message() : std::generic_category().message(errno));
-    m_waiting = name;
-    m_lock = lockFolder(m_waiting);
-    removeAbandonedIn("." / m_folder);
+    try {
+        fs::create_directories("." / m_folder);
+        m_waiting = std::make_unique<os::TemporaryFolder>(m_folder, waitingPrefix);
+    } catch (const fs::filesystem_error& failure) {
+        refuse("Cannot write into {}: {}.", m_folder.string(), failure.code().message());
+    }
+    os::TemporaryFolder::removeAbandoned("." / m_folder, waitingPrefix);
 }
 
 NewFiles::~NewFiles()
 {
+    m_waiting.reset();
     std::error_code ignored;
-    fs::remove_all(m_waiting, ignored);
-    if (m_lock >= 0)
-        ::close(m_lock);
     for (const fs::path& folder : m_madeFolders)
         fs::remove(folder, ignored); // only if it is empty
 }
@@ -91,8 +60,8 @@ fs::path NewFiles::stage(const fs::path& name, const fs::path& origin)
         refuse("{} would lie outside {}.", inQuotes(name.string()), m_folder.string());
     if (m_origins.try_emplace(normal, origin.empty() ? origin : realPath(origin)).second)
         m_names.push_back(normal);
-    fs::create_directories((m_waiting / normal).parent_path());
-    return m_waiting / normal;
+    fs::create_directories((m_waiting->path() / normal).parent_path());
+    return m_waiting->path() / normal;
 }
 
 void NewFiles::add(const fs::path& name, std::string_view content, const fs::path& origin)
@@ -118,7 +87,7 @@ std::vector<WrittenFile> NewFiles::commit()
         checkNotStopped(m_stop);
         const fs::path path = m_folder / name;
         files.push_back({path, m_origins.at(name)});
-        if (haveSameContent(path, m_waiting / name))
+        if (haveSameContent(path, m_waiting->path() / name))
             continue;
         changed.push_back(name);
         if (fs::exists(fs::symlink_status(path)))
@@ -127,7 +96,7 @@ std::vector<WrittenFile> NewFiles::commit()
     for (const fs::path& name : changed)
         fs::create_directories("." / (m_folder / name).parent_path());
     for (const fs::path& name : changed)
-        moveIntoPlace(m_waiting / name, m_folder / name);
+        moveIntoPlace(m_waiting->path() / name, m_folder / name);
     return files;
 }
 

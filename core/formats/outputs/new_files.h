@@ -1,8 +1,10 @@
 #pragma once
 
 #include "core/formats/files.h"
+#include "core/os/temporary_folder.h"
 
 #include <map>
+#include <memory>
 #include <stop_token>
 #include <vector>
 
@@ -32,12 +34,12 @@ public:
     std::vector<WrittenFile> commit();
 
 private:
-    std::filesystem::path m_folder, m_waiting;
+    std::filesystem::path m_folder;
+    std::unique_ptr<os::TemporaryFolder> m_waiting;
     std::vector<std::filesystem::path> m_names, m_madeFolders;
     std::map<std::filesystem::path, std::filesystem::path> m_origins; ///< by name
     bool m_replaces;
     std::stop_token m_stop;
-    int m_lock = -1; ///< shows other processes that the hidden folder is in use
 };
 
 } // namespace kiln

@@ -6,16 +6,14 @@
 #include "core/model/limits.h"
 #include "core/model/params.h"
 #include "core/model/text.h"
+#include "core/os/process.h"
 #include "core/sources/sources.h"
-
-#include <QDir>
-
-#include <csignal>
 
 namespace kiln {
 namespace {
 
 constexpr std::size_t mostFailures = 4;
+constexpr std::string_view scratchPrefix = "kiln-preambles-";
 
 /// A file within the program that it belongs to.
 class Setting
@@ -99,23 +97,11 @@ private:
     bool m_isTemplate = false;
 };
 
-/// Each folder bears its owner's process id, so that the next Kiln can clear up after one that was killed.
-QString scratchPattern()
-{
-    const QString prefix = "kiln-preambles-";
-    for (const QFileInfo& folder : QDir::temp().entryInfoList({prefix + "*"}, QDir::Dirs | QDir::NoSymLinks)) {
-        const int owner = folder.fileName().section('-', 2, 2).toInt();
-        if (owner > 0 && folder.ownerId() == ::getuid() && ::kill(owner, 0) != 0 && errno == ESRCH)
-            QDir(folder.filePath()).removeRecursively();
-    }
-    return QDir::temp().filePath(prefix + QString::number(::getpid()) + "-XXXXXX");
-}
-
 } // namespace
 
 CodeReader::CodeReader(ipc::Seconds timeout)
     : m_timeout(timeout)
-    , m_process({ipc::helperPath("kiln-lang")})
+    , m_process({os::helperPath("kiln-lang")})
 {
 }
 
@@ -126,12 +112,15 @@ typename Request::Reply CodeReader::ask(const Request& request, const std::stop_
         throw Error(known->outcome);
     typename Request::Reply reply;
     Outcome outcome = attempt([&] {
-        if (!m_scratch)
-            m_scratch.emplace(scratchPattern());
-        if (!m_process.isRunning() && m_scratch->isValid()) {
-            QDir(m_scratch->path()).removeRecursively();
-            QDir().mkdir(m_scratch->path(), QFile::ReadOwner | QFile::WriteOwner | QFile::ExeOwner);
-            m_process.ask(ipc::UseScratch{m_scratch->path().toStdString()}, {stop, m_timeout});
+        if (!m_process.isRunning()) {
+            m_scratch.reset();
+            attempt([&] { // libclang also works without the folder.
+                const std::filesystem::path parent = absolute(std::filesystem::temp_directory_path());
+                os::TemporaryFolder::removeAbandoned(parent, scratchPrefix);
+                m_scratch.emplace(parent, scratchPrefix);
+            });
+            if (m_scratch)
+                m_process.ask(ipc::UseScratch{m_scratch->path()}, {stop, m_timeout});
         }
         reply = m_process.ask(request, {stop, m_timeout});
     });

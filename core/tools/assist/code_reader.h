@@ -3,9 +3,8 @@
 #include "core/building/header_choice.h"
 #include "core/devices/targets.h"
 #include "core/ipc/child.h"
+#include "core/os/temporary_folder.h"
 #include "core/sources/text_map.h"
-
-#include <QTemporaryDir>
 
 #include <deque>
 
@@ -52,7 +51,7 @@ private:
     ipc::Seconds m_timeout;
     std::deque<Failure> m_failures; ///< the last texts that hung or crashed libclang
     HeaderChoice m_headers;
-    std::optional<QTemporaryDir> m_scratch;
+    std::optional<os::TemporaryFolder> m_scratch;
     ipc::Child m_process;
 };
 

@@ -1,12 +1,14 @@
 #include "core/ipc/child.h"
 #include "core/ipc/codec.h"
 #include "core/model/any_query.h"
+#include "core/os/process.h"
 #include "tests/support/verify.h"
 
 #include <cstring>
 #include <thread>
 
 #include <fcntl.h>
+#include <unistd.h>
 
 using namespace kiln;
 using namespace kiln::ipc;
@@ -57,7 +59,7 @@ private slots:
     {
         std::array<int, 2> ends{};
         QCOMPARE(::pipe2(ends.data(), O_NONBLOCK), 0);
-        ipc::Child child({ipc::helperPath("kiln-worker")});
+        ipc::Child child({os::helperPath("kiln-worker")});
         child.ask(ipc::FindDrivers{});
         ::close(ends[1]);
         char byte = 0;
@@ -153,14 +155,14 @@ private slots:
 
     void outlivesARefusalAndRestartsAfterAKill()
     {
-        Child lang({helperPath("kiln-lang")});
+        Child lang({os::helperPath("kiln-lang")});
         VERIFY_REFUSED(lang.ask(FindDrivers{}), "does not take this request");
         QVERIFY(lang.isRunning());
         lang.kill();
         QVERIFY(!lang.isRunning());
         const ProgramSource source{.sources = {"/k.cl"}, .files = {{"/k.cl", "kernel void k() {}"}}};
         COMPARE_TEXT(lang.ask(ReadSource{source}).kernels.at(0).name, "k");
-        VERIFY_REFUSED(Child({helperPath("missing")}).ask(FindDrivers{}), "cannot start");
+        VERIFY_REFUSED(Child({os::helperPath("missing")}).ask(FindDrivers{}), "cannot start");
     }
 };
 

@@ -1,9 +1,9 @@
-#include "app/cli/interruption.h"
+#include "core/os/interruption.h"
 
 #include <atomic>
 #include <csignal>
 
-namespace kiln::cli {
+namespace kiln::os {
 namespace {
 
 std::atomic<int> caughtSignal;
@@ -44,4 +44,4 @@ Interruption::~Interruption()
         std::raise(caughtSignal);
 }
 
-} // namespace kiln::cli
+} // namespace kiln::os

@@ -2,7 +2,7 @@
 
 #include <thread>
 
-namespace kiln::cli {
+namespace kiln::os {
 
 /// While it lives, Ctrl+C becomes a stop, so that the work can clear up and report. A second later, another Ctrl+C ends
 /// the program. SIGTERM and SIGHUP also stop the work first, and end the program when this is destroyed.
@@ -11,8 +11,6 @@ class Interruption
 public:
     Interruption();
     ~Interruption();
-    Interruption(const Interruption&) = delete;
-    Interruption& operator=(const Interruption&) = delete;
 
     std::stop_token token() const { return m_stop.get_token(); }
 
@@ -21,4 +19,4 @@ private:
     std::jthread m_watcher;
 };
 
-} // namespace kiln::cli
+} // namespace kiln::os
