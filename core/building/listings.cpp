@@ -5,6 +5,8 @@
 #include "core/model/error.h"
 #include "core/model/text.h"
 
+#include <charconv>
+
 namespace kiln {
 namespace {
 
@@ -51,6 +53,18 @@ std::string assembly(const std::vector<PackedFile>& files, const std::stop_token
                         : "# For any local size. Each launch runs a copy that is specialised to its own.\n" + text;
 }
 
+/// The disassembler must be as new as the driver's compiler, which the distribution's default often is not.
+Tool disassemblerFor(std::string_view bitcode)
+{
+    constexpr std::string_view mark = "clang version ";
+    Tool tool{"llvm-dis", "llvm", outdatedTool};
+    if (const std::size_t at = bitcode.find(mark); at != std::string_view::npos) {
+        std::from_chars(bitcode.data() + at + mark.size(), bitcode.data() + bitcode.size(), tool.oldest);
+        tool.package = fmt::format("llvm-{}", tool.oldest);
+    }
+    return tool;
+}
+
 } // namespace
 
 std::size_t Listing::startOf(const std::string& kernel) const
@@ -72,7 +86,7 @@ Listing intermediateCodeOf(std::string_view binary, const std::stop_token& stop)
         for (const PackedFile& file :
              binaryKind(binary) == BinaryKind::Pocl ? packedFiles(binary) : std::vector<PackedFile>())
             bitcode = file.path == "/program.bc" ? file.content : bitcode;
-        return bitcode.empty() ? "" : runTool({"llvm-dis", "llvm", outdatedTool}, {"-o", "-"}, bitcode, stop);
+        return bitcode.empty() ? "" : runTool(disassemblerFor(bitcode), {"-o", "-"}, bitcode, stop);
     });
 }
 

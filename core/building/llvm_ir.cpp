@@ -14,11 +14,12 @@ bool isLlvmIr(const std::filesystem::path& path)
 
 std::string spirvFromIr(const std::filesystem::path& path, std::string code, std::vector<Diagnostic>& diagnostics)
 {
-    const Tool translator{"llvm-spirv", "llvm-spirv-15",
+    const Tool translator{"llvm-spirv", "llvm-spirv-N, where apt search llvm-spirv gives N",
                           "refuses the IR, which must be for a SPIR target and no newer than it"};
-    // A newer assembler would drop the pointers' types.
+    // The translator cannot read what a newer assembler writes.
     const int version = versionOf(translator);
-    const Tool assembler{"llvm-as", fmt::format("llvm-{}", version), "refuses the IR", version};
+    const Tool assembler{"llvm-as", version > 0 ? fmt::format("llvm-{}", version) : "llvm", "refuses the IR",
+                         Tool().oldest, version};
     const bool isText = extensionOf(path) == ".ll";
     if (isText)
         versionOf(assembler); // one that is missing is no fault of the IR's

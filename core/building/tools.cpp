@@ -16,17 +16,15 @@ constexpr std::chrono::seconds timeLimit{60};
 
 QString locate(const Tool& tool)
 {
-    constexpr int newest = 40;
-    constexpr int oldest = 10;
     const QString name = QString::fromStdString(tool.name);
-    QString path = QStandardPaths::findExecutable(QString("%1-%2").arg(name).arg(tool.version));
-    for (int version = newest; version >= oldest && path.isEmpty(); --version)
+    QString path;
+    for (int version = tool.newest; version >= tool.oldest && path.isEmpty(); --version)
         path = QStandardPaths::findExecutable(QString("%1-%2").arg(name).arg(version));
     if (path.isEmpty())
         path = QStandardPaths::findExecutable(name);
     if (path.isEmpty())
-        refuse("This needs {}, which is not on the PATH. On Debian and Ubuntu: sudo apt install {}", tool.name,
-               tool.package);
+        refuse("This needs {}, and no suitable version is on the PATH. On Debian and Ubuntu: sudo apt install {}",
+               tool.name, tool.package);
     return path;
 }
 

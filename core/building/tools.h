@@ -12,14 +12,14 @@ struct Tool
     std::string name;
     std::string package; ///< Debian's, for the advice when it is missing
     std::string complaint; ///< follows its name when it fails, before its own words
-    int version = 0; ///< that is preferred
+    int oldest = 10, newest = 40; ///< the versions that will do; one with no version in its name is the last resort
 };
 
-/// Of the one that runTool() would run; 0 if its name has none.
+/// The version of the program that runTool() would run, or 0 if its name has none. An Error if it is missing.
 int versionOf(const Tool& tool);
 
-/// What a tool prints about a file with the given content, whose path follows `arguments`. Of several versions, such as
-/// llvm-dis-15 and llvm-dis-16, the newest runs, since it reads the older ones' files too.
+/// What a tool prints about a file with the given content, whose path follows `arguments`. Of several versions, which
+/// Debian names llvm-dis-N, the newest runs, since it reads the older ones' files too.
 std::string runTool(const Tool& tool, const std::vector<std::string>& arguments, std::string_view content,
                     const std::stop_token& stop);
 
