@@ -1,5 +1,5 @@
 # Kiln's Oclgrind plugin shares C++ types with Oclgrind and its LLVM, so it is built for the installed ones, and named
-# for the version. Kiln works without it, but for what docs/debugging.md lists.
+# for the version. It is optional, and docs/debugging.md lists what needs it.
 find_path(OCLGRIND_INCLUDE_DIR oclgrind/Plugin.h)
 find_library(OCLGRIND_LIBRARY oclgrind)
 if(OCLGRIND_INCLUDE_DIR AND OCLGRIND_LIBRARY)
@@ -11,8 +11,11 @@ if(OCLGRIND_INCLUDE_DIR AND OCLGRIND_LIBRARY)
     find_path(OCLGRIND_LLVM_INCLUDE_DIR llvm/IR/Module.h PATHS /usr/lib/llvm-${llvm}/include NO_DEFAULT_PATH)
     find_library(OCLGRIND_LLVM_LIBRARY LLVM-${llvm} PATHS /usr/lib/llvm-${llvm}/lib)
 endif()
-if(NOT version OR NOT OCLGRIND_LLVM_INCLUDE_DIR OR NOT OCLGRIND_LLVM_LIBRARY)
-    message(WARNING "Kiln will not step through kernels: install liboclgrind-dev and the llvm-N-dev that it was built with.")
+if(NOT OCLGRIND_INCLUDE_DIR)
+    message(STATUS "Oclgrind's headers are not installed, so its plugin is not built and Kiln will not step through kernels")
+    return()
+elseif(NOT version OR NOT OCLGRIND_LLVM_INCLUDE_DIR OR NOT OCLGRIND_LLVM_LIBRARY)
+    message(WARNING "Kiln will not step through kernels: install llvm-${llvm}-dev, which Oclgrind was built with.")
     return()
 endif()
 

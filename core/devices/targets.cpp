@@ -110,10 +110,19 @@ Target chooseTarget(const std::vector<DriverStatus>& drivers, std::string_view s
     known.reserve(targets.size());
     for (const Target& target : targets)
         known.push_back(fmt::format("{} ({})", target.device.id, target.device.name));
+    const bool isLocal = targets[0].device.host.empty();
     refuse("No device matches {}. The devices are: {}.{}", inQuotes(selector), fmt::join(known, ", "),
-           selector.find('/') != std::string_view::npos && targets[0].device.host.empty()
-               ? " Name another machine with --host."
-               : "");
+           isLocal && selector.find('/') != std::string_view::npos ? " Name another machine with --host."
+           : isLocal && lowerCase(selector) == "oclgrind"          ? " " + noSimulatorAdvice()
+                                                                   : "");
+}
+
+std::string noSimulatorAdvice()
+{
+    const char* vendors = std::getenv("OCL_ICD_VENDORS");
+    return vendors && *vendors ? "OCL_ICD_VENDORS is set, which hides Oclgrind."
+                               : "On Debian 12 and Ubuntu: sudo apt install oclgrind. Debian 13 has no such package, "
+                                 "and the manual's page Installing says how to get it there.";
 }
 
 std::string noDeviceAdvice(const std::vector<DriverStatus>& drivers)

@@ -1,4 +1,5 @@
 #include "tests/support/cli.h"
+#include "tests/support/simulator.h"
 #include "tests/support/verify.h"
 
 #include <QDir>
@@ -56,6 +57,7 @@ private slots:
 
     void findsEachPlantedFaultAtItsLine()
     {
+        SKIP_WITHOUT_SIMULATOR();
         const QString stem = QString(EXAMPLES "/bugs/") + QTest::currentDataTag();
         const CliResult result = SimulatingCli().json(QString("%1 \"%2.kiln\"").arg(cell("command").c_str(), stem));
         QCOMPARE(result.exit, 1);
@@ -95,6 +97,7 @@ private slots:
 
     void everyOtherExampleIsClean()
     {
+        SKIP_WITHOUT_SIMULATOR();
         const QString name = QTest::currentDataTag();
         const QString params = QString(cell("params").c_str()).replace(" ", " --set ");
         const CliResult result =
@@ -133,6 +136,7 @@ private slots:
 
     void placesAFault()
     {
+        SKIP_WITHOUT_SIMULATOR();
         const SimulatingCli cli;
         cli.write("k.h",
                   "int beyond(global int *p) {\nreturn p[70]; }\nvoid meet() { barrier(CLK_LOCAL_MEM_FENCE); }\n");
@@ -150,6 +154,7 @@ private slots:
 
     void groupsByCauseAndNamesTheTurn()
     {
+        SKIP_WITHOUT_SIMULATOR();
         const SimulatingCli cli;
         cli.workspace(
             "kernel void k(global int *out, int t) { out[get_global_id(0) + 8 * t] = 1; }",
@@ -163,6 +168,7 @@ private slots:
 
     void thousandsOfRacesBetweenGroupsAreReportedSoon()
     {
+        SKIP_WITHOUT_SIMULATOR();
         const SimulatingCli cli;
         cli.workspace("kernel void k(global int *a) { a[get_global_id(0)] = a[65535 - get_global_id(0)] + 1; }",
                       R"("buffers": {"a": {"type": "int", "shape": [65536]}},
@@ -175,6 +181,7 @@ private slots:
     /// Fills, resets, copies, sub-buffers, user events, padding and built-ins all trip Oclgrind up by themselves.
     void kilnsOwnSetUpIsNoFault()
     {
+        SKIP_WITHOUT_SIMULATOR();
         const SimulatingCli cli;
         cli.workspace(
             R"(
@@ -204,6 +211,7 @@ private slots:
 
     void builtInsThatOclgrindMisjudgesAreNoFault()
     {
+        SKIP_WITHOUT_SIMULATOR();
         const SimulatingCli cli;
         const auto check = [&](std::string_view fault) {
             cli.workspace(
@@ -239,6 +247,7 @@ private slots:
 
     void aPartialCheckDoubtsLaterLaunches()
     {
+        SKIP_WITHOUT_SIMULATOR();
         const SimulatingCli cli;
         cli.workspace("kernel void k(global int *a, global int *b) { b[get_global_id(0)] = 1; }\n"
                       "kernel void m(global int *a, global int *b) { a[b[30] - 1] = 0; }",
@@ -249,6 +258,7 @@ private slots:
 
     void aPartialCheckIsNeverClean()
     {
+        SKIP_WITHOUT_SIMULATOR();
         const SimulatingCli cli;
         cli.workspace(
             "kernel void k(global int *a, global int *b) { int i = get_global_id(0); b[i == 30 ? 99 : i] = a[i]; }",
@@ -273,6 +283,7 @@ private slots:
     }
     void findsUnorderedQueuesByWhatKernelsWrite()
     {
+        SKIP_WITHOUT_SIMULATOR();
         const SimulatingCli cli;
         cli.workspace("int first(global int *p) { return *p; } void set(global int *p) { *p = 1; }\n"
                       "kernel void k(global int *a, global int *b) {"
@@ -286,6 +297,7 @@ private slots:
 
     void countsAreEstimates()
     {
+        SKIP_WITHOUT_SIMULATOR();
         const QJsonObject counts =
             SimulatingCli().json("check \"" EXAMPLES "/saxpy/saxpy.kiln\" --set N=1024")["counts"][0].toObject();
         QVERIFY(counts["estimate"].toBool());
@@ -296,6 +308,7 @@ private slots:
 
     void findingsOutliveTheTimeLimit()
     {
+        SKIP_WITHOUT_SIMULATOR();
         const SimulatingCli cli;
         cli.workspace("kernel void k(volatile global int *a, global int *b) { b[64] = 1; while (a[0]) {} }",
                       twoBuffers + R"(, "steps": [{"launch": "k", "global": [1], "local": [1], "args": ["a", "b"]}])");
@@ -309,10 +322,15 @@ private slots:
     void saysWhatIsMissing()
     {
         const std::string launch = R"(, "steps": [{"launch": "k", "global": [1], "args": ["a"]}])";
-        const Cli alone;
+        Cli alone;
         alone.workspace("kernel void k(global int *a) { a[0] = 1; }", twoBuffers + launch);
         VERIFY_CONTAINS(alone.json("check w.kiln").summary(), "2 invalid: This needs the Oclgrind simulator");
+        VERIFY_CONTAINS(alone.json("run w.kiln --device oclgrind").message(), "OCL_ICD_VENDORS is set");
+        alone.environment.remove("OCL_ICD_VENDORS");
+        for (const char* command : {"check w.kiln", "debug w.kiln", "run w.kiln --device oclgrind"})
+            QCOMPARE(alone.json(command).message().contains("sudo apt install oclgrind"), !hasSimulator());
 
+        SKIP_WITHOUT_SIMULATOR();
         const SimulatingCli cli;
         cli.workspace("kernel void k(global int *a) { a[0] = 1; }",
                       R"("buffers": {"a": {"type": "int", "shape": [4], "memory": "svm"}})" + launch);

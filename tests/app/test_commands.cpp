@@ -1,4 +1,5 @@
 #include "tests/support/cli.h"
+#include "tests/support/simulator.h"
 #include "tests/support/verify.h"
 
 using namespace kiln::test;
@@ -87,7 +88,7 @@ private slots:
         QCOMPARE(deviceIds(cli.json("devices --extension cl_khr_fp")), QStringList());
         VERIFY_CONTAINS(cli.text("devices --all").out, "CL_DEVICE_LOCAL_MEM_SIZE");
         cli.environment.remove("OCL_ICD_VENDORS");
-        QVERIFY(deviceIds(cli.json("devices")).contains("oclgrind:0"));
+        QCOMPARE(deviceIds(cli.json("devices")).contains("oclgrind:0"), hasSimulator());
     }
 
     void buildListsKernelsInSourceOrder()
@@ -126,6 +127,8 @@ private slots:
         cli.write("w.kiln",
                   R"({"format": 1, "programs": {"p": {"sources": ["a.cl", "b.cl"], "defines": {"BAD": "oops"}}}})");
         for (const QString device : {"pocl", "oclgrind"}) {
+            if (device == "oclgrind")
+                SKIP_WITHOUT_SIMULATOR();
             const CliResult result = cli.json("run w.kiln --device " + device);
             VERIFY_CONTAINS(result.summary(), "3 build_error: ");
             const QJsonValue first = result["diagnostics"][0];

@@ -1,4 +1,5 @@
 #include "tests/support/cli.h"
+#include "tests/support/simulator.h"
 #include "tests/support/verify.h"
 
 #include <random>
@@ -155,9 +156,6 @@ private slots:
             {"__device__ int f(double) { return 1; } template <class T> __device__ no::if_t<no::is<T>, T> "
              "f(T) { return 2; } ;",
              "*out = f(1);", "error 1: use of undeclared identifier 'no'"});
-        row("skipped kernel",
-            {"__global__ void first() {} template <class T> __device__ no::if_t<no::is<T>, T> f(T x) { return x; }", "",
-             "error 1: use of undeclared identifier 'no'"});
         row("kernel inside host code", {"int main() {", "", "error 2: function definition is not allowed"});
         row("a constant's long shift",
             {"const unsigned mask = (1u << 32) - 1;", "*out = mask;", "error 1: shift count"});
@@ -176,6 +174,19 @@ private slots:
         const CliResult result = cli.json("build k.cu");
         VERIFY_CONTAINS(diagnosticsOf(result), cell("message").c_str());
         QCOMPARE(result.exit, 3);
+    }
+
+    /// Clang 16 skips the kernel as it recovers from the error, which must then fail the build. Clang 19 reads it.
+    void losesNoKernelToAnErrorBeforeIt()
+    {
+        const Cli cli;
+        cli.write("k.cu", "__global__ void first() {} template <class T> __device__ no::if_t<no::is<T>, T> f(T x) "
+                          "{ return x; }\n__global__ void k(int *out) {}\n");
+        const CliResult result = cli.json("build k.cu");
+        if (result.exit == 0)
+            QCOMPARE(result["kernels"][1]["name"].toString(), "k");
+        else
+            VERIFY_CONTAINS(diagnosticsOf(result), "error 1: use of undeclared identifier 'no'");
     }
 
     void makesNoInstanceOfAnUnknownType()
@@ -327,6 +338,7 @@ private slots:
 
     void findingsAndBreakpointsAreAtCudaLines()
     {
+        SKIP_WITHOUT_SIMULATOR();
         const SimulatingCli cli;
         writeLaunch(
             cli,

@@ -1,6 +1,7 @@
 #include "core/model/assertion.h"
 #include "core/model/limits.h"
 #include "tests/support/cli.h"
+#include "tests/support/simulator.h"
 #include "tests/support/verify.h"
 
 #include <random>
@@ -144,13 +145,15 @@ private slots:
                       "s[threadIdx.x]; }",
                       "3", R"(, {"local": 7})");
         QCOMPARE(cli.json("build k.cu")["kernels"][0]["args"][1]["type"].toString(), "short*");
-        QCOMPARE(cli.json("check w.kiln")["findings"][0]["index"].toInt(), 7);
+        if (hasSimulator())
+            QCOMPARE(cli.json("check w.kiln")["findings"][0]["index"].toInt(), 7);
         cli.write("w.kiln", QString::fromStdString(cli.read("w.kiln")).replace(": 7", ": 8").toStdString());
         QCOMPARE(cli.json("run w.kiln").summary(), "ok");
     }
 
     void anEarlyReturnChecksClean()
     {
+        SKIP_WITHOUT_SIMULATOR();
         const SimulatingCli cli;
         writeCudaCase(cli,
                       "__global__ void k(int *out) { __shared__ int s[8]; int t = threadIdx.x; if (t > 4) return;\n"
@@ -161,6 +164,7 @@ private slots:
 
     void checkStillFindsADivergentBarrier()
     {
+        SKIP_WITHOUT_SIMULATOR();
         const SimulatingCli cli;
         writeCudaCase(cli, "__global__ void k(int *out) {\n if (threadIdx.x < 4) __syncthreads(); }", "0");
         QCOMPARE(cli.json("run w.kiln").summary(), "ok");
@@ -185,6 +189,8 @@ private slots:
 
     void aFailedAssertFails()
     {
+        if (cell("command") == "check")
+            SKIP_WITHOUT_SIMULATOR();
         const SimulatingCli cli;
         writeAssertingLoop(cli, cell("body"));
         const CliResult result = cli.json(QString::fromStdString(cell("command")) + " w.kiln");

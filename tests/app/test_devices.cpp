@@ -1,4 +1,5 @@
 #include "tests/support/cli.h"
+#include "tests/support/simulator.h"
 #include "tests/support/verify.h"
 
 #include <QRegularExpression>
@@ -7,8 +8,6 @@ using namespace kiln::test;
 namespace fs = std::filesystem;
 
 namespace {
-
-constexpr const char* oclgrind = "/usr/lib/oclgrind/liboclgrind-rt-icd.so";
 
 /// As clinfo --raw prints it; `like` says whether a number is hexadecimal there.
 QString inClinfosWords(const QJsonValue& value, const QString& like)
@@ -36,13 +35,15 @@ QString idsOf(const CliResult& result)
     return result.exit == 0 ? ids.join(' ') : result.summary();
 }
 
-/// With PoCL and Oclgrind.
+/// With PoCL, and Oclgrind if it is installed.
 class TwoDevices : public Cli
 {
 public:
     TwoDevices()
     {
-        write("vendors/simulator.icd", oclgrind);
+        fs::create_directory(path("vendors"));
+        if (hasSimulator())
+            write("vendors/simulator.icd", oclgrindLibrary);
         fs::copy("/etc/OpenCL/vendors/pocl.icd", path("vendors"));
         environment.insert("OCL_ICD_VENDORS", path("vendors").c_str());
     }
@@ -61,10 +62,12 @@ private slots:
         if (qEnvironmentVariableIsSet("KILN_TEST_DEVICE"))
             return row("chosen", {qEnvironmentVariable("OCL_ICD_VENDORS")});
         row("PoCL", {"pocl.icd"});
-        row("Oclgrind", {oclgrind});
+        row("Oclgrind", {oclgrindLibrary});
     }
     void knowsAllThatClinfoReads()
     {
+        if (cell("driver") == oclgrindLibrary)
+            SKIP_WITHOUT_SIMULATOR();
         Cli cli;
         cli.environment.insert("OCL_ICD_VENDORS", cell("driver").c_str());
         cli.environment.insert("POCL_MEMORY_LIMIT", "1"); // else it follows the memory that is free
@@ -105,12 +108,15 @@ private slots:
     }
     void filters()
     {
+        if (cell("ids").ends_with("oclgrind:0"))
+            SKIP_WITHOUT_SIMULATOR();
         COMPARE_TEXT(idsOf(TwoDevices().json(QString("devices ") + QTest::currentDataTag())).toStdString(),
                      cell("ids"));
     }
 
     void anExportIsComparedAsTheDeviceWouldBe()
     {
+        SKIP_WITHOUT_SIMULATOR();
         const TwoDevices cli;
         const CliResult direct = cli.json("devices --differences");
         QVERIFY(direct["differences"].toArray().size() > 20);
@@ -165,9 +171,10 @@ private slots:
 
     void anAddedDriverHasItsOwnEnvironment()
     {
+        SKIP_WITHOUT_SIMULATOR();
         const Cli cli;
         const CliResult result =
-            cli.json(QString("devices --driver %1 --driver-env OCLGRIND_MAX_WGSIZE=77").arg(oclgrind));
+            cli.json(QString("devices --driver %1 --driver-env OCLGRIND_MAX_WGSIZE=77").arg(oclgrindLibrary));
         QCOMPARE(idsOf(result), "pocl:0 oclgrind:0");
         QCOMPARE(result["platforms"][1]["devices"][0]["properties"]["CL_DEVICE_MAX_WORK_GROUP_SIZE"].toInt(), 77);
 
@@ -204,6 +211,7 @@ private slots:
                  100 * kernel["gbps"].toDouble() / peak["bandwidth_gbps"].toDouble());
         QVERIFY(kernel["fp32_percent"].isNull());
         VERIFY_CONTAINS(cli.text("devices --all").out, "Measured ceilings");
+        SKIP_WITHOUT_SIMULATOR();
         VERIFY_CONTAINS(cli.json("peak --device oclgrind").summary(), "2 invalid: Oclgrind Simulator is a simulator");
     }
 };

@@ -1,5 +1,6 @@
 // What differs between drivers: their clocks, their linkers, and the optional features that Kiln must drive rightly.
 #include "tests/support/cli.h"
+#include "tests/support/simulator.h"
 #include "tests/support/verify.h"
 
 using namespace kiln::test;
@@ -176,6 +177,7 @@ private slots:
 
     void unlistedProgramScopeVariablesStartAfresh()
     {
+        SKIP_WITHOUT_SIMULATOR();
         const SimulatingCli cli;
         writeWithOptions(cli, "global int tally = 40; kernel void k(global int *out) { *out = tally += 2; }",
                          "-cl-std=CL2.0", R"("params": {"P": 0}, "buffers": {"out": {"type": "int", "shape": [1]}},

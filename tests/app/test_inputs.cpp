@@ -4,6 +4,7 @@
 #include "core/sources/build_options.h"
 #include "tests/support/cli.h"
 #include "tests/support/property.h"
+#include "tests/support/simulator.h"
 #include "tests/support/verify.h"
 
 using namespace kiln;
@@ -177,7 +178,7 @@ private slots:
         for (const QString& command : QStringList{
                  "build plain.kiln", "run param.kiln", "check link.kiln", "export plain.kiln --to cpp -o out",
                  "export plain.kiln --to bundle -o out", QString("build k.cl --options \"%1\"").arg(option.c_str())}) {
-            const CliResult result = cli.json(command + " --device oclgrind");
+            const CliResult result = cli.json(command + (hasSimulator() ? " --device oclgrind" : ""));
             VERIFY_CONTAINS(result.message(), "is not allowed");
             QCOMPARE(result.exit, 2);
         }

@@ -1,6 +1,7 @@
 #include "core/model/text.h"
 #include "tests/app/spirv_module.h"
 #include "tests/support/cli.h"
+#include "tests/support/simulator.h"
 #include "tests/support/verify.h"
 
 using namespace kiln;
@@ -137,6 +138,7 @@ private slots:
 
     void theSimulatorSurvivesAnUnresolvedFunction()
     {
+        SKIP_WITHOUT_SIMULATOR();
         Project project;
         project.device = "oclgrind";
         VERIFY_CONTAINS(project.run(R"("main": {"sources": ["k.cl"]})").summary(), "3 build_error");
@@ -183,6 +185,7 @@ private slots:
 
     void anotherDevicesBinaryIsRefused()
     {
+        SKIP_WITHOUT_SIMULATOR();
         Project project;
         QCOMPARE(project.on("build whole.cl --save-binary k.kbin").summary(), "ok");
         QCOMPARE(project.on("build whole.cl --save-binary k.bin --raw").summary(), "ok");
@@ -193,6 +196,7 @@ private slots:
 
     void aDeviceWithoutSpirvSaysSo()
     {
+        SKIP_WITHOUT_SIMULATOR();
         Project project;
         project.device = "oclgrind";
         VERIFY_CONTAINS(project.run(R"("main": {"spirv": "k.spv"})").summary(),
@@ -250,6 +254,7 @@ private slots:
 
     void eachDeviceHasItsOwnResult()
     {
+        SKIP_WITHOUT_SIMULATOR();
         const Project project;
         project.write("k.cl", "#if __OPENCL_VERSION__ < 200\n#error too old\n#endif\nkernel void k(global int *o) {}");
         const CliResult result = project.text("build k.cl --all-devices");

@@ -4,6 +4,7 @@
 #include "core/tools/history/catalogue.h"
 #include "core/tools/history/restoring.h"
 #include "tests/support/cli.h"
+#include "tests/support/simulator.h"
 #include "tests/support/verify.h"
 
 #include <QJsonDocument>
@@ -39,6 +40,7 @@ private slots:
 
     void aBinaryRuns()
     {
+        SKIP_WITHOUT_SIMULATOR();
         const FirstRelease cli;
         Workspace workspace = loadWorkspace(cli.path("saxpy.kiln"));
         workspace.programs = {{.name = "main", .binary = "saxpy.kbin"}};

@@ -1,5 +1,6 @@
 #include "core/ipc/codec.h"
 #include "tests/support/cli.h"
+#include "tests/support/simulator.h"
 #include "tests/support/ssh_server.h"
 #include "tests/support/verify.h"
 
@@ -53,7 +54,8 @@ private slots:
         COMPARE_TEXT(cli.read("out.csv"), "42\n7\n");
 
         launch(cli, "add");
-        QCOMPARE(cli.json("run w.kiln --host server --device oclgrind").summary(), "ok");
+        if (hasSimulator())
+            QCOMPARE(cli.json("run w.kiln --host server --device oclgrind").summary(), "ok");
         QVERIFY(cli.json("bench w.kiln --host server")["kernels"][0]["median_ns"].toDouble() > 0);
         QCOMPARE(cli.json("devices --cpus --host server").out.count(QRegularExpression(R"("host": ?"server")")), 1);
         cli.write("step.h", "\n#define STEP nothing\nint broken(;\n");

@@ -1,4 +1,5 @@
 #include "tests/support/cli.h"
+#include "tests/support/simulator.h"
 #include "tests/support/verify.h"
 
 using namespace kiln::test;
@@ -23,6 +24,8 @@ class TestSimulator : public QObject
     Q_OBJECT
 
 private slots:
+    void initTestCase() { SKIP_WITHOUT_SIMULATOR(); }
+
     void whatOclgrindCannotOptimizeStillRuns_data()
     {
         columns({"body", "expected"});

@@ -1,6 +1,7 @@
 // The commands that take a run one launch or one line at a time: run --find-nan, compare and debug.
 
 #include "tests/support/cli.h"
+#include "tests/support/simulator.h"
 #include "tests/support/verify.h"
 
 using namespace kiln::test;
@@ -74,6 +75,7 @@ class TestStepping : public QObject
 private slots:
     void theDebuggerShowsWhatAKernelPrints()
     {
+        SKIP_WITHOUT_SIMULATOR();
         const SimulatingCli cli;
         cli.workspace("kernel void k(int n) {\n printf(\"a\\n\");\n printf(\"n is %d, %s.\\n\", n, \"so\");\n}",
                       R"("steps": [{"launch": "k", "global": [1], "args": [7]}])");
@@ -82,6 +84,7 @@ private slots:
 
     void findsTheFirstTurnThatOverflows()
     {
+        SKIP_WITHOUT_SIMULATOR();
         const SimulatingCli cli;
         cli.workspace(
             "kernel void grow(global const float *from, global float *to) { int i = get_global_id(0);\n"
@@ -140,6 +143,7 @@ private slots:
 
     void entersAFunctionOfOneLine()
     {
+        SKIP_WITHOUT_SIMULATOR();
         const SimulatingCli cli;
         cli.workspace("float times(float v, int n) { return n * v; }\nkernel void k(global float *x) {\nx[0] = "
                       "times(x[4], 3);\n}",
@@ -151,6 +155,7 @@ private slots:
 
     void locatesTheThirdStepOfFive()
     {
+        SKIP_WITHOUT_SIMULATOR();
         const SimulatingCli cli;
         plantDifference(cli);
         const CliResult result = cli.json("compare w.kiln --device pocl --device oclgrind");
@@ -175,6 +180,7 @@ private slots:
     /// Oclgrind's own `print` would show the helper's `i` after the call, and `sum` as 5 a line early.
     void stepsThroughACallAndABarrier()
     {
+        SKIP_WITHOUT_SIMULATOR();
         const SimulatingCli cli;
         writeSteppable(cli);
         QCOMPARE(stopsOf(cli.json("debug w.kiln --item 21 --stops 20"), {"i", "sum"}),
@@ -185,6 +191,7 @@ private slots:
 
     void aBreakpointIsForItsFileAndWorkItem()
     {
+        SKIP_WITHOUT_SIMULATOR();
         const SimulatingCli cli;
         writeSteppable(cli);
         QCOMPARE(stopsOf(cli.json("debug w.kiln --item 21 --break k.h:4 --break 6"), {"v", "big"}),
@@ -197,6 +204,7 @@ private slots:
 
     void evaluatesWatches()
     {
+        SKIP_WITHOUT_SIMULATOR();
         const SimulatingCli cli;
         writeSteppable(cli);
         const std::vector<std::pair<QString, QString>> watches{{"me", "{at: (5, 2, 3), id: 4000000000}"},

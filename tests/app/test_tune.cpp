@@ -1,4 +1,5 @@
 #include "tests/support/cli.h"
+#include "tests/support/simulator.h"
 #include "tests/support/verify.h"
 
 #include <QDir>
@@ -396,6 +397,7 @@ private slots:
 
     void sweepsVariantsAndDevices()
     {
+        SKIP_WITHOUT_SIMULATOR();
         const SimulatingCli cli;
         writeSpin(cli, spin, "", R"("space": {})");
         const CliResult result =

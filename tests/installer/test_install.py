@@ -12,6 +12,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 CMAKE, BUILD = sys.argv.pop(1), sys.argv.pop(1)
+OCLGRIND = Path("/usr/lib/oclgrind/liboclgrind-rt-icd.so")
+HAS_SIMULATOR = OCLGRIND.exists() or "KILN_TEST_REQUIRE_SIMULATOR" in os.environ
 
 # Asks for completions as bash does at a Tab. The arguments are the words so far.
 COMPLETE = """
@@ -45,7 +47,7 @@ class Installed(unittest.TestCase):
             "XDG_DATA_HOME": f"{cls.home}/data",
             "XDG_CONFIG_HOME": f"{cls.home}/config",
             "OCL_ICD_VENDORS": "pocl.icd",
-            "OCL_ICD_FILENAMES": "/usr/lib/oclgrind/liboclgrind-rt-icd.so"}
+            "OCL_ICD_FILENAMES": str(OCLGRIND) if HAS_SIMULATOR else ""}
 
     def output(self, *command, status=0, folder=None):
         ended = subprocess.run(command, env=self.environment, cwd=folder or self.share / "kiln/examples", text=True,
@@ -67,7 +69,8 @@ class Installed(unittest.TestCase):
 
     def test_layout(self):
         self.assertEqual(files_in(self.prefix / "bin"), ["kiln", "kiln-cli", "kiln-worker"])
-        self.assertRegex(" ".join(files_in(self.prefix / "lib")), r"^kiln/kiln-lang kiln/kiln-oclgrind-[\d.]+\.so$")
+        plugin = r" kiln/kiln-oclgrind-[\d.]+\.so" if HAS_SIMULATOR else ""
+        self.assertRegex(" ".join(files_in(self.prefix / "lib")), f"^kiln/kiln-lang{plugin}$")
         for source, name in (("resources/examples", "examples"), ("resources/templates", "templates"), ("docs", "manual")):
             self.assertEqual(files_in(self.share / "kiln" / name), files_in(ROOT / source))
         self.assertIn("workspace.schema.json", files_in(self.share / "kiln"))
@@ -84,6 +87,7 @@ class Installed(unittest.TestCase):
         (self.home / "k.cu").write_text('__global__ void k(float *x) { printf("from %d\\n", 6 * 7); }')
         self.assertIn("from 42", json.loads(self.output(self.home / "link", "run", self.home / "k.cu", "--json"))["output"])
 
+    @unittest.skipUnless(HAS_SIMULATOR, "Oclgrind is not installed.")
     def test_check_finds_its_plugin(self):
         def named_arrays():
             result = json.loads(self.output("kiln-cli", "check", "bugs/local_overrun.kiln", "--json", status=1))

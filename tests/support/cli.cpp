@@ -1,5 +1,7 @@
 #include "tests/support/cli.h"
 
+#include "tests/support/simulator.h"
+
 #include <QCoreApplication>
 #include <QJsonDocument>
 
@@ -26,7 +28,8 @@ Cli::Cli()
 
 void Cli::addSimulator()
 {
-    environment.insert("OCL_ICD_FILENAMES", "/usr/lib/oclgrind/liboclgrind-rt-icd.so");
+    if (hasSimulator())
+        environment.insert("OCL_ICD_FILENAMES", oclgrindLibrary);
 }
 
 void Cli::start(QProcess& process, const QString& arguments) const

@@ -34,7 +34,7 @@ public:
     /// Writes k.cl, and w.kiln with that program and the given members.
     void workspace(std::string_view source, std::string_view members) const;
 
-    /// Lets Oclgrind be seen beside PoCL, and still no other driver.
+    /// Lets Oclgrind be seen beside PoCL if it is installed, and still no other driver.
     void addSimulator();
 
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();

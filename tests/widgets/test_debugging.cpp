@@ -1,4 +1,5 @@
 #include "core/session/debug_session.h"
+#include "tests/support/simulator.h"
 #include "tests/support/verify.h"
 #include "tests/widgets/workbench.h"
 #include "widgets/buffers/buffer_page.h"
@@ -103,6 +104,7 @@ class TestDebugging : public QObject
 private slots:
     void stopsInAChosenWorkItemAndSteps()
     {
+        SKIP_WITHOUT_SIMULATOR();
         Bench kiln;
         kiln.openSource(steppable);
         kiln.clickMargin(7);
@@ -135,6 +137,7 @@ private slots:
 
     void goesBackToAWorkItemThatHasEnded()
     {
+        SKIP_WITHOUT_SIMULATOR();
         Bench kiln;
         kiln.openSource(steppable);
         kiln.clickMargin(10);
@@ -157,6 +160,7 @@ private slots:
 
     void aGuardLeadsToCheckAndOnToTheDebugger()
     {
+        SKIP_WITHOUT_SIMULATOR();
         Bench kiln;
         kiln.openSource("kernel void k(global float *x) {\nint i = get_global_id(0);\nx[i == 12 ? 32 : i] = 1;\n}\n");
         VERIFY_CONTAINS(kiln.run(), "A kernel wrote x[32], past its 32 elements");
@@ -176,6 +180,7 @@ private slots:
 
     void afterACrashTheSimulatorHasTheData()
     {
+        SKIP_WITHOUT_SIMULATOR();
         Bench kiln;
         kiln.openSource("kernel void k(global float *x) { x[1L << 42] = x[0] = 7; }\n");
         VERIFY_CONTAINS(kiln.run(), "crashed");
@@ -188,6 +193,7 @@ private slots:
 
     void aLongCheckStreamsFindingsAndOffersLess()
     {
+        SKIP_WITHOUT_SIMULATOR();
         Bench kiln;
         kiln.openSource("kernel void k(global float *x) { float v = x[-1];\nfor (int i = 0; i < get_global_size(0) / "
                         "8; i++) v += 1;\n}\n",
@@ -209,6 +215,7 @@ private slots:
 
     void showsTheFirstNan()
     {
+        SKIP_WITHOUT_SIMULATOR();
         Bench kiln;
         kiln.openSource("kernel void k(global float *x) {\nx[get_global_id(0)] = 1 / (x[get_global_id(0)] - 9); }\n");
         kiln.press(Qt::CTRL | Qt::Key_J);
@@ -220,6 +227,7 @@ private slots:
 
     void opensTheDifferenceBetweenDevices()
     {
+        SKIP_WITHOUT_SIMULATOR();
         Bench kiln;
         kiln.openSource("kernel void k(global float *x) { x[20] = __OPENCL_VERSION__; }\n");
         kiln.press(Qt::CTRL | Qt::Key_M);

@@ -1,4 +1,5 @@
 #include "core/devices/ceilings.h"
+#include "tests/support/simulator.h"
 #include "tests/support/ssh_server.h"
 #include "tests/support/verify.h"
 #include "tests/widgets/workbench.h"
@@ -96,6 +97,7 @@ private slots:
         QCOMPARE(kiln.rows("Properties").count('\n'), 2);
         VERIFY_CONTAINS(kiln.rows("Properties"), "|64 bits");
 
+        SKIP_WITHOUT_SIMULATOR();
         kiln.enter("Keywords", "oclgrind");
         QVERIFY(!kiln.rows("All devices").contains(kiln.localName()));
         VERIFY_CONTAINS(kiln.rows("All devices"), "Oclgrind Simulator");

@@ -1,3 +1,4 @@
+#include "tests/support/simulator.h"
 #include "tests/support/verify.h"
 #include "tests/widgets/workbench.h"
 
@@ -121,6 +122,7 @@ private slots:
 
     void theTreeChoosesADevice()
     {
+        SKIP_WITHOUT_SIMULATOR();
         Workbench kiln;
         kiln.open(kiln.write("k.cl", "kernel void k(global int *out) { out[get_global_id(0)] = get_global_id(0); }\n"));
         kiln.clickRow("Devices", "Oclgrind Simulator", true);

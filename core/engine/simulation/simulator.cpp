@@ -64,7 +64,7 @@ void Simulator::loadPlugin(const std::string& driverVersion)
     });
     if (!outcome.ok() && m_setup.task == SimulatorTask::Debug) {
         refuse("Stepping needs Kiln's plugin for {}, which is not beside kiln-worker or in lib/kiln. It is built "
-               "when liboclgrind-dev is installed.",
+               "when liboclgrind-dev is installed: run installer/bootstrap setup, then build again.",
                driverVersion);
     }
 }

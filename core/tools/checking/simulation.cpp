@@ -94,11 +94,8 @@ Simulation::Simulation(PreparedRun run, const Report& report, const std::optiona
     , m_real(report.target.value())
     , m_programs(report.built)
 {
-    const char* vendors = std::getenv("OCL_ICD_VENDORS");
     if (!simulator)
-        refuse("This needs the Oclgrind simulator, which was not found. {}",
-               vendors && *vendors ? "OCL_ICD_VENDORS is set, which hides it."
-                                   : "Install it (on Debian and Ubuntu: sudo apt install oclgrind).");
+        refuse("This needs the Oclgrind simulator, which was not found. {}", noSimulatorAdvice());
     m_simulator = *simulator;
     for (const BufferPlan& buffer : m_run.plan.buffers) {
         if (buffer.memory != MemoryKind::Buffer)

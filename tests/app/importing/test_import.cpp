@@ -1,6 +1,7 @@
 #include "core/model/text.h"
 #include "tests/app/importing/samples.h"
 #include "tests/support/cli.h"
+#include "tests/support/simulator.h"
 #include "tests/support/verify.h"
 
 #include <QRegularExpression>
@@ -93,6 +94,7 @@ private slots:
 
     void simGivesWhatOclgrindPrints()
     {
+        SKIP_WITHOUT_SIMULATOR();
         const SimulatingCli cli;
         cli.write("lib/pair.h", "typedef struct { int a; float b; } Pair;");
         cli.write("sim/k.cl", R"(#include "../lib/pair.h"

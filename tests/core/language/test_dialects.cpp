@@ -5,6 +5,7 @@
 #include "core/tools/assist/code_reader.h"
 #include "tests/support/cli.h"
 #include "tests/support/property.h"
+#include "tests/support/simulator.h"
 #include "tests/support/verify.h"
 
 using namespace kiln;
@@ -264,6 +265,7 @@ private slots:
 
     void theSimulatorTakesTheDevicesBranch()
     {
+        SKIP_WITHOUT_SIMULATOR();
         const SimulatingCli cli;
         const auto source = [](std::string_view inDevicesBranch, std::string_view otherType) {
             return fmt::format(
@@ -398,7 +400,7 @@ private slots:
     {
         const Cli cli;
         for (const auto& [source, options] : std::initializer_list<std::pair<std::string, const char*>>{
-                 {"int n;\n" + inKernel("*out = nothing;"), "-cl-std=CL2.0"},
+                 {"int n;\n" + inKernel("*out = nothing;"), isPocl3() ? "-cl-std=CL2.0" : "-cl-std=CL3.0"},
                  {"int n;\n" + inKernel(""), "-cl-std=CL1.2"},
                  {inKernel("}\nint i = 0;\nout[i] = 1;"), ""},
                  {inKernel("local int *p = out;"), ""},
@@ -410,6 +412,7 @@ private slots:
 
     void theSimulatorRefusesWhatItCannotRun()
     {
+        SKIP_WITHOUT_SIMULATOR();
         const SimulatingCli cli;
         const auto run = [&](const std::string& source) {
             writeJob(cli, source, "-cl-std=CL2.0", "4");
@@ -425,6 +428,7 @@ private slots:
 
     void namesADeviceThatHasTheFeature()
     {
+        SKIP_WITHOUT_SIMULATOR();
         const SimulatingCli cli;
         writeJob(cli, "kernel void k(read_write image2d_t image) {}", "", "0");
         const QString summary = cli.json("build w.kiln --device oclgrind").summary();
@@ -448,6 +452,7 @@ private slots:
         };
         write("*out = nothing;");
         QCOMPARE(placeOf(cli.json("build w.kiln")["diagnostics"][0]), "k.cl:3");
+        SKIP_WITHOUT_SIMULATOR();
         write("int i = __LINE__;\nout[i] = 1;");
         QCOMPARE(placeOf(cli.json("debug w.kiln --break 3 --stops 1")["stops"][0]["frames"][0]), "k.cl:3");
         VERIFY_CONTAINS(cli.text("check w.kiln").out, "k.cl:4");
@@ -465,6 +470,7 @@ private slots:
 
     void linkedProgramsKeepTheirDefinesInTheDebugger()
     {
+        SKIP_WITHOUT_SIMULATOR();
         const SimulatingCli cli;
         cli.write("k.cl", "int f(void);\n" + inKernel("int n = N * 10 + f();\n*out = n;"));
         cli.write("lib.cl", "int f(void) { return N; }");

@@ -5,6 +5,7 @@
 #include "core/model/workspace_text.h"
 #include "core/pipeline/pipeline.h"
 #include "tests/support/scratch.h"
+#include "tests/support/simulator.h"
 #include "tests/support/verify.h"
 
 using namespace kiln;
@@ -16,7 +17,7 @@ class TestGuessing : public QObject
 
     Scratch m_scratch;
     Pipeline m_pipeline;
-    Target m_simulator;
+    Target m_target; ///< the simulator, or without it PoCL, where guards find the stray writes
     Job m_everyday;
 
 private slots:
@@ -26,9 +27,9 @@ private slots:
         qunsetenv("OCL_ICD_VENDORS");
         qputenv("OCLGRIND_QUICK", "1");
         qputenv("OCLGRIND_LOG", m_scratch.path("log").c_str());
-        m_simulator = chooseTarget(loadDrivers(), "oclgrind");
+        m_target = chooseTarget(loadDrivers(), hasSimulator() ? "oclgrind" : "pocl");
         m_everyday = openJob(EVERYDAY_KERNELS);
-        m_everyday.isGuarded = false; // guards would hide reads from it
+        m_everyday.isGuarded = !hasSimulator(); // guards would hide reads from Oclgrind
     }
 
     void staysInsideItsBuffers_data()
@@ -53,7 +54,7 @@ private slots:
         Job job = m_everyday;
         job.kernel = QTest::currentDataTag();
         const std::size_t logged = m_scratch.read("log").size();
-        const Report report = m_pipeline.perform(Goal::Run, job, &m_simulator, {});
+        const Report report = m_pipeline.perform(Goal::Run, job, &m_target, {});
         COMPARE_TEXT(report.outcome.text(), "");
         COMPARE_TEXT(m_scratch.read("log").substr(logged), "");
         const LaunchSpec& launch = *launchesOf(*report.workspace).at(0).launch;
@@ -88,9 +89,9 @@ private slots:
         if (!cell("width").empty())
             workspace.params.push_back({"W", cell("width")});
         job.workspace = std::make_shared<Workspace>(workspace);
-        job.isGuarded = false;
+        job.isGuarded = m_everyday.isGuarded;
         const std::size_t logged = m_scratch.read("log").size();
-        const Report report = m_pipeline.perform(Goal::Run, job, &m_simulator, {});
+        const Report report = m_pipeline.perform(Goal::Run, job, &m_target, {});
         COMPARE_TEXT(report.outcome.text() + m_scratch.read("log").substr(logged), "");
         const LaunchSpec& launch = *launchesOf(*report.workspace).at(0).launch;
         COMPARE_TEXT(fmt::format("{}; {}; {}", joinFormulas(launch.global), joinFormulas(launch.local),
@@ -111,9 +112,10 @@ private slots:
 
     void theSimulatorDoesLogOverruns()
     {
+        SKIP_WITHOUT_SIMULATOR();
         Job job = openJob(m_scratch.write("k.cl", "kernel void k(global int *p) { p[-1] = 0; }"));
         job.isGuarded = m_everyday.isGuarded;
-        COMPARE_TEXT(m_pipeline.perform(Goal::Run, job, &m_simulator, {}).outcome.text(), "");
+        COMPARE_TEXT(m_pipeline.perform(Goal::Run, job, &m_target, {}).outcome.text(), "");
         VERIFY_CONTAINS(m_scratch.read("log"), "Invalid write");
     }
 

@@ -1,4 +1,5 @@
 #include "tests/core/session/rig.h"
+#include "tests/support/simulator.h"
 #include "tests/support/verify.h"
 
 using namespace kiln;
@@ -176,6 +177,7 @@ private slots:
 
     void aDeviceWithoutSharedMemoryIsNamed()
     {
+        SKIP_WITHOUT_SIMULATOR();
         const Target simulator = chooseTarget(m_rig.drivers, "oclgrind");
         const Job job = m_rig.job("", R"("buffers": {"a": {"type": "int", "shape": [1], "memory": "svm"}})");
         VERIFY_CONTAINS(m_rig.pipeline.perform(Goal::Run, job, &simulator, {}).outcome.text(),

@@ -4,6 +4,7 @@
 #include "tests/support/cli.h"
 #include "tests/support/property.h"
 #include "tests/support/scratch.h"
+#include "tests/support/simulator.h"
 #include "tests/support/verify.h"
 
 #include <set>
@@ -145,6 +146,7 @@ private slots:
     }
     void followsPointers()
     {
+        SKIP_WITHOUT_SIMULATOR();
         const SimulatingCli cli;
         cli.write("k.cl", fmt::format("global int *at(global int *p, int i) {{ return p + i; }}\n"
                                       "kernel void k(global {} int *a, global int *b, int i) {{ {} }}",
