@@ -5,6 +5,7 @@ set(KILN_DEB_MAINTAINER "Kiln maintainers <maintainers@kiln.invalid>" CACHE STRI
 add_custom_target(deb
     COMMAND ${PROJECT_SOURCE_DIR}/installer/debian/pack.sh
         ${PROJECT_BINARY_DIR} ${PROJECT_VERSION} ${KILN_DEB_MAINTAINER}
+        ${KILN_CLANG_VERSION} ${QT6_INSTALL_PREFIX}/${QT6_INSTALL_PLUGINS}
     COMMENT "Packing the Debian packages"
     USES_TERMINAL VERBATIM)
 add_dependencies(deb programs)

@@ -24,6 +24,31 @@ kiln_import(QScintilla Qsci/qsciscintilla.h qscintilla2_qt6 PATH_SUFFIXES qt6)
 kiln_import(LibCsv csv.h csv)
 kiln_import(QCustomPlot qcustomplot.h QCustomPlotQt6)
 
-set(KILN_LLVM_DIR /usr/lib/llvm-16 CACHE PATH "The LLVM installation whose libclang reads kernels")
-kiln_import(LibClang clang-c/Index.h clang-16 PATHS ${KILN_LLVM_DIR} PATH_SUFFIXES include lib)
-find_path(KILN_CLANG_HEADERS opencl-c-base.h PATHS ${KILN_LLVM_DIR}/lib/clang/16/include NO_DEFAULT_PATH REQUIRED)
+# The versions that the tests pass with come first, and 16 leads them, because a portable archive with it runs on both
+# Debian 12 and Ubuntu 24.04. Any other installation is a last resort, newest first.
+set(kiln_llvm_dirs 16 19 18 17)
+list(TRANSFORM kiln_llvm_dirs PREPEND /usr/lib/llvm-)
+file(GLOB kiln_other_llvm_dirs /usr/lib/llvm-* /usr/lib*/llvm[0-9]* /usr/lib/llvm/*)
+list(SORT kiln_other_llvm_dirs COMPARE NATURAL ORDER DESCENDING)
+find_path(KILN_LLVM_DIR include/clang-c/Index.h PATHS ${kiln_llvm_dirs} /usr/local /usr ${kiln_other_llvm_dirs}
+    NO_DEFAULT_PATH DOC "The LLVM installation whose libclang reads kernels")
+
+# Nothing below is cached, so that all of it follows a change of KILN_LLVM_DIR.
+find_library(kiln_libclang clang PATHS ${KILN_LLVM_DIR} PATH_SUFFIXES lib lib64 NO_DEFAULT_PATH NO_CACHE)
+file(GLOB kiln_opencl_headers ${KILN_LLVM_DIR}/lib*/clang/*/include/opencl-c-base.h)
+list(SORT kiln_opencl_headers COMPARE NATURAL ORDER DESCENDING)
+if(kiln_opencl_headers MATCHES "^([^;]*/clang/([0-9]+)[0-9.]*/include)/")
+    set(KILN_CLANG_HEADERS ${CMAKE_MATCH_1})
+    set(KILN_CLANG_VERSION ${CMAKE_MATCH_2})
+endif()
+if(NOT kiln_libclang OR NOT KILN_CLANG_VERSION GREATER_EQUAL 16)
+    message(FATAL_ERROR "Kiln needs libclang 16 or later, with Clang's own headers, and ${KILN_LLVM_DIR} has none. "
+                        "Run installer/bootstrap setup, or name an installation with -DKILN_LLVM_DIR=FOLDER.")
+elseif(KILN_CLANG_VERSION GREATER 19)
+    message(WARNING "Kiln is tested with libclang 16 to 19. Run the tests before trusting ${KILN_CLANG_VERSION}.")
+endif()
+message(STATUS "Found libclang ${KILN_CLANG_VERSION}: ${kiln_libclang}")
+file(REAL_PATH ${kiln_libclang} kiln_libclang) # a link's folder would become the programs' RUNPATH
+add_library(LibClang UNKNOWN IMPORTED)
+set_target_properties(LibClang PROPERTIES
+    IMPORTED_LOCATION ${kiln_libclang} INTERFACE_INCLUDE_DIRECTORIES ${KILN_LLVM_DIR}/include)

@@ -8,6 +8,7 @@ add_custom_target(portable
         -DBUILD_DIR=${PROJECT_BINARY_DIR}
         -DPLUGIN_DIR=${QT6_INSTALL_PREFIX}/${QT6_INSTALL_PLUGINS}
         -DOPENCL_LOADER=${OpenCL_LIBRARY}
+        -DCLANG_VERSION=${KILN_CLANG_VERSION}
         -P ${PROJECT_SOURCE_DIR}/installer/portable/pack.cmake
     COMMENT "Packing ${kiln_archive}.tar.xz"
     USES_TERMINAL VERBATIM)

@@ -12,7 +12,9 @@ set(CMAKE_GLOBAL_AUTOGEN_TARGET ON)
 set(CMAKE_AUTOGEN_ORIGIN_DEPENDS OFF)
 
 option(KILN_FUZZ "Instrument for libFuzzer, which needs clang; only kiln-fuzz is then meant to be built" OFF)
-if(KILN_FUZZ)
+if(KILN_FUZZ AND NOT CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+    message(FATAL_ERROR "libFuzzer needs Clang 16 or later. Run: CXX=clang++-VERSION cmake --preset fuzz --fresh")
+elseif(KILN_FUZZ)
     add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 

@@ -1,17 +1,31 @@
 #!/usr/bin/env bash
-# Makes a Debian package of each install component. The deb target runs it: pack.sh BUILD-FOLDER VERSION MAINTAINER
+# Makes a Debian package of each install component. The deb target runs it:
+# pack.sh BUILD-FOLDER VERSION MAINTAINER CLANG-VERSION QT-PLUGIN-FOLDER
 set -euo pipefail
 shopt -s nullglob
 umask 022
 
 here=$(dirname -- "$(readlink -f -- "${BASH_SOURCE[0]}")")
-build=$1 version=$2 maintainer=$3
-compiled_in=(libcli11-dev libfmt-dev librandom123-dev nlohmann-json3-dev)
+build=$1 version=$2 maintainer=$3 clang=$4 qt_plugins=$5
+compiled_in=(libcli11-dev libdtl-dev libfmt-dev librandom123-dev nlohmann-json3-dev)
 
 if ! command -v dpkg-shlibdeps >/dev/null; then
     echo "The Debian packages need dpkg's tools. Run: installer/bootstrap setup dpkg-dev" >&2
     exit 1
 fi
+
+package_of() {
+    dpkg-query --search "$(readlink -f -- "$1")" | cut -d : -f 1
+}
+
+# The names of these packages differ between releases.
+spirv=$(apt-cache pkgnames llvm-spirv- | sed 's/.*-//' | sort -n | tail -n 1)
+release_variables=(
+    "-Vclang:Version=$clang"
+    "-Vspirv:Version=${spirv:-$clang}"
+    "-Vstdlib:Depends=$(package_of "$(g++ -print-file-name=libstdc++.a)")"
+    "-Vsvg:Depends=$(package_of "$qt_plugins/iconengines/libqsvgicon.so")"
+)
 
 # dpkg's tools work in what looks like a source package.
 describe_source() {
@@ -46,7 +60,7 @@ pack() {
     mkdir "$root/DEBIAN"
     dpkg-shlibdeps "$variables" "${programs[@]}"
     ((${#plugins[@]} == 0)) || dpkg-shlibdeps "$variables" -pplugin "${plugins[@]}"
-    dpkg-gencontrol "$variables" "-p$package" "-P$root"
+    dpkg-gencontrol "$variables" "${release_variables[@]}" "-p$package" "-P$root"
     (cd "$root" && find usr -type f -print0 | sort -z | xargs -0 md5sum >DEBIAN/md5sums)
     dpkg-deb --root-owner-group --build "$root" "$build"
 }

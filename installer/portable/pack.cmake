@@ -27,7 +27,7 @@ find_program(PATCHELF patchelf)
 find_program(XZ xz)
 find_program(DPKG_QUERY dpkg-query)
 if(NOT DPKG_QUERY)
-    message(FATAL_ERROR "The portable archive is made from Debian's packages. Build it on Debian 12.")
+    message(FATAL_ERROR "The portable archive is made from Debian's packages. Build it on Debian or Ubuntu.")
 elseif(NOT PATCHELF OR NOT XZ)
     message(FATAL_ERROR "The portable archive needs patchelf and xz. Run:\n  installer/bootstrap setup patchelf xz-utils")
 endif()
@@ -123,22 +123,23 @@ function(stage_helpers)
     endif()
     bundle("${OPENCL_LOADER}" lib/helpers/libOpenCL.so.1)
 
-    # libclang's soname holds its patch version on Debian. Every build of libclang 16 also answers to this name.
+    # libclang's soname holds its patch version on Debian. Every build of the major version also answers to this name.
     run(${PATCHELF} --print-needed "${lang}" OUTPUT_VARIABLE needed)
     string(REGEX MATCH "libclang[^\n]*" libclang "${needed}")
-    run(${PATCHELF} --replace-needed ${libclang} libclang-16.so.1 "${lang}")
+    run(${PATCHELF} --replace-needed ${libclang} libclang-${CLANG_VERSION}.so.1 "${lang}")
 endfunction()
 
 function(stage_data)
     foreach(font IN LISTS fonts)
         bundle(${font_dir}/${font} share/kiln/fonts/${font})
     endforeach()
-    file(COPY "${SOURCE_DIR}/LICENSE" "${CMAKE_CURRENT_LIST_DIR}/README.txt" DESTINATION "${stage}")
+    file(COPY "${SOURCE_DIR}/LICENSE" DESTINATION "${stage}")
+    configure_file("${CMAKE_CURRENT_LIST_DIR}/README.txt.in" "${stage}/README.txt" @ONLY)
 endfunction()
 
 function(stage_copyrights)
     get_property(packages GLOBAL PROPERTY bundled_packages)
-    list(APPEND packages libcli11-dev librandom123-dev nlohmann-json3-dev) # headers that are compiled in
+    list(APPEND packages libcli11-dev libdtl-dev librandom123-dev nlohmann-json3-dev) # headers that are compiled in
     list(REMOVE_DUPLICATES packages)
     foreach(package IN LISTS packages)
         string(REGEX REPLACE ":.*" "" name ${package})
