@@ -5,7 +5,7 @@ kiln_library(model FOLDER model PCH std)
 kiln_library(os FOLDER os PCH std PUBLIC kiln_model PRIVATE ${CMAKE_DL_LIBS})
 kiln_library(data FOLDER data PCH std PUBLIC kiln_os)
 kiln_library(formats FOLDER formats PCH std PUBLIC kiln_os PRIVATE Qt6::Gui LibCsv ${json})
-kiln_library(ipc FOLDER ipc PCH std PUBLIC kiln_os PRIVATE ${json})
+kiln_library(ipc FOLDER ipc PCH std PUBLIC kiln_os)
 
 # These run in the helper processes.
 kiln_library(opencl FOLDER opencl PCH std PUBLIC kiln_os OpenCL::OpenCL)
@@ -44,7 +44,6 @@ set_source_files_properties(data/numbers.cpp PROPERTIES COMPILE_OPTIONS -O3 SKIP
 # Formulas must round as they do one number at a time, and they never look at errno or at floating-point traps.
 set_source_files_properties(data/block_expression.cpp data/block_formula.cpp data/linear_formula.cpp PROPERTIES
     COMPILE_OPTIONS "-O3;-ffp-contract=off;-fno-math-errno;-fno-trapping-math" SKIP_PRECOMPILE_HEADERS ON)
-set_source_files_properties(ipc/codec.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON) # slow enough alone
 # The Oclgrind plugin links this object, and must not get the rest of Kiln with it.
 set_source_files_properties(os/clocks.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 

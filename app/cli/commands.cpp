@@ -107,7 +107,7 @@ public:
             at("--stats", [&] { bufferIndex(*m_job.workspace, buffer); });
 
         if (!m_options.until.empty())
-            m_job.lastStep = at("--until", [&] { return placeOfStep(*m_job.workspace, m_options.until); });
+            m_job.lastStep = at("--until", [&] { return stepNamed(*m_job.workspace, m_options.until); });
         reachResult(Goal::Run);
     }
 

@@ -10,7 +10,7 @@ Json momentJson(const std::optional<Moment>& moment)
         if (!name.empty())
             counters[name] = value;
     }
-    return {{"step", moment ? Json(moment->place) : Json()},
+    return {{"step", moment ? Json(placeOfStep(moment->path)) : Json()},
             {"kernel", moment ? Json(moment->name) : Json()},
             {"iteration", moment ? Json(moment->turn) : Json()},
             {"counters", std::move(counters)}};
@@ -76,9 +76,12 @@ Json differenceJson(const DeviceDifference& difference)
 
 Json comparedStepJson(const ComparedStep& step)
 {
-    return {{"step", step.place},     {"name", step.name},
-            {"turns", step.turns},    {"median_ns", step.turns > 0 ? Json(step.medians) : Json()},
-            {"max_ulp", step.maxUlp}, {"differs", step.differs}};
+    return {{"step", placeOfStep(step.path)},
+            {"name", step.name},
+            {"turns", step.turns},
+            {"median_ns", step.turns > 0 ? Json(step.medians) : Json()},
+            {"max_ulp", step.maxUlp},
+            {"differs", step.differs}};
 }
 
 Json valueJson(const DebugValue& value)

@@ -19,10 +19,10 @@ std::uint32_t launchNamed(const std::string& name, const Workspace& workspace)
     const std::vector<LaunchEntry> launches = launchesOf(workspace);
     for (std::uint32_t number = 0; number < launches.size(); ++number) {
         const LaunchEntry& entry = launches[number];
-        const std::string& id = stepAt(workspace, entry.place)->id;
+        const std::string& id = findStep(workspace, entry.path)->id;
         if (entry.isDisabled)
             continue;
-        if (name.empty() || name == id || name == entry.place || name == entry.launch->kernel)
+        if (name.empty() || name == id || name == placeOfStep(entry.path) || name == entry.launch->kernel)
             return number;
         known.push_back(entry.launch->kernel);
     }

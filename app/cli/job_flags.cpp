@@ -57,14 +57,15 @@ Baseline baselineFor(Options options)
     return {std::nullopt, jobFor(options)};
 }
 
-std::string placeOfStep(Workspace workspace, const std::string& name)
+StepPath stepNamed(const Workspace& workspace, const std::string& name)
 {
-    std::string found;
+    StepPath found;
     std::vector<std::string> known;
-    forEachStep(workspace.steps, [&](const Step& step, const std::string& place) {
-        known.push_back(step.id.empty() ? place : step.id);
-        found = step.id == name || place == name ? place : found;
-    });
+    for (const ListedStep& listed : listSteps(workspace)) {
+        const std::string place = placeOfStep(listed.path);
+        known.push_back(listed.step->id.empty() ? place : listed.step->id);
+        found = listed.step->id == name || place == name ? listed.path : found;
+    }
     if (found.empty())
         refuse("There is no step {}. {}", inQuotes(name), suggestion(name, known));
     return found;

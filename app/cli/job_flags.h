@@ -12,6 +12,6 @@ Job jobFor(const Options& options);
 Baseline baselineFor(Options options);
 
 /// For --until, which takes a step's id or its place.
-std::string placeOfStep(Workspace workspace, const std::string& name);
+StepPath stepNamed(const Workspace& workspace, const std::string& name);
 
 } // namespace kiln::cli

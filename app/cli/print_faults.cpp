@@ -50,7 +50,8 @@ void printComparison(std::ostream& out, const DeviceComparison& comparison)
     Table table{{"STEP", "NAME", "TURNS", comparison.devices[0].id, comparison.devices[1].id, "OUTPUTS"}};
     for (const ComparedStep& step : comparison.steps) {
         const auto time = [&](std::size_t side) { return step.turns > 0 ? formatDuration(step.medians[side]) : "-"; };
-        table.push_back({step.place, step.name, formatCount(step.turns), time(0), time(1), describeAgreement(step)});
+        table.push_back(
+            {placeOfStep(step.path), step.name, formatCount(step.turns), time(0), time(1), describeAgreement(step)});
     }
     if (table.size() > 1)
         out << fmt::format("{} against {}. Times are medians of unwarmed launches.\n\n",

@@ -148,7 +148,7 @@ void printEvents(std::ostream& out, const RunResult& result)
         starts.push_back(dump({{"kind", eventKindName(label.kind)},
                                {"name", label.name},
                                {"queue", orNull(label.queue)},
-                               {"step", orNull(label.place)}}));
+                               {"step", orNull(placeOfStep(label.path))}}));
         starts.back().pop_back();
     }
     for (const Event& event : result.events) {

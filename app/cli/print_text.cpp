@@ -102,7 +102,7 @@ void printTransfers(std::ostream& out, const RunResult& result)
 {
     std::vector<std::vector<double>> durations(result.labels.size());
     for (const Event& event : result.events) {
-        if (const EventLabel& label = result.labels[event.label]; isTransfer(label.kind) && !label.place.empty())
+        if (const EventLabel& label = result.labels[event.label]; isTransfer(label.kind) && !label.path.empty())
             durations[event.label].push_back(static_cast<double>(event.duration()));
     }
     Table table{{"TRANSFER", "COUNT", "MEDIAN", "RATE"}};

@@ -31,7 +31,7 @@ int main(int argc, char**)
         [](TranslateCuda& request) -> Message { return translateCuda(request.source, request.dialect); },
         [](UseScratch& request) -> Message {
             os::setVariable("TMPDIR", request.folder);
-            return request;
+            return Done{};
         },
         [&](AnalyseCode& request) -> Message { return code.analyse(request.context); },
         [&](CompleteCode& request) -> Message { return code.complete(request.context, request.offset); },
@@ -39,7 +39,11 @@ int main(int argc, char**)
             return code.overloads(request.context, request.callee, request.argument);
         },
         [&](DescribeSymbol& request) -> Message { return code.describe(request.context, request.offset); },
-        [](auto&) -> Message { refuse("kiln-lang does not take this request."); },
-    };
-    server.serve([&](Message& request) { return std::visit(answer, request); });
+        []<typename Other>(Other&) -> Message requires(!IsLanguageRequest<Other>){
+                                       refuse("kiln-lang does not take this request.");
+}
+,
+}
+;
+server.serve([&](Message& request) { return std::visit(answer, request); });
 }

@@ -89,7 +89,11 @@ int main(int argc, char**)
                 scanner.start(request.id, *request.query, request.path);
             return scanner.advance(request.id);
         },
-        [](auto&) -> Message { refuse("kiln-worker does not take this request."); },
-    };
-    server.serve([&](Message& request) { return std::visit(answer, request); });
+        []<typename Other>(Other&) -> Message requires(!IsWorkerRequest<Other>){
+                                       refuse("kiln-worker does not take this request.");
+}
+,
+}
+;
+server.serve([&](Message& request) { return std::visit(answer, request); });
 }

@@ -41,17 +41,11 @@ bool launchesAny(const Job& job, const std::vector<std::string>& kernels)
 {
     if (job.isBare && !job.kernel.empty())
         return contains(kernels, job.kernel);
-    std::vector<Step> steps = job.workspace->steps;
-    bool hasLaunch = false;
-    bool isLaunched = false;
-    forEachStep(steps, [&](Step& step, const std::string&) {
-        if (const auto* launch = std::get_if<LaunchSpec>(&step.action)) {
-            hasLaunch = true;
-            isLaunched = isLaunched || contains(kernels, launch->kernel);
-        }
-    });
+    const std::vector<LaunchEntry> launches = launchesOf(*job.workspace);
+    const bool isLaunched = std::ranges::any_of(
+        launches, [&](const LaunchEntry& entry) { return contains(kernels, entry.launch->kernel); });
     // A bare file's launch is guessed again after the build, and may then be of another kernel.
-    return isLaunched || ((!hasLaunch || job.isBare) && !kernels.empty());
+    return isLaunched || ((launches.empty() || job.isBare) && !kernels.empty());
 }
 
 /// For a source that libclang cannot read. OpenCL C 1.2 has no program-scope variables, so the driver names them.

@@ -13,7 +13,7 @@ std::vector<Stretch> busyTimes(const RunResult& result, bool ofTransfers)
 {
     const auto counts = [&](const Event& event) {
         const EventLabel& label = result.labels[event.label];
-        return !label.place.empty() && (ofTransfers ? isTransfer(label.kind) : label.kind == EventKind::Kernel);
+        return !label.path.empty() && (ofTransfers ? isTransfer(label.kind) : label.kind == EventKind::Kernel);
     };
     std::vector<Stretch> all;
     all.reserve(static_cast<std::size_t>(std::ranges::count_if(result.events, counts)));
@@ -80,7 +80,7 @@ std::vector<std::optional<std::size_t>> groupLabels(const RunResult& result, con
         if (label.kind != EventKind::Kernel && !isTransfer(label.kind))
             continue;
         const std::string program = plan && i < plan->launches.size() ? plan->launches[i].program : "";
-        const bool isStep = !label.place.empty();
+        const bool isStep = !label.path.empty();
         const auto [entry, isNew] = known.try_emplace({label.kind, label.name, program, isStep}, totals.size());
         if (isNew)
             totals.push_back({label.kind, label.name, program, isStep});

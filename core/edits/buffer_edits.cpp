@@ -3,6 +3,7 @@
 #include "core/edits/step_edits.h"
 #include "core/edits/step_text.h"
 #include "core/model/error.h"
+#include "core/model/step_kinds.h"
 #include "core/model/text.h"
 
 #include <set>
@@ -10,21 +11,6 @@
 
 namespace kiln {
 namespace {
-
-/// The buffers that a step names, other than as arguments.
-template<typename AnyStep>
-auto operandsOf(AnyStep& step)
-{
-    using Names = std::vector<decltype(&step.id)>;
-    if (auto* swap = std::get_if<SwapSpec>(&step.action))
-        return Names{&swap->first, &swap->second};
-    if (auto* copy = std::get_if<CopySpec>(&step.action))
-        return Names{&copy->from, &copy->to};
-    if (auto* reset = std::get_if<ResetSpec>(&step.action))
-        return Names{&reset->buffer};
-    auto* read = std::get_if<ReadSpec>(&step.action);
-    return read ? Names{&read->buffer} : Names();
-}
 
 /// Makes all that refers to any of `names` refer to `newName`.
 Uses redirect(Workspace& workspace, const Programs& programs, const std::set<std::string>& names,
@@ -38,9 +24,9 @@ Uses redirect(Workspace& workspace, const Programs& programs, const std::set<std
         name = newName;
         return true;
     };
-    forEachStep(workspace.steps, [&](Step& step, const std::string&) {
+    forEachStep(workspace.steps, [&](Step& step) {
         const std::string use = "the step " + titleOf(step);
-        for (std::string* operand : operandsOf(step))
+        for (std::string* operand : operandsOf(step, Operand::Kind::Buffer))
             change(*operand, use);
         if (auto* launch = std::get_if<LaunchSpec>(&step.action)) {
             changeArguments(*launch, programs, uses, [&](Value& value, const Parameter* parameter) {
@@ -133,7 +119,8 @@ void removeBuffer(Workspace& workspace, const std::string& name)
         return gone.contains(check.buffer) || (other && gone.contains(other->name));
     });
     removeSteps(workspace, [&](const Step& step) {
-        return std::ranges::any_of(operandsOf(step), [&](const std::string* name) { return gone.contains(*name); });
+        return std::ranges::any_of(operandTextsOf(step, Operand::Kind::Buffer),
+                                   [&](const std::string& name) { return gone.contains(name); });
     });
 }
 

@@ -97,7 +97,7 @@ std::vector<std::string> buffersByRecency(const Workspace& workspace, const Step
     std::vector<std::string> oldestFirst = namesOf(workspace.buffers);
     std::ranges::reverse(oldestFirst);
     for (const LaunchEntry& entry : launchesOf(workspace)) {
-        if (pathOfStep(entry.place) >= gap)
+        if (entry.path >= gap)
             break;
         // Outputs start as zeros, and tend to be the last arguments.
         std::vector<std::string> names = buffersOf(*entry.launch, workspace);
@@ -153,7 +153,7 @@ void followRenamedKernels(Workspace& workspace, const ProgramInfo& program)
     std::set<std::string> launched;
     for (const LaunchEntry& entry : launchesOf(workspace))
         launched.insert(entry.launch->kernel);
-    forEachStep(workspace.steps, [&](Step& step, const std::string&) {
+    forEachStep(workspace.steps, [&](Step& step) {
         auto* launch = std::get_if<LaunchSpec>(&step.action);
         if (!launch || !launch->args.fields() || findNamed(program.kernels, launch->kernel))
             return;

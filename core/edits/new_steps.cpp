@@ -5,7 +5,7 @@
 #include "core/edits/guess_pipeline.h"
 #include "core/edits/step_edits.h"
 #include "core/model/error.h"
-#include "core/model/overloaded.h"
+#include "core/model/step_kinds.h"
 #include "core/model/text.h"
 #include "core/planning/launches.h"
 
@@ -46,8 +46,7 @@ std::vector<LaunchSpec> kernelChoices(const Programs& programs)
 
 bool needsBuffer(const Step& step)
 {
-    return std::holds_alternative<SwapSpec>(step.action) || std::holds_alternative<CopySpec>(step.action)
-        || std::holds_alternative<ResetSpec>(step.action) || std::holds_alternative<ReadSpec>(step.action);
+    return !operandTextsOf(step, Operand::Kind::Buffer).empty();
 }
 
 StepPath addStep(Workspace& workspace, const Programs& programs, const StepPath& gap, Step step)
@@ -55,22 +54,17 @@ StepPath addStep(Workspace& workspace, const Programs& programs, const StepPath&
     if (needsBuffer(step) && workspace.buffers.empty())
         refuse("This step needs a buffer. Add one first.");
     const std::vector<std::string> recent = buffersByRecency(workspace, gap);
-    const KernelInfo* kernel = nullptr;
-    const Overloaded fill{
-        [&](LaunchSpec& launch) { kernel = findKernel(launch, programs).kernel; },
-        [&](RepeatSpec& repeat) { repeat = newLoop(workspace); },
-        [&](SwapSpec& swap) {
-            swap = {twinOf(workspace, recent.front(), recent), recent.front()};
-        },
-        [&](CopySpec& copy) {
-            copy = {recent.front(), twinOf(workspace, recent.front(), recent)};
-        },
-        [&](ResetSpec& reset) { reset.buffer = recent.front(); },
-        [&](ReadSpec& read) { read.buffer = recent.front(); },
-        [&](SignalSpec& signal) { signal.event = freeEventName(workspace, "go"); },
-        [](auto&) {},
-    };
-    std::visit(fill, step.action);
+    const std::vector<std::string*> buffers = operandsOf(step, Operand::Kind::Buffer);
+    for (std::string* buffer : buffers)
+        *buffer = buffer == buffers.front() ? recent.front() : twinOf(workspace, recent.front(), recent);
+    for (std::string* event : operandsOf(step, Operand::Kind::UserEvent))
+        *event = freeEventName(workspace, "go");
+    if (auto* swap = std::get_if<SwapSpec>(&step.action)) // The latest output is named second.
+        std::swap(swap->first, swap->second);
+    if (auto* repeat = std::get_if<RepeatSpec>(&step.action))
+        *repeat = newLoop(workspace);
+    const auto* launch = std::get_if<LaunchSpec>(&step.action);
+    const KernelInfo* kernel = launch ? findKernel(*launch, programs).kernel : nullptr;
     insertStep(workspace, gap, std::move(step));
     if (const auto number = launchNumberOf(workspace, gap); number && kernel)
         guessAddedLaunch(workspace, *number, *kernel);

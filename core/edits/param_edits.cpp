@@ -1,8 +1,10 @@
 #include "core/edits/param_edits.h"
 
+#include "core/edits/step_text.h"
 #include "core/model/error.h"
 #include "core/model/overloaded.h"
 #include "core/model/params.h"
+#include "core/model/step_kinds.h"
 #include "core/model/text.h"
 
 namespace kiln {
@@ -104,24 +106,26 @@ struct ParamReplacer
     void steps(std::vector<Step>& list, const Workspace& workspace, const Programs& programs, Uses& uses) const
     {
         for (Step& step : list) {
-            if (auto* repeat = std::get_if<RepeatSpec>(&step.action)) {
-                if (all(repeat->count))
-                    uses.emplace_back("a loop");
-                if (repeat->counter != name) // which hides the param
-                    steps(repeat->steps, workspace, programs, uses);
-            }
+            auto* repeat = std::get_if<RepeatSpec>(&step.action);
             auto* launch = std::get_if<LaunchSpec>(&step.action);
+            const std::string use = launch ? "the sizes of " + launch->kernel
+                                  : repeat ? "a loop"
+                                           : "the step " + titleOf(step);
+            for (Formula* formula : operandsOf(step, Operand::Kind::Formula)) {
+                if (all(*formula))
+                    uses.push_back(use);
+            }
+            if (repeat && repeat->counter != name) // A counter hides a param of its name.
+                steps(repeat->steps, workspace, programs, uses);
             if (!launch)
                 continue;
             for (const auto& [place, size] :
                  {std::pair{"global", &launch->global}, {"local", &launch->local}, {"offset", &launch->offset}}) {
                 if (all(*size)) {
                     std::erase(launch->guessed, place);
-                    uses.push_back("the sizes of " + launch->kernel);
+                    uses.push_back(use);
                 }
             }
-            if (all(launch->bytes, launch->flops))
-                uses.push_back("the sizes of " + launch->kernel);
             changeArguments(*launch, programs, uses,
                             [&](Value& value, const Parameter* given) { return argument(value, given, workspace); });
         }

@@ -1,6 +1,5 @@
 #include "core/edits/queue_edits.h"
 
-#include "core/edits/step_paths.h"
 #include "core/edits/step_text.h"
 #include "core/model/error.h"
 #include "core/model/text.h"
@@ -10,21 +9,13 @@ namespace {
 
 void redirectQueue(Workspace& workspace, const std::string& name, const std::string& newName)
 {
-    forEachStep(workspace.steps, [&](Step& step, const std::string&) {
+    forEachStep(workspace.steps, [&](Step& step) {
         if (step.queue == name)
             step.queue = newName;
     });
 }
 
 } // namespace
-
-std::vector<QueueSpec> queuesOf(const Workspace& workspace)
-{
-    std::vector<QueueSpec> queues{{std::string(defaultQueue)}};
-    for (const QueueSpec& queue : workspace.queues)
-        (queue.name == defaultQueue ? queues.front() : queues.emplace_back()) = queue;
-    return queues;
-}
 
 std::string addQueue(Workspace& workspace)
 {

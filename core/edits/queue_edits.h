@@ -4,9 +4,6 @@
 
 namespace kiln {
 
-/// The default queue first, whether or not it is declared.
-std::vector<QueueSpec> queuesOf(const Workspace& workspace);
-
 /// Returns its name.
 std::string addQueue(Workspace& workspace);
 void setOutOfOrder(Workspace& workspace, const std::string& name, bool isOutOfOrder);

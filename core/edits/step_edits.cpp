@@ -3,6 +3,7 @@
 #include "core/model/error.h"
 #include "core/model/limits.h"
 #include "core/model/mentions.h"
+#include "core/model/step_kinds.h"
 #include "core/model/text.h"
 #include "core/planning/waits.h"
 
@@ -13,17 +14,6 @@ namespace kiln {
 namespace {
 
 using Names = std::set<std::string>;
-
-StepPath outerOf(const StepPath& path)
-{
-    return {path.begin(), path.end() - 1};
-}
-
-StepPath inside(StepPath path, std::size_t index)
-{
-    path.push_back(index);
-    return path;
-}
 
 /// The list that holds a step or a gap.
 const std::vector<Step>& listAround(const Workspace& workspace, const StepPath& path)
@@ -66,11 +56,11 @@ void checkNesting(std::size_t loopsAround, const Step& step)
 /// Calls `visit` with each id and user event.
 void forEachName(std::vector<Step>& steps, const std::function<void(std::string&)>& visit)
 {
-    forEachStep(steps, [&](Step& step, const std::string&) {
+    forEachStep(steps, [&](Step& step) {
         if (!step.id.empty())
             visit(step.id);
-        if (auto* signal = std::get_if<SignalSpec>(&step.action))
-            visit(signal->event);
+        for (std::string* event : operandsOf(step, Operand::Kind::UserEvent))
+            visit(*event);
     });
 }
 
@@ -103,7 +93,7 @@ std::string freeAmong(const Names& taken, std::string_view wish)
 /// An empty new name drops the wait.
 void redirectWaits(std::vector<Step>& steps, const std::map<std::string, std::string>& newNames)
 {
-    forEachStep(steps, [&](Step& step, const std::string&) {
+    forEachStep(steps, [&](Step& step) {
         for (const std::string& name : std::exchange(step.after, {})) {
             const auto found = newNames.find(name);
             if (found == newNames.end())
@@ -230,7 +220,7 @@ void removeSteps(Workspace& workspace, const std::function<bool(const Step&)>& i
 {
     const Names names = declaredIn(workspace.steps);
     std::erase_if(workspace.steps, isGone);
-    forEachStep(workspace.steps, [&](Step& step, const std::string&) {
+    forEachStep(workspace.steps, [&](Step& step) {
         if (auto* repeat = std::get_if<RepeatSpec>(&step.action))
             std::erase_if(repeat->steps, isGone);
     });
@@ -263,7 +253,7 @@ void setSignalledEvent(Workspace& workspace, const StepPath& path, const std::st
 {
     if (event.empty())
         refuse("A user event needs a name.");
-    rename(workspace, std::get<SignalSpec>(stepIn(workspace, path).action).event, event);
+    rename(workspace, *operandsOf(stepIn(workspace, path), Operand::Kind::UserEvent).at(0), event);
 }
 
 std::vector<Awaitable> awaitablesFor(const Workspace& workspace, const StepPath& path)
@@ -273,11 +263,11 @@ std::vector<Awaitable> awaitablesFor(const Workspace& workspace, const StepPath&
         if (listed.path == path)
             continue;
         if (const std::string& id = listed.step->id; !id.empty()) {
-            const Outcome order = attempt([&] { checkOrder(id, placeOfStep(listed.path), placeOfStep(path)); });
+            const Outcome order = attempt([&] { checkOrder(id, listed.path, path); });
             all.push_back({id, listed.path, false, order.ok()});
         }
-        if (const auto* signal = std::get_if<SignalSpec>(&listed.step->action))
-            all.push_back({signal->event, listed.path, true});
+        for (const std::string& event : operandTextsOf(*listed.step, Operand::Kind::UserEvent))
+            all.push_back({event, listed.path, true});
     }
     return all;
 }

@@ -1,29 +1,9 @@
 #include "core/edits/step_paths.h"
 
 #include "core/edits/step_text.h"
-#include "core/model/error.h"
-#include "core/model/text.h"
-
-#include <charconv>
 
 namespace kiln {
 namespace {
-
-void collect(const std::vector<Step>& steps, const ListedStep& outer, std::vector<ListedStep>& all)
-{
-    for (std::size_t i = 0; i < steps.size(); ++i) {
-        ListedStep listed{&steps[i], outer.path, outer.isDisabled || steps[i].isDisabled};
-        listed.path.push_back(i);
-        all.push_back(listed);
-        if (const auto* inside = stepsInside(steps[i]))
-            collect(*inside, listed, all);
-    }
-}
-
-bool isLaunch(const ListedStep& listed)
-{
-    return std::holds_alternative<LaunchSpec>(listed.step->action);
-}
 
 bool looksAlike(const ListedStep& first, const ListedStep& second)
 {
@@ -40,76 +20,17 @@ bool isSame(const ListedStep& first, const ListedStep& second)
 
 } // namespace
 
-StepPath pathOfStep(std::string_view place)
-{
-    constexpr std::string_view start = "steps[";
-    StepPath path;
-    for (const std::string& part : split(place, '.')) {
-        std::size_t index = 0;
-        if (!part.starts_with(start)
-            || std::from_chars(part.data() + start.size(), part.data() + part.size(), index).ec != std::errc())
-            break;
-        path.push_back(index);
-    }
-    return path;
-}
-
-std::string placeOfStep(const StepPath& path)
-{
-    return path.empty() ? "" : fmt::format("steps[{}]", fmt::join(path, "].steps["));
-}
-
-bool isWithin(const StepPath& path, const StepPath& outer)
-{
-    return std::ranges::mismatch(path, outer).in2 == outer.end();
-}
-
-const std::vector<Step>* stepsInside(const Step& step)
-{
-    const auto* repeat = std::get_if<RepeatSpec>(&step.action);
-    return repeat ? &repeat->steps : nullptr;
-}
-
-const Step* findStep(const Workspace& workspace, const StepPath& path)
-{
-    const Step* step = nullptr;
-    for (const std::size_t index : path) {
-        const auto* steps = step ? stepsInside(*step) : &workspace.steps;
-        if (!steps || index >= steps->size())
-            return nullptr;
-        step = &(*steps)[index];
-    }
-    return step;
-}
-
-Step& stepIn(Workspace& workspace, const StepPath& path)
-{
-    const Step* step = findStep(workspace, path);
-    if (!step)
-        refuse("There is no step {}.", inQuotes(placeOfStep(path)));
-    return const_cast<Step&>(*step);
-}
-
-std::vector<ListedStep> listSteps(const Workspace& workspace)
-{
-    std::vector<ListedStep> all;
-    collect(workspace.steps, {}, all);
-    return all;
-}
-
 StepPath pathOfLaunch(const Workspace& workspace, std::size_t number)
 {
     const std::vector<LaunchEntry> launches = launchesOf(workspace);
-    return number < launches.size() ? pathOfStep(launches[number].place) : StepPath();
+    return number < launches.size() ? launches[number].path : StepPath();
 }
 
 std::optional<std::size_t> launchNumberOf(const Workspace& workspace, const StepPath& path)
 {
-    const std::vector<ListedStep> all = listSteps(workspace);
-    const auto found = std::ranges::find(all, path, &ListedStep::path);
-    if (found == all.end() || !isLaunch(*found))
-        return std::nullopt;
-    return std::count_if(all.begin(), found, isLaunch);
+    const std::vector<LaunchEntry> launches = launchesOf(workspace);
+    const auto found = std::ranges::find(launches, path, &LaunchEntry::path);
+    return found == launches.end() ? std::optional<std::size_t>() : found - launches.begin();
 }
 
 StepPath followStep(const Workspace& before, const Workspace& after, const StepPath& path)

@@ -1,6 +1,6 @@
 #include "core/edits/step_text.h"
 
-#include "core/model/overloaded.h"
+#include "core/model/step_kinds.h"
 #include "core/model/workspace_text.h"
 
 #include <fmt/format.h>
@@ -9,32 +9,12 @@ namespace kiln {
 
 StepText describe(const Step& step)
 {
-    const Overloaded text{
-        [](const LaunchSpec& launch) {
-            return StepText{launch.kernel, joinFormulas(launch.global)};
-        },
-        [](const RepeatSpec& repeat) {
-            return StepText{"repeat", repeat.count + (repeat.counter.empty() ? "" : " as " + repeat.counter)};
-        },
-        [](const SwapSpec& swap) {
-            return StepText{"swap", swap.first + " ↔ " + swap.second};
-        },
-        [](const CopySpec& copy) {
-            return StepText{"copy", copy.from + " → " + copy.to};
-        },
-        [](const ResetSpec& reset) {
-            return StepText{"reset", reset.buffer};
-        },
-        [](const ReadSpec& read) {
-            return StepText{"read", read.buffer};
-        },
-        [](const BarrierSpec&) { return StepText{"barrier"}; },
-        [](const MarkerSpec&) { return StepText{"marker"}; },
-        [](const SignalSpec& signal) {
-            return StepText{"signal", signal.event};
-        },
-    };
-    return std::visit(text, step.action);
+    if (const auto* launch = std::get_if<LaunchSpec>(&step.action))
+        return {launch->kernel, joinFormulas(launch->global)};
+    const StepParts parts = partsOf(step);
+    const auto* repeat = std::get_if<RepeatSpec>(&step.action);
+    return {std::string(parts.keyword),
+            parts.joined() + (repeat && !repeat->counter.empty() ? " as " + repeat->counter : "")};
 }
 
 std::string titleOf(const Step& step)

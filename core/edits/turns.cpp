@@ -76,14 +76,10 @@ std::string Turns::describe(const Scope& turn) const
 Turns turnsOf(const Workspace& workspace, const StepPath& path)
 {
     Turns turns;
-    std::vector<const RepeatSpec*> loops;
-    for (auto end = path.begin(); end != path.end(); ++end) {
-        const Step* step = findStep(workspace, {path.begin(), end});
-        if (const auto* loop = step ? std::get_if<RepeatSpec>(&step->action) : nullptr) {
-            loops.push_back(loop);
-            if (!loop->counter.empty() && !contains(turns.counters, loop->counter))
-                turns.counters.push_back(loop->counter);
-        }
+    const std::vector<const RepeatSpec*> loops = loopsAround(workspace, path);
+    for (const RepeatSpec* loop : loops) {
+        if (!loop->counter.empty() && !contains(turns.counters, loop->counter))
+            turns.counters.push_back(loop->counter);
     }
     Scope scope;
     attempt([&] { scope = resolveParams(workspace.params); });

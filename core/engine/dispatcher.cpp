@@ -42,7 +42,7 @@ Dispatcher::Dispatcher(DeviceState& device, const Plan& plan, std::span<const Re
         }
         for (const std::uint32_t awaited : plan.labels[step.label].after)
             m_commands[awaited].isAwaited = true;
-        at(plan.labels[step.label].place, [&] { prepareTransfer(step); });
+        at(plan.labels[step.label].path, [&] { prepareTransfer(step); });
     });
     const cl::Device& target = device.context.device();
     m_flushes = !m_isOneLine && !cl::quirks::flushBlocks(target.platformName());
@@ -70,7 +70,7 @@ Dispatcher::~Dispatcher()
 void Dispatcher::prepareTransfer(const PlanStep& step)
 {
     const auto* reset = std::get_if<PlanStep::Reset>(&step.action);
-    if (!reset && !std::holds_alternative<PlanStep::Read>(step.action))
+    if (!reset && !step.is<PlanStep::Read>())
         return;
     StepState& command = m_commands[step.label];
     if (reset && !isOverlaid(m_plan, reset->buffer))
@@ -106,22 +106,18 @@ void Dispatcher::run(std::optional<std::uint64_t> sample)
 
 void Dispatcher::runQueued()
 {
-    m_named.clear();
-    for (const ResidentBuffer& buffer : m_buffers)
-        m_named.push_back(&buffer.memory);
-    for (StepState& command : m_commands) {
-        command.turn = 0;
+    for (StepState& command : m_commands)
         command.latest.reset();
-    }
+    PlanWalker walker(m_plan);
     m_recorder.begin(HostSpan::Kind::Enqueue);
-    walk(m_plan.steps, [&](const PlanStep& step, std::span<const Number> counters) {
-        at(m_plan.labels[step.label].place, [&] { dispatch(step, counters); });
+    while (const Command* command = walker.next()) {
+        at(m_plan.labels[command->step->label].path, [&] { dispatch(*command, walker); });
         if (m_pendingUserEvents == 0 && !m_inFlight.empty() && (m_stepwise || m_inFlight.size() >= mostInFlight)) {
             retire(m_stepwise ? 0 : mostInFlight / 2);
             m_recorder.begin(HostSpan::Kind::Enqueue);
         }
-        return true;
-    });
+    }
+    m_holders = walker.holders();
     retire(0);
 }
 
@@ -132,7 +128,7 @@ void Dispatcher::runOneByOne()
         m_recorder.begin(HostSpan::Kind::Enqueue);
         perform(*command);
     }
-    nameBuffers(order.holders());
+    m_holders = order.holders();
 }
 
 bool Dispatcher::warmUpForHostClock()
@@ -157,34 +153,15 @@ bool Dispatcher::warmUpForHostClock()
     return true;
 }
 
-void Dispatcher::nameBuffers(std::span<const std::uint32_t> holders)
-{
-    m_named.clear();
-    for (const std::uint32_t holder : holders)
-        m_named.push_back(&m_buffers[holder].memory);
-    m_launcher.forgetArguments();
-}
-
 void Dispatcher::perform(const Command& command)
 {
-    nameBuffers(command.holders);
+    m_launcher.forgetArguments();
     const std::uint32_t label = command.step->label;
     const std::int64_t enqueued = m_recorder.now();
-    if (auto event = at(m_plan.labels[label].place, [&] { return enqueue(*command.step, command.counters); })) {
+    if (auto event = at(m_plan.labels[label].path, [&] { return enqueue(command); })) {
         m_inFlight.push_back({std::move(event), enqueued, label, command.turn});
         retire(0);
     }
-}
-
-std::vector<std::uint32_t> Dispatcher::holders() const
-{
-    std::vector<std::uint32_t> positions;
-    positions.reserve(m_named.size());
-    for (const cl::Memory* memory : m_named) {
-        const auto found = std::ranges::find(m_buffers, memory, [](const auto& buffer) { return &buffer.memory; });
-        positions.push_back(static_cast<std::uint32_t>(found - m_buffers.begin()));
-    }
-    return positions;
 }
 
 Leftovers Dispatcher::takeLeftovers()
@@ -197,44 +174,47 @@ Leftovers Dispatcher::takeLeftovers()
     for (std::size_t i = 0; i < m_commands.size(); ++i) {
         const EventLabel& label = m_plan.labels[i];
         if (auto& event = m_commands[i].lastEnded)
-            leftovers.events.emplace_back(fmt::format("{} {} ({})", eventKindName(label.kind), label.name, label.place),
-                                          std::move(*event));
+            leftovers.events.emplace_back(
+                fmt::format("{} {} ({})", eventKindName(label.kind), label.name, placeOfStep(label.path)),
+                std::move(*event));
     }
     return leftovers;
 }
 
-void Dispatcher::dispatch(const PlanStep& step, std::span<const Number> counters)
+void Dispatcher::dispatch(const Command& command, const PlanWalker& walker)
 {
-    if (const auto* swap = std::get_if<PlanStep::Swap>(&step.action)) {
-        std::swap(m_named[swap->first], m_named[swap->second]);
-        return m_launcher.forgetArguments();
+    const PlanStep& step = *command.step;
+    if (command.followsSwap)
+        m_launcher.forgetArguments();
+    gatherWaits(step.label, walker);
+    if (step.is<PlanStep::Signal>()) {
+        if (command.turn == 0) // A user event completes only once.
+            signal(step.label);
+        return;
     }
-    gatherWaits(step.label);
-    if (std::holds_alternative<PlanStep::Signal>(step.action))
-        return signal(step.label);
 
-    StepState& command = m_commands[step.label];
-    const std::uint32_t turn = command.turn++;
+    StepState& state = m_commands[step.label];
     const std::int64_t enqueued = m_recorder.now();
-    std::optional<cl::Event> event = enqueue(step, counters);
+    std::optional<cl::Event> event = enqueue(command);
     // A step with nothing to do leaves no event, but still passes on the order that it was given.
-    if (command.isAwaited || (!event && !m_waits.empty()))
-        command.latest = event ? event->share() : queue(step.queue).marker({m_waits, false, isHeld()});
+    if (state.isAwaited || (!event && !m_waits.empty()))
+        state.latest = event ? event->share() : queue(step.queue).marker({m_waits, false, isHeld()});
     if (event)
-        m_inFlight.push_back({std::move(event), enqueued, step.label, turn});
+        m_inFlight.push_back({std::move(event), enqueued, step.label, command.turn});
     if (m_flushes) // another queue may wait for it
         queue(step.queue).flush();
 }
 
-std::optional<cl::Event> Dispatcher::enqueue(const PlanStep& step, std::span<const Number> counters)
+std::optional<cl::Event> Dispatcher::enqueue(const Command& command)
 {
     using Queued = std::optional<cl::Event>;
-    const cl::Queue& target = queue(step.queue);
-    const StepState& command = m_commands[step.label];
+    const cl::Queue& target = queue(command.step->queue);
+    const StepState& state = m_commands[command.step->label];
+    const auto named = [&](std::uint32_t name) -> const cl::Memory& { return m_buffers[command.holders[name]].memory; };
     const cl::Order order{m_waits, false, isHeld()};
     const Overloaded perform{
         [&](const PlanStep::Launch& launch) -> Queued {
-            const LaunchValues* values = m_launcher.prepare(launch.index, counters, m_named);
+            const LaunchValues* values = m_launcher.prepare(launch.index, command);
             if (!values)
                 return {};
             if (m_stepwise && m_inFlight.empty())
@@ -242,31 +222,34 @@ std::optional<cl::Event> Dispatcher::enqueue(const PlanStep& step, std::span<con
             return target.launch(m_launcher.kernel(launch.index), *values, order);
         },
         [&](const PlanStep::Copy& copy) {
-            const cl::Memory& from = *m_named[copy.from];
-            return from.bytes() == 0 ? Queued() : target.copy(from, *m_named[copy.to], order);
+            const cl::Memory& from = named(copy.from);
+            return from.bytes() == 0 ? Queued() : target.copy(from, named(copy.to), order);
         },
         [&](const PlanStep::Reset& reset) {
-            const cl::Memory& memory = *m_named[reset.buffer];
+            const cl::Memory& memory = named(reset.buffer);
             return memory.bytes() == 0 ? Queued()
-                 : command.pattern     ? target.fill(memory, *command.pattern, order)
-                                       : target.write(memory, 0, {command.host.get(), memory.bytes()}, order);
+                 : state.pattern       ? target.fill(memory, *state.pattern, order)
+                                       : target.write(memory, 0, {state.host.get(), memory.bytes()}, order);
         },
         [&](const PlanStep::Read& read) {
-            const cl::Memory& memory = *m_named[read.buffer];
-            return memory.bytes() == 0 ? Queued() : target.read(memory, 0, {command.host.get(), memory.bytes()}, order);
+            const cl::Memory& memory = named(read.buffer);
+            return memory.bytes() == 0 ? Queued() : target.read(memory, 0, {state.host.get(), memory.bytes()}, order);
         },
         [&](const PlanStep::Barrier&) -> Queued { return target.barrier(order); },
-        [&](const auto&) -> Queued { return target.marker(order); },
+        [&](const PlanStep::Marker&) -> Queued { return target.marker(order); },
+        [](const OneOf<PlanStep::Swap, PlanStep::Repeat, PlanStep::Signal> auto&) {
+            return Queued();
+        }, // the host's own
     };
-    return std::visit(perform, step.action);
+    return std::visit(perform, command.step->action);
 }
 
-void Dispatcher::gatherWaits(std::uint32_t label)
+void Dispatcher::gatherWaits(std::uint32_t label, const PlanWalker& walker)
 {
     m_waits.clear();
     for (const std::uint32_t awaited : m_plan.labels[label].after) {
         StepState& other = m_commands[awaited];
-        if (m_plan.labels[awaited].kind == EventKind::Signal && other.turn == 0 && !other.latest) {
+        if (m_plan.labels[awaited].kind == EventKind::Signal && !walker.hasReached(awaited) && !other.latest) {
             other.latest = cl::Event::user(m_device.context);
             ++m_pendingUserEvents;
         }
@@ -278,8 +261,6 @@ void Dispatcher::gatherWaits(std::uint32_t label)
 void Dispatcher::signal(std::uint32_t label)
 {
     StepState& command = m_commands[label];
-    if (command.turn++ > 0)
-        return;
     openGate();
     for (const std::uint32_t awaited : m_plan.labels[label].after) {
         m_recorder.begin(HostSpan::Kind::Wait);

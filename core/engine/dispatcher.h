@@ -3,7 +3,7 @@
 #include "core/engine/launcher.h"
 #include "core/engine/progress_reporter.h"
 #include "core/engine/recorder.h"
-#include "core/model/command_order.h"
+#include "core/model/plan_walker.h"
 
 #include <deque>
 
@@ -32,7 +32,7 @@ public:
     void perform(const Command& command);
     Launcher& launcher() { return m_launcher; }
     /// For each name, the position of the buffer that had it at the end.
-    std::vector<std::uint32_t> holders() const;
+    const std::vector<std::uint32_t>& holders() const { return m_holders; }
     /// It cannot run again after this.
     Leftovers takeLeftovers();
 
@@ -41,7 +41,6 @@ private:
     struct StepState
     {
         bool isAwaited = false;
-        std::uint32_t turn = 0;
         std::optional<cl::Event> latest; ///< if it is awaited; for a signal, the user event while it is pending
         std::optional<cl::Event> lastEnded;
         const Bytes* pattern = nullptr; ///< for a reset that can fill
@@ -57,11 +56,10 @@ private:
 
     void runQueued();
     void runOneByOne();
-    void nameBuffers(std::span<const std::uint32_t> holders);
     void prepareTransfer(const PlanStep& step);
-    void dispatch(const PlanStep& step, std::span<const Number> counters);
-    std::optional<cl::Event> enqueue(const PlanStep& step, std::span<const Number> counters);
-    void gatherWaits(std::uint32_t label);
+    void dispatch(const Command& command, const PlanWalker& walker);
+    std::optional<cl::Event> enqueue(const Command& command);
+    void gatherWaits(std::uint32_t label, const PlanWalker& walker);
     void signal(std::uint32_t label);
     void awaitOldest(std::size_t count);
     void retire(std::size_t left);
@@ -85,7 +83,7 @@ private:
     std::vector<std::optional<cl::Queue>> m_queues; ///< none where the device's own serves
     std::vector<StepState> m_commands;
 
-    std::vector<const cl::Memory*> m_named;
+    std::vector<std::uint32_t> m_holders;
     std::vector<cl_event> m_waits; ///< of the command being queued
     std::size_t m_pendingUserEvents = 0;
     std::optional<cl::Event> m_gate; ///< a user event that holds back the commands in flight until the host next waits

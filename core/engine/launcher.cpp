@@ -7,6 +7,7 @@ namespace kiln {
 Launcher::Launcher(DeviceState& device, const Plan& plan, std::span<const ResidentBuffer> buffers)
     : m_device(device)
     , m_plan(plan)
+    , m_buffers(buffers)
     , m_kernelNumbers(kernelNumbers(plan))
     , m_setters(plan.launches.size())
 {
@@ -21,16 +22,16 @@ Launcher::Launcher(DeviceState& device, const Plan& plan, std::span<const Reside
         if (launch.isDisabled())
             continue;
         state = {&device.programs.kernel(launch.program, launch.kernel), dependsOnCounters(launch)};
-        at(launch.place, [&] { state.kernel->declareSvm(svm); });
+        at(launch.path, [&] { state.kernel->declareSvm(svm); });
         if (device.programs.hasVariables(launch.program))
             m_programsWithVariables.insert(launch.program);
         for (cl_uint i = 0; i < launch.arguments.size(); ++i) {
             const auto& form = launch.arguments[i].form;
             if (std::holds_alternative<Sampler>(form))
-                at(launch.place, [&] { state.kernel->checkSampler(i, device.context.device()); });
+                at(launch.path, [&] { state.kernel->checkSampler(i, device.context.device()); });
             // Now, since writing one blocks, which it must not behind a user event.
             if (const auto* null = std::get_if<ArgumentPlan::Null>(&form); null && null->image)
-                at(launch.place, [&] { blank(*null); });
+                at(launch.path, [&] { blank(*null); });
         }
     }
 }
@@ -50,22 +51,21 @@ LaunchValues Launcher::valuesOf(std::uint32_t launch, std::span<const Number> co
     return values;
 }
 
-const LaunchValues* Launcher::prepare(std::uint32_t launch, std::span<const Number> counters,
-                                      std::span<const cl::Memory* const> named)
+const LaunchValues* Launcher::prepare(std::uint32_t launch, const Command& command)
 {
     Launch& state = m_launches[launch];
     if (state.varies || !state.values)
-        state.values = valuesOf(launch, counters);
+        state.values = valuesOf(launch, command.counters);
     if (state.values->isEmpty())
         return nullptr;
     if (auto& setter = m_setters[m_kernelNumbers[launch]]; state.varies || setter != launch) {
-        state.kernel->setArguments([&] { setArguments(launch, named); });
+        state.kernel->setArguments([&] { setArguments(launch, command.holders); });
         setter = launch;
     }
     return &*state.values;
 }
 
-void Launcher::setArguments(std::uint32_t launch, std::span<const cl::Memory* const> named)
+void Launcher::setArguments(std::uint32_t launch, std::span<const std::uint32_t> holders)
 {
     const auto& arguments = m_plan.launches[launch].arguments;
     const cl::Kernel& target = kernel(launch);
@@ -73,7 +73,7 @@ void Launcher::setArguments(std::uint32_t launch, std::span<const cl::Memory* co
     for (cl_uint i = 0; i < arguments.size(); ++i) {
         const Overloaded set{
             [&](const ArgumentPlan::Null& given) { target.setMemory(i, given.image ? &blank(given) : nullptr); },
-            [&](const ArgumentPlan::Buffer& given) { target.setMemory(i, named[given.index]); },
+            [&](const ArgumentPlan::Buffer& given) { target.setMemory(i, &m_buffers[holders[given.index]].memory); },
             [&](const ArgumentPlan::Local&) { target.setLocal(i, values.localBytes[i]); },
             [&](const ArgumentPlan::Data&) { target.setData(i, values.data[i]); },
             [&](const Sampler& given) { target.setSampler(i, sampler(given)); },

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/engine/device_state.h"
+#include "core/model/plan_walker.h"
 
 namespace kiln {
 
@@ -8,6 +9,7 @@ namespace kiln {
 class Launcher
 {
 public:
+    /// The plan and the buffers must outlive this.
     Launcher(DeviceState& device, const Plan& plan, std::span<const ResidentBuffer> buffers);
 
     /// Whether any of the plan's programs has program-scope variables.
@@ -17,9 +19,8 @@ public:
     /// By global size, for launches that have no local size.
     void setLocalSizes(std::map<Shape, Shape> sizes) { m_localSizes = std::move(sizes); }
     LaunchValues valuesOf(std::uint32_t launch, std::span<const Number> counters) const;
-    /// Null for a launch with no work-items. `named` is the memory that has each name now.
-    const LaunchValues* prepare(std::uint32_t launch, std::span<const Number> counters,
-                                std::span<const cl::Memory* const> named);
+    /// Null for a launch with no work-items.
+    const LaunchValues* prepare(std::uint32_t launch, const Command& command);
     const cl::Kernel& kernel(std::uint32_t launch) const { return *m_launches[launch].kernel; }
     /// Call it when names have changed, or when others may have set the kernels' arguments.
     void forgetArguments() { std::ranges::fill(m_setters, std::nullopt); }
@@ -33,12 +34,13 @@ private:
         std::optional<LaunchValues> values; ///< of its last turn
     };
 
-    void setArguments(std::uint32_t launch, std::span<const cl::Memory* const> named);
+    void setArguments(std::uint32_t launch, std::span<const std::uint32_t> holders);
     const cl::Memory& blank(const ArgumentPlan::Null& argument);
     cl_sampler sampler(const Sampler& wanted);
 
     DeviceState& m_device;
     const Plan& m_plan;
+    std::span<const ResidentBuffer> m_buffers;
     std::vector<Launch> m_launches;
     std::set<std::string> m_programsWithVariables;
     std::vector<std::uint32_t> m_kernelNumbers;

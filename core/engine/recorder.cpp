@@ -33,7 +33,7 @@ void Recorder::add(const cl::Event& command, std::int64_t enqueued, std::uint32_
     event.label = label;
     event.turn = turn;
     const EventKind kind = m_labels[label].kind;
-    if (kind == EventKind::Barrier || kind == EventKind::Marker)
+    if (isFence(kind))
         return m_fences.push_back(enqueued);
     m_offset = std::min(m_offset, event.queued - enqueued);
     if (m_clock)
@@ -74,10 +74,9 @@ void Recorder::moveToHostClock()
     auto fence = m_fences.begin();
     for (Event& event : m_events) {
         const EventLabel& label = m_labels[event.label];
-        const bool isFence = label.kind == EventKind::Barrier || label.kind == EventKind::Marker;
-        const std::int64_t enqueued = isFence ? *fence++ : 0;
+        const std::int64_t enqueued = isFence(label.kind) ? *fence++ : 0;
         const auto isInRun = [&](std::int64_t time) { return time >= m_offset && time - m_offset <= present; };
-        if (isFence && !(isInRun(event.queued) && isInRun(event.ended))) {
+        if (isFence(label.kind) && !(isInRun(event.queued) && isInRun(event.ended))) {
             std::int64_t end = *queueEnds[event.label];
             for (const std::uint32_t awaited : label.after)
                 end = std::max(end, lastEnds[awaited]);

@@ -64,12 +64,6 @@ std::string titleOf(const HostSpan& span)
     return fmt::format("{}{}{}", hostKindName(span.kind), span.name.empty() ? "" : " ", span.name);
 }
 
-std::string titleOf(const EventLabel& label)
-{
-    const std::string_view kind = eventKindName(label.kind);
-    return label.kind == EventKind::Kernel || label.name == kind ? label.name : fmt::format("{} {}", kind, label.name);
-}
-
 /// The host and the device are processes, and each track is a thread: Perfetto drops slices that overlap on one.
 class ChromeTrace
 {
@@ -80,10 +74,10 @@ public:
         , m_threadOf(result.events.size())
     {
         for (const EventLabel& label : result.labels) {
-            std::string text =
-                fmt::format(R"("name":{},"cat":"{}","args":{{)", jsonText(titleOf(label)), eventKindName(label.kind));
-            if (!label.place.empty())
-                text += fmt::format(R"("step":{},)", jsonText(label.place));
+            std::string text = fmt::format(R"("name":{},"cat":"{}","args":{{)",
+                                           jsonText(titleOf(label.kind, label.name)), eventKindName(label.kind));
+            if (!label.path.empty())
+                text += fmt::format(R"("step":{},)", jsonText(placeOfStep(label.path)));
             if (label.bytes > 0)
                 text += fmt::format(R"("bytes":{},)", label.bytes);
             if (label.flops > 0)
@@ -201,7 +195,7 @@ void writeEventTable(const RunResult& result, Stream& out)
     labelText.reserve(result.labels.size());
     for (const EventLabel& label : result.labels)
         labelText.push_back(fmt::format("{},{},{},{},{},{}", eventKindName(label.kind), csvText(label.name),
-                                        csvText(label.queue), csvText(label.place), known(label.bytes),
+                                        csvText(label.queue), csvText(placeOfStep(label.path)), known(label.bytes),
                                         known(label.flops)));
     for (const Event& event : result.events)
         out.print("{},{},{},{},{},{},{}\n", labelText.at(event.label), event.turn, event.queued, event.submitted,

@@ -3,6 +3,7 @@
 #include "core/formats/workspace_file.h"
 #include "core/model/expression.h"
 #include "core/model/limits.h"
+#include "core/model/step_kinds.h"
 #include "core/model/text.h"
 
 namespace kiln {
@@ -195,15 +196,32 @@ std::vector<std::string> stepKeys(const JsonNode& node, const std::vector<std::s
         keys.insert(keys.end(), {"program", "global", "local", "offset", "args", "bytes", "flops", "guessed"});
     if (!hasKind || node.find("repeat"))
         keys.insert(keys.end(), {"as", "steps"});
-    if (!hasKind || node.find("copy"))
-        keys.emplace_back("to");
+    for (const Step& blank : blankSteps()) {
+        const StepParts parts = partsOf(blank);
+        for (const Operand& operand : parts.operands) {
+            if ((!hasKind || node.find(parts.keyword)) && !contains(keys, operand.key))
+                keys.emplace_back(operand.key);
+        }
+    }
     return keys;
+}
+
+/// Reads a step that consists of its operands.
+void readOperands(const Object& entry, Step& step)
+{
+    const StepParts parts = partsOf(step);
+    if (parts.operands.empty())
+        entry.required(parts.keyword, onlyTrue);
+    for (const Operand& operand : parts.operands)
+        textOf(step, operand) = operand.kind == Operand::Kind::Formula ? entry.required(operand.key, word)
+                                                                       : entry.required(operand.key, text);
 }
 
 Step step(const JsonNode& node, int depth)
 {
-    const std::vector<std::string> kinds{"launch", "repeat",  "swap",   "copy",  "reset",
-                                         "read",   "barrier", "marker", "signal"};
+    std::vector<std::string> kinds;
+    for (const Step& blank : blankSteps())
+        kinds.emplace_back(partsOf(blank).keyword);
     const Object entry(node, stepKeys(node, kinds));
     const std::string kind = entry.oneOf(kinds);
     Step result{.id = entry.optional("id", text),
@@ -222,18 +240,9 @@ Step step(const JsonNode& node, int depth)
     } else if (kind == "swap") {
         const auto names = entry.required(kind, pair);
         result.action = SwapSpec{names[0], names[1]};
-    } else if (kind == "copy") {
-        result.action = CopySpec{entry.required(kind, text), entry.required("to", text)};
-    } else if (kind == "reset") {
-        result.action = ResetSpec{entry.required(kind, text)};
-    } else if (kind == "read") {
-        result.action = ReadSpec{entry.required(kind, text)};
-    } else if (kind == "signal") {
-        result.action = SignalSpec{entry.required(kind, text)};
-    } else if (entry.required(kind, onlyTrue) && kind == "barrier") {
-        result.action = BarrierSpec{};
     } else {
-        result.action = MarkerSpec{};
+        result.action = blankSteps().begin()[std::ranges::find(kinds, kind) - kinds.begin()].action;
+        readOperands(entry, result);
     }
     return result;
 }

@@ -2,6 +2,7 @@
 #include "core/formats/json_tree.h"
 #include "core/formats/workspace_file.h"
 #include "core/model/overloaded.h"
+#include "core/model/step_kinds.h"
 
 namespace kiln {
 namespace writing { // the reader has functions of the same names
@@ -168,41 +169,37 @@ JsonNode buffer(const BufferSpec& entry)
 JsonNode step(const Step& entry)
 {
     Object object;
-    const Overloaded write{
-        [&](const LaunchSpec& launch) {
-            JsonNode arguments = value(launch.args);
-            arguments.oneLine = false;
-            object.always("launch", text(launch.kernel))
-                .optional("program", text(launch.program))
-                .always("global", listOf(launch.global, word))
-                .optional("local", listOf(launch.local, word))
-                .optional("offset", listOf(launch.offset, word))
-                .always("args", std::move(arguments))
-                .optional("bytes", word(launch.bytes))
-                .optional("flops", word(launch.flops))
-                .optional("guessed", listOf(launch.guessed, text));
-        },
-        [&](const RepeatSpec& repeat) {
-            object.always("repeat", word(repeat.count))
-                .optional("as", text(repeat.counter))
-                .always("steps", listOf(repeat.steps, step));
-        },
-        [&](const SwapSpec& swap) { object.always("swap", pair(swap.first, swap.second, text)); },
-        [&](const CopySpec& copy) { object.always("copy", text(copy.from)).always("to", text(copy.to)); },
-        [&](const ResetSpec& reset) { object.always("reset", text(reset.buffer)); },
-        [&](const ReadSpec& read) { object.always("read", text(read.buffer)); },
-        [&](const BarrierSpec&) { object.flag("barrier", true); },
-        [&](const MarkerSpec&) { object.flag("marker", true); },
-        [&](const SignalSpec& signal) { object.always("signal", text(signal.event)); },
-    };
-    std::visit(write, entry.action);
-    const bool isLong =
-        std::holds_alternative<LaunchSpec>(entry.action) || std::holds_alternative<RepeatSpec>(entry.action);
+    const StepParts parts = partsOf(entry);
+    const auto* launch = std::get_if<LaunchSpec>(&entry.action);
+    const auto* repeat = std::get_if<RepeatSpec>(&entry.action);
+    if (launch) {
+        JsonNode arguments = value(launch->args);
+        arguments.oneLine = false;
+        object.always("launch", text(launch->kernel))
+            .optional("program", text(launch->program))
+            .always("global", listOf(launch->global, word))
+            .optional("local", listOf(launch->local, word))
+            .optional("offset", listOf(launch->offset, word))
+            .always("args", std::move(arguments))
+            .optional("bytes", word(launch->bytes))
+            .optional("flops", word(launch->flops))
+            .optional("guessed", listOf(launch->guessed, text));
+    } else if (const auto* swap = std::get_if<SwapSpec>(&entry.action)) {
+        object.always("swap", pair(swap->first, swap->second, text));
+    } else if (parts.operands.empty()) {
+        object.flag(std::string(parts.keyword), true);
+    } else {
+        for (const Operand& operand : parts.operands)
+            object.always(std::string(operand.key),
+                          (operand.kind == Operand::Kind::Formula ? word : text)(*operand.text));
+    }
+    if (repeat)
+        object.optional("as", text(repeat->counter)).always("steps", listOf(repeat->steps, step));
     return object.optional("queue", text(entry.queue))
         .optional("id", text(entry.id))
         .optional("after", listOf(entry.after, text))
         .flag("disabled", entry.isDisabled)
-        .finish(entry.note, !isLong);
+        .finish(entry.note, !launch && !repeat);
 }
 
 JsonNode queue(const QueueSpec& entry)

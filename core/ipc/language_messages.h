@@ -3,10 +3,15 @@
 #include "core/model/code.h"
 #include "core/model/cuda.h"
 #include "core/model/features.h"
+#include "core/model/overloaded.h"
 
-// The requests that kiln-lang takes. Their fields are listed once more, in language_fields.h.
+// The requests that kiln-lang takes.
 
 namespace kiln::ipc {
+
+/// The reply to a request that has no result.
+struct Done
+{};
 
 struct ReadSource
 {
@@ -32,7 +37,7 @@ struct TranslateCuda
 /// Names a folder for libclang's preambles, which a killed process cannot remove itself.
 struct UseScratch
 {
-    using Reply = UseScratch;
+    using Reply = Done;
     std::string folder;
 };
 
@@ -63,6 +68,10 @@ struct DescribeSymbol
     CodeContext context;
     std::size_t offset = 0;
 };
+
+template<typename T>
+concept IsLanguageRequest = OneOf<T, ReadSource, FindFeatures, TranslateCuda, UseScratch, AnalyseCode, CompleteCode,
+                                  FindOverloads, DescribeSymbol>;
 
 } // namespace kiln::ipc
 

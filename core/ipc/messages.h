@@ -13,16 +13,13 @@
 
 #include <map>
 
-// A request gets any number of notices and then one reply: its Reply type, or an Outcome when it fails. A message's
-// fields are listed once more, in codec.cpp, and vetting.cpp checks a worker's replies.
+// A request gets any number of notices and then one reply: its Reply type, or an Outcome when it fails. All fields of
+// a message travel without being listed, and vetting.cpp must say how each reply and notice is checked.
 
 namespace kiln::ipc {
 
 /// Goes up with any change to a message or a type inside one.
-constexpr std::uint16_t protocolVersion = 10;
-
-struct Done
-{};
+constexpr std::uint16_t protocolVersion = 11;
 
 /// Loads no driver.
 struct FindDrivers
@@ -231,6 +228,12 @@ using Message = std::variant<Outcome, Done, Output, RunProgress, FindDrivers, Su
                              GetProperties, PropertyList, GetObjects, ObjectList, MeasurePeaks, Peaks, PeakProgress,
                              GetLocalSizes, LocalSizeList, BeginSteps, Advance, Halt, SimulationProgress,
                              GetSteppedResult, Debug, DebugState, RunTrial, TrialResult, KILN_LANGUAGE_MESSAGES>;
+
+template<typename T>
+concept IsRequest = requires { typename T::Reply; };
+
+template<typename T>
+concept IsWorkerRequest = IsRequest<T> && !IsLanguageRequest<T>;
 
 inline bool isNotice(const Message& message)
 {

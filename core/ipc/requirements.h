@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/ipc/damage.h"
+#include "core/model/overloaded.h"
 #include "core/model/text.h"
 
 // What the two halves of vetting share.
@@ -13,9 +14,13 @@ inline void require(bool holds, std::string_view what)
         throw Damage(fmt::format("{} cannot be right", what));
 }
 
+/// Takes control characters out of texts and lists of texts.
 void clean(auto&... texts)
 {
-    ((texts = printable(texts)), ...);
+    const Overloaded each{
+        [](std::string& text) { text = printable(text); },
+        [](std::vector<std::string>& list) { std::ranges::transform(list, list.begin(), printable); }};
+    (each(texts), ...);
 }
 
 inline bool isFigure(double figure)

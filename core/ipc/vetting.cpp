@@ -18,10 +18,8 @@ constexpr std::size_t mostDevices = 1024, mostProperties = 4096;
 void vet(std::vector<Property>& properties)
 {
     require(properties.size() <= 16 * mostProperties, "the number of properties");
-    for (Property& property : properties) {
-        clean(property.name, property.group, property.label, property.text, property.meaning);
-        std::ranges::for_each(property.items, [](std::string& item) { clean(item); });
-    }
+    for (Property& property : properties)
+        clean(property.name, property.group, property.label, property.text, property.meaning, property.items);
 }
 
 void vet(Survey& survey)
@@ -33,8 +31,7 @@ void vet(Survey& survey)
     }
     for (Card& card : survey.cards)
         clean(card.address, card.module);
-    for (auto* texts : {&survey.deniedFiles, &survey.variables})
-        std::ranges::for_each(*texts, [](std::string& text) { clean(text); });
+    clean(survey.deniedFiles, survey.variables);
 }
 
 void vet(std::vector<PlatformInfo>& platforms)
@@ -69,7 +66,7 @@ void vet(std::vector<PlatformInfo>& platforms)
 void vet(const Build& request, DriverBuild& build)
 {
     require(!build.logs.empty() && build.logs.size() <= request.units.size() + 1, "the number of build logs");
-    std::ranges::for_each(build.logs, [](std::string& log) { clean(log); });
+    clean(build.logs);
     for (KernelInfo& kernel : build.kernels) {
         clean(kernel.name);
         require(kernel.file.empty() && kernel.usage == KernelUsage() && kernel.parameters.size() <= mostProperties
@@ -103,7 +100,7 @@ void vetEvents(const Plan& plan, RunResult& result)
     for (std::size_t i = 0; i < result.labels.size(); ++i) {
         EventLabel& label = result.labels[i];
         if (i >= plan.labels.size()) {
-            require(isTransfer(label.kind) && label.place.empty() && label.after.empty(), "a label");
+            require(isTransfer(label.kind) && label.path.empty() && label.after.empty(), "a label");
             clean(label.name, label.queue);
             continue;
         }
@@ -183,8 +180,7 @@ void vet(const Trial& trial, TrialResult& result)
             "a trial's samples");
     for (OutputComparison& comparison : result.comparisons)
         clean(comparison.buffer);
-    for (std::string& input : result.changedInputs)
-        clean(input);
+    clean(result.changedInputs);
 }
 
 using LayoutOf = std::function<BufferLayout(const DataSource&)>;
@@ -327,7 +323,12 @@ void Vetter::check(const Message& request, Message& answer)
             std::ranges::transform(result.buffers, std::back_inserter(m_buffers), &BufferResult::layout);
         },
         [&](ScanState& state) { checkScan(as<ScanSlice>(request), state); },
-        [](auto&) {},
+        // These need no vetting: a binary is only stored or handed on, and keys are only searched.
+        [](OneOf<Done, ProgramBinary, ArrayKeys> auto&) {},
+        // kiln-lang is always on this machine, and runs no kernel that could damage it.
+        [](OneOf<SourceReading, FeatureUses, Translation, CodeAnalysis, Completions, Overloads, CodeSymbol> auto&) {},
+        // Child::ask() refuses a request that comes as an answer.
+        [](IsRequest auto&) {},
     };
     std::visit(inspect, answer);
 }

@@ -63,8 +63,7 @@ void vetHalt(const Plan& plan, Halt& halt)
         require(digest.buffer < plan.buffers.size(), "a digest");
     require(std::ranges::all_of(halt.findings, hasMoment), "a finding");
     vetFindings(plan, halt.findings);
-    for (auto* texts : {&halt.notes, &halt.gaps})
-        std::ranges::for_each(*texts, [](std::string& text) { clean(text); });
+    clean(halt.notes, halt.gaps);
     for (KernelCounts& counts : halt.counts) {
         clean(counts.kernel);
         std::erase_if(counts.byInstruction, [](const auto& entry) { return printable(entry.first) != entry.first; });

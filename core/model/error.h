@@ -64,9 +64,9 @@ inline std::string indexPlace(std::size_t index)
     return fmt::format("[{}]", index);
 }
 
-/// Runs `work`; an Error that leaves it gets `place` in front of its own.
+/// Runs `work`; an Error that leaves it gets `place`, a text or a StepPath, in front of its own.
 template<typename Work>
-decltype(auto) at(std::string_view place, Work&& work)
+decltype(auto) at(const auto& place, Work&& work)
 {
     try {
         return work();

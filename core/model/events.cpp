@@ -1,9 +1,17 @@
 #include "core/model/events.h"
 
+#include "core/model/error.h"
+
 #include <algorithm>
 #include <limits>
 
 namespace kiln {
+
+std::string titleOf(EventKind kind, const std::string& name)
+{
+    const std::string_view word = eventKindName(kind);
+    return kind == EventKind::Kernel || name == word ? name : fmt::format("{} {}", word, name);
+}
 
 // A step waits for the latest turn of another. A user event is signalled once, before or after.
 std::vector<std::size_t> awaitedBy(std::size_t event, std::span<const Event> events, std::span<const EventLabel> labels)

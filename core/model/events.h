@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/model/step_path.h"
+
 #include <array>
 #include <cstdint>
 #include <span>
@@ -14,13 +16,40 @@ enum class EventKind { Write, Kernel, Read, Copy, Fill, Barrier, Marker, Signal 
 
 constexpr std::string_view eventKindName(EventKind kind)
 {
-    constexpr std::array names{"write", "kernel", "read", "copy", "fill", "barrier", "marker", "signal"};
-    return names.at(static_cast<std::size_t>(kind));
+    switch (kind) {
+    case EventKind::Write: return "write";
+    case EventKind::Kernel: return "kernel";
+    case EventKind::Read: return "read";
+    case EventKind::Copy: return "copy";
+    case EventKind::Fill: return "fill";
+    case EventKind::Barrier: return "barrier";
+    case EventKind::Marker: return "marker";
+    case EventKind::Signal: return "signal";
+    }
+    return {};
 }
+
+std::string titleOf(EventKind kind, const std::string& name); ///< "saxpy", "write x", "barrier"
 
 constexpr bool isTransfer(EventKind kind)
 {
-    return kind == EventKind::Write || kind == EventKind::Read || kind == EventKind::Copy || kind == EventKind::Fill;
+    switch (kind) {
+    case EventKind::Write:
+    case EventKind::Read:
+    case EventKind::Copy:
+    case EventKind::Fill: return true;
+    case EventKind::Kernel:
+    case EventKind::Barrier:
+    case EventKind::Marker:
+    case EventKind::Signal: break;
+    }
+    return false;
+}
+
+/// A fence waits for its list, or for its whole queue if it has none.
+constexpr bool isFence(EventKind kind)
+{
+    return kind == EventKind::Barrier || kind == EventKind::Marker;
 }
 
 /// What the events of one step have in common.
@@ -31,10 +60,10 @@ struct EventLabel
     std::string queue; ///< empty for a signal, which the host gives
     std::uint64_t bytes = 0; ///< that one event moves; 0 if that is unknown or varies
     std::uint64_t flops = 0; ///< likewise
-    std::string place; ///< of the step; empty for Kiln's own transfers before and after the steps
+    StepPath path; ///< of the step; empty for Kiln's own transfers before and after the steps
     std::vector<std::uint32_t> after; ///< the labels that it waits for
 
-    bool isTimedStep() const { return !place.empty() && (kind == EventKind::Kernel || isTransfer(kind)); }
+    bool isTimedStep() const { return !path.empty() && (kind == EventKind::Kernel || isTransfer(kind)); }
 };
 
 /// One command. A signal's four times are the same.

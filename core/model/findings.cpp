@@ -34,7 +34,7 @@ std::string describe(const Site& site)
 
 std::string describe(const Moment& moment)
 {
-    std::string where = moment.place;
+    std::string where = placeOfStep(moment.path);
     for (const auto& [name, value] : moment.counters)
         where += name.empty() ? fmt::format(", turn {}", value) : fmt::format(", {} = {}", name, value);
     return fmt::format("{} ({})", moment.name, where);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/signature.h"
+#include "core/model/step_path.h"
 
 // A kernel's faults, as guards, the simulator and the search for a NaN find them.
 
@@ -16,7 +17,7 @@ struct Moment
 {
     std::uint32_t label = 0;
     std::uint32_t turn = 0; ///< how often the step had been reached before
-    std::string place{};
+    StepPath path{};
     std::string name{}; ///< the kernel's, or what the timeline calls another command
     std::vector<std::pair<std::string, std::uint64_t>> counters{}; ///< outermost first; a name may be empty
 };

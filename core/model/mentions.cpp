@@ -1,6 +1,7 @@
 #include "core/model/mentions.h"
 
 #include "core/model/expression.h"
+#include "core/model/step_kinds.h"
 
 namespace kiln {
 namespace {
@@ -51,19 +52,14 @@ struct Collector
     {
         all(buffer.type, buffer.shape, buffer.init.form, buffer.parent, buffer.offset);
     }
-    void operator()(const LaunchSpec& launch)
+    void operator()(const Step& step)
     {
-        all(launch.global, launch.local, launch.offset, launch.args, launch.bytes, launch.flops);
+        all(operandTextsOf(step, Operand::Kind::Buffer), operandTextsOf(step, Operand::Kind::Formula));
+        if (const auto* launch = std::get_if<LaunchSpec>(&step.action))
+            all(launch->global, launch->local, launch->offset, launch->args);
+        if (const auto* inner = stepsInside(step))
+            all(*inner);
     }
-    void operator()(const RepeatSpec& repeat) { all(repeat.count, repeat.steps); }
-    void operator()(const SwapSpec& swap) { all(swap.first, swap.second); }
-    void operator()(const CopySpec& copy) { all(copy.from, copy.to); }
-    void operator()(const ResetSpec& reset) { all(reset.buffer); }
-    void operator()(const ReadSpec& read) { all(read.buffer); }
-    void operator()(const BarrierSpec&) {}
-    void operator()(const MarkerSpec&) {}
-    void operator()(const SignalSpec&) {}
-    void operator()(const Step& step) { all(step.action); }
     void operator()(const CheckSpec& check) { all(check.buffer, check.expect.form, check.atol, check.rtol, check.ulp); }
 };
 

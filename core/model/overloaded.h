@@ -1,5 +1,7 @@
 #pragma once
 
+#include <type_traits>
+
 namespace kiln {
 
 /// One callable from several lambdas, for std::visit.
@@ -11,5 +13,10 @@ struct Overloaded : Lambdas...
 
 template<typename... Lambdas>
 Overloaded(Lambdas...) -> Overloaded<Lambdas...>;
+
+/// Lets one lambda of a visit take several alternatives by name. Unlike a plain `auto`, it refuses one that is added
+/// later.
+template<typename T, typename... Choices>
+concept OneOf = (std::is_same_v<std::remove_cv_t<T>, Choices> || ...);
 
 } // namespace kiln

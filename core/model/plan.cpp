@@ -3,6 +3,7 @@
 #include "core/model/error.h"
 #include "core/model/limits.h"
 #include "core/model/overloaded.h"
+#include "core/model/plan_walker.h"
 #include "core/model/text.h"
 
 #include <numeric>
@@ -25,11 +26,6 @@ bool anyVaries(const std::vector<Expression>& expressions)
     return !std::ranges::all_of(expressions, &Expression::isConstant);
 }
 
-std::uint64_t turnsOf(const PlanStep::Repeat& repeat, std::span<const Number> counters)
-{
-    return at(repeat.place, [&] { return repeat.count.evaluate(counters).toSize(); });
-}
-
 bool hasVaryingLoop(const std::vector<PlanStep>& steps)
 {
     return std::ranges::any_of(steps, [](const PlanStep& step) {
@@ -45,7 +41,7 @@ Int128 count(const std::vector<PlanStep>& steps, std::vector<Number>& counters, 
     Int128 total = 0;
     for (const PlanStep& step : steps) {
         const auto* repeat = std::get_if<PlanStep::Repeat>(&step.action);
-        const std::uint64_t turns = repeat ? turnsOf(*repeat, counters) : 0;
+        const std::uint64_t turns = repeat ? repeat->turns(counters) : 0;
         if (turns == 0) {
             ++total;
             continue;
@@ -56,7 +52,7 @@ Int128 count(const std::vector<PlanStep>& steps, std::vector<Number>& counters, 
             counters.back() = turn;
             total += std::max<Int128>(count(repeat->steps, counters, room - total), 1) * (varies ? 1 : turns);
             if (total + (varies ? turns - turn - 1 : 0) > limits::commands)
-                at(repeat->place, [] {
+                at(joinPlace(repeat->path, "repeat"), [] {
                     refuse("The run has more than the limit of {} commands. Repeat fewer times.",
                            formatCount(limits::commands));
                 });
@@ -66,39 +62,13 @@ Int128 count(const std::vector<PlanStep>& steps, std::vector<Number>& counters, 
     return total;
 }
 
-bool walk(const std::vector<PlanStep>& steps, const PlanVisitor& visitor, std::vector<Number>& counters)
-{
-    for (const PlanStep& step : steps) {
-        const auto* repeat = std::get_if<PlanStep::Repeat>(&step.action);
-        if (!repeat) {
-            if (!visitor(step, counters))
-                return false;
-            continue;
-        }
-        const std::uint64_t turns = turnsOf(*repeat, counters);
-        counters.emplace_back();
-        for (std::uint64_t turn = 0; turn < turns; ++turn) {
-            counters.back() = turn;
-            if (!walk(repeat->steps, visitor, counters))
-                return false;
-        }
-        counters.pop_back();
-    }
-    return true;
-}
-
-bool isCommand(const PlanStep& step, std::uint32_t label)
-{
-    return step.label == label && !std::holds_alternative<PlanStep::Swap>(step.action);
-}
-
 /// Adds the loops around a command, innermost first, and tells whether it is among the steps.
 bool findLoops(const std::vector<PlanStep>& steps, std::uint32_t label, std::vector<const PlanStep::Repeat*>& loops)
 {
     return std::ranges::any_of(steps, [&](const PlanStep& step) {
         const auto* repeat = std::get_if<PlanStep::Repeat>(&step.action);
         if (!repeat)
-            return isCommand(step, label);
+            return step.isCommand() && step.label == label;
         if (!findLoops(repeat->steps, label, loops))
             return false;
         loops.push_back(repeat);
@@ -168,10 +138,47 @@ std::uint64_t countCommands(const std::vector<PlanStep>& steps)
     return static_cast<std::uint64_t>(count(steps, counters, limits::commands));
 }
 
-void walk(const std::vector<PlanStep>& steps, const PlanVisitor& visitor)
+std::uint64_t PlanStep::Repeat::turns(std::span<const Number> counters) const
 {
-    std::vector<Number> counters;
-    walk(steps, visitor, counters);
+    return at(path, [&] { return at("repeat", [&] { return count.evaluate(counters).toSize(); }); });
+}
+
+std::vector<BufferAccess> accessesOf(const Plan& plan, const PlanStep& step)
+{
+    using Accesses = std::vector<BufferAccess>;
+    const Overloaded accesses{
+        [&](const PlanStep::Launch& launch) {
+            Accesses all;
+            for (const ArgumentPlan& argument : plan.launches[launch.index].arguments) {
+                if (const auto* buffer = std::get_if<ArgumentPlan::Buffer>(&argument.form))
+                    all.push_back({buffer->index, buffer->isRead, buffer->isWritten});
+            }
+            return all;
+        },
+        [](const PlanStep::Copy& copy) -> Accesses {
+            return {{.name = copy.from, .isRead = true}, {.name = copy.to, .isWritten = true}};
+        },
+        [](const PlanStep::Reset& reset) -> Accesses {
+            return {{.name = reset.buffer, .isWritten = true, .isHostTransfer = true}};
+        },
+        [](const PlanStep::Read& read) -> Accesses {
+            return {{.name = read.buffer, .isRead = true, .isHostTransfer = true}};
+        },
+        [](const OneOf<PlanStep::Swap, PlanStep::Repeat, PlanStep::Barrier, PlanStep::Marker, PlanStep::Signal> auto&) {
+            return Accesses();
+        },
+    };
+    return std::visit(accesses, step.action);
+}
+
+std::vector<std::uint32_t> buffersWrittenBy(const Plan& plan, const PlanStep& step)
+{
+    std::vector<std::uint32_t> written;
+    for (const BufferAccess& access : accessesOf(plan, step)) {
+        if (access.isWritten && !contains(written, access.name))
+            written.push_back(access.name);
+    }
+    return written;
 }
 
 void forEachStep(const std::vector<PlanStep>& steps, const std::function<void(const PlanStep&)>& visit)
@@ -202,18 +209,16 @@ std::vector<Number> countersOf(const Plan& plan, const Event& event)
     std::uint64_t left = event.turn;
     if (std::ranges::all_of(loops, &Expression::isConstant, &PlanStep::Repeat::count)) {
         for (const PlanStep::Repeat* loop : loops) {
-            const std::uint64_t turns = std::max<std::uint64_t>(turnsOf(*loop, {}), 1);
+            const std::uint64_t turns = std::max<std::uint64_t>(loop->turns({}), 1);
             counters.emplace(counters.begin(), left % turns);
             left /= turns;
         }
         return counters;
     }
-    walk(plan.steps, [&](const PlanStep& step, std::span<const Number> now) {
-        if (!isCommand(step, event.label) || left-- > 0)
-            return true;
-        counters.assign(now.begin(), now.end());
-        return false;
-    });
+    for (PlanWalker walker(plan); const Command* command = walker.next();) {
+        if (command->step->label == event.label && command->turn == event.turn)
+            return command->counters;
+    }
     return counters;
 }
 

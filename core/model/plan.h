@@ -109,7 +109,7 @@ struct ArgumentPlan
 
 struct LaunchPlan
 {
-    std::string place;
+    StepPath path;
     std::string program;
     std::string kernel;
     std::vector<Expression> global, local, offset; ///< `local` and `offset` may be empty
@@ -131,9 +131,11 @@ struct PlanStep
     };
     struct Repeat
     {
-        std::string place;
+        StepPath path;
         Expression count;
         std::vector<PlanStep> steps;
+
+        std::uint64_t turns(std::span<const Number> counters) const;
     };
 
     struct Copy
@@ -156,8 +158,15 @@ struct PlanStep
     {};
 
     std::variant<Launch, Swap, Repeat, Copy, Reset, Read, Barrier, Marker, Signal> action;
-    std::uint32_t label = 0; ///< says what it waits for; a swap and a loop are no commands, and have none
+    std::uint32_t label = 0; ///< has its path and what it waits for; a loop has none
     std::uint32_t queue = 0;
+
+    template<typename Action>
+    bool is() const
+    {
+        return std::holds_alternative<Action>(action);
+    }
+    bool isCommand() const { return !is<Swap>() && !is<Repeat>(); }
 };
 
 struct QueuePlan
@@ -220,10 +229,19 @@ bool dependsOnCounters(const LaunchPlan& launch);
 /// The number of commands that the steps stand for. An Error as soon as it passes the limit.
 std::uint64_t countCommands(const std::vector<PlanStep>& steps);
 
-/// Receives a plan's steps in order, with the loops unrolled. It returns whether to go on.
-using PlanVisitor = std::function<bool(const PlanStep& step, std::span<const Number> counters)>;
+/// What a command does with a buffer.
+struct BufferAccess
+{
+    std::uint32_t name = 0; ///< a position in Plan::buffers, before the swaps are followed
+    bool isRead = false, isWritten = false;
+    /// The data come from the host or go to it, so the buffer neither becomes an output nor affects another step.
+    bool isHostTransfer = false;
+};
 
-void walk(const std::vector<PlanStep>& steps, const PlanVisitor& visitor);
+/// The one description of what each kind of command reads and writes.
+std::vector<BufferAccess> accessesOf(const Plan& plan, const PlanStep& step);
+/// Gives the names of the buffers that a command may write, each once.
+std::vector<std::uint32_t> buffersWrittenBy(const Plan& plan, const PlanStep& step);
 
 /// Each step once, however often its loops turn, and not the loops themselves.
 void forEachStep(const std::vector<PlanStep>& steps, const std::function<void(const PlanStep&)>& visit);

@@ -3,22 +3,16 @@
 #include "core/model/error.h"
 #include "core/model/text.h"
 
-#include <charconv>
-
 namespace kiln {
 namespace {
 
-void collect(const std::vector<Step>& steps, const LaunchEntry& outer, std::vector<LaunchEntry>& launches)
+void collect(const std::vector<Step>& steps, const ListedStep& outer, std::vector<ListedStep>& all)
 {
     for (std::size_t i = 0; i < steps.size(); ++i) {
-        LaunchEntry entry{std::get_if<LaunchSpec>(&steps[i].action), joinPlace(outer.place, "steps") + indexPlace(i),
-                          outer.counters, outer.isDisabled || steps[i].isDisabled};
-        if (entry.launch) {
-            launches.push_back(std::move(entry));
-        } else if (const auto* repeat = std::get_if<RepeatSpec>(&steps[i].action)) {
-            entry.counters.push_back(repeat->counter);
-            collect(repeat->steps, entry, launches);
-        }
+        const ListedStep listed{&steps[i], inside(outer.path, i), outer.isDisabled || steps[i].isDisabled};
+        all.push_back(listed);
+        if (const auto* inner = stepsInside(steps[i]))
+            collect(*inner, listed, all);
     }
 }
 
@@ -41,10 +35,81 @@ const Value* Value::field(std::string_view name) const
     return found ? &found->value : nullptr;
 }
 
+std::vector<QueueSpec> queuesOf(const Workspace& workspace)
+{
+    std::vector<QueueSpec> queues{{std::string(defaultQueue)}};
+    for (const QueueSpec& queue : workspace.queues)
+        (queue.name == defaultQueue ? queues.front() : queues.emplace_back()) = queue;
+    return queues;
+}
+
+const std::vector<Step>* stepsInside(const Step& step)
+{
+    const auto* repeat = std::get_if<RepeatSpec>(&step.action);
+    return repeat ? &repeat->steps : nullptr;
+}
+
+const Step* findStep(const Workspace& workspace, const StepPath& path)
+{
+    const Step* step = nullptr;
+    for (const std::size_t index : path) {
+        const auto* steps = step ? stepsInside(*step) : &workspace.steps;
+        if (!steps || index >= steps->size())
+            return nullptr;
+        step = &(*steps)[index];
+    }
+    return step;
+}
+
+Step& stepIn(Workspace& workspace, const StepPath& path)
+{
+    const Step* step = findStep(workspace, path);
+    if (!step)
+        refuse("There is no step {}.", inQuotes(placeOfStep(path)));
+    return const_cast<Step&>(*step);
+}
+
+std::vector<const RepeatSpec*> loopsAround(const Workspace& workspace, const StepPath& path)
+{
+    std::vector<const RepeatSpec*> loops;
+    for (auto end = path.begin(); end != path.end(); ++end) {
+        const Step* step = findStep(workspace, {path.begin(), end});
+        if (const auto* loop = step ? std::get_if<RepeatSpec>(&step->action) : nullptr)
+            loops.push_back(loop);
+    }
+    return loops;
+}
+
+std::vector<std::string> countersAround(const Workspace& workspace, const StepPath& path)
+{
+    std::vector<std::string> names(path.empty() ? 0 : path.size() - 1);
+    std::ranges::transform(loopsAround(workspace, path), names.begin(), &RepeatSpec::counter);
+    return names;
+}
+
+std::vector<ListedStep> listSteps(const Workspace& workspace)
+{
+    std::vector<ListedStep> all;
+    collect(workspace.steps, {}, all);
+    return all;
+}
+
+void forEachStep(std::vector<Step>& steps, const std::function<void(Step&)>& change)
+{
+    for (Step& step : steps) {
+        change(step);
+        if (auto* repeat = std::get_if<RepeatSpec>(&step.action))
+            forEachStep(repeat->steps, change);
+    }
+}
+
 std::vector<LaunchEntry> launchesOf(const Workspace& workspace)
 {
     std::vector<LaunchEntry> launches;
-    collect(workspace.steps, {}, launches);
+    for (const auto& [step, path, isDisabled] : listSteps(workspace)) {
+        if (const auto* launch = std::get_if<LaunchSpec>(&step->action))
+            launches.push_back({launch, path, countersAround(workspace, path), isDisabled});
+    }
     return launches;
 }
 
@@ -53,49 +118,17 @@ LaunchSpec& launchAt(Workspace& workspace, std::size_t number)
     return const_cast<LaunchSpec&>(*launchesOf(workspace).at(number).launch);
 }
 
-void forEachStep(std::vector<Step>& steps, const std::function<void(Step&, const std::string&)>& visit,
-                 const std::string& outer)
+Workspace upTo(Workspace workspace, const StepPath& last)
 {
-    for (std::size_t i = 0; i < steps.size(); ++i) {
-        const std::string place = joinPlace(outer, "steps") + indexPlace(i);
-        visit(steps[i], place);
-        if (auto* repeat = std::get_if<RepeatSpec>(&steps[i].action))
-            forEachStep(repeat->steps, visit, place);
-    }
-}
-
-const Step* stepAt(const Workspace& workspace, std::string_view place)
-{
-    constexpr std::string_view lead = "steps[";
-    for (const std::vector<Step>* steps = &workspace.steps; place.starts_with(lead);) {
-        std::size_t index = steps->size();
-        std::from_chars(place.data() + lead.size(), place.data() + place.size(), index);
-        const std::string own = "steps" + indexPlace(index);
-        if (index >= steps->size() || !place.starts_with(own))
-            break;
-        const Step& step = (*steps)[index];
-        if (place == own)
-            return &step;
-        const auto* repeat = std::get_if<RepeatSpec>(&step.action);
-        if (!repeat || place[own.size()] != '.')
-            break;
-        steps = &repeat->steps;
-        place.remove_prefix(own.size() + 1);
-    }
-    return nullptr;
-}
-
-Workspace upTo(Workspace workspace, std::string_view place)
-{
-    if (!stepAt(workspace, place))
-        refuse("There is no step {}.", inQuotes(place));
-    bool isPast = false;
-    forEachStep(workspace.steps, [&](Step& step, const std::string& own) {
-        if (auto* repeat = std::get_if<RepeatSpec>(&step.action); repeat && own != place && place.starts_with(own))
+    stepIn(workspace, last); // refuses a step that is not there
+    for (const ListedStep& listed : listSteps(workspace)) {
+        if (isWithin(listed.path, last))
+            continue;
+        Step& step = stepIn(workspace, listed.path);
+        if (auto* repeat = std::get_if<RepeatSpec>(&step.action); repeat && isWithin(last, listed.path))
             repeat->count = fmt::format("min({}, 1)", repeat->count);
-        step.isDisabled = step.isDisabled || (isPast && !own.starts_with(place));
-        isPast = isPast || own == place;
-    });
+        step.isDisabled = step.isDisabled || listed.path > last;
+    }
     workspace.checks.clear();
     return workspace;
 }

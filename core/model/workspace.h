@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/memory.h"
+#include "core/model/step_path.h"
 
 #include <functional>
 #include <optional>
@@ -201,6 +202,7 @@ struct SignalSpec
     bool operator==(const SignalSpec&) const = default;
 };
 
+/// step_kinds.cpp describes each kind of action.
 struct Step
 {
     std::variant<LaunchSpec, RepeatSpec, SwapSpec, CopySpec, ResetSpec, ReadSpec, BarrierSpec, MarkerSpec, SignalSpec>
@@ -255,11 +257,38 @@ struct Workspace
     bool operator==(const Workspace&) const = default;
 };
 
+/// Lists the default queue first, whether or not it is declared.
+std::vector<QueueSpec> queuesOf(const Workspace& workspace);
+
+/// Gives null unless the step is a loop.
+const std::vector<Step>* stepsInside(const Step& step);
+/// Gives null if there is no such step.
+const Step* findStep(const Workspace& workspace, const StepPath& path);
+/// Throws an Error if there is no such step.
+Step& stepIn(Workspace& workspace, const StepPath& path);
+
+/// Gives the loops around a step, outermost first, as far as the workspace has them.
+std::vector<const RepeatSpec*> loopsAround(const Workspace& workspace, const StepPath& path);
+/// Gives a name for each loop around a step. It is empty for a loop that has no counter or is not there.
+std::vector<std::string> countersAround(const Workspace& workspace, const StepPath& path);
+
+struct ListedStep
+{
+    const Step* step = nullptr;
+    StepPath path;
+    bool isDisabled = false; ///< itself, or a loop around it
+};
+
+/// Lists every step in the order of the file, in which a loop comes before its steps.
+std::vector<ListedStep> listSteps(const Workspace& workspace);
+/// Calls `change` with every step, in the same order.
+void forEachStep(std::vector<Step>& steps, const std::function<void(Step&)>& change);
+
 /// A launch, wherever it stands among the loops.
 struct LaunchEntry
 {
     const LaunchSpec* launch = nullptr;
-    std::string place; ///< "steps[1].steps[0]"
+    StepPath path;
     std::vector<std::string> counters; ///< of the loops around it, outermost first
     bool isDisabled = false; ///< itself, or a loop around it
 };
@@ -268,16 +297,9 @@ struct LaunchEntry
 std::vector<LaunchEntry> launchesOf(const Workspace& workspace);
 LaunchSpec& launchAt(Workspace& workspace, std::size_t number);
 
-/// Calls `visit` with every step and its place, in the order of the file: a loop before its steps.
-void forEachStep(std::vector<Step>& steps, const std::function<void(Step&, const std::string& place)>& visit,
-                 const std::string& outer = {});
-
-/// The step at a place such as "steps[1].steps[0]", or null.
-const Step* stepAt(const Workspace& workspace, std::string_view place);
-
-/// The workspace that ends when the step at `place` has run for the first time, or a loop there for all its turns. It
-/// has no checks, which are about the end. Steps keep their places and launches their numbers.
-Workspace upTo(Workspace workspace, std::string_view place);
+/// The workspace that ends when the step at `last` has run for the first time, or a loop there for all its turns. It
+/// has no checks, which are about the end. Steps keep their paths and launches their numbers.
+Workspace upTo(Workspace workspace, const StepPath& last);
 
 /// Calls `change` on every path in the workspace, as moving it to another folder must.
 void forEachPath(Workspace& workspace, const std::function<void(std::string&)>& change);

@@ -14,7 +14,7 @@ struct FinishedRun
     std::shared_ptr<const Workspace> workspace; ///< as it was run
     std::shared_ptr<const Plan> plan;
     std::vector<std::shared_ptr<const BuiltProgram>> built; ///< with the sources and headers as they were
-    std::string lastStep; ///< the place of the step that it ran up to; empty for a whole run
+    StepPath lastStep; ///< the step that it ran up to; empty for a whole run
     std::optional<Benchmark> benchmark; ///< `result` is then its last sample
     std::string caption; ///< of data that a search for a fault left: says what they are. They have no times.
 };

@@ -7,17 +7,13 @@ namespace kiln {
 Moment completed(Moment moment, const Plan& plan, const Workspace& workspace)
 {
     const EventLabel& label = plan.labels.at(moment.label);
-    moment.place = label.place;
+    moment.path = label.path;
     moment.name =
         label.kind == EventKind::Kernel ? label.name : std::string(eventKindName(label.kind)) + " " + label.name;
     moment.counters.clear();
-    std::size_t end = 0;
-    for (const Number& counter : countersOf(plan, {.label = moment.label, .turn = moment.turn})) {
-        end = label.place.find('.', end + 1);
-        const Step* loop = stepAt(workspace, label.place.substr(0, end));
-        const auto* repeat = loop ? std::get_if<RepeatSpec>(&loop->action) : nullptr;
-        moment.counters.emplace_back(repeat ? repeat->counter : "", counter.toSize());
-    }
+    const std::vector<std::string> names = countersAround(workspace, label.path);
+    for (const Number& counter : countersOf(plan, {.label = moment.label, .turn = moment.turn}))
+        moment.counters.emplace_back(names.at(moment.counters.size()), counter.toSize());
     return moment;
 }
 

@@ -1,7 +1,7 @@
 #include "core/pipeline/run_watch.h"
 
 #include "core/model/assertion.h"
-#include "core/model/command_order.h"
+#include "core/model/plan_walker.h"
 #include "core/model/text.h"
 #include "core/pipeline/moments.h"
 
@@ -77,7 +77,7 @@ void RunWatch::throwAssertion(bool isStepwise) const
         const std::optional<Command> command = order.next();
         if (!command)
             break;
-        if (std::holds_alternative<PlanStep::Launch>(command->step->action)) {
+        if (command->step->is<PlanStep::Launch>()) {
             finding.moment = completed(Moment{command->step->label, command->turn}, m_run.plan, Workspace());
             ++launches;
         }
@@ -88,7 +88,7 @@ void RunWatch::throwAssertion(bool isStepwise) const
 Outcome RunWatch::explain(const Outcome& outcome, const LaunchPlan* launch) const
 {
     const Phase phase = progress.phase;
-    const std::string place = launch ? launch->place : "";
+    const std::string place = launch ? placeOfStep(launch->path) : "";
     const std::string kernel = launch ? launch->kernel : kernelNamesOf(m_run.plan);
     switch (outcome.status) {
     case Status::Stopped:

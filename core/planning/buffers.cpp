@@ -157,7 +157,6 @@ void planBuffers(const PlanContext& context, PreparedRun& run)
 {
     Int128 total = 0;
     const DeviceInfo* device = context.device;
-    run.plan.buffers.resize(context.workspace.buffers.size());
     for (std::uint32_t i = 0; i < run.plan.buffers.size(); ++i) {
         planBuffer(i, 0, context, run);
         total += run.plan.buffers[i].parent ? 0 : run.plan.buffers[i].layout.bytes();

@@ -137,7 +137,7 @@ void checkLaunch(const LaunchPlan& launch, const LaunchValues& values, const Ker
     // Only a warning: NVIDIA's driver reports 256 for kernels that run with 1024.
     const std::uint64_t group = elementCount(values.local);
     if (kernel.resources && kernel.requiredGroup.empty() && group > kernel.resources->groupSize)
-        run.warn(joinPlace(launch.place, "local"),
+        run.warn(joinPlace(launch.path, "local"),
                  fmt::format("The driver vouches for work-groups of up to {} for {}, and may refuse {}.",
                              kernel.resources->groupSize, kernel.name, group));
 }

@@ -278,7 +278,7 @@ LaunchPlan planLaunch(const LaunchEntry& entry, const FoundKernel& found, const 
     const Scope scope = context.scope.with(entry.counters);
     const std::size_t dimensions = spec.global.size();
 
-    LaunchPlan launch{entry.place, found.program->name, kernel.name};
+    LaunchPlan launch{entry.path, found.program->name, kernel.name};
     at("global", [&] {
         if (dimensions < 1 || dimensions > 3)
             refuse("A launch has 1 to 3 dimensions, not {}.", dimensions);
@@ -297,8 +297,7 @@ LaunchPlan planLaunch(const LaunchEntry& entry, const FoundKernel& found, const 
         checkArgumentNames(spec, kernel);
         for (std::size_t i = 0; i < kernel.parameters.size(); ++i) {
             const std::string name = parameterName(kernel, i);
-            const Binder binder(kernel.parameters[i], fmt::format("{}.args.{}", entry.place, name), scope, context,
-                                run);
+            const Binder binder(kernel.parameters[i], joinPlace(entry.path, "args." + name), scope, context, run);
             launch.arguments.push_back({name, at(name, [&] { return binder.bind(*argumentFor(spec, kernel, i)); })});
         }
     });

@@ -102,7 +102,7 @@ void addWork(const LaunchPlan& launch, std::span<const Number> counters, LaunchW
     const auto add = [&](const char* key, const std::optional<Expression>& given, double& sum, std::uint64_t& each) {
         if (!given)
             return;
-        const double amount = at(launch.place, [&] { return at(key, [&] { return amountOf(*given, counters); }); });
+        const double amount = at(launch.path, [&] { return at(key, [&] { return amountOf(*given, counters); }); });
         const auto rounded = static_cast<std::uint64_t>(std::llround(amount));
         sum += amount;
         each = work.launches == 0 || each == rounded ? rounded : 0;
@@ -112,17 +112,13 @@ void addWork(const LaunchPlan& launch, std::span<const Number> counters, LaunchW
     ++work.launches;
 }
 
-void warnOfHiddenParams(const std::vector<Step>& steps, const std::string& outer, const Scope& scope, PreparedRun& run)
+void warnOfHiddenParams(const PlanContext& context, PreparedRun& run)
 {
-    for (std::size_t i = 0; i < steps.size(); ++i) {
-        const auto* repeat = std::get_if<RepeatSpec>(&steps[i].action);
-        if (!repeat)
-            continue;
-        const std::string place = joinPlace(outer, "steps") + indexPlace(i);
-        if (scope.numbers.contains(repeat->counter))
-            run.warn(joinPlace(place, "as"),
+    for (const ListedStep& listed : listSteps(context.workspace)) {
+        const auto* repeat = std::get_if<RepeatSpec>(&listed.step->action);
+        if (repeat && context.scope.numbers.contains(repeat->counter))
+            run.warn(joinPlace(listed.path, "as"),
                      fmt::format("Inside this loop, {0} is its counter and not the param {0}.", repeat->counter));
-        warnOfHiddenParams(repeat->steps, place, scope, run);
     }
 }
 
@@ -136,7 +132,7 @@ std::vector<BufferLayout> rehearse(const std::vector<LaunchEntry>& entries,
         partialGroups[program.name] = partialGroupsOf(program.name, context);
     const auto validate = [&](std::uint32_t number, std::span<const Number> counters) {
         const LaunchPlan& launch = run.plan.launches[number];
-        return at(launch.place, [&] {
+        return at(launch.path, [&] {
             const LaunchValues values = evaluateLaunch(launch, counters);
             checkLaunch(launch, values, *kernels[number], context.device, partialGroups.at(launch.program), run);
             return values.isEmpty();
@@ -149,7 +145,6 @@ std::vector<BufferLayout> rehearse(const std::vector<LaunchEntry>& entries,
         isAlwaysEmpty.push_back(!varies.back() && !launch.isDisabled()
                                 && validate(static_cast<std::uint32_t>(varies.size() - 1), {}));
     }
-    NameTracker names(run);
     run.work.resize(varies.size());
     const auto launch = [&](std::uint32_t number, std::span<const Number> counters) {
         ++run.launchCount;
@@ -157,18 +152,19 @@ std::vector<BufferLayout> rehearse(const std::vector<LaunchEntry>& entries,
         if (!isEmpty)
             addWork(run.plan.launches[number], counters, run.work[number], run.plan.labels[number]);
     };
-    walk(run.plan.steps, [&](const PlanStep& step, std::span<const Number> counters) {
+    PlanWalker walker(run.plan);
+    while (const Command* command = walker.next()) {
         if (context.stop.stop_requested())
             throw Error({Status::Stopped, "Stopped."});
-        if (!std::holds_alternative<PlanStep::Launch>(step.action)) {
-            names.take(step);
-        } else if (Outcome outcome = attempt([&] { launch(step.label, counters); }); !outcome.ok()) {
-            outcome.message += describeTurn(entries[step.label].counters, counters);
+        const std::uint32_t label = command->step->label;
+        if (!command->step->is<PlanStep::Launch>()) {
+            checkTransfer(*command, run);
+        } else if (Outcome outcome = attempt([&] { launch(label, command->counters); }); !outcome.ok()) {
+            outcome.message += describeTurn(entries[label].counters, command->counters);
             throw Error(std::move(outcome));
         }
-        return true;
-    });
-    return names.layouts();
+    }
+    return layoutsUnder(run.plan, walker.holders());
 }
 
 } // namespace
@@ -197,7 +193,7 @@ std::uint32_t bufferIndex(const Workspace& workspace, std::string_view name)
 PreparedRun prepareRun(const PlanContext& context)
 {
     PreparedRun run{planSteps(context.workspace, context.scope)};
-    warnOfHiddenParams(context.workspace.steps, "", context.scope, run);
+    warnOfHiddenParams(context, run);
     planBuffers(context, run);
 
     const std::vector<LaunchEntry> entries = launchesOf(context.workspace);
@@ -205,10 +201,10 @@ PreparedRun prepareRun(const PlanContext& context)
     for (const LaunchEntry& entry : entries) {
         if (entry.isDisabled) {
             kernels.push_back(nullptr);
-            run.plan.launches.push_back({entry.place});
+            run.plan.launches.push_back({entry.path});
             continue;
         }
-        at(entry.place, [&] {
+        at(entry.path, [&] {
             const FoundKernel found = findKernel(*entry.launch, context.programs);
             kernels.push_back(found.kernel);
             run.plan.launches.push_back(planLaunch(entry, found, context, run));

@@ -3,6 +3,7 @@
 #include "core/model/error.h"
 #include "core/model/limits.h"
 #include "core/model/overloaded.h"
+#include "core/model/step_kinds.h"
 #include "core/model/text.h"
 #include "core/planning/planner.h"
 #include "core/planning/waits.h"
@@ -15,13 +16,14 @@ namespace {
 /// A name in some step's `after`.
 struct Wait
 {
-    std::string name, place;
+    std::string name;
+    StepPath path;
 };
 
 /// What a step takes from the loops around it.
 struct Outer
 {
-    std::string place;
+    StepPath path;
     Scope scope;
     std::uint32_t queue = 0;
     std::vector<Wait> waits;
@@ -31,7 +33,7 @@ struct Outer
 /// An id or a user event.
 struct Named
 {
-    std::string place;
+    StepPath path;
     bool isUserEvent = false;
     std::vector<std::uint32_t> labels; ///< none if it is disabled
 };
@@ -42,13 +44,13 @@ public:
     explicit StepPlanner(const Workspace& workspace)
         : m_workspace(workspace)
     {
-        m_plan.queues.push_back({std::string(defaultQueue)});
-        for (const QueueSpec& queue : workspace.queues)
-            (queue.name == defaultQueue ? m_plan.queues.front() : m_plan.queues.emplace_back()) = {queue.name,
-                                                                                                   queue.isOutOfOrder};
+        m_plan.buffers.resize(workspace.buffers.size());
+        for (const QueueSpec& queue : queuesOf(workspace))
+            m_plan.queues.push_back({queue.name, queue.isOutOfOrder});
         for (const LaunchEntry& entry : launchesOf(workspace))
-            m_plan.labels.push_back({.name = entry.launch->kernel, .place = entry.place});
-        collectAwaited(workspace.steps);
+            m_plan.labels.push_back({.name = entry.launch->kernel, .path = entry.path});
+        for (const ListedStep& listed : listSteps(workspace))
+            m_awaited.insert(listed.step->after.begin(), listed.step->after.end());
     }
 
     Plan plan(const Scope& scope)
@@ -56,41 +58,31 @@ public:
         m_plan.steps = planList(m_workspace.steps, {.scope = scope});
         for (const auto& entry : m_waits) {
             const Wait& wait = entry.second;
-            at(joinPlace(wait.place, "after"), [&] { resolve(m_plan.labels[entry.first], wait); });
+            at(joinPlace(wait.path, "after"), [&] { resolve(m_plan.labels[entry.first], wait); });
         }
         return std::move(m_plan);
     }
 
 private:
-    void collectAwaited(const std::vector<Step>& steps)
-    {
-        for (const Step& step : steps) {
-            m_awaited.insert(step.after.begin(), step.after.end());
-            if (const auto* repeat = std::get_if<RepeatSpec>(&step.action))
-                collectAwaited(repeat->steps);
-        }
-    }
-
     std::vector<PlanStep> planList(const std::vector<Step>& steps, const Outer& outer)
     {
         std::vector<PlanStep> planned;
         for (std::size_t i = 0; i < steps.size(); ++i) {
             const Step& step = steps[i];
             Outer own = outer;
-            own.place = joinPlace(outer.place, "steps") + indexPlace(i);
+            own.path = inside(outer.path, i);
             own.isDisabled = outer.isDisabled || step.isDisabled;
             if (!step.queue.empty() && !own.isDisabled)
-                own.queue = at(joinPlace(own.place, "queue"), [&] { return queueIndex(step.queue); });
+                own.queue = at(joinPlace(own.path, "queue"), [&] { return queueIndex(step.queue); });
             for (const std::string& name : step.after)
-                own.waits.push_back({name, own.place});
+                own.waits.push_back({name, own.path});
             const std::size_t first = planned.size();
             planStep(step, own, planned);
             if (step.id.empty())
                 continue;
-            Named& named = at(joinPlace(own.place, "id"), [&] { return std::ref(declare(step.id, own.place, false)); });
+            Named& named = at(joinPlace(own.path, "id"), [&] { return std::ref(declare(step.id, own.path, false)); });
             for (const PlanStep& command : std::span(planned).subspan(first)) {
-                if (!std::holds_alternative<PlanStep::Swap>(command.action)
-                    && !std::holds_alternative<PlanStep::Repeat>(command.action))
+                if (command.isCommand())
                     named.labels.push_back(command.label);
             }
         }
@@ -99,13 +91,17 @@ private:
 
     void planStep(const Step& step, const Outer& own, std::vector<PlanStep>& planned)
     {
-        const auto buffer = [&](std::string_view key, const std::string& name) {
-            return own.isDisabled ? 0 : at(joinPlace(own.place, key), [&] { return bufferIndex(m_workspace, name); });
+        const StepParts parts = partsOf(step);
+        const auto buffer = [&](const std::string& field) {
+            const std::string_view key = std::ranges::find(parts.operands, &field, &Operand::text)->key;
+            return own.isDisabled ? 0 : at(joinPlace(own.path, key), [&] { return bufferIndex(m_workspace, field); });
         };
-        const auto add = [&](auto action, EventKind kind, const std::string& name) {
-            command({action, newLabel(kind, name, own.place), own.queue}, own, planned);
+        const auto add = [&](auto action, EventKind kind) {
+            const std::string name = !isFence(kind)  ? parts.joined()
+                                   : step.id.empty() ? std::string(parts.keyword)
+                                                     : step.id;
+            command({action, newLabel(kind, name, own.path), own.queue}, own, planned);
         };
-        const auto nameOr = [&](const char* kind) { return step.id.empty() ? kind : step.id; };
         const Overloaded resolve{
             [&](const LaunchSpec&) {
                 command({PlanStep::Launch{m_launches}, m_launches, own.queue}, own, planned);
@@ -114,24 +110,19 @@ private:
             [&](const RepeatSpec& repeat) { planLoop(step, repeat, own, planned); },
             [&](const SwapSpec& swap) {
                 if (!own.isDisabled)
-                    planned.push_back({PlanStep::Swap{buffer("swap", swap.first), buffer("swap", swap.second)},
-                                       newLabel(EventKind::Marker, "swap", own.place)});
+                    planned.push_back({PlanStep::Swap{buffer(swap.first), buffer(swap.second)},
+                                       newLabel(EventKind::Marker, "swap", own.path)});
                 // Only names change, so a marker stands in where something has to wait.
                 if (!step.after.empty() || isAwaited(step))
-                    add(PlanStep::Marker{}, EventKind::Marker, nameOr("swap"));
+                    add(PlanStep::Marker{}, EventKind::Marker);
             },
             [&](const CopySpec& copy) {
-                add(PlanStep::Copy{buffer("copy", copy.from), buffer("to", copy.to)}, EventKind::Copy,
-                    copy.from + " → " + copy.to);
+                add(PlanStep::Copy{buffer(copy.from), buffer(copy.to)}, EventKind::Copy);
             },
-            [&](const ResetSpec& reset) {
-                add(PlanStep::Reset{buffer("reset", reset.buffer)}, EventKind::Write, reset.buffer);
-            },
-            [&](const ReadSpec& read) {
-                add(PlanStep::Read{buffer("read", read.buffer)}, EventKind::Read, read.buffer);
-            },
-            [&](const BarrierSpec&) { add(PlanStep::Barrier{}, EventKind::Barrier, nameOr("barrier")); },
-            [&](const MarkerSpec&) { add(PlanStep::Marker{}, EventKind::Marker, nameOr("marker")); },
+            [&](const ResetSpec& reset) { add(PlanStep::Reset{buffer(reset.buffer)}, EventKind::Write); },
+            [&](const ReadSpec& read) { add(PlanStep::Read{buffer(read.buffer)}, EventKind::Read); },
+            [&](const BarrierSpec&) { add(PlanStep::Barrier{}, EventKind::Barrier); },
+            [&](const MarkerSpec&) { add(PlanStep::Marker{}, EventKind::Marker); },
             [&](const SignalSpec& signal) { planSignal(signal, own, planned); },
         };
         std::visit(resolve, step.action);
@@ -141,46 +132,46 @@ private:
     {
         Outer inner = own;
         inner.scope = own.scope.with({repeat.counter});
-        PlanStep::Repeat loop{joinPlace(own.place, "repeat")};
+        PlanStep::Repeat loop{own.path};
         if (!own.isDisabled)
-            loop.count = at(loop.place, [&] { return Expression::parse(repeat.count, own.scope); });
+            loop.count = at(joinPlace(own.path, "repeat"), [&] { return Expression::parse(repeat.count, own.scope); });
         loop.steps = planList(repeat.steps, inner);
         if (own.isDisabled)
             return;
         std::set<std::uint32_t> queues;
-        forEachStep(loop.steps, [&](const PlanStep& inside) {
-            if (!m_plan.labels[inside.label].queue.empty())
-                queues.insert(inside.queue);
+        forEachStep(loop.steps, [&](const PlanStep& nested) {
+            if (!m_plan.labels[nested.label].queue.empty())
+                queues.insert(nested.queue);
         });
         planned.push_back({std::move(loop)});
         if (!isAwaited(step))
             return;
         // A loop has ended when each of its queues has.
         for (const std::uint32_t queue : queues)
-            command({PlanStep::Marker{}, newLabel(EventKind::Marker, step.id, own.place), queue}, {}, planned);
+            command({PlanStep::Marker{}, newLabel(EventKind::Marker, step.id, own.path), queue}, {}, planned);
     }
 
     void planSignal(const SignalSpec& signal, const Outer& own, std::vector<PlanStep>& planned)
     {
         Named& named =
-            at(joinPlace(own.place, "signal"), [&] { return std::ref(declare(signal.event, own.place, true)); });
+            at(joinPlace(own.path, "signal"), [&] { return std::ref(declare(signal.event, own.path, true)); });
         if (own.isDisabled)
             return;
         if (!named.labels.empty())
-            at(joinPlace(own.place, "signal"), [&] {
+            at(joinPlace(own.path, "signal"), [&] {
                 refuse("{} signals {} already, and a user event completes only once.",
-                       m_plan.labels[named.labels.front()].place, inQuotes(signal.event));
+                       placeOfStep(m_plan.labels[named.labels.front()].path), inQuotes(signal.event));
             });
-        named.labels.push_back(newLabel(EventKind::Signal, signal.event, own.place));
+        named.labels.push_back(newLabel(EventKind::Signal, signal.event, own.path));
         command({PlanStep::Signal{}, named.labels.front()}, own, planned);
         m_plan.labels.back().queue.clear();
     }
 
     bool isAwaited(const Step& step) const { return !step.id.empty() && m_awaited.contains(step.id); }
 
-    std::uint32_t newLabel(EventKind kind, const std::string& name, const std::string& place)
+    std::uint32_t newLabel(EventKind kind, const std::string& name, const StepPath& path)
     {
-        m_plan.labels.push_back({.kind = kind, .name = name, .place = place});
+        m_plan.labels.push_back({.kind = kind, .name = name, .path = path});
         return static_cast<std::uint32_t>(m_plan.labels.size() - 1);
     }
 
@@ -203,14 +194,14 @@ private:
         return static_cast<std::uint32_t>(queue - m_plan.queues.data());
     }
 
-    Named& declare(const std::string& name, const std::string& place, bool isUserEvent)
+    Named& declare(const std::string& name, const StepPath& path, bool isUserEvent)
     {
         if (name.empty())
             refuse("A user event needs a name.");
-        const auto [entry, isNew] = m_named.try_emplace(name, Named{place, isUserEvent});
+        const auto [entry, isNew] = m_named.try_emplace(name, Named{path, isUserEvent});
         if (!isNew && !(isUserEvent && entry->second.isUserEvent))
             refuse("{} is {} of {} already. Choose another name.", inQuotes(name),
-                   entry->second.isUserEvent ? "the user event" : "the id", entry->second.place);
+                   entry->second.isUserEvent ? "the user event" : "the id", placeOfStep(entry->second.path));
         return entry->second;
     }
 
@@ -227,7 +218,7 @@ private:
         }
         for (const std::uint32_t awaited : found->second.labels) {
             if (m_plan.labels[awaited].kind != EventKind::Signal)
-                checkOrder(wait.name, found->second.place, wait.place);
+                checkOrder(wait.name, found->second.path, wait.path);
             if (!contains(label.after, awaited))
                 label.after.push_back(awaited);
         }

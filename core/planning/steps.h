@@ -5,8 +5,8 @@
 
 namespace kiln {
 
-/// A plan with only its steps, queues and labels. These need no signatures, so a run that is too long or that would
-/// wait for ever is refused before anything is built.
+/// Gives a plan with its steps, queues and labels, and with blank buffers. These need no signatures, so a run that is
+/// too long or that would wait for ever is refused before anything is built.
 Plan planSteps(const Workspace& workspace, const Scope& scope);
 
 } // namespace kiln

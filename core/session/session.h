@@ -49,7 +49,7 @@ public:
     void build() { start(Goal::Build); }
     void run() { start(Goal::Run); }
     /// See upTo().
-    void runUpTo(std::string place) { start(Goal::Run, {.lastStep = std::move(place)}); }
+    void runUpTo(StepPath last) { start(Goal::Run, {.lastStep = std::move(last)}); }
     /// Its signals say Goal::Run, since it ends in a run like any other.
     void benchmark(bool isCold, std::shared_ptr<const Baseline> baseline)
     {
@@ -123,13 +123,13 @@ signals:
     void sourceRequested(const std::string& path, int line, int column);
     void bufferRequested(const std::string& name);
     void elementRequested(const std::string& buffer, std::uint64_t index, bool againstOtherDevice);
-    void stepRequested(const std::string& place);
+    void stepRequested(const kiln::StepPath& path);
     void checkRequested(std::uint32_t check); ///< by its position in the last run's
 
 private:
     struct StartOptions
     {
-        std::string lastStep;
+        StepPath lastStep;
         bool isBenchmark, isCold;
         std::shared_ptr<const Baseline> baseline;
         ToolTask tool;

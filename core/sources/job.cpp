@@ -59,7 +59,7 @@ Workspace withProgramPrefix(Workspace workspace, std::string_view prefix)
         rename(program.name);
         std::ranges::for_each(program.link, rename);
     }
-    forEachStep(workspace.steps, [&](Step& step, const std::string&) {
+    forEachStep(workspace.steps, [&](Step& step) {
         if (auto* launch = std::get_if<LaunchSpec>(&step.action))
             rename(launch->program);
     });

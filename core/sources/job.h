@@ -27,7 +27,7 @@ struct Job
     FileContext files;
     bool isBare = false; ///< a lone source file, whose one launch follows its kernel's signature
     std::string kernel; ///< of a bare file; if empty, the one last launched, else the first that can be
-    std::string lastStep; ///< the place of the step to run up to; empty for all
+    StepPath lastStep; ///< the step to run up to; empty for all
     bool isCold = false; ///< a benchmark evicts the device's cache before each sample
     std::shared_ptr<const Baseline> baseline; ///< for a benchmark; may be null
     bool isGuarded = true; ///< a run puts guards round its buffers; a benchmark never does

@@ -37,14 +37,14 @@ std::shared_ptr<FinishedRun> makeRun(std::size_t count)
 {
     auto run = std::make_shared<FinishedRun>();
     RunResult& result = run->result;
-    result.labels = {{EventKind::Write, "input", "upload", 1 << 20, 0, "steps[0]"},
-                     {EventKind::Kernel, "blur_rows", "compute", 0, 0, "steps[1]", {0}},
-                     {EventKind::Kernel, "blur_columns", "compute", 0, 0, "steps[2]"},
-                     {EventKind::Copy, "rows → kept", "compute", 1 << 20, 0, "steps[3]"},
-                     {EventKind::Read, "output", "download", 1 << 20, 0, "steps[4]", {2}},
-                     {EventKind::Kernel, "histogram", "loose", 0, 0, "steps[5]"},
-                     {EventKind::Kernel, "reduce", "loose", 0, 0, "steps[6]"},
-                     {EventKind::Kernel, "scan_blocks", "loose", 0, 0, "steps[7]"}};
+    result.labels = {{EventKind::Write, "input", "upload", 1 << 20, 0, {0}},
+                     {EventKind::Kernel, "blur_rows", "compute", 0, 0, {1}, {0}},
+                     {EventKind::Kernel, "blur_columns", "compute", 0, 0, {2}},
+                     {EventKind::Copy, "rows → kept", "compute", 1 << 20, 0, {3}},
+                     {EventKind::Read, "output", "download", 1 << 20, 0, {4}, {2}},
+                     {EventKind::Kernel, "histogram", "loose", 0, 0, {5}},
+                     {EventKind::Kernel, "reduce", "loose", 0, 0, {6}},
+                     {EventKind::Kernel, "scan_blocks", "loose", 0, 0, {7}}};
     constexpr std::int64_t built = 300'000'000, period = 30'000, inFlight = 64 * period;
     constexpr std::array<std::int64_t, 8> longest{period, 10'000, 10'000, 10'000, period, 60'000, 60'000, 60'000};
     constexpr std::array<std::int64_t, 8> offset{0, 0, 10'000, 20'000, 0, 7000, 3000, 0};

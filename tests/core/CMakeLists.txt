@@ -1,4 +1,5 @@
 kiln_test(core expression model/test_expression.cpp rapidcheck)
+kiln_test(core plan_walker model/test_plan_walker.cpp)
 kiln_test(core data data/test_data.cpp kiln_data rapidcheck)
 kiln_test(core scans data/test_scans.cpp kiln_data rapidcheck)
 kiln_test(core workspace_file formats/test_workspace_file.cpp kiln_formats rapidcheck)

@@ -6,7 +6,7 @@
 #include <cstring>
 
 // What helpers send. Nearly any change to a whole frame would only break its header, so an input is shorter: a byte
-// that picks the request, one for the message's kind, one for the size of its bulk data, and then the frame's body.
+// that picks the request, one for the message's kind, and then the frame's body.
 // One that starts with K is a whole frame.
 
 namespace kiln::fuzz {
@@ -25,8 +25,8 @@ Plan smallPlan()
     Plan plan;
     plan.buffers.emplace_back().layout = {"a", body, {4}};
     plan.buffers.back().init.emplace();
-    plan.launches.push_back({"steps[0]", "main", "k", {Expression::constant(4)}});
-    plan.steps.push_back({PlanStep::Repeat{"steps[0]", Expression::constant(2), {{PlanStep::Launch{0}}}}});
+    plan.launches.push_back({{0}, "main", "k", {Expression::constant(4)}});
+    plan.steps.push_back({PlanStep::Repeat{{0}, Expression::constant(2), {{PlanStep::Launch{0}}}}});
     plan.checks.emplace_back();
     plan.queues.emplace_back();
     plan.labels.push_back({EventKind::Kernel, "k"});
@@ -135,10 +135,8 @@ ipc::Message decodeWhole(std::string_view frame)
 
 ipc::Message decodeShort(std::string_view input)
 {
-    const std::string_view body = input.substr(3);
-    ipc::FrameHeader header{.kind = static_cast<std::uint8_t>(input[1])};
-    header.bulkBytes = std::min<std::uint32_t>(static_cast<std::uint8_t>(input[2]), body.size());
-    header.fieldBytes = body.size() - header.bulkBytes;
+    const std::string_view body = input.substr(2);
+    const ipc::FrameHeader header{.kind = static_cast<std::uint8_t>(input[1]), .bodyBytes = body.size()};
     return decodeWhole(std::string(reinterpret_cast<const char*>(&header), sizeof(header)).append(body));
 }
 
@@ -169,7 +167,7 @@ void feedFrame(std::string_view input)
         vetter.check(run.request, run.answer);
         return vetter;
     }();
-    const bool isWhole = input.size() < 3 || input.starts_with('K');
+    const bool isWhole = input.size() < 2 || input.starts_with('K');
     ipc::Message answer = isWhole ? decodeWhole(input) : decodeShort(input);
     const ipc::Message& request = talks()[static_cast<std::uint8_t>(input[0]) % talks().size()].request;
     ipc::Vetter vetter = afterRun;
@@ -190,9 +188,8 @@ std::vector<std::string> frameSeeds()
         const std::string frame = whole(talks()[i].answer);
         ipc::FrameHeader header;
         std::memcpy(&header, frame.data(), sizeof(header));
-        seeds.push_back(
-            std::string{static_cast<char>(i), static_cast<char>(header.kind), static_cast<char>(header.bulkBytes)}
-            + frame.substr(sizeof(header)));
+        seeds.push_back(std::string{static_cast<char>(i), static_cast<char>(header.kind)}
+                        + frame.substr(sizeof(header)));
     }
     return seeds;
 }

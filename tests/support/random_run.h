@@ -8,11 +8,11 @@ namespace kiln::test {
 /// For a property: commands in no order of time on two queues, which overlap, touch, tie and have no length.
 inline RunResult drawRun(int mostEvents)
 {
-    RunResult run{.labels = {{EventKind::Kernel, "first", "a", 0, 0, "steps[0]", {4}},
-                             {EventKind::Kernel, "second", "b", 0, 0, "steps[1]", {0, 1}},
-                             {EventKind::Copy, "x → y", "a", 64, 0, "steps[2]", {1}},
+    RunResult run{.labels = {{EventKind::Kernel, "first", "a", 0, 0, {0}, {4}},
+                             {EventKind::Kernel, "second", "b", 0, 0, {1}, {0, 1}},
+                             {EventKind::Copy, "x → y", "a", 64, 0, {2}, {1}},
                              {EventKind::Write, "x", "a", 64},
-                             {EventKind::Signal, "go", "", 0, 0, "steps[3]"}}};
+                             {EventKind::Signal, "go", "", 0, 0, {3}}}};
     const int count = draw(1, mostEvents);
     const int signalled = draw(0, count);
     const std::int64_t whole = pick(std::array{10, 300, 5000});

@@ -194,7 +194,7 @@ private slots:
         QCOMPARE(kiln.perform(Qt::Key_F5), "ok");
         kiln.replaceInEditor("0.5f", "0.25f");
         VERIFY_CONTAINS(kiln.perform(Qt::Key_F5), "A check failed");
-        kiln.session->runUpTo("steps[0]");
+        kiln.session->runUpTo({0});
         QCOMPARE(kiln.column(3), "partial|check failed|one run");
         VERIFY_CONTAINS(kiln.labels(), "Ran only up to spin. No checks were made");
         kiln.perform(Qt::CTRL | Qt::Key_P);

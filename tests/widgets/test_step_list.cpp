@@ -141,7 +141,7 @@ private slots:
         QCOMPARE(kiln.selected(), "add");
         QCOMPARE(kiln.session->currentLaunch(), 1U);
 
-        emit kiln.session->stepRequested("steps[3]");
+        emit kiln.session->stepRequested({3});
         QCOMPARE(kiln.selected(), "copy a → b");
         kiln.press(QKeySequence::Redo);
         QCOMPARE(kiln.selected(), "copy a → b");
@@ -179,7 +179,7 @@ private slots:
         kiln.clickRow("Steps", "add");
         kiln.press(Qt::CTRL | Qt::Key_F10);
         QCOMPARE(kiln.awaitOutcome(), "ok");
-        COMPARE_TEXT(kiln.session->lastRun()->lastStep, "steps[1].steps[0]");
+        COMPARE_TEXT(placeOfStep(kiln.session->lastRun()->lastStep), "steps[1].steps[0]");
         QCOMPARE(kiln.cell(0, 0), "2");
         kiln.clickRow("Steps", "fill");
         kiln.press(Qt::Key_Space);

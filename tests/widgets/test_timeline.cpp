@@ -252,7 +252,7 @@ private slots:
     {
         TimelineState state;
         const auto show = [&](std::int64_t built, std::int64_t time) {
-            state.setRun(finished({.labels = {{EventKind::Kernel, "k", "a", 0, 0, "steps[0]"}},
+            state.setRun(finished({.labels = {{EventKind::Kernel, "k", "a", 0, 0, {0}}},
                                    .events = {{built, built, built + 10, built + time, 0}}}));
             QTRY_VERIFY(state.isReady());
         };

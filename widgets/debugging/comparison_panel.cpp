@@ -55,9 +55,9 @@ void ComparisonPanel::refresh()
         const auto time = [&](std::size_t side) {
             return step.turns > 0 ? qt(formatDuration(step.medians[side])) : QString();
         };
-        QTreeWidgetItem* row =
-            addCells(m_tree->invisibleRootItem(), {qt(step.place), qt(step.name), qt(formatCount(step.turns)), time(0),
-                                                   time(1), qt(describeAgreement(step))});
+        QTreeWidgetItem* row = addCells(m_tree->invisibleRootItem(),
+                                        {qt(placeOfStep(step.path)), qt(step.name), qt(formatCount(step.turns)),
+                                         time(0), time(1), qt(describeAgreement(step))});
         if (!step.differs)
             continue;
         row->setIcon(5, themedIcon("error", &Colors::error));
@@ -90,7 +90,7 @@ void ComparisonPanel::jump(const QModelIndex& index)
     const DeviceComparison& comparison = *m_session.faultSearch().comparison();
     const bool isDifference = index.parent().isValid();
     const ComparedStep& step = comparison.steps.at((isDifference ? index.parent() : index).row());
-    emit m_session.stepRequested(step.place);
+    emit m_session.stepRequested(step.path);
     if (step.differs)
         m_session.faultSearch().showDifference(comparison.differences.at(isDifference ? index.row() : 0));
 }

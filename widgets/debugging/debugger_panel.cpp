@@ -139,7 +139,7 @@ void DebuggerPanel::listLaunches()
     const std::vector<LaunchEntry> launches = launchesOf(m_session.document().workspace());
     QStringList titles;
     for (const LaunchEntry& entry : launches)
-        titles << qt(fmt::format("{} ({})", entry.launch->kernel, entry.place));
+        titles << qt(fmt::format("{} ({})", entry.launch->kernel, placeOfStep(entry.path)));
     setChoices(m_launch, titles);
     const std::size_t current = m_session.currentLaunch();
     m_launch->setCurrentIndex(static_cast<int>(current));

@@ -223,7 +223,7 @@ bool LaunchForm::refresh(const LaunchEntry& entry, const Turns& turns, const Out
     bool isTaken = false;
     for (std::size_t i = 0; i < m_rows.size(); ++i) {
         const Row& row = m_rows[i];
-        const auto within = problem.ok() ? std::nullopt : placeWithin(problem.place, joinPlace(entry.place, row.place));
+        const auto within = problem.ok() ? std::nullopt : placeWithin(problem.place, joinPlace(entry.path, row.place));
         const Outcome own = within ? Outcome{problem.status, problem.message, *within} : Outcome();
         if (row.tree) {
             const Value* value = argumentFor(launch, m_kernel, i);

@@ -18,11 +18,11 @@ QString shownDuration(std::int64_t nanoseconds)
     return qt(formatDuration(static_cast<double>(nanoseconds)));
 }
 
-QString nameOfStep(const Workspace& workspace, const std::string& place)
+QString nameOfStep(const Workspace& workspace, const StepPath& path)
 {
-    const Step* step = stepAt(workspace, place);
+    const Step* step = findStep(workspace, path);
     const auto* launch = step ? std::get_if<LaunchSpec>(&step->action) : nullptr;
-    return qt(step && !step->id.empty() ? step->id : launch ? launch->kernel : place);
+    return qt(step && !step->id.empty() ? step->id : launch ? launch->kernel : placeOfStep(path));
 }
 
 /// What is shown of one launch.

@@ -76,15 +76,11 @@ void addLaunch(Lines& lines, const Plan& plan, const Event& event, std::span<con
 /// "steps[1].steps[0], k = 7, on the queue upload"
 std::string placeText(const FinishedRun& run, const EventLabel& label, std::span<const Number> counters)
 {
-    std::string text = label.place.empty() ? "Kiln's own transfer, outside the steps" : label.place;
-    std::size_t end = 0;
-    for (const Number& counter : counters) {
-        end = label.place.find('.', end + 1);
-        const Step* loop = run.workspace ? stepAt(*run.workspace, label.place.substr(0, end)) : nullptr;
-        const auto* repeat = loop ? std::get_if<RepeatSpec>(&loop->action) : nullptr;
-        text += repeat && !repeat->counter.empty() ? fmt::format(", {} = {}", repeat->counter, counter.text())
-                                                   : fmt::format(", turn {}", counter.text());
-    }
+    std::string text = label.path.empty() ? "Kiln's own transfer, outside the steps" : placeOfStep(label.path);
+    const Workspace none;
+    const std::vector<std::string> names = countersAround(run.workspace ? *run.workspace : none, label.path);
+    for (std::size_t i = 0; i < counters.size(); ++i)
+        text += fmt::format(", {} {}", names.at(i).empty() ? "turn" : names[i] + " =", counters[i].text());
     return label.queue.empty() ? text : fmt::format("{}, on the queue {}", text, inQuotes(label.queue));
 }
 
@@ -124,7 +120,7 @@ std::string describeEvent(const TimelineIndex& index, const Pick& pick)
     Lines lines{isSignal ? fmt::format("{} at {}", title, duration(event.started))
                          : fmt::format("{}: {}", title, formatExactly(event.duration()))};
     const Outcome outcome = attempt([&] {
-        const bool isPlanned = run.plan && !label->place.empty();
+        const bool isPlanned = run.plan && !label->path.empty();
         const std::vector<Number> counters = isPlanned ? countersOf(*run.plan, event) : std::vector<Number>();
         if (isPlanned && event.label < run.plan->launches.size())
             addLaunch(lines, *run.plan, event, counters);

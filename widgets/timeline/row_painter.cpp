@@ -81,7 +81,7 @@ QRect RowPainter::boxOf(std::int64_t start, std::int64_t end) const
 bool RowPainter::isPale(const Event& event) const
 {
     const EventLabel* label = m_index.labelOf(event);
-    return label && label->place.empty();
+    return label && label->path.empty();
 }
 
 void RowPainter::paint(std::size_t row, const FilteredRows* filtered)

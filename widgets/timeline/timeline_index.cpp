@@ -7,12 +7,6 @@
 
 namespace kiln {
 
-std::string titleOf(EventKind kind, const std::string& name)
-{
-    const std::string_view word = eventKindName(kind);
-    return kind == EventKind::Kernel || name == word ? name : fmt::format("{} {}", word, name);
-}
-
 Hue hueOf(EventKind kind)
 {
     switch (kind) {
@@ -21,8 +15,11 @@ Hue hueOf(EventKind kind)
     case EventKind::Fill: return Hue::Write;
     case EventKind::Read: return Hue::Read;
     case EventKind::Copy: return Hue::Copy;
-    default: return Hue::Other;
+    case EventKind::Barrier:
+    case EventKind::Marker:
+    case EventKind::Signal: break;
     }
+    return Hue::Other;
 }
 
 TimelineIndex::TimelineIndex(std::shared_ptr<const FinishedRun> run)
@@ -70,7 +67,7 @@ void TimelineIndex::measure()
     for (const Event& event : m_run->result.events) {
         start = std::min({start, event.queued, event.started});
         end = std::max(end, event.ended);
-        if (!m_run->result.labels[event.label].place.empty()) {
+        if (!m_run->result.labels[event.label].path.empty()) {
             queued = std::min({queued, event.queued, event.started});
             started = std::min(started, event.started);
             ended = std::max(ended, event.ended);

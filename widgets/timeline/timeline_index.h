@@ -76,8 +76,6 @@ private:
     double m_firstStart = 0;
 };
 
-/// "saxpy", "write x", "barrier"
-std::string titleOf(EventKind kind, const std::string& name);
 Hue hueOf(EventKind kind);
 
 /// Whether a title contains one of a filter's comma-separated parts, in either case. An empty filter takes all.

@@ -1,5 +1,6 @@
 #include "widgets/timeline/timeline_panel.h"
 
+#include "core/edits/step_paths.h"
 #include "core/model/text.h"
 #include "core/session/session.h"
 #include "widgets/common/labels.h"
@@ -183,23 +184,22 @@ void TimelinePanel::followState()
                                             : tr("No kernel or transfer matches the filter. Change it, or clear it."));
 }
 
-/// The steps may have been edited since the run, so one is shown only if its place still holds its like.
+/// The steps may have been edited since the run, so a step is shown only if its path still leads to one of its kind.
 void TimelinePanel::showStep(const EventLabel& label)
 {
     const QPointer<QWidget> focused = QApplication::focusWidget();
     const FinishedRun& run = m_state.index()->run();
     const Workspace& workspace = m_session.document().workspace();
-    const Step* step = label.place.empty() ? nullptr : stepAt(workspace, label.place);
-    const Step* then = step && run.workspace ? stepAt(*run.workspace, label.place) : nullptr;
+    const Step* step = findStep(workspace, label.path);
+    const Step* then = step && run.workspace ? findStep(*run.workspace, label.path) : nullptr;
     const auto* launch = step ? std::get_if<LaunchSpec>(&step->action) : nullptr;
-    if (label.place.empty()) {
+    if (label.path.empty()) {
         emit m_session.bufferRequested(label.name);
     } else if (then && then->action.index() == step->action.index()
                && (label.kind != EventKind::Kernel || (launch && launch->kernel == label.name))) {
-        const std::vector<LaunchEntry> launches = launchesOf(workspace);
-        if (const auto found = std::ranges::find(launches, label.place, &LaunchEntry::place); found != launches.end())
-            m_session.selectLaunch(static_cast<std::size_t>(found - launches.begin()));
-        emit m_session.stepRequested(label.place);
+        if (const auto number = launchNumberOf(workspace, label.path))
+            m_session.selectLaunch(*number);
+        emit m_session.stepRequested(label.path);
     }
     if (const auto number = static_cast<std::size_t>(&label - run.result.labels.data());
         run.plan && number < run.plan->launches.size()) {

@@ -270,7 +270,7 @@ void WorkspacePanel::reveal(QTreeWidgetItem* item)
     switch (static_cast<Kind>(item->data(0, kindRole).toInt())) {
     case Kind::Buffer:
     case Kind::Check: return emit m_session.bufferRequested(item->text(0).toStdString());
-    case Kind::Step: return emit m_session.stepRequested(key.toStdString());
+    case Kind::Step: return emit m_session.stepRequested(pathOfStep(key.toStdString()));
     case Kind::Source: return emit m_session.sourceRequested(key.toStdString(), 0, 0);
     default: return;
     }

@@ -174,7 +174,7 @@ void Simulator::before(const Command& command)
 
 void Simulator::after(const Command& command)
 {
-    if (!std::holds_alternative<PlanStep::Launch>(command.step->action)) {
+    if (!command.step->is<PlanStep::Launch>()) {
         for (const std::uint32_t name : buffersWrittenBy(m_steps->plan, *command.step))
             renewShadow(command.holders[name]);
         return;

@@ -5,7 +5,7 @@
 #include "core/engine/simulation/debugger.h"
 #include "core/engine/simulation/finding_book.h"
 #include "core/engine/simulation/oclgrind_log.h"
-#include "core/model/command_order.h"
+#include "core/model/plan_walker.h"
 #include "core/model/stepping.h"
 
 #include <chrono>

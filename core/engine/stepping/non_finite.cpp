@@ -113,7 +113,7 @@ std::optional<NonFiniteWatch::Birth> NonFiniteWatch::inspect(const Command& comm
     for (const std::uint32_t name : changed)
         now.push_back(scan(m_buffers[command.holders[name]]));
     std::optional<Birth> best;
-    for (std::size_t i = 0; std::holds_alternative<PlanStep::Launch>(command.step->action) && i < now.size(); ++i) {
+    for (std::size_t i = 0; command.step->is<PlanStep::Launch>() && i < now.size(); ++i) {
         for (const bool isNan : {true, false}) {
             std::optional<Birth> birth = birthIn(command, changed[i], now[i], isNan);
             const bool isEarlier = birth && best && birth->isCertain == best->isCertain

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/engine/device_state.h"
-#include "core/model/command_order.h"
+#include "core/model/plan_walker.h"
 
 namespace kiln {
 

@@ -6,8 +6,6 @@
 #include "core/engine/simulation/simulator.h"
 #include "core/model/text.h"
 
-#include <numeric>
-
 namespace kiln {
 namespace {
 
@@ -82,7 +80,7 @@ bool Stepper::stopsAfter(const Command& command, const Stride& stride, Halt& hal
         finding.moment = Moment{command.step->label, command.turn};
         halt.findings.push_back(std::move(finding));
     };
-    if (stride.until == Stride::Until::GuardHit && std::holds_alternative<PlanStep::Launch>(command.step->action)) {
+    if (stride.until == Stride::Until::GuardHit && command.step->is<PlanStep::Launch>()) {
         std::ranges::for_each(m_guards.inspect(command.holders), add);
         return !halt.findings.empty();
     }
@@ -110,8 +108,7 @@ Halt Stepper::advance(const Stride& stride)
     halt.isEnd = !m_next;
     halt.done = m_done;
 
-    std::vector<std::uint32_t> changed(m_buffers.size());
-    std::iota(changed.begin(), changed.end(), 0);
+    std::vector<std::uint32_t> changed = firstHolders(m_setup.plan);
     std::vector<std::uint32_t> holders = changed;
     if (m_last) {
         halt.last = Moment{m_last->step->label, m_last->turn};

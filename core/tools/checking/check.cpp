@@ -1,7 +1,7 @@
 #include "core/tools/checking/check.h"
 
-#include "core/model/command_order.h"
 #include "core/model/limits.h"
+#include "core/model/plan_walker.h"
 #include "core/model/text.h"
 #include "core/pipeline/moments.h"
 #include "core/pipeline/stepped_run.h"
@@ -243,7 +243,7 @@ void doubtLaterLaunches(std::vector<Finding>& findings, const Plan& plan)
 {
     CommandOrder order(plan);
     std::optional<Command> first = order.next();
-    while (first && !std::holds_alternative<PlanStep::Launch>(first->step->action))
+    while (first && !first->step->is<PlanStep::Launch>())
         first = order.next();
     for (Finding& finding : findings) {
         const bool isFromPlan = finding.kind == FindingKind::Race && finding.sites.empty();

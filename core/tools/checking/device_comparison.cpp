@@ -99,7 +99,7 @@ private:
                                      StepSetup{.isGuarded = true, .wantsDigests = true}, quiet);
             });
         for (const EventLabel& label : report.plan->labels)
-            m_comparison.steps.push_back({label.place});
+            m_comparison.steps.push_back({label.path});
     }
 
     /// One device after the other, since a CPU device and the simulator would spoil each other's times.
@@ -166,9 +166,8 @@ private:
         }
         std::vector<ComparedStep> inOrder;
         forEachStep(report.plan->steps, [&](const PlanStep& step) {
-            const EventKind kind = report.plan->labels[step.label].kind;
-            if (std::holds_alternative<PlanStep::Swap>(step.action)
-                || (kind != EventKind::Kernel && kind != EventKind::Copy))
+            const auto computes = [](const BufferAccess& access) { return access.isWritten && !access.isHostTransfer; };
+            if (!step.is<PlanStep::Launch>() && std::ranges::none_of(accessesOf(*report.plan, step), computes))
                 return;
             inOrder.push_back(steps[step.label]);
             inOrder.back().name = completed(Moment{step.label}, *report.plan, *report.workspace).name;

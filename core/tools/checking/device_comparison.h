@@ -26,7 +26,8 @@ struct DeviceDifference
 /// A step over all the turns that it had before the comparison ended.
 struct ComparedStep
 {
-    std::string place, name;
+    StepPath path;
+    std::string name;
     std::uint64_t turns = 0;
     std::array<double, 2> medians{}; ///< in nanoseconds, by device
     bool isIdentical = true;

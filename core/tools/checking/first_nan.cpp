@@ -1,6 +1,6 @@
 #include "core/tools/checking/first_nan.h"
 
-#include "core/model/command_order.h"
+#include "core/model/plan_walker.h"
 #include "core/model/text.h"
 #include "core/pipeline/moments.h"
 #include "core/pipeline/stepped_run.h"

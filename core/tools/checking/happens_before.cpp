@@ -20,28 +20,32 @@ HappensBefore::HappensBefore(const Plan& plan)
     , m_lengths(plan.queues.size())
     , m_latest(plan.labels.size())
     , m_isAwaited(plan.labels.size())
-    , m_host(std::make_shared<std::optional<Clock>>(Clock()))
+    , m_host(std::make_shared<Clock>())
 {
     for (std::size_t label = 0; label < plan.labels.size(); ++label) {
         if (plan.labels[label].kind == EventKind::Signal)
-            m_latest[label] = std::make_shared<std::optional<Clock>>();
+            m_latest[label] = std::make_shared<Clock>();
         for (const std::uint32_t awaited : plan.labels[label].after)
             m_isAwaited[awaited] = true;
     }
 }
 
-void HappensBefore::add(const PlanStep& step, Visitor visit)
+void HappensBefore::add(const Command& command, Visitor visit)
 {
-    Queued command{.step = &step, .host = m_host, .visit = std::move(visit)};
+    const PlanStep& step = *command.step;
+    Queued queued{.step = &step, .host = m_host, .visit = std::move(visit)};
     for (const std::uint32_t awaited : m_plan.labels[step.label].after) {
         if (m_latest[awaited])
-            command.waits.push_back(m_latest[awaited]);
+            queued.waits.push_back(m_latest[awaited]);
     }
-    if (std::holds_alternative<PlanStep::Signal>(step.action))
-        return signal(step.label, command.waits);
+    if (step.is<PlanStep::Signal>())
+        return signal(step.label, queued.waits);
     if (m_isAwaited[step.label])
-        command.own = m_latest[step.label] = std::make_shared<std::optional<Clock>>();
-    orderOrHold(std::move(command));
+        queued.own = m_latest[step.label] = std::make_shared<Clock>();
+    if (command.heldBy)
+        m_held[*command.heldBy].push_back(std::move(queued));
+    else
+        order(queued);
 }
 
 // The host waits at a signal, so all that it queues later follows what it has waited for.
@@ -50,39 +54,30 @@ void HappensBefore::signal(std::uint32_t label, const std::vector<Ending>& waits
     const Ending event = std::exchange(m_latest[label], nullptr);
     if (!event)
         return;
-    Clock& clock = event->emplace(m_host->value());
+    *event = *m_host;
     for (const Ending& wait : waits)
-        joinClocks(clock, wait->value_or(Clock()));
+        joinClocks(*event, *wait);
     m_host = event;
-    for (QueueClocks& queue : m_queues)
-        queue.isHeld = false;
-    for (Queued& command : std::exchange(m_held, {}))
-        orderOrHold(std::move(command));
+    for (const Queued& command : std::exchange(m_held[label], {}))
+        order(command);
 }
 
-void HappensBefore::orderOrHold(Queued command)
+void HappensBefore::order(const Queued& command)
 {
     const PlanStep& step = *command.step;
+    const EventKind kind = m_plan.labels[step.label].kind;
     QueueClocks& queue = m_queues[step.queue];
-    if (queue.isHeld || std::ranges::any_of(command.waits, [](const Ending& wait) { return !wait->has_value(); })) {
-        queue.isHeld = true;
-        return m_held.push_back(std::move(command));
-    }
-
-    // A barrier or a marker waits for its list, or for the whole queue if it has none.
     const bool isInOrder = !m_plan.queues[step.queue].isOutOfOrder;
-    const bool isBarrier = std::holds_alternative<PlanStep::Barrier>(step.action);
-    const bool isFence = isBarrier || std::holds_alternative<PlanStep::Marker>(step.action);
-    Clock clock = isInOrder || (isFence && command.waits.empty()) ? queue.all : queue.barrier;
-    joinClocks(clock, command.host->value());
+    Clock clock = isInOrder || (isFence(kind) && command.waits.empty()) ? queue.all : queue.barrier;
+    joinClocks(clock, *command.host);
     for (const Ending& wait : command.waits)
-        joinClocks(clock, wait->value());
+        joinClocks(clock, *wait);
 
     const bool hasOwnChain = !isInOrder && command.own;
     const std::uint32_t chain = hasOwnChain ? chainAfter(clock) : step.queue;
     command.visit({chain, m_lengths[chain]++}, clock);
 
-    if (isBarrier)
+    if (kind == EventKind::Barrier)
         queue.barrier = clock;
     clock.resize(std::max<std::size_t>(clock.size(), chain + 1));
     clock[chain] = m_lengths[chain];

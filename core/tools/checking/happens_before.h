@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/plan.h"
+#include "core/model/plan_walker.h"
 
 #include <memory>
 
@@ -30,15 +30,15 @@ public:
     /// The plan must outlive this.
     explicit HappensBefore(const Plan& plan);
 
-    /// Takes the commands in the order that the host queues them. One that a user event holds back is visited when the
+    /// Takes the commands from a PlanWalker. One that a user event holds back is visited when the
     /// signal is added, so a command is always visited after all that it follows.
-    void add(const PlanStep& step, Visitor visit);
+    void add(const Command& command, Visitor visit);
 
     std::size_t chainCount() const { return m_lengths.size(); }
 
 private:
-    /// The clock at a command's end, which is absent while the command is held back.
-    using Ending = std::shared_ptr<std::optional<Clock>>;
+    /// The clock at a command's end, which is empty while the command is held back.
+    using Ending = std::shared_ptr<Clock>;
 
     struct Queued
     {
@@ -53,11 +53,10 @@ private:
     {
         Clock all; ///< once all of its commands so far have ended
         Clock barrier; ///< that its next command starts from
-        bool isHeld = false;
     };
 
     void signal(std::uint32_t label, const std::vector<Ending>& waits);
-    void orderOrHold(Queued command);
+    void order(const Queued& command);
     std::uint32_t chainAfter(const Clock& start);
 
     const Plan& m_plan;
@@ -66,7 +65,7 @@ private:
     std::vector<Ending> m_latest; ///< by label
     std::vector<bool> m_isAwaited; ///< by label
     Ending m_host;
-    std::vector<Queued> m_held;
+    std::map<std::uint32_t, std::vector<Queued>> m_held; ///< by the user event that releases them
 };
 
 } // namespace kiln

@@ -2,11 +2,8 @@
 
 #include "core/model/error.h"
 #include "core/model/limits.h"
-#include "core/model/overloaded.h"
 #include "core/model/text.h"
 #include "core/tools/checking/happens_before.h"
-
-#include <numeric>
 
 namespace kiln {
 namespace {
@@ -20,28 +17,20 @@ public:
     explicit QueueRaceFinder(const Plan& plan)
         : m_plan(plan)
         , m_order(plan)
-        , m_holders(plan.buffers.size())
-        , m_turns(plan.labels.size())
         , m_history(plan.buffers.size())
     {
-        std::iota(m_holders.begin(), m_holders.end(), 0);
     }
 
     /// Returns whether to go on.
-    bool take(const PlanStep& step, std::span<const Number> counters)
+    bool take(const Command& command)
     {
-        if (const auto* swap = std::get_if<PlanStep::Swap>(&step.action)) {
-            std::swap(m_holders[swap->first], m_holders[swap->second]);
-            return true;
-        }
-        m_order.add(step, [this, accesses = accessesOf(step, counters)](HappensBefore::Stamp stamp,
-                                                                        const HappensBefore::Clock& start) {
+        m_order.add(command, [this, accesses = rangesTouchedBy(command)](HappensBefore::Stamp stamp,
+                                                                         const HappensBefore::Clock& start) {
             for (Access access : accesses) {
                 access.stamp = stamp;
                 record(access, start);
             }
         });
-        ++m_turns[step.label];
         if (m_order.chainCount() > m_plan.queues.size() + mostChains)
             races.gaps.push_back(fmt::format("The search for races between commands ended where more than {} of them "
                                              "could run at once. Add a barrier, or use fewer turns.",
@@ -65,34 +54,19 @@ private:
         HappensBefore::Stamp stamp{};
     };
 
-    std::vector<Access> accessesOf(const PlanStep& step, std::span<const Number> counters) const
+    std::vector<Access> rangesTouchedBy(const Command& command) const
     {
+        const auto* launch = std::get_if<PlanStep::Launch>(&command.step->action);
+        const auto isZero = [&](const Expression& size) { return size.evaluate(command.counters).toSize() == 0; };
+        if (launch && std::ranges::any_of(m_plan.launches[launch->index].global, isZero))
+            return {};
         std::vector<Access> accesses;
-        const auto touch = [&](std::uint32_t name, bool isWrite) {
-            const BufferPlan& buffer = m_plan.buffers[m_holders[name]];
-            accesses.push_back({&step, m_turns[step.label], name, buffer.parent.value_or(m_holders[name]),
-                                buffer.offset, buffer.offset + buffer.layout.bytes(), isWrite});
-        };
-        const Overloaded collect{
-            [&](const PlanStep::Launch& number) {
-                const LaunchPlan& launch = m_plan.launches[number.index];
-                const auto isZero = [&](const Expression& size) { return size.evaluate(counters).toSize() == 0; };
-                if (std::ranges::any_of(launch.global, isZero))
-                    return;
-                for (const ArgumentPlan& argument : launch.arguments) {
-                    if (const auto* buffer = std::get_if<ArgumentPlan::Buffer>(&argument.form))
-                        touch(buffer->index, buffer->isWritten);
-                }
-            },
-            [&](const PlanStep::Copy& copy) {
-                touch(copy.from, false);
-                touch(copy.to, true);
-            },
-            [&](const PlanStep::Reset& reset) { touch(reset.buffer, true); },
-            [&](const PlanStep::Read& read) { touch(read.buffer, false); },
-            [](const auto&) {},
-        };
-        std::visit(collect, step.action);
+        for (const BufferAccess& access : accessesOf(m_plan, *command.step)) {
+            const std::uint32_t holder = command.holders[access.name];
+            const BufferPlan& buffer = m_plan.buffers[holder];
+            accesses.push_back({command.step, command.turn, access.name, buffer.parent.value_or(holder), buffer.offset,
+                                buffer.offset + buffer.layout.bytes(), access.isWritten});
+        }
         return accesses;
     }
 
@@ -117,11 +91,11 @@ private:
     std::string describeAccess(const Access& access) const
     {
         const EventLabel& label = m_plan.labels[access.step->label];
-        const bool isLaunch = std::holds_alternative<PlanStep::Launch>(access.step->action);
-        const bool isReset = std::holds_alternative<PlanStep::Reset>(access.step->action);
+        const bool isLaunch = access.step->is<PlanStep::Launch>();
+        const bool isReset = access.step->is<PlanStep::Reset>();
         return fmt::format("{} ({}, queue {}) {} {}",
                            isLaunch ? label.name : fmt::format("a {}", isReset ? "reset" : eventKindName(label.kind)),
-                           label.place, inQuotes(label.queue), access.isWrite ? "writes" : "reads",
+                           placeOfStep(label.path), inQuotes(label.queue), access.isWrite ? "writes" : "reads",
                            m_plan.buffers[access.name].layout.name);
     }
 
@@ -151,8 +125,6 @@ private:
 
     const Plan& m_plan;
     HappensBefore m_order;
-    std::vector<std::uint32_t> m_holders; ///< for each name, the buffer that has it after the swaps so far
-    std::vector<std::uint32_t> m_turns; ///< by label
     std::vector<std::vector<Access>> m_history; ///< by allocation
     std::map<std::array<std::uint32_t, 3>, std::size_t> m_reported; ///< each finding, by its labels and allocation
 };
@@ -164,11 +136,12 @@ QueueRaces findQueueRaces(const Plan& plan, const std::stop_token& stop)
     if (plan.queues.size() == 1 && !plan.queues.front().isOutOfOrder)
         return {};
     QueueRaceFinder finder(plan);
-    walk(plan.steps, [&](const PlanStep& step, std::span<const Number> counters) {
+    for (PlanWalker walker(plan); const Command* command = walker.next();) {
         if (stop.stop_requested())
             throw Error({Status::Stopped, "Stopped."});
-        return finder.take(step, counters);
-    });
+        if (!finder.take(*command))
+            break;
+    }
     return std::move(finder.races);
 }
 

@@ -4,6 +4,7 @@
 #include "core/formats/build_log.h"
 #include "core/model/cuda.h"
 #include "core/model/line_directives.h"
+#include "core/model/plan_walker.h"
 #include "core/model/text.h"
 #include "core/tools/checking/stand_ins.h"
 
@@ -122,19 +123,18 @@ void Simulation::chooseLocalSizes(const Report& report, const Control& control)
         std::uint64_t most = 0;
     };
     std::map<Shape, Wanted> wanted;
-    walk(m_run.plan.steps, [&](const PlanStep& step, std::span<const Number> counters) {
-        const auto* number = std::get_if<PlanStep::Launch>(&step.action);
+    for (PlanWalker walker(m_run.plan); const Command* command = walker.next();) {
+        const auto* number = std::get_if<PlanStep::Launch>(&command->step->action);
         const LaunchPlan* launch = number ? &m_run.plan.launches[number->index] : nullptr;
         const LaunchValues values =
-            launch && launch->local.empty() ? evaluateLaunch(*launch, counters) : LaunchValues();
+            launch && launch->local.empty() ? evaluateLaunch(*launch, command->counters) : LaunchValues();
         if (values.global.empty() || values.isEmpty())
-            return true;
+            continue;
         const KernelInfo* kernel = findNamed(findNamed(report.programs, launch->program)->kernels, launch->kernel);
         const std::uint64_t most = kernel->resources ? kernel->resources->groupSize : device.limits.groupSize;
         Wanted& entry = wanted.try_emplace(values.global, launch->kernel, most).first->second;
         entry.most = std::max<std::uint64_t>(std::min(entry.most, most), 1);
-        return true;
-    });
+    }
 
     ipc::GetLocalSizes question{device.index};
     for (auto entry = wanted.rbegin(); entry != wanted.rend() && question.globalSizes.size() < mostAskedSizes; ++entry)

@@ -1,6 +1,6 @@
 #include "core/tools/debugging/debug_run.h"
 
-#include "core/model/command_order.h"
+#include "core/model/plan_walker.h"
 #include "core/model/text.h"
 #include "core/pipeline/moments.h"
 

@@ -1,7 +1,7 @@
 #include "core/tools/exporting/host_program.h"
 
 #include "core/formats/exporting/runtime.h"
-#include "core/planning/transfers.h"
+#include "core/model/plan_walker.h"
 #include "core/sources/consent.h"
 #include "core/tools/exporting/host_export.h"
 
@@ -36,15 +36,11 @@ if __name__ == "__main__":
     main(run)
 )";
 
-std::vector<BufferLayout> layoutsAfterSwaps(PreparedRun& run)
+std::vector<BufferLayout> layoutsAfterSwaps(const Plan& plan)
 {
-    NameTracker names(run);
-    walk(run.plan.steps, [&](const PlanStep& step, std::span<const Number>) {
-        if (std::holds_alternative<PlanStep::Swap>(step.action))
-            names.take(step);
-        return true;
-    });
-    return names.layouts();
+    PlanWalker walker(plan);
+    while (walker.next()) {}
+    return layoutsUnder(plan, walker.holders());
 }
 
 std::string toleranceCode(const Script& script, const Tolerance& tolerance)
@@ -94,7 +90,7 @@ Exchanged writeHostProgram(const ExportRequest& request, NewFiles& files, const 
         part(host);
         script.gap();
     }
-    const std::vector<BufferLayout> layouts = layoutsAfterSwaps(run);
+    const std::vector<BufferLayout> layouts = layoutsAfterSwaps(run.plan);
     for (std::size_t i = 0; i < run.plan.checks.size(); ++i)
         writeCheck(host, workspace.checks[i], run.plan.checks[i], layouts[run.plan.checks[i].buffer]);
     script.close();

@@ -42,7 +42,7 @@ private:
         checkNotStopped(m_host.control.stop);
         if (counters.size() == m_loops.size())
             return test(counters);
-        const std::uint64_t turns = m_loops[counters.size()]->count.evaluate(counters).toSize();
+        const std::uint64_t turns = m_loops[counters.size()]->turns(counters);
         bool holds = true;
         counters.emplace_back();
         for (std::uint64_t turn = 0; turn < turns && holds; ++turn) {
@@ -53,7 +53,7 @@ private:
         return holds;
     }
 
-    const Step& specAt(std::string_view place) const { return *stepAt(m_host.workspace(), place); }
+    const Step& specAt(const StepPath& path) const { return *findStep(m_host.workspace(), path); }
 
     void declareQueue(const PlanStep& step)
     {
@@ -81,7 +81,7 @@ private:
 
     void declareEvents(const PlanStep& step)
     {
-        if (std::holds_alternative<PlanStep::Signal>(step.action))
+        if (step.is<PlanStep::Signal>())
             declareEvent(step.label);
         for (const std::uint32_t awaited : m_plan.labels[step.label].after)
             declareEvent(awaited);
@@ -94,7 +94,7 @@ private:
         const EventLabel& label = m_plan.labels[index];
         const bool isUsers = label.kind == EventKind::Signal;
         const std::string& name = m_events[index] =
-            m_script.name(isUsers ? label.name : specAt(label.place).id, "event");
+            m_script.name(isUsers ? label.name : specAt(label.path).id, "event");
         if (isUsers)
             m_script.declare("const cl::UserEvent", name, "host.user_event()");
         else
@@ -108,7 +108,7 @@ private:
             if (const auto* repeat = std::get_if<PlanStep::Repeat>(&step.action))
                 writeLoop(*repeat);
             else
-                at(m_plan.labels[step.label].place, [&] { writeCommand(step); });
+                at(m_plan.labels[step.label].path, [&] { writeCommand(step); });
         }
     }
 
@@ -121,9 +121,9 @@ private:
 
     void writeLoop(const PlanStep::Repeat& repeat)
     {
-        const Step& step = specAt(repeat.place.substr(0, repeat.place.rfind('.')));
+        const Step& step = specAt(repeat.path);
         const auto& spec = std::get<RepeatSpec>(step.action);
-        const std::string count = at(repeat.place, [&] {
+        const std::string count = at(joinPlace(repeat.path, "repeat"), [&] {
             if (!m_script.isCpp() && m_loops.size() == deepestPythonLoop)
                 refuse("This step cannot be exported: Python nests at most {} loops.", deepestPythonLoop);
             return m_host.formulas.size(spec.count, m_domain);
@@ -152,7 +152,7 @@ private:
     void writeCommand(const PlanStep& step)
     {
         using Arguments = std::vector<std::string>;
-        const Step& spec = specAt(m_plan.labels[step.label].place);
+        const Step& spec = specAt(m_plan.labels[step.label].path);
         const std::vector<std::string>& buffers = m_host.buffers;
         Arguments waits;
         for (const std::uint32_t awaited : m_plan.labels[step.label].after)
@@ -166,7 +166,7 @@ private:
             m_script.statement((m_events.contains(step.label) ? m_events[step.label] + " = " : "")
                                + call(m_queues.at(step.queue) + "." + command, std::move(arguments)));
         };
-        if (std::holds_alternative<PlanStep::Launch>(step.action))
+        if (step.is<PlanStep::Launch>())
             m_script.gap();
         writeNote(spec);
         const Overloaded write{

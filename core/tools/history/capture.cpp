@@ -127,7 +127,7 @@ Capture captureRun(const FinishedRun& run, const FileContext& files)
     Capture capture = captureOf(*run.workspace, sourcesOf(run, files));
     RunRecord& record = capture.record;
     record.kind = run.benchmark ? RunRecord::Kind::Benchmark : RunRecord::Kind::Run;
-    record.lastStep = run.lastStep;
+    record.lastStep = placeOfStep(run.lastStep);
     record.checks = run.result.checks.size();
     for (const CheckResult& check : run.result.checks) {
         if (!check.passed())

@@ -56,8 +56,8 @@ private slots:
     void compilingIsNoPartOfARunsTime()
     {
         constexpr std::int64_t ms = 1'000'000;
-        const std::vector<EventLabel> labels{{.kind = EventKind::Kernel, .place = "steps[0]"},
-                                             {.kind = EventKind::Kernel, .place = "steps[1]"},
+        const std::vector<EventLabel> labels{{.kind = EventKind::Kernel, .path = {0}},
+                                             {.kind = EventKind::Kernel, .path = {1}},
                                              {.kind = EventKind::Read}};
         const auto event = [](std::int64_t start, std::uint32_t label, std::uint32_t turn) {
             return Event{0, 0, start * ms, (start + 1) * ms, label, turn};

@@ -1,5 +1,4 @@
 #include "core/engine/simulation/oclgrind_log.h"
-#include "core/model/command_order.h"
 #include "tests/support/property.h"
 #include "tests/support/verify.h"
 
@@ -37,23 +36,6 @@ std::string digestOf(const SimulatorReport& report)
         text += fmt::format(" [{}:{}:{} {} in {}]", party.site.file, party.site.line, party.site.column,
                             fmt::join(party.site.item, ","), fmt::join(party.group, ","));
     return text;
-}
-
-std::vector<PlanStep> randomSteps(Plan& plan, int depth)
-{
-    std::vector<PlanStep> steps;
-    for (int left = draw(0, 4); left > 0; --left) {
-        const int kind = draw(0, depth > 0 ? 2 : 1);
-        if (kind == 0) {
-            steps.push_back({PlanStep::Marker{}, static_cast<std::uint32_t>(plan.labels.size())});
-            plan.labels.push_back({EventKind::Marker});
-        } else if (kind == 1) {
-            steps.push_back({PlanStep::Swap{draw(0U, 2U), draw(0U, 2U)}});
-        } else {
-            steps.push_back({PlanStep::Repeat{"", Expression::constant(draw(0, 3)), randomSteps(plan, depth - 1)}});
-        }
-    }
-    return steps;
 }
 
 } // namespace
@@ -99,43 +81,6 @@ private slots:
         QCOMPARE(counts.globalLoadBytes, 1600);
         QCOMPARE(counts.barriers, 100);
         QCOMPARE(counts.byInstruction.at("atomic_add"), 20);
-    }
-
-    void commandsComeInTheOrderOfAWalk()
-    {
-        QVERIFY(holds([] {
-            Plan plan{.buffers = std::vector<BufferPlan>(3), .queues = {{}}};
-            plan.steps = randomSteps(plan, 3);
-            CommandOrder order(plan);
-            std::vector<std::uint32_t> holders{0, 1, 2};
-            walk(plan.steps, [&](const PlanStep& step, std::span<const Number> counters) {
-                if (const auto* swap = std::get_if<PlanStep::Swap>(&step.action)) {
-                    std::swap(holders[swap->first], holders[swap->second]);
-                    return true;
-                }
-                const std::optional<Command> command = order.next();
-                RC_ASSERT(command && command->step == &step && command->holders == holders);
-                RC_ASSERT(std::ranges::equal(command->counters, counters, &Number::isIdentical));
-                return true;
-            });
-            RC_ASSERT(!order.next() && order.holders() == holders);
-        }));
-    }
-
-    void whatWaitsForASignalComesAfterIt()
-    {
-        // 0 waits for the signal, 1 is behind it on its queue, 2 is free on an out-of-order one, and 3 waits for 1.
-        Plan plan{.queues = {{"a"}, {"b", true}}};
-        for (const std::vector<std::uint32_t>& after : std::vector<std::vector<std::uint32_t>>{{5}, {}, {}, {1}, {}})
-            plan.labels.push_back({.kind = EventKind::Read, .after = after});
-        plan.labels.push_back({EventKind::Signal});
-        for (const std::uint32_t queue : {0, 0, 1, 1, 1})
-            plan.steps.push_back({PlanStep::Read{}, static_cast<std::uint32_t>(plan.steps.size()), queue});
-        plan.steps.push_back({PlanStep::Signal{}, 5});
-        std::string labels;
-        for (CommandOrder order(plan); const std::optional<Command> command = order.next();)
-            labels += std::to_string(command->step->label);
-        COMPARE_TEXT(labels, "24013");
     }
 };
 

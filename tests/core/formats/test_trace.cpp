@@ -77,9 +77,9 @@ private slots:
 
     void flowsFollowTheWaits()
     {
-        const RunResult run{.labels = {{EventKind::Kernel, "k\"\n\xff", "a", 0, 0, "steps[0]", {2}},
-                                       {EventKind::Read, "x", "b", 8, 0, "steps[1]", {0}},
-                                       {EventKind::Signal, "go", "", 0, 0, "steps[2]"}},
+        const RunResult run{.labels = {{EventKind::Kernel, "k\"\n\xff", "a", 0, 0, {0}, {2}},
+                                       {EventKind::Read, "x", "b", 8, 0, {1}, {0}},
+                                       {EventKind::Signal, "go", "", 0, 0, {2}}},
                             .events = {{0, 0, 20, 30, 0}, {1, 1, 40, 60, 1}, {10, 10, 10, 10, 2}},
                             .host = {{HostSpan::Kind::Generate, 0, 5, "x"}}};
         std::vector<std::int64_t> times;
@@ -95,7 +95,7 @@ private slots:
     void aTableQuotesTextAndDisarmsFormulas()
     {
         const Scratch scratch;
-        const RunResult run{.labels = {{EventKind::Write, "=1+1", "a,\"b\"", 8, 0, "steps[0]"}},
+        const RunResult run{.labels = {{EventKind::Write, "=1+1", "a,\"b\"", 8, 0, {0}}},
                             .events = {{1, 2, 3, 7, 0, 5}},
                             .host = {{HostSpan::Kind::Check, 8, 9, " @x"}}};
         saveTrace(scratch.path("t.CSV"), run, "device");
@@ -141,10 +141,10 @@ private slots:
     {
         Plan plan;
         plan.launches = {{.program = "main"}, {.program = "main"}, {.program = "fast"}};
-        RunResult run{.labels = {{EventKind::Kernel, "k", "a", 0, 0, "steps[0]"},
-                                 {EventKind::Kernel, "k", "b", 0, 0, "steps[1]"},
-                                 {EventKind::Kernel, "k", "a", 0, 0, "steps[2]"},
-                                 {EventKind::Marker, "m", "a", 0, 0, "steps[3]"},
+        RunResult run{.labels = {{EventKind::Kernel, "k", "a", 0, 0, {0}},
+                                 {EventKind::Kernel, "k", "b", 0, 0, {1}},
+                                 {EventKind::Kernel, "k", "a", 0, 0, {2}},
+                                 {EventKind::Marker, "m", "a", 0, 0, {3}},
                                  {EventKind::Write, "x", "a"}}};
         for (const auto& [label, time] : {std::pair(0U, 20), {1, 80}, {0, 10}, {1, 40}, {2, 50}, {3, 9}, {4, 999}})
             run.events.push_back({0, 0, 0, time, label});

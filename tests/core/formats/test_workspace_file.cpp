@@ -100,7 +100,7 @@ private slots:
                  (std::vector<Param>{
                      {"N", "512"}, {"BIG", "18446744073709551615"}, {"DT", "1.50e-3"}, {"T", "float", true}}));
         QCOMPARE(workspace.buffers.at(0).init, (Init{Init::Random{"0", "1", "7"}}));
-        COMPARE_TEXT(launchesOf(workspace).at(0).place, "steps[0].steps[0]");
+        COMPARE_TEXT(placeOfStep(launchesOf(workspace).at(0).path), "steps[0].steps[0]");
         QCOMPARE(parseWorkspace(printWorkspace(workspace)), workspace);
     }
 

@@ -38,7 +38,7 @@ Run sampleRun()
     run.plan.buffers = {
         {{"b", vectorType(Scalar::Half, 3), {2, 3}}, Generator{Generator::Random{-(Int128{1} << 63), 0.1, ~0ULL}}}};
     run.plan.steps = {
-        {PlanStep::Repeat{"steps[0]", Expression::parse("t * 2", Scope().with({"t"})), {{PlanStep::Swap{1, 2}}}}}};
+        {PlanStep::Repeat{{0}, Expression::parse("t * 2", Scope().with({"t"})), {{PlanStep::Swap{1, 2}}}}}};
     return run;
 }
 
@@ -96,6 +96,25 @@ private slots:
         COMPARE_TEXT(std::get<Statistics>(sent(ScanState{1, figures}).answer->form).min.text(), "nan");
     }
 
+    void largeDataTravelBetweenSmallFields()
+    {
+        for (const std::size_t size : {65'535, 65'536, 65'537, 200'000, 20'000'000}) {
+            std::string text(size, 'x');
+            for (std::size_t i = 0; i < size; i += 997)
+                text[i] = static_cast<char>(i);
+            const Output output = sent(Output{text, true, text + "end"});
+            QVERIFY(output.text == text && output.cut && output.assertion == text + "end");
+        }
+    }
+
+    void theSessionsOwnFieldsDoNotTravel()
+    {
+        const DriverInfo driver = sent(Survey{{{"x.so", "here", {"A=1"}}}}).drivers.at(0);
+        QVERIFY(driver == (DriverInfo{"x.so", "here"}));
+        const Moment moment = sent(DebugState{.moment = {1, 2, {3}, "k"}}).moment;
+        QVERIFY(moment.label == 1 && moment.turn == 2 && moment.path.empty() && moment.name.empty());
+    }
+
     void refusesDamagedHeaders()
     {
         const auto damage = [](std::size_t offset) {
@@ -106,8 +125,15 @@ private slots:
         VERIFY_REFUSED(damage(offsetof(FrameHeader, magic)), "not a frame");
         VERIFY_REFUSED(damage(offsetof(FrameHeader, version)), "another version");
         VERIFY_REFUSED(damage(offsetof(FrameHeader, kind)), "unknown kind");
-        VERIFY_REFUSED(damage(offsetof(FrameHeader, fieldBytes) + 3), "too large");
-        VERIFY_REFUSED(damage(offsetof(FrameHeader, bulkBytes)), "wrong size");
+        VERIFY_REFUSED(damage(offsetof(FrameHeader, bodyBytes) + 3), "too large");
+
+        for (const int change : {-1, 1}) {
+            Bytes frame = encode(1, Output{"text"});
+            std::byte& size = frame[offsetof(FrameHeader, bodyBytes)];
+            size = static_cast<std::byte>(std::to_integer<int>(size) + change);
+            frame.emplace_back();
+            VERIFY_REFUSED(decoded(frame), "wrong size");
+        }
     }
 
     void damagedFieldsCountAsACrash()

@@ -1,4 +1,3 @@
-#include "core/ipc/cbor_bounds.h"
 #include "core/ipc/codec.h"
 #include "core/ipc/remote.h"
 #include "core/ipc/vetting.h"
@@ -24,11 +23,6 @@ Outcome receive(const Message& request, std::span<const std::byte> bytes)
         });
         Vetter().check(request, frame.message);
     });
-}
-
-Outcome boundsOf(const std::string& bytes)
-{
-    return attempt([&] { checkCborBounds({reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size()}); });
 }
 
 } // namespace
@@ -89,10 +83,30 @@ private slots:
 
     void nestingAndLengthsAreBounded()
     {
-        QVERIFY(boundsOf(repeated("\x81", 100) + "\x01").ok());
-        QVERIFY(!boundsOf(repeated("\x81", 100'000) + "\x01").ok());
-        QVERIFY(!boundsOf("\x9b" + repeated("\x7f", 8)).ok()); // an array of 2^63 items
-        QVERIFY(!boundsOf("\x9f\x01\xff").ok()); // one of no stated length
+        const auto nested = [](int depth) {
+            DebugState state;
+            std::vector<DebugValue>* values = &state.watches;
+            while (depth-- > 0)
+                values = &values->emplace_back().parts;
+            return receive(Debug{}, encode(1, state)).text();
+        };
+        COMPARE_TEXT(nested(100), "");
+        VERIFY_CONTAINS(nested(1000), "nested too deeply");
+
+        Bytes frame = encode(1, ProbeValues{{1}});
+        frame[sizeof(FrameHeader) + 3] = std::byte{0x7f}; // the list's length
+        VERIFY_CONTAINS(receive(RunProbe{.count = 1}, frame).text(), "wrong size");
+
+        const Type item{.size = 1, .components = {{std::string(100'000, 'x')}}};
+        const Type array{.size = 100'000, .kind = Type::Kind::Array, .members = {{.type = item}}};
+        VERIFY_CONTAINS(receive(ReadSource{}, encode(1, SourceReading{.types = {{"t", array}}})).text(), "memory");
+    }
+
+    void anEnumHasOnlyItsOwnValues()
+    {
+        COMPARE_TEXT(receive(FindDrivers{}, encode(1, Outcome{Status::Stopped})).text(), "");
+        const auto past = static_cast<Status>(static_cast<int>(Status::Stopped) + 1);
+        VERIFY_CONTAINS(receive(FindDrivers{}, encode(1, Outcome{past})).text(), "unknown value");
     }
 
     void aHostsNameIsNeverAnOptionOrACommand()

@@ -1,3 +1,4 @@
+#include "core/model/plan_walker.h"
 #include "core/model/text.h"
 #include "core/planning/planner.h"
 #include "core/tools/checking/queue_races.h"
@@ -27,19 +28,15 @@ std::set<std::uint32_t> racingBuffers(const Plan& plan)
 {
     std::vector<PlainCommand> commands;
     std::map<std::uint32_t, std::size_t> latest;
-    std::vector<std::uint32_t> holders{0, 1};
     std::set<std::uint32_t> racing;
     const auto is = [&](const PlanStep* step, EventKind kind) { return plan.labels[step->label].kind == kind; };
-    walk(plan.steps, [&](const PlanStep& step, std::span<const Number>) {
-        if (std::holds_alternative<PlanStep::Swap>(step.action)) {
-            std::swap(holders[0], holders[1]);
-            return true;
-        }
+    for (PlanWalker walker(plan); const Command* next = walker.next();) {
+        const PlanStep& step = *next->step;
         PlainCommand command{&step};
         if (const auto* reset = std::get_if<PlanStep::Reset>(&step.action))
-            command.buffer = holders[reset->buffer];
+            command.buffer = next->holders[reset->buffer];
         if (const auto* read = std::get_if<PlanStep::Read>(&step.action))
-            command.buffer = holders[read->buffer];
+            command.buffer = next->holders[read->buffer];
         const auto follow = [&](std::size_t other) {
             command.follows.insert(other);
             command.follows.insert(commands[other].follows.begin(), commands[other].follows.end());
@@ -60,8 +57,7 @@ std::set<std::uint32_t> racingBuffers(const Plan& plan)
         }
         latest[step.label] = commands.size();
         commands.push_back(std::move(command));
-        return true;
-    });
+    }
     return racing;
 }
 

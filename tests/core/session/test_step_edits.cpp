@@ -8,6 +8,7 @@
 #include "core/edits/turns.h"
 #include "core/formats/workspace_file.h"
 #include "core/model/limits.h"
+#include "core/model/step_kinds.h"
 #include "core/model/text.h"
 #include "core/model/workspace_text.h"
 #include "core/pipeline/pipeline.h"
@@ -177,6 +178,29 @@ private slots:
                 }
             }
         }));
+    }
+
+    void everyKindOfStepIsSavedAndFollowsItsBuffersAndParams()
+    {
+        for (Step step : blankSteps()) {
+            const StepParts parts = partsOf(step);
+            for (const Operand& operand : parts.operands)
+                textOf(step, operand) = operand.kind == Operand::Kind::Formula ? "N" : "a";
+            if (auto* launch = std::get_if<LaunchSpec>(&step.action))
+                launch->global = {"1"};
+            Workspace workspace = withSteps("[]");
+            workspace.steps = {step};
+            QVERIFY2(parseWorkspace(printWorkspace(workspace)) == workspace, parts.keyword.data());
+
+            renameBuffer(workspace, {}, "a", "c");
+            renameParam(workspace, {}, "N", "M");
+            for (const Operand& operand : partsOf(workspace.steps.front()).operands)
+                COMPARE_TEXT(*operand.text, operand.kind == Operand::Kind::Formula  ? "M"
+                                            : operand.kind == Operand::Kind::Buffer ? "c"
+                                                                                    : "a");
+            removeBuffer(workspace, "c");
+            QCOMPARE(workspace.steps.empty(), needsBuffer(step));
+        }
     }
 
     void upUndoesDown()

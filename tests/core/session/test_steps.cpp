@@ -54,7 +54,7 @@ std::vector<std::size_t> stepEvents(const RunResult& result)
 {
     std::vector<std::size_t> found;
     for (std::size_t i = 0; i < result.events.size(); ++i) {
-        if (!result.labels[result.events[i].label].place.empty())
+        if (!result.labels[result.events[i].label].path.empty())
             found.push_back(i);
     }
     return found;
@@ -188,7 +188,7 @@ private slots:
                                              "{'signal': 'go'}",
                                              expecting("a", "-1")));
         const auto firstAfter = [&](const char* place) {
-            job.lastStep = place;
+            job.lastStep = pathOfStep(place);
             const Report report = m_rig.pipeline.perform(Goal::Run, job, &m_rig.target, {});
             return report.outcome.ok() ? loadScalar(Scalar::Int, report.result->buffers[0].head.data()).text()
                                        : report.outcome.text();

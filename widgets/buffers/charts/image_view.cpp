@@ -188,7 +188,7 @@ void ImageView::findWorkGroups()
     const Report* report = session().report();
     const bool isOfRun = report && report->workspace && session().lastRun() && report->outcome.ok();
     Workspace workspace = isOfRun ? *report->workspace : session().document().workspace();
-    if (isOfRun && stepAt(workspace, session().lastRun()->lastStep))
+    if (isOfRun && findStep(workspace, session().lastRun()->lastStep))
         workspace = upTo(std::move(workspace), session().lastRun()->lastStep);
     m_groups = workGroupsOf(workspace, session().programs(), viewed().source.buffer, session().currentLaunch());
 }

@@ -1,7 +1,6 @@
 #include "widgets/buffers/charts/work_groups.h"
 
 #include "core/edits/launch_edits.h"
-#include "core/edits/step_paths.h"
 #include "core/model/error.h"
 #include "core/model/params.h"
 #include "core/model/text.h"

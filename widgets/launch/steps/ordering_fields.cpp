@@ -105,7 +105,7 @@ AfterField::AfterField(Document& document, StepPath path)
     connect(m_text, &QLineEdit::textEdited, this, [this] {
         m_document.edit(
             tr("Edit after"), [this](Workspace& workspace) { stepIn(workspace, m_path).after = typed(); },
-            placeOfStep(m_path) + ".after");
+            joinPlace(m_path, "after"));
     });
 }
 

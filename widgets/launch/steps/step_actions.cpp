@@ -2,11 +2,13 @@
 
 #include "core/edits/new_steps.h"
 #include "core/edits/step_edits.h"
+#include "core/model/step_kinds.h"
 #include "core/session/session.h"
 #include "widgets/common/forms/queues_dialog.h"
 #include "widgets/common/labels.h"
 #include "widgets/common/style/theme.h"
 #include "widgets/launch/steps/step_selection.h"
+#include "widgets/launch/steps/step_words.h"
 
 #include <QBoxLayout>
 #include <QMenu>
@@ -36,7 +38,7 @@ StepActions::StepActions(Session& session, StepSelection& selection, QWidget& pa
     , m_session(session)
     , m_selection(selection)
     , m_kinds(new QMenu(&panel))
-    , m_kernels(new QMenu(tr("&Launch"), m_kinds))
+    , m_kernels(new QMenu(wordsFor({LaunchSpec()}).menuTitle, m_kinds))
 {
     const auto moveTo = [this](auto gapOf) { move(gapOf(m_session.document().workspace(), m_selection.path())); };
     const auto toggle = [](Workspace& workspace, const StepPath& path) {
@@ -60,7 +62,7 @@ StepActions::StepActions(Session& session, StepSelection& selection, QWidget& pa
     for (QAction* action : {m_disable, m_remove})
         action->setShortcutContext(Qt::WidgetWithChildrenShortcut);
     m_runUpTo = make(tr("&Run Up to This Step"), {}, Qt::CTRL | Qt::Key_F10, nullptr,
-                     [this] { m_session.runUpTo(placeOfStep(m_selection.path())); });
+                     [this] { m_session.runUpTo(m_selection.path()); });
     m_runUpTo->setIcon(themedIcon("run-up-to", &Colors::good));
     m_queues = make(tr("&Queues…"), {}, Qt::ALT | Qt::Key_Q, nullptr,
                     [this, &panel] { editQueues(m_session.document(), {}, panel.window()); });
@@ -114,17 +116,15 @@ void StepActions::fillAddMenu()
         offer(m_kernels,
               withoutMnemonics(qt(choice.kernel + (choice.program.empty() ? "" : " (" + choice.program + ")"))),
               {choice});
-    m_kinds->addMenu(m_kernels)->setEnabled(!m_kernels->isEmpty());
-    offer(m_kinds, tr("Re&peat"), {RepeatSpec()});
-    m_kinds->addSeparator();
-    offer(m_kinds, tr("&Swap Two Buffers"), {SwapSpec()});
-    offer(m_kinds, tr("&Copy a Buffer"), {CopySpec()});
-    offer(m_kinds, tr("R&eset a Buffer"), {ResetSpec()});
-    offer(m_kinds, tr("&Read a Buffer"), {ReadSpec()});
-    m_kinds->addSeparator();
-    offer(m_kinds, tr("&Barrier"), {BarrierSpec()});
-    offer(m_kinds, tr("&Marker"), {MarkerSpec()});
-    offer(m_kinds, tr("Signal a &User Event"), {SignalSpec()});
+    for (const Step& blank : blankSteps()) {
+        const StepWords words = wordsFor(blank);
+        if (words.startsGroup)
+            m_kinds->addSeparator();
+        if (std::holds_alternative<LaunchSpec>(blank.action))
+            m_kinds->addMenu(m_kernels)->setEnabled(!m_kernels->isEmpty());
+        else
+            offer(m_kinds, words.menuTitle, blank);
+    }
 }
 
 /// Under a button, or at the top of the panel.

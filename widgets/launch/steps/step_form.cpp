@@ -3,7 +3,6 @@
 #include "core/edits/param_edits.h"
 #include "core/edits/step_edits.h"
 #include "core/edits/step_text.h"
-#include "core/model/overloaded.h"
 #include "core/model/text.h"
 #include "core/session/session.h"
 #include "widgets/common/forms/buffer_field.h"
@@ -11,6 +10,7 @@
 #include "widgets/common/labels.h"
 #include "widgets/common/style/theme.h"
 #include "widgets/launch/steps/ordering_fields.h"
+#include "widgets/launch/steps/step_words.h"
 #include "widgets/launch/steps/turn_text.h"
 
 #include <QComboBox>
@@ -55,54 +55,31 @@ bool StepForm::isFor(const StepPath& path, const Step& step) const
 
 void StepForm::addOwnRows(const Step& step)
 {
-    const Overloaded add{
-        [this](const LaunchSpec&) {
-            addFold();
-            addFormula("bytes", "bytes", &LaunchSpec::bytes, tr("moved, for GB/s"));
-            addFormula("flops", "flops", &LaunchSpec::flops, tr("done, for GFLOP/s"));
-        },
-        [this](const RepeatSpec&) {
-            explain(tr("Repeats the steps inside it. Their expressions can use the counter, which starts at 0."));
-            addFormula("repeat", "repeat", &RepeatSpec::count, tr("turns"));
+    if (std::holds_alternative<LaunchSpec>(step.action))
+        addFold();
+    else
+        explain(wordsFor(step).explanation);
+    const std::vector<Operand> operands = partsOf(step).operands;
+    for (std::size_t i = 0; i < operands.size(); ++i) {
+        const std::string key(operands[i].key);
+        const QString name = i > 0 && key == operands[i - 1].key ? "with" : qt(key);
+        switch (operands[i].kind) {
+        case Operand::Kind::Buffer: addBuffer(name, operands[i], i); break;
+        case Operand::Kind::Formula: addFormula(name, operands[i], i); break;
+        case Operand::Kind::UserEvent:
             addName(
-                "as", "as", tr("no counter"), [](const Step& own) { return std::get<RepeatSpec>(own.action).counter; },
-                [this](Workspace& workspace, const std::string& name) {
-                    renameCounter(workspace, m_session.programs(), m_path, name);
+                name, key, {}, [i](const Step& own) { return *partsOf(own).operands[i].text; },
+                [this](Workspace& workspace, const std::string& event) {
+                    setSignalledEvent(workspace, m_path, event);
                 });
-        },
-        [this](const SwapSpec&) {
-            explain(tr("The two buffers exchange names, for later steps and for checks. No data moves."));
-            addBuffer("swap", "swap", &SwapSpec::first);
-            addBuffer("with", "swap", &SwapSpec::second);
-        },
-        [this](const CopySpec&) {
-            explain(tr("Copies a buffer to another of the same size, on the device."));
-            addBuffer("copy", "copy", &CopySpec::from);
-            addBuffer("to", "to", &CopySpec::to);
-        },
-        [this](const ResetSpec&) {
-            explain(tr("Writes the buffer's first contents again."));
-            addBuffer("reset", "reset", &ResetSpec::buffer);
-        },
-        [this](const ReadSpec&) {
-            explain(tr("Transfers the buffer to the host, to time it."));
-            addBuffer("read", "read", &ReadSpec::buffer);
-        },
-        [this](const BarrierSpec&) {
-            explain(tr("Later steps on its queue wait for all that came before it there, or for what it waits for."));
-        },
-        [this](const MarkerSpec&) {
-            explain(
-                tr("Ends once all before it on its queue has, or what it waits for. Give it an id to wait for it."));
-        },
-        [this](const SignalSpec&) {
-            explain(tr("The host completes this user event, which lets the steps that wait for it start."));
-            addName(
-                "signal", "signal", {}, [](const Step& own) { return std::get<SignalSpec>(own.action).event; },
-                [this](Workspace& workspace, const std::string& name) { setSignalledEvent(workspace, m_path, name); });
-        },
-    };
-    std::visit(add, step.action);
+        }
+    }
+    if (std::holds_alternative<RepeatSpec>(step.action))
+        addName(
+            "as", "as", tr("no counter"), [](const Step& own) { return std::get<RepeatSpec>(own.action).counter; },
+            [this](Workspace& workspace, const std::string& name) {
+                renameCounter(workspace, m_session.programs(), m_path, name);
+            });
 }
 
 void StepForm::addOrderingRows(const Step& step)
@@ -168,31 +145,34 @@ void StepForm::addRow(const QString& name, std::string key, QWidget* field, QWid
     m_grid->addWidget(row.problem, line + 1, 0, 1, StepFormColumnCount);
 }
 
-template<typename Spec>
-void StepForm::addFormula(const QString& name, const std::string& key, Formula Spec::*member,
-                          const QString& placeholder)
+void StepForm::setOperand(Workspace& workspace, std::size_t index, std::string text) const
 {
+    Step& step = stepIn(workspace, m_path);
+    textOf(step, partsOf(step).operands.at(index)) = std::move(text);
+}
+
+void StepForm::addFormula(const QString& name, const Operand& operand, std::size_t index)
+{
+    const std::string key(operand.key);
     auto* text = new QLineEdit;
-    text->setPlaceholderText(placeholder);
+    text->setPlaceholderText(qt(operand.hint));
     addRow(name, key, text, text, [=](const Step& step, const Turns& turns) {
-        const Formula& formula = std::get<Spec>(step.action).*member;
+        const Formula& formula = *partsOf(step).operands[index].text;
         showText(text, formula);
         return resultOf({formula}, turns);
     });
     connect(text, &QLineEdit::textEdited, this, [=, this] {
         m_session.document().edit(
-            tr("Edit %1").arg(name),
-            [&](Workspace& workspace) { std::get<Spec>(stepIn(workspace, m_path).action).*member = textOf(text); },
-            joinPlace(placeOfStep(m_path), key));
+            tr("Edit %1").arg(name), [&](Workspace& workspace) { setOperand(workspace, index, textOf(text)); },
+            joinPlace(m_path, key));
     });
 }
 
-template<typename Spec>
-void StepForm::addBuffer(const QString& name, const std::string& key, std::string Spec::*member)
+void StepForm::addBuffer(const QString& name, const Operand& operand, std::size_t index)
 {
     QComboBox* chooser = makeChooser(name);
-    addRow(name, key, chooser, chooser, [=, this](const Step& step, const Turns& turns) {
-        const std::string& given = std::get<Spec>(step.action).*member;
+    addRow(name, std::string(operand.key), chooser, chooser, [=, this](const Step& step, const Turns& turns) {
+        const std::string& given = *partsOf(step).operands[index].text;
         const std::vector<BufferSpec>& buffers = m_session.document().workspace().buffers;
         QStringList names;
         for (const BufferSpec& buffer : buffers)
@@ -204,7 +184,7 @@ void StepForm::addBuffer(const QString& name, const std::string& key, std::strin
     });
     connect(chooser, &QComboBox::activated, this, [=, this] {
         m_session.document().edit(tr("Choose Buffer"), [&](Workspace& workspace) {
-            std::get<Spec>(stepIn(workspace, m_path).action).*member = chooser->currentText().toStdString();
+            setOperand(workspace, index, chooser->currentText().toStdString());
         });
     });
 }
@@ -212,7 +192,7 @@ void StepForm::addBuffer(const QString& name, const std::string& key, std::strin
 void StepForm::addName(const QString& name, const std::string& key, const QString& placeholder,
                        const std::function<std::string(const Step&)>& nameOf, NameField::Rename rename)
 {
-    auto* field = new NameField(m_session.document(), joinPlace(placeOfStep(m_path), key), std::move(rename));
+    auto* field = new NameField(m_session.document(), joinPlace(m_path, key), std::move(rename));
     field->setPlaceholderText(placeholder);
     addRow(name, key, field, field, [=](const Step& step, const Turns&) {
         field->display(nameOf(step));

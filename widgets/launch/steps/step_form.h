@@ -2,6 +2,7 @@
 
 #include "core/edits/turns.h"
 #include "core/model/error.h"
+#include "core/model/step_kinds.h"
 #include "widgets/launch/steps/name_field.h"
 
 class QGridLayout;
@@ -45,10 +46,10 @@ private:
     void explain(const QString& text);
     /// `input` is the part of the field that takes the text or the choice.
     void addRow(const QString& name, std::string key, QWidget* field, QWidget* input, Show show);
-    template<typename Spec>
-    void addFormula(const QString& name, const std::string& key, Formula Spec::*member, const QString& placeholder);
-    template<typename Spec>
-    void addBuffer(const QString& name, const std::string& key, std::string Spec::*member);
+    /// `index` is the operand's position among those of the step.
+    void addFormula(const QString& name, const Operand& operand, std::size_t index);
+    void addBuffer(const QString& name, const Operand& operand, std::size_t index);
+    void setOperand(Workspace& workspace, std::size_t index, std::string text) const;
     void addName(const QString& name, const std::string& key, const QString& placeholder,
                  const std::function<std::string(const Step&)>& nameOf, NameField::Rename rename);
     void showRows();

@@ -94,7 +94,7 @@ void StepList::showStep(const ListedStep& listed, QTreeWidgetItem* item) const
     const Outcome& problem = m_selection.problem();
     const bool isAtFault = pathOfStep(problem.place) == listed.path;
     const bool isLastRun =
-        m_session.lastRun() && m_session.lastRun()->lastStep == place && !m_session.isLastRunOutdated();
+        m_session.lastRun() && m_session.lastRun()->lastStep == listed.path && !m_session.isLastRunOutdated();
 
     QStringList tip{qt(place + ": " + titleOf(step)),
                     qt(orderingOf(step)),

@@ -39,7 +39,7 @@ StepSelection::StepSelection(Session& session, QObject* parent)
         m_problem = m_session.problem();
         emit changed();
     });
-    connect(&session, &Session::stepRequested, this, [this](const std::string& place) { select(pathOfStep(place)); });
+    connect(&session, &Session::stepRequested, this, [this](const StepPath& path) { select(path); });
     connect(&session, &Session::currentLaunchChanged, this, [this] {
         if (!m_intended)
             select(pathOfLaunch(m_session.document().workspace(), m_session.currentLaunch()));
