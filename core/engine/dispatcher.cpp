@@ -90,7 +90,7 @@ void Dispatcher::prepareTransfer(const PlanStep& step)
     command.host = cl::allocatePinned(m_device.context, m_device.queue, bytes);
     if (reset)
         m_device.queue.read(m_buffers[reset->buffer].memory, 0, {command.host.get(), bytes});
-    else // or the first read would be timed with its page faults
+    else // The first read would otherwise be timed with its page faults.
         std::memset(command.host.get(), 0, bytes);
 }
 
@@ -239,7 +239,7 @@ std::optional<cl::Event> Dispatcher::enqueue(const Command& command)
         [&](const PlanStep::Marker&) -> Queued { return target.marker(order); },
         [](const OneOf<PlanStep::Swap, PlanStep::Repeat, PlanStep::Signal> auto&) {
             return Queued();
-        }, // the host's own
+        }, // The host performs these.
     };
     return std::visit(perform, command.step->action);
 }

@@ -26,7 +26,7 @@ constexpr std::size_t fieldCount()
 
 /// Calls `visit` with all fields of a plain struct. A structured binding compiles only if it names each of them.
 template<typename T, typename Visit>
-void withFields(T& value, const Visit& visit)
+void withFields([[maybe_unused]] T& value, [[maybe_unused]] const Visit& visit)
 {
     static_assert(std::is_aggregate_v<T>, "A class with a constructor needs its own overloads in codec.cpp.");
     constexpr std::size_t count = fieldCount<std::remove_const_t<T>>();
@@ -61,7 +61,8 @@ void withFields(T& value, const Visit& visit)
 template<auto value>
 constexpr bool isEnumerator()
 {
-    return std::string_view(__PRETTY_FUNCTION__).find("= (") == std::string_view::npos;
+    constexpr std::string_view name = __PRETTY_FUNCTION__;
+    return name[name.rfind('=') + 2] != '(';
 }
 
 /// Counts the enumerators of an enum class that numbers them from 0 without gaps.

@@ -47,7 +47,7 @@ void bindTransfers(Plan& plan)
     std::vector<PlanStep::Swap> swaps;
     forEachStep(plan.steps, [&](const PlanStep& step) {
         for (const BufferAccess& access : accessesOf(plan, step)) {
-            if (step.is<PlanStep::Launch>() || access.isHostTransfer) // planLaunch() has marked the arguments
+            if (step.is<PlanStep::Launch>() || access.isHostTransfer) // planLaunch() has marked the arguments.
                 continue;
             plan.buffers[access.name].isRead |= access.isRead;
             plan.buffers[access.name].isOutput |= access.isWritten;

@@ -25,7 +25,7 @@ void checkUserEvents(const Plan& plan)
     if (std::ranges::count(plan.labels, EventKind::Signal, &EventLabel::kind) == 0)
         return;
     const auto nameOf = [&](std::uint32_t label) { return inQuotes(plan.labels[label].name); };
-    std::map<std::uint32_t, StepPath> pending; // awaited and not signalled, with the first step that waits
+    std::map<std::uint32_t, StepPath> pending; // Each unsignalled event has the first step that waits for it.
     std::uint64_t queuedMeanwhile = 0;
     for (PlanWalker walker(plan); const Command* command = walker.next();) {
         const EventLabel& label = plan.labels[command->step->label];

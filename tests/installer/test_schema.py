@@ -100,6 +100,7 @@ class Schema(unittest.TestCase):
 
     def test_same_keys_at_each_place(self):
         words = words_in("core/formats/workspace_reader.cpp") | words_in("core/formats/json_reading.cpp")
+        words |= words_in("core/model/step_kinds.cpp")
         for sample in SAMPLES:
             for path, _, keys in entries(sample):
                 tried = sorted(words | set(keys))
