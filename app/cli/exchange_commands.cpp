@@ -14,7 +14,7 @@
 namespace kiln::cli {
 namespace {
 
-void takeExchanged(const Exchanged& made, Answer& answer)
+void takeExchangeResult(const ExchangeResult& made, Answer& answer)
 {
     answer.written = made.files;
     for (const std::string& warning : made.warnings)
@@ -47,9 +47,9 @@ Consent consentFor(const Options& options, Answer& answer)
 void importDocument(const Options& options, Answer& answer)
 {
     const os::Interruption interruption;
-    takeExchanged(importWorkspace(options.file, options.output, options.force, consentFor(options, answer),
-                                  {interruption.token()}),
-                  answer);
+    takeExchangeResult(importWorkspace(options.file, options.output, options.force, consentFor(options, answer),
+                                       {interruption.token()}),
+                       answer);
 }
 
 void exportDocument(const Options& options, Answer& answer)
@@ -64,9 +64,9 @@ void exportDocument(const Options& options, Answer& answer)
                                 consentFor(options, answer)};
     const os::Interruption interruption;
     Pipeline pipeline;
-    takeExchanged(exportWorkspace(request, pipeline, job, target ? &*target : nullptr,
-                                  {interruption.token(), ipc::Seconds(options.timeout)}),
-                  answer);
+    takeExchangeResult(exportWorkspace(request, pipeline, job, target ? &*target : nullptr,
+                                       {interruption.token(), ipc::Seconds(options.timeout)}),
+                       answer);
 }
 
 } // namespace kiln::cli

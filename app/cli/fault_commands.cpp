@@ -64,7 +64,7 @@ void collectStops(const FaultContext& context, Report& report)
     DebugCommand command{.item = at("--item", [&] { return parseItem(options.item); }), .watches = options.watches};
     PreparedRun planned =
         planFor(Goal::Validate, context.pipeline, context.job, context.target, context.control, report);
-    command.from = Moment{launchNamed(options.step, *report.workspace)};
+    command.from = StepInstance{launchNamed(options.step, *report.workspace)};
     command.from.turn = options.turn;
     for (const std::string& text : options.breakpoints)
         checkLineExists(

@@ -3,16 +3,16 @@
 namespace kiln::cli {
 namespace {
 
-Json momentJson(const std::optional<Moment>& moment)
+Json instanceJson(const std::optional<StepInstance>& instance)
 {
     Json counters = Json::object();
-    for (const auto& [name, value] : moment.value_or(Moment()).counters) {
+    for (const auto& [name, value] : instance.value_or(StepInstance()).counters) {
         if (!name.empty())
             counters[name] = value;
     }
-    return {{"step", moment ? Json(placeOfStep(moment->path)) : Json()},
-            {"kernel", moment ? Json(moment->name) : Json()},
-            {"iteration", moment ? Json(moment->turn) : Json()},
+    return {{"step", instance ? Json(placeOfStep(instance->path)) : Json()},
+            {"kernel", instance ? Json(instance->name) : Json()},
+            {"iteration", instance ? Json(instance->turn) : Json()},
             {"counters", std::move(counters)}};
 }
 
@@ -35,7 +35,7 @@ Json findingJson(const Finding& finding)
                    {"message", finding.message},
                    {"advice", finding.advice},
                    {"other", finding.sites.size() > 1 ? siteJson(finding.sites[1]) : Json()}});
-    object.update(momentJson(finding.moment));
+    object.update(instanceJson(finding.instance));
     return object;
 }
 
@@ -61,7 +61,7 @@ Json countsJson(const KernelCounts& counts)
 Json differenceJson(const DeviceDifference& difference)
 {
     const query::Comparison::Answer& errors = difference.errors;
-    Json object = momentJson(difference.moment);
+    Json object = instanceJson(difference.instance);
     object.update({{"buffer", difference.buffer},
                    {"mismatches", errors.mismatches},
                    {"first_index", errors.first.value().element},
@@ -95,7 +95,7 @@ Json stopJson(const DebugState& stop)
     Json object{{"reason", reasons.at(static_cast<std::size_t>(stop.reason))},
                 {"message", stop.fault},
                 {"work_item", stop.item}};
-    object.update(momentJson(stop.moment));
+    object.update(instanceJson(stop.instance));
     object["frames"] = listOf(stop.frames, [](const DebugFrame& frame) {
         return Json{{"function", frame.function},
                     {"file", frame.file},

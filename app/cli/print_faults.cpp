@@ -20,8 +20,8 @@ void printFinding(std::ostream& out, const Finding& finding)
         out << fmt::format("{}note: {} {}\n", placeOf(site),
                            site.item.empty() ? "others" : "work-item " + formatItem(site.item), site.role);
     }
-    if (finding.moment)
-        out << fmt::format("    In {}{}.\n", describe(*finding.moment),
+    if (finding.instance)
+        out << fmt::format("    In {}{}.\n", describe(*finding.instance),
                            finding.count > 0 ? fmt::format("; {} in all", formatCount(finding.count)) : "");
     if (!finding.advice.empty())
         out << "    " << finding.advice << '\n';
@@ -65,7 +65,7 @@ void printStop(std::ostream& out, const DebugState& stop)
 {
     const DebugFrame& frame = stop.frames.front();
     out << fmt::format("{}:{}: work-item {} {} {}\n", frame.file, frame.line, formatItem(stop.item),
-                       stop.reason == DebugState::Reason::ItemEnded ? "at the end of" : "in", describe(stop.moment));
+                       stop.reason == DebugState::Reason::ItemEnded ? "at the end of" : "in", describe(stop.instance));
     if (!stop.fault.empty())
         out << "    " << stop.fault << '\n';
     for (std::size_t i = 1; i < stop.frames.size(); ++i)

@@ -4,15 +4,15 @@
 
 namespace kiln::plugin {
 
-void checkFences(const oclgrind::Context& context, std::span<const insight::Span> fences,
-                 const oclgrind::Memory& memory, insight::Span accessed, const char* access)
+void checkFences(const oclgrind::Context& context, std::span<const plugin_api::Span> fences,
+                 const oclgrind::Memory& memory, plugin_api::Span accessed, const char* access)
 {
     const auto [address, size] = accessed;
     if (fences.empty() || memory.getAddressSpace() != oclgrind::AddrSpaceGlobal
         || !memory.isAddressValid(address, size))
         return;
     bool isFenced = false;
-    for (const insight::Span& fence : fences) {
+    for (const plugin_api::Span& fence : fences) {
         if (address >= fence.address && address + size <= fence.address + fence.bytes)
             return;
         isFenced = isFenced || memory.extractBuffer(fence.address) == memory.extractBuffer(address);

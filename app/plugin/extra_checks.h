@@ -6,9 +6,9 @@
 
 namespace kiln::plugin {
 
-/// See Insight::fences. `access` is "read" or "write".
-void checkFences(const oclgrind::Context& context, std::span<const insight::Span> fences,
-                 const oclgrind::Memory& memory, insight::Span accessed, const char* access);
+/// See PluginApi::fences. `access` is "read" or "write".
+void checkFences(const oclgrind::Context& context, std::span<const plugin_api::Span> fences,
+                 const oclgrind::Memory& memory, plugin_api::Span accessed, const char* access);
 
 /// Oclgrind takes a pixel past a row's end for one in the next row.
 void checkImageAccess(const oclgrind::Context& context, const oclgrind::Kernel& kernel, const oclgrind::WorkItem& item,

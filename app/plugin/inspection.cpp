@@ -26,15 +26,15 @@ bool isInScope(const llvm::DIScope* scope, const llvm::Instruction& at)
     return false;
 }
 
-std::vector<insight::Variable> variablesAt(const llvm::Instruction& at, const oclgrind::WorkItem& item,
-                                           const oclgrind::Kernel& kernel)
+std::vector<plugin_api::Variable> variablesAt(const llvm::Instruction& at, const oclgrind::WorkItem& item,
+                                              const oclgrind::Kernel& kernel)
 {
-    std::vector<insight::Variable> variables;
+    std::vector<plugin_api::Variable> variables;
     const auto add = [&](const llvm::DIVariable& declared, const llvm::Value& storage) {
         const oclgrind::TypedValue address = item.getOperand(&storage);
         if (!address.data || !isInScope(declared.getScope(), at))
             return;
-        std::erase_if(variables, [&](const insight::Variable& outer) { return outer.name == declared.getName(); });
+        std::erase_if(variables, [&](const plugin_api::Variable& outer) { return outer.name == declared.getName(); });
         variables.push_back({declared.getName().str(), valueTypeOf(declared.getType()),
                              spaceOf(storage.getType()->getPointerAddressSpace()), address.getPointer()});
     };
@@ -86,9 +86,9 @@ bool isPrologue(const llvm::Instruction& instruction)
     return declare && declare->getVariable()->isParameter();
 }
 
-std::vector<insight::Frame> framesOf(const oclgrind::WorkItem& item, const oclgrind::Kernel& kernel)
+std::vector<plugin_api::Frame> framesOf(const oclgrind::WorkItem& item, const oclgrind::Kernel& kernel)
 {
-    std::vector<insight::Frame> frames;
+    std::vector<plugin_api::Frame> frames;
     for (const llvm::Instruction* at : callsOf(item)) {
         const llvm::DISubprogram* function = at->getFunction()->getSubprogram();
         frames.push_back({(function ? function->getName() : at->getFunction()->getName()).str(), siteOf(*at, &item),
@@ -97,17 +97,17 @@ std::vector<insight::Frame> framesOf(const oclgrind::WorkItem& item, const oclgr
     return frames;
 }
 
-std::vector<insight::Region> regionsOf(const oclgrind::Kernel& kernel, const oclgrind::WorkGroup* group,
-                                       const oclgrind::Memory& global)
+std::vector<plugin_api::Region> regionsOf(const oclgrind::Kernel& kernel, const oclgrind::WorkGroup* group,
+                                          const oclgrind::Memory& global)
 {
     const oclgrind::TypedValueMap values(kernel.values_begin(), kernel.values_end());
-    std::vector<insight::Region> regions;
+    std::vector<plugin_api::Region> regions;
     const auto add = [&](const llvm::Value& value, const std::string& name) {
         const llvm::Type* type = value.getType();
         const auto given = values.find(&value);
         if (given == values.end() || !type->isPointerTy() || !type->getPointerElementType()->isSized())
             return;
-        insight::Region region{name, spaceOf(type->getPointerAddressSpace())};
+        plugin_api::Region region{name, spaceOf(type->getPointerAddressSpace())};
         region.elementBytes = elementBytesOf(type->getPointerElementType());
         region.rows = rowsOf(type->getPointerElementType());
         if (region.space == AddressSpace::Local && group) {
@@ -130,9 +130,9 @@ std::vector<insight::Region> regionsOf(const oclgrind::Kernel& kernel, const ocl
     return regions;
 }
 
-std::vector<insight::Region> privateRegionsOf(const oclgrind::WorkItem& item)
+std::vector<plugin_api::Region> privateRegionsOf(const oclgrind::WorkItem& item)
 {
-    std::vector<insight::Region> regions;
+    std::vector<plugin_api::Region> regions;
     for (const llvm::Instruction* at : callsOf(item)) {
         for (const llvm::Instruction& instruction : at->getFunction()->getEntryBlock()) {
             const auto* slot = llvm::dyn_cast<llvm::AllocaInst>(&instruction);
@@ -146,7 +146,8 @@ std::vector<insight::Region> privateRegionsOf(const oclgrind::WorkItem& item)
     return regions;
 }
 
-std::vector<insight::Variable> memoriesOf(const oclgrind::Kernel& kernel, const std::vector<insight::Region>& regions)
+std::vector<plugin_api::Variable> memoriesOf(const oclgrind::Kernel& kernel,
+                                             const std::vector<plugin_api::Region>& regions)
 {
     std::map<std::string, const llvm::DIType*> declared;
     for (const llvm::GlobalVariable& global : kernel.getFunction()->getParent()->globals()) {
@@ -162,11 +163,11 @@ std::vector<insight::Variable> memoriesOf(const oclgrind::Kernel& kernel, const 
             declared[parameter->getName().str()] = parameter->getType();
         }
     }
-    std::vector<insight::Variable> memories;
-    for (const insight::Region& region : regions) {
-        insight::ValueType type = valueTypeOf(declared[region.name]);
-        if (type.form == insight::ValueType::Form::Pointer && type.parts.front().size > 0) {
-            type.form = insight::ValueType::Form::Array;
+    std::vector<plugin_api::Variable> memories;
+    for (const plugin_api::Region& region : regions) {
+        plugin_api::ValueType type = valueTypeOf(declared[region.name]);
+        if (type.form == plugin_api::ValueType::Form::Pointer && type.parts.front().size > 0) {
+            type.form = plugin_api::ValueType::Form::Array;
             type.length = region.bytes / type.parts.front().size;
             type.size = type.length * type.parts.front().size;
         }

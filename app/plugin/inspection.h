@@ -11,13 +11,14 @@ namespace kiln::plugin {
 std::vector<const llvm::Instruction*> callsOf(const oclgrind::WorkItem& item);
 
 bool isPrologue(const llvm::Instruction& instruction);
-std::vector<insight::Frame> framesOf(const oclgrind::WorkItem& item, const oclgrind::Kernel& kernel);
+std::vector<plugin_api::Frame> framesOf(const oclgrind::WorkItem& item, const oclgrind::Kernel& kernel);
 
 /// All but the private ones, which need a work-item and come from privateRegionsOf().
-std::vector<insight::Region> regionsOf(const oclgrind::Kernel& kernel, const oclgrind::WorkGroup* group,
-                                       const oclgrind::Memory& global);
-std::vector<insight::Region> privateRegionsOf(const oclgrind::WorkItem& item);
+std::vector<plugin_api::Region> regionsOf(const oclgrind::Kernel& kernel, const oclgrind::WorkGroup* group,
+                                          const oclgrind::Memory& global);
+std::vector<plugin_api::Region> privateRegionsOf(const oclgrind::WorkItem& item);
 /// The regions as arrays of the source's types.
-std::vector<insight::Variable> memoriesOf(const oclgrind::Kernel& kernel, const std::vector<insight::Region>& regions);
+std::vector<plugin_api::Variable> memoriesOf(const oclgrind::Kernel& kernel,
+                                             const std::vector<plugin_api::Region>& regions);
 
 } // namespace kiln::plugin

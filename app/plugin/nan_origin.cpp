@@ -5,15 +5,17 @@
 namespace kiln::plugin {
 namespace {
 
-enum class Wildness { NoFloat, Finite, Infinite, Nan };
+enum class FloatClass { NoFloat, Finite, Infinite, Nan };
 
-Wildness wildnessOf(const llvm::Type& type, const oclgrind::TypedValue& value)
+FloatClass floatClassOf(const llvm::Type& type, const oclgrind::TypedValue& value)
 {
-    Wildness worst = Wildness::Finite;
+    FloatClass worst = FloatClass::Finite;
     const auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(&type);
     for (unsigned lane = 0; lane < (vector ? vector->getNumElements() : 1); ++lane) {
         const double number = value.getFloat(lane);
-        worst = std::max(worst, std::isnan(number) ? Wildness::Nan : std::isinf(number) ? Wildness::Infinite : worst);
+        worst = std::max(worst, std::isnan(number)   ? FloatClass::Nan
+                                : std::isinf(number) ? FloatClass::Infinite
+                                                     : worst);
     }
     return worst;
 }
@@ -37,19 +39,19 @@ void NanOrigins::note(const oclgrind::WorkItem& item, const llvm::Instruction& i
 {
     if (!isReal(instruction) || !computes(instruction))
         return;
-    const Wildness made = wildnessOf(*instruction.getType(), result);
-    if (made == Wildness::Finite)
+    const FloatClass made = floatClassOf(*instruction.getType(), result);
+    if (made == FloatClass::Finite)
         return;
-    Wildness given = Wildness::NoFloat;
+    FloatClass given = FloatClass::NoFloat;
     for (const llvm::Use& operand : instruction.operands()) {
         if (isReal(*operand))
-            given = std::max(given, wildnessOf(*operand->getType(), item.getOperand(operand.get())));
+            given = std::max(given, floatClassOf(*operand->getType(), item.getOperand(operand.get())));
     }
-    if (given == Wildness::NoFloat || made <= given)
+    if (given == FloatClass::NoFloat || made <= given)
         return;
     for (Origin* origin : {&m_byItem[&item], &m_latest}) {
-        if (given == Wildness::Finite || !origin->isFromFinite)
-            *origin = {siteOf(instruction, &item), given == Wildness::Finite};
+        if (given == FloatClass::Finite || !origin->isFromFinite)
+            *origin = {siteOf(instruction, &item), given == FloatClass::Finite};
     }
 }
 

@@ -2,7 +2,7 @@
 
 // Oclgrind's headers have no include guards, so each is included here alone.
 
-#include "core/engine/simulation/insight.h"
+#include "core/engine/simulation/plugin_api.h"
 
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/IntrinsicInst.h>

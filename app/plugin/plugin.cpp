@@ -3,7 +3,7 @@
 #include "app/plugin/extra_checks.h"
 #include "app/plugin/inspection.h"
 #include "app/plugin/nan_origin.h"
-#include "app/plugin/race_pileup.h"
+#include "app/plugin/race_overload.h"
 #include "app/plugin/shuffles.h"
 #include "app/plugin/value_types.h"
 
@@ -19,7 +19,7 @@ using oclgrind::WorkGroup;
 using oclgrind::WorkItem;
 
 thread_local NanOrigins origins;
-thread_local RacePileUp pileUp;
+thread_local RaceOverloadDetector raceOverload;
 thread_local BarrierPaths barrierPaths;
 
 std::uint64_t itemsOf(const WorkGroup& group)
@@ -28,7 +28,7 @@ std::uint64_t itemsOf(const WorkGroup& group)
     return size.x * size.y * size.z;
 }
 
-class Observer : public oclgrind::Plugin, public insight::Insight
+class Observer : public oclgrind::Plugin, public plugin_api::PluginApi
 {
 public:
     using Plugin::Plugin;
@@ -39,7 +39,7 @@ public:
         m_previous = {};
         m_wakes = false;
         if (oclgrind::checkEnv("OCLGRIND_UNINITIALIZED"))
-            mendShuffles(*launch->getKernel());
+            repairShuffles(*launch->getKernel());
     }
 
     void workGroupBegin(const WorkGroup* group) override
@@ -47,7 +47,7 @@ public:
         origins = {};
         barrierPaths.release();
         if (m_findsRaces)
-            pileUp.beginGroup(itemsOf(*group));
+            raceOverload.beginGroup(itemsOf(*group));
     }
 
     // The error ends this thread's share of the launch, and the races are then reported.
@@ -55,8 +55,8 @@ public:
     {
         if (onGroupEnded)
             onGroupEnded(itemsOf(*group));
-        if (m_findsRaces && pileUp.endGroup())
-            throw oclgrind::FatalError(insight::racesPiledUp, "", 0);
+        if (m_findsRaces && raceOverload.endGroup())
+            throw oclgrind::FatalError(plugin_api::tooManyRaces, "", 0);
     }
 
     void workGroupBarrier(const WorkGroup*, std::uint32_t) override
@@ -69,7 +69,7 @@ public:
     void workItemComplete(const WorkItem* item) override
     {
         if (m_findsRaces)
-            pileUp.endItem();
+            raceOverload.endItem();
         if (onItemEnded)
             onItemEnded(shapeOf(item->getGlobalID()));
     }
@@ -134,16 +134,16 @@ public:
         memoryStore(memory, item, address, size, nullptr);
     }
 
-    std::vector<insight::Region> regions() const override
+    std::vector<plugin_api::Region> regions() const override
     {
-        std::vector<insight::Region> all =
+        std::vector<plugin_api::Region> all =
             regionsOf(*m_launch->getKernel(), m_launch->getCurrentWorkGroup(), *m_context->getGlobalMemory());
         if (const WorkItem* item = m_launch->getCurrentWorkItem())
             std::ranges::move(privateRegionsOf(*item), std::back_inserter(all));
         return all;
     }
 
-    Shape straggler() const override
+    Shape divergentItem() const override
     {
         const WorkGroup* group = m_launch->getCurrentWorkGroup();
         const oclgrind::Size3 size = group ? group->getGroupSize() : oclgrind::Size3();
@@ -161,13 +161,13 @@ public:
         return copy && hasHiddenPadding(*copy->getSource()->getType()->getPointerElementType());
     }
 
-    insight::StoppedItem stoppedItem() const override
+    plugin_api::StoppedItem stoppedItem() const override
     {
         const WorkItem& item = current();
-        insight::StoppedItem now{static_cast<insight::StoppedItem::State>(item.getState()),
-                                 {.item = shapeOf(item.getGlobalID())},
-                                 shapeOf(item.getLocalID()),
-                                 shapeOf(item.getWorkGroup()->getGroupID())};
+        plugin_api::StoppedItem now{static_cast<plugin_api::StoppedItem::State>(item.getState()),
+                                    {.item = shapeOf(item.getGlobalID())},
+                                    shapeOf(item.getLocalID()),
+                                    shapeOf(item.getWorkGroup()->getGroupID())};
         // One that ended earlier stands past its last instruction.
         if (item.getState() == WorkItem::FINISHED)
             return now;
@@ -184,9 +184,9 @@ public:
         return now;
     }
 
-    std::vector<insight::Frame> frames() const override { return framesOf(current(), *m_launch->getKernel()); }
+    std::vector<plugin_api::Frame> frames() const override { return framesOf(current(), *m_launch->getKernel()); }
 
-    std::vector<insight::Variable> memories() const override
+    std::vector<plugin_api::Variable> memories() const override
     {
         const oclgrind::Kernel& kernel = *m_launch->getKernel();
         return memoriesOf(kernel, regionsOf(kernel, current().getWorkGroup(), *m_context->getGlobalMemory()));
@@ -263,7 +263,7 @@ extern "C" void initializePlugins(oclgrind::Context* context)
     context->registerPlugin(kiln::plugin::latestObserver = new kiln::plugin::Observer(context));
 }
 
-extern "C" kiln::insight::Insight* kilnInsight()
+extern "C" kiln::plugin_api::PluginApi* kilnPluginApi()
 {
     return kiln::plugin::latestObserver;
 }

@@ -35,7 +35,7 @@ void mend(llvm::ShuffleVectorInst& shuffle)
 
 } // namespace
 
-void mendShuffles(const oclgrind::Kernel& kernel)
+void repairShuffles(const oclgrind::Kernel& kernel)
 {
     // Each kernel has a table of the values in its code, and it may have been made before another one's launch mended
     // a function that they share.

@@ -5,9 +5,9 @@
 namespace kiln::plugin {
 namespace {
 
-using Form = insight::ValueType::Form;
+using Form = plugin_api::ValueType::Form;
 
-insight::ValueType numberType(const llvm::DIType& type, unsigned encoding)
+plugin_api::ValueType numberType(const llvm::DIType& type, unsigned encoding)
 {
     const std::uint64_t size = type.getSizeInBits() / 8;
     if (!std::has_single_bit(size) || size > 8)
@@ -20,9 +20,9 @@ insight::ValueType numberType(const llvm::DIType& type, unsigned encoding)
     return {Form::Number, type.getName().str(), size, scalar};
 }
 
-insight::ValueType arrayType(const llvm::DICompositeType& composite, int depth)
+plugin_api::ValueType arrayType(const llvm::DICompositeType& composite, int depth)
 {
-    insight::ValueType type = valueTypeOf(composite.getBaseType(), depth);
+    plugin_api::ValueType type = valueTypeOf(composite.getBaseType(), depth);
     const std::string base = type.name;
     std::string extents;
     for (unsigned axis = composite.getElements().size(); axis-- > 0;) {
@@ -30,8 +30,8 @@ insight::ValueType arrayType(const llvm::DICompositeType& composite, int depth)
         const auto* count = range->getCount().dyn_cast<llvm::ConstantInt*>();
         const std::uint64_t length = count && !count->isNegative() ? count->getZExtValue() : 0;
         extents.insert(0, composite.isVector() ? std::to_string(length) : "[" + std::to_string(length) + "]");
-        insight::ValueType outer{composite.isVector() ? Form::Vector : Form::Array, base + extents,
-                                 composite.isVector() ? composite.getSizeInBits() / 8 : length * type.size};
+        plugin_api::ValueType outer{composite.isVector() ? Form::Vector : Form::Array, base + extents,
+                                    composite.isVector() ? composite.getSizeInBits() / 8 : length * type.size};
         outer.length = length;
         outer.parts.push_back(std::move(type));
         type = std::move(outer);
@@ -39,32 +39,32 @@ insight::ValueType arrayType(const llvm::DICompositeType& composite, int depth)
     return type;
 }
 
-insight::ValueType compositeType(const llvm::DICompositeType& composite, int depth)
+plugin_api::ValueType compositeType(const llvm::DICompositeType& composite, int depth)
 {
     if (composite.getTag() == llvm::dwarf::DW_TAG_array_type)
         return arrayType(composite, depth);
     if (composite.getTag() == llvm::dwarf::DW_TAG_enumeration_type)
         return numberType(composite, llvm::dwarf::DW_ATE_signed);
-    insight::ValueType type{composite.isForwardDecl() ? Form::Opaque : Form::Record, composite.getName().str(),
-                            composite.getSizeInBits() / 8};
+    plugin_api::ValueType type{composite.isForwardDecl() ? Form::Opaque : Form::Record, composite.getName().str(),
+                               composite.getSizeInBits() / 8};
     for (const llvm::DINode* element : composite.getElements()) {
         const auto* member = llvm::dyn_cast<llvm::DIDerivedType>(element);
         if (!member)
             continue;
-        insight::ValueType& field = type.parts.emplace_back(valueTypeOf(member->getBaseType(), depth));
+        plugin_api::ValueType& field = type.parts.emplace_back(valueTypeOf(member->getBaseType(), depth));
         field.field = member->getName().str();
         field.offset = member->getOffsetInBits() / 8;
     }
     return type;
 }
 
-insight::ValueType pointerType(const llvm::DIDerivedType& pointer, int depth)
+plugin_api::ValueType pointerType(const llvm::DIDerivedType& pointer, int depth)
 {
-    insight::ValueType target = depth > 0 ? valueTypeOf(pointer.getBaseType(), depth - 1) : insight::ValueType();
+    plugin_api::ValueType target = depth > 0 ? valueTypeOf(pointer.getBaseType(), depth - 1) : plugin_api::ValueType();
     constexpr std::string_view builtin = "opencl_"; // images, samplers and events
     if (target.form == Form::Opaque && target.name.starts_with(builtin))
         return {Form::Opaque, target.name.substr(builtin.size()), sizeof(std::uint64_t)};
-    insight::ValueType type{Form::Pointer, target.name + "*", sizeof(std::uint64_t)};
+    plugin_api::ValueType type{Form::Pointer, target.name + "*", sizeof(std::uint64_t)};
     type.space = spaceOf(pointer.getDWARFAddressSpace().getValueOr(0));
     if (type.space != AddressSpace::Private)
         type.name = std::string(spaceName(type.space)) + " " + type.name;
@@ -74,7 +74,7 @@ insight::ValueType pointerType(const llvm::DIDerivedType& pointer, int depth)
 
 } // namespace
 
-insight::ValueType valueTypeOf(const llvm::DIType* type, int depth)
+plugin_api::ValueType valueTypeOf(const llvm::DIType* type, int depth)
 {
     if (const auto* basic = llvm::dyn_cast_or_null<llvm::DIBasicType>(type))
         return numberType(*basic, basic->getEncoding());
@@ -85,7 +85,7 @@ insight::ValueType valueTypeOf(const llvm::DIType* type, int depth)
         return {Form::Opaque, "void"};
     if (derived->getTag() == llvm::dwarf::DW_TAG_pointer_type)
         return pointerType(*derived, depth);
-    insight::ValueType base = valueTypeOf(derived->getBaseType(), depth);
+    plugin_api::ValueType base = valueTypeOf(derived->getBaseType(), depth);
     if (derived->getTag() == llvm::dwarf::DW_TAG_typedef)
         base.name = derived->getName().str();
     return base;

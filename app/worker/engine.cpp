@@ -146,7 +146,7 @@ DeviceState& Engine::openForRun(std::uint32_t device)
     if (m_scanner)
         m_scanner->dropAll();
     if (m_lastDevice)
-        m_lastDevice->leftovers = {};
+        m_lastDevice->retainedObjects = {};
     if (m_lastDevice && m_lastDevice != &state) {
         m_scanner.reset();
         m_lastDevice->buffers.clear();
@@ -166,7 +166,7 @@ RunResult Engine::run(std::uint32_t device, std::uint64_t id, const Plan& plan, 
     return result;
 }
 
-TrialResult Engine::tryOut(std::uint32_t device, const Trial& trial, const ProgressCallback& onProgress)
+TrialResult Engine::runTrial(std::uint32_t device, const Trial& trial, const ProgressCallback& onProgress)
 {
     if (!m_bench || !m_bench->isOn(open(device)))
         m_bench = std::make_unique<TrialBench>(openForRun(device), m_contents);
@@ -177,7 +177,7 @@ std::vector<Shape> Engine::chosenLocalSizes(std::uint32_t device, const std::vec
 {
     const DeviceState& state = open(device);
     ProgramStore programs;
-    programs.buildOwn(state.context, "", R"(kernel void sizes(global ulong *out) {
+    programs.buildInternal(state.context, "", R"(kernel void sizes(global ulong *out) {
         if ((get_global_id(0) | get_global_id(1) | get_global_id(2)) == 0)
             for (int d = 0; d < 3; d++) out[d] = get_local_size(d); })");
     const cl::Kernel& kernel = programs.kernel("", "sizes");
@@ -208,9 +208,9 @@ Stepper& Engine::stepper()
     return *m_stepper;
 }
 
-Halt Engine::advance(const Stride& stride)
+StopReport Engine::advance(const StopCondition& condition)
 {
-    return stepper().advance(stride);
+    return stepper().advance(condition);
 }
 
 RunResult Engine::steppedResult(bool wantsEvents)
@@ -220,11 +220,11 @@ RunResult Engine::steppedResult(bool wantsEvents)
     return result;
 }
 
-DebugState Engine::debug(const DebugCommand& first, const std::function<DebugCommand(DebugState)>& converse)
+DebugState Engine::debug(const DebugCommand& first, const std::function<DebugCommand(DebugState)>& awaitCommand)
 {
     if (!m_simulator)
         refuse("Only the simulator can step through a kernel.");
-    m_simulator->debug(first, converse);
+    m_simulator->debug(first, awaitCommand);
     advance({});
     return {};
 }

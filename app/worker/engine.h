@@ -41,17 +41,17 @@ public:
     void appendToArray(const std::string& key, std::uint64_t totalBytes, std::span<const std::byte> bytes);
 
     RunResult run(std::uint32_t device, std::uint64_t id, const Plan& plan, const ExecutionOptions& options);
-    TrialResult tryOut(std::uint32_t device, const Trial& trial, const ProgressCallback& onProgress);
+    TrialResult runTrial(std::uint32_t device, const Trial& trial, const ProgressCallback& onProgress);
 
     /// The local sizes that the driver chooses for these global sizes.
     std::vector<Shape> chosenLocalSizes(std::uint32_t device, const std::vector<Shape>& globalSizes);
 
     /// Starts a run that goes on by advance() or debug(), until the next build or run.
     void beginSteps(std::uint32_t device, std::uint64_t id, StepSetup setup, ProgressCallback onProgress);
-    Halt advance(const Stride& stride);
+    StopReport advance(const StopCondition& condition);
     RunResult steppedResult(bool wantsEvents);
-    /// Runs to the end. At each stop, `converse` gives the next command.
-    DebugState debug(const DebugCommand& first, const std::function<DebugCommand(DebugState)>& converse);
+    /// Runs to the end. At each stop, `awaitCommand` gives the next command.
+    DebugState debug(const DebugCommand& first, const std::function<DebugCommand(DebugState)>& awaitCommand);
 
     /// Answers only for the latest run.
     Scanner& scanner(std::uint64_t run);

@@ -38,7 +38,7 @@ int main(int argc, char**)
     Server server;
     Engine engine;
     const auto notify = [&](const auto& notice) { server.notify(notice); };
-    const auto converse = [&](DebugState state) {
+    const auto awaitCommand = [&](DebugState state) {
         Message request = server.turn(std::move(state));
         while (!std::holds_alternative<Debug>(request))
             request = server.turn(Outcome{Status::Invalid, "The simulator is stepping through a kernel."});
@@ -70,7 +70,7 @@ int main(int argc, char**)
                 request.device, request.id, request.plan,
                 {request.stepwise, request.isInteractive, notify, std::move(request.sampling), request.isGuarded});
         },
-        [&](RunTrial& request) -> Message { return engine.tryOut(request.device, request.trial, notify); },
+        [&](RunTrial& request) -> Message { return engine.runTrial(request.device, request.trial, notify); },
         [&](GetLocalSizes& request) -> Message {
             return LocalSizeList{engine.chosenLocalSizes(request.device, request.globalSizes)};
         },
@@ -78,9 +78,9 @@ int main(int argc, char**)
             engine.beginSteps(request.device, request.id, std::move(request.setup), notify);
             return Done{};
         },
-        [&](Advance& request) -> Message { return engine.advance(request.stride); },
+        [&](Advance& request) -> Message { return engine.advance(request.condition); },
         [&](GetSteppedResult& request) -> Message { return engine.steppedResult(request.wantsEvents); },
-        [&](Debug& request) -> Message { return engine.debug(request.command, converse); },
+        [&](Debug& request) -> Message { return engine.debug(request.command, awaitCommand); },
         [&](ScanSlice& request) -> Message {
             Scanner& scanner = engine.scanner(request.run);
             for (const std::uint64_t id : request.dropped)

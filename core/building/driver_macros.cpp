@@ -119,7 +119,7 @@ std::string driverMacrosFor(const ProgramSource& program, const Target& target, 
     const bool isShared = worker == MacroWorker::Shared;
     const auto ask = [&](const std::set<std::string>& missing) {
         control.announce("Asking the driver for its macros");
-        const std::shared_ptr<Driver> driver = isShared ? target.driver : target.driver->twin();
+        const std::shared_ptr<Driver> driver = isShared ? target.driver : target.driver->clone();
         return parseMacroAnswers(
             missing, runMacroProbe(*driver, key, missing, {control.stop, isShared ? control.timeout : loadTimeout}));
     };

@@ -1,7 +1,7 @@
 #include "core/building/translations.h"
 
 #include "core/formats/files.h"
-#include "core/formats/outputs/own_files.h"
+#include "core/formats/outputs/saved_files.h"
 #include "core/model/error.h"
 
 namespace kiln {

@@ -6,16 +6,16 @@
 namespace kiln {
 namespace {
 
-using Stretch = std::pair<std::int64_t, std::int64_t>;
+using TimeRange = std::pair<std::int64_t, std::int64_t>;
 
 /// When at least one of the steps' kernels, or of their transfers, was running. In order, and none touches another.
-std::vector<Stretch> busyTimes(const RunResult& result, bool ofTransfers)
+std::vector<TimeRange> busyTimes(const RunResult& result, bool ofTransfers)
 {
     const auto counts = [&](const Event& event) {
         const EventLabel& label = result.labels[event.label];
         return !label.path.empty() && (ofTransfers ? isTransfer(label.kind) : label.kind == EventKind::Kernel);
     };
-    std::vector<Stretch> all;
+    std::vector<TimeRange> all;
     all.reserve(static_cast<std::size_t>(std::ranges::count_if(result.events, counts)));
     for (const Event& event : result.events) {
         if (counts(event))
@@ -24,7 +24,7 @@ std::vector<Stretch> busyTimes(const RunResult& result, bool ofTransfers)
     if (!std::ranges::is_sorted(all))
         std::ranges::sort(all);
     std::size_t kept = 0;
-    for (const Stretch& next : all) {
+    for (const TimeRange& next : all) {
         if (kept > 0 && next.first <= all[kept - 1].second)
             all[kept - 1].second = std::max(all[kept - 1].second, next.second);
         else
@@ -36,7 +36,7 @@ std::vector<Stretch> busyTimes(const RunResult& result, bool ofTransfers)
 
 TimeSplit splitOf(const RunResult& result)
 {
-    const std::vector<Stretch> compute = busyTimes(result, false), transfer = busyTimes(result, true);
+    const std::vector<TimeRange> compute = busyTimes(result, false), transfer = busyTimes(result, true);
     if (compute.empty() && transfer.empty())
         return {};
     TimeSplit split;
@@ -44,12 +44,12 @@ TimeSplit splitOf(const RunResult& result)
         split.both += std::max<std::int64_t>(std::min(a->second, b->second) - std::max(a->first, b->first), 0);
         ++(a->second < b->second ? a : b);
     }
-    Stretch whole = compute.empty() ? transfer.front() : compute.front();
-    const auto lengthAlone = [&](const std::vector<Stretch>& stretches) {
+    TimeRange whole = compute.empty() ? transfer.front() : compute.front();
+    const auto lengthAlone = [&](const std::vector<TimeRange>& ranges) {
         std::int64_t length = -split.both;
-        for (const Stretch& stretch : stretches) {
-            length += stretch.second - stretch.first;
-            whole = {std::min(whole.first, stretch.first), std::max(whole.second, stretch.second)};
+        for (const TimeRange& range : ranges) {
+            length += range.second - range.first;
+            whole = {std::min(whole.first, range.first), std::max(whole.second, range.second)};
         }
         return length;
     };

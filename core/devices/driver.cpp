@@ -61,7 +61,7 @@ std::string Driver::idPrefix() const
     return (m_host.isRemote() ? m_host.name + "/" : "") + m_name + ":";
 }
 
-std::shared_ptr<Driver> Driver::twin(std::optional<SimulatorSetup> simulator) const
+std::shared_ptr<Driver> Driver::clone(std::optional<SimulatorSetup> simulator) const
 {
     auto other = std::make_shared<Driver>(m_host, m_info, m_name, m_setup);
     other->m_macros = m_macros;
@@ -69,9 +69,9 @@ std::shared_ptr<Driver> Driver::twin(std::optional<SimulatorSetup> simulator) co
     return other;
 }
 
-void Driver::replaceIfDistrusted()
+void Driver::restartIfMarked()
 {
-    if (std::exchange(m_isDistrusted, false))
+    if (std::exchange(m_needsRestart, false))
         m_worker.kill();
 }
 
@@ -118,7 +118,7 @@ std::vector<PlatformInfo> Driver::load(const std::stop_token& stop)
 std::shared_ptr<const BuiltProgram> Driver::build(std::uint32_t device, const std::string& name,
                                                   const BuildUnits& units, const ipc::CallOptions& options)
 {
-    replaceIfDistrusted();
+    restartIfMarked();
     if (auto known = recall(device, name, units); known && m_programs.at({device, name}).load == m_loads
                                                   && m_worker.isRunning()
                                                   && (hasRepairs(known->units) || !hasRepairs(units)))

@@ -37,10 +37,10 @@ public:
     const std::string& name() const { return m_name; }
 
     /// The same driver for another worker, which starts with its first request.
-    std::shared_ptr<Driver> twin(std::optional<SimulatorSetup> simulator = {}) const;
+    std::shared_ptr<Driver> clone(std::optional<SimulatorSetup> simulator = {}) const;
     /// A kernel has written outside a buffer, perhaps over the driver's own memory. The worker still shows its data,
     /// and is replaced before it builds or runs anything.
-    void distrust() { m_isDistrusted = true; }
+    void markForRestart() { m_needsRestart = true; }
 
     /// Starts the worker and loads the driver in it.
     std::vector<PlatformInfo> load(const std::stop_token& stop);
@@ -51,7 +51,7 @@ public:
     {
         if constexpr (std::is_same_v<Request, ipc::KeepArrays> || std::is_same_v<Request, ipc::MeasurePeaks>
                       || std::is_same_v<Request, ipc::RunProbe>)
-            replaceIfDistrusted(); // a run begins with the first
+            restartIfMarked(); // a run begins with the first
         if (!m_worker.isRunning())
             load(options.stop);
         return m_worker.ask(std::move(request), options);
@@ -78,7 +78,7 @@ private:
     };
 
     std::string idPrefix() const;
-    void replaceIfDistrusted();
+    void restartIfMarked();
 
     Host m_host;
     DriverInfo m_info;
@@ -89,7 +89,7 @@ private:
     std::shared_ptr<MacroCache> m_macros;
     std::optional<SimulatorSetup> m_simulator;
     ipc::Child m_worker;
-    bool m_isDistrusted = false;
+    bool m_needsRestart = false;
     std::uint64_t m_loads = 0;
     mutable std::mutex m_mutex; ///< guards changes to m_programs against recall()
     std::map<std::pair<std::uint32_t, std::string>, Known> m_programs;

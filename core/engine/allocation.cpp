@@ -9,7 +9,7 @@ namespace kiln {
 namespace {
 
 /// By their size, and by that of their guards.
-using Spares = std::multimap<std::pair<std::size_t, std::size_t>, ResidentBuffer>;
+using SpareBuffers = std::multimap<std::pair<std::size_t, std::size_t>, ResidentBuffer>;
 
 bool isPlain(const BufferPlan& buffer)
 {
@@ -40,9 +40,9 @@ std::vector<ResidentBuffer> takeWorthKeeping(DeviceState& device, const Plan& pl
 }
 
 /// Frees all of the device's buffers but those that the plan can use again.
-Spares release(DeviceState& device, const Plan& plan, std::span<const std::size_t> guards)
+SpareBuffers release(DeviceState& device, const Plan& plan, std::span<const std::size_t> guards)
 {
-    Spares all;
+    SpareBuffers all;
     for (auto* buffers : {&device.buffers, &device.previous}) {
         for (ResidentBuffer& buffer : std::exchange(*buffers, {})) {
             const std::pair key(buffer.memory.bytes(), buffer.guarded ? buffer.guarded->guardBytes() : 0);
@@ -50,7 +50,7 @@ Spares release(DeviceState& device, const Plan& plan, std::span<const std::size_
         }
     }
     std::erase_if(all, [](const auto& entry) { return !canServeAgain(entry.second); });
-    Spares wanted;
+    SpareBuffers wanted;
     for (std::size_t i = 0; i < plan.buffers.size(); ++i) {
         if (isPlain(plan.buffers[i]))
             wanted.insert(all.extract({plan.buffers[i].layout.bytes(), guards[i]}));
@@ -59,12 +59,13 @@ Spares release(DeviceState& device, const Plan& plan, std::span<const std::size_
 }
 
 /// With only its memory filled in.
-ResidentBuffer rootFor(const BufferPlan& buffer, std::size_t guardBytes, const cl::Context& context, Spares& spares)
+ResidentBuffer rootFor(const BufferPlan& buffer, std::size_t guardBytes, const cl::Context& context,
+                       SpareBuffers& spares)
 {
     const BufferLayout& layout = buffer.layout;
     if (layout.image)
         return {.memory = cl::Memory::image(context, *layout.image, layout.shape, buffer.isOutput)};
-    if (auto spare = isPlain(buffer) ? spares.extract({layout.bytes(), guardBytes}) : Spares::node_type())
+    if (auto spare = isPlain(buffer) ? spares.extract({layout.bytes(), guardBytes}) : SpareBuffers::node_type())
         return std::move(spare.mapped());
     const std::size_t bytes = layout.bytes() + 2 * guardBytes;
     const cl::Memory whole = isPlain(buffer) ? cl::Memory::buffer(context, bytes)
@@ -82,7 +83,7 @@ ResidentBuffer partFor(const BufferPlan& buffer, const ResidentBuffer& parent)
     return {.memory = parent.memory.part(buffer.offset, buffer.layout.bytes())};
 }
 
-std::vector<ResidentBuffer> buffersFor(const cl::Context& context, const Plan& plan, Spares spares,
+std::vector<ResidentBuffer> buffersFor(const cl::Context& context, const Plan& plan, SpareBuffers spares,
                                        std::span<const std::size_t> guards)
 {
     std::vector<ResidentBuffer> buffers(plan.buffers.size());
@@ -111,7 +112,7 @@ void allocate(DeviceState& device, const Plan& plan, bool keepsPrevious, bool is
         keepsPrevious ? takeWorthKeeping(device, plan) : std::vector<ResidentBuffer>();
     const std::vector<std::size_t> guards =
         isGuarded ? guardSizes(plan, device.context.device()) : std::vector<std::size_t>(plan.buffers.size());
-    Spares spares = release(device, plan, guards);
+    SpareBuffers spares = release(device, plan, guards);
     device.previous = std::move(previous);
     device.isRunWhole = false;
     device.plan = plan;

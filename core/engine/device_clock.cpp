@@ -19,12 +19,12 @@ kernel void spin(global uint *out)
         *out = x;
 })";
 
-struct BothTimes
+struct LaunchDurations
 {
     double device = 0, host = 0;
 };
 
-BothTimes launchAndWait(const cl::Queue& queue, const cl::Kernel& kernel, const LaunchValues& sizes)
+LaunchDurations launchAndWait(const cl::Queue& queue, const cl::Kernel& kernel, const LaunchValues& sizes)
 {
     const Stopwatch watch;
     const cl::Event event = queue.launch(kernel, sizes);
@@ -84,7 +84,7 @@ bool DeviceClock::keepsTime() const
 {
     constexpr double longEnough = 2e6, longLaunch = 20e6; // nanoseconds
     ProgramStore programs;
-    programs.buildOwn(m_context, "", spinSource);
+    programs.buildInternal(m_context, "", spinSource);
     const cl::Kernel& kernel = programs.kernel("", "spin");
     const cl::Memory out = cl::Memory::buffer(m_context, sizeof(cl_uint));
     kernel.setMemory(0, &out);

@@ -28,7 +28,7 @@ struct ResidentBuffer
 };
 
 /// What only a run needs, kept for the inspector until the next one.
-struct Leftovers
+struct RetainedObjects
 {
     std::vector<std::pair<std::string, cl::Queue>> queues;
     std::map<Sampler, cl::SamplerHandle> samplers;
@@ -53,7 +53,7 @@ struct DeviceState
     bool isRunWhole = false; ///< whether that reached its end
     std::vector<ResidentBuffer> buffers; ///< in the plan's order of names
     std::vector<ResidentBuffer> previous; ///< some outputs of the whole run before
-    Leftovers leftovers;
+    RetainedObjects retainedObjects;
     std::shared_ptr<std::byte> guardCopies; ///< pinned, for reading the guards
     std::size_t guardCopyBytes = 0;
 };

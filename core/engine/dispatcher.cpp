@@ -1,6 +1,6 @@
 #include "core/engine/dispatcher.h"
 
-#include "core/engine/first_contents.h"
+#include "core/engine/initial_contents.h"
 #include "core/model/overloaded.h"
 #include "core/opencl/mapping.h"
 #include "core/opencl/quirks.h"
@@ -164,21 +164,21 @@ void Dispatcher::perform(const Command& command)
     }
 }
 
-Leftovers Dispatcher::takeLeftovers()
+RetainedObjects Dispatcher::takeRetainedObjects()
 {
-    Leftovers leftovers{.samplers = m_launcher.takeSamplers()};
+    RetainedObjects retainedObjects{.samplers = m_launcher.takeSamplers()};
     for (std::size_t i = 0; i < m_queues.size(); ++i) {
         if (m_queues[i])
-            leftovers.queues.emplace_back(m_plan.queues[i].name, std::move(*m_queues[i]));
+            retainedObjects.queues.emplace_back(m_plan.queues[i].name, std::move(*m_queues[i]));
     }
     for (std::size_t i = 0; i < m_commands.size(); ++i) {
         const EventLabel& label = m_plan.labels[i];
         if (auto& event = m_commands[i].lastEnded)
-            leftovers.events.emplace_back(
+            retainedObjects.events.emplace_back(
                 fmt::format("{} {} ({})", eventKindName(label.kind), label.name, placeOfStep(label.path)),
                 std::move(*event));
     }
-    return leftovers;
+    return retainedObjects;
 }
 
 void Dispatcher::dispatch(const Command& command, const PlanWalker& walker)

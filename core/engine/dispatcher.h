@@ -34,7 +34,7 @@ public:
     /// For each name, the position of the buffer that had it at the end.
     const std::vector<std::uint32_t>& holders() const { return m_holders; }
     /// It cannot run again after this.
-    Leftovers takeLeftovers();
+    RetainedObjects takeRetainedObjects();
 
 private:
     /// By label.

@@ -3,8 +3,8 @@
 #include "core/engine/allocation.h"
 #include "core/engine/collection.h"
 #include "core/engine/dispatcher.h"
-#include "core/engine/first_contents.h"
 #include "core/engine/guards.h"
+#include "core/engine/initial_contents.h"
 #include "core/engine/sampler.h"
 #include "core/os/streams.h"
 
@@ -24,7 +24,7 @@ void runOnce(const ReadyRun& run, bool warmsUp)
     if ((warmsUp && run.dispatcher.warmUpForHostClock()) || wasMistimed) {
         restartTimeLimit(run.progress);
         run.recorder.restart();
-        writeFirstContents(run.device.queue, run.plan, run.device.buffers, run.contents, run.recorder);
+        writeInitialContents(run.device.queue, run.plan, run.device.buffers, run.contents, run.recorder);
     }
     run.dispatcher.run();
 }
@@ -41,7 +41,7 @@ RunResult execute(DeviceState& device, const Plan& plan, ContentStore& contents,
     contents.keepFor(options.isInteractive || options.sampling ? plan : Plan());
     allocate(device, plan, options.isInteractive, options.isGuarded);
     Guards guards(device, device.buffers);
-    writeFirstContents(device.queue, plan, device.buffers, contents, recorder);
+    writeInitialContents(device.queue, plan, device.buffers, contents, recorder);
 
     std::vector<std::uint32_t> holders;
     {
@@ -52,13 +52,13 @@ RunResult execute(DeviceState& device, const Plan& plan, ContentStore& contents,
             result.measurements = sample(run, *options.sampling);
         else
             runOnce(run, !options.stepwise);
-        device.leftovers = dispatcher.takeLeftovers();
+        device.retainedObjects = dispatcher.takeRetainedObjects();
         holders = dispatcher.holders();
     }
 
     progress.announce({RunProgress::Phase::Reading});
     result.overruns = guards.inspect(holders);
-    guards.vouch();
+    guards.markIntact();
     device.buffers = renamed(device.buffers, holders);
     collect(device, plan.checks, contents, recorder, result);
     // Some clocks show their fault only in the steps' own events. After an overrun, the driver is not fit for more.

@@ -126,7 +126,7 @@ Guards::Guards(DeviceState& device, std::span<const ResidentBuffer> buffers)
     }
 }
 
-void Guards::vouch()
+void Guards::markIntact()
 {
     for (const std::uint32_t position : m_watched)
         m_buffers[position].guarded->isIntact = true;

@@ -17,7 +17,7 @@ public:
     /// A finding for each buffer that is hit for the first time. `holders` give the buffers' present names.
     std::vector<Finding> inspect(std::span<const std::uint32_t> holders);
     /// After the last inspect(), when no launch follows: the next run need not write the guards that were not hit.
-    void vouch();
+    void markIntact();
 
 private:
     /// Reads the guards of as many of `positions` as fit the device's pinned block, and returns their number.

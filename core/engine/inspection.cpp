@@ -14,7 +14,7 @@ std::vector<LiveObject> liveObjectsOf(const DeviceState& state)
     };
     add("Context", "context", state.context.get());
     add("Queues", std::string(defaultQueue), state.queue.get());
-    for (const auto& [name, queue] : state.leftovers.queues)
+    for (const auto& [name, queue] : state.retainedObjects.queues)
         add("Queues", name, queue.get());
     for (const auto& [name, entry] : state.programs.entries()) {
         add("Programs", name, entry.program.get());
@@ -35,13 +35,13 @@ std::vector<LiveObject> liveObjectsOf(const DeviceState& state)
                                  "It is a pointer and no object, so OpenCL tells nothing more."}}});
         }
     }
-    for (const auto& [sampler, handle] : state.leftovers.samplers)
+    for (const auto& [sampler, handle] : state.retainedObjects.samplers)
         add("Samplers",
             fmt::format("{}, {}{}", samplerAddressNames().at(static_cast<std::size_t>(sampler.address)),
                         samplerFilterNames().at(static_cast<std::size_t>(sampler.filter)),
                         sampler.normalized ? ", normalized" : ""),
             handle.get());
-    for (const auto& [name, event] : state.leftovers.events)
+    for (const auto& [name, event] : state.retainedObjects.events)
         add("Events", name, event.get());
     return objects;
 }

@@ -1,7 +1,7 @@
 #include "core/engine/peak_meter.h"
 
 #include "core/data/sampling.h"
-#include "core/engine/instruments.h"
+#include "core/engine/benchmark_kernels.h"
 #include "core/engine/program_store.h"
 #include "core/model/limits.h"
 #include "core/model/text.h"
@@ -77,7 +77,7 @@ public:
             offer(Scalar::Double, "DOUBLES", CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE, 1);
         if (contains(extensions, "cl_khr_fp16")) // GPUs work on pairs
             offer(Scalar::Half, "HALFS", CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF, 2);
-        m_programs.buildOwn(m_context, "", prelude + peakSource);
+        m_programs.buildInternal(m_context, "", prelude + peakSource);
     }
 
     bool isCpu() const { return m_isCpu; }

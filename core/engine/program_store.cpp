@@ -59,7 +59,7 @@ void ProgramStore::resetVariables(const cl::Context& context, const std::string&
         kernel.rebind(*fresh);
 }
 
-void ProgramStore::buildOwn(const cl::Context& context, const std::string& name, const std::string& text)
+void ProgramStore::buildInternal(const cl::Context& context, const std::string& name, const std::string& text)
 {
     const std::string path = "/kiln/own.cl";
     const ProgramSource source{.sources = {path}, .files = {{path, text}}, .includeFolders = {"/kiln"}};

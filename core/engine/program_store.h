@@ -24,7 +24,7 @@ public:
     /// Does nothing if the name's units are unchanged.
     DriverBuild build(const cl::Context& context, const std::string& name, const BuildUnits& units);
     /// For a source of Kiln's own, whose failure is an Error.
-    void buildOwn(const cl::Context& context, const std::string& name, const std::string& text);
+    void buildInternal(const cl::Context& context, const std::string& name, const std::string& text);
 
     bool hasVariables(const std::string& program) const { return m_entries.at(program).hasVariables; }
     /// Gives a program's variables their initial values again, if any of its kernels has run. The kernels keep their

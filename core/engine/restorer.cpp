@@ -1,6 +1,6 @@
 #include "core/engine/restorer.h"
 
-#include "core/engine/first_contents.h"
+#include "core/engine/initial_contents.h"
 
 #include <utility>
 
@@ -56,7 +56,7 @@ void Restorer::learn(std::uint64_t& room)
 void Restorer::write(std::uint32_t index) const
 {
     Recorder unused({});
-    writeFirstContents(m_device.queue, m_plan, m_buffers, m_contents, unused, index);
+    writeInitialContents(m_device.queue, m_plan, m_buffers, m_contents, unused, index);
 }
 
 bool Restorer::leavesSomeOut() const

@@ -2,8 +2,8 @@
 
 #include "core/data/sampling.h"
 #include "core/engine/allocation.h"
-#include "core/engine/first_contents.h"
-#include "core/engine/instruments.h"
+#include "core/engine/benchmark_kernels.h"
+#include "core/engine/initial_contents.h"
 #include "core/engine/restorer.h"
 #include "core/model/stopwatch.h"
 
@@ -13,7 +13,7 @@ namespace {
 constexpr double warmUpSeconds = 0.2;
 
 /// One of the two plans that take turns.
-struct Contender
+struct TimedPlan
 {
     const Plan& plan;
     Dispatcher& dispatcher;
@@ -41,15 +41,15 @@ struct Contender
 
 /// What the baseline needs to run. Where its buffers are the same it shares them, so that neither plan is favoured by
 /// where its memory lies, and the caches hold what they would without it.
-struct Rival
+struct BaselineRun
 {
-    Rival(const ReadyRun& run, const Plan& plan)
+    BaselineRun(const ReadyRun& run, const Plan& plan)
         : recorder(plan.labels, &run.device.clock)
     {
         const bool shares = haveSameBuffers(run.plan, plan);
         if (!shares) {
             buffers = allocateApart(run.device.context, plan);
-            writeFirstContents(run.device.queue, plan, buffers, run.contents, recorder);
+            writeInitialContents(run.device.queue, plan, buffers, run.contents, recorder);
             restorer.emplace(run.device, plan, buffers, run.contents);
         }
         dispatcher.emplace(run.device, plan, shares ? run.device.buffers : buffers, recorder, run.progress, false);
@@ -68,17 +68,17 @@ public:
         : m_run(run)
         , m_device(run.device.context.device())
         , m_isCpu(m_device.isCpu())
-        , m_instruments(run.device, sampling.isCold)
+        , m_benchmarkKernels(run.device, sampling.isCold)
         , m_restorer(run.device, run.plan, run.device.buffers, run.contents)
     {
         const std::uint64_t usable = m_device.info<cl_ulong>(CL_DEVICE_GLOBAL_MEM_SIZE) / 4 * 3;
-        std::uint64_t used = bytesOf(run.plan) + m_instruments.bytes();
+        std::uint64_t used = bytesOf(run.plan) + m_benchmarkKernels.bytes();
         for (const ResidentBuffer& buffer : run.device.previous)
             used += buffer.rootBytes;
         m_room = usable - std::min(used, usable);
         if (sampling.baseline)
             invite(*sampling.baseline);
-        m_contenders.push_back({run.plan, run.dispatcher, run.recorder, m_restorer});
+        m_timedPlans.push_back({run.plan, run.dispatcher, run.recorder, m_restorer});
     }
 
     Measurements measure()
@@ -88,7 +88,7 @@ public:
                 ? 1
                 : static_cast<double>(m_device.info<std::size_t>(CL_DEVICE_PROFILING_TIMER_RESOLUTION));
         warmUp();
-        m_result.launchLatency = m_instruments.launchLatency();
+        m_result.launchLatency = m_benchmarkKernels.launchLatency();
         const os::ProcessTimes before = os::processTimes();
         StoppingRule rule(m_isCpu);
         const Stopwatch watch;
@@ -101,11 +101,11 @@ public:
 
         if (!m_endedWithOwn || (!m_restoresAll && m_restorer.leavesSomeOut())) {
             m_restoresAll = true; // for the checks
-            pass(m_contenders.back());
+            pass(m_timedPlans.back());
         }
-        m_result.own = std::move(m_contenders.back().samples);
-        if (m_rival)
-            m_result.baseline = std::move(m_contenders.front().samples);
+        m_result.own = std::move(m_timedPlans.back().samples);
+        if (m_baselineRun)
+            m_result.baseline = std::move(m_timedPlans.front().samples);
         return std::move(m_result);
     }
 
@@ -117,19 +117,19 @@ private:
             const std::uint64_t needed = haveSameBuffers(m_run.plan, plan) ? 0 : bytesOf(plan);
             if (needed > m_room)
                 refuse("Its buffers do not fit on the device beside the new ones.");
-            m_rival.emplace(m_run, plan).dispatcher->run(0);
+            m_baselineRun.emplace(m_run, plan).dispatcher->run(0);
             m_room -= needed;
         });
         if (outcome.status == Status::Crashed)
             throw Error(outcome);
         if (outcome.ok()) {
-            m_contenders.push_back(
-                {plan, *m_rival->dispatcher, m_rival->recorder, m_rival->restorer ? *m_rival->restorer : m_restorer});
+            m_timedPlans.push_back({plan, *m_baselineRun->dispatcher, m_baselineRun->recorder,
+                                    m_baselineRun->restorer ? *m_baselineRun->restorer : m_restorer});
         } else {
-            m_rival.reset();
+            m_baselineRun.reset();
             m_result.baselineFailure = outcome.text();
         }
-        writeFirstContents(m_run.device.queue, m_run.plan, m_run.device.buffers, m_run.contents, m_run.recorder);
+        writeInitialContents(m_run.device.queue, m_run.plan, m_run.device.buffers, m_run.contents, m_run.recorder);
     }
 
     /// The first pass may compile, and the next ones raise the clocks and fill the caches.
@@ -140,36 +140,36 @@ private:
         const bool isLong = timeOfSteps(m_run.plan, m_run.recorder.events(), true) > 1e9;
         m_restoresAll = isLong; // which saves a pass at the end
         m_restorer.learn(m_room);
-        if (m_rival && m_rival->restorer)
-            m_rival->restorer->learn(m_room);
+        if (m_baselineRun && m_baselineRun->restorer)
+            m_baselineRun->restorer->learn(m_room);
         for (const Stopwatch watch; !isLong && watch.seconds() < warmUpSeconds;) {
-            for (Contender& contender : m_contenders)
-                pass(contender);
+            for (TimedPlan& timed : m_timedPlans)
+                pass(timed);
         }
     }
 
     /// Returns the processor time that the steps took.
-    double pass(Contender& contender)
+    double pass(TimedPlan& timed)
     {
-        m_restoresAll ? contender.restorer.restoreAll() : contender.restorer.restoreWhatIsRead();
-        contender.dispatcher.launcher().resetVariables(); // here, so that it counts in no processor time
-        m_instruments.evictCaches();
-        contender.recorder.restart();
+        m_restoresAll ? timed.restorer.restoreAll() : timed.restorer.restoreWhatIsRead();
+        timed.dispatcher.launcher().resetVariables(); // here, so that it counts in no processor time
+        m_benchmarkKernels.evictCaches();
+        timed.recorder.restart();
         const double before = m_isCpu ? os::processorTime() : 0;
-        contender.dispatcher.run(m_count);
+        timed.dispatcher.run(m_count);
         return m_isCpu ? os::processorTime() - before : 0;
     }
 
     /// The two go first by turns, so that neither always follows the other.
     void takeTurns()
     {
-        for (std::size_t i = 0; i < m_contenders.size(); ++i) {
-            Contender& contender = m_contenders[(i + m_count) % m_contenders.size()];
-            const double processor = pass(contender);
-            contender.add();
+        for (std::size_t i = 0; i < m_timedPlans.size(); ++i) {
+            TimedPlan& timed = m_timedPlans[(i + m_count) % m_timedPlans.size()];
+            const double processor = pass(timed);
+            timed.add();
             if (m_isCpu)
-                contender.samples.processor.push_back(processor);
-            m_endedWithOwn = &contender == &m_contenders.back();
+                timed.samples.processor.push_back(processor);
+            m_endedWithOwn = &timed == &m_timedPlans.back();
         }
         m_run.progress.update({RunProgress::Phase::Launching, std::nullopt, 0, ++m_count});
     }
@@ -177,20 +177,20 @@ private:
     std::vector<const SampleSet*> series() const
     {
         std::vector<const SampleSet*> sets;
-        sets.reserve(m_contenders.size());
-        for (const Contender& contender : m_contenders)
-            sets.push_back(&contender.samples);
+        sets.reserve(m_timedPlans.size());
+        for (const TimedPlan& timed : m_timedPlans)
+            sets.push_back(&timed.samples);
         return sets;
     }
 
     const ReadyRun& m_run;
     const cl::Device& m_device;
     bool m_isCpu;
-    Instruments m_instruments;
+    BenchmarkKernels m_benchmarkKernels;
     Restorer m_restorer;
     std::uint64_t m_room = 0; ///< device memory that is free to use
-    std::optional<Rival> m_rival;
-    std::vector<Contender> m_contenders; ///< the baseline, if any, and then the run's own plan
+    std::optional<BaselineRun> m_baselineRun;
+    std::vector<TimedPlan> m_timedPlans; ///< the baseline, if any, and then the run's own plan
     std::uint64_t m_count = 0;
     bool m_endedWithOwn = true;
     bool m_restoresAll = false;

@@ -1,7 +1,7 @@
 // The statistics of a run of numbers, in one pass. Each work-group writes a Part, and the host merges them.
 //
 // STORED is the numbers' type and VALUE the one that they are loaded as, which differs for half. The switches are
-// IS_HALF, IS_FLOATING, HAS_DOUBLES, and IS_PICKY for when some lanes of a vector type do not count.
+// IS_HALF, IS_FLOATING, HAS_DOUBLES, and HAS_LANE_MASK for when some lanes of a vector type do not count.
 
 #pragma OPENCL FP_CONTRACT OFF
 
@@ -117,7 +117,7 @@ void merge(Part* part, const Part* other)
 
 #define LANES (16 / (int)sizeof(STORED))
 #define LOADS (sizeof(STORED) < 4 ? (int)sizeof(STORED) : 4) // in flight at once
-#define COUNTS(wanted, lane) (!IS_PICKY || (((wanted) >> (lane)) & 1))
+#define COUNTS(wanted, lane) (!HAS_LANE_MASK || (((wanted) >> (lane)) & 1))
 
 typedef union
 {
@@ -141,7 +141,7 @@ __kernel void summarise(__global const uint4* data, ulong first, ulong count, ui
     size_t i = get_global_id(0);
     for (; i + (LOADS - 1) * stride < end; i += LOADS * stride) {
         VALUE values[LOADS * LANES];
-        VALUE nanIfWild = 0;
+        VALUE nanIfNonFinite = 0;
 #pragma unroll
         for (int load = 0; load < LOADS; ++load) {
             Vector vector;
@@ -151,18 +151,18 @@ __kernel void summarise(__global const uint4* data, ulong first, ulong count, ui
                 values[load * LANES + lane] = valueOf(vector.lanes[lane]);
 #if IS_FLOATING
                 if (COUNTS(ownWanted, lane))
-                    nanIfWild = fma(values[load * LANES + lane], (VALUE)0, nanIfWild);
+                    nanIfNonFinite = fma(values[load * LANES + lane], (VALUE)0, nanIfNonFinite);
 #endif
             }
         }
-        if (nanIfWild == 0) {
-            if (!IS_PICKY && part.finite == 0)
+        if (nanIfNonFinite == 0) {
+            if (!HAS_LANE_MASK && part.finite == 0)
                 part.low = part.high = part.pivot = values[0];
 #pragma unroll
             for (int n = 0; n < LOADS * LANES; ++n) {
                 if (!COUNTS(ownWanted, n % LANES))
                     continue;
-                if (IS_PICKY && n < LANES && part.finite == 0)
+                if (HAS_LANE_MASK && n < LANES && part.finite == 0)
                     part.low = part.high = part.pivot = values[n];
                 addFinite(&part, values[n]);
             }

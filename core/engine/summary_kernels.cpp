@@ -75,10 +75,11 @@ SummaryKernels::Build SummaryKernels::build(const Variant& variant) const
     built.outcome = attempt([&] {
         const bool isHalf = variant.scalar == Scalar::Half;
         cl::Program program = cl::Program::fromSource(m_device.context, summarySource);
-        program.build(fmt::format(
-            "-cl-std=CL1.2 -DSTORED={} -DVALUE={} -DIS_HALF={:d} -DIS_FLOATING={:d} -DHAS_DOUBLES={:d} -DIS_PICKY={:d}",
-            scalarName(isHalf ? Scalar::UShort : variant.scalar), scalarName(valueType(variant.scalar)), isHalf,
-            isFloating(variant.scalar), variant.usesDoubles, variant.isPicky));
+        program.build(fmt::format("-cl-std=CL1.2 -DSTORED={} -DVALUE={} -DIS_HALF={:d} -DIS_FLOATING={:d} "
+                                  "-DHAS_DOUBLES={:d} -DHAS_LANE_MASK={:d}",
+                                  scalarName(isHalf ? Scalar::UShort : variant.scalar),
+                                  scalarName(valueType(variant.scalar)), isHalf, isFloating(variant.scalar),
+                                  variant.usesDoubles, variant.hasLaneMask));
         if (!program.succeeded())
             refuse("The driver could not build Kiln's statistics kernel: {}", program.log());
         built.kernels = program.kernels();

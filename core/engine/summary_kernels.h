@@ -14,7 +14,7 @@ public:
     struct Variant
     {
         Scalar scalar = Scalar::Float;
-        bool isPicky = false; ///< some lanes do not count
+        bool hasLaneMask = false; ///< some lanes do not count
         bool usesDoubles = true;
 
         auto operator<=>(const Variant&) const = default;

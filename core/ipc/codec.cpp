@@ -47,9 +47,9 @@ bool isLocal(const BufferResult& buffer, const void* field)
 {
     return field == &buffer.otherDevice;
 }
-bool isLocal(const Moment& moment, const void* field)
+bool isLocal(const StepInstance& instance, const void* field)
 {
-    return field == &moment.path || field == &moment.name || field == &moment.counters;
+    return field == &instance.path || field == &instance.name || field == &instance.counters;
 }
 // An aggregate's components may be thousands, and follow from its members.
 bool isLocal(const Type& type, const void* field)

@@ -186,8 +186,8 @@ struct BeginSteps
 /// Its notices are RunProgress and, from the simulator, SimulationProgress.
 struct Advance
 {
-    using Reply = Halt;
-    Stride stride;
+    using Reply = StopReport;
+    StopCondition condition;
 };
 
 struct GetSteppedResult
@@ -226,7 +226,7 @@ using Message = std::variant<Outcome, Done, Output, RunProgress, FindDrivers, Su
                              DriverBuild, KeepArrays, ArrayKeys, PutArray, Run, RunResult, ScanSlice, ScanState,
                              GetBinary, ProgramBinary, RunProbe, ProbeValues, GetImageFormats, ImageFormatList,
                              GetProperties, PropertyList, GetObjects, ObjectList, MeasurePeaks, Peaks, PeakProgress,
-                             GetLocalSizes, LocalSizeList, BeginSteps, Advance, Halt, SimulationProgress,
+                             GetLocalSizes, LocalSizeList, BeginSteps, Advance, StopReport, SimulationProgress,
                              GetSteppedResult, Debug, DebugState, RunTrial, TrialResult, KILN_LANGUAGE_MESSAGES>;
 
 template<typename T>

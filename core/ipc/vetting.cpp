@@ -294,7 +294,7 @@ void Vetter::check(const Message& request, Message& answer)
             require(isStepping, "a notice");
             vetProgress(m_stepped.plan, progress);
         },
-        [&](Halt& halt) { vetHalt(m_stepped.plan, halt); },
+        [&](StopReport& stopReport) { vetStopReport(m_stepped.plan, stopReport); },
         [&](DebugState& state) { vetStop(m_stepped.plan, as<Debug>(request).command, state); },
         [&](LocalSizeList& list) { vetLocalSizes(as<GetLocalSizes>(request).globalSizes, list.sizes); },
         [&](PeakProgress& progress) { vetPeaks(progress.peaks); },

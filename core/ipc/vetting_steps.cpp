@@ -6,14 +6,14 @@
 namespace kiln::ipc {
 namespace {
 
-void vetMoment(const Plan& plan, const Moment& moment)
+void vetInstance(const Plan& plan, const StepInstance& instance)
 {
-    require(moment.label < plan.labels.size() && moment.turn < limits::commands, "a step");
+    require(instance.label < plan.labels.size() && instance.turn < limits::commands, "a step");
 }
 
-bool hasMoment(const Finding& finding)
+bool hasInstance(const Finding& finding)
 {
-    return finding.moment.has_value();
+    return finding.instance.has_value();
 }
 
 void cleanValues(std::vector<DebugValue>& values)
@@ -32,9 +32,9 @@ void vetFindings(const Plan& plan, std::vector<Finding>& findings)
         const auto isNamed = [&](const BufferPlan& buffer) { return buffer.layout.name == finding.buffer; };
         require(!finding.isBuffer || (finding.index && std::ranges::any_of(plan.buffers, isNamed)),
                 "a finding's buffer");
-        if (finding.moment) {
-            vetMoment(plan, *finding.moment);
-            require(finding.moment->label < plan.launches.size(), "a finding's launch");
+        if (finding.instance) {
+            vetInstance(plan, *finding.instance);
+            require(finding.instance->label < plan.launches.size(), "a finding's launch");
         }
         clean(finding.message, finding.advice);
         if (!finding.isBuffer)
@@ -49,22 +49,22 @@ void vetFindings(const Plan& plan, std::vector<Finding>& findings)
 void vetProgress(const Plan& plan, SimulationProgress& progress)
 {
     require(progress.fraction >= 0 && progress.fraction <= 1, "the progress");
-    require(std::ranges::all_of(progress.findings, hasMoment), "a finding");
+    require(std::ranges::all_of(progress.findings, hasInstance), "a finding");
     vetFindings(plan, progress.findings);
     clean(progress.failure);
 }
 
-void vetHalt(const Plan& plan, Halt& halt)
+void vetStopReport(const Plan& plan, StopReport& stopReport)
 {
-    require(halt.last.has_value() == (halt.done > 0), "a stride");
-    if (halt.last)
-        vetMoment(plan, *halt.last);
-    for (const Digest& digest : halt.digests)
+    require(stopReport.last.has_value() == (stopReport.done > 0), "a stride");
+    if (stopReport.last)
+        vetInstance(plan, *stopReport.last);
+    for (const Digest& digest : stopReport.digests)
         require(digest.buffer < plan.buffers.size(), "a digest");
-    require(std::ranges::all_of(halt.findings, hasMoment), "a finding");
-    vetFindings(plan, halt.findings);
-    clean(halt.notes, halt.gaps);
-    for (KernelCounts& counts : halt.counts) {
+    require(std::ranges::all_of(stopReport.findings, hasInstance), "a finding");
+    vetFindings(plan, stopReport.findings);
+    clean(stopReport.notes, stopReport.gaps);
+    for (KernelCounts& counts : stopReport.counts) {
         clean(counts.kernel);
         std::erase_if(counts.byInstruction, [](const auto& entry) { return printable(entry.first) != entry.first; });
     }
@@ -74,7 +74,7 @@ void vetStop(const Plan& plan, const DebugCommand& command, DebugState& state)
 {
     const bool isInItem = state.reason != DebugState::Reason::Over && state.reason != DebugState::Reason::Missed;
     require(!isInItem
-                || (state.moment.label < plan.launches.size() && !state.frames.empty()
+                || (state.instance.label < plan.launches.size() && !state.frames.empty()
                     && state.watches.size() == command.watches.size()),
             "the debugger's state");
     clean(state.fault);

@@ -40,7 +40,7 @@ struct DebugCommand
     std::vector<std::string> watches{};
     std::uint32_t frame = 0; ///< that the watches are about; 0 is the innermost
     MemoryWindow window{};
-    Moment from{}; ///< nothing stops before this launch; only the first command's counts
+    StepInstance from{}; ///< nothing stops before this launch; only the first command's counts
 };
 
 struct DebugValue
@@ -78,7 +78,7 @@ struct DebugState
 
     Reason reason = Reason::Over;
     std::string fault{};
-    Moment moment{};
+    StepInstance instance{};
     Shape item{}, localItem{}, group{};
     std::vector<DebugFrame> frames{}; ///< innermost first
     std::vector<DebugValue> watches{};

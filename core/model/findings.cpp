@@ -32,12 +32,12 @@ std::string describe(const Site& site)
     return fmt::format("{}:{}", std::filesystem::path(site.file).filename().string(), site.line);
 }
 
-std::string describe(const Moment& moment)
+std::string describe(const StepInstance& instance)
 {
-    std::string where = placeOfStep(moment.path);
-    for (const auto& [name, value] : moment.counters)
+    std::string where = placeOfStep(instance.path);
+    for (const auto& [name, value] : instance.counters)
         where += name.empty() ? fmt::format(", turn {}", value) : fmt::format(", {} = {}", name, value);
-    return fmt::format("{} ({})", moment.name, where);
+    return fmt::format("{} ({})", instance.name, where);
 }
 
 std::string describeOverrun(std::string_view element, std::int64_t index, std::uint64_t count)
@@ -51,8 +51,8 @@ std::string describe(const Finding& finding)
     std::string text = finding.message;
     if (site.line > 0)
         text = describe(site) + ": " + text;
-    if (finding.moment)
-        text += fmt::format(" In {}.", describe(*finding.moment));
+    if (finding.instance)
+        text += fmt::format(" In {}.", describe(*finding.instance));
     return text;
 }
 

@@ -13,7 +13,7 @@ std::string_view findingKindName(FindingKind kind); ///< "out_of_bounds"
 std::string_view findingTitle(FindingKind kind); ///< "Out of bounds"
 
 /// One turn of one step. A worker gives only the two numbers.
-struct Moment
+struct StepInstance
 {
     std::uint32_t label = 0;
     std::uint32_t turn = 0; ///< how often the step had been reached before
@@ -38,7 +38,7 @@ struct Finding
     std::string message;
     std::string advice{};
     std::vector<Site> sites{}; ///< none from a guard, two for a race
-    std::optional<Moment> moment{};
+    std::optional<StepInstance> instance{};
     AddressSpace space = AddressSpace::Global;
     std::string buffer{}; ///< or a kernel's own array; empty when unknown
     bool isBuffer = false; ///< it is one of the workspace's
@@ -50,7 +50,7 @@ struct Finding
 
 std::string formatItem(const Shape& item); ///< 5, (5, 2)
 std::string describe(const Site& site); ///< "blur.cl:12"
-std::string describe(const Moment& moment); ///< "diffuse (steps[0].steps[0], t = 3)"
+std::string describe(const StepInstance& instance); ///< "diffuse (steps[0].steps[0], t = 3)"
 /// "y[1000], past its 1,000 elements" or "y[-1], before its start".
 std::string describeOverrun(std::string_view element, std::int64_t index, std::uint64_t count);
 /// The message, after its line and before its step and work-item.

@@ -37,7 +37,7 @@ struct StepSetup
 };
 
 /// How far to go on. The end of the run always stops it.
-struct Stride
+struct StopCondition
 {
     enum class Until { Count, End, GuardHit, NonFinite, Nan };
 
@@ -67,11 +67,11 @@ struct KernelCounts
 };
 
 /// Where a stride ended, and what it came upon.
-struct Halt
+struct StopReport
 {
     bool isEnd = false;
     std::uint64_t done = 0; ///< commands, since the start
-    std::optional<Moment> last;
+    std::optional<StepInstance> last;
     std::vector<Digest> digests; ///< of the buffers that `last` may have written; at the start and Until::End, of all
     std::vector<Finding> findings;
     std::vector<std::string> notes, gaps; ///< the second are about what was not looked at

@@ -30,7 +30,7 @@ enum class Strategy { Exhaustive, Random, Guided };
 constexpr std::array<std::string_view, 3> strategyNames{"exhaustive", "random", "guided"};
 
 /// After the finalists have been measured again.
-enum class Placing { None, Finalist, Tied, Best };
+enum class FinalRank { None, Finalist, Tied, Best };
 
 struct VariantResult
 {
@@ -40,7 +40,7 @@ struct VariantResult
     std::vector<double> samples{};
     bool wasDropped = false; ///< after a few samples, as clearly slow
     bool isResumed = false; ///< an earlier search measured it
-    Placing placing = Placing::None;
+    FinalRank finalRank = FinalRank::None;
     double bytes = 0, flops = 0; ///< of what is timed; 0 unless each launch declares them
     std::optional<std::uint64_t> registers{};
     double buildSeconds = 0;

@@ -61,9 +61,9 @@ std::string againstUntuned(const VariantResult& best, const VariantResult& untun
         return fmt::format("The untuned variant fails: {}", untuned.outcome.message);
     if (untuned.values == best.values)
         return "That is the untuned variant.";
-    if (untuned.placing == Placing::Best && best.placing != Placing::Tied)
+    if (untuned.finalRank == FinalRank::Best && best.finalRank != FinalRank::Tied)
         return fmt::format("The untuned variant is faster, at {}: keep it.", time);
-    if (untuned.placing >= Placing::Tied)
+    if (untuned.finalRank >= FinalRank::Tied)
         return fmt::format("It ties with the untuned variant, at {}, so there is nothing to gain.", time);
     return ratio >= 1 ? fmt::format("That is {:.3g} times as fast as the untuned {}.", ratio, time)
                       : fmt::format("The untuned variant takes only {}.", time);
@@ -73,8 +73,8 @@ std::string againstUntuned(const VariantResult& best, const VariantResult& untun
 
 bool ranksBefore(const VariantResult& a, const VariantResult& b)
 {
-    return std::tuple(a.outcome.status, b.placing, a.time.median)
-         < std::tuple(b.outcome.status, a.placing, b.time.median);
+    return std::tuple(a.outcome.status, b.finalRank, a.time.median)
+         < std::tuple(b.outcome.status, a.finalRank, b.time.median);
 }
 
 std::vector<const VariantResult*> ranking(const Search& search)
@@ -95,7 +95,7 @@ const VariantResult* bestOf(const Search& search)
 
 bool isUntunedAsGood(const Search& search)
 {
-    return search.untuned && search.untuned->placing >= Placing::Tied;
+    return search.untuned && search.untuned->finalRank >= FinalRank::Tied;
 }
 
 std::vector<std::string> bandsOf(const TuneAxis& axis)
@@ -180,11 +180,11 @@ std::string_view shortVerdict(const VariantResult& variant)
 {
     switch (variant.outcome.status) {
     case Status::Ok:
-        return variant.placing == Placing::Best     ? "best"
-             : variant.placing == Placing::Tied     ? "tie"
-             : variant.placing == Placing::Finalist ? "finalist"
-             : variant.wasDropped                   ? "dropped"
-                                                    : "ok";
+        return variant.finalRank == FinalRank::Best     ? "best"
+             : variant.finalRank == FinalRank::Tied     ? "tie"
+             : variant.finalRank == FinalRank::Finalist ? "finalist"
+             : variant.wasDropped                       ? "dropped"
+                                                        : "ok";
     case Status::Failed: return "wrong";
     case Status::Invalid: return "invalid";
     case Status::BuildError: return "not built";
@@ -218,12 +218,13 @@ std::string describeWinner(const Search& search)
     const VariantResult* best = bestOf(search);
     if (!best)
         return {};
-    std::string text = fmt::format("{}: {}, at {}.", best->placing == Placing::None ? "Best so far" : "Best",
+    std::string text = fmt::format("{}: {}, at {}.", best->finalRank == FinalRank::None ? "Best so far" : "Best",
                                    describe(search.axes, *best), describeTime(*best));
     if (search.untuned)
         text += " " + againstUntuned(*best, *search.untuned);
-    const auto ties = std::ranges::count_if(
-        search.results, [&](const VariantResult& other) { return &other != best && other.placing == Placing::Tied; });
+    const auto ties = std::ranges::count_if(search.results, [&](const VariantResult& other) {
+        return &other != best && other.finalRank == FinalRank::Tied;
+    });
     if (ties > 0)
         text += fmt::format(" {} cannot be told from it.", plural(static_cast<std::uint64_t>(ties), "other variant"));
     return text;

@@ -214,7 +214,7 @@ class Answers
 {
 public:
     Answers(const void* handle, const Device& device)
-        : m_abilities{device.version()}
+        : m_capabilities{device.version()}
     {
         const auto address = reinterpret_cast<std::uintptr_t>(handle);
         list.push_back(
@@ -231,7 +231,7 @@ public:
             return answer;
         };
         std::vector<Property> more; // apart, since each argument has rows of the same names
-        readProperties({title, rows}, m_abilities, query, more);
+        readProperties({title, rows}, m_capabilities, query, more);
         std::ranges::move(more, std::back_inserter(list));
         return *this;
     }
@@ -239,7 +239,7 @@ public:
     std::vector<Property> list;
 
 private:
-    Abilities m_abilities;
+    Capabilities m_capabilities;
 };
 
 } // namespace

@@ -30,15 +30,15 @@ std::vector<Property> formatProperties(const Context& context)
 
 std::vector<Property> deviceProperties(const Device& device)
 {
-    Abilities abilities{device.version(), split(device.info<std::string>(CL_DEVICE_EXTENSIONS), ' ')};
+    Capabilities capabilities{device.version(), split(device.info<std::string>(CL_DEVICE_EXTENSIONS), ' ')};
     if (device.info<cl_bool>(CL_DEVICE_IMAGE_SUPPORT))
-        abilities.names.emplace_back("images");
+        capabilities.names.emplace_back("images");
     if (device.info<cl_device_type>(CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU)
-        abilities.names.emplace_back("gpu");
+        capabilities.names.emplace_back("gpu");
     const auto query = [&](cl_uint name) { return device.info<Bytes>(name); };
     std::vector<Property> properties;
     for (const PropertyGroup& group : deviceTable())
-        readProperties(group, abilities, query, properties);
+        readProperties(group, capabilities, query, properties);
     // Where the LUID is not valid, NVIDIA's driver answers with whatever was in its memory.
     const Property* isValid = findNamed(properties, "CL_DEVICE_LUID_VALID_KHR");
     if (Property* luid = findNamed(properties, "CL_DEVICE_LUID_KHR");

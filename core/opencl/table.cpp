@@ -169,19 +169,20 @@ void interpret(Property& property, const Format& format, Raw raw)
     }
 }
 
-bool applies(const Need& need, const Abilities& abilities)
+bool applies(const Need& need, const Capabilities& capabilities)
 {
-    return abilities.version >= need.since && abilities.version < need.before
-        && std::ranges::all_of(split(need.all, ' '), [&](const auto& name) { return contains(abilities.names, name); });
+    return capabilities.version >= need.since && capabilities.version < need.before
+        && std::ranges::all_of(split(need.all, ' '),
+                               [&](const auto& name) { return contains(capabilities.names, name); });
 }
 
 } // namespace
 
-void readProperties(const PropertyGroup& group, const Abilities& abilities, const Query& query,
+void readProperties(const PropertyGroup& group, const Capabilities& capabilities, const Query& query,
                     std::vector<Property>& properties)
 {
     for (const PropertyRow& row : group.rows) {
-        if (!applies(row.need, abilities) || findNamed(properties, row.name))
+        if (!applies(row.need, capabilities) || findNamed(properties, row.name))
             continue;
         Property property{.name = std::string(row.name),
                           .group = std::string(group.title),

@@ -107,7 +107,7 @@ struct PropertyGroup
 };
 
 /// What decides which rows apply.
-struct Abilities
+struct Capabilities
 {
     int version = 100;
     std::vector<std::string> names{};
@@ -116,7 +116,7 @@ struct Abilities
 using Query = std::function<Bytes(cl_uint)>;
 
 /// Appends the rows that apply. A query that fails spoils only its own row.
-void readProperties(const PropertyGroup& group, const Abilities& abilities, const Query& query,
+void readProperties(const PropertyGroup& group, const Capabilities& capabilities, const Query& query,
                     std::vector<Property>& properties);
 
 } // namespace kiln::cl

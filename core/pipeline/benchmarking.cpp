@@ -84,10 +84,10 @@ void warnOfLimits(Benchmark& benchmark)
 }
 
 void compareTurns(Benchmark& benchmark, const std::vector<Measured>& kernels, const Measurements& measured,
-                  const PreparedRun& rival)
+                  const PreparedRun& baselineRun)
 {
     benchmark.isInterleaved = true;
-    const std::vector<Measured> old = measuredKernels(rival, *measured.baseline);
+    const std::vector<Measured> old = measuredKernels(baselineRun, *measured.baseline);
     for (std::size_t i = 0; i < kernels.size(); ++i) {
         if (const Measured* namesake = findNamed(old, kernels[i].name))
             benchmark.kernels[i].change =
@@ -102,13 +102,13 @@ void compareTurns(Benchmark& benchmark, const std::vector<Measured>& kernels, co
 }
 
 /// Whether the kernels alone would not tell the whole change.
-bool needsTotal(const std::vector<Measured>& kernels, const Measurements& measured, const PreparedRun* rival,
+bool needsTotal(const std::vector<Measured>& kernels, const Measurements& measured, const PreparedRun* baselineRun,
                 const Benchmark* stored)
 {
     if (measured.own.commands > 1 || kernels.empty())
         return true;
-    if (rival)
-        return measured.baseline->commands > 1 || !findNamed(rival->plan.labels, kernels.front().name);
+    if (baselineRun)
+        return measured.baseline->commands > 1 || !findNamed(baselineRun->plan.labels, kernels.front().name);
     return stored && (stored->total || !findNamed(stored->kernels, kernels.front().name));
 }
 
@@ -121,8 +121,9 @@ Job asBaseline(Job job)
     return {std::make_shared<Workspace>(std::move(workspace)), std::move(job.files)};
 }
 
-Benchmark summarise(const Measurements& measured, bool isHostTimed, const PreparedRun& run, const PreparedRun* rival,
-                    const Job& job, const DeviceInfo& device, std::vector<std::string> notes)
+Benchmark summarise(const Measurements& measured, bool isHostTimed, const PreparedRun& run,
+                    const PreparedRun* baselineRun, const Job& job, const DeviceInfo& device,
+                    std::vector<std::string> notes)
 {
     Benchmark benchmark{.device = device.fullName(),
                         .driver = device.driverVersion,
@@ -137,22 +138,22 @@ Benchmark summarise(const Measurements& measured, bool isHostTimed, const Prepar
         benchmark.warnings.push_back(hostClockWarning(device.name));
     if (!measured.own.processor.empty())
         benchmark.load = {estimateMedian(measured.own.processor), measured.waiting};
-    rival = measured.baseline ? rival : nullptr;
+    baselineRun = measured.baseline ? baselineRun : nullptr;
     const Benchmark* stored = job.baseline && job.baseline->timings ? &*job.baseline->timings : nullptr;
     const std::vector<Measured> kernels = measuredKernels(run, measured.own);
     std::ranges::transform(kernels, std::back_inserter(benchmark.kernels), timingOf);
-    if (needsTotal(kernels, measured, rival, stored))
+    if (needsTotal(kernels, measured, baselineRun, stored))
         benchmark.total = timingOf({std::string(totalName), {1}, measured.own.total});
     warnOfLimits(benchmark);
     if (device.type == DeviceType::Simulator)
         benchmark.warnings.emplace_back("These are a simulator's times, which say little about any real device's.");
 
-    if (rival)
-        compareTurns(benchmark, kernels, measured, *rival);
+    if (baselineRun)
+        compareTurns(benchmark, kernels, measured, *baselineRun);
     else if (stored)
         compareWithStored(benchmark, *stored);
     for (const Timing& kernel : benchmark.kernels) {
-        if ((rival || stored) && !kernel.change)
+        if ((baselineRun || stored) && !kernel.change)
             benchmark.warnings.push_back(fmt::format("The baseline has no kernel {}.", kernel.name));
     }
     return benchmark;

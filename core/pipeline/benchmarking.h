@@ -8,10 +8,11 @@ namespace kiln {
 /// A baseline's job with programs of other names, so that the worker can hold them beside the new ones.
 Job asBaseline(Job job);
 
-/// Turns a worker's samples into a benchmark, with its verdicts and warnings. `rival` is the baseline's run, if it was
-/// sent along; `notes` are warnings so far.
-Benchmark summarise(const Measurements& measured, bool isHostTimed, const PreparedRun& run, const PreparedRun* rival,
-                    const Job& job, const DeviceInfo& device, std::vector<std::string> notes);
+/// Turns a worker's samples into a benchmark, with its verdicts and warnings. `baselineRun` is the baseline's run, if
+/// it was sent along; `notes` are warnings so far.
+Benchmark summarise(const Measurements& measured, bool isHostTimed, const PreparedRun& run,
+                    const PreparedRun* baselineRun, const Job& job, const DeviceInfo& device,
+                    std::vector<std::string> notes);
 
 /// An Error with Status::Failed if anything is slower than its baseline.
 void refuseSlower(const Benchmark& benchmark);

@@ -1,6 +1,6 @@
 #include "core/pipeline/overruns.h"
 
-#include "core/pipeline/moments.h"
+#include "core/pipeline/step_instances.h"
 #include "core/pipeline/stepped_run.h"
 
 namespace kiln {
@@ -13,10 +13,10 @@ void findOverrunningLaunches(const PreparedRun& run, const Target& target, const
     const Control quiet{control.stop, control.timeout};
     std::vector<Finding> found;
     const Outcome outcome = attempt([&] {
-        SteppedRun again(run, twinOf(target, report, quiet), {.isGuarded = true}, quiet);
-        for (Halt halt; !halt.isEnd && found.size() < report.findings.size();) {
-            halt = again.advance({Stride::Until::GuardHit});
-            std::ranges::move(halt.findings, std::back_inserter(found));
+        SteppedRun again(run, cloneTarget(target, report, quiet), {.isGuarded = true}, quiet);
+        for (StopReport stopReport; !stopReport.isEnd && found.size() < report.findings.size();) {
+            stopReport = again.advance({StopCondition::Until::GuardHit});
+            std::ranges::move(stopReport.findings, std::back_inserter(found));
         }
     });
     if (!found.empty())
@@ -33,14 +33,14 @@ void findOverrunningLaunches(const PreparedRun& run, const Target& target, const
 
 void reportOverruns(const PreparedRun& run, const Target& target, const Control& control, Report& report)
 {
-    target.driver->distrust();
+    target.driver->markForRestart();
     report.findings = report.result->overruns;
     if (run.launchCount == 1) {
         const auto launch = std::ranges::find(run.work, 1U, &LaunchWork::launches) - run.work.begin();
         const auto event = std::ranges::find(report.result->events, launch, &Event::label);
         for (Finding& finding : report.findings)
-            finding.moment =
-                Moment{static_cast<std::uint32_t>(launch), event == report.result->events.end() ? 0 : event->turn};
+            finding.instance = StepInstance{static_cast<std::uint32_t>(launch),
+                                            event == report.result->events.end() ? 0 : event->turn};
     } else {
         findOverrunningLaunches(run, target, control, report);
     }

@@ -3,9 +3,9 @@
 #include "core/edits/guess.h"
 #include "core/model/params.h"
 #include "core/pipeline/benchmarking.h"
-#include "core/pipeline/moments.h"
 #include "core/pipeline/overruns.h"
 #include "core/pipeline/runner.h"
+#include "core/pipeline/step_instances.h"
 #include "core/planning/steps.h"
 
 #include <utility>
@@ -97,20 +97,20 @@ void Pipeline::reach(Goal goal, const Job& job, const Target* target, const Cont
         return judge(*report.result);
     }
 
-    std::optional<PreparedRun> rival;
+    std::optional<PreparedRun> baselineRun;
     std::string failure;
     if (job.baseline && job.baseline->job) {
         Report unused{.workspace = asBaseline(*job.baseline->job).workspace};
         const Outcome outcome = attempt([&] {
-            rival = prepare(goal, {unused.workspace, job.baseline->job->files}, target, control, unused);
+            baselineRun = prepare(goal, {unused.workspace, job.baseline->job->files}, target, control, unused);
         });
         if (outcome.status == Status::Stopped || outcome.status == Status::Disconnected)
             throw Error(outcome);
         failure = outcome.text();
         request.rebuild(); // in case the baseline took the worker down
     }
-    request.sampling = {job.isCold, rival ? std::optional(rival->plan) : std::nullopt};
-    request.rival = rival ? &*rival : nullptr;
+    request.sampling = {job.isCold, baselineRun ? std::optional(baselineRun->plan) : std::nullopt};
+    request.baselineRun = baselineRun ? &*baselineRun : nullptr;
     FinishedRequest finished = runPlan(request, *target, control);
     const Measurements measured = std::exchange(finished.result.measurements, {}).value();
     std::vector<std::string> notes;
@@ -118,8 +118,8 @@ void Pipeline::reach(Goal goal, const Job& job, const Target* target, const Cont
         notes.push_back("The baseline could not take turns with this run. " + failure);
     if (finished.hasPrinted)
         notes.emplace_back("A kernel calls printf, which is timed too. Only a run shows the text.");
-    report.benchmark =
-        summarise(measured, finished.result.isHostTimed, *run, request.rival, job, target->device, std::move(notes));
+    report.benchmark = summarise(measured, finished.result.isHostTimed, *run, request.baselineRun, job, target->device,
+                                 std::move(notes));
     judge(report.result.emplace(std::move(finished.result)));
 }
 

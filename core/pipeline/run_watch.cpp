@@ -3,7 +3,7 @@
 #include "core/model/assertion.h"
 #include "core/model/plan_walker.h"
 #include "core/model/text.h"
-#include "core/pipeline/moments.h"
+#include "core/pipeline/step_instances.h"
 
 namespace kiln {
 namespace {
@@ -78,7 +78,7 @@ void RunWatch::throwAssertion(bool isStepwise) const
         if (!command)
             break;
         if (command->step->is<PlanStep::Launch>()) {
-            finding.moment = completed(Moment{command->step->label, command->turn}, m_run.plan, Workspace());
+            finding.instance = completed(StepInstance{command->step->label, command->turn}, m_run.plan, Workspace());
             ++launches;
         }
     }

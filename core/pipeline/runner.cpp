@@ -14,8 +14,8 @@ struct Attempt : RunWatch
         : RunWatch(request.run, control, request.sampling.has_value())
     {
         std::vector<DataFile> files = request.run.dataFiles;
-        if (request.rival)
-            std::ranges::copy(request.rival->dataFiles, std::back_inserter(files));
+        if (request.baselineRun)
+            std::ranges::copy(request.baselineRun->dataFiles, std::back_inserter(files));
         outcome = attempt([&] {
             sendData(files, *target.driver, control);
             requested = std::chrono::steady_clock::now();
@@ -78,13 +78,13 @@ FinishedRequest runPlan(const RunRequest& request, const Target& target, const C
     const LaunchPlan* culprit = launches.size() == 1 ? &launches.front() : first.launch();
     const bool hasCrashed =
         first.outcome.status == Status::Crashed && first.progress.phase != RunProgress::Phase::Writing;
-    if (hasCrashed && (launches.size() > 1 || request.rival)) {
+    if (hasCrashed && (launches.size() > 1 || request.baselineRun)) {
         // Launches are queued ahead, so only a second run, one launch at a time, can tell which of them it was.
         control.announce("Finding the kernel that crashed");
         request.rebuild();
         const Control quiet{control.stop, control.timeout};
         const Attempt second({.run = run, .isGuarded = request.isGuarded}, target, quiet, true);
-        if (request.rival && second.outcome.ok())
+        if (request.baselineRun && second.outcome.ok())
             throw Error(
                 {Status::Crashed,
                  fmt::format("The benchmark crashed ({}), and the new source runs alone, so the likely cause is "

@@ -11,7 +11,7 @@ struct RunRequest
     const PreparedRun& run;
     std::function<void()> rebuild; ///< gives a new worker the programs again
     std::optional<Sampling> sampling;
-    const PreparedRun* rival = nullptr; ///< whose plan is the sampling's baseline
+    const PreparedRun* baselineRun = nullptr; ///< whose plan is the sampling's baseline
     bool isGuarded = false;
 };
 

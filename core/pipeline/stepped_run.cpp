@@ -34,12 +34,12 @@ void SteppedRun::sendBuffer(const BufferLayout& buffer, const std::string& key, 
                {m_control.stop, m_control.timeout});
 }
 
-Target twinOf(const Target& target, const Report& report, const Control& control)
+Target cloneTarget(const Target& target, const Report& report, const Control& control)
 {
-    Target twin{target.driver->twin(), target.device};
+    Target clone{target.driver->clone(), target.device};
     for (const auto& program : report.built)
-        buildOn(twin, program->name, program->units, control);
-    return twin;
+        buildOn(clone, program->name, program->units, control);
+    return clone;
 }
 
 } // namespace kiln

@@ -17,7 +17,7 @@ public:
 
     std::function<void(SimulationProgress&)> onSimulation;
 
-    Halt advance(const Stride& stride) { return ask(ipc::Advance{stride}); }
+    StopReport advance(const StopCondition& condition) { return ask(ipc::Advance{condition}); }
     DebugState debug(DebugCommand command) { return ask(ipc::Debug{std::move(command)}); }
     /// So far. After a stride, one of these two must come before data() is asked.
     RunResult result() { return ask(ipc::GetSteppedResult{true}); }
@@ -51,6 +51,6 @@ private:
 };
 
 /// The device in a worker of its own, which has built the report's programs.
-Target twinOf(const Target& target, const Report& report, const Control& control);
+Target cloneTarget(const Target& target, const Report& report, const Control& control);
 
 } // namespace kiln

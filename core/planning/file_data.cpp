@@ -28,7 +28,7 @@ Generator::Array planFile(const Init::File& form, const BufferLayout& layout, co
     });
     DataFile file = openDataFile(context.files.resolve(form.path), layout, scale, context.stop);
     file.place = place;
-    if (const std::string doubt = doubtAbout(*contentsOf(file.path, context.stop), layout.type); !doubt.empty())
+    if (const std::string doubt = warningAbout(*contentsOf(file.path, context.stop), layout.type); !doubt.empty())
         run.warn(place, doubt);
     if (std::ranges::count(run.dataFiles, file.key, &DataFile::key) == 0)
         run.dataFiles.push_back(file);

@@ -76,7 +76,7 @@ DebugCommand DebugSession::commandFor(DebugCommand::Action action) const
     return command;
 }
 
-void DebugSession::start(const Moment& from)
+void DebugSession::start(const StepInstance& from)
 {
     finish({});
     DebugCommand first =
@@ -96,7 +96,7 @@ void DebugSession::start(const Finding& finding, const Site& site, const FaultSe
         commandFor(missesLine && !stopsItself ? DebugCommand::Action::Enter : DebugCommand::Action::Continue);
     if (!stopsItself && !missesLine)
         first.breakpoints.push_back({site.file, site.line});
-    first.from = finding.moment.value_or(Moment());
+    first.from = finding.instance.value_or(StepInstance());
     begin(std::move(first), options);
 }
 
@@ -226,7 +226,7 @@ void DebugSession::clearBreakpoints()
 
 void DebugSession::chooseItem(Shape item)
 {
-    m_notice = m_phase == Phase::Stopped ? attempt([&] { m_run->checkItem(item, m_state.moment); }) : Outcome();
+    m_notice = m_phase == Phase::Stopped ? attempt([&] { m_run->checkItem(item, m_state.instance); }) : Outcome();
     if (m_notice.ok())
         m_wishes.item = std::move(item);
     emit changed();

@@ -23,7 +23,7 @@ public:
     ~DebugSession() override;
 
     /// From a launch's turn. It runs to a breakpoint if there is any, and otherwise stops at the first line.
-    void start(const Moment& from);
+    void start(const StepInstance& from);
     /// In the finding's work-item, at its fault or its line.
     void start(const Finding& finding, const Site& site, const FaultSearch::CheckOptions& options);
     /// Only while stopped.

@@ -157,10 +157,10 @@ void FaultSearch::findNan(bool allowsInfinity)
                     m_state.notes.push_back(diagnostic.message);
             }
             const std::string when =
-                last ? "right after " + describe(*last->moment) : "at the end of the search for a NaN";
+                last ? "right after " + describe(*last->instance) : "at the end of the search for a NaN";
             if (const auto run = runToLookAt(*report, revision, fmt::format("These are the data {}.", when)))
                 m_session.showRun(run);
-            end(*report, last ? fmt::format("The first NaN or infinity comes in {}.", describe(*last->moment))
+            end(*report, last ? fmt::format("The first NaN or infinity comes in {}.", describe(*last->instance))
                          : report->outcome.ok() ? allClear
                                                 : report->outcome.text());
             if (last)
@@ -182,7 +182,7 @@ void FaultSearch::compare(const Target& first, const Target& second, const std::
                 runToLookAt(comparison->report, revision,
                             fmt::format("These are the data of {} {}.", comparison->devices[0].id,
                                         differences.empty() ? "at the end of the comparison"
-                                                            : "right after " + describe(differences.front().moment)));
+                                                            : "right after " + describe(differences.front().instance)));
             m_comparison = comparison;
             m_comparedRun = run;
             if (run)

@@ -142,7 +142,7 @@ void RunHistory::record()
                  capture.record.kind = RunRecord::Kind::Live;
              const std::string id = store.add(capture);
              if (tidies)
-                 store.tidyNeighbours();
+                 store.pruneOtherHistories();
              return [this, id] { emit added(id); };
          });
 }

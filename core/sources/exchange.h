@@ -8,7 +8,7 @@ namespace kiln {
 using Consent = std::function<bool(const std::vector<std::filesystem::path>&)>;
 
 /// What an import or an export made.
-struct Exchanged
+struct ExchangeResult
 {
     std::vector<WrittenFile> files; ///< the one to open or run first
     std::vector<std::string> warnings; ///< on what could not be carried over as it was

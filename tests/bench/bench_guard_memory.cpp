@@ -48,7 +48,7 @@ int main()
 
     std::array<double, 2> peaks{};
     for (const bool isGuarded : {false, false, true}) { // the first fills the driver's cache, which lowers the peak
-        const Target target{first.driver->twin(), first.device};
+        const Target target{first.driver->clone(), first.device};
         job.isGuarded = isGuarded;
         const Report report = Pipeline().perform(Goal::Run, job, &target, {});
         require(report.outcome.ok(), report.outcome.text());

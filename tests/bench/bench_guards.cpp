@@ -21,7 +21,7 @@ int main(int argc, char** argv)
         "buffers": {"x": {"type": "float", "shape": ["N"], "init": {"fill": 3}}, "y": {"type": "float", "shape": ["N"], "init": {"fill": 1}}},
         "steps": [{"launch": "saxpy", "global": ["N"], "local": [256], "args": ["x", "y"]}]})"));
     const Target first = chooseTarget(loadDrivers(), "");
-    const std::array targets{first, Target{first.driver->twin(), first.device}};
+    const std::array targets{first, Target{first.driver->clone(), first.device}};
     fmt::print("A saxpy over 1 GiB on {}\n", first.device.name);
 
     Pipeline pipeline;

@@ -35,7 +35,7 @@ Plan smallPlan()
 
 Finding smallFinding()
 {
-    Finding finding{FindingKind::OutOfBounds, "It writes a[4].", "", {{"k.cl", 3, 5, {4}, "writes"}}, Moment{}};
+    Finding finding{FindingKind::OutOfBounds, "It writes a[4].", "", {{"k.cl", 3, 5, {4}, "writes"}}, StepInstance{}};
     finding.buffer = "a";
     finding.isBuffer = true;
     finding.index = 4;
@@ -102,7 +102,7 @@ std::vector<Talk> makeTalks()
     add(GetObjects(), ObjectList{{{"Kernels", "k"}}});
     add(MeasurePeaks(), PeakProgress());
     add(GetLocalSizes{0, {{8}}}, LocalSizeList{{{4}}});
-    add(Advance(), Halt{false, 1, Moment(), {{0, 9}}, findings, {"note"}, {}, {{"k"}}});
+    add(Advance(), StopReport{false, 1, StepInstance(), {{0, 9}}, findings, {"note"}, {}, {{"k"}}});
     add(Advance(), SimulationProgress{0.5, findings});
     add(Debug(), stop);
     add(RunTrial{0, trial}, TrialResult{measured.checks, findings, {5.0}, false, {{"a"}}});

@@ -45,9 +45,9 @@ void BufferPage::display(const BufferResult& buffer)
     }
     if (m_kind == ViewKind::Table) {
         table()->setFormat(m_settings.format);
-        table()->setYardstick(m_reference
-                                  ? std::optional(Yardstick{*m_reference, toleranceFor(*run->workspace, *m_reference)})
-                                  : std::nullopt);
+        table()->setComparisonTarget(
+            m_reference ? std::optional(ComparisonTarget{*m_reference, toleranceFor(*run->workspace, *m_reference)})
+                        : std::nullopt);
     }
     if (m_position && current.position != m_position)
         goTo(*m_position);

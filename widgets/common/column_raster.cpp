@@ -21,7 +21,7 @@ ColumnRaster::ColumnRaster(QSize size)
 
 void ColumnRaster::begin(const QColor& color)
 {
-    m_shapes.push_back({color.rgb(), std::vector<Stretch>(static_cast<std::size_t>(m_size.width()))});
+    m_shapes.push_back({color.rgb(), std::vector<RowRange>(static_cast<std::size_t>(m_size.width()))});
 }
 
 void ColumnRaster::cover(int column, double y1, double y2)
@@ -30,8 +30,8 @@ void ColumnRaster::cover(int column, double y1, double y2)
     const int bottom = std::min(pixelOf(std::max(y1, y2), m_size.height()), m_size.height() - 1);
     if (column < 0 || column >= m_size.width() || top > bottom)
         return;
-    Stretch& stretch = m_shapes.back().columns[static_cast<std::size_t>(column)];
-    stretch = {std::min(stretch.top, top), std::max(stretch.bottom, bottom)};
+    RowRange& rows = m_shapes.back().columns[static_cast<std::size_t>(column)];
+    rows = {std::min(rows.top, top), std::max(rows.bottom, bottom)};
 }
 
 void ColumnRaster::addLine(QPointF from, QPointF to)

@@ -22,14 +22,14 @@ public:
     QImage image() const;
 
 private:
-    struct Stretch
+    struct RowRange
     {
         int top = std::numeric_limits<int>::max(), bottom = -1;
     };
     struct Shape
     {
         QRgb color = 0;
-        std::vector<Stretch> columns;
+        std::vector<RowRange> columns;
     };
 
     void cover(int column, double y1, double y2);

@@ -79,7 +79,7 @@ void ComparisonPanel::showSummary()
     QString text =
         comparison->differences.empty()
             ? qt(comparison->summary())
-            : tr("The devices first differ after %1.").arg(qt(describe(comparison->differences.front().moment)));
+            : tr("The devices first differ after %1.").arg(qt(describe(comparison->differences.front().instance)));
     if (!comparison->differences.empty() && !search.canShowDifference())
         text += " " + tr("Later work has replaced those data; compare again to see them.");
     m_summary->display(text, status == Status::Ok ? Tone::Good : status == Status::Stopped ? Tone::Muted : Tone::Error);

@@ -25,14 +25,14 @@ namespace {
 
 using DebugPhase = DebugSession::Phase;
 
-QString placingOf(const DebugState& state)
+QString describeStop(const DebugState& state)
 {
     const QString who = qt(fmt::format("Work-item {}, local {} in group {}", formatItem(state.item),
                                        formatItem(state.localItem), formatItem(state.group)));
     return state.reason == DebugState::Reason::Fault ? qt(state.fault)
          : state.reason == DebugState::Reason::ItemEnded
              ? DebuggerPanel::tr("%1, has ended.").arg(who)
-             : DebuggerPanel::tr("%1, in %2.").arg(who, qt(describe(state.moment)));
+             : DebuggerPanel::tr("%1, in %2.").arg(who, qt(describe(state.instance)));
 }
 
 QLayout* debugButtonsFor(const QList<QAction*>& actions)
@@ -189,7 +189,7 @@ void DebuggerPanel::refresh()
         m_status->display(tr("It still runs what was there before your edit. Stop and debug again for the new."),
                           Tone::Warning);
     else
-        m_status->display(placingOf(state), state.reason == DebugState::Reason::Fault ? Tone::Error : Tone::Plain);
+        m_status->display(describeStop(state), state.reason == DebugState::Reason::Fault ? Tone::Error : Tone::Plain);
     m_stack->setHint(!state.frames.empty()          ? QString()
                      : phase == DebugPhase::Running ? tr("The simulator is on its way to the first stop.")
                                                     : tr("Click beside a line's number to set a breakpoint (F9), "

@@ -19,7 +19,7 @@ void addFindingRows(QTreeWidget& tree, const Finding& finding)
 {
     QTreeWidgetItem* row = addCells(tree.invisibleRootItem(),
                                     {qt(findingTitle(finding.kind)), lineTextOf(finding.site()), qt(finding.message),
-                                     finding.moment ? qt(describe(*finding.moment)) : QString(),
+                                     finding.instance ? qt(describe(*finding.instance)) : QString(),
                                      finding.count > 0 ? qt(formatCount(finding.count)) : QString()});
     row->setIcon(0, themedIcon("error", &Colors::error));
     for (std::size_t i = 1; i < finding.sites.size(); ++i) {

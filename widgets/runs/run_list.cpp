@@ -85,7 +85,7 @@ void fillRow(QTreeWidgetItem& row, const StoredRun& run, const RunHistory& histo
 }
 
 /// The newest run is nearly always selected, and its verdict must keep its colour.
-class ColorKeeper : public QStyledItemDelegate
+class KeepColorDelegate : public QStyledItemDelegate
 {
 public:
     using QStyledItemDelegate::QStyledItemDelegate;
@@ -112,7 +112,7 @@ RunList::RunList(const RunHistory& history)
     setUniformRowHeights(true);
     setAllColumnsShowFocus(true);
     setSelectionMode(ExtendedSelection);
-    setItemDelegate(new ColorKeeper(this));
+    setItemDelegate(new KeepColorDelegate(this));
     setIconSize({14, 14});
     header()->setResizeContentsPrecision(50);
 

@@ -70,10 +70,10 @@ public:
         case Qt::ToolTipRole: return toolTipOf(noteOf(variant));
         case Qt::TextAlignmentRole: return alignmentOf(column);
         case Qt::ForegroundRole:
-            return column - m_axes == Verdict && !variant.ok()                    ? colors().error
-                 : column - m_axes == Verdict && variant.placing >= Placing::Tied ? colors().good
-                 : !variant.ok() || variant.wasDropped || column - m_axes == Note ? colors().muted
-                                                                                  : colors().text;
+            return column - m_axes == Verdict && !variant.ok()                        ? colors().error
+                 : column - m_axes == Verdict && variant.finalRank >= FinalRank::Tied ? colors().good
+                 : !variant.ok() || variant.wasDropped || column - m_axes == Note     ? colors().muted
+                                                                                      : colors().text;
         default: return {};
         }
     }
@@ -92,9 +92,10 @@ private:
             notes << VariantTable::tr("untuned");
         if (variant.isResumed)
             notes << VariantTable::tr("resumed");
-        notes << (!variant.ok()                      ? qt(variant.outcome.message).simplified()
-                  : variant.placing == Placing::None ? qt(plural(variant.samples.size(), "sample"))
-                                                     : qt(plural(variant.samples.size(), "turn") + " in the final"));
+        notes << (!variant.ok() ? qt(variant.outcome.message).simplified()
+                  : variant.finalRank == FinalRank::None
+                      ? qt(plural(variant.samples.size(), "sample"))
+                      : qt(plural(variant.samples.size(), "turn") + " in the final"));
         return notes.join(", ");
     }
 

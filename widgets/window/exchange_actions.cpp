@@ -13,7 +13,7 @@
 namespace kiln {
 namespace {
 
-QString withWarnings(QString message, const Exchanged& made)
+QString withWarnings(QString message, const ExchangeResult& made)
 {
     for (const std::string& warning : made.warnings)
         message += "\n" + qt(warning);
@@ -87,7 +87,7 @@ void ExchangeActions::startImport(const std::string& from, const std::string& wo
     m_session.startTask([=, this](Pipeline&, const Control& control) {
         control.announce("Importing");
         OutsideFiles outside = known;
-        Exchanged made;
+        ExchangeResult made;
         const Outcome outcome =
             attempt([&] { made = importWorkspace(from, workspace, replaces, outside.consent(), control); });
         return [=, this] {
@@ -121,7 +121,7 @@ void ExchangeActions::startExport(const ExportRequest& request, const OutsideFil
             ExportRequest asking = request;
             OutsideFiles outside = known;
             asking.allowsOutside = outside.consent();
-            Exchanged made;
+            ExchangeResult made;
             const Outcome outcome =
                 attempt([&] { made = exportWorkspace(asking, pipeline, job, target ? &*target : nullptr, control); });
             return [=, this] {

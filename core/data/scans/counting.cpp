@@ -22,10 +22,10 @@ Bins binsFor(double low, double high, std::uint32_t count)
 }
 
 /// Counters for each thread, which are added up only at the end.
-class Tally
+class ThreadCounters
 {
 public:
-    explicit Tally(std::size_t size)
+    explicit ThreadCounters(std::size_t size)
         : m_size(size)
     {
     }
@@ -70,7 +70,7 @@ public:
         : m_reader(std::move(reader))
         , m_component(query.component)
         , m_bins(binsFor(query.low, query.high, query.bins))
-        , m_tally(copies * (m_bins.notFinite() + 1))
+        , m_counters(copies * (m_bins.notFinite() + 1))
     {
         checkComponent(m_reader, m_component);
         m_total = m_reader.layout.count();
@@ -82,7 +82,7 @@ public:
         const Type& type = m_reader.layout.type;
         const std::uint64_t count = stepLength(bytes, m_reader.weight());
         const auto elements = m_reader.elements(m_done, count, arena);
-        m_tally.count(count, type.size, [&](std::uint64_t first, std::uint64_t length, std::uint64_t* counts) {
+        m_counters.count(count, type.size, [&](std::uint64_t first, std::uint64_t length, std::uint64_t* counts) {
             forEachBlock(type, m_component, elements.subspan(first * type.size, length * type.size),
                          [&](const Column& column) { add(column, counts); });
         });
@@ -91,7 +91,7 @@ public:
 
     AnyAnswer takeAnswer() override
     {
-        const Counts sums = m_tally.takeSums();
+        const Counts sums = m_counters.takeSums();
         Counts counts(sums.size() / copies);
         for (std::size_t i = 0; i < sums.size(); ++i)
             counts[i / copies] += sums[i];
@@ -116,7 +116,7 @@ private:
     Reader m_reader;
     std::optional<std::uint32_t> m_component;
     Bins m_bins;
-    Tally m_tally;
+    ThreadCounters m_counters;
 };
 
 class ScatterScan : public Scan
@@ -125,7 +125,7 @@ public:
     ScatterScan(const query::Scatter& query, const Sources& sources)
         : m_x(query.x, sources)
         , m_y(query.y, sources)
-        , m_tally(std::size_t{query.x.cells} * query.y.cells)
+        , m_counters(std::size_t{query.x.cells} * query.y.cells)
     {
         checkCount(Int128{query.x.cells} * query.y.cells, mostCells, "cells in a scatter plot");
         m_total = std::min(m_x.reader.layout.count(), m_y.reader.layout.count());
@@ -137,26 +137,26 @@ public:
         const std::uint64_t count = stepLength(bytes, m_x.reader.weight() + m_y.reader.weight());
         const Column xs = m_x.read(m_done, count, arena);
         const Column ys = m_y.read(m_done, count, arena);
-        m_tally.count(count, xs.stride + ys.stride,
-                      [&](std::uint64_t first, std::uint64_t length, std::uint64_t* counts) {
-                          BinBlock x;
-                          BinBlock y;
-                          for (std::uint64_t done = 0; done < length; done += blockLength) {
-                              const std::size_t points = std::min(blockLength, length - done);
-                              sortIntoBins(m_x.bins, xs.part(first + done, points), x);
-                              sortIntoBins(m_y.bins, ys.part(first + done, points), y);
-                              for (std::size_t i = 0; i < points; ++i) {
-                                  if (x[i] < m_x.bins.count && y[i] < m_y.bins.count)
-                                      ++counts[y[i] * m_x.bins.count + x[i]];
-                              }
-                          }
-                      });
+        m_counters.count(count, xs.stride + ys.stride,
+                         [&](std::uint64_t first, std::uint64_t length, std::uint64_t* counts) {
+                             BinBlock x;
+                             BinBlock y;
+                             for (std::uint64_t done = 0; done < length; done += blockLength) {
+                                 const std::size_t points = std::min(blockLength, length - done);
+                                 sortIntoBins(m_x.bins, xs.part(first + done, points), x);
+                                 sortIntoBins(m_y.bins, ys.part(first + done, points), y);
+                                 for (std::size_t i = 0; i < points; ++i) {
+                                     if (x[i] < m_x.bins.count && y[i] < m_y.bins.count)
+                                         ++counts[y[i] * m_x.bins.count + x[i]];
+                                 }
+                             }
+                         });
         m_done += count;
     }
 
     AnyAnswer takeAnswer() override
     {
-        const Counts sums = m_tally.takeSums();
+        const Counts sums = m_counters.takeSums();
         std::vector<std::uint32_t> counts(sums.size());
         std::ranges::transform(sums, counts.begin(), [](std::uint64_t sum) {
             return static_cast<std::uint32_t>(std::min<std::uint64_t>(sum, std::numeric_limits<std::uint32_t>::max()));
@@ -186,7 +186,7 @@ private:
     };
 
     Axis m_x, m_y;
-    Tally m_tally;
+    ThreadCounters m_counters;
 };
 
 } // namespace

@@ -9,12 +9,12 @@ namespace kiln {
 namespace {
 
 /// Oclgrind does not know where a sub-buffer ends.
-std::vector<insight::Variable> launchMemories(const SimulatedLaunch& launch)
+std::vector<plugin_api::Variable> launchMemories(const SimulatedLaunch& launch)
 {
-    std::vector<insight::Variable> memories = launch.insight->memories();
-    for (insight::Variable& memory : memories) {
+    std::vector<plugin_api::Variable> memories = launch.plugin->memories();
+    for (plugin_api::Variable& memory : memories) {
         const auto buffer = std::ranges::find(launch.buffers, memory.name, &SimulatedLaunch::Argument::parameter);
-        if (buffer == launch.buffers.end() || memory.type.form != insight::ValueType::Form::Array)
+        if (buffer == launch.buffers.end() || memory.type.form != plugin_api::ValueType::Form::Array)
             continue;
         memory.type.length = buffer->layout.bytes() / memory.type.parts.front().size;
         memory.type.size = buffer->layout.bytes();
@@ -23,16 +23,16 @@ std::vector<insight::Variable> launchMemories(const SimulatedLaunch& launch)
 }
 
 /// The lengths of the arrays in one another, and the type of the innermost's elements.
-std::pair<Shape, const insight::ValueType*> flattened(const insight::ValueType& type)
+std::pair<Shape, const plugin_api::ValueType*> flattened(const plugin_api::ValueType& type)
 {
     Shape shape;
-    const insight::ValueType* element = &type;
-    for (; element->form == insight::ValueType::Form::Array; element = &element->parts.front())
+    const plugin_api::ValueType* element = &type;
+    for (; element->form == plugin_api::ValueType::Form::Array; element = &element->parts.front())
         shape.push_back(element->length);
     return {shape, element};
 }
 
-std::vector<DebugValue> windowOf(const insight::Variable& memory, std::uint64_t first, const ValueReader& reader)
+std::vector<DebugValue> windowOf(const plugin_api::Variable& memory, std::uint64_t first, const ValueReader& reader)
 {
     const auto [shape, element] = flattened(memory.type);
     std::vector<DebugValue> values;
@@ -51,19 +51,20 @@ std::vector<DebugValue> windowOf(const insight::Variable& memory, std::uint64_t 
 
 void inspectStop(const SimulatedLaunch& launch, const DebugCommand& command, DebugState& state)
 {
-    const std::vector<insight::Variable> memories = launchMemories(launch);
-    const std::vector<insight::Frame> frames = launch.insight->frames();
-    const ValueReader reader(*launch.insight, memories);
+    const std::vector<plugin_api::Variable> memories = launchMemories(launch);
+    const std::vector<plugin_api::Frame> frames = launch.plugin->frames();
+    const ValueReader reader(*launch.plugin, memories);
     state.frames.clear();
-    for (const insight::Frame& frame : frames) {
+    for (const plugin_api::Frame& frame : frames) {
         const Site site = launch.forUser(frame.site);
         DebugFrame& shown = state.frames.emplace_back(DebugFrame{frame.function, site.file, site.line, {}});
-        for (const insight::Variable& variable : frame.variables)
+        for (const plugin_api::Variable& variable : frame.variables)
             shown.variables.push_back(reader.show(variable.name, storedAt(variable)));
     }
 
-    std::vector<insight::Variable> visible = frames[std::min<std::size_t>(command.frame, frames.size() - 1)].variables;
-    for (const insight::Variable& memory : memories) {
+    std::vector<plugin_api::Variable> visible =
+        frames[std::min<std::size_t>(command.frame, frames.size() - 1)].variables;
+    for (const plugin_api::Variable& memory : memories) {
         if (!findNamed(visible, memory.name))
             visible.push_back(memory);
     }
@@ -75,11 +76,11 @@ void inspectStop(const SimulatedLaunch& launch, const DebugCommand& command, Deb
     }
 
     state.memories.clear();
-    for (const insight::Variable& memory : memories) {
+    for (const plugin_api::Variable& memory : memories) {
         const auto [shape, element] = flattened(memory.type);
         state.memories.push_back({memory.name, element->name, memory.space, elementCount(shape)});
     }
-    const insight::Variable* chosen = findNamed(memories, command.window.name);
+    const plugin_api::Variable* chosen = findNamed(memories, command.window.name);
     state.elements = chosen ? windowOf(*chosen, command.window.first, reader) : std::vector<DebugValue>();
 }
 

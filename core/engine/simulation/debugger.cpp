@@ -9,28 +9,29 @@
 namespace kiln {
 
 using DebugAction = DebugCommand::Action;
-using ItemState = insight::StoppedItem::State;
+using ItemState = plugin_api::StoppedItem::State;
 
-Debugger::Debugger(const SimulatedLaunch& launch, DebugCommand first, Moment lastLaunch, Converse converse)
+Debugger::Debugger(const SimulatedLaunch& launch, DebugCommand first, StepInstance lastLaunch,
+                   AwaitCommand awaitCommand)
     : m_launch(launch)
     , m_command(std::move(first))
     , m_firstLaunch(m_command.from)
     , m_lastLaunch(std::move(lastLaunch))
-    , m_converse(std::move(converse))
+    , m_awaitCommand(std::move(awaitCommand))
     , m_followed(m_command.item)
 {
     // The rest of the last launch could take minutes, and nothing in it would stop.
-    launch.insight->onItemEnded = [this](const Shape& item) {
+    launch.plugin->onItemEnded = [this](const Shape& item) {
         if (m_isArmed && isLaunchOf(m_lastLaunch) && m_launch.forUser(item) == m_followed) {
             for (;;)
-                m_converse({.item = m_followed});
+                m_awaitCommand({.item = m_followed});
         }
     };
 }
 
-bool Debugger::isLaunchOf(const Moment& moment) const
+bool Debugger::isLaunchOf(const StepInstance& instance) const
 {
-    return m_launch.moment.label == moment.label && m_launch.moment.turn == moment.turn;
+    return m_launch.instance.label == instance.label && m_launch.instance.turn == instance.turn;
 }
 
 bool Debugger::hasItem(const Shape& item) const
@@ -60,7 +61,7 @@ void Debugger::noteFault(const Finding& finding)
 void Debugger::placeBreakpoints()
 {
     std::set<Breakpoint> code;
-    for (const Site& staged : m_command.breakpoints.empty() ? std::vector<Site>() : m_launch.insight->linesWithCode())
+    for (const Site& staged : m_command.breakpoints.empty() ? std::vector<Site>() : m_launch.plugin->linesWithCode())
         code.insert({m_launch.forUser(staged).file, staged.line});
     m_breakpoints.clear();
     m_script = "delete\ny\n";
@@ -81,12 +82,12 @@ std::string Debugger::switchTo(const Shape& item)
     return line;
 }
 
-std::string Debugger::resume(const insight::StoppedItem& now)
+std::string Debugger::resume(const plugin_api::StoppedItem& now)
 {
     const bool isMine = m_followed.empty() || now.site.item == m_followed;
     const bool steps = m_command.action != DebugAction::Continue && isMine && now.state != ItemState::Finished;
     if (steps && now.state == ItemState::AtBarrier) { // which only the others' coming can end
-        m_launch.insight->wakeAfterBarrier();
+        m_launch.plugin->wakeAfterBarrier();
         m_awaitsBarrier = true;
     }
     const bool entersCalls = m_command.action == DebugAction::StepIn || m_command.action == DebugAction::Enter;
@@ -96,7 +97,7 @@ std::string Debugger::resume(const insight::StoppedItem& now)
                                                         : "next");
 }
 
-std::optional<DebugState::Reason> Debugger::reasonToStop(const insight::StoppedItem& now, bool hasJustSwitched)
+std::optional<DebugState::Reason> Debugger::reasonToStop(const plugin_api::StoppedItem& now, bool hasJustSwitched)
 {
     if (m_fault && m_fault->sites.front().item == now.site.item && now.state != ItemState::Finished)
         return Reason::Fault;
@@ -115,18 +116,18 @@ std::optional<DebugState::Reason> Debugger::reasonToStop(const insight::StoppedI
     return stops ? std::optional(Reason::Step) : std::nullopt;
 }
 
-void Debugger::stop(Reason reason, const insight::StoppedItem& now)
+void Debugger::stop(Reason reason, const plugin_api::StoppedItem& now)
 {
     DebugState state{reason,
                      reason == Reason::Fault ? m_fault->message : "",
-                     m_launch.moment,
+                     m_launch.instance,
                      now.site.item,
                      m_launch.forUser(now.localItem),
                      m_launch.forUser(now.group)};
     do {
         if (reason != Reason::Missed)
             inspectStop(m_launch, m_command, state);
-        m_command = m_converse(state);
+        m_command = m_awaitCommand(state);
     } while (m_command.action == DebugAction::Look || reason == Reason::Missed);
     placeBreakpoints();
     m_from = now;
@@ -143,7 +144,7 @@ std::string Debugger::answerPrompt()
 {
     if (!m_isArmed)
         return "continue";
-    insight::StoppedItem now = m_launch.insight->stoppedItem();
+    plugin_api::StoppedItem now = m_launch.plugin->stoppedItem();
     now.site = m_launch.forUser(now.site);
     const bool hasJustSwitched = std::exchange(m_hasSwitched, false);
     const bool isElsewhere = !m_followed.empty() && now.site.item != m_followed;
@@ -154,7 +155,7 @@ std::string Debugger::answerPrompt()
     }
     if (hasJustSwitched && (isElsewhere || now.state == ItemState::Finished))
         stop(Reason::Missed, now);
-    if (m_awaitsBarrier && !m_launch.insight->isAboutToWake()) {
+    if (m_awaitsBarrier && !m_launch.plugin->isAboutToWake()) {
         m_awaitsBarrier = false;
         if (isElsewhere)
             return switchTo(m_followed);

@@ -14,10 +14,10 @@ class Debugger
 {
 public:
     /// Blocks until the user has given the next command.
-    using Converse = std::function<DebugCommand(DebugState)>;
+    using AwaitCommand = std::function<DebugCommand(DebugState)>;
 
     /// `launch` follows the run, and must outlive this.
-    Debugger(const SimulatedLaunch& launch, DebugCommand first, Moment lastLaunch, Converse converse);
+    Debugger(const SimulatedLaunch& launch, DebugCommand first, StepInstance lastLaunch, AwaitCommand awaitCommand);
 
     void beginLaunch();
     void noteFault(const Finding& finding);
@@ -27,25 +27,25 @@ public:
 private:
     using Reason = DebugState::Reason;
 
-    bool isLaunchOf(const Moment& moment) const;
+    bool isLaunchOf(const StepInstance& instance) const;
     bool hasItem(const Shape& item) const;
     void placeBreakpoints();
-    std::optional<Reason> reasonToStop(const insight::StoppedItem& now, bool hasJustSwitched);
-    void stop(Reason reason, const insight::StoppedItem& now);
+    std::optional<Reason> reasonToStop(const plugin_api::StoppedItem& now, bool hasJustSwitched);
+    void stop(Reason reason, const plugin_api::StoppedItem& now);
     std::string switchTo(const Shape& item);
-    std::string resume(const insight::StoppedItem& now);
+    std::string resume(const plugin_api::StoppedItem& now);
 
     const SimulatedLaunch& m_launch;
     DebugCommand m_command;
-    const Moment m_firstLaunch, m_lastLaunch;
-    const Converse m_converse;
+    const StepInstance m_firstLaunch, m_lastLaunch;
+    const AwaitCommand m_awaitCommand;
 
     bool m_isArmed = false; ///< the first launch of interest has begun
     bool m_isNewLaunch = false;
     bool m_hasSwitched = false; ///< so the work-item has yet to do the instruction that it stands at
     bool m_awaitsBarrier = false;
     Shape m_followed; ///< empty while any work-item may stop
-    insight::StoppedItem m_from; ///< the last stop
+    plugin_api::StoppedItem m_from; ///< the last stop
     const void* m_undone = nullptr; ///< the last stop's instruction, if that has yet to be done
     std::optional<Finding> m_fault;
     std::set<Breakpoint> m_breakpoints; ///< moved to lines with code

@@ -7,7 +7,7 @@
 namespace kiln {
 namespace {
 
-using Party = SimulatorReport::Party;
+using Participant = SimulatorReport::Participant;
 
 /// What an address belongs to.
 struct Located
@@ -45,9 +45,9 @@ std::optional<Located> locate(AddressSpace space, std::uint64_t address, const S
     for (const auto& buffer :
          isShared(space) ? std::span(launch.buffers) : std::span<const SimulatedLaunch::Argument>())
         consider({buffer.layout.name, true, 0, buffer.layout.bytes(), buffer.layout.type.size}, buffer.address);
-    if (best || !launch.insight)
+    if (best || !launch.plugin)
         return best;
-    for (const insight::Region& region : launch.insight->regions()) {
+    for (const plugin_api::Region& region : launch.plugin->regions()) {
         if (region.space == space || (isShared(region.space) && isShared(space)))
             consider({region.name, false, 0, region.bytes, region.elementBytes, region.rows}, region.address);
     }
@@ -100,7 +100,7 @@ void explainAccess(const SimulatorReport& report, const SimulatedLaunch& launch,
         what = describeOverrun(element, *finding.index, place->bytes / place->elementBytes);
         if (!place->isBuffer)
             what += fmt::format(" of {} memory", spaceName(report.space));
-    } else if (report.parties.front().instruction.find("_image") != std::string::npos) {
+    } else if (report.participants.front().instruction.find("_image") != std::string::npos) {
         what = "outside an image";
     } else if (allocation == 0) {
         what = "through a null pointer";
@@ -128,7 +128,7 @@ Shape withoutOffsetMixUp(const Shape& id, const LaunchValues& values)
 void explainRace(const SimulatorReport& report, const SimulatedLaunch& launch, Finding& finding)
 {
     const auto does = [&](std::size_t side, std::string_view opcode) {
-        const std::string& instruction = report.parties[side].instruction;
+        const std::string& instruction = report.participants[side].instruction;
         return instruction.starts_with(opcode) || instruction.find(fmt::format("= {}", opcode)) != std::string::npos;
     };
     for (std::size_t side = 0; side < 2; ++side)
@@ -164,10 +164,10 @@ void explainDivergence(const SimulatorReport& report, const SimulatedLaunch& lau
                                        what, finding.sites[1].line));
         return;
     }
-    site.item = launch.insight ? launch.forUser(launch.insight->straggler()) : Shape();
+    site.item = launch.plugin ? launch.forUser(launch.plugin->divergentItem()) : Shape();
     site.role = "never comes here";
     finding.message = fmt::format("Only {} of the {} work-items of group {} reach this {}{}.", report.part,
-                                  report.whole, formatItem(launch.forUser(report.parties.front().group)), what,
+                                  report.whole, formatItem(launch.forUser(report.participants.front().group)), what,
                                   site.item.empty() ? "" : "; " + whoIsAt(site) + " does not");
 }
 
@@ -177,13 +177,13 @@ void explainUninitialized(const SimulatorReport& report, const SimulatedLaunch& 
     std::string deed = report.cause == UninitializedBranch ? "branches on an uninitialised value"
                                                            : "indexes with an uninitialised value";
     // Oclgrind cannot follow such a value through most built-ins, and calls that a branch.
-    const std::string_view callee = calleeOf(report.parties.front().instruction);
+    const std::string_view callee = calleeOf(report.participants.front().instruction);
     const bool isPassed = report.cause == UninitializedBranch && !callee.empty();
     if (isPassed)
         deed = fmt::format("gives {} an uninitialised value", callee);
     // For a struct, the address is the copy's source.
     if (report.cause == UninitializedValue
-        && report.parties.front().instruction.find("llvm.memcpy") != std::string::npos)
+        && report.participants.front().instruction.find("llvm.memcpy") != std::string::npos)
         deed = "copies a struct with an uninitialised field";
     else if (report.cause == UninitializedValue)
         deed = "writes an uninitialised value to " + pointAtAddress(report, launch, finding);
@@ -211,11 +211,12 @@ bool isKnownToBeFalse(const SimulatorReport& report, const SimulatedLaunch& laun
 {
     using enum SimulatorReport::Cause;
     const auto mentions = [&](std::string_view text) {
-        return report.parties.front().instruction.find(text) != std::string::npos;
+        return report.participants.front().instruction.find(text) != std::string::npos;
     };
-    return (report.cause == UninitializedBranch && mentions("rotate") && mentions(" 1263094784")) // see stand_ins.h
+    return (report.cause == UninitializedBranch && mentions("rotate")
+            && mentions(" 1263094784")) // see builtin_overrides.h
         || (report.cause == UninitializedAddress && mentions("_image"))
-        || (report.cause == InvalidAccess && mentions("_image") && launch.insight); // which reports it better
+        || (report.cause == InvalidAccess && mentions("_image") && launch.plugin); // which reports it better
 }
 
 } // namespace
@@ -223,14 +224,14 @@ bool isKnownToBeFalse(const SimulatorReport& report, const SimulatedLaunch& laun
 std::optional<Finding> explainReport(SimulatorReport report, const SimulatedLaunch& launch)
 {
     using enum SimulatorReport::Cause;
-    report.parties.resize(std::max<std::size_t>(report.parties.size(), report.cause == Race ? 2 : 1));
+    report.participants.resize(std::max<std::size_t>(report.participants.size(), report.cause == Race ? 2 : 1));
     if (isKnownToBeFalse(report, launch))
         return {};
-    Finding finding{.moment = launch.moment, .space = report.space};
-    for (Party& party : report.parties) {
+    Finding finding{.instance = launch.instance, .space = report.space};
+    for (Participant& participant : report.participants) {
         if (report.cause == Race)
-            party.site.item = withoutOffsetMixUp(party.site.item, launch.values);
-        finding.sites.push_back(launch.forUser(party.site));
+            participant.site.item = withoutOffsetMixUp(participant.site.item, launch.values);
+        finding.sites.push_back(launch.forUser(participant.site));
     }
     const std::string who = whoIsAt(finding.sites.front());
     switch (report.cause) {

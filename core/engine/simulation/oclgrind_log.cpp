@@ -100,27 +100,27 @@ SimulatorReport parseSimulatorReport(std::string_view text)
     if (report.cause == Cause::Fatal)
         report.headline = trimmed(lines[1]);
 
-    SimulatorReport::Party party;
+    SimulatorReport::Participant participant;
     for (std::size_t i = 1; i < lines.size(); ++i) {
         const std::string_view line = trimmed(lines[i]);
         if (line.starts_with("Only ")) {
             report.part = leadingNumber<std::int64_t>(textAfter(line, "Only "));
             report.whole = leadingNumber<std::int64_t>(textAfter(line, " out of "));
         } else if (line.starts_with("Work-group:")) {
-            party.group = idAfter(line, "(");
+            participant.group = idAfter(line, "(");
         } else if (contains(std::array{"Entity", "First entity", "Second entity", "Work-item"},
                             line.substr(0, line.find(':')))) {
-            party.site.item = idAfter(line, "Global(");
-            party.group = idAfter(line, "Group(");
+            participant.site.item = idAfter(line, "Global(");
+            participant.group = idAfter(line, "Group(");
         } else if (line.starts_with("At line ") || line.starts_with("Debugging information not")
                    || line == "(location unknown)") {
             const std::string_view file = textAfter(line, ") of ");
-            party.site.file = file.substr(0, file.rfind(':'));
-            party.site.line = leadingNumber<int>(textAfter(line, "At line "));
-            party.site.column = leadingNumber<int>(textAfter(line, "(column "));
-            party.instruction = trimmed(lines[i - 1]);
-            report.parties.push_back(party);
-            party.site = {};
+            participant.site.file = file.substr(0, file.rfind(':'));
+            participant.site.line = leadingNumber<int>(textAfter(line, "At line "));
+            participant.site.column = leadingNumber<int>(textAfter(line, "(column "));
+            participant.instruction = trimmed(lines[i - 1]);
+            report.participants.push_back(participant);
+            participant.site = {};
         }
     }
     return report;

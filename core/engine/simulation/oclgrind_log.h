@@ -22,7 +22,7 @@ struct SimulatorReport
         Other,
     };
 
-    struct Party
+    struct Participant
     {
         Site site; ///< with a staged file, and an id of three dimensions
         Shape group{};
@@ -37,7 +37,7 @@ struct SimulatorReport
     std::uint64_t size = 0;
     std::int64_t part = 0, whole = 0; ///< an index and its array's length; or those at a barrier and the group's size
     std::string image, pixel; ///< a parameter, and coordinates: "8, 0"
-    std::vector<Party> parties;
+    std::vector<Participant> participants;
 };
 
 SimulatorReport parseSimulatorReport(std::string_view text);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/engine/simulation/insight.h"
+#include "core/engine/simulation/plugin_api.h"
 #include "core/model/plan.h"
 #include "core/model/program.h"
 
@@ -16,12 +16,12 @@ struct SimulatedLaunch
         std::uint64_t address = 0; ///< 0 for an image
     };
 
-    Moment moment;
+    StepInstance instance;
     std::string kernel;
     LaunchValues values;
     std::vector<Argument> buffers;
     const BuildUnits* units = nullptr;
-    insight::Insight* insight = nullptr; ///< null without the plugin
+    plugin_api::PluginApi* plugin = nullptr; ///< null without the plugin
 
     /// With the user's path, and the launch's number of dimensions.
     Site forUser(Site site) const;

@@ -39,7 +39,7 @@ Simulator::Simulator(const SimulatorSetup& setup, std::function<void(const Simul
     , m_onProgress(std::move(onProgress))
     , m_console(
           [this] { // only the counts and the debugger write there otherwise
-              return m_setup.task == SimulatorTask::Debug ? m_launch.insight && m_launch.insight->isPrinting
+              return m_setup.task == SimulatorTask::Debug ? m_launch.plugin && m_launch.plugin->isPrinting
                                                           : !m_setup.isCounting();
           },
           [this](const std::string& text) { attempt([&] { takeReport(text); }); },
@@ -57,7 +57,7 @@ void Simulator::loadPlugin(const std::string& driverVersion)
         fmt::format("kiln-{}{}", replaced(lowerCase(driverVersion), " ", "-"), os::Library::extension);
     const Outcome outcome = attempt([&] {
         const os::Library plugin(os::helperPath(name), os::Library::Binding::Now);
-        m_plugin = reinterpret_cast<insight::Entry>(plugin.find(insight::entryName));
+        m_plugin = reinterpret_cast<plugin_api::Entry>(plugin.find(plugin_api::entryName));
         // The variable is a list with colons between, which a folder's name may have too. A loaded library also answers
         // to its soname.
         os::setVariable("OCLGRIND_PLUGINS", name);
@@ -72,7 +72,8 @@ void Simulator::loadPlugin(const std::string& driverVersion)
 void Simulator::findAddresses()
 {
     ProgramStore programs;
-    programs.buildOwn(m_device->context, "", "kernel void where(global char *p, global ulong *at) { *at = (ulong)p; }");
+    programs.buildInternal(m_device->context, "",
+                           "kernel void where(global char *p, global ulong *at) { *at = (ulong)p; }");
     const cl::Kernel& kernel = programs.kernel("", "where");
     const cl::Memory out = cl::Memory::buffer(m_device->context, sizeof(std::uint64_t));
     for (const ResidentBuffer& buffer : m_buffers) {
@@ -119,26 +120,26 @@ void Simulator::begin(const DeviceState& device, const StepSetup& setup, std::sp
             m_lastLaunch = {launch->index, command->turn};
         }
     }
-    m_launch.insight = m_plugin ? m_plugin() : nullptr;
-    if (!m_launch.insight)
+    m_launch.plugin = m_plugin ? m_plugin() : nullptr;
+    if (!m_launch.plugin)
         return;
-    m_launch.insight->onGroupEnded = [this](std::uint64_t items) {
+    m_launch.plugin->onGroupEnded = [this](std::uint64_t items) {
         const std::scoped_lock lock(m_mutex);
         m_itemsDone += static_cast<double>(items);
         notify(false);
     };
     if (const auto& watched = setup.watched) {
         const std::size_t size = buffers[watched->buffer].layout.type.size;
-        m_launch.insight->watched = {m_addresses[watched->buffer] + watched->index * size, size};
-        m_launch.insight->onWatchedStore = std::bind_front(&Simulator::takeWatchedStore, this);
+        m_launch.plugin->watched = {m_addresses[watched->buffer] + watched->index * size, size};
+        m_launch.plugin->onWatchedStore = std::bind_front(&Simulator::takeWatchedStore, this);
     }
 }
 
-void Simulator::debug(const DebugCommand& first, Debugger::Converse converse)
+void Simulator::debug(const DebugCommand& first, Debugger::AwaitCommand awaitCommand)
 {
-    if (m_setup.task != SimulatorTask::Debug || !m_launch.insight)
+    if (m_setup.task != SimulatorTask::Debug || !m_launch.plugin)
         refuse("This simulator was not started for stepping.");
-    m_debugger.emplace(m_launch, first, m_lastLaunch, std::move(converse));
+    m_debugger.emplace(m_launch, first, m_lastLaunch, std::move(awaitCommand));
 }
 
 void Simulator::before(const Command& command)
@@ -147,12 +148,12 @@ void Simulator::before(const Command& command)
     if (!step)
         return;
     const LaunchPlan& launch = m_steps->plan.launches[step->index];
-    m_launch.moment = {step->index, command.turn};
+    m_launch.instance = {step->index, command.turn};
     m_launch.kernel = launch.kernel;
     m_launch.values = m_launcher->valuesOf(step->index, command.counters);
     m_launch.units = &m_device->programs.entries().at(launch.program).units;
     m_launch.buffers.clear();
-    std::vector<insight::Span> fences;
+    std::vector<plugin_api::Span> fences;
     bool hasSubBuffer = false;
     for (const ArgumentPlan& argument : launch.arguments) {
         const auto* given = std::get_if<ArgumentPlan::Buffer>(&argument.form);
@@ -165,8 +166,8 @@ void Simulator::before(const Command& command)
         hasSubBuffer = hasSubBuffer || m_steps->plan.buffers[position].parent || layout.bytes() == 0;
         m_launch.buffers.push_back({argument.name, std::move(layout), m_addresses[position]});
     }
-    if (m_launch.insight)
-        m_launch.insight->fences = hasSubBuffer ? std::move(fences) : std::vector<insight::Span>();
+    if (m_launch.plugin)
+        m_launch.plugin->fences = hasSubBuffer ? std::move(fences) : std::vector<plugin_api::Span>();
     m_itemsBefore = m_itemsDone;
     if (m_debugger)
         m_debugger->beginLaunch();
@@ -198,7 +199,7 @@ void Simulator::after(const Command& command)
 
 std::string Simulator::describeLine(const SimulatorReport& report) const
 {
-    const Site site = m_launch.forUser(report.parties.empty() ? Site() : report.parties.front().site);
+    const Site site = m_launch.forUser(report.participants.empty() ? Site() : report.participants.front().site);
     return site.line > 0 ? describe(site) : m_launch.kernel;
 }
 
@@ -208,7 +209,7 @@ void Simulator::takeReport(const std::string& text)
     SimulatorReport report = parseSimulatorReport(text);
     if (report.cause == None || !m_launch.units)
         return;
-    if (report.cause == Fatal && report.headline == insight::racesPiledUp) {
+    if (report.cause == Fatal && report.headline == plugin_api::tooManyRaces) {
         const std::scoped_lock lock(m_mutex);
         m_cutShort.insert(m_launch.kernel);
         return;
@@ -220,8 +221,9 @@ void Simulator::takeReport(const std::string& text)
     }
     // An access outside an array of a fixed size is reported twice, and the first says more.
     thread_local std::pair<int, Shape> lastAccess;
-    const auto where = report.parties.empty() ? std::pair(0, Shape())
-                                              : std::pair(report.parties[0].site.line, report.parties[0].site.item);
+    const auto where = report.participants.empty()
+                         ? std::pair(0, Shape())
+                         : std::pair(report.participants[0].site.line, report.participants[0].site.item);
     if (report.cause == StaticIndex && where == lastAccess)
         return;
     lastAccess = report.cause == InvalidAccess ? where : std::pair(0, Shape());
@@ -230,7 +232,7 @@ void Simulator::takeReport(const std::string& text)
     if (isUninitialized != (m_setup.task == SimulatorTask::Uninitialized) || m_setup.isCounting()
         || m_setup.task == SimulatorTask::NanOrigin)
         return;
-    if (report.cause == UninitializedValue && m_launch.insight && m_launch.insight->copiesHiddenPadding()) {
+    if (report.cause == UninitializedValue && m_launch.plugin && m_launch.plugin->copiesHiddenPadding()) {
         const std::scoped_lock lock(m_mutex);
         m_passedOver.insert(describeLine(report));
         return;
@@ -240,18 +242,18 @@ void Simulator::takeReport(const std::string& text)
         return m_debugger->noteFault(*finding);
     const std::scoped_lock lock(m_mutex);
     if (finding)
-        notify(m_book.add(std::move(*finding)));
+        notify(m_findings.add(std::move(*finding)));
 }
 
 // An element may be stored several times, and only one with an origin is of interest at once.
 void Simulator::takeWatchedStore(const Site& origin, const Site& store)
 {
-    Finding finding{.kind = FindingKind::Nan, .sites = {m_launch.forUser(store)}, .moment = m_launch.moment};
+    Finding finding{.kind = FindingKind::Nan, .sites = {m_launch.forUser(store)}, .instance = m_launch.instance};
     finding.sites.front().role = "stores it";
     if (origin.line > 0)
         finding.sites.insert(finding.sites.begin(), m_launch.forUser(origin))->role = "makes it";
     const std::scoped_lock lock(m_mutex);
-    notify(m_book.add(std::move(finding)) || origin.line > 0);
+    notify(m_findings.add(std::move(finding)) || origin.line > 0);
 }
 
 void Simulator::notify(bool isUrgent)
@@ -260,25 +262,27 @@ void Simulator::notify(bool isUrgent)
     if (!isUrgent && now - m_notified < std::chrono::milliseconds(200))
         return;
     m_notified = now;
-    m_onProgress({m_items > 0 ? std::min(m_itemsDone / m_items, 1.0) : 0, m_book.findings(), m_failure});
+    m_onProgress({m_items > 0 ? std::min(m_itemsDone / m_items, 1.0) : 0, m_findings.findings(), m_failure});
 }
 
-void Simulator::report(Halt& halt) const
+void Simulator::report(StopReport& stopReport) const
 {
-    halt.findings = m_book.findings();
-    halt.counts = m_counts;
+    stopReport.findings = m_findings.findings();
+    stopReport.counts = m_counts;
     for (const std::string& kernel : m_cutShort)
-        halt.gaps.push_back(
-            fmt::format("{} was cut short, having {}. Fix them, and check again.", kernel, insight::racesPiledUp));
+        stopReport.gaps.push_back(
+            fmt::format("{} was cut short, having {}. Fix them, and check again.", kernel, plugin_api::tooManyRaces));
     for (const std::string& line : m_passedOver)
-        halt.notes.push_back(fmt::format("The struct that {} copies has unset bytes. Oclgrind cannot tell whether they "
-                                         "are a field, or only the padding of a float3, a union or an array.",
-                                         line));
+        stopReport.notes.push_back(
+            fmt::format("The struct that {} copies has unset bytes. Oclgrind cannot tell whether they "
+                        "are a field, or only the padding of a float3, a union or an array.",
+                        line));
     if (!m_plugin && (m_setup.task == SimulatorTask::Bounds || m_setup.task == SimulatorTask::BoundsAndRaces))
-        halt.gaps.emplace_back("Kiln's plugin for Oclgrind is not beside kiln-worker, so the bounds of sub-buffers and "
-                               "of image rows, and barriers inside functions, were not checked.");
-    if (m_book.isFull())
-        halt.gaps.push_back(fmt::format("Only the first {} causes are listed.", limits::findings));
+        stopReport.gaps.emplace_back(
+            "Kiln's plugin for Oclgrind is not beside kiln-worker, so the bounds of sub-buffers and "
+            "of image rows, and barriers inside functions, were not checked.");
+    if (m_findings.isFull())
+        stopReport.gaps.push_back(fmt::format("Only the first {} causes are listed.", limits::findings));
 }
 
 } // namespace kiln

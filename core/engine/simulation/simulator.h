@@ -3,7 +3,7 @@
 #include "core/engine/launcher.h"
 #include "core/engine/simulation/console.h"
 #include "core/engine/simulation/debugger.h"
-#include "core/engine/simulation/finding_book.h"
+#include "core/engine/simulation/finding_set.h"
 #include "core/engine/simulation/oclgrind_log.h"
 #include "core/model/plan_walker.h"
 #include "core/model/stepping.h"
@@ -26,10 +26,10 @@ public:
     /// Once the buffers have their first contents. All must outlive the run.
     void begin(const DeviceState& device, const StepSetup& setup, std::span<const ResidentBuffer> buffers,
                const Launcher& launcher);
-    void debug(const DebugCommand& first, Debugger::Converse converse);
+    void debug(const DebugCommand& first, Debugger::AwaitCommand awaitCommand);
     void before(const Command& command);
     void after(const Command& command);
-    void report(Halt& halt) const;
+    void report(StopReport& stopReport) const;
 
 private:
     void findAddresses();
@@ -43,7 +43,7 @@ private:
     const SimulatorSetup m_setup;
     const std::function<void(const SimulationProgress&)> m_onProgress;
     Console m_console;
-    insight::Entry m_plugin = nullptr;
+    plugin_api::Entry m_plugin = nullptr;
 
     const DeviceState* m_device = nullptr;
     const StepSetup* m_steps = nullptr;
@@ -53,10 +53,10 @@ private:
     SimulatedLaunch m_launch;
     std::optional<Debugger> m_debugger;
     std::vector<KernelCounts> m_counts;
-    Moment m_lastLaunch;
+    StepInstance m_lastLaunch;
 
     std::mutex m_mutex; ///< guards the rest while a launch runs
-    FindingBook m_book;
+    FindingSet m_findings;
     std::string m_failure;
     std::set<std::string> m_cutShort; ///< kernels
     std::set<std::string> m_passedOver; ///< lines

@@ -9,7 +9,7 @@
 namespace kiln {
 namespace {
 
-using ValueForm = insight::ValueType::Form;
+using ValueForm = plugin_api::ValueType::Form;
 
 constexpr std::size_t mostParts = 64, mostValues = 512, longestSummary = 80;
 
@@ -18,7 +18,7 @@ constexpr std::size_t mostParts = 64, mostValues = 512, longestSummary = 80;
 Bytes ValueReader::bytesOf(const Stored& value) const
 {
     Bytes bytes(value.type->size);
-    if (!m_insight.read(value.space, value.address, bytes))
+    if (!m_plugin.read(value.space, value.address, bytes))
         refuse("It lies outside all memory.");
     return bytes;
 }
@@ -39,7 +39,7 @@ std::uint64_t ValueReader::targetOf(const Stored& pointer) const
 
 Stored ValueReader::element(const Stored& value, std::int64_t index) const
 {
-    const insight::ValueType& type = *value.type;
+    const plugin_api::ValueType& type = *value.type;
     if (type.form != ValueForm::Pointer && type.form != ValueForm::Array && type.form != ValueForm::Vector)
         refuse("A {} has no elements.", type.name);
     const std::uint64_t offset = static_cast<std::uint64_t>(index) * type.parts.front().size;
@@ -52,13 +52,13 @@ Stored ValueReader::element(const Stored& value, std::int64_t index) const
 
 Stored ValueReader::member(const Stored& value, std::string_view name) const
 {
-    const insight::ValueType& type = *value.type;
+    const plugin_api::ValueType& type = *value.type;
     for (std::uint64_t lane = 0; type.form == ValueForm::Vector && lane < type.length; ++lane) {
         if (name == laneName(lane, type.length) || lowerCase(name) == fmt::format("s{:x}", lane))
             return element(value, static_cast<std::int64_t>(lane));
     }
-    for (const insight::ValueType& field :
-         type.form == ValueForm::Record ? std::span(type.parts) : std::span<const insight::ValueType>()) {
+    for (const plugin_api::ValueType& field :
+         type.form == ValueForm::Record ? std::span(type.parts) : std::span<const plugin_api::ValueType>()) {
         Stored found{&field, value.space, value.address + field.offset};
         if (field.field == name || (field.field.empty() && attempt([&] { found = member(found, name); }).ok()))
             return found;
@@ -72,7 +72,7 @@ std::string ValueReader::pointerText(const Stored& pointer) const
     const AddressSpace space = pointer.type->space;
     const auto size = static_cast<std::int64_t>(std::max<std::uint64_t>(pointer.type->parts.front().size, 1));
     std::string text = target == 0 ? "null" : fmt::format("{} memory", spaceName(space));
-    for (const insight::Variable& memory : m_memories) {
+    for (const plugin_api::Variable& memory : m_memories) {
         const auto offset = static_cast<std::int64_t>(target - memory.address);
         if (memory.space != space || splitAddress(space, target).first != splitAddress(space, memory.address).first)
             continue;
@@ -91,7 +91,7 @@ DebugValue ValueReader::show(std::string name, const Stored& value) const
 
 DebugValue ValueReader::show(std::string name, const Stored& value, std::size_t& budget) const
 {
-    const insight::ValueType& type = *value.type;
+    const plugin_api::ValueType& type = *value.type;
     DebugValue shown{std::move(name), type.name};
     budget -= budget > 0 ? 1 : 0;
     const Outcome outcome = attempt([&] {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/engine/simulation/insight.h"
+#include "core/engine/simulation/plugin_api.h"
 #include "core/model/debugging.h"
 
 namespace kiln {
@@ -8,12 +8,12 @@ namespace kiln {
 /// A value in the simulator's memory.
 struct Stored
 {
-    const insight::ValueType* type = nullptr;
+    const plugin_api::ValueType* type = nullptr;
     AddressSpace space = AddressSpace::Private;
     std::uint64_t address = 0;
 };
 
-inline Stored storedAt(const insight::Variable& variable)
+inline Stored storedAt(const plugin_api::Variable& variable)
 {
     return {&variable.type, variable.space, variable.address};
 }
@@ -23,8 +23,8 @@ class ValueReader
 {
 public:
     /// Pointers are told by the `memories` that they point into. Both must outlive this.
-    ValueReader(const insight::Insight& insight, std::span<const insight::Variable> memories)
-        : m_insight(insight)
+    ValueReader(const plugin_api::PluginApi& plugin, std::span<const plugin_api::Variable> memories)
+        : m_plugin(plugin)
         , m_memories(memories)
     {
     }
@@ -42,8 +42,8 @@ private:
     std::string pointerText(const Stored& pointer) const;
     DebugValue show(std::string name, const Stored& value, std::size_t& budget) const;
 
-    const insight::Insight& m_insight;
-    std::span<const insight::Variable> m_memories;
+    const plugin_api::PluginApi& m_plugin;
+    std::span<const plugin_api::Variable> m_memories;
 };
 
 } // namespace kiln

@@ -40,7 +40,7 @@ Expression withIntegerDivision(Expression expression, std::span<const Number> va
 class WatchParser
 {
 public:
-    WatchParser(std::string_view text, std::span<const insight::Variable> variables, const ValueReader& reader)
+    WatchParser(std::string_view text, std::span<const plugin_api::Variable> variables, const ValueReader& reader)
         : m_rest(trimmed(text))
         , m_variables(variables)
         , m_reader(reader)
@@ -52,7 +52,7 @@ public:
     {
         const std::string_view before = m_rest;
         const bool isPointedTo = take("*");
-        const insight::Variable* variable = findNamed(m_variables, word());
+        const plugin_api::Variable* variable = findNamed(m_variables, word());
         if (!variable || m_rest.starts_with('(')) {
             m_rest = before;
             return {};
@@ -141,13 +141,13 @@ private:
     }
 
     std::string_view m_rest;
-    std::span<const insight::Variable> m_variables;
+    std::span<const plugin_api::Variable> m_variables;
     const ValueReader& m_reader;
 };
 
 } // namespace
 
-DebugValue evaluateWatch(const std::string& text, std::span<const insight::Variable> variables,
+DebugValue evaluateWatch(const std::string& text, std::span<const plugin_api::Variable> variables,
                          const ValueReader& reader)
 {
     if (text.size() > limits::expressionBytes || std::ranges::count(text, '[') > limits::nesting)

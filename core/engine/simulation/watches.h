@@ -6,7 +6,7 @@ namespace kiln {
 
 /// A variable with any of `[index]`, `.field`, `->field` and a leading `*`, or a workspace's expression over such
 /// numbers.
-DebugValue evaluateWatch(const std::string& text, std::span<const insight::Variable> variables,
+DebugValue evaluateWatch(const std::string& text, std::span<const plugin_api::Variable> variables,
                          const ValueReader& reader);
 
 } // namespace kiln

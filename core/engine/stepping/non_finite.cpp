@@ -67,8 +67,8 @@ NonFiniteWatch::Marks NonFiniteWatch::scan(const ResidentBuffer& buffer) const
 
 // A number that an input of the same length holds at the same index was only passed on. One that an input holds
 // elsewhere may have been.
-std::optional<NonFiniteWatch::Birth> NonFiniteWatch::birthIn(const Command& command, std::uint32_t name,
-                                                             const Marks& now, bool isNan) const
+std::optional<NonFiniteWatch::NonFiniteSource> NonFiniteWatch::sourceIn(const Command& command, std::uint32_t name,
+                                                                        const Marks& now, bool isNan) const
 {
     const auto kind = isNan ? &Marks::nan : &Marks::infinite;
     const std::vector<bool>& marks = now.*kind;
@@ -103,24 +103,24 @@ std::optional<NonFiniteWatch::Birth> NonFiniteWatch::birthIn(const Command& comm
                     .count = count};
     if (!source.empty())
         finding.advice = fmt::format("{} was {} already, so the kernel may only have passed that on.", source, what);
-    return Birth{std::move(finding), source.empty()};
+    return NonFiniteSource{std::move(finding), source.empty()};
 }
 
-std::optional<NonFiniteWatch::Birth> NonFiniteWatch::inspect(const Command& command,
-                                                             std::span<const std::uint32_t> changed)
+std::optional<NonFiniteWatch::NonFiniteSource> NonFiniteWatch::inspect(const Command& command,
+                                                                       std::span<const std::uint32_t> changed)
 {
     std::vector<Marks> now;
     for (const std::uint32_t name : changed)
         now.push_back(scan(m_buffers[command.holders[name]]));
-    std::optional<Birth> best;
+    std::optional<NonFiniteSource> best;
     for (std::size_t i = 0; command.step->is<PlanStep::Launch>() && i < now.size(); ++i) {
         for (const bool isNan : {true, false}) {
-            std::optional<Birth> birth = birthIn(command, changed[i], now[i], isNan);
-            const bool isEarlier = birth && best && birth->isCertain == best->isCertain
-                                && birth->finding.buffer == best->finding.buffer
-                                && birth->finding.index < best->finding.index;
-            if (birth && (!best || isEarlier || (birth->isCertain && !best->isCertain)))
-                best = std::move(birth);
+            std::optional<NonFiniteSource> source = sourceIn(command, changed[i], now[i], isNan);
+            const bool isEarlier = source && best && source->isCertain == best->isCertain
+                                && source->finding.buffer == best->finding.buffer
+                                && source->finding.index < best->finding.index;
+            if (source && (!best || isEarlier || (source->isCertain && !best->isCertain)))
+                best = std::move(source);
         }
     }
     for (std::size_t i = 0; i < now.size(); ++i)

@@ -16,13 +16,13 @@ public:
     /// About buffers that begin with any.
     const std::vector<std::string>& notes() const { return m_notes; }
 
-    struct Birth
+    struct NonFiniteSource
     {
         Finding finding;
         bool isCertain = false; ///< no input held such a number, so it cannot have been passed on
     };
     /// After a command, with the names of all buffers that it may have changed, its own arguments first.
-    std::optional<Birth> inspect(const Command& command, std::span<const std::uint32_t> changed);
+    std::optional<NonFiniteSource> inspect(const Command& command, std::span<const std::uint32_t> changed);
 
 private:
     /// By element; empty while there is none.
@@ -32,7 +32,8 @@ private:
     };
 
     Marks scan(const ResidentBuffer& buffer) const;
-    std::optional<Birth> birthIn(const Command& command, std::uint32_t name, const Marks& now, bool isNan) const;
+    std::optional<NonFiniteSource> sourceIn(const Command& command, std::uint32_t name, const Marks& now,
+                                            bool isNan) const;
 
     const cl::Queue& m_queue;
     const Plan& m_plan;

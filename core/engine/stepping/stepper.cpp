@@ -2,7 +2,7 @@
 
 #include "core/engine/allocation.h"
 #include "core/engine/collection.h"
-#include "core/engine/first_contents.h"
+#include "core/engine/initial_contents.h"
 #include "core/engine/simulation/simulator.h"
 #include "core/model/text.h"
 
@@ -15,9 +15,9 @@ const std::vector<ResidentBuffer>& allocatedFor(DeviceState& device, const StepS
     return device.buffers;
 }
 
-bool seeksNan(const Stride& stride)
+bool seeksNan(const StopCondition& condition)
 {
-    return stride.until == Stride::Until::NonFinite || stride.until == Stride::Until::Nan;
+    return condition.until == StopCondition::Until::NonFinite || condition.until == StopCondition::Until::Nan;
 }
 
 } // namespace
@@ -35,14 +35,14 @@ Stepper::Stepper(DeviceState& device, ContentStore& contents, StepSetup setup, P
     , m_order(m_setup.plan)
     , m_next(m_order.next())
 {
-    writeFirstContents(device.queue, m_setup.plan, m_buffers, contents, m_recorder);
+    writeInitialContents(device.queue, m_setup.plan, m_buffers, contents, m_recorder);
     Launcher& launcher = m_dispatcher.emplace(device, m_setup.plan, m_buffers, m_recorder, m_progress, true).launcher();
     launcher.setLocalSizes({m_setup.localSizes.begin(), m_setup.localSizes.end()});
     const bool wasMistimed = device.clock.review();
     // Only a comparison of devices, which is what wants digests, shows a stepped run's times.
     if ((m_setup.wantsDigests && m_dispatcher->warmUpForHostClock()) || wasMistimed) {
         m_recorder.restart();
-        writeFirstContents(device.queue, m_setup.plan, m_buffers, contents, m_recorder);
+        writeInitialContents(device.queue, m_setup.plan, m_buffers, contents, m_recorder);
     }
     launcher.resetVariables();
     if (simulator)
@@ -74,56 +74,58 @@ std::vector<std::uint32_t> Stepper::changedBy(const Command& command) const
     return changed;
 }
 
-bool Stepper::stopsAfter(const Command& command, const Stride& stride, Halt& halt)
+bool Stepper::stopsAfter(const Command& command, const StopCondition& condition, StopReport& stopReport)
 {
     const auto add = [&](Finding finding) {
-        finding.moment = Moment{command.step->label, command.turn};
-        halt.findings.push_back(std::move(finding));
+        finding.instance = StepInstance{command.step->label, command.turn};
+        stopReport.findings.push_back(std::move(finding));
     };
-    if (stride.until == Stride::Until::GuardHit && command.step->is<PlanStep::Launch>()) {
+    if (condition.until == StopCondition::Until::GuardHit && command.step->is<PlanStep::Launch>()) {
         std::ranges::for_each(m_guards.inspect(command.holders), add);
-        return !halt.findings.empty();
+        return !stopReport.findings.empty();
     }
-    if (!seeksNan(stride))
+    if (!seeksNan(condition))
         return false;
     // Of those that may only pass a number on, the first is enough.
-    const auto birth = m_nonFinite->inspect(command, changedBy(command));
-    if (birth && (birth->isCertain || halt.findings.empty()))
-        add(birth->finding);
-    return birth && birth->isCertain;
+    const auto source = m_nonFinite->inspect(command, changedBy(command));
+    if (source && (source->isCertain || stopReport.findings.empty()))
+        add(source->finding);
+    return source && source->isCertain;
 }
 
-Halt Stepper::advance(const Stride& stride)
+StopReport Stepper::advance(const StopCondition& condition)
 {
-    Halt halt;
-    if (seeksNan(stride) && !m_nonFinite)
-        halt.notes =
-            m_nonFinite.emplace(m_device.queue, m_setup.plan, m_buffers, stride.until == Stride::Until::Nan).notes();
-    for (std::uint64_t count = 0; m_next && (stride.until != Stride::Until::Count || count < stride.count); ++count) {
+    StopReport stopReport;
+    if (seeksNan(condition) && !m_nonFinite)
+        stopReport.notes =
+            m_nonFinite.emplace(m_device.queue, m_setup.plan, m_buffers, condition.until == StopCondition::Until::Nan)
+                .notes();
+    for (std::uint64_t count = 0; m_next && (condition.until != StopCondition::Until::Count || count < condition.count);
+         ++count) {
         perform(*m_next);
         m_last = std::exchange(m_next, m_order.next());
-        if (stopsAfter(*m_last, stride, halt))
+        if (stopsAfter(*m_last, condition, stopReport))
             break;
     }
-    halt.isEnd = !m_next;
-    halt.done = m_done;
+    stopReport.isEnd = !m_next;
+    stopReport.done = m_done;
 
     std::vector<std::uint32_t> changed = firstHolders(m_setup.plan);
     std::vector<std::uint32_t> holders = changed;
     if (m_last) {
-        halt.last = Moment{m_last->step->label, m_last->turn};
-        if (stride.until != Stride::Until::End)
+        stopReport.last = StepInstance{m_last->step->label, m_last->turn};
+        if (condition.until != StopCondition::Until::End)
             changed = changedBy(*m_last);
         holders = m_last->holders;
     }
-    if (stride.namesForNext)
+    if (condition.namesForNext)
         holders = m_next ? m_next->holders : m_order.holders();
     m_device.buffers = renamed(m_buffers, holders);
     for (const std::uint32_t name : m_setup.wantsDigests ? changed : std::vector<std::uint32_t>())
-        halt.digests.push_back({name, hashOf(m_device.queue, m_device.buffers[name])});
+        stopReport.digests.push_back({name, hashOf(m_device.queue, m_device.buffers[name])});
     if (m_simulator)
-        m_simulator->report(halt);
-    return halt;
+        m_simulator->report(stopReport);
+    return stopReport;
 }
 
 RunResult Stepper::result(bool wantsEvents) const

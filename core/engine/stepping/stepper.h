@@ -18,7 +18,7 @@ public:
     Stepper(DeviceState& device, ContentStore& contents, StepSetup setup, ProgressCallback onProgress,
             Simulator* simulator);
 
-    Halt advance(const Stride& stride);
+    StopReport advance(const StopCondition& condition);
     /// Of the commands so far, with no checks.
     RunResult result(bool wantsEvents) const;
 
@@ -26,7 +26,7 @@ private:
     void perform(const Command& command);
     /// The names of the buffers that a command writes, and then of those that share memory with them.
     std::vector<std::uint32_t> changedBy(const Command& command) const;
-    bool stopsAfter(const Command& command, const Stride& stride, Halt& halt);
+    bool stopsAfter(const Command& command, const StopCondition& condition, StopReport& stopReport);
 
     DeviceState& m_device;
     ContentStore& m_contents;

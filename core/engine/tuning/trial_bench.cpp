@@ -3,8 +3,8 @@
 #include "core/data/sampling.h"
 #include "core/engine/allocation.h"
 #include "core/engine/collection.h"
-#include "core/engine/first_contents.h"
 #include "core/engine/guards.h"
+#include "core/engine/initial_contents.h"
 #include "core/engine/sampler.h"
 #include "core/model/stopwatch.h"
 #include "core/model/text.h"
@@ -36,7 +36,7 @@ void TrialBench::stage(const Plan& plan)
     m_isReusable = false;
     allocate(m_device, plan, false, true);
     Recorder unused({});
-    writeFirstContents(m_device.queue, plan, m_device.buffers, m_contents, unused);
+    writeInitialContents(m_device.queue, plan, m_device.buffers, m_contents, unused);
     m_restorer.emplace(m_device, m_device.plan, m_device.buffers, m_contents);
 }
 

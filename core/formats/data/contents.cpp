@@ -100,23 +100,23 @@ Contents examine(const fs::path& path, const std::stop_token& stop)
     }
 }
 
-struct Examined
+struct CachedContents
 {
     std::string name; ///< the file's identity
     std::shared_ptr<const Contents> contents;
     Outcome outcome;
 };
 
-Examined examinedOnce(const fs::path& path, const std::stop_token& stop)
+CachedContents examinedOnce(const fs::path& path, const std::stop_token& stop)
 {
     constexpr std::size_t mostRemembered = 256;
     static std::mutex mutex;
-    static std::deque<Examined> remembered;
+    static std::deque<CachedContents> remembered;
 
-    Examined examined{identityOf(path)};
+    CachedContents examined{identityOf(path)};
     {
         const std::scoped_lock lock(mutex);
-        if (const Examined* known = findNamed(remembered, examined.name))
+        if (const CachedContents* known = findNamed(remembered, examined.name))
             return *known;
     }
     examined.outcome = attempt([&] { examined.contents = std::make_shared<Contents>(examine(path, stop)); });
@@ -166,7 +166,7 @@ std::string identityOf(const fs::path& path)
 
 std::shared_ptr<const Contents> contentsOf(const fs::path& path, const std::stop_token& stop)
 {
-    const Examined examined = examinedOnce(path, stop);
+    const CachedContents examined = examinedOnce(path, stop);
     if (!examined.outcome.ok())
         refuse("Cannot use {}. {}", path.filename().string(), examined.outcome.message);
     return examined.contents;

@@ -17,7 +17,7 @@ namespace {
 constexpr std::size_t longestHeader = limits::MiB;
 
 /// A NumPy dtype. One that OpenCL lacks has only a size.
-struct Described
+struct Dtype
 {
     Type type;
     std::vector<bool> bigEndian;
@@ -84,20 +84,20 @@ private:
     Int128 m_bytes = 0;
 };
 
-Described arrayOf(const Described& item, std::uint64_t length, TypeCost& cost)
+Dtype arrayOf(const Dtype& item, std::uint64_t length, TypeCost& cost)
 {
     const std::uint64_t size = elementCount({item.type.size, length});
     if (item.type.isOpaque() || size == 0)
         return {{item.type.name, size}};
     checkCount(Int128{length} * item.bigEndian.size());
     cost.add(item.type, length, indexPlace(length).size());
-    Described array{aggregateType(Type::Kind::Array, item.type.name + indexPlace(length), size, {{.type = item.type}})};
+    Dtype array{aggregateType(Type::Kind::Array, item.type.name + indexPlace(length), size, {{.type = item.type}})};
     for (std::uint64_t i = 0; i < length; ++i)
         array.bigEndian.insert(array.bigEndian.end(), item.bigEndian.begin(), item.bigEndian.end());
     return array;
 }
 
-Described plainType(const std::string& description)
+Dtype plainType(const std::string& description)
 {
     const std::string code = description.substr(std::min(description.find_first_not_of("<>|="), description.size()));
     const bool bigEndian = description.starts_with('>');
@@ -112,8 +112,8 @@ Described plainType(const std::string& description)
     return {{description, elementCount({countIn(code.substr(1), "["), code.starts_with('U') ? 4U : 1U})}};
 }
 
-Described recordType(const PythonLiteral& fields, const std::string& path, std::vector<std::string>& unusable,
-                     TypeCost& cost)
+Dtype recordType(const PythonLiteral& fields, const std::string& path, std::vector<std::string>& unusable,
+                 TypeCost& cost)
 {
     std::vector<Member> members;
     std::vector<bool> bigEndian;
@@ -125,9 +125,8 @@ Described recordType(const PythonLiteral& fields, const std::string& path, std::
         const std::string& name = label.items.empty() ? label.text : label.items.back().text;
         const PythonLiteral& form = field.items[1];
         cost.add(path.size());
-        Described part = form.kind == PythonLiteral::Kind::List
-                           ? recordType(form, joinPlace(path, name), unusable, cost)
-                           : plainType(form.text);
+        Dtype part = form.kind == PythonLiteral::Kind::List ? recordType(form, joinPlace(path, name), unusable, cost)
+                                                            : plainType(form.text);
         if (!name.empty() && form.text.starts_with("|S"))
             part = arrayOf({vectorType(Scalar::Char), {false}}, part.type.size, cost);
         const Shape shape = field.items.size() == 3 ? shapeOf(field.items[2]) : Shape();
@@ -189,8 +188,8 @@ Contents examineNpy(const std::filesystem::path& path)
 
     const PythonLiteral& form = entry(header, "descr");
     TypeCost cost;
-    Described item = form.kind == PythonLiteral::Kind::List ? recordType(form, "", contents.unusableFields, cost)
-                                                            : plainType(form.text);
+    Dtype item = form.kind == PythonLiteral::Kind::List ? recordType(form, "", contents.unusableFields, cost)
+                                                        : plainType(form.text);
     if (form.text.starts_with("|V") && item.type.size > 0)
         contents.meaning = Contents::Meaning::Bytes;
     else if (item.type.isOpaque())

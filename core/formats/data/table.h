@@ -57,7 +57,7 @@ void checkCells(const Contents& contents, const Type& type);
 void checkRowCount(const Contents& contents);
 
 /// A warning about a table that is read all the same. Empty if there is none.
-std::string doubtAbout(const Contents& contents, const Type& type);
+std::string warningAbout(const Contents& contents, const Type& type);
 
 void readTable(const Contents& contents, const DataFile& file, const PieceSink& sink, const std::stop_token& stop);
 

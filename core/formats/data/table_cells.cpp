@@ -217,16 +217,17 @@ void storeCell(std::string_view cell, const std::optional<Number>& scale, Scalar
         refuse("{}", describeRounding(cell, scalar, to));
 }
 
-WholeNumberFate fateAsFloat(std::string_view cell)
+IntegerConversion conversionToFloat(std::string_view cell)
 {
     std::string pointed;
     double value = 0;
     if (!parse(withDecimalPoint(cell, pointed), value) || value != std::floor(value) || std::abs(value) >= 1e16)
-        return WholeNumberFate::Kept;
+        return IntegerConversion::Kept;
     const auto stored = static_cast<float>(value);
-    return isRoundedInteger(cell, Scalar::Float, reinterpret_cast<const std::byte*>(&stored)) ? WholeNumberFate::Refused
-         : stored == value                                                                    ? WholeNumberFate::Kept
-                           : WholeNumberFate::Rounded;
+    return isRoundedInteger(cell, Scalar::Float, reinterpret_cast<const std::byte*>(&stored))
+             ? IntegerConversion::Refused
+         : stored == value ? IntegerConversion::Kept
+                           : IntegerConversion::Rounded;
 }
 
 } // namespace kiln

@@ -28,9 +28,9 @@ std::string explainCell(std::string_view cell);
 /// Writes a cell's number, with either decimal mark, as a scalar. Anything else is an Error.
 void storeCell(std::string_view cell, const std::optional<Number>& scale, Scalar scalar, std::byte* to);
 
-enum class WholeNumberFate { Kept, Rounded, Refused };
+enum class IntegerConversion { Kept, Rounded, Refused };
 
 /// What storeCell() does to a whole number in a `float`. A fraction counts as kept, as does a number from 1e16 on.
-WholeNumberFate fateAsFloat(std::string_view cell);
+IntegerConversion conversionToFloat(std::string_view cell);
 
 } // namespace kiln

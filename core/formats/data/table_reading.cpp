@@ -102,7 +102,7 @@ void checkCells(const Contents& contents, const Type& type)
         refuse("{}, row {}, column 1: {}", contents.name(), header->row, unnamedColumnAdvice);
 }
 
-std::string doubtAbout(const Contents& contents, const Type& type)
+std::string warningAbout(const Contents& contents, const Type& type)
 {
     if (!contents.table)
         return {};

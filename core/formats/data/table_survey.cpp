@@ -112,7 +112,7 @@ public:
 
 private:
     /// A cell that shows something about the decimal mark.
-    struct Witness
+    struct Evidence
     {
         std::uint64_t row = 0;
         std::size_t column = 0;
@@ -219,10 +219,10 @@ private:
                 continue;
             }
             if (spelling.mark != 0) {
-                Witness& witness = spelling.mark == ',' ? m_comma : m_point;
-                if (witness.row == 0)
-                    witness = {row.number, column, std::string(cell)};
-                witness.isProven |= !spelling.mayBeThousands;
+                Evidence& evidence = spelling.mark == ',' ? m_comma : m_point;
+                if (evidence.row == 0)
+                    evidence = {row.number, column, std::string(cell)};
+                evidence.isProven |= !spelling.mayBeThousands;
             }
             // A number with few digits, such as 1.5e10, is not meant to the last place.
             if (std::min(spelling.digits, spelling.wholeDigits) > 7)
@@ -236,10 +236,11 @@ private:
     void noteRounding(const Row& row, std::size_t column)
     {
         m_isRounded.resize(m_table.columns);
-        const WholeNumberFate fate = m_isRounded[column] ? WholeNumberFate::Kept : fateAsFloat(row[column]);
-        if (fate != WholeNumberFate::Kept)
+        const IntegerConversion conversion =
+            m_isRounded[column] ? IntegerConversion::Kept : conversionToFloat(row[column]);
+        if (conversion != IntegerConversion::Kept)
             m_isRounded[column] = true;
-        if (fate == WholeNumberFate::Rounded && m_table.roundings.size() < mostFaults)
+        if (conversion == IntegerConversion::Rounded && m_table.roundings.size() < mostFaults)
             m_table.roundings.push_back({row.number, column, std::string(row[column])});
     }
 
@@ -267,7 +268,7 @@ private:
                    m_comma.row, m_comma.column + 1, inQuotes(m_comma.text), m_point.row, m_point.column + 1,
                    inQuotes(m_point.text));
         // Spreadsheets write semicolons where the comma is the decimal mark, and the point then separates thousands.
-        const Witness& odd = m_table.separator == ';' ? m_point : m_comma;
+        const Evidence& odd = m_table.separator == ';' ? m_point : m_comma;
         if (odd.row != 0 && !odd.isProven)
             refuse("Row {}, column {}: {} may have a thousands separator or a decimal mark. Remove thousands "
                    "separators, or write {}0 to show that it is a fraction.",
@@ -283,7 +284,7 @@ private:
     std::uint64_t m_widthRow = 0;
     std::uint64_t m_emptyCellRow = 0;
     std::uint64_t m_lastRow = 0, m_gap = 0, m_nextSkim = 0;
-    Witness m_point, m_comma;
+    Evidence m_point, m_comma;
     std::vector<bool> m_isRounded; ///< by column
     std::uint64_t m_bareRow = 0, m_afterWords = 0;
     std::map<std::size_t, std::uint64_t> m_hashRows; ///< the first of each width

@@ -11,28 +11,28 @@ namespace kiln {
 namespace {
 
 using ValueKind = PythonValue::Kind;
-using Bond = PythonValue::Bond;
+using Precedence = PythonValue::Precedence;
 
-std::string operandText(const PythonValue& value, Bond weakest)
+std::string operandText(const PythonValue& value, Precedence weakest)
 {
-    return value.bond < weakest ? "(" + formulaOf(value) + ")" : formulaOf(value);
+    return value.precedence < weakest ? "(" + formulaOf(value) + ")" : formulaOf(value);
 }
 
-PythonValue finishedValue(ValueKind kind, Formula formula, Bond bond, bool isUnsigned, bool isConstant)
+PythonValue finishedValue(ValueKind kind, Formula formula, Precedence precedence, bool isUnsigned, bool isConstant)
 {
     if (isConstant)
         return pythonNumber(evaluate(formula, {}), kind);
     if (formula.size() > limits::expressionBytes)
         refuse("Its translation passes the limit of {} characters.", formatCount(limits::expressionBytes));
-    return {kind, std::move(formula), bond, isUnsigned || kind == ValueKind::Truth};
+    return {kind, std::move(formula), precedence, isUnsigned || kind == ValueKind::Truth};
 }
 
-PythonValue infix(const PythonValue& a, std::string_view op, const PythonValue& b, Bond bond, ValueKind kind,
-                  bool isUnsigned)
+PythonValue infix(const PythonValue& a, std::string_view op, const PythonValue& b, Precedence precedence,
+                  ValueKind kind, bool isUnsigned)
 {
-    const auto tighter = static_cast<Bond>(static_cast<int>(bond) + 1);
-    const std::string left = operandText(a, bond);
-    return finishedValue(kind, fmt::format("{} {} {}", left, op, operandText(b, tighter)), bond, isUnsigned,
+    const auto tighter = static_cast<Precedence>(static_cast<int>(precedence) + 1);
+    const std::string left = operandText(a, precedence);
+    return finishedValue(kind, fmt::format("{} {} {}", left, op, operandText(b, tighter)), precedence, isUnsigned,
                          a.constant && b.constant);
 }
 
@@ -45,21 +45,22 @@ ValueKind widerKind(const PythonValue& a, const PythonValue& b)
 PythonValue pythonRemainder(const PythonValue& a, const PythonValue& b)
 {
     const ValueKind kind = widerKind(a, b);
-    PythonValue rest = infix(a, "%", b, Bond::Product, kind, a.isUnsigned);
+    PythonValue rest = infix(a, "%", b, Precedence::Product, kind, a.isUnsigned);
     if (a.isUnsigned && b.isUnsigned)
         return rest;
     const PythonValue lifted = pythonBinary("+", rest, b);
     if (kind == ValueKind::Integer)
-        return infix(lifted, "%", b, Bond::Product, kind, b.isUnsigned);
+        return infix(lifted, "%", b, Precedence::Product, kind, b.isUnsigned);
     return pythonChoice(pythonBinary("<", pythonBinary("*", rest, b), pythonNumber(0)), lifted, rest);
 }
 
 PythonValue pythonQuotient(const PythonValue& a, const PythonValue& b)
 {
     if (widerKind(a, b) == ValueKind::Integer) {
-        const std::string dividend = operandText(a, Bond::Product);
-        return finishedValue(ValueKind::Integer, fmt::format("floor({} / {})", dividend, operandText(b, Bond::Atom)),
-                             Bond::Atom, a.isUnsigned && b.isUnsigned, a.constant && b.constant);
+        const std::string dividend = operandText(a, Precedence::Product);
+        return finishedValue(ValueKind::Integer,
+                             fmt::format("floor({} / {})", dividend, operandText(b, Precedence::Atom)),
+                             Precedence::Atom, a.isUnsigned && b.isUnsigned, a.constant && b.constant);
     }
     // 1 // 0.1 is 9, though 1 / 0.1 is 10.
     const PythonValue nearly = pythonBinary("/", pythonBinary("-", a, pythonRemainder(a, b)), b);
@@ -72,8 +73,8 @@ PythonValue pythonBits(std::string_view op, const PythonValue& a, const PythonVa
         refuse("The operator {} takes integers.", op);
     if (op == "^")
         return pythonBinary("-", pythonBits("|", a, b), pythonBits("&", a, b));
-    const Bond bond = op == "|" ? Bond::BitOr : op == "&" ? Bond::BitAnd : Bond::Shift;
-    return infix(a, op, b, bond, ValueKind::Integer, a.isUnsigned && b.isUnsigned);
+    const Precedence precedence = op == "|" ? Precedence::BitOr : op == "&" ? Precedence::BitAnd : Precedence::Shift;
+    return infix(a, op, b, precedence, ValueKind::Integer, a.isUnsigned && b.isUnsigned);
 }
 
 /// Python's give one of their operands, and Kiln's 0 or 1.
@@ -81,7 +82,7 @@ PythonValue pythonLogic(bool isAnd, const PythonValue& a, const PythonValue& b)
 {
     if (a.constant || a.kind != ValueKind::Truth || b.kind != ValueKind::Truth)
         return isAnd ? pythonChoice(a, b, a) : pythonChoice(a, a, b);
-    return infix(a, isAnd ? "&&" : "||", b, isAnd ? Bond::And : Bond::Or, ValueKind::Truth, true);
+    return infix(a, isAnd ? "&&" : "||", b, isAnd ? Precedence::And : Precedence::Or, ValueKind::Truth, true);
 }
 
 PythonValue pythonMembership(const PythonValue& a, const PythonValue& list)
@@ -104,7 +105,7 @@ PythonValue pythonNumber(const Number& number, ValueKind kind)
     std::string text = value.text();
     if (kind == ValueKind::Real && text.find_first_of(".e") == std::string::npos)
         text += ".0";
-    return {kind, std::move(text), Bond::Atom, value.real() >= 0, value};
+    return {kind, std::move(text), Precedence::Atom, value.real() >= 0, value};
 }
 
 PythonValue pythonList(std::vector<PythonValue> items)
@@ -141,7 +142,7 @@ PythonValue pythonUnary(std::string_view op, const PythonValue& a)
         return pythonBinary("-", pythonNumber(-1), pythonBits("|", a, pythonNumber(0)));
     const bool isNot = op == "not";
     return finishedValue(isNot ? ValueKind::Truth : widerKind(a, a),
-                         std::string(isNot ? "!" : op) + operandText(a, Bond::Atom), Bond::Atom, false,
+                         std::string(isNot ? "!" : op) + operandText(a, Precedence::Atom), Precedence::Atom, false,
                          a.constant.has_value());
 }
 
@@ -162,12 +163,12 @@ PythonValue pythonBinary(std::string_view op, const PythonValue& a, const Python
     if (op == "and" || op == "or")
         return pythonLogic(op == "and", a, b);
     if (isEquality || op == "<" || op == "<=" || op == ">" || op == ">=")
-        return infix(a, op, b, isEquality ? Bond::Equality : Bond::Order, ValueKind::Truth, true);
+        return infix(a, op, b, isEquality ? Precedence::Equality : Precedence::Order, ValueKind::Truth, true);
     const bool isUnsigned = a.isUnsigned && b.isUnsigned;
     if (op == "+" || op == "-")
-        return infix(a, op, b, Bond::Sum, widerKind(a, b), isUnsigned && op == "+");
+        return infix(a, op, b, Precedence::Sum, widerKind(a, b), isUnsigned && op == "+");
     if (op == "*" || op == "/")
-        return infix(a, op, b, Bond::Product, op == "*" ? widerKind(a, b) : ValueKind::Real, isUnsigned);
+        return infix(a, op, b, Precedence::Product, op == "*" ? widerKind(a, b) : ValueKind::Real, isUnsigned);
     if (op == "**")
         return pythonFunction("pow", {a, b}, b.isUnsigned ? widerKind(a, b) : ValueKind::Real);
     return op == "%" ? pythonRemainder(a, b) : op == "//" ? pythonQuotient(a, b) : pythonBits(op, a, b);
@@ -177,9 +178,9 @@ PythonValue pythonChoice(const PythonValue& condition, const PythonValue& yes, c
 {
     if (condition.constant)
         return condition.constant->real() != 0 ? yes : no;
-    const std::string test = operandText(condition, Bond::Or), first = operandText(yes, Bond::Or);
+    const std::string test = operandText(condition, Precedence::Or), first = operandText(yes, Precedence::Or);
     return finishedValue(std::max(yes.kind, no.kind), fmt::format("{} ? {} : {}", test, first, formulaOf(no)),
-                         Bond::Choice, yes.isUnsigned && no.isUnsigned, false);
+                         Precedence::Choice, yes.isUnsigned && no.isUnsigned, false);
 }
 
 PythonValue pythonFunction(std::string_view name, const std::vector<PythonValue>& arguments, ValueKind kind)
@@ -187,7 +188,7 @@ PythonValue pythonFunction(std::string_view name, const std::vector<PythonValue>
     std::vector<Formula> formulas;
     std::ranges::transform(arguments, std::back_inserter(formulas), formulaOf);
     const bool keepsSign = name != "log2" && name != "sin" && name != "cos";
-    return finishedValue(kind, fmt::format("{}({})", name, fmt::join(formulas, ", ")), Bond::Atom,
+    return finishedValue(kind, fmt::format("{}({})", name, fmt::join(formulas, ", ")), Precedence::Atom,
                          name == "abs" || (keepsSign && std::ranges::all_of(arguments, &PythonValue::isUnsigned)),
                          std::ranges::all_of(arguments, [](const auto& one) { return one.constant.has_value(); }));
 }

@@ -12,11 +12,11 @@ struct PythonValue
 {
     enum class Kind : std::uint8_t { Truth, Integer, Real, Text, TextParam, List };
     /// How tightly a formula holds together, in the order of Kiln's operators.
-    enum class Bond : std::uint8_t { Choice, Or, And, BitOr, BitAnd, Equality, Order, Shift, Sum, Product, Atom };
+    enum class Precedence : std::uint8_t { Choice, Or, And, BitOr, BitAnd, Equality, Order, Shift, Sum, Product, Atom };
 
     Kind kind = Kind::Integer;
     std::string text; ///< a number's formula, a text, or a text param's name
-    Bond bond = Bond::Atom;
+    Precedence precedence = Precedence::Atom;
     bool isUnsigned = false; ///< known never to be negative
     std::optional<Number> constant;
     std::vector<PythonValue> items;

@@ -1,7 +1,7 @@
 #include "core/formats/outputs/outputs.h"
 
 #include "core/formats/files.h"
-#include "core/formats/outputs/own_files.h"
+#include "core/formats/outputs/saved_files.h"
 #include "core/model/error.h"
 #include "core/model/paths.h"
 

@@ -9,7 +9,7 @@ namespace {
 // CUDA code often reads an array as vectors, and counts on its compiler to have aligned it for that.
 constexpr int vectorAlignment = 16;
 
-enum class Home : std::uint8_t {
+enum class StorageKind : std::uint8_t {
     Function,
     Shared,
     DynamicShared, ///< an argument of the kernel
@@ -25,21 +25,22 @@ bool isAllZero(const Node& value)
     return value.inner().kind() == CXCursor_InitListExpr && std::ranges::all_of(value.inner().children, isAllZero);
 }
 
-Home homeOf(CXCursor variable)
+StorageKind storageOf(CXCursor variable)
 {
     if (hasChild(variable, CXCursor_CUDASharedAttr))
-        return canonicalTypeOf(variable).kind == CXType_IncompleteArray ? Home::DynamicShared : Home::Shared;
+        return canonicalTypeOf(variable).kind == CXType_IncompleteArray ? StorageKind::DynamicShared
+                                                                        : StorageKind::Shared;
     if (clang_Cursor_hasVarDeclGlobalStorage(variable) != 1)
-        return Home::Function;
+        return StorageKind::Function;
     const std::optional<Node> value = initialiserOf(variable);
     if (value && (clang_isConstQualifiedType(canonicalTypeOf(variable)) || !isAllZero(*value)))
-        return Home::Program;
-    return hasChild(variable, CXCursor_CUDAConstantAttr) ? Home::ConstantArgument : Home::DeviceArgument;
+        return StorageKind::Program;
+    return hasChild(variable, CXCursor_CUDAConstantAttr) ? StorageKind::ConstantArgument : StorageKind::DeviceArgument;
 }
 
 bool isDynamic(CXCursor variable)
 {
-    return homeOf(variable) == Home::DynamicShared;
+    return storageOf(variable) == StorageKind::DynamicShared;
 }
 
 int alignmentOf(CXCursor variable)
@@ -50,7 +51,7 @@ int alignmentOf(CXCursor variable)
         refuseAt(variable, "{} asks for an alignment of {} bytes, and OpenCL aligns local memory to {} at most.",
                  nameOf(variable), asked, widestAlignment);
     const CXType type = canonicalTypeOf(variable);
-    const bool isWide = asked > 0 || (isArray(type) && homeOf(variable) != Home::Function);
+    const bool isWide = asked > 0 || (isArray(type) && storageOf(variable) != StorageKind::Function);
     return isWide ? std::max({asked, vectorAlignment, static_cast<int>(clang_Type_getAlignOf(type))}) : 0;
 }
 
@@ -85,7 +86,7 @@ std::string FunctionWriter::localDeclaration(CXCursor declaration)
 {
     if (declaration.kind == CXCursor_UnexposedDecl)
         unsupported(declaration, "A structured binding");
-    if (declaration.kind != CXCursor_VarDecl || homeOf(declaration) != Home::Function)
+    if (declaration.kind != CXCursor_VarDecl || storageOf(declaration) != StorageKind::Function)
         return {};
     const CXType type = canonicalTypeOf(declaration);
     const Variable& variable = addVariable(declaration, spacesFor(type, Space::Private, Space::Unknown));
@@ -135,7 +136,7 @@ Code FunctionWriter::nameUsed(const Node& reference)
 Code FunctionWriter::variableUsed(CXCursor declaration, CXCursor use)
 {
     CXType type = canonicalTypeOf(declaration);
-    if (!m_variables.contains(declaration) && homeOf(declaration) == Home::Program) {
+    if (!m_variables.contains(declaration) && storageOf(declaration) == StorageKind::Program) {
         if (holdsPointer(type))
             unsupported(declaration, "A pointer outside a function");
         return placed({m_program.constantFor(declaration), Code::Binding::Postfix, {Space::Constant}, true}, type);
@@ -153,11 +154,11 @@ Code FunctionWriter::variableUsed(CXCursor declaration, CXCursor use)
 
 const FunctionWriter::Variable& FunctionWriter::capture(CXCursor declaration, CXCursor use)
 {
-    const Home home = homeOf(declaration);
+    const StorageKind storage = storageOf(declaration);
     const CXType type = canonicalTypeOf(declaration);
-    if (m_isConstant || home == Home::Function)
+    if (m_isConstant || storage == StorageKind::Function)
         refuseAt(use, "{} cannot be used here in OpenCL.", nameOf(declaration));
-    if (home == Home::DeviceArgument && !hasChild(declaration, CXCursor_CUDADeviceAttr))
+    if (storage == StorageKind::DeviceArgument && !hasChild(declaration, CXCursor_CUDADeviceAttr))
         unsupported(declaration, "The static variable " + nameOf(declaration));
     if (holdsPointer(type))
         refuseAt(declaration, "{} holds a pointer, which is translated only inside a function.", nameOf(declaration));
@@ -169,14 +170,15 @@ const FunctionWriter::Variable& FunctionWriter::capture(CXCursor declaration, CX
         });
         m_hasLearnt = true;
     }
-    if (home == Home::DeviceArgument || (home == Home::ConstantArgument && initialiserOf(declaration)))
+    if (storage == StorageKind::DeviceArgument
+        || (storage == StorageKind::ConstantArgument && initialiserOf(declaration)))
         m_program.noteZeroed(nameOf(declaration));
-    const bool isByValue = home == Home::ConstantArgument && !isArray(type);
-    const Space space = isByValue                      ? Space::Private
-                      : home == Home::ConstantArgument ? Space::Constant
-                      : home == Home::DeviceArgument   ? Space::Global
-                                                       : Space::Local;
-    const bool isIndirect = !isArray(type) && !(m_function.isKernel && (isByValue || home == Home::Shared));
+    const bool isByValue = storage == StorageKind::ConstantArgument && !isArray(type);
+    const Space space = isByValue                                ? Space::Private
+                      : storage == StorageKind::ConstantArgument ? Space::Constant
+                      : storage == StorageKind::DeviceArgument   ? Space::Global
+                                                                 : Space::Local;
+    const bool isIndirect = !isArray(type) && !(m_function.isKernel && (isByValue || storage == StorageKind::Shared));
     Spaces& spaces = m_spaces[declaration] = isIndirect ? Spaces{Space::Private, space} : Spaces{space};
     return m_variables[declaration] = {m_outerNames.claim(nameOf(declaration), &m_innerNames), &spaces, isIndirect};
 }
@@ -193,7 +195,7 @@ std::string FunctionWriter::declareCapture(CXCursor declaration, std::string& lo
         return (m_types.*(m_function.isKernel && !isAlias ? &TypeWriter::declarePlainly : &TypeWriter::declare))(
             as, {&space, 1}, name, declaration);
     };
-    if (m_function.isKernel && homeOf(declaration) == Home::Shared) {
+    if (m_function.isKernel && storageOf(declaration) == StorageKind::Shared) {
         local += fmt::format("{}{};\n", declared(type, variable.name), alignmentAttribute(declaration));
         return {};
     }

@@ -3,7 +3,7 @@
 #include "core/model/limits.h"
 #include "core/model/plan_walker.h"
 #include "core/model/text.h"
-#include "core/pipeline/moments.h"
+#include "core/pipeline/step_instances.h"
 #include "core/pipeline/stepped_run.h"
 #include "core/tools/checking/queue_races.h"
 #include "core/tools/checking/simulation.h"
@@ -157,19 +157,19 @@ private:
             SteppedRun steps(simulation.run(), simulation.start(pass.task, m_request.isPartial, control),
                              std::move(setup), control);
             steps.onSimulation = take;
-            Halt halt;
-            reportingAssertion(report, [&] { halt = steps.advance({}); });
-            take({1, std::move(halt.findings)});
+            StopReport stopReport;
+            reportingAssertion(report, [&] { stopReport = steps.advance({}); });
+            take({1, std::move(stopReport.findings)});
             if (!m_digests)
-                m_digests = halt.digests;
+                m_digests = stopReport.digests;
             // A kernel with faults may give other data every time.
-            if (pass.task == Task::Counts && earlier.empty() && halt.digests != *m_digests)
+            if (pass.task == Task::Counts && earlier.empty() && stopReport.digests != *m_digests)
                 refuse("The optimised code gave other data.");
-            std::ranges::move(halt.notes, std::back_inserter(m_check.notes));
-            std::ranges::move(halt.gaps, std::back_inserter(m_check.gaps));
+            std::ranges::move(stopReport.notes, std::back_inserter(m_check.notes));
+            std::ranges::move(stopReport.gaps, std::back_inserter(m_check.gaps));
             if (!SimulatorSetup{pass.task}.isCounting())
                 return;
-            m_check.counts = std::move(halt.counts);
+            m_check.counts = std::move(stopReport.counts);
             steps.advance({.namesForNext = true});
             report.result = steps.result();
             report.target = steps.target();
@@ -228,7 +228,7 @@ void pointToEarlierCauses(std::vector<Finding>& findings)
         const auto mayCause = [&](const Finding& other) {
             return (other.kind == FindingKind::OutOfBounds
                     || (other.kind == FindingKind::Race && other.space == AddressSpace::Local))
-                && other.moment->label <= finding.moment->label;
+                && other.instance->label <= finding.instance->label;
         };
         if (const auto cause = std::ranges::find_if(all, mayCause);
             finding.kind == FindingKind::Uninitialized && cause != all.end())
@@ -247,7 +247,7 @@ void doubtLaterLaunches(std::vector<Finding>& findings, const Plan& plan)
         first = order.next();
     for (Finding& finding : findings) {
         const bool isFromPlan = finding.kind == FindingKind::Race && finding.sites.empty();
-        if (first && !isFromPlan && (finding.moment->label != first->step->label || finding.moment->turn > 0))
+        if (first && !isFromPlan && (finding.instance->label != first->step->label || finding.instance->turn > 0))
             finding.advice = "Doubtful: earlier launches ran only in part, and left data unfinished. Confirm it with a "
                              "whole check at a smaller size.";
     }
@@ -275,7 +275,7 @@ CheckReport checkOnSimulator(Pipeline& pipeline, const CheckRequest& request, co
     if (findings.empty())
         return check;
     std::ranges::stable_sort(findings, {}, [](const Finding& finding) {
-        return std::tuple(finding.kind == FindingKind::Uninitialized, finding.moment->label, finding.kind,
+        return std::tuple(finding.kind == FindingKind::Uninitialized, finding.instance->label, finding.kind,
                           finding.site().line, finding.message);
     });
     pointToEarlierCauses(findings);

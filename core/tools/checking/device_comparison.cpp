@@ -3,7 +3,7 @@
 #include "core/data/compare.h"
 #include "core/data/sampling.h"
 #include "core/model/text.h"
-#include "core/pipeline/moments.h"
+#include "core/pipeline/step_instances.h"
 #include "core/pipeline/stepped_run.h"
 #include "core/tools/checking/simulation.h"
 
@@ -53,20 +53,20 @@ public:
     {
         begin(pipeline);
         const Plan& plan = m_plans[0].plan;
-        Halt halt = advance(0);
+        StopReport stopReport = advance(0);
         if (!m_unequal.empty())
             refuse("The two machines give {} different first contents, so their results cannot be compared. Load it "
                    "from a file.",
                    inQuotes(plan.buffers[m_unequal.front()].layout.name));
         std::chrono::steady_clock::time_point announced;
-        while (!halt.isEnd && m_comparison.differences.empty()) {
+        while (!stopReport.isEnd && m_comparison.differences.empty()) {
             if (const auto now = std::chrono::steady_clock::now(); now - announced > std::chrono::milliseconds(100)) {
                 announced = now;
-                m_control.announce(fmt::format("Comparing, after {}", plural(halt.done, "command")));
+                m_control.announce(fmt::format("Comparing, after {}", plural(stopReport.done, "command")));
             }
-            halt = advance(1);
+            stopReport = advance(1);
             if (!m_unequal.empty())
-                compareUnequal(halt.last.value());
+                compareUnequal(stopReport.last.value());
         }
         if (m_comparison.differences.empty())
             m_runs[0]->advance({.namesForNext = true});
@@ -82,7 +82,7 @@ private:
             return planFor(Goal::Run, pipeline, m_request.job, m_request.first, m_control, report);
         });
         // A worker holds one run, and the two may be one driver's devices. A guessed launch is guessed only once.
-        const Target second{m_request.second.driver->twin(), m_request.second.device};
+        const Target second{m_request.second.driver->clone(), m_request.second.device};
         Report other;
         m_plans[1] = onDevice(second.device, [&] {
             return planFor(Goal::Run, pipeline, {report.workspace, m_request.job.files}, second, m_control, other);
@@ -103,32 +103,32 @@ private:
     }
 
     /// One device after the other, since a CPU device and the simulator would spoil each other's times.
-    Halt advance(std::uint64_t count)
+    StopReport advance(std::uint64_t count)
     {
-        std::array<Halt, 2> halts;
+        std::array<StopReport, 2> stopReports;
         for (std::size_t side = 0; side < 2; ++side)
-            halts[side] = onDevice(m_comparison.devices[side], [&] {
-                return m_runs[side]->advance({Stride::Until::Count, count});
+            stopReports[side] = onDevice(m_comparison.devices[side], [&] {
+                return m_runs[side]->advance({StopCondition::Until::Count, count});
             });
         m_unequal.clear();
-        for (const Digest& digest : halts[0].digests) {
-            const auto theirs = std::ranges::find(halts[1].digests, digest.buffer, &Digest::buffer);
-            if (theirs == halts[1].digests.end() || theirs->hash != digest.hash)
+        for (const Digest& digest : stopReports[0].digests) {
+            const auto theirs = std::ranges::find(stopReports[1].digests, digest.buffer, &Digest::buffer);
+            if (theirs == stopReports[1].digests.end() || theirs->hash != digest.hash)
                 m_unequal.push_back(digest.buffer);
         }
-        return halts[0];
+        return stopReports[0];
     }
 
-    void compareUnequal(const Moment& moment)
+    void compareUnequal(const StepInstance& instance)
     {
         const std::vector<BufferResult> buffers = m_runs[0]->buffers();
         m_runs[1]->buffers();
         const RunData data = m_runs[0]->data();
-        ComparedStep& step = m_comparison.steps[moment.label];
+        ComparedStep& step = m_comparison.steps[instance.label];
         for (const std::uint32_t name : m_unequal) {
             const BufferLayout& layout = buffers[name].layout;
             m_runs[1]->sendBuffer(layout, otherDeviceKey(layout.name), *m_request.first.driver);
-            DeviceDifference difference{moment, layout.name, layout.count()};
+            DeviceDifference difference{instance, layout.name, layout.count()};
             difference.tolerance = m_request.tolerance ? *m_request.tolerance : defaultToleranceFor(layout, data);
             difference.errors = data.ask(query::Comparison{
                 layout.name, {.kind = Reference::Kind::OtherDevice, .tolerance = difference.tolerance}});
@@ -138,7 +138,7 @@ private:
                 continue;
             step.differs = true;
             const std::uint64_t index = difference.errors.first->element;
-            difference.moment = completed(moment, m_plans[0].plan, *m_comparison.report.workspace);
+            difference.instance = completed(instance, m_plans[0].plan, *m_comparison.report.workspace);
             difference.firstValue = formatElement(layout.type, data.read(layout.name, index, 1).data());
             difference.secondValue = formatElement(layout.type, m_runs[1]->data().read(layout.name, index, 1).data());
             m_comparison.differences.push_back(std::move(difference));
@@ -170,7 +170,7 @@ private:
             if (!step.is<PlanStep::Launch>() && std::ranges::none_of(accessesOf(*report.plan, step), computes))
                 return;
             inOrder.push_back(steps[step.label]);
-            inOrder.back().name = completed(Moment{step.label}, *report.plan, *report.workspace).name;
+            inOrder.back().name = completed(StepInstance{step.label}, *report.plan, *report.workspace).name;
         });
         steps = std::move(inOrder);
         for (const DeviceDifference& difference : m_comparison.differences)
@@ -207,7 +207,7 @@ DeviceComparison compareOnDevices(Pipeline& pipeline, const ComparisonRequest& r
     } else if (!comparison.differences.empty()) {
         const DeviceDifference& first = comparison.differences.front();
         outcome = {Status::Failed,
-                   fmt::format("The devices first differ after {}. {}", describe(first.moment), describe(first))};
+                   fmt::format("The devices first differ after {}. {}", describe(first.instance), describe(first))};
     }
     return comparison;
 }

@@ -15,7 +15,7 @@ struct ComparisonRequest
 /// One buffer that a step left differently on the two devices.
 struct DeviceDifference
 {
-    Moment moment;
+    StepInstance instance;
     std::string buffer;
     std::uint64_t count = 0; ///< of all its elements
     query::Comparison::Answer errors;

@@ -2,7 +2,7 @@
 
 #include "core/model/plan_walker.h"
 #include "core/model/text.h"
-#include "core/pipeline/moments.h"
+#include "core/pipeline/step_instances.h"
 #include "core/pipeline/stepped_run.h"
 #include "core/tools/checking/simulation.h"
 
@@ -13,11 +13,11 @@ namespace {
 constexpr ipc::Seconds originTimeLimit{20};
 
 /// A launch's turn, and how many commands come before it.
-std::pair<Command, std::uint64_t> commandAt(const Plan& plan, const Moment& moment)
+std::pair<Command, std::uint64_t> commandAt(const Plan& plan, const StepInstance& instance)
 {
     std::uint64_t before = 0;
     for (CommandOrder order(plan); std::optional<Command> command = order.next(); ++before) {
-        if (command->step->label == moment.label && command->turn == moment.turn)
+        if (command->step->label == instance.label && command->turn == instance.turn)
             return {std::move(*command), before};
     }
     refuse("The run has no such step.");
@@ -127,10 +127,11 @@ void searchForNan(const PreparedRun& run, const NanRequest& request, const Contr
     const Target& target = request.device;
     std::optional<SteppedRun> steps;
     steps.emplace(run, target, StepSetup{.isGuarded = true}, control);
-    Halt halt = steps->advance({request.allowsInfinity ? Stride::Until::Nan : Stride::Until::NonFinite, 0, true});
-    for (std::string& note : halt.notes)
+    StopReport stopReport =
+        steps->advance({request.allowsInfinity ? StopCondition::Until::Nan : StopCondition::Until::NonFinite, 0, true});
+    for (std::string& note : stopReport.notes)
         report.diagnostics.push_back({.severity = Severity::Warning, .message = std::move(note)});
-    report.findings = completed(std::move(halt.findings), run.plan, *report.workspace);
+    report.findings = completed(std::move(stopReport.findings), run.plan, *report.workspace);
     if (report.findings.empty()) {
         report.result = steps->result();
         return;
@@ -138,17 +139,17 @@ void searchForNan(const PreparedRun& run, const NanRequest& request, const Contr
 
     // The launch has overwritten what it began with, so the run goes up to it once more.
     Finding& finding = report.findings.back();
-    const auto [command, before] = commandAt(run.plan, *finding.moment);
+    const auto [command, before] = commandAt(run.plan, *finding.instance);
     control.announce("Finding the line that makes the NaN");
     steps.emplace(run, target, StepSetup{.isGuarded = true}, Control{control.stop, control.timeout});
-    steps->advance({Stride::Until::Count, before, true});
+    steps->advance({StopCondition::Until::Count, before, true});
     const Command& launch = command;
     const Outcome traced =
         attempt([&] { addOrigin(finding, traceOrigin(*steps, launch, finding, report, request.simulator, control)); });
     if (!traced.ok())
         report.diagnostics.push_back(
             {.severity = Severity::Note, .message = "The line is not known. " + traced.message});
-    steps->advance({Stride::Until::Count, 1});
+    steps->advance({StopCondition::Until::Count, 1});
     report.result = steps->result();
 }
 

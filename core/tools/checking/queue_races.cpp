@@ -117,7 +117,7 @@ private:
              .advice = fmt::format(R"(Give one step an "id", and name it in the other's "after"{}. If they use )"
                                    "different parts of the buffer, give each a sub-buffer.",
                                    isOneQueue ? ", or put a barrier between them" : ""),
-             .moment = Moment{second.step->label, second.turn},
+             .instance = StepInstance{second.step->label, second.turn},
              .buffer = layout.name,
              .isBuffer = true,
              .index = (std::max(first.begin, second.begin) - second.begin) / layout.type.size});

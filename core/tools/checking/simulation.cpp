@@ -6,7 +6,7 @@
 #include "core/model/line_directives.h"
 #include "core/model/plan_walker.h"
 #include "core/model/text.h"
-#include "core/tools/checking/stand_ins.h"
+#include "core/tools/checking/builtin_overrides.h"
 
 namespace kiln {
 namespace {
@@ -159,12 +159,12 @@ void Simulation::chooseLocalSizes(const Report& report, const Control& control)
 
 Target Simulation::start(SimulationTask task, bool isPartial, const Control& control) const
 {
-    Target target{m_simulator.driver->twin(SimulatorSetup{task, m_real.device.limits, isPartial}), m_simulator.device};
+    Target target{m_simulator.driver->clone(SimulatorSetup{task, m_real.device.limits, isPartial}), m_simulator.device};
     const auto build = [&](const std::string& name, const BuildUnits& units) {
         if (task == SimulationTask::Uninitialized) { // a source may have functions of its own under those names
             BuildUnits helped = units;
             for (BuildUnit& unit : helped)
-                unit.source.prelude += standInBuiltins;
+                unit.source.prelude += builtinOverrides;
             if (auto built = buildOn(target, name, helped, control); built->result.succeeded)
                 return built;
         }

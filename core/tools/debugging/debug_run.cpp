@@ -2,7 +2,7 @@
 
 #include "core/model/plan_walker.h"
 #include "core/model/text.h"
-#include "core/pipeline/moments.h"
+#include "core/pipeline/step_instances.h"
 
 namespace kiln {
 namespace {
@@ -23,16 +23,16 @@ void checkItemIsIn(const Shape& item, const LaunchValues& values, const std::str
 }
 
 /// The launch's turn, by its counters if the moment has any.
-Command launchAtMoment(const Plan& plan, const Moment& moment)
+Command launchAtInstance(const Plan& plan, const StepInstance& instance)
 {
     std::uint64_t turns = 0;
     for (CommandOrder order(plan); std::optional<Command> command = order.next();) {
-        if (command->step->label != moment.label || moment.label >= plan.launches.size())
+        if (command->step->label != instance.label || instance.label >= plan.launches.size())
             continue;
         ++turns;
         const auto isSame = [](const Number& value, const auto& counter) { return value.toSize() == counter.second; };
-        if (moment.counters.empty() ? command->turn == moment.turn
-                                    : std::ranges::equal(command->counters, moment.counters, isSame))
+        if (instance.counters.empty() ? command->turn == instance.turn
+                                      : std::ranges::equal(command->counters, instance.counters, isSame))
             return std::move(*command);
     }
     if (turns == 0)
@@ -52,7 +52,7 @@ DebugRun::DebugRun(Simulation simulation, std::shared_ptr<const Workspace> works
 DebugState DebugRun::start(DebugCommand command)
 {
     const Plan& plan = m_simulation.run().plan;
-    const Command launch = launchAtMoment(plan, command.from);
+    const Command launch = launchAtInstance(plan, command.from);
     const LaunchValues values = evaluateLaunch(plan.launches[command.from.label], launch.counters);
     if (values.isEmpty())
         refuse("That launch has no work-items.");
@@ -83,23 +83,23 @@ DebugState DebugRun::perform(const DebugCommand& given, const Control& control)
                  }};
     DebugCommand command = given;
     if (command.item == Shape{0} && m_steps)
-        command.item.resize(m_simulation.run().plan.launches[m_moment.label].global.size());
+        command.item.resize(m_simulation.run().plan.launches[m_instance.label].global.size());
     DebugState state = m_steps ? m_steps->debug(command) : start(command);
     if (state.reason == DebugState::Reason::Missed) {
         m_isPartial = false;
-        command.from = state.moment;
+        command.from = state.instance;
         state = start(command);
     }
     if (state.reason != DebugState::Reason::Over)
-        m_moment = state.moment = completed(state.moment, m_simulation.run().plan, *m_workspace);
+        m_instance = state.instance = completed(state.instance, m_simulation.run().plan, *m_workspace);
     return state;
 }
 
-void DebugRun::checkItem(const Shape& item, const Moment& moment) const
+void DebugRun::checkItem(const Shape& item, const StepInstance& instance) const
 {
-    const LaunchPlan& launch = m_simulation.run().plan.launches[moment.label];
+    const LaunchPlan& launch = m_simulation.run().plan.launches[instance.label];
     std::vector<Number> counters;
-    for (const auto& counter : moment.counters)
+    for (const auto& counter : instance.counters)
         counters.emplace_back(counter.second);
     if (item != Shape{0} || !launch.offset.empty())
         checkItemIsIn(item, evaluateLaunch(launch, counters), launch.kernel);

@@ -16,7 +16,7 @@ public:
     /// ended already is reached by running again.
     DebugState perform(const DebugCommand& given, const Control& control);
     /// Refuses a work-item that a stop's launch lacks. Any thread may ask.
-    void checkItem(const Shape& item, const Moment& moment) const;
+    void checkItem(const Shape& item, const StepInstance& instance) const;
 
 private:
     DebugState start(DebugCommand command);
@@ -28,7 +28,7 @@ private:
     Control m_control; ///< passes on to that of the call under way
     const Control* m_caller = nullptr;
     std::optional<SteppedRun> m_steps;
-    Moment m_moment; ///< of the last stop
+    StepInstance m_instance; ///< of the last stop
 };
 
 /// For DebugState::Reason::Over.

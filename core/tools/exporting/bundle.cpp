@@ -44,7 +44,7 @@ public:
     {
     }
 
-    Exchanged write(std::vector<std::string> warnings)
+    ExchangeResult write(std::vector<std::string> warnings)
     {
         m_files.stage(m_name);
         m_taken.insert(m_name);
@@ -174,8 +174,8 @@ private:
 
 } // namespace
 
-Exchanged writeBundle(const ExportRequest& request, NewFiles& files, Pipeline& pipeline, Job job, const Target* target,
-                      const Control& control)
+ExchangeResult writeBundle(const ExportRequest& request, NewFiles& files, Pipeline& pipeline, Job job,
+                           const Target* target, const Control& control)
 {
     const auto inspect = [&](const Job& inspected) {
         return pipeline.perform(Goal::Inspect, inspected, target, control);

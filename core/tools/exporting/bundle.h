@@ -5,7 +5,7 @@
 namespace kiln {
 
 /// Writes the workspace with the files that it uses. It need not run, as long as those are known.
-Exchanged writeBundle(const ExportRequest& request, NewFiles& files, Pipeline& pipeline, Job job, const Target* target,
-                      const Control& control);
+ExchangeResult writeBundle(const ExportRequest& request, NewFiles& files, Pipeline& pipeline, Job job,
+                           const Target* target, const Control& control);
 
 } // namespace kiln

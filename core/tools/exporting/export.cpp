@@ -5,8 +5,8 @@
 
 namespace kiln {
 
-Exchanged exportWorkspace(const ExportRequest& request, Pipeline& pipeline, const Job& job, const Target* target,
-                          const Control& control)
+ExchangeResult exportWorkspace(const ExportRequest& request, Pipeline& pipeline, const Job& job, const Target* target,
+                               const Control& control)
 {
     Job whole = job;
     whole.lastStep.clear();

@@ -20,7 +20,7 @@ struct ExportRequest
 
 /// Writes a host program, or the workspace with the files that it uses. A bare file's launch is guessed first. `target`
 /// may be null for a bundle. After an Error, no file has changed.
-Exchanged exportWorkspace(const ExportRequest& request, Pipeline& pipeline, const Job& job, const Target* target,
-                          const Control& control);
+ExchangeResult exportWorkspace(const ExportRequest& request, Pipeline& pipeline, const Job& job, const Target* target,
+                               const Control& control);
 
 } // namespace kiln

@@ -69,8 +69,8 @@ void writeCheck(HostExport& host, const CheckSpec& spec, const CheckPlan& check,
 
 } // namespace
 
-Exchanged writeHostProgram(const ExportRequest& request, NewFiles& files, const FileContext& context,
-                           const Report& report, PreparedRun& run, const Control& control)
+ExchangeResult writeHostProgram(const ExportRequest& request, NewFiles& files, const FileContext& context,
+                                const Report& report, PreparedRun& run, const Control& control)
 {
     const Workspace& workspace = *report.workspace;
     Script script(request.kind == ExportKind::Cpp ? HostLanguage::Cpp : HostLanguage::Python);

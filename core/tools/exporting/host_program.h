@@ -6,7 +6,7 @@
 namespace kiln {
 
 /// Writes a C++ or Python program that does what `run` does. `report` is of its preparation on a device.
-Exchanged writeHostProgram(const ExportRequest& request, NewFiles& files, const FileContext& context,
-                           const Report& report, PreparedRun& run, const Control& control);
+ExchangeResult writeHostProgram(const ExportRequest& request, NewFiles& files, const FileContext& context,
+                                const Report& report, PreparedRun& run, const Control& control);
 
 } // namespace kiln

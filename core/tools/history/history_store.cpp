@@ -285,7 +285,7 @@ void HistoryStore::inherit(HistoryStore& other)
     });
 }
 
-void HistoryStore::tidyNeighbours()
+void HistoryStore::pruneOtherHistories()
 {
     std::vector<std::pair<fs::file_time_type, fs::path>> others;
     for (const fs::path& folder : filesIn(m_folder.parent_path())) {

@@ -34,7 +34,7 @@ public:
     /// Starts as a copy of another history, unless it has runs of its own.
     void inherit(HistoryStore& other);
     /// Thins out the histories beside this one that have gone unused for the longest.
-    void tidyNeighbours();
+    void pruneOtherHistories();
 
 private:
     /// Does `work` while no other process changes the history, and gives it the runs as they are then.

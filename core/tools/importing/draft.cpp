@@ -163,7 +163,7 @@ void Draft::copySources()
     program().include = std::move(folders);
 }
 
-Exchanged Draft::commit(const fs::path& folder, const Consent& allowsOutside)
+ExchangeResult Draft::commit(const fs::path& folder, const Consent& allowsOutside)
 {
     const Report report = inspect(workspace);
     if (!report.outcome.ok())

@@ -43,7 +43,7 @@ public:
 
     /// Warns of anything that would keep the workspace from running, and puts the files in place. Files from outside
     /// the project around `folder` need consent.
-    Exchanged commit(const std::filesystem::path& folder, const Consent& allowsOutside);
+    ExchangeResult commit(const std::filesystem::path& folder, const Consent& allowsOutside);
 
     Workspace workspace;
 

@@ -33,8 +33,8 @@ Choice startingChoice(const Space& space, const T1Problem& problem)
                 return near;
         }
     }
-    Dice dice(0);
-    std::optional<Choice> any = space.draw(dice);
+    Rng rng(0);
+    std::optional<Choice> any = space.draw(rng);
     if (!any)
         at("ConfigurationSpace.Conditions", [] { refuse("Kiln finds no variant that meets them all."); });
     for (Choice before; std::exchange(before, *any) != *any;) { // ends, since each change is towards a default

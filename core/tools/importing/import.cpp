@@ -4,8 +4,8 @@
 
 namespace kiln {
 
-Exchanged importWorkspace(const std::filesystem::path& from, const std::filesystem::path& workspace, bool replaces,
-                          const Consent& allowsOutside, const Control& control)
+ExchangeResult importWorkspace(const std::filesystem::path& from, const std::filesystem::path& workspace, bool replaces,
+                               const Consent& allowsOutside, const Control& control)
 {
     checkWorkspaceName(workspace);
     const bool isFolder = std::filesystem::is_directory(from);

@@ -7,7 +7,7 @@ namespace kiln {
 
 /// Makes a workspace of another tool's file or folder, with the sources and data that it needs beside it. Unless it
 /// `replaces`, no file that exists is changed. After an Error, none has been.
-Exchanged importWorkspace(const std::filesystem::path& from, const std::filesystem::path& workspace, bool replaces,
-                          const Consent& allowsOutside, const Control& control);
+ExchangeResult importWorkspace(const std::filesystem::path& from, const std::filesystem::path& workspace, bool replaces,
+                               const Consent& allowsOutside, const Control& control);
 
 } // namespace kiln

@@ -22,22 +22,22 @@ double gainOf(std::span<const Observation> observations, std::uint32_t axis, std
 
 } // namespace
 
-Forest::Forest(std::vector<Observation> observations, Dice& dice)
+Forest::Forest(std::vector<Observation> observations, Rng& rng)
 {
     for (std::size_t i = 0; i < treeCount; ++i)
-        m_roots.push_back(grow(observations, dice));
+        m_roots.push_back(grow(observations, rng));
 }
 
-std::uint32_t Forest::grow(std::span<Observation> observations, Dice& dice)
+std::uint32_t Forest::grow(std::span<Observation> observations, Rng& rng)
 {
     Node node{observations.front().score};
     std::optional<double> best;
     for (std::uint32_t axis = 0; axis < observations.front().choice.size(); ++axis) {
         const auto along = [&](const Observation& observation) { return observation.choice[axis]; };
         const auto [least, most] = std::ranges::minmax_element(observations, {}, along);
-        if (along(*least) == along(*most) || (best && dice.below(4) == 0))
+        if (along(*least) == along(*most) || (best && rng.below(4) == 0))
             continue;
-        const std::uint32_t limit = along(*least) + dice.below(along(*most) - along(*least));
+        const std::uint32_t limit = along(*least) + rng.below(along(*most) - along(*least));
         if (const double gain = gainOf(observations, axis, limit); !best || gain > *best) {
             best = gain;
             node.axis = axis;
@@ -47,8 +47,8 @@ std::uint32_t Forest::grow(std::span<Observation> observations, Dice& dice)
     if (best) {
         const auto high = std::ranges::partition(
             observations, [&](const Observation& observation) { return observation.choice[node.axis] <= node.limit; });
-        node.low = grow(observations.first(observations.size() - high.size()), dice);
-        node.high = grow(observations.last(high.size()), dice);
+        node.low = grow(observations.first(observations.size() - high.size()), rng);
+        node.high = grow(observations.last(high.size()), rng);
     }
     m_nodes.push_back(node);
     return static_cast<std::uint32_t>(m_nodes.size() - 1);

@@ -18,11 +18,11 @@ public:
     struct Guess
     {
         double mean = 0;
-        double doubt = 0; ///< how much the trees disagree
+        double uncertainty = 0; ///< how much the trees disagree
     };
 
     /// There is at least one observation.
-    Forest(std::vector<Observation> observations, Dice& dice);
+    Forest(std::vector<Observation> observations, Rng& rng);
 
     Guess guess(const Choice& choice) const;
 
@@ -34,7 +34,7 @@ private:
         std::uint32_t low = 0, high = 0; ///< `high` is 0 only in a leaf
     };
 
-    std::uint32_t grow(std::span<Observation> observations, Dice& dice);
+    std::uint32_t grow(std::span<Observation> observations, Rng& rng);
 
     std::vector<Node> m_nodes;
     std::vector<std::uint32_t> m_roots;

@@ -14,7 +14,7 @@ constexpr std::size_t mostObservations = 600, randomCandidates = 600, leaders = 
 Proposer::Proposer(const Space& space, Strategy strategy, std::uint64_t seed)
     : m_space(space)
     , m_strategy(strategy)
-    , m_dice(seed)
+    , m_rng(seed)
     , m_undrawn(space.listed())
 {
 }
@@ -56,14 +56,14 @@ std::optional<Choice> Proposer::inOrder(const std::stop_token& stop)
 std::optional<Choice> Proposer::atRandom()
 {
     while (!m_undrawn.empty()) {
-        std::swap(m_undrawn[m_dice.below(m_undrawn.size())], m_undrawn.back());
+        std::swap(m_undrawn[m_rng.below(m_undrawn.size())], m_undrawn.back());
         Choice choice = std::move(m_undrawn.back());
         m_undrawn.pop_back();
         if (!m_taken.contains(choice))
             return choice;
     }
     for (std::size_t repeats = 0; !m_space.size().isExact && repeats < 100 + 10 * m_taken.size(); ++repeats) {
-        if (auto choice = m_space.draw(m_dice); !choice || !m_taken.contains(*choice))
+        if (auto choice = m_space.draw(m_rng); !choice || !m_taken.contains(*choice))
             return choice;
     }
     return {};
@@ -98,7 +98,7 @@ std::vector<Choice> Proposer::candidates(const std::vector<Observation>& ranked)
     const SpaceSize& size = m_space.size();
     const bool isRare = !size.isExact && size.variants < size.combinations / 200; // each draw is costly
     for (std::size_t i = 0; i < (isRare ? 10 : randomCandidates); ++i) {
-        if (auto choice = m_space.draw(m_dice))
+        if (auto choice = m_space.draw(m_rng))
             choices.push_back(std::move(*choice));
         else
             break;
@@ -106,11 +106,11 @@ std::vector<Choice> Proposer::candidates(const std::vector<Observation>& ranked)
     const std::vector<TuneAxis>& axes = m_space.axes();
     for (std::size_t i = 0; i < randomCandidates; ++i) {
         Choice choice = ranked[i % std::min(leaders, ranked.size())].choice;
-        for (std::uint32_t changes = 1 + m_dice.below(2); changes > 0; --changes) {
-            const std::uint32_t axis = m_dice.below(axes.size());
+        for (std::uint32_t changes = 1 + m_rng.below(2); changes > 0; --changes) {
+            const std::uint32_t axis = m_rng.below(axes.size());
             const std::size_t count = axes[axis].values.size();
-            const std::size_t neighbour = choice[axis] + (m_dice.below(2) == 0 ? 1 : count - 1);
-            choice[axis] = m_dice.below(2) == 0 ? m_dice.below(count) : static_cast<std::uint32_t>(neighbour % count);
+            const std::size_t neighbour = choice[axis] + (m_rng.below(2) == 0 ? 1 : count - 1);
+            choice[axis] = m_rng.below(2) == 0 ? m_rng.below(count) : static_cast<std::uint32_t>(neighbour % count);
         }
         if (m_space.admits(choice))
             choices.push_back(std::move(choice));
@@ -124,15 +124,15 @@ std::optional<Choice> Proposer::byGuess()
     const std::vector<Observation> ranked = observations();
     if (ranked.front().score == 0)
         return {};
-    const Forest forest(ranked, m_dice);
+    const Forest forest(ranked, m_rng);
     // Some turns stay near what is known to be good, and some go where the trees know least.
-    const double daring = 0.5 + m_dice.below(3);
+    const double daring = 0.5 + m_rng.below(3);
     std::optional<Choice> best;
     double highest = -1;
     for (Choice& choice : candidates(ranked)) {
-        const auto [mean, doubt] = forest.guess(choice);
-        if (mean + daring * doubt > highest) {
-            highest = mean + daring * doubt;
+        const auto [mean, uncertainty] = forest.guess(choice);
+        if (mean + daring * uncertainty > highest) {
+            highest = mean + daring * uncertainty;
             best = std::move(choice);
         }
     }

@@ -28,7 +28,7 @@ private:
 
     const Space& m_space;
     Strategy m_strategy;
-    Dice m_dice;
+    Rng m_rng;
     std::set<Choice> m_taken;
     std::vector<std::pair<Choice, std::optional<double>>> m_times;
     Choice m_cursor; ///< of an exhaustive search

@@ -99,10 +99,10 @@ void Space::measure()
     if (m_size.isExact)
         return;
     m_listed = {};
-    Dice dice(0);
+    Rng rng(0);
     double admitted = 0;
     for (std::size_t i = 0; i < mostLooks; ++i)
-        admitted += admits(anyCombination(dice)) ? 1 : 0;
+        admitted += admits(anyCombination(rng)) ? 1 : 0;
     m_size.variants = admitted / mostLooks * m_size.combinations;
 }
 
@@ -172,30 +172,30 @@ bool Space::advance(Choice& choice, const std::stop_token& stop) const
     return seek(choice, [&] { return !stop.stop_requested(); });
 }
 
-Choice Space::anyCombination(Dice& dice) const
+Choice Space::anyCombination(Rng& rng) const
 {
     Choice choice;
     for (const TuneAxis& axis : m_axes)
-        choice.push_back(dice.below(axis.values.size()));
+        choice.push_back(rng.below(axis.values.size()));
     return choice;
 }
 
 // Drawing all axes again is uniform. Where that finds nothing, only a broken condition's own axes are drawn again,
 // which reaches the rarest variants too.
-std::optional<Choice> Space::draw(Dice& dice) const
+std::optional<Choice> Space::draw(Rng& rng) const
 {
     if (m_size.isExact)
-        return m_listed.empty() ? std::nullopt : std::optional(m_listed[dice.below(m_listed.size())]);
+        return m_listed.empty() ? std::nullopt : std::optional(m_listed[rng.below(m_listed.size())]);
     const std::size_t uniformTries = m_size.variants > m_size.combinations / 200 ? 5000 : 0;
-    Choice choice = anyCombination(dice);
+    Choice choice = anyCombination(rng);
     for (std::size_t tries = 0; tries < 10 * mostLooks; ++tries) {
         const Rule* broken = firstBroken(choice);
         if (!broken)
             return choice;
         if (tries < uniformTries)
-            choice = anyCombination(dice);
+            choice = anyCombination(rng);
         for (const std::size_t axis : broken->axes)
-            choice[axis] = dice.below(m_axes[axis].values.size());
+            choice[axis] = rng.below(m_axes[axis].values.size());
     }
     return {};
 }

@@ -14,10 +14,10 @@ namespace kiln {
 using Choice = std::vector<std::uint32_t>;
 
 /// The same seed gives the same numbers everywhere, which the standard's distributions do not promise.
-class Dice
+class Rng
 {
 public:
-    explicit Dice(std::uint64_t seed)
+    explicit Rng(std::uint64_t seed)
         : m_bits(seed)
     {
     }
@@ -53,7 +53,7 @@ public:
     /// stop.
     bool advance(Choice& choice, const std::stop_token& stop = {}) const;
     /// A random variant; absent if many tries find none.
-    std::optional<Choice> draw(Dice& dice) const;
+    std::optional<Choice> draw(Rng& rng) const;
 
 private:
     /// A condition, or a param that one needs and that follows from the axes.
@@ -72,7 +72,7 @@ private:
     bool increment(Choice& choice, std::size_t axis) const;
     /// advance(), as long as `mayGoOn` agrees to each look.
     bool seek(Choice& choice, const std::function<bool()>& mayGoOn) const;
-    Choice anyCombination(Dice& dice) const;
+    Choice anyCombination(Rng& rng) const;
 
     std::vector<TuneAxis> m_axes;
     std::vector<std::vector<Number>> m_numbers; ///< the axes' values

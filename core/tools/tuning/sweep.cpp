@@ -54,9 +54,10 @@ void sweepAll(const Job& given, const SweepRequest& request, const Control& cont
                 Variant variant = setting ? variantOf(size.job, setting->axes, setting->launch, setting->values) : size;
                 variant.values = size.values;
                 // With no checks, the untuned variant could only be held against itself.
-                const Terms terms{
+                const TrialOptions options{
                     .untuned = &size, .budget = pointBudget, .verifies = setting || !job.workspace->checks.empty()};
-                sweep.lines[first + i].points.push_back(worker.tryOut(variant, terms, {control.stop, control.timeout}));
+                sweep.lines[first + i].points.push_back(
+                    worker.runTrial(variant, options, {control.stop, control.timeout}));
                 for (const std::string& warning : worker.warnings()) {
                     if (!contains(sweep.notes, warning))
                         sweep.notes.push_back(warning);

@@ -7,7 +7,7 @@
 #include "core/model/text.h"
 #include "core/model/tuning_digest.h"
 #include "core/planning/launches.h"
-#include "core/tools/tuning/final.h"
+#include "core/tools/tuning/finalists.h"
 #include "core/tools/tuning/journal.h"
 #include "core/tools/tuning/local_sizes.h"
 #include "core/tools/tuning/proposer.h"
@@ -206,9 +206,10 @@ private:
         // A param may set other launches too, so only sizes of the launch's own let it be timed alone.
         const bool isOwn =
             std::ranges::all_of(m_search.axes, [](const TuneAxis& axis) { return axis.dimension.has_value(); });
-        m_terms = {&m_untuned, isOwn ? m_search.launch : std::nullopt};
-        m_terms.budget = isKnown ? SampleBudget() : SampleBudget{3, 1000, 0.2}; // which also raises a GPU's clocks
-        VariantResult result = isKnown && !known->ok() ? *known : worker.tryOut(m_untuned, m_terms, quiet());
+        m_trialOptions = {&m_untuned, isOwn ? m_search.launch : std::nullopt};
+        m_trialOptions.budget =
+            isKnown ? SampleBudget() : SampleBudget{3, 1000, 0.2}; // which also raises a GPU's clocks
+        VariantResult result = isKnown && !known->ok() ? *known : worker.runTrial(m_untuned, m_trialOptions, quiet());
         if (!hasChecks && result.outcome.status == Status::Failed && !worker.verification().empty())
             throw Error(
                 {Status::Failed, "The untuned variant gives other outputs each time, so it cannot verify the rest. "
@@ -218,7 +219,7 @@ private:
             throw Error(result.outcome);
         m_search.verification = worker.verification();
         if (result.ok())
-            m_terms.limit = ipc::Seconds(std::max(10.0, std::ceil(20 * worker.trialSeconds())));
+            m_trialOptions.limit = ipc::Seconds(std::max(10.0, std::ceil(20 * worker.trialSeconds())));
         m_search.untuned = isKnown ? *known : result;
         if (!isKnown && m_space->find(result.values))
             record(std::move(result));
@@ -287,10 +288,10 @@ private:
                 continue;
             }
             m_changed.notify_all();
-            Terms terms = m_terms;
-            terms.budget = searchBudget(m_target.device, m_bestTime);
+            TrialOptions options = m_trialOptions;
+            options.budget = searchBudget(m_target.device, m_bestTime);
             lock.unlock();
-            VariantResult result = m_workers[number].tryOut(*variant, terms, quiet());
+            VariantResult result = m_workers[number].runTrial(*variant, options, quiet());
             lock.lock();
             if (m_search.verification.empty())
                 m_search.verification = m_workers[number].verification();
@@ -303,16 +304,16 @@ private:
 
     void decide()
     {
-        std::vector<Entrant> entrants;
+        std::vector<FinalCandidate> candidates;
         for (VariantResult& result : m_search.results)
-            entrants.push_back(
+            candidates.push_back(
                 {&result, [this, &result] { return variantWith(result.values); }, result.values == m_untuned.values});
         const auto untuned = std::ranges::find(m_search.results, m_untuned.values, &VariantResult::values);
         // One outside the space must not crowd the space's own out of the final, so it enters only beside them.
         const VariantResult* best = bestOf(m_search);
         if (untuned == m_search.results.end() && best && 1.1 * m_search.untuned->time.median >= best->time.median)
-            entrants.push_back({&*m_search.untuned, [this] { return m_untuned; }, true});
-        holdFinal(std::move(entrants), m_workers.front(), m_terms, m_target.device, m_control);
+            candidates.push_back({&*m_search.untuned, [this] { return m_untuned; }, true});
+        remeasureFinalists(std::move(candidates), m_workers.front(), m_trialOptions, m_target.device, m_control);
         m_dataFiles->requireUnchanged();
         if (untuned != m_search.results.end())
             m_search.untuned = *untuned;
@@ -344,7 +345,7 @@ private:
     Variant m_untuned;
     std::optional<SearchFiles> m_dataFiles;
     std::optional<Space> m_space;
-    Terms m_terms;
+    TrialOptions m_trialOptions;
     std::uint64_t m_budget = 0, m_lookahead = 0;
     std::shared_mutex m_turns;
     std::deque<VariantWorker> m_workers;

@@ -81,14 +81,14 @@ SampleBudget searchBudget(const DeviceInfo& device, double bestTime)
 }
 
 VariantWorker::VariantWorker(const Target& target, std::shared_mutex& turns)
-    : m_target{target.driver->twin(), target.device}
+    : m_target{target.driver->clone(), target.device}
     , m_turns(turns)
 {
 }
 
 void VariantWorker::replaceWorker()
 {
-    m_target.driver = m_target.driver->twin();
+    m_target.driver = m_target.driver->clone();
     m_slots.clear();
     m_reference = nullptr;
     m_hasRunOthers = false;
@@ -156,13 +156,13 @@ TrialResult VariantWorker::ask(const PreparedRun& run, Trial trial, ipc::Seconds
     return result;
 }
 
-void VariantWorker::keepReference(const Terms& terms, const Control& control)
+void VariantWorker::keepReference(const TrialOptions& options, const Control& control)
 {
-    if (m_reference == terms.untuned)
+    if (m_reference == options.untuned)
         return;
     Outcome outcome = attempt([&] {
         Report report;
-        const PreparedRun run = prepare(terms.untuned->job, terms.untuned->programs, control, report);
+        const PreparedRun run = prepare(options.untuned->job, options.untuned->programs, control, report);
         m_referenceWrites = ask(run, {run.plan, Trial::Task::SetReference}, {}, control).changedInputs;
     });
     if (!outcome.ok()) {
@@ -170,15 +170,15 @@ void VariantWorker::keepReference(const Terms& terms, const Control& control)
             outcome.message = "With no checks, the untuned variant is the reference, and it fails. " + outcome.message;
         throw Error(outcome);
     }
-    m_reference = terms.untuned;
+    m_reference = options.untuned;
 }
 
 // A kernel may cast const away, so a variant may write to those inputs that the untuned one writes to.
-void VariantWorker::judgeInputs(const TrialResult& result, const Terms& terms, const Control& control)
+void VariantWorker::judgeInputs(const TrialResult& result, const TrialOptions& options, const Control& control)
 {
     if (result.changedInputs.empty())
         return;
-    const Outcome reference = attempt([&] { keepReference(terms, control); });
+    const Outcome reference = attempt([&] { keepReference(options, control); });
     if (endsSearch(reference.status))
         throw Error(reference);
     for (const std::string& input : result.changedInputs) {
@@ -217,28 +217,29 @@ void VariantWorker::judge(const Trial& trial, const TrialResult& result)
                                  describe(*failed))});
 }
 
-void VariantWorker::measure(const Variant& variant, const Terms& terms, const Control& control, VariantResult& result)
+void VariantWorker::measure(const Variant& variant, const TrialOptions& options, const Control& control,
+                            VariantResult& result)
 {
     const Workspace& workspace = *variant.job.workspace;
-    const bool needsReference = terms.verifies && workspace.checks.empty();
+    const bool needsReference = options.verifies && workspace.checks.empty();
     if (needsReference)
-        keepReference(terms, control);
+        keepReference(options, control);
     Report report;
     const Stopwatch building;
     const PreparedRun run = prepare(variant.job, variant.programs, control, report);
     result.buildSeconds = building.seconds();
     m_mostBytes = std::max(m_mostBytes, bytesOf(run.plan));
-    addFigures(run, report, terms.launch, result);
-    Trial trial{.task = terms.verifies ? Trial::Task::Verify : Trial::Task::OnlyTime, .launch = terms.launch};
+    addFigures(run, report, options.launch, result);
+    Trial trial{.task = options.verifies ? Trial::Task::Verify : Trial::Task::OnlyTime, .launch = options.launch};
     trial.plan = run.plan;
-    trial.budget = terms.budget;
+    trial.budget = options.budget;
     if (const auto& tune = workspace.tune; needsReference && tune && !(tune->atol + tune->rtol + tune->ulp).empty())
         trial.tolerance = at(
             "tune", [&] { return planTolerance(tune->atol, tune->rtol, tune->ulp, resolveParams(workspace.params)); });
-    TrialResult tried = ask(run, trial, terms.limit, control);
-    if (terms.verifies) {
+    TrialResult tried = ask(run, trial, options.limit, control);
+    if (options.verifies) {
         judge(trial, tried);
-        judgeInputs(tried, terms, control);
+        judgeInputs(tried, options, control);
     }
     result.isHostTimed = tried.isHostTimed;
     if (tried.isHostTimed)
@@ -249,18 +250,18 @@ void VariantWorker::measure(const Variant& variant, const Terms& terms, const Co
         result.time = estimateMedian(result.samples);
 }
 
-VariantResult VariantWorker::tryOut(const Variant& variant, const Terms& terms, const Control& control)
+VariantResult VariantWorker::runTrial(const Variant& variant, const TrialOptions& options, const Control& control)
 {
     VariantResult result{variant.values};
     const bool wasUsed = std::exchange(m_hasRunOthers, true);
-    const Outcome outcome = attempt([&] { measure(variant, terms, control, result); });
+    const Outcome outcome = attempt([&] { measure(variant, options, control, result); });
     if (endsSearch(outcome.status))
         throw Error(outcome);
     if (outcome.status == Status::Crashed || outcome.status == Status::Timeout)
         replaceWorker();
     // A stray write can bring the worker down much later. So only a new worker's crash is surely this variant's.
     if (outcome.status == Status::Crashed && wasUsed)
-        return tryOut(variant, terms, control);
+        return runTrial(variant, options, control);
     result.outcome = {outcome.status, outcome.text()};
     result.timestamp = std::time(nullptr);
     return result;

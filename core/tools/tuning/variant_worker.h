@@ -12,7 +12,7 @@
 namespace kiln {
 
 /// How to try a variant.
-struct Terms
+struct TrialOptions
 {
     const Variant* untuned = nullptr; ///< whose outputs stand in for checks; it must stay as it is while a worker lives
     std::optional<std::uint32_t> launch{}; ///< the one to time
@@ -35,7 +35,7 @@ public:
     /// Builds and plans a job, or throws an Error. A bare file's guesses go to the report.
     PreparedRun prepare(const Job& job, const std::string& programs, const Control& control, Report& report);
     /// Whatever is wrong with the variant is in its result. Only a stop or a lost host is an Error.
-    VariantResult tryOut(const Variant& variant, const Terms& terms, const Control& control);
+    VariantResult runTrial(const Variant& variant, const TrialOptions& options, const Control& control);
 
     std::uint64_t builds() const { return m_builds; }
     /// What the largest variant's buffers took.
@@ -50,11 +50,11 @@ public:
 private:
     std::string prefixFor(const std::string& programs);
     void replaceWorker();
-    void keepReference(const Terms& terms, const Control& control);
+    void keepReference(const TrialOptions& options, const Control& control);
     TrialResult ask(const PreparedRun& run, Trial trial, ipc::Seconds limit, const Control& control);
-    void judgeInputs(const TrialResult& result, const Terms& terms, const Control& control);
+    void judgeInputs(const TrialResult& result, const TrialOptions& options, const Control& control);
     void judge(const Trial& trial, const TrialResult& result);
-    void measure(const Variant& variant, const Terms& terms, const Control& control, VariantResult& result);
+    void measure(const Variant& variant, const TrialOptions& options, const Control& control, VariantResult& result);
 
     Target m_target;
     std::shared_mutex& m_turns;

@@ -241,7 +241,7 @@ private slots:
         job.files.edited[job.files.resolve("k.cl")] = std::make_shared<std::string>("#include \"new.h\"\n");
         job.files.edited[job.files.resolve("new.h")] = std::make_shared<std::string>(storeKernel);
         Pipeline pipeline;
-        const Exchanged made =
+        const ExchangeResult made =
             exportWorkspace({ExportKind::Bundle, "sent", cli.path("bundle")}, pipeline, job, nullptr, {});
         COMPARE_TEXT(made.files.front().path.string(), cli.path("bundle/sent.kiln").string());
         QCOMPARE(cli.json("run bundle/sent.kiln").summary(), "ok");

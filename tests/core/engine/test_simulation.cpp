@@ -32,9 +32,10 @@ std::string digestOf(const SimulatorReport& report)
         const auto [allocation, offset] = splitAddress(report.space, *report.address);
         text += fmt::format(" #{}{:+}", allocation, offset);
     }
-    for (const SimulatorReport::Party& party : report.parties)
-        text += fmt::format(" [{}:{}:{} {} in {}]", party.site.file, party.site.line, party.site.column,
-                            fmt::join(party.site.item, ","), fmt::join(party.group, ","));
+    for (const SimulatorReport::Participant& participant : report.participants)
+        text +=
+            fmt::format(" [{}:{}:{} {} in {}]", participant.site.file, participant.site.line, participant.site.column,
+                        fmt::join(participant.site.item, ","), fmt::join(participant.group, ","));
     return text;
 }
 
@@ -63,8 +64,8 @@ private slots:
             text.erase(draw<std::size_t>(0, text.size()), draw<std::size_t>(0, 60));
             text.insert(draw<std::size_t>(0, text.size()),
                         pick(std::array{"", "\n", ",", ")", "99999999999999999999999"}));
-            for (const SimulatorReport::Party& party : parseSimulatorReport(text).parties)
-                RC_ASSERT(party.site.item.size() % 3 == 0U && party.group.size() % 3 == 0U);
+            for (const SimulatorReport::Participant& participant : parseSimulatorReport(text).participants)
+                RC_ASSERT(participant.site.item.size() % 3 == 0U && participant.group.size() % 3 == 0U);
         }));
     }
 

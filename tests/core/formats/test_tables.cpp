@@ -1,5 +1,5 @@
 #include "core/formats/data/table.h"
-#include "core/formats/outputs/own_files.h"
+#include "core/formats/outputs/saved_files.h"
 #include "tests/core/formats/data_files.h"
 #include "tests/support/cli.h"
 #include "tests/support/property.h"

@@ -111,8 +111,8 @@ private slots:
     {
         const DriverInfo driver = sent(Survey{{{"x.so", "here", {"A=1"}}}}).drivers.at(0);
         QVERIFY(driver == (DriverInfo{"x.so", "here"}));
-        const Moment moment = sent(DebugState{.moment = {1, 2, {3}, "k"}}).moment;
-        QVERIFY(moment.label == 1 && moment.turn == 2 && moment.path.empty() && moment.name.empty());
+        const StepInstance instance = sent(DebugState{.instance = {1, 2, {3}, "k"}}).instance;
+        QVERIFY(instance.label == 1 && instance.turn == 2 && instance.path.empty() && instance.name.empty());
     }
 
     void refusesDamagedHeaders()

@@ -43,7 +43,7 @@ private slots:
         QCOMPARE(report.outcome.status, Status::Failed);
         QCOMPARE(report.findings.size(), 1);
         VERIFY_CONTAINS(report.findings[0].message, cell("message").c_str());
-        COMPARE_TEXT(placeOfStep(report.findings[0].moment->path), "steps[0]");
+        COMPARE_TEXT(placeOfStep(report.findings[0].instance->path), "steps[0]");
     }
 
     void findsTheStepAndItsNameForTheBuffer()

@@ -127,7 +127,7 @@ private slots:
             VERIFY_REFUSED(store.add(captureOf("b")), "format 2");
             VERIFY_REFUSED(store.pin(id), "format 2");
             VERIFY_REFUSED(store.remove({id}), "format 2");
-            HistoryStore(files.path("other"), "e", {.documents = 1}).tidyNeighbours();
+            HistoryStore(files.path("other"), "e", {.documents = 1}).pruneOtherHistories();
             QVERIFY(contentsOf(files, "h") == before);
         }
     }
@@ -188,7 +188,7 @@ private slots:
         QCOMPARE(contentsOf(files, "h/texts").size(), 4);
 
         HistoryStore(files.path("unnamed"), "e").add(captureOf("1"));
-        HistoryStore(files.path("newest"), "f", {.documents = 1}).tidyNeighbours();
+        HistoryStore(files.path("newest"), "f", {.documents = 1}).pruneOtherHistories();
         COMPARE_TEXT(numbersOf(store), "2 1 ");
         QVERIFY(!fs::exists(files.path("unnamed")));
     }

@@ -69,7 +69,7 @@ private slots:
         for (const Diagnostic& warning : first.diagnostics)
             QCOMPARE(std::pair(warning.line, warning.column), std::pair(4, 58));
         QCOMPARE(m_rig.run(source, structLaunch).built.at(0), first.built.at(0));
-        m_rig.target.driver->distrust(); // the next worker needs the repair too
+        m_rig.target.driver->markForRestart(); // the next worker needs the repair too
         COMPARE_TEXT(m_rig.run(source, structLaunch).outcome.text(), "");
     }
 

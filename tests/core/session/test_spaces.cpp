@@ -242,15 +242,15 @@ private slots:
     {
         Search search;
         search.axes = spaceWith(R"("A": [1, 2], "B": {"from": 1, "to": 32})").axes();
-        const auto add = [&](const char* a, const char* b, double time, Placing placing) {
+        const auto add = [&](const char* a, const char* b, double time, FinalRank finalRank) {
             search.results.push_back({{a, b}, {time > 0 ? Status::Ok : Status::Failed}, {time, time, time}});
-            search.results.back().placing = placing;
+            search.results.back().finalRank = finalRank;
             search.results.back().samples.assign(3, time);
         };
-        add("1", "1", 4000, Placing::None);
-        add("2", "2", 1001, Placing::Tied);
-        add("2", "32", 1000, Placing::Best);
-        add("1", "32", 0, Placing::None);
+        add("1", "1", 4000, FinalRank::None);
+        add("2", "2", 1001, FinalRank::Tied);
+        add("2", "32", 1000, FinalRank::Best);
+        add("1", "32", 0, FinalRank::None);
         search.untuned = search.results.front();
         COMPARE_TEXT(describeWinner(search), "Best: A = 2, B = 32, at 1.00 µs ±0.1%. That is 4 times as fast as the "
                                              "untuned 4.00 µs. 1 other variant cannot be told from it.");

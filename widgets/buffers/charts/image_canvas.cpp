@@ -123,19 +123,19 @@ QRectF ImageCanvas::onScreen(const QRectF& planeRect) const
     return rect;
 }
 
-std::vector<std::pair<QPointF, QRgb>> ImageCanvas::spots() const
+std::vector<std::pair<QPointF, QRgb>> ImageCanvas::cellMarks() const
 {
     std::vector<std::pair<QPointF, QRgb>> all;
     const QRectF plane = m_viewport.plane(), screen = m_viewport.screen().adjusted(-1, -1, 1, 1);
     for (const Picture* picture : {&m_scene.whole, &m_scene.part}) {
         if (picture->step * m_viewport.scale() >= spotSize)
             continue;
-        for (const Picture::Spot& spot : picture->spots) {
-            const QPointF centre = picture->centreOf(spot.cell);
+        for (const Picture::CellMark& cellMark : picture->cellMarks) {
+            const QPointF centre = picture->centreOf(cellMark.cell);
             const QPointF at(std::min(centre.x(), plane.width() - 0.5), std::min(centre.y(), plane.height() - 0.5));
             if (screen.contains(m_viewport.toScreen(at))
                 && (picture == &m_scene.part || !m_scene.part.extent().contains(at)))
-                all.emplace_back(at, spot.color);
+                all.emplace_back(at, cellMark.color);
         }
     }
     return all;
@@ -145,7 +145,7 @@ std::optional<QPointF> ImageCanvas::spotAt(QPointF point) const
 {
     std::optional<QPointF> nearest;
     double least = spotSize;
-    for (const auto& [at, color] : spots()) {
+    for (const auto& [at, color] : cellMarks()) {
         if (const double distance = QLineF(m_viewport.toScreen(at), point).length(); distance <= least) {
             least = distance;
             nearest = at;
@@ -261,7 +261,7 @@ void ImageCanvas::paintEvent(QPaintEvent*)
 
     painter.setClipRect(m_viewport.screen().adjusted(-margin, -margin, margin, margin));
     painter.setRenderHint(QPainter::Antialiasing);
-    const auto all = spots();
+    const auto all = cellMarks();
     const auto boxOf = [&](QPointF at) {
         return grown({m_viewport.toScreen(at), QSizeF(0, 0)}, spotSize - 2).toRect();
     };

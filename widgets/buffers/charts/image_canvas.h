@@ -56,7 +56,7 @@ private:
     /// By their places along the bar, from 0 at its foot to 1.
     std::map<double, QString> barLabels() const;
     QRectF onScreen(const QRectF& planeRect) const;
-    std::vector<std::pair<QPointF, QRgb>> spots() const;
+    std::vector<std::pair<QPointF, QRgb>> cellMarks() const;
     void paintPicture(QPainter& painter, const Picture& picture) const;
     void paintValues(QPainter& painter) const;
     void paintGrid(QPainter& painter, const GroupGrid& grid) const;

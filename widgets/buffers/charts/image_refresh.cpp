@@ -144,7 +144,7 @@ void ImageView::refreshSearch()
         if (!answer)
             return;
         const std::size_t lanes = m_search->components.size();
-        const auto index = static_cast<std::size_t>(mostNotable(answer->values) - answer->values.data());
+        const auto index = static_cast<std::size_t>(worstAnomaly(answer->values) - answer->values.data());
         m_search->x += index / lanes % answer->columns * m_search->step;
         m_search->y += index / lanes / answer->columns * m_search->step;
         if (m_search->step == 1) {

@@ -81,10 +81,10 @@ void ImageView::connectGestures()
             viewport.centreOn(centreOf(m_plane.pixelOf(*m_mark)));
         } else {
             // A spot is far larger than its element, which zooming beside it would soon lose.
-            const auto spot = at ? m_canvas->spotAt(*at) : std::nullopt;
-            viewport.zoom(factor, spot ? viewport.toScreen(*spot) : at.value_or(viewport.screen().center()));
-            if (spot)
-                viewport.pan(*at - viewport.toScreen(*spot));
+            const auto cellMark = at ? m_canvas->spotAt(*at) : std::nullopt;
+            viewport.zoom(factor, cellMark ? viewport.toScreen(*cellMark) : at.value_or(viewport.screen().center()));
+            if (cellMark)
+                viewport.pan(*at - viewport.toScreen(*cellMark));
         }
         m_canvas->redraw();
         schedule();
@@ -236,13 +236,13 @@ void ImageView::pick(Pixel pixel)
 
 void ImageView::click(QPointF point)
 {
-    const auto spot = m_canvas->spotAt(point);
+    const auto cellMark = m_canvas->spotAt(point);
     const Piece& piece = m_part.answer ? m_part : m_whole;
-    if (spot && piece.answer) {
+    if (cellMark && piece.answer) {
         const std::uint64_t size = piece.tile.step;
         m_search = blankTile();
-        m_search->x = static_cast<std::uint64_t>(spot->x()) / size * size;
-        m_search->y = static_cast<std::uint64_t>(spot->y()) / size * size;
+        m_search->x = static_cast<std::uint64_t>(cellMark->x()) / size * size;
+        m_search->y = static_cast<std::uint64_t>(cellMark->y()) / size * size;
         m_search->step = size;
         m_search->columns = m_search->rows = 1;
         schedule();

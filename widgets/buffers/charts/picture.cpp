@@ -4,9 +4,9 @@ namespace kiln {
 namespace {
 
 /// More of one kind than this show without help, and their marks would hide the picture.
-constexpr std::size_t mostSpots = 200;
+constexpr std::size_t mostCellMarks = 200;
 
-enum class Notable : std::uint8_t { Different, NegativeInfinity, Infinity, Nan }; // the last is drawn on top
+enum class Anomaly : std::uint8_t { Different, NegativeInfinity, Infinity, Nan }; // the last is drawn on top
 
 /// From 0 to `top`.
 int level(double fraction, int top)
@@ -36,7 +36,7 @@ QRgb heatOf(double value, const Shading& shading)
 
 } // namespace
 
-const double* mostNotable(std::span<const double> values)
+const double* worstAnomaly(std::span<const double> values)
 {
     const double* most = values.data();
     for (const double& value : values.subspan(1)) {
@@ -51,7 +51,7 @@ Picture shade(const query::Tile& tile, const query::Tile::Answer& answer, const 
     Picture picture{
         QImage(static_cast<int>(answer.columns), static_cast<int>(answer.rows), QImage::Format_ARGB32_Premultiplied),
         QPointF(static_cast<double>(tile.x), static_cast<double>(tile.y)), static_cast<double>(tile.step)};
-    std::array<std::vector<Picture::Spot>, 4> spots;
+    std::array<std::vector<Picture::CellMark>, 4> cellMarks;
     const std::size_t lanes = tile.components.size();
     const double* next = answer.values.data();
     const int columns = picture.image.width();
@@ -59,25 +59,25 @@ Picture shade(const query::Tile& tile, const query::Tile::Answer& answer, const 
         auto* line = reinterpret_cast<QRgb*>(picture.image.scanLine(y));
         for (int x = 0; x < columns; ++x, next += lanes) {
             const std::span values(next, lanes);
-            const double value = *mostNotable(values);
-            Notable kind = Notable::Different;
+            const double value = *worstAnomaly(values);
+            Anomaly kind = Anomaly::Different;
             if (std::isfinite(value)) {
                 line[x] = shading.isColor ? pixelColor(values, shading) : heatOf(value, shading);
                 if (!shading.isDifference || value == 0)
                     continue;
             } else {
-                kind = std::isnan(value) ? Notable::Nan : value > 0 ? Notable::Infinity : Notable::NegativeInfinity;
+                kind = std::isnan(value) ? Anomaly::Nan : value > 0 ? Anomaly::Infinity : Anomaly::NegativeInfinity;
                 line[x] = std::isnan(value) ? nanColor : value > 0 ? infinityColor : negativeInfinityColor;
             }
-            if (auto& list = spots[static_cast<std::size_t>(kind)]; list.size() <= mostSpots)
+            if (auto& list = cellMarks[static_cast<std::size_t>(kind)]; list.size() <= mostCellMarks)
                 list.push_back({{x, y}, line[x]});
         }
     }
-    picture.hasInfinity = !spots[static_cast<std::size_t>(Notable::Infinity)].empty();
-    picture.hasNegativeInfinity = !spots[static_cast<std::size_t>(Notable::NegativeInfinity)].empty();
-    for (const auto& list : spots) {
-        if (list.size() <= mostSpots)
-            picture.spots.insert(picture.spots.end(), list.begin(), list.end());
+    picture.hasInfinity = !cellMarks[static_cast<std::size_t>(Anomaly::Infinity)].empty();
+    picture.hasNegativeInfinity = !cellMarks[static_cast<std::size_t>(Anomaly::NegativeInfinity)].empty();
+    for (const auto& list : cellMarks) {
+        if (list.size() <= mostCellMarks)
+            picture.cellMarks.insert(picture.cellMarks.end(), list.begin(), list.end());
     }
     return picture;
 }

@@ -25,7 +25,7 @@ struct Shading
 struct Picture
 {
     /// A notable cell of a kind that is so rare that it needs a mark to be seen.
-    struct Spot
+    struct CellMark
     {
         QPoint cell;
         QRgb color = 0;
@@ -34,7 +34,7 @@ struct Picture
     QImage image;
     QPointF corner; ///< in the plane
     double step = 1;
-    std::vector<Spot> spots;
+    std::vector<CellMark> cellMarks;
     bool hasInfinity = false, hasNegativeInfinity = false;
 
     QRectF extent() const { return {corner, QSizeF(image.size()) * step}; }
@@ -44,6 +44,6 @@ struct Picture
 Picture shade(const query::Tile& tile, const query::Tile::Answer& answer, const Shading& shading);
 
 /// Of one pixel's values: a NaN if it has one, else the one that is farthest from zero.
-const double* mostNotable(std::span<const double> values);
+const double* worstAnomaly(std::span<const double> values);
 
 } // namespace kiln

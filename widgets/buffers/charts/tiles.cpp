@@ -33,7 +33,7 @@ std::shared_ptr<const query::Tile::Answer> joined(const query::Tile& tile, const
     // A mean goes without this one row of its block, but nothing notable is lost.
     for (const double value : answer.shortRow->values) {
         if (isNewRow || tile.extremes || !std::isfinite(value))
-            *cell = *mostNotable(std::array{*cell, value});
+            *cell = *worstAnomaly(std::array{*cell, value});
         ++cell;
     }
     return all;

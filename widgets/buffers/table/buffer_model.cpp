@@ -58,21 +58,21 @@ void BufferModel::setFormat(NumberFormat format)
     announceCells();
 }
 
-void BufferModel::setYardstick(const std::optional<Yardstick>& yardstick)
+void BufferModel::setComparisonTarget(const std::optional<ComparisonTarget>& comparisonTarget)
 {
-    const std::optional<Yardstick> old = std::exchange(m_yardstick, yardstick);
-    if (old.has_value() != yardstick.has_value())
+    const std::optional<ComparisonTarget> old = std::exchange(m_comparisonTarget, comparisonTarget);
+    if (old.has_value() != comparisonTarget.has_value())
         emit cellSizeChanged();
-    if (yardstick && (!old || old->reference != yardstick->reference))
+    if (comparisonTarget && (!old || old->reference != comparisonTarget->reference))
         resetReference();
-    if (old || yardstick)
+    if (old || comparisonTarget)
         announceCells();
 }
 
 void BufferModel::resetReference()
 {
-    if (m_yardstick)
-        m_reference.reset({source().buffer, DataSource::Part::Reference, m_yardstick->reference},
+    if (m_comparisonTarget)
+        m_reference.reset({source().buffer, DataSource::Part::Reference, m_comparisonTarget->reference},
                           m_shape.layout().type.size);
 }
 
@@ -143,7 +143,7 @@ BufferModel::Content BufferModel::contentAt(const QModelIndex& index) const
     if (!component)
         return {};
     const std::byte* actual = m_contents.find(element);
-    const std::byte* expected = m_yardstick ? m_reference.find(element) : nullptr;
+    const std::byte* expected = m_comparisonTarget ? m_reference.find(element) : nullptr;
     if (!actual)
         return {placeholderOf(m_contents)};
 
@@ -154,11 +154,11 @@ BufferModel::Content BufferModel::contentAt(const QModelIndex& index) const
     Content content{qt(cellText(type, *component, actual, format())), !std::isfinite(value) ? NotFinite
                                                                       : value == 0          ? Faint
                                                                                             : Plain};
-    if (m_yardstick && !expected) {
+    if (m_comparisonTarget && !expected) {
         content.reference = placeholderOf(m_reference);
     } else if (expected && std::memcmp(actual + offset, expected + offset, scalarSize(scalar)) != 0) {
         content.reference = qt(cellText(type, *component, expected, format()));
-        content.differs = !isWithinTolerance(m_yardstick->tolerance, scalar, actual + offset, expected + offset);
+        content.differs = !isWithinTolerance(m_comparisonTarget->tolerance, scalar, actual + offset, expected + offset);
     }
     return content;
 }

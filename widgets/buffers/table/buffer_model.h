@@ -10,7 +10,7 @@
 namespace kiln {
 
 /// What a table's numbers are held against.
-struct Yardstick
+struct ComparisonTarget
 {
     Reference reference;
     Tolerance tolerance;
@@ -45,8 +45,8 @@ public:
     const TableShape& shape() const { return m_shape; }
     void setFormat(NumberFormat format);
     NumberFormat format() const { return m_shape.isDump() ? NumberFormat::Byte : m_format; }
-    void setYardstick(const std::optional<Yardstick>& yardstick);
-    bool isComparing() const { return m_yardstick.has_value(); }
+    void setComparisonTarget(const std::optional<ComparisonTarget>& comparisonTarget);
+    bool isComparing() const { return m_comparisonTarget.has_value(); }
 
     std::uint64_t baseRow() const { return m_base; }
     void setBaseRow(std::uint64_t row);
@@ -76,7 +76,7 @@ private:
 
     TableShape m_shape;
     NumberFormat m_format = NumberFormat::Decimal;
-    std::optional<Yardstick> m_yardstick;
+    std::optional<ComparisonTarget> m_comparisonTarget;
     std::uint64_t m_base = 0;
     mutable ElementPages m_contents, m_reference;
     QTimer m_patience; ///< with pages that are slow to come

@@ -6,7 +6,7 @@ namespace {
 constexpr std::uint64_t copyPieceBytes = 1 << 20;
 constexpr std::uint64_t pieceCells = 1 << 14;
 
-struct Copying
+struct CopyState
 {
     DataService& service;
     DataSource source;
@@ -59,13 +59,13 @@ struct Copying
 Ticket copyCells(DataService& service, DataSource source, TableShape shape, NumberFormat format, CellRange range,
                  Reply<CopiedCells> reply)
 {
-    const auto copying = std::make_shared<Copying>(
-        Copying{service, std::move(source), std::move(shape), format, range, std::move(reply)});
-    const std::uint64_t mostRows = mostCopiedCells / copying->width();
-    copying->copied.isCut = range.bottom - range.top >= mostRows;
-    copying->range.bottom = std::min(range.bottom, range.top + mostRows - 1);
-    copying->askForPiece();
-    return copying;
+    const auto state = std::make_shared<CopyState>(
+        CopyState{service, std::move(source), std::move(shape), format, range, std::move(reply)});
+    const std::uint64_t mostRows = mostCopiedCells / state->width();
+    state->copied.isCut = range.bottom - range.top >= mostRows;
+    state->range.bottom = std::min(range.bottom, range.top + mostRows - 1);
+    state->askForPiece();
+    return state;
 }
 
 } // namespace kiln

@@ -21,7 +21,10 @@ public:
     void goTo(Position position) override;
 
     void setFormat(NumberFormat format) { m_model->setFormat(format); }
-    void setYardstick(const std::optional<Yardstick>& yardstick) { m_model->setYardstick(yardstick); }
+    void setComparisonTarget(const std::optional<ComparisonTarget>& comparisonTarget)
+    {
+        m_model->setComparisonTarget(comparisonTarget);
+    }
     void copy();
 
 private:

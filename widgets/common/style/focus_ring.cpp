@@ -10,7 +10,7 @@ namespace kiln {
 namespace {
 
 /// One widget has the focus at a time, so one ring serves all.
-class RingKeeper : public QObject
+class FocusRingFilter : public QObject
 {
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override
@@ -48,8 +48,8 @@ private:
 
 void addFocusRing(QWidget* widget)
 {
-    static RingKeeper keeper;
-    widget->installEventFilter(&keeper);
+    static FocusRingFilter filter;
+    widget->installEventFilter(&filter);
 }
 
 } // namespace kiln

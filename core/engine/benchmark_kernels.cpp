@@ -1,4 +1,4 @@
-#include "core/engine/instruments.h"
+#include "core/engine/benchmark_kernels.h"
 
 #include "core/data/sampling.h"
 #include "core/model/limits.h"
@@ -10,7 +10,7 @@ const std::string programName = "<instruments>";
 constexpr std::size_t sweepStride = 4 * sizeof(cl_uint4);
 
 // The sweep only reads. Writing would leave the caches dirty, and the next kernel would pay for cleaning them.
-constexpr const char* instrumentSource = R"(
+constexpr const char* benchmarkKernelSource = R"(
 kernel void nothing(global uint *unused) {}
 kernel void sweep(global uint4 *zeros)
 {
@@ -33,16 +33,16 @@ std::uint64_t sweepBytes(const cl::Device& device)
 
 } // namespace
 
-Instruments::Instruments(DeviceState& device, bool isCold)
+BenchmarkKernels::BenchmarkKernels(DeviceState& device, bool isCold)
     : m_device(device)
     , m_sweep(cl::Memory::buffer(device.context, isCold ? sweepBytes(device.context.device()) : 0))
 {
-    device.programs.buildOwn(device.context, programName, instrumentSource);
+    device.programs.buildInternal(device.context, programName, benchmarkKernelSource);
     if (isCold)
         device.queue.fill(m_sweep, Bytes(sizeof(cl_uint4))).wait();
 }
 
-double Instruments::launchLatency() const
+double BenchmarkKernels::launchLatency() const
 {
     const cl::Kernel& kernel = m_device.programs.kernel(programName, "nothing");
     kernel.setMemory(0, &m_sweep);
@@ -52,7 +52,7 @@ double Instruments::launchLatency() const
     return quantile(std::move(times), 0.5);
 }
 
-void Instruments::evictCaches() const
+void BenchmarkKernels::evictCaches() const
 {
     if (m_sweep.bytes() == 0)
         return;

@@ -10,7 +10,7 @@ namespace kiln {
 /// - It strides both sides of a strided copy.
 /// - It takes what an image gives for initialised or not by chance. A built-in that it does not know gives a clean
 ///   result, and core/engine/simulation/explanation.cpp drops the complaint about that one's argument, by its number.
-constexpr std::string_view standInBuiltins = R"(
+constexpr std::string_view builtinOverrides = R"(
 #define KILN_SPLIT(x, p, part, rest) ({ __typeof__((x) + 0) kiln_x = (x); *(p) = part(kiln_x); rest; })
 #define sincos(x, p) KILN_SPLIT(x, p, cos, sin(kiln_x))
 #define fract(x, p) KILN_SPLIT(x, p, floor, kiln_x - floor(kiln_x))

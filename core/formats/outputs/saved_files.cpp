@@ -1,7 +1,7 @@
-#include "core/formats/outputs/own_files.h"
+#include "core/formats/outputs/saved_files.h"
 
 #include "core/formats/data/npy.h"
-#include "core/formats/data/own_tables.h"
+#include "core/formats/data/saved_tables.h"
 #include "core/formats/device_binary.h"
 #include "core/formats/driver_binary.h"
 #include "core/formats/files.h"

@@ -1,27 +1,27 @@
-#include "core/pipeline/moments.h"
+#include "core/pipeline/step_instances.h"
 
 #include "core/model/assertion.h"
 
 namespace kiln {
 
-Moment completed(Moment moment, const Plan& plan, const Workspace& workspace)
+StepInstance completed(StepInstance instance, const Plan& plan, const Workspace& workspace)
 {
-    const EventLabel& label = plan.labels.at(moment.label);
-    moment.path = label.path;
-    moment.name =
+    const EventLabel& label = plan.labels.at(instance.label);
+    instance.path = label.path;
+    instance.name =
         label.kind == EventKind::Kernel ? label.name : std::string(eventKindName(label.kind)) + " " + label.name;
-    moment.counters.clear();
+    instance.counters.clear();
     const std::vector<std::string> names = countersAround(workspace, label.path);
-    for (const Number& counter : countersOf(plan, {.label = moment.label, .turn = moment.turn}))
-        moment.counters.emplace_back(names.at(moment.counters.size()), counter.toSize());
-    return moment;
+    for (const Number& counter : countersOf(plan, {.label = instance.label, .turn = instance.turn}))
+        instance.counters.emplace_back(names.at(instance.counters.size()), counter.toSize());
+    return instance;
 }
 
 std::vector<Finding> completed(std::vector<Finding> findings, const Plan& plan, const Workspace& workspace)
 {
     for (Finding& finding : findings) {
-        if (finding.moment)
-            finding.moment = completed(*finding.moment, plan, workspace);
+        if (finding.instance)
+            finding.instance = completed(*finding.instance, plan, workspace);
     }
     return findings;
 }

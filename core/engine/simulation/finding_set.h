@@ -7,7 +7,7 @@
 namespace kiln {
 
 /// Groups findings by their cause: the kind, the lines and the buffer.
-class FindingBook
+class FindingSet
 {
 public:
     /// Tells whether its cause is a new one. Past limits::findings, those are only noted as left out.

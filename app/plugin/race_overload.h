@@ -10,7 +10,7 @@ namespace kiln::plugin {
 /// Oclgrind reports races between work-groups only at a launch's end, and holds each new one against all that it has.
 /// With thousands, that end never comes. This tells it by one thread's processor time: filing a group's accesses
 /// begins to take far longer than running the group.
-class RacePileUp
+class RaceOverloadDetector
 {
 public:
     void beginGroup(std::uint64_t items)

@@ -8,7 +8,7 @@
 namespace kiln {
 
 /// A worker's moment, with its place, its name and its loops' counters.
-Moment completed(Moment moment, const Plan& plan, const Workspace& workspace);
+StepInstance completed(StepInstance instance, const Plan& plan, const Workspace& workspace);
 std::vector<Finding> completed(std::vector<Finding> findings, const Plan& plan, const Workspace& workspace);
 
 /// Runs `work`, and adds a FailedAssertion that leaves it to the report's findings.

@@ -1,4 +1,4 @@
-#include "core/engine/simulation/finding_book.h"
+#include "core/engine/simulation/finding_set.h"
 
 #include "core/model/limits.h"
 
@@ -29,7 +29,7 @@ auto rankOf(const Finding& finding)
 
 } // namespace
 
-bool FindingBook::add(Finding finding)
+bool FindingSet::add(Finding finding)
 {
     const std::string key = causeKeyOf(finding);
     const auto known = m_positions.find(key);
@@ -44,7 +44,7 @@ bool FindingBook::add(Finding finding)
     }
     Finding& kept = m_findings[known->second];
     finding.count = ++kept.count;
-    if (finding.moment->label == kept.moment->label && finding.moment->turn == kept.moment->turn
+    if (finding.instance->label == kept.instance->label && finding.instance->turn == kept.instance->turn
         && rankOf(finding) < rankOf(kept))
         kept = std::move(finding);
     return false;

@@ -1,4 +1,4 @@
-#include "core/formats/data/own_tables.h"
+#include "core/formats/data/saved_tables.h"
 
 #include "core/formats/data/table_cells.h"
 #include "core/formats/data/table_rows.h"

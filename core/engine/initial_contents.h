@@ -13,7 +13,7 @@ const Bytes* fillPattern(const Plan& plan, std::uint32_t buffer);
 bool isOverlaid(const Plan& plan, std::uint32_t buffer);
 
 /// Writes the inits of all buffers, or only of `root` and its sub-buffers.
-void writeFirstContents(const cl::Queue& queue, const Plan& plan, std::span<const ResidentBuffer> buffers,
-                        ContentStore& contents, Recorder& recorder, std::optional<std::uint32_t> root = {});
+void writeInitialContents(const cl::Queue& queue, const Plan& plan, std::span<const ResidentBuffer> buffers,
+                          ContentStore& contents, Recorder& recorder, std::optional<std::uint32_t> root = {});
 
 } // namespace kiln

@@ -1,4 +1,4 @@
-#include "core/tools/tuning/final.h"
+#include "core/tools/tuning/finalists.h"
 
 #include "core/data/sampling.h"
 #include "core/data/verdicts.h"
@@ -21,18 +21,19 @@ struct Finalist
 };
 
 /// Those whose times are so near the best that another moment could have put them first.
-std::vector<Finalist> chooseFinalists(std::vector<Entrant>& entrants, bool isGpu)
+std::vector<Finalist> chooseFinalists(std::vector<FinalCandidate>& candidates, bool isGpu)
 {
-    std::erase_if(entrants, [](const Entrant& entrant) { return !entrant.result->ok(); });
-    std::ranges::stable_sort(entrants, {}, [](const Entrant& entrant) { return entrant.result->time.median; });
+    std::erase_if(candidates, [](const FinalCandidate& candidate) { return !candidate.result->ok(); });
+    std::ranges::stable_sort(candidates, {},
+                             [](const FinalCandidate& candidate) { return candidate.result->time.median; });
     std::vector<Finalist> finalists;
-    for (const Entrant& entrant : entrants) {
-        if (entrant.result->placing == Placing::Best // it defends its title
+    for (const FinalCandidate& candidate : candidates) {
+        if (candidate.result->finalRank == FinalRank::Best // it defends its title
             || (finalists.size() < mostFinalists
-                && entrant.result->time.low <= (isGpu ? 1.1 : 1.3) * entrants.front().result->time.median))
-            finalists.push_back({entrant.result, entrant.variant()});
-        else if (entrant.isUntuned && entrant.result->time.median < longestGuest)
-            finalists.push_back({entrant.result, entrant.variant(), true});
+                && candidate.result->time.low <= (isGpu ? 1.1 : 1.3) * candidates.front().result->time.median))
+            finalists.push_back({candidate.result, candidate.variant()});
+        else if (candidate.isUntuned && candidate.result->time.median < longestGuest)
+            finalists.push_back({candidate.result, candidate.variant(), true});
     }
     return finalists;
 }
@@ -60,18 +61,18 @@ void rank(std::vector<Finalist>& finalists, bool isGpu)
     Benchmark kind;
     kind.load = isGpu ? std::nullopt : std::optional(HostLoad());
     for (const Finalist& finalist : finalists) {
-        finalist.result->placing = &finalist == &winner ? Placing::Best
-                                 : compareByTurns(finalist.turns, winner.turns, 1, kind).verdict == Verdict::Slower
-                                     ? (finalist.isGuest ? Placing::None : Placing::Finalist)
-                                     : Placing::Tied;
+        finalist.result->finalRank = &finalist == &winner ? FinalRank::Best
+                                   : compareByTurns(finalist.turns, winner.turns, 1, kind).verdict == Verdict::Slower
+                                       ? (finalist.isGuest ? FinalRank::None : FinalRank::Finalist)
+                                       : FinalRank::Tied;
     }
 }
 
-void holdOneFinal(std::vector<Entrant>& entrants, VariantWorker& worker, Terms terms, const DeviceInfo& device,
-                  const Control& control)
+void holdOneFinal(std::vector<FinalCandidate>& candidates, VariantWorker& worker, TrialOptions options,
+                  const DeviceInfo& device, const Control& control)
 {
     const bool isGpu = device.type == DeviceType::Gpu;
-    std::vector<Finalist> finalists = chooseFinalists(entrants, isGpu);
+    std::vector<Finalist> finalists = chooseFinalists(candidates, isGpu);
     if (finalists.empty())
         return;
     control.announce("Measuring " + plural(finalists.size(), "finalist") + " again");
@@ -79,7 +80,7 @@ void holdOneFinal(std::vector<Entrant>& entrants, VariantWorker& worker, Terms t
     const auto takeTurns = [&](std::size_t round) {
         for (std::size_t i = 0; i < finalists.size(); ++i) {
             Finalist& finalist = finalists[(i + round) % finalists.size()];
-            const VariantResult turn = worker.tryOut(finalist.variant, terms, quiet);
+            const VariantResult turn = worker.runTrial(finalist.variant, options, quiet);
             if (!turn.ok()) {
                 finalist.result->outcome = {turn.outcome.status,
                                             "It passed once and failed when it ran again, as a race would. "
@@ -92,31 +93,31 @@ void holdOneFinal(std::vector<Entrant>& entrants, VariantWorker& worker, Terms t
         }
         std::erase_if(finalists, [](const Finalist& finalist) { return !finalist.result->ok(); });
     };
-    terms.budget = {};
+    options.budget = {};
     takeTurns(0);
-    terms.verifies = false;
-    terms.budget = {1, 5, 0.005};
+    options.verifies = false;
+    options.budget = {1, 5, 0.005};
     const Stopwatch watch;
     for (std::size_t rounds = 0; !hasRoundsEnough(finalists, rounds, watch.seconds(), isGpu); ++rounds)
         takeTurns(rounds);
-    terms.verifies = true;
-    for (const Entrant& entrant : entrants)
-        entrant.result->placing = Placing::None;
-    finalists.empty() ? holdOneFinal(entrants, worker, terms, device, control) : rank(finalists, isGpu);
+    options.verifies = true;
+    for (const FinalCandidate& candidate : candidates)
+        candidate.result->finalRank = FinalRank::None;
+    finalists.empty() ? holdOneFinal(candidates, worker, options, device, control) : rank(finalists, isGpu);
 }
 
 } // namespace
 
-void holdFinal(std::vector<Entrant> entrants, VariantWorker& worker, const Terms& terms, const DeviceInfo& device,
-               const Control& control)
+void remeasureFinalists(std::vector<FinalCandidate> candidates, VariantWorker& worker, const TrialOptions& options,
+                        const DeviceInfo& device, const Control& control)
 {
-    holdOneFinal(entrants, worker, terms, device, control);
+    holdOneFinal(candidates, worker, options, device, control);
     // If the finalists owed their places to a lucky moment, those that they kept out now look faster.
-    std::erase_if(entrants, [](const Entrant& entrant) { return !entrant.result->ok(); });
-    const auto fastest =
-        std::ranges::min_element(entrants, {}, [](const Entrant& entrant) { return entrant.result->time.median; });
-    if (fastest != entrants.end() && fastest->result->placing == Placing::None)
-        holdOneFinal(entrants, worker, terms, device, control);
+    std::erase_if(candidates, [](const FinalCandidate& candidate) { return !candidate.result->ok(); });
+    const auto fastest = std::ranges::min_element(
+        candidates, {}, [](const FinalCandidate& candidate) { return candidate.result->time.median; });
+    if (fastest != candidates.end() && fastest->result->finalRank == FinalRank::None)
+        holdOneFinal(candidates, worker, options, device, control);
 }
 
 } // namespace kiln

@@ -1,4 +1,4 @@
-#include "core/engine/first_contents.h"
+#include "core/engine/initial_contents.h"
 
 #include <bit>
 
@@ -23,8 +23,8 @@ bool isOverlaid(const Plan& plan, std::uint32_t buffer)
     });
 }
 
-void writeFirstContents(const cl::Queue& queue, const Plan& plan, std::span<const ResidentBuffer> buffers,
-                        ContentStore& contents, Recorder& recorder, std::optional<std::uint32_t> root)
+void writeInitialContents(const cl::Queue& queue, const Plan& plan, std::span<const ResidentBuffer> buffers,
+                          ContentStore& contents, Recorder& recorder, std::optional<std::uint32_t> root)
 {
     for (const std::uint32_t i : initialisationOrder(plan)) {
         const BufferPlan& buffer = plan.buffers[i];

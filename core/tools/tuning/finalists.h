@@ -4,7 +4,7 @@
 
 namespace kiln {
 
-struct Entrant
+struct FinalCandidate
 {
     VariantResult* result = nullptr;
     std::function<Variant()> variant;
@@ -13,7 +13,7 @@ struct Entrant
 
 /// Verifies the fastest of the entrants again and measures them by turns on one worker, so that none gains by when or
 /// where it ran. They get their new times and their standings; after an Error, none has changed but those that failed.
-void holdFinal(std::vector<Entrant> entrants, VariantWorker& worker, const Terms& terms, const DeviceInfo& device,
-               const Control& control);
+void remeasureFinalists(std::vector<FinalCandidate> candidates, VariantWorker& worker, const TrialOptions& options,
+                        const DeviceInfo& device, const Control& control);
 
 } // namespace kiln

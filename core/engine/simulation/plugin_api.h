@@ -8,7 +8,7 @@
 // What Kiln's Oclgrind plugin (app/plugin) tells the worker that has loaded it. It has no type of Oclgrind's or LLVM's,
 // so that the worker links neither. Files have their staged names, and ids have all three dimensions.
 
-namespace kiln::insight {
+namespace kiln::plugin_api {
 
 /// A variable's type, from the debug information.
 struct ValueType
@@ -70,10 +70,10 @@ struct Span
     std::uint64_t address = 0, bytes = 0;
 };
 
-class Insight
+class PluginApi
 {
 public:
-    virtual ~Insight() = default;
+    virtual ~PluginApi() = default;
 
     /// The rest is about the launch under way, and the calling thread's work-item or work-group.
     std::function<void(std::uint64_t items)> onGroupEnded;
@@ -91,7 +91,7 @@ public:
 
     virtual std::vector<Region> regions() const = 0;
     /// One that is not at the barrier where the others are.
-    virtual Shape straggler() const = 0;
+    virtual Shape divergentItem() const = 0;
     /// Whether the instruction copies a struct in which Oclgrind takes padding for an uninitialised value.
     virtual bool copiesHiddenPadding() const = 0;
 
@@ -109,10 +109,10 @@ public:
 };
 
 /// The reason in the fatal error that the plugin cuts such a launch short with.
-constexpr const char* racesPiledUp = "too many races between work-groups";
+constexpr const char* tooManyRaces = "too many races between work-groups";
 
 /// Gives the latest context's, or null before there is one.
-constexpr const char* entryName = "kilnInsight";
-using Entry = Insight* (*)();
+constexpr const char* entryName = "kilnPluginApi";
+using Entry = PluginApi* (*)();
 
-} // namespace kiln::insight
+} // namespace kiln::plugin_api

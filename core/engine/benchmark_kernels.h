@@ -6,10 +6,10 @@
 namespace kiln {
 
 /// Kiln's own kernels for a benchmark.
-class Instruments
+class BenchmarkKernels
 {
 public:
-    Instruments(DeviceState& device, bool isCold);
+    BenchmarkKernels(DeviceState& device, bool isCold);
 
     /// The device's time for a kernel that does nothing, in nanoseconds.
     double launchLatency() const;
