@@ -37,7 +37,6 @@ KILN_WIDE bool hasNegativeZero(const ValueBlock& block)
     return found != 0;
 }
 
-/// Fills a block with the results of one operation on its operands.
 struct Operation
 {
     ValueBlock& out;

@@ -9,7 +9,7 @@ namespace kiln {
 /// The values of a variable or of a node of an expression, for a run of elements.
 struct ValueBlock
 {
-    /// What Expression::evaluate() would give. A quotient of integers is an integer only where it is whole.
+    /// The kind of number that Expression::evaluate() would give. A quotient of integers is an integer only if whole.
     enum class Kind { Integer, Real, Either };
 
     static constexpr std::size_t length = 512;
@@ -18,7 +18,7 @@ struct ValueBlock
 
     alignas(64) std::array<double, length> values{};
     Kind kind = Kind::Integer;
-    double bound = 0; ///< no magnitude is larger; it is not finite if nothing is known
+    double bound = 0; ///< an upper bound on the magnitudes; not finite if unknown
 
     /// Whether all magnitudes are below the limit, and none is a NaN. It reads the values only if `bound` cannot tell.
     bool isBelow(double limit);
@@ -28,11 +28,11 @@ struct ValueBlock
 class BlockExpression
 {
 public:
-    /// Both must outlive this.
+    /// Both arguments must outlive this object.
     BlockExpression(const Expression& expression, std::span<ValueBlock> variables);
 
-    /// The same numbers as Expression::evaluate() gives for the variables' present values. Null if doubles cannot
-    /// vouch for that, or if that would be an error.
+    /// Returns the same numbers as Expression::evaluate() would for the variables' current values. Returns null if
+    /// doubles might give a different result, or if the evaluation would fail.
     ValueBlock* evaluate();
 
 private:

@@ -37,7 +37,7 @@ bool fitsType(ValueBlock& block)
         for (const double value : block.values)
             misfit = value >= lowest && value <= highest && value == std::trunc(value) ? misfit : 1;
         return misfit == 0 && block.isBelow(ValueBlock::exactLimit);
-    } else { // which sign and payload a NaN gets depends on the very instructions, so none passes
+    } else { // a NaN's sign and payload depend on the instructions used, so no NaN passes
         constexpr double largestHalf = 65504;
         return block.isBelow(std::is_same_v<T, Half> ? largestHalf
                                                      : static_cast<double>(std::numeric_limits<T>::max()));

@@ -23,14 +23,13 @@ class BlockFormula
 public:
     static constexpr std::size_t length = ValueBlock::length;
 
-    /// A few elements do not repay the set-up, and a huge struct's formulas would take too much memory.
+    /// False if the elements are too few to justify the set-up, or a huge struct's formulas would need too much memory.
     static bool isWorthwhile(const Generator::Formula& formula, std::uint64_t count);
 
     /// The formula must outlive this.
     BlockFormula(const Generator::Formula& formula, const BufferLayout& layout);
 
-    /// Takes at most `length` elements. If it returns false, the caller must evaluate each of them, which may refuse
-    /// one.
+    /// Takes at most `length` elements. If it returns false, the caller must evaluate each of them, which may throw.
     bool fill(std::uint64_t first, std::size_t count, std::byte* out);
 
 private:
@@ -40,7 +39,7 @@ private:
     Grid m_grid;
     std::size_t m_elementSize;
     std::vector<ValueBlock> m_variables; ///< i, x, y and z
-    std::array<bool, 4> m_isUsed{}; ///< likewise
+    std::array<bool, 4> m_isUsed{}; ///< indexed like m_variables
     std::vector<std::optional<BlockExpression>> m_expressions; ///< by slot; absent where it repeats the one before
 };
 

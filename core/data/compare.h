@@ -15,7 +15,7 @@ struct RelativeTolerances
     double ofHalf = 0, ofFloat = 0, ofDouble = 0;
 };
 
-/// That of the buffer's coarsest floating type. Integers get none, and normalised pixels one step.
+/// The tolerance of the buffer's least precise floating type: none for integers, one step for normalised pixels.
 Tolerance toleranceByType(const BufferLayout& layout, const RelativeTolerances& relative);
 
 } // namespace kiln

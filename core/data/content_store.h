@@ -7,11 +7,11 @@
 
 namespace kiln {
 
-/// Gives what generators make, and keeps what was costly, so that an unchanged input is generated once.
+/// Generates buffer contents and caches the costly ones, so that an unchanged input is generated only once.
 class ContentStore
 {
 public:
-    /// `budget` limits the bytes that are kept, apart from the files'.
+    /// `budget` limits the cached bytes. The contents of data files do not count against it.
     explicit ContentStore(std::uint64_t budget = defaultBudget())
         : m_budget(budget)
     {
@@ -20,10 +20,10 @@ public:
     /// An eighth of the machine's memory.
     static std::uint64_t defaultBudget();
 
-    /// From now on keeps what this plan generates, as far as the budget goes, and nothing else.
+    /// From now on, caches only what this plan generates, within the budget.
     void keepFor(const Plan& plan);
 
-    /// As many elements as fit `scratch`, from element `first` on: in it, or in the store until it next changes.
+    /// Returns as many elements from `first` on as fit `scratch`. They lie there, or in the cache until it changes.
     std::span<const std::byte> get(const Generator& generator, const BufferLayout& layout, std::uint64_t first,
                                    std::span<std::byte> scratch);
 

@@ -17,13 +17,13 @@ inline long double exactly(const Number& number)
                                 : static_cast<long double>(static_cast<std::uint64_t>(number.integer()));
 }
 
-/// How a number differs from the one that was expected. It has no defaults, so that a block of them is free to declare.
+/// How a number differs from the expected one. It has no initialisers, so an array of these is free to declare.
 struct Deviation
 {
     double difference; ///< 0 if the two are equal or both NaN
     double expected;
     std::uint64_t steps;
-    bool isFinite; ///< both are
+    bool isFinite; ///< both numbers are finite
 
     bool isWithin(const Tolerance& tolerance) const
     {
@@ -39,7 +39,7 @@ Deviation deviationOf(T actual, T expected)
 {
     const auto wanted = static_cast<double>(expected);
     const auto stepsBetween = [](auto a, auto b) {
-        const std::uint64_t signs = -std::uint64_t{a < b}; // negates without a branch, which would be a coin toss
+        const std::uint64_t signs = -std::uint64_t{a < b}; // negates without a branch, which would be unpredictable
         return ((static_cast<std::uint64_t>(a) - static_cast<std::uint64_t>(b)) ^ signs) - signs;
     };
     if constexpr (std::is_integral_v<T>) {

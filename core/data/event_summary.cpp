@@ -8,7 +8,7 @@ namespace {
 
 using TimeRange = std::pair<std::int64_t, std::int64_t>;
 
-/// When at least one of the steps' kernels, or of their transfers, was running. In order, and none touches another.
+/// The sorted, disjoint ranges in which at least one of the steps' kernels, or of their transfers, was running.
 std::vector<TimeRange> busyTimes(const RunResult& result, bool ofTransfers)
 {
     const auto counts = [&](const Event& event) {

@@ -10,10 +10,10 @@ struct EventTotal
     EventKind kind = EventKind::Kernel;
     std::string name;
     std::string program; ///< only where two programs have a kernel of this name
-    bool isStep = true; ///< or one of Kiln's own transfers before and after the steps
+    bool isStep = true; ///< false for Kiln's own transfers before and after the steps
     std::uint64_t count = 0;
     std::int64_t total = 0, shortest = 0, longest = 0;
-    double share = 0; ///< of all the steps' totals, from 0 to 1; 0 for what is no step
+    double share = 0; ///< of all the steps' time, from 0 to 1; 0 unless `isStep`
     double median = 0;
     double spread = 0; ///< from the first quartile to the third
     std::uint32_t slowest = 0; ///< the position of the longest event

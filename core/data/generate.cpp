@@ -15,7 +15,6 @@
 namespace kiln {
 namespace {
 
-/// A run of elements to fill.
 struct Slice
 {
     const BufferLayout& layout;

@@ -31,7 +31,7 @@ Column columnOf(const Type& type, std::size_t component, std::span<const std::by
 /// Whether the type is nothing but numbers of one scalar type.
 bool isDense(const Type& type);
 
-/// At most a block of them.
+/// Converts a column of at most one block of numbers to doubles.
 std::span<const double> load(const Column& column, Block& into);
 
 /// Calls `use(column)` with blocks that together hold one component of the elements, or all.
@@ -54,7 +54,7 @@ void forEachBlock(const Type& type, std::optional<std::uint32_t> component, std:
     }
 }
 
-/// Sums are of distances from `pivot`, which is one of the numbers, so that a large mean costs the deviation no digits.
+/// The sums are of distances from `pivot`, one of the numbers, so that a large mean costs the deviation no precision.
 struct Figures
 {
     double min = 0, max = 0, pivot = 0, sum = 0, squares = 0; ///< of the finite numbers
@@ -66,7 +66,7 @@ Figures figuresOf(std::span<const double> numbers);
 /// Quicker than figuresOf(), but absent if any number is NaN or infinite. There must be a number.
 std::optional<std::pair<double, double>> finiteRangeOf(std::span<const double> numbers);
 
-/// What a tile knows of a block of elements.
+/// The value that one cell of a tile accumulates for a block of elements.
 struct Cell
 {
     double plain = 0; ///< a sum, or the number that is farthest from zero
@@ -74,11 +74,11 @@ struct Cell
 
     static constexpr double wildScale = 0x1p-64;
 };
-/// These add each `step` numbers, of which the first group has only `head`, to the next of `cells`.
+/// These functions add each group of `step` numbers to the next of `cells`. The first group has only `head` numbers.
 void addToSums(std::span<const double> numbers, std::uint64_t head, std::uint64_t step, Cell* cells);
 void addToExtremes(std::span<const double> numbers, std::uint64_t head, std::uint64_t step, Cell* cells);
 
-/// Equal bins, of which the last includes `high`. Three more follow them.
+/// Bins of equal width, of which the last includes `high`. Three extra bins follow them.
 struct Bins
 {
     double low = 0, high = 1;

@@ -14,8 +14,8 @@ inline std::uint64_t coreCount()
     return cores;
 }
 
-/// Calls `work(first, count)` on slices of 0..total, one a core. If several throw, the earliest slice's error wins.
-/// `itemBytes` is how much reading an item is worth, since a thread only pays for a slice of some size.
+/// Splits 0..total into one slice for each core, and calls `work(first, count)` on each. If several throw, the earliest
+/// slice's error is rethrown. `itemBytes` is an item's cost in bytes read, since a small slice is not worth a thread.
 template<typename Work>
 void inParallel(std::uint64_t total, std::uint64_t itemBytes, const Work& work, std::uint64_t cores = coreCount())
 {
@@ -29,7 +29,7 @@ void inParallel(std::uint64_t total, std::uint64_t itemBytes, const Work& work, 
         other.get();
 }
 
-/// For items that take some computing each.
+/// This overload is for items that each take some computation.
 template<typename Work>
 void inParallel(std::uint64_t total, const Work& work)
 {

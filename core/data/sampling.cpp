@@ -15,7 +15,7 @@ double medianOf(std::span<const double> samples)
     return quantile({samples.begin(), samples.end()}, 0.5);
 }
 
-/// Half of an interval for the median, from how much the medians of consecutive blocks differ.
+/// Estimates half of an interval for the median, from how much the medians of consecutive blocks differ.
 double wanderOf(std::span<const double> samples)
 {
     // Student's t at 97.5%, by degrees of freedom.
@@ -28,7 +28,7 @@ double wanderOf(std::span<const double> samples)
         const std::size_t first = samples.size() * i / blocks;
         medians.push_back(medianOf(samples.subspan(first, samples.size() * (i + 1) / blocks - first)));
     }
-    // From the quartiles, so that one disturbed block does not decide it. They lie 1.349 deviations apart.
+    // The quartiles, 1.349 deviations apart, are used so that one disturbed block does not decide the estimate.
     const double deviation = (quantile(medians, 0.75) - quantile(medians, 0.25)) / 1.349;
     return t[blocks - 1] * deviation * std::sqrt(std::numbers::pi / 2 / static_cast<double>(blocks));
 }
@@ -67,8 +67,8 @@ double quantile(std::vector<double> values, double share)
     return std::lerp(*below, above, position - std::floor(position));
 }
 
-// The ranks give an interval that assumes no distribution, but independent samples. Clocks and neighbours make them
-// wander together, so the blocks' interval counts where it is wider.
+// The ranks give an interval that assumes no distribution, but does assume independent samples. Clock speeds and other
+// programs make samples drift together, so the blocks' interval is used where it is wider.
 Estimate estimateMedian(std::span<const double> samples)
 {
     const std::vector<double> all(samples.begin(), samples.end());

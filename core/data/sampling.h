@@ -6,7 +6,7 @@
 
 namespace kiln {
 
-/// Interpolates between neighbours. `values` is not empty.
+/// Interpolates between neighbouring values. `values` must not be empty.
 double quantile(std::vector<double> values, double share);
 
 /// `samples` are in the order that they were taken, and there is at least one.
@@ -14,14 +14,14 @@ Estimate estimateMedian(std::span<const double> samples);
 
 enum class TrialVerdict { GoOn, Enough, Drop };
 
-/// For a variant's samples so far, which took `seconds`.
+/// Judges a variant by its samples so far, which took `seconds` to collect.
 TrialVerdict judgeTrial(std::span<const double> samples, double seconds, const SampleBudget& budget);
 
-/// Says when there are samples enough.
+/// Decides when a benchmark has enough samples.
 class StoppingRule
 {
 public:
-    /// A CPU's speed wanders more slowly than a GPU's, so it is watched for longer.
+    /// A CPU's speed varies more slowly than a GPU's, so a CPU is sampled for longer.
     explicit StoppingRule(bool isCpu)
         : m_nextLook(isCpu ? 1.0 : 0.5)
     {

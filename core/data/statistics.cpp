@@ -14,7 +14,7 @@ namespace {
 
 using Part = StatisticsBuilder::Part;
 
-/// For 64-bit integers, which a double cannot hold.
+/// Computes the figures of 64-bit integers, which a double cannot hold.
 template<typename T>
 Part widePartOf(const Column& column)
 {
@@ -29,7 +29,7 @@ Part widePartOf(const Column& column)
         least = std::min(least, value);
         most = std::max(most, value);
         figures.zero += value == 0 ? 1 : 0;
-        // By halves, which cannot overflow.
+        // The high and low halves are subtracted separately, so that nothing overflows.
         const auto upper = static_cast<std::int64_t>(value >> 32) - static_cast<std::int64_t>(pivot >> 32);
         const auto lower = std::int64_t{static_cast<std::uint32_t>(value)} - static_cast<std::uint32_t>(pivot);
         const double distance = static_cast<double>(upper) * 0x1p32 + static_cast<double>(lower);
@@ -87,7 +87,7 @@ void StatisticsBuilder::add(const Part& part)
     merge(other);
 }
 
-// Chan's formula.
+// This uses Chan's formula for combining variances.
 void StatisticsBuilder::merge(const StatisticsBuilder& other)
 {
     m_total.nan += other.m_total.nan;

@@ -16,7 +16,7 @@ public:
         Number min, max, pivot;
     };
 
-    /// One component of the elements, or all. Uses all cores.
+    /// Adds one component of the elements, or all components. It uses all cores.
     void add(const Type& type, std::span<const std::byte> elements, std::optional<std::uint32_t> component = {});
     void add(const Part& part);
     Statistics result() const;
@@ -27,8 +27,8 @@ private:
     Statistics m_total;
     std::uint64_t m_finite = 0;
     long double m_sum = 0;
-    long double m_mean = 0, m_meanRest = 0; ///< the second is what rounding took from the first
-    long double m_squares = 0; ///< of the distances from the mean
+    long double m_mean = 0, m_meanRest = 0; ///< m_meanRest is the rounding error of m_mean
+    long double m_squares = 0; ///< the sum of squared distances from the mean
 };
 
 } // namespace kiln

@@ -93,7 +93,7 @@ public:
                       workOf(old) / kernelTime(m_old));
     }
 
-    /// What the kernels leave of the total is up to the host and the bus, which drift as a CPU does.
+    /// The part of the total that is not kernel time depends on the host and the bus, which drift as a CPU does.
     Change ofTotal(const Timing& now, const Timing& old) const
     {
         const double rest = std::clamp(1 - kernelTime(m_now) / std::max(now.time.median, 1.0), 0.0, 1.0);
@@ -108,7 +108,7 @@ private:
     /// The device's speed and the launch's latency drift for different reasons, so their squares add.
     double driftAt(double timePerLaunch) const { return std::hypot(m_drift, fixedDrift(m_now, timePerLaunch)); }
 
-    /// The shares are the timing's, of each run's processor time.
+    /// `share` and `oldShare` are the timing's share of each run's processor time.
     Change decide(const Ratio& clock, double drift, double share, double oldShare) const
     {
         if (!isBusy(m_now) && !isBusy(m_old))
@@ -199,7 +199,7 @@ Change compareByTurns(std::span<const double> samples, std::span<const double> b
     const Estimate ratio = estimateMedian(ratios);
     const double usual = (benchmark.load ? cpuDrift : gpuDrift).byTurns;
     const double each = quantile({samples.begin(), samples.end()}, 0.5) / static_cast<double>(launches);
-    // Under six samples, even their whole range is no 95% interval.
+    // With fewer than six samples, even their whole range is not a 95% interval.
     const double few = samples.size() < 6 ? ratio.high - ratio.low : 0;
     return judge({ratio.median, ratio.low, ratio.high}, usual + few + fixedDrift(benchmark, each) / 2, usual);
 }

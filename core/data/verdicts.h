@@ -9,17 +9,16 @@
 
 namespace kiln {
 
-/// Whether other programs held up a CPU device.
+/// Whether other programs slowed a CPU device down during the benchmark.
 bool isBusy(const Benchmark& benchmark);
 
-/// Sets the change of each timing that the baseline has too, and warns of what makes the two unlike.
+/// Sets the change of each timing that the baseline also has, and warns of differences in how the two were run.
 void compareWithStored(Benchmark& benchmark, const Benchmark& baseline);
 
-/// For samples that were taken by turns, and so pair up. Each is of all `launches` of a kernel.
+/// Compares samples that were taken alternately, and so form pairs. Each sample covers all `launches` of a kernel.
 Change compareByTurns(std::span<const double> samples, std::span<const double> baseline, std::uint64_t launches,
                       const Benchmark& benchmark);
-/// Where a busy machine left a change of all steps unclear, the turns' processor times decide, if they agree in
-/// direction.
+/// If a busy machine left the total time's change unclear, decides by processor times, provided the directions agree.
 Change settleByProcessor(const Change& byClock, const Measurements& measured, const Benchmark& benchmark);
 
 } // namespace kiln

@@ -4,11 +4,11 @@
 
 namespace kiln {
 
-/// The messages in a driver's build log, without carets, quoted source and known noise. `program` gives the text by
-/// which the drivers' byte columns become characters.
+/// Parses the messages in a driver's build log, dropping carets, quoted source and known noise. `program` supplies the
+/// text that is needed to convert the drivers' byte columns to character columns.
 std::vector<Diagnostic> parseBuildLog(std::string_view log, const ProgramSource& program);
 
-/// Turns the column from bytes into characters, and names a pasted character there, which may be invisible.
+/// Converts the column from bytes to characters, and names any pasted character there, since it may be invisible.
 void locate(Diagnostic& diagnostic, std::string_view text);
 
 /// Whether the error is a linker's, whose place is only the first mention of the name.
@@ -17,7 +17,7 @@ bool isUnresolvedSymbol(const Diagnostic& error);
 /// For a one-line message: "blur.cl:3: expected an expression".
 std::string describeError(const Diagnostic& error);
 
-/// The log as it is worth reading: without known noise, and without the lines that only show how Kiln joins sources.
+/// Returns the log without known noise, and without the lines that only show how Kiln joins sources.
 std::string tidyBuildLog(std::string_view log);
 
 } // namespace kiln

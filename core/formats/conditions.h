@@ -19,13 +19,13 @@ Truth negated(Truth truth);
 class Macros
 {
 public:
-    /// With `othersMayExist`, every name is taken for one that a driver may define.
+    /// With `othersMayExist`, every name is treated as one that a driver may define.
     explicit Macros(bool othersMayExist = false);
 
-    /// Settles the macros that all compilers of the program's language agree on.
+    /// Defines the macros that all compilers of the program's language agree on.
     void assumeLanguageOf(const ProgramSource& program);
 
-    /// Each takes the rest of its directive, and whether that is reached.
+    /// These functions take the text after the directive's name, and whether the directive is reached.
     void define(std::string_view definition, Truth isReached);
     void undefine(std::string_view name, Truth isReached);
 
@@ -34,7 +34,7 @@ public:
     std::optional<std::string> valueOf(std::string_view name) const;
     /// Evaluates the expression of an #if. Whatever it cannot read is Maybe.
     Truth evaluate(std::string_view condition) const;
-    /// Grows with each change.
+    /// A counter that increases with each change.
     std::size_t revision() const { return m_revision; }
 
 private:

@@ -15,11 +15,11 @@ struct DeviceBinary
     bool operator==(const DeviceBinary&) const = default;
 };
 
-/// Whether a file starts as one of these, even a damaged one.
+/// Whether a file starts with Kiln's header for a device binary, even if the rest is damaged.
 bool isDeviceBinary(std::string_view file);
 
 std::string packDeviceBinary(const DeviceBinary& binary);
-/// An Error says what is wrong, in words that follow the file's name.
+/// Throws an Error that says what is wrong, worded so that it can follow the file's name.
 DeviceBinary unpackDeviceBinary(std::string_view file);
 
 } // namespace kiln

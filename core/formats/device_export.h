@@ -12,7 +12,7 @@ void saveDeviceExport(const std::filesystem::path& path, const std::vector<Platf
 /// Every property, in aligned columns.
 std::string devicesAsText(const std::vector<PlatformInfo>& platforms);
 
-/// A JSON export, or the output of kiln-cli devices --json. It has at least one device.
+/// Reads a JSON export, or the output of kiln-cli devices --json. The result has at least one device.
 std::vector<PlatformInfo> loadDeviceExport(const std::filesystem::path& path);
 
 } // namespace kiln

@@ -3,7 +3,7 @@
 #include <string_view>
 #include <vector>
 
-// What can be told from the bytes that clGetProgramInfo gives.
+// These functions examine the binary that clGetProgramInfo returns.
 
 namespace kiln {
 
@@ -11,10 +11,10 @@ enum class BinaryKind { Unknown, Ptx, Pocl, Bitcode };
 
 BinaryKind binaryKind(std::string_view code);
 
-/// The name of the one platform that takes this kind; empty if there may be several.
+/// The name of the only platform that accepts this kind of binary; empty if several may.
 std::string_view platformOf(BinaryKind kind);
 
-/// One of the files of its cache that PoCL packs into a binary.
+/// A file from PoCL's cache, which PoCL packs into a binary.
 struct PackedFile
 {
     std::string_view path; ///< "/program.bc", "/blur/0-0-0/blur.so"

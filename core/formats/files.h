@@ -7,7 +7,7 @@
 
 namespace kiln {
 
-/// In lower case, with its dot.
+/// Returns the extension in lower case, with its dot.
 std::string extensionOf(const std::filesystem::path& path);
 
 /// The size of a regular file, or an Error that says why it cannot be read.
@@ -32,10 +32,10 @@ void writeAtomically(const std::filesystem::path& path, const std::function<void
 /// of the temporary file.
 void moveIntoPlace(const std::filesystem::path& finished, const std::filesystem::path& path);
 
-/// A text file, and what it takes to write the same bytes back.
+/// A text file, with the encoding details that are needed to write the same bytes back.
 struct TextFile
 {
-    /// Without its byte order mark. UTF-16 and UTF-32 become UTF-8; any other bytes stay as they are.
+    /// The text has no byte order mark. UTF-16 and UTF-32 become UTF-8; any other bytes stay as they are.
     std::string text;
     std::string byteOrderMark;
 };

@@ -46,7 +46,7 @@ public:
     bool has(std::string_view key) const { return m_node.find(key) != nullptr; }
     std::string note() const { return optional("note", text); }
 
-    /// The one key of these that is present.
+    /// Returns the only one of these keys that is present.
     std::string oneOf(const std::vector<std::string>& keys) const;
 
     template<typename Read>

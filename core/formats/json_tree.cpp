@@ -47,7 +47,7 @@ std::vector<std::uint32_t> countItems(std::string_view text)
     return counts;
 }
 
-/// For the mistakes that people make when they write or paste JSON, at the start of `rest`.
+/// Gives a hint for a common mistake in hand-written or pasted JSON, at the start of `rest`.
 std::string_view hintFor(std::string_view before, std::string_view rest, std::string_view reason)
 {
     if (rest.starts_with('/') || rest.starts_with('#'))

@@ -16,7 +16,7 @@ struct JsonNode
     std::string text; ///< of a flag, number or string
     std::vector<JsonNode> items; ///< of a list or object
     std::string key; ///< if this is an object's member
-    bool oneLine = false; ///< for writing an object; lists of plain values always are
+    bool oneLine = false; ///< print this object on one line; lists of plain values always are
 
     const JsonNode* find(std::string_view name) const;
 };

@@ -6,8 +6,8 @@ namespace kiln {
 
 bool isSpirv(std::string_view file);
 
-/// Refuses a file that is not a whole SPIR-V module for OpenCL, in words that follow the file's name. What its
-/// instructions mean is left to the driver.
+/// Throws if the file is not a complete SPIR-V module for OpenCL, with a message that can follow the file's name. The
+/// meaning of its instructions is left to the driver.
 void checkSpirv(std::string_view file);
 
 } // namespace kiln

@@ -13,7 +13,6 @@
 namespace kiln {
 namespace {
 
-/// Gathers text into large writes.
 class Stream
 {
 public:
@@ -144,7 +143,7 @@ private:
         }
     }
 
-    /// What awaitedBy() says of each event, in one pass.
+    /// Writes the same waits that awaitedBy() gives for each event, but in one pass.
     void writeFlows()
     {
         std::vector<std::optional<std::size_t>> latest(m_result.labels.size());

@@ -8,7 +8,7 @@
 
 namespace kiln {
 
-/// An object by the axes' names. Numbers are numbers, and a text param's value is a string.
+/// Returns an object whose keys are the axes' names. A text param's value is a string, and any other is a number.
 nlohmann::ordered_json paramsToJson(const std::vector<TuneAxis>& axes, const VariantResult& variant);
 nlohmann::ordered_json variantToJson(const std::vector<TuneAxis>& axes, const VariantResult& variant);
 /// Throws unless it is a whole record with a value for each axis.

@@ -292,7 +292,7 @@ Workspace parseWorkspace(std::string_view text)
 {
     using namespace json;
     const JsonNode root = parseJson(text);
-    // First, since a newer format's keys would only be reported as unknown.
+    // The format is checked first, since a newer format's keys would otherwise only be reported as unknown.
     if (const JsonNode* format = root.find("format"))
         at("format", [&] { checkFormat(*format); });
     const Object entry(root, {"format", "params", "programs", "buffers", "queues", "steps", "checks", "tune"});

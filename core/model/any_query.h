@@ -2,7 +2,7 @@
 
 #include "core/model/queries.h"
 
-// Structs round the variants, so that widely used headers can declare them without including the queries.
+// These structs wrap the variants, so that widely used headers can declare them without including the queries.
 
 namespace kiln {
 

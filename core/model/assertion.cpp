@@ -13,7 +13,7 @@ constexpr std::string_view assertionWords = ": assertion failed in work-item ";
 constexpr std::string_view loopLimitCondition = "loops ran to their end";
 constexpr std::size_t longestReport = std::size_t{64} << 10;
 
-/// As part of a C string literal.
+/// Escapes the text for use inside a C string literal.
 std::string escapedForC(std::string_view text)
 {
     std::string escaped;

@@ -10,7 +10,7 @@ namespace kiln {
 
 /// The OpenCL C expression that reports a failed assert. `condition` is a C string literal, with its quotes.
 std::string assertionReport(std::string_view file, int line, std::string_view condition);
-/// The same for a work-item whose loops the driver has cut short.
+/// The OpenCL C expression that reports a work-item whose loops the driver has cut short.
 std::string loopLimitReport();
 /// Absent unless the line was printed by one of those expressions.
 std::optional<Finding> parseAssertion(std::string_view line);
@@ -19,7 +19,7 @@ std::optional<Finding> parseAssertion(std::string_view line);
 class AssertionFilter
 {
 public:
-    /// Gives the text without those reports. A marked line that has not ended yet is held back for the next call.
+    /// Returns the text without those reports. An unfinished marked line is held back for the next call.
     std::string pass(std::string_view text);
     /// What is still held back when the output ends.
     std::string flush();

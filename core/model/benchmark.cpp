@@ -30,7 +30,7 @@ std::string hostClockWarning(std::string_view device)
 
 std::string describe(const Estimate& time)
 {
-    // Rounded up, since an interval of nothing would claim too much.
+    // The margin is rounded up, since ±0.0% would claim too much.
     return fmt::format("{} ±{:.1f}%", formatDuration(time.median), std::max(std::ceil(time.margin() * 1000), 1.0) / 10);
 }
 

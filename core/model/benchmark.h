@@ -41,7 +41,7 @@ struct Timing
     double bytes = 0, flops = 0; ///< 0 where a launch declares none
     Estimate time;
     std::uint64_t sampleCount = 0;
-    std::vector<double> samples; ///< in order; of very many, an even selection
+    std::vector<double> samples; ///< in order; an evenly spaced selection if there are very many
     std::optional<Change> change;
 
     double gigabytesPerSecond() const { return time.median > 0 ? bytes / time.median : 0; }
@@ -59,22 +59,22 @@ struct HostLoad
     static constexpr double busy = 0.15; ///< a machine counts as busy above this `waiting`
 
     Estimate processorTime; ///< of all threads, for one sample
-    double waiting = 0; ///< the share of their time that its threads were kept from running
+    double waiting = 0; ///< the share of time that the threads waited for a processor
 
     bool operator==(const HostLoad&) const = default;
 };
 
 struct Benchmark
 {
-    std::string device, driver; ///< the name, and the version
+    std::string device, driver; ///< the device's name, and the driver's version
     bool isCold = false;
     std::vector<Timing> kernels; ///< in the order of their first launches
     std::optional<Timing> total; ///< where a sample has more than one command
     StopReason stopReason = StopReason::TimeLimit;
-    double seconds = 0; ///< that the sampling took
+    double seconds = 0; ///< how long the sampling took
     double timerResolution = 0, launchLatency = 0;
     std::optional<HostLoad> load; ///< on a CPU device
-    bool isInterleaved = false; ///< the changes come from samples that took turns with the baseline's
+    bool isInterleaved = false; ///< the changes come from samples that alternated with the baseline's
     std::vector<std::string> warnings;
     bool isHostTimed = false;
 
@@ -87,7 +87,7 @@ constexpr std::string_view clockName(bool isHostTimed)
     return isHostTimed ? "host" : "device";
 }
 
-/// The warning that goes with every time of a device whose own clock is false.
+/// The warning that goes with every time from a device whose own clock is unreliable.
 std::string hostClockWarning(std::string_view device);
 
 /// "41.2 µs ±0.3%"

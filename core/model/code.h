@@ -79,7 +79,7 @@ struct Overloads
 /// What a name stands for.
 struct CodeSymbol
 {
-    std::string name; ///< empty when there is nothing to tell
+    std::string name; ///< empty when there is no information
     std::string description; ///< lines for a fixed-width font
     bool isBuiltin = false;
     std::string file; ///< of its definition; preludeName for one of the program's defines or typedefs

@@ -10,7 +10,6 @@ namespace {
 constexpr std::string_view translationSuffix = ".translated.cl";
 constexpr std::string_view lineMark = "#line ";
 
-/// Takes the next line, with its end, off the text.
 std::string_view nextLine(std::string_view& text)
 {
     const std::string_view line = text.substr(0, std::min(text.find('\n'), text.size() - 1) + 1);

@@ -6,13 +6,13 @@
 
 namespace kiln {
 
-/// Goes before a CUDA name that OpenCL keeps for itself. Kernels and parameters are shown without it.
+/// The prefix for a CUDA name that OpenCL reserves. Kernels and parameters are shown without it.
 constexpr std::string_view renamedPrefix = "_cu_";
 /// Begins the name of a union that stands for its first field's type, in a parameter that must be aligned further.
 constexpr std::string_view alignedPrefix = "_cu_aligned_";
 std::string withoutRenaming(std::string_view name);
 
-/// Defined as 1, it has a translation keep the divergent barriers and the races that CUDA's hardware would forgive.
+/// If this macro is 1, a translation keeps the divergent barriers and the races that CUDA's hardware would tolerate.
 constexpr std::string_view checkedMacro = "KILN_IS_CHECKED";
 
 /// Whether any of its sources is a .cu file, which makes all of them CUDA.
@@ -28,7 +28,7 @@ struct Translation
     bool needsDoubles = false; ///< the last error is that the device has none
 };
 
-/// The program with its translation as its one source. That lies beside the last of the user's, in no file.
+/// Returns the program with its translation as its only source, under a virtual path beside the user's last source.
 ProgramSource withTranslation(ProgramSource program, std::string text);
 bool isTranslation(std::string_view path);
 /// Null for a program that was OpenCL all along.
@@ -36,7 +36,7 @@ const SourceFile* translationIn(const ProgramSource& program);
 
 /// Moves a place in a translation to the CUDA line that it came from. Not every driver heeds #line.
 void traceToCuda(const SourceFile& translation, std::string& file, int& line);
-/// For people: without the #line directives.
+/// Returns the translation without its #line directives, for people to read.
 std::string readableTranslation(std::string_view text);
 
 } // namespace kiln

@@ -26,7 +26,7 @@ struct MemoryWindow
 struct DebugCommand
 {
     enum class Action {
-        Look, ///< stays, and answers for other watches or another frame
+        Look, ///< does not move; re-evaluates for other watches or another frame
         Enter, ///< goes to `item`, and to its first line if it has not begun
         StepIn,
         StepOver,
@@ -35,12 +35,12 @@ struct DebugCommand
     };
 
     Action action = Action::Enter;
-    Shape item{}; ///< the one that breakpoints and faults stop; empty for any
+    Shape item{}; ///< the work-item that breakpoints and faults stop in; empty for any
     std::vector<Breakpoint> breakpoints{};
     std::vector<std::string> watches{};
-    std::uint32_t frame = 0; ///< that the watches are about; 0 is the innermost
+    std::uint32_t frame = 0; ///< the frame in which watches are evaluated; 0 is the innermost
     MemoryWindow window{};
-    StepInstance from{}; ///< nothing stops before this launch; only the first command's counts
+    StepInstance from{}; ///< nothing stops before this launch; read only from the first command
 };
 
 struct DebugValue
@@ -64,7 +64,7 @@ struct DebugMemory
     std::uint64_t count = 0;
 };
 
-/// Where a work-item stands, before its line has had any effect.
+/// The state of a stopped work-item, before its current line has had any effect.
 struct DebugState
 {
     enum class Reason {

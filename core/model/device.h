@@ -46,7 +46,7 @@ struct DeviceLimits
     std::uint64_t globalBytes = 0;
     std::uint64_t constantBytes = 0;
     std::uint64_t parameterBytes = 0;
-    std::uint64_t groupCount = 0; ///< in one launch; 0 when no limit is known
+    std::uint64_t groupCount = 0; ///< the most work-groups in one launch; 0 if no limit is known
 };
 
 /// The kinds of memory that a device has beyond plain buffers.
@@ -67,8 +67,8 @@ struct Dialect
     bool images = true;
     int addressBits = 64;
     std::vector<std::string> standards{}; ///< the versions of OpenCL C that it lists, as -cl-std names them
-    std::vector<std::string> unlistedFeatures{}; ///< it has these, although they are not among its extensions
-    std::vector<std::string> unsafeFeatures{}; ///< unless it has them, it may build these and then run them wrongly
+    std::vector<std::string> unlistedFeatures{}; ///< features that it has but does not list as extensions
+    std::vector<std::string> unsafeFeatures{}; ///< features that it may build without support, and run wrongly
     bool mayDefineAnyName = false; ///< the environment adds build options, so any name may be a macro
     std::vector<CompilerBug> bugs{};
 
@@ -106,7 +106,7 @@ struct DeviceInfo
     std::string partitionFailure{}; ///< why it lacks the sub-devices that were asked for
     std::string host{}; ///< empty for this machine
 
-    /// These are 0 and empty where the device lacks the property.
+    /// These functions return 0 or an empty value if the device lacks the property.
     std::uint64_t number(std::string_view property) const;
     std::string text(std::string_view property) const;
     std::string fullName() const; ///< with its host

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <span>
 
-// Devices' many properties, boiled down for people.
+// These functions summarise and compare devices' properties for people to read.
 
 namespace kiln {
 
@@ -14,23 +14,23 @@ struct KeyFact
     std::string label, text;
 };
 
-/// What a kernel's author needs first.
+/// The properties that a kernel's author needs first.
 std::vector<KeyFact> keyFactsOf(const DeviceInfo& device);
 
 struct ComparedProperty
 {
     std::string name, group, label;
-    /// One for each device, and empty where that lacks the property. Of lists that differ, only the items that not all
-    /// of them have.
+    /// One cell for each device, empty if the device lacks the property. For lists that differ, a cell has only the
+    /// items that not all devices share.
     std::vector<std::string> cells;
     bool differs = false;
 };
 
 std::vector<ComparedProperty> compareKeyFacts(std::span<const DeviceInfo> devices);
-/// Every property that any of them has.
+/// Returns a row for every property that any of the devices has.
 std::vector<ComparedProperty> compareDevices(std::span<const DeviceInfo> devices);
 
-/// With each group's entries together, and otherwise in their order.
+/// Reorders the entries so that each group's are together, and otherwise keeps their order.
 template<typename Entry>
 std::vector<Entry> grouped(std::vector<Entry> entries)
 {

@@ -11,7 +11,7 @@ namespace kiln {
 
 enum class Status { Ok, Failed, Invalid, BuildError, Crashed, Timeout, Disconnected, Stopped };
 
-/// As JSON and CSV files have it.
+/// The name of a status in JSON and CSV files.
 constexpr std::string_view statusName(Status status)
 {
     constexpr std::array names{"ok", "failed", "invalid", "build_error", "crashed", "timeout", "crashed", "stopped"};

@@ -45,8 +45,8 @@ std::int64_t spanOfSteps(std::span<const Event> events, std::span<const EventLab
 
 std::int64_t compilingTime(std::span<const Event> events, std::span<const EventLabel> labels)
 {
-    // No driver reports its compiling, so the length of a gap tells it from the ordinary one between two commands. A
-    // later turn compiles only if its sizes have changed, and shorter gaps before it are those between batches.
+    // No driver reports when it compiles, so only a gap's length tells compiling from the usual gap between commands. A
+    // repeated launch compiles only if its sizes have changed, and shorter gaps before it are those between batches.
     constexpr std::int64_t beforeFirstTurn = 100'000, beforeLaterTurn = 10'000'000;
     std::vector<const Event*> byStart;
     for (const Event& event : events) {

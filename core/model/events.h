@@ -71,7 +71,7 @@ struct Event
 {
     std::int64_t queued = 0, submitted = 0, started = 0, ended = 0;
     std::uint32_t label = 0; ///< a launch's label has the launch's number
-    std::uint32_t turn = 0; ///< how often its step had been reached before
+    std::uint32_t turn = 0; ///< how many times its step had run before
 
     std::int64_t duration() const { return ended - started; }
 };
@@ -87,7 +87,7 @@ std::int64_t spanOfSteps(std::span<const Event> events, std::span<const EventLab
 /// so at a kernel's first launch with each local size.
 std::int64_t compilingTime(std::span<const Event> events, std::span<const EventLabel> labels);
 
-/// What the host did for a while.
+/// A span of time that the host spent on one activity.
 struct HostSpan
 {
     enum class Kind { Build, Plan, Generate, Enqueue, Wait, Check };

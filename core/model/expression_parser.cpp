@@ -20,7 +20,7 @@ struct Operator
     int precedence;
 };
 
-// C's precedence. A spelling stands before any that it starts with.
+// The precedence is C's. A longer spelling comes before any spelling that is its prefix.
 constexpr std::array<Operator, 17> operators{{
     {"||", Op::Or, 1},
     {"&&", Op::And, 2},

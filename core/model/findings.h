@@ -3,7 +3,7 @@
 #include "core/model/signature.h"
 #include "core/model/step_path.h"
 
-// A kernel's faults, as guards, the simulator and the search for a NaN find them.
+// The faults in a kernel that guards, the simulator and the search for a NaN report.
 
 namespace kiln {
 
@@ -12,7 +12,7 @@ enum class FindingKind { OutOfBounds, Misaligned, Race, BarrierDivergence, Unini
 std::string_view findingKindName(FindingKind kind); ///< "out_of_bounds"
 std::string_view findingTitle(FindingKind kind); ///< "Out of bounds"
 
-/// One turn of one step. A worker gives only the two numbers.
+/// One execution of one step. A worker fills in only `label` and `turn`.
 struct StepInstance
 {
     std::uint32_t label = 0;
@@ -22,7 +22,7 @@ struct StepInstance
     std::vector<std::pair<std::string, std::uint64_t>> counters{}; ///< outermost first; a name may be empty
 };
 
-/// A place in a kernel's source, and who was there.
+/// A position in a kernel's source, and the work-item that was there.
 struct Site
 {
     std::string file; ///< empty when unknown
@@ -31,7 +31,7 @@ struct Site
     std::string role; ///< what it did there: "reads", "writes"
 };
 
-/// All occurrences with one cause. The details are the first one's.
+/// All occurrences of a fault with one cause. The details are those of the first occurrence.
 struct Finding
 {
     FindingKind kind = FindingKind::Other;
@@ -41,7 +41,7 @@ struct Finding
     std::optional<StepInstance> instance{};
     AddressSpace space = AddressSpace::Global;
     std::string buffer{}; ///< or a kernel's own array; empty when unknown
-    bool isBuffer = false; ///< it is one of the workspace's
+    bool isBuffer = false; ///< `buffer` is one of the workspace's buffers
     std::optional<std::int64_t> index{}; ///< in elements
     std::uint64_t count = 1; ///< 0 if the run ended at the first, so that the number is not known
 
@@ -53,7 +53,7 @@ std::string describe(const Site& site); ///< "blur.cl:12"
 std::string describe(const StepInstance& instance); ///< "diffuse (steps[0].steps[0], t = 3)"
 /// "y[1000], past its 1,000 elements" or "y[-1], before its start".
 std::string describeOverrun(std::string_view element, std::int64_t index, std::uint64_t count);
-/// The message, after its line and before its step and work-item.
+/// Returns the finding's message, preceded by its source line and followed by its step and work-item.
 std::string describe(const Finding& finding);
 
 } // namespace kiln

@@ -11,7 +11,7 @@ namespace kiln {
 /// CUDA translation, whose directives are Kiln's own.
 std::optional<ProgramSource> withoutLineDirectives(const ProgramSource& program);
 
-/// Whether the program names __LINE__ or __FILE__, through which those directives can change what it computes.
+/// Whether the program uses __LINE__ or __FILE__, through which #line directives can change what it computes.
 bool readsItsOwnPlace(const ProgramSource& program);
 
 } // namespace kiln

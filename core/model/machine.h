@@ -10,7 +10,7 @@ namespace kiln {
 struct Host
 {
     std::string name; ///< as ssh takes it: "gpu", "me@gpu" or "ssh://me@gpu:2222"
-    std::string worker{}; ///< its path there; if empty, it is looked for
+    std::string worker{}; ///< the worker's path on the host; searched for if empty
 
     bool isRemote() const { return !name.empty(); }
     bool operator==(const Host&) const = default;
@@ -36,13 +36,13 @@ struct Card
     std::string module; ///< the Linux driver that is bound to it, if any
 };
 
-/// All that bears on which devices a machine shows.
+/// Everything that affects which devices a machine shows.
 struct Survey
 {
     std::vector<DriverInfo> drivers;
     std::vector<Card> cards;
     std::vector<std::string> deniedFiles; ///< GPUs' device files that the user may not open
-    std::vector<std::string> variables; ///< NAME=VALUE, of those that hide drivers or devices
+    std::vector<std::string> variables; ///< NAME=VALUE, for those that hide drivers or devices
 };
 
 /// How to split a device into sub-devices.
@@ -62,7 +62,7 @@ constexpr std::array<std::string_view, 6> affinityNames{"numa", "l4", "l3", "l2"
 /// "equally:4", "counts:2,6" or "affinity:numa"; anything else is an Error.
 Partition parsePartition(std::string_view text);
 std::string describe(const Partition& partition);
-/// Refuses what the device's properties rule out, and says what it can do.
+/// Throws if the device's properties rule the partition out, and says which partitions it supports.
 void checkPartition(const Partition& partition, const DeviceInfo& device);
 
 /// A live OpenCL object in a worker.

@@ -4,8 +4,8 @@
 
 #include <array>
 
-// The kinds of memory beyond a plain buffer, and samplers. Each …Named() function takes a name as a workspace has it,
-// in any letter case, and refuses an unknown one with the nearest known.
+// The kinds of memory beyond a plain buffer, and samplers. Each …Named() function takes a workspace's name for a value,
+// in any letter case. For an unknown name it throws, and suggests the nearest known one.
 
 namespace kiln {
 
@@ -62,7 +62,7 @@ struct ImageLayout
 
 struct Sampler
 {
-    /// Both in the order of OpenCL's constants.
+    /// Both enums are in the order of OpenCL's constants.
     enum class Address : std::uint8_t { None, ClampToEdge, Clamp, Repeat, MirroredRepeat };
     enum class Filter : std::uint8_t { Nearest, Linear };
 

@@ -35,7 +35,7 @@ public:
         return narrow == m_integer ? static_cast<double>(narrow) : static_cast<double>(m_integer);
     }
 
-    /// The integer that this stands for. A double counts up to 2^53, above which it may have lost digits.
+    /// Returns the value as an integer if it is whole. A double above 2^53 may have lost digits, and so gives nothing.
     std::optional<Int128> whole() const;
     /// As whole(), but throws an Error that says how to round.
     Int128 toInteger() const;
@@ -44,7 +44,7 @@ public:
 
     std::string text() const;
 
-    /// Whether the two are the very same, as 1 and 1.0 are not, and two NaNs are.
+    /// Whether both numbers have the same kind and value: 1 and 1.0 are not identical, but two NaNs are.
     bool isIdentical(const Number& other) const;
 
 private:

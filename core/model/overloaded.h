@@ -4,7 +4,6 @@
 
 namespace kiln {
 
-/// One callable from several lambdas, for std::visit.
 template<typename... Lambdas>
 struct Overloaded : Lambdas...
 {

@@ -18,7 +18,7 @@ public:
             else
                 m_formulas[param.name] = &param;
         }
-        // A message about an unknown name must know all params. Each gets its value before another uses it.
+        // All params are entered first, so that an error can suggest any. Each gets its real value before it is used.
         for (const auto& entry : m_formulas)
             m_scope.numbers[entry.first] = 0;
     }

@@ -63,7 +63,7 @@ struct Peaks
     bool operator==(const Peaks&) const = default;
 };
 
-/// A notice with the figures so far.
+/// A progress report with the figures measured so far.
 struct PeakProgress
 {
     Peaks peaks;

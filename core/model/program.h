@@ -20,7 +20,7 @@ struct SourceFile
 /// The name that messages give to a program's defines and typedefs.
 constexpr std::string_view preludeName = "<defines>";
 
-/// All that a compiler needs, as content, so that it can run on another machine and sees unsaved edits.
+/// Everything that a compiler needs, by content rather than by path, so that it works remotely and sees unsaved edits.
 struct ProgramSource
 {
     std::string prelude; ///< the defines and typedefs, as source
@@ -28,8 +28,8 @@ struct ProgramSource
     std::vector<SourceFile> files; ///< the sources and their headers
     std::vector<std::string> includeFolders; ///< in search order, the sources' own first
     std::vector<std::string> options; ///< with no -I, -D or -U
-    /// Each folder that an #include leaves by "..", with its real path if it is a symbolic link, else its own.
-    /// Also each further name that links give to a header with #pragma once, with the header's first name.
+    /// Maps each folder that an #include leaves by ".." to its real path if it is a symbolic link, else to itself. Also
+    /// maps each extra name that links give a #pragma once header to the header's first name.
     std::map<std::string, std::string> passedFolders{};
     /// Headers that are named only in #if branches that seem inactive. A driver that opens one gets withheldError().
     std::vector<std::string> withheld{};
@@ -48,7 +48,7 @@ struct ProgramSource
 /// The message of the #error that stands in for the header at this index of `withheld`.
 std::string withheldError(std::size_t index);
 
-/// What one program of a workspace brings to a build.
+/// The input that one program of a workspace contributes to a build.
 struct BuildUnit
 {
     enum class Form { Source, Spirv, Binary };
@@ -57,7 +57,7 @@ struct BuildUnit
     Form form = Form::Source;
     ProgramSource source; ///< the other forms use only its options
     std::string code; ///< the SPIR-V module, or the driver's own binary
-    Repairs repairs{}; ///< the session applies them, so they never travel to a worker
+    Repairs repairs{}; ///< applied before the unit is sent, so a worker never gets them
 
     bool operator==(const BuildUnit&) const = default;
 };
@@ -68,15 +68,13 @@ using BuildUnits = std::vector<BuildUnit>;
 /// The units' sources as if they were one program's.
 ProgramSource joinedSource(const BuildUnits& units);
 
-/// A driver's answer to a build.
 struct DriverBuild
 {
     bool succeeded = false;
-    std::vector<std::string> logs; ///< with the user's paths: each unit's as far as the build came, then the linker's
+    std::vector<std::string> logs; ///< with the user's paths: one for each unit reached, then the linker's
     std::vector<KernelInfo> kernels; ///< parameters are of Unknown kind where the driver gives no argument info
 };
 
-/// libclang's reading of a program.
 struct SourceReading
 {
     std::vector<KernelInfo> kernels;

@@ -2,8 +2,8 @@
 
 #include "core/model/results.h"
 
-// What viewers ask about a finished run's buffers. The worker answers from the data where they lie, and every answer is
-// small however large the buffer is. A `component` is a position in the source's Type::components.
+// The queries that viewers make about a finished run's buffers. The worker answers without moving the data, and every
+// answer is small however large the buffer is. A `component` is an index into the source's Type::components.
 
 namespace kiln {
 
@@ -49,7 +49,7 @@ struct DataSource
 /// divide; otherwise the shape is flat, and bytes left over at the end are left out.
 BufferLayout layoutOf(const DataSource& source, const BufferLayout& buffer);
 
-/// Some number of some element.
+/// Identifies one component of one element.
 struct Position
 {
     std::uint64_t element = 0;
@@ -64,7 +64,7 @@ struct Elements
 {
     struct Answer
     {
-        Bytes bytes; ///< fewer than were asked for at the end
+        Bytes bytes; ///< fewer than requested at the buffer's end
     };
 
     DataSource source;
@@ -79,7 +79,7 @@ struct Summary
     std::optional<std::uint32_t> component; ///< absent for all
 };
 
-/// A rectangle of one plane, shrunk. The plane is `width` elements wide and `height` high, from element `first` on.
+/// A scaled-down rectangle of one plane, which is `width` elements wide and `height` high, from element `first` on.
 struct Tile
 {
     struct Answer
@@ -109,7 +109,7 @@ struct Envelope
     };
     struct Answer
     {
-        std::vector<Bucket> buckets; ///< fewer than were asked for at the end
+        std::vector<Bucket> buckets; ///< fewer than requested at the buffer's end
     };
 
     DataSource source;
@@ -133,7 +133,7 @@ struct Histogram
     std::uint32_t bins = 0;
 };
 
-/// How many points fall into each cell of a grid, so that no outlier is lost. The shorter source gives their number.
+/// Counts the points in each cell of a grid, so that no outlier is lost. The shorter source sets the number of points.
 struct Scatter
 {
     struct Axis
@@ -151,7 +151,7 @@ struct Scatter
     Axis x, y;
 };
 
-/// The nearest number that meets a condition, starting with `from` and going round the end once.
+/// Finds the nearest number that meets a condition, starting at `from` and wrapping around the end once.
 struct Find
 {
     struct Answer
@@ -182,7 +182,7 @@ struct Comparison
     struct Answer
     {
         std::uint64_t mismatches = 0; ///< in elements
-        std::uint64_t notFinite = 0; ///< those of them where one side is NaN or infinite
+        std::uint64_t notFinite = 0; ///< the mismatches where one side is NaN or infinite
         std::optional<Position> first;
         Largest absolute, relative, ulp; ///< relative to the reference; an integer's ULP is 1
     };

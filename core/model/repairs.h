@@ -8,12 +8,12 @@
 
 namespace kiln {
 
-/// core/opencl/quirks.h says which driver has which.
+/// core/opencl/quirks.h says which drivers have each bug.
 enum class CompilerBug {
     StructParameter, ///< A kernel's change to a struct parameter reaches the next work-item.
     LocalInStaticFunction, ///< A kernel's __local variable is shared by all groups once a static function gets it.
     VectorTrigonometry, ///< One large lane of a float vector spoils the sine, cosine and tangent of the small ones.
-    LoopLimit, ///< A work-item's loops all end once they have taken 65,535 turns together.
+    LoopLimit, ///< A work-item's loops all end after 65,535 iterations in total.
 };
 
 /// The text has no line end unless it goes into the prelude, so that the user's lines keep their numbers.

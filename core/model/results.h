@@ -17,7 +17,7 @@ struct CheckResult
     bool passed() const { return mismatches == 0; }
 };
 
-/// Over every number in a buffer. The first four are of its finite numbers, and NaN when it has none.
+/// Statistics of every number in a buffer. The first four cover only finite numbers, and are NaN if there are none.
 struct Statistics
 {
     Number min, max;
@@ -31,8 +31,8 @@ struct BufferResult
     BufferLayout layout;
     bool isOutput = false;
     Bytes head; ///< an output's first elements, so that there is something to show at once
-    bool hasPrevious = false; ///< the worker also holds it as the run before left it, with the same layout
-    /// If the worker also holds it as another device left it: the tolerance of that comparison.
+    bool hasPrevious = false; ///< the worker also holds the previous run's version, with the same layout
+    /// The comparison's tolerance, if the worker also holds another device's version of the buffer.
     std::optional<Tolerance> otherDevice{};
 };
 
@@ -48,8 +48,8 @@ struct SampleSet
 struct Measurements
 {
     SampleSet own;
-    std::optional<SampleSet> baseline; ///< taken by turns with `own`, and as many
-    std::string baselineFailure; ///< why one that was asked for is absent
+    std::optional<SampleSet> baseline; ///< alternated with `own`, with the same number of samples
+    std::string baselineFailure; ///< why a requested baseline is absent
     StopReason stopReason = StopReason::TimeLimit;
     double seconds = 0;
     double timerResolution = 0, launchLatency = 0;
@@ -65,12 +65,12 @@ struct RunResult
     std::vector<CheckResult> checks;
     std::uint64_t generatedBytes = 0; ///< of inputs and expected values that had to be computed for this run
     std::vector<HostSpan> host; ///< in order, and none overlaps another
-    std::optional<Measurements> measurements; ///< of a benchmark; all else is then about its last sample
-    std::vector<Finding> overruns{}; ///< what the guards round the buffers caught
-    bool isHostTimed = false; ///< the device's clock is false, so the events have the host's times
+    std::optional<Measurements> measurements; ///< of a benchmark; the other fields describe its last sample
+    std::vector<Finding> overruns{}; ///< what the guards around the buffers caught
+    bool isHostTimed = false; ///< the device's clock is unreliable, so the events have the host's times
 };
 
-/// Where a run stands.
+/// The progress of a run.
 struct RunProgress
 {
     enum class Phase { Writing, Launching, Reading };
@@ -83,7 +83,7 @@ struct RunProgress
     bool operator==(const RunProgress&) const = default;
 };
 
-/// The time that a launch took, over all its turns.
+/// The total time of a launch, over all its repetitions.
 struct LaunchTime
 {
     std::uint64_t count = 0;
@@ -99,7 +99,7 @@ std::string describe(const CheckResult& check);
 /// A statistic: an integer in full, anything else to seven digits.
 std::string formatFigure(const Number& figure);
 
-/// What follows printf output that reached the limit.
+/// The notice that follows printf output which was cut at the limit.
 std::string outputCutNotice();
 
 } // namespace kiln

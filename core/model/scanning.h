@@ -11,7 +11,7 @@ struct AnyAnswer;
 /// Where statistics are computed. Tests and benchmarks choose; a source that the device cannot take goes to the host.
 enum class SummaryPath : std::uint8_t { Automatic, Host, Device, DeviceWithoutDoubles };
 
-/// Where a query stands after a slice of work.
+/// The state of a query after a slice of work.
 struct ScanState
 {
     double fraction = 0;

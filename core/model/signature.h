@@ -32,9 +32,9 @@ struct Parameter
 
     Pixels pixels = Pixels::Unknown; ///< for an image, as the kernel was seen to use it
 
-    bool isOnlyAssigned = false; ///< the kernel cannot see what it holds
+    bool isOnlyAssigned = false; ///< the kernel never reads what it points to
     bool isOnlyRead = false; ///< the kernel never writes through it, even if it is not const
-    bool startsAtZero = false; ///< it stands for a CUDA variable that does. Only for guessing.
+    bool startsAtZero = false; ///< it replaces a CUDA variable that starts at 0; only for guessing
 
     bool isBuffer() const { return kind == Kind::Pointer && space != AddressSpace::Local; }
     bool isLocal() const { return kind == Kind::Pointer && space == AddressSpace::Local; }
@@ -85,7 +85,7 @@ struct NamedType
     bool operator==(const NamedType&) const = default;
 };
 
-/// What a program offers to a launch.
+/// The kernels and types that a program offers to a launch.
 struct ProgramInfo
 {
     std::string name;

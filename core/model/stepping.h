@@ -4,17 +4,17 @@
 #include "core/model/findings.h"
 #include "core/model/plan.h"
 
-// A run that goes one command at a time, so that its buffers can be looked at in between.
+// The types for a run that goes one command at a time, so that its buffers can be inspected in between.
 
 namespace kiln {
 
-/// What a worker makes of Oclgrind, for life.
+/// How a worker configures Oclgrind. The configuration lasts for the worker's lifetime.
 struct SimulatorSetup
 {
     enum class Task { Bounds, BoundsAndRaces, Uninitialized, Counts, UnoptimizedCounts, NanOrigin, Debug };
 
     Task task = Task::Bounds;
-    DeviceLimits limits; ///< of the device that it stands for
+    DeviceLimits limits; ///< of the real device that is simulated
     bool isPartial = false; ///< only each launch's first and last work-group run
 
     bool isCounting() const { return task == Task::Counts || task == Task::UnoptimizedCounts; }
@@ -36,14 +36,14 @@ struct StepSetup
     std::optional<ElementOfBuffer> watched{}; ///< for Task::NanOrigin
 };
 
-/// How far to go on. The end of the run always stops it.
+/// Says where a stepped run should stop next. It always stops at the end of the run.
 struct StopCondition
 {
     enum class Until { Count, End, GuardHit, NonFinite, Nan };
 
     Until until = Until::End;
     std::uint64_t count = 0; ///< of commands
-    bool namesForNext = false; ///< the buffers then have the names that the next command knows them by
+    bool namesForNext = false; ///< stop with the buffers named as the next command sees them
 };
 
 struct Digest
@@ -59,14 +59,14 @@ struct KernelCounts
 {
     std::string kernel;
     std::uint64_t launches = 0;
-    std::uint64_t items = 0, simulatedItems = 0; ///< the counts are scaled up from the second to the first
+    std::uint64_t items = 0, simulatedItems = 0; ///< counts are scaled up from `simulatedItems` to `items`
     double instructions = 0, flops = 0;
     double globalLoadBytes = 0, globalStoreBytes = 0, localLoadBytes = 0, localStoreBytes = 0, constantLoadBytes = 0;
     double barriers = 0, atomics = 0;
     std::map<std::string, double> byInstruction;
 };
 
-/// Where a stride ended, and what it came upon.
+/// Where a stepped run stopped, and what it found on the way.
 struct StopReport
 {
     bool isEnd = false;
@@ -74,16 +74,16 @@ struct StopReport
     std::optional<StepInstance> last;
     std::vector<Digest> digests; ///< of the buffers that `last` may have written; at the start and Until::End, of all
     std::vector<Finding> findings;
-    std::vector<std::string> notes, gaps; ///< the second are about what was not looked at
+    std::vector<std::string> notes, gaps; ///< `gaps` say what was not checked
     std::vector<KernelCounts> counts;
 };
 
-/// A notice from the simulator.
+/// A progress report from the simulator.
 struct SimulationProgress
 {
     double fraction = 0;
     std::vector<Finding> findings; ///< all so far
-    std::string failure; ///< what Oclgrind could not do; the run is of no use from here on
+    std::string failure; ///< what Oclgrind could not do; the rest of the run is unreliable
 };
 
 } // namespace kiln

@@ -44,7 +44,7 @@ bool isWordQuery(std::string_view name)
     return contains(std::array{"__has_builtin", "__has_attribute", "__has_feature", "__has_extension"}, name);
 }
 
-/// Built-in functions are spelled so, and a driver may make a macro of any of them. Users' flags seldom are.
+/// Built-in functions start in lower case, and a driver may make a macro of any of them. Users' flags seldom do.
 bool startsInLowerCase(std::string_view name)
 {
     return !name.empty() && std::islower(static_cast<unsigned char>(name.front()));
@@ -225,7 +225,7 @@ std::set<std::string> testedDriverMacros(const ProgramSource& program, const Dia
 
 bool hasUnmirroredCondition(const ProgramSource& program)
 {
-    // Every run asks this, and a search is much cheaper than a survey.
+    // Every run calls this, and a plain text search is much cheaper than scanning the directives.
     const auto mayHaveOne = [](const std::string& text) {
         return std::ranges::any_of(std::array{"__has_", "__is_", "##"},
                                    [&](const char* mark) { return text.find(mark) != std::string::npos; });

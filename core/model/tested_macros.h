@@ -19,8 +19,8 @@ bool mayBeDriversMacro(std::string_view name);
 /// A query with a plain operand, such as "__has_builtin(__builtin_trap)", counts as a name.
 std::set<std::string> testedDriverMacros(const ProgramSource& program, const Dialect& dialect);
 
-/// Whether a condition may come out otherwise for the driver even with those names known: it has a query that cannot be
-/// passed on, such as __has_include, or pastes a name together.
+/// Whether the driver may evaluate a condition differently even when those names are known. That is so if the condition
+/// has a query that cannot be passed on, such as __has_include, or pastes a name together.
 bool hasUnmirroredCondition(const ProgramSource& program);
 
 } // namespace kiln

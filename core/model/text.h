@@ -14,7 +14,7 @@ std::vector<std::string> split(std::string_view text, char separator); ///< drop
 std::string replaced(std::string_view text, std::string_view from, std::string_view to);
 /// The offset of a line, counted from 1; the end for one beyond the last.
 std::size_t startOfLine(std::string_view text, int line);
-/// With ? for each control character but a tab or a line end.
+/// Replaces each control character, except a tab or a line end, with ?.
 std::string printable(std::string_view text);
 bool isIdentifier(std::string_view text);
 

@@ -9,8 +9,8 @@ namespace kiln {
 /// How long to sample a variant.
 struct SampleBudget
 {
-    std::uint32_t fewest = 0, most = 0; ///< samples
-    double seconds = 0; ///< after which the fewest will do
+    std::uint32_t fewest = 0, most = 0; ///< bounds on the number of samples
+    double seconds = 0; ///< after this time, `fewest` samples are enough
     double cutoff = 0; ///< a variant that stays slower than this is dropped; 0 drops none
 };
 
@@ -30,7 +30,7 @@ struct Trial
     std::optional<Tolerance> tolerance{}; ///< against the reference; by default, one for each field's type and size
 };
 
-/// How one output was held against the reference.
+/// How one output was compared with the reference.
 struct OutputComparison
 {
     std::string buffer;
@@ -41,7 +41,7 @@ struct OutputComparison
 
 struct TrialResult
 {
-    std::vector<CheckResult> checks; ///< against the reference: only of the outputs that can be compared with it
+    std::vector<CheckResult> checks; ///< against the reference, only for outputs that can be compared
     std::vector<Finding> overruns;
     std::vector<double> samples; ///< none for a wrong variant
     bool wasDropped = false;

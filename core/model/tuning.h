@@ -13,7 +13,7 @@ struct TuneAxis
     std::string name;
     std::vector<std::string> values; ///< numbers are evaluated
     bool isText = false;
-    std::optional<std::uint32_t> dimension{}; ///< of the local size, where it is no param
+    std::optional<std::uint32_t> dimension{}; ///< set for a local size's dimension that is not a param
 
     bool operator==(const TuneAxis&) const = default;
 };
@@ -29,22 +29,22 @@ enum class Strategy { Exhaustive, Random, Guided };
 
 constexpr std::array<std::string_view, 3> strategyNames{"exhaustive", "random", "guided"};
 
-/// After the finalists have been measured again.
+/// A variant's rank after the finalists have been measured again.
 enum class FinalRank { None, Finalist, Tied, Best };
 
 struct VariantResult
 {
     std::vector<std::string> values; ///< by axis
     Outcome outcome{};
-    Estimate time{}; ///< of a right one; a finalist's is from the final
+    Estimate time{}; ///< of a correct variant; a finalist's is the repeated measurement
     std::vector<double> samples{};
-    bool wasDropped = false; ///< after a few samples, as clearly slow
+    bool wasDropped = false; ///< dropped after a few samples for being clearly slow
     bool isResumed = false; ///< an earlier search measured it
     FinalRank finalRank = FinalRank::None;
     double bytes = 0, flops = 0; ///< of what is timed; 0 unless each launch declares them
     std::optional<std::uint64_t> registers{};
     double buildSeconds = 0;
-    double atSeconds = 0; ///< of searching, when it was known
+    double atSeconds = 0; ///< the search's elapsed time when this result arrived
     std::int64_t timestamp = 0; ///< in seconds since 1970
     bool isHostTimed = false;
 
@@ -66,12 +66,12 @@ struct Search
     Strategy strategy = Strategy::Exhaustive;
     std::uint64_t seed = 0;
     std::uint64_t planned = 0; ///< variants; 0 if only time limits them
-    std::string verification; ///< a sentence on what the variants are held against
+    std::string verification; ///< a sentence on what the variants are verified against
     std::optional<VariantResult> untuned; ///< also among the results, if it lies in the space
     std::vector<VariantResult> results; ///< in the order that they came
     std::vector<std::string> notes;
     std::uint64_t builds = 0, workers = 0;
-    double seconds = 0; ///< with those of the search that it resumed
+    double seconds = 0; ///< includes the time of a search that it resumed
 };
 
 struct SweepLine

@@ -2,20 +2,20 @@
 
 #include "core/model/tuning.h"
 
-// What a search's results come to, in figures and in words.
+// These functions summarise a search's results, in figures and in words.
 
 namespace kiln {
 
-/// Finalists first, then the other right variants by time, then the rest by status.
+/// Ranks finalists first, then the other correct variants by time, then the rest by status.
 bool ranksBefore(const VariantResult& a, const VariantResult& b);
 std::vector<const VariantResult*> ranking(const Search& search);
-/// Null if no variant is right.
+/// Returns null if no variant is correct.
 const VariantResult* bestOf(const Search& search);
 
-/// Whether the final found no variant faster than the untuned one.
+/// Whether measuring the finalists again found no variant faster than the untuned one.
 bool isUntunedAsGood(const Search& search);
 
-/// An axis's values, or "1–64" and so on where it has so many that neighbours must go together.
+/// Returns an axis's bands: its values, or ranges such as "1–64" if it has too many values to show each.
 std::vector<std::string> bandsOf(const TuneAxis& axis);
 
 /// The variants that share a band, or a pair of bands.
@@ -23,10 +23,10 @@ struct VariantGroup
 {
     std::uint64_t tried = 0, right = 0;
     const VariantResult* best = nullptr;
-    double median = 0; ///< of the right ones' times
+    double median = 0; ///< of the correct variants' times
 };
 
-/// What choosing a param's value is worth, when all others are chosen well.
+/// How much a param's value matters when all other params are chosen well.
 struct ParamEffect
 {
     std::size_t axis = 0;
@@ -34,9 +34,9 @@ struct ParamEffect
     double spread = 1; ///< the slowest group's best time over the fastest's
 };
 
-/// The largest first.
+/// Returns the effects with the largest first.
 std::vector<ParamEffect> effectsOf(const Search& search);
-/// By the two axes' bands.
+/// The result is indexed by the bands of the two axes.
 std::vector<std::vector<VariantGroup>> gridOf(const Search& search, std::size_t rowAxis, std::size_t columnAxis);
 
 /// "TILE = 16, WPT = 4"
@@ -51,9 +51,9 @@ std::string describeRates(const VariantResult& variant);
 std::string_view shortVerdict(const VariantResult& variant);
 /// "212 of 740 variants in 12 s (guided): 3 wrong, 1 crashed."
 std::string describeProgress(const Search& search);
-/// The winner, how it compares with the untuned variant, and any tie. Empty if no variant is right.
+/// The winner, how it compares with the untuned variant, and any tie. Empty if no variant is correct.
 std::string describeWinner(const Search& search);
-/// Names every point that has no time, and gives the reasons of the first few. It has the first one's status.
+/// Names every point that has no time, and gives the reasons of the first few. The status is the first failure's.
 Outcome failuresOf(const Sweep& sweep);
 
 } // namespace kiln

@@ -69,10 +69,9 @@ struct Enumerator
 
 struct Member;
 
-/// An element's layout.
 struct Type
 {
-    enum class Kind : std::uint8_t { Numbers, Struct, Union, Array }; ///< the first is a scalar or a vector
+    enum class Kind : std::uint8_t { Numbers, Struct, Union, Array }; ///< Numbers is a scalar or a vector
 
     std::string name; ///< a scalar's or vector's with typedefs resolved; otherwise as the source has it
     std::size_t size = 0; ///< 0 when unknown

@@ -36,7 +36,7 @@ Value parseList(const std::vector<Formula>& parts, int depth)
     return {std::move(items)};
 }
 
-/// Whatever is no list and no set of fields is a formula, whose parser will say what is wrong with it.
+/// Anything that is not a list or a set of fields is a formula, whose parser will say what is wrong with it.
 Value parseItem(std::string_view text, int depth)
 {
     const bool isFields = isEnclosed(text, '{', '}');

@@ -15,7 +15,7 @@ bool isBefore(const Position& a, const Position& b)
     return std::pair(a.element, a.component) < std::pair(b.element, b.component);
 }
 
-/// Of equal errors, the first stays.
+/// If errors are equal, the first one is kept.
 void raise(Largest& largest, double error, const Position& at)
 {
     if (error >= largest.error && (error > largest.error || isBefore(at, largest.at)))

@@ -100,7 +100,7 @@ public:
     }
 
 private:
-    // Neighbours often share a bin, and with one counter each would wait for the last.
+    // Neighbouring numbers often share a bin, and with a single counter each increment would wait for the previous one.
     static constexpr std::size_t copies = 4;
 
     void add(const Column& column, std::uint64_t* counts) const

@@ -12,8 +12,8 @@ namespace {
 using Op = Expression::Op;
 using Hits = std::span<char>;
 
-/// Walks the elements outwards from a position. The one that holds it comes twice: its numbers from there on at first,
-/// and the others last.
+/// Walks the elements outwards from a position. The element at that position is visited twice: first its numbers from
+/// the position on, and last its other numbers.
 class FindScan : public Scan
 {
 public:
@@ -158,7 +158,7 @@ Expression roundedTo(Scalar scalar, Expression condition)
     return condition;
 }
 
-/// False for numbers among which the commonest conditions cannot hold, which spares evaluating them.
+/// Returns false if a simple condition cannot hold for any of these numbers, which saves evaluating it for each.
 bool mayHold(const Expression& condition, const Column& column)
 {
     const Expression::Node& root = condition.nodes.back();
@@ -177,7 +177,7 @@ bool mayHold(const Expression& condition, const Column& column)
     const double limit = constant.real();
     const bool isRounded = constant.isInteger() && std::abs(limit) >= 0x1p53; // so an equal double settles nothing
     const bool isAbsolute = !isV(root.a);
-    if (range) { // only a limit among the numbers needs a look at each
+    if (range) { // the numbers are checked one by one only if the limit is in their range
         const double high = isAbsolute ? std::max(-range->first, range->second) : range->second;
         if (limit > high)
             return root.op == Op::Less || root.op == Op::LessEqual || root.op == Op::NotEqual;

@@ -2,7 +2,7 @@
 
 #include "core/data/scans/scan.h"
 
-// What the files of this folder share.
+// Declarations that the scans in this folder share.
 
 namespace kiln::scans {
 

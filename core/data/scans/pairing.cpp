@@ -41,7 +41,7 @@ void measureAlike(const Column& actual, const Column& expected, Pairing::Deviati
         out[i] = deviationOf(stored<T>(a.start + i * a.stride), stored<T>(b.start + i * b.stride));
 }
 
-/// Steps are those of the buffer's own type, and at least one for numbers that differ.
+/// The distance is counted in ULPs of the buffer's own type, and is at least one for numbers that differ.
 template<typename T>
 Deviation mixedDeviationOf(T value, long double wanted)
 {

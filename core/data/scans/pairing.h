@@ -11,10 +11,10 @@ struct Expected
 {
     Reader reader;
     Tolerance tolerance;
-    std::optional<Type> type; ///< whose components are compared on both sides, if not each side's own
+    std::optional<Type> type; ///< if set, both sides are compared as this type's components
 };
 
-/// A buffer and its reference, number against number.
+/// Pairs each number of a buffer with the matching number of its reference.
 class Pairing
 {
 public:
@@ -27,20 +27,20 @@ public:
         void (*measure)(const Column& actual, const Column& expected, Deviations&) = nullptr;
     };
 
-    /// Some elements of both.
+    /// The same range of elements from the buffer and from its reference.
     struct Chunk
     {
         const std::byte *actual = nullptr, *expected = nullptr;
         std::size_t actualSize = 0, expectedSize = 0;
-        bool isAlike = false; ///< in layout
+        bool isAlike = false; ///< both sides have the same layout
 
-        /// At most a block of them.
+        /// Computes the deviations of at most one block of elements.
         void measure(const Pair& pair, std::uint64_t first, std::size_t count, Deviations& out) const;
-        /// A quick way to skip what cannot differ.
+        /// A quick test that lets the caller skip elements which cannot differ.
         bool isIdentical(std::uint64_t first, std::uint64_t count) const;
     };
 
-    /// Refuses two that do not go together.
+    /// Throws if the buffer and the reference cannot be compared.
     Pairing(Reader actual, Expected expected);
 
     const BufferLayout& layout() const { return m_actual.layout; }

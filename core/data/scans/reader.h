@@ -4,7 +4,7 @@
 
 namespace kiln {
 
-/// Memory for one step of a scan. All scans share it, so that their number does not count.
+/// Memory for one step of a scan. All scans share it, so memory use does not grow with the number of scans.
 class Arena
 {
 public:
@@ -12,10 +12,10 @@ public:
 
     static constexpr std::size_t blockBytes = std::size_t{32} << 20;
 
-    /// From the heap, unless `allocate` is given.
+    /// The memory comes from the heap, unless `allocate` is given.
     explicit Arena(Allocate allocate = {});
 
-    /// These two last until clear().
+    /// The memory that these two functions return is valid until clear().
     std::span<std::byte> take(std::size_t bytes);
     void hold(std::shared_ptr<void> object) { m_held.push_back(std::move(object)); }
     void clear();
@@ -32,16 +32,16 @@ private:
     std::vector<std::shared_ptr<void>> m_held;
 };
 
-/// Gives any part of a buffer, or of something that stands for one.
+/// Reads any part of a buffer, or of data that is computed in its place.
 struct Reader
 {
-    /// Takes a start and a length. What it gives lasts until the arena is cleared.
+    /// Takes a start and a length. The result is valid until the arena is cleared.
     using Read = std::function<std::span<const std::byte>(std::uint64_t, std::uint64_t, Arena&)>;
 
     BufferLayout layout;
     Read bytes;
     bool isInPlace = false; ///< reading copies nothing
-    std::size_t inputBytes = 0; ///< that it takes to make an element, for one that is computed from others
+    std::size_t inputBytes = 0; ///< input bytes read for each element, if the reader computes its elements
 
     std::span<const std::byte> elements(std::uint64_t first, std::uint64_t count, Arena& arena) const
     {

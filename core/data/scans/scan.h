@@ -5,20 +5,20 @@
 
 namespace kiln {
 
-/// A query on its way through the data. The answer does not depend on the sizes of the steps, but for rounding.
+/// A query that works through the data in steps. Apart from rounding, the answer does not depend on the step sizes.
 class Scan
 {
 public:
     virtual ~Scan() = default;
 
-    /// Goes on by about this many bytes, and at least by an element. Only until isDone().
+    /// Processes about this many bytes, and at least one element. Do not call it after isDone().
     virtual void advance(std::uint64_t bytes, Arena& arena) = 0;
-    /// Once, at the end.
+    /// Call this once, after isDone().
     virtual AnyAnswer takeAnswer() = 0;
     /// The bytes that the first step should be given, and the most that any should.
     virtual std::uint64_t firstStep() const { return std::uint64_t{256} << 10; }
     virtual std::uint64_t longestStep() const;
-    /// Of the kernels that it has launched, in nanoseconds.
+    /// The total time of the kernels that the scan has launched, in nanoseconds.
     virtual std::int64_t kernelTime() const { return 0; }
 
     bool isDone() const { return m_done >= m_total; }
@@ -32,7 +32,7 @@ protected:
     }
 
     std::uint64_t m_done = 0, m_total = 0; ///< in elements
-    bool m_isInPlace = false; ///< so a step takes no memory
+    bool m_isInPlace = false; ///< reading copies nothing, so a step needs no memory
 };
 
 /// Refuses a query that makes no sense, or whose answer would be huge.

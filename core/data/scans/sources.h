@@ -6,7 +6,7 @@
 
 namespace kiln {
 
-/// A finished run's data. Both refuse what it does not have.
+/// Gives readers for a finished run's data. Both functions throw if the run does not have the data.
 class Sources
 {
 public:
@@ -19,7 +19,7 @@ public:
     Reader open(const DataSource& source) const;
 };
 
-/// The store must outlive these two.
+/// The store must outlive the readers that these two functions return.
 Reader generatedReader(const Generator& generator, const BufferLayout& layout, ContentStore& store);
 /// A buffer before the first step, with what its parent and other sub-buffers wrote to it.
 Reader initialReader(const Plan& plan, std::uint32_t buffer, ContentStore& store);

@@ -59,7 +59,7 @@ Bytes inNativeOrder(Bytes items, const Contents& contents)
     return items;
 }
 
-/// Where the item at a row-major position stands in column-major order. With the axes reversed, the other way round.
+/// Converts an item's row-major position to its column-major position. With the axes reversed, it converts back.
 std::uint64_t transposed(std::uint64_t position, std::span<const std::uint64_t> shape)
 {
     std::uint64_t result = 0;

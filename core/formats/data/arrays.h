@@ -11,7 +11,7 @@ Contents examineIdx(const std::filesystem::path& path);
 /// Refuses a file that is too short for its items.
 void checkLength(const Contents& contents);
 
-/// Gives the items in row-major order and this machine's byte order, if it can in multiples of `together`.
+/// Passes the items to `sink` in row-major order and native byte order, in multiples of `together` where possible.
 void readArray(const Contents& contents, std::size_t together, const PieceSink& sink, const std::stop_token& stop);
 
 } // namespace kiln

@@ -31,13 +31,13 @@ struct Contents
     std::string name() const { return path.filename(); }
 };
 
-/// By the name alone.
+/// Tells the format from the file's name alone.
 std::optional<FileFormat> formatOf(const std::filesystem::path& path);
 
-/// Changes whenever the file does.
+/// Returns a key that changes whenever the file does.
 std::string identityOf(const std::filesystem::path& path);
 
-/// Reads the file's header, or all of a table. Both the answer and a refusal are remembered until the file changes.
+/// Reads the file's header, or the whole file if it is a table. The result or error is cached until the file changes.
 std::shared_ptr<const Contents> contentsOf(const std::filesystem::path& path, const std::stop_token& stop);
 
 void checkNotStopped(const std::stop_token& stop);

@@ -62,7 +62,7 @@ struct Column
     std::size_t count;
 };
 
-/// How many numbers fit before the first that does not.
+/// Returns how many numbers were converted before the first that does not fit.
 template<typename From, typename To>
 std::size_t convertAs(const Column column, const std::optional<Number>& scale)
 {

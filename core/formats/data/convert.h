@@ -28,8 +28,8 @@ private:
     PieceSink m_sink;
     std::size_t m_stride; ///< a group's bytes in the file
     bool m_isCopy;
-    std::uint64_t m_done = 0; ///< groups
-    Bytes m_rest; ///< the start of a group
+    std::uint64_t m_done = 0; ///< the number of groups converted so far
+    Bytes m_rest; ///< the start of a group that has not fully arrived
 };
 
 } // namespace kiln

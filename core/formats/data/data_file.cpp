@@ -34,7 +34,7 @@ void completeLayout(BufferLayout& layout, const fs::path& path, const std::stop_
     const auto contents = contentsOf(path, stop);
     if (layout.type.name.empty()) {
         layout.type = ownType(*contents).value_or(Type());
-        // A shape that counts the channels asks for scalars.
+        // If the shape has an axis for the channels, the elements are scalars.
         if (contents->meaning == Contents::Meaning::Pixels && !layout.shape.empty()
             && layout.count() > elementCount(contents->shape) && layout.shape.size() == 3)
             layout.type = vectorType(layout.type.components.front().scalar);
@@ -66,7 +66,7 @@ void readDataFile(const DataFile& file, const PieceSink& sink, const std::stop_t
     };
     const auto contents = contentsOf(file.path, stop);
     requireUnchanged(keyOf(file, identity) == file.key && identityOf(file.path) == identity);
-    // Asked before each piece, so that the key never comes to stand for a mix of two versions.
+    // The file is checked before each piece, so that the key never stands for a mix of two versions.
     const PieceSink checked = [&](Bytes piece) {
         checkNotStopped(stop);
         requireUnchanged(identityOf(file.path) == identity);

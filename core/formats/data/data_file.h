@@ -5,18 +5,18 @@
 #include <filesystem>
 #include <stop_token>
 
-// Buffers from files and into files. docs/data-files.md has the formats.
+// These functions load buffers from files and save them to files. docs/data-files.md describes the formats.
 
 namespace kiln {
 
-/// By the name alone.
+/// Decides from the file's name alone.
 bool isDataFile(const std::filesystem::path& path);
-/// In lower case, without the dot.
+/// The extensions are in lower case, without the dot.
 std::vector<std::string> dataFileExtensions(bool forSaving);
 /// The RGBA format that holds a picture's values. Absent for any other file, and for one that cannot be read.
 std::optional<ImageFormat> pictureFormat(const std::filesystem::path& path);
 
-/// Gives a layout the type and the shape that it lacks (an empty name, no axes), as far as the file tells them.
+/// Fills in a layout's missing type (an empty name) or missing shape (no axes), as far as the file gives them.
 void completeLayout(BufferLayout& layout, const std::filesystem::path& path, const std::stop_token& stop = {});
 
 /// A file that is known to fit a buffer.
@@ -29,7 +29,7 @@ struct DataFile
     std::string place; ///< the workspace entry that names the file
 };
 
-/// Checks all that can be checked without converting. Cheap when asked again about an unchanged file.
+/// Validates all that needs no conversion of the data. A repeated call for an unchanged file is cheap.
 DataFile openDataFile(const std::filesystem::path& path, const BufferLayout& layout,
                       const std::optional<Number>& scale = {}, const std::stop_token& stop = {});
 

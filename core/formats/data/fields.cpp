@@ -7,7 +7,6 @@
 namespace kiln {
 namespace {
 
-/// Part of a record or of an element.
 struct Part
 {
     const Type& type;

@@ -14,7 +14,7 @@ namespace {
 
 using Meaning = Contents::Meaning;
 
-/// The axes that count.
+/// Returns the shape without its axes of length 1.
 Shape squeezed(Shape shape)
 {
     std::erase(shape, 1);
@@ -44,7 +44,7 @@ Shape groupedShape(const Shape& shape, std::size_t lanes, const Contents& conten
         inner *= outer.back();
     if (inner == lanes)
         return outer;
-    // A matrix is often read as vectors. With a struct, the same would more likely be a transposed file.
+    // A matrix is often read as vectors. With a struct, the same mismatch would more likely mean a transposed file.
     if (shape.back() % lanes != 0 || (type.isAggregate() && shape.size() > 1 && elementCount(shape) != lanes)) {
         if (elementCount(shape) == lanes)
             return {1};

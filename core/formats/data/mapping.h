@@ -4,7 +4,7 @@
 
 namespace kiln {
 
-/// One number's way from the file into the buffer.
+/// Describes where one number lies in the file and where it goes in the buffer.
 struct Move
 {
     Component from, to;
@@ -15,11 +15,11 @@ struct Mapping
 {
     std::size_t items = 1;
     std::size_t bytes = 0; ///< in the buffer
-    std::vector<Move> moves; ///< none copies the bytes as they are
-    Bytes background; ///< what the moves write over, where that is not zeros
+    std::vector<Move> moves; ///< if empty, the bytes are copied unchanged
+    Bytes background; ///< the bytes that the moves write over, if not zeros
 };
 
-/// The type of a buffer that names none. Absent if the file does not tell.
+/// The type for a buffer that declares none. It is absent if the file does not give one.
 std::optional<Type> ownType(const Contents& contents);
 
 /// The file's shape in elements of the type.
@@ -28,7 +28,7 @@ Shape shapeInElements(const Contents& contents, const BufferLayout& layout);
 /// Refuses a buffer that the file does not fit.
 void checkShape(const Contents& contents, const BufferLayout& layout);
 
-/// For a file that passed checkShape() and is no table.
+/// The file must have passed checkShape(), and must not be a table.
 Mapping mappingOf(const Contents& contents, const BufferLayout& layout, const std::optional<Number>& scale);
 
 } // namespace kiln

@@ -19,7 +19,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Seems to end once a stop is requested, which is the only way to interrupt a decoder.
+/// This file appears to end once a stop is requested, which is the only way to interrupt a decoder.
 class StoppableFile : public QFile
 {
 public:
@@ -108,7 +108,7 @@ std::uint64_t bmpLength(const std::string& header, const QSize& size)
 QImage decode(const fs::path& path, const std::stop_token& stop)
 {
     Decoder decoder(path, stop);
-    // Qt would make up the rest of these two.
+    // Qt would silently invent the missing part of a truncated JPEG or BMP.
     if ((decoder.reader.format() == "jpeg" && !jpegHasEnd(path, stop))
         || (decoder.reader.format() == "bmp" && readableSize(path) < bmpLength(decoder.start, decoder.reader.size())))
         refuse("{} is cut short; fetch or save it again.", path.filename().string());
@@ -240,7 +240,7 @@ std::optional<ImageFormat> pictureFormat(const fs::path& path)
     std::optional<ImageFormat> format;
     if (formatOf(path) != FileFormat::Picture)
         return format;
-    // The window asks, so this may not decode a palette's pixels as examinePicture() does.
+    // The window calls this, so it must not decode a palette's pixels as examinePicture() does.
     attempt([&] {
         const std::string start = readPart(path, 0, 32);
         const bool isDeep = start.starts_with('P') ? contentsOf(path, {})->white > 255

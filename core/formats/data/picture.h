@@ -4,10 +4,10 @@
 
 namespace kiln {
 
-/// A picture is decoded and encoded whole.
+/// The limit on a picture's size, since a picture is decoded and encoded in one piece.
 constexpr std::uint64_t largestPictureBytes = std::uint64_t{2} << 30;
 
-/// PNG, JPEG or BMP, whatever the extension says.
+/// Reads a PNG, JPEG or BMP file, whatever its extension says.
 Contents examinePicture(const std::filesystem::path& path, const std::stop_token& stop);
 void readPicture(const Contents& contents, const PieceSink& sink, const std::stop_token& stop);
 

@@ -5,17 +5,17 @@
 #include <array>
 #include <span>
 
-// Shortcuts for the lines that most tables consist of. Any other line takes the general way, which has the messages.
+// Fast paths for the lines that most tables consist of. Other lines go to the general parser, which reports errors.
 
 namespace kiln {
 
-/// What one look at a line's characters tells, which takes a fraction of the time that splitting it does.
+/// What one pass over a line's characters shows. That pass is much faster than splitting the line into cells.
 struct LineSummary
 {
     std::size_t separators = 0;
     bool hasPoint = false;
-    /// It ends in a digit, has only separators and the characters of short numbers, and no decimal comma. Short numbers
-    /// have too few digits for a whole one that a float rounds. Their characters may still be in a wrong order.
+    /// The line ends in a digit, has only separators and the characters of short numbers, and no decimal comma. A short
+    /// number has too few digits to be an integer that a float rounds. The characters may still be in a wrong order.
     bool isPlain = false;
 };
 
@@ -30,7 +30,7 @@ private:
     std::array<std::uint32_t, 256> m_classes{}; ///< by character
 };
 
-/// Fills `out` if the line is just so many short numbers that fit the scalar, with the bytes that storeCell() gives.
+/// Fills `out` as storeCell() would, if the line has exactly that many short numbers and they fit the scalar.
 bool readPlainLine(std::string_view line, char separator, Scalar scalar, std::span<std::byte> out);
 
 } // namespace kiln

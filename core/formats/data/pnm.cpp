@@ -47,7 +47,7 @@ Contents examinePnm(const std::filesystem::path& path)
     }
     contents.bigEndian.assign(channels, true);
     checkLength(contents);
-    // Every pixel would come out one byte late.
+    // A CR LF after the header would shift every pixel by one byte.
     if (file.unget().get() == '\r' && file.peek() == '\n'
         && file_size(path) > contents.offset + elementCount(contents.shape) * contents.item.size)
         refuse("Its line ends were changed to Windows', which damages the pixels. Write or copy it in binary mode.");

@@ -2,7 +2,7 @@
 
 #include "core/formats/data/contents.h"
 
-// PGM and PPM. Qt's reader would stretch or cut their values to 8 bits.
+// Reads PGM and PPM files, since Qt's reader would scale or truncate their values to 8 bits.
 
 namespace kiln {
 

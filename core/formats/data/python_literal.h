@@ -7,14 +7,14 @@
 
 namespace kiln {
 
-/// As much of Python as a .npy header uses.
+/// The subset of Python's literals that a .npy header uses.
 struct PythonLiteral
 {
     enum class Kind : std::uint8_t { Word, Text, Tuple, List, Dict }; ///< a word is a number, True or False
 
     Kind kind = Kind::Word;
     std::string text;
-    std::vector<PythonLiteral> items; ///< a dict's keys and values take turns
+    std::vector<PythonLiteral> items; ///< a dict's keys and values alternate
 };
 
 /// The literal that the text starts with.

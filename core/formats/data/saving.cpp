@@ -105,7 +105,7 @@ std::string npyHeader(std::string_view description, const Shape& shape)
     return header + dict;
 }
 
-/// A whole number gets all of its digits. A float's shortest would read as another integer: 123456790 for 123456792.
+/// A whole number gets all its digits, since a float's shortest form can be another integer: 123456790 for 123456792.
 std::string cellFor(Scalar scalar, const std::byte* number)
 {
     const double value = loadScalar(scalar, number).real();

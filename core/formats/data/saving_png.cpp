@@ -11,7 +11,6 @@
 namespace kiln {
 namespace {
 
-/// A buffer, seen as a picture.
 struct Canvas
 {
     std::uint64_t height = 0, width = 0;

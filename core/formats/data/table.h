@@ -4,11 +4,10 @@
 
 #include <map>
 
-// CSV, TSV and plain text.
+// Reads tables of numbers from CSV, TSV and plain text files.
 
 namespace kiln {
 
-/// What one pass over a table has shown.
 struct Table
 {
     /// A row above the numbers that may name the columns.
@@ -39,7 +38,7 @@ struct Table
     bool mayStartWithNumbering = false; ///< see PandasHeader
     std::vector<Rounding> roundings;
     std::vector<Heading> headings;
-    std::map<std::size_t, Fault> faults; ///< each column's first; it counts only if the column is used
+    std::map<std::size_t, Fault> faults; ///< each column's first fault, which matters only if the column is used
 };
 
 constexpr std::string_view unnamedColumnAdvice =
@@ -53,10 +52,10 @@ std::vector<std::size_t> namedColumns(const Contents& contents, const Type& type
 /// Refuses a table that has anything but numbers in the columns that the type takes.
 void checkCells(const Contents& contents, const Type& type);
 
-/// Refuses a table that may have one row more or less than it seems to. A shape that fits the table settles that.
+/// Throws if it is unclear whether the table has one row more or less. A declared shape that fits avoids that.
 void checkRowCount(const Contents& contents);
 
-/// A warning about a table that is read all the same. Empty if there is none.
+/// Returns a warning about a table that can be read but looks suspicious, or an empty string.
 std::string warningAbout(const Contents& contents, const Type& type);
 
 void readTable(const Contents& contents, const DataFile& file, const PieceSink& sink, const std::stop_token& stop);

@@ -19,10 +19,10 @@ Spelling spellingOf(std::string_view cell);
 /// #N/A, #DIV/0!, Err:502 and their translations, or the ### of a column that is too narrow.
 bool isSpreadsheetError(std::string_view cell);
 
-/// Whether a cell that is no number seems meant as one, rather than as a name: n/a, 1,234.5, (3), 12 kg.
+/// Whether a cell that is not a number looks meant as one, rather than as a name: n/a, 1,234.5, (3), 12 kg.
 bool resemblesValue(std::string_view cell);
 
-/// Why the cell is no number, and what to do.
+/// Explains why the cell is not a number, and what to do.
 std::string explainCell(std::string_view cell);
 
 /// Writes a cell's number, with either decimal mark, as a scalar. Anything else is an Error.

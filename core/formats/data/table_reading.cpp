@@ -107,7 +107,7 @@ std::string warningAbout(const Contents& contents, const Type& type)
     if (!contents.table)
         return {};
     const std::vector<std::size_t> named = namedColumns(contents, type);
-    // Without a header, a column's numbers reach every so many of the components.
+    // Without a header, one column's numbers go to every `period`-th component.
     const std::size_t period = std::gcd(contents.table->columns, type.components.size());
     for (const Table::Rounding& rounding : contents.table->roundings) {
         for (std::size_t i = 0; i < type.components.size(); ++i) {

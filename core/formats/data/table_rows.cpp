@@ -47,7 +47,7 @@ void forEachLine(const fs::path& path, const std::stop_token& stop, const Visit&
         if (text.find('\0') != std::string::npos)
             refuse("It has zero bytes, so it is binary data, or UTF-16 without a byte order mark. Save it as UTF-8, "
                    "or rename raw numbers to .bin.");
-        // Each kind of line end is looked for only once its last find is used up, so a file without it stays linear.
+        // Each kind of line end is sought only once its last match is passed, so a file without it stays linear.
         const auto next = [&](char ending, std::size_t from) { return std::min(text.find(ending, from), text.size()); };
         std::size_t feed = next('\n', 0), carriageReturn = next('\r', 0);
         for (std::size_t start = 0; start < text.size();) {

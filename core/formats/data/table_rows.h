@@ -13,7 +13,7 @@ class Row
 {
 public:
     std::uint64_t number = 0; ///< from 1; blank lines and comments count
-    std::size_t written = 0; ///< cells, with those at the end that are empty
+    std::size_t written = 0; ///< the number of cells, including empty ones at the end
     bool isComment = false;
 
     std::size_t size() const { return m_cells.size(); }
@@ -55,7 +55,7 @@ std::size_t numbersIn(const Row& row);
 void forEachRow(const std::filesystem::path& path, char separator, const std::function<bool(const Row&)>& visit,
                 const std::stop_token& stop, const std::function<bool(std::string_view, std::uint64_t)>& skim = {});
 
-/// The same, with a separator that may be the wrong one: a quote that does not close soon only ends the rows.
+/// Like forEachRow(), for a separator that may be wrong: a quote that does not close soon just ends the rows.
 void forFirstRows(const std::filesystem::path& path, char separator, const std::function<bool(const Row&)>& visit,
                   const std::stop_token& stop);
 

@@ -17,7 +17,7 @@ constexpr std::size_t mostHeadings = 100;
 std::size_t trial(const fs::path& path, char separator, const std::stop_token& stop)
 {
     std::size_t numbers = 0, rows = 0;
-    int lead = 0; // of split rows over whole ones
+    int lead = 0; // split rows minus unsplit rows
     const auto count = [&](const Row& row) {
         const std::size_t found = row.isComment ? 0 : numbersIn(row);
         numbers += found;
@@ -34,8 +34,8 @@ char findSeparator(const fs::path& path, const std::stop_token& stop)
     const std::string extension = lowerCase(path.extension().string());
     std::size_t most = 0;
     char best = 0;
-    // Commas come after semicolons and tabs, between which they are decimal commas. Beside any of the three, a space
-    // is more likely inside a number or a title.
+    // Commas are tried after semicolons and tabs, between which they are decimal commas. Spaces come last, since with
+    // any other separator a space is more likely inside a number or a title.
     for (const char separator : {';', '\t', ',', ' '}) {
         const std::size_t numbers = trial(path, separator, stop);
         if (numbers > most && (separator != ' ' || best == 0 || extension == ".txt")) {
@@ -81,7 +81,7 @@ public:
         addNumbers(row);
     }
 
-    /// Counts a row that can tell nothing new. If one of its cells is no number after all, reading refuses that.
+    /// Counts a row that can show nothing new. If a cell is not a number after all, reading the table reports it.
     bool skim(std::string_view line, std::uint64_t number)
     {
         if (m_table.rows < thoroughRows || m_maySplitNumbers || m_pandasHeader.isPossible() || number != m_lastRow + 1
@@ -155,7 +155,7 @@ private:
         for (const Table::Heading& heading : m_table.headings) {
             if (heading.isComment)
                 continue;
-            // "Channel 1" is a name, unless the columns have names already. "about 1.5" is none.
+            // "Channel 1" is a name, unless the columns have names already. "about 1.5" is not a name.
             const bool isBelowHeader = widest && widest->names.size() == first.size();
             const auto isNumber = [&](const std::string& word) {
                 const Spelling spelling = spellingOf(word);
@@ -289,7 +289,7 @@ private:
     std::uint64_t m_bareRow = 0, m_afterWords = 0;
     std::map<std::size_t, std::uint64_t> m_hashRows; ///< the first of each width
     PandasHeader m_pandasHeader;
-    bool m_maySplitNumbers = false; ///< the two columns may be one, with decimal commas
+    bool m_maySplitNumbers = false; ///< the two columns may be one number with a decimal comma
 };
 
 } // namespace

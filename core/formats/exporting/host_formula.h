@@ -5,8 +5,8 @@
 
 namespace kiln {
 
-/// An expression as a host program has it. Kiln's numbers are 120-bit integers or doubles as each value comes, and a
-/// program's are 64-bit integers or doubles as its text says, so the two can differ. evaluate() tells where.
+/// An expression as an exported host program computes it. Kiln picks a 120-bit integer or a double for each value,
+/// while the program has fixed 64-bit integers and doubles, so the two can differ. evaluate() shows where.
 class HostFormula
 {
 public:
@@ -15,15 +15,15 @@ public:
     struct Style
     {
         HostLanguage language = HostLanguage::Cpp;
-        bool isOverArrays = false; ///< NumPy's, which work out both sides of a choice
-        bool keepsIntegers = false; ///< a quotient or a power of integers is one too
+        bool isOverArrays = false; ///< NumPy arrays, which evaluate both sides of a choice
+        bool keepsIntegers = false; ///< a quotient or a power of integers is also an integer
     };
 
     HostFormula(Expression expression, Style style);
 
-    /// Absent where the program would overflow, fail, or round otherwise.
+    /// Returns nothing where the program would overflow, fail, or round differently.
     std::optional<Number> evaluate(std::span<const Number> variables) const;
-    /// `names` are by node; a constant that has none is a literal.
+    /// `names` are indexed by node. A constant without a name is printed as a literal.
     std::string text(const std::vector<std::string>& names, bool asInteger) const;
 
 private:
@@ -38,12 +38,12 @@ private:
     Expression m_expression;
     Style m_style;
     std::vector<Kind> m_kinds; ///< by node
-    std::vector<Expression> m_operations; ///< by node: it alone, over two variables
+    std::vector<Expression> m_operations; ///< by node: its operation alone, over two variables
 };
 
-/// Whether a program's integers hold it, and its negation.
+/// Whether a host program's integers can hold the value and its negation.
 bool fitsHostInteger(const Number& value);
-/// Whether all ways of turning it into a floating type agree.
+/// Whether all ways of converting the value to a floating type give the same result.
 bool fitsHostReal(const Number& value);
 
 } // namespace kiln

@@ -5,7 +5,7 @@
 
 namespace kiln {
 
-/// Adds the files that are the same beside every host program: those of the folder `runtime`.
+/// Adds the support files that every host program needs, which come from the folder `runtime`.
 void addRuntime(HostLanguage language, NewFiles& files);
 
 } // namespace kiln

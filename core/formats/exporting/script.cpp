@@ -19,7 +19,7 @@ QString decoded(std::string_view text)
     return QString::fromUtf8(text.data(), std::ssize(text));
 }
 
-/// What can follow a comment's mark. In C++, a backslash at the end would take the next line in.
+/// Makes text safe to follow a comment's mark. In C++, a final backslash would join the next line to the comment.
 std::string commentText(std::string_view text)
 {
     std::u32string shown = decoded(text).toStdU32String();
@@ -92,7 +92,7 @@ std::string Script::list(const std::vector<std::string>& items) const
 std::string Script::unique(const std::string& stem, std::string_view ending)
 {
     std::string name = fmt::format("{}{}", stem, ending);
-    // Counting on from the last number keeps many names of one stem linear.
+    // Counting on from the last number used keeps the cost of many names with one stem linear.
     for (int& repeats = m_repeats[name]; !m_names.insert(name).second; ++repeats)
         name = fmt::format("{}_{}{}", stem, repeats + 2, ending);
     return name;

@@ -40,7 +40,7 @@ public:
 
     /// A new identifier. It ends in its role, as in "now_buffer", which no keyword, macro or function in use does.
     std::string name(std::string_view wanted, std::string_view role);
-    /// Likewise for a param: kSize in C++, where a name in capitals may be a macro, and SIZE in Python.
+    /// A new identifier for a param: kSize in C++, where a name in capitals may be a macro, and SIZE in Python.
     std::string constantName(std::string_view wanted);
 
     void line(std::string_view code);

@@ -19,7 +19,7 @@ struct FoundInclude
     std::string folder; ///< that it was found from
     bool isBeside = false; ///< so it needs no include folder
 
-    /// A copy has no symbolic links, so there ".." leads elsewhere.
+    /// A copy has no symbolic links, so ".." can lead to a different folder there.
     bool worksInCopy() const
     {
         return fs::path(include.name).is_relative() && (fs::path(folder) / include.name).lexically_normal() == path;

@@ -6,15 +6,15 @@
 
 namespace kiln {
 
-/// Sources and headers on their way to another folder. They keep their places among each other, so that an #include
-/// finds what it found before, whatever else has its name.
+/// Sources and headers that are being copied to another folder. They keep their relative paths, so that an #include
+/// finds the same file as before, even if another file has the same name.
 class SourceTree
 {
 public:
-    /// Refuses a program whose copy would take another header than the original does.
+    /// Throws if the copy of the program would include a different header than the original does.
     void add(const ProgramSource& program);
 
-    /// The deepest folder that holds all that is needed.
+    /// The deepest folder that contains all the needed files.
     const std::filesystem::path& root() const { return m_root; }
     /// The include folders that lead to any of the files.
     const std::vector<std::string>& folders() const { return m_folders; }

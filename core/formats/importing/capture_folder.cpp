@@ -172,7 +172,7 @@ public:
 private:
     fs::path path(const fs::path& name) const { return m_capture.folder / name; }
 
-    /// What the layer has from the driver may end in a zero byte.
+    /// Text that the layer got from the driver may end in a zero byte.
     void inFile(const std::string& name, const std::function<void(std::string_view)>& take,
                 std::size_t limit = longestCapturedNote) const
     {
@@ -251,7 +251,7 @@ private:
         slot = std::move(memory);
     }
 
-    /// A driver tells all types or none.
+    /// A driver reports either all argument types or none.
     void readTypes()
     {
         if (!fs::exists(path("ArgumentDataTypes.txt")))

@@ -20,12 +20,12 @@ struct CapturedMemory
     std::uint64_t number = 0; ///< the same for arguments that share it
     std::uint64_t size = 0;
     std::uint64_t offset = 0; ///< of the argument's pointer, in bytes
-    std::filesystem::path before, after; ///< the latter is empty if the program ended first
+    std::filesystem::path before, after; ///< `after` is empty if the application ended first
     std::optional<CapturedImage> image;
 };
 
-/// The layer forgets nothing that was set at a position, even for an earlier kernel that had the same handle. So
-/// several of these may be there, and there may be more arguments than parameters.
+/// The layer keeps everything that was ever set at an argument's position, even for an earlier kernel with the same
+/// handle. So several of these fields may be set, and there may be more arguments than parameters.
 struct CapturedArgument
 {
     std::optional<Bytes> value; ///< for memory or a sampler, its handle
@@ -40,7 +40,7 @@ struct Capture
     std::filesystem::path folder;
     std::string kernel, options;
     std::string source; ///< empty if the program had none
-    std::filesystem::path spirv; ///< likewise
+    std::filesystem::path spirv; ///< empty if the program had none
     std::vector<std::filesystem::path> binaries;
     Shape global, local, offset; ///< the last two are empty if the launch had none
     std::vector<CapturedArgument> arguments;

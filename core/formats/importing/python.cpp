@@ -146,7 +146,7 @@ private:
         refuse("The name {} is unknown. {}", inQuotes(name), suggestion(name, known));
     }
 
-    /// What Python would skip is skipped, as it may divide by zero.
+    /// An operand that Python would skip is skipped here too, since it may divide by zero.
     static bool settles(const PythonValue& value, bool truth)
     {
         return value.constant && (value.constant->real() != 0) == truth;

@@ -8,8 +8,8 @@ namespace kiln {
 
 using PythonNames = std::map<std::string, PythonValue, std::less<>>;
 
-/// Translates an expression over `names`, and writes out its lists. No Python runs: what docs/importing.md does not
-/// list is refused by name.
+/// Translates a Python expression over `names`, and expands its lists. No Python runs, and any construct that
+/// docs/importing.md does not list is refused by name.
 PythonValue translatePython(std::string_view text, const PythonNames& names = {});
 
 } // namespace kiln

@@ -22,7 +22,7 @@ struct PythonOperator
 
 constexpr int negationLevel = 3, comparisonLevel = 4, signLevel = 11;
 
-// A spelling stands before any that it starts with.
+// A longer spelling comes before any spelling that is its prefix.
 constexpr std::array<PythonOperator, 22> pythonOperators{{
     {"or", 1}, {"and", 2}, {"<<", 8}, {">>", 8},  {"<=", 4}, {">=", 4}, {"==", 4}, {"!=", 4},
     {"<", 4},  {">", 4},   {"in", 4}, {"not", 4}, {"|", 5},  {"^", 6},  {"&", 7},  {"+", 9},
@@ -188,7 +188,7 @@ private:
         return found;
     }
 
-    /// Reads up to `end`, and tells what stood there.
+    /// Reads items up to `end`, and returns what it found.
     Items items(PythonNode& node, std::string_view end)
     {
         Items found = Items::Several;

@@ -41,7 +41,7 @@ ValueKind widerKind(const PythonValue& a, const PythonValue& b)
     return a.isWhole() && b.isWhole() ? ValueKind::Integer : ValueKind::Real;
 }
 
-/// Python's has the sign of the divisor, and Kiln's that of the dividend.
+/// Python's remainder has the sign of the divisor, and Kiln's that of the dividend.
 PythonValue pythonRemainder(const PythonValue& a, const PythonValue& b)
 {
     const ValueKind kind = widerKind(a, b);
@@ -77,7 +77,7 @@ PythonValue pythonBits(std::string_view op, const PythonValue& a, const PythonVa
     return infix(a, op, b, precedence, ValueKind::Integer, a.isUnsigned && b.isUnsigned);
 }
 
-/// Python's give one of their operands, and Kiln's 0 or 1.
+/// Python's `and` and `or` give one of their operands, and Kiln's give 0 or 1.
 PythonValue pythonLogic(bool isAnd, const PythonValue& a, const PythonValue& b)
 {
     if (a.constant || a.kind != ValueKind::Truth || b.kind != ValueKind::Truth)

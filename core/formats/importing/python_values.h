@@ -3,15 +3,15 @@
 #include "core/model/number.h"
 #include "core/model/workspace.h"
 
-// Python's operations, as Kiln formulas that give the same numbers. One on constants is worked out by Kiln's own
-// expressions.
+// These functions translate Python's operations into Kiln formulas that give the same numbers. An operation on
+// constants is evaluated at once.
 
 namespace kiln {
 
 struct PythonValue
 {
     enum class Kind : std::uint8_t { Truth, Integer, Real, Text, TextParam, List };
-    /// How tightly a formula holds together, in the order of Kiln's operators.
+    /// The precedence of a formula's outermost operator, in the order of Kiln's operators.
     enum class Precedence : std::uint8_t { Choice, Or, And, BitOr, BitAnd, Equality, Order, Shift, Sum, Product, Atom };
 
     Kind kind = Kind::Integer;
@@ -28,7 +28,7 @@ struct PythonValue
 PythonValue pythonNumber(const Number& number, PythonValue::Kind kind = PythonValue::Kind::Integer);
 PythonValue pythonList(std::vector<PythonValue> items);
 
-/// Each refuses a value of another kind.
+/// Each of these functions throws for a value of another kind.
 const Formula& formulaOf(const PythonValue& value);
 const std::vector<PythonValue>& itemsOf(const PythonValue& value);
 /// A number that depends on no param.

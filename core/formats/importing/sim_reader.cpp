@@ -17,7 +17,7 @@ constexpr std::uint64_t mostSimBytes = 1024 * limits::MiB; // of an argument tha
 constexpr std::array simScalars{Scalar::Char, Scalar::UChar, Scalar::Short, Scalar::UShort, Scalar::Int,
                                 Scalar::UInt, Scalar::Long,  Scalar::ULong, Scalar::Float,  Scalar::Double};
 
-/// Through a stream, as Oclgrind does: -1 is the largest uint, and a float is rounded once.
+/// Parses through a stream, as Oclgrind does: -1 is the largest uint, and a float is rounded once.
 template<typename T>
 bool streamed(std::string_view word, bool isHex, T& value)
 {
@@ -47,7 +47,7 @@ std::uint64_t simSize(std::string_view word)
     return static_cast<std::uint64_t>(size);
 }
 
-/// Oclgrind goes by how the type's name starts.
+/// Oclgrind decides by how the type's name starts.
 Scalar defaultSimScalar(const Parameter& parameter)
 {
     const std::string name = replaced(parameter.spelling, "*", "");

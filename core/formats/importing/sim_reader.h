@@ -19,7 +19,7 @@ struct SimArgument
     Form form = Form::Values;
     std::uint64_t size = 0; ///< in bytes
     Scalar scalar = Scalar::UChar;
-    Bytes numbers; ///< all the values, the one that fills, or a range's start and step
+    Bytes numbers; ///< all the values, one fill value, or a range's start and step
     bool isDumped = false;
     bool isRestricted = false; ///< `ro` or `wo`
 
@@ -40,7 +40,7 @@ public:
 
     SimLaunch launch();
     SimArgument argument(const Parameter& parameter);
-    /// Refuses anything that is left.
+    /// Throws if any text is left unread.
     void finish();
 
 private:

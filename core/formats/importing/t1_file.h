@@ -21,7 +21,7 @@ struct T1Argument
     std::string name; ///< may be empty
     Kind kind = Kind::Vector;
     Type type;
-    Formula size; ///< in elements; empty for a scalar, or if a file is to tell it
+    Formula size; ///< in elements; empty for a scalar, or if a file gives the size
     Init init; ///< a scalar's is a Fill; a path is relative to the T1 file
     bool isConstant = false; ///< it is also copied to the __constant__ array of its name
 };
@@ -35,7 +35,7 @@ struct T1Problem
     std::vector<Definition> defines;
     std::string kernel, file, options;
     bool isCuda = false;
-    bool isKernelTuners = false; ///< as opposed to KTT's
+    bool isKernelTuners = false; ///< the file is Kernel Tuner's rather than KTT's
     std::vector<Formula> global, local; ///< in work-items
     std::uint64_t sharedBytes = 0;
     std::vector<T1Argument> arguments;

@@ -16,11 +16,11 @@ struct WrittenFile
     std::filesystem::path origin; ///< the real path of the user's file that it was made from, if any
 };
 
-/// Files that appear together or not at all. They wait in a hidden folder among their places.
+/// Writes a set of files all together or not at all. Until commit(), they wait in a hidden folder at the destination.
 class NewFiles
 {
 public:
-    /// Makes `folder` if it is missing. Unless it `replaces`, a file that is there with other contents is an Error.
+    /// Makes `folder` if it is missing. Unless `replaces` is set, an existing file with other contents is an Error.
     NewFiles(std::filesystem::path folder, bool replaces, std::stop_token stop);
     ~NewFiles();
     NewFiles(const NewFiles&) = delete;
@@ -30,7 +30,7 @@ public:
     std::filesystem::path stage(const std::filesystem::path& name, const std::filesystem::path& origin = {});
     void add(const std::filesystem::path& name, std::string_view content, const std::filesystem::path& origin = {});
     void copy(const std::filesystem::path& name, const std::filesystem::path& origin);
-    /// Moves all into place, and lists them in the order that they were staged.
+    /// Moves all files into place, and lists them in the order that they were staged.
     std::vector<WrittenFile> commit();
 
 private:

@@ -28,7 +28,7 @@ bool isUneditedTranslation(const std::string& text)
     return mark != std::string::npos && text == withChecksum(std::string(text).erase(mark, end - mark));
 }
 
-/// Prose around a pasted export makes a document of it, so every line must be of a form that an export has.
+/// An export with prose around it is the user's document, so every line must have a form that an export has.
 bool hasOnlyLinesStarting(const std::string& text, std::initializer_list<std::string_view> starts)
 {
     return std::ranges::all_of(split(text, '\n'), [&](const std::string& line) {

@@ -16,8 +16,7 @@ bool isSavedBinary(const std::filesystem::path& path);
 /// Whether a file is a trace, a table of tuning results, a device export, or a translation that nobody has edited.
 bool isSavedReport(const std::filesystem::path& path);
 
-/// A translation with a checksum at the end of its first line, which is a comment. People go on to edit translations,
-/// and the checksum shows that.
+/// Adds a checksum to a translation's first line, which is a comment, so that Kiln can tell whether it was edited.
 std::string withChecksum(std::string translation);
 
 } // namespace kiln
