@@ -71,7 +71,7 @@ void BarrierPaths::arrive(const oclgrind::Context& context, const oclgrind::Work
     const std::vector<const llvm::Instruction*> calls = callsOf(item);
     if (m_first.empty())
         m_first = calls;
-    if (calls == m_first || calls.front() != m_first.front()) // Oclgrind reports the second
+    if (calls == m_first || calls.front() != m_first.front()) // Oclgrind reports different barriers itself
         return;
     const auto [own, others] = std::mismatch(calls.rbegin(), calls.rend(), m_first.rbegin(), m_first.rend());
     oclgrind::Context::Message message(oclgrind::ERROR, &context);

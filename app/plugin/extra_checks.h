@@ -2,7 +2,7 @@
 
 #include "app/plugin/oclgrind.h"
 
-// Faults that Oclgrind overlooks. They go into its log, worded as its own are.
+// These checks find faults that Oclgrind overlooks. They write to Oclgrind's log, in the format of its own reports.
 
 namespace kiln::plugin {
 
@@ -10,11 +10,11 @@ namespace kiln::plugin {
 void checkFences(const oclgrind::Context& context, std::span<const plugin_api::Span> fences,
                  const oclgrind::Memory& memory, plugin_api::Span accessed, const char* access);
 
-/// Oclgrind takes a pixel past a row's end for one in the next row.
+/// Reports a pixel past the end of a row, which Oclgrind treats as a pixel of the next row.
 void checkImageAccess(const oclgrind::Context& context, const oclgrind::Kernel& kernel, const oclgrind::WorkItem& item,
                       const llvm::Instruction& instruction);
 
-/// Oclgrind takes a barrier in a function for the same one, wherever that was called from.
+/// Tells barriers apart by their call stacks, since Oclgrind ignores where a barrier's function was called from.
 class BarrierPaths
 {
 public:
@@ -22,7 +22,7 @@ public:
     void release() { m_first.clear(); }
 
 private:
-    std::vector<const llvm::Instruction*> m_first; ///< the calls of the first to come
+    std::vector<const llvm::Instruction*> m_first; ///< the call stack of the first work-item to arrive
 };
 
 } // namespace kiln::plugin

@@ -69,7 +69,7 @@ std::uint64_t elementBytesOf(const llvm::Type* type)
 
 } // namespace
 
-// The debugger stops after an instruction, so a call is then on the stack before its function has begun.
+// The debugger stops after an instruction, so a call can be on the stack before its function has begun.
 std::vector<const llvm::Instruction*> callsOf(const oclgrind::WorkItem& item)
 {
     std::vector<const llvm::Instruction*> calls{item.getCurrentInstruction()};

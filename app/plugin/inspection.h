@@ -7,13 +7,13 @@
 
 namespace kiln::plugin {
 
-/// The instruction that each function stands at, innermost first.
+/// Returns the current instruction of each function on the call stack, innermost first.
 std::vector<const llvm::Instruction*> callsOf(const oclgrind::WorkItem& item);
 
 bool isPrologue(const llvm::Instruction& instruction);
 std::vector<plugin_api::Frame> framesOf(const oclgrind::WorkItem& item, const oclgrind::Kernel& kernel);
 
-/// All but the private ones, which need a work-item and come from privateRegionsOf().
+/// Returns all regions except the private ones, which need a work-item and come from privateRegionsOf().
 std::vector<plugin_api::Region> regionsOf(const oclgrind::Kernel& kernel, const oclgrind::WorkGroup* group,
                                           const oclgrind::Memory& global);
 std::vector<plugin_api::Region> privateRegionsOf(const oclgrind::WorkItem& item);

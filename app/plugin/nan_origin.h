@@ -9,14 +9,14 @@ class NanOrigins
 {
 public:
     void note(const oclgrind::WorkItem& item, const llvm::Instruction& instruction, const oclgrind::TypedValue& result);
-    /// The work-item's own or else, since a value may come through local memory, another's. It may have no line.
+    /// Returns this work-item's origin, else another's, as a value may come through local memory. It may have no line.
     Site originFor(const oclgrind::WorkItem& item) const;
 
 private:
     struct Origin
     {
         Site site;
-        bool isFromFinite = false; ///< rather than a NaN from infinities
+        bool isFromFinite = false; ///< false for a NaN that was made from infinities
     };
 
     std::map<const oclgrind::WorkItem*, Origin> m_byItem;

@@ -50,7 +50,7 @@ public:
             raceOverload.beginGroup(itemsOf(*group));
     }
 
-    // The error ends this thread's share of the launch, and the races are then reported.
+    // The error that this raises ends this thread's share of the launch, so that Oclgrind goes on to report the races.
     void workGroupComplete(const WorkGroup* group) override
     {
         if (onGroupEnded)
@@ -74,7 +74,7 @@ public:
             onItemEnded(shapeOf(item->getGlobalID()));
     }
 
-    // This comes after the debugger's turn.
+    // Oclgrind calls this after its debugger has seen the instruction.
     void instructionExecuted(const WorkItem* item, const llvm::Instruction* instruction,
                              const oclgrind::TypedValue& result) override
     {
@@ -168,7 +168,7 @@ public:
                                     {.item = shapeOf(item.getGlobalID())},
                                     shapeOf(item.getLocalID()),
                                     shapeOf(item.getWorkGroup()->getGroupID())};
-        // One that ended earlier stands past its last instruction.
+        // A work-item that has already finished is positioned past its last instruction.
         if (item.getState() == WorkItem::FINISHED)
             return now;
         const llvm::Instruction& instruction = *item.getCurrentInstruction();
@@ -240,11 +240,11 @@ private:
         return instruction.getDebugLoc() ? instruction.getDebugLoc().getLine() : 0;
     }
 
-    // It stops after the next instruction at any error.
+    // Oclgrind's debugger stops after the next instruction whenever an error is reported.
     void wakeDebugger() const { m_context->notifyMessage(oclgrind::ERROR, ""); }
     const WorkItem& current() const { return *m_launch->getCurrentWorkItem(); }
 
-    const bool m_isDebugging = oclgrind::checkEnv("OCLGRIND_INTERACTIVE"); ///< and so there is one thread
+    const bool m_isDebugging = oclgrind::checkEnv("OCLGRIND_INTERACTIVE"); ///< implies one thread
     const bool m_findsRaces = oclgrind::checkEnv("OCLGRIND_DATA_RACES");
     const oclgrind::KernelInvocation* m_launch = nullptr;
     std::pair<const WorkItem*, unsigned> m_previous; ///< the last instruction's work-item and line

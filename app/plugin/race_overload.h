@@ -7,9 +7,9 @@
 
 namespace kiln::plugin {
 
-/// Oclgrind reports races between work-groups only at a launch's end, and holds each new one against all that it has.
-/// With thousands, that end never comes. This tells it by one thread's processor time: filing a group's accesses
-/// begins to take far longer than running the group.
+/// Detects a launch with too many races between work-groups. Oclgrind compares each new race with all earlier ones and
+/// reports them only when the launch ends, so with thousands it never finishes. The symptom is that recording a group's
+/// accesses takes far more processor time than running the group.
 class RaceOverloadDetector
 {
 public:
@@ -25,7 +25,7 @@ public:
             m_ran = now();
     }
 
-    /// After Oclgrind has filed the group. Tells whether races have piled up.
+    /// Call this after Oclgrind has recorded the group's accesses. Returns whether there are too many races.
     bool endGroup()
     {
         m_slowGroups = now() - m_ran > std::max(8 * (m_ran - m_began), 0.02) ? m_slowGroups + 1 : 0;

@@ -37,8 +37,8 @@ void mend(llvm::ShuffleVectorInst& shuffle)
 
 void repairShuffles(const oclgrind::Kernel& kernel)
 {
-    // Each kernel has a table of the values in its code, and it may have been made before another one's launch mended
-    // a function that they share.
+    // Each kernel has a table of the values in its code, and the table may have been made before another kernel's
+    // launch repaired a function that they share.
     auto& table =
         const_cast<oclgrind::InterpreterCache&>(*kernel.getProgram()->getInterpreterCache(kernel.getFunction()));
     for (llvm::Function& function : const_cast<llvm::Module&>(*kernel.getFunction()->getParent())) {

@@ -8,7 +8,7 @@
 namespace kiln {
 namespace {
 
-/// By their size, and by that of their guards.
+/// The key is a buffer's size and the size of its guards.
 using SpareBuffers = std::multimap<std::pair<std::size_t, std::size_t>, ResidentBuffer>;
 
 bool isPlain(const BufferPlan& buffer)
@@ -58,7 +58,7 @@ SpareBuffers release(DeviceState& device, const Plan& plan, std::span<const std:
     return wanted;
 }
 
-/// With only its memory filled in.
+/// Only the result's memory is filled in.
 ResidentBuffer rootFor(const BufferPlan& buffer, std::size_t guardBytes, const cl::Context& context,
                        SpareBuffers& spares)
 {

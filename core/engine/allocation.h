@@ -11,7 +11,7 @@ namespace kiln {
 /// With `isGuarded`, each buffer that the device has room for gets guards, which have yet to be armed.
 void allocate(DeviceState& device, const Plan& plan, bool keepsPrevious, bool isGuarded);
 
-/// Whether one set of buffers, with one set of first contents, serves both.
+/// Whether both plans can use the same buffers with the same initial contents.
 bool haveSameBuffers(const Plan& a, const Plan& b);
 
 /// Buffers for a second plan, beside the device's own.

@@ -5,7 +5,6 @@
 
 namespace kiln {
 
-/// Kiln's own kernels for a benchmark.
 class BenchmarkKernels
 {
 public:

@@ -6,14 +6,14 @@
 
 namespace kiln {
 
-/// The buffers in the order of their names, once `holders` have those names.
+/// Reorders the buffers by name. `holders` gives the position of the buffer that now has each name.
 std::vector<ResidentBuffer> renamed(std::span<const ResidentBuffer> declared, std::span<const std::uint32_t> holders);
 
 /// `buffers` are in the order of their names.
 CheckResult makeCheck(const DeviceState& device, std::span<const ResidentBuffer> buffers, ContentStore& contents,
                       Recorder& recorder, const CheckPlan& check);
 
-/// Makes the checks, and adds them, the device's buffers and what was recorded to a result.
+/// Runs the checks, and adds their results, the device's buffers and the recorded events to a result.
 void collect(const DeviceState& device, std::span<const CheckPlan> checks, ContentStore& contents, Recorder& recorder,
              RunResult& result);
 

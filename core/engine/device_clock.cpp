@@ -78,8 +78,8 @@ bool DeviceClock::test()
     return isFalse();
 }
 
-// One launch on which the clocks agree settles it. A busy host wakes late, so each disagreement is followed by a longer
-// launch, of which that delay is a smaller part.
+// One launch on which the clocks agree is enough. A busy host wakes late, so each disagreement is followed by a longer
+// launch, in which that delay matters less.
 bool DeviceClock::keepsTime() const
 {
     constexpr double longEnough = 2e6, longLaunch = 20e6; // nanoseconds

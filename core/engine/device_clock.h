@@ -7,17 +7,17 @@
 
 namespace kiln {
 
-/// Decides whether a device's event times can be believed. It compares the events that pass by with the host's clock,
-/// which costs no command, and runs a test kernel only once they look wrong.
+/// Decides whether a device's event times are reliable. It compares the times of ordinary events with the host's clock,
+/// which needs no extra command, and runs a test kernel only once they look wrong.
 class DeviceClock
 {
 public:
     using HostTime = std::chrono::steady_clock::time_point;
 
-    /// Both must outlive this.
+    /// Both arguments must outlive this object.
     DeviceClock(const cl::Context& context, const cl::Queue& queue);
 
-    /// If so, commands must be awaited one by one and timed on the host.
+    /// Whether the clock has proved unreliable. Commands must then be awaited one by one and timed on the host.
     bool isFalse() const { return m_state == State::False; }
 
     /// Takes a command's own times, and the host's before it was queued and after it had ended.
@@ -28,7 +28,7 @@ public:
     /// Like review(), but it tests a clock that looks right too. Each clock is tested once at most.
     bool test();
 
-    /// Launches a kernel, waits for it, and gives its time in nanoseconds by the clock that can be believed.
+    /// Launches a kernel, waits for it, and returns its time in nanoseconds by whichever clock is reliable.
     double time(const cl::Kernel& kernel, const LaunchValues& sizes) const;
 
 private:
@@ -41,7 +41,7 @@ private:
     double m_resolution;
     State m_state;
     std::optional<HostTime> m_origin; ///< of the first observation
-    /// The device's clock less the host's lies between these, by what has been observed.
+    /// The observations so far put the device's clock minus the host's clock between these two bounds.
     double m_leastOffset = -std::numeric_limits<double>::infinity();
     double m_mostOffset = std::numeric_limits<double>::infinity();
 };

@@ -10,9 +10,9 @@ namespace kiln {
 struct GuardedMemory
 {
     cl::Memory whole, inner;
-    std::array<std::byte, 64> pattern{}; ///< that both guards repeat
+    std::array<std::byte, 64> pattern{}; ///< the bytes that both guards repeat
     std::uint64_t patternKey = 0;
-    bool isIntact = false; ///< as last seen, with no launch since
+    bool isIntact = false; ///< the guards were intact when last read, with no launch since
     bool hasParts = false; ///< NVIDIA's driver can crash on new sub-buffers where such overlapping ones were freed
 
     std::size_t guardBytes() const { return (whole.bytes() - inner.bytes()) / 2; }
@@ -27,12 +27,12 @@ struct ResidentBuffer
     std::shared_ptr<GuardedMemory> guarded{}; ///< if `memory` is its inner part
 };
 
-/// What only a run needs, kept for the inspector until the next one.
+/// OpenCL objects that only a run needs. They are kept until the next run, so that the inspector can list them.
 struct RetainedObjects
 {
     std::vector<std::pair<std::string, cl::Queue>> queues;
     std::map<Sampler, cl::SamplerHandle> samplers;
-    std::vector<std::pair<std::string, cl::Event>> events; ///< each step's last
+    std::vector<std::pair<std::string, cl::Event>> events; ///< the last event of each step
 };
 
 /// What stays on a device between runs.
@@ -50,16 +50,16 @@ struct DeviceState
     DeviceClock clock;
     ProgramStore programs;
     Plan plan; ///< of the last run
-    bool isRunWhole = false; ///< whether that reached its end
+    bool isRunWhole = false; ///< whether the last run reached its end
     std::vector<ResidentBuffer> buffers; ///< in the plan's order of names
-    std::vector<ResidentBuffer> previous; ///< some outputs of the whole run before
+    std::vector<ResidentBuffer> previous; ///< some outputs of the previous complete run
     RetainedObjects retainedObjects;
     std::shared_ptr<std::byte> guardCopies; ///< pinned, for reading the guards
     std::size_t guardCopyBytes = 0;
 };
 
-/// Calls `use(first, bytes)` for consecutive runs of whole elements that cover a buffer. `bytes` is scratch space of
-/// that size, so no buffer is ever held twice.
+/// Calls `use(first, bytes)` for consecutive chunks of whole elements that cover a buffer. `bytes` is scratch space of
+/// the chunk's size, so the host never holds a copy of the whole buffer.
 template<typename Use>
 void forEachChunk(const BufferLayout& layout, Use&& use)
 {

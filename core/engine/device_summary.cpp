@@ -10,7 +10,7 @@ namespace {
 
 using Variant = SummaryKernels::Variant;
 
-/// The numbers that count, as the kernel takes them. 0 unless the type is laid out like a scalar or a vector.
+/// The kernel's mask of the lanes to include. It is 0 unless the type is laid out as a scalar or a vector.
 std::uint32_t wantedLanes(const Type& type, std::optional<std::uint32_t> component)
 {
     if (type.isOpaque())
@@ -37,7 +37,7 @@ bool suitsFloats(const StatisticsBuilder::Part& part)
     return range == 0 || (range > 1e-10 && range < 1e14);
 }
 
-/// The host takes the steps for which the kernel is not built yet, so nobody waits for the compiler.
+/// Until the kernel is built, the host computes the steps itself, so that nobody waits for the compiler.
 class DeviceSummary : public Scan
 {
 public:

@@ -7,7 +7,7 @@
 
 namespace kiln {
 
-/// Statistics that the device computes itself. Null if the host should do it all.
+/// Starts a scan that computes statistics on the device. Returns null if the host should compute them instead.
 std::unique_ptr<Scan> startDeviceSummary(const query::Summary& query, SummaryPath path, const ResidentSources& sources,
                                          SummaryKernels& kernels);
 

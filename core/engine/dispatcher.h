@@ -15,7 +15,7 @@ namespace kiln {
 class Dispatcher
 {
 public:
-    /// `buffers` hold their first contents, and must outlive this. If `stepwise`, each launch is announced and awaited.
+    /// `buffers` hold their initial contents and must outlive this. `stepwise` announces and awaits each launch.
     Dispatcher(DeviceState& device, const Plan& plan, std::span<const ResidentBuffer> buffers, Recorder& recorder,
                ProgressReporter& progress, bool stepwise);
     ~Dispatcher();
@@ -25,8 +25,8 @@ public:
     /// Runs all steps once, to their end, with program-scope variables starting afresh. `sample` goes into the progress
     /// reports.
     void run(std::optional<std::uint64_t> sample = {});
-    /// The host's clock cannot tell a first launch's compiling from the kernel. So on a device that it times, this runs
-    /// the steps until each kernel has been launched once. Returns whether it ran any, and so changed the buffers.
+    /// On a device that the host times, runs the steps until each kernel has been launched once, since the host's clock
+    /// would count a first launch's compilation. Returns whether any step ran, and so changed the buffers.
     bool warmUpForHostClock();
     /// In place of run(): queues one command with nothing to wait for, and waits for its end.
     void perform(const Command& command);
@@ -37,7 +37,7 @@ public:
     RetainedObjects takeRetainedObjects();
 
 private:
-    /// By label.
+    /// The state of one step, indexed by the step's label.
     struct StepState
     {
         bool isAwaited = false;

@@ -17,7 +17,7 @@ void restartTimeLimit(ProgressReporter& progress)
     progress.announce({RunProgress::Phase::Launching, std::nullopt, 0, 1});
 }
 
-/// Runs the steps so that they leave true times. Only a device with a false clock takes more than one pass for that.
+/// Runs the steps so that their times are reliable. That takes more than one pass only if the device's clock is not.
 void runOnce(const ReadyRun& run, bool warmsUp)
 {
     const bool wasMistimed = run.device.clock.review();
@@ -61,7 +61,7 @@ RunResult execute(DeviceState& device, const Plan& plan, ContentStore& contents,
     guards.markIntact();
     device.buffers = renamed(device.buffers, holders);
     collect(device, plan.checks, contents, recorder, result);
-    // Some clocks show their fault only in the steps' own events. After an overrun, the driver is not fit for more.
+    // Some clocks show their fault only in the steps' own events. After an overrun, the driver is not safe to reuse.
     if (result.overruns.empty() && device.clock.review()) {
         const os::MutedOutput muted; // This pass is only for timing, so its text must not show twice.
         restartTimeLimit(progress);

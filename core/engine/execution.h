@@ -15,7 +15,7 @@ struct ExecutionOptions
     bool isGuarded = false;
 };
 
-/// Writes the buffers' first contents, runs the steps, for a benchmark many times, and makes the checks. The buffers
+/// Writes the buffers' initial contents, runs the steps (many times for a benchmark), and runs the checks. The buffers
 /// stay in `device`.
 RunResult execute(DeviceState& device, const Plan& plan, ContentStore& contents, const ExecutionOptions& options);
 

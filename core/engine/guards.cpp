@@ -31,7 +31,7 @@ GuardPattern guardPattern(std::size_t size, std::uint32_t seed)
     return pattern;
 }
 
-/// What each of its two guards should hold.
+/// Returns the bytes that each of the memory's two guards should hold.
 Bytes intactGuard(const GuardedMemory& memory)
 {
     Bytes guard(memory.guardBytes());

@@ -7,16 +7,16 @@ namespace kiln {
 /// The size of the guard at each end of each of a plan's buffers; 0 for a buffer that gets none.
 std::vector<std::size_t> guardSizes(const Plan& plan, const cl::Device& device);
 
-/// Known bytes on both sides of a run's buffers, which a write just outside one changes.
+/// Keeps known bytes on both sides of a run's buffers, in order to detect a write just outside a buffer.
 class Guards
 {
 public:
-    /// Writes those guards that are not as they should be. The device and the buffers must outlive this.
+    /// Writes the guards that are not known to be intact. The device and the buffers must outlive this object.
     Guards(DeviceState& device, std::span<const ResidentBuffer> buffers);
 
     /// A finding for each buffer that is hit for the first time. `holders` give the buffers' present names.
     std::vector<Finding> inspect(std::span<const std::uint32_t> holders);
-    /// After the last inspect(), when no launch follows: the next run need not write the guards that were not hit.
+    /// Lets the next run skip writing the guards that were not hit. Call it after inspect(), if no launch follows.
     void markIntact();
 
 private:
@@ -25,7 +25,7 @@ private:
 
     DeviceState& m_device;
     std::span<const ResidentBuffer> m_buffers;
-    std::vector<std::uint32_t> m_watched; ///< the positions of those not yet hit
+    std::vector<std::uint32_t> m_watched; ///< the positions of the buffers whose guards are not yet hit
 };
 
 } // namespace kiln

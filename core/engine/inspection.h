@@ -5,7 +5,7 @@
 
 namespace kiln {
 
-/// All that is resident on a device, with what the last run left.
+/// Lists the OpenCL objects that are alive on a device, including those that the last run left.
 std::vector<LiveObject> liveObjectsOf(const DeviceState& state);
 
 } // namespace kiln

@@ -5,7 +5,7 @@
 
 namespace kiln {
 
-/// Gives a plan's kernels their arguments.
+/// Sets the arguments of a plan's kernels.
 class Launcher
 {
 public:
@@ -16,7 +16,7 @@ public:
     bool hasVariables() const { return !m_programsWithVariables.empty(); }
     void resetVariables();
 
-    /// By global size, for launches that have no local size.
+    /// Sets the local size to use for each global size, in launches that specify none.
     void setLocalSizes(std::map<Shape, Shape> sizes) { m_localSizes = std::move(sizes); }
     LaunchValues valuesOf(std::uint32_t launch, std::span<const Number> counters) const;
     /// Null for a launch with no work-items.

@@ -15,7 +15,7 @@ std::string errorsOf(const cl::Context& context, ProgramSource source)
     return result.program ? "" : result.logs.front();
 }
 
-/// The lines of a log that name a missing symbol of which `isCertain` holds.
+/// The lines of a log that name a missing symbol for which `isCertain` is true.
 template<typename Predicate>
 std::string unresolvedLines(std::string_view log, Predicate isCertain)
 {
@@ -45,7 +45,7 @@ std::string explainLinkFailure(const cl::Context& context, const BuildUnits& uni
     if (!lines.empty())
         return lines;
 
-    // Sources that are fine apart may clash when joined, over a static function for one.
+    // Sources that build separately may clash when joined, for example over a static function.
     for (const BuildUnit& unit : units) {
         if (!isSource(unit))
             continue;

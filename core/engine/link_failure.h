@@ -5,8 +5,8 @@
 
 namespace kiln {
 
-/// A log for a link that failed without one. Drivers that are silent about a link do explain a plain build, so this
-/// asks them for some.
+/// Makes a log for a link that failed without one. Drivers that give no log for a link do give one for a plain build,
+/// so this runs some plain builds.
 std::string explainLinkFailure(const cl::Context& context, const BuildUnits& units);
 
 } // namespace kiln

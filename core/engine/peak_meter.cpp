@@ -30,7 +30,7 @@ double clockTime(const auto& work)
     return std::chrono::duration<double, std::nano>(std::chrono::steady_clock::now() - start).count();
 }
 
-/// The shortest of the times that `sample` gives within some seconds, and of at least two.
+/// Calls `sample` for some seconds, and at least twice, and returns the shortest time.
 double shortest(double seconds, const auto& sample)
 {
     double best = std::numeric_limits<double>::infinity();
@@ -182,7 +182,7 @@ public:
         return 2.0 * static_cast<double>(numbers.size() * steps) / best;
     }
 
-    /// To the device, and back. Both are timed on the host, which is where a pageable transfer spends its time.
+    /// Measures transfers to the device and back. The host times both, since a pageable transfer spends its time there.
     std::pair<double, double> transfers(bool isPinned) const
     {
         const std::size_t size = affordable(128 * MiB);
@@ -200,8 +200,8 @@ public:
         return {static_cast<double>(size) / write, static_cast<double>(size) / read};
     }
 
-    /// The medians for an empty kernel: from queued to started, and the host's time to launch it and wait. The
-    /// host cannot see the first, which is then 0.
+    /// Returns two medians for an empty kernel: from queued to started, and the host's time to launch it and wait. The
+    /// first is 0 if only the host's clock can be used.
     std::pair<double, double> latencies() const
     {
         const cl::Kernel& kernel = m_programs.kernel("", "nothing");

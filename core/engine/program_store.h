@@ -23,7 +23,7 @@ public:
 
     /// Does nothing if the name's units are unchanged.
     DriverBuild build(const cl::Context& context, const std::string& name, const BuildUnits& units);
-    /// For a source of Kiln's own, whose failure is an Error.
+    /// Builds one of Kiln's own sources, and throws an Error if that fails.
     void buildInternal(const cl::Context& context, const std::string& name, const std::string& text);
 
     bool hasVariables(const std::string& program) const { return m_entries.at(program).hasVariables; }

@@ -12,7 +12,7 @@ namespace kiln {
 
 using ProgressCallback = std::function<void(const RunProgress&)>;
 
-/// Reports a run's progress from a thread of its own. Launches then cost no message each, and the one that hangs is
+/// Reports a run's progress from a separate thread, so that no launch needs its own message and a launch that hangs is
 /// still reported.
 class ProgressReporter
 {
@@ -23,14 +23,14 @@ public:
     {
     }
 
-    /// Reports within a moment, unless a newer state replaces this one.
+    /// Reports the state shortly, unless a newer state replaces it first.
     void update(const RunProgress& progress)
     {
         const std::scoped_lock lock(m_mutex);
         m_pending = progress;
     }
 
-    /// While `wait` blocks, asks `look` now and then where the run stands.
+    /// While `wait` blocks, calls `look` periodically for the run's progress.
     template<typename Wait>
     void follow(std::function<RunProgress()> look, const Wait& wait)
     {
@@ -45,7 +45,7 @@ public:
             throw Error(outcome);
     }
 
-    /// Reports before it returns.
+    /// Reports the state before returning.
     void announce(const RunProgress& progress)
     {
         const std::scoped_lock lock(m_mutex);

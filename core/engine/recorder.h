@@ -12,7 +12,7 @@ namespace kiln {
 class Recorder
 {
 public:
-    /// `clock` gets to see the events. Once it has proved false, call restart().
+    /// The recorder passes each event to `clock`. Call restart() once that clock has proved unreliable.
     explicit Recorder(std::vector<EventLabel> labels, DeviceClock* clock = nullptr)
         : m_clock(clock)
         , m_labels(std::move(labels))
@@ -21,13 +21,13 @@ public:
 
     std::int64_t now() const { return std::chrono::nanoseconds(std::chrono::steady_clock::now() - m_start).count(); }
 
-    /// Ends the span before.
+    /// Begins a span, and ends the previous one.
     void begin(HostSpan::Kind kind, const std::string& name = {});
     void end();
 
     EventLabel& label(std::uint32_t number) { return m_labels[number]; }
-    /// A command that has ended. `enqueued` is now() just before it was queued. With a false clock, call this
-    /// as soon as it has ended.
+    /// Records a command that has ended. `enqueued` is now() from just before it was queued. If the device's clock is
+    /// unreliable, call this as soon as the command has ended.
     void add(const cl::Event& command, std::int64_t enqueued, std::uint32_t label, std::uint32_t turn);
     void addSignal(std::int64_t time, std::uint32_t label) { m_events.push_back({time, time, time, time, label}); }
 
@@ -41,7 +41,7 @@ public:
         add(command, enqueued, labelFor(kind, buffer, bytes), 0);
     }
 
-    /// On the clock that times the device, but for signals.
+    /// The events' times are on the clock that times the device, except those of signals.
     std::span<const Event> events() const { return m_events; }
     void reserve(std::uint64_t more) { m_events.reserve(m_events.size() + more); }
     /// Forgets what happened so far, and starts the clock again.
@@ -61,7 +61,7 @@ private:
     std::vector<std::int64_t> m_fences; ///< when each barrier and marker was queued
     std::vector<HostSpan> m_spans;
     bool m_isSpanOpen = false;
-    std::int64_t m_offset = std::numeric_limits<std::int64_t>::max(); ///< the device's clock, less the host's
+    std::int64_t m_offset = std::numeric_limits<std::int64_t>::max(); ///< the device's clock minus the host's
 };
 
 } // namespace kiln

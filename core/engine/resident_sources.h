@@ -5,7 +5,7 @@
 
 namespace kiln {
 
-/// The data of a device's last run. Its readers are good until the next.
+/// The data of a device's last run. Its readers are valid until the next run.
 class ResidentSources : public Sources
 {
 public:

@@ -12,24 +12,24 @@ namespace kiln {
 class Restorer
 {
 public:
-    /// `buffers` hold their first contents, and must outlive this.
+    /// `buffers` must hold their initial contents and outlive this object.
     Restorer(const DeviceState& device, const Plan& plan, std::span<const ResidentBuffer> buffers,
              ContentStore& contents);
 
-    /// Call it after the steps have run once. Copies on the device may take up `room`, which it lowers.
+    /// Call this after the steps have run once. Copies on the device may use up to `room` bytes, and reduce it.
     void learn(std::uint64_t& room);
-    /// All that a step can see. Writing the rest would leave the caches dirty, which slows the next kernel.
+    /// Restores only what a step can read. Writing the rest would leave the caches dirty, which slows the next kernel.
     void restoreWhatIsRead() const { restore(false); }
     bool leavesSomeOut() const;
     void restoreAll() const { restore(true); }
-    /// The positions of the inputs that no longer hold their first contents. It reads them all.
+    /// Reads all inputs, and returns the positions of those that no longer hold their initial contents.
     std::vector<std::uint32_t> changedInputs() const;
 
 private:
     struct Root
     {
         std::uint32_t index = 0;
-        std::optional<std::size_t> hash; ///< of an input's first contents
+        std::optional<std::size_t> hash; ///< of an input's initial contents
         std::optional<cl::Memory> copy;
     };
 
@@ -42,7 +42,7 @@ private:
     std::span<const ResidentBuffer> m_buffers;
     ContentStore& m_contents;
     std::vector<Root> m_roots; ///< all but sub-buffers; after learn(), only those that change
-    std::vector<Root> m_inputs; ///< the others
+    std::vector<Root> m_inputs; ///< the roots that learn() removed from m_roots
 };
 
 } // namespace kiln

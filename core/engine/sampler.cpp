@@ -12,7 +12,7 @@ namespace {
 
 constexpr double warmUpSeconds = 0.2;
 
-/// One of the two plans that take turns.
+/// One of the two plans that are sampled alternately.
 struct TimedPlan
 {
     const Plan& plan;
@@ -110,7 +110,7 @@ public:
     }
 
 private:
-    /// Has the baseline run once. If the driver refuses it, the benchmark goes on without.
+    /// Runs the baseline once. If the driver refuses it, the benchmark goes on without it.
     void invite(const Plan& plan)
     {
         const Outcome outcome = attempt([&] {
@@ -160,7 +160,7 @@ private:
         return m_isCpu ? os::processorTime() - before : 0;
     }
 
-    /// The two go first by turns, so that neither always follows the other.
+    /// The two plans alternate in going first, so that neither always follows the other.
     void takeTurns()
     {
         for (std::size_t i = 0; i < m_timedPlans.size(); ++i) {

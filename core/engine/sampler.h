@@ -5,7 +5,7 @@
 
 namespace kiln {
 
-/// A run whose buffers hold their first contents.
+/// A run whose buffers hold their initial contents.
 struct ReadyRun
 {
     DeviceState& device;
@@ -16,8 +16,8 @@ struct ReadyRun
     ProgressReporter& progress;
 };
 
-/// From the first start to the last end of one pass's launches and transfers. An Error if it has none.
-/// If the pass `loadsKernels`, as a first one does, the time that the driver spent on that is left out.
+/// Returns the time from the first start to the last end of one pass's launches and transfers, and throws if it has
+/// none. If the pass `loadsKernels`, as a first pass does, the driver's loading time is left out.
 double timeOfSteps(const Plan& plan, std::span<const Event> events, bool loadsKernels);
 
 /// Warms up, and runs the steps until their time is known. The buffers and the recorder are left with the last sample.

@@ -40,7 +40,7 @@ ScanState Scanner::advance(std::uint64_t id)
     return state;
 }
 
-// What a byte costs varies a thousandfold between sources and queries, so the steps follow the clock.
+// The cost of a byte varies a thousandfold between sources and queries, so the steps are sized by measured time.
 void Scanner::work(Entry& entry)
 {
     using namespace std::chrono_literals;

@@ -6,8 +6,7 @@
 
 namespace kiln {
 
-/// The queries under way on one device. Each goes on for a slice of time when it is asked to, so that the worker is
-/// never deaf for long.
+/// The queries in progress on one device. Each runs for one slice of time on request, so the worker stays responsive.
 class Scanner
 {
 public:

@@ -21,7 +21,7 @@ constexpr std::string_view treeName = "kiln-tree";
 
 std::atomic<bool> removesInBackground = false;
 
-// Relative and the same every time, so that drivers' caches still hit.
+// The name is relative and the same every time, so that drivers' caches still hit.
 std::string linkName(std::size_t index)
 {
     return fmt::format("kiln-folder-{}", index);
@@ -148,7 +148,7 @@ std::string Staging::userPath(const BuildUnits& units, const std::string& staged
                 unit.source.file(path))
                 return path;
         }
-        // Of an absolute path in a #line, clang leaves out what it shares with the working directory.
+        // clang drops the part of an absolute #line path that it shares with the working directory.
         for (const SourceFile& file : unit.source.files) {
             if (file.path == name || (translationIn(unit.source) && file.path.ends_with("/" + std::string(name))))
                 return file.path;

@@ -26,7 +26,7 @@ public:
 
     /// Removes the folders of workers that were killed while building.
     static void removeAbandoned();
-    /// From now on, no build waits for its folder to go. Only for a worker that stays, or folders would be left.
+    /// Makes later builds remove their folders in the background. A worker that exits soon would leave folders behind.
     static void removeInBackground();
 
 private:

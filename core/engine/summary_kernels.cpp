@@ -10,7 +10,7 @@ constexpr const char* summarySource =
 #include "summary_kernel.cl.inc"
     ;
 
-// Many more groups than fit at once, so that the device is not half idle at the end.
+// There are many more groups than fit at once, so that the device is not half idle at the end.
 constexpr std::uint64_t groupsPerUnit = 24;
 constexpr std::uint64_t largestGroup = 256;
 constexpr std::size_t largestPart = 64;

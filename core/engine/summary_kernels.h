@@ -34,15 +34,15 @@ public:
     /// Whether the device would give the host's answer.
     bool canDo(const Variant& variant) const;
 
-    /// Starts a build on another thread, unless there has been one.
+    /// Starts building the variant on another thread, unless a build has already been started.
     void prepare(const Variant& variant);
-    /// Never waits. False for ever after a build that failed.
+    /// Never blocks. It stays false after a failed build.
     bool isReady(const Variant& variant) const;
-    /// Refuses if the build failed.
+    /// Waits for the build, and throws if it failed.
     void await(const Variant& variant) const;
 
-    /// Over `count` numbers from `first` on, which is a multiple of 16. Bit n of `wanted` is for those whose index is n
-    /// modulo 16.
+    /// Summarises `count` numbers from `first`, which is a multiple of 16. Bit n of `wanted` selects the numbers whose
+    /// index is n modulo 16.
     Result run(const Variant& variant, const cl::Memory& memory, std::uint64_t first, std::uint64_t count,
                std::uint32_t wanted);
 

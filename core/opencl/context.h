@@ -4,7 +4,6 @@
 
 namespace kiln::cl {
 
-/// A context of one device.
 class Context
 {
 public:

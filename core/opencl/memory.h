@@ -9,12 +9,12 @@ namespace kiln::cl {
 class Memory
 {
 public:
-    /// OpenCL has no empty buffers, so one of no bytes takes one.
+    /// OpenCL has no empty buffers, so a buffer of 0 bytes allocates 1 byte.
     static Memory buffer(const Context& context, std::size_t bytes);
     static Memory svm(const Context& context, std::size_t bytes, bool isFineGrained);
     /// Refuses a format that the device lacks, and names those that it has.
     static Memory image(const Context& context, const ImageLayout& image, const Shape& shape, bool isWritten);
-    /// Of a buffer or a shared virtual allocation, which it keeps alive.
+    /// Returns a part of a buffer or of a shared virtual allocation. The part keeps its parent alive.
     Memory part(std::size_t offset, std::size_t bytes) const;
     /// The part that leaves this many bytes at each end.
     Memory inside(std::size_t margin) const { return region(margin, m_bytes - 2 * margin); }
@@ -34,7 +34,7 @@ public:
 
     bool isImage() const { return m_pixelBytes != 0; }
     std::size_t pixelBytes() const { return m_pixelBytes; }
-    /// An image's, fastest axis first. An array's images are its last axis in use.
+    /// An image's size, fastest axis first. For an image array, the last axis in use counts the images.
     const std::array<std::size_t, 3>& extent() const { return m_extent; }
 
     /// Whether this is a whole plain buffer that nothing else refers to, so that it can be given new contents.

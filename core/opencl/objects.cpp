@@ -209,7 +209,6 @@ constexpr std::array profilingRows{
     KILN_ROW(CL_PROFILING_COMMAND_COMPLETE, "Complete", in("ns"), "When the launches that it made had run too.", v20),
 };
 
-/// Collects the answers about one object.
 class Answers
 {
 public:

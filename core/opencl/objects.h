@@ -2,7 +2,7 @@
 
 #include "core/opencl/platform.h"
 
-// All that the clGet…Info calls answer about a live object.
+// These functions return everything that the clGet…Info calls report about an object.
 
 namespace kiln::cl {
 

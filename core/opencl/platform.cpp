@@ -164,8 +164,7 @@ std::vector<Platform> Platform::load(const std::string& library)
     os::setVariable("OCL_ICD_FILENAMES", library); // for Khronos' loader
     const os::Library driver(library, os::Library::Binding::Lazy);
 
-    // Some loaders show the system's drivers whatever the variables say, so the driver is asked which platforms are
-    // its.
+    // Some loaders show the system's drivers whatever the variables say, so the driver is asked for its own platforms.
     const auto lookUp = reinterpret_cast<void* (*)(const char*)>(driver.find("clGetExtensionFunctionAddress"));
     const auto listOwn =
         reinterpret_cast<clIcdGetPlatformIDsKHR_fn>(lookUp ? lookUp("clIcdGetPlatformIDsKHR") : nullptr);

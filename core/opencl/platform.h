@@ -32,7 +32,7 @@ public:
     std::vector<Device> split(const Partition& partition) const;
 
 private:
-    cl_device_id m_id; ///< root devices are not counted, and sub-devices last as long as their worker
+    cl_device_id m_id; ///< root devices have no reference count, and sub-devices last as long as their worker
 };
 
 class Platform

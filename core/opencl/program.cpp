@@ -87,7 +87,7 @@ void Kernel::sendSvm() const
 
 void Kernel::declareSvm(const std::vector<void*>& allocations) const
 {
-    // Drivers refuse an empty list, so only a new kernel object is rid of allocations that have been freed.
+    // Drivers refuse an empty list, so the only way to forget freed allocations is to make a new kernel object.
     const bool mustForget = allocations.empty() && !m_svm.empty();
     m_svm = allocations;
     mustForget ? renew(program()) : sendSvm();
@@ -196,7 +196,7 @@ std::vector<Kernel> Program::kernels() const
     std::vector<Kernel> kernels;
     if (info<std::size_t>(clGetProgramInfo, m_handle.get(), CL_PROGRAM_NUM_KERNELS) == 0)
         return kernels;
-    // One by one, since only then does every driver report a kernel that it cannot make.
+    // Kernels are created one by one, since only then does every driver report a kernel that it cannot create.
     for (const std::string& name :
          split(info<std::string>(clGetProgramInfo, m_handle.get(), CL_PROGRAM_KERNEL_NAMES), ';'))
         kernels.emplace_back(

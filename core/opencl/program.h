@@ -20,10 +20,10 @@ public:
 
     cl_kernel get() const { return m_handle.get(); }
 
-    /// All that the driver tells. Ask before setting __local arguments, which it would count in.
+    /// Queries the driver about the kernel. Call it before setting __local arguments, which the driver would count too.
     KernelInfo describe(const Device& device) const;
 
-    /// `set` sets every argument through the functions below, and may be called twice.
+    /// `set` must set every argument through the functions below, and may be called twice.
     template<typename Set>
     void setArguments(const Set& set) const
     {
@@ -45,10 +45,10 @@ public:
     /// the arguments, which it may drop.
     void declareSvm(const std::vector<void*>& allocations) const;
 
-    /// Becomes the same kernel of another build of its program, with no arguments set.
+    /// Switches to the same kernel in another build of its program, with no arguments set.
     void rebind(const Program& program) const;
     void noteLaunch() const { m_wasLaunched = true; }
-    /// Since it was made or rebound.
+    /// Whether the kernel has been launched since it was made or rebound.
     bool wasLaunched() const { return m_wasLaunched; }
 
 private:
@@ -67,14 +67,14 @@ private:
     mutable bool m_wasLaunched = false;
 };
 
-/// A failed build, compilation or link is no exception: see succeeded() and log().
+/// A failed build, compilation or link does not throw: see succeeded() and log().
 class Program
 {
 public:
     static Program fromSource(const Context& context, const std::string& source);
     static Program fromSpirv(const Context& context, std::string_view code);
     static Program fromBinary(const Context& context, std::string_view code);
-    /// `objects` have been compiled.
+    /// `objects` must already be compiled.
     static Program link(const Context& context, std::span<const Program> objects, const std::string& options);
 
     void build(const std::string& options);

@@ -6,9 +6,9 @@ namespace kiln::cl {
 
 /// Every property in the table that applies.
 std::vector<Property> deviceProperties(const Device& device);
-/// With the loader's and the headers' versions.
+/// Includes the versions of the ICD loader and of the OpenCL headers.
 std::vector<Property> platformProperties(cl_platform_id platform);
-/// Those that take a context or a build, and so up to a second.
+/// The properties that need a context or a build, and so take up to a second.
 std::vector<Property> costlyProperties(const Context& context);
 
 } // namespace kiln::cl

@@ -65,7 +65,7 @@ kiln::Event Event::times() const
             check(code, "give a command's times");
         return static_cast<std::int64_t>(stamp);
     };
-    // A GPU's host and device clocks are only nearly one, so the start and the end are what counts.
+    // A GPU's host and device clocks differ slightly, so the other times are clamped to the start and the end.
     const std::int64_t started = time(CL_PROFILING_COMMAND_START);
     const std::int64_t submitted = std::min(time(CL_PROFILING_COMMAND_SUBMIT), started);
     return {std::min(time(CL_PROFILING_COMMAND_QUEUED), submitted), submitted, started,

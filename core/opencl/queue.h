@@ -13,21 +13,21 @@ public:
     {
     }
 
-    /// One that the host completes.
+    /// Makes a user event, which the host completes.
     static Event user(const Context& context);
     void complete() const;
 
     cl_event get() const { return (m_last ? m_last : m_handle).get(); }
-    /// Another reference to it, to wait for.
+    /// Returns another reference to the same event, to wait for.
     Event share() const;
 
-    /// Takes in a later command of the same queue, so that the two count as one.
+    /// Extends the event to a later command of the same queue, so that the two count as one.
     void extendTo(Event later) { m_last = std::move(later.m_handle); }
 
     bool hasEnded() const;
     /// Throws an Error with Status::Crashed if the device faulted.
     void wait() const;
-    /// On the device's own clock, and 0 where the driver has none. Only after wait().
+    /// The times are on the device's own clock, and 0 if the driver has none. Call this only after wait().
     kiln::Event times() const;
 
 private:
@@ -38,7 +38,7 @@ private:
 struct Order
 {
     std::span<const cl_event> after;
-    bool blocks = true; ///< only a read or write ever does
+    bool blocks = true; ///< only a read or a write ever blocks
     bool isHeld = false; ///< a user event is pending, so the queue may be unable to finish
 };
 
@@ -54,9 +54,9 @@ public:
     Event write(const Memory& memory, std::size_t offset, std::span<const std::byte> bytes,
                 const Order& order = {}) const;
     Event read(const Memory& memory, std::size_t offset, std::span<std::byte> bytes, const Order& order = {}) const;
-    /// Not for an image.
+    /// The memory must not be an image.
     Event fill(const Memory& memory, std::span<const std::byte> pattern, const Order& order = {}) const;
-    /// Between any two kinds of memory of one size.
+    /// Copies between any two kinds of memory of the same size.
     Event copy(const Memory& from, const Memory& to, const Order& order = {}) const;
     Event launch(const Kernel& kernel, const LaunchValues& values, const Order& order = {}) const;
     Event barrier(const Order& order) const;

@@ -20,16 +20,16 @@ std::string sourceName(std::string_view driverName);
 /// NVIDIA's assembler fails on a kernel with no parameters when argument info is asked for.
 bool failedOverArgumentInfo(std::string_view buildLog);
 
-/// NVIDIA's linker fails on such a kernel too, and gives no log to tell it by.
+/// NVIDIA's linker fails on such a kernel too, and gives no log that would show the cause.
 bool linkMayFailOverArgumentInfo(std::string_view platformName);
 
-/// PoCL keeps argument info only if the link asks for it again, although that is no option of a linker's.
+/// PoCL keeps argument info only if the link asks for it again, although that is not a linker option.
 bool linkNeedsArgumentInfoOption(std::string_view platformName);
 
 /// The linker of Mesa 22's rusticl fails on every program, and damages the heap as it does.
 bool cannotLink(std::string_view platformName, std::string_view driverVersion);
 
-/// Mesa's llvmpipe ends a work-item's loops after 65,535 turns in all, so Kiln's own kernels stay below this.
+/// Mesa's llvmpipe ends a work-item's loops after 65,535 iterations in all, so Kiln's own kernels stay below this.
 constexpr int mostLoopTurns = 1 << 15;
 
 /// Intel's CPU runtime counts constant tables and strings among a program's variables. Its binary holds an object file,

@@ -49,7 +49,7 @@ std::string versionText(std::uint64_t packed)
     return fmt::format("{}.{}.{}", packed >> 22, packed >> 12 & 0x3ff, packed & 0xfff);
 }
 
-/// CL_FP_ROUND_TO_ZERO gives "round to zero": without what all of its kind begin with, and without a vendor's suffix.
+/// CL_FP_ROUND_TO_ZERO gives "round to zero": the prefix that its kind shares and any vendor suffix are dropped.
 std::string inWords(std::string_view name, std::span<const NamedValue> kind)
 {
     std::size_t common = name.rfind('_') + 1;

@@ -79,11 +79,11 @@ constexpr Format choices(std::span<const NamedValue> names, std::size_t width = 
 
 } // namespace formats
 
-/// Where a query may be asked.
+/// The conditions under which a property may be queried.
 struct Need
 {
     int since = 100; ///< 120 for OpenCL 1.2
-    std::string_view all{}; ///< extensions, "images" and "gpu", with spaces between them
+    std::string_view all{}; ///< required extensions, "images" and "gpu", separated by spaces
     int before = 1000;
 };
 
@@ -106,7 +106,7 @@ struct PropertyGroup
     std::span<const PropertyRow> rows;
 };
 
-/// What decides which rows apply.
+/// The version and extensions that decide which rows apply.
 struct Capabilities
 {
     int version = 100;
@@ -115,7 +115,7 @@ struct Capabilities
 
 using Query = std::function<Bytes(cl_uint)>;
 
-/// Appends the rows that apply. A query that fails spoils only its own row.
+/// Appends the rows that apply. A query that fails affects only its own row.
 void readProperties(const PropertyGroup& group, const Capabilities& capabilities, const Query& query,
                     std::vector<Property>& properties);
 

@@ -7,12 +7,12 @@
 namespace kiln {
 
 /// Takes over the process's C++ streams for as long as it lives. Oclgrind logs to std::cerr, prints its counts to
-/// std::cout and has its debugger read std::cin. So each comes apart from the rest, and on the thread of the work-item
-/// that it is about.
+/// std::cout and has its debugger read std::cin. Each kind of text therefore arrives separately, on the thread of the
+/// work-item that it is about.
 class Console
 {
 public:
-    /// A kernel's printf sends its plain text to std::cout too, so that passes through while `isPrinting` says so.
+    /// A kernel's printf also writes plain text to std::cout, so that text passes through while `isPrinting` is true.
     Console(std::function<bool()> isPrinting, std::function<void(const std::string&)> onReport,
             std::function<std::string()> onPrompt);
     ~Console();

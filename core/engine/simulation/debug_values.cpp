@@ -22,7 +22,7 @@ std::vector<plugin_api::Variable> launchMemories(const SimulatedLaunch& launch)
     return memories;
 }
 
-/// The lengths of the arrays in one another, and the type of the innermost's elements.
+/// The lengths of nested arrays, and the type of the innermost array's elements.
 std::pair<Shape, const plugin_api::ValueType*> flattened(const plugin_api::ValueType& type)
 {
     Shape shape;

@@ -5,7 +5,7 @@
 
 namespace kiln {
 
-/// Fills in the frames, and what the command asks to see, while the debugger stands in a work-item.
+/// Fills in the frames and the values that the command asks for, while the debugger is stopped in a work-item.
 void inspectStop(const SimulatedLaunch& launch, const DebugCommand& command, DebugState& state);
 
 } // namespace kiln

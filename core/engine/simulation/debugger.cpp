@@ -86,7 +86,7 @@ std::string Debugger::resume(const plugin_api::StoppedItem& now)
 {
     const bool isMine = m_followed.empty() || now.site.item == m_followed;
     const bool steps = m_command.action != DebugAction::Continue && isMine && now.state != ItemState::Finished;
-    if (steps && now.state == ItemState::AtBarrier) { // which only the others' coming can end
+    if (steps && now.state == ItemState::AtBarrier) { // it can go on only when the others arrive
         m_launch.plugin->wakeAfterBarrier();
         m_awaitsBarrier = true;
     }

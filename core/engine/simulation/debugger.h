@@ -16,12 +16,12 @@ public:
     /// Blocks until the user has given the next command.
     using AwaitCommand = std::function<DebugCommand(DebugState)>;
 
-    /// `launch` follows the run, and must outlive this.
+    /// `launch` is updated as the run goes on, and must outlive this object.
     Debugger(const SimulatedLaunch& launch, DebugCommand first, StepInstance lastLaunch, AwaitCommand awaitCommand);
 
     void beginLaunch();
     void noteFault(const Finding& finding);
-    /// Commands for Oclgrind, a line each.
+    /// Returns the commands to send to Oclgrind, one on each line.
     std::string answerPrompt();
 
 private:
@@ -42,14 +42,14 @@ private:
 
     bool m_isArmed = false; ///< the first launch of interest has begun
     bool m_isNewLaunch = false;
-    bool m_hasSwitched = false; ///< so the work-item has yet to do the instruction that it stands at
+    bool m_hasSwitched = false; ///< the work-item was just switched to, and has not run its current instruction
     bool m_awaitsBarrier = false;
     Shape m_followed; ///< empty while any work-item may stop
     plugin_api::StoppedItem m_from; ///< the last stop
-    const void* m_undone = nullptr; ///< the last stop's instruction, if that has yet to be done
+    const void* m_undone = nullptr; ///< the last stop's instruction, if it has not run yet
     std::optional<Finding> m_fault;
     std::set<Breakpoint> m_breakpoints; ///< moved to lines with code
-    std::string m_script; ///< gives them to Oclgrind
+    std::string m_script; ///< the commands that set the breakpoints in Oclgrind
 };
 
 } // namespace kiln

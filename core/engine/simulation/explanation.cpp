@@ -9,7 +9,6 @@ namespace {
 
 using Participant = SimulatorReport::Participant;
 
-/// What an address belongs to.
 struct Located
 {
     std::string name;
@@ -29,7 +28,7 @@ struct Located
     }
 };
 
-/// Of several sub-buffers in one allocation, the nearest.
+/// If the allocation has several sub-buffers, this picks the nearest.
 std::optional<Located> locate(AddressSpace space, std::uint64_t address, const SimulatedLaunch& launch)
 {
     const auto isShared = [](AddressSpace kind) {
@@ -110,7 +109,7 @@ void explainAccess(const SimulatorReport& report, const SimulatedLaunch& launch,
     finding.message = sentence(fmt::format("{} {} {}", whoIsAt(site), site.role, what));
 }
 
-// Oclgrind counts a work-item from 0 but splits that count by the global size, which an offset upsets.
+// Oclgrind numbers a work-item from 0 but splits that number by the global size, which goes wrong with an offset.
 Shape withoutOffsetMixUp(const Shape& id, const LaunchValues& values)
 {
     if (id.empty() || values.offset.empty())
@@ -216,7 +215,7 @@ bool isKnownToBeFalse(const SimulatorReport& report, const SimulatedLaunch& laun
     return (report.cause == UninitializedBranch && mentions("rotate")
             && mentions(" 1263094784")) // see builtin_overrides.h
         || (report.cause == UninitializedAddress && mentions("_image"))
-        || (report.cause == InvalidAccess && mentions("_image") && launch.plugin); // which reports it better
+        || (report.cause == InvalidAccess && mentions("_image") && launch.plugin); // the plugin reports it better
 }
 
 } // namespace

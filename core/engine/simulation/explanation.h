@@ -5,8 +5,8 @@
 
 namespace kiln {
 
-/// A report in the user's terms: buffers for addresses, and their own files. Nothing for one that is known to be false.
-/// Call it on the thread that the report came on.
+/// Turns a report into a finding with the user's buffer names and file paths. Returns nothing for a known false report.
+/// Call it on the thread that the report arrived on.
 std::optional<Finding> explainReport(SimulatorReport report, const SimulatedLaunch& launch);
 
 } // namespace kiln

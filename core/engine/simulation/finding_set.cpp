@@ -18,8 +18,8 @@ std::string causeKeyOf(const Finding& finding)
     return fmt::format("{} {} {} {}", findingKindName(finding.kind), finding.buffer, isBefore, fmt::join(lines, " "));
 }
 
-/// Threads report in any order, so the one that stands for a cause is chosen by this: a write before a read, and then
-/// the first work-item.
+/// Threads report in any order, so this ranks the findings of one cause to pick a stable one: a write before a read,
+/// and then the first work-item.
 auto rankOf(const Finding& finding)
 {
     const Site& site = finding.sites.front();

@@ -10,7 +10,7 @@ namespace kiln {
 class FindingSet
 {
 public:
-    /// Tells whether its cause is a new one. Past limits::findings, those are only noted as left out.
+    /// Returns whether the finding has a new cause. Causes beyond limits::findings are only noted as left out.
     bool add(Finding finding);
 
     const std::vector<Finding>& findings() const { return m_findings; }

@@ -8,7 +8,7 @@ namespace kiln {
 struct SimulatorReport
 {
     enum class Cause {
-        None, ///< the text is no report
+        None, ///< the text is not a report
         InvalidAccess,
         OutsideImage, ///< from Kiln's plugin
         StaticIndex,
@@ -31,7 +31,7 @@ struct SimulatorReport
 
     Cause cause = Cause::None;
     std::string headline; ///< for Fatal, the reason
-    bool isWrite = false; ///< for a race, on both sides
+    bool isWrite = false; ///< for a race: both accesses are writes
     AddressSpace space = AddressSpace::Global;
     std::optional<std::uint64_t> address;
     std::uint64_t size = 0;
@@ -42,7 +42,7 @@ struct SimulatorReport
 
 SimulatorReport parseSimulatorReport(std::string_view text);
 
-/// "sqrt" of an LLVM call of it; empty for any other instruction.
+/// Returns the function that an LLVM instruction calls, such as "sqrt". It is empty if the instruction is not a call.
 std::string_view calleeOf(std::string_view instruction);
 
 /// An address as its allocation's number and an offset, which is negative before the start.

@@ -5,8 +5,8 @@
 #include <functional>
 #include <span>
 
-// What Kiln's Oclgrind plugin (app/plugin) tells the worker that has loaded it. It has no type of Oclgrind's or LLVM's,
-// so that the worker links neither. Files have their staged names, and ids have all three dimensions.
+// The interface between Kiln's Oclgrind plugin (app/plugin) and the worker that loads it. It uses no Oclgrind or LLVM
+// type, so that the worker links neither. Files have their staged names, and ids have all three dimensions.
 
 namespace kiln::plugin_api {
 
@@ -22,7 +22,7 @@ struct ValueType
     std::uint64_t length = 0; ///< of a vector or an array
     AddressSpace space = AddressSpace::Private; ///< that a pointer points into
     std::vector<ValueType> parts{}; ///< a record's fields, or the one type of the items or the target
-    std::string field{}; ///< its name and place in a record
+    std::string field{}; ///< its name, if it is a record's field
     std::uint64_t offset = 0;
 };
 
@@ -41,7 +41,7 @@ struct Frame
     std::vector<Variable> variables;
 };
 
-/// What a pointer parameter leads to, or an array that the program declares.
+/// The memory that a pointer parameter points to, or an array that the program declares.
 struct Region
 {
     std::string name;
@@ -51,7 +51,7 @@ struct Region
     Shape rows{}; ///< the lengths of its inner axes
 };
 
-/// The work-item that the debugger stopped in, which has just done the first instruction of its line.
+/// The work-item that the debugger stopped in. It has just run the first instruction of its line.
 struct StoppedItem
 {
     enum class State { Ready, AtBarrier, Finished };
@@ -75,43 +75,43 @@ class PluginApi
 public:
     virtual ~PluginApi() = default;
 
-    /// The rest is about the launch under way, and the calling thread's work-item or work-group.
+    /// The members below refer to the current launch, and to the calling thread's work-item or work-group.
     std::function<void(std::uint64_t items)> onGroupEnded;
     std::function<void(const Shape& item)> onItemEnded;
 
-    /// An access to an allocation that has any of these must lie in one of them. Oclgrind knows no sub-buffers' bounds.
+    /// The sub-buffers' bounds, which Oclgrind lacks. An access to an allocation that has any must lie inside one.
     std::vector<Span> fences;
 
-    /// At each store to it: the line that last made a NaN or an infinity, if any did, and the one that stores.
+    /// Each store to `watched` calls onWatchedStore with the line that last made a NaN or an infinity, if any did.
     Span watched;
     std::function<void(const Site& origin, const Site& store)> onWatchedStore;
 
-    /// In the debugger: whether printf has just read a letter of its format, which it may now send to std::cout.
+    /// Set in the debugger when printf has just read a character of its format, which it may now write to std::cout.
     bool isPrinting = false;
 
     virtual std::vector<Region> regions() const = 0;
-    /// One that is not at the barrier where the others are.
+    /// Returns a work-item that is not at the barrier where the others are.
     virtual Shape divergentItem() const = 0;
     /// Whether the instruction copies a struct in which Oclgrind takes padding for an uninitialised value.
     virtual bool copiesHiddenPadding() const = 0;
 
     virtual StoppedItem stoppedItem() const = 0;
     virtual std::vector<Frame> frames() const = 0;
-    /// The launch's regions but the private ones, each as an array.
+    /// Returns the launch's regions, except the private ones, each as an array.
     virtual std::vector<Variable> memories() const = 0;
-    /// As memory was before the line's first instruction. False outside an allocation.
+    /// Reads memory as it was before the line's first instruction. Returns false outside an allocation.
     virtual bool read(AddressSpace space, std::uint64_t address, std::span<std::byte> bytes) const = 0;
-    /// Of the whole program.
+    /// Returns the lines that have code, in the whole program.
     virtual std::vector<Site> linesWithCode() const = 0;
-    /// Has the debugger stop once the next barrier has let its work-items go.
+    /// Makes the debugger stop once the next barrier has released its work-items.
     virtual void wakeAfterBarrier() = 0;
     virtual bool isAboutToWake() const = 0;
 };
 
-/// The reason in the fatal error that the plugin cuts such a launch short with.
+/// The reason in the fatal error with which the plugin aborts a launch that has too many races.
 constexpr const char* tooManyRaces = "too many races between work-groups";
 
-/// Gives the latest context's, or null before there is one.
+/// The plugin's exported function. It returns the latest context's PluginApi, or null before there is a context.
 constexpr const char* entryName = "kilnPluginApi";
 using Entry = PluginApi* (*)();
 

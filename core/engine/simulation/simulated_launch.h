@@ -6,7 +6,6 @@
 
 namespace kiln {
 
-/// The launch under way on the simulator.
 struct SimulatedLaunch
 {
     struct Argument
@@ -23,7 +22,7 @@ struct SimulatedLaunch
     const BuildUnits* units = nullptr;
     plugin_api::PluginApi* plugin = nullptr; ///< null without the plugin
 
-    /// With the user's path, and the launch's number of dimensions.
+    /// Converts a site to the user's path and to the launch's number of dimensions.
     Site forUser(Site site) const;
     Shape forUser(Shape id) const;
 };

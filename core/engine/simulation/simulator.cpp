@@ -26,7 +26,7 @@ void configureOclgrind(const SimulatorSetup& setup)
     set("OCLGRIND_MAX_WGSIZE", setup.limits.groupSize);
     set("OCLGRIND_LOCAL_MEM_SIZE", std::max<std::uint64_t>(setup.limits.localBytes, 1));
     set("OCLGRIND_GLOBAL_MEM_SIZE", UINT32_MAX);
-    set("OCLGRIND_CONSTANT_MEM_SIZE", UINT32_MAX); // it limits the sum, and a device each, which the plan has checked
+    set("OCLGRIND_CONSTANT_MEM_SIZE", UINT32_MAX); // this limits the sum; the plan has checked each buffer
     for (const char* name : {"OCLGRIND_LOG", "OCLGRIND_PLUGINS", "OCLGRIND_BUILD_OPTIONS", "OCLGRIND_CHECK_API"})
         os::unsetVariable(name);
     os::setVariable("LC_ALL", "C"); // In another locale its counts get separators.
@@ -88,7 +88,7 @@ void Simulator::findAddresses()
     m_console.takePrinted();
 }
 
-// Oclgrind takes only as much of a buffer for initialised as the host's last write to it covered, and a fill is many.
+// Oclgrind counts only the host's last write to a buffer as initialised, and a fill consists of many writes.
 void Simulator::renewShadow(std::uint32_t position) const
 {
     const cl::Memory& root = m_buffers[m_steps->plan.buffers[position].parent.value_or(position)].memory;
@@ -219,7 +219,7 @@ void Simulator::takeReport(const std::string& text)
         m_failure = fmt::format("Oclgrind cannot simulate {}: {}", describeLine(report), report.headline);
         return notify(true);
     }
-    // An access outside an array of a fixed size is reported twice, and the first says more.
+    // An access outside an array of a fixed size is reported twice, and the first report says more.
     thread_local std::pair<int, Shape> lastAccess;
     const auto where = report.participants.empty()
                          ? std::pair(0, Shape())

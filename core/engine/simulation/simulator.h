@@ -17,13 +17,13 @@ namespace kiln {
 class Simulator
 {
 public:
-    /// Make it before the driver loads.
+    /// Construct the simulator before the driver is loaded.
     Simulator(const SimulatorSetup& setup, std::function<void(const SimulationProgress&)> onProgress);
 
-    /// Before the first context. Nothing happens if there is no plugin for this Oclgrind.
+    /// Call this before the first context is made. It does nothing if there is no plugin for this Oclgrind version.
     void loadPlugin(const std::string& driverVersion);
 
-    /// Once the buffers have their first contents. All must outlive the run.
+    /// Call this once the buffers have their initial contents. All arguments must outlive the run.
     void begin(const DeviceState& device, const StepSetup& setup, std::span<const ResidentBuffer> buffers,
                const Launcher& launcher);
     void debug(const DebugCommand& first, Debugger::AwaitCommand awaitCommand);
@@ -58,7 +58,7 @@ private:
     std::mutex m_mutex; ///< guards the rest while a launch runs
     FindingSet m_findings;
     std::string m_failure;
-    std::set<std::string> m_cutShort; ///< kernels
+    std::set<std::string> m_cutShort; ///< the kernels whose launches were aborted
     std::set<std::string> m_passedOver; ///< lines
     double m_items = 0, m_itemsDone = 0, m_itemsBefore = 0; ///< in all, so far, and before this launch
     std::chrono::steady_clock::time_point m_notified;

@@ -22,7 +22,7 @@ inline Stored storedAt(const plugin_api::Variable& variable)
 class ValueReader
 {
 public:
-    /// Pointers are told by the `memories` that they point into. Both must outlive this.
+    /// A pointer is described by the one of `memories` that it points into. Both arguments must outlive this object.
     ValueReader(const plugin_api::PluginApi& plugin, std::span<const plugin_api::Variable> memories)
         : m_plugin(plugin)
         , m_memories(memories)
@@ -30,7 +30,7 @@ public:
     }
 
     Number number(const Stored& value) const;
-    /// Of an array, a vector or a pointer.
+    /// Returns an element of an array, a vector or a pointer's target.
     Stored element(const Stored& value, std::int64_t index) const;
     /// A struct's field or a vector's lane.
     Stored member(const Stored& value, std::string_view name) const;

@@ -70,7 +70,7 @@ public:
         }
     }
 
-    /// All that is left. Each place and each number becomes a variable, and Expression does the rest.
+    /// Evaluates the rest of the text. Each place and each number becomes a variable of an Expression.
     Number arithmetic()
     {
         Scope scope;

@@ -4,8 +4,8 @@
 
 namespace kiln {
 
-/// A variable with any of `[index]`, `.field`, `->field` and a leading `*`, or a workspace's expression over such
-/// numbers.
+/// Evaluates a watch: a variable with any of `[index]`, `.field`, `->field` and a leading `*`, or a workspace
+/// expression over such values.
 DebugValue evaluateWatch(const std::string& text, std::span<const plugin_api::Variable> variables,
                          const ValueReader& reader);
 

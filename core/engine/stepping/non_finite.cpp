@@ -65,8 +65,8 @@ NonFiniteWatch::Marks NonFiniteWatch::scan(const ResidentBuffer& buffer) const
     return marks;
 }
 
-// A number that an input of the same length holds at the same index was only passed on. One that an input holds
-// elsewhere may have been.
+// If an input of the same length holds such a number at the same index, the launch only passed it on. If an input holds
+// one elsewhere, the launch may have passed it on.
 std::optional<NonFiniteWatch::NonFiniteSource> NonFiniteWatch::sourceIn(const Command& command, std::uint32_t name,
                                                                         const Marks& now, bool isNan) const
 {

@@ -5,15 +5,15 @@
 
 namespace kiln {
 
-/// Knows which elements hold a NaN or an infinity, and tells when a launch makes more of them.
+/// Tracks which elements hold a NaN or an infinity, and detects a launch that makes more of them.
 class NonFiniteWatch
 {
 public:
-    /// Looks at the buffers as they begin. All three must outlive this.
+    /// Reads the buffers' initial contents. The queue, the plan and the buffers must outlive this object.
     NonFiniteWatch(const cl::Queue& queue, const Plan& plan, std::span<const ResidentBuffer> buffers,
                    bool allowsInfinity);
 
-    /// About buffers that begin with any.
+    /// Notes on the buffers whose initial contents already hold such a number.
     const std::vector<std::string>& notes() const { return m_notes; }
 
     struct NonFiniteSource
@@ -21,11 +21,11 @@ public:
         Finding finding;
         bool isCertain = false; ///< no input held such a number, so it cannot have been passed on
     };
-    /// After a command, with the names of all buffers that it may have changed, its own arguments first.
+    /// Call this after a command. `changed` names all buffers that it may have changed, its own arguments first.
     std::optional<NonFiniteSource> inspect(const Command& command, std::span<const std::uint32_t> changed);
 
 private:
-    /// By element; empty while there is none.
+    /// Marks the elements that are not finite. It is empty while there are none.
     struct Marks
     {
         std::vector<bool> nan, infinite;

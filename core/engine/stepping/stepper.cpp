@@ -86,7 +86,7 @@ bool Stepper::stopsAfter(const Command& command, const StopCondition& condition,
     }
     if (!seeksNan(condition))
         return false;
-    // Of those that may only pass a number on, the first is enough.
+    // Of the launches that may only have passed a number on, only the first is reported.
     const auto source = m_nonFinite->inspect(command, changedBy(command));
     if (source && (source->isCertain || stopReport.findings.empty()))
         add(source->finding);

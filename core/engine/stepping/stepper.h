@@ -10,16 +10,16 @@ namespace kiln {
 
 class Simulator;
 
-/// Runs a plan one command at a time. Between strides, the device's buffers can be scanned under their present names.
+/// Runs a plan one command at a time. While it is stopped, the buffers can be scanned under their current names.
 class Stepper
 {
 public:
-    /// Writes the buffers' first contents. `simulator` is null on a real device.
+    /// Writes the buffers' initial contents. `simulator` is null on a real device.
     Stepper(DeviceState& device, ContentStore& contents, StepSetup setup, ProgressCallback onProgress,
             Simulator* simulator);
 
     StopReport advance(const StopCondition& condition);
-    /// Of the commands so far, with no checks.
+    /// Returns the result of the commands so far, without running the checks.
     RunResult result(bool wantsEvents) const;
 
 private:
@@ -34,7 +34,7 @@ private:
     Simulator* m_simulator;
     ProgressReporter m_progress;
     Recorder m_recorder;
-    const std::vector<ResidentBuffer> m_buffers; ///< as they were declared
+    const std::vector<ResidentBuffer> m_buffers; ///< in declaration order, whatever swaps have run
     Guards m_guards;
     std::optional<Dispatcher> m_dispatcher;
     std::optional<NonFiniteWatch> m_nonFinite;

@@ -9,7 +9,7 @@
 namespace kiln {
 namespace {
 
-// Variants add in other orders, so they get more room than two devices that run the same kernel.
+// Variants add in different orders, so they get wider tolerances than two devices that run the same kernel.
 constexpr RelativeTolerances variantTolerances{1e-2, 1e-4, 1e-10};
 
 /// An array's items and a vector's lanes stay together.
@@ -28,14 +28,14 @@ std::vector<Type> fieldsAsTypes(const Type& type)
     return types;
 }
 
-/// Of a dense type.
+/// The type must be dense.
 Column numbersIn(const Type& type, std::span<const std::byte> elements)
 {
     const Scalar scalar = type.components.front().scalar;
     return {elements.data(), scalarSize(scalar), elements.size() / scalarSize(scalar), scalar};
 }
 
-/// Goes on where the result stands, which counts numbers and not elements.
+/// Continues from the counts in `result`, which are of numbers and not of elements.
 void compareAsDoubles(const Column& actual, const Column& expected, const Tolerance& tolerance, CheckResult& result)
 {
     const Type type = vectorType(Scalar::Double);
@@ -63,7 +63,7 @@ void ReferenceOutputs::survey(Output& output)
 {
     const Type& whole = output.layout.type;
     for (Type& type : fieldsAsTypes(whole)) {
-        // Odd, so that it does not follow one column of a grid.
+        // The stride is odd, so that it does not follow one column of a grid.
         const std::size_t stride = (output.layout.count() * type.components.size() >> 14 | 1) * whole.size;
         std::vector<double> sizes;
         for (std::size_t at = 0; at < output.bytes.size(); at += stride) {

@@ -12,16 +12,16 @@ public:
     /// `buffers` are in the order of their names, here and below.
     ReferenceOutputs(const cl::Queue& queue, std::span<const ResidentBuffer> buffers);
 
-    /// Checks each output that has as many numbers as the reference's, be they of another type.
+    /// Checks each output that has as many numbers as the reference's, even if their type differs.
     void compareWith(const cl::Queue& queue, std::span<const ResidentBuffer> buffers,
                      const std::optional<Tolerance>& given, TrialResult& result) const;
 
 private:
-    /// Numbers that share a tolerance: a struct's field, or else all.
+    /// Numbers that share a tolerance: one field of a struct, or all numbers of any other type.
     struct Part
     {
-        Type type; ///< with only their components
-        double magnitude = 0; ///< the median of those that are finite and not 0, which a sentinel does not move
+        Type type; ///< has only this part's components
+        double magnitude = 0; ///< the median of the finite, non-zero numbers, which a sentinel does not affect
     };
 
     struct Output

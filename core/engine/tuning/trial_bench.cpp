@@ -50,7 +50,7 @@ TrialResult TrialBench::perform(const Trial& trial, const ProgressCallback& onPr
         m_restorer->restoreAll();
         result = tryStaged(trial, progress);
     }
-    while (!result) { // it turns again only if the device's clock proves false, which happens once
+    while (!result) { // repeats only if the device's clock proves unreliable, which happens once
         stage(trial.plan);
         result = tryStaged(trial, progress);
     }
@@ -71,7 +71,7 @@ std::optional<TrialResult> TrialBench::tryStaged(const Trial& trial, ProgressRep
     const double first = timeOf(trial, recorder.events(), true);
     result.overruns = guards.inspect(dispatcher.holders());
     verify(trial, dispatcher.holders(), result);
-    // An earlier variant may have written over the input, which must not condemn this one.
+    // An earlier variant may have overwritten the input, which must not count against this one.
     if (m_isReusable && !result.changedInputs.empty())
         return {};
     if (!result.isRight())

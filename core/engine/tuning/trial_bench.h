@@ -7,8 +7,8 @@
 
 namespace kiln {
 
-/// Verifies and times one variant after another. While their buffers are the same, inputs are written once and
-/// outputs are put back on the device.
+/// Verifies and times one variant after another. As long as the variants use the same buffers, inputs are written only
+/// once and outputs are restored on the device.
 class TrialBench
 {
 public:
@@ -20,14 +20,14 @@ public:
 
 private:
     void stage(const Plan& plan);
-    /// Absent if it must be tried again on buffers that are staged anew.
+    /// Returns nothing if the trial must be repeated on freshly staged buffers.
     std::optional<TrialResult> tryStaged(const Trial& trial, ProgressReporter& progress);
     void verify(const Trial& trial, std::span<const std::uint32_t> holders, TrialResult& result);
 
     DeviceState& m_device;
     ContentStore& m_contents;
     std::optional<Restorer> m_restorer; ///< while buffers are staged
-    bool m_isReusable = false; ///< a right variant has run on them, and left the inputs alone
+    bool m_isReusable = false; ///< a correct variant has run on the buffers without changing the inputs
     std::optional<ReferenceOutputs> m_reference;
 };
 
