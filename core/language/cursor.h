@@ -8,13 +8,13 @@
 #include <string>
 #include <vector>
 
-/// libclang's C API, with its ownership and callbacks made plain.
+/// Wrappers for libclang's C API that hide its ownership rules and callbacks.
 namespace kiln::clang {
 
-std::string take(CXString text); ///< and disposes of it
+std::string take(CXString text); ///< also disposes of `text`
 std::string nameOf(CXCursor cursor);
 std::vector<CXCursor> childrenOf(CXCursor cursor);
-/// Also of a template's instance, which has no children.
+/// Works for a template's instance too, although its cursor has no children.
 std::vector<CXCursor> fieldsOf(CXType record);
 /// Every cursor below this one, parents first.
 void forEachDescendant(CXCursor cursor, std::function<void(CXCursor)> visit);
@@ -25,7 +25,7 @@ CXCursor unwrapped(CXCursor expression);
 /// A function's declaration with macros expanded. libclang has no other way to show OpenCL's attributes.
 std::string declarationOf(CXCursor function);
 bool isKernel(std::string_view declaration);
-/// This goes by the file, since a line marker can make any part of the user's own a system header.
+/// Decides by the file, since a line marker can turn any part of the user's own file into a system header.
 bool isInClangsHeaders(CXCursor cursor);
 /// Whether a declaration is the compiler's and not the user's.
 bool isBuiltin(CXCursor declaration);

@@ -95,7 +95,7 @@ private:
         m_owners.push_back(m_function);
     }
 
-    /// Every use is one for the compiler, and some are also one for the kernels that reach them.
+    /// Every use needs the compiler's support, and some also need the device's, in the kernels that reach them.
     void add(Feature feature, CXCursor cursor, bool isExecuted = false)
     {
         const clang::Place place = clang::placeOf(clang_getCursorLocation(cursor));

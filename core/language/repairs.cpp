@@ -153,8 +153,8 @@ bool leadsToLocal(CXType type, int depth = 0)
                                [&](CXCursor field) { return leadsToLocal(clang_getCursorType(field), depth + 1); });
 }
 
-// The optimiser writes a constant argument into a function whose callers it all knows, and the driver then misses that
-// use of the variable, unless the function ends up inside the kernel.
+// The optimiser folds a constant argument into a function when it knows all its callers. The driver then misses that
+// use of the variable, unless the function is inlined into the kernel.
 Repair inlineFunction(CXCursor helper)
 {
     Repair repair{
@@ -218,7 +218,7 @@ void repairTrigonometry(const std::vector<CXCursor>& functions, std::vector<Repa
                            {{std::string(preludeName), 0, std::string(trigonometryRepairs)}}});
 }
 
-// Once the driver's count of turns has run out, every loop ends after its first. So a kernel tries one as it returns.
+// After the driver's iteration limit, every loop ends after one pass. So a kernel runs a test loop as it returns.
 void repairLoopLimit(const std::vector<CXCursor>& functions, std::vector<Repair>& repairs)
 {
     const auto loop = findBelow(functions, [](CXCursor cursor) {

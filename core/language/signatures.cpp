@@ -31,7 +31,7 @@ Shape requiredGroupOf(std::string_view declaration)
     return extents;
 }
 
-/// A CUDA vector that had to become a struct, as the 12 bytes of its float3 do, is a vector again.
+/// Turns a CUDA vector that had to become a struct, such as its 12-byte float3, back into a vector.
 Type asInCuda(Type type)
 {
     const std::string name = withoutRenaming(type.name);

@@ -5,7 +5,7 @@
 
 namespace kiln {
 
-/// A program's kernels and types. Errors in the source are no exception: whatever could be read is returned.
+/// Reads a program's kernels and types. Errors in the source do not throw: whatever could be read is returned.
 SourceReading readSignatures(const ProgramSource& program, const Dialect& dialect);
 
 } // namespace kiln

@@ -8,7 +8,7 @@
 
 namespace kiln::clang {
 
-// None exists on disk.
+// The folder of the files that Kiln gives libclang from memory. None of them exists on disk.
 constexpr std::string_view virtualFolder = "/kiln/";
 constexpr const char* mainFile = "/kiln/main.cl";
 constexpr const char* driverMacrosFile = "/kiln/driver.h";
@@ -20,7 +20,7 @@ using UnitHandle = std::unique_ptr<CXTranslationUnitImpl, void (*)(CXTranslation
 
 std::vector<std::string> argumentsFor(const ProgramSource& program, const Dialect& dialect);
 std::string includeLines(const std::vector<std::string>& paths);
-/// These point into both arguments. `main` is the text of mainFile.
+/// The results point into both arguments. `main` is the text of mainFile.
 std::vector<CXUnsavedFile> unsavedFiles(const ProgramSource& program, const std::string& main);
 UnitHandle parse(CXIndex index, const std::string& file, const std::vector<std::string>& arguments,
                  std::vector<CXUnsavedFile> files, unsigned options = 0);

@@ -104,7 +104,7 @@ private:
     CXCursor cursorAt(std::size_t node) const { return m_finder.m_nodes[node].cursor; }
     std::size_t parentOf(std::size_t node) const { return m_finder.m_nodes[node].parent; }
 
-    /// This and the functions below return false where the memory may be written.
+    /// This function and those below return false where the memory may be written.
     bool follow(std::size_t node, Role role)
     {
         if (m_seen.emplace(node, role).second)

@@ -7,8 +7,8 @@
 namespace kiln::clang {
 
 /// Tells whether a program may write to some memory. It follows the memory's address through copies, arithmetic, casts,
-/// calls and returns. An address that it loses sight of counts as written, unless that points to const and nothing in
-/// the program can take a const away.
+/// calls and returns. An address that it cannot follow counts as written, unless it points to const and nothing in the
+/// program can cast const away.
 class WriteFinder
 {
 public:

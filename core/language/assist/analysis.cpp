@@ -80,7 +80,7 @@ std::vector<TextSpan> inactiveLines(const ResidentUnit& unit)
     const std::string& text = unit.text();
     CXSourceRangeList* skipped = clang_getSkippedRanges(unit.get(), unit.file());
     for (const CXSourceRange range : std::span(skipped->ranges, skipped->count)) {
-        // clang's range takes in the directives at both ends, which do count.
+        // clang's range includes the directives at both ends, which are not inactive.
         const std::size_t begin = afterDirective(text, positionOf(clang_getRangeStart(range)).offset);
         const std::size_t last = positionOf(clang_getRangeEnd(range)).offset;
         const std::size_t end = last == 0 ? 0 : text.find_last_of("\r\n", last - 1) + 1;
@@ -115,7 +115,7 @@ std::vector<OutlineEntry> outlineOf(const ResidentUnit& unit)
 
 CodeAnalysis analysisOf(const ResidentUnit& unit)
 {
-    // Out of its context, a header's errors would be of Kiln's making.
+    // A header that is parsed out of its context would show errors that the real program does not have.
     if (!unit.isReached())
         return {.outline = outlineOf(unit), .headers = includedFilesOf(unit.get(), unit.program())};
     return {marksOf(unit), inactiveLines(unit), outlineOf(unit), includedFilesOf(unit.get(), unit.program())};

@@ -16,7 +16,7 @@ namespace {
 
 constexpr std::size_t mostUnits = 4;
 
-/// clang's own marks would be all over the host code, and would miss what is not translated.
+/// clang's own marks would cover the host code, and would miss what cannot be translated.
 std::vector<CodeMark> translatorsMarks(const CodeContext& context)
 {
     std::vector<CodeMark> marks;
@@ -74,7 +74,7 @@ Completions CodeServer::complete(const CodeContext& context, std::size_t offset)
     const std::string_view before = std::string_view(context.program.file(context.file)->text).substr(0, offset);
     clang::Candidates candidates = clang::candidatesAt(unit, context, offset);
     if (before.ends_with('.') || before.ends_with("->")) {
-        // Where clang is lost it offers every name.
+        // clang offers every name when it cannot parse the context.
         std::erase_if(candidates.items, [](const Completion& item) { return item.kind != Completion::Kind::Field; });
         if (candidates.items.empty() && before.ends_with('.'))
             return {clang::swizzlesAt(unit, context, before.size() - 1)};

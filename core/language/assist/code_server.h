@@ -18,7 +18,7 @@ public:
     ~CodeServer();
 
     CodeAnalysis analyse(const CodeContext& context);
-    /// All that may begin at `offset`, whatever has been typed there.
+    /// Returns all completions that may begin at `offset`, regardless of what has been typed there.
     Completions complete(const CodeContext& context, std::size_t offset);
     Overloads overloads(const CodeContext& context, TextSpan callee, std::size_t argument);
     CodeSymbol describe(const CodeContext& context, std::size_t offset);
@@ -27,7 +27,7 @@ private:
     clang::ResidentUnit& unitFor(const CodeContext& context);
     const std::vector<Completion>& builtinsFor(const CodeContext& context);
 
-    std::vector<std::unique_ptr<clang::ResidentUnit>> m_units; ///< the last used first
+    std::vector<std::unique_ptr<clang::ResidentUnit>> m_units; ///< the most recently used first
     std::vector<std::string> m_builtinArguments;
     std::vector<Completion> m_builtins;
 };

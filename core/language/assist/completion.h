@@ -7,7 +7,7 @@ namespace kiln::clang {
 struct Candidates
 {
     std::vector<Completion> items;
-    bool takesAnyName = false; ///< so built-ins belong here too, unlike after a dot or for a new name
+    bool takesAnyName = false; ///< built-ins are offered too; false after a dot or for a new name
 };
 
 Candidates candidatesAt(ResidentUnit& unit, const CodeContext& context, std::size_t offset);

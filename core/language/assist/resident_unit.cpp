@@ -119,7 +119,7 @@ CompletionResults ResidentUnit::completeAt(const CodeContext& context, std::size
     for (std::size_t i = 0; i < before.size(); ++i, ++column) {
         if (before[i] != '\n' && before[i] != '\r')
             continue;
-        // Here clang takes either order of the two for one line end.
+        // For completion, clang takes CR LF and LF CR alike as one line end.
         if (const std::string_view pair = before.substr(i, 2); pair == "\r\n" || pair == "\n\r")
             ++i;
         ++line;

@@ -17,11 +17,11 @@ class ResidentUnit
 public:
     explicit ResidentUnit(const CodeContext& context);
 
-    /// Whether the context differs in texts only.
+    /// Whether the context differs from this unit's only in the files' texts.
     bool suits(const CodeContext& context) const;
     /// Reparses if anything has changed.
     void update(const CodeContext& context);
-    /// Reads the context's own texts, so it needs no update. Null if libclang has no answer.
+    /// Uses the context's own texts, so update() need not come first. Returns null if libclang has no answer.
     CompletionResults completeAt(const CodeContext& context, std::size_t offset);
 
     CXTranslationUnit get() const { return m_unit.get(); }

@@ -24,7 +24,7 @@ std::string declare(CXType type, const std::string& name)
     return fmt::format("{}{}{}{}", base, base.ends_with('*') || name.empty() ? "" : " ", name, text.substr(extents));
 }
 
-/// Empty for a type that the device keeps to itself, such as an image.
+/// Empty for a type whose size only the device knows, such as an image.
 std::string sizeText(CXType type)
 {
     const CXType canonical = clang_getCanonicalType(type);

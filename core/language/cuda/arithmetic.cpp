@@ -1,7 +1,7 @@
 #include "core/language/cuda/function_writer.h"
 #include "core/model/text.h"
 
-// The operations whose results C leaves open, and that CUDA and OpenCL settle differently.
+// The operations whose results C leaves undefined, and that CUDA and OpenCL define differently.
 
 namespace kiln::cuda {
 

@@ -63,11 +63,11 @@ Code FunctionWriter::assignment(const Node& node, const Node& left, const Node& 
     std::string before;
     if (node.mark == "=")
         flow(value, target, node.cursor);
-    // C++17 has the right side first, and C compilers do so only for numbers.
+    // C++17 evaluates the right side first, and C compilers do so only for numbers.
     if (type.kind == CXType_Record && left.kind() != CXCursor_DeclRefExpr && hasEffects(right))
         value = temporaryFor(value, type, node.cursor, before);
     std::string text = fmt::format("{} {} {}", target.text, node.mark, value.text);
-    // C would convert these results otherwise.
+    // C would convert these results differently.
     const bool narrows = type.kind == CXType_Bool || (isReal(right.type()) && !isReal(type));
     if (node.mark != "=" && (narrows || mayShiftAllOut(node))) {
         if (hasEffects(left) || hasEffects(right))

@@ -53,7 +53,7 @@ Code FunctionWriter::builtin(const Node& node, const std::string& form, CXCursor
         const bool isFormat = form == "printf" && values.empty();
         if (isFormat && argument.inner().kind() != CXCursor_StringLiteral)
             unsupported(argument.cursor, "A format that is no literal");
-        // As CUDA's own, it gets floats as doubles; but a device need have none.
+        // CUDA's printf promotes floats to doubles, but a device may have no doubles, so the promotion is removed.
         const bool isPromoted = form == "printf" && argument.kind() == CXCursor_UnexposedExpr
                              && argument.inner().type().kind == CXType_Float;
         Code& value = values.emplace_back(isFormat ? Code{formatStringOf(argument.inner().cursor)}
@@ -145,11 +145,11 @@ Code FunctionWriter::call(const Node& node)
     const CXCursor function = clang_getCursorReferenced(node.cursor);
     const bool isCopy = node.type().kind == CXType_Record
                      && (function.kind == CXCursor_Constructor || !clang_isDeclaration(function.kind));
-    if (isCopy) { // only a plain struct has a name
+    if (isCopy) { // nameOf() throws unless it is a plain struct
         m_types.nameOf(node.type(), node.cursor);
         if (node.children.empty())
             return compound({}, node.type(), node.cursor);
-        if (node.children.size() > 1) // a dim3, as no other constructor has come so far
+        if (node.children.size() > 1) // only dim3's constructor gets this far
             return compound(argumentsOf(node, function), node.type(), node.cursor);
         if (holdsDim3(node.type()) && !holdsDim3(node.children.front().type()))
             return sameFields(node, node.children.front());

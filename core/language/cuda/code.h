@@ -6,37 +6,36 @@ namespace kiln::cuda {
 
 enum class Space : std::uint8_t { Unknown, Private, Global, Local, Constant };
 
-/// Where something lies, then where it points, and so on for each level of pointers and references.
+/// The address space of a value, then that of what it points to, and so on for each level of pointers and references.
 using Spaces = std::vector<Space>;
 
-/// A translated expression.
 struct Code
 {
     enum class Binding : std::uint8_t { Postfix, Prefix, Loose };
 
     std::string text;
     Binding binding = Binding::Postfix;
-    Spaces spaces{Space::Private}; ///< an array has those of a pointer to its first element
-    bool isPlace = false; ///< it has an address
+    Spaces spaces{Space::Private}; ///< an array has the spaces of a pointer to its first element
+    bool isPlace = false; ///< it is an lvalue, and so has an address
     bool isArray = false;
     bool isNull = false; ///< a null pointer, which fits any space
-    bool isChoice = false; ///< a place only in C++: see asPlace()
-    bool isCopy = false; ///< of a place that may lie in one space or another, so that no pointer can stand for it
-    std::string address{}; ///< where that is not just & before the text
-    Spaces* variable = nullptr; ///< whose spaces end in these, so that an assignment can settle them
+    bool isChoice = false; ///< an lvalue in C++ but not in C: see asPlace()
+    bool isCopy = false; ///< a copy of an lvalue whose space varies, so no pointer can refer to it
+    std::string address{}; ///< set only if the address is not just & before the text
+    Spaces* variable = nullptr; ///< a variable's spaces that end in these, for an assignment to resolve
 
-    /// In brackets, if it binds more loosely than this.
+    /// Returns the text, in brackets if it binds more loosely than `needed`.
     std::string as(Binding needed) const { return binding > needed ? "(" + text + ")" : text; }
 };
 
 Code prefixed(const std::string& prefix, const Code& operand);
-/// A value that points where `pointer` does.
+/// Returns `code` with the same target address spaces as `pointer`.
 Code pointingLike(Code code, const Code& pointer);
-/// The place that a pointer or an array stands for, with `text` for it.
+/// Returns the lvalue that a pointer or an array refers to, with `text` as its text.
 Code pointee(const Code& pointer, std::string text, Code::Binding binding, CXType type);
-/// A place, with an array as the pointer to its first element.
+/// Marks the code as an lvalue. An array becomes the pointer to its first element.
 Code placed(Code code, CXType type);
-/// In C, a ?: or an assignment is no place, so one that is used as such goes through its address.
+/// In C, a ?: or an assignment is not an lvalue, so one that is used as an lvalue is written through its address.
 Code asPlace(Code code);
 Code addressOf(const Code& place);
 
@@ -66,7 +65,7 @@ inline CXType canonicalTypeOf(CXCursor cursor)
     return clang_getCanonicalType(clang_getCursorType(cursor));
 }
 
-/// `own`, and `others` for each level of pointers and references in the type.
+/// Returns `own`, followed by `others` for each level of pointers and references in the type.
 inline Spaces spacesFor(CXType type, Space own, Space others)
 {
     Spaces spaces{own};

@@ -18,7 +18,6 @@ struct Effects
     Divergence divergence = Divergence::None;
 };
 
-/// What is known of the functions that a kernel calls.
 struct Callees
 {
     ByCursor<bool> varies; ///< whether it may give each thread another value, even for the same arguments

@@ -11,7 +11,7 @@ enum class Divergence : std::uint8_t {
     ByExit, ///< it follows a return or an assert that only some threads may take
 };
 
-/// Follows calls too. In doubt, threads diverge.
+/// Follows calls too. Where it cannot tell, it assumes that threads diverge.
 Divergence divergenceOf(const Node& kernelBody);
 
 } // namespace kiln::cuda

@@ -28,7 +28,7 @@ Code FunctionWriter::constantIn(const Node& node)
     const std::optional<Code> literal = literalFor(node.cursor);
     if (!literal)
         unsupported(node.cursor, "A value that is not known while compiling, in this place,");
-    m_types.nameOf(node.type(), node.cursor); // which the device must have
+    m_types.nameOf(node.type(), node.cursor); // throws if the device lacks the type
     return *literal;
 }
 

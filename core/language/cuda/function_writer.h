@@ -10,15 +10,15 @@ struct KernelFlow
 {
     Divergence divergence = Divergence::None;
     bool isInStep = false;
-    int points = 0; ///< to resume at, so far
-    int lastStep = 0; ///< the last of those that is a step
+    int points = 0; ///< the number of resume points so far
+    int lastStep = 0; ///< the last resume point that is a step
     int inlinedCalls = 0;
 
     bool hasRounds() const { return divergence != Divergence::None || isInStep; }
 };
 
-/// Writes one specialisation of a function. A pointer's space is that of whatever is assigned to it, which may come
-/// after its first use, so the function is written again until nothing new is learnt.
+/// Writes one specialisation of a function. A pointer's address space is that of whatever is assigned to it, which may
+/// come after its first use, so the function is written repeatedly until no more spaces are found.
 class FunctionWriter
 {
 public:
@@ -41,22 +41,22 @@ private:
     CXType resultType() const;
     void pass(const Node& body);
     std::string qualifier() const;
-    /// Declares the source's own, then the captures. Those that the body declares are added to `locals`.
+    /// Declares the source's parameters, then the captures. Captures that the body declares are added to `locals`.
     std::vector<std::string> parameters(std::string& locals);
     std::string copiesOfStructs();
-    /// Makes `to`, or the variable that it is, point where `from` does.
+    /// Gives `to`, or the variable that it names, the target address spaces of `from`.
     void flow(const Code& from, const Code& to, CXCursor where);
     void line(const Node& node, const std::string& text) { line(node.cursor, text); }
     void line(CXCursor cursor, const std::string& text);
 
     // variables.cpp
     const Variable& addVariable(CXCursor declaration, const Spaces& spaces);
-    /// Empty for what is declared elsewhere, or not at all.
+    /// Returns an empty string for a variable that is declared elsewhere, or not at all.
     std::string localDeclaration(CXCursor declaration);
     Code nameUsed(const Node& reference);
     Code variableUsed(CXCursor declaration, CXCursor use);
     const Variable& capture(CXCursor declaration, CXCursor use);
-    /// A capture as a parameter; empty if it is declared in the body, as `local` says then.
+    /// Declares a capture as a parameter. If it belongs in the body instead, this sets `local` and returns nothing.
     std::string declareCapture(CXCursor declaration, std::string& local);
 
     // statements.cpp
@@ -68,7 +68,7 @@ private:
     void rangeLoop(const Node& node);
     void giveBack(const Node& node);
     void anyStatement(const Node& node);
-    /// Tells whether the node was an assert, which it has then written.
+    /// If the node is an assert, writes it and returns true.
     bool assertStatement(const Node& node);
 
     // rounds.cpp
@@ -81,7 +81,7 @@ private:
     void barrierStatement(const Node& node);
     /// Lets all threads come this far before any goes on.
     void stepTogether(CXCursor where);
-    /// The next line then has a step on each side.
+    /// Makes all threads synchronise before and after the next line.
     void noteVolatileUse();
     /// If the value uses volatile shared memory, all threads compute it before any acts on it.
     Code readInStep(const Code& value, CXType type, CXCursor use);
@@ -92,15 +92,15 @@ private:
     bool mustInline(const Node& call, const Specialisation& callee);
     /// Writes the callee's body, and gives the text of its result.
     std::string inlineCall(const Node& call, Specialisation callee, const std::vector<std::string>& arguments);
-    /// `value` is empty for none.
+    /// `value` is empty if nothing is returned.
     std::string returnText(const std::string& value) const;
 
     // arithmetic.cpp
-    /// The value under a name, so that its text can stand more than once.
+    /// Gives the value a name, so that its text can appear more than once.
     Code repeatable(const Code& value, CXType type, CXCursor use, std::string& before);
-    /// To a bool, or from a real to an integer.
+    /// Converts a value to a bool, or from a real to an integer.
     Code narrowed(const Code& value, CXType from, CXType to, CXCursor use);
-    /// `value` may go unevaluated, so it must have no effects.
+    /// `value` may go unevaluated, so it must have no side effects.
     Code shifted(const Node& operation, const Code& value, const Code& count, std::string& before);
 
     // expressions.cpp
@@ -109,7 +109,7 @@ private:
     Code conversion(const Node& node, bool isExplicit);
     Code unary(const Node& node);
     Code binary(const Node& node);
-    /// An operand that may go unevaluated, or must come after another.
+    /// Translates an operand that may go unevaluated, or must be evaluated after another.
     Code laterOperand(const Node& node);
     Code choice(const Node& node);
     Code member(const Node& node);
@@ -118,7 +118,7 @@ private:
     Code step(const Node& node);
     void noteStore(const Code& target, const Node& source);
     Code assignment(const Node& node, const Node& left, const Node& right);
-    /// A new variable, which the text that is added to `before` sets.
+    /// Returns a new variable that holds the value, and adds the text that sets it to `before`.
     Code temporaryFor(const Code& value, CXType type, CXCursor use, std::string& before);
 
     // calls.cpp
@@ -140,25 +140,25 @@ private:
     Specialisation& m_function;
     ByCursor<Spaces> m_spaces; ///< of variables, as far as they are known
     bool m_hasLearnt = false;
-    bool m_isSettling = false; ///< a pointer that nothing has settled is a global one
+    bool m_isSettling = false; ///< pointers whose space is still unknown are now taken as global
     bool m_isConstant = false;
     KernelFlow* m_flow = nullptr; ///< while a kernel is rewritten, and in the helpers that are inlined into it
     std::string m_labelSuffix; ///< of an inlined helper; empty for any other function
     std::string m_result; ///< the variable that an inlined helper returns its value in
 
-    // Of one pass
+    // The members below belong to one pass over the function.
     ByCursor<Variable> m_variables;
-    Names m_outerNames, m_innerNames; ///< those that are seen all through the function, and the others
+    Names m_outerNames, m_innerNames; ///< the names visible in the whole function, and the rest
     std::string m_text;
-    std::string m_temporaries; ///< the declarations of those that references are bound to
-    Place m_next; ///< that a compiler takes the next line for
+    std::string m_temporaries; ///< declarations of the temporaries that references are bound to
+    Place m_next; ///< the position that a compiler will assume for the next line
     int m_depth = 0;
     Spaces m_listSpaces; ///< of the array of pointers whose list is being written
     std::string m_pragma; ///< for the loop that comes next
     bool m_opensLoop = false; ///< the block that comes next is a loop's body
     bool m_isConditional = false; ///< the expression is not evaluated just once, so it cannot move before its statement
     bool m_usesVolatile = false; ///< since the last line
-    std::size_t m_endOfStep = SIZE_MAX; ///< in m_text, of the last
+    std::size_t m_endOfStep = SIZE_MAX; ///< the offset in m_text where the last step ends
 };
 
 /// Whether it is a shift whose count may reach the width of its type.

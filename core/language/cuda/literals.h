@@ -4,10 +4,10 @@
 
 namespace kiln::cuda {
 
-/// The value of a constant expression, as a literal of the expression's own type. Absent for any other.
+/// Returns a constant expression's value as a literal of its own type, or nothing if the expression is not constant.
 std::optional<Code> literalFor(CXCursor expression);
 
-/// With no trigraph, which C has and C++17 has not.
+/// Returns a string literal without trigraphs, which C has and C++17 does not.
 std::string stringOf(CXCursor literal);
 /// A string literal, with printf's conversions as OpenCL has them.
 std::string formatStringOf(CXCursor literal);

@@ -5,15 +5,14 @@
 
 namespace kiln::cuda {
 
-/// OpenCL C's keywords, types and macros, which nothing can be called.
+/// Whether the name is one of OpenCL C's keywords, types or macros, which no declaration may use.
 bool isReservedWord(const std::string& name);
-/// Its built-in functions, which a kernel would clash with and a variable would hide.
+/// Whether the name is an OpenCL C built-in function, which a kernel would clash with and a variable would hide.
 bool isBuiltinName(const std::string& name);
 
 /// "Pair<unsigned int>" gives "Pair_unsigned_int".
 std::string identifierFrom(std::string_view text);
 
-/// The names that are taken in one scope.
 class Names
 {
 public:

@@ -5,20 +5,19 @@
 
 namespace kiln::cuda {
 
-/// A program, parsed as CUDA.
 class CudaUnit
 {
 public:
     explicit CudaUnit(const ProgramSource& program);
 
-    /// In the order of the source. A template is there once for each instance that the source names.
+    /// The kernels in source order. A template appears once for each instance that the source names.
     const std::vector<CXCursor>& kernels() const { return m_kernels; }
-    /// The user's, from all namespaces.
+    /// The user's declarations, from all namespaces.
     const std::vector<CXCursor>& declarations() const { return m_outline.declarations; }
-    /// The user's.
+    /// The user's files that were included.
     const std::vector<std::string>& includedFiles() const { return m_outline.files; }
 
-    /// The errors that leave no kernel to be trusted, and warnings of what is passed over.
+    /// The errors that make every kernel unreliable, and warnings about code that is skipped.
     std::vector<Diagnostic> remarks() const;
     /// Throws the first error that could change what a declaration means.
     void requireSound(CXCursor declaration) const;

@@ -47,7 +47,7 @@ ProgramWriter::ProgramWriter(const CudaUnit& unit, const Dialect& dialect, bool 
     , m_isNvidia(contains(dialect.extensions, "cl_nv_compiler_options"))
     , m_packsLocalArguments(m_isNvidia || contains(dialect.extensions, "cl_amd_device_attribute_query"))
 {
-    // First, since a workspace knows them by name.
+    // Kernels are named first, since a workspace refers to them by name.
     for (const CXCursor kernel : unit.kernels()) {
         const bool hasNamesake = std::ranges::count(unit.kernels(), nameOf(kernel), nameOf) > 1;
         std::string name = nameOf(kernel) + (hasNamesake ? templateTagOf(kernel) : "");

@@ -6,7 +6,7 @@
 
 namespace kiln::cuda {
 
-/// A function as it is for one choice of its parameters' spaces.
+/// One version of a function, for one choice of its parameters' address spaces.
 struct Specialisation
 {
     CXCursor function{};
@@ -14,10 +14,10 @@ struct Specialisation
     std::string name{};
     bool isKernel = false;
     Spaces result{};
-    /// The variables that OpenCL has no place for outside a kernel, which are handed down as further arguments.
+    /// The variables that OpenCL does not allow outside a kernel, which are passed down as extra arguments.
     std::vector<CXCursor> captures{};
     bool returnsCopy = false; ///< in place of a const reference: see Code::isCopy
-    // These three include what it calls.
+    // These three flags also cover the functions that it calls.
     bool hasBarrier = false;
     bool readsVolatile = false; ///< in shared memory
     bool hasAssert = false;
@@ -25,14 +25,13 @@ struct Specialisation
     bool isDone = false;
 };
 
-/// What the functions of one translation share.
 class ProgramWriter
 {
 public:
     ProgramWriter(const CudaUnit& unit, const Dialect& dialect, bool mayAlias);
 
     void addKernel(CXCursor kernel);
-    /// Translates it unless that has been done. `call` is where a refusal points, if not into the user's own code.
+    /// Translates the function if that has not been done. An error that is not in the user's code points at `call`.
     const Specialisation& specialise(CXCursor function, const std::vector<Spaces>& parameters, CXCursor call);
     /// The name of a variable that becomes a program-scope constant.
     std::string constantFor(CXCursor variable);

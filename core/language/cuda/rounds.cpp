@@ -4,8 +4,8 @@
 
 #include <utility>
 
-// NVIDIA's hardware forgives two things that OpenCL does not: a barrier waits only for the threads that have not
-// returned, and a warp's threads run in step. A kernel that may count on either becomes a loop round one barrier.
+// NVIDIA's hardware tolerates two things that OpenCL does not: a barrier waits only for the threads that have not
+// returned, and a warp's threads run in step. A kernel that may rely on either becomes a loop around one barrier.
 //
 // In each round, threads resume where they stopped and go as far as their next stop. A stop has a rank, and only the
 // threads of the lowest rank go on. A step, which surrounds each use of volatile shared memory, ranks by its place in
@@ -42,7 +42,7 @@ void FunctionWriter::rewriteKernel(const Node& body)
 void FunctionWriter::inRounds(const Node& body)
 {
     m_program.needCheckedMacro();
-    // Three slots take turns, so that a fast thread cannot write one that a slow thread has yet to read or clear.
+    // Three slots rotate, so that a fast thread cannot write one that a slow thread has yet to read or clear.
     line(body, "local uint4 kiln_slots; local uint *kiln_ranks = (local uint *)&kiln_slots;");
     line(body, fmt::format("kiln_ranks[0] = UINT_MAX; kiln_ranks[1] = UINT_MAX; {}", fullBarrier));
     // An optimiser that can follow these reshapes the loop, and Intel's then crashes or computes wrong values.
@@ -75,7 +75,7 @@ std::string FunctionWriter::exitText() const
     return hasRounds() ? "kiln_rank = UINT_MAX; goto kiln_meet;" : "return;";
 }
 
-// Check gets the barriers and the races as they are written, since only a return before a barrier is valid CUDA.
+// Check sees the barriers and the races as they are written, since only a return before a barrier is valid CUDA.
 void FunctionWriter::barrierStatement(const Node& node)
 {
     m_function.hasBarrier = true;

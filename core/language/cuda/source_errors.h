@@ -9,7 +9,7 @@ namespace kiln::cuda {
 
 struct SourceError
 {
-    Place place; ///< in the user's files, if the error has to do with any
+    Place place; ///< in the user's files, if the error relates to one
     std::string message;
     Position position{}; ///< where clang found it, which may be in a standard header
 };
@@ -35,9 +35,9 @@ public:
     /// Both must outlive this.
     SourceErrors(CXTranslationUnit unit, const Outline& outline);
 
-    /// Those that leave no kernel to be trusted.
+    /// The errors that make every kernel unreliable.
     const std::vector<SourceError>& fatal() const { return m_fatal; }
-    /// Those that arose only where a function template was instantiated for a 16-bit float.
+    /// The errors that arose only where a function template was instantiated for a 16-bit float.
     const std::vector<SourceError>& inHalfInstances() const { return m_inHalfInstances; }
     /// The first error inside a declaration.
     const SourceError* within(CXCursor declaration) const;
@@ -50,7 +50,7 @@ private:
     const SourceError* search(CXCursor code, std::set<std::string>& seen) const;
 
     std::vector<SourceError> m_fatal, m_inHalfInstances, m_others;
-    std::vector<SourceError> m_inDeclarations; ///< those of the others that are in no function's body
+    std::vector<SourceError> m_inDeclarations; ///< the other errors that are outside any function's body
     std::map<std::string, SourceError> m_byName;
     std::multimap<std::string, CXCursor> m_declarations; ///< the user's, by name
 };

@@ -43,7 +43,7 @@ void FunctionWriter::block(const Node& node, const std::string& opening, const s
     for (const Node& child : node.kind() == CXCursor_CompoundStmt ? std::span(node.children) : std::span(&node, 1))
         statement(child);
     if (isLoopBody && m_flow && m_flow->points > pointsBefore) {
-        if (m_flow->lastStep > pointsBefore) // or a thread that skips a step would be a turn ahead
+        if (m_flow->lastStep > pointsBefore) // or a thread that skips a step gets an iteration ahead
             stepTogether(node.cursor);
         m_text.insert(start, cutOfCycle());
     }
@@ -82,7 +82,7 @@ void FunctionWriter::loop(const Node& node)
              given && given->kind() == CXCursor_DeclStmt ? std::span(given->children) : std::span<const Node>())
             declarations.push_back(localDeclaration(declared.cursor));
     }
-    // Each may have a space of its own, so several cannot share a declaration.
+    // Each variable may have its own address space, so several cannot share a declaration.
     const bool isWrapped = declarations.size() > 1;
     if (isWrapped)
         line(node, fmt::format("{{ {};", fmt::join(declarations, "; ")));
@@ -129,7 +129,7 @@ void FunctionWriter::giveBack(const Node& node)
         return line(node, returnText({}));
     const Code value = bound(node.children.front(), type);
     const auto isKnown = [](const Spaces& spaces) { return spaces.at(1) != Space::Unknown; };
-    // As std::min does, with one argument in a buffer and one in a variable.
+    // The address space can change as in std::min, with one argument in a buffer and one in a variable.
     const bool changesSpace = isReference(type) && clang_isConstQualifiedType(clang_getPointeeType(type))
                            && isKnown(value.spaces) && isKnown(m_function.result)
                            && value.spaces[1] != m_function.result[1];

@@ -130,7 +130,7 @@ private:
         return mark;
     }
 
-    /// Those that the printer shows, too.
+    /// Returns the children that clang's printer also shows.
     static std::vector<CXCursor> partsOf(CXCursor cursor)
     {
         std::vector<CXCursor> parts;

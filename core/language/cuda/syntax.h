@@ -35,7 +35,7 @@ template<typename... Args>
 /// `what` names the feature: "Inline PTX".
 [[noreturn]] void unsupported(CXCursor cursor, std::string_view what);
 
-/// A statement or an expression, with what libclang 16 does not tell of it.
+/// A statement or an expression, with the details that libclang 16 does not expose.
 struct Node
 {
     CXCursor cursor{};
@@ -51,13 +51,13 @@ struct Node
 };
 
 Node bodyOf(CXCursor function);
-/// Of a variable, or a parameter's default. Absent where the source gives none.
+/// The initialiser of a variable, or a parameter's default. It is absent where the source gives none.
 std::optional<Node> initialiserOf(CXCursor variable);
 
 bool isLoop(const Node& node);
 /// Whether its first operand decides if the others are evaluated.
 bool isShortCircuit(const Node& node);
-/// Without the function's name, and with the defaults of those that are left out.
+/// Returns a call's arguments, without the function's name, and with the defaults of omitted ones.
 std::vector<Node> argumentsOf(const Node& call, CXCursor function);
 /// The annotation of the prelude's function that a node calls; empty for any other node.
 std::string builtinCalledBy(const Node& node);
@@ -87,10 +87,10 @@ bool hasChild(CXCursor cursor, CXCursorKind kind);
 /// What the prelude says that a function, a variable or a struct becomes; empty for any other.
 std::string annotationOf(CXCursor declaration);
 bool isInPrelude(CXCursor declaration);
-/// In the prelude or in a standard header.
+/// Whether the declaration is in the prelude or in a standard header.
 bool isInLibrary(CXCursor declaration);
 
-/// In bytes: that of double16, which is all that a device promises for its local memory.
+/// The alignment of double16 in bytes, which is the most that a device guarantees for its local memory.
 constexpr int widestAlignment = 128;
 
 /// The alignment that a variable's attributes ask for, in bytes; 0 if it has none.

@@ -207,7 +207,7 @@ std::string TypeWriter::structNamed(CXType type, CXCursor use)
     return m_structs[declaration] = name;
 }
 
-// NVIDIA heeds no attribute there, but only the type that the parameter points to.
+// NVIDIA ignores alignment attributes on a parameter, and uses only the type that the parameter points to.
 std::string TypeWriter::alignedFor(CXType element, int alignment, CXCursor use)
 {
     const std::string fields =

@@ -15,15 +15,15 @@ class TypeWriter
 public:
     TypeWriter(const CudaUnit& unit, Names& names, bool hasDoubles, bool mayAlias);
 
-    /// Of a number, a vector, a struct or void.
+    /// The OpenCL name of a number, a vector, a struct or void.
     std::string nameOf(CXType type, CXCursor use);
-    /// With no `name`, it is fit for a cast.
+    /// With an empty `name`, the result can be used in a cast.
     std::string declare(CXType type, std::span<const Space> spaces, std::string name, CXCursor use);
 
-    /// The same for a kernel's parameter, which keeps its plain type.
+    /// Like declare(), but for a kernel's parameter, which keeps its plain type.
     std::string declarePlainly(CXType type, std::span<const Space> spaces, std::string name, CXCursor use);
-    /// CUDA code gets away with reading memory as another type. Once it does, the translation is written again with
-    /// `mayAlias`, since not every driver takes -fno-strict-aliasing.
+    /// Notes that the code reads memory as another type, which CUDA tolerates. The translation is then written again
+    /// with `mayAlias`, since not every driver accepts -fno-strict-aliasing.
     void notePun() { m_hasPuns = true; }
     bool hasPuns() const { return m_hasPuns; }
 
@@ -52,7 +52,7 @@ std::string fieldName(CXCursor field);
 /// Whether it becomes one of OpenCL's own vectors.
 bool isNativeVector(CXType type);
 bool holdsPointer(CXType type);
-/// A dim3 or an array of them. Its fields start at 1.
+/// Whether the type is a dim3 or an array of them, whose fields start at 1 rather than 0.
 bool holdsDim3(CXType type);
 /// "global ", or nothing for private memory.
 std::string_view keywordOf(Space space);

@@ -61,7 +61,7 @@ std::string alignmentAttribute(CXCursor variable)
     return alignment > 0 ? fmt::format(" __attribute__((aligned({})))", alignment) : "";
 }
 
-/// Whether working a call out while compiling loses nothing that it would change.
+/// Whether the call can be evaluated at compile time without losing a side effect.
 bool takesOnlyConstants(const Node& call)
 {
     return std::all_of(call.children.begin() + (call.children.empty() ? 0 : 1), call.children.end(),
@@ -188,7 +188,7 @@ std::string FunctionWriter::declareCapture(CXCursor declaration, std::string& lo
     const Variable& variable = capture(declaration, declaration);
     const CXType type = canonicalTypeOf(declaration);
     const Space space = variable.spaces->back();
-    // All dynamic shared arrays are one.
+    // All dynamic shared arrays are the same memory.
     const auto first = std::ranges::find_if(m_function.captures, isDynamic);
     const bool isAlias = m_function.isKernel && isDynamic(declaration) && !clang_equalCursors(*first, declaration);
     const auto declared = [&](CXType as, const std::string& name) {
