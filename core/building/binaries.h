@@ -5,7 +5,7 @@
 
 namespace kiln {
 
-/// What the driver made of a program. PoCL compiles every kernel to give it, which takes a while.
+/// Returns the driver's binary of a program. This is slow on PoCL, which compiles every kernel for it.
 std::string fetchBinary(const Target& target, const BuiltProgram& program, const Control& control);
 
 enum class BinaryFile {

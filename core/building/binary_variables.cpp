@@ -11,7 +11,7 @@ std::vector<std::string> writtenVariablesOf(std::string_view binary, const std::
     const auto has = [](std::string_view line, std::string_view text) { return line.find(text) != std::string::npos; };
     std::vector<std::string> names;
     for (const std::string& line : lines) {
-        // A __local variable has no initial value, and the driver's own begin with an underscore.
+        // A __local variable has no initial value, and the driver's own variables begin with an underscore.
         if (!line.starts_with('@') || line.starts_with("@_") || line.starts_with("@llvm.") || !has(line, " global ")
             || has(line, " constant ") || has(line, " undef") || has(line, " poison") || has(line, " external "))
             continue;

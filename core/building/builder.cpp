@@ -44,7 +44,7 @@ std::uint64_t declarationsOf(const Readings& readings)
     return hash;
 }
 
-/// A build that failed has at least one error among these.
+/// For a failed build, the result has at least one error.
 std::vector<Diagnostic> diagnosticsOf(const BuiltProgram& built)
 {
     const auto& logs = built.result.logs;
@@ -86,7 +86,7 @@ public:
         const Workspace& workspace = *job.workspace;
         if (usesDriver)
             m_report.target = *target;
-        // All is read before anything is built, so that the files are known even if the first build fails.
+        // Every program is read before any is built, so that the files are known even if the first build fails.
         for (const ProgramSpec& spec : workspace.programs) {
             linkedPrograms(workspace, spec);
             at(job.isBare ? "" : joinPlace("programs", spec.name), [&] { gather(spec); });
@@ -145,7 +145,7 @@ private:
             m_untranslated = errors.front();
     }
 
-    /// A failure waits for the build, whose own message is the better one if an option is at fault.
+    /// A failure is reported only after the build, whose own message is better if an option is at fault.
     void addDriverMacros(ProgramSource& source)
     {
         if (!target)
@@ -160,7 +160,7 @@ private:
             m_macroFailure = outcome.message;
     }
 
-    /// Returns the errors, after which the translation is empty.
+    /// Returns the errors. If there are any, the translation is empty.
     std::vector<Diagnostic> translate(BuildUnit& unit)
     {
         ProgramSource& source = unit.source;
@@ -201,7 +201,7 @@ private:
             // The logs come in the order of the units.
             if (!m_builder.m_headers.learn(units[i], readings[i].reading, i < logs.size() ? logs[i] : ""))
                 continue;
-            // Gathered as the next build will gather it, so that it then counts as unchanged.
+            // The unit is gathered as the next build will gather it, so that it then counts as unchanged.
             gather(*findNamed(job.workspace->programs, units[i].name));
             isAnyNew = isAnyNew || units[i] != m_units.at(units[i].name);
             units[i] = m_units.at(units[i].name);
@@ -262,7 +262,7 @@ private:
         for (const auto& [reading, failure] : readings)
             m_report.hasSourceErrors = m_report.hasSourceErrors || reading.hasErrors || !failure.empty();
         ProgramInfo program{units.front().name, kernelsRead(readings), std::move(readings.front().reading.types)};
-        // Only a driver can tell the kernels of compiled code.
+        // Only a driver can list the kernels of compiled code.
         if (std::ranges::any_of(units, [](const BuildUnit& unit) { return unit.form != BuildUnit::Form::Source; })) {
             if (const auto built = recall(units))
                 program.kernels = mergeKernels(built->result.kernels, program.kernels);
@@ -272,7 +272,7 @@ private:
         return program;
     }
 
-    /// The driver and libclang work side by side, when there is work.
+    /// The driver and libclang work in parallel, if both have something to do.
     std::pair<std::shared_ptr<const BuiltProgram>, Readings> buildAndRead(const BuildUnits& units)
     {
         const BuildUnit& main = units.front();
@@ -306,7 +306,7 @@ private:
 
     FeatureCheck::Build featureBuild(const BuildUnits& units) const { return {job, units, *target, control}; }
 
-    /// The error stands alone, since the driver's own would send the user after the wrong cause.
+    /// Only this error is shown, since the driver's own errors would point the user to the wrong cause.
     [[noreturn]] void refuseWith(Diagnostic error)
     {
         std::vector<Diagnostic> diagnostics{std::move(error)};
@@ -322,7 +322,7 @@ private:
             refuseWith(std::move(*error));
     }
 
-    /// Refuses a build that failed for want of a feature, or else adds what advice there is to its diagnostics.
+    /// Refuses a build that failed because the device lacks a feature, or else adds any advice to its diagnostics.
     void explainFailure(const BuiltProgram& built, std::vector<Diagnostic>& diagnostics)
     {
         const std::string& log = built.result.logs.back();
@@ -345,7 +345,7 @@ private:
         if (!built.result.succeeded)
             explainFailure(built, diagnostics);
         placeInTemplates(diagnostics, job, scope);
-        const std::vector<Diagnostic> earlier = m_report.diagnostics; // a library is compiled for each that links it
+        const std::vector<Diagnostic> earlier = m_report.diagnostics; // a library is compiled once per linking program
         std::ranges::copy_if(diagnostics, std::back_inserter(m_report.diagnostics),
                              [&](const Diagnostic& entry) { return !contains(earlier, entry); });
         if (built.result.succeeded)

@@ -5,7 +5,7 @@
 
 namespace kiln {
 
-/// Takes a job's programs to their kernels. Calls block, and come from one thread at a time.
+/// Builds a job's programs and finds their kernels. Calls block, and come from one thread at a time.
 class Builder
 {
 public:
@@ -15,11 +15,11 @@ public:
         const Scope& scope;
         const Target* target; ///< may be null without `usesDriver`
         const Control& control;
-        bool usesDriver; ///< or only libclang
+        bool usesDriver; ///< if false, only libclang reads the programs
         bool skipsUnused = false; ///< a program that no step needs is read, but not sent to the driver
     };
 
-    /// Fills in what a report says about programs, as far as it comes before an Error.
+    /// Fills in the report's information about programs. After an Error, the report keeps what was found so far.
     void perform(const Request& request, Report& report);
 
 private:

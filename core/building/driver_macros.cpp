@@ -123,7 +123,7 @@ std::string driverMacrosFor(const ProgramSource& program, const Target& target, 
         return parseMacroAnswers(
             missing, runMacroProbe(*driver, key, missing, {control.stop, isShared ? control.timeout : loadTimeout}));
     };
-    // A reader would otherwise start a worker at every edit for as long as an option is wrong.
+    // A spare worker does not retry, or a reader would start one at every edit for as long as an option is wrong.
     return macroLines(target.driver->macros().lookUp(key, names, ask, isShared, control.stop));
 }
 

@@ -4,10 +4,10 @@
 
 namespace kiln {
 
-/// The worker that is asked about macros that are not yet known.
+/// Which worker is asked for the values of macros that are not yet cached.
 enum class MacroWorker {
-    Shared, ///< the target's own, for the thread that builds and runs there
-    Spare, ///< one that lives for this question, for a thread that only reads source
+    Shared, ///< the target's own worker, for the thread that builds and runs there
+    Spare, ///< a temporary worker, for a thread that only reads source
 };
 
 /// The value for ProgramSource::driverMacros. The driver gives it by running a small kernel that is built with the

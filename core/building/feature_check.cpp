@@ -19,7 +19,7 @@ std::string standardOn(const DeviceInfo& device, const ProgramSource& program)
     return requested.empty() ? device.dialect.standard : requested;
 }
 
-/// The option that the program needs on a device, or nothing if its own will do.
+/// The -cl-std option that the program needs on a device, or nothing if the program's own options are enough.
 std::string standardOptionFor(const DeviceInfo& device, const ProgramSource& program, bool needsOpenclC2)
 {
     const std::string standard = standardOn(device, program);
@@ -48,7 +48,7 @@ bool launchesAny(const Job& job, const std::vector<std::string>& kernels)
     return isLaunched || ((launches.empty() || job.isBare) && !kernels.empty());
 }
 
-/// For a source that libclang cannot read. OpenCL C 1.2 has no program-scope variables, so the driver names them.
+/// Handles a source that libclang cannot read. OpenCL C 1.2 has no program-scope variables, so the driver names them.
 std::vector<FeatureUse> variablesByDriver(const FeatureCheck::Build& build, BuildUnit unit)
 {
     std::erase_if(unit.source.options, [](const std::string& option) { return option.starts_with("-cl-std="); });
@@ -87,7 +87,7 @@ std::vector<FeatureUse> FeatureCheck::causesOfFailure(const Build& build, const 
         if (error.severity == Severity::Error && !error.file.empty() && !isUnresolvedSymbol(error))
             faultyLines.emplace(error.file, error.line);
     }
-    // Oclgrind takes a built-in that it lacks, and only fails to make the kernel.
+    // Oclgrind builds a program with a built-in that it lacks, and only fails later, when the kernel is created.
     const bool failedLate = faultyLines.empty() && mentions(log, "create the kernel");
     std::vector<FeatureUse> causes;
     for (const BuildUnit& unit : build.units) {
@@ -140,7 +140,7 @@ std::vector<FeatureUse> FeatureCheck::unsafeUses(const Build& build, bool hadLib
             if (m_hasVariables[hash])
                 unsafe.push_back({Feature::ProgramScopeVariables});
         }
-        // In the device's own version of OpenCL C, libclang has read with its features, and found any other an error.
+        // In the device's own version of OpenCL C, libclang has already reported any unsupported feature as an error.
         const std::string standard = requestedStandard(unit.source.options);
         const bool isNewer = !standard.empty() && !standard.starts_with("CL1");
         if (!hasUnsafeFeature || (!isNewer && !hadLibclangErrors))
@@ -178,7 +178,7 @@ std::string FeatureCheck::suggestDevice(const Build& build, const std::function<
             throw Error({Status::Stopped, "Stopped."});
         m_surveyed = wanted;
     }
-    // A device that takes the program's options as they are comes first.
+    // A device that accepts the program's options unchanged is preferred.
     const auto optionFor = [&](const DeviceInfo& device) {
         return standardOptionFor(device, build.units.front().source, needsOpenclC2);
     };
@@ -214,7 +214,7 @@ std::optional<Diagnostic> FeatureCheck::explain(const Build& build, std::vector<
     const bool needsOpenclC2 =
         std::ranges::any_of(lacking, [](Feature feature) { return infoOf(feature).needsOpenclC2; });
     const FeatureUse& first = uses.front();
-    // In OpenCL C 1.2 these two are more often a forgotten word than a wish for the feature.
+    // In OpenCL C 1.2, these two errors more often mean a forgotten qualifier than a wish to use the feature.
     const std::string_view remedy = first.feature == Feature::ProgramScopeVariables
                                       ? " On this device, make the variable constant, or pass a buffer."
                                   : first.feature == Feature::GenericAddressSpace

@@ -7,7 +7,7 @@
 namespace kiln {
 
 /// Finds the features that a program needs and its device lacks. The driver builds first, so code that it takes and
-/// runs properly is never refused, and an ordinary build pays nothing.
+/// runs properly is never refused, and a successful build does no extra work.
 class FeatureCheck
 {
 public:
@@ -45,7 +45,7 @@ private:
                               bool needsOpenclC2);
 
     SourceReader& m_reader;
-    std::optional<std::pair<Host, DeviceSetup>> m_surveyed; ///< what m_devices came from
+    std::optional<std::pair<Host, DeviceSetup>> m_surveyed; ///< the host and setup that m_devices was listed for
     std::vector<DeviceInfo> m_devices;
     std::map<std::size_t, bool> m_hasVariables; ///< by the hash of a device binary
 };

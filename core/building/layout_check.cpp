@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::string_view probeName = "kiln_layout_probe";
 
-/// The scalars and vectors, by which a device's compiler tells what a typedef stands for. The first is for all else.
+/// The scalar and vector types by which a device's compiler reports a typedef's type. The first entry means any other.
 const std::vector<std::string>& numberTypeNames()
 {
     static const std::vector<std::string> names = [] {
@@ -34,7 +34,7 @@ struct Question
     std::uint64_t expected = 0;
     bool isOfTypedef = false;
 
-    /// Only a condition can make the compilers differ on these.
+    /// Whether the compilers can disagree on this only because of an #if.
     bool needsDoubt() const { return isOfTypedef || about == About::Identity; }
 
     std::string expression() const
@@ -64,7 +64,7 @@ void askIdentity(const std::string& root, const std::string& path, const Type& t
         questions.push_back({root, path, Question::About::Identity, static_cast<std::uint64_t>(name - names.begin())});
 }
 
-/// An array's first item stands for all, since its size is their distance.
+/// Only an array's first item is checked, since an item's size is also the distance between items.
 void askAboutMembers(const std::string& root, const std::string& path, std::size_t offset, const Type& type,
                      std::vector<Question>& questions)
 {
@@ -148,7 +148,7 @@ void compareAnswers(const std::vector<Question>& questions, const std::vector<st
         if (questions[i].needsDoubt())
             compareTypedef(questions[i], values.at(i), device);
     }
-    // A field tells more than the size that follows from it.
+    // Fields are compared first, since a misplaced field explains more than the wrong size that follows from it.
     for (const bool fields : {true, false}) {
         for (std::size_t i = 0; const Question& question : questions) {
             if (const std::uint64_t value = values.at(i++);

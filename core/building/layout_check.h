@@ -4,13 +4,13 @@
 
 namespace kiln {
 
-/// Confirms that a device lays structs out as libclang does. PoCL would take an argument of any size without a word.
-/// Where a source has a condition that libclang cannot mirror, it also confirms what each typedef stands for.
+/// Confirms that a device lays structs out as libclang does, since PoCL silently accepts an argument of any size. If a
+/// source has an #if that libclang cannot evaluate as the driver does, it also confirms each typedef's type.
 class LayoutCheck
 {
 public:
-    /// For the structs that the plan's launches pass. A mismatch is an Error; a question that the device cannot answer
-    /// adds a warning. It costs a build, so each is asked once for a device and a program's declarations.
+    /// Checks the structs that the plan's launches pass. A mismatch is an Error, and a check that the device cannot run
+    /// adds a warning. Checking costs a build, so it is done once for each device and set of declarations.
     void confirm(const Plan& plan, Report& report, const Target& target, const Control& control);
 
 private:

@@ -44,7 +44,7 @@ std::string assembly(const std::vector<PackedFile>& files, const std::stop_token
 {
     std::string text;
     for (const PackedFile& file : files) {
-        // The others are copies for the local sizes that happen to have run.
+        // The other shared objects are copies for the local sizes that happen to have run.
         if (file.path.ends_with(".so") && file.path.find("/0-0-0") != std::string_view::npos)
             text += ownFunctions(runTool({"objdump", "binutils", outdatedTool},
                                          {"-d", "-j", ".text", "--no-show-raw-insn"}, file.content, stop));

@@ -18,9 +18,9 @@ struct Listing
     std::size_t startOf(const std::string& kernel) const;
 };
 
-/// At least one. Only being stopped is an Error.
+/// Returns at least one listing. It throws an Error only when it is stopped.
 std::vector<Listing> listingsOf(std::string_view binary, const std::stop_token& stop);
-/// Only the LLVM IR among those.
+/// Returns only the LLVM IR listing.
 Listing intermediateCodeOf(std::string_view binary, const std::stop_token& stop);
 
 } // namespace kiln

@@ -22,7 +22,7 @@ std::string spirvFromIr(const std::filesystem::path& path, std::string code, std
                          Tool().oldest, version};
     const bool isText = extensionOf(path) == ".ll";
     if (isText)
-        versionOf(assembler); // one that is missing is no fault of the IR's
+        versionOf(assembler); // throws here if the tool is missing, which is not the IR's fault
     const Outcome outcome = attempt([&] {
         code = runTool(translator, {"-o", "-"}, isText ? runTool(assembler, {"-o", "-"}, code, {}) : code, {});
     });

@@ -7,7 +7,7 @@
 
 namespace kiln {
 
-/// By the name: .ll or .bc.
+/// Whether the file's name ends in .ll or .bc.
 bool isLlvmIr(const std::filesystem::path& path);
 
 /// Turns LLVM IR, as text or as bitcode, into SPIR-V. What the tools refuse is an Error with Status::BuildError, and a

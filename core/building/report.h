@@ -16,23 +16,23 @@ enum class Goal {
     Bench, ///< run until the time is known
 };
 
-/// All that came of a job, however it ended.
+/// Everything that a job produced, whether it succeeded or failed.
 struct Report
 {
     Outcome outcome;
     std::shared_ptr<const Workspace> workspace; ///< as it was planned, with a bare file's guesses
     std::vector<ProgramInfo> programs;
     std::vector<std::string> files; ///< all that the builds read: sources, headers, SPIR-V modules and binaries
-    /// Of each CUDA program: its last source's path, and its OpenCL C for people, or nothing after an error.
+    /// For each CUDA program: the path of its last source, and its readable OpenCL C, which is empty after an error.
     std::vector<SourceFile> translations;
     bool hasSourceErrors = false; ///< so `programs` may be incomplete
     std::vector<Diagnostic> diagnostics;
-    std::string log; ///< the drivers' own words
-    std::optional<RunResult> result; ///< of a benchmark, its last sample
-    std::shared_ptr<const Plan> plan; ///< of the result
+    std::string log; ///< the drivers' build logs
+    std::optional<RunResult> result; ///< for a benchmark, the last sample
+    std::shared_ptr<const Plan> plan; ///< the plan that produced `result`
     std::optional<Benchmark> benchmark;
     std::vector<Finding> findings;
-    std::optional<Target> target; ///< of the builds
+    std::optional<Target> target; ///< the device that the programs were built for
     std::vector<std::shared_ptr<const BuiltProgram>> built; ///< those that succeeded; a library is never among them
 };
 

@@ -24,7 +24,7 @@ std::map<std::string, std::string> ownMacrosOf(const ProgramSource& program)
     return macros;
 }
 
-/// An include guard lets only the first unit read a shared header, so the second must not need another reading.
+/// An include guard lets only the first unit read a shared header, so the second must not need to read it differently.
 void requireSameHeaders(const BuildUnit& first, const BuildUnit& second)
 {
     std::map<std::string, std::string> names;

@@ -91,7 +91,7 @@ std::vector<KernelInfo> mergeKernels(std::vector<KernelInfo> built, const std::v
         kernel.file = source->file;
         kernel.line = source->line;
     }
-    // Drivers list kernels in any order; the source's is the one that users know.
+    // Drivers list kernels in any order, but users expect the order of the source.
     std::ranges::stable_sort(
         built, {}, [&](const KernelInfo& kernel) { return std::ranges::find(read, kernel.name, &KernelInfo::name); });
     return built;

@@ -11,21 +11,21 @@ public:
     struct Answer
     {
         SourceReading reading; ///< empty if libclang failed
-        std::string failure; ///< how it failed
+        std::string failure; ///< why libclang failed
     };
 
     SourceReader();
 
-    /// libclang's failure is no Error, since the driver may still build the program. Being stopped is one.
+    /// Throws only when stopped. A failure of libclang is returned, since the driver may still build the program.
     Answer read(const std::string& name, const ProgramSource& source, const Dialect& dialect,
                 const std::stop_token& stop);
-    /// The answer is absent if libclang failed. Being stopped is an Error.
+    /// Returns nothing if libclang failed, and throws an Error when stopped.
     std::optional<FeatureUses> findFeatures(const std::string& name, const ProgramSource& source,
                                             const Dialect& dialect, const std::stop_token& stop);
     /// Here libclang's failure is an Error, since no driver can read CUDA.
     const Translation& translate(const std::string& name, const ProgramSource& source, const Dialect& dialect,
                                  const std::stop_token& stop);
-    /// Has the program read again next time, as a header that was missing may be there by then.
+    /// Drops the cached answer for a program, since a header that was missing may exist by the next read.
     void forget(const std::string& name) { m_known.erase(name); }
 
 private:
@@ -34,7 +34,7 @@ private:
         ProgramSource source;
         Dialect dialect;
         Answer answer;
-        std::optional<FeatureUses> features; ///< once they have been asked for
+        std::optional<FeatureUses> features; ///< absent until findFeatures() is called
     };
 
     struct Translated

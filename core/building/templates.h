@@ -6,7 +6,7 @@
 
 namespace kiln {
 
-/// Moves a compiler's messages about templates to their places in the text as it is written.
+/// Maps the positions of a compiler's messages from the expanded templates back to the text that the user wrote.
 void placeInTemplates(std::vector<Diagnostic>& diagnostics, const Job& job, const Scope& scope);
 
 } // namespace kiln

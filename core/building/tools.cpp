@@ -39,7 +39,7 @@ std::string runTool(const Tool& tool, const std::vector<std::string>& arguments,
                     const std::stop_token& stop)
 {
     const QString program = locate(tool);
-    // In a folder of its own, so that what it prints never has a temporary name.
+    // The tool runs in a folder of its own, so that its output never contains a temporary path.
     const QTemporaryDir folder;
     if (!folder.isValid())
         refuse("Kiln cannot make a temporary folder for {}: {}.", tool.name, folder.errorString().toStdString());

@@ -15,7 +15,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// `take` turns the file's content into code, and refuses it in words that follow the file's name.
+/// `take` turns the file's content into code. Its errors are worded so that they can follow the file's name.
 template<typename Take>
 std::string readCode(const fs::path& path, Take take)
 {
@@ -44,7 +44,7 @@ std::string readSpirv(const fs::path& path, const FileContext& files, const Devi
     });
 }
 
-/// What little can be checked of a binary that came straight from clGetProgramInfo.
+/// Checks the little that can be checked of a binary that came straight from clGetProgramInfo.
 void checkRaw(std::string_view code, const DeviceInfo* device)
 {
     if (code.empty())

@@ -7,12 +7,12 @@
 
 namespace kiln {
 
-/// Reads a program in whichever form it has. Compiled code that is damaged, or not for `device`, is refused here,
-/// before a driver can trip over it. `device` may be null.
+/// Reads a program, whether it is source, SPIR-V or a binary. Compiled code that is damaged or is not for `device` is
+/// refused here, because it could crash a driver. `device` may be null.
 BuildUnit gatherUnit(const ProgramSpec& spec, const Scope& scope, const FileContext& files, const DeviceInfo* device,
                      std::vector<Diagnostic>& warnings);
 
-/// If the one source of a program is in fact SPIR-V or a device binary, makes the program say so.
+/// If a program's only source file is in fact SPIR-V or a device binary, changes `spec` to declare it as that.
 void recogniseCompiled(ProgramSpec& spec, const FileContext& files);
 
 } // namespace kiln

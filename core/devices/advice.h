@@ -2,7 +2,7 @@
 
 #include "core/devices/driver.h"
 
-// Why a device is missing, and what to do.
+// These functions explain why a device is missing, and what to do about it.
 
 namespace kiln {
 
@@ -22,7 +22,7 @@ DriverVerdict judge(const DriverStatus& status);
 /// Where a driver was found, as a phrase.
 std::string originOf(const DriverInfo& driver);
 
-/// About the machine as a whole: cards without a device, permissions, and variables that hide devices.
+/// Advice on the whole machine: cards without a device, permissions, and environment variables that hide devices.
 std::vector<std::string> adviceFor(const Survey& survey, const std::vector<DriverStatus>& drivers);
 
 } // namespace kiln

@@ -16,9 +16,9 @@ struct RememberedPeaks
 Peaks measurePeaks(const Target& target, const Control& control,
                    const std::function<void(const PeakProgress&)>& onProgress = {});
 
-/// In the user's data folder, by the device's full name and its driver's version.
+/// Stores the peaks in the user's data folder, under the device's full name and its driver's version.
 void rememberPeaks(const DeviceInfo& device, const Peaks& peaks);
-/// Nothing if they were never measured, or their file is damaged.
+/// Returns nothing if the peaks were never measured, or if their file is damaged.
 std::optional<RememberedPeaks> recallPeaks(const std::string& device, const std::string& driverVersion);
 
 } // namespace kiln

@@ -4,7 +4,7 @@
 
 namespace kiln {
 
-/// How the caller follows and limits the work. The callbacks come on the thread that does it.
+/// Lets the caller follow, limit and stop the work. The callbacks are called on the thread that does the work.
 struct Control
 {
     std::stop_token stop;

@@ -12,7 +12,7 @@ namespace kiln {
 /// Waking several idle GPUs takes seconds.
 constexpr ipc::Seconds loadTimeout{15};
 
-/// A build, with what went into it.
+/// A built program, with the inputs that it was built from.
 struct BuiltProgram
 {
     std::string name;
@@ -26,44 +26,44 @@ class MacroCache;
 class Driver
 {
 public:
-    /// Of the setup's partitions, it takes its own.
+    /// The driver uses only those of the setup's partitions that apply to its own devices.
     Driver(Host host, DriverInfo info, std::string name, DeviceSetup setup);
 
     const Host& host() const { return m_host; }
     const DriverInfo& info() const { return m_info; }
-    /// The one that it was loaded with, which also tells what other drivers there are.
+    /// The setup that the driver was loaded with, which also lists the other drivers.
     const DeviceSetup& setup() const { return m_setup; }
-    /// "pocl", "nvidia": in its devices' ids, after any host.
+    /// The name that appears in the driver's device ids, after any host: "pocl", "nvidia".
     const std::string& name() const { return m_name; }
 
-    /// The same driver for another worker, which starts with its first request.
+    /// Returns the same driver with a separate worker, which starts on the first request.
     std::shared_ptr<Driver> clone(std::optional<SimulatorSetup> simulator = {}) const;
-    /// A kernel has written outside a buffer, perhaps over the driver's own memory. The worker still shows its data,
-    /// and is replaced before it builds or runs anything.
+    /// Call this when a kernel has written outside a buffer, perhaps over the driver's own memory. The worker still
+    /// serves its data, but is replaced before it builds or runs anything else.
     void markForRestart() { m_needsRestart = true; }
 
     /// Starts the worker and loads the driver in it.
     std::vector<PlatformInfo> load(const std::stop_token& stop);
 
-    /// Loads the driver again first if the last worker is gone.
+    /// Sends a request to the worker. If the worker has ended, it first starts a new one and loads the driver again.
     template<typename Request>
     typename Request::Reply ask(Request request, const ipc::CallOptions& options = {})
     {
         if constexpr (std::is_same_v<Request, ipc::KeepArrays> || std::is_same_v<Request, ipc::MeasurePeaks>
                       || std::is_same_v<Request, ipc::RunProbe>)
-            restartIfMarked(); // a run begins with the first
+            restartIfMarked(); // each run begins with one of these requests
         if (!m_worker.isRunning())
             load(options.stop);
         return m_worker.ask(std::move(request), options);
     }
 
-    /// Those that a first answer leaves out. It asks once for each device.
+    /// Returns the properties that are too slow for load() to query. The worker is asked once for each device.
     const std::vector<Property>& costlyProperties(std::uint32_t device, const std::stop_token& stop);
 
-    /// It is shared with the driver's twins, and any thread may use it at any time.
+    /// The cache is shared with the driver's clones, and any thread may use it at any time.
     MacroCache& macros() const { return *m_macros; }
 
-    /// Costs no message if the worker holds this very program already.
+    /// Builds a program. It sends no request if the worker already holds the same program.
     std::shared_ptr<const BuiltProgram> build(std::uint32_t device, const std::string& name, const BuildUnits& units,
                                               const ipc::CallOptions& options);
     /// The last build that succeeded under this name, if it was of these units. Any thread may ask, at any time.
@@ -74,7 +74,7 @@ private:
     struct Known
     {
         std::shared_ptr<const BuiltProgram> program;
-        std::uint64_t load = 0; ///< which worker holds it
+        std::uint64_t load = 0; ///< identifies the worker that holds the program
     };
 
     std::string idPrefix() const;
@@ -95,14 +95,14 @@ private:
     std::map<std::pair<std::uint32_t, std::string>, Known> m_programs;
 };
 
-/// What came of loading a driver.
+/// The result of loading a driver.
 struct DriverStatus
 {
     std::shared_ptr<Driver> driver;
     std::optional<Outcome> outcome; ///< absent while it is loading
     std::vector<PlatformInfo> platforms;
 
-    /// A driver that Kiln only looked for, and that is not on this machine.
+    /// Whether this is a driver that Kiln only probed for, and that is not installed on this machine.
     bool isAbsent() const
     {
         return driver->info().origin.empty() && platforms.empty()
@@ -110,11 +110,11 @@ struct DriverStatus
     }
 };
 
-/// A host that cannot be reached, or has no fitting worker, is an Error.
+/// Throws an Error if the host cannot be reached or has no compatible worker.
 Survey surveyHost(const Host& host, const std::stop_token& stop = {});
 
-/// Loads the survey's drivers and those added to the host, each in a worker of its own and all at once. `onChange` is
-/// called from other threads, one at a time, as they answer, so that a driver that hangs holds up no other.
+/// Loads the survey's drivers and those added to the host in parallel, each in its own worker. `onChange` is called as
+/// each one answers, from another thread but never concurrently, so that a driver that hangs delays no other.
 std::vector<DriverStatus> loadDrivers(const Host& host = {}, const Survey& survey = surveyHost({}),
                                       const DeviceSetup& setup = {}, const std::stop_token& stop = {},
                                       const std::function<void(const std::vector<DriverStatus>&)>& onChange = {});

@@ -23,8 +23,8 @@ public:
     using Key = std::pair<std::uint32_t, std::vector<std::string>>;
     using Ask = std::function<MacroValues(const std::set<std::string>& names)>;
 
-    /// Calls `ask` for the names that have no answer yet. Threads take turns at that, so that each name is asked once.
-    /// After `ask` has failed for a key, its Error is thrown again at once, unless the caller `retries`.
+    /// Calls `ask` for the names that are not cached. Only one thread asks at a time, so each name is asked once. After
+    /// `ask` has failed for a key, the same Error is thrown again at once, unless the caller `retries`.
     MacroValues lookUp(const Key& key, const std::set<std::string>& names, const Ask& ask, bool retries,
                        const std::stop_token& stop);
 

@@ -11,20 +11,20 @@ class RunData
 public:
     RunData(std::shared_ptr<Driver> driver, std::uint64_t run, std::stop_token stop = {});
 
-    /// For each type in the namespace `query`.
+    /// `Query` is any type in the namespace `query`.
     template<typename Query>
     typename Query::Answer ask(Query query) const
     {
         return std::get<typename Query::Answer>(std::move(scan({std::move(query)}).answer->form));
     }
-    /// Up to the state that has the answer.
+    /// Runs a scan to its end, and returns the final state, which holds the answer.
     ScanState scan(AnyQuery query, SummaryPath path = SummaryPath::Automatic) const;
 
     /// At most `count` elements.
     Bytes read(const std::string& buffer, std::uint64_t first, std::uint64_t count) const;
     void save(const BufferLayout& buffer, const std::filesystem::path& path) const;
 
-    /// One slice of a scan of this run.
+    /// Runs one slice of a scan over this run's data.
     ScanState advance(ipc::ScanSlice slice) const;
     static std::uint64_t newScanId();
 
@@ -34,7 +34,7 @@ private:
     std::stop_token m_stop;
 };
 
-/// Writes a source to a data file, asking `read` for no more at a time than a worker gives in a moment.
+/// Writes a source to a data file. It calls `read` for small pieces, so that the worker answers each one quickly.
 void saveSource(const DataSource& source, const BufferLayout& buffer, const std::filesystem::path& path,
                 const std::function<Bytes(query::Elements)>& read);
 

@@ -23,17 +23,17 @@ struct DeviceSetup
     std::vector<AddedDriver> drivers;
     std::map<std::string, Partition> partitions; ///< by device id
 
-    /// These replace an entry of the same name or library, and refuse a bad one.
+    /// These functions replace an entry with the same name or library, and throw if the new entry is invalid.
     void add(Host host);
     void add(AddedDriver driver);
-    /// With its drivers and partitions.
+    /// Also removes the host's drivers and partitions.
     void removeHost(const std::string& name);
 
     bool operator==(const DeviceSetup&) const = default;
 };
 
 std::filesystem::path setupPath();
-/// Empty if there is no file. One that is damaged or newer is an Error, so that nobody writes over it.
+/// Returns an empty setup if there is no file. A damaged or newer file is an Error, so that it is not overwritten.
 DeviceSetup loadSetup();
 void saveSetup(const DeviceSetup& setup);
 

@@ -6,7 +6,7 @@
 namespace kiln {
 namespace {
 
-/// An id also counts without its host.
+/// An id also matches without its host.
 bool hasId(const DeviceInfo& device, const std::string& id)
 {
     return lowerCase(device.id) == id || device.id.ends_with("/" + id);

@@ -4,7 +4,6 @@
 
 namespace kiln {
 
-/// A device to run on.
 struct Target
 {
     std::shared_ptr<Driver> driver;
@@ -13,19 +12,19 @@ struct Target
 
 std::vector<Target> targetsOf(const std::vector<DriverStatus>& drivers);
 
-/// By its whole id.
+/// `id` must be a device's full id.
 std::optional<Target> findTarget(const std::vector<DriverStatus>& drivers, std::string_view id);
 
-/// With its remembered ceilings, the image formats, and all else that takes a context. It blocks, and a failure becomes
-/// a row.
+/// Returns the device's information with its stored ceilings, its image formats and all other properties that need a
+/// context. It blocks, and a failed query is shown as a row.
 DeviceInfo withAllProperties(const Target& target, const std::stop_token& stop = {});
 
-/// Which devices to list. An empty part accepts all.
+/// Selects the devices to list. An empty field accepts every device.
 struct DeviceFilter
 {
     std::vector<DeviceType> types{};
-    std::string keywords{}; ///< with commas between them; any one will do
-    std::vector<std::string> extensions{}; ///< or OpenCL C features, whole or by their last words; it must have all
+    std::string keywords{}; ///< comma-separated; a device must match any one
+    std::vector<std::string> extensions{}; ///< or OpenCL C features, in full or by their last words; all are required
 
     bool accepts(const DeviceInfo& device) const;
 };

@@ -12,11 +12,11 @@ struct DeviceBuild
     double nanoseconds = 0;
 };
 
-/// Builds for each target, and answers in their order. The drivers work at once, each on its own devices in turn. No
-/// other thread may use them meanwhile.
+/// Builds the job for each target, and returns the results in the same order. The drivers work in parallel, each on one
+/// of its devices at a time. No other thread may use them meanwhile.
 std::vector<DeviceBuild> buildForAll(const Job& job, const std::vector<Target>& targets, const Control& control);
 
-/// Ok if all are; else the gravest failure, with its device's name.
+/// Returns success if all builds succeeded, and otherwise the most serious failure, with its device's name.
 Outcome overallOutcome(const std::vector<DeviceBuild>& builds);
 
 /// "2 kernels, 1 warning", or why the build failed.

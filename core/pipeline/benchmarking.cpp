@@ -34,7 +34,7 @@ std::vector<Measured> measuredKernels(const PreparedRun& run, const SampleSet& s
         Measured& kernel = kernels.at(numbers[i]);
         kernel.name = hasNamesake ? replaced(launch.program, baselinePrefix, "") + "." + launch.kernel : launch.kernel;
         kernel.samples = set.kernels[numbers[i]];
-        // A rate from only some launches' work would be too low, so one that declares none spoils the sum.
+        // A rate from only some launches' work would be too low, so the sum is unknown if any launch declares none.
         const LaunchWork& work = run.work[i];
         const auto sum = [&](double before, double more) {
             return work.launches == 0                                     ? before
@@ -96,7 +96,7 @@ void compareTurns(Benchmark& benchmark, const std::vector<Measured>& kernels, co
     if (benchmark.total)
         benchmark.total->change =
             compareByTurns(measured.own.total, measured.baseline->total, measured.own.commands, benchmark);
-    // With no total, the one kernel is all steps.
+    // If there is no total, the only kernel stands for all steps.
     if (std::optional<Change>& whole = (benchmark.total ? *benchmark.total : benchmark.kernels.at(0)).change)
         whole = settleByProcessor(*whole, measured, benchmark);
 }

@@ -5,7 +5,7 @@
 
 namespace kiln {
 
-/// A baseline's job with programs of other names, so that the worker can hold them beside the new ones.
+/// Renames a baseline job's programs, so that the worker can hold them beside the new ones.
 Job asBaseline(Job job);
 
 /// Turns a worker's samples into a benchmark, with its verdicts and warnings. `baselineRun` is the baseline's run, if
@@ -14,7 +14,7 @@ Benchmark summarise(const Measurements& measured, bool isHostTimed, const Prepar
                     const PreparedRun* baselineRun, const Job& job, const DeviceInfo& device,
                     std::vector<std::string> notes);
 
-/// An Error with Status::Failed if anything is slower than its baseline.
+/// Throws an Error with Status::Failed if anything is slower than its baseline.
 void refuseSlower(const Benchmark& benchmark);
 
 } // namespace kiln

@@ -6,7 +6,7 @@
 namespace kiln {
 namespace {
 
-// Another worker does it, so that the first still has the run's data to show.
+// This runs in another worker, so that the first still has the run's data to show.
 void findOverrunningLaunches(const PreparedRun& run, const Target& target, const Control& control, Report& report)
 {
     control.announce("Finding the kernel that wrote outside a buffer");

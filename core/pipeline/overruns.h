@@ -5,8 +5,8 @@
 
 namespace kiln {
 
-/// For a run whose guards were hit: finds the launches that did it, makes the report's findings, marks the worker for
-/// replacement, and throws the Error that the run ends with.
+/// Handles a run whose guards were hit. It finds the launches that did it, adds the findings to the report, marks the
+/// worker for replacement, and throws the Error that ends the run.
 [[noreturn]] void reportOverruns(const PreparedRun& run, const Target& target, const Control& control, Report& report);
 
 } // namespace kiln

@@ -14,8 +14,8 @@ class Pipeline
 public:
     /// Never throws. `target` may be null only for Goal::Inspect.
     Report perform(Goal goal, const Job& job, const Target* target, const Control& control);
-    /// The first part of that: builds, and returns the plan unless the goal or errors in a source stop short of one. It
-    /// throws an Error.
+    /// The first part of perform(), which throws an Error on failure. It builds, and returns the plan unless the goal
+    /// needs none or a source has errors.
     std::optional<PreparedRun> prepare(Goal goal, const Job& job, const Target* target, const Control& control,
                                        Report& report);
 

@@ -5,11 +5,11 @@
 
 namespace kiln {
 
-/// Follows a worker's notices during a run, and so can tell where it stood when it ended.
+/// Follows a worker's notices during a run, so that it can tell how far the run got if it ends early.
 class RunWatch
 {
 public:
-    /// Both must outlive this.
+    /// The run and the control must outlive this object.
     RunWatch(const PreparedRun& run, const Control& control, bool isBenchmark = false)
         : m_run(run)
         , m_control(control)
@@ -17,11 +17,11 @@ public:
     {
     }
 
-    /// Takes Output and RunProgress.
+    /// Handles the Output and RunProgress messages.
     void notice(ipc::Message& message);
     /// The launch that was under way.
     const LaunchPlan* launch() const;
-    /// A crash, a timeout or a stop, with the kernel and the likely cause. `launch` may be null.
+    /// Adds the kernel and the likely cause to a crash, a timeout or a stop. `launch` may be null.
     Outcome explain(const Outcome& outcome, const LaunchPlan* launch) const;
     /// Throws the FailedAssertion that ended the run, if one did. Only a stepwise run can tell one launch from the
     /// next.

@@ -7,7 +7,7 @@
 namespace kiln {
 namespace {
 
-/// One try at a run.
+/// One attempt at a run.
 struct Attempt : RunWatch
 {
     Attempt(const RunRequest& request, const Target& target, const Control& control, bool stepwise)
@@ -91,7 +91,7 @@ FinishedRequest runPlan(const RunRequest& request, const Target& target, const C
                              "the baseline. Pin another run.",
                              first.outcome.message)});
         culprit = second.outcome.status == Status::Crashed ? second.launch() : nullptr;
-        // The first crash may have taken along what the kernels before it had printed.
+        // The first crash may have lost what the kernels before it had printed.
         const std::string& shown = first.printed.text;
         if (control.onOutput && second.printed.text.size() > shown.size() && second.printed.text.starts_with(shown))
             control.onOutput({second.printed.text.substr(shown.size()), second.printed.cut});

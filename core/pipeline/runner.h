@@ -9,7 +9,7 @@ namespace kiln {
 struct RunRequest
 {
     const PreparedRun& run;
-    std::function<void()> rebuild; ///< gives a new worker the programs again
+    std::function<void()> rebuild; ///< builds the programs again in a new worker
     std::optional<Sampling> sampling;
     const PreparedRun* baselineRun = nullptr; ///< whose plan is the sampling's baseline
     bool isGuarded = false;
@@ -24,7 +24,7 @@ struct FinishedRequest
 
 std::uint64_t newRunId();
 
-/// Sends those of the files that the worker lacks, and has it drop all others.
+/// Sends the files that the worker lacks, and makes it drop any that are not in `files`.
 void sendData(const std::vector<DataFile>& files, Driver& driver, const Control& control);
 
 /// Sends a plan's data and runs it, on a target that has built its programs. If the worker crashes, hangs or is

@@ -7,11 +7,11 @@
 
 namespace kiln {
 
-/// A worker's moment, with its place, its name and its loops' counters.
+/// Adds the step's place, its name and its loops' counters to an instance that a worker reported.
 StepInstance completed(StepInstance instance, const Plan& plan, const Workspace& workspace);
 std::vector<Finding> completed(std::vector<Finding> findings, const Plan& plan, const Workspace& workspace);
 
-/// Runs `work`, and adds a FailedAssertion that leaves it to the report's findings.
+/// Runs `work`. If that throws a FailedAssertion, adds it to the report's findings and rethrows it.
 void reportingAssertion(Report& report, const std::function<void()>& work);
 
 } // namespace kiln

@@ -9,8 +9,8 @@ namespace kiln {
 class SteppedRun
 {
 public:
-    /// Sends the data, and has the first contents written. The target has built the programs, and `setup` gets the
-    /// run's plan. `run` must outlive this.
+    /// Sends the data and writes the initial contents. The target must have built the programs, and `setup` gets the
+    /// run's plan. `run` must outlive this object.
     SteppedRun(const PreparedRun& run, Target target, StepSetup setup, Control control);
     SteppedRun(const SteppedRun&) = delete;
     SteppedRun& operator=(const SteppedRun&) = delete;
@@ -19,7 +19,7 @@ public:
 
     StopReport advance(const StopCondition& condition) { return ask(ipc::Advance{condition}); }
     DebugState debug(DebugCommand command) { return ask(ipc::Debug{std::move(command)}); }
-    /// So far. After a stride, one of these two must come before data() is asked.
+    /// Returns the result so far. After advance(), call one of these two functions before using data().
     RunResult result() { return ask(ipc::GetSteppedResult{true}); }
     std::vector<BufferResult> buffers() { return ask(ipc::GetSteppedResult{false}).buffers; }
     RunData data() const { return {m_target.driver, m_id, m_control.stop}; }

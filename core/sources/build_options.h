@@ -5,7 +5,7 @@
 
 namespace kiln {
 
-/// One option of a compiler, with its value even if that was a word of its own.
+/// One compiler option, with its value even if that was a separate word.
 struct BuildOption
 {
     enum class Kind {
@@ -25,8 +25,8 @@ struct BuildOption
 /// Splits options at spaces, except between double quotes. Three quotes stand for one.
 std::vector<std::string> optionWords(const std::string& options);
 
-/// Sorts options by a list of those that are allowed. A workspace may come from anyone, and most drivers hand their
-/// options to clang, which has hundreds that write files or load plugins.
+/// Classifies options by a list of allowed ones. A workspace may come from anyone, and most drivers pass their options
+/// to clang, which has hundreds of options that write files or load plugins.
 std::vector<BuildOption> classifyOptions(const std::vector<std::string>& words);
 
 /// The text that gives these options again.

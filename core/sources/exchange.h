@@ -4,14 +4,13 @@
 
 namespace kiln {
 
-/// Is asked whether these files, from outside the project, may be copied. Without one, the answer is no.
+/// A callback that says whether these files, from outside the project, may be copied. An empty callback means no.
 using Consent = std::function<bool(const std::vector<std::filesystem::path>&)>;
 
-/// What an import or an export made.
 struct ExchangeResult
 {
-    std::vector<WrittenFile> files; ///< the one to open or run first
-    std::vector<std::string> warnings; ///< on what could not be carried over as it was
+    std::vector<WrittenFile> files; ///< the file to open or run comes first
+    std::vector<std::string> warnings; ///< about anything that could not be converted exactly
 };
 
 } // namespace kiln

@@ -13,7 +13,7 @@ namespace kiln {
 struct FileContext
 {
     std::filesystem::path folder; ///< absolute
-    std::map<std::string, std::shared_ptr<const std::string>> edited; ///< texts that stand in for files, by path
+    std::map<std::string, std::shared_ptr<const std::string>> edited; ///< unsaved texts that replace files, by path
 
     std::filesystem::path resolve(const std::filesystem::path& path) const;
 };
@@ -33,11 +33,11 @@ struct Job
     bool isGuarded = true; ///< a run puts guards round its buffers; a benchmark never does
 };
 
-/// What a benchmark is compared with: by turns with `job` if that still builds and runs, else with `timings`.
+/// What a benchmark is compared with: `job`, sampled alternately, if it still builds and runs, and else `timings`.
 struct Baseline
 {
     std::optional<Benchmark> timings;
-    std::optional<Job> job; ///< not a bare one; `files.edited` holds its sources and headers as they were
+    std::optional<Job> job; ///< never bare; `files.edited` holds its sources and headers as they were
 };
 
 bool isWorkspaceFile(const std::filesystem::path& path);
@@ -52,7 +52,7 @@ std::filesystem::path folderOf(const std::filesystem::path& file);
 /// The workspace with its paths made relative to another folder.
 Workspace relocated(Workspace workspace, const std::filesystem::path& from, const std::filesystem::path& to);
 
-/// The workspace with programs of other names, so that a worker can hold them beside the usual ones.
+/// Returns the workspace with its programs renamed, so that a worker can hold them beside the usual ones.
 Workspace withProgramPrefix(Workspace workspace, std::string_view prefix);
 
 } // namespace kiln

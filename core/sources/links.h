@@ -4,7 +4,7 @@
 
 namespace kiln {
 
-/// The program, and then each that it links, directly or not, once. An Error names the "link" at fault.
+/// Returns the program, then each program that it links directly or indirectly, once. An Error names the faulty "link".
 std::vector<const ProgramSpec*> linkedPrograms(const Workspace& workspace, const ProgramSpec& program);
 
 /// Whether a program is only there to be linked: another links it, and no launch names it. It may then use what only

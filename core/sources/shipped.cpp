@@ -53,7 +53,7 @@ std::filesystem::path copyExample(const Sample& example)
     const fs::path copy = exampleCopies() / original.filename();
     std::error_code reportedByTheWrite;
     fs::create_directories(copy, reportedByTheWrite);
-    // Written anew rather than copied, since the installed files may be read-only.
+    // The files are rewritten rather than copied, since the installed files may be read-only.
     for (const fs::path& file : fs::directory_iterator(original)) {
         if (const fs::path own = copy / file.filename(); !fs::exists(own))
             writeAtomically(own, [&](const ByteSink& write) { write(readPart(file, 0, readableSize(file))); });

@@ -17,13 +17,13 @@ struct Sample
     bool isBug = false; ///< an example with a planted fault
 };
 
-/// In the order to show them. An Error if they are not installed.
+/// Returns the samples in display order, and throws an Error if they are not installed.
 std::vector<Sample> shippedExamples();
 std::vector<Sample> shippedTemplates();
 
 /// Where the user's copies of the examples lie.
 std::filesystem::path exampleCopies();
-/// The workspace in the user's own copy of an example's folder. Files that the copy already has keep their edits.
+/// Copies an example's folder for the user, and returns the copy's workspace. Files that are already there are kept.
 std::filesystem::path copyExample(const Sample& example);
 
 } // namespace kiln

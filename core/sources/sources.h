@@ -6,7 +6,7 @@
 
 namespace kiln {
 
-/// Reads a program's sources and the headers that they may include, with its params put in.
+/// Reads a program's sources and the headers that they may include, and substitutes its params.
 ProgramSource gatherProgram(const ProgramSpec& spec, const Scope& scope, const FileContext& files);
 
 /// A program for a copy that keeps its params: its sources as they are written, and the headers that it uses with any
@@ -14,7 +14,7 @@ ProgramSource gatherProgram(const ProgramSpec& spec, const Scope& scope, const F
 ProgramSource gatherForCopy(const ProgramSpec& spec, const Scope& scope, const FileContext& files,
                             const std::vector<std::string>& read);
 
-/// Applies withRelativeMacros() to all in a workspace that can define the macros of the program `spec`.
+/// Applies withRelativeMacros() to everything in a workspace that can define the macros of the program `spec`.
 void makeMacrosRelative(Workspace& workspace, ProgramSpec& spec, const ProgramSource& program);
 
 /// The options of a program that is compiled already, without any -I, -D or -U.

@@ -9,14 +9,14 @@ namespace kiln {
 class TextMap
 {
 public:
-    /// For a file that is no template.
+    /// The identity map, for a file that is not a template.
     TextMap() = default;
     TextMap(std::string_view written, const Scope& scope);
 
-    /// An offset inside a ${PARAM} or its value goes to the start of the other.
+    /// An offset inside a ${PARAM} maps to the start of its value, and the other way round.
     std::size_t toCompiled(std::size_t offset) const;
     std::size_t toWritten(std::size_t offset) const;
-    /// A span that touches a value takes in the whole ${PARAM}.
+    /// A span that touches a value is widened to the whole ${PARAM}.
     TextSpan toWritten(TextSpan span) const;
 
 private:

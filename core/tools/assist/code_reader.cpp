@@ -15,7 +15,6 @@ namespace {
 constexpr std::size_t mostFailures = 4;
 constexpr std::string_view scratchPrefix = "kiln-preambles-";
 
-/// A file within the program that it belongs to.
 class Setting
 {
 public:

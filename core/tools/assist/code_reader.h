@@ -10,7 +10,7 @@
 
 namespace kiln {
 
-/// One file of a document as it stood at some moment.
+/// A snapshot of one file of a document.
 struct CodeQuestion
 {
     Job job;

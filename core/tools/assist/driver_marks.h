@@ -6,8 +6,8 @@
 
 namespace kiln {
 
-/// What the driver said of a file that is open in `job`, placed in its text as written. Nothing if the report did not
-/// get as far as building it.
+/// Returns the driver's messages about a file that is open in `job`, positioned in the text as the user wrote it.
+/// Returns nothing if the report did not get as far as building the file.
 std::optional<std::vector<CodeMark>> driverMarks(const Report& report, const Job& job, const std::string& file);
 
 } // namespace kiln

@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::uint64_t partialTurns = 4;
 
-/// Tells whether any loop may have lost a turn.
+/// Returns whether any loop may have lost an iteration.
 bool shortenLoops(std::vector<PlanStep>& steps)
 {
     bool isShorter = false;
@@ -31,7 +31,7 @@ bool shortenLoops(std::vector<PlanStep>& steps)
     return isShorter;
 }
 
-/// The plan goes by const, but a kernel may only read through a pointer without it, or cast it away.
+/// The plan trusts `const`, but a kernel may only read through a pointer that lacks it, or may cast it away.
 Plan withKnownReaders(Plan plan, const std::vector<ProgramInfo>& programs)
 {
     for (LaunchPlan& launch : plan.launches) {

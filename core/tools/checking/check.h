@@ -7,9 +7,9 @@ namespace kiln {
 struct CheckRequest
 {
     Job job;
-    Target device; ///< that the simulator stands in for
+    Target device; ///< the real device to simulate
     std::optional<Target> simulator;
-    bool isPartial = false; ///< only each launch's first and last work-group, and each loop's first turns
+    bool isPartial = false; ///< run only each launch's first and last work-group, and each loop's first iterations
 };
 
 struct CheckProgress
@@ -22,7 +22,7 @@ struct CheckProgress
 
 struct CheckReport
 {
-    /// With the findings, however it ended. If it has a result, its target is the simulator that holds those data.
+    /// Has the findings, however the check ended. If it has a result, its target is the simulator that holds the data.
     Report report;
     std::vector<std::string> gaps; ///< what was not checked
     std::vector<std::string> notes;
@@ -30,7 +30,7 @@ struct CheckReport
     bool hasEnded = false; ///< no pass was cut short
 
     bool isComplete() const { return hasEnded && gaps.empty(); }
-    /// It says "clean" only of a complete check.
+    /// The summary says "clean" only if the check was complete.
     std::string summary() const;
 };
 

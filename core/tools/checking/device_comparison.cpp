@@ -12,8 +12,8 @@
 namespace kiln {
 namespace {
 
-// Devices round differently and fuse differently, so floats get some room. The absolute part is for sums that cancel,
-// and goes with the data, so that it cannot swallow small numbers whole. It has a ceiling, for data with a sentinel.
+// Devices round and fuse operations differently, so floats get a tolerance. Its absolute part, for sums that cancel,
+// scales with the data so that it cannot hide small numbers, and is capped for data with a sentinel.
 Tolerance defaultToleranceFor(const BufferLayout& layout, const RunData& data)
 {
     const Tolerance byType = toleranceByType(layout, {4e-3, 1e-5, 1e-12});
@@ -102,7 +102,7 @@ private:
             m_comparison.steps.push_back({label.path});
     }
 
-    /// One device after the other, since a CPU device and the simulator would spoil each other's times.
+    /// The devices run one after the other, since a CPU device and the simulator would distort each other's times.
     StopReport advance(std::uint64_t count)
     {
         std::array<StopReport, 2> stopReports;
@@ -183,7 +183,7 @@ private:
     DeviceComparison& m_comparison;
     std::array<PreparedRun, 2> m_plans;
     std::array<std::optional<SteppedRun>, 2> m_runs;
-    std::vector<std::uint32_t> m_unequal; ///< the buffers whose bytes differ after the last stride
+    std::vector<std::uint32_t> m_unequal; ///< the buffers whose bytes differ after the last advance()
 };
 
 } // namespace

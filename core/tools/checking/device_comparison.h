@@ -12,7 +12,7 @@ struct ComparisonRequest
     std::optional<Tolerance> tolerance; ///< by default, one that fits each buffer's type
 };
 
-/// One buffer that a step left differently on the two devices.
+/// A buffer whose contents differ between the two devices after a step.
 struct DeviceDifference
 {
     StepInstance instance;
@@ -23,7 +23,7 @@ struct DeviceDifference
     std::string firstValue, secondValue; ///< at the first mismatch
 };
 
-/// A step over all the turns that it had before the comparison ended.
+/// One step, summed over all its executions before the comparison ended.
 struct ComparedStep
 {
     StepPath path;
@@ -37,8 +37,8 @@ struct ComparedStep
 
 struct DeviceComparison
 {
-    /// The first device's. Its result has the buffers right after the step that differs, and the other device's beside
-    /// those that do.
+    /// The first device's report. Its result has the buffers right after the step that differs, and the other device's
+    /// version of each differing buffer.
     Report report;
     std::array<DeviceInfo, 2> devices;
     std::vector<DeviceDifference> differences; ///< all of one step

@@ -9,10 +9,10 @@
 namespace kiln {
 namespace {
 
-/// The line is a bonus, which must not keep the user waiting for long.
+/// The source line is optional, so finding it must not keep the user waiting for long.
 constexpr ipc::Seconds originTimeLimit{20};
 
-/// A launch's turn, and how many commands come before it.
+/// Returns the command of a step instance, and how many commands come before it.
 std::pair<Command, std::uint64_t> commandAt(const Plan& plan, const StepInstance& instance)
 {
     std::uint64_t before = 0;
@@ -62,7 +62,7 @@ PreparedRun runOfOneLaunch(const Plan& whole, const Command& command, const std:
     return run;
 }
 
-/// Replays the launch that `real` stands before on the simulator, and watches the element.
+/// Replays on the simulator the launch that `real` has stopped before, and watches the element.
 std::vector<Site> traceOrigin(SteppedRun& real, const Command& command, const Finding& finding, const Report& report,
                               const std::optional<Target>& simulator, const Control& outer)
 {
@@ -137,7 +137,7 @@ void searchForNan(const PreparedRun& run, const NanRequest& request, const Contr
         return;
     }
 
-    // The launch has overwritten what it began with, so the run goes up to it once more.
+    // The launch has overwritten its inputs, so the run is repeated up to just before it.
     Finding& finding = report.findings.back();
     const auto [command, before] = commandAt(run.plan, *finding.instance);
     control.announce("Finding the line that makes the NaN");

@@ -8,7 +8,7 @@ struct NanRequest
 {
     Job job;
     Target device;
-    std::optional<Target> simulator; ///< with one, a finding has its line too
+    std::optional<Target> simulator; ///< if set, it is used to find the finding's source line
     bool allowsInfinity = false;
 
     std::string allClear() const

@@ -24,7 +24,7 @@ public:
         bool precedes(const Clock& start) const { return chain < start.size() && start[chain] > position; }
     };
 
-    /// Is told a command's stamp, and what has ended when it starts.
+    /// Receives a command's stamp, and the clock of what has ended when the command starts.
     using Visitor = std::function<void(Stamp stamp, const Clock& start)>;
 
     /// The plan must outlive this.

@@ -13,7 +13,7 @@ namespace {
 
 using SimulationTask = SimulatorSetup::Task;
 
-/// Each costs PoCL a compilation.
+/// Each size that is asked about costs PoCL a compilation.
 constexpr std::size_t mostAskedSizes = 12;
 
 /// The largest sizes that divide the global one and make at most `most` work-items, dimension 0 first.
@@ -75,7 +75,7 @@ std::optional<Target> findSimulator(const std::vector<DriverStatus>& drivers)
 PreparedRun planFor(Goal goal, Pipeline& pipeline, const Job& job, const Target& target, const Control& control,
                     Report& report)
 {
-    // The checks are not made, so a file that one expects must not stand in the way of smaller params.
+    // The checks do not run here, so an expected file must not get in the way of smaller params.
     Workspace unchecked = *job.workspace;
     unchecked.checks.clear();
     report.workspace = std::make_shared<Workspace>(std::move(unchecked));

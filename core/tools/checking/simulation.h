@@ -5,14 +5,14 @@
 
 namespace kiln {
 
-/// Oclgrind among the drivers, this machine's first.
+/// Finds Oclgrind among the drivers, preferring the one on this machine.
 std::optional<Target> findSimulator(const std::vector<DriverStatus>& drivers);
 
-/// A job that was built and planned for a real device, ready for the simulator to stand in for that.
+/// A job that was built and planned for a real device, prepared to run on the simulator in that device's place.
 class Simulation
 {
 public:
-    /// Refuses a missing simulator, and what it cannot run. `run` and `report` are from Pipeline::prepare().
+    /// Throws if the simulator is missing or cannot run the job. `run` and `report` come from Pipeline::prepare().
     Simulation(PreparedRun run, const Report& report, const std::optional<Target>& simulator, const Control& control);
 
     /// A new worker that has built the programs for the task.
@@ -20,7 +20,7 @@ public:
     StepSetup setup() const { return {.localSizes = m_localSizes}; }
 
     const PreparedRun& run() const { return m_run; }
-    /// About the local sizes that were chosen.
+    /// Notes on the local sizes that were chosen.
     const std::vector<std::string>& notes() const { return m_notes; }
 
 private:

@@ -22,7 +22,7 @@ void checkItemIsIn(const Shape& item, const LaunchValues& values, const std::str
                formatItem(last));
 }
 
-/// The launch's turn, by its counters if the moment has any.
+/// Finds the launch's command, by the loops' counters if the instance has any.
 Command launchAtInstance(const Plan& plan, const StepInstance& instance)
 {
     std::uint64_t turns = 0;

@@ -9,13 +9,13 @@ namespace kiln {
 class DebugRun
 {
 public:
-    /// `isPartial` is as for the check that a finding came from.
+    /// `isPartial` should match the check that a finding came from.
     DebugRun(Simulation simulation, std::shared_ptr<const Workspace> workspace, bool isPartial);
 
     /// The first command's `from` is a launch's label, with a turn or with its loops' counters. A work-item that has
     /// ended already is reached by running again.
     DebugState perform(const DebugCommand& given, const Control& control);
-    /// Refuses a work-item that a stop's launch lacks. Any thread may ask.
+    /// Throws if the launch has no such work-item. Any thread may call this.
     void checkItem(const Shape& item, const StepInstance& instance) const;
 
 private:
@@ -25,13 +25,13 @@ private:
     std::shared_ptr<const Workspace> m_workspace;
     bool m_isPartial;
     std::stop_source m_stop;
-    Control m_control; ///< passes on to that of the call under way
+    Control m_control; ///< forwards to the Control of the current call
     const Control* m_caller = nullptr;
     std::optional<SteppedRun> m_steps;
     StepInstance m_instance; ///< of the last stop
 };
 
-/// For DebugState::Reason::Over.
+/// Describes a stop with DebugState::Reason::Over.
 std::string describeEnd(const DebugCommand& last, bool hasNeverStopped);
 
 /// "5", "5, 2" or "(5, 2)"; nothing for an empty text or "any".

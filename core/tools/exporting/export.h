@@ -14,7 +14,7 @@ struct ExportRequest
     ExportKind kind = ExportKind::Cpp;
     std::string name; ///< of the document, without its extension
     std::filesystem::path folder; ///< made if it is missing
-    bool replaces = false; ///< files that are there already
+    bool replaces = false; ///< existing files may be replaced
     Consent allowsOutside{};
 };
 

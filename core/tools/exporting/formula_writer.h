@@ -12,7 +12,7 @@ struct FormulaDomain
     using Test = std::function<bool(std::span<const Number>)>;
 
     std::vector<std::string> variables; ///< as the workspace calls them
-    std::vector<std::string> names; ///< as the program does
+    std::vector<std::string> names; ///< as the host program calls them
     std::function<bool(const Test&)> holdsForAll; ///< may call the test from several threads
     bool isOfElements = false;
 };
@@ -23,15 +23,15 @@ class FormulaWriter
 public:
     FormulaWriter(const std::vector<Param>& params, Script& script);
 
-    /// To parse with. The params are its first variables, so that they keep their names.
+    /// The scope to parse formulas with. The params are its first variables, so that they keep their names.
     Scope scopeOf(const FormulaDomain& domain) const { return m_symbols.with(domain.variables); }
 
     /// Absent if the code would not be exact for every value of the variables.
     std::optional<std::string> tryWrite(const Expression& parsed, Scalar scalar, const FormulaDomain& domain);
-    /// Falls back on a table over one variable, and then refuses.
+    /// Like tryWrite(), but falls back on a lookup table over one variable, and throws if that fails too.
     std::string write(const Expression& parsed, Scalar scalar, const FormulaDomain& domain = {});
     std::string size(const Formula& formula, const FormulaDomain& domain = {});
-    /// Of a formula without variables, as an integer or a real, whichever its value is.
+    /// Writes a formula without variables, as an integer or a real, whichever its value is.
     std::string constant(const Formula& formula);
 
     /// The positions of the domain's variables that a parsed formula uses.

@@ -86,7 +86,7 @@ private:
         }
     }
 
-    /// Absent if they give another member of a union than the one that the program knows.
+    /// Returns nothing if the values are for a different member of a union than the one that the host program uses.
     std::optional<std::vector<Slot>> slotsOf(const Value& value, const FormulaDomain& domain) const
     {
         std::vector<Slot> given = planElement(value, m_layout.type, m_host.formulas.scopeOf(domain));

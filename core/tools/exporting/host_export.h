@@ -36,11 +36,11 @@ struct HostExport
 std::vector<std::filesystem::path> programFilesOf(const HostExport& host);
 /// Builds the launched programs and finds their kernels, and adds the files for that.
 void writeKernels(HostExport& host);
-/// Makes the buffers and images, and gives them their first contents.
+/// Makes the buffers and images, and gives them their initial contents.
 void writeMemory(HostExport& host);
 void writeSteps(HostExport& host);
 
-/// Code that gives the bytes of an init or an expectation for `buffer`, from a data file where nothing else would.
+/// Returns code that gives the bytes of an init or an expectation for `buffer`. A data file is the last resort.
 std::string writeContents(HostExport& host, const std::string& buffer, const BufferLayout& layout, const Init& init,
                           const Generator& generator);
 

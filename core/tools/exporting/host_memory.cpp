@@ -34,7 +34,7 @@ std::string allocationCall(HostExport& host, const BufferSpec& spec, const Buffe
     return fmt::format("host.{}({}, {})", memoryKindName(buffer.memory), type, shape);
 }
 
-/// After its parent.
+/// A sub-buffer is declared after its parent.
 void declareBuffer(HostExport& host, std::uint32_t index)
 {
     const BufferSpec& spec = host.workspace().buffers[index];

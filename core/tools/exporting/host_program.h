@@ -5,7 +5,7 @@
 
 namespace kiln {
 
-/// Writes a C++ or Python program that does what `run` does. `report` is of its preparation on a device.
+/// Writes a C++ or Python program that does what `run` does. `report` comes from preparing the run on a device.
 ExchangeResult writeHostProgram(const ExportRequest& request, NewFiles& files, const FileContext& context,
                                 const Report& report, PreparedRun& run, const Control& control);
 

@@ -68,7 +68,7 @@ private:
         m_script.declare("Queue&", name, fmt::format("host.queue({})", queue.isOutOfOrder ? outOfOrder : ""));
     }
 
-    /// Read back, so that it has what the buffer's sub-buffers wrote over it.
+    /// A reset buffer's initial contents are read back, so that they include what its sub-buffers wrote over it.
     void declareStart(const PlanStep& step)
     {
         const auto* reset = std::get_if<PlanStep::Reset>(&step.action);
@@ -112,7 +112,7 @@ private:
         }
     }
 
-    /// Once, though a loop or a swap may have a marker too.
+    /// Writes a step's note only once, although a loop or a swap may also produce a marker.
     void writeNote(const Step& spec)
     {
         if (m_noted.insert(&spec).second)
@@ -280,7 +280,7 @@ private:
     FormulaDomain m_domain; ///< their counters
     std::map<std::uint32_t, std::string> m_queues;
     std::map<std::uint32_t, std::string> m_events; ///< by label
-    std::map<std::uint32_t, std::string> m_starts; ///< the first contents of the buffers that are reset
+    std::map<std::uint32_t, std::string> m_starts; ///< the initial contents of the buffers that are reset
     std::set<const Step*> m_noted;
 };
 

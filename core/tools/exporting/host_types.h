@@ -5,7 +5,6 @@
 
 namespace kiln {
 
-/// The element types of a host program.
 class TypeWriter
 {
 public:
@@ -16,9 +15,9 @@ public:
 
     /// A built-in type's name as a string, or the variable that holds any other's layout.
     std::string nameOf(const Type& type);
-    /// Always a variable.
+    /// The variable that holds the type's layout, even for a built-in type.
     std::string recordOf(const Type& type);
-    /// Declares those variables.
+    /// Declares the variables that nameOf() and recordOf() have returned.
     void declareTypes();
 
 private:

@@ -61,7 +61,7 @@ RunSources sourcesOf(const FinishedRun& run, const FileContext& files)
                 sources.files.try_emplace(file.path, program, &file.text);
                 if (!spec || !spec->isTemplate)
                     continue;
-                // A template that is not open may have changed on disk since. The built text then has to do.
+                // A template that is not open may have changed on disk since the run. The text as built is then kept.
                 attempt([&] {
                     auto written = std::make_shared<std::string>(contentOf(file.path, files));
                     if (substitute(*written, resolveParams(run.workspace->params)) == file.text)

@@ -8,14 +8,13 @@ namespace kiln {
 
 struct FinishedRun;
 
-/// A run, ready for the store.
 struct Capture
 {
     RunRecord record;
     RunSources sources;
 };
 
-/// `files` is the document's when the run began. It supplies templates, which were built with their params put in.
+/// `files` is the document's from when the run began. It supplies the templates without their params substituted.
 Capture captureRun(const FinishedRun& run, const FileContext& files);
 
 /// The document as it stands. `paths` are the files that it is known to read; those that have gone are left out.

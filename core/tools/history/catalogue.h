@@ -4,7 +4,7 @@
 
 namespace kiln {
 
-/// A history as the window needs it at hand.
+/// The summary of a history that the window keeps in memory.
 struct HistoryListing
 {
     std::vector<StoredRun> runs; ///< the newest first
@@ -12,7 +12,7 @@ struct HistoryListing
     std::string problem; ///< why there are no runs, or what the baseline lacks
 };
 
-/// Lists a store, and remembers what it worked out for the listing before. It belongs to the store's thread.
+/// Lists a store, and caches what it computed for earlier listings. Use it only on the store's thread.
 class Catalogue
 {
 public:

@@ -129,7 +129,7 @@ std::vector<StoredRun> HistoryStore::list()
         if (named.contains(run.id)) {
             run.name = trimmed(readIfThere(fileOf(run.id, ".name")));
             if (run.name.empty())
-                run.name = "?"; // it must still keep the run
+                run.name = "?"; // a named run is kept, so the name must not be empty
         }
         runs.push_back(std::move(run));
     }
@@ -165,7 +165,7 @@ void HistoryStore::change(const std::function<void(std::vector<StoredRun>&)>& wo
     makeFolder(m_folder.parent_path());
     std::error_code ignored;
     fs::permissions(m_folder.parent_path(), fs::perms::owner_all, ignored); // it holds the user's sources
-    // Beside the folder, which must stay untouched until its format is known.
+    // The lock file lies beside the folder, which must stay untouched until its format is known.
     QLockFile lock(QString::fromStdString(m_folder.string() + ".lock"));
     if (!lock.tryLock(lockMilliseconds))
         refuse("Cannot lock {}: {}.", m_folder.string(),
@@ -179,7 +179,7 @@ void HistoryStore::change(const std::function<void(std::vector<StoredRun>&)>& wo
     work(runs);
 }
 
-/// This also mends a text that was damaged.
+/// This also repairs a stored text that was damaged.
 void HistoryStore::keepText(const std::string& digest, std::string_view content) const
 {
     if (!fs::exists(pathOf(digest)) || readIfThere(pathOf(digest)) != content)
@@ -193,9 +193,9 @@ std::string HistoryStore::add(const Capture& capture, const std::string& name)
     change([&](const std::vector<StoredRun>& runs) {
         const bool replaces = !runs.empty() && supersedes(record, runs.front(), m_retention);
         const std::uint64_t number = runs.empty() ? 1 : runs.front().number + (replaces ? 0 : 1);
-        // A number comes round again when the newest run goes, and other windows must not take it for the old one.
+        // A removed run's number is reused, so the id has a random part that lets other windows tell the two apart.
         id = fmt::format("{:06}-{:08x}", number, QRandomGenerator::system()->generate());
-        // The record comes last, so a crash on the way leaves no run that is incomplete.
+        // The record is written last, so that a crash never leaves an incomplete run.
         keepText(record.digests.workspace, capture.sources.workspace);
         for (const auto& [path, digest] : record.digests.files)
             keepText(digest, *capture.sources.files.at(path));
@@ -220,7 +220,7 @@ void HistoryStore::dropSurplus()
     }));
 }
 
-/// With the texts that no run needs any more.
+/// Also removes the texts that no run needs any more.
 void HistoryStore::drop(const std::vector<std::string>& ids)
 {
     for (const std::string& id : ids) {
@@ -228,7 +228,7 @@ void HistoryStore::drop(const std::vector<std::string>& ids)
         fs::remove(fileOf(id, ".name"));
     }
     std::set<std::string> needed;
-    std::string damaged; // someone may yet mend these by hand
+    std::string damaged; // the user may still repair these by hand
     for (const StoredRun& run : list()) {
         if (run.record)
             std::ranges::copy(digestsOf(*run.record), std::inserter(needed, needed.end()));
@@ -303,7 +303,7 @@ void HistoryStore::pruneOtherHistories()
             else
                 fs::last_write_time(old.m_folder / "runs", others[i].first); // or it would count as just used
         };
-        attempt([&] { old.change(thin); }); // a newer Kiln's is refused
+        attempt([&] { old.change(thin); }); // fails for a history that a newer Kiln wrote
     }
 }
 

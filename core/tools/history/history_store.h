@@ -12,26 +12,26 @@ namespace kiln {
 class HistoryStore
 {
 public:
-    /// Nothing is read or made yet.
+    /// The constructor neither reads nor creates anything on disk.
     HistoryStore(std::filesystem::path folder, std::string document, Retention retention = {});
 
     /// Where a document's history lies in the user's data folder.
     static std::filesystem::path folderFor(const std::string& document);
 
-    /// The newest first, and without their `changes`.
+    /// Returns the runs with the newest first, and without their `changes`.
     std::vector<StoredRun> list();
-    /// These are an Error if a text is missing or damaged.
+    /// These functions throw an Error if a stored text is missing or damaged.
     RunSources sourcesOf(const RunRecord& record) const;
     std::string text(const std::string& digest) const;
     std::filesystem::path pathOf(const std::string& digest) const { return m_folder / "texts" / digest; }
 
-    /// Also drops what the retention no longer has room for. Returns the run's id.
+    /// Stores a run and returns its id. It also drops the runs that the retention policy no longer allows.
     std::string add(const Capture& capture, const std::string& name = {});
     /// An empty id unpins.
     void pin(const std::string& id);
     void rename(const std::string& id, const std::string& name);
     void remove(const std::vector<std::string>& ids);
-    /// Starts as a copy of another history, unless it has runs of its own.
+    /// Copies another history into this one, unless this one already has runs.
     void inherit(HistoryStore& other);
     /// Thins out the histories beside this one that have gone unused for the longest.
     void pruneOtherHistories();

@@ -21,7 +21,7 @@ std::string print(const Json& json, int indent = -1)
     return json.dump(indent, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
-/// A digest becomes a file's name, so nothing else may pass for one.
+/// A digest becomes a file's name, so any other text must be refused.
 void requireDigest(const std::string& text)
 {
     if (text.size() != 64 || text.find_first_not_of("0123456789abcdef") != std::string::npos)

@@ -17,7 +17,7 @@ std::string printRecord(const RunRecord& record);
 /// Ignores fields that it does not know. Anything else is an Error.
 RunRecord parseRecord(std::string_view json);
 
-/// What `kiln-cli bench --baseline` reads.
+/// Prints a benchmark in the form that `kiln-cli bench --baseline` reads.
 std::string printBaseline(const Benchmark& benchmark);
 
 } // namespace kiln

@@ -52,7 +52,7 @@ void addMemberFields(const Member& member, const std::byte* bytes, Value::Fields
         fields.push_back({member.name, std::move(value)});
 }
 
-/// Which member is meant cannot be told, so it is the first that keeps every bit.
+/// The bytes do not show which member is meant, so this takes the first that keeps every bit.
 Value unionValue(const Type& type, const std::byte* bytes)
 {
     for (const Member& member : type.members) {

@@ -135,7 +135,7 @@ void Draft::setArguments(const std::optional<KernelInfo>& kernel, Value::List va
     launch().args = {std::move(fields)};
 }
 
-/// The source and its headers keep their places among each other, so every #include still finds its file.
+/// The source and its headers keep their relative paths, so every #include still finds its file.
 void Draft::copySources()
 {
     const ProgramSource source = gatherForCopy(program(), resolveParams(workspace.params), m_context, m_sources);

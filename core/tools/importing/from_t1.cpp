@@ -15,8 +15,7 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t cudaConstantBytes = 65536;
 
-/// The defaults if they meet the conditions, else a variant that differs in one value, else any with as many as can
-/// stay.
+/// Returns the defaults if they meet the conditions, else a variant that differs in one value, else a nearby one.
 Choice startingChoice(const Space& space, const T1Problem& problem)
 {
     Choice wished;

@@ -16,11 +16,11 @@ struct Finalist
 {
     VariantResult* result = nullptr;
     Variant variant;
-    bool isGuest = false; ///< only there to be compared with
-    std::vector<double> turns{}; ///< the median of each
+    bool isGuest = false; ///< measured only for comparison, and cannot win
+    std::vector<double> turns{}; ///< the median of each round
 };
 
-/// Those whose times are so near the best that another moment could have put them first.
+/// Chooses the variants whose times are so near the best that noise could have decided their order.
 std::vector<Finalist> chooseFinalists(std::vector<FinalCandidate>& candidates, bool isGpu)
 {
     std::erase_if(candidates, [](const FinalCandidate& candidate) { return !candidate.result->ok(); });
@@ -28,7 +28,7 @@ std::vector<Finalist> chooseFinalists(std::vector<FinalCandidate>& candidates, b
                              [](const FinalCandidate& candidate) { return candidate.result->time.median; });
     std::vector<Finalist> finalists;
     for (const FinalCandidate& candidate : candidates) {
-        if (candidate.result->finalRank == FinalRank::Best // it defends its title
+        if (candidate.result->finalRank == FinalRank::Best // the best so far always takes part
             || (finalists.size() < mostFinalists
                 && candidate.result->time.low <= (isGpu ? 1.1 : 1.3) * candidates.front().result->time.median))
             finalists.push_back({candidate.result, candidate.variant()});
@@ -112,7 +112,7 @@ void remeasureFinalists(std::vector<FinalCandidate> candidates, VariantWorker& w
                         const DeviceInfo& device, const Control& control)
 {
     holdOneFinal(candidates, worker, options, device, control);
-    // If the finalists owed their places to a lucky moment, those that they kept out now look faster.
+    // If the finalists were chosen thanks to noise, the variants that they displaced now look faster.
     std::erase_if(candidates, [](const FinalCandidate& candidate) { return !candidate.result->ok(); });
     const auto fastest = std::ranges::min_element(
         candidates, {}, [](const FinalCandidate& candidate) { return candidate.result->time.median; });

@@ -8,7 +8,7 @@ namespace {
 
 constexpr std::size_t treeCount = 32;
 
-/// The sum of squares that a cut explains, but for a constant.
+/// The sum of squares that a split explains, up to a constant.
 double gainOf(std::span<const Observation> observations, std::uint32_t axis, std::uint32_t limit)
 {
     std::array<double, 2> sums{}, counts{};

@@ -10,8 +10,8 @@ struct Observation
     double score = 0;
 };
 
-/// Extremely randomised trees (Geurts, Ernst and Wehenkel, 2006): a guess at any variant's score from those seen. It
-/// needs no distance between values, and takes cliffs and interactions as they come.
+/// Extremely randomised trees (Geurts, Ernst and Wehenkel, 2006), which predict any variant's score from the measured
+/// ones. They need no distance between values, and cope with sudden jumps and with interactions between params.
 class Forest
 {
 public:
@@ -21,7 +21,7 @@ public:
         double uncertainty = 0; ///< how much the trees disagree
     };
 
-    /// There is at least one observation.
+    /// There must be at least one observation.
     Forest(std::vector<Observation> observations, Rng& rng);
 
     Guess guess(const Choice& choice) const;

@@ -23,7 +23,7 @@ QDir journalFolder()
 
 QString journalFor(const Job& job, const std::string& dataDigest, const DeviceInfo& device, const Search& search)
 {
-    // Other values or conditions leave a result as true as it was. So do other untuned values, where checks judge.
+    // A result stays valid if the space's values or conditions change, or, where checks verify it, the untuned values.
     Workspace workspace = *job.workspace;
     if (workspace.tune) {
         workspace.tune->space.clear();

@@ -9,19 +9,19 @@
 
 namespace kiln {
 
-/// A search's results on disk, a line each as they come, so that it can go on after a stop or a kill.
+/// Writes a search's results to disk as they come, a line each, so that it can resume after a stop or a kill.
 class Journal
 {
 public:
-    /// Its name comes from all that could change a result: the job's sources, which are frozen, its workspace, the
-    /// `dataDigest`, the device, and how `search` chooses. An Error if it cannot be written, or another search has it.
+    /// The file's name is a digest of all that could change a result: the job's frozen sources, its workspace,
+    /// `dataDigest`, the device, and how `search` chooses. Throws if the file is in use or cannot be written.
     Journal(const Job& job, const std::string& dataDigest, const DeviceInfo& device, const Search& search);
 
-    /// What an earlier search left. One that ran to its end leaves nothing, unless only its budget ended it and
-    /// `budget` is higher; 0 is none.
+    /// Returns an earlier search's results. A finished search gives none, unless only its budget ended it and `budget`
+    /// is higher. A budget of 0 means no limit.
     std::vector<VariantResult> resume(std::uint64_t budget);
     void clear() { m_file.resize(0); }
-    /// These are an Error if the disk refuses.
+    /// These functions throw an Error if writing fails.
     void add(const VariantResult& variant);
     void conclude(bool isSpaceSpent);
 

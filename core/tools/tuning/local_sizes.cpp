@@ -10,7 +10,7 @@
 namespace kiln {
 namespace {
 
-/// The params, with the loops around a launch in their first turn.
+/// The params, with the counters of the loops around a launch in their first iteration.
 Scope firstTurnOf(const Workspace& workspace, const LaunchEntry& entry)
 {
     Scope scope = resolveParams(workspace.params);
@@ -19,7 +19,7 @@ Scope firstTurnOf(const Workspace& workspace, const LaunchEntry& entry)
     return scope;
 }
 
-/// 0 where the driver chooses.
+/// Returns 0 where the driver chooses the local size.
 std::uint64_t groupOf(const LaunchSpec& launch, const Scope& scope)
 {
     Shape extents;
@@ -157,7 +157,7 @@ Space localSpaceOf(const Workspace& workspace, std::size_t number, const KernelI
         std::ranges::transform(sizes, std::back_inserter(axis.values), [](auto size) { return std::to_string(size); });
     }
     where.push_back(fmt::format("{} <= {}", fmt::join(factors, " * "), largest));
-    if (factors.size() > 1 && std::min(reach, largest) >= 64) // no device is fastest with these, and they are many
+    if (factors.size() > 1 && std::min(reach, largest) >= 64) // groups under 8 are never fastest, and are many
         where.push_back(fmt::format("{} >= 8", fmt::join(factors, " * ")));
     return {std::move(axes), where, workspace.params};
 }
@@ -191,7 +191,7 @@ void resizeGroups(Workspace& workspace, std::size_t number, const std::vector<Tu
         }
     }
     std::erase(launch.guessed, "local");
-    // They never shrink: 256 counters for 256 work-items need not be one each.
+    // __local arguments never shrink: 256 counters for 256 work-items need not be one for each.
     const std::uint64_t after = groupOf(launch, scope);
     for (Formula* count : before > 0 && after > before ? localCountsOf(launch) : std::vector<Formula*>()) {
         if (usesAny(*count, withDependents(tuned, workspace.params)))

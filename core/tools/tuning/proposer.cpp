@@ -6,7 +6,7 @@
 namespace kiln {
 namespace {
 
-constexpr std::size_t randomStart = 12; // variants, before a guess is worth anything
+constexpr std::size_t randomStart = 12; // random variants to measure before predictions are useful
 constexpr std::size_t mostObservations = 600, randomCandidates = 600, leaders = 5;
 
 } // namespace
@@ -31,8 +31,8 @@ std::optional<Choice> Proposer::next(const std::stop_token& stop)
     if (m_strategy == Strategy::Guided && m_times.size() >= randomStart)
         choice = byGuess();
     if (!choice && !m_hasEnded) {
-        // Mixed, the results so far speak for the whole space, and slow variants are dropped sooner. But those that
-        // share a program must come near enough to each other to share a build.
+        // In random order, the results so far represent the whole space, and slow variants are dropped sooner. But
+        // variants that share a program must stay close enough together to share a build.
         const std::size_t count = m_space.listed().size();
         const bool isMixed = count > randomStart && count <= farthestAhead;
         choice = m_strategy == Strategy::Exhaustive && !isMixed ? inOrder(stop) : atRandom();
@@ -52,7 +52,7 @@ std::optional<Choice> Proposer::inOrder(const std::stop_token& stop)
     return {};
 }
 
-// The draws do not depend on what is taken, so a resumed search goes the same way.
+// The random draws do not depend on which variants are already taken, so a resumed search follows the same order.
 std::optional<Choice> Proposer::atRandom()
 {
     while (!m_undrawn.empty()) {
@@ -69,8 +69,8 @@ std::optional<Choice> Proposer::atRandom()
     return {};
 }
 
-/// The best first. A score is the speed as a share of the best, so that the trees spend themselves on the fast
-/// variants and not on how slow the slow ones are.
+/// Returns the best first. A score is the speed as a share of the best, so that the trees model the fast variants well
+/// and waste no splits on how slow the slow ones are.
 std::vector<Observation> Proposer::observations() const
 {
     std::vector<Observation> all;
@@ -83,7 +83,7 @@ std::vector<Observation> Proposer::observations() const
         observation.score = top > 0 ? observation.score / top : 0;
     if (all.size() <= mostObservations)
         return all;
-    // The best in full, and an even selection of the rest.
+    // All of the best observations are kept, and an even selection of the rest.
     constexpr std::size_t half = mostObservations / 2;
     for (std::size_t i = 0; i < half; ++i)
         all[half + i] = all[half + i * (all.size() - half) / half];
@@ -125,7 +125,7 @@ std::optional<Choice> Proposer::byGuess()
     if (ranked.front().score == 0)
         return {};
     const Forest forest(ranked, m_rng);
-    // Some turns stay near what is known to be good, and some go where the trees know least.
+    // Some proposals stay near what is known to be good, and some go where the trees are least certain.
     const double daring = 0.5 + m_rng.below(3);
     std::optional<Choice> best;
     double highest = -1;

@@ -14,9 +14,9 @@ public:
     /// `space` must outlive this.
     Proposer(const Space& space, Strategy strategy, std::uint64_t seed);
 
-    /// Absent when there is none left, or on a stop.
+    /// Returns nothing when no variant is left, or when stopped.
     std::optional<Choice> next(const std::stop_token& stop = {});
-    /// What came of a variant, whether or not it was proposed. One that is not right has no time.
+    /// Records a variant's result, whether or not it was proposed. An incorrect variant has no time.
     void learn(const Choice& choice, std::optional<double> time);
 
 private:

@@ -10,12 +10,12 @@ namespace kiln {
 class SearchFiles
 {
 public:
-    /// The job's sources are frozen.
+    /// The job's sources must be frozen: see withFrozenSources().
     explicit SearchFiles(const Job& job);
 
     /// A digest of their paths and contents. It reads them all.
     std::string digest(const std::stop_token& stop) const;
-    /// An Error if one has been written since, because results from before and after that do not compare.
+    /// Throws if a file has changed since construction, because results from before and after would not be comparable.
     void requireUnchanged() const;
 
 private:

@@ -10,13 +10,13 @@ namespace {
 
 constexpr std::size_t mostLooks = 100'000; // at combinations, to list a space or to estimate its size
 
-/// Conditions compare texts by these.
+/// Conditions compare texts by these numbers.
 Number numberFor(std::string_view text)
 {
     return std::hash<std::string_view>()(text) >> 1;
 }
 
-/// With a number for each 'text'.
+/// Replaces each 'text' in the formula with its number.
 Formula withTextsNumbered(Formula formula)
 {
     for (auto open = formula.find('\''); open != Formula::npos; open = formula.find('\'')) {
@@ -153,7 +153,7 @@ bool Space::increment(Choice& choice, std::size_t axis) const
     return true;
 }
 
-// A broken condition rules out all that differ only in later axes.
+// A failed condition rules out all combinations that differ only in later axes.
 bool Space::seek(Choice& choice, const std::function<bool()>& mayGoOn) const
 {
     bool isInside = choice.empty() || increment(choice, choice.size() - 1);

@@ -13,7 +13,7 @@ namespace kiln {
 /// A variant, as the position of its value on each axis.
 using Choice = std::vector<std::uint32_t>;
 
-/// The same seed gives the same numbers everywhere, which the standard's distributions do not promise.
+/// Gives the same numbers for the same seed everywhere, which the standard's distributions do not guarantee.
 class Rng
 {
 public:
@@ -28,7 +28,7 @@ private:
     std::mt19937_64 m_bits;
 };
 
-/// `names`, and the params that follow from them.
+/// Returns `names`, and the params that are derived from them.
 std::set<std::string> withDependents(std::set<std::string> names, const std::vector<Param>& params);
 
 /// The combinations of some axes' values that meet some conditions. Only a small one is ever listed.
@@ -56,7 +56,7 @@ public:
     std::optional<Choice> draw(Rng& rng) const;
 
 private:
-    /// A condition, or a param that one needs and that follows from the axes.
+    /// A condition, or a derived param that a condition needs and that depends on the axes.
     struct Rule
     {
         Expression expression;
@@ -70,7 +70,7 @@ private:
     void measure();
     const Rule* firstBroken(const Choice& choice) const;
     bool increment(Choice& choice, std::size_t axis) const;
-    /// advance(), as long as `mayGoOn` agrees to each look.
+    /// Like advance(), but it gives up when `mayGoOn` returns false.
     bool seek(Choice& choice, const std::function<bool()>& mayGoOn) const;
     Choice anyCombination(Rng& rng) const;
 

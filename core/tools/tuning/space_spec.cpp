@@ -33,7 +33,7 @@ std::vector<std::string> valuesOfRange(const Value& range, const Scope& scope)
     const bool isGeometric = range.field("times") != nullptr;
     if (isGeometric ? !(times.real() > 1 && from.real() > 0) : !(step.real() > 0))
         refuse(R"(A range must rise: "step" above 0, or "times" above 1 and "from" above 0.)");
-    // From the start each time, so that a fraction's error does not add up.
+    // Each value is computed from the start, so that a fraction's rounding error does not add up.
     const Expression term = Expression::parse(isGeometric ? "from * pow(times, i)" : "from + step * i",
                                               {{{"from", from}, {"step", step}, {"times", times}}, {}, {"i"}});
     std::vector<std::string> values;

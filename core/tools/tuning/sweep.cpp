@@ -53,7 +53,7 @@ void sweepAll(const Job& given, const SweepRequest& request, const Control& cont
                 const auto* setting = request.variants.empty() ? nullptr : &request.variants[i];
                 Variant variant = setting ? variantOf(size.job, setting->axes, setting->launch, setting->values) : size;
                 variant.values = size.values;
-                // With no checks, the untuned variant could only be held against itself.
+                // With no checks, the untuned variant could only be verified against itself.
                 const TrialOptions options{
                     .untuned = &size, .budget = pointBudget, .verifies = setting || !job.workspace->checks.empty()};
                 sweep.lines[first + i].points.push_back(

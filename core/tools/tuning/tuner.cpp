@@ -24,7 +24,7 @@ namespace {
 constexpr std::uint64_t usualBudget = 200; // where a space is too large to try whole and no budget is given
 constexpr double largestWholeSpace = 2000, largestWholeLocalSpace = 100;
 
-/// As many as the cores can feed, and as have room for a context and the buffers, on the device and on the host.
+/// Returns as many workers as the cores can feed, and as fit a context and the buffers on the device and on the host.
 std::uint64_t usefulWorkers(const DeviceInfo& device, std::uint64_t bytes)
 {
     const bool isGpu = device.type == DeviceType::Gpu;
@@ -138,7 +138,7 @@ private:
         const double whole = m_budget > 0    ? static_cast<double>(m_budget)
                            : m_search.launch ? largestWholeLocalSpace
                                              : largestWholeSpace;
-        // Time may end a search anywhere, so it must not spend itself on one corner.
+        // A time limit may end a search anywhere, so the search must not spend its time in one corner of the space.
         const bool isCovered = size.isExact && size.variants <= whole && m_options.seconds == 0;
         m_search.strategy = m_options.strategy.value_or(isCovered ? Strategy::Exhaustive : Strategy::Guided);
         m_search.seed = m_search.strategy == Strategy::Exhaustive ? 0 : m_options.seed;
@@ -149,7 +149,7 @@ private:
         m_proposer.emplace(*m_space, m_search.strategy, m_search.seed);
     }
 
-    /// A search goes on without its journal, and says so.
+    /// If the journal fails, the search goes on without it and adds a warning.
     void useJournal(const std::function<void()>& work)
     {
         if (const Outcome outcome = attempt(work); !outcome.ok()) {
@@ -195,7 +195,7 @@ private:
         keep(std::move(result));
     }
 
-    /// It is the yardstick for the others' outputs, times and memory.
+    /// The untuned variant is the reference for the others' outputs, times and memory.
     void tryUntuned()
     {
         VariantWorker& worker = m_workers.front();
@@ -203,7 +203,7 @@ private:
         const auto known = std::ranges::find(m_search.results, m_untuned.values, &VariantResult::values);
         const bool isKnown = known != m_search.results.end();
         const bool hasChecks = !m_untuned.job.workspace->checks.empty();
-        // A param may set other launches too, so only sizes of the launch's own let it be timed alone.
+        // A param may affect other launches too, so a launch is timed alone only if just its local size is tuned.
         const bool isOwn =
             std::ranges::all_of(m_search.axes, [](const TuneAxis& axis) { return axis.dimension.has_value(); });
         m_trialOptions = {&m_untuned, isOwn ? m_search.launch : std::nullopt};
@@ -231,7 +231,7 @@ private:
     {
         std::uint64_t count =
             m_options.workers > 0 ? m_options.workers : usefulWorkers(m_target.device, m_workers.front().mostBytes());
-        // Guesses that are made far ahead of the results are poor ones.
+        // Predictions that are made far ahead of the results are poor.
         if (m_options.workers == 0 && m_search.strategy == Strategy::Guided)
             count = std::min<std::uint64_t>(count, 6);
         m_lookahead = m_search.strategy == Strategy::Exhaustive ? Proposer::farthestAhead : count;
@@ -259,7 +259,7 @@ private:
         m_changed.notify_all();
     }
 
-    /// False once no more will come.
+    /// Returns false once no variant is left to propose.
     bool propose()
     {
         if (m_options.seconds > 0 && m_watch.seconds() >= m_options.seconds) {
@@ -309,7 +309,7 @@ private:
             candidates.push_back(
                 {&result, [this, &result] { return variantWith(result.values); }, result.values == m_untuned.values});
         const auto untuned = std::ranges::find(m_search.results, m_untuned.values, &VariantResult::values);
-        // One outside the space must not crowd the space's own out of the final, so it enters only beside them.
+        // An untuned variant outside the space must not displace the space's finalists, so it enters only beside them.
         const VariantResult* best = bestOf(m_search);
         if (untuned == m_search.results.end() && best && 1.1 * m_search.untuned->time.median >= best->time.median)
             candidates.push_back({&*m_search.untuned, [this] { return m_untuned; }, true});
@@ -350,7 +350,7 @@ private:
     std::shared_mutex m_turns;
     std::deque<VariantWorker> m_workers;
 
-    std::mutex m_mutex; ///< while the workers work, guards the search and all below
+    std::mutex m_mutex; ///< while the workers run, guards the search and the members below
     std::condition_variable m_changed;
     std::optional<Proposer> m_proposer;
     std::optional<Journal> m_journal;

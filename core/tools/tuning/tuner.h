@@ -8,14 +8,14 @@ namespace kiln {
 
 struct SearchOptions
 {
-    /// Tunes this launch's local size, and not the workspace's space. Without either, it is the first launch's.
+    /// Tunes this launch's local size instead of the workspace's space. With neither, the first launch is tuned.
     std::optional<std::uint32_t> launch{};
     std::optional<Strategy> strategy{}; ///< by default, exhaustive where the budget covers the space, else guided
     std::uint64_t seed = 1;
     std::uint64_t budget = 0; ///< in variants, with those that are resumed; 0 is none
     double seconds = 0; ///< after which no variant is begun; 0 is no limit
     std::uint32_t workers = 0; ///< 0 chooses by the cores and the memory
-    bool restarts = false; ///< it forgets what an earlier search left
+    bool restarts = false; ///< discard the results of an earlier search
 };
 
 /// Both are called on any of the search's threads, one at a time.
@@ -25,12 +25,11 @@ struct SearchWatcher
     std::function<void(const VariantResult&)> onResult{};
 };
 
-/// Finds the fastest right variant, on workers of its own. Never throws: a search that was stopped has its results so
-/// far.
+/// Finds the fastest correct variant, on separate workers. Never throws: a stopped search returns its results so far.
 Search tune(const Job& job, const Target& target, const SearchOptions& options, const Control& control,
             const SearchWatcher& watcher = {});
 
-/// A workspace in place of a bare file, whose launch is guessed once for all variants.
+/// Turns a bare file into a workspace, so that its launch is guessed once for all variants.
 Job settledJob(const Job& job, const Target& target, const Control& control);
 
 } // namespace kiln

@@ -16,7 +16,7 @@ public:
     std::size_t size() const { return m_waiting.size(); }
 
     void assign(const std::string& programs, std::size_t worker);
-    /// One with the programs that the worker used last, else the first that is its own or nobody's.
+    /// Prefers a variant with the programs that this worker used last, else takes the first that no other worker owns.
     std::optional<Variant> take(std::size_t worker);
 
 private:

@@ -20,7 +20,7 @@ bool endsSearch(Status status)
     return status == Status::Stopped || status == Status::Disconnected;
 }
 
-/// The declared work of what is timed, and the registers of the hungriest kernel.
+/// Adds the declared work of what is timed, and the register count of the kernel that uses the most.
 void addFigures(const PreparedRun& run, const Report& report, std::optional<std::uint32_t> timed, VariantResult& result)
 {
     bool lacksBytes = false, lacksFlops = false;
@@ -259,7 +259,7 @@ VariantResult VariantWorker::runTrial(const Variant& variant, const TrialOptions
         throw Error(outcome);
     if (outcome.status == Status::Crashed || outcome.status == Status::Timeout)
         replaceWorker();
-    // A stray write can bring the worker down much later. So only a new worker's crash is surely this variant's.
+    // A stray write can crash the worker much later, so only a crash in a new worker is certainly this variant's.
     if (outcome.status == Status::Crashed && wasUsed)
         return runTrial(variant, options, control);
     result.outcome = {outcome.status, outcome.text()};

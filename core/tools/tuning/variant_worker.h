@@ -11,21 +11,21 @@
 
 namespace kiln {
 
-/// How to try a variant.
+/// How to verify and time a variant.
 struct TrialOptions
 {
-    const Variant* untuned = nullptr; ///< whose outputs stand in for checks; it must stay as it is while a worker lives
+    const Variant* untuned = nullptr; ///< its outputs replace missing checks; must not change while a worker lives
     std::optional<std::uint32_t> launch{}; ///< the one to time
     SampleBudget budget{};
     ipc::Seconds limit{0}; ///< for each pass, if lower than the control's
     bool verifies = true;
 };
 
-/// What a variant is worth, beside the best time so far; 0 if there is none to beat.
+/// Decides how long to sample a variant. `bestTime` is the best time so far, or 0 if there is none yet.
 SampleBudget searchBudget(const DeviceInfo& device, double bestTime);
 
-/// A worker of a search's own, which builds, verifies and times one variant after another, and is replaced when one
-/// damages it. Calls block, and come from one thread at a time.
+/// A worker that belongs to one search. It builds, verifies and times one variant after another, and is replaced when a
+/// variant damages it. Calls block, and come from one thread at a time.
 class VariantWorker
 {
 public:
@@ -34,11 +34,11 @@ public:
 
     /// Builds and plans a job, or throws an Error. A bare file's guesses go to the report.
     PreparedRun prepare(const Job& job, const std::string& programs, const Control& control, Report& report);
-    /// Whatever is wrong with the variant is in its result. Only a stop or a lost host is an Error.
+    /// A variant's own failures are returned in its result. Only a stop or a lost host throws an Error.
     VariantResult runTrial(const Variant& variant, const TrialOptions& options, const Control& control);
 
     std::uint64_t builds() const { return m_builds; }
-    /// What the largest variant's buffers took.
+    /// The number of bytes that the largest variant's buffers took.
     std::uint64_t mostBytes() const { return m_mostBytes; }
     /// How the last variant was verified, as a sentence.
     const std::string& verification() const { return m_verification; }
@@ -62,9 +62,9 @@ private:
     std::list<std::pair<std::string, std::size_t>> m_slots; ///< the programs that the worker holds, the latest first
     std::map<std::string, Outcome> m_unbuildable; ///< by programs
     const Variant* m_reference = nullptr; ///< whose outputs the worker holds
-    std::vector<std::string> m_referenceWrites; ///< the const inputs that it changes
+    std::vector<std::string> m_referenceWrites; ///< the const inputs that the reference changes
     std::uint64_t m_builds = 0, m_mostBytes = 0;
-    bool m_hasRunOthers = false; ///< so its memory may have been damaged unseen
+    bool m_hasRunOthers = false; ///< other variants have run, and may have damaged its memory unnoticed
     std::string m_verification;
     std::set<std::string> m_warnings;
     double m_trialSeconds = 0;

@@ -41,7 +41,7 @@ Variant variantOf(const Job& job, const std::vector<TuneAxis>& axes, std::option
 Variant untunedOf(Job job, std::vector<std::string> values)
 {
     std::string text;
-    // Whatever is wrong here is found again when the variant is built.
+    // Errors are ignored here, since they are found again when the variant is built.
     const Outcome outcome = attempt([&] {
         const Scope scope = resolveParams(job.workspace->params);
         for (const ProgramSpec& program : job.workspace->programs) {

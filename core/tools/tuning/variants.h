@@ -13,7 +13,6 @@ void applyVariant(Workspace& workspace, const std::vector<TuneAxis>& axes, std::
 std::vector<std::string> presentValues(const Workspace& workspace, const std::vector<TuneAxis>& axes,
                                        std::optional<std::uint32_t> launch);
 
-/// A workspace to try.
 struct Variant
 {
     Job job;
@@ -23,10 +22,10 @@ struct Variant
 
 Variant variantOf(const Job& job, const std::vector<TuneAxis>& axes, std::optional<std::uint32_t> launch,
                   std::vector<std::string> values);
-/// The job as it is.
+/// Returns the job as a variant, with no values changed.
 Variant untunedOf(Job job, std::vector<std::string> values = {});
 
-/// With the texts of its sources and headers as they are now, so that saving one during a search changes nothing.
+/// Returns the job with a snapshot of its sources and headers, so that saving a file does not affect a running search.
 Job withFrozenSources(Job job);
 
 } // namespace kiln
