@@ -53,7 +53,7 @@ void BufferPage::display(const BufferResult& buffer)
         goTo(*m_position);
 }
 
-/// Under another type or shape, the position stays on its byte.
+/// Under another type or shape, the position keeps its byte offset.
 void BufferPage::takeLayout(BufferLayout layout)
 {
     if (layout == m_layout)

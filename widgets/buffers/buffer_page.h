@@ -23,7 +23,7 @@ public:
     BufferPage(Session& session, TaskBar& tasks, QWidget* parent = nullptr);
 
     ViewSettings& settings() { return m_settings; }
-    /// Shows a buffer of the last run as the settings say. What follows is about the last call.
+    /// Shows a buffer of the last run according to the settings. The functions below refer to the last call.
     void display(const BufferResult& buffer);
 
     ViewKind viewKind() const { return m_kind; }
@@ -46,7 +46,7 @@ signals:
     void failed(const QString& message);
 
 private:
-    /// A view, and what it was last told.
+    /// A view, and the data that it was last given.
     struct Entry
     {
         BufferView* view = nullptr;

@@ -18,8 +18,8 @@
 namespace kiln {
 namespace {
 
-/// The buffer that the user chose, else the largest colour picture made, the last one checked, or the last output.
-/// Where `const` is left out, every buffer may be an output, so one that is never read goes first.
+/// Returns the buffer that the user chose, else the largest colour picture made, the last one checked, or the last
+/// output. Without `const`, every buffer may be an output, so one that is never read is preferred.
 const BufferResult& bufferToShow(const FinishedRun& run, const std::string& chosen)
 {
     const RunResult& result = run.result;
@@ -107,7 +107,7 @@ void BufferPane::takeRun()
         m_tasks->display(tr("A newer run replaced the data before that was done. Ask again."), Tone::Warning);
 }
 
-/// A new name in the place of one that is gone is that buffer, renamed.
+/// A new name at the position of a name that has gone is treated as the same buffer, renamed.
 void BufferPane::followRenames(const RunResult& before, const RunResult& after)
 {
     const auto has = [](const RunResult& run, const std::string& name) {
@@ -245,7 +245,7 @@ void BufferPane::describe()
     const std::string type = own.image ? own.image->format.text() : own.type.name;
     const QString text = qt(fmt::format("{} · {} · {}", isRetyped ? type + " as " + shown.type.name : type,
                                         formatShape(shown.shape), formatBytes(own.bytes())));
-    // In place of the text, which is about as long, so that the row does not wrap at each edit.
+    // This replaces the text, which is about as long, so that the row does not wrap at each edit.
     const QString earlier = tr("From an earlier run") + (isRetyped ? " · " + text : QString());
     m_statistics->setDescription(isEarlier ? earlier : text, isEarlier || isRetyped ? Tone::Warning : Tone::Muted);
 }

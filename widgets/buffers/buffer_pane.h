@@ -31,7 +31,7 @@ public:
     BufferPane(Session& session, const PaneButtons& buttons, QWidget* parent = nullptr);
 
     void takeRun();
-    /// Drops all that the user chose, as it was for another document.
+    /// Drops the user's choices, since they were made for another document.
     void forget();
     void setRole(bool isAlone, bool isActive);
 
@@ -49,7 +49,7 @@ public:
 
 signals:
     void touched();
-    /// It shows another buffer, view or comparison.
+    /// Emitted when the pane shows another buffer, view or comparison.
     void changed();
     void menuRequested(const QPoint& position);
     void typesRequested(const QPoint& position);

@@ -133,7 +133,7 @@ void BufferPanel::split()
     std::vector<std::string> shown;
     for (int i = 0; i < paneCount(); ++i)
         shown.push_back(paneAt(i)->buffer().layout.name);
-    // Most often it is wanted for the input that an output was made from.
+    // A new pane is most often wanted for the input that an output was made from.
     const auto rank = [&](const BufferResult& buffer) {
         return std::tuple(!contains(shown, buffer.layout.name), buffer.layout.shape == m_active->buffer().layout.shape);
     };

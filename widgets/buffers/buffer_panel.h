@@ -22,12 +22,11 @@ class BufferPanel : public QWidget
 public:
     explicit BufferPanel(Session& session, QWidget* parent = nullptr);
 
-    /// For the menu bar.
     QMenu* menu() const;
-    /// Checked while the panel should have the room of the others, which is for the window to arrange.
+    /// This action is checked while the panel should take the other panels' room. The window does the rearranging.
     QAction* enlargeAction() const;
 
-    /// The one that the menu acts on. Null while there is nothing to show.
+    /// The pane that the menu acts on. It is null while there is nothing to show.
     BufferPane* activePane() const;
     int paneCount() const;
     BufferSaver& saver() const { return *m_saver; }

@@ -20,12 +20,12 @@ public:
 
     /// Asks for the file first.
     void saveAs(const DataSource& source);
-    /// Saves a buffer under a new name beside the document, and has a check expect that: the given one of the last
-    /// run, else the buffer's first, else a new one.
+    /// Saves a buffer under a new name beside the document, and makes a check expect that file. The check is the given
+    /// one of the last run, else the buffer's first, else a new one.
     void keepAsExpected(const std::string& buffer, std::optional<std::uint32_t> check);
 
 private:
-    /// Says so if it is.
+    /// Returns whether a save is in progress, and if so tells the user.
     bool isOccupied();
     void save(const DataSource& source, const std::filesystem::path& path, const std::function<void()>& done);
 

@@ -10,9 +10,9 @@ namespace kiln {
 
 struct Workspace;
 
-/// The previous run is among them even while there is none, so that it can be chosen before an edit.
+/// The previous run is listed even while there is none, so that it can be chosen before an edit.
 std::vector<Reference> referencesFor(const RunResult& result, const BufferLayout& layout);
-/// A reference that was chosen at an earlier run, as this one has it. An Error says why it has not.
+/// Finds this run's version of a reference that was chosen in an earlier run. An Error says why there is none.
 Reference resolveReference(const RunResult& result, const BufferResult& buffer, const Reference& chosen);
 
 QString menuTitleOf(const RunResult& result, const Reference& reference); ///< "Previous Run"

@@ -10,7 +10,7 @@
 namespace kiln {
 namespace {
 
-/// It takes the banner's width, so it need not try out others.
+/// The text takes the banner's width, so the layout need not measure it at other widths.
 class BannerText : public Message
 {
 public:

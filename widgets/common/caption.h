@@ -24,7 +24,7 @@ class Caption : public QWidget
 public:
     explicit Caption(QWidget* parent = nullptr);
 
-    /// These are in order of precedence.
+    /// The caption shows the first of these four that is set.
     void setProblem(const QString& text);
     void setReadOut(const QString& text);
     void setProgress(std::optional<double> fraction);

@@ -57,7 +57,7 @@ protected:
     }
 };
 
-/// QPainter goes wrong with points that are very far outside.
+/// QPainter draws wrongly with points that are very far outside the chart.
 double nearby(double value, const Interval& range)
 {
     return std::isnan(value) ? value : std::clamp(value, range.at(-100), range.at(100));
@@ -272,7 +272,7 @@ void Chart::draw(const Drawing& drawing)
     }
     if (drawing.cursor && *drawing.cursor >= xs.low && *drawing.cursor <= xs.high) {
         auto* cursor = new QCPItemStraightLine(m_plot);
-        // Under lines, or it would hide the very spike that it marks; over bars, which would hide it.
+        // The cursor goes under lines, or it would hide the spike that it marks, and over bars, which would hide it.
         cursor->setLayer(drawing.bars.tops.empty() ? "grid" : "axes");
         cursor->point1->setCoords(*drawing.cursor / xUnit, ys.low / yUnit);
         cursor->point2->setCoords(*drawing.cursor / xUnit, ys.high / yUnit);

@@ -36,7 +36,7 @@ struct Drawing
         QColor color;
         Style style = Style::Plain;
     };
-    /// Of one width. However low one is, it shows unless it is 0.
+    /// Bars of equal width. However low a bar is, it shows unless it is 0.
     struct Bars
     {
         std::vector<QPointF> tops; ///< their middles
@@ -87,7 +87,7 @@ private:
     CrowdLayer* m_crowd;
 };
 
-/// For the lines of one chart. There are eight, and they come round again.
+/// The colour for each line of a chart. There are eight colours, which then repeat.
 QColor seriesColor(std::size_t number);
 
 /// A number on a scale, with the digits that tell it from one `step` away.

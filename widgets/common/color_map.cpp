@@ -16,7 +16,7 @@ std::vector<QColor> anchorsOf(ColorMap map)
         return {0x440154, 0x482878, 0x3e4a89, 0x31688e, 0x26828e, 0x1f9e89, 0x35b779, 0x6dcd59, 0xb4de2c, 0xfde725};
     if (map == ColorMap::Grey)
         return {Qt::black, Qt::white};
-    // The middle is the theme's quiet colour, so that only what departs from it stands out.
+    // The middle is the theme's neutral colour, so that only values away from it stand out.
     if (isDarkTheme())
         return {0x8fbcff, 0x3c6fc4, colors().line, 0xc0403a, 0xff8f85};
     return {0x1c4fa1, 0x6fa0dc, colors().line, 0xe58070, 0xb2182b};

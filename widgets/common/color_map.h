@@ -19,7 +19,7 @@ ColorTable colorTable(ColorMap map, bool setsMiddleApart = false);
 /// `share` of the way from one colour to the other.
 QColor blend(const QColor& from, const QColor& to, double share);
 
-// The same in both themes, and in none of the maps.
+// These colours are the same in both themes, and appear in none of the colour maps.
 constexpr QRgb nanColor = 0xffff00ff, infinityColor = 0xffffa000, negativeInfinityColor = 0xff00e0e0;
 
 /// "3 NaN" and "1 infinite", for those that there are.

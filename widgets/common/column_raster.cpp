@@ -53,7 +53,7 @@ void ColumnRaster::addBox(QPointF corner, QPointF opposite)
 
 QImage ColumnRaster::image() const
 {
-    // Each row is the one above it, but for the columns where some stretch starts or ends.
+    // Each row equals the one above it, except in the columns where some range starts or ends.
     std::vector<std::vector<std::size_t>> changes(static_cast<std::size_t>(m_size.height()) + 1);
     for (const Shape& shape : m_shapes) {
         for (std::size_t x = 0; x < shape.columns.size(); ++x) {

@@ -6,8 +6,8 @@
 
 namespace kiln {
 
-/// Draws shapes that cover one stretch of each column of pixels, as a function's line and a histogram do. Its time does
-/// not grow with their ink, whereas QPainter takes 100 ms for a screen-high line of noise.
+/// Draws shapes that cover one range of rows in each column of pixels, as a function's line and a histogram do. Its
+/// time does not grow with the area covered, whereas QPainter takes 100 ms for a screen-high line of noise.
 class ColumnRaster
 {
 public:

@@ -10,9 +10,9 @@ class QWidget;
 
 namespace kiln {
 
-/// Turns a widget's mouse and keys into the moves that every picture and chart shares. Points are in its pixels.
-/// It has no parent, and is held by value: a widget that goes from under the pointer is told that it left, when its
-/// owner's members are gone.
+/// Turns a widget's mouse and key events into the gestures that all pictures and charts share. Points are in the
+/// widget's pixels. Hold it by value, without a parent: a widget that is destroyed under the pointer gets a leave event
+/// after its owner's members are gone.
 class Gestures : public QObject
 {
     Q_OBJECT
@@ -22,7 +22,7 @@ public:
 
     /// Where the mouse is, while it is over the widget.
     const std::optional<QPointF>& pointer() const { return m_pointer; }
-    /// Until it next moves, so that a resting mouse does not hide what was just picked.
+    /// Forgets the pointer until it next moves, so that a resting mouse does not hide what was just picked.
     void forgetPointer() { m_pointer.reset(); }
 
 signals:

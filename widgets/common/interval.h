@@ -6,7 +6,7 @@
 
 namespace kiln {
 
-/// A stretch of an axis. Nothing here forms `high - low`, which overflows for the widest data.
+/// A range of an axis. No function here computes `high - low`, which overflows for the widest data.
 struct Interval
 {
     double low = 0, high = 1;
@@ -23,16 +23,16 @@ struct Interval
     Interval part(double from, double to) const { return {at(from), at(to)}; }
     Interval padded(double fraction) const { return part(-fraction, 1 + fraction); }
     Interval moved(double fraction) const { return part(fraction, 1 + fraction); }
-    /// Keeps the point at the fraction `about` in place. It stops where doubles run out.
+    /// Keeps the point at the fraction `about` in place. Zooming stops at the limits of a double.
     Interval zoomed(double factor, double about) const
     {
         const Interval next = part(about - about / factor, about + (1 - about) / factor);
         return next.isDivisible() ? next : *this;
     }
 
-    /// Whether doubles can tell enough places in it apart to draw it.
+    /// Whether doubles can tell enough positions in the interval apart to draw it.
     bool isDivisible() const { return halfLength() > std::max(magnitude() * 1e-14, 1e-300); }
-    /// Itself if it is divisible, and otherwise a divisible one around it.
+    /// Returns the interval if it is divisible, and otherwise a divisible one around it.
     Interval divisible() const
     {
         if (isDivisible())

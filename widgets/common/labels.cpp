@@ -66,7 +66,7 @@ void Message::display(const QString& text, Tone tone)
         setAttribute(Qt::WA_WState_ExplicitShowHide, false);
 }
 
-/// No sooner, since text that can be selected takes several times as long to lay out.
+/// The text becomes selectable only on hover, since selectable text takes several times as long to lay out.
 void Message::enterEvent(QEnterEvent*)
 {
     setTextInteractionFlags(Qt::TextSelectableByMouse);

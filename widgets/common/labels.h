@@ -16,9 +16,9 @@ inline QString qt(std::string_view text)
 
 QString fileNameOf(const std::string& path);
 
-/// For a tool tip, which would take the user's text for HTML.
+/// Escapes text for a tool tip, which would otherwise read the user's text as HTML.
 QString toolTipOf(const QString& text);
-/// For a tab, button or menu, which would take & for a shortcut.
+/// Escapes text for a tab, button or menu, which would otherwise read & as a shortcut.
 QString withoutMnemonics(QString text);
 
 /// Refills a combo box only if its items differ, so that an open list is not disturbed.
@@ -35,7 +35,7 @@ protected:
     void enterEvent(QEnterEvent* event) override;
 };
 
-/// One line of plain text that gives way when space is short, and then has its whole text as a tool tip.
+/// One line of plain text that is elided when space is short, and then has its whole text as a tool tip.
 class ElidedLabel : public QLabel
 {
 public:
@@ -50,7 +50,7 @@ protected:
 class HintStack : public QStackedWidget
 {
 public:
-    /// Content that is costly can wait until the hint is to go.
+    /// Content that is costly to make can be added later, when the hint is about to be hidden.
     explicit HintStack(QWidget* content = nullptr);
     void setContent(QWidget* content);
     /// An empty hint shows the content.

@@ -11,12 +11,12 @@ void wrapColumn(QTreeWidget& tree, int column);
 /// Aligns the cells as their headings are, and gives each its text as a tool tip.
 QTreeWidgetItem* addCells(QTreeWidgetItem* parent, const QStringList& cells);
 
-/// With its icon and its text.
+/// Makes a button with the action's icon and text.
 QWidget* makeActionButton(QAction* action);
 
 /// A row above a body.
 QWidget* makeHeaded(QLayout* head, QWidget* body);
-/// For a dock among tabs, which must not make the others large.
+/// Fills a tabbed dock's panel in a way that does not enlarge the other tabs.
 void fillPanel(QWidget* panel, QWidget* content);
 /// Visible, and not in a dock behind a tab, which Qt moves out of the window.
 bool isInView(const QWidget* widget);

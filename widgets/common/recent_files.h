@@ -4,7 +4,7 @@
 
 namespace kiln {
 
-/// The newest first. A file that has gone stays, since its disk may only be unmounted.
+/// Returns the newest first. A missing file stays listed, since its disk may only be unmounted.
 QStringList recentFiles();
 void addRecentFile(const QString& path);
 

@@ -14,7 +14,7 @@ public:
     explicit TextView(QWidget* parent = nullptr);
 
     std::string bytes() const;
-    /// These two also work when the view is read-only.
+    /// These two functions also work when the view is read-only.
     void setBytes(std::string_view bytes);
     void appendBytes(std::string_view bytes);
 

@@ -10,7 +10,7 @@ class HintStack;
 class Message;
 class Session;
 
-/// The last comparison of two devices: each step's times side by side, and where the outputs part.
+/// The last comparison of two devices: each step's times side by side, and where the outputs diverge.
 class ComparisonPanel : public QWidget
 {
 public:

@@ -21,7 +21,7 @@
 namespace kiln {
 namespace {
 
-/// A form whose button starts something, unless that is an Error, which it then shows.
+/// A form whose button starts some work. If starting throws an Error, the form shows it.
 class StartDialog : public QDialog
 {
 public:

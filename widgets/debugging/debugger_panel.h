@@ -25,7 +25,7 @@ public:
     /// `actions` get buttons at the start of the top row.
     DebuggerPanel(Session& session, const QList<QAction*>& actions);
 
-    /// From the launch, the turn and the work-item that the fields name.
+    /// Starts debugging at the launch, the iteration and the work-item that the fields name.
     void start();
 
 private:

@@ -19,14 +19,14 @@ public:
     QTreeWidget* tree() const { return m_tree; }
     void display(const FaultSearch::State& state);
 
-    /// Null if the current row is of none.
+    /// Returns null if the current row belongs to no finding.
     const Finding* finding() const;
-    /// The current row's.
+    /// The site of the current row.
     Site site() const;
 
 signals:
     void currentChanged();
-    /// By a click or Return.
+    /// Emitted on a click or on Return.
     void chosen();
 
 private:

@@ -6,13 +6,13 @@
 
 namespace kiln {
 
-/// Names, values and types. What was unfolded stays so, and a value that has changed stands out.
+/// A tree of names, values and types. Expanded rows stay expanded, and a value that has changed is highlighted.
 class ValueTree : public QTreeWidget
 {
 public:
     explicit ValueTree(const QString& accessibleName);
 
-    /// Values are held against those of the last call with another `stop`.
+    /// Values are compared with those of the last call that had a different `stop`.
     void display(const std::vector<DebugValue>& values, std::uint64_t stop);
 
 private:

@@ -30,7 +30,7 @@ private:
 
     Session& m_session;
     Target m_target;
-    std::optional<std::string> m_measured; ///< the id of the device, while it is
+    std::optional<std::string> m_measured; ///< the id of the device that is being measured
     PeakProgress m_progress;
     QString m_failure;
     QPushButton* m_button;

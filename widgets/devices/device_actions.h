@@ -9,7 +9,7 @@ namespace kiln {
 class DeviceList;
 class DeviceTree;
 
-/// What can be done with a tree's current row. They are also its context menu.
+/// The actions for a device tree's current row. They are also its context menu.
 class DeviceActions : public QObject
 {
     Q_OBJECT

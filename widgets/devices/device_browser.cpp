@@ -277,7 +277,7 @@ void DeviceBrowser::askExportName()
 void DeviceBrowser::exportTo(const std::string& path)
 {
     std::vector<DeviceNode> nodes = m_tree->listedDevices();
-    if (std::ranges::any_of(nodes, &DeviceNode::canRun)) // someone else's must not pass for this machine's
+    if (std::ranges::any_of(nodes, &DeviceNode::canRun)) // exported devices must not be mistaken for this machine's
         std::erase_if(nodes, std::not_fn(&DeviceNode::canRun));
     complete("", nodes, [this, nodes, path](std::vector<DeviceInfo> devices) {
         std::vector<PlatformInfo> platforms;

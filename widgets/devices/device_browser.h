@@ -41,7 +41,7 @@ private:
     void refresh();
     /// For a page that cannot show this row.
     QString hintFor(const DeviceNode& node) const;
-    /// Calls `use` with every property of each, once their drivers have told.
+    /// Calls `use` with all properties of each node, once their drivers have answered.
     void complete(const std::string& topic, const std::vector<DeviceNode>& nodes,
                   std::function<void(std::vector<DeviceInfo>)> use);
     void askExportName();

@@ -6,7 +6,6 @@ namespace kiln {
 
 class DeviceList;
 
-/// The toolbar's list of devices.
 class DeviceChooser : public QComboBox
 {
     Q_OBJECT

@@ -16,7 +16,7 @@
 namespace kiln {
 namespace {
 
-/// It stays open, with the reason, while what OK does is an Error.
+/// If OK's action throws an Error, the dialog stays open and shows the reason.
 class SetupDialog : public QDialog
 {
 public:

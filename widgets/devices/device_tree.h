@@ -34,18 +34,18 @@ public:
     DeviceTree(DeviceList& devices, const QString& accessibleName);
 
     void setFilter(DeviceFilter filter);
-    /// Someone else's devices, under a name. They replace any of that name.
+    /// Adds the devices from an export under a name, replacing any that have that name.
     void addExport(const std::string& name, std::vector<PlatformInfo> platforms);
     void removeExport(const std::string& name);
 
-    /// Copies, so a scan cannot take them away.
+    /// These functions return copies, so that a rescan cannot invalidate them.
     std::optional<DeviceNode> current() const;
     std::vector<DeviceNode> listedDevices() const;
     std::vector<DeviceNode> selectedDevices() const;
     void select(const std::string& key);
 
 signals:
-    /// The selection, or what it stands for.
+    /// Emitted when the selection changes, or the nodes that it stands for do.
     void chosenChanged();
     /// A row that needs explaining was activated.
     void problemActivated();

@@ -19,7 +19,7 @@ public:
     void fillMenu(QMenu& menu);
 
 private:
-    /// On the row with that key.
+    /// Opens the browser on the row with that key.
     DeviceBrowser& browse(DeviceBrowser::Page page, const std::string& key);
     std::string chosenKey() const;
     void showHint();

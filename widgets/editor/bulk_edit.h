@@ -20,7 +20,7 @@ public:
 
 private:
     TextView& m_editor;
-    long m_events; ///< that the editor announced before
+    long m_events; ///< the editor's previous mask of announced events
     int m_changes = 0;
     QMetaObject::Connection m_counter;
 };

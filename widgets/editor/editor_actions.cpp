@@ -33,7 +33,7 @@ void askForLine(SourceEditor& editor)
         editor.goTo(dialog.textValue().section(':', 0, 0).toInt(), dialog.textValue().section(':', 1).toInt());
 }
 
-/// That of the panel with the focus, if it has one; else the sources'.
+/// Returns the find bar of the panel with the focus, if it has one, and otherwise the source editors'.
 FindBar& findBarInUse(EditorPanel& panel)
 {
     for (const QWidget* widget = QApplication::focusWidget(); widget; widget = widget->parentWidget()) {

@@ -46,7 +46,7 @@ private:
     Session& m_session;
     Banner* m_banner;
     QTabWidget* m_tabs;
-    FindBar* m_findBar = nullptr; ///< until it is wanted
+    FindBar* m_findBar = nullptr; ///< null until it is first needed
     HintStack* m_stack;
 };
 

@@ -65,7 +65,7 @@ SourceEditor::SourceEditor(std::string path, std::string_view text, QWidget* par
     followTheme(this, [this] { restyle(); });
 }
 
-/// New lines end and are indented as the file's own are.
+/// Makes new lines use the file's own line ends and indentation.
 void SourceEditor::adoptStyleOf(std::string_view text)
 {
     const auto firstEnd = text.find_first_of("\r\n");

@@ -4,7 +4,6 @@
 
 namespace kiln {
 
-/// Edits one source file.
 class SourceEditor : public TextView
 {
     Q_OBJECT

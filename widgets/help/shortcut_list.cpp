@@ -40,7 +40,7 @@ public:
     }
 
 protected:
-    /// The list is worked without leaving the search field.
+    /// The keys move through the list while the focus stays in the search field.
     void keyPressEvent(QKeyEvent* event) override
     {
         if (m_filter->hasFocus()

@@ -30,7 +30,7 @@ public:
 
     bool isFor(std::size_t launch, const KernelInfo& kernel) const;
 
-    /// Returns whether one of the rows took the problem as its own.
+    /// Returns whether one of the rows shows the problem.
     bool refresh(const LaunchEntry& entry, const Turns& turns, const Outcome& problem);
 
     /// The position of the pointer or image parameter whose row holds this point.
@@ -41,7 +41,7 @@ private:
     struct Row
     {
         std::string place; ///< within the launch: "global", "args.n"
-        // One of these four is there.
+        // Exactly one of these four is set.
         QLineEdit* text = nullptr;
         BufferField* buffer = nullptr;
         SamplerField* sampler = nullptr;
@@ -56,7 +56,7 @@ private:
     void addTree(std::size_t position);
     void addSize(const std::string& field, const QString& placeholder);
     const Value* argument(std::size_t position) const;
-    /// Edits in a row of the same `place` undo together.
+    /// Consecutive edits of the same `place` are undone together.
     void edit(const std::string& place, const std::function<void(LaunchSpec&)>& change);
     /// `key` is that of the field to set, if the argument is an object around its value.
     void editArgument(std::size_t position, const std::string& place, const std::string& key, Value value);

@@ -27,7 +27,7 @@
 namespace kiln {
 namespace {
 
-/// A picture that the user gave one kernel is most likely meant for the next one too.
+/// A picture that the user gave one kernel is most likely meant for the next kernel too.
 LaunchSpec withImagesOf(const LaunchSpec& launch, const KernelInfo& old, LaunchSpec fresh, const KernelInfo& kernel)
 {
     for (std::size_t i = 0; i < kernel.parameters.size(); ++i) {

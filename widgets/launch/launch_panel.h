@@ -65,7 +65,7 @@ private:
 
     LaunchForm* m_launchForm = nullptr;
     StepForm* m_stepForm = nullptr;
-    /// The selected launch as it was when another kernel was chosen, by kernel, for when that is chosen again.
+    /// Remembers the selected launch for each kernel that the user switched away from, in case it is chosen again.
     std::map<std::string, LaunchSpec> m_visited;
 };
 

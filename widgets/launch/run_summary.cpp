@@ -25,7 +25,6 @@ QString nameOfStep(const Workspace& workspace, const StepPath& path)
     return qt(step && !step->id.empty() ? step->id : launch ? launch->kernel : placeOfStep(path));
 }
 
-/// What is shown of one launch.
 struct Figures
 {
     QString basis;
@@ -41,7 +40,7 @@ QString whyNotLaunched(const FinishedRun& run, std::size_t launch)
                                                    : RunSummary::tr("its range or its loop is empty");
 }
 
-/// Kernels that share a name go by their program's too.
+/// Kernels that share a name are told apart by their program's name.
 const Timing* timingOf(const Benchmark& benchmark, const LaunchPlan& launch)
 {
     const Timing* timing = findNamed(benchmark.kernels, launch.kernel);

@@ -9,7 +9,6 @@ class QComboBox;
 
 namespace kiln {
 
-/// A sampler's three choices.
 class SamplerField : public QWidget
 {
 public:

@@ -8,7 +8,7 @@ class QGridLayout;
 
 namespace kiln {
 
-/// What a kernel takes of its device, each figure with its change since the build before.
+/// The device resources that a kernel uses, each with its change since the previous build.
 class KernelFigures : public QWidget
 {
 public:

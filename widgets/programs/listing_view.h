@@ -11,7 +11,7 @@ class ListingView : public TextView
 public:
     ListingView();
 
-    /// Goes to the kernel's code. In a new build of what it shows already, it stays as far into the kernel as it was.
+    /// Goes to the kernel's code. For a new build of the kernel that is shown, it keeps the position in the kernel.
     void display(const Listing& listing, const std::string& kernel);
 
 private:

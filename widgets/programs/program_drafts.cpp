@@ -88,7 +88,7 @@ void ProgramDrafts::check(const Workspace& workspace, const ProgramSpec& program
                 refuse("There is no folder {}.", m_job.files.resolve(folder).string());
         }
     });
-    // A fault in the params is not this dialog's to mend.
+    // An error in the params is not for this dialog to report.
     Scope scope;
     std::vector<Diagnostic> warnings;
     if (attempt([&] { scope = resolveParams(workspace.params); }).ok())

@@ -16,7 +16,6 @@
 namespace kiln {
 namespace {
 
-/// A field with one item on each line.
 QPlainTextEdit* makeLines(const QString& placeholder, int lines)
 {
     auto* field = new QPlainTextEdit;

@@ -64,7 +64,7 @@ private:
     QListWidget* m_links;
     Message* m_dropped;
     int m_shownKind = Sources;
-    std::map<int, QString> m_filesByKind; ///< a source is no binary, but going back restores it
+    std::map<int, QString> m_filesByKind; ///< the file for each kind, restored when the user switches back
 };
 
 } // namespace kiln

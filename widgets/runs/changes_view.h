@@ -37,7 +37,7 @@ private:
     RunHistory& m_history;
     const Document& m_document;
     StoredRun m_run, m_older;
-    QString m_asked; ///< names the comparison that is shown, or on its way
+    QString m_asked; ///< identifies the comparison that is shown or being computed
     QComboBox* m_reference;
     QLabel* m_direction;
     DifferenceView* m_view;

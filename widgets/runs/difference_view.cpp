@@ -85,7 +85,7 @@ void DifferenceView::display(const Differences& lines)
     markChangedParts(lines);
 }
 
-/// Where as many lines came as went, each is taken for an edit of its counterpart.
+/// Where as many lines were added as removed, each is treated as an edit of its counterpart.
 void DifferenceView::markChangedParts(const Differences& lines)
 {
     const auto mark = [&](long row, long start, long tail) {

@@ -11,8 +11,8 @@ namespace kiln {
 struct Distribution
 {
     Interval range;
-    std::vector<double> own, baseline; ///< each bin's share of its set, in percent; empty for a set that is
-    std::size_t beyond = 0; ///< own samples that are too slow for the range
+    std::vector<double> own, baseline; ///< each bin's share of its set, in percent; empty for an empty set
+    std::size_t beyond = 0; ///< the number of `own` samples that are too slow for the range
 
     double binWidth() const { return (range.high - range.low) / static_cast<double>(own.size()); }
 };

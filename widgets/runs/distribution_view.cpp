@@ -138,7 +138,7 @@ void DistributionView::display(const StoredRun& run, const StoredRun* baseline)
     draw();
 }
 
-/// None where they were taken in another way, and would only mislead.
+/// Returns no samples if the baseline's were taken in another way, since they would only mislead.
 std::vector<double> DistributionView::baselineSamples(const Timing& timing) const
 {
     const RunRecord &own = *m_run.record, *other = m_baseline.record.get();

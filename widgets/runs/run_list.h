@@ -9,7 +9,6 @@ namespace kiln {
 
 class RunHistory;
 
-/// A row for each run, the newest first.
 class RunList : public QTreeWidget
 {
     Q_OBJECT
@@ -30,7 +29,7 @@ private:
 
     const RunHistory& m_history;
     std::vector<StoredRun> m_shown; ///< by row
-    QDate m_day; ///< on which the rows were written
+    QDate m_day; ///< the day on which the rows were filled
 };
 
 } // namespace kiln

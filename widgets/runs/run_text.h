@@ -18,7 +18,7 @@ QString nameOf(const Timing& timing, const RunRecord& record);
 /// With its margin, if it is a benchmark's.
 QString medianOf(const Timing& timing, const RunRecord& record);
 
-/// In the current theme. The tool tip repeats the text unless there is more to say.
+/// Sets a cell in the current theme's colours. The tool tip repeats the text unless `more` is given.
 void setCell(QTreeWidgetItem& row, int column, const QString& text, Tone tone = Tone::Plain, const QString& more = {});
 
 } // namespace kiln

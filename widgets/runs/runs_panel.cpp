@@ -47,7 +47,7 @@ RunsPanel::RunsPanel(Session& session, QWidget* parent)
     connect(m_history, &RunHistory::changed, this, &RunsPanel::showState);
     connect(m_history, &RunHistory::added, this, &RunsPanel::takeNewRun);
     connect(m_history, &RunHistory::failed, this, [this](const QString& message) {
-        // Where no run can be kept, saying so once is enough to take over the dock.
+        // If runs cannot be stored, the dock is raised only the first time that this is reported.
         const bool isNews = m_banner->isHidden();
         m_banner->display(message);
         if (isNews && !m_session.isLive())

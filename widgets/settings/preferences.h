@@ -6,7 +6,6 @@ namespace kiln {
 
 class Session;
 
-/// What the Settings dialog sets.
 struct Preferences
 {
     enum class Theme { Desktop, Light, Dark };

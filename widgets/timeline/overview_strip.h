@@ -6,7 +6,7 @@
 
 namespace kiln {
 
-/// The whole run in small, with a frame around the time in view. Clicking and dragging move the view.
+/// A miniature of the whole run, with a frame around the time in view. Clicking and dragging move the view.
 class OverviewStrip : public QWidget
 {
     Q_OBJECT

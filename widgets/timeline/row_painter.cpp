@@ -100,7 +100,7 @@ void RowPainter::paint(std::size_t row, const FilteredRows* filtered)
         labelWait(wait);
 }
 
-/// What the filter hides stays as a shadow, so that its time is not taken for idle.
+/// Events that the filter hides are drawn faintly, so that their time is not mistaken for idle time.
 void RowPainter::paintGhosts(const std::vector<Bar>& bars)
 {
     const QColor shadow = tinted(colors().muted, 0.12);
@@ -208,7 +208,7 @@ void RowPainter::paintLabels(const Strip& strip, const std::vector<Bar>& bars)
             continue;
         }
         const std::string text = plural(count, m_index.labelOf(event) ? "command" : "span");
-        // On a crowd itself, a label hides some of it, so it goes only on one that is much wider.
+        // A label on a crowd of small bars hides some of them, so it goes only on a crowd that is much wider.
         if (!labelIn(box.right(), room, text) && box.width() > 3 * m_texts.widthOf(text))
             labelIn(box.left() + barPadding, box.right(), text);
     }
@@ -233,7 +233,7 @@ bool RowPainter::labelInside(const Event& event, const QRect& box)
     return true;
 }
 
-/// Writes on a clear ground from `left` on, if the texts end before `right`.
+/// Writes the texts on a cleared background from `left` on, if they end before `right`.
 bool RowPainter::labelIn(int left, int right, const std::string& first, const std::string& second)
 {
     const int firstWidth = m_texts.widthOf(first) + 2 * barPadding;

@@ -33,7 +33,7 @@ private:
     TimeSplit m_split;
 };
 
-/// "12.5%", and never 0% or 100% for what is not.
+/// "12.5%". A share is never rounded to 0% or 100%.
 QString formatShare(double share);
 
 } // namespace kiln

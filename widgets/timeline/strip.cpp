@@ -40,7 +40,7 @@ void Strip::step(Cursor& cursor) const
     cursor.busy[static_cast<std::size_t>(m_hues[event.label])] += event.duration();
 }
 
-/// Passes all that has ended by `time`.
+/// Moves the cursor past all events that have ended by `time`.
 void Strip::skipTo(Cursor& cursor, double time) const
 {
     if (const std::size_t next = cursor.index / stride; next < m_ends.size() && m_ends[next] <= time) {

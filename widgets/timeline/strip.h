@@ -21,7 +21,7 @@ struct Bar
     HueTimes busy{};
 };
 
-/// Events in order of time, none of which overlaps another. What it tells takes a logarithm of their number.
+/// Events in order of time, none of which overlaps another. Its queries take logarithmic time.
 class Strip
 {
 public:
@@ -66,8 +66,8 @@ private:
     Track m_positions;
     std::span<const Event> m_events;
     std::span<const Hue> m_hues;
-    // At each whole stride of events: the end of the last one so far, and their times. Searches run in the first,
-    // which is small enough to stay in the cache.
+    // Checkpoints at regular strides of events: the end of the last event so far, and their total times. Searches run
+    // in `m_ends`, which is small enough to stay in the cache.
     std::vector<double> m_ends;
     std::vector<HueTimes> m_sums;
 };

@@ -20,7 +20,7 @@ public:
     int widthOf(const std::string& text) { return entry(text).width; }
     /// Centres it between the top and the bottom of `row`.
     void draw(QPainter& painter, int x, const QRect& row, const std::string& text);
-    /// As much of a text as fits, with an ellipsis; empty if that would say nothing.
+    /// Returns as much of a text as fits, with an ellipsis, or an empty string if too little fits to be useful.
     const std::string& elided(const std::string& text, int width);
 
 private:

@@ -56,7 +56,7 @@ TimelinePanel::TimelinePanel(Session& session, QWidget* parent)
     followState();
 }
 
-/// The views refer to the state, which would otherwise go first.
+/// The views refer to the state, which would otherwise be destroyed first.
 TimelinePanel::~TimelinePanel()
 {
     delete m_hint;

@@ -18,7 +18,7 @@ public:
 
     using QObject::QObject;
 
-    /// Null clears it. The view stays fitted as it was, or stays where the user put it among the steps.
+    /// Null clears the run. A fitted view stays fitted, and any other keeps its position relative to the steps.
     void setRun(std::shared_ptr<const FinishedRun> run);
     void setFilter(std::string filter);
     const std::string& filter() const { return m_filter; }
@@ -27,7 +27,7 @@ public:
     /// Why a run has no index, as when memory ran out.
     const std::string& failure() const { return m_failure; }
 
-    /// Null before the first run. All that follows needs one.
+    /// Returns null before the first run. All functions below need an index.
     const std::shared_ptr<const TimelineIndex>& index() const { return m_index; }
     /// Null without a filter.
     const FilteredRows* filtered() const { return m_filtered.get(); }
@@ -55,7 +55,7 @@ public:
     /// Measures the selection, or stretches the range to take it in.
     void measureSelection();
 
-    /// Calls `done` with what describeEvent() says, unless another is asked for or the run is replaced first.
+    /// Calls `done` with describeEvent()'s text, unless another description is requested or the run is replaced first.
     void describe(const Pick& pick, std::function<void(const std::string&)> done);
 
 signals:

@@ -11,7 +11,7 @@ namespace kiln {
 
 class TextCache;
 
-/// The tracks as they lie in a widget or a picture of some size: where things are, and how they are drawn.
+/// Lays out and draws the tracks for a widget or a picture of a given size.
 class Tracks
 {
 public:

@@ -21,7 +21,7 @@ public:
 
     /// Only while the state has an index.
     Tracks tracks() const;
-    /// Fades the tracks, and says that they are not of the document as it is.
+    /// Fades the tracks, and says that they come from an earlier version of the document.
     void setEarlier(bool isEarlier);
     /// Every row of the time in view, at twice the screen's resolution.
     QImage picture() const;

@@ -22,7 +22,7 @@ QStringList qtList(const std::vector<std::string>& texts)
     return list;
 }
 
-/// `slowest` is the time that gets the darkest colour. None within twice the best does.
+/// `slowest` is the time that gets the darkest colour, which no time within twice the best ever gets.
 QColor colorFor(double time, double fastest, double slowest)
 {
     static const ColorTable table = colorTable(ColorMap::Viridis);

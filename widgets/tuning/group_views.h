@@ -44,7 +44,7 @@ signals:
 private:
     QComboBox *m_rows, *m_columns;
     GroupTable* m_table;
-    bool m_isChosen = false; ///< by the user; until then, the two with the largest effects
+    bool m_isChosen = false; ///< the user chose the axes; until then, the two largest effects
 };
 
 /// A row for each param, the largest effect first.

@@ -55,7 +55,7 @@ void setTuneText(TuneSpec& tune, const std::string& key, const std::string& text
         tune.space.push_back({name, std::move(values)});
 }
 
-/// A name that is tuned and is no param has a row too, or it could not be removed.
+/// A tuned name that is not a param has a row too, or it could not be removed.
 std::vector<std::string> keysFor(const Workspace& workspace)
 {
     std::vector<std::string> keys;

@@ -25,7 +25,7 @@ enum SweepLines : std::uint8_t { OfWorkspace, OfVariants, OfDevices };
 
 constexpr std::size_t mostSweptVariants = 8; // as many as there are colours
 
-/// A point that is not right leaves a gap.
+/// A point whose variant is incorrect leaves a gap.
 std::vector<SeriesPlot::Series> seriesOf(const Sweep& sweep, const std::function<double(const VariantResult&)>& figure)
 {
     std::vector<SeriesPlot::Series> all;
@@ -44,7 +44,7 @@ std::vector<SeriesPlot::Series> seriesOf(const Sweep& sweep, const std::function
     return all;
 }
 
-/// The rate that tells most: the declared work's, or else the swept param's own.
+/// Chooses the most informative rate: that of the declared work, or else that of the swept param.
 std::pair<QString, std::function<double(const VariantResult&)>> throughputOf(const Sweep& sweep)
 {
     double bytes = 0, flops = 0;
@@ -128,7 +128,7 @@ void SweepView::followParams()
         suggestValues();
 }
 
-/// Doublings around the present value.
+/// Suggests values that double at each step, around the current value.
 void SweepView::suggestValues()
 {
     std::vector<Formula> values;

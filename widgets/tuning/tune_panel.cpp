@@ -98,7 +98,7 @@ void TunePanel::makeActions()
                     [this] { start(false, true); });
     m_sweep = make(tr("S&weep"), Qt::ALT | Qt::SHIFT | Qt::Key_S,
                    tr("Times the workspace at each value of a size param"), [this] {
-                       // The first time, it only shows what it would do.
+                       // If the view was hidden, the first call only shows it, and does not start the sweep.
                        const bool wasInView = isInView(m_sweepView);
                        m_tabs->setCurrentIndex(SweepTab);
                        emit wanted();
@@ -167,7 +167,7 @@ void TunePanel::start(bool isLocal, bool restarts)
         options.launch = static_cast<std::uint32_t>(m_session.currentLaunch());
     if (m_tabs->currentIndex() == SweepTab)
         m_tabs->setCurrentIndex(ResultsTab);
-    // A slip in the space must not cost the results that are shown.
+    // A mistake in the space must not discard the results that are shown.
     if (const Outcome problem = options.launch ? Outcome() : attempt([&] { spaceOf(workspace); }); !problem.ok())
         m_summary->display(qt(problem.text()), Tone::Error);
     else

@@ -40,11 +40,11 @@ protected:
 
 private:
     void makeActions();
-    /// Unless they are there already.
+    /// Makes the views, unless they exist already.
     void makeViews();
     QWidget* makeResults();
     void start(bool isLocal, bool restarts = false);
-    /// The selected variant, or else the best; null if that is not right, or several are selected.
+    /// Returns the selected variant, or else the best. It is null if that is incorrect, or if several are selected.
     const VariantResult* candidate() const;
     void apply();
     void askFile();

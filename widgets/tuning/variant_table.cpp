@@ -14,7 +14,7 @@ namespace kiln {
 class VariantTable::Model : public QAbstractTableModel
 {
 public:
-    /// After one for each axis.
+    /// These columns follow one column for each axis.
     enum Column : std::uint8_t { Time, Verdict, Rate, Registers, Note, ColumnCount };
 
     Model(const Tuning& tuning, QObject* parent)

@@ -16,7 +16,7 @@ class VariantTable : public QTreeView
 public:
     explicit VariantTable(Tuning& tuning);
 
-    /// From the top.
+    /// Returns the selected variants from top to bottom.
     std::vector<const VariantResult*> chosen() const;
     void choose(const VariantResult& variant);
 

@@ -4,7 +4,7 @@
 
 namespace kiln {
 
-/// A button with a title and a second line, both plain text that gives way when space is short.
+/// A button with a title and a second line, both plain text that is elided when space is short.
 class WelcomeCard : public QAbstractButton
 {
 public:

@@ -33,7 +33,7 @@ void addSectionHeading(QBoxLayout& column, const QString& title, const QString& 
     column.addLayout(row);
 }
 
-/// None if they cannot be read, and then the column says why.
+/// Returns no samples if they cannot be read, and the column then says why.
 std::vector<Sample> samplesFor(QBoxLayout& column, std::vector<Sample> (*read)())
 {
     std::vector<Sample> samples;

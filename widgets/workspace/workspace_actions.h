@@ -33,7 +33,7 @@ public:
     void setCurrent(const WorkspaceEntry& entry);
     void fillMenu(QMenu& menu) const;
 
-    /// An Error if the name is not to be had.
+    /// Throws an Error if the name is invalid or taken.
     void rename(const WorkspaceEntry& entry, const std::string& name);
 
     QList<QAction*> adding() const { return m_adding; }

@@ -23,7 +23,7 @@ public:
     explicit WorkspacePanel(Session& session, QWidget* parent = nullptr);
 
     WorkspaceActions& edits() const { return *m_actions; }
-    /// It follows the document by itself, but only from the first call on.
+    /// The panel follows the document by itself, but only after the first call of this function.
     void start();
 
 private:

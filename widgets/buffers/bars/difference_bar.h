@@ -5,7 +5,7 @@
 
 namespace kiln {
 
-/// How a buffer differs from a reference, and ways to the places where it does.
+/// Shows how a buffer differs from a reference, with buttons that go to the differences.
 class DifferenceBar : public FigureBar
 {
     Q_OBJECT
@@ -15,10 +15,10 @@ public:
 
     /// `against` names the reference, as in "the previous run".
     void compare(const BufferLayout& layout, const Reference& reference, const QString& against);
-    /// In place of a comparison that cannot be made.
+    /// Shows the reason why a comparison cannot be made, in place of its figures.
     void explain(const QString& reason);
     void clear();
-    /// What a chart shows; absent for the table, which shows both sides.
+    /// Sets which side of the comparison a chart shows. It is absent for the table, which shows both sides.
     void setPart(std::optional<DataSource::Part> part);
 
 signals:

@@ -15,7 +15,7 @@ public:
 
     /// `action` says what a click does; without one, it does nothing. A warning or an error stands out.
     void display(const QString& value, Tone tone = Tone::Plain, const QString& action = {});
-    /// Stands in for a value that is on its way. It keeps the old one's room, so that the row does not jump at each
+    /// Shows a placeholder until a value arrives. It keeps the old value's width, so that the row does not jump at each
     /// run.
     void displayPending(const QString& mark = QStringLiteral("…"));
     QSize sizeHint() const override;

@@ -19,7 +19,7 @@ struct PaneButtons
     QAction *split = nullptr, *close = nullptr, *enlarge = nullptr;
 };
 
-/// A pane's one row of controls. As it narrows, the views' tabs become a list, and buttons leave it to the menu.
+/// A pane's row of controls. As it narrows, the views' tabs become a list, and buttons are left only in the menu.
 class PaneHead : public QWidget
 {
     Q_OBJECT
@@ -29,14 +29,14 @@ public:
 
     void setBuffers(const QStringList& names);
     void display(const QString& buffer, ViewKind view);
-    /// Stands in the index field while that is empty.
+    /// Sets the placeholder text of the index field.
     void setPlace(const QString& place);
     void setRole(bool isAlone, bool isActive);
     void focusIndex();
     void popUpComparisons();
 
 signals:
-    /// Comes before anything else that a click leads to.
+    /// Emitted before any other signal that a click causes.
     void touched();
     void bufferChosen(const QString& name);
     void viewChosen(kiln::ViewKind view);

@@ -12,7 +12,7 @@
 namespace kiln {
 namespace {
 
-// The data are painted first, and stepping through buffers starts no scan for each.
+// The delay lets the data be painted first, and avoids a scan for each buffer that the user only steps through.
 constexpr std::chrono::milliseconds headStart{25};
 
 } // namespace

@@ -25,7 +25,7 @@ public:
 signals:
     void typeClicked();
     void componentChosen(std::optional<std::uint32_t> component);
-    /// The first number that meets a condition, for query::parseCondition().
+    /// Asks for the first number that meets a condition, in the syntax of query::parseCondition().
     void firstRequested(const std::string& condition);
     void failed(const QString& message);
 

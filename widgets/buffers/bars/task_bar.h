@@ -31,14 +31,14 @@ public:
     }
     void hold(Ticket ticket) { m_ticket = std::move(ticket); }
     bool isBusy() const { return m_ticket != nullptr; }
-    /// Replaces the words beside the work under way.
+    /// Replaces the text beside the current task.
     void remark(const QString& text);
     /// Ends the work under way, if there is any, and says why.
     void abandon(const QString& reason);
 
     /// These three cancel the work under way.
     void display(const QString& text, Tone tone);
-    /// Good news, which goes by itself.
+    /// Shows a success message, which disappears by itself.
     void mention(const QString& text);
     void dismiss();
 

@@ -14,8 +14,8 @@ struct ShadingChoice
     QString note;
 };
 
-/// Fits a shading to the whole buffer, so that colours mean the same at any zoom and in every slice. It is absent until
-/// the summaries that this takes have come.
+/// Fits a shading to the whole buffer, so that colours mean the same at any zoom and in every slice. Returns nothing
+/// until the summaries that it needs have arrived.
 std::optional<ShadingChoice> chooseShading(Questions& questions, const ViewedData& data, const ImagePlane& plane,
                                            const ImageChannel& channel, ColorMap map,
                                            const std::optional<Interval>& typedRange);

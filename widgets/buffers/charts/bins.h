@@ -21,7 +21,7 @@ struct Bins
     QString textOf(std::uint32_t index) const;
 };
 
-/// At most `most` bins that cover the numbers from `range.low` to `range.high`; 0 leaves their number open.
+/// Returns at most `most` bins that cover `range`. With `most` at 0, the number of bins is chosen freely.
 Bins chooseBins(const Interval& range, std::uint32_t most, bool isInteger);
 
 } // namespace kiln

@@ -129,7 +129,7 @@ void ChartView::hideEvent(QHideEvent*)
 
 void ChartView::resizeEvent(QResizeEvent*)
 {
-    // Height is what the dock lacks, so the caption moves up beside the controls where it can.
+    // The dock is usually short of height, so the caption moves up beside the controls where it can.
     const bool isWide = width() >= 48 * fontMetrics().height();
     m_head->setDirection(isWide ? QBoxLayout::LeftToRight : QBoxLayout::TopToBottom);
     m_head->setSpacing(isWide ? 8 : 0);

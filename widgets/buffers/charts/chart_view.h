@@ -23,21 +23,21 @@ class ChartView : public BufferView
 public:
     void setData(const ViewedData& data) final;
 
-    /// Whether all that it asked for has come and is drawn.
+    /// Whether all the answers that the view asked for have arrived and are drawn.
     bool isSettled() const;
 
 protected:
     ChartView(Session& session, QWidget* canvas, QWidget* parent);
 
-    /// There are new data, with at least one number.
+    /// Called when there is new data, with at least one number.
     virtual void adopt(const ViewedData& old) = 0;
-    /// Tells questions() all that it needs, and draws what has come.
+    /// Asks questions() for everything that the view needs, and draws the answers that have arrived.
     virtual void refresh() = 0;
     virtual void fit() = 0;
 
     /// Refreshes soon, and no more often than the screen does.
     void schedule();
-    /// Fills the row, and ends it with the button that fits.
+    /// Fills the row of controls, and ends it with the "Show all" button.
     void setControls(std::initializer_list<QWidget*> controls);
 
     Session& session() const { return m_session; }

@@ -9,7 +9,7 @@ class QComboBox;
 class QSpinBox;
 class QToolButton;
 
-// The small controls of a view's row. All give way when the pane is narrow.
+// The small controls of a view's row. All of them shrink when the pane is narrow.
 
 namespace kiln {
 
@@ -36,7 +36,7 @@ public:
 
 signals:
     void rangeEdited();
-    /// Empty once the text is good again.
+    /// `problem` is empty once the text is valid again.
     void problemChanged(const QString& problem);
 
 private:

@@ -16,9 +16,9 @@ public:
     /// The groups must have a local size.
     GroupGrid(const WorkGroups& groups, const ImagePlane& plane, std::uint64_t slice);
 
-    /// Whether its lines would cover the picture.
+    /// Whether the grid's lines would hide the picture.
     bool isTooFine(const Viewport& viewport) const;
-    /// On the screen; none while it is too fine.
+    /// Returns the lines in screen coordinates, or none while the grid is too fine.
     QList<QLineF> lines(const Viewport& viewport) const;
 
 private:

@@ -136,7 +136,7 @@ void HistogramView::count(const Statistics& summary)
     }
     const Bins bins =
         chooseBins(m_range->range().value_or(all), static_cast<std::uint32_t>(m_binCount->value()), isInteger());
-    // A few bars would fill the chart like a wall.
+    // Without padding, a few bars would fill the whole chart.
     m_window = bins.range.padded(bins.count == 1 ? 4 : bins.count < 4 ? 0.5 : sideMargin);
     auto counts =
         questions().need(query::Histogram{viewed().source, component(), bins.range.low, bins.range.high, bins.count});

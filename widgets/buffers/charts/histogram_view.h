@@ -47,7 +47,7 @@ private:
     Bins m_bins; ///< of m_counts
     std::shared_ptr<const query::Histogram::Answer> m_counts;
     std::optional<Position> m_mark;
-    std::optional<std::uint32_t> m_keyBin; ///< that the keys have reached
+    std::optional<std::uint32_t> m_keyBin; ///< the bin that was selected with the keyboard
 };
 
 } // namespace kiln

@@ -29,7 +29,7 @@ QRectF grown(const QRectF& rect, double leastSide)
     return {rect.center() - QPointF(size.width(), size.height()) / 2, size};
 }
 
-/// Dark beside light, so that it shows on any colour.
+/// The outline is dark beside light, so that it shows on any colour.
 void outline(QPainter& painter, const QRect& rect, const QColor& color)
 {
     painter.setPen(QPen(colors().base, 1));
@@ -196,7 +196,7 @@ void ImageCanvas::paintValues(QPainter& painter) const
             const QRectF& room = seen.height() >= height ? seen : cell;
             double y = room.center().y() - height / 2 + metrics.ascent();
             for (const QString& number : numbers) {
-                const QString text = fittedText(number, metrics, seen.width() - 6); // a cut number is a wrong one
+                const QString text = fittedText(number, metrics, seen.width() - 6); // a truncated number would be wrong
                 painter.drawText(QPointF(seen.center().x() - metrics.horizontalAdvance(text) / 2, y), text);
                 y += metrics.height();
             }

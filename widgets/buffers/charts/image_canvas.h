@@ -10,7 +10,6 @@
 
 namespace kiln {
 
-/// All that the canvas draws.
 struct ImageScene
 {
     /// Each pixel's numbers as text, from `x` on.
@@ -20,7 +19,7 @@ struct ImageScene
         std::vector<QStringList> pixels;
     };
 
-    Picture whole; ///< stands in wherever `part` does not reach
+    Picture whole; ///< drawn wherever `part` does not reach
     Picture part;
     std::optional<Shading> shading;
     std::uint64_t lastRow = 0; ///< the length of the plane's last row
@@ -42,7 +41,7 @@ public:
 
     /// Whether pixels are large and few enough for so many lines of text.
     bool hasRoomFor(std::size_t lines) const;
-    /// The middle of the spot that is drawn at a point, in the plane.
+    /// Returns the centre, in plane coordinates, of the cell mark that is drawn at a point.
     std::optional<QPointF> spotAt(QPointF point) const;
 
     QSize minimumSizeHint() const override { return {120, 40}; }
@@ -53,7 +52,7 @@ protected:
 
 private:
     QFont smallFont() const;
-    /// By their places along the bar, from 0 at its foot to 1.
+    /// The key is a label's position along the bar, from 0 at the bottom to 1 at the top.
     std::map<double, QString> barLabels() const;
     QRectF onScreen(const QRectF& planeRect) const;
     std::vector<std::pair<QPointF, QRgb>> cellMarks() const;

@@ -25,7 +25,7 @@ std::vector<std::uint32_t> firstNumbers(std::size_t count)
     return numbers;
 }
 
-/// In the order red, green, blue, alpha, as far as it has them.
+/// Returns the colour lanes in the order red, green, blue, alpha, as far as the layout has them.
 std::vector<std::uint32_t> colorLanesOf(const BufferLayout& layout)
 {
     const std::vector<Component>& components = layout.type.components;

@@ -4,7 +4,7 @@
 
 namespace kiln {
 
-/// What of each element makes its pixel.
+/// Which components of each element make up its pixel.
 struct ImageChannel
 {
     enum class Kind : std::uint8_t {
@@ -48,7 +48,7 @@ struct ImagePlane
 /// `flatWidth` is for a buffer with one axis.
 ImagePlane planeOf(const ViewedData& data, const ImageChannel& channel, std::uint64_t flatWidth);
 
-/// For a flat buffer: the first of `hints` that divides it, else the side of a square or a power of two near that.
+/// Guesses a flat buffer's width: the first of `hints` that divides it, else a square's side or a power of two near it.
 std::uint64_t likelyWidth(std::uint64_t count, const Shape& hints);
 
 } // namespace kiln

@@ -80,7 +80,7 @@ void ImageView::connectGestures()
             viewport.zoom(factor, mark);
             viewport.centreOn(centreOf(m_plane.pixelOf(*m_mark)));
         } else {
-            // A spot is far larger than its element, which zooming beside it would soon lose.
+            // A cell mark is far larger than its element, so zooming at the pointer would soon lose the element.
             const auto cellMark = at ? m_canvas->spotAt(*at) : std::nullopt;
             viewport.zoom(factor, cellMark ? viewport.toScreen(*cellMark) : at.value_or(viewport.screen().center()));
             if (cellMark)

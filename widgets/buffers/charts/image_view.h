@@ -48,7 +48,7 @@ private:
     query::Tile blankTile() const;
     std::optional<Pixel> pixelAt(QPointF point) const;
 
-    /// After any change to which numbers make the picture.
+    /// Call this after any change to which numbers make the picture.
     void replan();
     void findWorkGroups();
     void pick(Pixel pixel);
@@ -73,7 +73,7 @@ private:
     WorkGroups m_groups;
     Piece m_whole, m_part;
     std::optional<Position> m_mark;
-    std::optional<query::Tile> m_search; ///< closes in on the element behind a spot that was clicked
+    std::optional<query::Tile> m_search; ///< narrows down the element behind a clicked cell mark
     QString m_readOut;
 };
 

@@ -29,7 +29,7 @@ double middleOf(const query::Envelope& asked, std::size_t bucket)
     return static_cast<double>(asked.first + bucket * asked.step) + static_cast<double>(asked.step - 1) / 2;
 }
 
-/// Up and down through each bucket, entering it at the end that is nearer to the last.
+/// Draws up and down through each bucket, entering it at the end that is nearer to the previous point.
 void trace(const query::Envelope& asked, const std::vector<Bucket>& buckets, double lastIndex, Drawing::Line& line,
            Drawing::Line& lonely)
 {

@@ -10,7 +10,7 @@ namespace kiln {
 class LinePlot
 {
 public:
-    /// Shows all of so many elements, and drops the old lines.
+    /// Shows the whole range of `count` elements, and drops the old lines.
     void reset(std::uint64_t count);
     void fit();
     void zoom(double factor, double about);

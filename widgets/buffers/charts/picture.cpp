@@ -3,7 +3,7 @@
 namespace kiln {
 namespace {
 
-/// More of one kind than this show without help, and their marks would hide the picture.
+/// More anomalies of one kind than this are visible without marks, and the marks would hide the picture.
 constexpr std::size_t mostCellMarks = 200;
 
 enum class Anomaly : std::uint8_t { Different, NegativeInfinity, Infinity, Nan }; // the last is drawn on top
@@ -28,7 +28,7 @@ QRgb heatOf(double value, const Shading& shading)
 {
     constexpr int top = std::tuple_size_v<ColorTable> - 1;
     int index = level(shading.range.fractionOf(value), top);
-    // A small error must not pass for none beside a large one.
+    // A small error must not look like no error beside a large one.
     if (shading.isDifference && value != 0 && index == top / 2 && shading.range.low == -shading.range.high)
         index += value > 0 ? 1 : -1;
     return shading.table[static_cast<std::size_t>(index)];

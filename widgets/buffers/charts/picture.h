@@ -16,7 +16,7 @@ struct Shading
     bool isColor = false;
     bool hasAlpha = false; ///< else a fourth value is ignored
     double opaque = 1; ///< the alpha that hides the background
-    bool isDifference = false; ///< then whatever is not 0 is notable
+    bool isDifference = false; ///< every value other than 0 is then an anomaly
 
     bool operator==(const Shading&) const = default;
 };
@@ -24,7 +24,7 @@ struct Shading
 /// A tile, coloured: a pixel for each of its cells.
 struct Picture
 {
-    /// A notable cell of a kind that is so rare that it needs a mark to be seen.
+    /// An anomalous cell of a kind that is so rare that it needs a mark to be seen.
     struct CellMark
     {
         QPoint cell;
@@ -43,7 +43,7 @@ struct Picture
 
 Picture shade(const query::Tile& tile, const query::Tile::Answer& answer, const Shading& shading);
 
-/// Of one pixel's values: a NaN if it has one, else the one that is farthest from zero.
+/// Returns a NaN among one pixel's values if there is one, else the value that is farthest from zero.
 const double* worstAnomaly(std::span<const double> values);
 
 } // namespace kiln

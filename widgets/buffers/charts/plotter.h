@@ -10,7 +10,6 @@ class Caption;
 class Chart;
 class Questions;
 
-/// What one refresh of a plot works with.
 struct PlotRound
 {
     const ViewedData& data;
@@ -31,7 +30,7 @@ struct Reading
     QString text; ///< "[12].x = 1.5"
 };
 
-/// Absent until it has come.
+/// Returns nothing until the number has arrived.
 std::optional<Reading> readNumber(Questions& questions, const ViewedData& data, Position position);
 
 } // namespace kiln

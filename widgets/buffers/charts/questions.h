@@ -10,8 +10,8 @@ namespace kiln {
 
 class Session;
 
-/// A view's questions and their answers. In each round the view names all that it needs now; whatever it no longer
-/// names is cancelled or let go, so nothing stale runs on and nothing piles up.
+/// A view's queries and their answers. In each round the view names all the queries that it needs now. Any other query
+/// is cancelled or dropped, so that no stale work continues and no answers pile up.
 class Questions : public QObject
 {
     Q_OBJECT
@@ -22,15 +22,15 @@ public:
     /// The answer, or null while it is under way or if it failed.
     template<typename Query>
     std::shared_ptr<const typename Query::Answer> need(const Query& query);
-    /// Summaries stay, being small and slow to get again.
+    /// Summaries are kept even if they were not named, since they are small and slow to compute again.
     void endRound();
 
     void cancelAll();
-    /// For other data.
+    /// Call this when the view gets other data.
     void clear() { m_entries.clear(); }
 
     bool isWaiting() const;
-    /// How far the questions have come, once one of them has taken long enough to notice.
+    /// The queries' progress, once one of them has taken long enough to notice.
     std::optional<double> progress() const;
 
 signals:

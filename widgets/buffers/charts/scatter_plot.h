@@ -29,7 +29,7 @@ public:
 private:
     QString describe(QPointF fraction) const;
 
-    std::optional<Interval> m_x, m_y; ///< absent while the data decide
+    std::optional<Interval> m_x, m_y; ///< absent while the range follows the data
     Interval m_shownX, m_shownY;
     query::Scatter m_asked;
     std::shared_ptr<const query::Scatter::Answer> m_answer;

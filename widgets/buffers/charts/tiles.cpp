@@ -30,7 +30,7 @@ std::shared_ptr<const query::Tile::Answer> joined(const query::Tile& tile, const
     const std::size_t rowLength = all->columns * tile.components.size();
     all->values.resize(all->rows * rowLength);
     double* cell = &all->values[all->values.size() - rowLength];
-    // A mean goes without this one row of its block, but nothing notable is lost.
+    // The block's mean leaves out this one row, but no anomaly is lost.
     for (const double value : answer.shortRow->values) {
         if (isNewRow || tile.extremes || !std::isfinite(value))
             *cell = *worstAnomaly(std::array{*cell, value});

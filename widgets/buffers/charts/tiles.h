@@ -8,8 +8,7 @@ namespace kiln {
 
 class Questions;
 
-/// The answer to a tile of a plane whose last row may be short. A query can only be about whole rows, so that row
-/// comes by itself.
+/// The answer to a tile of a plane. A query covers only whole rows, so a short last row is fetched separately.
 struct TileAnswer
 {
     std::shared_ptr<const query::Tile::Answer> rows, shortRow; ///< either may be null
@@ -18,10 +17,10 @@ struct TileAnswer
     bool operator==(const TileAnswer&) const = default;
 };
 
-/// Empty until all of it has come. `count` is the number of the source's elements.
+/// Returns an empty answer until both parts have arrived. `count` is the number of the source's elements.
 TileAnswer needTile(Questions& questions, const query::Tile& tile, std::uint64_t count);
 
-/// As one answer, with 0 in cells that lie wholly past the end.
+/// Joins both parts into one answer, with 0 in cells that lie wholly past the end.
 std::shared_ptr<const query::Tile::Answer> joined(const query::Tile& tile, const TileAnswer& answer);
 
 } // namespace kiln

@@ -16,7 +16,7 @@ public:
     void setPlane(QSizeF size);
     void setScreen(const QRectF& screen);
 
-    /// It goes on fitting through changes of size, until the next zoom.
+    /// Fits the plane to the screen, and keeps it fitted through resizes until the next zoom.
     void fit();
     void zoom(double factor, QPointF screenPoint);
     void pan(QPointF pixels);

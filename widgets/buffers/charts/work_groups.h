@@ -11,10 +11,10 @@ struct WorkGroups
     std::string kernel; ///< empty if there is no launch
     Shape global, local, offset; ///< `local` is empty where the driver chose it
     bool wroteBuffer = false;
-    bool isKnown = true; ///< false if the sizes change from turn to turn of a loop
+    bool isKnown = true; ///< false if the sizes change between a loop's iterations
 };
 
-/// Of the last enabled launch that could write to the buffer, else of the current one.
+/// Returns the work-groups of the last enabled launch that could write to the buffer, else of the current launch.
 WorkGroups workGroupsOf(const Workspace& workspace, const std::vector<ProgramInfo>& programs, const std::string& buffer,
                         std::size_t currentLaunch);
 

@@ -9,7 +9,7 @@
 
 namespace kiln {
 
-/// What a table's numbers are held against.
+/// What a table's numbers are compared with.
 struct ComparisonTarget
 {
     Reference reference;
@@ -79,7 +79,7 @@ private:
     std::optional<ComparisonTarget> m_comparisonTarget;
     std::uint64_t m_base = 0;
     mutable ElementPages m_contents, m_reference;
-    QTimer m_patience; ///< with pages that are slow to come
+    QTimer m_patience; ///< limits the wait for pages that are slow to arrive
 };
 
 } // namespace kiln

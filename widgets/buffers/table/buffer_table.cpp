@@ -57,7 +57,7 @@ BufferTable::BufferTable(BufferModel& model, QScrollBar& bar, QWidget* parent)
     });
     connect(verticalScrollBar(), &QScrollBar::valueChanged, this, &BufferTable::followView);
     connect(verticalScrollBar(), &QScrollBar::rangeChanged, this, &BufferTable::followView);
-    // Cells at the edges are drawn otherwise, so their pixels cannot just be moved.
+    // Cells at the edges are drawn differently, so scrolling cannot just move their pixels.
     connect(horizontalScrollBar(), &QScrollBar::valueChanged, viewport(), qOverload<>(&QWidget::update));
     connect(horizontalScrollBar(), &QScrollBar::actionTriggered, this, [this] { m_followsCursor = false; });
     connect(&model, &BufferModel::modelReset, this, &BufferTable::takeLayout);

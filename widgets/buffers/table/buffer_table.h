@@ -24,7 +24,7 @@ public:
 
 public slots:
     void selectAll() override;
-    /// The Edit menu calls it by name.
+    /// The Edit menu calls this slot by name.
     void copy() { emit copyRequested(); }
 
 signals:

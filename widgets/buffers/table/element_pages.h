@@ -10,14 +10,14 @@ namespace kiln {
 class ElementPages
 {
 public:
-    /// `changed` is called when a page has come, or with why it has not.
+    /// `changed` is called when a page has arrived, or with the reason why it failed.
     ElementPages(DataService& service, std::function<void(const Outcome&)> changed);
 
     /// `head` is the source's first elements, or empty.
     void reset(DataSource source, std::size_t elementSize, Bytes head = {});
     const DataSource& source() const { return m_source; }
 
-    /// Null until the element has come. The bytes last until the next call.
+    /// Returns null until the element has arrived. The bytes are valid until the next call.
     const std::byte* find(std::uint64_t element);
     /// After a failure nothing more is asked, until reset() or clear().
     bool hasFailed() const { return m_hasFailed; }

@@ -33,7 +33,7 @@ private:
     TaskBar& m_tasks;
     BufferModel* m_model;
     BufferTable* m_table = nullptr;
-    BufferLayout m_dumped; ///< which a dump's positions are given in
+    BufferLayout m_dumped; ///< the layout that a dump's positions refer to
 };
 
 } // namespace kiln

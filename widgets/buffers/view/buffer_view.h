@@ -6,12 +6,11 @@
 
 namespace kiln {
 
-/// What a view shows.
 struct ViewedData
 {
     DataSource source;
     BufferLayout layout; ///< the source's
-    Bytes head; ///< the source's first elements, where the run brought them along
+    Bytes head; ///< the source's first elements, if the run's result included them
 };
 
 /// One way to look at a buffer of the last run. It asks the session's DataService only while it is visible.
@@ -22,8 +21,8 @@ class BufferView : public QWidget
 public:
     using QWidget::QWidget;
 
-    /// Called after each run, and for each other source. While the layout's shape stays the same, so do zoom, position
-    /// and settings, and the old picture stays up until the new one has come.
+    /// Called after each run, and when the source changes. While the layout's shape stays the same, so do the zoom,
+    /// position and settings, and the old picture stays until the new one has arrived.
     virtual void setData(const ViewedData& data) = 0;
     /// Brings a number into sight, and marks it.
     virtual void goTo(Position position) = 0;
@@ -31,7 +30,7 @@ public:
 signals:
     /// The user clicked or moved to a number; the pane's other views open there.
     void picked(kiln::Position position);
-    /// A question failed, in words for the user. The pane shows them.
+    /// A query failed. The pane shows the message to the user.
     void failed(const QString& message);
 };
 

@@ -30,7 +30,7 @@ KindChoice kindOf(const BufferSpec& buffer)
                                                : FineSvmChoice;
 }
 
-/// The programs' own first, since the built-in ones are many.
+/// The programs' own types come first, since there are many built-in ones.
 QStringList typeNames(const Programs& programs)
 {
     QStringList names;

@@ -39,7 +39,7 @@ private:
     std::size_t m_position;
     QComboBox* m_chooser;
     QWidget* m_edit;
-    int m_buffers = 0; ///< how many of the choices are
+    int m_buffers = 0; ///< how many of the choices are buffers
     int m_shown = -1;
 };
 

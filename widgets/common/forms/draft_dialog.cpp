@@ -18,7 +18,7 @@
 
 namespace kiln {
 
-/// What trials use. One that reads a large file may outlast the dialog.
+/// The state that trials share with the dialog. A trial that reads a large file may outlast the dialog.
 struct DraftDialog::Shared
 {
     std::vector<ProgramInfo> programs;

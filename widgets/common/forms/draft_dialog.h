@@ -62,7 +62,7 @@ private:
     Message* m_problem;
     QDialogButtonBox* m_buttons;
     std::vector<Row> m_rows;
-    int m_neededHeight = 0; ///< while this stays the same, so does a height that the user chose
+    int m_neededHeight = 0; ///< a height that the user chose is kept until this changes
     Scope m_scope;
     std::shared_ptr<Shared> m_shared;
 };

@@ -20,7 +20,7 @@ using Fault = std::optional<std::span<const std::size_t>>; ///< the rest of the 
 constexpr std::size_t mostItems = 16; // of an array, in one branch or one line
 constexpr int indentStep = 10, toggleWidth = 16;
 
-/// An anonymous member goes by its fields.
+/// An anonymous member is titled by its fields.
 std::string memberTitle(const std::string& name, const Type& type)
 {
     if (!name.empty())

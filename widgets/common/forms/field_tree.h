@@ -19,7 +19,7 @@ public:
     /// The rows' accessible names start with `name`.
     FieldTree(const QString& name, Type type, Edited edited);
 
-    /// The owner gives these two a row of its own, above this widget.
+    /// The owner puts these two widgets in a row of its own, above this widget.
     QWidget* field() const;
     QWidget* toggle() const; ///< null if the type has no parts
 

@@ -10,8 +10,6 @@ class QComboBox;
 class QLineEdit;
 class QWidget;
 
-// What the forms that edit a workspace have in common.
-
 namespace kiln {
 
 /// The formulas' values, with commas between them; empty if one is wrong.
@@ -19,7 +17,7 @@ std::string valuesText(const std::vector<Formula>& formulas, const Scope& scope)
 /// "= 1024", unless that only repeats what was typed.
 QString resultOf(const std::vector<Formula>& formulas, const Scope& scope);
 
-/// Leaves alone a field that already means this, so that what is being typed keeps its spaces and its cursor.
+/// Sets a field's text unless it already means the same, so that what is being typed keeps its spaces and its cursor.
 void showText(QLineEdit* field, const std::string& text);
 std::string textOf(const QLineEdit* field); ///< trimmed
 
@@ -28,7 +26,7 @@ QComboBox* makeChooser(const QString& accessibleName, bool isEditable = false);
 
 /// Puts the controls inside `container` after `previous`; new widgets would come last in the whole window's tab order.
 void tabThrough(QWidget* previous, const QWidget* container);
-/// The same for a dialog's buttons, from left to right. Qt skips some when that is not the order they were made in.
+/// Sets the tab order of a dialog's buttons from left to right. Qt skips some if they were made in another order.
 void tabThroughButtons(QWidget* previous, QDialogButtonBox& buttons);
 
 /// What is left of a place inside another: "pos.x" of "args.p.pos.x" in "args.p". Nothing if it lies elsewhere.

@@ -18,7 +18,7 @@ namespace kiln {
 class DraftDialog;
 class FieldTree;
 
-/// A dialog's rows for a buffer's first contents, or for what a check expects.
+/// A dialog's rows for a buffer's initial contents, or for what a check expects.
 class InitFields
 {
     Q_DECLARE_TR_FUNCTIONS(InitFields)
@@ -27,9 +27,9 @@ public:
     /// `key` is "init" or "expect". Only the latter can be one of the `others`.
     InitFields(DraftDialog& dialog, const QString& label, std::string key, Init init, const QStringList& others = {});
 
-    /// What was not touched is returned as it was given. An Error if no workspace could hold it.
+    /// Returns untouched fields as they were given. Throws an Error if no workspace could hold the result.
     Init init() const;
-    /// The file's, if that is the form; else empty.
+    /// The file's path if the init is a file, and otherwise empty.
     std::string path() const;
 
     void setElementType(const Type& type);

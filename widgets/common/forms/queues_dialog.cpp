@@ -88,7 +88,7 @@ private:
         });
     }
 
-    /// The rows stay, since one's own signal may be what changed the workspace.
+    /// The rows are kept, since a row's own signal may be what changed the workspace.
     void refresh()
     {
         const QSignalBlocker quiet(m_list);

@@ -28,7 +28,7 @@ enum class Surface {
 void setSurface(QFrame* frame, Surface surface);
 Surface surfaceOf(const QWidget* widget);
 
-/// Gives it the ground of editors and tables.
+/// Gives the widget the background colour of editors and tables.
 void fillWithBase(QWidget* widget);
 
 } // namespace kiln

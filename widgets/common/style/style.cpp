@@ -25,7 +25,7 @@ void paintOutline(QPainter* painter, const QRect& rect, const QColor& color, dou
     painter->restore();
 }
 
-/// Fusion's outline is lost on a dark ground, and it marks the focus in the selection's pale colour.
+/// Fusion's outline is invisible on a dark background, and it marks the focus in the selection's pale colour.
 void paintFieldOutline(QPainter* painter, const QStyleOption& field, Tone tone)
 {
     const bool hasFocus = field.state.testFlag(QStyle::State_HasFocus);
@@ -104,7 +104,7 @@ public:
         }
     }
 
-    /// Fusion's own icons are black, also on a dark ground.
+    /// Fusion's own icons are black, even on a dark background.
     QIcon standardIcon(StandardPixmap icon, const QStyleOption* option, const QWidget* widget) const override
     {
         switch (icon) {
@@ -158,7 +158,7 @@ public:
         }
         if (element == PE_FrameLineEdit)
             paintFieldOutline(painter, *option, toneOf(widget));
-        else if (element == PE_IndicatorCheckBox) // Fusion's outline is lost on a dark ground.
+        else if (element == PE_IndicatorCheckBox) // Fusion's outline is invisible on a dark background.
             paintOutline(painter, option->rect, colors().muted, 0);
     }
 

@@ -14,7 +14,7 @@ class OutlineBox;
 class Session;
 class SourceEditor;
 
-/// Brings libclang's knowledge to the editors, and its actions to `menu`. The panel owns it.
+/// Connects libclang's analysis to the editors, and adds its actions to `menu`. The panel owns it.
 class CodeAssist : public QObject
 {
     Q_OBJECT

@@ -35,7 +35,7 @@ void fill(const SourceEditor& editor, CodeMarks::Indicator indicator, TextSpan s
     editor.send(Sci::SCI_SETINDICATORVALUE, 1);
 }
 
-/// Only adds line breaks, so that taking them out gives the message back.
+/// Adds only line breaks, so that removing them gives the original message back.
 QString brokenAt(qsizetype columns, QString text)
 {
     for (qsizetype start = 0; text.size() - start > columns;) {

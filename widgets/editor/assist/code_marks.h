@@ -19,8 +19,8 @@ public:
     explicit CodeMarks(SourceEditor& editor);
     static CodeMarks& of(const SourceEditor& editor);
 
-    /// The driver's marks replace libclang's for as long as there are any, even an empty list. Only they have their
-    /// messages under the line, since lines must not jump while one types.
+    /// While the driver's marks are set, even as an empty list, they replace libclang's. Only the driver's marks show
+    /// their messages under the line, since lines must not jump while the user types.
     void setDriverMarks(const std::optional<std::vector<CodeMark>>& marks);
     void setAnalysis(const CodeAnalysis& analysis);
 

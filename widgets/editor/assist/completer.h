@@ -25,7 +25,6 @@ protected:
     bool takeKey(const QKeyEvent& key) override;
 
 private:
-    /// The word that is being completed.
     struct Word
     {
         long start = 0;

@@ -12,12 +12,12 @@ class CompletionList : public QListView
 public:
     explicit CompletionList(QWidget* window);
 
-    /// Takes the size that they need. They must outlive their time in the list.
+    /// Resizes the list to fit the items, which must stay valid while they are in it.
     void setItems(std::vector<const Completion*> items);
     const Completion* current() const;
     /// Single steps wrap around.
     void step(int rows);
-    /// From the left edge to the names.
+    /// The distance from the left edge to the names.
     int inset() const;
 
 private:

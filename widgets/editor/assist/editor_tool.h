@@ -18,7 +18,7 @@ public:
     void setEditor(SourceEditor* editor);
 
 protected:
-    /// Null also while the editor is being destroyed: it still has events then, but is only a widget.
+    /// Also returns null while the editor is being destroyed, when it still gets events but is only a QWidget.
     SourceEditor* editor() const { return qobject_cast<SourceEditor*>(m_editor); }
 
     /// Closes the popup, and forgets any answer that is still to come.
@@ -26,7 +26,7 @@ protected:
     virtual void typed(char) {}
     /// The text, the caret or the scroll position has changed.
     virtual void follow() {}
-    /// Whether the tool has used the key up.
+    /// Returns whether the tool has consumed the key.
     virtual bool takeKey(const QKeyEvent& key) = 0;
 
     bool eventFilter(QObject* watched, QEvent* event) override;

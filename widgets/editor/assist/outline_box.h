@@ -18,7 +18,7 @@ public:
 
     /// May be null.
     void setEditor(SourceEditor* editor);
-    /// After a failure, the box tells of that instead.
+    /// After a failure, the box shows the failure instead of the outline.
     void setOutline(std::vector<OutlineEntry> outline, const Outcome& outcome);
 
     void showPopup() override;

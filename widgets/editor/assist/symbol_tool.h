@@ -28,7 +28,6 @@ protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
-    /// Where a tip belongs.
     struct Anchor
     {
         long position = 0;
@@ -42,7 +41,7 @@ private:
         int column = 0;
     };
 
-    /// -1 beside the text.
+    /// Returns -1 for a point outside the text.
     long positionAt(QPoint point) const;
     void mouseMoved(QPoint point);
     void anchorAt(long position);
