@@ -174,7 +174,7 @@ struct GetLocalSizes
     std::vector<Shape> globalSizes;
 };
 
-/// Starts a run that goes on only as far as it is told to. Its data can be scanned between the strides.
+/// Starts a run that goes on only as far as it is told to. Its data can be scanned while it is stopped.
 struct BeginSteps
 {
     using Reply = Done;

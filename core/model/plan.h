@@ -210,7 +210,7 @@ struct Sampling
     std::optional<Plan> baseline; ///< to take turns with, on buffers of its own
 };
 
-/// The buffers in the order that their first contents are written: a sub-buffer after all that hold it.
+/// The buffers in the order that their initial contents are written: a sub-buffer after all that hold it.
 std::vector<std::uint32_t> initialisationOrder(const Plan& plan);
 
 /// A launch's sizes and values for one turn of its loops.

@@ -79,7 +79,7 @@ struct ProgramSpec
     bool operator==(const ProgramSpec&) const = default;
 };
 
-/// A buffer's first contents, or what a check expects.
+/// A buffer's initial contents, or what a check expects.
 struct Init
 {
     struct Fill

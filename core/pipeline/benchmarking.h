@@ -9,7 +9,7 @@ namespace kiln {
 Job asBaseline(Job job);
 
 /// Turns a worker's samples into a benchmark, with its verdicts and warnings. `baselineRun` is the baseline's run, if
-/// it was sent along; `notes` are warnings so far.
+/// it was sampled too; `notes` are the warnings so far.
 Benchmark summarise(const Measurements& measured, bool isHostTimed, const PreparedRun& run,
                     const PreparedRun* baselineRun, const Job& job, const DeviceInfo& device,
                     std::vector<std::string> notes);

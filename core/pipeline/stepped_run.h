@@ -50,7 +50,7 @@ private:
     std::uint64_t m_id;
 };
 
-/// The device in a worker of its own, which has built the report's programs.
+/// Returns the same device in a new worker, with the report's programs built.
 Target cloneTarget(const Target& target, const Report& report, const Control& control);
 
 } // namespace kiln

@@ -4,7 +4,7 @@
 
 namespace kiln {
 
-/// Resolves each buffer's type, shape and first contents, and checks that the device can hold them.
+/// Resolves each buffer's type, shape and initial contents, and checks that the device can hold them.
 void planBuffers(const PlanContext& context, PreparedRun& run);
 
 /// `place` is where the worker will say that an element went wrong.

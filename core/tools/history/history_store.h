@@ -33,7 +33,7 @@ public:
     void remove(const std::vector<std::string>& ids);
     /// Copies another history into this one, unless this one already has runs.
     void inherit(HistoryStore& other);
-    /// Thins out the histories beside this one that have gone unused for the longest.
+    /// Prunes the other documents' histories that have gone unused the longest.
     void pruneOtherHistories();
 
 private:
