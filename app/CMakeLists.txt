@@ -11,14 +11,13 @@ add_subdirectory(plugin)
 add_executable(kiln-lang lang/main.cpp)
 target_link_libraries(kiln-lang PRIVATE kiln_language kiln_ipc)
 
-add_executable(kiln-cli cli/commands.cpp cli/device_commands.cpp cli/main.cpp cli/options.cpp cli/print_devices.cpp
-    cli/fault_commands.cpp cli/fault_json.cpp cli/print_faults.cpp cli/print_json.cpp cli/print_text.cpp cli/text_table.cpp
-    cli/exchange_commands.cpp cli/job_flags.cpp cli/output_flags.cpp cli/standard_output.cpp
-    cli/flag_values.cpp cli/print_tuning.cpp cli/tuning_commands.cpp cli/tuning_json.cpp)
+file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.cpp)
+add_executable(kiln-cli ${cli_sources})
 target_link_libraries(kiln-cli PRIVATE kiln_debugging kiln_exporting kiln_importing CLI11::CLI11 nlohmann_json::nlohmann_json)
 set_target_properties(kiln-cli PROPERTIES UNITY_BUILD ON)
-# CLI11 is slow to compile, and main.cpp has using-directives at file scope.
-set_source_files_properties(cli/main.cpp cli/options.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(cli/parser.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON) # CLI11 is slow to compile.
+# A command that has no row in cli/command_table.h must not compile.
+target_compile_options(kiln-cli PRIVATE -Werror=missing-$<IF:$<CXX_COMPILER_ID:GNU>,declarations,prototypes>)
 add_dependencies(kiln-cli kiln-worker kiln-lang)
 
 add_executable(kiln gui/main.cpp)

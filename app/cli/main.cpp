@@ -1,14 +1,8 @@
-#include "app/cli/commands.h"
-#include "app/cli/printing.h"
-#include "app/cli/standard_output.h"
-#include "core/model/text.h"
+#include "app/cli/command.h"
+#include "app/cli/parser.h"
 #include "core/os/streams.h"
 
-#include <iostream>
-
-using namespace kiln;
-using namespace kiln::cli;
-
+namespace kiln::cli {
 namespace {
 
 int exitStatus(Status status)
@@ -23,43 +17,37 @@ int exitStatus(Status status)
     }
 }
 
-int perform(int argc, char** argv)
+Status perform(int argc, char** argv)
 {
-    std::optional<Options> options;
-    Answer answer;
-    const Outcome outcome = attempt([&] {
-        options = parseOptions(argc, argv);
-        if (options)
-            execute(*options, answer);
-    });
-    if (!options && outcome.ok())
-        return 0;
-    answer.report.outcome = outcome;
-    std::ranges::copy(answer.warnings, std::back_inserter(answer.report.diagnostics));
-    if (answer.outputCut)
-        answer.report.diagnostics.push_back({.severity = Severity::Warning, .message = outputCutNotice()});
-    if (const auto& benchmark = answer.report.benchmark) {
-        for (const std::string& warning : benchmark->warnings)
-            answer.report.diagnostics.push_back({.severity = Severity::Warning, .message = warning});
-    }
+    std::vector<std::unique_ptr<Command>> commands;
+    std::vector<CommandEntry> entries;
+#define KILN_ADD_COMMAND(make, name, summary)                                                                          \
+    entries.push_back({name, summary, commands.emplace_back(make())->flags()});
+    KILN_COMMANDS(KILN_ADD_COMMAND)
 
-    const bool json = options ? options->json : contains(std::span(argv, argc), std::string_view("--json"));
-    if (json)
-        printJson(std::cout, options ? &*options : nullptr, answer);
+    Choice choice;
+    const Outcome outcome = attempt([&] { choice = parseArguments(argc, argv, entries); });
+    if (choice.command)
+        return commands[*choice.command]->perform(choice.isJson);
+    writeOutput(choice.help);
+    if (!outcome.ok() && contains(std::span(argv, argc), std::string_view("--json")))
+        printOut("{}\n", dump(reportJson({outcome})));
     else
-        printText(std::cout, std::cerr, options ? &*options : nullptr, answer);
-    return exitStatus(outcome.status);
+        printFailure(outcome);
+    return outcome.status;
 }
 
 } // namespace
+} // namespace kiln::cli
 
 int main(int argc, char** argv)
 {
-    StandardOutput output;
-    const int status = perform(argc, argv);
-    const std::error_code error = output.finish();
+    using namespace kiln;
+    os::reportAllWriteFailures();
+    const int status = cli::exitStatus(cli::perform(argc, argv));
+    const std::error_code error = cli::flushOutput();
     const bool hasReaderGone = error == std::errc::broken_pipe; // A reader such as head leaves once it has enough.
     if (error && !hasReaderGone)
-        std::cerr << "kiln-cli: Cannot write to standard output: " << error.message() << ".\n";
-    return !error || status != 0 ? status : hasReaderGone ? os::brokenPipeStatus : exitStatus(Status::Invalid);
+        cli::printErr("kiln-cli: Cannot write to standard output: {}.\n", error.message());
+    return !error || status != 0 ? status : hasReaderGone ? os::brokenPipeStatus : cli::exitStatus(Status::Invalid);
 }

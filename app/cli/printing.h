@@ -1,22 +1,76 @@
 #pragma once
 
-#include "app/cli/answer.h"
-#include "app/cli/options.h"
+#include "core/building/report.h"
+#include "core/model/text.h"
 
-#include <iosfwd>
+#include <nlohmann/json.hpp>
 
 namespace kiln::cli {
 
-/// `options` is null when the flags themselves were wrong.
-void printJson(std::ostream& out, const Options* options, const Answer& answer);
-void printText(std::ostream& out, std::ostream& errors, const Options* options, const Answer& answer);
+/// Nothing more is written once a write has failed.
+void writeOutput(std::string_view text);
+/// Returns the error of the first write to standard output that failed, if any.
+std::error_code flushOutput();
 
-/// Parts of printText().
-void printDrivers(std::ostream& out, const Answer& answer);
-void printDevices(std::ostream& out, const Options& options, const Answer& answer);
-void printFaults(std::ostream& out, const Answer& answer);
-void printSearch(std::ostream& out, const Search& search);
-void printSweep(std::ostream& out, const Sweep& sweep);
-void printPeaks(std::ostream& out, const DeviceInfo& device, const Peaks& peaks);
+template<typename... Args>
+void printOut(fmt::format_string<Args...> format, Args&&... args)
+{
+    writeOutput(fmt::format(format, std::forward<Args>(args)...));
+}
+
+template<typename... Args>
+void printErr(fmt::format_string<Args...> format, Args&&... args)
+{
+    flushOutput();
+    const std::string text = fmt::format(format, std::forward<Args>(args)...);
+    std::fwrite(text.data(), 1, text.size(), stderr);
+}
+
+using Table = std::vector<std::vector<std::string>>;
+
+/// `alignments` has an l or an r for each column. A table with only its heading is left out.
+void printTable(const Table& table, std::string_view alignments);
+/// Prints to standard error, with `lead` before each message.
+void printDiagnostics(const std::vector<Diagnostic>& diagnostics, const std::string& lead = {});
+/// Prints to standard error, and nothing for a success.
+void printFailure(const Outcome& outcome);
+/// Prints "Wrote FILE.", and nothing for an empty name.
+void printWritten(const std::string& file);
+
+using Json = nlohmann::ordered_json;
+
+template<typename Items, typename Write>
+Json listOf(const Items& items, Write write)
+{
+    Json list = Json::array();
+    for (const auto& item : items)
+        list.push_back(write(item));
+    return list;
+}
+
+/// Null for an empty text or list, and for the line or column 0.
+template<typename Value>
+Json orNull(const Value& value)
+{
+    return value == Value() ? Json() : Json(value);
+}
+
+template<typename Value>
+Json orNull(const std::optional<Value>& value)
+{
+    return value ? Json(*value) : Json();
+}
+
+/// Null for a figure that is not above 0, which stands for unknown.
+template<typename Figure>
+Json ifPositive(Figure figure)
+{
+    return figure > 0 ? Json(figure) : Json();
+}
+
+std::string dump(const Json& json);
+Json deviceJson(const DeviceInfo& device);
+/// The status, the message and the diagnostics, with which every command's object begins.
+Json reportJson(const Report& report);
 
 } // namespace kiln::cli

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <memory>
+
+/// The commands in the order of --help. Each row names the function that ends its file in app/cli/commands.
+#define KILN_COMMANDS(ROW)                                                                                             \
+    ROW(makeDevices, "devices", "List the OpenCL devices")                                                             \
+    ROW(makeBuild, "build", "Build a source file or a workspace, and list its kernels")                                \
+    ROW(makeNew, "new", "Write a runnable workspace from a kernel's signature")                                        \
+    ROW(makeRun, "run", "Run a workspace, or a source file with guessed arguments")                                    \
+    ROW(makeBench, "bench", "Time a workspace until the figures are stable")                                           \
+    ROW(makePeak, "peak", "Measure a device's bandwidth, arithmetic rates and latency")                                \
+    ROW(makeCheck, "check", "Look for memory errors and races on the simulator, and count instructions")               \
+    ROW(makeCompare, "compare", "Run on two devices, and show where the results part")                                 \
+    ROW(makeDebug, "debug", "Print a work-item's variables at breakpoints and faults")                                 \
+    ROW(makeTune, "tune", "Find the fastest variant that gives the right result")                                      \
+    ROW(makeSweep, "sweep", "Time a workspace at each value of a size param")                                          \
+    ROW(makeImport, "import", "Make a workspace of a captured launch, a .sim file or a T1 file")                       \
+    ROW(makeExport, "export", "Write a host program, or gather all into a folder")
+
+namespace kiln::cli {
+
+class Command;
+
+#define KILN_DECLARE_MAKER(make, name, summary) std::unique_ptr<Command> make();
+KILN_COMMANDS(KILN_DECLARE_MAKER)
+#undef KILN_DECLARE_MAKER
+
+} // namespace kiln::cli

@@ -1,0 +1,41 @@
+#include "core/tools/importing/import.h"
+#include "app/cli/command.h"
+#include "app/cli/copied_files.h"
+#include "core/os/interruption.h"
+
+namespace kiln::cli {
+namespace {
+
+class ImportCommand : public Command
+{
+    void declare(Flags& flags) override
+    {
+        flags.add("FILE", "", m_file, "The file, or the Intercept Layer's Enqueue_… folder", {.isRequired = true});
+        flags.add("-o,--output", "FILE.kiln", m_outputFile, "The workspace to write",
+                  {.isRequired = true, .output = OutputRule{OutputKind::Document}});
+        m_copied.declare(flags);
+    }
+
+    void run() override
+    {
+        const os::Interruption interruption;
+        m_copied.made =
+            importWorkspace(m_file, m_outputFile, m_isForced, m_copied.consent(m_isJson), {interruption.token()});
+        warnAll(m_copied.made.warnings);
+    }
+
+    void printText() const override { m_copied.printText(); }
+    void addJson(Json& object) const override { m_copied.addJson(object); }
+
+    std::string m_file, m_outputFile;
+    CopiedFiles m_copied;
+};
+
+} // namespace
+
+std::unique_ptr<Command> makeImport()
+{
+    return std::make_unique<ImportCommand>();
+}
+
+} // namespace kiln::cli
