@@ -90,7 +90,7 @@ private slots:
         const Shading shading{{-1e9, 1e9}, colorTable(ColorMap::Diverging, true), false, false, 1, true};
         const Picture picture = shade({.components = {0}}, {3, 1, {0, 1e-30, 1e9}}, shading);
         QVERIFY(qGreen(picture.image.pixel(0, 0)) - qGreen(picture.image.pixel(1, 0)) > 50);
-        QCOMPARE(picture.spots.size(), 2U);
+        QCOMPARE(picture.cellMarks.size(), 2U);
     }
 
     void integersGetWholeBins()
