@@ -48,16 +48,12 @@ int main(int argc, char** argv)
     std::jthread fontReader(FcInit); // reads the system's fonts while Qt connects to the display
     const QApplication application(argc, argv);
     QApplication::setWindowIcon(themedIcon("kiln"));
-    JobQueue::holdAll(true); // drivers and libclang would take the processor from the first picture
     Session session;
     fontReader.join();
     loadPortableFonts();
     Preferences::load().applyLook();
 
     MainWindow window(session);
-    const auto release = [] { JobQueue::holdAll(false); };
-    QObject::connect(&window, &MainWindow::appeared, release);
-    QObject::connect(&application, &QApplication::aboutToQuit, release);
     file.isEmpty() ? window.show() : window.showWith(file);
     return QApplication::exec();
 }

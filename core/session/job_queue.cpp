@@ -1,20 +1,8 @@
 #include "core/session/job_queue.h"
 
 #include <algorithm>
-#include <atomic>
 
 namespace kiln {
-namespace {
-
-std::atomic<bool> areQueuesHeld = false;
-
-} // namespace
-
-void JobQueue::holdAll(bool isHeld)
-{
-    areQueuesHeld = isHeld;
-    areQueuesHeld.notify_all();
-}
 
 void JobQueue::post(std::string topic, Task task)
 {
@@ -46,7 +34,6 @@ void JobQueue::stopReplaced()
 
 void JobQueue::loop(const std::stop_token& quit)
 {
-    areQueuesHeld.wait(true);
     std::unique_lock lock(m_mutex);
     while (m_posted.wait(lock, quit, [&] { return !m_waiting.empty(); }) && !quit.stop_requested()) {
         m_current = std::move(m_waiting.front());

@@ -15,9 +15,6 @@ class JobQueue
 public:
     using Task = std::function<void(const std::stop_token&)>;
 
-    /// While they are held, no queue begins its first task, and none that has one can be destroyed.
-    static void holdAll(bool isHeld);
-
     /// A task replaces a waiting one of the same topic; those with no topic all run.
     void post(std::string topic, Task task);
 

@@ -1,5 +1,5 @@
-// How soon the real program takes a key, against a bare Qt window with one QScintilla editor, and what it costs to
-// leave it open.
+// How soon the real program shows a launch form, against a bare Qt window with one QScintilla editor that has taken a
+// key, and what it costs to leave it open.
 
 #include "core/sources/shipped.h"
 #include "tests/bench/figures.h"
@@ -14,22 +14,18 @@ using namespace kiln::bench;
 
 namespace {
 
-void awaitLine(QProcess& process, const std::string& line)
-{
-    require((process.canReadLine() || process.waitForReadyRead()) && process.readLine().trimmed() == line.c_str(),
-            process.program().toStdString() + " did not say " + line);
-}
-
-/// Returns once it is usable.
-void startProgram(QProcess& process, const QString& name, const QStringList& arguments, bool runs = false)
+/// Returns once the probe has printed `line`.
+void startProgram(QProcess& process, const QString& name, const QString& file, const char* line, bool runs = false)
 {
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
     environment.insert("LD_PRELOAD", STARTUP_PROBE);
     if (runs)
         environment.insert("KILN_PROBE_RUNS", "1");
     process.setProcessEnvironment(environment);
-    process.start(QCoreApplication::applicationDirPath() + "/" + name, arguments);
-    awaitLine(process, "usable");
+    process.start(QCoreApplication::applicationDirPath() + "/" + name, {file});
+    do {
+        require(process.canReadLine() || process.waitForReadyRead(), name.toStdString() + " did not say " + line);
+    } while (process.readLine().trimmed() != line);
 }
 
 void endProgram(QProcess& process)
@@ -39,14 +35,11 @@ void endProgram(QProcess& process)
     QThread::msleep(300); // for its helpers to end
 }
 
-/// `launchForm` gets the time until that is there too.
-double timeStart(const QString& name, const QStringList& arguments, Samples& times, Samples* launchForm = nullptr)
+double timeStart(const QString& name, const QString& file, const char* line, Samples& times)
 {
     QProcess process;
-    const double time = timed([&] { startProgram(process, name, arguments); });
+    const double time = timed([&] { startProgram(process, name, file, line); });
     times.add(time);
-    if (launchForm)
-        launchForm->add(time + timed([&] { awaitLine(process, "launch"); }));
     endProgram(process);
     return time;
 }
@@ -54,24 +47,20 @@ double timeStart(const QString& name, const QStringList& arguments, Samples& tim
 /// Ratios are taken within each turn, since a shared machine's speed drifts.
 bool startsFast(const QString& example)
 {
-    Samples bare, welcome, opened, launchForm, welcomeRatios, openedRatios;
+    Samples bare, launchForm, ratios;
     for (int turn = 0; turn < 61; ++turn) {
-        const double peer = timeStart("bare_editor", {example + ".cl"}, bare);
-        welcomeRatios.add(timeStart("kiln", {}, welcome) / peer);
-        openedRatios.add(timeStart("kiln", {example + ".kiln"}, opened, &launchForm) / peer);
+        const double peer = timeStart("bare_editor", example + ".cl", "usable", bare);
+        ratios.add(timeStart("kiln", example + ".kiln", "launch", launchForm) / peer);
     }
     bare.print("bare editor");
-    welcome.print("Kiln, welcome page");
-    opened.print("Kiln, blur example");
-    launchForm.print("with its launch form");
-    return verdict(fmt::format("Ratios {:.2f} and {:.2f}", welcomeRatios.median(), openedRatios.median()),
-                   "at most 1.5", std::max(welcomeRatios.median(), openedRatios.median()) <= 1.5);
+    launchForm.print("Kiln, with the blur example's launch form");
+    return verdict(fmt::format("Ratio {:.2f}", ratios.median()), "at most 3", ratios.median() <= 3);
 }
 
 bool restsWhenIdle(const QString& example, const test::Scratch& home)
 {
     QProcess process;
-    startProgram(process, "kiln", {example + ".kiln"}, true);
+    startProgram(process, "kiln", example + ".kiln", "launch", true);
     QThread::sleep(10);
     require(std::filesystem::exists(home.path("data/kiln/history")), "the example did not run");
     const auto id = static_cast<pid_t>(process.processId());

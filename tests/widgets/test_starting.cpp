@@ -11,20 +11,17 @@
 #include <QDockWidget>
 #include <QTabBar>
 
-#include <future>
-
 using namespace kiln;
 using namespace kiln::test;
 
 namespace {
 
 /// Replaces the window with one that is started as `kiln FILE` does it.
-void restartWith(Workbench& kiln, const std::filesystem::path& file, bool holdsQueues = false)
+void restartWith(Workbench& kiln, const std::filesystem::path& file)
 {
     kiln.window->close();
     kiln.window.reset();
     kiln.session.reset();
-    JobQueue::holdAll(holdsQueues);
     kiln.session = std::make_unique<Session>();
     kiln.window = std::make_unique<MainWindow>(*kiln.session);
     kiln.window->showWith(QString::fromStdString(file));
@@ -51,32 +48,18 @@ class TestStarting : public QObject
     Q_OBJECT
 
 private slots:
-    void cleanup() { JobQueue::holdAll(false); }
-
-    void heldQueuesLoseNoTask()
-    {
-        using namespace std::chrono_literals;
-        std::promise<void> ran;
-        const std::future<void> hasRun = ran.get_future();
-        JobQueue queue;
-        JobQueue::holdAll(true);
-        queue.post("", [&](const std::stop_token&) { ran.set_value(); });
-        const bool hasWaited = hasRun.wait_for(100ms) == std::future_status::timeout;
-        JobQueue::holdAll(false);
-        QVERIFY(hasWaited && hasRun.wait_for(60s) == std::future_status::ready);
-    }
-
-    void aFileCanBeEditedAndRunBeforeTheDriversStart()
+    void aRunWaitsForTheDrivers()
     {
         Workbench kiln;
         const auto file = kiln.write("k.cl", counting);
-        restartWith(kiln, file, true);
+        restartWith(kiln, file);
+        // No event has been handled yet, so no driver has answered.
+        QVERIFY(!kiln.session->devices().current());
+        kiln.session->run();
+        QCOMPARE(kiln.awaitOutcome(), "ok");
         kiln.activate();
         kiln.replaceInEditor("7", "42");
         kiln.press(Qt::Key_F5);
-        const bool hadNoDevice = kiln.session->devices().current() == nullptr;
-        JobQueue::holdAll(false);
-        QVERIFY(hadNoDevice);
         QCOMPARE(kiln.awaitOutcome(), "ok");
         QCOMPARE(kiln.cell(0, 0), "42");
         QTRY_COMPARE(recentFiles(), QStringList(QString::fromStdString(file)));
@@ -89,9 +72,7 @@ private slots:
     {
         Workbench kiln;
         restartWith(kiln, kiln.write("bad.kiln", "{\"format\": "));
-        const QSignalSpy appeared(kiln.window.get(), &MainWindow::appeared);
-        QVERIFY(kiln.await([&] { return !appeared.isEmpty(); }));
-        QVERIFY(kiln.window->findChild<WelcomePage*>()->isVisible() && !kiln.dock("launch")->isVisible());
+        QTRY_VERIFY(kiln.window->findChild<WelcomePage*>()->isVisible() && !kiln.dock("launch")->isVisible());
         VERIFY_CONTAINS(kiln.labels(), "bad.kiln");
         QVERIFY(recentFiles().isEmpty());
         kiln.activate();

@@ -46,10 +46,8 @@ Workbench::Workbench(const std::filesystem::path& home, Start start)
     window = std::make_unique<MainWindow>(*session);
     window->setWindowState(Qt::WindowNoState);
     window->resize(1366, 768);
-    const QSignalSpy appeared(window.get(), &MainWindow::appeared);
     window->show();
     activate();
-    await([&] { return !appeared.isEmpty(); });
     await([&] { return start == Start::AtOnce || !session->devices().isScanning(); });
 }
 

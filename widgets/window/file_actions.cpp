@@ -39,14 +39,7 @@ void FileActions::open(const QString& path)
 
 void FileActions::load(const QString& path)
 {
-    if (tryTo([&] { m_document.open(path.toStdString()); }) && m_notesRecent)
-        noteAsRecent();
-}
-
-void FileActions::noteAsRecent()
-{
-    m_notesRecent = true;
-    if (m_document.isOpen())
+    if (tryTo([&] { m_document.open(path.toStdString()); }))
         addRecentFile(qt(m_document.path().string()));
 }
 
@@ -110,7 +103,7 @@ bool FileActions::saveWorkspaceAs()
         if (!isWorkspaceFile(path))
             refuse("{} was not written: a workspace's name ends in .kiln.", path);
         m_document.saveWorkspaceAs(path);
-        noteAsRecent();
+        addRecentFile(qt(m_document.path().string()));
         m_document.save();
     };
     return !path.empty() && tryTo(saveAll);

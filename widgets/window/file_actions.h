@@ -20,8 +20,6 @@ public:
 
     /// Each of these first asks about unsaved changes.
     void open(const QString& path);
-    /// From the first call on, opening does it too. It waits for the disk, which start-up must not.
-    void noteAsRecent();
     void chooseAndOpen();
     void createKernel(const Sample& pattern);
     void openExample(const Sample& example);
@@ -54,7 +52,6 @@ private:
 
     Document& m_document;
     QWidget* m_window;
-    bool m_notesRecent = false;
 };
 
 } // namespace kiln

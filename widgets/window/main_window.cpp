@@ -93,8 +93,6 @@ MainWindow::MainWindow(Session& session, QWidget* parent)
     connect(&session.devices(), &DeviceList::currentChanged, this,
             [&session] { QSettings().setValue("device", qt(session.devices().choice())); });
 
-    connect(this, &MainWindow::appeared, m_files, &FileActions::noteAsRecent);
-    connect(this, &MainWindow::appeared, &m_panels->workspace(), &WorkspacePanel::start);
     connect(&session.document(), &Document::stateChanged, this, &MainWindow::updateTitle);
     updateTitle();
 }
@@ -241,12 +239,6 @@ void MainWindow::setVisible(bool isVisible)
     QMainWindow::setVisible(isVisible);
     if (starts)
         m_panels->raiseFloating();
-}
-
-void MainWindow::paintEvent(QPaintEvent*)
-{
-    if (!std::exchange(m_isPainted, true))
-        QTimer::singleShot(30, this, &MainWindow::appeared); // being activated takes a second picture
 }
 
 bool MainWindow::focusNextPrevChild(bool isForward)

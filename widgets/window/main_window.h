@@ -21,12 +21,7 @@ public:
     void showWith(const QString& path);
     void setVisible(bool isVisible) override;
 
-signals:
-    /// Once, when it is on the screen and has settled.
-    void appeared();
-
 protected:
-    void paintEvent(QPaintEvent* event) override;
     void closeEvent(QCloseEvent* event) override;
     bool focusNextPrevChild(bool isForward) override;
 
@@ -44,7 +39,6 @@ private:
     Session& m_session;
     FileActions* m_files;
     PanelLayout* m_panels;
-    bool m_isPainted = false;
 };
 
 } // namespace kiln

@@ -102,18 +102,13 @@ WorkspacePanel::WorkspacePanel(Session& session, QWidget* parent)
             [this](QTreeWidgetItem* item) { m_collapsed.removeAll(item->text(0)); });
     connect(m_tree->itemDelegate(), &QAbstractItemDelegate::closeEditor, this, &WorkspacePanel::fill,
             Qt::QueuedConnection);
-    connect(&session.document(), &Document::opened, this, &WorkspacePanel::showHint);
+    const auto showHint = [this] {
+        m_stack->setHint(m_session.document().isOpen()
+                             ? QString()
+                             : tr("The params, buffers and steps of an open file appear here."));
+    };
+    connect(&session.document(), &Document::opened, this, showHint);
     showHint();
-}
-
-void WorkspacePanel::showHint()
-{
-    m_stack->setHint(m_session.document().isOpen() ? QString()
-                                                   : tr("The params, buffers and steps of an open file appear here."));
-}
-
-void WorkspacePanel::start()
-{
     // Queued, since a row's own signal may be what changed the workspace.
     connect(&m_session.document(), &Document::workspaceChanged, this, &WorkspacePanel::fill, Qt::QueuedConnection);
     connect(&m_session, &Session::inspected, this, [this] {

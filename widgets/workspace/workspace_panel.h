@@ -23,12 +23,9 @@ public:
     explicit WorkspacePanel(Session& session, QWidget* parent = nullptr);
 
     WorkspaceActions& edits() const { return *m_actions; }
-    /// The panel follows the document by itself, but only after the first call of this function.
-    void start();
 
 private:
     void fill();
-    void showHint();
     using Kind = WorkspaceEntry::Kind;
 
     QWidget* makeButtons();

@@ -23,7 +23,7 @@ protected:
         const auto* widget = static_cast<QWidget*>(watched);
         if (!std::exchange(m_isWaiting, true))
             QTimer::singleShot(0, this, [this, window = widget->window()] { goOn(*window); });
-        else if (widget->accessibleName() == "global")
+        if (widget->accessibleName() == "global")
             QTimer::singleShot(0, this, [this, window = widget->window()] { finish(*window); });
         return false;
     }
