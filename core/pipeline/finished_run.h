@@ -19,4 +19,7 @@ struct FinishedRun
     std::string caption; ///< of data that a search for a fault left: says what they are. They have no times.
 };
 
+/// Moves a report's data into a run. Returns null if it has none.
+std::shared_ptr<FinishedRun> takeRun(Report& report, std::uint64_t revision, std::string caption = {});
+
 } // namespace kiln

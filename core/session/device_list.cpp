@@ -3,8 +3,6 @@
 namespace kiln {
 namespace {
 
-constexpr const char* scanTopic = "scan";
-
 void keepUntilAnswered(std::vector<DriverStatus>& now, const std::vector<DriverStatus>& before)
 {
     for (DriverStatus& status : now) {
@@ -54,39 +52,35 @@ void DeviceList::follow(DeviceSetup setup, const std::optional<std::string>& onl
 void DeviceList::scanMachine(Machine& machine)
 {
     machine.isScanning = true;
-    Scanner& scanner = m_scanners[machine.host.name];
-    scanner.latest = ++m_scans;
-    const auto deliver = [this, host = machine.host, number = m_scans](std::function<void(Machine&)> change) {
-        QMetaObject::invokeMethod(this, [this, host, number, change = std::move(change)] {
-            const auto found = std::ranges::find(m_machines, host, &Machine::host);
-            if (found == m_machines.end() || m_scanners.at(host.name).latest != number)
-                return;
-            change(*found);
-            update();
-            emit changed();
+    const Host host = machine.host;
+    const auto change = [this, host](const std::function<void(Machine&)>& edit) {
+        edit(*std::ranges::find(m_machines, host, &Machine::host));
+        update();
+        emit changed();
+    };
+    const auto onSurvey = [change](const Survey& survey) {
+        change([&](Machine& target) {
+            target.survey = survey;
+            target.failure.clear();
         });
     };
-    scanner.queue.stop(scanTopic);
-    scanner.queue.post(scanTopic, [deliver, host = machine.host, setup = m_setup](const std::stop_token& stop) {
-        const auto publish = [&](const std::vector<DriverStatus>& drivers) {
-            deliver([now = drivers](Machine& target) mutable {
-                keepUntilAnswered(now, target.drivers);
-                target.drivers = std::move(now);
-            });
-        };
-        std::vector<DriverStatus> drivers;
-        const Outcome outcome = attempt([&] {
-            const Survey survey = surveyHost(host, stop);
-            deliver([survey](Machine& target) {
-                target.survey = survey;
-                target.failure.clear();
-            });
-            drivers = loadDrivers(host, survey, setup, stop, publish);
+    const auto onDrivers = [change](std::vector<DriverStatus> drivers) {
+        change([&](Machine& target) {
+            keepUntilAnswered(drivers, target.drivers);
+            target.drivers = std::move(drivers);
         });
-        deliver([drivers, outcome](Machine& target) {
+    };
+    const auto work = [=, setup = m_setup](const TaskContext& task) {
+        const Survey survey = surveyHost(host, task.stop());
+        task.onUiThread(onSurvey)(survey);
+        return loadDrivers(host, survey, setup, task.stop(), task.onUiThread(onDrivers));
+    };
+    Scanner& scanner = m_scanners[host.name];
+    scanner.task = scanner.runner.run(work, [change](std::vector<DriverStatus> drivers, const Outcome& outcome) {
+        change([&](Machine& target) {
             target.isScanning = false;
             target.failure = outcome.message;
-            target.drivers = drivers;
+            target.drivers = std::move(drivers);
         });
     });
 }

@@ -1,9 +1,7 @@
 #pragma once
 
 #include "core/devices/targets.h"
-#include "core/session/job_queue.h"
-
-#include <QObject>
+#include "core/session/task_runner.h"
 
 namespace kiln {
 
@@ -60,8 +58,8 @@ signals:
 private:
     struct Scanner
     {
-        std::uint64_t latest = 0;
-        JobQueue queue;
+        TaskRunner runner;
+        Task task;
     };
 
     /// Scans that host, or all with none, and any that is new.
@@ -76,7 +74,6 @@ private:
     std::vector<DriverStatus> m_drivers; ///< of all machines
     std::optional<Target> m_current;
     std::string m_choice;
-    std::uint64_t m_scans = 0;
     std::map<std::string, Scanner> m_scanners; ///< by host, so that a slow one holds up no other
 };
 

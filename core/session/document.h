@@ -45,6 +45,8 @@ public:
 
     /// Also follows these files on disk: a change to one is a new revision.
     void dependOn(const std::vector<std::string>& paths);
+    /// The sources and headers that the last inspection or build read.
+    const std::vector<std::string>& dependencies() const { return m_dependencies; }
     /// Takes the changes on disk that have not been reported yet.
     void checkDisk() { m_watcher.compare(); }
     /// The files that another program changed while they had edits here. They cannot be saved until it is resolved.

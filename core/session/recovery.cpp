@@ -38,7 +38,7 @@ Recovery::Recovery(Document& document, QObject* parent)
 {
     m_delay.setSingleShot(true);
     m_delay.setInterval(std::chrono::milliseconds(300));
-    connect(&m_delay, &QTimer::timeout, this, [this] { write(); });
+    connect(&m_delay, &QTimer::timeout, this, [this] { m_task = write(); });
     connect(&document, &Document::stateChanged, this, [this] {
         if (!m_delay.isActive()) // typing without a pause must not put it off
             m_delay.start();
@@ -47,22 +47,23 @@ Recovery::Recovery(Document& document, QObject* parent)
 
 Recovery::~Recovery()
 {
-    m_queue.reset();
+    m_task.cancel();
+    m_runner.waitUntilIdle();
     std::error_code ignored;
     fs::remove(m_file, ignored);
 }
 
-void Recovery::write(const std::function<void()>& then)
+Task Recovery::write(const fs::path& superseded)
 {
-    m_queue->post(then ? "" : "write", [this, then, work = m_document.unsavedWork()](const std::stop_token&) {
-        if (!work.isEmpty() && !m_lock.isLocked()) // no sooner, since taking it waits for the disk
+    const auto store = [this, superseded, work = m_document.unsavedWork()](const TaskContext&) {
+        if (!work.isEmpty() && !m_lock.isLocked()) // The lock is taken no sooner, since that waits for the disk.
             m_lock.tryLock();
-        const Outcome outcome =
-            attempt([&] { work.isEmpty() ? void(fs::remove(m_file)) : writeRecoveryFile(m_file, work); });
-        if (outcome.ok() && then)
-            then();
-        QMetaObject::invokeMethod(this, [this, outcome] { emit written(QString::fromStdString(outcome.message)); });
-    });
+        work.isEmpty() ? void(fs::remove(m_file)) : writeRecoveryFile(m_file, work);
+        if (!superseded.empty())
+            discard({superseded});
+    };
+    return m_runner.run(store,
+                        [this](const Outcome& outcome) { emit written(QString::fromStdString(outcome.message)); });
 }
 
 std::vector<Recovery::Abandoned> Recovery::abandoned() const
@@ -87,7 +88,7 @@ std::vector<Recovery::Abandoned> Recovery::abandoned() const
 void Recovery::recover(const Abandoned& abandoned)
 {
     m_document.restore(abandoned.work);
-    write([abandoned] { discard(abandoned); }); // only once this window's own copy holds the work
+    write(abandoned.file).detach(this);
 }
 
 void Recovery::discard(const Abandoned& abandoned)

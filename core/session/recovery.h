@@ -1,10 +1,9 @@
 #pragma once
 
-#include "core/session/job_queue.h"
 #include "core/session/recovery_file.h"
+#include "core/session/task_runner.h"
 
 #include <QLockFile>
-#include <QObject>
 #include <QTimer>
 
 namespace kiln {
@@ -39,13 +38,15 @@ signals:
     void written(const QString& failure);
 
 private:
-    void write(const std::function<void()>& then = {});
+    /// The file `superseded` is removed once this window's own copy holds the work.
+    Task write(const std::filesystem::path& superseded = {});
 
     Document& m_document;
     std::filesystem::path m_file;
     QLockFile m_lock;
     QTimer m_delay;
-    std::unique_ptr<JobQueue> m_queue = std::make_unique<JobQueue>();
+    TaskRunner m_runner;
+    Task m_task;
 };
 
 } // namespace kiln

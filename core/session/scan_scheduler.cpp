@@ -18,11 +18,11 @@ void ScanScheduler::close()
     m_waiting.clear();
 }
 
-// With no topic, since work that is replaced gets stopped, and that would cost the worker its buffers.
+// A slice is never cancelled, since stopping it would kill the worker and lose its buffers.
 void ScanScheduler::postTurn()
 {
     if (!m_isClosed && !m_waiting.empty() && !std::exchange(m_isPosted, true))
-        m_queue.post("", [self = shared_from_this()](const std::stop_token& stop) { self->turn(stop); });
+        m_queue.post([self = shared_from_this()](const std::stop_token& stop) { self->turn(stop); });
 }
 
 std::optional<ScanScheduler::Entry> ScanScheduler::takeNext()

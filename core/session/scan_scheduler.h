@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/devices/run_data.h"
-#include "core/session/job_queue.h"
+#include "core/session/task_runner.h"
 
 #include <list>
 
@@ -23,7 +23,7 @@ public:
         std::function<void(const Outcome&, ScanState)> onSlice;
     };
 
-    explicit ScanScheduler(JobQueue& queue)
+    explicit ScanScheduler(TaskRunner& queue)
         : m_queue(queue)
     {
     }
@@ -43,7 +43,7 @@ private:
     std::optional<Entry> takeNext();
     void turn(const std::stop_token& stop);
 
-    JobQueue& m_queue;
+    TaskRunner& m_queue;
     std::mutex m_mutex;
     std::list<Entry> m_waiting;
     /// Scans that the worker has begun, for the next slice to tell it. A new run ends them anyway.

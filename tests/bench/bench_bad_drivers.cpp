@@ -23,7 +23,7 @@ int main(int argc, char** argv)
         qputenv("OCL_ICD_VENDORS", turn % 2 == 1 ? files.path("bad").c_str() : "pocl.icd");
         std::optional<test::Workbench> kiln;
         const double first = timed([&] { kiln.emplace(fs::path(), test::Workbench::Start::AtOnce); });
-        const auto hasDevice = [&] { return kiln->session->devices().current() != nullptr; };
+        const auto hasDevice = [&] { return kiln->session->devices.current() != nullptr; };
         shown.at(turn % 2).add(first);
         usable.at(turn % 2).add(first + timed([&] { require(kiln->await(hasDevice), "PoCL's device"); }));
     }

@@ -97,7 +97,7 @@ bool diagnosticsLatency(test::Workbench& kiln)
         kiln.editor()->viewport()->repaint();
         painted = std::chrono::duration<double, std::nano>(Clock::now() - paused).count();
     });
-    BareClang bare(kiln.editor()->path(), kiln.session->devices().current()->device.dialect.standard);
+    BareClang bare(kiln.editor()->path(), kiln.session->devices.current()->device.dialect.standard);
     kiln.type("qq;");
     kiln.press(Qt::Key_Left);
     QTest::qWait(1500);
@@ -162,7 +162,7 @@ int main(int argc, char** argv)
     TimedApplication application(argc, argv);
     require(argc == 2, "it takes one argument, a kernel file of about 2,000 lines, which it does not change");
     test::Workbench kiln;
-    require(kiln.session->devices().current() != nullptr, "there is no device");
+    require(kiln.session->devices.current() != nullptr, "there is no device");
     kiln.open(argv[1]);
     require(kiln.editor() != nullptr, "the file cannot be opened");
     fmt::print("Typing in {}, {}\n", kiln.editor()->path(), plural(kiln.editor()->lines(), "line"));

@@ -133,7 +133,7 @@ private:
     void runAndStop()
     {
         fill("mode", "2");
-        const QSignalSpy activity(session.get(), &Session::activityChanged);
+        const QSignalSpy activity(&session->runs, &RunController::activityChanged);
         press(Qt::Key_F5);
         if (m_random() % 2 == 0)
             QTest::qWait(static_cast<int>(m_random() % 150));

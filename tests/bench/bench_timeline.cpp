@@ -2,6 +2,7 @@
 
 #include "core/session/session.h"
 #include "tests/bench/figures.h"
+#include "widgets/common/navigation.h"
 #include "widgets/common/style/theme.h"
 #include "widgets/timeline/timeline_panel.h"
 
@@ -111,7 +112,7 @@ bool measure(Session& session, TimelinePanel& panel, std::size_t count, double l
     TimelineState& state = panel.state();
     const double empty = heapBytes();
     const std::shared_ptr<FinishedRun> run = makeRun(count);
-    prepare(state, fmt::format("Laying out {}", plural(count, "event")), [&] { session.showRun(run); });
+    prepare(state, fmt::format("Laying out {}", plural(count, "event")), [&] { session.runs.showRun(run); });
     require(state.index() != nullptr, state.failure());
     QCoreApplication::processEvents();
     require(state.index()->rows().size() >= 9, "commands overlap");
@@ -136,10 +137,11 @@ bool measure(Session& session, TimelinePanel& panel, std::size_t count, double l
 bool measureAlone(std::size_t count, double limit)
 {
     Session session;
-    TimelinePanel panel(session);
+    Navigation navigation(session.document);
+    TimelinePanel panel({session.document, session.inspection, session.runs, navigation});
     panel.resize(1920, 400);
     panel.show();
-    while (session.devices().isScanning())
+    while (session.devices.isScanning())
         QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
     return measure(session, panel, count, limit);
 }

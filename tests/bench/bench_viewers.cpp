@@ -80,7 +80,7 @@ int main(int argc, char** argv)
         "buffers": {{"out": {{"type": "float", "shape": [{0}, {0}]}}}},
         "steps": [{{"launch": "k", "global": ["{0} * {0}"], "local": [256], "args": ["out"]}}]}})",
                                                side)));
-    fmt::print("{} of floats on {}\n", formatBytes(4 * side * side), kiln.session->devices().current()->device.name);
+    fmt::print("{} of floats on {}\n", formatBytes(4 * side * side), kiln.session->devices.current()->device.name);
     const QString outcome = kiln.run();
     require(outcome == "ok", outcome.toStdString());
 

@@ -30,7 +30,7 @@ bool editToResult()
         kiln.write("k.kiln", R"({"format": 1, "params": {"N": "1 << 20"}, "programs": {"main": {"sources": ["k.cl"]}},
         "buffers": {"x": {"type": "float", "shape": ["N"], "init": {"fill": 1}}, "y": {"type": "float", "shape": ["N"]}},
         "steps": [{"launch": "k", "global": ["N"], "local": [64], "args": ["x", "y"]}]})"));
-    const std::string device = kiln.session->devices().current()->device.name;
+    const std::string device = kiln.session->devices.current()->device.name;
     fmt::print("Edit, run and result on {}\n", device);
     PlainHost host(device);
     host.addBuffer(count);
@@ -80,7 +80,7 @@ bool stopLatency()
                                  "out[get_global_id(0)] = v; }\n"));
     Samples times;
     for (int turn = 0; turn < 5; ++turn) {
-        const QSignalSpy activity(kiln.session.get(), &Session::activityChanged);
+        const QSignalSpy activity(&kiln.session->runs, &RunController::activityChanged);
         kiln.press(Qt::Key_F5);
         kiln.await([&] { return !activity.isEmpty() && activity.last()[0] == "Running slow"; });
         QTest::qWait(400);

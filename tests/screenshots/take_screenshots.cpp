@@ -1,6 +1,5 @@
 // Works the window as the manual describes, and saves the manual's pictures in the folder that is named.
 
-#include "core/session/debug_session.h"
 #include "tests/widgets/workbench.h"
 #include "widgets/common/style/theme.h"
 #include "widgets/devices/device_browser.h"
@@ -24,7 +23,7 @@ public:
     {
         press(keys);
         QTest::qWait(200);
-        await([this] { return !session->isBusy(); }, 600'000);
+        await([this] { return !session->runs.isBusy(); }, 600'000);
     }
 
     static void shoot(const QString& name, QWidget& subject, const std::function<QRect()>& part = {})
@@ -93,7 +92,7 @@ void shootDebugging()
     kiln.editor()->goTo(9, 1);
     kiln.press(Qt::Key_F9);
     kiln.press(Qt::CTRL | Qt::Key_F9);
-    kiln.await([&] { return kiln.session->debugger().phase() == DebugSession::Phase::Stopped; });
+    kiln.await([&] { return kiln.session->debugger.phase() == DebugController::Phase::Stopped; });
     kiln.shootEditorAndDock("debugger");
 }
 

@@ -17,7 +17,7 @@ class ChartBench
 {
 public:
     ChartBench(Workbench& kiln, const DataSource& source, QSize size = {700, 400})
-        : view(*kiln.session)
+        : view(kiln.window->context())
         , m_kiln(kiln)
     {
         QObject::connect(&view, &BufferView::picked, [this](Position position) { picked = position; });
@@ -29,7 +29,7 @@ public:
 
     void show(const DataSource& source)
     {
-        for (const BufferResult& buffer : m_kiln.session->lastRun()->result.buffers) {
+        for (const BufferResult& buffer : m_kiln.session->runs.lastRun()->result.buffers) {
             if (buffer.layout.name == source.buffer)
                 view.setData({source, layoutOf(source, buffer.layout)});
         }

@@ -1,4 +1,3 @@
-#include "core/session/debug_session.h"
 #include "tests/support/simulator.h"
 #include "tests/support/verify.h"
 #include "tests/widgets/workbench.h"
@@ -47,10 +46,10 @@ public:
     /// Waits for the next stop, and gives the line with the debugger's arrow; 0 if the run has ended.
     int stopAfter(const std::function<void()>& action)
     {
-        const std::uint64_t before = session->debugger().stops();
+        const std::uint64_t before = session->debugger.stops();
         action();
         await([&] {
-            return session->debugger().stops() > before || session->debugger().phase() == DebugSession::Phase::Idle;
+            return session->debugger.stops() > before || session->debugger.phase() == DebugController::Phase::Idle;
         });
         QCoreApplication::processEvents();
         const std::set<int> lines = margin().linesWith(EditorMargin::CurrentMarker);
@@ -70,7 +69,7 @@ public:
 
     void awaitSearch()
     {
-        await([&] { return !session->isBusy(); });
+        await([&] { return !session->runs.isBusy(); });
         QCoreApplication::processEvents();
     }
 
@@ -200,7 +199,7 @@ private slots:
                         R"([{"launch": "k", "global": ["N * N * N"], "local": [8], "args": ["x"]}])");
         kiln.press(Qt::CTRL | Qt::Key_K);
         QVERIFY(kiln.await([&] { return kiln.offers("Smaller Params…"); }));
-        QVERIFY(kiln.session->isBusy() && kiln.offers("Check a Part"));
+        QVERIFY(kiln.session->runs.isBusy() && kiln.offers("Check a Part"));
         QCOMPARE(kiln.shown("Findings", "Out of bounds"), "k.cl:1");
         kiln.clickButton("Smaller Params…");
         auto* dialog = kiln.window->findChild<QDialog*>();
@@ -209,7 +208,7 @@ private slots:
         QTest::keyClick(dialog, Qt::Key_Return);
         kiln.awaitSearch();
         VERIFY_CONTAINS(kiln.labels(), "1 finding. With N = 4.");
-        QCOMPARE(kiln.session->document().workspace().params[0].value, "32");
+        QCOMPARE(kiln.session->document.workspace().params[0].value, "32");
         QVERIFY(kiln.find<QTreeWidget>("Instruction counts")->topLevelItemCount() == 1);
     }
 

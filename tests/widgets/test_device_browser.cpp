@@ -71,11 +71,11 @@ public:
     }
     bool scanned()
     {
-        return await([this] { return !session->devices().isScanning(); });
+        return await([this] { return !session->devices.isScanning(); });
     }
     QString localName() const
     {
-        return QString::fromStdString(chooseTarget(session->devices().drivers(), "").device.name);
+        return QString::fromStdString(chooseTarget(session->devices.drivers(), "").device.name);
     }
 };
 
@@ -145,7 +145,7 @@ private slots:
         kiln.clickRow("All devices", "part 1", true);
         kiln.activate();
         QCOMPARE(kiln.run(), "ok");
-        COMPARE_TEXT(kiln.session->lastRun()->target.device.id, "pocl:0.1");
+        COMPARE_TEXT(kiln.session->runs.lastRun()->target.device.id, "pocl:0.1");
         QCOMPARE(kiln.cell(1, 1), "9");
         QVERIFY(kiln.lists("Live objects", "k (main)"));
         kiln.clickRow("Live objects", "k (main)");
@@ -160,7 +160,7 @@ private slots:
         Browsing kiln(home.path(), Workbench::Start::AtOnce);
         kiln.open(kiln.write("k.cl", counting));
         QCOMPARE(kiln.run(), "ok");
-        QVERIFY(kiln.session->devices().isScanning());
+        QVERIFY(kiln.session->devices.isScanning());
         kiln.browse(DeviceBrowser::Drivers);
         QVERIFY(kiln.scanned());
         QVERIFY(kiln.says("hung while loading"));
@@ -196,11 +196,11 @@ private slots:
         kiln.browse(DeviceBrowser::Ceilings);
         kiln.clickButton("Measure");
         kiln.clickButton("Stop");
-        QVERIFY(kiln.await([&] { return !kiln.session->isBusy(); }));
-        const DeviceInfo device = kiln.session->devices().current()->device;
+        QVERIFY(kiln.await([&] { return !kiln.session->runs.isBusy(); }));
+        const DeviceInfo device = kiln.session->devices.current()->device;
         QVERIFY(!recallPeaks(device.fullName(), device.driverVersion));
         kiln.clickButton("Measure");
-        QVERIFY(kiln.await([&] { return !kiln.session->isBusy(); }));
+        QVERIFY(kiln.await([&] { return !kiln.session->runs.isBusy(); }));
         QVERIFY(recallPeaks(device.fullName(), device.driverVersion));
         QVERIFY(kiln.window->findChild<RooflineView*>()->isVisible());
         VERIFY_CONTAINS(kiln.labels(), "% of peak");
@@ -226,18 +226,18 @@ private slots:
         QVERIFY(kiln.scanned());
         kiln.activate();
         auto* chooser = kiln.find<QComboBox>("Device");
-        while (kiln.session->devices().current()->device.id != "server/pocl:0"
+        while (kiln.session->devices.current()->device.id != "server/pocl:0"
                && chooser->currentIndex() < chooser->count() - 1)
             QTest::keyClick(chooser, Qt::Key_Down);
         QCOMPARE(kiln.run(), "ok");
-        COMPARE_TEXT(kiln.session->lastRun()->target.device.host, "server");
+        COMPARE_TEXT(kiln.session->runs.lastRun()->target.device.host, "server");
         QCOMPARE(kiln.cell(0, 0), "7");
 
         const int workers = server.workerCount();
         const auto spin = [&] {
             QString activity;
             const QObject listener;
-            connect(kiln.session.get(), &Session::activityChanged, &listener,
+            connect(&kiln.session->runs, &RunController::activityChanged, &listener,
                     [&](const QString& now) { activity = now; });
             kiln.press(Qt::Key_F5);
             return kiln.await([&] { return activity.startsWith("Running"); });
@@ -263,7 +263,7 @@ private slots:
         VERIFY_CONTAINS(kiln.run(), "server/pocl:0, is not available. server refused the login");
         fs::rename(server.path("away"), server.path("user.pub"));
         QCOMPARE(kiln.run(), "ok");
-        COMPARE_TEXT(kiln.session->lastRun()->target.device.host, "server");
+        COMPARE_TEXT(kiln.session->runs.lastRun()->target.device.host, "server");
         QCOMPARE(loadSetup().hosts.size(), 1U);
     }
 };

@@ -107,8 +107,9 @@ private slots:
         Viewers& kiln = *m_kiln;
         kiln.clickButton("Show the Difference in y");
         kiln.press(Qt::CTRL | Qt::Key_4);
-        kiln.session->document().edit(
-            "Rename", [&](Workspace& edited) { renameBuffer(edited, kiln.session->programs(), "y", "doubled"); });
+        kiln.session->document.edit("Rename", [&](Workspace& edited) {
+            renameBuffer(edited, kiln.session->inspection.programs(), "y", "doubled");
+        });
         VERIFY_CONTAINS(kiln.run(), "doubled: 3 of");
         QCOMPARE(kiln.viewName(), "Histogram");
         QCOMPARE(kiln.figure("Differences"), "3 of 100,000 differ from the expected values");
@@ -130,19 +131,19 @@ private slots:
     {
         Viewers& kiln = *m_kiln;
         kiln.write("w.y.expected.npy", "somebody's");
-        const Workspace before = kiln.session->document().workspace();
+        const Workspace before = kiln.session->document.workspace();
         kiln.clickButton("Show the Difference in y");
         kiln.clickButton("Compare");
         kiln.pick("Keep as Expected");
         VERIFY_CONTAINS(kiln.labelsOnceWith("next run"),
                         R"(y is checked against w.y.expected-2.npy, in place of "2 * i")");
         COMPARE_TEXT(kiln.read("w.y.expected.npy"), "somebody's");
-        const auto checks = kiln.session->document().workspace().checks;
+        const auto checks = kiln.session->document.workspace().checks;
         QVERIFY(checks.size() == 2 && checks[0].atol == "0.5" && checks[1] == before.checks[1]);
         QCOMPARE(kiln.run(), "ok");
         QCOMPARE(kiln.figure("Differences"), "✓ Equal to the expected values");
         kiln.press(QKeySequence::Undo);
-        QVERIFY(kiln.session->document().workspace() == before);
+        QVERIFY(kiln.session->document.workspace() == before);
 
         kiln.open(kiln.path("k.cl"));
         QCOMPARE(kiln.run(), "ok");

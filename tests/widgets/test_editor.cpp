@@ -95,7 +95,7 @@ private slots:
         kiln.editor()->send(Sci::SCI_MARKERADD, 1000, 20);
         QSignalSpy changes(kiln.editor(), &SourceEditor::textChanged);
         const auto gives = [&](std::string_view line) {
-            const bool isRight = kiln.session->document().sources().text(path) == linesOf(line) && changes.size() < 20
+            const bool isRight = kiln.session->document.sources().text(path) == linesOf(line) && changes.size() < 20
                               && kiln.editor()->markerFindNext(0, 1 << 20) == 1000;
             changes.clear();
             return isRight;
@@ -179,7 +179,7 @@ private slots:
     {
         Workbench kiln;
         kiln.open(kiln.write("k.cl", source));
-        Document& document = kiln.session->document();
+        Document& document = kiln.session->document;
         kiln.type(" ");
         document.edit("Edit Programs", [](Workspace& workspace) { workspace.programs[0].options = "-DZ"; });
         const auto state = [&] { return document.workspace().programs[0].options + kiln.editor()->bytes().front(); };
@@ -211,7 +211,7 @@ private slots:
     {
         Workbench kiln;
         kiln.open(kiln.write("k.cl", "kernel void k(global int *out) { printf(\"hi\"); out[0] = 1; }\n"));
-        QVERIFY(!kiln.session->isLive());
+        QVERIFY(!kiln.session->runs.isAutoRun());
         kiln.clickButton("Live");
         QVERIFY(kiln.await([&] { return kiln.cell(0, 0) == "1"; }));
         kiln.replaceInEditor("= 1", "= 25");
@@ -229,8 +229,8 @@ private slots:
         Workbench kiln;
         kiln.open(kiln.write("k.cl", "kernel void k(global float *out) { float v = out[1];\n"
                                      "for (uint i = 0; i < 4000000000u; i++) v = v * 0.5f + 1; out[0] = v; }\n"));
-        const QSignalSpy activity(kiln.session.get(), &Session::activityChanged);
-        const QSignalSpy finished(kiln.session.get(), &Session::finished);
+        const QSignalSpy activity(&kiln.session->runs, &RunController::activityChanged);
+        const QSignalSpy finished(&kiln.session->runs, &RunController::finished);
         kiln.press(Qt::CTRL | Qt::Key_F5);
         QVERIFY(kiln.await([&] { return !activity.isEmpty() && activity.last()[0] == "Running k"; }));
         kiln.replaceInEditor("4000000000u", "1");
@@ -240,7 +240,7 @@ private slots:
 
         kiln.press(QKeySequence::Save);
         kiln.open(kiln.write("other.cl", source));
-        QVERIFY(!kiln.session->isLive() && !kiln.session->report()); // opening never runs
+        QVERIFY(!kiln.session->runs.isAutoRun() && !kiln.session->runs.report()); // opening never runs
     }
 };
 

@@ -55,7 +55,7 @@ bool useDialogs(Workbench& kiln, Qt::Key key, const QStringList& texts)
     const Answers answers(texts);
     kiln.activate();
     kiln.press(Qt::ALT | Qt::SHIFT | key);
-    const bool isDone = kiln.await([&] { return answers.areGiven() && !kiln.session->isBusy(); });
+    const bool isDone = kiln.await([&] { return answers.areGiven() && !kiln.session->runs.isBusy(); });
     kiln.activate();
     return isDone;
 }
@@ -169,7 +169,7 @@ private slots:
             "programs": {"main": {"sources": "k.cl"}, "spare": {"sources": "unused.cl"}}})"));
         QCOMPARE(kiln.run(), "ok");
         const Texts kept =
-            captureRun(*kiln.session->lastRun(), kiln.session->document().snapshot().files).sources.files;
+            captureRun(*kiln.session->runs.lastRun(), kiln.session->document.snapshot().files).sources.files;
         QVERIFY(kept.size() == 1 && kept.contains(source));
     }
 };

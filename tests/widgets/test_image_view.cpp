@@ -90,7 +90,7 @@ private slots:
 
         m_kiln->activate();
         QCOMPARE(m_kiln->run(), "ok");
-        image.view.setData({{"out"}, m_kiln->session->lastRun()->result.buffers.front().layout});
+        image.view.setData({{"out"}, m_kiln->session->runs.lastRun()->result.buffers.front().layout});
         QCOMPARE(image.picture(), before); // the old picture stands in
         image.settle();
         QCOMPARE(image.picture(), before);

@@ -108,7 +108,7 @@ private slots:
         kiln.openExample("saxpy");
         kiln.fill("global", "N");
         QVERIFY(kiln.await([&] { return kiln.labels().contains("round_up(100000, 64) = 100032"); }));
-        QVERIFY(!kiln.session->report());
+        QVERIFY(!kiln.session->runs.report());
 
         kiln.clickRow("Workspace", "Params");
         kiln.press(QKeySequence::Undo);
@@ -120,7 +120,7 @@ private slots:
     {
         Workbench kiln;
         kiln.openExample("blur");
-        kiln.session->document().edit("Break", [](Workspace& workspace) { workspace.buffers[0].type = "flaot"; });
+        kiln.session->document.edit("Break", [](Workspace& workspace) { workspace.buffers[0].type = "flaot"; });
         const auto shows = [](const QLabel* label) {
             return label->isVisible() && label->text().contains("waves.type: There is no type")
                 && label->height() >= label->heightForWidth(label->width());
@@ -134,7 +134,7 @@ private slots:
         kiln.openExample("saxpy");
         kiln.replaceInEditor("int n", "int n, int offset");
         QVERIFY(kiln.await([&] { return kiln.labels().contains("also needs a value for offset"); }));
-        QVERIFY(!kiln.session->document().isWorkspaceModified());
+        QVERIFY(!kiln.session->document.isWorkspaceModified());
         kiln.clickButton("Fit the Arguments to the Signature");
         QCOMPARE(kiln.run(), "ok");
     }
@@ -159,7 +159,7 @@ private slots:
     {
         Workbench kiln;
         kiln.openExample("saxpy");
-        const std::string name = std::filesystem::relative(kiln.session->document().path(), kiln.path());
+        const std::string name = std::filesystem::relative(kiln.session->document.path(), kiln.path());
         const std::string before = kiln.read(name);
         kiln.fill("local", "32");
         kiln.replaceInEditor("i < n", "n > i");

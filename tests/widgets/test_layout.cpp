@@ -1,4 +1,3 @@
-#include "core/session/debug_session.h"
 #include "tests/widgets/workbench.h"
 #include "widgets/buffers/buffer_panel.h"
 
@@ -71,7 +70,7 @@ private slots:
         Workbench kiln;
         kiln.openExample("saxpy");
         kiln.press(Qt::CTRL | Qt::Key_F9);
-        QVERIFY(kiln.await([&] { return kiln.session->debugger().phase() == DebugSession::Phase::Stopped; }));
+        QVERIFY(kiln.await([&] { return kiln.session->debugger.phase() == DebugController::Phase::Stopped; }));
         QCoreApplication::processEvents();
         const auto* bar = kiln.window->findChild<QToolBar*>("toolbar");
         QCOMPARE(bar->actions().back()->iconText(), "Continue");

@@ -66,7 +66,7 @@ public:
 
     QString build()
     {
-        await([this] { return !session->isBusy(); });
+        await([this] { return !session->runs.isBusy(); });
         press(Qt::CTRL | Qt::Key_B);
         return awaitOutcome();
     }
@@ -79,8 +79,8 @@ public:
         return view->bytes() + labels().toStdString();
     }
 
-    const Workspace& workspace() const { return session->document().workspace(); }
-    bool isOnNvidia() const { return session->devices().current()->device.id.starts_with("nvidia"); }
+    const Workspace& workspace() const { return session->document.workspace(); }
+    bool isOnNvidia() const { return session->devices.current()->device.id.starts_with("nvidia"); }
 };
 
 } // namespace
@@ -124,7 +124,7 @@ private slots:
     {
         Programs kiln;
         kiln.open(kiln.write("k.cl", tiled));
-        const QSignalSpy started(kiln.session.get(), &Session::started);
+        const QSignalSpy started(&kiln.session->runs, &RunController::started);
         QCOMPARE(kiln.build(), "ok");
         QTest::qWait(100);
         QCOMPARE(started.size(), 1);
@@ -141,7 +141,7 @@ private slots:
         kiln.press(Qt::CTRL | Qt::SHIFT | Qt::Key_B);
         const auto* tree = kiln.find<QTreeWidget>("Builds for all devices");
         QVERIFY(kiln.await([&] { return tree->isVisible(); }));
-        QCOMPARE(tree->topLevelItemCount(), std::ssize(targetsOf(kiln.session->devices().drivers())));
+        QCOMPARE(tree->topLevelItemCount(), std::ssize(targetsOf(kiln.session->devices.drivers())));
         QVERIFY(!tree->findItems("1 kernel built, no warnings", Qt::MatchExactly, 1).isEmpty());
         kiln.clickRow("Builds for all devices", "h.h:3:2");
         COMPARE_TEXT(kiln.editor()->bytes(), kiln.read("h.h"));
@@ -216,7 +216,7 @@ private slots:
         kiln.enter("Name", "main");
         VERIFY_CONTAINS(problem("Name"), "Another program has this name");
         kiln.clickButton("Cancel");
-        QVERIFY(!kiln.session->document().isModified());
+        QVERIFY(!kiln.session->document.isModified());
     }
 
     void aBareFileKeepsItsOneProgram()
@@ -240,7 +240,7 @@ private slots:
         auto* dialog = kiln.window->findChild<QFileDialog*>();
         QVERIFY(dialog);
         QTest::keyClick(dialog->findChild<QLineEdit*>("fileNameEdit"), Qt::Key_Return);
-        QVERIFY(kiln.await([&] { return !kiln.session->isBusy(); }));
+        QVERIFY(kiln.await([&] { return !kiln.session->runs.isBusy(); }));
         QVERIFY(kiln.read("main.kbin").starts_with("kiln-binary 1\n"));
 
         kiln.activate();

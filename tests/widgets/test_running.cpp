@@ -36,9 +36,9 @@ private slots:
     void anEditShowsInTheTable()
     {
         Workbench kiln;
-        qInfo("On %s", kiln.session->devices().current()->device.name.c_str());
+        qInfo("On %s", kiln.session->devices.current()->device.name.c_str());
         kiln.openExample("saxpy");
-        QVERIFY(!kiln.session->report()); // opening never runs
+        QVERIFY(!kiln.session->runs.report()); // opening never runs
         QCOMPARE(kiln.run(), "ok");
         QCOMPARE(kiln.cell(0, 3), "7");
         VERIFY_CONTAINS(kiln.labels(), "1 check passed");
@@ -67,7 +67,7 @@ private slots:
         kiln.open(kiln.write("k.cl", "kernel void slow(global float *out) {\n"
                                      "float v = out[0]; for (uint i = 0; i < 4000000000u; i++) v = v * 0.5f + 1;\n"
                                      "out[0] = v; }\n"));
-        const QSignalSpy activity(kiln.session.get(), &Session::activityChanged);
+        const QSignalSpy activity(&kiln.session->runs, &RunController::activityChanged);
         kiln.press(Qt::Key_F5);
         QVERIFY(kiln.await([&] { return !activity.isEmpty() && activity.last()[0] == "Running slow"; }));
         kiln.clickButton("Stop");
@@ -110,7 +110,7 @@ private slots:
     void aFloodOfOutputIsCutWithANotice()
     {
         Workbench kiln;
-        if (kiln.session->devices().current()->device.number("CL_DEVICE_PRINTF_BUFFER_SIZE") < 16 << 20)
+        if (kiln.session->devices.current()->device.number("CL_DEVICE_PRINTF_BUFFER_SIZE") < 16 << 20)
             QSKIP("The driver's own buffer ends before Kiln's limit.");
         kiln.open(kiln.write(
             "k.cl",
@@ -128,7 +128,7 @@ private slots:
         kiln.clickRow("Devices", "Oclgrind Simulator", true);
         QCOMPARE(kiln.find<QComboBox>("Device")->currentText(), "Oclgrind Simulator");
         QCOMPARE(kiln.run(), "ok");
-        QCOMPARE(kiln.session->lastRun()->target.device.type, DeviceType::Simulator);
+        QCOMPARE(kiln.session->runs.lastRun()->target.device.type, DeviceType::Simulator);
         QCOMPARE(kiln.cell(1, 1), "9");
     }
 

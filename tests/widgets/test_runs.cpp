@@ -1,11 +1,9 @@
 #include "core/formats/benchmark_file.h"
-#include "core/session/run_history.h"
 #include "tests/support/property.h"
 #include "tests/support/verify.h"
 #include "tests/widgets/workbench.h"
 #include "widgets/common/chart.h"
 #include "widgets/runs/distribution.h"
-#include "widgets/runs/runs_panel.h"
 
 #include <QFileDialog>
 #include <QHeaderView>
@@ -48,10 +46,10 @@ public:
             "checks": [{"buffer": "out", "expect": {"fill": 2}}]})"));
     }
 
-    RunHistory& history() const { return window->findChild<RunsPanel*>()->history(); }
+    HistoryController& history() const { return session->history; }
     bool settle()
     {
-        return await([this] { return !history().isBusy() && !session->isBusy(); });
+        return await([this] { return !history().isBusy() && !session->runs.isBusy(); });
     }
     QString perform(const QKeySequence& keys)
     {
@@ -116,7 +114,7 @@ private slots:
         QCOMPARE(kiln.perform(Qt::Key_F6), "ok");
         QVERIFY(kiln.column(3).startsWith("▲ "));
         QCOMPARE(kiln.column(4), "k.cl +1 −1, turns.h +1 −1|nothing|");
-        QVERIFY(kiln.session->lastRun()->benchmark->kernels.at(0).change->percent > 300);
+        QVERIFY(kiln.session->runs.lastRun()->benchmark->kernels.at(0).change->percent > 300);
         VERIFY_CONTAINS(kiln.labels(), "Interleaved with run 2");
         VERIFY_CONTAINS(kiln.find<QTreeWidget>("Timings")->topLevelItem(0)->text(2), "slower: +");
         kiln.showTab(1);
@@ -129,7 +127,7 @@ private slots:
         kiln.press(Qt::CTRL | Qt::Key_E);
         QTest::keyClick(kiln.window->findChild<QFileDialog*>()->findChild<QLineEdit*>("fileNameEdit"), Qt::Key_Return);
         kiln.settle();
-        QVERIFY(loadBenchmark(first.path("w-baseline.json")) == *kiln.session->lastRun()->benchmark);
+        QVERIFY(loadBenchmark(first.path("w-baseline.json")) == *kiln.session->runs.lastRun()->benchmark);
     }
 
     void aPlainRunCanBeTheBaselineOfAColdBenchmark()
@@ -140,12 +138,12 @@ private slots:
         kiln.press(Qt::CTRL | Qt::Key_P);
         kiln.clickButton("Cold Cache");
         QCOMPARE(kiln.perform(Qt::Key_F6), "ok"); // before the pin is on disk
-        const Benchmark& benchmark = *kiln.session->lastRun()->benchmark;
+        const Benchmark& benchmark = *kiln.session->runs.lastRun()->benchmark;
         QVERIFY(benchmark.isCold && benchmark.isInterleaved);
         for (const std::string& warning : benchmark.warnings)
             VERIFY_CONTAINS(kiln.labels(), warning.c_str());
 
-        kiln.session->document().saveWorkspaceAs(kiln.path("named.kiln"));
+        kiln.session->document.saveWorkspaceAs(kiln.path("named.kiln"));
         QCoreApplication::processEvents();
         QCOMPARE(kiln.column(0), "2|1");
         QVERIFY(kiln.history().pinned());
@@ -158,7 +156,7 @@ private slots:
         Runs kiln;
         kiln.openProject();
         QCOMPARE(kiln.perform(Qt::Key_F5), "ok");
-        Document& document = kiln.session->document();
+        Document& document = kiln.session->document;
         kiln.replaceInEditor("0.5f", "0.25f");
         document.edit("N", [](Workspace& workspace) { workspace.params.at(0).value = "512"; });
         fs::remove(kiln.path("turns.h"));
@@ -194,7 +192,7 @@ private slots:
         QCOMPARE(kiln.perform(Qt::Key_F5), "ok");
         kiln.replaceInEditor("0.5f", "0.25f");
         VERIFY_CONTAINS(kiln.perform(Qt::Key_F5), "A check failed");
-        kiln.session->runUpTo({0});
+        kiln.session->runs.runUpTo({0});
         QCOMPARE(kiln.column(3), "partial|check failed|one run");
         VERIFY_CONTAINS(kiln.labels(), "Ran only up to spin. No checks were made");
         kiln.perform(Qt::CTRL | Qt::Key_P);
@@ -245,7 +243,7 @@ private slots:
         Runs kiln;
         kiln.openProject();
         QCOMPARE(kiln.perform(Qt::CTRL | Qt::Key_F5), "ok");
-        const QSignalSpy added(&kiln.history(), &RunHistory::added);
+        const QSignalSpy added(&kiln.history(), &HistoryController::added);
         for (int edit = 0; edit < 3; ++edit) {
             kiln.replaceInEditor("kernel", " kernel");
             QVERIFY(kiln.await([&] { return added.size() > edit; }));
@@ -257,7 +255,7 @@ private slots:
     {
         Runs kiln;
         kiln.openProject();
-        const fs::path folder = HistoryStore::folderFor(kiln.session->document().path());
+        const fs::path folder = HistoryStore::folderFor(kiln.session->document.path());
         kiln.write((folder.lexically_relative(fs::canonical(kiln.path())) / "history.json").string(),
                    R"({"format": 9})");
         QCOMPARE(kiln.perform(Qt::Key_F5), "ok");
@@ -270,7 +268,7 @@ private slots:
     {
         Runs kiln;
         kiln.openProject();
-        kiln.session->document().edit("Disable", [](Workspace& workspace) {
+        kiln.session->document.edit("Disable", [](Workspace& workspace) {
             workspace.steps.push_back(workspace.steps.at(0));
             workspace.steps[0].isDisabled = true;
         });

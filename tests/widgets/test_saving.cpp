@@ -139,7 +139,7 @@ private slots:
         QVERIFY(kiln.await([&] { return kiln.editor()->bytes().find("n - EXTRA") != std::string::npos; }));
         QCOMPARE(kiln.run(), "ok");
         change("h.h", "100", "200");
-        QVERIFY(kiln.await([&] { return kiln.session->isLastRunOutdated(); }));
+        QVERIFY(kiln.await([&] { return kiln.session->runs.isLastRunOutdated(); }));
         change("w.kiln", "\"n\": 5", "\"n\": 7");
         QCOMPARE(kiln.run(), "ok"); // with no pause for the system to report it
         QVERIFY(kiln.await([&] { return kiln.cell(0, 0) == "-193"; }));
@@ -210,7 +210,7 @@ private slots:
 
         // The second saves before it can have heard of the first one's change.
         second.activate();
-        first.session->document().save();
+        first.session->document.save();
         second.press(QKeySequence::Save);
         VERIFY_CONTAINS(first.read("k.cl"), "/* first */");
         VERIFY_CONTAINS(first.read("w.kiln"), "\"n\": 1");
@@ -257,7 +257,7 @@ private slots:
             QCOMPARE(kiln.cell(0, 0), "42");
             COMPARE_TEXT(home.read("k.cl"), source); // recovering saves nothing
 
-            QVERIFY(kiln.await([&] { return Recovery(kiln.session->document()).abandoned().empty(); }));
+            QVERIFY(kiln.await([&] { return Recovery(kiln.session->document).abandoned().empty(); }));
             kiln.press(QKeySequence::Save);
             VERIFY_CONTAINS(home.read("k.cl"), "n * 2");
         }

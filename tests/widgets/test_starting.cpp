@@ -54,8 +54,8 @@ private slots:
         const auto file = kiln.write("k.cl", counting);
         restartWith(kiln, file);
         // No event has been handled yet, so no driver has answered.
-        QVERIFY(!kiln.session->devices().current());
-        kiln.session->run();
+        QVERIFY(!kiln.session->devices.current());
+        kiln.session->runs.run();
         QCOMPARE(kiln.awaitOutcome(), "ok");
         kiln.activate();
         kiln.replaceInEditor("7", "42");

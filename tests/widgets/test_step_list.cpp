@@ -36,7 +36,7 @@ public:
         open(write("w.kiln", pipeline));
     }
 
-    const Workspace& workspace() const { return session->document().workspace(); }
+    const Workspace& workspace() const { return session->document.workspace(); }
     QTreeWidget* list() const { return find<QTreeWidget>("Steps"); }
     QString selected() const { return list()->currentItem()->text(0); }
 
@@ -107,7 +107,7 @@ private slots:
         kiln.replaceInEditor("int amount", "int amount, int extra");
         QVERIFY(kiln.await([&] { return kiln.labels().contains("extra"); }));
         QCOMPARE(kiln.find<QLineEdit>("amount")->text(), "10 * t");
-        kiln.session->document().saveWorkspaceAs(kiln.path("k.kiln"));
+        kiln.session->document.saveWorkspaceAs(kiln.path("k.kiln"));
         QCOMPARE(loadWorkspace(kiln.path("k.kiln")), kiln.workspace());
         QCOMPARE(kiln.outline(), "fill repeat .add");
     }
@@ -136,21 +136,21 @@ private slots:
         kiln.press(Qt::CTRL | Qt::Key_Up);
         kiln.press(Qt::CTRL | Qt::Key_Up);
         QCOMPARE(kiln.outline(), "add fill repeat copy");
-        QCOMPARE(kiln.session->currentLaunch(), 0U);
+        QCOMPARE(kiln.window->context().navigation.currentLaunch(), 0U);
         kiln.press(QKeySequence::Undo);
         QCOMPARE(kiln.selected(), "add");
-        QCOMPARE(kiln.session->currentLaunch(), 1U);
+        QCOMPARE(kiln.window->context().navigation.currentLaunch(), 1U);
 
-        emit kiln.session->stepRequested({3});
+        emit kiln.window->context().navigation.stepRequested({3});
         QCOMPARE(kiln.selected(), "copy a → b");
         kiln.press(QKeySequence::Redo);
         QCOMPARE(kiln.selected(), "copy a → b");
-        QCOMPARE(kiln.session->currentLaunch(), 0U); // still add
+        QCOMPARE(kiln.window->context().navigation.currentLaunch(), 0U); // still add
 
-        kiln.session->selectLaunch(1);
+        kiln.window->context().navigation.selectLaunch(1);
         kiln.press(Qt::CTRL | Qt::Key_D);
         QCOMPARE(kiln.find<QLineEdit>("id")->text(), "filled_2");
-        QCOMPARE(kiln.session->currentLaunch(), 2U);
+        QCOMPARE(kiln.window->context().navigation.currentLaunch(), 2U);
         kiln.press(Qt::Key_Delete);
         QCOMPARE(kiln.selected(), "repeat 4 as t");
         kiln.press(QKeySequence::Undo);
@@ -179,7 +179,7 @@ private slots:
         kiln.clickRow("Steps", "add");
         kiln.press(Qt::CTRL | Qt::Key_F10);
         QCOMPARE(kiln.awaitOutcome(), "ok");
-        COMPARE_TEXT(placeOfStep(kiln.session->lastRun()->lastStep), "steps[1].steps[0]");
+        COMPARE_TEXT(placeOfStep(kiln.session->runs.lastRun()->lastStep), "steps[1].steps[0]");
         QCOMPARE(kiln.cell(0, 0), "2");
         kiln.clickRow("Steps", "fill");
         kiln.press(Qt::Key_Space);

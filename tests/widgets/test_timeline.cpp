@@ -50,7 +50,7 @@ public:
 
     Pick pickOf(std::uint32_t label, std::uint32_t turn) const
     {
-        const std::vector<Event>& events = session->lastRun()->result.events;
+        const std::vector<Event>& events = session->runs.lastRun()->result.events;
         const auto isIt = [&](const Event& event) { return event.label == label && event.turn == turn; };
         return state.index()->pickOf(static_cast<std::uint32_t>(std::ranges::find_if(events, isIt) - events.begin()));
     }
@@ -167,12 +167,12 @@ private slots:
     void aClickShowsTheStepItsSourceAndItsWaits()
     {
         Pipelined kiln;
-        const QSignalSpy steps(kiln.session.get(), &Session::stepRequested);
+        const QSignalSpy steps(&kiln.window->context().navigation, &Navigation::stepRequested);
         const Pick twice = kiln.pickOf(1, 0);
         QTest::mouseClick(kiln.view, Qt::LeftButton, {}, kiln.approach(twice));
         QVERIFY(kiln.state.selection() == twice);
         QCOMPARE(steps.size(), 1);
-        QCOMPARE(kiln.session->currentLaunch(), 1U);
+        QCOMPARE(kiln.window->context().navigation.currentLaunch(), 1U);
         int line = 0, column = 0;
         kiln.editor()->getCursorPosition(&line, &column);
         QCOMPARE(line, 2);

@@ -1,5 +1,4 @@
 #include "core/model/text.h"
-#include "core/session/tuning_session.h"
 #include "tests/support/verify.h"
 #include "tests/widgets/workbench.h"
 
@@ -80,11 +79,11 @@ private slots:
         clickTab(kiln, 3);
         QVERIFY(kiln.find<QTableWidget>("Effects of the params")->verticalHeaderItem(0)->text().startsWith("TURNS"));
 
-        const Workspace before = kiln.session->document().workspace();
+        const Workspace before = kiln.session->document.workspace();
         kiln.clickButton("Apply Best");
-        COMPARE_TEXT(findNamed(kiln.session->document().workspace().params, "TURNS")->value, "10");
-        kiln.session->document().undoStack().undo();
-        QVERIFY(kiln.session->document().workspace() == before);
+        COMPARE_TEXT(findNamed(kiln.session->document.workspace().params, "TURNS")->value, "10");
+        kiln.session->document.undoStack().undo();
+        QVERIFY(kiln.session->document.workspace() == before);
 
         kiln.clickButton("Export");
         QVERIFY(kiln.await([] { return qobject_cast<QFileDialog*>(QApplication::activeModalWidget()) != nullptr; }));
@@ -105,14 +104,14 @@ private slots:
         QVERIFY(shows(kiln, "Best: local_x = 4"));
         kiln.press(Qt::CTRL | Qt::SHIFT | Qt::Key_Return);
         QCOMPARE(kiln.run(), "ok");
-        COMPARE_TEXT(launchesOf(*kiln.session->lastRun()->workspace).front().launch->local.at(0), "4");
+        COMPARE_TEXT(launchesOf(*kiln.session->runs.lastRun()->workspace).front().launch->local.at(0), "4");
     }
 
     void aStoppedOrReplacedSearchGoesOn()
     {
         Workbench kiln;
         openSpin(kiln);
-        const Tuning& tuning = kiln.session->tuning();
+        const TuningController& tuning = kiln.session->tuning;
         kiln.fill("Values of TURNS", "{from: 2000, to: 2999}");
         std::size_t count = 0;
         for (const QKeySequence& keys :
@@ -124,7 +123,7 @@ private slots:
                 static_cast<std::size_t>(std::ranges::count(tuning.search()->results, true, &VariantResult::isResumed))
                 >= count);
             kiln.press(keys);
-            QVERIFY(kiln.await([&] { return !kiln.session->isBusy(); }));
+            QVERIFY(kiln.await([&] { return !kiln.session->runs.isBusy(); }));
             VERIFY_CONTAINS(kiln.labels(), "Tuning again goes on from here. Best so far");
             count = tuning.search()->results.size();
         }
@@ -147,8 +146,8 @@ private slots:
         clickTab(kiln, 4);
         kiln.fill("Values to sweep", "64, 1024");
         kiln.press(Qt::Key_Return);
-        QVERIFY(kiln.await([&] { return !kiln.session->isBusy(); }));
-        const Sweep& sweep = kiln.session->tuning().lastSweep().value();
+        QVERIFY(kiln.await([&] { return !kiln.session->runs.isBusy(); }));
+        const Sweep& sweep = kiln.session->tuning.lastSweep().value();
         COMPARE_TEXT(sweep.outcome.text(), "");
         COMPARE_TEXT(sweep.lines.at(1).label, "TURNS = 2000");
         QVERIFY(sweep.lines[1].points.at(1).time.median > 2 * sweep.lines[1].points[0].time.median);

@@ -125,7 +125,7 @@ private slots:
         kiln.clickButton("OK");
         kiln.activate();
         VERIFY_CONTAINS(kiln.run(), "1 s");
-        QCOMPARE(kiln.session->report()->outcome.status, Status::Timeout);
+        QCOMPARE(kiln.session->runs.report()->outcome.status, Status::Timeout);
         Workbench next(kiln.path());
         next.open(file);
         VERIFY_CONTAINS(next.run(), "1 s");
@@ -153,7 +153,7 @@ private slots:
         QTest::keyClicks(search, "run");
         QCOMPARE(list->currentItem()->text(2), "F5");
         QTest::keyClick(search, Qt::Key_Return);
-        QVERIFY(kiln.await([&] { return kiln.session->lastRun() != nullptr; }));
+        QVERIFY(kiln.await([&] { return kiln.session->runs.lastRun() != nullptr; }));
     }
 
     void theEditorLeavesTheWindowItsKeys()

@@ -34,11 +34,11 @@ private slots:
         for (const Sample& example : shippedExamples()) {
             const QString name = QString::fromStdString(example.file.stem());
             kiln.openExample(name);
-            VERIFY_CONTAINS(kiln.labels(), QString::fromStdString(kiln.session->document().workspace().note));
+            VERIFY_CONTAINS(kiln.labels(), QString::fromStdString(kiln.session->document.workspace().note));
             if (example.isBug)
                 continue;
             QCOMPARE(name + " " + kiln.run(), name + " ok");
-            QVERIFY(!kiln.session->lastRun()->result.checks.empty());
+            QVERIFY(!kiln.session->runs.lastRun()->result.checks.empty());
         }
     }
 
@@ -76,7 +76,7 @@ private slots:
                 name->setText(QString::fromStdString(fs::path(file).replace_extension()));
                 QTest::keyClick(name, Qt::Key_Return);
             });
-            QVERIFY(kiln.await([&] { return kiln.session->document().path() == file; }));
+            QVERIFY(kiln.await([&] { return kiln.session->document.path() == file; }));
             kiln.activate();
             QCOMPARE(kiln.run(), "ok");
             QVERIFY(kiln.cell(0, 0).toDouble() > 0);
@@ -87,7 +87,7 @@ private slots:
     {
         Workbench kiln;
         kiln.openExample("saxpy");
-        const QString note = QString::fromStdString(kiln.session->document().workspace().note);
+        const QString note = QString::fromStdString(kiln.session->document.workspace().note);
         kiln.press(Qt::ALT | Qt::Key_Home);
         QVERIFY(showsWelcome(kiln) && !kiln.labels().contains(note));
         QString folder;
@@ -142,7 +142,7 @@ private slots:
         MainWindow window(session);
         window.setWindowState(Qt::WindowNoState);
         window.resize(kiln.window->size());
-        window.showWith(QString::fromStdString(kiln.session->document().path()));
+        window.showWith(QString::fromStdString(kiln.session->document.path()));
         QTRY_COMPARE(window.findChild<QDockWidget*>("timeline")->height(), kiln.dock("timeline")->height());
     }
 

@@ -1,7 +1,6 @@
 #include "core/formats/workspace_file.h"
 #include "core/model/text.h"
 #include "core/model/workspace_text.h"
-#include "core/session/data_service.h"
 #include "tests/support/verify.h"
 #include "tests/widgets/workbench.h"
 #include "widgets/common/style/looks.h"
@@ -49,7 +48,7 @@ kernel void other(read_only image2d_t in, global float4 *sums) {}
 class Bench : public Workbench
 {
 public:
-    const Workspace& workspace() const { return session->document().workspace(); }
+    const Workspace& workspace() const { return session->document.workspace(); }
     std::string argument(const char* name) const
     {
         return describe(*launchesOf(workspace())[0].launch->args.field(name));
@@ -118,7 +117,7 @@ public:
     {
         Bytes bytes;
         const auto done = [&](query::Elements::Answer answer) { bytes = std::move(answer.bytes); };
-        const Ticket ticket = session->data().ask(query::Elements{{name}, 0, elements}, {done});
+        const Task task = session->data.ask(query::Elements{{name}, 0, elements}, {done});
         await([&] { return !bytes.empty(); });
         std::vector<float> numbers(bytes.size() / sizeof(float));
         std::memcpy(numbers.data(), bytes.data(), bytes.size());
@@ -340,7 +339,7 @@ private slots:
     void aPictureDroppedOnAnArgumentIsRunOn()
     {
         Bench kiln;
-        if (!kiln.session->devices().current()->device.dialect.images)
+        if (!kiln.session->devices.current()->device.dialect.images)
             QSKIP("The device has no images");
         kiln.drop(kiln.write("kernels/k.cl", mirror), kiln.window->centralWidget());
         QVERIFY(kiln.shows("sampler_t"));

@@ -48,7 +48,7 @@ Workbench::Workbench(const std::filesystem::path& home, Start start)
     window->resize(1366, 768);
     window->show();
     activate();
-    await([&] { return start == Start::AtOnce || !session->devices().isScanning(); });
+    await([&] { return start == Start::AtOnce || !session->devices.isScanning(); });
 }
 
 void Workbench::activate()
@@ -73,7 +73,7 @@ bool Workbench::await(const std::function<bool()>& condition, int milliseconds)
 
 void Workbench::open(const std::filesystem::path& path)
 {
-    const QSignalSpy inspected(session.get(), &Session::inspected);
+    const QSignalSpy inspected(&session->inspection, &InspectionController::inspected);
     window->open(QString::fromStdString(path));
     await([&] { return !inspected.isEmpty(); });
     QCoreApplication::processEvents();
@@ -81,14 +81,14 @@ void Workbench::open(const std::filesystem::path& path)
 
 void Workbench::openExample(const QString& name)
 {
-    const QSignalSpy inspected(session.get(), &Session::inspected);
+    const QSignalSpy inspected(&session->inspection, &InspectionController::inspected);
     press(Qt::ALT | Qt::Key_Home);
     for (const Sample& example : shippedExamples()) {
         if (QString::fromStdString(example.file.stem()) == name)
             clickButton(QString::fromStdString(example.title));
     }
     QCoreApplication::processEvents();
-    QCOMPARE(QString::fromStdString(session->document().path().stem()), name);
+    QCOMPARE(QString::fromStdString(session->document.path().stem()), name);
     await([&] { return !inspected.isEmpty(); });
     activate();
 }
@@ -162,9 +162,9 @@ QString Workbench::run()
 
 QString Workbench::awaitOutcome()
 {
-    if (!await([this] { return !session->isBusy(); }) || !session->report())
+    if (!await([this] { return !session->runs.isBusy(); }) || !session->runs.report())
         return "no outcome";
-    const Outcome& outcome = session->report()->outcome;
+    const Outcome& outcome = session->runs.report()->outcome;
     return outcome.ok() ? "ok" : QString::fromStdString(outcome.text());
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/session/session.h"
 #include "tests/support/scratch.h"
+#include "widgets/common/navigation.h"
 #include "widgets/editor/source_editor.h"
 #include "widgets/window/main_window.h"
 

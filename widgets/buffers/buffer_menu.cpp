@@ -1,7 +1,7 @@
 #include "widgets/buffers/buffer_menu.h"
 
 #include "core/model/text.h"
-#include "core/session/session.h"
+#include "core/session/run_controller.h"
 #include "widgets/buffers/buffer_page.h"
 #include "widgets/buffers/buffer_pane.h"
 #include "widgets/buffers/buffer_panel.h"
@@ -41,9 +41,9 @@ void addChoice(QMenu& menu, const QString& title, bool isChosen, BufferPane& pan
 
 } // namespace
 
-BufferMenu::BufferMenu(Session& session, BufferPanel& panel)
+BufferMenu::BufferMenu(RunController& runs, BufferPanel& panel)
     : QObject(&panel)
-    , m_session(session)
+    , m_runs(runs)
     , m_panel(panel)
 {
     QMenu& menu = *(m_buttons.all = new QMenu(tr("&Buffer"), &panel));
@@ -115,7 +115,7 @@ void BufferMenu::addViews(QMenu& menu)
 
 void BufferMenu::stepBuffer(BufferPane& pane, int step)
 {
-    const std::vector<BufferResult>& buffers = m_session.lastRun()->result.buffers;
+    const std::vector<BufferResult>& buffers = m_runs.lastRun()->result.buffers;
     const auto count = std::ssize(buffers);
     pane.showBuffer(buffers[(&pane.buffer() - buffers.data() + count + step) % count].layout.name);
 }
@@ -199,7 +199,7 @@ void BufferMenu::fillTypes()
     }
     m_types->addMenu(vectors);
     std::vector<std::string> offered{own.name};
-    for (const BufferResult& other : m_session.lastRun()->result.buffers) {
+    for (const BufferResult& other : m_runs.lastRun()->result.buffers) {
         const Type& type = other.layout.type;
         if ((type.isAggregate() || !type.enumerators.empty()) && !contains(offered, type.name)) {
             offer(*m_types, type);
@@ -213,7 +213,7 @@ void BufferMenu::fillReferences()
     QMenu& menu = *m_buttons.compare;
     menu.clear();
     BufferPane& pane = *m_panel.activePane();
-    const RunResult& result = m_session.lastRun()->result;
+    const RunResult& result = m_runs.lastRun()->result;
     const std::optional<Reference>& chosen =
         pane.page().reference() ? pane.page().reference() : pane.page().settings().reference;
     addChoice(menu, tr("&Nothing"), !chosen, pane, [](ViewSettings& settings) { settings.reference.reset(); });

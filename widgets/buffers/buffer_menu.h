@@ -6,14 +6,14 @@ namespace kiln {
 
 class BufferPane;
 class BufferPanel;
-class Session;
+class RunController;
 
 /// Everything that can be done with the active pane, for the menu bar, the panes' buttons and the right mouse button.
 class BufferMenu : public QObject
 {
 public:
     /// It belongs to the panel.
-    BufferMenu(Session& session, BufferPanel& panel);
+    BufferMenu(RunController& runs, BufferPanel& panel);
 
     const PaneButtons& buttons() const { return m_buttons; }
     QMenu& types() const { return *m_types; }
@@ -40,7 +40,7 @@ private:
         Test isEnabled, isChecked;
     };
 
-    Session& m_session;
+    RunController& m_runs;
     BufferPanel& m_panel;
     PaneButtons m_buttons;
     QMenu* m_types = nullptr;

@@ -1,6 +1,6 @@
 #include "widgets/buffers/buffer_page.h"
 
-#include "core/session/session.h"
+#include "core/session/run_controller.h"
 #include "widgets/buffers/charts/histogram_view.h"
 #include "widgets/buffers/charts/image_view.h"
 #include "widgets/buffers/charts/plot_view.h"
@@ -11,16 +11,16 @@
 
 namespace kiln {
 
-BufferPage::BufferPage(Session& session, TaskBar& tasks, QWidget* parent)
+BufferPage::BufferPage(const Context& context, TaskBar& tasks, QWidget* parent)
     : QStackedWidget(parent)
-    , m_session(session)
+    , m_context(context)
     , m_tasks(tasks)
 {
 }
 
 void BufferPage::display(const BufferResult& buffer)
 {
-    const std::shared_ptr<const FinishedRun>& run = m_session.lastRun();
+    const std::shared_ptr<const FinishedRun>& run = m_context.runs.lastRun();
     m_source = {.buffer = buffer.layout.name, .as = m_settings.as};
     takeLayout(layoutOf(m_source, buffer.layout));
     m_kind = m_settings.view.value_or(fittingView(m_layout));
@@ -104,11 +104,11 @@ BufferPage::Entry& BufferPage::entry()
 BufferView* BufferPage::makeView()
 {
     switch (m_kind) {
-    case ViewKind::Image: return new ImageView(m_session);
-    case ViewKind::Plot: return new PlotView(m_session);
-    case ViewKind::Histogram: return new HistogramView(m_session);
-    case ViewKind::Hex: return new TableView(TableView::Style::Dump, m_session.data(), m_tasks);
-    default: return new TableView(TableView::Style::Numbers, m_session.data(), m_tasks);
+    case ViewKind::Image: return new ImageView(m_context);
+    case ViewKind::Plot: return new PlotView(m_context);
+    case ViewKind::Histogram: return new HistogramView(m_context);
+    case ViewKind::Hex: return new TableView(TableView::Style::Dump, m_context.data, m_tasks);
+    default: return new TableView(TableView::Style::Numbers, m_context.data, m_tasks);
     }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "widgets/buffers/view/view_settings.h"
+#include "widgets/common/controllers.h"
 
 #include <QStackedWidget>
 
@@ -10,7 +11,6 @@ namespace kiln {
 
 class BufferView;
 struct FinishedRun;
-class Session;
 class TableView;
 class TaskBar;
 
@@ -20,7 +20,9 @@ class BufferPage : public QStackedWidget
     Q_OBJECT
 
 public:
-    BufferPage(Session& session, TaskBar& tasks, QWidget* parent = nullptr);
+    using Context = Controllers<Document, InspectionController, RunController, DataController, Navigation>;
+
+    BufferPage(const Context& context, TaskBar& tasks, QWidget* parent = nullptr);
 
     ViewSettings& settings() { return m_settings; }
     /// Shows a buffer of the last run according to the settings. The functions below refer to the last call.
@@ -59,7 +61,7 @@ private:
     BufferView* makeView();
     void takeLayout(BufferLayout layout);
 
-    Session& m_session;
+    Context m_context;
     TaskBar& m_tasks;
     ViewSettings m_settings;
     ViewKind m_kind = ViewKind::Table;

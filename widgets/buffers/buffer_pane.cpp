@@ -1,7 +1,7 @@
 #include "widgets/buffers/buffer_pane.h"
 
 #include "core/model/text.h"
-#include "core/session/session.h"
+#include "core/session/run_controller.h"
 #include "widgets/buffers/bars/difference_bar.h"
 #include "widgets/buffers/bars/pane_head.h"
 #include "widgets/buffers/bars/search_bar.h"
@@ -40,16 +40,16 @@ const BufferResult& bufferToShow(const FinishedRun& run, const std::string& chos
 
 } // namespace
 
-BufferPane::BufferPane(Session& session, const PaneButtons& buttons, QWidget* parent)
+BufferPane::BufferPane(const Context& context, const PaneButtons& buttons, QWidget* parent)
     : QWidget(parent)
-    , m_session(session)
+    , m_context(context)
     , m_head(new PaneHead(buttons))
     , m_search(new SearchBar)
     , m_stack(new QStackedWidget)
     , m_tasks(new TaskBar)
-    , m_difference(new DifferenceBar(session.data()))
-    , m_statistics(new StatisticsBar(session.data()))
-    , m_navigator(new Navigator(session, *this, *m_search, *m_tasks))
+    , m_difference(new DifferenceBar(context.data))
+    , m_statistics(new StatisticsBar(context.data))
+    , m_navigator(new Navigator(context, *this, *m_search, *m_tasks))
 {
     setAccessibleName(tr("Buffer pane"));
     setMinimumWidth(34 * fontMetrics().averageCharWidth());
@@ -61,8 +61,8 @@ BufferPane::BufferPane(Session& session, const PaneButtons& buttons, QWidget* pa
     for (QWidget* row : QWidgetList{m_head, m_search, m_stack, m_tasks, m_difference, m_statistics})
         layout->addWidget(row, row == m_stack ? 1 : 0);
     connectBars();
-    connect(&session, &Session::inspected, this, &BufferPane::describe);
-    connect(&session, &Session::finished, this, &BufferPane::describe);
+    connect(&context.inspection, &InspectionController::inspected, this, &BufferPane::describe);
+    connect(&context.runs, &RunController::finished, this, &BufferPane::describe);
 }
 
 void BufferPane::connectBars()
@@ -95,8 +95,8 @@ void BufferPane::connectBars()
 void BufferPane::takeRun()
 {
     if (m_run)
-        followRenames(m_run->result, m_session.lastRun()->result);
-    m_run = m_session.lastRun();
+        followRenames(m_run->result, m_context.runs.lastRun()->result);
+    m_run = m_context.runs.lastRun();
     QStringList names;
     for (const BufferResult& buffer : m_run->result.buffers)
         names << qt(buffer.layout.name);
@@ -183,7 +183,7 @@ void BufferPane::openPage()
     m_buffer = &bufferToShow(*m_run, m_chosen);
     BufferPage*& page = m_pages[m_buffer->layout.name];
     if (!page) {
-        page = new BufferPage(m_session, *m_tasks);
+        page = new BufferPage(m_context, *m_tasks);
         m_stack->addWidget(page);
         connect(page, &BufferPage::moved, this, &BufferPane::showPlace);
         connect(page, &BufferPage::failed, this, &BufferPane::showFailure);
@@ -241,7 +241,7 @@ void BufferPane::describe()
     const BufferLayout& own = m_buffer->layout;
     const BufferLayout& shown = m_page->bufferLayout();
     const bool isRetyped = m_page->source().as.has_value();
-    const bool isEarlier = m_session.isLastRunEarlier();
+    const bool isEarlier = m_context.runs.isLastRunEarlier();
     const std::string type = own.image ? own.image->format.text() : own.type.name;
     const QString text = qt(fmt::format("{} · {} · {}", isRetyped ? type + " as " + shown.type.name : type,
                                         formatShape(shown.shape), formatBytes(own.bytes())));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "widgets/buffers/view/view_settings.h"
+#include "widgets/common/controllers.h"
 
 #include <QWidget>
 
@@ -18,7 +19,6 @@ class Navigator;
 struct PaneButtons;
 class PaneHead;
 class SearchBar;
-class Session;
 class StatisticsBar;
 class TaskBar;
 
@@ -28,7 +28,9 @@ class BufferPane : public QWidget
     Q_OBJECT
 
 public:
-    BufferPane(Session& session, const PaneButtons& buttons, QWidget* parent = nullptr);
+    using Context = Controllers<Document, InspectionController, RunController, DataController, Navigation>;
+
+    BufferPane(const Context& context, const PaneButtons& buttons, QWidget* parent = nullptr);
 
     void takeRun();
     /// Drops the user's choices, since they were made for another document.
@@ -67,7 +69,7 @@ private:
     void showPlace();
     void showFailure(const QString& message);
 
-    Session& m_session;
+    Context m_context;
     PaneHead* m_head;
     SearchBar* m_search;
     QStackedWidget* m_stack;

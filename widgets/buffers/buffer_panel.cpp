@@ -1,7 +1,7 @@
 #include "widgets/buffers/buffer_panel.h"
 
 #include "core/model/text.h"
-#include "core/session/session.h"
+#include "core/session/run_controller.h"
 #include "widgets/buffers/bars/task_bar.h"
 #include "widgets/buffers/buffer_menu.h"
 #include "widgets/buffers/buffer_pane.h"
@@ -14,15 +14,15 @@
 
 namespace kiln {
 
-BufferPanel::BufferPanel(Session& session, QWidget* parent)
+BufferPanel::BufferPanel(const Context& context, QWidget* parent)
     : QWidget(parent)
-    , m_session(session)
+    , m_context(context)
     , m_panes(new QSplitter)
     , m_stack(new HintStack(m_panes))
     , m_tasks(new TaskBar)
-    , m_saver(new BufferSaver(session, *m_tasks))
+    , m_saver(new BufferSaver(context, *m_tasks))
 {
-    m_menu = new BufferMenu(session, *this);
+    m_menu = new BufferMenu(context.runs, *this);
     m_panes->setChildrenCollapsible(false);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
@@ -30,20 +30,17 @@ BufferPanel::BufferPanel(Session& session, QWidget* parent)
     layout->addWidget(m_stack, 1);
     layout->addWidget(m_tasks);
 
-    connect(&session, &Session::lastRunChanged, this, &BufferPanel::takeRun);
-    connect(&session.document(), &Document::opened, this, &BufferPanel::forget);
-    connect(&session, &Session::bufferRequested, this, [this](const std::string& name) {
-        if (m_hasBuffers)
-            m_active->showBuffer(name);
-        else
-            m_requested = name;
-    });
-    connect(&session, &Session::checkRequested, this, [this](std::uint32_t check) { m_active->showCheck(check); });
-    connect(&session, &Session::elementRequested, this,
-            [this](const std::string& buffer, std::uint64_t index, bool againstOtherDevice) {
-                m_active->showElement(buffer, index, againstOtherDevice);
-            });
+    connect(&context.runs, &RunController::lastRunChanged, this, &BufferPanel::takeRun);
+    connect(&context.document, &Document::opened, this, &BufferPanel::forget);
     takeRun();
+}
+
+void BufferPanel::showBuffer(const std::string& name)
+{
+    if (m_hasBuffers)
+        m_active->showBuffer(name);
+    else
+        m_requested = name;
 }
 
 QMenu* BufferPanel::menu() const
@@ -73,7 +70,7 @@ BufferPane* BufferPanel::paneAt(int position) const
 
 BufferPane* BufferPanel::addPane(int position)
 {
-    auto* pane = new BufferPane(m_session, m_menu->buttons());
+    auto* pane = new BufferPane(m_context, m_menu->buttons());
     m_panes->insertWidget(position, pane);
     connect(pane, &BufferPane::touched, this, [this, pane] { activate(pane); });
     connect(qApp, &QApplication::focusChanged, pane, [this, pane](QWidget*, QWidget* focus) {
@@ -96,7 +93,7 @@ void BufferPanel::activate(BufferPane* pane)
 
 void BufferPanel::takeRun()
 {
-    const FinishedRun* run = m_session.lastRun().get();
+    const FinishedRun* run = m_context.runs.lastRun().get();
     if (run && !run->result.buffers.empty()) {
         if (!m_active)
             activate(addPane(0));
@@ -137,7 +134,7 @@ void BufferPanel::split()
     const auto rank = [&](const BufferResult& buffer) {
         return std::tuple(!contains(shown, buffer.layout.name), buffer.layout.shape == m_active->buffer().layout.shape);
     };
-    const BufferResult& other = *std::ranges::max_element(m_session.lastRun()->result.buffers, {}, rank);
+    const BufferResult& other = *std::ranges::max_element(m_context.runs.lastRun()->result.buffers, {}, rank);
     BufferPane* pane = addPane(m_panes->indexOf(m_active) + 1);
     m_panes->setSizes(QList<int>(paneCount(), width()));
     pane->showBuffer(other.layout.name);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "widgets/common/controllers.h"
+
 #include <QWidget>
 
 class QMenu;
@@ -11,7 +13,6 @@ class BufferMenu;
 class BufferPane;
 class BufferSaver;
 class HintStack;
-class Session;
 class TaskBar;
 
 /// The last run's buffers, in panes side by side.
@@ -20,7 +21,9 @@ class BufferPanel : public QWidget
     Q_OBJECT
 
 public:
-    explicit BufferPanel(Session& session, QWidget* parent = nullptr);
+    using Context = Controllers<Document, InspectionController, RunController, DataController, Navigation>;
+
+    explicit BufferPanel(const Context& context, QWidget* parent = nullptr);
 
     QMenu* menu() const;
     /// This action is checked while the panel should take the other panels' room. The window does the rearranging.
@@ -31,6 +34,8 @@ public:
     int paneCount() const;
     BufferSaver& saver() const { return *m_saver; }
 
+    /// Before the first run, it remembers the name.
+    void showBuffer(const std::string& name);
     void split();
     void closePane();
     void focusNextPane();
@@ -42,7 +47,7 @@ private:
     void takeRun();
     void forget();
 
-    Session& m_session;
+    Context m_context;
     QSplitter* m_panes;
     HintStack* m_stack;
     TaskBar* m_tasks;

@@ -2,7 +2,8 @@
 
 #include "core/model/text.h"
 #include "core/model/workspace_text.h"
-#include "core/session/session.h"
+#include "core/session/data_controller.h"
+#include "core/session/run_controller.h"
 #include "widgets/buffers/bars/task_bar.h"
 #include "widgets/common/save_dialog.h"
 
@@ -47,19 +48,19 @@ std::string expectFile(Workspace& workspace, const std::string& buffer, std::opt
 
 } // namespace
 
-BufferSaver::BufferSaver(Session& session, TaskBar& tasks)
+BufferSaver::BufferSaver(const Context& context, TaskBar& tasks)
     : QObject(&tasks)
-    , m_session(session)
+    , m_context(context)
     , m_tasks(tasks)
 {
-    connect(&session.document(), &Document::opened, this,
+    connect(&context.document, &Document::opened, this,
             [this] { m_tasks.abandon(tr("Another document was opened first.")); });
     const auto dismiss = [this] {
         if (!m_tasks.isBusy())
             m_tasks.dismiss();
     };
-    connect(&session, &Session::started, this, dismiss);
-    connect(&session.document().undoStack(), &QUndoStack::indexChanged, this, dismiss);
+    connect(&context.runs, &RunController::started, this, dismiss);
+    connect(&context.document.undoStack(), &QUndoStack::indexChanged, this, dismiss);
 }
 
 bool BufferSaver::isOccupied()
@@ -74,12 +75,12 @@ void BufferSaver::saveAs(const DataSource& source)
     if (isOccupied())
         return;
     QFileDialog* dialog =
-        makeSaveDialog(m_tasks.window(), tr("Save Buffer"), qt(m_session.document().path().parent_path().string()),
+        makeSaveDialog(m_tasks.window(), tr("Save Buffer"), qt(m_context.document.path().parent_path().string()),
                        {tr("NumPy array (*.npy)"), tr("Comma-separated values (*.csv)"), tr("Picture (*.png)"),
                         tr("Raw bytes (*.bin)")},
                        m_filter);
     dialog->selectFile(fileStemOf(source.buffer) + "." + dialog->defaultSuffix());
-    askResultFile(dialog, m_session, this, [this, source](const QString& path, const QString& filter) {
+    askResultFile(dialog, m_context.document, this, [this, source](const QString& path, const QString& filter) {
         m_filter = filter;
         save(source, path.toStdString(), [this, path] { m_tasks.mention(tr("Saved %1.").arg(path)); });
     });
@@ -89,7 +90,7 @@ void BufferSaver::keepAsExpected(const std::string& buffer, std::optional<std::u
 {
     if (isOccupied())
         return;
-    Document& document = m_session.document();
+    Document& document = m_context.document;
     if (!findNamed(document.workspace().buffers, buffer))
         return m_tasks.display(tr("The workspace no longer has %1. Run again first.").arg(qt(inQuotes(buffer))),
                                Tone::Error);
@@ -115,7 +116,7 @@ void BufferSaver::save(const DataSource& source, const fs::path& path, const std
     const QString name = fileNameOf(path);
     const auto reply = m_tasks.begin<std::monostate>(tr("Saving %1…").arg(name), tr("%1 was not saved.").arg(name),
                                                      [done](std::monostate) { done(); });
-    m_tasks.hold(m_session.data().save(source, path, reply));
+    m_tasks.task() = m_context.data.save(source, path, reply);
 }
 
 } // namespace kiln

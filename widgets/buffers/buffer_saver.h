@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/queries.h"
+#include "widgets/common/controllers.h"
 
 #include <QObject>
 
@@ -8,15 +9,16 @@
 
 namespace kiln {
 
-class Session;
 class TaskBar;
 
 /// Writes the last run's data to files, one at a time, and reports to a task bar.
 class BufferSaver : public QObject
 {
 public:
+    using Context = Controllers<Document, RunController, DataController>;
+
     /// It belongs to the bar.
-    BufferSaver(Session& session, TaskBar& tasks);
+    BufferSaver(const Context& context, TaskBar& tasks);
 
     /// Asks for the file first.
     void saveAs(const DataSource& source);
@@ -29,7 +31,7 @@ private:
     bool isOccupied();
     void save(const DataSource& source, const std::filesystem::path& path, const std::function<void()>& done);
 
-    Session& m_session;
+    Context m_context;
     TaskBar& m_tasks;
     QString m_filter; ///< the kind of file that was chosen last
 };

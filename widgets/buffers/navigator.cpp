@@ -2,7 +2,8 @@
 
 #include "core/model/params.h"
 #include "core/model/text.h"
-#include "core/session/session.h"
+#include "core/session/data_controller.h"
+#include "core/session/run_controller.h"
 #include "widgets/buffers/bars/search_bar.h"
 #include "widgets/buffers/bars/task_bar.h"
 #include "widgets/buffers/buffer_page.h"
@@ -11,9 +12,9 @@
 
 namespace kiln {
 
-Navigator::Navigator(Session& session, BufferPane& pane, SearchBar& search, TaskBar& tasks)
+Navigator::Navigator(const Context& context, BufferPane& pane, SearchBar& search, TaskBar& tasks)
     : QObject(&pane)
-    , m_session(session)
+    , m_context(context)
     , m_pane(pane)
     , m_search(search)
     , m_tasks(tasks)
@@ -27,7 +28,7 @@ Navigator::Navigator(Session& session, BufferPane& pane, SearchBar& search, Task
 
 void Navigator::tryWithParams(const std::function<void(const Scope&)>& work)
 {
-    const Outcome outcome = attempt([&] { work(resolveParams(m_session.lastRun()->workspace->params)); });
+    const Outcome outcome = attempt([&] { work(resolveParams(m_context.runs.lastRun()->workspace->params)); });
     if (!outcome.ok())
         m_tasks.display(qt(outcome.message), Tone::Error);
 }
@@ -105,7 +106,7 @@ void Navigator::find(query::Find query, const QString& ifNone)
             m_tasks.mention(ifNone);
     };
     const auto reply = m_tasks.begin<query::Find::Answer>(tr("Searching…"), tr("The search stopped."), done);
-    m_tasks.hold(m_session.data().ask(std::move(query), reply));
+    m_tasks.task() = m_context.data.ask(std::move(query), reply);
 }
 
 } // namespace kiln

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/queries.h"
+#include "widgets/common/controllers.h"
 
 #include <QObject>
 
@@ -8,15 +9,16 @@ namespace kiln {
 
 class BufferPane;
 class SearchBar;
-class Session;
 class TaskBar;
 
 /// Takes a pane to an index, a match or a difference. Searches go round the end of the buffer.
 class Navigator : public QObject
 {
 public:
+    using Context = Controllers<RunController, DataController>;
+
     /// It belongs to the pane.
-    Navigator(Session& session, BufferPane& pane, SearchBar& search, TaskBar& tasks);
+    Navigator(const Context& context, BufferPane& pane, SearchBar& search, TaskBar& tasks);
 
     void goTo(Position position);
     void goToIndex(const QString& text);
@@ -38,7 +40,7 @@ private:
     /// Runs `work` with the params of the last run, and shows its Error.
     void tryWithParams(const std::function<void(const Scope&)>& work);
 
-    Session& m_session;
+    Context m_context;
     BufferPane& m_pane;
     SearchBar& m_search;
     TaskBar& m_tasks;

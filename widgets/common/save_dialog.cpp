@@ -1,7 +1,7 @@
 #include "widgets/common/save_dialog.h"
 
 #include "core/formats/outputs/outputs.h"
-#include "core/session/session.h"
+#include "core/session/document.h"
 #include "core/sources/inputs.h"
 #include "widgets/common/labels.h"
 
@@ -10,13 +10,13 @@
 namespace kiln {
 namespace {
 
-bool isInput(const std::filesystem::path& path, Session& session)
+bool isInput(const std::filesystem::path& path, const Document& document)
 {
-    if (std::error_code missing; !session.document().isOpen() || !std::filesystem::is_regular_file(path, missing))
+    if (std::error_code missing; !document.isOpen() || !std::filesystem::is_regular_file(path, missing))
         return false;
-    std::vector<std::filesystem::path> inputs = inputsOf(session.document().snapshot());
-    inputs.insert(inputs.end(), session.files().begin(), session.files().end());
-    inputs.push_back(session.document().path());
+    std::vector<std::filesystem::path> inputs = inputsOf(document.snapshot());
+    inputs.insert(inputs.end(), document.dependencies().begin(), document.dependencies().end());
+    inputs.push_back(document.path());
     return std::ranges::any_of(inputs, [&](const auto& input) { return isSameFile(path, input); });
 }
 
@@ -38,12 +38,12 @@ QFileDialog* makeSaveDialog(QWidget* parent, const QString& title, const QString
     return dialog;
 }
 
-void askResultFile(QFileDialog* dialog, Session& session, QObject* receiver,
+void askResultFile(QFileDialog* dialog, const Document& document, QObject* receiver,
                    std::function<void(const QString& path, const QString& filter)> save)
 {
-    QObject::connect(dialog, &QDialog::accepted, receiver, [dialog, &session, receiver, save = std::move(save)] {
+    QObject::connect(dialog, &QDialog::accepted, receiver, [dialog, &document, receiver, save = std::move(save)] {
         const QString path = dialog->selectedFiles().value(0), filter = dialog->selectedNameFilter();
-        if (!isInput(path.toStdString(), session))
+        if (!isInput(path.toStdString(), document))
             return save(path, filter);
         auto* box = new QMessageBox(
             QMessageBox::Warning, QObject::tr("Replace an Input"),

@@ -6,7 +6,7 @@
 
 namespace kiln {
 
-class Session;
+class Document;
 
 /// A dialog that deletes itself when closed. Each of the filters ends in "(*.suffix)", and a name that is given with no
 /// suffix takes the chosen filter's.
@@ -14,8 +14,8 @@ QFileDialog* makeSaveDialog(QWidget* parent, const QString& title, const QString
                             const QString& chosenFilter = {});
 
 /// Opens such a dialog for a result, and calls `save` with the path unless `receiver` is gone. The dialog asks before
-/// it replaces any file. If the session's document reads that file, a second question says so.
-void askResultFile(QFileDialog* dialog, Session& session, QObject* receiver,
+/// it replaces any file. If the document reads that file, a second question says so.
+void askResultFile(QFileDialog* dialog, const Document& document, QObject* receiver,
                    std::function<void(const QString& path, const QString& filter)> save);
 
 } // namespace kiln

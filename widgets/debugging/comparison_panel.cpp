@@ -1,9 +1,9 @@
 #include "widgets/debugging/comparison_panel.h"
 
 #include "core/model/text.h"
-#include "core/session/fault_search.h"
-#include "core/session/session.h"
+#include "core/session/check_controller.h"
 #include "widgets/common/labels.h"
+#include "widgets/common/navigation.h"
 #include "widgets/common/panel_parts.h"
 #include "widgets/common/style/theme.h"
 #include "widgets/debugging/debug_dialogs.h"
@@ -12,8 +12,8 @@
 
 namespace kiln {
 
-ComparisonPanel::ComparisonPanel(Session& session)
-    : m_session(session)
+ComparisonPanel::ComparisonPanel(const Context& context)
+    : m_context(context)
     , m_summary(new Message)
     , m_tree(
           makeColumnTree(tr("Compared steps"), {tr("Step"), tr("Name"), tr("Turns"), {}, {}, tr("Outputs")}, "llrrrs"))
@@ -28,17 +28,17 @@ ComparisonPanel::ComparisonPanel(Session& session)
     m_stack = new HintStack(makeHeaded(head, m_tree));
     fillPanel(this, m_stack);
 
-    connect(again, &QPushButton::clicked, this, [this] { askComparison(m_session, this); });
+    connect(again, &QPushButton::clicked, this, [this] { askComparison(m_context, this); });
     for (const auto signal : {&QTreeWidget::clicked, &QTreeWidget::activated})
         connect(m_tree, signal, this, &ComparisonPanel::jump);
-    connect(&session.faultSearch(), &FaultSearch::compared, this, &ComparisonPanel::refresh);
-    connect(&session, &Session::lastRunChanged, this, &ComparisonPanel::showSummary);
+    connect(&context.checks, &CheckController::compared, this, &ComparisonPanel::refresh);
+    connect(&context.runs, &RunController::lastRunChanged, this, &ComparisonPanel::showSummary);
     refresh();
 }
 
 void ComparisonPanel::refresh()
 {
-    const DeviceComparison* comparison = m_session.faultSearch().comparison();
+    const DeviceComparison* comparison = m_context.checks.comparison();
     m_stack->setHint(
         comparison ? QString()
                    : tr("Compare Devices (Ctrl+M) finds the first step whose outputs differ between two devices."));
@@ -67,11 +67,12 @@ void ComparisonPanel::refresh()
         m_tree->setCurrentItem(row);
     }
     showSummary();
+    showDifference(0);
 }
 
 void ComparisonPanel::showSummary()
 {
-    const FaultSearch& search = m_session.faultSearch();
+    const CheckController& search = m_context.checks;
     const DeviceComparison* comparison = search.comparison();
     if (!comparison)
         return;
@@ -87,12 +88,20 @@ void ComparisonPanel::showSummary()
 
 void ComparisonPanel::jump(const QModelIndex& index)
 {
-    const DeviceComparison& comparison = *m_session.faultSearch().comparison();
+    const DeviceComparison& comparison = *m_context.checks.comparison();
     const bool isDifference = index.parent().isValid();
     const ComparedStep& step = comparison.steps.at((isDifference ? index.parent() : index).row());
-    emit m_session.stepRequested(step.path);
+    emit m_context.navigation.stepRequested(step.path);
     if (step.differs)
-        m_session.faultSearch().showDifference(comparison.differences.at(isDifference ? index.row() : 0));
+        showDifference(isDifference ? index.row() : 0);
+}
+
+void ComparisonPanel::showDifference(std::size_t position)
+{
+    const std::vector<DeviceDifference>& differences = m_context.checks.comparison()->differences;
+    if (position < differences.size() && m_context.checks.canShowDifference())
+        emit m_context.navigation.elementRequested(differences[position].buffer,
+                                                   differences[position].errors.first.value().element, true);
 }
 
 } // namespace kiln

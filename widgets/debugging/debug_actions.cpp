@@ -1,7 +1,6 @@
 #include "widgets/debugging/debug_actions.h"
 
-#include "core/session/debug_session.h"
-#include "core/session/session.h"
+#include "core/session/debug_controller.h"
 #include "widgets/common/style/theme.h"
 #include "widgets/debugging/debug_dialogs.h"
 #include "widgets/debugging/editor_margin.h"
@@ -17,8 +16,8 @@ namespace {
 class DebugMenuFiller
 {
 public:
-    DebugMenuFiller(Session& session, QMenu& menu)
-        : m_session(session)
+    DebugMenuFiller(const DebugContext& context, QMenu& menu)
+        : m_context(context)
         , m_menu(menu)
     {
     }
@@ -28,30 +27,30 @@ public:
     {
         QAction* action = m_menu.addAction(icon, text, keys, &m_menu, work);
         action->setToolTip(QString("%1 (%2)").arg(action->iconText(), keys.toString(QKeySequence::NativeText)));
-        const auto update = [action, condition, &session = m_session] {
-            action->setEnabled(session.document().isOpen() && (!condition || condition()));
+        const auto update = [action, condition, context = m_context] {
+            action->setEnabled(context.document.isOpen() && (!condition || condition()));
         };
-        QObject::connect(&m_session.document(), &Document::stateChanged, action, update);
-        QObject::connect(&m_session, &Session::inspected, action, update);
-        QObject::connect(&m_session.debugger(), &DebugSession::changed, action, update);
+        QObject::connect(&m_context.document, &Document::stateChanged, action, update);
+        QObject::connect(&m_context.inspection, &InspectionController::inspected, action, update);
+        QObject::connect(&m_context.debugger, &DebugController::changed, action, update);
         update();
         return action;
     }
 
 private:
-    Session& m_session;
+    DebugContext m_context;
     QMenu& m_menu;
 };
 
 } // namespace
 
-QList<QAction*> addDebugActions(Session& session, EditorPanel& editors, const std::function<void()>& start, QMenu& menu,
-                                QToolBar& toolBar)
+QList<QAction*> addDebugActions(const DebugContext& context, EditorPanel& editors, const std::function<void()>& start,
+                                QMenu& menu, QToolBar& toolBar)
 {
     using enum DebugCommand::Action;
-    DebugMenuFiller filler(session, menu);
-    FaultSearch& search = session.faultSearch();
-    DebugSession& debugger = session.debugger();
+    DebugMenuFiller filler(context, menu);
+    CheckController& search = context.checks;
+    DebugController& debugger = context.debugger;
     QAction* check = filler.add(QObject::tr("&Check"), themedIcon("check", &Colors::accent), Qt::CTRL | Qt::Key_K,
                                 [&] { search.check({}); });
     check->setStatusTip(QObject::tr("Looks for memory errors and races on the simulator, and counts instructions"));
@@ -61,26 +60,27 @@ QList<QAction*> addDebugActions(Session& session, EditorPanel& editors, const st
         ->setStatusTip(QObject::tr("Checks only each launch's first and last work-group, and each loop's first turns"));
     filler.add(
         QObject::tr("Check with S&maller Params…"), {}, Qt::CTRL | Qt::ALT | Qt::SHIFT | Qt::Key_K,
-        [&] { askCheckParams(session, &editors); }, [&] { return !session.document().workspace().params.empty(); });
+        [context, &editors] { askCheckParams(context, &editors); },
+        [context] { return !context.document.workspace().params.empty(); });
     filler.add(QObject::tr("Find the First &NaN"), {}, Qt::CTRL | Qt::Key_J, [&] { search.findNan(false); });
     filler.add(QObject::tr("Find the First NaN, Allowing In&finities"), {}, Qt::CTRL | Qt::SHIFT | Qt::Key_J,
                [&] { search.findNan(true); });
     filler.add(QObject::tr("Compare De&vices…"), themedIcon("compare"), Qt::CTRL | Qt::Key_M,
-               [&] { askComparison(session, &editors); });
+               [context, &editors] { askComparison(context, &editors); });
     menu.addSeparator();
 
-    const auto isStopped = [&] { return debugger.phase() == DebugSession::Phase::Stopped; };
+    const auto isStopped = [&] { return debugger.phase() == DebugController::Phase::Stopped; };
     QAction* go = filler.add(
         QObject::tr("&Debug"), {}, Qt::CTRL | Qt::Key_F9,
         [=, &debugger] { isStopped() ? debugger.perform(Continue) : start(); },
-        [&] { return debugger.phase() != DebugSession::Phase::Running; });
+        [&] { return debugger.phase() != DebugController::Phase::Running; });
     const auto name = [go, &debugger] {
-        const bool isIdle = debugger.phase() == DebugSession::Phase::Idle;
+        const bool isIdle = debugger.phase() == DebugController::Phase::Idle;
         go->setText(isIdle ? QObject::tr("&Debug") : QObject::tr("C&ontinue"));
         go->setIcon(themedIcon(isIdle ? "debug" : "continue", &Colors::accent));
         go->setToolTip(QString("%1 (%2)").arg(go->iconText(), go->shortcut().toString(QKeySequence::NativeText)));
     };
-    QObject::connect(&debugger, &DebugSession::changed, go, name);
+    QObject::connect(&debugger, &DebugController::changed, go, name);
     name();
     QList<QAction*> stepping{
         go,
@@ -94,7 +94,7 @@ QList<QAction*> addDebugActions(Session& session, EditorPanel& editors, const st
             [&] { debugger.perform(StepOut); }, isStopped),
         filler.add(
             QObject::tr("&Stop Debugging"), themedIcon("stop", &Colors::error), Qt::CTRL | Qt::SHIFT | Qt::Key_F9,
-            [&] { debugger.end(); }, [&] { return debugger.phase() != DebugSession::Phase::Idle; })};
+            [&] { debugger.end(); }, [&] { return debugger.phase() != DebugController::Phase::Idle; })};
     menu.addSeparator();
     filler.add(QObject::tr("Toggle &Breakpoint"), {}, Qt::Key_F9, [&] {
         if (SourceEditor* editor = editors.currentEditor())
@@ -108,7 +108,7 @@ QList<QAction*> addDebugActions(Session& session, EditorPanel& editors, const st
     toolBar.addSeparator();
     toolBar.addActions({check, go});
 
-    const auto attach = [&session](SourceEditor* editor) { new EditorMargin(session, *editor); };
+    const auto attach = [context](SourceEditor* editor) { new EditorMargin(context, *editor); };
     QObject::connect(&editors, &EditorPanel::editorAdded, &editors, attach);
     std::ranges::for_each(editors.editors(), attach);
     return stepping;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "widgets/common/controllers.h"
+
 #include <QList>
 
 #include <functional>
@@ -11,10 +13,11 @@ class QToolBar;
 namespace kiln {
 
 class EditorPanel;
-class Session;
+
+using DebugContext = Controllers<Document, DeviceList, InspectionController, CheckController, DebugController>;
 
 /// Fills the Debug menu, and gives each editor its margin. `start` begins debugging. Returns the actions for stepping.
-QList<QAction*> addDebugActions(Session& session, EditorPanel& editors, const std::function<void()>& start, QMenu& menu,
-                                QToolBar& toolBar);
+QList<QAction*> addDebugActions(const DebugContext& context, EditorPanel& editors, const std::function<void()>& start,
+                                QMenu& menu, QToolBar& toolBar);
 
 } // namespace kiln

@@ -1,8 +1,7 @@
 #include "widgets/debugging/debug_dialogs.h"
 
 #include "core/model/params.h"
-#include "core/session/fault_search.h"
-#include "core/session/session.h"
+#include "core/session/check_controller.h"
 #include "widgets/common/forms/fields.h"
 #include "widgets/common/labels.h"
 
@@ -97,16 +96,16 @@ std::optional<Tolerance> toleranceIn(const std::array<QLineEdit*, 3>& fields)
 
 } // namespace
 
-void askCheckParams(Session& session, QWidget* parent)
+void askCheckParams(const Controllers<Document, CheckController>& context, QWidget* parent)
 {
     auto* dialog =
         new StartDialog(QObject::tr("Check with Smaller Params"),
                         QObject::tr("Simulating is thousands of times slower than a device, and most faults show at "
                                     "any size. These values hold for the check alone; the workspace keeps its own."),
                         QObject::tr("Check"), parent);
-    const FaultSearch::CheckOptions last = session.faultSearch().state().options;
+    const CheckController::CheckOptions last = context.checks.state().options;
     std::vector<std::pair<Param, QLineEdit*>> fields;
-    for (const Param& param : session.document().workspace().params) {
+    for (const Param& param : context.document.workspace().params) {
         const auto earlier = last.params.find(param.name);
         fields.emplace_back(
             param, dialog->add(qt(param.name),
@@ -114,18 +113,18 @@ void askCheckParams(Session& session, QWidget* parent)
     }
     auto* partial = dialog->add({}, new QCheckBox(QObject::tr("Only each launch's first and last work-group")));
     partial->setAccessibleName(partial->text());
-    dialog->openFor([&session, fields, partial] {
-        FaultSearch::CheckOptions options{partial->isChecked()};
+    dialog->openFor([context, fields, partial] {
+        CheckController::CheckOptions options{partial->isChecked()};
         for (const auto& [param, field] : fields) {
             if (textOf(field) != param.value)
                 options.params[param.name] = textOf(field);
         }
-        resolveParams(withParams(session.document().snapshot(), options.params).workspace->params);
-        session.faultSearch().check(options);
+        resolveParams(withParams(context.document.snapshot(), options.params).workspace->params);
+        context.checks.check(options);
     });
 }
 
-void askComparison(Session& session, QWidget* parent)
+void askComparison(const Controllers<DeviceList, CheckController>& context, QWidget* parent)
 {
     constexpr const char* referenceKey = "comparedDevice";
     auto* dialog = new StartDialog(
@@ -133,10 +132,10 @@ void askComparison(Session& session, QWidget* parent)
         QObject::tr("Runs the workspace on both from the same bytes, and stops at the first step whose outputs differ. "
                     "With no tolerance given, integers must be equal, and floats agree to about 1e-5."),
         QObject::tr("Compare"), parent);
-    const std::vector<Target> targets = targetsOf(session.devices().drivers());
+    const std::vector<Target> targets = targetsOf(context.devices.drivers());
     const std::array choosers{dialog->add(QObject::tr("Device"), makeChooser({})),
                               dialog->add(QObject::tr("Reference"), makeChooser({}))};
-    const std::string current = session.devices().current() ? session.devices().current()->device.id : "";
+    const std::string current = context.devices.current() ? context.devices.current()->device.id : "";
     for (QComboBox* chooser : choosers) {
         for (const Target& target : targets)
             chooser->addItem(qt(fmt::format("{} ({})", target.device.fullName(), target.device.id)),
@@ -151,11 +150,11 @@ void askComparison(Session& session, QWidget* parent)
     const std::array tolerances{dialog->add(QObject::tr("Absolute tolerance"), new QLineEdit),
                                 dialog->add(QObject::tr("Relative tolerance"), new QLineEdit),
                                 dialog->add(QObject::tr("Tolerance in ULP"), new QLineEdit)};
-    dialog->openFor([=, &session] {
+    dialog->openFor([=] {
         if (targets.empty())
-            refuse("{}", session.devices().advice());
-        session.faultSearch().compare(targets.at(choosers[0]->currentIndex()), targets.at(choosers[1]->currentIndex()),
-                                      toleranceIn(tolerances));
+            refuse("{}", context.devices.advice());
+        context.checks.compare(targets.at(choosers[0]->currentIndex()), targets.at(choosers[1]->currentIndex()),
+                               toleranceIn(tolerances));
         QSettings().setValue(referenceKey, choosers[1]->currentData());
     });
 }

@@ -2,11 +2,11 @@
 
 #include "core/model/limits.h"
 #include "core/model/text.h"
-#include "core/session/debug_session.h"
-#include "core/session/session.h"
+#include "core/session/debug_controller.h"
 #include "core/tools/debugging/debug_run.h"
 #include "widgets/common/forms/fields.h"
 #include "widgets/common/labels.h"
+#include "widgets/common/navigation.h"
 #include "widgets/common/panel_parts.h"
 #include "widgets/common/style/theme.h"
 #include "widgets/debugging/memory_view.h"
@@ -23,7 +23,7 @@
 namespace kiln {
 namespace {
 
-using DebugPhase = DebugSession::Phase;
+using DebugPhase = DebugController::Phase;
 
 QString describeStop(const DebugState& state)
 {
@@ -50,9 +50,9 @@ QLayout* debugButtonsFor(const QList<QAction*>& actions)
 
 } // namespace
 
-DebuggerPanel::DebuggerPanel(Session& session, const QList<QAction*>& actions)
-    : m_session(session)
-    , m_debugger(session.debugger())
+DebuggerPanel::DebuggerPanel(const Context& context, const QList<QAction*>& actions)
+    : m_context(context)
+    , m_debugger(context.debugger)
     , m_item(new QLineEdit)
     , m_launch(makeChooser(tr("Launch to debug")))
     , m_turn(new QSpinBox)
@@ -91,16 +91,16 @@ DebuggerPanel::DebuggerPanel(Session& session, const QList<QAction*>& actions)
     fillPanel(this, makeHeaded(head, m_stack));
 
     connect(m_item, &QLineEdit::editingFinished, this, &DebuggerPanel::takeItem);
-    connect(m_launch, &QComboBox::activated, this, [this](int number) { m_session.selectLaunch(number); });
+    connect(m_launch, &QComboBox::activated, this, [this](int number) { m_context.navigation.selectLaunch(number); });
     connect(m_frames, &QTreeWidget::currentItemChanged, this, [this](QTreeWidgetItem* row) {
         if (row)
             m_debugger.chooseFrame(m_frames->indexOfTopLevelItem(row));
     });
-    connect(&m_debugger, &DebugSession::changed, this, &DebuggerPanel::refresh, Qt::QueuedConnection);
-    connect(&m_debugger, &DebugSession::moved, this, &DebuggerPanel::showPlace);
-    connect(&session.document(), &Document::workspaceChanged, this, &DebuggerPanel::listLaunches);
-    connect(&session, &Session::inspected, this, &DebuggerPanel::listLaunches);
-    connect(&session, &Session::currentLaunchChanged, this, &DebuggerPanel::listLaunches);
+    connect(&m_debugger, &DebugController::changed, this, &DebuggerPanel::refresh, Qt::QueuedConnection);
+    connect(&m_debugger, &DebugController::moved, this, &DebuggerPanel::showPlace);
+    connect(&context.document, &Document::workspaceChanged, this, &DebuggerPanel::listLaunches);
+    connect(&context.inspection, &InspectionController::inspected, this, &DebuggerPanel::listLaunches);
+    connect(&context.navigation, &Navigation::currentLaunchChanged, this, &DebuggerPanel::listLaunches);
     followTheme(this, [this] { refresh(); });
 }
 
@@ -136,12 +136,12 @@ QWidget* DebuggerPanel::makeWatches()
 
 void DebuggerPanel::listLaunches()
 {
-    const std::vector<LaunchEntry> launches = launchesOf(m_session.document().workspace());
+    const std::vector<LaunchEntry> launches = launchesOf(m_context.document.workspace());
     QStringList titles;
     for (const LaunchEntry& entry : launches)
         titles << qt(fmt::format("{} ({})", entry.launch->kernel, placeOfStep(entry.path)));
     setChoices(m_launch, titles);
-    const std::size_t current = m_session.currentLaunch();
+    const std::size_t current = m_context.navigation.currentLaunch();
     m_launch->setCurrentIndex(static_cast<int>(current));
     const bool isIdle = m_debugger.phase() == DebugPhase::Idle;
     const bool loops = current < launches.size() && !launches[current].counters.empty();
@@ -167,8 +167,8 @@ bool DebuggerPanel::takeItem()
 void DebuggerPanel::start()
 {
     if (takeItem())
-        m_debugger.start(
-            {static_cast<std::uint32_t>(m_session.currentLaunch()), static_cast<std::uint32_t>(m_turn->value())});
+        m_debugger.start({static_cast<std::uint32_t>(m_context.navigation.currentLaunch()),
+                          static_cast<std::uint32_t>(m_turn->value())});
 }
 
 void DebuggerPanel::refresh()
@@ -218,7 +218,7 @@ void DebuggerPanel::showPlace()
     const DebugFrame& frame = m_debugger.state().frames.at(m_debugger.wishes().frame);
     const QPointer<QWidget> focus = isAncestorOf(window()->focusWidget()) ? window()->focusWidget() : nullptr;
     if (const int line = m_debugger.presentLine(frame.file, frame.line); line > 0)
-        emit m_session.sourceRequested(frame.file, line, 0);
+        emit m_context.navigation.sourceRequested(frame.file, line, 0);
     if (focus)
         focus->setFocus();
 }

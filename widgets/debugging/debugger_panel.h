@@ -1,5 +1,7 @@
 #pragma once
 
+#include "widgets/common/controllers.h"
+
 #include <QWidget>
 
 class QComboBox;
@@ -9,11 +11,9 @@ class QTreeWidget;
 
 namespace kiln {
 
-class DebugSession;
 class HintStack;
 class MemoryView;
 class Message;
-class Session;
 class ValueTree;
 
 /// Where to debug, and a stopped work-item's call stack, variables, watches and memory.
@@ -22,8 +22,10 @@ class DebuggerPanel : public QWidget
     Q_OBJECT
 
 public:
+    using Context = Controllers<Document, InspectionController, DebugController, Navigation>;
+
     /// `actions` get buttons at the start of the top row.
-    DebuggerPanel(Session& session, const QList<QAction*>& actions);
+    DebuggerPanel(const Context& context, const QList<QAction*>& actions);
 
     /// Starts debugging at the launch, the iteration and the work-item that the fields name.
     void start();
@@ -36,8 +38,8 @@ private:
     void showStop();
     void showPlace();
 
-    Session& m_session;
-    DebugSession& m_debugger;
+    Context m_context;
+    DebugController& m_debugger;
     QLineEdit* m_item;
     QComboBox* m_launch;
     QSpinBox* m_turn;

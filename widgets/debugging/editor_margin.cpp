@@ -1,7 +1,6 @@
 #include "widgets/debugging/editor_margin.h"
 
-#include "core/session/debug_session.h"
-#include "core/session/session.h"
+#include "core/session/debug_controller.h"
 #include "widgets/common/labels.h"
 #include "widgets/common/style/theme.h"
 #include "widgets/editor/source_editor.h"
@@ -11,9 +10,9 @@
 
 namespace kiln {
 
-EditorMargin::EditorMargin(Session& session, SourceEditor& editor)
+EditorMargin::EditorMargin(const Context& context, SourceEditor& editor)
     : QObject(&editor)
-    , m_session(session)
+    , m_context(context)
     , m_editor(editor)
 {
     editor.setMarginWidth(margin, 18);
@@ -27,14 +26,14 @@ EditorMargin::EditorMargin(Session& session, SourceEditor& editor)
     editor.setIndicatorDrawUnder(true, lineIndicator);
     editor.viewport()->installEventFilter(this);
 
-    DebugSession& debugger = session.debugger();
+    DebugController& debugger = context.debugger;
     connect(&editor, &SourceEditor::marginClicked, this, [this](int, int row) { toggleBreakpoint(row + 1); });
     connect(&editor, &SourceEditor::linesChanged, this,
-            [this] { m_session.debugger().setBreakpoints(m_editor.path(), linesWith(BreakpointMarker)); });
+            [this] { m_context.debugger.setBreakpoints(m_editor.path(), linesWith(BreakpointMarker)); });
     connect(&editor, &SourceEditor::restyled, this, &EditorMargin::restyle);
-    connect(&debugger, &DebugSession::breakpointsChanged, this, &EditorMargin::showBreakpoints);
-    connect(&debugger, &DebugSession::changed, this, &EditorMargin::showStop);
-    connect(&session.faultSearch(), &FaultSearch::changed, this, &EditorMargin::showFindings);
+    connect(&debugger, &DebugController::breakpointsChanged, this, &EditorMargin::showBreakpoints);
+    connect(&debugger, &DebugController::changed, this, &EditorMargin::showStop);
+    connect(&context.checks, &CheckController::changed, this, &EditorMargin::showFindings);
     restyle();
     showBreakpoints();
     showFindings();
@@ -72,13 +71,13 @@ void EditorMargin::toggleBreakpoint(int line)
     std::set<int> lines = linesWith(BreakpointMarker);
     if (lines.erase(line) == 0)
         lines.insert(line);
-    m_session.debugger().setBreakpoints(m_editor.path(), lines);
+    m_context.debugger.setBreakpoints(m_editor.path(), lines);
 }
 
 void EditorMargin::showBreakpoints()
 {
     std::set<int> lines;
-    for (const Breakpoint& breakpoint : m_session.debugger().breakpoints()) {
+    for (const Breakpoint& breakpoint : m_context.debugger.breakpoints()) {
         if (breakpoint.file == m_editor.path())
             lines.insert(breakpoint.line);
     }
@@ -93,7 +92,7 @@ void EditorMargin::showFindings()
 {
     m_editor.markerDeleteAll(FindingMarker);
     m_messages.clear();
-    for (const Finding& finding : m_session.faultSearch().state().findings) {
+    for (const Finding& finding : m_context.checks.state().findings) {
         for (const Site& site : finding.sites) {
             if (site.file == m_editor.path() && site.line > 0)
                 m_messages.emplace_back(m_editor.markerAdd(site.line - 1, FindingMarker),
@@ -105,12 +104,12 @@ void EditorMargin::showFindings()
 
 void EditorMargin::showStop()
 {
-    const DebugSession& debugger = m_session.debugger();
+    const DebugController& debugger = m_context.debugger;
     for (const Marker marker : {CallerMarker, CurrentMarker})
         m_editor.markerDeleteAll(marker);
     m_editor.send(SourceEditor::SCI_SETINDICATORCURRENT, lineIndicator);
     m_editor.send(SourceEditor::SCI_INDICATORCLEARRANGE, 0, m_editor.length());
-    if (debugger.phase() != DebugSession::Phase::Stopped)
+    if (debugger.phase() != DebugController::Phase::Stopped)
         return;
     const std::vector<DebugFrame>& frames = debugger.state().frames;
     for (std::size_t i = 0; i < frames.size(); ++i) {

@@ -1,12 +1,13 @@
 #pragma once
 
+#include "widgets/common/controllers.h"
+
 #include <QObject>
 
 #include <set>
 
 namespace kiln {
 
-class Session;
 class SourceEditor;
 
 /// One editor's margin with breakpoints, findings and the debugger's line, which move with its text. The editor owns
@@ -16,10 +17,12 @@ class EditorMargin : public QObject
     Q_OBJECT
 
 public:
+    using Context = Controllers<CheckController, DebugController>;
+
     enum Marker { FindingMarker = 1, BreakpointMarker, CallerMarker, CurrentMarker };
     static constexpr int margin = 1, findingMargin = 3, lineIndicator = 17;
 
-    EditorMargin(Session& session, SourceEditor& editor);
+    EditorMargin(const Context& context, SourceEditor& editor);
 
     /// Lines count from 1.
     void toggleBreakpoint(int line);
@@ -34,7 +37,7 @@ private:
     void showFindings();
     void showStop();
 
-    Session& m_session;
+    Context m_context;
     SourceEditor& m_editor;
     std::vector<std::pair<int, QString>> m_messages; ///< by marker handle
 };

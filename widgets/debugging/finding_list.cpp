@@ -49,7 +49,7 @@ FindingList::FindingList(QObject* parent)
         connect(m_tree, signal, this, &FindingList::chosen);
 }
 
-void FindingList::display(const FaultSearch::State& state)
+void FindingList::display(const CheckController::State& state)
 {
     const QModelIndex current = m_tree->currentIndex();
     const int row = std::max((current.parent().isValid() ? current.parent() : current).row(), 0);

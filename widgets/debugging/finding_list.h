@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/session/fault_search.h"
+#include "core/session/check_controller.h"
 
 #include <QObject>
 
@@ -17,7 +17,7 @@ public:
     explicit FindingList(QObject* parent);
 
     QTreeWidget* tree() const { return m_tree; }
-    void display(const FaultSearch::State& state);
+    void display(const CheckController::State& state);
 
     /// Returns null if the current row belongs to no finding.
     const Finding* finding() const;

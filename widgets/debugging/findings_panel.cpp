@@ -1,8 +1,8 @@
 #include "widgets/debugging/findings_panel.h"
 
-#include "core/session/debug_session.h"
-#include "core/session/session.h"
+#include "core/session/debug_controller.h"
 #include "widgets/common/labels.h"
+#include "widgets/common/navigation.h"
 #include "widgets/common/panel_parts.h"
 #include "widgets/common/style/theme.h"
 #include "widgets/debugging/counts_tree.h"
@@ -15,8 +15,8 @@
 
 namespace kiln {
 
-FindingsPanel::FindingsPanel(Session& session)
-    : m_session(session)
+FindingsPanel::FindingsPanel(const Context& context)
+    : m_context(context)
     , m_list(new FindingList(this))
     , m_counts(makeCountsTree())
     , m_pages(new QStackedWidget)
@@ -37,13 +37,13 @@ FindingsPanel::FindingsPanel(Session& session)
     head->setSpacing(6);
     head->addWidget(m_summary, 1);
     head->addWidget(m_progress);
-    FaultSearch& search = session.faultSearch();
+    CheckController& search = context.checks;
     m_check = addButton(*head, tr("Find the Cause with Check"), [&search] { search.check({}); });
     m_partial = addButton(*head, tr("Check a Part"), [&search] {
         search.check({true, search.state().options.params});
     });
-    m_smaller = addButton(*head, tr("Smaller Params…"), [this] { askCheckParams(m_session, this); });
-    m_element = addButton(*head, {}, [this] { m_session.faultSearch().showElement(*m_list->finding()); });
+    m_smaller = addButton(*head, tr("Smaller Params…"), [this] { askCheckParams(m_context, this); });
+    m_element = addButton(*head, {}, [this] { showElement(*m_list->finding()); });
     m_debug = addButton(*head, tr("Debug This Work-Item"), [this] { debugFinding(); });
     head->addWidget(m_tabs);
 
@@ -54,9 +54,10 @@ FindingsPanel::FindingsPanel(Session& session)
     connect(m_tabs, &QTabBar::currentChanged, this, &FindingsPanel::offerActions);
     connect(m_list, &FindingList::currentChanged, this, &FindingsPanel::offerActions);
     connect(m_list, &FindingList::chosen, this, &FindingsPanel::jump);
-    connect(&search, &FaultSearch::changed, this, &FindingsPanel::refresh);
-    connect(&session, &Session::lastRunChanged, this, &FindingsPanel::offerActions);
-    connect(&session.document(), &Document::revised, this, &FindingsPanel::showSummary);
+    connect(&search, &CheckController::changed, this, &FindingsPanel::refresh);
+    connect(&search, &CheckController::nanFound, this, &FindingsPanel::showElement);
+    connect(&context.runs, &RunController::lastRunChanged, this, &FindingsPanel::offerActions);
+    connect(&context.document, &Document::revised, this, &FindingsPanel::showSummary);
     followTheme(this, [this] { refresh(); });
 }
 
@@ -70,8 +71,8 @@ QPushButton* FindingsPanel::addButton(QLayout& row, const QString& text, const s
 
 void FindingsPanel::refresh()
 {
-    const FaultSearch::State& state = m_session.faultSearch().state();
-    m_stack->setHint(state.source != FaultSearch::Source::None
+    const CheckController::State& state = m_context.checks.state();
+    m_stack->setHint(state.source != CheckController::Source::None
                          ? QString()
                          : tr("Check (Ctrl+K) runs the kernels on a simulator, to find accesses out of bounds, races, "
                               "divergent barriers and uninitialised values."));
@@ -81,7 +82,7 @@ void FindingsPanel::refresh()
     if (state.counts.empty())
         m_tabs->setCurrentIndex(0);
     m_progress->setVisible(state.isUnderWay);
-    m_progress->setMaximum(state.source == FaultSearch::Source::Check ? 1000 : 0);
+    m_progress->setMaximum(state.source == CheckController::Source::Check ? 1000 : 0);
     m_progress->setValue(static_cast<int>(1000 * state.fraction));
     showSummary();
     offerActions();
@@ -89,17 +90,17 @@ void FindingsPanel::refresh()
 
 void FindingsPanel::showSummary()
 {
-    const FaultSearch::State& state = m_session.faultSearch().state();
+    const CheckController::State& state = m_context.checks.state();
     QStringList params;
     for (const auto& [name, value] : state.options.params)
         params << QString("%1 = %2").arg(qt(name), qt(value));
     QString text = qt(state.summary) + (state.isUnderWay ? "…" : "");
     if (!params.isEmpty())
         text += " " + tr("With %1.").arg(params.join(", "));
-    if (state.isClean && state.source == FaultSearch::Source::Check && m_session.document().isBare()
-        && std::ranges::any_of(m_session.document().workspace().buffers, &BufferSpec::guessed))
+    if (state.isClean && state.source == CheckController::Source::Check && m_context.document.isBare()
+        && std::ranges::any_of(m_context.document.workspace().buffers, &BufferSpec::guessed))
         text += " " + tr("Guessed buffers grow to fit the kernel's indices; save the launch to hold their sizes.");
-    const bool isOld = state.revision != m_session.document().revision();
+    const bool isOld = state.revision != m_context.document.revision();
     const bool isFault = state.status != Status::Ok && state.status != Status::Stopped;
     m_summary->display(isOld ? tr("Before the last edit: %1").arg(text) : text, isOld                ? Tone::Muted
                                                                                 : isFault            ? Tone::Error
@@ -111,14 +112,15 @@ void FindingsPanel::showSummary()
 void FindingsPanel::offerActions()
 {
     constexpr double longWait = 10;
-    const FaultSearch& search = m_session.faultSearch();
-    const FaultSearch::State& state = search.state();
-    m_check->setVisible(state.source == FaultSearch::Source::Guards || state.source == FaultSearch::Source::Crash);
+    const CheckController& search = m_context.checks;
+    const CheckController::State& state = search.state();
+    m_check->setVisible(state.source == CheckController::Source::Guards
+                        || state.source == CheckController::Source::Crash);
     const bool isSlow =
-        state.source == FaultSearch::Source::Check
+        state.source == CheckController::Source::Check
         && (state.isUnderWay ? state.secondsLeft > longWait : state.status == Status::Stopped || !state.gaps.empty());
     m_partial->setVisible(isSlow && !state.options.isPartial);
-    m_smaller->setVisible(isSlow && !m_session.document().workspace().params.empty());
+    m_smaller->setVisible(isSlow && !m_context.document.workspace().params.empty());
 
     const Finding* finding = m_tabs->currentIndex() == 0 ? m_list->finding() : nullptr;
     const std::optional<std::uint64_t> element = finding ? search.elementToShow(*finding) : std::nullopt;
@@ -138,16 +140,24 @@ void FindingsPanel::jump()
 {
     const Finding* finding = m_list->finding();
     if (const Site site = m_list->site(); site.line > 0)
-        emit m_session.sourceRequested(site.file, site.line, site.column);
+        emit m_context.navigation.sourceRequested(site.file, site.line, site.column);
     else if (finding)
-        m_session.faultSearch().showElement(*finding);
+        showElement(*finding);
+}
+
+void FindingsPanel::showElement(const Finding& finding)
+{
+    if (const std::optional<std::uint64_t> element = m_context.checks.elementToShow(finding)) {
+        m_context.checks.showSearchedData();
+        emit m_context.navigation.elementRequested(finding.buffer, *element, false);
+    }
 }
 
 void FindingsPanel::debugFinding()
 {
     if (const Site site = m_list->site(); !site.item.empty())
-        m_session.debugger().start(Finding(*m_list->finding()), site,
-                                   FaultSearch::CheckOptions(m_session.faultSearch().state().options));
+        m_context.debugger.start(Finding(*m_list->finding()), site,
+                                 CheckController::CheckOptions(m_context.checks.state().options));
 }
 
 } // namespace kiln

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "widgets/common/controllers.h"
+
 #include <QWidget>
 
 class QProgressBar;
@@ -13,7 +15,7 @@ namespace kiln {
 class FindingList;
 class HintStack;
 class Message;
-class Session;
+struct Finding;
 
 /// What guards, Check and the search for a NaN found, and the simulator's counts.
 class FindingsPanel : public QWidget
@@ -21,7 +23,9 @@ class FindingsPanel : public QWidget
     Q_OBJECT
 
 public:
-    explicit FindingsPanel(Session& session);
+    using Context = Controllers<Document, RunController, CheckController, DebugController, Navigation>;
+
+    explicit FindingsPanel(const Context& context);
 
 private:
     /// Starts the debugger in the current finding's work-item, if it has one.
@@ -31,8 +35,9 @@ private:
     void showSummary();
     void offerActions();
     void jump();
+    void showElement(const Finding& finding);
 
-    Session& m_session;
+    Context m_context;
     FindingList* m_list;
     QTreeWidget* m_counts;
     QStackedWidget* m_pages;

@@ -1,7 +1,7 @@
 #include "widgets/debugging/memory_view.h"
 
 #include "core/model/text.h"
-#include "core/session/debug_session.h"
+#include "core/session/debug_controller.h"
 #include "widgets/common/forms/fields.h"
 #include "widgets/common/labels.h"
 #include "widgets/debugging/value_tree.h"
@@ -12,7 +12,7 @@
 
 namespace kiln {
 
-MemoryView::MemoryView(DebugSession& debugger)
+MemoryView::MemoryView(DebugController& debugger)
     : m_debugger(debugger)
     , m_memories(makeChooser(tr("Memory")))
     , m_first(new QLineEdit)

@@ -7,7 +7,7 @@ class QLineEdit;
 
 namespace kiln {
 
-class DebugSession;
+class DebugController;
 class Message;
 class ValueTree;
 
@@ -15,14 +15,14 @@ class ValueTree;
 class MemoryView : public QWidget
 {
 public:
-    explicit MemoryView(DebugSession& debugger);
+    explicit MemoryView(DebugController& debugger);
 
     void refresh(std::uint64_t stop);
 
 private:
     void ask();
 
-    DebugSession& m_debugger;
+    DebugController& m_debugger;
     QComboBox* m_memories;
     QLineEdit* m_first;
     ValueTree* m_elements;

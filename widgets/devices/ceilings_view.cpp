@@ -1,20 +1,19 @@
 #include "widgets/devices/ceilings_view.h"
 
 #include "core/devices/ceilings.h"
-#include "core/session/session.h"
+#include "core/session/run_controller.h"
 #include "widgets/common/labels.h"
 #include "widgets/common/style/theme.h"
 #include "widgets/devices/bar_list.h"
 
 #include <QDateTime>
-#include <QPointer>
 #include <QProgressBar>
 #include <QPushButton>
 
 namespace kiln {
 
-CeilingsView::CeilingsView(Session& session)
-    : m_session(session)
+CeilingsView::CeilingsView(const Context& context)
+    : m_context(context)
     , m_button(new QPushButton)
     , m_bar(new QProgressBar)
     , m_status(new Message)
@@ -31,8 +30,8 @@ CeilingsView::CeilingsView(Session& session)
     auto* layout = new QVBoxLayout(this);
     layout->addLayout(top);
     layout->addWidget(m_chart, 1);
-    connect(m_button, &QPushButton::clicked, this, [this] { m_measured ? m_session.stop() : measure(); });
-    connect(&session, &Session::busyChanged, this, [this] {
+    connect(m_button, &QPushButton::clicked, this, [this] { m_measured ? m_context.runs.stop() : measure(); });
+    connect(&context.runs, &RunController::busyChanged, this, [this] {
         m_measured.reset(); // it has ended, or other work has replaced it
         refresh();
     });
@@ -50,27 +49,18 @@ void CeilingsView::measure()
 {
     if (m_measured || !m_target.driver)
         return;
-    // The session outlasts its own thread, and this view may not.
-    m_session.startTask(
-        [view = QPointer(this), session = &m_session, target = m_target](Pipeline&, const Control& control) {
-            const auto onProgress = [&](const PeakProgress& progress) {
-                QMetaObject::invokeMethod(session, [view, progress] {
-                    if (view) {
-                        view->m_progress = progress;
-                        view->refresh();
-                    }
-                });
-            };
-            const Outcome outcome =
-                attempt([&] { rememberPeaks(target.device, measurePeaks(target, control, onProgress)); });
-            return [view, session, outcome] {
-                emit session->devices().ceilingsChanged();
-                if (view) {
-                    view->m_failure = qt(outcome.message);
-                    view->refresh();
-                }
-            };
-        });
+    const auto onProgress = [this](const PeakProgress& progress) {
+        m_progress = progress;
+        refresh();
+    };
+    const auto work = [onProgress, target = m_target](const WorkContext& context) {
+        rememberPeaks(target.device, measurePeaks(target, context.control, context.task.onUiThread(onProgress)));
+    };
+    m_context.runs.startTask(this, work, [this](const Outcome& outcome) {
+        emit m_context.devices.ceilingsChanged();
+        m_failure = qt(outcome.message);
+        refresh();
+    });
     m_measured = m_target.device.id;
     m_progress = {};
     m_failure.clear();

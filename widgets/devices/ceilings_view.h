@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/devices/targets.h"
+#include "widgets/common/controllers.h"
 
 #include <QWidget>
 
@@ -11,7 +12,6 @@ namespace kiln {
 
 class BarList;
 class Message;
-class Session;
 
 /// A device's measured ceilings, and the button that measures them.
 class CeilingsView : public QWidget
@@ -19,7 +19,9 @@ class CeilingsView : public QWidget
     Q_OBJECT
 
 public:
-    explicit CeilingsView(Session& session);
+    using Context = Controllers<DeviceList, RunController>;
+
+    explicit CeilingsView(const Context& context);
 
     void display(const Target& target);
     void measure();
@@ -28,7 +30,7 @@ private:
     void refresh();
     void draw(const Peaks& peaks, std::size_t count);
 
-    Session& m_session;
+    Context m_context;
     Target m_target;
     std::optional<std::string> m_measured; ///< the id of the device that is being measured
     PeakProgress m_progress;

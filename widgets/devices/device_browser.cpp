@@ -2,7 +2,7 @@
 
 #include "core/formats/device_export.h"
 #include "core/model/text.h"
-#include "core/session/session.h"
+#include "core/session/run_controller.h"
 #include "widgets/common/banner.h"
 #include "widgets/common/forms/fields.h"
 #include "widgets/common/labels.h"
@@ -32,19 +32,19 @@
 
 namespace kiln {
 
-DeviceBrowser::DeviceBrowser(Session& session, QWidget* parent)
+DeviceBrowser::DeviceBrowser(const Context& context, QWidget* parent)
     : QMainWindow(parent, Qt::Window)
-    , m_session(session)
+    , m_context(context)
     , m_banner(new Banner)
     , m_keywords(new QLineEdit)
     , m_extensions(new QLineEdit)
     , m_type(new QComboBox)
-    , m_tree(new DeviceTree(session.devices(), tr("All devices")))
+    , m_tree(new DeviceTree(context.devices, tr("All devices")))
     , m_card(new SummaryCard)
     , m_properties(new PropertyView(tr("Properties")))
     , m_comparison(new ComparisonView)
-    , m_ceilings(new CeilingsView(session))
-    , m_objects(new ObjectsView(session))
+    , m_ceilings(new CeilingsView(context))
+    , m_objects(new ObjectsView(context.runs))
     , m_tabs(new QTabWidget)
 {
     setWindowTitle(tr("Devices – Kiln"));
@@ -57,7 +57,7 @@ DeviceBrowser::DeviceBrowser(Session& session, QWidget* parent)
     for (std::size_t page = 0;
          const QString& title : {tr("&Properties"), tr("&Compare"), tr("Cei&lings"), tr("Live &objects")})
         m_tabs->addTab(m_pages.at(page++), title);
-    auto* drivers = new DriversView(session.devices());
+    auto* drivers = new DriversView(context.devices);
     m_tabs->addTab(drivers, tr("D&rivers"));
     m_tabs->setAccessibleName(tr("Pages"));
     m_tabs->setDocumentMode(true);
@@ -100,14 +100,14 @@ QWidget* DeviceBrowser::makeSide()
     m_extensions->completer()->setFilterMode(Qt::MatchContains);
     const auto learn = [this, known] {
         QStringList names;
-        for (const Target& target : targetsOf(m_session.devices().drivers()))
+        for (const Target& target : targetsOf(m_context.devices.drivers()))
             std::ranges::transform(target.device.dialect.extensions, std::back_inserter(names), qt);
         names.sort();
         names.removeDuplicates();
         known->setStringList(names);
     };
     learn();
-    connect(&m_session.devices(), &DeviceList::changed, this, learn);
+    connect(&m_context.devices, &DeviceList::changed, this, learn);
     connect(m_type, &QComboBox::currentIndexChanged, this, &DeviceBrowser::applyFilter);
     for (QLineEdit* field : {m_keywords, m_extensions}) {
         field->setClearButtonEnabled(true);
@@ -129,7 +129,7 @@ QWidget* DeviceBrowser::makeSide()
 
 void DeviceBrowser::addCommands()
 {
-    DeviceList& devices = m_session.devices();
+    DeviceList& devices = m_context.devices;
     auto* actions = new DeviceActions(devices, *m_tree);
     connect(actions, &DeviceActions::failed, this, &DeviceBrowser::complain);
     QToolBar* bar = addToolBar(tr("Toolbar"));
@@ -151,8 +151,8 @@ void DeviceBrowser::addCommands()
         action->setToolTip(action->text().remove('&').remove("…") + (keys.isEmpty() ? "" : " (" + keys + ")"));
     }
     connect(new QShortcut(Qt::CTRL | Qt::Key_W, this), &QShortcut::activated, this, &QWidget::close);
-    connect(new QShortcut(Qt::Key_F5, this), &QShortcut::activated, &m_session, &Session::run);
-    connect(new QShortcut(Qt::SHIFT | Qt::Key_F5, this), &QShortcut::activated, &m_session, &Session::stop);
+    connect(new QShortcut(Qt::Key_F5, this), &QShortcut::activated, &m_context.runs, &RunController::run);
+    connect(new QShortcut(Qt::SHIFT | Qt::Key_F5, this), &QShortcut::activated, &m_context.runs, &RunController::stop);
 }
 
 void DeviceBrowser::present(Page page, const std::string& key)
@@ -196,7 +196,7 @@ void DeviceBrowser::applyFilter()
 void DeviceBrowser::refresh()
 {
     const int page = m_tabs->currentIndex();
-    const std::uint64_t number = ++m_refreshes;
+    m_task.cancel();
     if (!isVisible() || page == Drivers)
         return;
     if (page == Comparison) {
@@ -214,10 +214,9 @@ void DeviceBrowser::refresh()
             known.push_back(*node.device);
         }
         m_comparison->display(known, titles);
-        return complete("browser", nodes, [=, this](const std::vector<DeviceInfo>& devices) {
-            if (number == m_refreshes)
-                m_comparison->display(devices, titles);
-        });
+        m_task = complete(
+            nodes, [=, this](const std::vector<DeviceInfo>& devices) { m_comparison->display(devices, titles); });
+        return;
     }
     const DeviceNode node = m_tree->current().value_or(DeviceNode());
     const bool fits = page == Properties ? node.platform != nullptr : node.canRun();
@@ -234,10 +233,8 @@ void DeviceBrowser::refresh()
     }
     m_card->display(*node.device);
     m_properties->display(node.device->properties.all());
-    complete("browser", {node}, [this, number](std::vector<DeviceInfo> devices) {
-        if (number == m_refreshes)
-            m_properties->display(devices.at(0).properties.all());
-    });
+    m_task = complete(
+        {node}, [this](std::vector<DeviceInfo> devices) { m_properties->display(devices.at(0).properties.all()); });
 }
 
 QString DeviceBrowser::hintFor(const DeviceNode& node) const
@@ -250,16 +247,16 @@ QString DeviceBrowser::hintFor(const DeviceNode& node) const
                        : tr("Select a device.");
 }
 
-void DeviceBrowser::complete(const std::string& topic, const std::vector<DeviceNode>& nodes,
-                             std::function<void(std::vector<DeviceInfo>)> use)
+Task DeviceBrowser::complete(const std::vector<DeviceNode>& nodes, std::function<void(std::vector<DeviceInfo>)> use)
 {
-    m_session.askDrivers(topic, this, [nodes, use = std::move(use)](const std::stop_token& stop) {
+    const auto work = [nodes](const TaskContext& task) {
         std::vector<DeviceInfo> devices;
         devices.reserve(nodes.size());
         for (const DeviceNode& node : nodes)
-            devices.push_back(node.driver ? withAllProperties(node.target(), stop) : *node.device);
-        return [use, devices = std::move(devices)] { use(devices); };
-    });
+            devices.push_back(node.driver ? withAllProperties(node.target(), task.stop()) : *node.device);
+        return devices;
+    };
+    return m_context.runs.ask(work, std::move(use));
 }
 
 void DeviceBrowser::askExportName()
@@ -279,7 +276,7 @@ void DeviceBrowser::exportTo(const std::string& path)
     std::vector<DeviceNode> nodes = m_tree->listedDevices();
     if (std::ranges::any_of(nodes, &DeviceNode::canRun)) // exported devices must not be mistaken for this machine's
         std::erase_if(nodes, std::not_fn(&DeviceNode::canRun));
-    complete("", nodes, [this, nodes, path](std::vector<DeviceInfo> devices) {
+    const auto save = [this, nodes, path](std::vector<DeviceInfo> devices) {
         std::vector<PlatformInfo> platforms;
         for (std::size_t i = 0; i < nodes.size(); ++i) {
             if (i == 0 || nodes[i].platform != nodes[i - 1].platform)
@@ -289,7 +286,8 @@ void DeviceBrowser::exportTo(const std::string& path)
         if (const Outcome outcome = attempt([&] { saveDeviceExport(path, platforms); }); !outcome.ok())
             return complain(qt(outcome.text()));
         statusBar()->showMessage(tr("Wrote %1 to %2.").arg(qt(plural(nodes.size(), "device")), qt(path)), 6000);
-    });
+    };
+    complete(nodes, save).detach(this);
 }
 
 void DeviceBrowser::askForExport()

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/session/task_runner.h"
+#include "widgets/common/controllers.h"
 #include "widgets/devices/device_tree.h"
 
 #include <QMainWindow>
@@ -16,7 +18,6 @@ class ComparisonView;
 class HintStack;
 class ObjectsView;
 class PropertyView;
-class Session;
 class SummaryCard;
 
 /// A window of its own for all that is known about devices.
@@ -25,9 +26,11 @@ class DeviceBrowser : public QMainWindow
     Q_OBJECT
 
 public:
+    using Context = Controllers<DeviceList, RunController>;
+
     enum Page { Properties, Comparison, Ceilings, Objects, Drivers };
 
-    DeviceBrowser(Session& session, QWidget* parent);
+    DeviceBrowser(const Context& context, QWidget* parent);
 
     /// `key` is that of the tree's row to select.
     void present(Page page, const std::string& key);
@@ -42,13 +45,12 @@ private:
     /// For a page that cannot show this row.
     QString hintFor(const DeviceNode& node) const;
     /// Calls `use` with all properties of each node, once their drivers have answered.
-    void complete(const std::string& topic, const std::vector<DeviceNode>& nodes,
-                  std::function<void(std::vector<DeviceInfo>)> use);
+    Task complete(const std::vector<DeviceNode>& nodes, std::function<void(std::vector<DeviceInfo>)> use);
     void askExportName();
     void exportTo(const std::string& path);
     void askForExport();
 
-    Session& m_session;
+    Context m_context;
     Banner* m_banner;
     QLineEdit *m_keywords, *m_extensions;
     QComboBox* m_type;
@@ -60,7 +62,7 @@ private:
     ObjectsView* m_objects;
     QTabWidget* m_tabs;
     std::array<HintStack*, Drivers> m_pages{};
-    std::uint64_t m_refreshes = 0;
+    Task m_task;
 };
 
 } // namespace kiln

@@ -1,6 +1,6 @@
 #include "widgets/devices/devices_panel.h"
 
-#include "core/session/session.h"
+#include "core/session/device_list.h"
 #include "widgets/common/labels.h"
 #include "widgets/common/style/theme.h"
 #include "widgets/devices/device_actions.h"
@@ -11,19 +11,19 @@
 
 namespace kiln {
 
-DevicesPanel::DevicesPanel(Session& session, QWidget* parent)
+DevicesPanel::DevicesPanel(const Context& context, QWidget* parent)
     : QWidget(parent)
-    , m_session(session)
-    , m_tree(new DeviceTree(session.devices(), tr("Devices")))
+    , m_context(context)
+    , m_tree(new DeviceTree(context.devices, tr("Devices")))
     , m_hint(new Message)
 {
     const auto showDetails = [this] {
         const auto node = m_tree->current();
-        const bool isProblem = node ? !node->platform : !m_session.devices().current();
+        const bool isProblem = node ? !node->platform : !m_context.devices.current();
         browse(isProblem ? DeviceBrowser::Drivers : DeviceBrowser::Properties, node ? node->key : chosenKey());
     };
     m_tree->addAction(tr("&Details…"), this, showDetails);
-    auto* actions = new DeviceActions(session.devices(), *m_tree);
+    auto* actions = new DeviceActions(context.devices, *m_tree);
     auto* buttons = new QHBoxLayout;
     buttons->setContentsMargins(4, 2, 4, 2);
     const auto addButton = [&](const QString& icon, const QString& text, const QString& tip,
@@ -38,7 +38,7 @@ DevicesPanel::DevicesPanel(Session& session, QWidget* parent)
     };
     addButton("note", tr("Details"), tr("Properties, comparison, ceilings and drivers (F4)"), showDetails);
     addButton("host", tr("Add Host"), tr("Use another machine's devices through ssh (Ctrl+Shift+H)"),
-              [this] { askHost(m_session.devices(), {}, window()); });
+              [this] { askHost(m_context.devices, {}, window()); });
     buttons->addStretch();
     m_hint->setContentsMargins(8, 2, 8, 2);
     auto* layout = new QVBoxLayout(this);
@@ -51,14 +51,14 @@ DevicesPanel::DevicesPanel(Session& session, QWidget* parent)
     connect(m_tree, &DeviceTree::problemActivated, this, showDetails);
     connect(actions, &DeviceActions::failed, this,
             [this](const QString& message) { browse(DeviceBrowser::Drivers, chosenKey()).complain(message); });
-    connect(&session.devices(), &DeviceList::changed, this, &DevicesPanel::showHint);
-    connect(&session.devices(), &DeviceList::currentChanged, this, &DevicesPanel::showHint);
+    connect(&context.devices, &DeviceList::changed, this, &DevicesPanel::showHint);
+    connect(&context.devices, &DeviceList::currentChanged, this, &DevicesPanel::showHint);
     showHint();
 }
 
 void DevicesPanel::showHint()
 {
-    const DeviceList& devices = m_session.devices();
+    const DeviceList& devices = m_context.devices;
     if (!devices.setupProblem().empty())
         m_hint->display(tr("The saved hosts and drivers cannot be read."), Tone::Error);
     else if (devices.current() || devices.isScanning())
@@ -74,7 +74,7 @@ void DevicesPanel::showHint()
 void DevicesPanel::fillMenu(QMenu& menu)
 {
     using enum DeviceBrowser::Page;
-    DeviceList& devices = m_session.devices();
+    DeviceList& devices = m_context.devices;
     const auto addPage = [&](const QString& title, DeviceBrowser::Page page) {
         return menu.addAction(title, this, [this, page] { browse(page, chosenKey()); });
     };
@@ -92,13 +92,13 @@ void DevicesPanel::fillMenu(QMenu& menu)
 
 std::string DevicesPanel::chosenKey() const
 {
-    return m_session.devices().current() ? m_session.devices().current()->device.id : "";
+    return m_context.devices.current() ? m_context.devices.current()->device.id : "";
 }
 
 DeviceBrowser& DevicesPanel::browse(DeviceBrowser::Page page, const std::string& key)
 {
     if (!m_browser)
-        m_browser = new DeviceBrowser(m_session, this);
+        m_browser = new DeviceBrowser(m_context, this);
     m_browser->present(page, key);
     return *m_browser;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "widgets/common/controllers.h"
 #include "widgets/devices/device_browser.h"
 
 class QMenu;
@@ -14,7 +15,9 @@ class DevicesPanel : public QWidget
     Q_OBJECT
 
 public:
-    explicit DevicesPanel(Session& session, QWidget* parent = nullptr);
+    using Context = Controllers<DeviceList, RunController>;
+
+    explicit DevicesPanel(const Context& context, QWidget* parent = nullptr);
 
     void fillMenu(QMenu& menu);
 
@@ -24,7 +27,7 @@ private:
     std::string chosenKey() const;
     void showHint();
 
-    Session& m_session;
+    Context m_context;
     DeviceTree* m_tree;
     Message* m_hint;
     DeviceBrowser* m_browser = nullptr; ///< made when it is first wanted

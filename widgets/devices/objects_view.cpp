@@ -1,7 +1,7 @@
 #include "widgets/devices/objects_view.h"
 
 #include "core/model/text.h"
-#include "core/session/session.h"
+#include "core/session/run_controller.h"
 #include "widgets/common/labels.h"
 #include "widgets/common/trees.h"
 #include "widgets/devices/property_view.h"
@@ -10,8 +10,8 @@
 
 namespace kiln {
 
-ObjectsView::ObjectsView(Session& session)
-    : m_session(session)
+ObjectsView::ObjectsView(RunController& runs)
+    : m_runs(runs)
     , m_list(makeNameValueTree(tr("Live objects")))
     , m_properties(new PropertyView(tr("Object's properties")))
 {
@@ -28,7 +28,7 @@ ObjectsView::ObjectsView(Session& session)
         if (item)
             m_properties->display(m_objects.at(item->data(0, Qt::UserRole).toUInt()).properties);
     });
-    connect(&session, &Session::finished, this, [this] {
+    connect(&runs, &RunController::finished, this, [this] {
         if (isVisible())
             ask();
     });
@@ -45,16 +45,10 @@ void ObjectsView::ask()
 {
     if (!m_target.driver)
         return;
-    m_session.askDrivers("objects", this, [this, target = m_target](const std::stop_token& stop) {
-        std::vector<LiveObject> objects;
-        const Outcome outcome = attempt([&] {
-            objects = target.driver->ask(ipc::GetObjects{target.device.index}, {stop, loadTimeout}).objects;
-        });
-        return [this, id = target.device.id, objects = std::move(objects), outcome] {
-            if (id == m_target.device.id)
-                fill(objects, outcome);
-        };
-    });
+    const auto work = [target = m_target](const TaskContext& task) {
+        return target.driver->ask(ipc::GetObjects{target.device.index}, {task.stop(), loadTimeout}).objects;
+    };
+    m_task = m_runs.ask(work, std::bind_front(&ObjectsView::fill, this));
 }
 
 void ObjectsView::fill(std::vector<LiveObject> objects, const Outcome& outcome)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/devices/targets.h"
+#include "core/session/task_runner.h"
 
 #include <QWidget>
 
@@ -10,7 +11,7 @@ namespace kiln {
 
 class HintStack;
 class PropertyView;
-class Session;
+class RunController;
 
 /// The OpenCL objects that a device's worker holds, and all that the driver says of each.
 class ObjectsView : public QWidget
@@ -18,7 +19,7 @@ class ObjectsView : public QWidget
     Q_OBJECT
 
 public:
-    explicit ObjectsView(Session& session);
+    explicit ObjectsView(RunController& runs);
 
     void display(const Target& target);
 
@@ -26,12 +27,13 @@ private:
     void ask();
     void fill(std::vector<LiveObject> objects, const Outcome& outcome);
 
-    Session& m_session;
+    RunController& m_runs;
     Target m_target;
     std::vector<LiveObject> m_objects;
     QTreeWidget* m_list;
     PropertyView* m_properties;
     HintStack* m_stack = nullptr;
+    Task m_task;
 };
 
 } // namespace kiln

@@ -1,8 +1,9 @@
 #include "widgets/editor/build_log_panel.h"
 
 #include "core/model/text.h"
-#include "core/session/session.h"
+#include "core/session/run_controller.h"
 #include "widgets/common/labels.h"
+#include "widgets/common/navigation.h"
 #include "widgets/common/style/theme.h"
 #include "widgets/common/text_view.h"
 
@@ -42,9 +43,9 @@ bool mayLackADefine(const Diagnostic& diagnostic)
 
 } // namespace
 
-BuildLogPanel::BuildLogPanel(Session& session, QWidget* parent)
+BuildLogPanel::BuildLogPanel(const Context& context, QWidget* parent)
     : QWidget(parent)
-    , m_session(session)
+    , m_context(context)
     , m_list(new QTreeWidget)
     , m_raw(new TextView)
 {
@@ -69,21 +70,23 @@ BuildLogPanel::BuildLogPanel(Session& session, QWidget* parent)
     auto* notice = new Message;
     notice->setContentsMargins(8, 2, 8, 2);
     layout->addWidget(notice);
-    const auto showAge = [&session, notice] {
-        const bool isOld = session.report() && !session.isReportCurrent() && !session.report()->diagnostics.empty();
-        const bool lacksNames = session.report() && std::ranges::any_of(session.report()->diagnostics, mayLackADefine);
+    const auto showAge = [context, notice] {
+        const bool isOld =
+            context.runs.report() && !context.runs.isReportCurrent() && !context.runs.report()->diagnostics.empty();
+        const bool lacksNames =
+            context.runs.report() && std::ranges::any_of(context.runs.report()->diagnostics, mayLackADefine);
         notice->display(isOld        ? tr("Edited since this build. Ctrl+B updates it.")
                         : lacksNames ? tr("If a host program passes these names with -D, give them under Program > "
                                           "Edit Programs (Ctrl+Shift+P).")
                                      : QString(),
                         Tone::Muted);
     };
-    connect(&session.document(), &Document::revised, this, showAge);
-    connect(&session, &Session::finished, this, showAge);
+    connect(&context.document, &Document::revised, this, showAge);
+    connect(&context.runs, &RunController::finished, this, showAge);
 
     for (const auto signal : {&QTreeWidget::clicked, &QTreeWidget::activated})
         connect(m_list, signal, this, [this](const QModelIndex& index) { jump(index.row()); });
-    connect(&session, &Session::finished, this, &BuildLogPanel::refresh);
+    connect(&context.runs, &RunController::finished, this, &BuildLogPanel::refresh);
     showAge();
     refresh();
 }
@@ -91,7 +94,7 @@ BuildLogPanel::BuildLogPanel(Session& session, QWidget* parent)
 void BuildLogPanel::refresh()
 {
     m_list->clear();
-    const Report* report = m_session.report();
+    const Report* report = m_context.runs.report();
     if (!report || (report->programs.empty() && report->diagnostics.empty()))
         return m_stack->setHint(tr("Build (Ctrl+B) or Run (F5) to see the compiler's messages."));
     for (const Diagnostic& diagnostic : report->diagnostics)
@@ -107,11 +110,11 @@ void BuildLogPanel::refresh()
 
 void BuildLogPanel::jump(int row)
 {
-    const Diagnostic diagnostic = m_session.report()->diagnostics.at(static_cast<std::size_t>(row));
+    const Diagnostic diagnostic = m_context.runs.report()->diagnostics.at(static_cast<std::size_t>(row));
     if (diagnostic.file.starts_with('/'))
-        emit m_session.sourceRequested(diagnostic.file, diagnostic.line, diagnostic.column);
+        emit m_context.navigation.sourceRequested(diagnostic.file, diagnostic.line, diagnostic.column);
     else if (diagnostic.file == preludeName)
-        emit definesRequested();
+        emit m_context.navigation.definesRequested();
 }
 
 } // namespace kiln

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "widgets/common/controllers.h"
+
 #include <QWidget>
 
 class QTreeWidget;
@@ -7,7 +9,6 @@ class QTreeWidget;
 namespace kiln {
 
 class HintStack;
-class Session;
 class TextView;
 
 /// The last build's messages, each leading to its source, beside the driver's own text.
@@ -16,17 +17,15 @@ class BuildLogPanel : public QWidget
     Q_OBJECT
 
 public:
-    explicit BuildLogPanel(Session& session, QWidget* parent = nullptr);
+    using Context = Controllers<Document, RunController, Navigation>;
 
-signals:
-    /// The message is about a program's defines or typedefs.
-    void definesRequested();
+    explicit BuildLogPanel(const Context& context, QWidget* parent = nullptr);
 
 private:
     void refresh();
     void jump(int row);
 
-    Session& m_session;
+    Context m_context;
     QTreeWidget* m_list;
     TextView* m_raw;
     HintStack* m_stack = nullptr;

@@ -9,7 +9,7 @@ class TextView;
 /// While this lives, an editor announces only its first few changes one by one, and the rest together at the end.
 ///
 /// Each announcement takes time in proportion to the text: QScintilla counts the characters before the change for
-/// screen readers, and the session copies the text. A command that changes every line would take quadratic time.
+/// screen readers, and the document copies the text. A command that changes every line would take quadratic time.
 class BulkEdit
 {
 public:

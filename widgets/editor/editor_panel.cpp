@@ -1,6 +1,6 @@
 #include "widgets/editor/editor_panel.h"
 
-#include "core/session/session.h"
+#include "core/session/document.h"
 #include "widgets/common/banner.h"
 #include "widgets/common/labels.h"
 #include "widgets/common/style/theme.h"
@@ -15,9 +15,9 @@
 
 namespace kiln {
 
-EditorPanel::EditorPanel(Session& session, QWidget* parent)
+EditorPanel::EditorPanel(Document& document, QWidget* parent)
     : QWidget(parent)
-    , m_session(session)
+    , m_document(document)
     , m_banner(new Banner)
     , m_tabs(new QTabWidget)
     , m_stack(new HintStack(m_tabs))
@@ -30,14 +30,13 @@ EditorPanel::EditorPanel(Session& session, QWidget* parent)
     layout->addWidget(m_banner);
     layout->addWidget(m_stack, 1);
 
-    Document& document = session.document();
     connect(&document.sources(), &SourceSet::opened, this, &EditorPanel::addTab);
     connect(&document.sources(), &SourceSet::closing, this, [this](const std::string& path) {
         const std::unique_ptr<SourceEditor> editor(editorOf(path));
         m_tabs->removeTab(m_tabs->indexOf(editor.get())); // while it is whole, for those who follow the current editor
     });
     connect(&document.sources(), &SourceSet::replaced, this, [this](const std::string& path) {
-        editorOf(path)->changeTo(std::string(m_session.document().sources().text(path)));
+        editorOf(path)->changeTo(std::string(m_document.sources().text(path)));
     });
     connect(&document, &Document::stateChanged, this, &EditorPanel::updateTabs);
     connect(&document, &Document::opened, this, [this] {
@@ -46,7 +45,6 @@ EditorPanel::EditorPanel(Session& session, QWidget* parent)
         if (SourceEditor* editor = currentEditor())
             editor->setFocus();
     });
-    connect(&session, &Session::sourceRequested, this, &EditorPanel::reveal);
     connect(m_tabs, &QTabWidget::currentChanged, this, &EditorPanel::currentEditorChanged);
     updateTabs();
 }
@@ -95,7 +93,7 @@ SourceEditor* EditorPanel::editorOf(const std::string& path) const
 
 void EditorPanel::addTab(const std::string& path)
 {
-    SourceSet& sources = m_session.document().sources();
+    SourceSet& sources = m_document.sources();
     auto* editor = new SourceEditor(path, sources.text(path));
     connect(editor, &SourceEditor::textChanged, this,
             [&sources, editor] { sources.setText(editor->path(), editor->bytes()); });
@@ -135,7 +133,7 @@ void EditorPanel::cycle(int tabs)
 
 void EditorPanel::closeTab(const std::string& path)
 {
-    SourceSet& sources = m_session.document().sources();
+    SourceSet& sources = m_document.sources();
     if (!editorOf(path))
         return;
     if (!sources.isModified(path))
@@ -155,10 +153,9 @@ void EditorPanel::closeTab(const std::string& path)
 
 void EditorPanel::updateTabs()
 {
-    Document& document = m_session.document();
     for (int tab = 0; tab < m_tabs->count(); ++tab) {
         const std::string& path = editorAt(tab)->path();
-        const QString title = withoutMnemonics(fileNameOf(path)) + (document.sources().isModified(path) ? " ●" : "");
+        const QString title = withoutMnemonics(fileNameOf(path)) + (m_document.sources().isModified(path) ? " ●" : "");
         if (m_tabs->tabText(tab) != title)
             m_tabs->setTabText(tab, title);
     }
@@ -167,7 +164,7 @@ void EditorPanel::updateTabs()
 
 void EditorPanel::reveal(const std::string& path, int line, int column)
 {
-    const Outcome outcome = attempt([&] { m_session.document().sources().open(path); });
+    const Outcome outcome = attempt([&] { m_document.sources().open(path); });
     if (!outcome.ok())
         return m_banner->display(qt(outcome.message));
     SourceEditor* editor = editorOf(path);

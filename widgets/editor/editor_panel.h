@@ -9,7 +9,7 @@ namespace kiln {
 class Banner;
 class FindBar;
 class HintStack;
-class Session;
+class Document;
 class SourceEditor;
 
 /// A tab for each open source.
@@ -18,7 +18,7 @@ class EditorPanel : public QWidget
     Q_OBJECT
 
 public:
-    explicit EditorPanel(Session& session, QWidget* parent = nullptr);
+    explicit EditorPanel(Document& document, QWidget* parent = nullptr);
 
     /// Null when no source is open.
     SourceEditor* currentEditor() const;
@@ -26,6 +26,8 @@ public:
     /// Puts a small widget at the right end of the tabs.
     void setCornerWidget(QWidget* widget);
 
+    /// Opens the source if need be, and puts the caret there.
+    void reveal(const std::string& path, int line, int column);
     FindBar& findBar();
     /// Moves by some tabs, around the ends.
     void cycle(int tabs);
@@ -41,9 +43,8 @@ private:
     SourceEditor* editorOf(const std::string& path) const;
     void addTab(const std::string& path);
     void updateTabs();
-    void reveal(const std::string& path, int line, int column);
 
-    Session& m_session;
+    Document& m_document;
     Banner* m_banner;
     QTabWidget* m_tabs;
     FindBar* m_findBar = nullptr; ///< null until it is first needed

@@ -4,7 +4,7 @@
 #include "core/model/text.h"
 #include "core/model/workspace_text.h"
 #include "core/planning/launches.h"
-#include "core/session/session.h"
+#include "core/session/document.h"
 #include "widgets/common/forms/buffer_field.h"
 #include "widgets/common/forms/field_tree.h"
 #include "widgets/common/forms/fields.h"
@@ -42,9 +42,9 @@ bool hasTree(const Parameter& parameter)
 
 } // namespace
 
-LaunchForm::LaunchForm(Session& session, std::size_t launch, KernelInfo kernel, QWidget* parent)
+LaunchForm::LaunchForm(const Context& context, std::size_t launch, KernelInfo kernel, QWidget* parent)
     : QWidget(parent)
-    , m_session(session)
+    , m_context(context)
     , m_launch(launch)
     , m_kernel(std::move(kernel))
     , m_grid(new QGridLayout(this))
@@ -126,7 +126,7 @@ void LaunchForm::addArgument(std::size_t position)
     const std::string place = "args." + name;
     const QString type = qt(declaredType(parameter));
     if (parameter.isBuffer() || parameter.kind == Parameter::Kind::Image) {
-        auto* field = new BufferField(m_session, m_kernel, position);
+        auto* field = new BufferField(m_context, m_kernel, position);
         Row& row = addRow(place, qt(name), type, field);
         row.buffer = field;
         connect(field, &BufferField::failed, this,
@@ -174,7 +174,7 @@ void LaunchForm::addSize(const std::string& field, const QString& placeholder)
 
 void LaunchForm::edit(const std::string& place, const std::function<void(LaunchSpec&)>& change)
 {
-    m_session.document().edit(
+    m_context.document.edit(
         tr("Edit %1").arg(withoutMnemonics(qt(place))),
         [&](Workspace& workspace) { change(launchAt(workspace, m_launch)); },
         fmt::format("launch {} {}", m_launch, place));
@@ -182,7 +182,7 @@ void LaunchForm::edit(const std::string& place, const std::function<void(LaunchS
 
 const Value* LaunchForm::argument(std::size_t position) const
 {
-    return argumentFor(*launchesOf(m_session.document().workspace()).at(m_launch).launch, m_kernel, position);
+    return argumentFor(*launchesOf(m_context.document.workspace()).at(m_launch).launch, m_kernel, position);
 }
 
 void LaunchForm::editArgument(std::size_t position, const std::string& place, const std::string& key, Value value)
@@ -258,7 +258,7 @@ bool LaunchForm::refresh(const LaunchEntry& entry, const Turns& turns, const Out
 void LaunchForm::roundUp()
 {
     m_rows[m_kernel.parameters.size()].text->setFocus(); // the button is about to go
-    m_session.document().edit(tr("Round Up"), [this](Workspace& workspace) {
+    m_context.document.edit(tr("Round Up"), [this](Workspace& workspace) {
         setLaunchSize(launchAt(workspace, m_launch), "global", m_rounded);
     });
 }

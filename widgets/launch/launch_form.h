@@ -3,6 +3,7 @@
 #include "core/model/error.h"
 #include "core/model/signature.h"
 #include "core/model/workspace.h"
+#include "widgets/common/controllers.h"
 
 #include <QWidget>
 
@@ -17,7 +18,6 @@ class ElidedLabel;
 class FieldTree;
 class Message;
 class SamplerField;
-class Session;
 struct Turns;
 
 /// A row for each of a kernel's parameters and for the launch's sizes. Every keystroke edits the document.
@@ -26,7 +26,9 @@ class LaunchForm : public QWidget
     Q_OBJECT
 
 public:
-    LaunchForm(Session& session, std::size_t launch, KernelInfo kernel, QWidget* parent = nullptr);
+    using Context = Controllers<Document, DeviceList, InspectionController, RunController, Navigation>;
+
+    LaunchForm(const Context& context, std::size_t launch, KernelInfo kernel, QWidget* parent = nullptr);
 
     bool isFor(std::size_t launch, const KernelInfo& kernel) const;
 
@@ -63,7 +65,7 @@ private:
     void showArgument(const Row& row, const Parameter& parameter, const Value* value, const Turns& turns) const;
     void roundUp();
 
-    Session& m_session;
+    Context m_context;
     std::size_t m_launch;
     KernelInfo m_kernel;
     QGridLayout* m_grid;

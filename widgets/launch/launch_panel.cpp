@@ -6,9 +6,10 @@
 #include "core/edits/new_steps.h"
 #include "core/edits/step_text.h"
 #include "core/model/text.h"
-#include "core/session/session.h"
+#include "core/session/inspection_controller.h"
 #include "widgets/common/forms/fields.h"
 #include "widgets/common/labels.h"
+#include "widgets/common/navigation.h"
 #include "widgets/launch/launch_form.h"
 #include "widgets/launch/run_summary.h"
 #include "widgets/launch/steps/step_actions.h"
@@ -75,11 +76,11 @@ QString noticeFor(const Workspace& workspace, const StepPath& path)
 
 } // namespace
 
-LaunchPanel::LaunchPanel(Session& session, QWidget* parent)
+LaunchPanel::LaunchPanel(const Context& context, QWidget* parent)
     : QWidget(parent)
-    , m_session(session)
-    , m_selection(new StepSelection(session, this))
-    , m_actions(new StepActions(session, *m_selection, *this))
+    , m_context(context)
+    , m_selection(new StepSelection(context, this))
+    , m_actions(new StepActions(context, *m_selection, *this))
     , m_stack(new HintStack)
 {
     setAcceptDrops(true); // also while the dock floats
@@ -87,7 +88,7 @@ LaunchPanel::LaunchPanel(Session& session, QWidget* parent)
     layout->setContentsMargins({});
     layout->setSpacing(0);
     layout->addWidget(m_stack, 1);
-    layout->addWidget(new RunSummary(session));
+    layout->addWidget(new RunSummary(context));
 
     connect(m_selection, &StepSelection::changed, this, &LaunchPanel::refresh);
     connect(m_selection, &StepSelection::otherStepSelected, this, [this] { m_visited.clear(); });
@@ -101,9 +102,14 @@ LaunchPanel::LaunchPanel(Session& session, QWidget* parent)
     refresh();
 }
 
+void LaunchPanel::showStep(const StepPath& path)
+{
+    m_selection->select(path);
+}
+
 void LaunchPanel::makeList()
 {
-    m_list = new StepList(m_session, *m_selection);
+    m_list = new StepList(m_context, *m_selection);
     m_list->setRoom(height() / 4);
     m_actions->addListKeysTo(*m_list);
     auto* menu = new QMenu(this);
@@ -176,15 +182,15 @@ void LaunchPanel::resizeEvent(QResizeEvent*)
 
 QString LaunchPanel::hint() const
 {
-    const Document& document = m_session.document();
+    const Document& document = m_context.document;
     if (!document.isOpen())
         return tr("Open a kernel, and its launch appears here.");
-    const bool isUnread = m_session.programs().empty() && !document.workspace().programs.empty();
+    const bool isUnread = m_context.inspection.programs().empty() && !document.workspace().programs.empty();
     if (!isUnread && (m_selection->step() || !document.isBare()))
         return {};
-    return !m_session.problem().ok() ? qt(m_session.problem().text())
-         : isUnread                  ? tr("Reading the source…")
-                                     : tr("The source has errors. Build (Ctrl+B) to see them.");
+    return !m_context.inspection.problem().ok() ? qt(m_context.inspection.problem().text())
+         : isUnread                             ? tr("Reading the source…")
+                                                : tr("The source has errors. Build (Ctrl+B) to see them.");
 }
 
 void LaunchPanel::refresh()
@@ -196,7 +202,7 @@ void LaunchPanel::refresh()
         discard(std::exchange(m_launchForm, nullptr));
         return discard(std::exchange(m_stepForm, nullptr));
     }
-    const Workspace& workspace = m_session.document().workspace();
+    const Workspace& workspace = m_context.document.workspace();
     const StepPath& path = m_selection->path();
     const Step* step = m_selection->step();
     const bool hasList = !isLoneLaunch(workspace) || workspace.steps.front().isDisabled;
@@ -219,7 +225,7 @@ void LaunchPanel::refresh()
 
 bool LaunchPanel::refreshLaunch(const Turns& turns)
 {
-    const Document& document = m_session.document();
+    const Document& document = m_context.document;
     const std::optional<std::size_t> number = launchNumberOf(document.workspace(), m_selection->path());
     m_head->setVisible(number.has_value());
     if (!number) {
@@ -227,14 +233,14 @@ bool LaunchPanel::refreshLaunch(const Turns& turns)
         return false;
     }
     const LaunchEntry entry = launchesOf(document.workspace())[*number];
-    const KernelInfo* kernel = kernelOf(*entry.launch, m_session.programs());
+    const KernelInfo* kernel = kernelOf(*entry.launch, m_context.inspection.programs());
     refreshKernels(*entry.launch);
     m_fit->setVisible(kernel && !document.isBare()
                       && !(fitsSignature(*entry.launch, *kernel) && fitsFields(*entry.launch, *kernel)));
 
     const KernelInfo shown = kernel ? *kernel : KernelInfo();
     if (!m_launchForm || !m_launchForm->isFor(*number, shown)) {
-        discard(std::exchange(m_launchForm, new LaunchForm(m_session, *number, shown)));
+        discard(std::exchange(m_launchForm, new LaunchForm(m_context, *number, shown)));
         m_forms->insertWidget(0, m_launchForm);
         m_launchForm->show();
         tabThrough(m_fit, m_launchForm);
@@ -250,7 +256,7 @@ bool LaunchPanel::refreshStep(const Turns& turns)
         return false;
     }
     if (!m_stepForm || !m_stepForm->isFor(m_selection->path(), *step)) {
-        discard(std::exchange(m_stepForm, new StepForm(m_session, m_selection->path(), *step)));
+        discard(std::exchange(m_stepForm, new StepForm(m_context, m_selection->path(), *step)));
         m_forms->insertWidget(m_forms->count() - 1, m_stepForm);
         m_stepForm->show();
         tabThrough(m_fit, m_stepForm);
@@ -262,11 +268,11 @@ bool LaunchPanel::refreshStep(const Turns& turns)
 
 void LaunchPanel::refreshKernels(const LaunchSpec& launch)
 {
-    const KernelInfo* current = kernelOf(launch, m_session.programs());
+    const KernelInfo* current = kernelOf(launch, m_context.inspection.programs());
     QStringList kernels;
     int index = -1;
-    for (const LaunchSpec& choice : kernelChoices(m_session.programs())) {
-        if (choice.kernel == launch.kernel && kernelOf(choice, m_session.programs()) == current)
+    for (const LaunchSpec& choice : kernelChoices(m_context.inspection.programs())) {
+        if (choice.kernel == launch.kernel && kernelOf(choice, m_context.inspection.programs()) == current)
             index = static_cast<int>(kernels.size());
         kernels << qt(choice.program.empty() ? choice.kernel : choice.kernel + " (" + choice.program + ")");
     }
@@ -277,13 +283,13 @@ void LaunchPanel::refreshKernels(const LaunchSpec& launch)
 
 void LaunchPanel::chooseKernel(int index)
 {
-    const LaunchSpec fresh = kernelChoices(m_session.programs()).at(static_cast<std::size_t>(index));
-    const KernelInfo* kernel = kernelOf(fresh, m_session.programs());
+    const LaunchSpec fresh = kernelChoices(m_context.inspection.programs()).at(static_cast<std::size_t>(index));
+    const KernelInfo* kernel = kernelOf(fresh, m_context.inspection.programs());
     if (!kernel)
         return;
-    m_session.document().edit(tr("Choose Kernel"), [&](Workspace& workspace) {
-        LaunchSpec& launch = launchAt(workspace, m_session.currentLaunch());
-        const KernelInfo* old = kernelOf(launch, m_session.programs());
+    m_context.document.edit(tr("Choose Kernel"), [&](Workspace& workspace) {
+        LaunchSpec& launch = launchAt(workspace, m_context.navigation.currentLaunch());
+        const KernelInfo* old = kernelOf(launch, m_context.inspection.programs());
         if (old == kernel)
             return;
         // A variant with the same parameters, or a kernel that was renamed, keeps the launch.
@@ -293,7 +299,7 @@ void LaunchPanel::chooseKernel(int index)
             launch = visited != m_visited.end() ? visited->second : withImagesOf(launch, *old, fresh, *kernel);
         launch.kernel = fresh.kernel;
         launch.program = fresh.program;
-        guessLaunch(workspace, m_session.currentLaunch(), *kernel);
+        guessLaunch(workspace, m_context.navigation.currentLaunch(), *kernel);
     });
     showSource();
     m_kernel->setFocus(); // the arrow keys go on through the list
@@ -303,16 +309,17 @@ void LaunchPanel::showSource()
 {
     const Step* step = m_selection->step();
     const auto* launch = step ? std::get_if<LaunchSpec>(&step->action) : nullptr;
-    if (const KernelInfo* kernel = launch ? kernelOf(*launch, m_session.programs()) : nullptr;
+    if (const KernelInfo* kernel = launch ? kernelOf(*launch, m_context.inspection.programs()) : nullptr;
         kernel && kernel->line > 0)
-        emit m_session.sourceRequested(std::string(kernel->file), kernel->line, 1);
+        emit m_context.navigation.sourceRequested(std::string(kernel->file), kernel->line, 1);
 }
 
 void LaunchPanel::fitToSignature()
 {
-    m_session.document().edit(tr("Fit Arguments"), [&](Workspace& workspace) {
-        if (const KernelInfo* kernel = kernelOf(launchAt(workspace, m_session.currentLaunch()), m_session.programs()))
-            guessLaunch(workspace, m_session.currentLaunch(), *kernel);
+    m_context.document.edit(tr("Fit Arguments"), [&](Workspace& workspace) {
+        if (const KernelInfo* kernel =
+                kernelOf(launchAt(workspace, m_context.navigation.currentLaunch()), m_context.inspection.programs()))
+            guessLaunch(workspace, m_context.navigation.currentLaunch(), *kernel);
     });
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/workspace.h"
+#include "widgets/common/controllers.h"
 
 #include <QWidget>
 
@@ -15,7 +16,6 @@ namespace kiln {
 class HintStack;
 class LaunchForm;
 class Message;
-class Session;
 class StepActions;
 class StepForm;
 class StepList;
@@ -28,7 +28,11 @@ class LaunchPanel : public QWidget
     Q_OBJECT
 
 public:
-    explicit LaunchPanel(Session& session, QWidget* parent = nullptr);
+    using Context = Controllers<Document, DeviceList, InspectionController, RunController, CheckController, Navigation>;
+
+    explicit LaunchPanel(const Context& context, QWidget* parent = nullptr);
+
+    void showStep(const StepPath& path);
 
 protected:
     void resizeEvent(QResizeEvent* event) override;
@@ -47,7 +51,7 @@ private:
     void fitToSignature();
     void showSource();
 
-    Session& m_session;
+    Context m_context;
     StepSelection* m_selection;
     StepActions* m_actions;
     HintStack* m_stack;

@@ -2,8 +2,8 @@
 
 #include "core/devices/ceilings.h"
 #include "core/model/text.h"
-#include "core/session/fault_search.h"
-#include "core/session/session.h"
+#include "core/session/check_controller.h"
+#include "widgets/common/navigation.h"
 #include "widgets/common/style/looks.h"
 #include "widgets/common/timing_text.h"
 
@@ -72,20 +72,20 @@ Figures launchFigures(const FinishedRun& run, std::size_t launch)
              .time = {static_cast<double>(time.median)}}};
 }
 
-std::pair<QString, Tone> outcomeOf(const Session& session)
+std::pair<QString, Tone> outcomeOf(const RunSummary::Context& context)
 {
-    const FinishedRun* run = session.lastRun().get();
-    const Outcome outcome = session.report() ? session.report()->outcome : Outcome();
+    const FinishedRun* run = context.runs.lastRun().get();
+    const Outcome outcome = context.runs.report() ? context.runs.report()->outcome : Outcome();
     const bool isInvalid = outcome.status == Status::Invalid;
-    if (session.isBusy() && (!outcome.ok() || !run) && !session.isLive())
+    if (context.runs.isBusy() && (!outcome.ok() || !run) && !context.runs.isAutoRun())
         return {RunSummary::tr("Working…"), Tone::Muted};
-    if (run && !run->caption.empty() && session.isLastRunNewer())
+    if (run && !run->caption.empty() && context.runs.isLastRunNewer())
         return {qt(run->caption) + " " + RunSummary::tr("Run (F5) for the time and the checks."), Tone::Muted};
     if (outcome.status == Status::Stopped)
         return {qt(outcome.message), Tone::Warning};
-    if (isInvalid && outcome.text() == session.problem().text())
+    if (isInvalid && outcome.text() == context.inspection.problem().text())
         return {RunSummary::tr("Nothing ran: the launch needs the fix shown above."), Tone::Error};
-    if (!outcome.ok() && (session.isReportCurrent() || !isInvalid))
+    if (!outcome.ok() && (context.runs.isReportCurrent() || !isInvalid))
         return {qt(isInvalid ? outcome.text() : outcome.message), Tone::Error};
     if (!run)
         return {RunSummary::tr("Press Run (F5) to see the data and the time."), Tone::Muted};
@@ -93,7 +93,7 @@ std::pair<QString, Tone> outcomeOf(const Session& session)
         return {
             RunSummary::tr("Ran only up to %1. No checks were made, and the time does not compare with a whole run's.")
                 .arg(nameOfStep(*run->workspace, run->lastStep)),
-            session.isLastRunOutdated() ? Tone::Muted : Tone::Warning};
+            context.runs.isLastRunOutdated() ? Tone::Muted : Tone::Warning};
     const auto& checks = run->result.checks;
     if (checks.empty())
         return {};
@@ -101,14 +101,14 @@ std::pair<QString, Tone> outcomeOf(const Session& session)
     if (failed > 0)
         return {RunSummary::tr("%1 failed").arg(qt(plural(failed, "check"))), Tone::Error};
     return {RunSummary::tr("✓ %1 passed").arg(qt(plural(checks.size(), "check"))),
-            session.isLastRunOutdated() ? Tone::Muted : Tone::Good};
+            context.runs.isLastRunOutdated() ? Tone::Muted : Tone::Good};
 }
 
 } // namespace
 
-RunSummary::RunSummary(Session& session, QWidget* parent)
+RunSummary::RunSummary(const Context& context, QWidget* parent)
     : QFrame(parent)
-    , m_session(session)
+    , m_context(context)
     , m_outcome(new Message)
     , m_time(new Message)
     , m_change(new Message)
@@ -138,47 +138,47 @@ RunSummary::RunSummary(Session& session, QWidget* parent)
     layout->addWidget(m_outcome);
     m_check = new QPushButton(tr("Find the Cause with Check"));
     m_check->setToolTip(tr("Runs it again on the simulator, which tells the line and the work-item (Ctrl+K)"));
-    connect(m_check, &QPushButton::clicked, this, [this] { m_session.faultSearch().check({}); });
+    connect(m_check, &QPushButton::clicked, this, [this] { m_context.checks.check({}); });
     layout->addWidget(m_check);
     for (QPushButton*& button : m_differences) {
         button = new QPushButton;
         button->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed); // a long name must not widen the panel
         connect(button, &QPushButton::clicked, this,
-                [this, button] { emit m_session.checkRequested(button->property("check").toUInt()); });
+                [this, button] { emit m_context.navigation.checkRequested(button->property("check").toUInt()); });
         layout->addWidget(button);
     }
     layout->addLayout(figures);
     for (Message* message : {m_rates, m_basis, m_warnings})
         layout->addWidget(message);
 
-    connect(&session, &Session::finished, this, &RunSummary::refresh);
-    connect(&session, &Session::busyChanged, this, &RunSummary::refresh);
-    connect(&session, &Session::lastRunChanged, this, &RunSummary::refresh);
-    connect(&session, &Session::inspected, this, &RunSummary::refresh);
-    connect(&session, &Session::currentLaunchChanged, this, &RunSummary::refresh);
-    connect(&session.devices(), &DeviceList::ceilingsChanged, this, &RunSummary::refresh);
-    connect(&session.devices(), &DeviceList::changed, this, &RunSummary::refresh);
+    connect(&context.runs, &RunController::finished, this, &RunSummary::refresh);
+    connect(&context.runs, &RunController::busyChanged, this, &RunSummary::refresh);
+    connect(&context.runs, &RunController::lastRunChanged, this, &RunSummary::refresh);
+    connect(&context.inspection, &InspectionController::inspected, this, &RunSummary::refresh);
+    connect(&context.navigation, &Navigation::currentLaunchChanged, this, &RunSummary::refresh);
+    connect(&context.devices, &DeviceList::ceilingsChanged, this, &RunSummary::refresh);
+    connect(&context.devices, &DeviceList::changed, this, &RunSummary::refresh);
     refresh();
 }
 
 void RunSummary::refresh()
 {
-    const DeviceList& devices = m_session.devices();
+    const DeviceList& devices = m_context.devices;
     const bool hasNoDevice = !devices.current() && !devices.isScanning();
-    const auto [text, tone] = hasNoDevice ? std::pair(qt(devices.advice()), Tone::Warning) : outcomeOf(m_session);
+    const auto [text, tone] = hasNoDevice ? std::pair(qt(devices.advice()), Tone::Warning) : outcomeOf(m_context);
     m_outcome->display(text, tone);
-    const Report* report = m_session.report();
+    const Report* report = m_context.runs.report();
     m_check->setVisible(report && tone == Tone::Error
                         && (report->outcome.status == Status::Crashed || !report->findings.empty()));
     offerDifferences();
     showTime();
-    setVisible(hasNoDevice || m_session.document().isOpen());
+    setVisible(hasNoDevice || m_context.document.isOpen());
 }
 
 void RunSummary::offerDifferences()
 {
-    const FinishedRun* run = m_session.lastRun().get();
-    const Status status = m_session.report() ? m_session.report()->outcome.status : Status::Ok;
+    const FinishedRun* run = m_context.runs.lastRun().get();
+    const Status status = m_context.runs.report() ? m_context.runs.report()->outcome.status : Status::Ok;
     const bool areChecksShown = run && (status == Status::Ok || status == Status::Failed);
     const auto checks = areChecksShown ? std::span(run->result.checks) : std::span<const CheckResult>();
     auto failed = checks.begin();
@@ -195,12 +195,12 @@ void RunSummary::offerDifferences()
 
 void RunSummary::showTime()
 {
-    const FinishedRun* run = m_session.lastRun().get();
-    const std::size_t launch = m_session.currentLaunch();
+    const FinishedRun* run = m_context.runs.lastRun().get();
+    const std::size_t launch = m_context.navigation.currentLaunch();
     const Figures figures = run && launch < run->times.size() ? launchFigures(*run, launch) : Figures();
-    const bool isEarlier = m_session.isLastRunEarlier();
+    const bool isEarlier = m_context.runs.isLastRunEarlier();
     QString basis = figures.basis;
-    if (const Target* current = m_session.devices().current(); isEarlier && !basis.isEmpty())
+    if (const Target* current = m_context.devices.current(); isEarlier && !basis.isEmpty())
         basis += " "
                + (current && current->device.id == run->target.device.id
                       ? tr("From an earlier run.")

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "widgets/common/controllers.h"
+
 #include <QFrame>
 
 #include <array>
@@ -9,7 +11,6 @@ class QPushButton;
 namespace kiln {
 
 class Message;
-class Session;
 
 /// How the last build or run ended, with the current launch's time.
 class RunSummary : public QFrame
@@ -17,14 +18,16 @@ class RunSummary : public QFrame
     Q_OBJECT
 
 public:
-    explicit RunSummary(Session& session, QWidget* parent = nullptr);
+    using Context = Controllers<Document, DeviceList, InspectionController, RunController, CheckController, Navigation>;
+
+    explicit RunSummary(const Context& context, QWidget* parent = nullptr);
 
 private:
     void refresh();
     void showTime();
     void offerDifferences();
 
-    Session& m_session;
+    Context m_context;
     Message* m_outcome;
     QPushButton* m_check = nullptr;
     std::array<QPushButton*, 3> m_differences{}; ///< for the first checks that failed

@@ -1,6 +1,6 @@
 #include "widgets/output/output_panel.h"
 
-#include "core/session/session.h"
+#include "core/session/run_controller.h"
 #include "widgets/common/labels.h"
 #include "widgets/common/text_view.h"
 
@@ -8,7 +8,7 @@
 
 namespace kiln {
 
-OutputPanel::OutputPanel(Session& session, QWidget* parent)
+OutputPanel::OutputPanel(const Context& context, QWidget* parent)
     : QWidget(parent)
     , m_stack(new HintStack)
 {
@@ -24,18 +24,18 @@ OutputPanel::OutputPanel(Session& session, QWidget* parent)
         m_delay.stop();
         m_isOutdated = true;
     };
-    connect(&session.document(), &Document::opened, this, [=, this] {
+    connect(&context.document, &Document::opened, this, [=, this] {
         outdate();
         flush();
     });
-    connect(&session, &Session::started, this, outdate);
-    connect(&session, &Session::printed, this, [this](const QByteArray& bytes) {
+    connect(&context.runs, &RunController::started, this, outdate);
+    connect(&context.runs, &RunController::printed, this, [this](const QByteArray& bytes) {
         m_pending.append(bytes.constData(), static_cast<std::size_t>(bytes.size()));
         if (!m_delay.isActive())
             m_delay.start();
     });
-    connect(&session, &Session::finished, this, [this, &session](Goal goal) {
-        const Status status = session.report() ? session.report()->outcome.status : Status::Invalid;
+    connect(&context.runs, &RunController::finished, this, [this, context](Goal goal) {
+        const Status status = context.runs.report() ? context.runs.report()->outcome.status : Status::Invalid;
         if (goal == Goal::Run && status != Status::BuildError && status != Status::Invalid)
             flush();
     });

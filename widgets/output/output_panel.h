@@ -1,12 +1,13 @@
 #pragma once
 
+#include "widgets/common/controllers.h"
+
 #include <QTimer>
 #include <QWidget>
 
 namespace kiln {
 
 class HintStack;
-class Session;
 class TextView;
 
 /// What the last run's kernels printed, as it comes. It stays while later builds fail.
@@ -15,7 +16,9 @@ class OutputPanel : public QWidget
     Q_OBJECT
 
 public:
-    explicit OutputPanel(Session& session, QWidget* parent = nullptr);
+    using Context = Controllers<Document, RunController>;
+
+    explicit OutputPanel(const Context& context, QWidget* parent = nullptr);
 
 signals:
     void hasOutputChanged(bool hasOutput);

@@ -1,8 +1,9 @@
 #include "widgets/programs/all_devices_panel.h"
 
 #include "core/model/text.h"
-#include "core/session/session.h"
+#include "core/session/run_controller.h"
 #include "widgets/common/labels.h"
+#include "widgets/common/navigation.h"
 #include "widgets/common/style/theme.h"
 #include "widgets/common/trees.h"
 
@@ -41,8 +42,8 @@ void addBuild(QTreeWidget& tree, const DeviceBuild& build)
 
 } // namespace
 
-AllDevicesPanel::AllDevicesPanel(Session& session)
-    : m_session(session)
+AllDevicesPanel::AllDevicesPanel(const Context& context)
+    : m_context(context)
     , m_tree(makeNameValueTree(tr("Builds for all devices")))
     , m_notice(new Message)
     , m_stack(new HintStack(m_tree))
@@ -62,8 +63,8 @@ AllDevicesPanel::AllDevicesPanel(Session& session)
 
     for (const auto signal : {&QTreeWidget::clicked, &QTreeWidget::activated})
         connect(m_tree, signal, this, &AllDevicesPanel::jump);
-    connect(&session.document(), &Document::opened, this, [this] { display({}); });
-    connect(&session.document(), &Document::revised, this, [this] {
+    connect(&context.document, &Document::opened, this, [this] { display({}); });
+    connect(&context.document, &Document::revised, this, [this] {
         if (!m_builds.empty())
             m_notice->display(tr("Edited since these builds. Ctrl+Shift+B builds again."), Tone::Muted);
     });
@@ -72,21 +73,21 @@ AllDevicesPanel::AllDevicesPanel(Session& session)
 
 void AllDevicesPanel::build()
 {
-    const std::vector<Target> targets = targetsOf(m_session.devices().drivers());
+    const std::vector<Target> targets = targetsOf(m_context.devices.drivers());
     if (targets.empty()) {
         display({});
-        m_stack->setHint(qt(m_session.devices().advice()));
-        return emit wanted();
+        m_stack->setHint(qt(m_context.devices.advice()));
+        return emit m_context.navigation.panelRequested(this);
     }
-    const Document& document = m_session.document();
-    m_session.startTask(
-        [this, targets, job = document.snapshot(), revision = document.revision()](Pipeline&, const Control& control) {
-            return [this, revision, builds = buildForAll(job, targets, control)] {
-                display(builds);
-                if (revision != m_session.document().revision())
-                    m_notice->display(tr("Edited during these builds. Ctrl+Shift+B builds again."), Tone::Muted);
-                emit wanted();
-            };
+    const auto work = [targets](const WorkContext& context) {
+        return buildForAll(context.job, targets, context.control);
+    };
+    m_context.runs.startTask(
+        this, work, [this, revision = m_context.document.revision()](std::vector<DeviceBuild> builds) {
+            display(std::move(builds));
+            if (revision != m_context.document.revision())
+                m_notice->display(tr("Edited during these builds. Ctrl+Shift+B builds again."), Tone::Muted);
+            emit m_context.navigation.panelRequested(this);
         });
 }
 
@@ -107,7 +108,7 @@ void AllDevicesPanel::jump(const QModelIndex& index)
         return m_tree->expand(index.siblingAtColumn(PlaceColumn));
     const Diagnostic diagnostic = m_builds.at(index.parent().row()).report.diagnostics.at(index.row());
     if (diagnostic.file.starts_with('/'))
-        emit m_session.sourceRequested(diagnostic.file, diagnostic.line, diagnostic.column);
+        emit m_context.navigation.sourceRequested(diagnostic.file, diagnostic.line, diagnostic.column);
 }
 
 } // namespace kiln

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/pipeline/all_devices.h"
+#include "widgets/common/controllers.h"
 
 #include <QWidget>
 
@@ -10,7 +11,6 @@ namespace kiln {
 
 class HintStack;
 class Message;
-class Session;
 
 /// One build result for each device.
 class AllDevicesPanel : public QWidget
@@ -18,19 +18,17 @@ class AllDevicesPanel : public QWidget
     Q_OBJECT
 
 public:
-    explicit AllDevicesPanel(Session& session);
+    using Context = Controllers<Document, DeviceList, RunController, Navigation>;
+
+    explicit AllDevicesPanel(const Context& context);
 
     void build();
-
-signals:
-    /// It has something new to show.
-    void wanted();
 
 private:
     void display(std::vector<DeviceBuild> builds);
     void jump(const QModelIndex& index);
 
-    Session& m_session;
+    Context m_context;
     std::vector<DeviceBuild> m_builds;
     QTreeWidget* m_tree;
     Message* m_notice;

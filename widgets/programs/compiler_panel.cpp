@@ -2,8 +2,9 @@
 
 #include "core/building/binaries.h"
 #include "core/model/text.h"
-#include "core/session/session.h"
+#include "core/session/run_controller.h"
 #include "widgets/common/labels.h"
+#include "widgets/common/navigation.h"
 #include "widgets/editor/find_bar.h"
 #include "widgets/programs/kernel_figures.h"
 #include "widgets/programs/listing_view.h"
@@ -23,8 +24,8 @@ const KernelResources* resourcesOf(const std::vector<KernelInfo>& kernels, const
 
 } // namespace
 
-CompilerPanel::CompilerPanel(Session& session)
-    : m_session(session)
+CompilerPanel::CompilerPanel(const Context& context)
+    : m_context(context)
     , m_kernels(new QComboBox)
     , m_tabs(new QTabBar)
     , m_notice(new Message)
@@ -66,12 +67,12 @@ CompilerPanel::CompilerPanel(Session& session)
         m_preferredTitle = m_tabs->tabText(index);
         refresh();
     });
-    connect(&session.document(), &Document::opened, this, &CompilerPanel::reset);
-    connect(&session.document(), &Document::revised, this, &CompilerPanel::refreshNotice);
-    connect(&session.devices(), &DeviceList::currentChanged, this, &CompilerPanel::refreshNotice);
-    connect(&session, &Session::finished, this, &CompilerPanel::takeReport);
-    connect(&session, &Session::currentLaunchChanged, this, &CompilerPanel::followLaunch);
-    connect(&session, &Session::busyChanged, this, &CompilerPanel::fetch, Qt::QueuedConnection);
+    connect(&context.document, &Document::opened, this, &CompilerPanel::reset);
+    connect(&context.document, &Document::revised, this, &CompilerPanel::refreshNotice);
+    connect(&context.devices, &DeviceList::currentChanged, this, &CompilerPanel::refreshNotice);
+    connect(&context.runs, &RunController::finished, this, &CompilerPanel::takeReport);
+    connect(&context.navigation, &Navigation::currentLaunchChanged, this, &CompilerPanel::followLaunch);
+    connect(&context.runs, &RunController::busyChanged, this, &CompilerPanel::fetch, Qt::QueuedConnection);
     refresh();
 }
 
@@ -91,7 +92,7 @@ void CompilerPanel::reset()
 // Figures are kept while the panel is hidden too, so that it opens with their changes.
 void CompilerPanel::takeReport()
 {
-    const Report* report = m_session.report();
+    const Report* report = m_context.runs.report();
     if (!report || !report->target || report->programs.size() != report->workspace->programs.size())
         return refreshNotice();
     m_choices.clear();
@@ -122,10 +123,10 @@ void CompilerPanel::takeReport()
 
 void CompilerPanel::followLaunch()
 {
-    const auto launches = launchesOf(m_session.document().workspace());
-    if (m_session.currentLaunch() >= launches.size())
+    const auto launches = launchesOf(m_context.document.workspace());
+    if (m_context.navigation.currentLaunch() >= launches.size())
         return;
-    const LaunchSpec& launch = *launches[m_session.currentLaunch()].launch;
+    const LaunchSpec& launch = *launches[m_context.navigation.currentLaunch()].launch;
     const auto found = std::ranges::find_if(m_choices, [&](const Choice& entry) {
         return entry.kernel == launch.kernel && (launch.program.empty() || launch.program == entry.output->built->name);
     });
@@ -174,40 +175,38 @@ void CompilerPanel::refresh()
 void CompilerPanel::refreshNotice()
 {
     const Choice* chosen = choice();
-    const Report* report = m_session.report();
+    const Report* report = m_context.runs.report();
     if (!chosen || !report)
         return;
     const DeviceInfo& device = chosen->output->target.device;
-    const Target* current = m_session.devices().current();
+    const Target* current = m_context.devices.current();
     if (report->programs.size() != report->workspace->programs.size())
         m_notice->display(tr("This is from the last build that succeeded, for %1.").arg(qt(device.name)),
                           Tone::Warning);
     else if (current && current->device.id != device.id)
         m_notice->display(tr("Built for %1. Ctrl+B builds for the chosen device.").arg(qt(device.name)), Tone::Warning);
     else
-        m_notice->display(m_session.isReportCurrent() ? QString() : tr("Edited since this build. Ctrl+B updates it."),
+        m_notice->display(m_context.runs.isReportCurrent() ? QString()
+                                                           : tr("Edited since this build. Ctrl+B updates it."),
                           Tone::Muted);
 }
 
-// Only while the session is idle, since a task would replace the user's own work.
+// Listings are fetched only while nothing else runs, since a task would replace the user's own work.
 void CompilerPanel::fetch()
 {
     const Choice* chosen = choice();
-    if (!isVisible() || m_session.isBusy() || !chosen || !chosen->output->listings.empty())
+    if (!isVisible() || m_context.runs.isBusy() || !chosen || !chosen->output->listings.empty())
         return;
     const std::shared_ptr<Output> output = chosen->output;
-    m_session.startTask([this, output, target = output->target, built = output->built](Pipeline&,
-                                                                                       const Control& control) {
-        control.announce("Reading the compiler's output");
-        std::vector<Listing> listings;
-        const Outcome outcome =
-            attempt([&] { listings = listingsOf(fetchBinary(target, *built, control), control.stop); });
-        return [this, output, outcome, listings = std::move(listings)] {
-            output->wasStopped = outcome.status == Status::Stopped;
-            const std::string problem = output->wasStopped ? "Stopped. Build (Ctrl+B) to try again." : outcome.message;
-            output->listings = outcome.ok() ? listings : std::vector<Listing>{{.title = "Code", .problem = problem}};
-            refresh();
-        };
+    const auto work = [target = output->target, built = output->built](const WorkContext& context) {
+        context.control.announce("Reading the compiler's output");
+        return listingsOf(fetchBinary(target, *built, context.control), context.control.stop);
+    };
+    m_context.runs.startTask(this, work, [this, output](const std::vector<Listing>& listings, const Outcome& outcome) {
+        output->wasStopped = outcome.status == Status::Stopped;
+        const std::string problem = output->wasStopped ? "Stopped. Build (Ctrl+B) to try again." : outcome.message;
+        output->listings = outcome.ok() ? listings : std::vector<Listing>{{.title = "Code", .problem = problem}};
+        refresh();
     });
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/building/listings.h"
 #include "core/devices/targets.h"
+#include "widgets/common/controllers.h"
 
 #include <QWidget>
 
@@ -14,7 +15,6 @@ class HintStack;
 class KernelFigures;
 class ListingView;
 class Message;
-class Session;
 
 /// What the compiler made of the source.
 class CompilerPanel : public QWidget
@@ -22,7 +22,9 @@ class CompilerPanel : public QWidget
     Q_OBJECT
 
 public:
-    explicit CompilerPanel(Session& session);
+    using Context = Controllers<Document, DeviceList, RunController, Navigation>;
+
+    explicit CompilerPanel(const Context& context);
 
 protected:
     void showEvent(QShowEvent* event) override;
@@ -53,7 +55,7 @@ private:
     void refreshNotice();
     void fetch();
 
-    Session& m_session;
+    Context m_context;
     std::map<std::pair<std::string, std::string>, std::shared_ptr<Output>> m_outputs; ///< by device and program
     std::vector<Choice> m_choices; ///< as in m_kernels
     QString m_preferredTitle;

@@ -1,33 +1,24 @@
 #include "widgets/programs/program_actions.h"
 
 #include "core/building/binaries.h"
-#include "core/session/session.h"
+#include "core/session/run_controller.h"
 #include "core/sources/links.h"
 #include "widgets/common/labels.h"
+#include "widgets/common/navigation.h"
 #include "widgets/common/save_dialog.h"
 #include "widgets/programs/programs_dialog.h"
 
 #include <QInputDialog>
 #include <QMenu>
-#include <QStatusBar>
 
 namespace kiln {
-namespace {
 
-void announce(const QWidget* window, const QString& text)
-{
-    if (auto* bar = window->findChild<QStatusBar*>())
-        bar->showMessage(text, 4000);
-}
-
-} // namespace
-
-ProgramActions::ProgramActions(Session& session, QMenu& menu, QWidget* window)
+ProgramActions::ProgramActions(const Context& context, QMenu& menu, QWidget* window)
     : QObject(window)
-    , m_session(session)
+    , m_context(context)
     , m_window(window)
 {
-    Document& document = session.document();
+    Document& document = context.document;
     QAction* edit = menu.addAction(tr("&Edit Programs…"), Qt::CTRL | Qt::SHIFT | Qt::Key_P, this,
                                    [&document, window] { editPrograms(document, window); });
     menu.addSeparator();
@@ -36,22 +27,22 @@ ProgramActions::ProgramActions(Session& session, QMenu& menu, QWidget* window)
     QAction* save =
         menu.addAction(tr("Save &Binary…"), Qt::CTRL | Qt::ALT | Qt::Key_B, this, &ProgramActions::chooseProgram);
 
-    const auto update = [&session, edit, buildAll, save] {
+    const auto update = [context, edit, buildAll, save] {
         const bool canBuild =
-            session.document().isOpen() && !session.document().workspace().programs.empty() && !session.isBusy();
-        edit->setEnabled(session.document().isOpen());
-        buildAll->setEnabled(canBuild && !session.devices().isScanning());
-        save->setEnabled(canBuild && session.devices().current());
+            context.document.isOpen() && !context.document.workspace().programs.empty() && !context.runs.isBusy();
+        edit->setEnabled(context.document.isOpen());
+        buildAll->setEnabled(canBuild && !context.devices.isScanning());
+        save->setEnabled(canBuild && context.devices.current());
     };
     connect(&document, &Document::stateChanged, this, update);
-    connect(&session, &Session::busyChanged, this, update);
-    connect(&session.devices(), &DeviceList::changed, this, update);
+    connect(&context.runs, &RunController::busyChanged, this, update);
+    connect(&context.devices, &DeviceList::changed, this, update);
     update();
 }
 
 void ProgramActions::chooseProgram()
 {
-    const Workspace& workspace = m_session.document().workspace();
+    const Workspace& workspace = m_context.document.workspace();
     QStringList names;
     for (const ProgramSpec& program : workspace.programs) {
         if (!isLibrary(workspace, program))
@@ -70,33 +61,32 @@ void ProgramActions::chooseProgram()
 
 void ProgramActions::chooseFile(const QString& program)
 {
-    const Document& document = m_session.document();
+    const Document& document = m_context.document;
     const QString raw = tr("The driver's bytes alone, for host code (*.bin)");
     QFileDialog* dialog = makeSaveDialog(m_window, tr("Save Binary"), qt(document.path().parent_path().string()),
                                          {tr("Device binary, with a checksum (*.kbin)"), raw});
     dialog->selectFile((document.isBare() ? qt(document.path().stem().string()) : program) + ".kbin");
-    askResultFile(dialog, m_session, this, [this, program, raw](const QString& path, const QString& filter) {
+    askResultFile(dialog, m_context.document, this, [this, program, raw](const QString& path, const QString& filter) {
         saveBinary(program.toStdString(), path.toStdString(), filter == raw);
     });
 }
 
 void ProgramActions::saveBinary(const std::string& program, const std::string& path, bool isRaw)
 {
-    const Target* current = m_session.devices().current();
+    const Target* current = m_context.devices.current();
     if (!current)
-        return emit failed(qt(m_session.devices().advice()));
-    m_session.startTask([this, program, path, isRaw, target = *current,
-                         job = m_session.document().snapshot()](Pipeline& pipeline, const Control& control) {
-        const Report report = pipeline.perform(Goal::Build, job, &target, control);
-        const auto save = [&] {
-            kiln::saveBinary(report, program, path, isRaw ? BinaryFile::Raw : BinaryFile::Checked, control);
-        };
-        return [this, path, outcome = report.outcome.ok() ? attempt(save) : report.outcome] {
-            if (outcome.ok())
-                announce(m_window, tr("Saved %1.").arg(qt(path)));
-            else
-                emit failed(tr("%1 was not saved. %2").arg(fileNameOf(path), qt(outcome.text())));
-        };
+        return emit failed(qt(m_context.devices.advice()));
+    const auto work = [=, target = *current](const WorkContext& context) {
+        const Report report = context.pipeline.perform(Goal::Build, context.job, &target, context.control);
+        if (!report.outcome.ok())
+            throw Error(report.outcome);
+        kiln::saveBinary(report, program, path, isRaw ? BinaryFile::Raw : BinaryFile::Checked, context.control);
+    };
+    m_context.runs.startTask(this, work, [this, path](const Outcome& outcome) {
+        if (outcome.ok())
+            emit m_context.navigation.statusRequested(tr("Saved %1.").arg(qt(path)));
+        else
+            emit failed(tr("%1 was not saved. %2").arg(fileNameOf(path), qt(outcome.text())));
     });
 }
 

@@ -1,12 +1,12 @@
 #pragma once
 
+#include "widgets/common/controllers.h"
+
 #include <QWidget>
 
 class QMenu;
 
 namespace kiln {
-
-class Session;
 
 /// Fills the Program menu. The window owns it.
 class ProgramActions : public QObject
@@ -14,7 +14,9 @@ class ProgramActions : public QObject
     Q_OBJECT
 
 public:
-    ProgramActions(Session& session, QMenu& menu, QWidget* window);
+    using Context = Controllers<Document, DeviceList, RunController, Navigation>;
+
+    ProgramActions(const Context& context, QMenu& menu, QWidget* window);
 
 signals:
     void buildForAllRequested();
@@ -25,7 +27,7 @@ private:
     void chooseFile(const QString& program);
     void saveBinary(const std::string& program, const std::string& path, bool isRaw);
 
-    Session& m_session;
+    Context m_context;
     QWidget* m_window;
 };
 

@@ -1,9 +1,10 @@
 #include "widgets/programs/translation_panel.h"
 
 #include "core/building/translations.h"
-#include "core/session/session.h"
+#include "core/session/inspection_controller.h"
 #include "widgets/common/forms/fields.h"
 #include "widgets/common/labels.h"
+#include "widgets/common/navigation.h"
 #include "widgets/common/opencl_lexer.h"
 #include "widgets/common/panel_parts.h"
 #include "widgets/common/save_dialog.h"
@@ -15,8 +16,8 @@
 
 namespace kiln {
 
-TranslationPanel::TranslationPanel(Session& session)
-    : m_session(session)
+TranslationPanel::TranslationPanel(const Context& context)
+    : m_context(context)
     , m_show(new QAction(tr("OpenCL &Translation"), this))
     , m_save(new QAction(themedIcon("save", &Colors::muted), tr("Save the &Translation…"), this))
 {
@@ -27,8 +28,8 @@ TranslationPanel::TranslationPanel(Session& session)
     m_save->setIconText(tr("Save"));
     connect(m_save, &QAction::triggered, this, &TranslationPanel::askFile);
     connect(m_show, &QAction::toggled, this, &TranslationPanel::refresh);
-    connect(&session, &Session::inspected, this, &TranslationPanel::refresh);
-    connect(&session.document(), &Document::opened, this, [this] {
+    connect(&context.inspection, &InspectionController::inspected, this, &TranslationPanel::refresh);
+    connect(&context.document, &Document::opened, this, [this] {
         if (m_view)
             m_view->setBytes({});
         refresh();
@@ -65,7 +66,7 @@ void TranslationPanel::makeViews()
 void TranslationPanel::refresh()
 {
     QStringList names;
-    for (const SourceFile& translation : m_session.translations())
+    for (const SourceFile& translation : m_context.inspection.translations())
         names << fileNameOf(translation.path);
     m_show->setEnabled(!names.empty());
     if (names.empty())
@@ -81,7 +82,7 @@ void TranslationPanel::showText(const QStringList& names)
         makeViews();
     setChoices(m_sources, names);
     m_sources->setVisible(names.size() > 1);
-    const std::string& text = m_session.translations().at(std::max(m_sources->currentIndex(), 0)).text;
+    const std::string& text = m_context.inspection.translations().at(std::max(m_sources->currentIndex(), 0)).text;
     m_save->setEnabled(!text.empty());
     if (!text.empty() && text != m_view->bytes()) {
         const int line = m_view->firstVisibleLine();
@@ -96,12 +97,13 @@ void TranslationPanel::showText(const QStringList& names)
 
 void TranslationPanel::askFile()
 {
-    const SourceFile translation = m_session.translations().at(std::max(m_sources->currentIndex(), 0));
+    const SourceFile translation = m_context.inspection.translations().at(std::max(m_sources->currentIndex(), 0));
     QFileDialog* dialog = makeSaveDialog(window(), tr("Save the Translation"), {}, {tr("Kernels (*.cl)")});
     dialog->selectFile(qt(std::filesystem::path(translation.path).replace_extension(".cl").string()));
-    askResultFile(dialog, m_session, this, [this, translation](const QString& path, const QString&) {
+    askResultFile(dialog, m_context.document, this, [this, translation](const QString& path, const QString&) {
         const Outcome outcome = attempt([&] { saveTranslation(translation, path.toStdString()); });
-        outcome.ok() ? emit succeeded(tr("Saved %1.").arg(path)) : m_notice->display(qt(outcome.message), Tone::Error);
+        outcome.ok() ? emit m_context.navigation.statusRequested(tr("Saved %1.").arg(path))
+                     : m_notice->display(qt(outcome.message), Tone::Error);
     });
 }
 

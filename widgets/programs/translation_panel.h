@@ -1,5 +1,7 @@
 #pragma once
 
+#include "widgets/common/controllers.h"
+
 #include <QWidget>
 
 class QComboBox;
@@ -7,7 +9,6 @@ class QComboBox;
 namespace kiln {
 
 class Message;
-class Session;
 class TextView;
 
 /// The OpenCL C that a CUDA source becomes, as it is typed. It shows itself while the document has such a source.
@@ -16,13 +17,12 @@ class TranslationPanel : public QWidget
     Q_OBJECT
 
 public:
-    explicit TranslationPanel(Session& session);
+    using Context = Controllers<Document, InspectionController, Navigation>;
+
+    explicit TranslationPanel(const Context& context);
 
     QAction* showAction() const { return m_show; }
     QAction* saveAction() const { return m_save; }
-
-signals:
-    void succeeded(const QString& message);
 
 private:
     void makeViews();
@@ -30,7 +30,7 @@ private:
     void showText(const QStringList& names);
     void askFile();
 
-    Session& m_session;
+    Context m_context;
     QAction *m_show, *m_save;
     // These are null until there is a translation.
     QComboBox* m_sources = nullptr;

@@ -2,7 +2,7 @@
 
 #include "core/model/error.h"
 #include "core/session/document.h"
-#include "core/session/run_history.h"
+#include "core/session/history_controller.h"
 #include "widgets/common/style/looks.h"
 #include "widgets/runs/difference_view.h"
 #include "widgets/runs/run_text.h"
@@ -12,7 +12,7 @@
 
 namespace kiln {
 
-ChangesView::ChangesView(RunHistory& history, Document& document)
+ChangesView::ChangesView(HistoryController& history, Document& document)
     : m_history(history)
     , m_document(document)
     , m_reference(new QComboBox)
@@ -80,6 +80,7 @@ void ChangesView::refresh()
 void ChangesView::showHint(const QString& hint)
 {
     m_asked.clear();
+    m_task.cancel();
     m_direction->clear();
     m_stack->setHint(hint);
 }
@@ -90,17 +91,15 @@ void ChangesView::compare(const StoredRun& before, const StoredRun* after)
     const QString asked = qt(before.id) + " " + (after ? qt(after->id) : QString::number(m_document.revision()));
     if (std::exchange(m_asked, asked) == asked)
         return;
-    m_history.compare(before, after,
-                      [this, asked, isEditor = !after](const Differences& lines, const Outcome& outcome) {
-                          if (asked != m_asked)
-                              return;
-                          const int top = isEditor ? m_view->firstVisibleLine() : 0; // typing must not scroll it
-                          m_view->display(lines);
-                          m_view->setFirstVisibleLine(top);
-                          m_stack->setHint(!outcome.ok()   ? qt(outcome.text())
-                                           : lines.empty() ? tr("The sources and the workspace are the same.")
-                                                           : QString());
-                      });
+    m_task =
+        m_history.compare(before, after, [this, isEditor = !after](const Differences& lines, const Outcome& outcome) {
+            const int top = isEditor ? m_view->firstVisibleLine() : 0; // typing must not scroll it
+            m_view->display(lines);
+            m_view->setFirstVisibleLine(top);
+            m_stack->setHint(!outcome.ok()   ? qt(outcome.text())
+                             : lines.empty() ? tr("The sources and the workspace are the same.")
+                                             : QString());
+        });
 }
 
 } // namespace kiln

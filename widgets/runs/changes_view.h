@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/session/task_runner.h"
 #include "core/tools/history/run_record.h"
 
 #include <QTimer>
@@ -13,7 +14,7 @@ namespace kiln {
 class DifferenceView;
 class Document;
 class HintStack;
-class RunHistory;
+class HistoryController;
 
 /// The sources and the workspace of a run, against those of another or the editor's.
 class ChangesView : public QWidget
@@ -23,7 +24,7 @@ class ChangesView : public QWidget
 public:
     enum Reference { RunBefore, PinnedRun, Editor };
 
-    ChangesView(RunHistory& history, Document& document);
+    ChangesView(HistoryController& history, Document& document);
 
     /// With an `older` run, the two are compared, whatever the reference.
     void display(const StoredRun& run, const StoredRun* older);
@@ -34,7 +35,7 @@ private:
     void compare(const StoredRun& before, const StoredRun* after);
     void showHint(const QString& hint);
 
-    RunHistory& m_history;
+    HistoryController& m_history;
     const Document& m_document;
     StoredRun m_run, m_older;
     QString m_asked; ///< identifies the comparison that is shown or being computed
@@ -43,6 +44,7 @@ private:
     DifferenceView* m_view;
     HintStack* m_stack;
     QTimer m_typingPause;
+    Task m_task;
 };
 
 } // namespace kiln

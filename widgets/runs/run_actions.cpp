@@ -1,7 +1,6 @@
 #include "widgets/runs/run_actions.h"
 
-#include "core/session/run_history.h"
-#include "core/session/session.h"
+#include "core/session/history_controller.h"
 #include "widgets/common/banner.h"
 #include "widgets/common/save_dialog.h"
 #include "widgets/common/style/theme.h"
@@ -20,9 +19,9 @@ constexpr const char* coldKey = "coldCache";
 
 } // namespace
 
-RunActions::RunActions(Session& session, RunHistory& history, Banner& banner, QWidget& panel)
+RunActions::RunActions(Document& document, HistoryController& history, Banner& banner, QWidget& panel)
     : QObject(&panel)
-    , m_session(session)
+    , m_document(document)
     , m_history(history)
     , m_banner(banner)
 {
@@ -58,7 +57,7 @@ RunActions::RunActions(Session& session, RunHistory& history, Banner& banner, QW
         panel.addAction(action);
     }
 
-    connect(&session.document(), &Document::opened, this, &RunActions::enable);
+    connect(&document, &Document::opened, this, &RunActions::enable);
     enable();
 }
 
@@ -86,7 +85,7 @@ void RunActions::enable()
     const StoredRun* run = chosen();
     const RunRecord* record = run ? run->record.get() : nullptr;
     const bool isPinned = run && run->isPinned;
-    m_benchmark->setEnabled(m_session.document().isOpen());
+    m_benchmark->setEnabled(m_document.isOpen());
     m_pin->setEnabled(isPinned || (record && record->canBeBaseline()));
     m_pin->setText(isPinned ? tr("Un&pin the Baseline") : tr("&Pin as Baseline"));
     m_pin->setIconText(isPinned ? tr("Unpin") : tr("Pin"));
@@ -113,11 +112,11 @@ void RunActions::askName()
 
 void RunActions::askFile()
 {
-    const std::filesystem::path& document = m_session.document().path();
+    const std::filesystem::path& document = m_document.path();
     QFileDialog* dialog = makeSaveDialog(m_list->window(), tr("Export Benchmark"), qt(document.parent_path().string()),
                                          {tr("Benchmarks (*.json)")});
     dialog->selectFile(qt(document.stem().string()) + "-baseline.json");
-    askResultFile(dialog, m_session, this, [this, run = *chosen()](const QString& path, const QString&) {
+    askResultFile(dialog, m_document, this, [this, run = *chosen()](const QString& path, const QString&) {
         m_history.exportBenchmark(run, path.toStdString());
     });
 }

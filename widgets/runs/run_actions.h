@@ -10,9 +10,9 @@ class QMenu;
 namespace kiln {
 
 class Banner;
-class RunHistory;
+class HistoryController;
 class RunList;
-class Session;
+class Document;
 
 /// Benchmarking, and what can be done with the list's selected runs.
 class RunActions : public QObject
@@ -21,7 +21,7 @@ class RunActions : public QObject
 
 public:
     /// Questions are asked in `banner`.
-    RunActions(Session& session, RunHistory& history, Banner& banner, QWidget& panel);
+    RunActions(Document& document, HistoryController& history, Banner& banner, QWidget& panel);
 
     /// Until there is a list, no run is selected.
     void follow(RunList& list);
@@ -46,8 +46,8 @@ private:
     void askFile();
     void confirmDeleting();
 
-    Session& m_session;
-    RunHistory& m_history;
+    Document& m_document;
+    HistoryController& m_history;
     RunList* m_list = nullptr;
     Banner& m_banner;
     QAction *m_benchmark, *m_cold, *m_pin, *m_name, *m_compare, *m_restore, *m_export, *m_delete;

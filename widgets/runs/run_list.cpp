@@ -1,6 +1,6 @@
 #include "widgets/runs/run_list.h"
 
-#include "core/session/run_history.h"
+#include "core/session/history_controller.h"
 #include "widgets/common/style/theme.h"
 #include "widgets/common/timing_text.h"
 #include "widgets/common/trees.h"
@@ -25,7 +25,7 @@ enum RunColumn {
     RunColumnCount
 };
 
-void showResult(QTreeWidgetItem& row, const StoredRun& run, const RunHistory& history)
+void showResult(QTreeWidgetItem& row, const StoredRun& run, const HistoryController& history)
 {
     const RunRecord& record = *run.record;
     const Timing* timing = record.headline();
@@ -50,11 +50,11 @@ void showResult(QTreeWidgetItem& row, const StoredRun& run, const RunHistory& hi
     }
     if (record.isBenchmark())
         return setCell(row, RunVerdict, {});
-    setCell(row, RunVerdict, record.kind == RunRecord::Kind::Live ? RunList::tr("live run") : RunList::tr("one run"),
+    setCell(row, RunVerdict, record.kind == RunRecord::Kind::AutoRun ? RunList::tr("live run") : RunList::tr("one run"),
             Tone::Muted, RunList::tr("One unwarmed run. Benchmark (F6) gives a time to rely on."));
 }
 
-void fillRow(QTreeWidgetItem& row, const StoredRun& run, const RunHistory& history)
+void fillRow(QTreeWidgetItem& row, const StoredRun& run, const HistoryController& history)
 {
     for (int column = 0; column < RunColumnCount; ++column)
         setCell(row, column, {});
@@ -100,7 +100,7 @@ protected:
 
 } // namespace
 
-RunList::RunList(const RunHistory& history)
+RunList::RunList(const HistoryController& history)
     : m_history(history)
 {
     setAccessibleName(tr("Runs"));
@@ -116,7 +116,7 @@ RunList::RunList(const RunHistory& history)
     setIconSize({14, 14});
     header()->setResizeContentsPrecision(50);
 
-    connect(&history, &RunHistory::changed, this, &RunList::refresh);
+    connect(&history, &HistoryController::changed, this, &RunList::refresh);
     connect(this, &QTreeWidget::itemSelectionChanged, this, &RunList::chosenChanged);
     followTheme(this, [this] {
         m_day = {};

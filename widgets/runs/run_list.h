@@ -7,14 +7,14 @@
 
 namespace kiln {
 
-class RunHistory;
+class HistoryController;
 
 class RunList : public QTreeWidget
 {
     Q_OBJECT
 
 public:
-    explicit RunList(const RunHistory& history);
+    explicit RunList(const HistoryController& history);
 
     /// The newest first. They are valid until the history changes.
     std::vector<const StoredRun*> chosen() const;
@@ -27,7 +27,7 @@ signals:
 private:
     void refresh();
 
-    const RunHistory& m_history;
+    const HistoryController& m_history;
     std::vector<StoredRun> m_shown; ///< by row
     QDate m_day; ///< the day on which the rows were filled
 };

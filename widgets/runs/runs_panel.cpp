@@ -1,9 +1,9 @@
 #include "widgets/runs/runs_panel.h"
 
 #include "core/devices/ceilings.h"
-#include "core/session/run_history.h"
-#include "core/session/session.h"
+#include "core/session/history_controller.h"
 #include "widgets/common/banner.h"
+#include "widgets/common/navigation.h"
 #include "widgets/common/panel_parts.h"
 #include "widgets/common/style/theme.h"
 #include "widgets/runs/changes_view.h"
@@ -24,13 +24,12 @@
 
 namespace kiln {
 
-RunsPanel::RunsPanel(Session& session, QWidget* parent)
+RunsPanel::RunsPanel(const Context& context, QWidget* parent)
     : QWidget(parent)
-    , m_session(session)
-    , m_history(new RunHistory(session, this))
+    , m_context(context)
     , m_banner(new Banner)
     , m_problem(new Message)
-    , m_actions(new RunActions(session, *m_history, *m_banner, *this))
+    , m_actions(new RunActions(context.document, m_context.history, *m_banner, *this))
     , m_stack(new HintStack)
 {
     m_problem->setContentsMargins(8, 2, 8, 2);
@@ -43,18 +42,18 @@ RunsPanel::RunsPanel(Session& session, QWidget* parent)
     layout->addWidget(m_stack, 1);
     layout->addWidget(m_problem);
 
-    connect(m_actions, &RunActions::panelWanted, this, &RunsPanel::wanted);
-    connect(m_history, &RunHistory::changed, this, &RunsPanel::showState);
-    connect(m_history, &RunHistory::added, this, &RunsPanel::takeNewRun);
-    connect(m_history, &RunHistory::failed, this, [this](const QString& message) {
+    connect(m_actions, &RunActions::panelWanted, this, [this] { emit m_context.navigation.panelRequested(this); });
+    connect(&context.history, &HistoryController::changed, this, &RunsPanel::showState);
+    connect(&context.history, &HistoryController::added, this, &RunsPanel::takeNewRun);
+    connect(&context.history, &HistoryController::failed, this, [this](const QString& message) {
         // If runs cannot be stored, the dock is raised only the first time that this is reported.
         const bool isNews = m_banner->isHidden();
         m_banner->display(message);
-        if (isNews && !m_session.isLive())
-            emit wanted();
+        if (isNews && !m_context.runs.isAutoRun())
+            emit m_context.navigation.panelRequested(this);
     });
-    connect(m_history, &RunHistory::succeeded, this, &RunsPanel::succeeded);
-    connect(&session.document(), &Document::opened, m_banner, &QWidget::hide);
+    connect(&context.history, &HistoryController::succeeded, &context.navigation, &Navigation::statusRequested);
+    connect(&context.document, &Document::opened, m_banner, &QWidget::hide);
     showState();
 }
 
@@ -62,7 +61,7 @@ void RunsPanel::makeViews()
 {
     auto* menu = new QMenu(this);
     m_actions->fillMenu(*menu);
-    m_list = new RunList(*m_history);
+    m_list = new RunList(m_context.history);
     m_list->setContextMenuPolicy(Qt::CustomContextMenu);
     m_actions->follow(*m_list);
     m_roofline = new RooflineView;
@@ -71,7 +70,7 @@ void RunsPanel::makeViews()
     m_tabs->setDocumentMode(true);
     m_tabs->addTab(m_timings = new TimingsView, tr("Timings"));
     m_tabs->addTab(m_distribution = new DistributionView, tr("Distribution"));
-    m_tabs->addTab(m_changes = new ChangesView(*m_history, m_session.document()), tr("Changes"));
+    m_tabs->addTab(m_changes = new ChangesView(m_context.history, m_context.document), tr("Changes"));
     m_tabs->addTab(m_rooflinePage = new HintStack(m_roofline), tr("Roofline"));
     m_tabs->setCornerWidget(makeButtons(menu));
 
@@ -93,9 +92,9 @@ void RunsPanel::makeViews()
     connect(m_actions, &RunActions::editorComparisonWanted, this, [this] {
         m_changes->setReference(ChangesView::Editor);
         m_tabs->setCurrentWidget(m_changes);
-        emit wanted();
+        emit m_context.navigation.panelRequested(this);
     });
-    connect(&m_session.devices(), &DeviceList::ceilingsChanged, this, &RunsPanel::showChosen);
+    connect(&m_context.devices, &DeviceList::ceilingsChanged, this, &RunsPanel::showChosen);
     showChosen();
 }
 
@@ -129,7 +128,7 @@ void RunsPanel::addActionsTo(QMenu& menu, QToolBar& toolBar) const
 bool RunsPanel::event(QEvent* event)
 {
     if (event->type() == QEvent::WindowActivate)
-        m_history->refresh();
+        m_context.history.refresh();
     else if (event->type() == QEvent::Show)
         showChosen();
     return QWidget::event(event);
@@ -137,24 +136,24 @@ bool RunsPanel::event(QEvent* event)
 
 void RunsPanel::takeNewRun(const std::string& id)
 {
-    const StoredRun* run = m_history->find(id);
+    const StoredRun* run = m_context.history.find(id);
     if (!run || !run->record)
         return;
-    // Live mode goes on while someone looks at an older run.
+    // Automatic runs go on while someone looks at an older run.
     const auto chosen = m_list->chosen();
-    if (run->record->kind != RunRecord::Kind::Live || chosen.empty() || chosen.front()->number + 1 >= run->number)
+    if (run->record->kind != RunRecord::Kind::AutoRun || chosen.empty() || chosen.front()->number + 1 >= run->number)
         m_list->choose(id);
     if (run->record->isBenchmark()) {
         if (m_tabs->currentWidget() == m_changes)
             m_tabs->setCurrentWidget(m_timings);
-        emit wanted();
+        emit m_context.navigation.panelRequested(this);
     }
 }
 
 void RunsPanel::showState()
 {
-    const QString problem = qt(m_history->problem());
-    const bool isEmpty = m_history->runs().empty();
+    const QString problem = qt(m_context.history.problem());
+    const bool isEmpty = m_context.history.runs().empty();
     if (!isEmpty && !m_list)
         makeViews();
     m_problem->display(isEmpty ? QString() : problem, Tone::Warning);
@@ -179,9 +178,9 @@ void RunsPanel::showChosen()
     m_details->setHint({});
     const StoredRun& run = *chosen.front();
     const StoredRun* other = chosen.size() == 2 ? chosen.back() : nullptr;
-    const StoredRun* baseline = m_history->find(run.record->baseline);
+    const StoredRun* baseline = m_context.history.find(run.record->baseline);
     if (m_tabs->currentWidget() == m_timings)
-        m_timings->display(run, baseline, m_history->pinned() != nullptr);
+        m_timings->display(run, baseline, m_context.history.pinned() != nullptr);
     else if (m_tabs->currentWidget() == m_distribution)
         m_distribution->display(run, other ? other : baseline);
     else if (m_tabs->currentWidget() == m_rooflinePage)

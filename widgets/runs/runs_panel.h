@@ -1,5 +1,7 @@
 #pragma once
 
+#include "widgets/common/controllers.h"
+
 #include <QWidget>
 
 class QMenu;
@@ -15,9 +17,7 @@ class HintStack;
 class Message;
 class RooflineView;
 class RunActions;
-class RunHistory;
 class RunList;
-class Session;
 class TimingsView;
 struct Benchmark;
 
@@ -27,16 +27,12 @@ class RunsPanel : public QWidget
     Q_OBJECT
 
 public:
-    explicit RunsPanel(Session& session, QWidget* parent = nullptr);
+    using Context = Controllers<Document, DeviceList, RunController, HistoryController, Navigation>;
 
-    RunHistory& history() const { return *m_history; }
+    explicit RunsPanel(const Context& context, QWidget* parent = nullptr);
+
     /// Benchmarking goes in both, and the actions for the selected run in the menu.
     void addActionsTo(QMenu& menu, QToolBar& toolBar) const;
-
-signals:
-    /// It has something that must be seen now.
-    void wanted();
-    void succeeded(const QString& message);
 
 protected:
     bool event(QEvent* event) override;
@@ -49,8 +45,7 @@ private:
     void showChosen();
     void showRoofline(const Benchmark& timings);
 
-    Session& m_session;
-    RunHistory* m_history;
+    Context m_context;
     Banner* m_banner;
     Message* m_problem;
     RunActions* m_actions;

@@ -1,6 +1,5 @@
 #include "widgets/settings/preferences.h"
 
-#include "core/session/session.h"
 #include "widgets/common/style/theme.h"
 
 #include <QApplication>
@@ -46,11 +45,6 @@ void Preferences::applyLook() const
             font->setPointSize(fontSize);
     }
     applyTheme(theme == Theme::Desktop ? isDesktopDark : theme == Theme::Dark, font);
-}
-
-void Preferences::applyTo(Session& session) const
-{
-    session.setTimeLimit(ipc::Seconds(timeLimit));
 }
 
 } // namespace kiln

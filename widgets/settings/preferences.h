@@ -4,8 +4,7 @@
 
 namespace kiln {
 
-class Session;
-
+/// What the Settings dialog sets.
 struct Preferences
 {
     enum class Theme { Desktop, Light, Dark };
@@ -19,7 +18,6 @@ struct Preferences
     void save() const;
 
     void applyLook() const;
-    void applyTo(Session& session) const;
 };
 
 } // namespace kiln

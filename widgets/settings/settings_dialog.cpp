@@ -1,5 +1,6 @@
 #include "widgets/settings/settings_dialog.h"
 
+#include "core/session/run_controller.h"
 #include "widgets/common/forms/fields.h"
 #include "widgets/common/labels.h"
 #include "widgets/common/style/theme.h"
@@ -21,7 +22,7 @@ class SettingsDialog : public QDialog
     Q_OBJECT
 
 public:
-    SettingsDialog(Session& session, QWidget* parent)
+    SettingsDialog(RunController& runs, QWidget* parent)
         : QDialog(parent)
     {
         setWindowTitle(tr("Settings"));
@@ -68,12 +69,12 @@ public:
                 [this] { display({}); });
         connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
         connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
-        connect(this, &QDialog::finished, this, [this, &session](int answer) {
+        connect(this, &QDialog::finished, this, [this, &runs](int answer) {
             if (answer == Accepted)
                 chosen().save();
             const Preferences kept = Preferences::load();
             kept.applyLook();
-            kept.applyTo(session);
+            runs.setTimeLimit(ipc::Seconds(kept.timeLimit));
         });
     }
 
@@ -102,9 +103,9 @@ private:
 
 } // namespace
 
-void editSettings(Session& session, QWidget* parent)
+void editSettings(RunController& runs, QWidget* parent)
 {
-    (new SettingsDialog(session, parent))->open();
+    (new SettingsDialog(runs, parent))->open();
 }
 
 } // namespace kiln

@@ -4,9 +4,9 @@ class QWidget;
 
 namespace kiln {
 
-class Session;
+class RunController;
 
 /// Opens the dialog. Each change shows at once; Cancel takes them all back.
-void editSettings(Session& session, QWidget* parent);
+void editSettings(RunController& runs, QWidget* parent);
 
 } // namespace kiln

@@ -2,7 +2,7 @@
 
 #include "core/model/overloaded.h"
 #include "core/model/text.h"
-#include "core/session/session.h"
+#include "core/pipeline/finished_run.h"
 
 namespace kiln {
 namespace {

@@ -1,7 +1,7 @@
 #include "widgets/timeline/timeline_index.h"
 
 #include "core/model/text.h"
-#include "core/session/session.h"
+#include "core/pipeline/finished_run.h"
 
 #include <numeric>
 

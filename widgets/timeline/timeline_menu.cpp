@@ -1,8 +1,9 @@
-#include "core/session/session.h"
 #include "widgets/common/style/theme.h"
 #include "widgets/timeline/timeline_panel.h"
 #include "widgets/timeline/timeline_saver.h"
 #include "widgets/timeline/tracks_view.h"
+
+#include "widgets/common/navigation.h"
 
 #include <QLineEdit>
 #include <QMenu>
@@ -14,7 +15,7 @@ namespace kiln {
 QAction* TimelinePanel::addCommand(const QString& title, const QKeySequence& keys, const std::function<void()>& command)
 {
     QAction* action = m_menu->addAction(title, keys, this, [this, command] {
-        emit wanted();
+        emit m_context.navigation.panelRequested(this);
         command();
     });
     action->setToolTip(QString("%1 (%2)").arg(action->iconText(), keys.toString(QKeySequence::NativeText)));
@@ -87,13 +88,13 @@ void TimelinePanel::fillMenu()
     const auto saveTrace = [this](bool isTable) {
         return [this, isTable] {
             const std::shared_ptr<const TimelineIndex>& index = m_state.index();
-            m_saver->saveTraceAs(m_session, {index, &index->run()}, isTable);
+            m_saver->saveTraceAs(m_context.document, {index, &index->run()}, isTable);
         };
     };
     addCommand(tr("E&xport Chrome Trace…"), Qt::CTRL | Qt::ALT | Qt::Key_E, saveTrace(false));
     addCommand(tr("Export CSV…"), Qt::CTRL | Qt::ALT | Qt::Key_C, saveTrace(true));
     addCommand(tr("Export PN&G…"), Qt::CTRL | Qt::ALT | Qt::Key_P,
-               [this] { m_saver->savePictureAs(m_session, picture()); });
+               [this] { m_saver->savePictureAs(m_context.document, picture()); });
 }
 
 } // namespace kiln

@@ -2,8 +2,9 @@
 
 #include "core/edits/step_paths.h"
 #include "core/model/text.h"
-#include "core/session/session.h"
+#include "core/session/run_controller.h"
 #include "widgets/common/labels.h"
+#include "widgets/common/navigation.h"
 #include "widgets/common/style/theme.h"
 #include "widgets/timeline/overview_strip.h"
 #include "widgets/timeline/split_bar.h"
@@ -21,9 +22,9 @@
 
 namespace kiln {
 
-TimelinePanel::TimelinePanel(Session& session, QWidget* parent)
+TimelinePanel::TimelinePanel(const Context& context, QWidget* parent)
     : QWidget(parent)
-    , m_session(session)
+    , m_context(context)
     , m_hint(new HintStack)
     , m_patience(new QTimer(this))
     , m_menu(new QMenu(tr("&Timeline"), this))
@@ -44,14 +45,14 @@ TimelinePanel::TimelinePanel(Session& session, QWidget* parent)
     m_patience->setSingleShot(true);
     m_patience->setInterval(300);
     connect(m_patience, &QTimer::timeout, this, [this] {
-        const std::shared_ptr<const FinishedRun>& run = m_session.lastRun();
+        const std::shared_ptr<const FinishedRun>& run = m_context.runs.lastRun();
         if (run && (!m_state.index() || &m_state.index()->run() != run.get()))
             m_hint->setHint(tr("Laying out %1…").arg(qt(plural(run->result.events.size(), "command"))));
     });
-    connect(&session, &Session::lastRunChanged, this, [this] {
-        if (!m_tracks && m_session.lastRun())
+    connect(&context.runs, &RunController::lastRunChanged, this, [this] {
+        if (!m_tracks && m_context.runs.lastRun())
             makeViews();
-        m_state.setRun(m_session.lastRun());
+        m_state.setRun(m_context.runs.lastRun());
     });
     followState();
 }
@@ -94,11 +95,11 @@ void TimelinePanel::makeViews()
         m_state.zoomToSelection();
         showPage(false);
     });
-    const auto markEarlier = [this] { m_tracks->setEarlier(m_session.isLastRunEarlier()); };
-    connect(&m_session, &Session::lastRunChanged, this, markEarlier);
-    connect(&m_session, &Session::finished, this, markEarlier);
-    connect(&m_session, &Session::inspected, this, markEarlier);
-    connect(&m_session.document(), &Document::opened, m_filter, &QLineEdit::clear);
+    const auto markEarlier = [this] { m_tracks->setEarlier(m_context.runs.isLastRunEarlier()); };
+    connect(&m_context.runs, &RunController::lastRunChanged, this, markEarlier);
+    connect(&m_context.runs, &RunController::finished, this, markEarlier);
+    connect(&m_context.inspection, &InspectionController::inspected, this, markEarlier);
+    connect(&m_context.document, &Document::opened, m_filter, &QLineEdit::clear);
     markEarlier();
 }
 
@@ -189,24 +190,24 @@ void TimelinePanel::showStep(const EventLabel& label)
 {
     const QPointer<QWidget> focused = QApplication::focusWidget();
     const FinishedRun& run = m_state.index()->run();
-    const Workspace& workspace = m_session.document().workspace();
+    const Workspace& workspace = m_context.document.workspace();
     const Step* step = findStep(workspace, label.path);
     const Step* then = step && run.workspace ? findStep(*run.workspace, label.path) : nullptr;
     const auto* launch = step ? std::get_if<LaunchSpec>(&step->action) : nullptr;
     if (label.path.empty()) {
-        emit m_session.bufferRequested(label.name);
+        emit m_context.navigation.bufferRequested(label.name);
     } else if (then && then->action.index() == step->action.index()
                && (label.kind != EventKind::Kernel || (launch && launch->kernel == label.name))) {
         if (const auto number = launchNumberOf(workspace, label.path))
-            m_session.selectLaunch(*number);
-        emit m_session.stepRequested(label.path);
+            m_context.navigation.selectLaunch(*number);
+        emit m_context.navigation.stepRequested(label.path);
     }
     if (const auto number = static_cast<std::size_t>(&label - run.result.labels.data());
         run.plan && number < run.plan->launches.size()) {
-        const ProgramInfo* program = findNamed(m_session.programs(), run.plan->launches[number].program);
+        const ProgramInfo* program = findNamed(m_context.inspection.programs(), run.plan->launches[number].program);
         if (const KernelInfo* kernel = program ? findNamed(program->kernels, label.name) : nullptr;
             kernel && kernel->line > 0)
-            emit m_session.sourceRequested(std::string(kernel->file), kernel->line, 1);
+            emit m_context.navigation.sourceRequested(std::string(kernel->file), kernel->line, 1);
     }
     if (focused && isAncestorOf(focused))
         focused->setFocus();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "widgets/common/controllers.h"
 #include "widgets/timeline/timeline_state.h"
 
 #include <QWidget>
@@ -15,7 +16,6 @@ namespace kiln {
 class HintStack;
 class TracksView;
 class Message;
-class Session;
 class SplitBar;
 class SummaryTable;
 class TimelineSaver;
@@ -26,16 +26,14 @@ class TimelinePanel : public QWidget
     Q_OBJECT
 
 public:
-    explicit TimelinePanel(Session& session, QWidget* parent = nullptr);
+    using Context = Controllers<Document, InspectionController, RunController, Navigation>;
+
+    explicit TimelinePanel(const Context& context, QWidget* parent = nullptr);
     ~TimelinePanel() override;
 
     TimelineState& state() { return m_state; }
     QMenu* menu() const { return m_menu; }
     QAction* enlargeAction() const { return m_buttons.enlarge; }
-
-signals:
-    /// A command from the menu needs the panel in sight.
-    void wanted();
 
 private:
     void makeViews();
@@ -51,7 +49,7 @@ private:
     QAction* addTrackCommand(const QString& title, const QKeySequence& keys, const std::function<void()>& command,
                              const std::function<bool()>& isEnabled = {});
 
-    Session& m_session;
+    Context m_context;
     TimelineState m_state;
     HintStack* m_hint;
     QTimer* m_patience; ///< until work on a large run is mentioned

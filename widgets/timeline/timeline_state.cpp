@@ -38,27 +38,21 @@ void TimelineState::setFilter(std::string filter)
 
 void TimelineState::prepare()
 {
-    const std::uint64_t generation = ++m_generation;
+    m_indexTask.cancel();
     if (!m_run) {
         m_fit = Fit::Steps;
         m_failure.clear();
         return take(nullptr, nullptr);
     }
     auto known = m_index && &m_index->run() == m_run.get() ? m_index : nullptr;
-    m_indexing.post("index", [this, generation, known, run = m_run, filter = m_filter](const std::stop_token&) {
-        std::shared_ptr<const TimelineIndex> index;
-        std::shared_ptr<const FilteredRows> filtered;
-        const Outcome outcome = attempt([&] {
-            index = known ? known : std::make_shared<TimelineIndex>(run);
-            if (!trimmed(filter).empty())
-                filtered = std::make_shared<FilteredRows>(*index, filter);
-        });
-        QMetaObject::invokeMethod(this, [this, generation, index, filtered, outcome] {
-            if (generation != m_generation)
-                return;
-            m_failure = outcome.text();
-            take(outcome.ok() ? index : nullptr, filtered);
-        });
+    using Prepared = std::pair<std::shared_ptr<const TimelineIndex>, std::shared_ptr<const FilteredRows>>;
+    const auto work = [known, run = m_run, filter = m_filter](const TaskContext&) {
+        const auto index = known ? known : std::make_shared<TimelineIndex>(run);
+        return Prepared(index, trimmed(filter).empty() ? nullptr : std::make_shared<FilteredRows>(*index, filter));
+    };
+    m_indexTask = m_indexing.run(work, [this](Prepared prepared, const Outcome& outcome) {
+        m_failure = outcome.text();
+        take(std::move(prepared.first), std::move(prepared.second));
     });
     emit contentChanged();
     emit changed();
@@ -66,11 +60,12 @@ void TimelineState::prepare()
 
 void TimelineState::take(std::shared_ptr<const TimelineIndex> index, std::shared_ptr<const FilteredRows> filtered)
 {
-    m_shownGeneration = m_generation;
     std::swap(m_index, index);
     std::swap(m_filtered, filtered);
     if (m_index != index) {
         m_selection.reset();
+        m_linksTask.cancel();
+        m_textTask.cancel();
         m_links = {};
         m_range.reset();
     }
@@ -84,17 +79,9 @@ void TimelineState::take(std::shared_ptr<const TimelineIndex> index, std::shared
         place(m_fit ? withMargins(m_fit == Fit::All ? m_index->whole() : m_index->steps()) : m_view);
     }
     // Even freeing millions of events takes longer than a frame.
-    m_indexing.post({}, [index = std::move(index), filtered = std::move(filtered)](const std::stop_token&) {});
+    m_indexing.post([index = std::move(index), filtered = std::move(filtered)](const std::stop_token&) {});
     emit contentChanged();
     emit changed();
-}
-
-void TimelineState::deliver(const std::weak_ptr<const TimelineIndex>& index, std::function<void()> action)
-{
-    QMetaObject::invokeMethod(this, [this, index, action = std::move(action)] {
-        if (m_index && index.lock() == m_index)
-            action();
-    });
 }
 
 const Strip& TimelineState::shown(std::size_t row) const
@@ -144,18 +131,16 @@ void TimelineState::zoomToSelection()
 
 void TimelineState::select(const std::optional<Pick>& pick)
 {
+    m_linksTask.cancel();
     m_selection = pick;
     m_links = {};
     emit changed();
     if (!pick)
         return;
-    m_details.post("links", [this, index = m_index, pick](const std::stop_token&) {
-        deliver(index, [this, pick, links = index->linksOf(*pick)] {
-            if (m_selection != pick)
-                return;
-            m_links = links;
-            emit changed();
-        });
+    const auto work = [index = m_index, picked = *pick](const TaskContext&) { return index->linksOf(picked); };
+    m_linksTask = m_details.run(work, [this](Links links) {
+        m_links = std::move(links);
+        emit changed();
     });
     emit selected();
 }
@@ -222,9 +207,8 @@ void TimelineState::measureSelection()
 
 void TimelineState::describe(const Pick& pick, std::function<void(const std::string&)> done)
 {
-    m_details.post("text", [this, index = m_index, pick, done = std::move(done)](const std::stop_token&) {
-        deliver(index, [done, text = describeEvent(*index, pick)] { done(text); });
-    });
+    const auto work = [index = m_index, pick](const TaskContext&) { return describeEvent(*index, pick); };
+    m_textTask = m_details.run(work, std::move(done));
 }
 
 } // namespace kiln

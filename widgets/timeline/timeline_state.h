@@ -1,9 +1,7 @@
 #pragma once
 
-#include "core/session/job_queue.h"
+#include "core/session/task_runner.h"
 #include "widgets/timeline/timeline_index.h"
-
-#include <QObject>
 
 namespace kiln {
 
@@ -23,7 +21,7 @@ public:
     void setFilter(std::string filter);
     const std::string& filter() const { return m_filter; }
     /// Whether the index and the filtered rows are of the latest run and filter.
-    bool isReady() const { return m_shownGeneration == m_generation; }
+    bool isReady() const { return !m_indexTask.isActive(); }
     /// Why a run has no index, as when memory ran out.
     const std::string& failure() const { return m_failure; }
 
@@ -69,12 +67,8 @@ private:
     void place(TimeSpan view);
     std::optional<Pick> neighbour(int along, int across) const;
 
-    /// Calls `action` on the UI thread, if the index is still the one in use.
-    void deliver(const std::weak_ptr<const TimelineIndex>& index, std::function<void()> action);
-
     std::shared_ptr<const FinishedRun> m_run;
     std::string m_filter, m_failure;
-    std::uint64_t m_generation = 0, m_shownGeneration = 0;
     std::shared_ptr<const TimelineIndex> m_index;
     std::shared_ptr<const FilteredRows> m_filtered;
     TimeSpan m_view;
@@ -82,7 +76,8 @@ private:
     std::optional<Pick> m_selection;
     Links m_links;
     std::optional<TimeSpan> m_range;
-    JobQueue m_indexing, m_details; ///< last, so that their threads end first
+    TaskRunner m_indexing, m_details;
+    Task m_indexTask, m_linksTask, m_textTask;
 };
 
 } // namespace kiln

@@ -1,7 +1,7 @@
 #include "widgets/timeline/tracks_view.h"
 
 #include "core/model/text.h"
-#include "core/session/session.h"
+#include "core/pipeline/finished_run.h"
 #include "widgets/common/labels.h"
 #include "widgets/common/style/theme.h"
 

@@ -4,8 +4,7 @@
 #include "core/model/text.h"
 #include "core/model/tuning_digest.h"
 #include "core/model/workspace_text.h"
-#include "core/session/session.h"
-#include "core/session/tuning_session.h"
+#include "core/session/tuning_controller.h"
 #include "core/tools/tuning/space_spec.h"
 #include "widgets/common/forms/fields.h"
 #include "widgets/common/labels.h"
@@ -65,8 +64,8 @@ std::pair<QString, std::function<double(const VariantResult&)>> throughputOf(con
 
 } // namespace
 
-SweepView::SweepView(Session& session, const VariantTable& variants, QAction* action)
-    : m_session(session)
+SweepView::SweepView(const Context& context, const VariantTable& variants, QAction* action)
+    : m_context(context)
     , m_variants(variants)
     , m_param(makeChooser(tr("Param to sweep")))
     , m_values(new QLineEdit)
@@ -106,10 +105,10 @@ SweepView::SweepView(Session& session, const VariantTable& variants, QAction* ac
 
     connect(m_param, &QComboBox::activated, this, &SweepView::suggestValues);
     connect(m_values, &QLineEdit::returnPressed, action, &QAction::trigger);
-    connect(&session.document(), &Document::opened, m_param, &QComboBox::clear);
+    connect(&context.document, &Document::opened, m_param, &QComboBox::clear);
     for (const auto signal : {&Document::opened, &Document::workspaceChanged})
-        connect(&session.document(), signal, this, &SweepView::followParams);
-    connect(&session.tuning(), &Tuning::sweepChanged, this, &SweepView::refresh);
+        connect(&context.document, signal, this, &SweepView::followParams);
+    connect(&context.tuning, &TuningController::sweepChanged, this, &SweepView::refresh);
     followParams();
     followTheme(this, [this] { refresh(); });
 }
@@ -118,7 +117,7 @@ void SweepView::followParams()
 {
     const QString before = m_param->currentText();
     QStringList names;
-    for (const Param& param : m_session.document().workspace().params) {
+    for (const Param& param : m_context.document.workspace().params) {
         if (!param.isText)
             names << qt(param.name);
     }
@@ -134,7 +133,7 @@ void SweepView::suggestValues()
     std::vector<Formula> values;
     attempt([&] {
         std::uint64_t value =
-            evaluate(m_param->currentText().toStdString(), resolveParams(m_session.document().workspace().params))
+            evaluate(m_param->currentText().toStdString(), resolveParams(m_context.document.workspace().params))
                 .toSize();
         for (int halvings = 0; halvings < 2 && value > 1 && value % 2 == 0; ++halvings)
             value /= 2;
@@ -150,14 +149,14 @@ SweepRequest SweepView::request() const
     if (m_param->count() == 0)
         refuse("The workspace has no param to sweep. Add one, and use it in the sizes.");
     SweepRequest request{m_param->currentText().toStdString(), parseValue(textOf(m_values))};
-    axisOf(m_session.document().workspace(), request.param, request.values);
+    axisOf(m_context.document.workspace(), request.param, request.values);
     if (m_lines->currentIndex() == OfDevices) {
-        request.targets = targetsOf(m_session.devices().drivers());
+        request.targets = targetsOf(m_context.devices.drivers());
         std::erase_if(request.targets,
                       [](const Target& target) { return target.device.type == DeviceType::Simulator; });
     } else if (m_lines->currentIndex() == OfVariants) {
         for (const VariantResult* variant : m_variants.chosen())
-            request.variants.push_back(m_session.tuning().settingOf(*variant));
+            request.variants.push_back(m_context.tuning.settingOf(*variant));
         if (request.variants.empty() || request.variants.size() > mostSweptVariants)
             refuse("Select 1 to {} variants in the Results tab, with Ctrl or Shift.", mostSweptVariants);
     }
@@ -166,13 +165,13 @@ SweepRequest SweepView::request() const
 
 void SweepView::start()
 {
-    if (const Outcome outcome = attempt([&] { m_session.tuning().startSweep(request()); }); !outcome.ok())
+    if (const Outcome outcome = attempt([&] { m_context.tuning.startSweep(request()); }); !outcome.ok())
         m_problem->display(qt(outcome.message), Tone::Error);
 }
 
 void SweepView::refresh()
 {
-    const Sweep sweep = m_session.tuning().lastSweep().value_or(Sweep());
+    const Sweep sweep = m_context.tuning.lastSweep().value_or(Sweep());
     // The points that failed are named while the sweep goes on too, and after it was stopped.
     const Outcome failures = failuresOf(sweep);
     QStringList problems{qt(failures.text()), qt(sweep.outcome.text())};
@@ -192,9 +191,9 @@ void SweepView::refresh()
         legend << QString("<font color='%1'>■</font>&nbsp;%2")
                       .arg(seriesColor(legend.size()).name(), qt(line.label).toHtmlEscaped().replace(' ', "&nbsp;"));
     }
-    m_stack->setHint(std::isfinite(shortest)           ? QString()
-                     : m_session.tuning().isSweeping() ? tr("Sweeping…")
-                                                       : tr("Sweep plots time and throughput against a size param."));
+    m_stack->setHint(std::isfinite(shortest)         ? QString()
+                     : m_context.tuning.isSweeping() ? tr("Sweeping…")
+                                                     : tr("Sweep plots time and throughput against a size param."));
     if (!std::isfinite(shortest))
         return;
     const auto unit = timeUnitFor(shortest);

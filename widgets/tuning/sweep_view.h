@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/tools/tuning/sweep.h"
+#include "widgets/common/controllers.h"
 
 #include <QWidget>
 
@@ -13,7 +14,6 @@ namespace kiln {
 class HintStack;
 class Message;
 class SeriesPlot;
-class Session;
 class VariantTable;
 
 /// Asks for a sweep, and plots its times and its throughput.
@@ -22,8 +22,10 @@ class SweepView : public QWidget
     Q_OBJECT
 
 public:
+    using Context = Controllers<Document, DeviceList, TuningController>;
+
     /// The `variants` that are selected can be the lines. `action` gets a button, and should call start().
-    SweepView(Session& session, const VariantTable& variants, QAction* action);
+    SweepView(const Context& context, const VariantTable& variants, QAction* action);
 
     void start();
 
@@ -33,7 +35,7 @@ private:
     SweepRequest request() const;
     void refresh();
 
-    Session& m_session;
+    Context m_context;
     const VariantTable& m_variants;
     QComboBox* m_param;
     QLineEdit* m_values;

@@ -2,10 +2,10 @@
 
 #include "core/formats/tuning_export.h"
 #include "core/model/text.h"
-#include "core/session/session.h"
-#include "core/session/tuning_session.h"
+#include "core/session/tuning_controller.h"
 #include "core/tools/tuning/space_spec.h"
 #include "widgets/common/labels.h"
+#include "widgets/common/navigation.h"
 #include "widgets/common/panel_parts.h"
 #include "widgets/common/save_dialog.h"
 #include "widgets/common/style/theme.h"
@@ -27,11 +27,11 @@ enum TuneTab : std::uint8_t { ResultsTab, ProgressTab, HeatMapTab, EffectsTab, S
 
 } // namespace
 
-TunePanel::TunePanel(Session& session)
-    : m_session(session)
+TunePanel::TunePanel(const Context& context)
+    : m_context(context)
 {
     makeActions();
-    connect(&session.document(), &Document::opened, this, &TunePanel::enable);
+    connect(&context.document, &Document::opened, this, &TunePanel::enable);
     enable();
 }
 
@@ -45,30 +45,30 @@ void TunePanel::makeViews()
     if (m_form)
         return;
     auto* splitter = new QSplitter;
-    splitter->addWidget(m_form = new SearchForm(m_session.document(), {m_tune, m_local}));
+    splitter->addWidget(m_form = new SearchForm(m_context.document, {m_tune, m_local}));
     splitter->addWidget(makeResults());
     splitter->setChildrenCollapsible(false);
     splitter->setSizes({2650, 7350});
     fillPanel(this, splitter);
 
-    const Tuning& tuning = m_session.tuning();
+    const TuningController& tuning = m_context.tuning;
     m_pace.setSingleShot(true);
     m_pace.setInterval(200);
     connect(&m_pace, &QTimer::timeout, this, &TunePanel::refresh);
-    connect(&tuning, &Tuning::resultAdded, this, [this] {
+    connect(&tuning, &TuningController::resultAdded, this, [this] {
         if (!m_pace.isActive())
             m_pace.start();
     });
-    connect(&tuning, &Tuning::searchReset, this, &TunePanel::refresh);
-    connect(&tuning, &Tuning::sweepChanged, this, &TunePanel::enable);
-    connect(&m_session.document(), &Document::revised, this, &TunePanel::showSummary);
+    connect(&tuning, &TuningController::searchReset, this, &TunePanel::refresh);
+    connect(&tuning, &TuningController::sweepChanged, this, &TunePanel::enable);
+    connect(&m_context.document, &Document::revised, this, &TunePanel::showSummary);
     connect(m_tabs, &QTabWidget::currentChanged, this, &TunePanel::refresh);
     connect(m_heatMap, &HeatMap::axesChosen, this, &TunePanel::refresh);
     connect(m_table->selectionModel(), &QItemSelectionModel::selectionChanged, this, &TunePanel::enable);
     for (GroupTable* groups : {&m_heatMap->table(), m_effects}) {
         connect(groups, &GroupTable::variantWanted, this, [this](std::size_t position) {
             m_tabs->setCurrentIndex(ResultsTab);
-            m_table->choose(m_session.tuning().search().value().results.at(position));
+            m_table->choose(m_context.tuning.search().value().results.at(position));
             m_table->setFocus();
         });
     }
@@ -101,7 +101,7 @@ void TunePanel::makeActions()
                        // If the view was hidden, the first call only shows it, and does not start the sweep.
                        const bool wasInView = isInView(m_sweepView);
                        m_tabs->setCurrentIndex(SweepTab);
-                       emit wanted();
+                       emit m_context.navigation.panelRequested(this);
                        if (wasInView)
                            m_sweepView->start();
                    });
@@ -125,7 +125,7 @@ QWidget* TunePanel::makeResults()
     row->addWidget(makeActionButton(m_apply));
     row->addWidget(makeActionButton(m_export));
     m_tabs = new QTabWidget;
-    m_table = new VariantTable(m_session.tuning());
+    m_table = new VariantTable(m_context.tuning);
     m_progress = new SeriesPlot(tr("Best time so far"));
     m_heatMap = new HeatMap;
     m_effects = new GroupTable(tr("Effects of the params"));
@@ -137,7 +137,7 @@ QWidget* TunePanel::makeResults()
     m_tabs->addTab(new HintStack(m_progress), tr("Progress"));
     m_tabs->addTab(new HintStack(m_heatMap), tr("Heat Map"));
     m_tabs->addTab(new HintStack(m_effects), tr("Effects"));
-    m_tabs->addTab(m_sweepView = new SweepView(m_session, *m_table, m_sweep), tr("Sweep"));
+    m_tabs->addTab(m_sweepView = new SweepView(m_context, *m_table, m_sweep), tr("Sweep"));
 
     auto* whole = new QWidget;
     auto* column = new QVBoxLayout(whole);
@@ -160,25 +160,25 @@ void TunePanel::addActionsTo(QMenu& menu, QToolBar& toolBar)
 
 void TunePanel::start(bool isLocal, bool restarts)
 {
-    const Workspace& workspace = m_session.document().workspace();
+    const Workspace& workspace = m_context.document.workspace();
     SearchOptions options = m_form->options();
     options.restarts = restarts;
     if (isLocal || !workspace.tune || workspace.tune->space.empty())
-        options.launch = static_cast<std::uint32_t>(m_session.currentLaunch());
+        options.launch = static_cast<std::uint32_t>(m_context.navigation.currentLaunch());
     if (m_tabs->currentIndex() == SweepTab)
         m_tabs->setCurrentIndex(ResultsTab);
     // A mistake in the space must not discard the results that are shown.
     if (const Outcome problem = options.launch ? Outcome() : attempt([&] { spaceOf(workspace); }); !problem.ok())
         m_summary->display(qt(problem.text()), Tone::Error);
     else
-        m_session.tuning().startSearch(options);
-    emit wanted();
+        m_context.tuning.startSearch(options);
+    emit m_context.navigation.panelRequested(this);
 }
 
 const VariantResult* TunePanel::candidate() const
 {
     const auto chosen = m_table->chosen();
-    const std::optional<Search>& search = m_session.tuning().search();
+    const std::optional<Search>& search = m_context.tuning.search();
     if (chosen.empty())
         return search && !isUntunedAsGood(*search) ? bestOf(*search) : nullptr;
     return chosen.size() == 1 && chosen.front()->ok() ? chosen.front() : nullptr;
@@ -187,20 +187,20 @@ const VariantResult* TunePanel::candidate() const
 void TunePanel::apply()
 {
     const VariantResult& variant = *candidate();
-    const Outcome outcome = attempt([&] { m_session.tuning().apply(variant); });
+    const Outcome outcome = attempt([&] { m_context.tuning.apply(variant); });
     showSummary();
     if (outcome.ok())
-        emit succeeded(
-            tr("Applied %1. Undo takes it back.").arg(qt(describe(m_session.tuning().search()->axes, variant))));
+        emit m_context.navigation.statusRequested(
+            tr("Applied %1. Undo takes it back.").arg(qt(describe(m_context.tuning.search()->axes, variant))));
     else
         m_summary->display(qt(outcome.message), Tone::Error);
 }
 
 void TunePanel::askFile()
 {
-    const Tuning& tuning = m_session.tuning();
+    const TuningController& tuning = m_context.tuning;
     const bool isSweep = m_tabs->currentIndex() == SweepTab;
-    const std::filesystem::path& document = m_session.document().path();
+    const std::filesystem::path& document = m_context.document.path();
     QStringList filters{tr("Table (*.csv)")};
     if (!isSweep)
         filters << tr("T4 results (*.json)");
@@ -208,21 +208,21 @@ void TunePanel::askFile()
                                          qt(document.parent_path().string()), filters);
     dialog->selectFile(qt(document.stem().string()) + (isSweep ? "-sweep" : "-tuning"));
     askResultFile(
-        dialog, m_session, this,
+        dialog, m_context.document, this,
         [this, isSweep, search = tuning.search(), sweep = tuning.lastSweep()](const QString& path, const QString&) {
             const Outcome outcome = attempt([&] {
                 isSweep ? saveSweep(path.toStdString(), sweep.value()) : saveSearch(path.toStdString(), search.value());
             });
-            outcome.ok() ? emit succeeded(tr("Saved %1.").arg(path))
+            outcome.ok() ? emit m_context.navigation.statusRequested(tr("Saved %1.").arg(path))
                          : m_summary->display(qt(outcome.message), Tone::Error);
         });
 }
 
 void TunePanel::enable()
 {
-    const Tuning& tuning = m_session.tuning();
+    const TuningController& tuning = m_context.tuning;
     for (QAction* action : {m_tune, m_local, m_afresh, m_sweep})
-        action->setEnabled(m_session.document().isOpen());
+        action->setEnabled(m_context.document.isOpen());
     m_apply->setEnabled(m_table && candidate());
     m_apply->setIconText(!m_table || m_table->chosen().empty() ? tr("Apply Best") : tr("Apply Selected"));
     m_export->setEnabled(m_tabs && m_tabs->currentIndex() == SweepTab
@@ -232,7 +232,7 @@ void TunePanel::enable()
 
 void TunePanel::showSummary()
 {
-    const Tuning& tuning = m_session.tuning();
+    const TuningController& tuning = m_context.tuning;
     const std::optional<Search>& search = tuning.search();
     if (!search || m_tabs->currentIndex() == SweepTab) {
         m_summary->display({});
@@ -263,10 +263,10 @@ void TunePanel::refresh()
     const int tab = m_tabs->currentIndex();
     if (tab == SweepTab)
         return;
-    const std::optional<Search>& search = m_session.tuning().search();
+    const std::optional<Search>& search = m_context.tuning.search();
     const bool isEmpty = !search || search->results.empty();
     const QString hint =
-        isEmpty && m_session.tuning().isSearching() ? tr("Building and running the untuned variant…")
+        isEmpty && m_context.tuning.isSearching() ? tr("Building and running the untuned variant…")
         : isEmpty ? tr("Tune (Ctrl+T) tries variants, verifies each, and finds the fastest that is right.")
         : tab == HeatMapTab && search->axes.size() < 2 ? tr("A heat map takes two params. For one, see Effects.")
                                                        : QString();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/tuning.h"
+#include "widgets/common/controllers.h"
 
 #include <QTimer>
 #include <QWidget>
@@ -17,7 +18,6 @@ class HintStack;
 class Message;
 class SearchForm;
 class SeriesPlot;
-class Session;
 class SweepView;
 class VariantTable;
 
@@ -27,13 +27,11 @@ class TunePanel : public QWidget
     Q_OBJECT
 
 public:
-    explicit TunePanel(Session& session);
+    using Context = Controllers<Document, DeviceList, TuningController, Navigation>;
+
+    explicit TunePanel(const Context& context);
 
     void addActionsTo(QMenu& menu, QToolBar& toolBar);
-
-signals:
-    void wanted();
-    void succeeded(const QString& message);
 
 protected:
     void showEvent(QShowEvent* event) override;
@@ -53,7 +51,7 @@ private:
     void showSummary();
     void showProgress(const Search& search);
 
-    Session& m_session;
+    Context m_context;
     QAction *m_tune = nullptr, *m_local = nullptr, *m_afresh = nullptr, *m_sweep = nullptr, *m_apply = nullptr,
             *m_export = nullptr;
     // These are null until the panel is shown or one of its actions is used.

@@ -2,7 +2,7 @@
 
 #include "core/model/text.h"
 #include "core/model/tuning_digest.h"
-#include "core/session/tuning_session.h"
+#include "core/session/tuning_controller.h"
 #include "widgets/common/labels.h"
 #include "widgets/common/style/theme.h"
 
@@ -17,17 +17,17 @@ public:
     /// These columns follow one column for each axis.
     enum Column : std::uint8_t { Time, Verdict, Rate, Registers, Note, ColumnCount };
 
-    Model(const Tuning& tuning, QObject* parent)
+    Model(const TuningController& tuning, QObject* parent)
         : QAbstractTableModel(parent)
         , m_tuning(tuning)
     {
-        connect(&tuning, &Tuning::searchReset, this, [this] {
+        connect(&tuning, &TuningController::searchReset, this, [this] {
             beginResetModel();
             m_rows = static_cast<int>(search().results.size());
             m_axes = static_cast<int>(search().axes.size());
             endResetModel();
         });
-        connect(&tuning, &Tuning::resultAdded, this, [this] {
+        connect(&tuning, &TuningController::resultAdded, this, [this] {
             beginInsertRows({}, m_rows, m_rows);
             ++m_rows;
             endInsertRows();
@@ -114,7 +114,7 @@ private:
         }
     }
 
-    const Tuning& m_tuning;
+    const TuningController& m_tuning;
     int m_rows = 0, m_axes = 0;
 };
 
@@ -152,7 +152,7 @@ private:
     const Model& m_model;
 };
 
-VariantTable::VariantTable(Tuning& tuning)
+VariantTable::VariantTable(TuningController& tuning)
     : m_model(new Model(tuning, this))
     , m_order(new Order(*m_model, this))
 {
@@ -165,8 +165,8 @@ VariantTable::VariantTable(Tuning& tuning)
     setSortingEnabled(true);
     header()->setSectionsMovable(false);
     header()->setMinimumSectionSize(30);
-    connect(&tuning, &Tuning::searchReset, this, &VariantTable::fitColumns);
-    connect(&tuning, &Tuning::resultAdded, this, [this] {
+    connect(&tuning, &TuningController::searchReset, this, &VariantTable::fitColumns);
+    connect(&tuning, &TuningController::resultAdded, this, [this] {
         if (m_model->rowCount({}) < 4) // the first may have no figures
             fitColumns();
     });

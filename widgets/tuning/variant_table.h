@@ -6,7 +6,7 @@
 
 namespace kiln {
 
-class Tuning;
+class TuningController;
 
 /// A row for each variant, as they arrive. Any column sorts it.
 class VariantTable : public QTreeView
@@ -14,7 +14,7 @@ class VariantTable : public QTreeView
     Q_OBJECT
 
 public:
-    explicit VariantTable(Tuning& tuning);
+    explicit VariantTable(TuningController& tuning);
 
     /// Returns the selected variants from top to bottom.
     std::vector<const VariantResult*> chosen() const;

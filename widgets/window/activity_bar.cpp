@@ -1,16 +1,16 @@
 #include "widgets/window/activity_bar.h"
 
 #include "core/model/text.h"
-#include "core/session/session.h"
+#include "core/session/run_controller.h"
 #include "widgets/common/labels.h"
 
 #include <QProgressBar>
 
 namespace kiln {
 
-ActivityBar::ActivityBar(Session& session, QWidget* parent)
+ActivityBar::ActivityBar(const Context& context, QWidget* parent)
     : QStatusBar(parent)
-    , m_session(session)
+    , m_context(context)
     , m_text(new ElidedLabel(Tone::Muted))
     , m_progress(new QProgressBar)
 {
@@ -30,17 +30,17 @@ ActivityBar::ActivityBar(Session& session, QWidget* parent)
         m_progress->show();
         showActivity();
     });
-    connect(&session, &Session::started, this, [this] {
+    connect(&context.runs, &RunController::started, this, [this] {
         m_clock.start();
         m_tick.start(500);
     });
-    connect(&session, &Session::activityChanged, this, [this](const QString& activity) {
+    connect(&context.runs, &RunController::activityChanged, this, [this](const QString& activity) {
         m_activity = activity;
         if (!m_pace.isActive())
             m_pace.start();
     });
-    connect(&session, &Session::busyChanged, this, [this] {
-        if (m_session.isBusy())
+    connect(&context.runs, &RunController::busyChanged, this, [this] {
+        if (m_context.runs.isBusy())
             return;
         m_tick.stop();
         m_pace.stop();
@@ -48,14 +48,14 @@ ActivityBar::ActivityBar(Session& session, QWidget* parent)
         m_text->setText(m_outcome);
         setTone(m_text, m_outcomeTone);
     });
-    connect(&session.document(), &Document::revised, this, [this] {
-        if (std::exchange(m_outcomeTone, Tone::Muted) == Tone::Error && !m_session.isBusy()) {
+    connect(&context.document, &Document::revised, this, [this] {
+        if (std::exchange(m_outcomeTone, Tone::Muted) == Tone::Error && !m_context.runs.isBusy()) {
             m_text->setText(m_outcome = tr("Before the last edit: %1").arg(m_outcome));
             setTone(m_text, m_outcomeTone);
         }
     });
-    connect(&session, &Session::finished, this, &ActivityBar::showOutcome);
-    connect(&session, &Session::concluded, this,
+    connect(&context.runs, &RunController::finished, this, &ActivityBar::showOutcome);
+    connect(&context.runs, &RunController::concluded, this,
             [this](const Outcome& outcome) { conclude(qt(outcome.message), outcome); });
 }
 
@@ -69,7 +69,7 @@ void ActivityBar::showActivity()
 
 void ActivityBar::showOutcome(Goal goal)
 {
-    const Report* report = m_session.report();
+    const Report* report = m_context.runs.report();
     const Outcome outcome = report ? report->outcome : Outcome();
     const QString took = report ? qt(formatDuration(static_cast<double>(m_clock.nsecsElapsed()))) : QString();
     conclude(!report             ? QString()

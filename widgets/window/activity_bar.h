@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/building/report.h"
+#include "widgets/common/controllers.h"
 #include "widgets/common/labels.h"
 
 #include <QElapsedTimer>
@@ -11,22 +12,22 @@ class QProgressBar;
 
 namespace kiln {
 
-class Session;
-
 /// Says what is going on, with a clock and a progress bar once it takes long, and then how it ended.
 class ActivityBar : public QStatusBar
 {
     Q_OBJECT
 
 public:
-    explicit ActivityBar(Session& session, QWidget* parent = nullptr);
+    using Context = Controllers<Document, RunController>;
+
+    explicit ActivityBar(const Context& context, QWidget* parent = nullptr);
 
 private:
     void showActivity();
     void showOutcome(Goal goal);
     void conclude(const QString& text, const Outcome& outcome);
 
-    Session& m_session;
+    Context m_context;
     ElidedLabel* m_text;
     QProgressBar* m_progress;
     QString m_activity;

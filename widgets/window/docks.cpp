@@ -18,12 +18,31 @@ QWidget* noTitleBar()
 
 } // namespace
 
-Docks::Docks(QMainWindow& window)
+Docks::Docks(QMainWindow& window, const AllControllers& context)
     : QObject(&window)
+    , m_context(context)
 {
     window.setDockOptions(QMainWindow::AllowTabbedDocks | QMainWindow::AllowNestedDocks | QMainWindow::GroupedDragging);
     window.setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
-    window.setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea); // the launch form is long
+    window.setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea); // The launch form is long.
+    for (const PanelSpec& spec : m_specs) {
+        QDockWidget* dock = m_docks.emplace_back(new QDockWidget(spec.title, &window));
+        dock->setObjectName(spec.id);
+        dock->hide();
+        connect(dock, &QDockWidget::visibilityChanged, this, &Docks::fitTitleBars, Qt::QueuedConnection);
+        connect(dock, &QDockWidget::dockLocationChanged, this, &Docks::fitTitleBars, Qt::QueuedConnection);
+        // This is queued, since until the window is laid out Qt also calls the docks behind a tab visible.
+        connect(dock, &QDockWidget::visibilityChanged, this, &Docks::fillThoseInFront, Qt::QueuedConnection);
+        if (spec.follow)
+            spec.follow(context, *dock);
+        if (spec.start == PanelSpec::Start::Shown) {
+            panelOf(dock);
+        } else if (spec.start == PanelSpec::Start::Made) {
+            QWidget* panel = m_unplaced[dock] = spec.make(context, *dock);
+            panel->setParent(dock);
+            panel->hide();
+        }
+    }
 }
 
 QMainWindow& Docks::window() const
@@ -31,40 +50,15 @@ QMainWindow& Docks::window() const
     return *static_cast<QMainWindow*>(parent());
 }
 
-QList<QDockWidget*> Docks::all() const
+QDockWidget* Docks::byId(const char* id) const
 {
-    return {devices,    workspace, launch,   timeline, buildLog,   output,
-            allDevices, runs,      findings, debugger, comparison, tune};
-}
-
-QDockWidget* Docks::add(const QString& name, const QString& title)
-{
-    auto* dock = new QDockWidget(title, &window());
-    dock->setObjectName(name);
-    dock->hide();
-    connect(dock, &QDockWidget::visibilityChanged, this, &Docks::fitTitleBars, Qt::QueuedConnection);
-    connect(dock, &QDockWidget::dockLocationChanged, this, &Docks::fitTitleBars, Qt::QueuedConnection);
-    return dock;
-}
-
-void Docks::fillLater(QDockWidget* dock, std::function<QWidget*()> make)
-{
-    m_makers[dock] = std::move(make);
-    // Queued, since until the window is laid out Qt says this of the docks behind a tab too.
-    connect(dock, &QDockWidget::visibilityChanged, this, &Docks::fillThoseInFront, Qt::QueuedConnection);
-}
-
-void Docks::fillLater(QDockWidget* dock, QWidget* panel)
-{
-    panel->setParent(dock);
-    panel->hide();
-    fillLater(dock, [panel] { return panel; });
+    return *std::ranges::find(m_docks, QLatin1String(id), &QObject::objectName);
 }
 
 QWidget& Docks::panelOf(QDockWidget* dock)
 {
-    if (const auto maker = m_makers.extract(dock))
-        dock->setWidget(maker.mapped()());
+    if (!dock->widget())
+        dock->setWidget(m_unplaced.contains(dock) ? m_unplaced.take(dock) : specOf(dock).make(m_context, *dock));
     return *dock->widget();
 }
 
@@ -93,28 +87,30 @@ int Docks::devicesWidth() const
 void Docks::arrangeForWelcome()
 {
     removeAll();
-    window().addDockWidget(Qt::LeftDockWidgetArea, devices);
-    devices->show();
-    window().resizeDocks({devices}, {devicesWidth()}, Qt::Horizontal);
+    window().addDockWidget(Qt::LeftDockWidgetArea, byId("devices"));
+    byId("devices")->show();
+    window().resizeDocks({byId("devices")}, {devicesWidth()}, Qt::Horizontal);
     fitTitleBars();
 }
 
 void Docks::arrange(const QByteArray& state)
 {
     removeAll();
-    window().addDockWidget(Qt::LeftDockWidgetArea, devices);
-    window().addDockWidget(Qt::LeftDockWidgetArea, workspace);
-    window().addDockWidget(Qt::RightDockWidgetArea, launch);
-    window().addDockWidget(Qt::BottomDockWidgetArea, timeline);
-    for (QDockWidget* dock : {runs, tune, buildLog, output, findings, debugger, comparison, allDevices})
-        window().tabifyDockWidget(timeline, dock);
+    QDockWidget* timeline = byId("timeline");
+    for (QDockWidget* dock : all()) {
+        if (specOf(dock).place == Qt::BottomDockWidgetArea && dock != timeline)
+            window().tabifyDockWidget(timeline, dock);
+        else
+            window().addDockWidget(specOf(dock).place, dock);
+    }
     for (QDockWidget* dock : all())
-        dock->setVisible(dock != allDevices && dock != comparison);
+        dock->setVisible(specOf(dock).start != PanelSpec::Start::Closed);
     timeline->raise();
     const int height = window().height();
-    window().resizeDocks({devices, launch}, {devicesWidth(), std::max(window().width() / 5, 340)}, Qt::Horizontal);
-    window().resizeDocks({devices, workspace, timeline}, {height / 5, height * 2 / 5, std::max(height / 5, 184)},
-                         Qt::Vertical);
+    window().resizeDocks({byId("devices"), byId("launch")}, {devicesWidth(), std::max(window().width() / 5, 340)},
+                         Qt::Horizontal);
+    window().resizeDocks({byId("devices"), byId("workspace"), timeline},
+                         {height / 5, height * 2 / 5, std::max(height / 5, 184)}, Qt::Vertical);
     window().restoreState(state);
     fitTitleBars();
 }
@@ -129,15 +125,15 @@ void Docks::setHeight(QDockWidget* dock, int height)
 
 Docks::Heights Docks::heightsWith(const QDockWidget* dock) const
 {
-    return {dock->height(), {devices->height(), workspace->height()}};
+    return {dock->height(), {byId("devices")->height(), byId("workspace")->height()}};
 }
 
 void Docks::restoreHeights(QDockWidget* dock, const Heights& heights)
 {
     setHeight(dock, heights.own);
     window().layout()->activate();
-    if (!devices->isHidden() && !workspace->isHidden())
-        window().resizeDocks({devices, workspace}, heights.above, Qt::Vertical);
+    if (!byId("devices")->isHidden() && !byId("workspace")->isHidden())
+        window().resizeDocks({byId("devices"), byId("workspace")}, heights.above, Qt::Vertical);
 }
 
 void Docks::lendHeight(QDockWidget* dock, int height)
@@ -153,12 +149,12 @@ void Docks::lendHeight(QDockWidget* dock, int height)
 void Docks::takeBackHeight()
 {
     const std::optional<Loan> loan = std::exchange(m_loan, {});
-    if (!loan || !window().tabifiedDockWidgets(loan->dock).contains(timeline))
+    if (!loan || !window().tabifiedDockWidgets(loan->dock).contains(byId("timeline")))
         return;
-    timeline->raise();
+    byId("timeline")->raise();
     window().layout()->activate();
-    if (timeline->height() == loan->after)
-        restoreHeights(timeline, loan->before);
+    if (byId("timeline")->height() == loan->after)
+        restoreHeights(byId("timeline"), loan->before);
     window().layout()->activate();
 }
 

@@ -1,12 +1,12 @@
 #pragma once
 
+#include "widgets/window/panels.h"
+
+#include <QHash>
 #include <QObject>
 
-#include <functional>
-#include <map>
 #include <optional>
 
-class QDockWidget;
 class QMainWindow;
 
 namespace kiln {
@@ -17,13 +17,20 @@ class Docks : public QObject
     Q_OBJECT
 
 public:
-    explicit Docks(QMainWindow& window);
+    /// Makes a dock for each row of panelTable().
+    Docks(QMainWindow& window, const AllControllers& context);
 
-    /// `make` is called once the dock is in front, or its panel is asked for.
-    void fillLater(QDockWidget* dock, std::function<QWidget*()> make);
-    /// The same for a panel that is there already, and need not be laid out yet.
-    void fillLater(QDockWidget* dock, QWidget* panel);
+    const QList<QDockWidget*>& all() const { return m_docks; }
+    QDockWidget* byId(const char* id) const;
+    const PanelSpec& specOf(const QDockWidget* dock) const { return m_specs.at(m_docks.indexOf(dock)); }
+    /// Makes the panel if need be.
     QWidget& panelOf(QDockWidget* dock);
+    template<typename Panel>
+    Panel& panel(const char* id)
+    {
+        QDockWidget* dock = byId(id);
+        return dynamic_cast<Panel&>(m_unplaced.contains(dock) ? *m_unplaced.value(dock) : panelOf(dock));
+    }
 
     /// Their usual places, for the window's present size, and then those of a saved state, if there is one.
     void arrange(const QByteArray& state = {});
@@ -45,24 +52,8 @@ public:
     void lendHeight(QDockWidget* dock, int height);
     void takeBackHeight();
 
-    QDockWidget* const devices = add("devices", tr("Devices"));
-    QDockWidget* const workspace = add("workspace", tr("Workspace"));
-    QDockWidget* const launch = add("launch", tr("Launch"));
-    QDockWidget* const timeline = add("timeline", tr("Timeline"));
-    QDockWidget* const buildLog = add("buildLog", tr("Build log"));
-    QDockWidget* const output = add("output", tr("Output"));
-    QDockWidget* const allDevices = add("allDevices", tr("All devices"));
-    QDockWidget* const runs = add("runs", tr("Runs"));
-    QDockWidget* const findings = add("findings", tr("Findings"));
-    QDockWidget* const debugger = add("debugger", tr("Debugger"));
-    QDockWidget* const comparison = add("comparison", tr("Comparison"));
-    QDockWidget* const tune = add("tune", tr("Tune"));
-
-    QList<QDockWidget*> all() const;
-
 private:
     QMainWindow& window() const;
-    QDockWidget* add(const QString& name, const QString& title);
     void removeAll();
     int devicesWidth() const;
     void fillThoseInFront();
@@ -75,7 +66,10 @@ private:
         int after;
     };
     std::optional<Loan> m_loan;
-    std::map<QDockWidget*, std::function<QWidget*()>> m_makers;
+    AllControllers m_context;
+    std::vector<PanelSpec> m_specs = panelTable();
+    QList<QDockWidget*> m_docks; ///< in the order of the specs
+    QHash<QDockWidget*, QWidget*> m_unplaced; ///< panels that are made, and not yet laid out
 };
 
 } // namespace kiln

@@ -1,7 +1,7 @@
 #include "widgets/window/exchange_actions.h"
 
 #include "core/formats/outputs/outputs.h"
-#include "core/session/session.h"
+#include "core/session/run_controller.h"
 #include "core/tools/importing/import.h"
 #include "widgets/common/labels.h"
 #include "widgets/window/file_actions.h"
@@ -22,9 +22,9 @@ QString withWarnings(QString message, const ExchangeResult& made)
 
 } // namespace
 
-ExchangeActions::ExchangeActions(Session& session, FileActions& files, QMenu& menu, QWidget* window)
+ExchangeActions::ExchangeActions(const Context& context, FileActions& files, QMenu& menu, QWidget* window)
     : QObject(window)
-    , m_session(session)
+    , m_context(context)
     , m_files(files)
     , m_window(window)
 {
@@ -36,11 +36,11 @@ ExchangeActions::ExchangeActions(Session& session, FileActions& files, QMenu& me
     out->addAction(tr("&C++ Host Program…"), keys(Qt::Key_C), this, [this] { askExport(ExportKind::Cpp); });
     out->addAction(tr("&Python Host Program…"), keys(Qt::Key_P), this, [this] { askExport(ExportKind::Python); });
     out->addAction(tr("&Bundle…"), keys(Qt::Key_B), this, [this] { askExport(ExportKind::Bundle); });
-    const auto update = [out, &session] {
+    const auto update = [out, context] {
         for (QAction* action : out->actions())
-            action->setEnabled(session.document().isOpen());
+            action->setEnabled(context.document.isOpen());
     };
-    connect(&session.document(), &Document::stateChanged, this, update);
+    connect(&context.document, &Document::stateChanged, this, update);
     update();
 }
 
@@ -84,25 +84,23 @@ void ExchangeActions::askImport(bool isFolder)
 void ExchangeActions::startImport(const std::string& from, const std::string& workspace, bool replaces,
                                   const OutsideFiles& known)
 {
-    m_session.startTask([=, this](Pipeline&, const Control& control) {
-        control.announce("Importing");
-        OutsideFiles outside = known;
-        ExchangeResult made;
-        const Outcome outcome =
-            attempt([&] { made = importWorkspace(from, workspace, replaces, outside.consent(), control); });
-        return [=, this] {
-            if (!conclude(outcome, outside, replaces,
-                          std::bind_front(&ExchangeActions::startImport, this, from, workspace)))
-                return;
-            m_files.open(qt(workspace));
-            emit done(withWarnings(tr("Imported as %1.").arg(fileNameOf(workspace)), made), !made.warnings.empty());
-        };
+    const auto outside = std::make_shared<OutsideFiles>(known);
+    const auto work = [=](const WorkContext& context) {
+        context.control.announce("Importing");
+        return importWorkspace(from, workspace, replaces, outside->consent(), context.control);
+    };
+    m_context.runs.startTask(this, work, [=, this](const ExchangeResult& made, const Outcome& outcome) {
+        if (!conclude(outcome, *outside, replaces,
+                      std::bind_front(&ExchangeActions::startImport, this, from, workspace)))
+            return;
+        m_files.open(qt(workspace));
+        emit done(withWarnings(tr("Imported as %1.").arg(fileNameOf(workspace)), made), !made.warnings.empty());
     });
 }
 
 void ExchangeActions::askExport(ExportKind kind)
 {
-    const std::string name = m_session.document().path().stem();
+    const std::string name = m_context.document.path().stem();
     const QString folder =
         QFileDialog::getExistingDirectory(m_window, tr("Choose or Make the Folder to Export Into"), m_files.folder());
     if (!folder.isEmpty())
@@ -111,29 +109,24 @@ void ExchangeActions::askExport(ExportKind kind)
 
 void ExchangeActions::startExport(const ExportRequest& request, const OutsideFiles& known)
 {
-    const Target* current = m_session.devices().current();
+    const Target* current = m_context.devices.current();
     if (!current && request.kind != ExportKind::Bundle)
-        return emit m_files.failed(qt(m_session.devices().advice()));
-    m_session.startTask(
-        [this, request, known, job = m_session.document().snapshot(),
-         target = current ? std::optional(*current) : std::nullopt](Pipeline& pipeline, const Control& control) {
-            control.announce("Exporting");
-            ExportRequest asking = request;
-            OutsideFiles outside = known;
-            asking.allowsOutside = outside.consent();
-            ExchangeResult made;
-            const Outcome outcome =
-                attempt([&] { made = exportWorkspace(asking, pipeline, job, target ? &*target : nullptr, control); });
-            return [=, this] {
-                const auto again = [&](bool replaces, const OutsideFiles& allowed) {
-                    startExport({request.kind, request.name, request.folder, replaces}, allowed);
-                };
-                if (conclude(outcome, outside, request.replaces, again)) {
-                    emit done(withWarnings(tr("Exported to %1.").arg(qt(request.folder.string())), made),
-                              !made.warnings.empty());
-                }
-            };
-        });
+        return emit m_files.failed(qt(m_context.devices.advice()));
+    const auto outside = std::make_shared<OutsideFiles>(known);
+    const auto work = [=, target = current ? std::optional(*current) : std::nullopt](const WorkContext& context) {
+        context.control.announce("Exporting");
+        ExportRequest asking = request;
+        asking.allowsOutside = outside->consent();
+        return exportWorkspace(asking, context.pipeline, context.job, target ? &*target : nullptr, context.control);
+    };
+    m_context.runs.startTask(this, work, [=, this](const ExchangeResult& made, const Outcome& outcome) {
+        const auto again = [&](bool replaces, const OutsideFiles& allowed) {
+            startExport({request.kind, request.name, request.folder, replaces}, allowed);
+        };
+        if (conclude(outcome, *outside, request.replaces, again))
+            emit done(withWarnings(tr("Exported to %1.").arg(qt(request.folder.string())), made),
+                      !made.warnings.empty());
+    });
 }
 
 } // namespace kiln

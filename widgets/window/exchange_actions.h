@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/tools/exporting/export.h"
+#include "widgets/common/controllers.h"
 #include "widgets/window/outside_files.h"
 
 #include <QObject>
@@ -11,7 +12,6 @@ class QWidget;
 namespace kiln {
 
 class FileActions;
-class Session;
 
 /// Importing other tools' files, and exporting host programs and bundles.
 class ExchangeActions : public QObject
@@ -19,7 +19,9 @@ class ExchangeActions : public QObject
     Q_OBJECT
 
 public:
-    ExchangeActions(Session& session, FileActions& files, QMenu& menu, QWidget* window);
+    using Context = Controllers<Document, DeviceList, RunController>;
+
+    ExchangeActions(const Context& context, FileActions& files, QMenu& menu, QWidget* window);
 
 signals:
     /// With any warnings, which should stay until they are read.
@@ -37,7 +39,7 @@ private:
     void startExport(const ExportRequest& request, const OutsideFiles& known = {});
     bool confirm(const QString& title, const QString& question);
 
-    Session& m_session;
+    Context m_context;
     FileActions& m_files;
     QWidget* m_window;
 };

@@ -1,6 +1,5 @@
 #include "widgets/window/file_drops.h"
 
-#include "core/session/session.h"
 #include "widgets/common/forms/data_files.h"
 #include "widgets/launch/launch_form.h"
 #include "widgets/window/file_actions.h"
@@ -39,9 +38,9 @@ LaunchForm* formAround(QObject* object)
 
 } // namespace
 
-FileDrops::FileDrops(Session& session, FileActions& files, QWidget& window)
+FileDrops::FileDrops(const Context& context, FileActions& files, QWidget& window)
     : QObject(&window)
-    , m_session(session)
+    , m_context(context)
     , m_files(files)
 {
     window.setAcceptDrops(true);
@@ -95,7 +94,7 @@ void FileDrops::take(const QStringList& paths, std::optional<std::size_t> positi
     if (const auto document = std::ranges::find_if(paths, isDocument); document != paths.end())
         m_files.open(*document);
     else
-        m_files.tryTo([&] { addDataFiles(m_session, paths, position); });
+        m_files.tryTo([&] { addDataFiles(m_context, paths, position); });
 }
 
 } // namespace kiln

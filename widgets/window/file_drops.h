@@ -1,5 +1,7 @@
 #pragma once
 
+#include "widgets/common/controllers.h"
+
 #include <QPointer>
 
 #include <optional>
@@ -10,14 +12,15 @@ namespace kiln {
 
 class FileActions;
 class LaunchForm;
-class Session;
 
 /// Takes the files that are dropped anywhere on the window, ahead of fields and editors, which would take their names
 /// as text. A kernel or a workspace is opened, and a data file becomes a buffer.
 class FileDrops : public QObject
 {
 public:
-    FileDrops(Session& session, FileActions& files, QWidget& window);
+    using Context = Controllers<Document, InspectionController, Navigation>;
+
+    FileDrops(const Context& context, FileActions& files, QWidget& window);
 
 protected:
     bool eventFilter(QObject* receiver, QEvent* event) override;
@@ -27,7 +30,7 @@ private:
     void markRow(LaunchForm* form, std::optional<std::size_t> position);
     void take(const QStringList& paths, std::optional<std::size_t> position);
 
-    Session& m_session;
+    Context m_context;
     FileActions& m_files;
     QPointer<LaunchForm> m_marked;
 };

@@ -1,9 +1,9 @@
 #include "widgets/window/main_window.h"
 
-#include "core/session/debug_session.h"
 #include "core/session/session.h"
 #include "widgets/buffers/buffer_panel.h"
 #include "widgets/common/labels.h"
+#include "widgets/common/navigation.h"
 #include "widgets/common/style/theme.h"
 #include "widgets/debugging/debug_actions.h"
 #include "widgets/debugging/debugger_panel.h"
@@ -45,13 +45,15 @@ namespace kiln {
 
 MainWindow::MainWindow(Session& session, QWidget* parent)
     : QMainWindow(parent)
-    , m_session(session)
-    , m_files(new FileActions(session.document(), this))
-    , m_panels(new PanelLayout(session, *this, {new FileNotices(session.document(), *m_files)}))
+    , m_context(session.document, session.devices, session.inspection, session.runs, session.data, session.checks,
+                session.debugger, session.tuning, session.history, *new Navigation(session.document))
+    , m_files(new FileActions(m_context.document, this))
+    , m_panels(new PanelLayout(m_context, *this, {new FileNotices(m_context.document, *m_files)}))
 {
-    new FileDrops(session, *m_files, *this);
+    Docks& docks = m_panels->docks();
+    new FileDrops(m_context, *m_files, *this);
     new TypedPaths(this);
-    setStatusBar(new ActivityBar(session));
+    setStatusBar(new ActivityBar(m_context));
     statusBar()->addPermanentWidget(makeCaretLabel(m_panels->editor()));
 
     QToolBar* toolBar = addToolBar(tr("Toolbar"));
@@ -61,21 +63,26 @@ MainWindow::MainWindow(Session& session, QWidget* parent)
     toolBar->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     addFileMenu(toolBar);
     addViewMenu(addEditMenu());
-    new CodeAssist(session, m_panels->editor(), *menuBar()->addMenu(tr("&Code")));
-    auto* programs = new ProgramActions(session, *menuBar()->addMenu(tr("&Program")), this);
-    connect(programs, &ProgramActions::buildForAllRequested, this, [this] { m_panels->allDevices().build(); });
-    connect(m_panels, &PanelLayout::definesRequested, this, [this] { editPrograms(m_session.document(), this); });
+    new CodeAssist(m_context, m_panels->editor(), *menuBar()->addMenu(tr("&Code")));
+    auto* programs = new ProgramActions(m_context, *menuBar()->addMenu(tr("&Program")), this);
+    connect(programs, &ProgramActions::buildForAllRequested, this,
+            [&docks] { docks.panel<AllDevicesPanel>("allDevices").build(); });
+    connect(&m_context.navigation, &Navigation::statusRequested, this, &MainWindow::announce);
+    connect(&m_context.navigation, &Navigation::definesRequested, this,
+            [this] { editPrograms(m_context.document, this); });
     connect(programs, &ProgramActions::failed, m_files, &FileActions::failed);
-    m_panels->workspace().edits().fillMenu(*menuBar()->addMenu(tr("&Workspace")));
+    WorkspaceActions& edits = docks.panel<WorkspacePanel>("workspace").edits();
+    edits.fillMenu(*menuBar()->addMenu(tr("&Workspace")));
     findChild<StepActions*>()->fillMenu(*menuBar()->addMenu(tr("&Steps")));
-    connect(&m_panels->workspace().edits(), &WorkspaceActions::failed, m_files, &FileActions::failed);
+    connect(&edits, &WorkspaceActions::failed, m_files, &FileActions::failed);
     addRunMenu(toolBar);
-    m_panels->setDebuggerActions(addDebugActions(
-        session, m_panels->editor(), [this] { m_panels->debugger().start(); }, *menuBar()->addMenu(tr("Debu&g")),
-        *toolBar));
-    findChild<DevicesPanel*>()->fillMenu(*menuBar()->addMenu(tr("Dev&ices")));
+    docks.byId("debugger")
+        ->addActions(addDebugActions(
+            m_context, m_panels->editor(), [&docks] { docks.panel<DebuggerPanel>("debugger").start(); },
+            *menuBar()->addMenu(tr("Debu&g")), *toolBar));
+    docks.panel<DevicesPanel>("devices").fillMenu(*menuBar()->addMenu(tr("Dev&ices")));
     menuBar()->addMenu(m_panels->buffers().menu());
-    menuBar()->addMenu(m_panels->timeline().menu());
+    menuBar()->addMenu(docks.panel<TimelinePanel>("timeline").menu());
     addHelpActions(*this, *menuBar()->addMenu(tr("&Help")));
     followWelcome();
     for (QAction* action : toolBar->actions())
@@ -88,12 +95,12 @@ MainWindow::MainWindow(Session& session, QWidget* parent)
         if (height() == screen()->availableSize().height())
             setWindowState(Qt::WindowMaximized); // or its frame would push it off the screen
     }
-    Preferences::load().applyTo(session);
-    session.devices().choose(settings.value("device").toString().toStdString());
-    connect(&session.devices(), &DeviceList::currentChanged, this,
-            [&session] { QSettings().setValue("device", qt(session.devices().choice())); });
+    session.runs.setTimeLimit(ipc::Seconds(Preferences::load().timeLimit));
+    m_context.devices.choose(settings.value("device").toString().toStdString());
+    connect(&m_context.devices, &DeviceList::currentChanged, this,
+            [this] { QSettings().setValue("device", qt(m_context.devices.choice())); });
 
-    connect(&session.document(), &Document::stateChanged, this, &MainWindow::updateTitle);
+    connect(&m_context.document, &Document::stateChanged, this, &MainWindow::updateTitle);
     updateTitle();
 }
 
@@ -107,29 +114,29 @@ void MainWindow::showWith(const QString& path)
     m_panels->showPanels();
     show();
     open(path);
-    if (!m_session.document().isOpen())
+    if (!m_context.document.isOpen())
         m_panels->showWelcome();
 }
 
 QAction* MainWindow::enableWhen(QAction* action, const std::function<bool()>& condition)
 {
     const auto update = [=] { action->setEnabled(condition()); };
-    connect(&m_session.document(), &Document::stateChanged, action, update);
-    connect(&m_session, &Session::busyChanged, action, update);
-    connect(&m_session.debugger(), &DebugSession::changed, action, update);
+    connect(&m_context.document, &Document::stateChanged, action, update);
+    connect(&m_context.runs, &RunController::busyChanged, action, update);
+    connect(&m_context.debugger, &DebugController::changed, action, update);
     update();
     return action;
 }
 
 void MainWindow::addFileMenu(QToolBar* toolBar)
 {
-    const Document& document = m_session.document();
+    const Document& document = m_context.document;
     QMenu* menu = menuBar()->addMenu(tr("&File"));
     m_files->attachTemplates(menu->addMenu(tr("&New")));
     enableWhen(menu->addAction(tr("New &Header or Source…"), Qt::CTRL | Qt::ALT | Qt::Key_N, this,
                                [this] {
                                    if (const std::string path = m_files->createSource(); !path.empty())
-                                       emit m_session.sourceRequested(path, 0, 0);
+                                       emit m_context.navigation.sourceRequested(path, 0, 0);
                                }),
                [&] { return document.isOpen(); });
     toolBar->addAction(
@@ -145,21 +152,20 @@ void MainWindow::addFileMenu(QToolBar* toolBar)
                                &FileActions::saveWorkspaceAs),
                [&] { return document.isOpen(); });
     menu->addSeparator();
-    connect(new ExchangeActions(m_session, *m_files, *menu, this), &ExchangeActions::done, this,
+    connect(new ExchangeActions(m_context, *m_files, *menu, this), &ExchangeActions::done, this,
             [this](const QString& message, bool hasWarnings) {
                 hasWarnings ? emit m_files->failed(message) : announce(message);
             });
     menu->addAction(m_panels->translation().saveAction());
-    connect(&m_panels->translation(), &TranslationPanel::succeeded, this, &MainWindow::announce);
     menu->addSeparator();
-    menu->addAction(tr("Se&ttings…"), Qt::CTRL | Qt::Key_Comma, this, [this] { editSettings(m_session, this); });
+    menu->addAction(tr("Se&ttings…"), Qt::CTRL | Qt::Key_Comma, this, [this] { editSettings(m_context.runs, this); });
     menu->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
 }
 
 QMenu& MainWindow::addEditMenu()
 {
     QMenu* menu = menuBar()->addMenu(tr("&Edit"));
-    addUndoActions(m_session.document(), *this, *menu);
+    addUndoActions(m_context.document, *this, *menu);
     menu->addSeparator();
     return *menu;
 }
@@ -174,33 +180,33 @@ void MainWindow::addViewMenu(QMenu& edit)
 
 void MainWindow::addRunMenu(QToolBar* toolBar)
 {
-    const auto canStart = [this] { return m_session.document().isOpen(); };
-    auto* chooser = new DeviceChooser(m_session.devices());
+    const auto canStart = [this] { return m_context.document.isOpen(); };
+    auto* chooser = new DeviceChooser(m_context.devices);
     QMenu* menu = menuBar()->addMenu(tr("&Run"));
     toolBar->addSeparator();
     toolBar->addWidget(chooser);
     toolBar->addSeparator();
     toolBar->addActions({
-        enableWhen(
-            menu->addAction(themedIcon("build"), tr("&Build"), Qt::CTRL | Qt::Key_B, &m_session, &Session::build),
-            canStart),
-        enableWhen(menu->addAction(themedIcon("run", &Colors::good), tr("&Run"), Qt::Key_F5, &m_session, &Session::run),
+        enableWhen(menu->addAction(themedIcon("build"), tr("&Build"), Qt::CTRL | Qt::Key_B, &m_context.runs,
+                                   &RunController::build),
                    canStart),
-        enableWhen(menu->addAction(themedIcon("stop", &Colors::error), tr("&Stop"), Qt::SHIFT | Qt::Key_F5, this,
-                                   [this] { m_session.isBusy() ? m_session.stop() : m_session.debugger().end(); }),
-                   [this] { return m_session.isBusy() || m_session.debugger().phase() != DebugSession::Phase::Idle; }),
+        enableWhen(menu->addAction(themedIcon("run", &Colors::good), tr("&Run"), Qt::Key_F5, &m_context.runs,
+                                   &RunController::run),
+                   canStart),
+        enableWhen(
+            menu->addAction(themedIcon("stop", &Colors::error), tr("&Stop"), Qt::SHIFT | Qt::Key_F5, this,
+                            [this] { m_context.runs.isBusy() ? m_context.runs.stop() : m_context.debugger.end(); }),
+            [this] { return m_context.runs.isBusy() || m_context.debugger.phase() != DebugController::Phase::Idle; }),
     });
-    QAction* live =
-        menu->addAction(themedIcon("live"), tr("&Live"), Qt::CTRL | Qt::Key_F5, &m_session, &Session::setLive);
-    live->setCheckable(true);
-    connect(&m_session, &Session::liveChanged, live, &QAction::setChecked);
-    toolBar->addAction(enableWhen(live, [this] { return m_session.document().isOpen(); }));
-    live->setIconVisibleInMenu(false); // it would hide the check mark
-    live->setStatusTip(tr("Builds and runs after each pause in typing"));
-    m_panels->runs().addActionsTo(*menu, *toolBar);
-    m_panels->tune().addActionsTo(*menu, *toolBar);
-    connect(&m_panels->runs(), &RunsPanel::succeeded, this, &MainWindow::announce);
-    connect(&m_panels->tune(), &TunePanel::succeeded, this, &MainWindow::announce);
+    QAction* autoRun = menu->addAction(themedIcon("live"), tr("&Live"), Qt::CTRL | Qt::Key_F5, &m_context.runs,
+                                       &RunController::setAutoRun);
+    autoRun->setCheckable(true);
+    connect(&m_context.runs, &RunController::autoRunChanged, autoRun, &QAction::setChecked);
+    toolBar->addAction(enableWhen(autoRun, [this] { return m_context.document.isOpen(); }));
+    autoRun->setIconVisibleInMenu(false); // it would hide the check mark
+    autoRun->setStatusTip(tr("Builds and runs after each pause in typing"));
+    m_panels->docks().panel<RunsPanel>("runs").addActionsTo(*menu, *toolBar);
+    m_panels->docks().panel<TunePanel>("tune").addActionsTo(*menu, *toolBar);
     menu->addSeparator();
     menu->addAction(tr("Choose &Device"), Qt::ALT | Qt::Key_D, chooser, &QComboBox::showPopup);
 }
@@ -222,7 +228,7 @@ void MainWindow::announce(const QString& message)
 
 void MainWindow::updateTitle()
 {
-    const Document& document = m_session.document();
+    const Document& document = m_context.document;
     const QString title =
         document.isOpen() ? fileNameOf(document.path()).replace("[*]", "[*][*]") + "[*] – Kiln" : "Kiln[*]";
     if (title != windowTitle())

@@ -1,12 +1,14 @@
 #pragma once
 
+#include "widgets/window/panels.h"
+
 #include <QMainWindow>
 
 namespace kiln {
 
 class FileActions;
 class PanelLayout;
-class Session;
+struct Session;
 
 /// The menus and the toolbar, around the panels. The session must outlive it.
 class MainWindow : public QMainWindow
@@ -16,6 +18,7 @@ class MainWindow : public QMainWindow
 public:
     explicit MainWindow(Session& session, QWidget* parent = nullptr);
 
+    const AllControllers& context() const { return m_context; }
     void open(const QString& path);
     /// Faster than open() and then show(), since it reads the file while the window manager places the window.
     void showWith(const QString& path);
@@ -36,7 +39,7 @@ private:
     void announce(const QString& message);
     void updateTitle();
 
-    Session& m_session;
+    AllControllers m_context;
     FileActions* m_files;
     PanelLayout* m_panels;
 };

@@ -4,7 +4,7 @@
 #include "core/edits/param_edits.h"
 #include "core/edits/queue_edits.h"
 #include "core/model/text.h"
-#include "core/session/session.h"
+#include "core/session/inspection_controller.h"
 #include "widgets/common/forms/buffer_dialog.h"
 #include "widgets/common/forms/check_dialog.h"
 #include "widgets/common/forms/data_files.h"
@@ -33,9 +33,9 @@ QString listOf(const Uses& uses)
 
 } // namespace
 
-WorkspaceActions::WorkspaceActions(Session& session, QWidget& panel)
+WorkspaceActions::WorkspaceActions(const Context& context, QWidget& panel)
     : QObject(&panel)
-    , m_session(session)
+    , m_context(context)
     , m_panel(panel)
 {
     const auto make = [this](const QString& title, const QKeySequence& keys, const std::function<void()>& work) {
@@ -45,14 +45,14 @@ WorkspaceActions::WorkspaceActions(Session& session, QWidget& panel)
         return action;
     };
     const auto newBuffer = [this] {
-        const Workspace& workspace = m_session.document().workspace();
-        addBuffer(m_session,
+        const Workspace& workspace = m_context.document.workspace();
+        addBuffer(m_context,
                   {freeBufferName(workspace, "data"), "float", {findNamed(workspace.params, "N") ? "N" : "1024"}},
                   m_panel.window());
     };
     const auto newCheck = [this] {
-        const auto& buffers = m_session.document().workspace().buffers;
-        addCheck(m_session, m_current.kind == WorkspaceEntry::Kind::Buffer ? m_current.key : buffers.back().name,
+        const auto& buffers = m_context.document.workspace().buffers;
+        addCheck(m_context, m_current.kind == WorkspaceEntry::Kind::Buffer ? m_current.key : buffers.back().name,
                  m_panel.window());
     };
     m_adding = {make(tr("Add &Buffer…"), Qt::CTRL | Qt::SHIFT | Qt::Key_N, newBuffer),
@@ -70,7 +70,7 @@ WorkspaceActions::WorkspaceActions(Session& session, QWidget& panel)
         action->setShortcutContext(Qt::WidgetWithChildrenShortcut);
         panel.addAction(action);
     }
-    connect(&session.document(), &Document::workspaceChanged, this, &WorkspaceActions::enable);
+    connect(&context.document, &Document::workspaceChanged, this, &WorkspaceActions::enable);
     enable();
 }
 
@@ -83,8 +83,8 @@ void WorkspaceActions::setCurrent(const WorkspaceEntry& entry)
 void WorkspaceActions::enable()
 {
     for (QAction* action : m_adding)
-        action->setEnabled(m_session.document().isOpen());
-    m_adding.back()->setEnabled(!m_session.document().workspace().buffers.empty());
+        action->setEnabled(m_context.document.isOpen());
+    m_adding.back()->setEnabled(!m_context.document.workspace().buffers.empty());
     m_rename->setEnabled(m_current.kind == WorkspaceEntry::Kind::Param || m_current.kind == WorkspaceEntry::Kind::Buffer
                          || m_current.kind == WorkspaceEntry::Kind::Queue);
     for (QAction* action : {m_edit, m_remove})
@@ -108,21 +108,21 @@ void WorkspaceActions::addParam()
             return;
         const Param param{text.section('=', 0, 0).trimmed().toStdString(),
                           text.section('=', 1).trimmed().toStdString()};
-        const Outcome name = attempt([&] { checkParamName(m_session.document().workspace(), param.name); });
+        const Outcome name = attempt([&] { checkParamName(m_context.document.workspace(), param.name); });
         if (!isIdentifier(param.name) || param.value.empty())
             prompt = tr("Write a name of letters, digits and _, then = and a value: TILE = 16");
         else if (!name.ok())
             prompt = qt(name.message);
         else
-            return m_session.document().edit(tr("Add Param"),
-                                             [&](Workspace& workspace) { workspace.params.push_back(param); });
+            return m_context.document.edit(tr("Add Param"),
+                                           [&](Workspace& workspace) { workspace.params.push_back(param); });
     }
 }
 
 void WorkspaceActions::addDataFile()
 {
-    if (const QString path = chooseDataFile(m_session, m_panel.window()); !path.isEmpty()) {
-        if (const Outcome outcome = attempt([&] { addDataFiles(m_session, {path}); }); !outcome.ok())
+    if (const QString path = chooseDataFile(m_context.document, m_panel.window()); !path.isEmpty()) {
+        if (const Outcome outcome = attempt([&] { addDataFiles(m_context, {path}); }); !outcome.ok())
             emit failed(qt(outcome.text()));
     }
 }
@@ -130,46 +130,46 @@ void WorkspaceActions::addDataFile()
 void WorkspaceActions::edit()
 {
     if (m_current.kind == WorkspaceEntry::Kind::Buffer)
-        editBuffer(m_session, m_current.key, m_panel.window());
+        editBuffer(m_context, m_current.key, m_panel.window());
     else if (m_current.kind == WorkspaceEntry::Kind::Check)
-        editCheck(m_session, std::stoull(m_current.key), m_panel.window());
+        editCheck(m_context, std::stoull(m_current.key), m_panel.window());
     else if (m_current.kind == WorkspaceEntry::Kind::Queue)
-        editQueues(m_session.document(), m_current.key, m_panel.window());
+        editQueues(m_context.document, m_current.key, m_panel.window());
     else
         emit typingWanted(false);
 }
 
 void WorkspaceActions::rename(const WorkspaceEntry& entry, const std::string& name)
 {
-    m_session.document().edit(tr("Rename %1").arg(withoutMnemonics(qt(entry.key))), [&](Workspace& workspace) {
+    m_context.document.edit(tr("Rename %1").arg(withoutMnemonics(qt(entry.key))), [&](Workspace& workspace) {
         if (entry.kind == WorkspaceEntry::Kind::Queue)
             return renameQueue(workspace, entry.key, name);
-        (entry.kind == WorkspaceEntry::Kind::Param ? renameParam : renameBuffer)(workspace, m_session.programs(),
-                                                                                 entry.key, name);
+        (entry.kind == WorkspaceEntry::Kind::Param ? renameParam : renameBuffer)(
+            workspace, m_context.inspection.programs(), entry.key, name);
     });
 }
 
 void WorkspaceActions::remove()
 {
     const auto removeIt = [this, entry = m_current] {
-        m_session.document().edit(tr("Remove"), [&](Workspace& workspace) {
+        m_context.document.edit(tr("Remove"), [&](Workspace& workspace) {
             if (entry.kind == WorkspaceEntry::Kind::Buffer)
                 removeBuffer(workspace, entry.key);
             else if (entry.kind == WorkspaceEntry::Kind::Param)
-                removeParam(workspace, m_session.programs(), entry.key);
+                removeParam(workspace, m_context.inspection.programs(), entry.key);
             else if (entry.kind == WorkspaceEntry::Kind::Queue)
                 removeQueue(workspace, entry.key);
             else if (const std::size_t index = std::stoull(entry.key); index < workspace.checks.size())
                 workspace.checks.erase(workspace.checks.begin() + static_cast<std::ptrdiff_t>(index));
         });
     };
-    const Document& document = m_session.document();
+    const Document& document = m_context.document;
     const bool isParam = m_current.kind == WorkspaceEntry::Kind::Param;
     const bool isQueue = m_current.kind == WorkspaceEntry::Kind::Queue;
-    const Uses uses =
-        m_current.kind == WorkspaceEntry::Kind::Check ? Uses()
-        : isQueue                                     ? usesOfQueue(document.workspace(), m_current.key)
-                  : (isParam ? usesOfParam : usesOfBuffer)(document.workspace(), m_session.programs(), m_current.key);
+    const Uses uses = m_current.kind == WorkspaceEntry::Kind::Check ? Uses()
+                    : isQueue                                       ? usesOfQueue(document.workspace(), m_current.key)
+                              : (isParam ? usesOfParam : usesOfBuffer)(document.workspace(),
+                                                                       m_context.inspection.programs(), m_current.key);
     if (uses.empty())
         return removeIt();
     const QString arguments = document.isBare() ? tr("An argument gets a newly guessed buffer.")

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "widgets/common/controllers.h"
+
 #include <QObject>
 
 class QAction;
@@ -7,8 +9,6 @@ class QMenu;
 class QWidget;
 
 namespace kiln {
-
-class Session;
 
 /// One row of the workspace's outline.
 struct WorkspaceEntry
@@ -27,8 +27,10 @@ class WorkspaceActions : public QObject
     Q_OBJECT
 
 public:
+    using Context = Controllers<Document, DeviceList, InspectionController, RunController, Navigation>;
+
     /// The keys that act on the current entry do so only while `panel` has the focus.
-    WorkspaceActions(Session& session, QWidget& panel);
+    WorkspaceActions(const Context& context, QWidget& panel);
 
     void setCurrent(const WorkspaceEntry& entry);
     void fillMenu(QMenu& menu) const;
@@ -52,7 +54,7 @@ private:
     void edit();
     void remove();
 
-    Session& m_session;
+    Context m_context;
     QWidget& m_panel;
     WorkspaceEntry m_current;
     QList<QAction*> m_adding;

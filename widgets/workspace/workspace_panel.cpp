@@ -5,8 +5,9 @@
 #include "core/model/params.h"
 #include "core/model/text.h"
 #include "core/model/workspace_text.h"
-#include "core/session/session.h"
+#include "core/session/inspection_controller.h"
 #include "widgets/common/labels.h"
+#include "widgets/common/navigation.h"
 #include "widgets/common/style/theme.h"
 #include "widgets/common/trees.h"
 
@@ -55,11 +56,11 @@ WorkspaceEntry entryOf(const QTreeWidgetItem* item)
 
 } // namespace
 
-WorkspacePanel::WorkspacePanel(Session& session, QWidget* parent)
+WorkspacePanel::WorkspacePanel(const Context& context, QWidget* parent)
     : QWidget(parent)
-    , m_session(session)
+    , m_context(context)
     , m_tree(makeNameValueTree(tr("Workspace")))
-    , m_actions(new WorkspaceActions(session, *this))
+    , m_actions(new WorkspaceActions(context, *this))
     , m_problem(new Message)
 {
     setAcceptDrops(true); // also while the dock floats
@@ -103,16 +104,16 @@ WorkspacePanel::WorkspacePanel(Session& session, QWidget* parent)
     connect(m_tree->itemDelegate(), &QAbstractItemDelegate::closeEditor, this, &WorkspacePanel::fill,
             Qt::QueuedConnection);
     const auto showHint = [this] {
-        m_stack->setHint(m_session.document().isOpen()
-                             ? QString()
-                             : tr("The params, buffers and steps of an open file appear here."));
+        m_stack->setHint(
+            m_context.document.isOpen() ? QString() : tr("The params, buffers and steps of an open file appear here."));
     };
-    connect(&session.document(), &Document::opened, this, showHint);
+    connect(&context.document, &Document::opened, this, showHint);
     showHint();
     // Queued, since a row's own signal may be what changed the workspace.
-    connect(&m_session.document(), &Document::workspaceChanged, this, &WorkspacePanel::fill, Qt::QueuedConnection);
-    connect(&m_session, &Session::inspected, this, [this] {
-        if (m_session.files() != m_shownFiles || m_session.problem().text() != m_shownProblem)
+    connect(&m_context.document, &Document::workspaceChanged, this, &WorkspacePanel::fill, Qt::QueuedConnection);
+    connect(&m_context.inspection, &InspectionController::inspected, this, [this] {
+        if (m_context.document.dependencies() != m_shownFiles
+            || m_context.inspection.problem().text() != m_shownProblem)
             fill();
     });
     followTheme(this, [this] { fill(); });
@@ -152,9 +153,9 @@ void WorkspacePanel::fill()
 {
     if (const auto* editor = m_tree->findChild<QLineEdit*>(); editor && editor->isVisible())
         return; // a value is being typed
-    const Workspace& workspace = m_session.document().workspace();
-    m_shownFiles = m_session.files();
-    m_shownProblem = m_session.problem().text();
+    const Workspace& workspace = m_context.document.workspace();
+    m_shownFiles = m_context.document.dependencies();
+    m_shownProblem = m_context.inspection.problem().text();
     const QSignalBlocker quiet(m_tree);
     const int scrolled = m_tree->verticalScrollBar()->value();
     const WorkspaceEntry entry = entryOf(m_tree->currentItem());
@@ -181,10 +182,10 @@ void WorkspacePanel::fill()
     section = addSection(tr("Sources"));
     const auto isCompiled = [&](const std::string& path) {
         return std::ranges::any_of(workspace.programs, [&](const ProgramSpec& program) {
-            return m_session.document().resolve(program.spirv + program.binary) == path;
+            return m_context.document.resolve(program.spirv + program.binary) == path;
         });
     };
-    for (const std::string& path : m_session.files()) {
+    for (const std::string& path : m_context.document.dependencies()) {
         QTreeWidgetItem* item = addEntry(section, isCompiled(path) ? Kind::None : Kind::Source, qt(path), "",
                                          std::filesystem::path(path).filename(), "");
         item->setFirstColumnSpanned(true);
@@ -229,7 +230,7 @@ QTreeWidgetItem* WorkspacePanel::addEntry(QTreeWidgetItem* parent, Kind kind, co
         item->setText(guessColumn, tr("guess"));
         item->setForeground(guessColumn, colors().warning);
     }
-    if (const Outcome& problem = m_session.problem();
+    if (const Outcome& problem = m_context.inspection.problem();
         !place.empty() && (problem.place + ".").starts_with(place + ".")) {
         item->setIcon(0, themedIcon("error", &Colors::error));
         for (const int column : {0, 1})
@@ -241,7 +242,7 @@ QTreeWidgetItem* WorkspacePanel::addEntry(QTreeWidgetItem* parent, Kind kind, co
 void WorkspacePanel::addSteps(QTreeWidgetItem* section)
 {
     std::vector<QTreeWidgetItem*> around{section};
-    for (const ListedStep& listed : listSteps(m_session.document().workspace())) {
+    for (const ListedStep& listed : listSteps(m_context.document.workspace())) {
         const std::string place = placeOfStep(listed.path);
         const StepText text = describe(*listed.step);
         around.resize(listed.path.size());
@@ -264,9 +265,9 @@ void WorkspacePanel::reveal(QTreeWidgetItem* item)
     const QString key = item->data(0, keyRole).toString();
     switch (static_cast<Kind>(item->data(0, kindRole).toInt())) {
     case Kind::Buffer:
-    case Kind::Check: return emit m_session.bufferRequested(item->text(0).toStdString());
-    case Kind::Step: return emit m_session.stepRequested(pathOfStep(key.toStdString()));
-    case Kind::Source: return emit m_session.sourceRequested(key.toStdString(), 0, 0);
+    case Kind::Check: return emit m_context.navigation.bufferRequested(item->text(0).toStdString());
+    case Kind::Step: return emit m_context.navigation.stepRequested(pathOfStep(key.toStdString()));
+    case Kind::Source: return emit m_context.navigation.sourceRequested(key.toStdString(), 0, 0);
     default: return;
     }
 }
@@ -286,8 +287,8 @@ void WorkspacePanel::takeTyped(QTreeWidgetItem* item, int column)
     const Outcome outcome = attempt([&] {
         if (column == 0)
             return m_actions->rename(entry, text);
-        m_session.document().edit(tr("Edit %1").arg(qt(entry.key)),
-                                  [&](Workspace& workspace) { setParam(workspace, entry.key, text); });
+        m_context.document.edit(tr("Edit %1").arg(qt(entry.key)),
+                                [&](Workspace& workspace) { setParam(workspace, entry.key, text); });
     });
     m_problem->display(qt(outcome.message), Tone::Error);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/workspace.h"
+#include "widgets/common/controllers.h"
 #include "widgets/workspace/workspace_actions.h"
 
 #include <QWidget>
@@ -12,7 +13,6 @@ namespace kiln {
 
 class HintStack;
 class Message;
-class Session;
 
 /// An outline of the workspace. A click shows an entry in its own panel, and a double click edits it.
 class WorkspacePanel : public QWidget
@@ -20,7 +20,9 @@ class WorkspacePanel : public QWidget
     Q_OBJECT
 
 public:
-    explicit WorkspacePanel(Session& session, QWidget* parent = nullptr);
+    using Context = Controllers<Document, DeviceList, InspectionController, RunController, Navigation>;
+
+    explicit WorkspacePanel(const Context& context, QWidget* parent = nullptr);
 
     WorkspaceActions& edits() const { return *m_actions; }
 
@@ -37,7 +39,7 @@ private:
     void editEntry(QTreeWidgetItem* item);
     void takeTyped(QTreeWidgetItem* item, int column);
 
-    Session& m_session;
+    Context m_context;
     QTreeWidget* m_tree;
     WorkspaceActions* m_actions;
     Message* m_problem;

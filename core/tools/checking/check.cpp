@@ -1,6 +1,7 @@
 #include "core/tools/checking/check.h"
 
 #include "core/model/limits.h"
+#include "core/model/params.h"
 #include "core/model/plan_walker.h"
 #include "core/model/text.h"
 #include "core/pipeline/step_instances.h"
@@ -286,6 +287,18 @@ CheckReport checkOnSimulator(Pipeline& pipeline, const CheckRequest& request, co
     outcome = {Status::Failed,
                check.summary() + (findings.size() > 1 ? " The first: " : " ") + describe(findings.front())};
     return check;
+}
+
+Job withParams(Job job, const std::map<std::string, std::string>& params)
+{
+    Workspace workspace = *job.workspace;
+    for (const auto& [name, value] : params) {
+        if (findNamed(workspace.params, name))
+            setParam(workspace, name, value);
+    }
+    if (!params.empty())
+        job.workspace = std::make_shared<Workspace>(std::move(workspace));
+    return job;
 }
 
 } // namespace kiln

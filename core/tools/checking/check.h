@@ -39,4 +39,7 @@ struct CheckReport
 CheckReport checkOnSimulator(Pipeline& pipeline, const CheckRequest& request, const Control& control,
                              const std::function<void(const CheckProgress&)>& onProgress);
 
+/// The job with other values for some params. Those that it lacks are passed over.
+Job withParams(Job job, const std::map<std::string, std::string>& params);
+
 } // namespace kiln

@@ -124,4 +124,17 @@ Shape parseItem(std::string_view text)
     return item;
 }
 
+int lineAfterEdit(std::string_view from, std::string_view to, int line)
+{
+    // All edits count as one stretch, from the first difference to the last.
+    const auto head = std::ranges::mismatch(from, to).in1 - from.begin();
+    const auto tail =
+        std::mismatch(from.rbegin(), from.rend() - head, to.rbegin(), to.rend() - head).first - from.rbegin();
+    const auto lineAt = [](std::string_view text, std::ptrdiff_t at) {
+        return static_cast<int>(std::count(text.begin(), text.begin() + at, '\n')) + 1;
+    };
+    const int last = lineAt(from, std::ssize(from) - tail);
+    return line < lineAt(from, head) ? line : line >= last ? line - last + lineAt(to, std::ssize(to) - tail) : 0;
+}
+
 } // namespace kiln

@@ -37,4 +37,7 @@ std::string describeEnd(const DebugCommand& last, bool hasNeverStopped);
 /// "5", "5, 2" or "(5, 2)"; nothing for an empty text or "any".
 Shape parseItem(std::string_view text);
 
+/// Where a line of the text `from` is in the text `to`; 0 if it was edited.
+int lineAfterEdit(std::string_view from, std::string_view to, int line);
+
 } // namespace kiln

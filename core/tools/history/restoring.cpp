@@ -8,6 +8,7 @@
 #include "core/model/params.h"
 #include "core/sources/sources.h"
 #include "core/tools/history/capture.h"
+#include "core/tools/history/history_store.h"
 
 namespace kiln {
 namespace {
@@ -62,6 +63,18 @@ Restoration prepareRestoration(const RunSources& sources, const Job& document)
             restoreCompiled(program, *code->second, document.files, restoration);
     }
     return restoration;
+}
+
+bool keepEdits(HistoryStore& store, const Capture& edits, std::uint64_t restoredNumber)
+{
+    const auto holdsThem = [&](const StoredRun& run) {
+        return run.record && run.record->digests.files == edits.record.digests.files
+            && run.record->digests.workspace == edits.record.digests.workspace;
+    };
+    if (std::ranges::any_of(store.list(), holdsThem))
+        return false;
+    store.add(edits, fmt::format("before restoring {}", restoredNumber));
+    return true;
 }
 
 } // namespace kiln

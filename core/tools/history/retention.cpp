@@ -37,8 +37,8 @@ std::vector<std::string> surplusOf(std::span<const StoredRun> runs, const Retent
 bool supersedes(const RunRecord& next, const StoredRun& newest, const Retention& retention)
 {
     const auto stretch = retention.liveStretch.count();
-    return !alwaysStays(newest) && next.kind == RunRecord::Kind::Live && newest.record->kind == RunRecord::Kind::Live
-        && next.time / stretch == newest.record->time / stretch;
+    return !alwaysStays(newest) && next.kind == RunRecord::Kind::AutoRun
+        && newest.record->kind == RunRecord::Kind::AutoRun && next.time / stretch == newest.record->time / stretch;
 }
 
 std::vector<std::string> digestsOf(const RunRecord& record)

@@ -21,7 +21,7 @@ struct Retention
 std::vector<std::string> surplusOf(std::span<const StoredRun> runs, const Retention& retention,
                                    const std::function<std::uint64_t(const std::string&)>& sizeOf);
 
-/// Whether `next` takes the place of `newest`, as a live run does that follows another closely.
+/// Whether `next` takes the place of `newest`, as an automatic run does that follows another closely.
 bool supersedes(const RunRecord& next, const StoredRun& newest, const Retention& retention);
 
 /// Of all its texts.

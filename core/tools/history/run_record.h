@@ -24,7 +24,7 @@ struct RunRecord
 {
     enum class Kind {
         Run,
-        Live, ///< a run that live mode started
+        AutoRun, ///< a run that followed an edit by itself
         Benchmark,
         Edits, ///< no run: unsaved work, kept when a restored run took its place
     };

@@ -76,7 +76,7 @@ private slots:
             QCOMPARE(parseWorkspace(catalogue.store().sourcesOf(*run.record).workspace).steps.size(), 1);
         const StoredRun &edits = listing.runs[0], &live = listing.runs[1], &slower = listing.runs[2],
                         &pinned = listing.runs[3], &plain = listing.runs[4];
-        QVERIFY(plain.record->kind == Kind::Run && live.record->kind == Kind::Live
+        QVERIFY(plain.record->kind == Kind::Run && live.record->kind == Kind::AutoRun
                 && edits.record->kind == Kind::Edits);
         QVERIFY(plain.record->params == (std::vector<Definition>{{"N", "100000"}, {"A", "2"}}));
         QVERIFY(plain.record->checks == 1 && plain.record->failures.empty());
@@ -198,7 +198,7 @@ private slots:
         const Scratch files;
         HistoryStore store(files.path("h"), "d");
         const auto addLive = [&](int minute) {
-            Capture capture = captureOf(std::to_string(minute), Kind::Live);
+            Capture capture = captureOf(std::to_string(minute), Kind::AutoRun);
             capture.record.time = minute * 60'000;
             return store.add(capture);
         };

@@ -8,7 +8,7 @@
 
 namespace kiln {
 
-DifferenceBar::DifferenceBar(DataService& service, QWidget* parent)
+DifferenceBar::DifferenceBar(DataController& service, QWidget* parent)
     : FigureBar(parent)
     , m_service(service)
     , m_count(add(new FigureButton(tr("Differences"), {})))
@@ -57,13 +57,13 @@ void DifferenceBar::compare(const BufferLayout& layout, const Reference& referen
         explain(tr("Not compared with %1").arg(against));
         emit failed(qt(outcome.message));
     };
-    m_ticket = m_service.ask(query::Comparison{layout.name, reference},
-                             {done, fail, [this](double fraction) { setProgress(fraction); }});
+    m_task = m_service.ask(query::Comparison{layout.name, reference},
+                           {done, fail, [this](double fraction) { setProgress(fraction); }});
 }
 
 void DifferenceBar::explain(const QString& reason)
 {
-    m_ticket.reset();
+    m_task.cancel();
     m_answer = {};
     m_count->display(reason, Tone::Muted);
     showDetails(false, false);
@@ -72,7 +72,7 @@ void DifferenceBar::explain(const QString& reason)
 
 void DifferenceBar::clear()
 {
-    m_ticket.reset();
+    m_task.cancel();
     m_answer = {};
     hide();
 }

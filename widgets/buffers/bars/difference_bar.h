@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/session/data_service.h"
+#include "core/session/data_controller.h"
 #include "widgets/buffers/bars/figure_bar.h"
 
 namespace kiln {
@@ -11,7 +11,7 @@ class DifferenceBar : public FigureBar
     Q_OBJECT
 
 public:
-    explicit DifferenceBar(DataService& service, QWidget* parent = nullptr);
+    explicit DifferenceBar(DataController& service, QWidget* parent = nullptr);
 
     /// `against` names the reference, as in "the previous run".
     void compare(const BufferLayout& layout, const Reference& reference, const QString& against);
@@ -32,12 +32,12 @@ private:
     void display(const BufferLayout& layout, const QString& against);
     void showDetails(bool hasMismatches, bool hasErrors);
 
-    DataService& m_service;
+    DataController& m_service;
     FigureButton *m_count, *m_previous, *m_next, *m_notFinite, *m_absolute, *m_relative, *m_ulp;
     QComboBox* m_part;
     FigureButton* m_close;
     query::Comparison::Answer m_answer;
-    Ticket m_ticket;
+    Task m_task;
 };
 
 } // namespace kiln

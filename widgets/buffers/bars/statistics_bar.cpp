@@ -17,7 +17,7 @@ constexpr std::chrono::milliseconds headStart{25};
 
 } // namespace
 
-StatisticsBar::StatisticsBar(DataService& service, QWidget* parent)
+StatisticsBar::StatisticsBar(DataController& service, QWidget* parent)
     : FigureBar(parent)
     , m_service(service)
     , m_description(add(new FigureButton(tr("Type and shape"), {})))
@@ -80,7 +80,7 @@ void StatisticsBar::setDescription(const QString& text, Tone tone)
 
 void StatisticsBar::clear()
 {
-    m_ticket.reset();
+    m_task.cancel();
     m_delay.stop();
     blank("…");
 }
@@ -99,8 +99,8 @@ void StatisticsBar::ask()
         blank("?");
         emit failed(qt(outcome.message));
     };
-    m_ticket = m_service.ask(m_query, {[this](const Statistics& statistics) { display(statistics); }, fail,
-                                       [this](double fraction) { setProgress(fraction); }});
+    m_task = m_service.ask(m_query, {[this](const Statistics& statistics) { display(statistics); }, fail,
+                                     [this](double fraction) { setProgress(fraction); }});
 }
 
 void StatisticsBar::display(const Statistics& statistics)

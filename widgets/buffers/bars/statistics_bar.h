@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/session/data_service.h"
+#include "core/session/data_controller.h"
 #include "widgets/buffers/bars/figure_bar.h"
 
 #include <QTimer>
@@ -15,7 +15,7 @@ class StatisticsBar : public FigureBar
     Q_OBJECT
 
 public:
-    explicit StatisticsBar(DataService& service, QWidget* parent = nullptr);
+    explicit StatisticsBar(DataController& service, QWidget* parent = nullptr);
 
     /// Computes them anew.
     void setSource(DataSource source, const BufferLayout& layout, std::optional<std::uint32_t> component);
@@ -34,7 +34,7 @@ private:
     void display(const Statistics& statistics);
     void blank(const QString& mark);
 
-    DataService& m_service;
+    DataController& m_service;
     FigureButton* m_description;
     QComboBox* m_lanes;
     QStringListModel* m_laneNames;
@@ -42,7 +42,7 @@ private:
     query::Summary m_query;
     Statistics m_statistics;
     QTimer m_delay;
-    Ticket m_ticket;
+    Task m_task;
 };
 
 } // namespace kiln

@@ -64,7 +64,7 @@ void TaskBar::abandon(const QString& reason)
 
 void TaskBar::display(const QString& text, Tone tone)
 {
-    m_ticket.reset();
+    m_task.cancel();
     m_timer.stop();
     m_message->display(text, tone);
     m_progress->hide();
@@ -80,7 +80,7 @@ void TaskBar::mention(const QString& text)
 
 void TaskBar::dismiss()
 {
-    m_ticket.reset();
+    m_task.cancel();
     m_timer.stop();
     hide();
 }

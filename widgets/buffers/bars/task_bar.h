@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/session/data_service.h"
+#include "core/session/data_controller.h"
 #include "widgets/common/labels.h"
 
 #include <QTimer>
@@ -16,7 +16,7 @@ class TaskBar : public QWidget
 public:
     explicit TaskBar(QWidget* parent = nullptr);
 
-    /// The reply for a question, whose ticket then goes to hold(). It replaces the work under way. `failure` is said
+    /// The reply for a question, whose handle then goes into task(). It replaces the work under way. `failure` is said
     /// before the reason if the work does not reach its end.
     template<typename Answer>
     Reply<Answer> begin(const QString& activity, const QString& failure, std::function<void(Answer)> done)
@@ -26,11 +26,11 @@ public:
                     dismiss();
                     done(std::move(answer));
                 },
-                [this](const Outcome& outcome) { abandon(qt(outcome.text())); },
+                [this](const Outcome& outcome) { display(m_failure + " " + qt(outcome.text()), Tone::Error); },
                 [this](double fraction) { showProgress(fraction); }};
     }
-    void hold(Ticket ticket) { m_ticket = std::move(ticket); }
-    bool isBusy() const { return m_ticket != nullptr; }
+    Task& task() { return m_task; }
+    bool isBusy() const { return m_task.isActive(); }
     /// Replaces the text beside the current task.
     void remark(const QString& text);
     /// Ends the work under way, if there is any, and says why.
@@ -51,7 +51,7 @@ private:
     QToolButton* m_button;
     QTimer m_timer; ///< until work is shown, or a mention hidden
     QString m_failure;
-    Ticket m_ticket;
+    Task m_task;
 };
 
 } // namespace kiln

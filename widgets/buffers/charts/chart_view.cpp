@@ -11,11 +11,11 @@
 
 namespace kiln {
 
-ChartView::ChartView(Session& session, QWidget* canvas, QWidget* parent)
+ChartView::ChartView(const Context& context, QWidget* canvas, QWidget* parent)
     : BufferView(parent)
-    , m_session(session)
+    , m_context(context)
     , m_canvas(canvas)
-    , m_questions(new Questions(session, this))
+    , m_questions(new Questions(context.data, this))
     , m_caption(new Caption)
     , m_gestures(canvas)
     , m_head(new QBoxLayout(QBoxLayout::TopToBottom))

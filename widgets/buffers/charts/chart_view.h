@@ -1,6 +1,7 @@
 #pragma once
 
 #include "widgets/buffers/view/buffer_view.h"
+#include "widgets/common/controllers.h"
 #include "widgets/common/gestures.h"
 
 #include <QTimer>
@@ -12,7 +13,6 @@ namespace kiln {
 class Caption;
 class HintStack;
 class Questions;
-class Session;
 
 /// What the image, the plot and the histogram share: a row of controls and a caption over a canvas, and a refresh that
 /// follows every change and every answer while the view is visible.
@@ -21,13 +21,15 @@ class ChartView : public BufferView
     Q_OBJECT
 
 public:
+    using Context = Controllers<Document, InspectionController, RunController, DataController, Navigation>;
+
     void setData(const ViewedData& data) final;
 
     /// Whether all the answers that the view asked for have arrived and are drawn.
     bool isSettled() const;
 
 protected:
-    ChartView(Session& session, QWidget* canvas, QWidget* parent);
+    ChartView(const Context& context, QWidget* canvas, QWidget* parent);
 
     /// Called when there is new data, with at least one number.
     virtual void adopt(const ViewedData& old) = 0;
@@ -40,7 +42,7 @@ protected:
     /// Fills the row of controls, and ends it with the "Show all" button.
     void setControls(std::initializer_list<QWidget*> controls);
 
-    Session& session() const { return m_session; }
+    const Context& context() const { return m_context; }
     const ViewedData& viewed() const { return m_data; }
     bool hasNumbers() const { return m_hasNumbers; }
     Questions& questions() const { return *m_questions; }
@@ -55,7 +57,7 @@ protected:
 private:
     void runRound();
 
-    Session& m_session;
+    Context m_context;
     ViewedData m_data;
     bool m_hasNumbers = false;
     QWidget* m_canvas;

@@ -21,13 +21,13 @@ constexpr double sideMargin = 0.015; // keeps the outer bars off the axes
 
 } // namespace
 
-HistogramView::HistogramView(Session& session, QWidget* parent)
-    : HistogramView(session, new Chart, parent)
+HistogramView::HistogramView(const Context& context, QWidget* parent)
+    : HistogramView(context, new Chart, parent)
 {
 }
 
-HistogramView::HistogramView(Session& session, Chart* chart, QWidget* parent)
-    : ChartView(session, chart, parent)
+HistogramView::HistogramView(const Context& context, Chart* chart, QWidget* parent)
+    : ChartView(context, chart, parent)
     , m_chart(chart)
     , m_component(compactBox(tr("Counted numbers")))
     , m_binCount(compactSpinBox(tr("Bins")))

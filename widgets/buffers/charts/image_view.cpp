@@ -1,11 +1,12 @@
 #include "widgets/buffers/charts/image_view.h"
 
 #include "core/model/text.h"
-#include "core/session/session.h"
+#include "core/session/run_controller.h"
 #include "widgets/buffers/charts/controls.h"
 #include "widgets/buffers/charts/image_canvas.h"
 #include "widgets/common/gestures.h"
 #include "widgets/common/labels.h"
+#include "widgets/common/navigation.h"
 
 #include <QComboBox>
 #include <QSpinBox>
@@ -33,13 +34,13 @@ bool isDifference(const ViewedData& data)
 
 } // namespace
 
-ImageView::ImageView(Session& session, QWidget* parent)
-    : ImageView(session, new ImageCanvas, parent)
+ImageView::ImageView(const Context& context, QWidget* parent)
+    : ImageView(context, new ImageCanvas, parent)
 {
 }
 
-ImageView::ImageView(Session& session, ImageCanvas* canvas, QWidget* parent)
-    : ChartView(session, canvas, parent)
+ImageView::ImageView(const Context& context, ImageCanvas* canvas, QWidget* parent)
+    : ChartView(context, canvas, parent)
     , m_canvas(canvas)
     , m_channel(compactBox(tr("Channel")))
     , m_map(compactBox(tr("Colour map")))
@@ -64,7 +65,7 @@ void ImageView::connectControls()
     connect(m_width, &QSpinBox::valueChanged, this, &ImageView::replan);
     connect(m_map, &QComboBox::activated, this, &ImageView::schedule);
     connect(m_grid, &QToolButton::toggled, this, &ImageView::schedule);
-    connect(&session(), &Session::currentLaunchChanged, this, [this] {
+    connect(&context().navigation, &Navigation::currentLaunchChanged, this, [this] {
         if (!m_groups.wroteBuffer)
             findWorkGroups();
         schedule();
@@ -185,12 +186,13 @@ void ImageView::replan()
 void ImageView::findWorkGroups()
 {
     // The document may have been edited since the run.
-    const Report* report = session().report();
-    const bool isOfRun = report && report->workspace && session().lastRun() && report->outcome.ok();
-    Workspace workspace = isOfRun ? *report->workspace : session().document().workspace();
-    if (isOfRun && findStep(workspace, session().lastRun()->lastStep))
-        workspace = upTo(std::move(workspace), session().lastRun()->lastStep);
-    m_groups = workGroupsOf(workspace, session().programs(), viewed().source.buffer, session().currentLaunch());
+    const Report* report = context().runs.report();
+    const bool isOfRun = report && report->workspace && context().runs.lastRun() && report->outcome.ok();
+    Workspace workspace = isOfRun ? *report->workspace : context().document.workspace();
+    if (isOfRun && findStep(workspace, context().runs.lastRun()->lastStep))
+        workspace = upTo(std::move(workspace), context().runs.lastRun()->lastStep);
+    m_groups = workGroupsOf(workspace, context().inspection.programs(), viewed().source.buffer,
+                            context().navigation.currentLaunch());
 }
 
 void ImageView::fit()

@@ -1,7 +1,7 @@
 #include "widgets/buffers/charts/plot_view.h"
 
 #include "core/model/text.h"
-#include "core/session/session.h"
+#include "core/session/run_controller.h"
 #include "widgets/buffers/charts/controls.h"
 #include "widgets/common/chart.h"
 #include "widgets/common/gestures.h"
@@ -26,13 +26,13 @@ std::uint32_t listedOf(const BufferLayout& layout, std::uint32_t most = mostList
 
 } // namespace
 
-PlotView::PlotView(Session& session, QWidget* parent)
-    : PlotView(session, new Chart, parent)
+PlotView::PlotView(const Context& context, QWidget* parent)
+    : PlotView(context, new Chart, parent)
 {
 }
 
-PlotView::PlotView(Session& session, Chart* chart, QWidget* parent)
-    : ChartView(session, chart, parent)
+PlotView::PlotView(const Context& context, Chart* chart, QWidget* parent)
+    : ChartView(context, chart, parent)
     , m_chart(chart)
     , m_lines(compactButton(tr("Lines")))
     , m_y(compactBox(tr("Vertical axis")))
@@ -141,7 +141,7 @@ void PlotView::listSeries()
     QStringList own, all{tr("by index")};
     for (const Series& series : m_series)
         own << series.name;
-    if (const auto& run = session().lastRun()) {
+    if (const auto& run = context().runs.lastRun()) {
         for (const BufferResult& other : run->result.buffers) {
             if (other.layout.name != viewed().source.buffer && other.layout.count() > 0)
                 add({other.layout.name}, other.layout, listedOf(other.layout, mostOfOtherBuffers), false);

@@ -17,7 +17,7 @@ class PlotView : public ChartView
     Q_OBJECT
 
 public:
-    explicit PlotView(Session& session, QWidget* parent = nullptr);
+    explicit PlotView(const Context& context, QWidget* parent = nullptr);
 
     void goTo(Position position) override;
 
@@ -27,7 +27,7 @@ protected:
     void fit() override;
 
 private:
-    PlotView(Session& session, Chart* chart, QWidget* parent);
+    PlotView(const Context& context, Chart* chart, QWidget* parent);
     void connectGestures();
 
     bool isScatter() const;

@@ -1,6 +1,5 @@
 #include "widgets/buffers/charts/questions.h"
 
-#include "core/session/session.h"
 #include "widgets/common/labels.h"
 
 #include <fmt/ranges.h>
@@ -52,9 +51,9 @@ std::string keyOf(const query::Scatter& q)
 
 } // namespace
 
-Questions::Questions(Session& session, QObject* parent)
+Questions::Questions(DataController& data, QObject* parent)
     : QObject(parent)
-    , m_session(session)
+    , m_data(data)
 {
 }
 
@@ -63,7 +62,7 @@ std::shared_ptr<const typename Query::Answer> Questions::need(const Query& query
 {
     using Answer = typename Query::Answer;
     const auto [place, isNew] = m_entries.try_emplace(keyOf(query));
-    Entry& entry = place->second; // it holds the ticket, so it outlives every callback
+    Entry& entry = place->second; // it holds the task, so it outlives every callback
     entry.isNeeded = true;
     if (isNew) {
         entry.age.start();
@@ -77,8 +76,8 @@ std::shared_ptr<const typename Query::Answer> Questions::need(const Query& query
             entry.isWaiting = false;
             emit failed(qt(outcome.text()));
         };
-        entry.ticket = m_session.data().ask(
-            query, Reply<Answer>{done, fail, [&entry](double fraction) { entry.progress = fraction; }});
+        entry.task =
+            m_data.ask(query, Reply<Answer>{done, fail, [&entry](double fraction) { entry.progress = fraction; }});
     }
     return std::static_pointer_cast<const Answer>(entry.answer);
 }

@@ -1,14 +1,12 @@
 #pragma once
 
-#include "core/session/data_service.h"
+#include "core/session/data_controller.h"
 
 #include <QElapsedTimer>
 
 #include <map>
 
 namespace kiln {
-
-class Session;
 
 /// A view's queries and their answers. In each round the view names all the queries that it needs now. Any other query
 /// is cancelled or dropped, so that no stale work continues and no answers pile up.
@@ -17,7 +15,7 @@ class Questions : public QObject
     Q_OBJECT
 
 public:
-    Questions(Session& session, QObject* parent);
+    Questions(DataController& data, QObject* parent);
 
     /// The answer, or null while it is under way or if it failed.
     template<typename Query>
@@ -40,14 +38,14 @@ signals:
 private:
     struct Entry
     {
-        Ticket ticket;
+        Task task;
         std::shared_ptr<const void> answer;
         QElapsedTimer age;
         double progress = 0;
         bool isWaiting = true, isNeeded = true, isKept = false;
     };
 
-    Session& m_session;
+    DataController& m_data;
     std::map<std::string, Entry> m_entries;
 };
 

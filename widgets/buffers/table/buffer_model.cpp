@@ -24,7 +24,7 @@ bool isWithinTolerance(const Tolerance& tolerance, Scalar scalar, const std::byt
 
 } // namespace
 
-BufferModel::BufferModel(DataService& service, QObject* parent)
+BufferModel::BufferModel(DataController& service, QObject* parent)
     : QAbstractTableModel(parent)
     , m_contents(service, [this](const Outcome& outcome) { takePage(outcome); })
     , m_reference(service, [this](const Outcome& outcome) { takePage(outcome); })

@@ -37,7 +37,7 @@ public:
         bool differs = false; ///< by more than the tolerance
     };
 
-    explicit BufferModel(DataService& service, QObject* parent = nullptr);
+    explicit BufferModel(DataController& service, QObject* parent = nullptr);
 
     /// With the same layout as before, views keep their position and selection.
     void setSource(const DataSource& source, TableShape shape, Bytes head);

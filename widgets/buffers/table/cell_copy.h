@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/session/data_service.h"
+#include "core/session/data_controller.h"
 #include "widgets/buffers/table/table_shape.h"
 #include "widgets/buffers/view/cell_text.h"
 
@@ -22,8 +22,9 @@ struct CopiedCells
     bool isCut = false; ///< to the whole rows that fit mostCopiedCells
 };
 
-/// Reads the cells a piece at a time, so that neither the window nor a run waits for it.
-[[nodiscard]] Ticket copyCells(DataService& service, DataSource source, TableShape shape, NumberFormat format,
-                               CellRange range, Reply<CopiedCells> reply);
+/// Reads the cells a piece at a time, so that neither the window nor a run waits for it. `task` holds each piece's
+/// handle in turn.
+void copyCells(DataController& service, DataSource source, TableShape shape, NumberFormat format, CellRange range,
+               Reply<CopiedCells> reply, Task& task);
 
 } // namespace kiln

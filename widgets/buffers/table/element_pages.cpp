@@ -10,7 +10,7 @@ constexpr std::size_t fewestPages = 128;
 
 } // namespace
 
-ElementPages::ElementPages(DataService& service, std::function<void(const Outcome&)> changed)
+ElementPages::ElementPages(DataController& service, std::function<void(const Outcome&)> changed)
     : m_service(service)
     , m_changed(std::move(changed))
 {
@@ -49,7 +49,6 @@ void ElementPages::fetch(std::uint64_t number)
     page.lastUse = ++m_clock;
     const auto done = [this, &page](query::Elements::Answer answer) {
         page.bytes = std::move(answer.bytes);
-        page.ticket.reset();
         m_changed({});
     };
     const auto failed = [this](const Outcome& outcome) {
@@ -57,17 +56,17 @@ void ElementPages::fetch(std::uint64_t number)
         dropAwaited();
         m_changed(outcome);
     };
-    page.ticket = m_service.ask(query::Elements{m_source, number * m_pageElements, m_pageElements}, {done, failed});
+    page.task = m_service.ask(query::Elements{m_source, number * m_pageElements, m_pageElements}, {done, failed});
 }
 
 bool ElementPages::isAwaiting() const
 {
-    return std::ranges::any_of(m_pages, [](const auto& entry) { return entry.second.ticket != nullptr; });
+    return std::ranges::any_of(m_pages, [](const auto& entry) { return entry.second.task.isActive(); });
 }
 
 void ElementPages::dropAwaited()
 {
-    std::erase_if(m_pages, [](const auto& entry) { return entry.second.ticket != nullptr; });
+    std::erase_if(m_pages, [](const auto& entry) { return entry.second.task.isActive(); });
 }
 
 void ElementPages::clear()

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/session/data_service.h"
+#include "core/session/data_controller.h"
 
 #include <map>
 
@@ -11,7 +11,7 @@ class ElementPages
 {
 public:
     /// `changed` is called when a page has arrived, or with the reason why it failed.
-    ElementPages(DataService& service, std::function<void(const Outcome&)> changed);
+    ElementPages(DataController& service, std::function<void(const Outcome&)> changed);
 
     /// `head` is the source's first elements, or empty.
     void reset(DataSource source, std::size_t elementSize, Bytes head = {});
@@ -31,13 +31,13 @@ private:
     struct Page
     {
         Bytes bytes;
-        Ticket ticket; ///< while it is awaited
+        Task task;
         std::uint64_t lastUse = 0;
     };
 
     void fetch(std::uint64_t number);
 
-    DataService& m_service;
+    DataController& m_service;
     std::function<void(const Outcome&)> m_changed;
     DataSource m_source;
     std::size_t m_elementSize = 1;

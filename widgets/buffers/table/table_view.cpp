@@ -12,7 +12,7 @@
 
 namespace kiln {
 
-TableView::TableView(Style style, DataService& service, TaskBar& tasks, QWidget* parent)
+TableView::TableView(Style style, DataController& service, TaskBar& tasks, QWidget* parent)
     : BufferView(parent)
     , m_style(style)
     , m_service(service)
@@ -71,7 +71,7 @@ void TableView::copy()
             tasks.mention(tr("Copied %1.").arg(qt(plural(copied.count, "number"))));
     };
     const auto reply = m_tasks.begin<CopiedCells>(tr("Copying…"), tr("Nothing was copied."), done);
-    m_tasks.hold(copyCells(m_service, m_model->source(), shape, m_model->format(), range, reply));
+    copyCells(m_service, m_model->source(), shape, m_model->format(), range, reply, m_tasks.task());
 }
 
 } // namespace kiln

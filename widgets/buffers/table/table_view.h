@@ -15,7 +15,7 @@ public:
     enum class Style : std::uint8_t { Numbers, Dump };
 
     /// Copying reports to `tasks`.
-    TableView(Style style, DataService& service, TaskBar& tasks, QWidget* parent = nullptr);
+    TableView(Style style, DataController& service, TaskBar& tasks, QWidget* parent = nullptr);
 
     void setData(const ViewedData& data) override;
     void goTo(Position position) override;
@@ -29,7 +29,7 @@ public:
 
 private:
     Style m_style;
-    DataService& m_service;
+    DataController& m_service;
     TaskBar& m_tasks;
     BufferModel* m_model;
     BufferTable* m_table = nullptr;

@@ -13,7 +13,7 @@ struct ViewedData
     Bytes head; ///< the source's first elements, if the run's result included them
 };
 
-/// One way to look at a buffer of the last run. It asks the session's DataService only while it is visible.
+/// One way to look at a buffer of the last run. It asks the DataController only while it is visible.
 class BufferView : public QWidget
 {
     Q_OBJECT

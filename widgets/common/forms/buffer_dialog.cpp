@@ -5,11 +5,12 @@
 #include "core/formats/data/data_file.h"
 #include "core/model/text.h"
 #include "core/model/workspace_text.h"
-#include "core/session/session.h"
+#include "core/session/run_controller.h"
 #include "widgets/common/forms/draft_dialog.h"
 #include "widgets/common/forms/fields.h"
 #include "widgets/common/forms/init_fields.h"
 #include "widgets/common/labels.h"
+#include "widgets/common/navigation.h"
 
 #include <QComboBox>
 #include <QLineEdit>
@@ -57,9 +58,10 @@ class BufferDialog : public DraftDialog
 {
 public:
     /// A new buffer has no `ownName`.
-    BufferDialog(Session& session, BufferSpec buffer, std::string ownName, std::optional<std::size_t> position,
-                 QWidget* parent)
-        : DraftDialog(session, ownName.empty() ? tr("New Buffer") : tr("Buffer %1").arg(qt(ownName)), parent)
+    BufferDialog(const BufferFormContext& context, BufferSpec buffer, std::string ownName,
+                 std::optional<std::size_t> position, QWidget* parent)
+        : DraftDialog(context, ownName.empty() ? tr("New Buffer") : tr("Buffer %1").arg(qt(ownName)), parent)
+        , m_navigation(context.navigation)
         , m_given(std::move(buffer))
         , m_ownName(std::move(ownName))
         , m_image(m_given.image.value_or(ImageFormat{"RGBA", "float"}))
@@ -76,10 +78,18 @@ public:
             revise();
         });
         connect(this, &QDialog::accepted, this, [this, position] { apply(position); });
-        session.askImageFormats(this, [this](const ImageFormats& formats) {
-            m_formats = formats;
-            revise();
-        });
+        if (const Target* current = context.devices.current()) {
+            const auto ask = [target = *current](const TaskContext& task) {
+                return target.driver->ask(ipc::GetImageFormats{target.device.index}, {task.stop()}).formats;
+            };
+            context.runs
+                .ask(ask,
+                     [this](const ImageFormats& formats, const Outcome&) {
+                         m_formats = formats;
+                         revise();
+                     })
+                .detach(this);
+        }
         (m_ownName.empty() ? m_name : m_shape)->setFocus();
         (m_ownName.empty() ? m_name : m_shape)->selectAll();
     }
@@ -97,7 +107,7 @@ public:
                                                                        : tr("the file's"));
         m_shape->setPlaceholderText(m_path.empty() ? tr("slowest axis first, as H, W") : tr("the file's"));
         m_init->setZerosTitle(kind == SubBufferChoice ? tr("Its parent's contents") : QString());
-        m_init->setElementType(elementTypeOf(outline(), workspace(), session().programs()));
+        m_init->setElementType(elementTypeOf(outline(), workspace(), context().inspection.programs()));
 
         BufferSpec buffer;
         if (const Outcome outcome = attempt([&] { buffer = draft(); }); !outcome.ok())
@@ -107,7 +117,7 @@ public:
     }
 
 private:
-    const Workspace& workspace() const { return session().document().workspace(); }
+    const Workspace& workspace() const { return context().document.workspace(); }
     KindChoice chosenKind() const { return static_cast<KindChoice>(m_kind->currentIndex()); }
 
     void addFields()
@@ -124,7 +134,7 @@ private:
             m_parent->setCurrentIndex(m_parent->findText(qt(m_given.parent)));
         m_offset->setText(qt(m_given.offset));
         m_offset->setPlaceholderText(tr("0, in the parent's elements"));
-        m_type->addItems(typeNames(session().programs()));
+        m_type->addItems(typeNames(context().inspection.programs()));
         const QString type = m_given.image ? "float" : qt(m_given.type);
         m_type->setCurrentIndex(m_type->findText(type));
         m_type->setEditText(type);
@@ -179,7 +189,7 @@ private:
             return;
         if (!m_shape->isModified() && (m_given.guessed || m_ownName.empty()))
             m_shape->clear();
-        attempt([&] { m_image = formatForFile(session().document().resolve(m_path), m_image); });
+        attempt([&] { m_image = formatForFile(context().document.resolve(m_path), m_image); });
     }
 
     /// Offers the formats that the device has for this kind of image, and refuses another.
@@ -199,7 +209,7 @@ private:
         m_format->setPlaceholderText(qt(m_image.text()));
         setChoices(m_format, texts);
         m_format->setCurrentIndex(m_format->findText(qt(m_image.text())));
-        const Target* target = session().devices().current();
+        const Target* target = context().devices.current();
         if (target && !texts.isEmpty() && m_format->currentIndex() < 0)
             refuse("{} has no {} of {}. Choose a format from the list.", target->device.name, imageTypeName(kind),
                    m_image.text());
@@ -217,18 +227,19 @@ private:
 
     void apply(std::optional<std::size_t> position)
     {
-        const Programs& programs = session().programs();
-        const FileContext files = session().document().snapshot().files;
+        const Programs& programs = context().inspection.programs();
+        const FileContext files = context().document.snapshot().files;
         const auto change = [&](Workspace& edited) {
             const BufferSpec buffer = draft();
             putBuffer(edited, programs, files, m_ownName, buffer);
             if (position)
-                bindBuffer(edited, programs, files, session().currentLaunch(), *position, buffer.name);
+                bindBuffer(edited, programs, files, m_navigation.currentLaunch(), *position, buffer.name);
         };
         // Only a workspace that changed on disk meanwhile can refuse the draft now.
-        attempt([&] { session().document().edit(m_ownName.empty() ? tr("Add Buffer") : tr("Edit Buffer"), change); });
+        attempt([&] { context().document.edit(m_ownName.empty() ? tr("Add Buffer") : tr("Edit Buffer"), change); });
     }
 
+    const Navigation& m_navigation;
     BufferSpec m_given;
     std::string m_ownName;
     ImageFormat m_image;
@@ -253,15 +264,15 @@ void start(BufferDialog* dialog)
 
 } // namespace
 
-void editBuffer(Session& session, const std::string& name, QWidget* parent)
+void editBuffer(const BufferFormContext& context, const std::string& name, QWidget* parent)
 {
-    if (const BufferSpec* buffer = findNamed(session.document().workspace().buffers, name))
-        start(new BufferDialog(session, *buffer, name, std::nullopt, parent));
+    if (const BufferSpec* buffer = findNamed(context.document.workspace().buffers, name))
+        start(new BufferDialog(context, *buffer, name, std::nullopt, parent));
 }
 
-void addBuffer(Session& session, BufferSpec draft, QWidget* parent, std::optional<std::size_t> position)
+void addBuffer(const BufferFormContext& context, BufferSpec draft, QWidget* parent, std::optional<std::size_t> position)
 {
-    start(new BufferDialog(session, std::move(draft), {}, position, parent));
+    start(new BufferDialog(context, std::move(draft), {}, position, parent));
 }
 
 } // namespace kiln

@@ -6,11 +6,12 @@
 #include "core/model/text.h"
 #include "core/model/workspace_text.h"
 #include "core/planning/launches.h"
-#include "core/session/session.h"
+#include "core/session/inspection_controller.h"
 #include "widgets/common/forms/buffer_dialog.h"
 #include "widgets/common/forms/data_files.h"
 #include "widgets/common/forms/fields.h"
 #include "widgets/common/labels.h"
+#include "widgets/common/navigation.h"
 #include "widgets/common/style/theme.h"
 
 #include <QAbstractItemView>
@@ -32,8 +33,8 @@ QString summaryOf(const BufferSpec* buffer, const Scope& scope)
     return qt(fmt::format("{}[{}]", type, valuesText(buffer->shape, scope)));
 }
 
-BufferField::BufferField(Session& session, const KernelInfo& kernel, std::size_t position)
-    : m_session(session)
+BufferField::BufferField(const Context& context, const KernelInfo& kernel, std::size_t position)
+    : m_context(context)
     , m_kernel(kernel)
     , m_position(position)
     , m_chooser(makeChooser(qt(parameterName(kernel, position))))
@@ -50,14 +51,14 @@ BufferField::BufferField(Session& session, const KernelInfo& kernel, std::size_t
     layout->addWidget(button);
     m_chooser->setMinimumWidth(80);
     connect(button, &QToolButton::clicked, this,
-            [this] { editBuffer(m_session, m_chooser->currentText().toStdString(), window()); });
+            [this] { editBuffer(m_context, m_chooser->currentText().toStdString(), window()); });
     connect(m_chooser, &QComboBox::activated, this, &BufferField::choose);
 }
 
 const BufferSpec* BufferField::display(const Value* value)
 {
     const bool isImage = m_kernel.parameters[m_position].kind == Parameter::Kind::Image;
-    const auto& buffers = m_session.document().workspace().buffers;
+    const auto& buffers = m_context.document.workspace().buffers;
     const BufferSpec* given = value && value->word() ? findNamed(buffers, *value->word()) : nullptr;
     QStringList choices;
     m_shown = -1;
@@ -79,14 +80,15 @@ const BufferSpec* BufferField::display(const Value* value)
 
 void BufferField::choose(int index)
 {
-    Document& document = m_session.document();
-    const std::size_t number = m_session.currentLaunch();
+    Document& document = m_context.document;
+    const std::size_t number = m_context.navigation.currentLaunch();
     const int fromEnd = m_chooser->count() - 1 - index;
     if (fromEnd > 1) {
         const std::string name = m_chooser->itemText(index).toStdString();
         return document.edit(tr("Edit %1").arg(m_chooser->accessibleName()), [&](Workspace& workspace) {
             if (index < m_buffers)
-                bindBuffer(workspace, m_session.programs(), document.snapshot().files, number, m_position, name);
+                bindBuffer(workspace, m_context.inspection.programs(), document.snapshot().files, number, m_position,
+                           name);
             else
                 setArgument(launchAt(workspace, number), m_kernel, m_position, {});
         });
@@ -94,13 +96,13 @@ void BufferField::choose(int index)
     m_chooser->setCurrentIndex(m_shown);
     if (fromEnd == 1) {
         const Workspace& workspace = document.workspace();
-        return addBuffer(m_session,
+        return addBuffer(m_context,
                          bufferFor(workspace, *launchesOf(workspace).at(number).launch, m_kernel, m_position), window(),
                          m_position);
     }
     const QPointer alive(this); // the signature may change while the dialog is open
-    if (const QString path = chooseDataFile(m_session, window()); alive && !path.isEmpty()) {
-        if (const Outcome outcome = attempt([&] { addDataFiles(m_session, {path}, m_position); }); !outcome.ok())
+    if (const QString path = chooseDataFile(m_context.document, window()); alive && !path.isEmpty()) {
+        if (const Outcome outcome = attempt([&] { addDataFiles(m_context, {path}, m_position); }); !outcome.ok())
             emit failed(qt(outcome.text()));
     }
 }

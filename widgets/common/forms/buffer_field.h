@@ -2,6 +2,7 @@
 
 #include "core/model/signature.h"
 #include "core/model/workspace.h"
+#include "widgets/common/controllers.h"
 
 #include <QWidget>
 
@@ -9,7 +10,6 @@ class QComboBox;
 
 namespace kiln {
 
-class Session;
 struct Scope;
 
 /// "float[512, 512]", or the name of the file that tells; empty for null.
@@ -21,8 +21,10 @@ class BufferField : public QWidget
     Q_OBJECT
 
 public:
+    using Context = Controllers<Document, DeviceList, InspectionController, RunController, Navigation>;
+
     /// The kernel must outlive it.
-    BufferField(Session& session, const KernelInfo& kernel, std::size_t position);
+    BufferField(const Context& context, const KernelInfo& kernel, std::size_t position);
 
     QComboBox* chooser() const { return m_chooser; }
     /// Returns the buffer that the value names, or null.
@@ -34,7 +36,7 @@ signals:
 private:
     void choose(int index);
 
-    Session& m_session;
+    Context m_context;
     const KernelInfo& m_kernel;
     std::size_t m_position;
     QComboBox* m_chooser;

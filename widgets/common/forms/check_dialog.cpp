@@ -2,8 +2,7 @@
 
 #include "core/edits/data_edits.h"
 #include "core/model/text.h"
-#include "core/session/session.h"
-#include "widgets/common/forms/draft_dialog.h"
+#include "core/session/inspection_controller.h"
 #include "widgets/common/forms/fields.h"
 #include "widgets/common/forms/init_fields.h"
 #include "widgets/common/labels.h"
@@ -18,12 +17,12 @@ class CheckDialog : public DraftDialog
 {
 public:
     /// A new check has no `index`.
-    CheckDialog(Session& session, CheckSpec check, std::optional<std::size_t> index, QWidget* parent)
-        : DraftDialog(session, index ? tr("Edit Check") : tr("New Check"), parent)
+    CheckDialog(const DraftDialog::Context& context, CheckSpec check, std::optional<std::size_t> index, QWidget* parent)
+        : DraftDialog(context, index ? tr("Edit Check") : tr("New Check"), parent)
         , m_check(std::move(check))
     {
         QStringList names;
-        for (const BufferSpec& buffer : session.document().workspace().buffers)
+        for (const BufferSpec& buffer : context.document.workspace().buffers)
             names << qt(buffer.name);
         m_buffer->addItems(names);
         m_buffer->setCurrentIndex(m_buffer->findText(qt(m_check.buffer)));
@@ -37,7 +36,7 @@ public:
             revise();
         });
         connect(this, &QDialog::accepted, this, [this, index] {
-            this->session().document().edit(windowTitle(), [&](Workspace& workspace) {
+            this->context().document.edit(windowTitle(), [&](Workspace& workspace) {
                 (index && *index < workspace.checks.size() ? workspace.checks[*index]
                                                            : workspace.checks.emplace_back()) = m_check;
             });
@@ -47,9 +46,9 @@ public:
 
     void revise() override
     {
-        const Workspace& workspace = session().document().workspace();
+        const Workspace& workspace = context().document.workspace();
         const BufferSpec* buffer = findNamed(workspace.buffers, m_check.buffer);
-        m_expect->setElementType(buffer ? elementTypeOf(*buffer, workspace, session().programs()) : Type());
+        m_expect->setElementType(buffer ? elementTypeOf(*buffer, workspace, context().inspection.programs()) : Type());
         if (const Outcome outcome = attempt([&] { m_check.expect = m_expect->init(); }); !outcome.ok())
             return refuseDraft(outcome);
         const auto* other = std::get_if<Init::Buffer>(&m_check.expect.form);
@@ -89,15 +88,15 @@ void startCheckDialog(CheckDialog* dialog)
 
 } // namespace
 
-void editCheck(Session& session, std::size_t index, QWidget* parent)
+void editCheck(const DraftDialog::Context& context, std::size_t index, QWidget* parent)
 {
-    if (const auto& checks = session.document().workspace().checks; index < checks.size())
-        startCheckDialog(new CheckDialog(session, checks[index], index, parent));
+    if (const auto& checks = context.document.workspace().checks; index < checks.size())
+        startCheckDialog(new CheckDialog(context, checks[index], index, parent));
 }
 
-void addCheck(Session& session, const std::string& buffer, QWidget* parent)
+void addCheck(const DraftDialog::Context& context, const std::string& buffer, QWidget* parent)
 {
-    startCheckDialog(new CheckDialog(session, {buffer, {Init::Fill{{"0"}}}}, std::nullopt, parent));
+    startCheckDialog(new CheckDialog(context, {buffer, {Init::Fill{{"0"}}}}, std::nullopt, parent));
 }
 
 } // namespace kiln

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "widgets/common/forms/draft_dialog.h"
+
 #include <cstddef>
 #include <string>
 
@@ -7,10 +9,8 @@ class QWidget;
 
 namespace kiln {
 
-class Session;
-
 /// These open a dialog for a check's buffer, expected values and tolerances.
-void editCheck(Session& session, std::size_t index, QWidget* parent);
-void addCheck(Session& session, const std::string& buffer, QWidget* parent);
+void editCheck(const DraftDialog::Context& context, std::size_t index, QWidget* parent);
+void addCheck(const DraftDialog::Context& context, const std::string& buffer, QWidget* parent);
 
 } // namespace kiln

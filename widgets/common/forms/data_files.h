@@ -1,5 +1,7 @@
 #pragma once
 
+#include "widgets/common/controllers.h"
+
 #include <QStringList>
 
 #include <optional>
@@ -8,13 +10,12 @@ class QWidget;
 
 namespace kiln {
 
-class Session;
-
 /// Asks for a data file. Empty if none is chosen.
-QString chooseDataFile(Session& session, QWidget* parent);
+QString chooseDataFile(const Document& document, QWidget* parent);
 
 /// Makes a buffer of each file, as one edit. The first also becomes the current launch's argument in this `position`.
 /// An Error changes nothing.
-void addDataFiles(Session& session, const QStringList& paths, std::optional<std::size_t> position = {});
+void addDataFiles(const Controllers<Document, InspectionController, Navigation>& context, const QStringList& paths,
+                  std::optional<std::size_t> position = {});
 
 } // namespace kiln

@@ -3,18 +3,14 @@
 #include "core/model/params.h"
 #include "core/model/text.h"
 #include "core/planning/planner.h"
-#include "core/session/session.h"
+#include "core/session/inspection_controller.h"
 #include "widgets/common/forms/fields.h"
 #include "widgets/common/labels.h"
 
 #include <QApplication>
 #include <QDialogButtonBox>
 #include <QGridLayout>
-#include <QPointer>
 #include <QPushButton>
-#include <QThreadPool>
-
-#include <mutex>
 
 namespace kiln {
 
@@ -23,8 +19,6 @@ struct DraftDialog::Shared
 {
     std::vector<ProgramInfo> programs;
     FileContext files;
-    std::atomic<std::uint64_t> latest = 0;
-    std::mutex oneAtATime;
 
     Verdict judge(Workspace trial, const DeviceInfo* device) const
     {
@@ -47,9 +41,9 @@ struct DraftDialog::Shared
     }
 };
 
-DraftDialog::DraftDialog(Session& session, const QString& title, QWidget* parent)
+DraftDialog::DraftDialog(const Context& context, const QString& title, QWidget* parent)
     : QDialog(parent)
-    , m_session(session)
+    , m_context(context)
     , m_form(new QGridLayout)
     , m_problem(new Message)
     , m_buttons(new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel))
@@ -58,9 +52,9 @@ DraftDialog::DraftDialog(Session& session, const QString& title, QWidget* parent
     setWindowTitle(title);
     setAttribute(Qt::WA_DeleteOnClose);
     setMinimumWidth(520);
-    m_shared->programs = session.programs();
-    m_shared->files = session.document().snapshot().files;
-    attempt([&] { m_scope = resolveParams(session.document().workspace().params); });
+    m_shared->programs = context.inspection.programs();
+    m_shared->files = context.document.snapshot().files;
+    attempt([&] { m_scope = resolveParams(context.document.workspace().params); });
     auto* layout = new QVBoxLayout(this);
     m_form->setColumnStretch(1, 1);
     layout->addLayout(m_form);
@@ -92,7 +86,7 @@ void DraftDialog::setShown(QWidget* field, bool isShown)
 
 Workspace DraftDialog::trialOf(std::vector<BufferSpec> buffers) const
 {
-    const Workspace& workspace = m_session.document().workspace();
+    const Workspace& workspace = m_context.document.workspace();
     for (std::size_t i = 0; i < buffers.size(); ++i) {
         if (const BufferSpec* parent = findNamed(workspace.buffers, buffers[i].parent);
             parent && !findNamed(buffers, parent->name))
@@ -104,25 +98,20 @@ Workspace DraftDialog::trialOf(std::vector<BufferSpec> buffers) const
 void DraftDialog::attemptTrial(Workspace trial, std::string place)
 {
     m_buttons->button(QDialogButtonBox::Ok)->setEnabled(true);
-    const Target* target = m_session.devices().current();
-    QThreadPool::globalInstance()->start([dialog = QPointer(this), shared = m_shared, number = ++m_shared->latest,
-                                          trial = std::move(trial), place = std::move(place),
-                                          device = target ? std::optional(target->device) : std::nullopt] {
-        const std::scoped_lock lock(shared->oneAtATime);
-        if (number != shared->latest)
-            return;
+    const Target* target = m_context.devices.current();
+    const auto work = [shared = m_shared, trial = std::move(trial), place = std::move(place),
+                       device = target ? std::optional(target->device) : std::nullopt](const TaskContext&) {
         Verdict verdict = shared->judge(trial, device ? &*device : nullptr);
         verdict.problem.place = placeWithin(verdict.problem.place, place).value_or(verdict.problem.place);
-        QMetaObject::invokeMethod(qApp, [=] {
-            if (dialog && number == shared->latest)
-                dialog->judge(verdict);
-        });
-    });
+        return verdict;
+    };
+    static auto* const runner = new TaskRunner(qApp); // Closing a dialog must not wait for its trial.
+    m_trial = runner->run(work, [this](const Verdict& verdict) { judge(verdict); });
 }
 
 void DraftDialog::refuseDraft(const Outcome& problem)
 {
-    ++m_shared->latest;
+    m_trial.cancel();
     m_buttons->button(QDialogButtonBox::Ok)->setEnabled(false);
     judge({problem});
 }

@@ -1,8 +1,9 @@
 #pragma once
 
-#include "core/model/error.h"
 #include "core/model/plan.h"
 #include "core/model/workspace.h"
+#include "core/session/task_runner.h"
+#include "widgets/common/controllers.h"
 
 #include <QDialog>
 
@@ -13,16 +14,17 @@ class QLabel;
 namespace kiln {
 
 class Message;
-class Session;
 
 /// A form for one entry of the workspace. The planner tries the draft on another thread as it is typed, and its
 /// message appears under the field that it names.
 class DraftDialog : public QDialog
 {
 public:
-    DraftDialog(Session& session, const QString& title, QWidget* parent);
+    using Context = Controllers<Document, DeviceList, InspectionController>;
 
-    Session& session() const { return m_session; }
+    DraftDialog(const Context& context, const QString& title, QWidget* parent);
+
+    const Context& context() const { return m_context; }
     const Scope& scope() const { return m_scope; }
 
     /// `key` is the place, within the entry, of the problems that belong to this field.
@@ -57,7 +59,7 @@ private:
         Message* problem;
     };
 
-    Session& m_session;
+    Context m_context;
     QGridLayout* m_form; ///< a QFormLayout with hidden rows gives wrapped text no height
     Message* m_problem;
     QDialogButtonBox* m_buttons;
@@ -65,6 +67,7 @@ private:
     int m_neededHeight = 0; ///< a height that the user chose is kept until this changes
     Scope m_scope;
     std::shared_ptr<Shared> m_shared;
+    Task m_trial;
 };
 
 } // namespace kiln

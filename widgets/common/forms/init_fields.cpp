@@ -4,7 +4,7 @@
 #include "core/edits/value_edits.h"
 #include "core/model/overloaded.h"
 #include "core/model/workspace_text.h"
-#include "core/session/session.h"
+#include "core/session/document.h"
 #include "widgets/common/forms/data_files.h"
 #include "widgets/common/forms/draft_dialog.h"
 #include "widgets/common/forms/field_tree.h"
@@ -244,10 +244,10 @@ void InitFields::showRows()
 
 void InitFields::browse()
 {
-    const QString path = chooseDataFile(m_dialog.session(), &m_dialog);
+    const QString path = chooseDataFile(m_dialog.context().document, &m_dialog);
     if (path.isEmpty())
         return;
-    m_fields[0]->setText(qt(pathInWorkspace(m_dialog.session().document().snapshot().files, path.toStdString())));
+    m_fields[0]->setText(qt(pathInWorkspace(m_dialog.context().document.snapshot().files, path.toStdString())));
     m_dialog.revise();
 }
 

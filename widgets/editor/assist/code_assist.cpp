@@ -1,7 +1,7 @@
 #include "widgets/editor/assist/code_assist.h"
 
-#include "core/session/code_service.h"
-#include "core/session/session.h"
+#include "core/session/code_controller.h"
+#include "core/session/run_controller.h"
 #include "core/tools/assist/driver_marks.h"
 #include "widgets/editor/assist/code_marks.h"
 #include "widgets/editor/assist/completer.h"
@@ -16,16 +16,16 @@
 namespace kiln {
 namespace {
 
-// Shorter than the session's, so that the squiggles do not share the processor with its reading of the signatures.
+// This pause is shorter than the inspection's, so that the two libclangs do not compete for the processor.
 constexpr std::chrono::milliseconds typingPause{150};
 
 } // namespace
 
-CodeAssist::CodeAssist(Session& session, EditorPanel& panel, QMenu& menu)
+CodeAssist::CodeAssist(const Context& context, EditorPanel& panel, QMenu& menu)
     : QObject(&panel)
-    , m_session(session)
+    , m_context(context)
     , m_panel(panel)
-    , m_service(new CodeService(session, this))
+    , m_service(new CodeController(context.document, context.devices, this))
     , m_outline(new OutlineBox)
 {
     auto* corner = new QWidget;
@@ -33,7 +33,7 @@ CodeAssist::CodeAssist(Session& session, EditorPanel& panel, QMenu& menu)
     margins->setContentsMargins(0, 0, 4, 2);
     margins->addWidget(m_outline);
     panel.setCornerWidget(corner);
-    auto* symbols = new SymbolTool(session, *m_service, panel.window(), this);
+    auto* symbols = new SymbolTool(context, *m_service, panel.window(), this);
     auto* signatures = new SignatureHelp(*m_service, panel.window(), this);
     auto* completer = new Completer(*m_service, panel.window(), this);
     m_tools = {symbols, signatures, completer}; // the last is the first to see a key
@@ -52,14 +52,14 @@ CodeAssist::CodeAssist(Session& session, EditorPanel& panel, QMenu& menu)
     m_pause.setSingleShot(true);
     m_pause.setTimerType(Qt::PreciseTimer);
     connect(&m_pause, &QTimer::timeout, this, &CodeAssist::analyse);
-    connect(&session.document(), &Document::revised, this, [this] {
+    connect(&context.document, &Document::revised, this, [this] {
         showDriverMarks();
         m_pause.start(typingPause);
     });
-    connect(&session, &Session::finished, this, &CodeAssist::showDriverMarks);
+    connect(&context.runs, &RunController::finished, this, &CodeAssist::showDriverMarks);
     // A report that did not build leaves the marks to libclang again.
-    connect(&session, &Session::finished, this, [this] { m_pause.start(typingPause); });
-    connect(&session.devices(), &DeviceList::currentChanged, this, &CodeAssist::analyse);
+    connect(&context.runs, &RunController::finished, this, [this] { m_pause.start(typingPause); });
+    connect(&context.devices, &DeviceList::currentChanged, this, &CodeAssist::analyse);
     connect(&panel, &EditorPanel::editorAdded, this, &CodeAssist::attach);
     connect(&panel, &EditorPanel::currentEditorChanged, this, &CodeAssist::switchEditor);
     for (SourceEditor* editor : panel.editors())
@@ -105,11 +105,11 @@ void CodeAssist::analyse()
 
 void CodeAssist::showDriverMarks()
 {
-    const Report* report = m_session.isReportCurrent() ? m_session.report() : nullptr;
+    const Report* report = m_context.runs.isReportCurrent() ? m_context.runs.report() : nullptr;
     for (const auto* editor : m_panel.editors()) {
         // A tab can be seen here before it has been announced.
         if (auto* marks = editor->findChild<CodeMarks*>())
-            marks->setDriverMarks(report ? driverMarks(*report, m_session.document().snapshot(), editor->path())
+            marks->setDriverMarks(report ? driverMarks(*report, m_context.document.snapshot(), editor->path())
                                          : std::nullopt);
     }
 }

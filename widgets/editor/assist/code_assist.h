@@ -1,5 +1,7 @@
 #pragma once
 
+#include "widgets/common/controllers.h"
+
 #include <QTimer>
 
 class QAction;
@@ -7,11 +9,10 @@ class QMenu;
 
 namespace kiln {
 
-class CodeService;
+class CodeController;
 class EditorPanel;
 class EditorTool;
 class OutlineBox;
-class Session;
 class SourceEditor;
 
 /// Connects libclang's analysis to the editors, and adds its actions to `menu`. The panel owns it.
@@ -20,7 +21,9 @@ class CodeAssist : public QObject
     Q_OBJECT
 
 public:
-    CodeAssist(Session& session, EditorPanel& panel, QMenu& menu);
+    using Context = Controllers<Document, DeviceList, RunController, Navigation>;
+
+    CodeAssist(const Context& context, EditorPanel& panel, QMenu& menu);
 
 signals:
     /// Typing has paused, and the current editor's text is on its way to libclang.
@@ -34,9 +37,9 @@ private:
     void analyse();
     void showDriverMarks();
 
-    Session& m_session;
+    Context m_context;
     EditorPanel& m_panel;
-    CodeService* m_service;
+    CodeController* m_service;
     OutlineBox* m_outline;
     std::vector<EditorTool*> m_tools;
     QList<QAction*> m_actions;

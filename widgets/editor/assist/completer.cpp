@@ -1,6 +1,6 @@
 #include "widgets/editor/assist/completer.h"
 
-#include "core/session/code_service.h"
+#include "core/session/code_controller.h"
 #include "widgets/common/style/theme.h"
 #include "widgets/editor/assist/code_text.h"
 #include "widgets/editor/assist/completion_list.h"
@@ -34,7 +34,7 @@ bool followsMemberAccess(const SourceEditor& editor, long start)
 
 } // namespace
 
-Completer::Completer(CodeService& service, QWidget* window, QObject* parent)
+Completer::Completer(CodeController& service, QWidget* window, QObject* parent)
     : EditorTool(parent)
     , m_service(service)
     , m_list(new CompletionList(window))

@@ -5,7 +5,7 @@
 
 namespace kiln {
 
-class CodeService;
+class CodeController;
 class CompletionList;
 class Tip;
 
@@ -13,7 +13,7 @@ class Tip;
 class Completer : public EditorTool
 {
 public:
-    Completer(CodeService& service, QWidget* window, QObject* parent);
+    Completer(CodeController& service, QWidget* window, QObject* parent);
 
     /// Opens the list whatever has been typed.
     void request();
@@ -38,7 +38,7 @@ private:
     void narrow(const std::string& letters);
     void accept();
 
-    CodeService& m_service;
+    CodeController& m_service;
     CompletionList* m_list;
     Tip* m_notice;
     std::optional<Word> m_word;

@@ -1,6 +1,6 @@
 #include "widgets/editor/assist/signature_help.h"
 
-#include "core/session/code_service.h"
+#include "core/session/code_controller.h"
 #include "widgets/common/style/theme.h"
 #include "widgets/editor/assist/popups.h"
 
@@ -25,7 +25,7 @@ QString htmlOf(const Overload& overload, std::size_t argument)
 
 } // namespace
 
-SignatureHelp::SignatureHelp(CodeService& service, QWidget* window, QObject* parent)
+SignatureHelp::SignatureHelp(CodeController& service, QWidget* window, QObject* parent)
     : EditorTool(parent)
     , m_service(service)
     , m_tip(new Tip(tr("Signature"), window))

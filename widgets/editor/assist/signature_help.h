@@ -5,14 +5,14 @@
 
 namespace kiln {
 
-class CodeService;
+class CodeController;
 class Tip;
 
 /// Shows the overloads of the call that is being typed, with the current parameter in bold.
 class SignatureHelp : public EditorTool
 {
 public:
-    SignatureHelp(CodeService& service, QWidget* window, QObject* parent);
+    SignatureHelp(CodeController& service, QWidget* window, QObject* parent);
 
     /// Opens it, or turns to the next few overloads.
     void request();
@@ -27,7 +27,7 @@ private:
     void moveTo(const std::optional<Call>& call);
     void display();
 
-    CodeService& m_service;
+    CodeController& m_service;
     Tip* m_tip;
     std::optional<Call> m_call;
     std::vector<Overload> m_overloads;

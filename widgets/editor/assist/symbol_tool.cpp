@@ -1,8 +1,9 @@
 #include "widgets/editor/assist/symbol_tool.h"
 
-#include "core/session/code_service.h"
-#include "core/session/session.h"
+#include "core/session/code_controller.h"
+#include "core/session/document.h"
 #include "widgets/common/labels.h"
+#include "widgets/common/navigation.h"
 #include "widgets/common/style/theme.h"
 #include "widgets/editor/assist/code_marks.h"
 #include "widgets/editor/assist/code_text.h"
@@ -12,9 +13,9 @@
 
 namespace kiln {
 
-SymbolTool::SymbolTool(Session& session, CodeService& service, QWidget* window, QObject* parent)
+SymbolTool::SymbolTool(const Context& context, CodeController& service, QWidget* window, QObject* parent)
     : EditorTool(parent)
-    , m_session(session)
+    , m_context(context)
     , m_service(service)
     , m_tip(new Tip(tr("Symbol"), window))
 {
@@ -24,8 +25,8 @@ SymbolTool::SymbolTool(Session& session, CodeService& service, QWidget* window, 
         if (const long position = editor() ? positionAt(m_mouse) : -1; position >= 0)
             describe(position, false);
     });
-    connect(&session.document(), &Document::revised, this, &SymbolTool::dismiss);
-    connect(&session.document(), &Document::opened, this, [this] { m_origins.clear(); });
+    connect(&context.document, &Document::revised, this, &SymbolTool::dismiss);
+    connect(&context.document, &Document::opened, this, [this] { m_origins.clear(); });
 }
 
 void SymbolTool::describeAtCaret()
@@ -52,7 +53,7 @@ void SymbolTool::goBack()
         return;
     const Origin origin = m_origins.back();
     m_origins.pop_back();
-    emit m_session.sourceRequested(origin.path, origin.line, origin.column);
+    emit m_context.navigation.sourceRequested(origin.path, origin.line, origin.column);
 }
 
 void SymbolTool::dismiss()
@@ -173,7 +174,7 @@ void SymbolTool::jumpFrom(long position)
             dismiss();
             const LineAndColumn from = lineAndColumn(editor()->bytes(), static_cast<std::size_t>(position));
             m_origins.push_back({editor()->path(), from.line, from.column});
-            emit m_session.sourceRequested(symbol.file, answer.place.line, answer.place.column);
+            emit m_context.navigation.sourceRequested(symbol.file, answer.place.line, answer.place.column);
         });
 }
 

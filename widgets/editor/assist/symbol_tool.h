@@ -1,20 +1,22 @@
 #pragma once
 
+#include "widgets/common/controllers.h"
 #include "widgets/editor/assist/editor_tool.h"
 
 #include <QTimer>
 
 namespace kiln {
 
-class CodeService;
-class Session;
+class CodeController;
 class Tip;
 
 /// Tells what is under the mouse or the caret, and goes to where it is defined.
 class SymbolTool : public EditorTool
 {
 public:
-    SymbolTool(Session& session, CodeService& service, QWidget* window, QObject* parent);
+    using Context = Controllers<Document, Navigation>;
+
+    SymbolTool(const Context& context, CodeController& service, QWidget* window, QObject* parent);
 
     void describeAtCaret();
     void goToDefinition();
@@ -49,8 +51,8 @@ private:
     void jumpFrom(long position);
     void notify(std::string_view text);
 
-    Session& m_session;
-    CodeService& m_service;
+    Context m_context;
+    CodeController& m_service;
     Tip* m_tip;
     QTimer m_rest;
     QPoint m_mouse;

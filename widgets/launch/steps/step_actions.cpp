@@ -3,7 +3,7 @@
 #include "core/edits/new_steps.h"
 #include "core/edits/step_edits.h"
 #include "core/model/step_kinds.h"
-#include "core/session/session.h"
+#include "core/session/run_controller.h"
 #include "widgets/common/forms/queues_dialog.h"
 #include "widgets/common/labels.h"
 #include "widgets/common/style/theme.h"
@@ -33,14 +33,14 @@ QToolButton* stepButton(const QAction* action)
 
 } // namespace
 
-StepActions::StepActions(Session& session, StepSelection& selection, QWidget& panel)
+StepActions::StepActions(const Context& context, StepSelection& selection, QWidget& panel)
     : QObject(&panel)
-    , m_session(session)
+    , m_context(context)
     , m_selection(selection)
     , m_kinds(new QMenu(&panel))
     , m_kernels(new QMenu(wordsFor({LaunchSpec()}).menuTitle, m_kinds))
 {
-    const auto moveTo = [this](auto gapOf) { move(gapOf(m_session.document().workspace(), m_selection.path())); };
+    const auto moveTo = [this](auto gapOf) { move(gapOf(m_context.document.workspace(), m_selection.path())); };
     const auto toggle = [](Workspace& workspace, const StepPath& path) {
         Step& step = stepIn(workspace, path);
         step.isDisabled = !step.isDisabled;
@@ -62,10 +62,10 @@ StepActions::StepActions(Session& session, StepSelection& selection, QWidget& pa
     for (QAction* action : {m_disable, m_remove})
         action->setShortcutContext(Qt::WidgetWithChildrenShortcut);
     m_runUpTo = make(tr("&Run Up to This Step"), {}, Qt::CTRL | Qt::Key_F10, nullptr,
-                     [this] { m_session.runUpTo(m_selection.path()); });
+                     [this] { m_context.runs.runUpTo(m_selection.path()); });
     m_runUpTo->setIcon(themedIcon("run-up-to", &Colors::good));
     m_queues = make(tr("&Queues…"), {}, Qt::ALT | Qt::Key_Q, nullptr,
-                    [this, &panel] { editQueues(m_session.document(), {}, panel.window()); });
+                    [this, &panel] { editQueues(m_context.document, {}, panel.window()); });
 
     connect(m_kinds, &QMenu::aboutToShow, this, &StepActions::fillAddMenu);
     connect(&selection, &StepSelection::changed, this, &StepActions::enable);
@@ -105,14 +105,14 @@ void StepActions::fillAddMenu()
     const auto offer = [this](QMenu* menu, const QString& title, const Step& step) {
         QAction* action = menu->addAction(title, this, [this, step] {
             edit(tr("Add Step"), [&](Workspace& workspace, const StepPath& path) {
-                return addStep(workspace, m_session.programs(), gapAfter(workspace, path), step);
+                return addStep(workspace, m_context.inspection.programs(), gapAfter(workspace, path), step);
             });
         });
-        action->setEnabled(!needsBuffer(step) || !m_session.document().workspace().buffers.empty());
+        action->setEnabled(!needsBuffer(step) || !m_context.document.workspace().buffers.empty());
     };
     m_kinds->clear();
     m_kernels->clear();
-    for (const LaunchSpec& choice : kernelChoices(m_session.programs()))
+    for (const LaunchSpec& choice : kernelChoices(m_context.inspection.programs()))
         offer(m_kernels,
               withoutMnemonics(qt(choice.kernel + (choice.program.empty() ? "" : " (" + choice.program + ")"))),
               {choice});
@@ -136,7 +136,7 @@ void StepActions::offerKinds(const QWidget* below) const
 
 void StepActions::enable()
 {
-    const Document& document = m_session.document();
+    const Document& document = m_context.document;
     const Workspace& workspace = document.workspace();
     const StepPath& path = m_selection.path();
     const Step* step = m_selection.step();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/edits/step_paths.h"
+#include "widgets/common/controllers.h"
 
 #include <QObject>
 
@@ -10,7 +11,6 @@ class QWidget;
 
 namespace kiln {
 
-class Session;
 class StepSelection;
 
 /// All that can be done to the list of steps, for menus and buttons.
@@ -19,8 +19,10 @@ class StepActions : public QObject
     Q_OBJECT
 
 public:
+    using Context = Controllers<Document, InspectionController, RunController>;
+
     /// Keys that the editor has too act only in `panel`.
-    StepActions(Session& session, StepSelection& selection, QWidget& panel);
+    StepActions(const Context& context, StepSelection& selection, QWidget& panel);
 
     /// Keys that a field has too act only there.
     void addListKeysTo(QWidget& list) const;
@@ -41,7 +43,7 @@ private:
     void offerKinds(const QWidget* below) const;
     void enable();
 
-    Session& m_session;
+    Context m_context;
     StepSelection& m_selection;
     QMenu* m_kinds;
     QMenu* m_kernels;

@@ -4,7 +4,7 @@
 #include "core/edits/step_edits.h"
 #include "core/edits/step_text.h"
 #include "core/model/text.h"
-#include "core/session/session.h"
+#include "core/session/inspection_controller.h"
 #include "widgets/common/forms/buffer_field.h"
 #include "widgets/common/forms/fields.h"
 #include "widgets/common/labels.h"
@@ -24,8 +24,8 @@ enum StepFormColumn { StepFormName, StepFormField, StepFormValue, StepFormColumn
 
 } // namespace
 
-StepForm::StepForm(Session& session, StepPath path, const Step& step)
-    : m_session(session)
+StepForm::StepForm(const Context& context, StepPath path, const Step& step)
+    : m_context(context)
     , m_path(std::move(path))
     , m_kind(step.action.index())
     , m_body(new QWidget)
@@ -78,7 +78,7 @@ void StepForm::addOwnRows(const Step& step)
         addName(
             "as", "as", tr("no counter"), [](const Step& own) { return std::get<RepeatSpec>(own.action).counter; },
             [this](Workspace& workspace, const std::string& name) {
-                renameCounter(workspace, m_session.programs(), m_path, name);
+                renameCounter(workspace, m_context.inspection.programs(), m_path, name);
             });
 }
 
@@ -86,7 +86,7 @@ void StepForm::addOrderingRows(const Step& step)
 {
     // A signal is the host's, so it needs the row only to be rid of a queue that a file gave it.
     if (!std::holds_alternative<SignalSpec>(step.action) || !step.queue.empty()) {
-        auto* queue = new QueueField(m_session.document(), m_path);
+        auto* queue = new QueueField(m_context.document, m_path);
         addRow("queue", "queue", queue, queue->chooser(), [queue](const Step& own, const Turns&) {
             const std::optional<QueueSpec> shown = queue->display(own);
             return !shown ? QString() : shown->isOutOfOrder ? tr("out of order") : tr("in order");
@@ -95,7 +95,7 @@ void StepForm::addOrderingRows(const Step& step)
     addName("id", "id", tr("none"), &Step::id,
             [this](Workspace& workspace, const std::string& id) { setStepId(workspace, m_path, id); });
     m_rows.back().input->setToolTip(tr("The name by which other steps wait for this one"));
-    auto* after = new AfterField(m_session.document(), m_path);
+    auto* after = new AfterField(m_context.document, m_path);
     addRow("after", "after", after, after->text(), [after](const Step& own, const Turns&) {
         after->display(own);
         return QString();
@@ -162,7 +162,7 @@ void StepForm::addFormula(const QString& name, const Operand& operand, std::size
         return resultOf({formula}, turns);
     });
     connect(text, &QLineEdit::textEdited, this, [=, this] {
-        m_session.document().edit(
+        m_context.document.edit(
             tr("Edit %1").arg(name), [&](Workspace& workspace) { setOperand(workspace, index, textOf(text)); },
             joinPlace(m_path, key));
     });
@@ -173,7 +173,7 @@ void StepForm::addBuffer(const QString& name, const Operand& operand, std::size_
     QComboBox* chooser = makeChooser(name);
     addRow(name, std::string(operand.key), chooser, chooser, [=, this](const Step& step, const Turns& turns) {
         const std::string& given = *partsOf(step).operands[index].text;
-        const std::vector<BufferSpec>& buffers = m_session.document().workspace().buffers;
+        const std::vector<BufferSpec>& buffers = m_context.document.workspace().buffers;
         QStringList names;
         for (const BufferSpec& buffer : buffers)
             names << qt(buffer.name);
@@ -183,7 +183,7 @@ void StepForm::addBuffer(const QString& name, const Operand& operand, std::size_
         return summaryOf(findNamed(buffers, given), turns.first());
     });
     connect(chooser, &QComboBox::activated, this, [=, this] {
-        m_session.document().edit(tr("Choose Buffer"), [&](Workspace& workspace) {
+        m_context.document.edit(tr("Choose Buffer"), [&](Workspace& workspace) {
             setOperand(workspace, index, chooser->currentText().toStdString());
         });
     });
@@ -192,7 +192,7 @@ void StepForm::addBuffer(const QString& name, const Operand& operand, std::size_
 void StepForm::addName(const QString& name, const std::string& key, const QString& placeholder,
                        const std::function<std::string(const Step&)>& nameOf, NameField::Rename rename)
 {
-    auto* field = new NameField(m_session.document(), joinPlace(m_path, key), std::move(rename));
+    auto* field = new NameField(m_context.document, joinPlace(m_path, key), std::move(rename));
     field->setPlaceholderText(placeholder);
     addRow(name, key, field, field, [=](const Step& step, const Turns&) {
         field->display(nameOf(step));
@@ -215,7 +215,7 @@ bool StepForm::refresh(const Step& step, const Turns& turns, const Outcome& prob
 
 void StepForm::showRows()
 {
-    const Step* step = findStep(m_session.document().workspace(), m_path);
+    const Step* step = findStep(m_context.document.workspace(), m_path);
     if (!step || !isFor(m_path, *step)) // a field loses the focus as its form is replaced
         return;
     for (auto row = m_rows.begin(); row != m_rows.end(); ++row) {

@@ -3,6 +3,7 @@
 #include "core/edits/turns.h"
 #include "core/model/error.h"
 #include "core/model/step_kinds.h"
+#include "widgets/common/controllers.h"
 #include "widgets/launch/steps/name_field.h"
 
 class QGridLayout;
@@ -12,7 +13,6 @@ namespace kiln {
 
 class ElidedLabel;
 class Message;
-class Session;
 
 /// A step's own fields, then its queue, id and waits. For a launch it holds what LaunchForm leaves, and folds away
 /// while none of that is set. Every keystroke edits the document.
@@ -21,7 +21,9 @@ class StepForm : public QWidget
     Q_OBJECT
 
 public:
-    StepForm(Session& session, StepPath path, const Step& step);
+    using Context = Controllers<Document, InspectionController>;
+
+    StepForm(const Context& context, StepPath path, const Step& step);
 
     bool isFor(const StepPath& path, const Step& step) const;
     /// Returns whether one of the rows took the problem as its own.
@@ -54,7 +56,7 @@ private:
                  const std::function<std::string(const Step&)>& nameOf, NameField::Rename rename);
     void showRows();
 
-    Session& m_session;
+    Context m_context;
     StepPath m_path;
     std::size_t m_kind;
     QWidget* m_body;

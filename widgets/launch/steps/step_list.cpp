@@ -1,7 +1,7 @@
 #include "widgets/launch/steps/step_list.h"
 
 #include "core/edits/step_text.h"
-#include "core/session/session.h"
+#include "core/session/run_controller.h"
 #include "widgets/common/labels.h"
 #include "widgets/common/style/theme.h"
 #include "widgets/launch/steps/step_selection.h"
@@ -18,8 +18,8 @@ enum StepListColumn { TitleColumn, OrderingColumn, StepListColumnCount };
 
 } // namespace
 
-StepList::StepList(Session& session, StepSelection& selection)
-    : m_session(session)
+StepList::StepList(const Context& context, StepSelection& selection)
+    : m_context(context)
     , m_selection(selection)
 {
     setAccessibleName(tr("Steps"));
@@ -44,7 +44,7 @@ StepList::StepList(Session& session, StepSelection& selection)
             m_selection.select(StepPath(row->path));
     });
     connect(&selection, &StepSelection::changed, this, &StepList::refresh);
-    connect(&session, &Session::lastRunChanged, this, &StepList::refresh);
+    connect(&context.runs, &RunController::lastRunChanged, this, &StepList::refresh);
     followTheme(this, [this] { refresh(); });
 }
 
@@ -57,7 +57,7 @@ void StepList::refresh()
 {
     if (isHidden()) // as it is for a lone launch
         return;
-    const std::vector<ListedStep> steps = listSteps(m_session.document().workspace());
+    const std::vector<ListedStep> steps = listSteps(m_context.document.workspace());
     const QSignalBlocker quiet(this);
     if (!std::ranges::equal(steps, m_rows, {}, &ListedStep::path, &Row::path))
         makeRows(steps);
@@ -93,8 +93,8 @@ void StepList::showStep(const ListedStep& listed, QTreeWidgetItem* item) const
     const std::string place = placeOfStep(listed.path);
     const Outcome& problem = m_selection.problem();
     const bool isAtFault = pathOfStep(problem.place) == listed.path;
-    const bool isLastRun =
-        m_session.lastRun() && m_session.lastRun()->lastStep == listed.path && !m_session.isLastRunOutdated();
+    const bool isLastRun = m_context.runs.lastRun() && m_context.runs.lastRun()->lastStep == listed.path
+                        && !m_context.runs.isLastRunOutdated();
 
     QStringList tip{qt(place + ": " + titleOf(step)),
                     qt(orderingOf(step)),

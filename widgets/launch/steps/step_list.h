@@ -1,13 +1,13 @@
 #pragma once
 
 #include "core/edits/step_paths.h"
+#include "widgets/common/controllers.h"
 
 #include <QTimer>
 #include <QTreeWidget>
 
 namespace kiln {
 
-class Session;
 class StepSelection;
 
 /// The steps, a line each. It is as high as they are, up to a share of its panel.
@@ -16,7 +16,9 @@ class StepList : public QTreeWidget
     Q_OBJECT
 
 public:
-    StepList(Session& session, StepSelection& selection);
+    using Context = Controllers<Document, RunController>;
+
+    StepList(const Context& context, StepSelection& selection);
 
     void setRoom(int height);
 
@@ -56,7 +58,7 @@ private:
     void aim();
     void endDrag();
 
-    Session& m_session;
+    Context m_context;
     StepSelection& m_selection;
     std::vector<Row> m_rows;
     int m_room = 0;

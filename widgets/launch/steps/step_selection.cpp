@@ -1,7 +1,8 @@
 #include "widgets/launch/steps/step_selection.h"
 
-#include "core/session/session.h"
+#include "core/session/inspection_controller.h"
 #include "widgets/common/labels.h"
+#include "widgets/common/navigation.h"
 
 #include <utility>
 
@@ -25,31 +26,30 @@ StepPath neighbouringStep(const Workspace& before, const Workspace& after, const
 
 } // namespace
 
-StepSelection::StepSelection(Session& session, QObject* parent)
+StepSelection::StepSelection(const Context& context, QObject* parent)
     : QObject(parent)
-    , m_session(session)
+    , m_context(context)
 {
-    connect(&session.document(), &Document::opened, this, [this] {
+    connect(&context.document, &Document::opened, this, [this] {
         m_known = {};
         m_path.clear();
         m_problem = {};
     });
-    connect(&session.document(), &Document::workspaceChanged, this, &StepSelection::follow);
-    connect(&session, &Session::inspected, this, [this] {
-        m_problem = m_session.problem();
+    connect(&context.document, &Document::workspaceChanged, this, &StepSelection::follow);
+    connect(&context.inspection, &InspectionController::inspected, this, [this] {
+        m_problem = m_context.inspection.problem();
         emit changed();
     });
-    connect(&session, &Session::stepRequested, this, [this](const StepPath& path) { select(path); });
-    connect(&session, &Session::currentLaunchChanged, this, [this] {
+    connect(&context.navigation, &Navigation::currentLaunchChanged, this, [this] {
         if (!m_intended)
-            select(pathOfLaunch(m_session.document().workspace(), m_session.currentLaunch()));
+            select(pathOfLaunch(m_context.document.workspace(), m_context.navigation.currentLaunch()));
     });
     follow();
 }
 
 const Step* StepSelection::step() const
 {
-    return findStep(m_session.document().workspace(), m_path);
+    return findStep(m_context.document.workspace(), m_path);
 }
 
 void StepSelection::select(const StepPath& path)
@@ -57,13 +57,13 @@ void StepSelection::select(const StepPath& path)
     if (path == m_path || !findStep(m_known, path))
         return;
     emit otherStepSelected();
-    settle(path, pathOfLaunch(m_known, m_session.currentLaunch()));
+    settle(path, pathOfLaunch(m_known, m_context.navigation.currentLaunch()));
 }
 
 void StepSelection::edit(const QString& title, const std::function<StepPath(Workspace&)>& change)
 {
-    const Outcome outcome = attempt(
-        [&] { m_session.document().edit(title, [&](Workspace& workspace) { m_intended = change(workspace); }); });
+    const Outcome outcome =
+        attempt([&] { m_context.document.edit(title, [&](Workspace& workspace) { m_intended = change(workspace); }); });
     // Changing places with an equal step changes nothing but the selection.
     if (const std::optional<StepPath> intended = std::exchange(m_intended, std::nullopt))
         select(*intended);
@@ -72,7 +72,7 @@ void StepSelection::edit(const QString& title, const std::function<StepPath(Work
 
 void StepSelection::follow()
 {
-    const Workspace old = std::exchange(m_known, {.steps = m_session.document().workspace().steps});
+    const Workspace old = std::exchange(m_known, {.steps = m_context.document.workspace().steps});
     if (const StepPath atFault = pathOfStep(m_problem.place); !atFault.empty()) {
         const StepPath now = followStep(old, m_known, atFault);
         m_problem.place.replace(0, placeOfStep(atFault).size(), placeOfStep(now));
@@ -86,14 +86,15 @@ void StepSelection::follow()
         path = same.empty() ? neighbouringStep(old, m_known, m_path) : same;
     if (path != same)
         emit otherStepSelected();
-    settle(std::move(path), followStep(old, m_known, pathOfLaunch(old, m_session.currentLaunch())));
+    settle(std::move(path), followStep(old, m_known, pathOfLaunch(old, m_context.navigation.currentLaunch())));
 }
 
 /// While another kind of step is selected, `launch` stays the current one.
 void StepSelection::settle(StepPath path, const StepPath& launch)
 {
     m_intended = m_path = std::move(path);
-    m_session.selectLaunch(launchNumberOf(m_known, m_path).value_or(launchNumberOf(m_known, launch).value_or(0)));
+    m_context.navigation.selectLaunch(
+        launchNumberOf(m_known, m_path).value_or(launchNumberOf(m_known, launch).value_or(0)));
     m_intended.reset();
     emit changed();
 }

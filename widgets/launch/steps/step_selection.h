@@ -2,21 +2,22 @@
 
 #include "core/edits/step_paths.h"
 #include "core/model/error.h"
+#include "widgets/common/controllers.h"
 
 #include <QObject>
 
 namespace kiln {
 
-class Session;
-
-/// The step that the launch panel shows. It, the session's current launch and the session's problem all stay with their
+/// The step that the launch panel shows. It, the current launch and the inspection's problem all stay with their
 /// steps through edits and undo.
 class StepSelection : public QObject
 {
     Q_OBJECT
 
 public:
-    StepSelection(Session& session, QObject* parent);
+    using Context = Controllers<Document, InspectionController, Navigation>;
+
+    StepSelection(const Context& context, QObject* parent);
 
     /// Empty only while there are no steps.
     const StepPath& path() const { return m_path; }
@@ -27,7 +28,7 @@ public:
     /// One undoable change to the list, which returns the step to select. It may throw an Error.
     void edit(const QString& title, const std::function<StepPath(Workspace&)>& change);
 
-    /// The session's, with its place as it is now.
+    /// The inspection's problem, with its place as it is now.
     const Outcome& problem() const { return m_problem; }
 
 signals:
@@ -41,7 +42,7 @@ private:
     void follow();
     void settle(StepPath path, const StepPath& launch);
 
-    Session& m_session;
+    Context m_context;
     Workspace m_known; ///< only its steps, which the paths are of
     StepPath m_path;
     std::optional<StepPath> m_intended; ///< by the edit under way

@@ -1,26 +1,21 @@
 #pragma once
 
-#include "core/session/job_queue.h"
+#include "core/session/run_controller.h"
 #include "core/tools/history/catalogue.h"
 #include "core/tools/history/differences.h"
 
-#include <QObject>
-
 namespace kiln {
 
-class Session;
-struct Outcome;
-
-/// Keeps the session's runs in the open document's history. It lives on the UI thread, and the disk work is done in
+/// Keeps the window's runs in the open document's history. It lives on the UI thread, and the disk work is done in
 /// order on another: calls return at once, and changed() follows.
-class RunHistory : public QObject
+class HistoryController : public QObject
 {
     Q_OBJECT
 
 public:
-    explicit RunHistory(Session& session, QObject* parent = nullptr);
+    HistoryController(Document& document, DeviceList& devices, InspectionController& inspection, RunController& runs);
     /// Waits until all runs are stored.
-    ~RunHistory() override;
+    ~HistoryController() override { m_runner.waitUntilIdle(); }
 
     /// The newest first.
     const std::vector<StoredRun>& runs() const { return m_listing.runs; }
@@ -46,8 +41,8 @@ public:
     /// Restoring first keeps any unsaved work as an entry of its own, since undo does not outlast the window.
     void restore(const StoredRun& run);
     void exportBenchmark(const StoredRun& run, const std::string& path);
-    /// With no `after`, against the document as it stands. A newer comparison may take its place unanswered.
-    void compare(const StoredRun& before, const StoredRun* after,
+    /// With no `after`, against the document as it stands.
+    Task compare(const StoredRun& before, const StoredRun* after,
                  std::function<void(const Differences&, const Outcome&)> done);
 
 signals:
@@ -58,19 +53,19 @@ signals:
     void failed(const QString& message);
 
 private:
-    using Reply = std::function<void()>;
-
     void open(bool inherits);
     void noteFiles();
     void record();
-    /// Does `work` on the store's thread. On this one, unless another document is open by then, the listing is renewed
-    /// and the reply is called. If the work throws, `failure` goes before its message.
-    void post(const QString& failure, std::function<Reply(HistoryStore&)> work);
+    /// Does `work` on the store's thread. Then, unless another document is open, it renews the listing and hands over
+    /// the result. If the work throws, `failure` goes before its message.
+    void post(const QString& failure, BoundWork<HistoryStore> work);
     /// For work that may change the baseline, which a benchmark then waits for.
     void postFirst(const QString& failure, std::function<void(HistoryStore&)> work);
 
-    Session& m_session;
-    std::filesystem::path m_document;
+    Document& m_document;
+    InspectionController& m_inspection;
+    RunController& m_runs;
+    std::filesystem::path m_path; ///< of the document whose history is open
     std::shared_ptr<Catalogue> m_catalogue; ///< only the store's thread looks into it
     HistoryListing m_listing;
     std::map<std::uint64_t, FileContext> m_files; ///< by the revisions that the work under way may be of
@@ -79,7 +74,7 @@ private:
     std::uint64_t m_untilSettled = 0; ///< those of them that a benchmark waits for
     std::optional<bool> m_dueBenchmark; ///< whether it is cold
     bool m_hasTidied = false;
-    JobQueue m_queue; ///< last, since its thread must end first
+    TaskRunner m_runner;
 };
 
 } // namespace kiln

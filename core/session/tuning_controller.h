@@ -1,21 +1,18 @@
 #pragma once
 
+#include "core/session/run_controller.h"
 #include "core/tools/tuning/sweep.h"
 #include "core/tools/tuning/tuner.h"
 
-#include <QObject>
-
 namespace kiln {
 
-class Session;
-
-/// The window's last search and last sweep. Each is the session's work while it is under way, so other work ends it.
-class Tuning : public QObject
+/// The window's last search and last sweep. Each runs on the device thread, so other work ends it.
+class TuningController : public QObject
 {
     Q_OBJECT
 
 public:
-    explicit Tuning(Session& session);
+    TuningController(Document& document, RunController& runs);
 
     void startSearch(const SearchOptions& options);
     /// On the current device, unless the request names others.
@@ -44,14 +41,12 @@ private:
     enum class Work { None, Search, Sweep };
 
     void abandon();
-    /// Calls `action` on the UI thread, unless `number` is no longer the latest work.
-    void deliver(std::uint64_t number, std::function<void()> action);
 
-    Session& m_session;
+    Document& m_document;
+    RunController& m_runs;
     Work m_work = Work::None;
-    std::uint64_t m_number = 0;
     Job m_searched;
-    std::vector<Workspace> m_applied; ///< what applying its variants has made of that
+    std::vector<Workspace> m_applied; ///< the searched workspace with each variant that was applied
     std::optional<Search> m_search;
     std::optional<Sweep> m_sweep;
 };

@@ -1,17 +1,13 @@
 #pragma once
 
+#include "core/session/run_controller.h"
 #include "core/tools/checking/check.h"
 #include "core/tools/checking/device_comparison.h"
 
-#include <QObject>
-
 namespace kiln {
 
-class Session;
-struct FinishedRun;
-
 /// The window's findings, from guards, Check or the search for a NaN, and its comparison of devices.
-class FaultSearch : public QObject
+class CheckController : public QObject
 {
     Q_OBJECT
 
@@ -24,7 +20,7 @@ public:
         std::map<std::string, std::string> params; ///< in place of the workspace's, for the simulator alone
     };
 
-    /// All that the last search came to.
+    /// The results of the last search.
     struct State
     {
         Source source = Source::None;
@@ -41,7 +37,7 @@ public:
         std::uint64_t revision = 0; ///< of the document
     };
 
-    explicit FaultSearch(Session& session);
+    CheckController(Document& document, RunController& runs);
 
     void check(const CheckOptions& options);
     void findNan(bool allowsInfinity);
@@ -49,19 +45,21 @@ public:
 
     const State& state() const { return m_state; }
     /// Null before the first.
-    const DeviceComparison* comparison() const { return m_comparison.get(); }
+    const DeviceComparison* comparison() const { return m_comparison ? &*m_comparison : nullptr; }
 
     /// A finding's element or the one nearest to it, if there are data to show it in.
     std::optional<std::uint64_t> elementToShow(const Finding& finding) const;
-    void showElement(const Finding& finding);
-    /// Until later work replaces the last comparison's data.
+    /// Makes those data the last run.
+    void showSearchedData();
+    /// Whether the last comparison's data are still the last run.
     bool canShowDifference() const;
-    void showDifference(const DeviceDifference& difference);
 
 signals:
     void changed();
-    /// There is something that the user should see.
-    void wanted();
+    void began();
+    /// A run that the user started has hit a guard.
+    void faultFound();
+    void nanFound(const kiln::Finding& finding);
     void compared();
 
 private:
@@ -71,15 +69,12 @@ private:
     void followRun();
     std::shared_ptr<const FinishedRun> runToShow() const;
 
-    Session& m_session;
+    Document& m_document;
+    RunController& m_runs;
     State m_state;
-    std::uint64_t m_searches = 0;
     std::shared_ptr<const FinishedRun> m_simulated; ///< the last check's data
     std::weak_ptr<const FinishedRun> m_comparedRun;
-    std::shared_ptr<const DeviceComparison> m_comparison;
+    std::optional<DeviceComparison> m_comparison;
 };
-
-/// The job with other values for some params. Those that it lacks are passed over.
-Job withParams(Job job, const std::map<std::string, std::string>& params);
 
 } // namespace kiln

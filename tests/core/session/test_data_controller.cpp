@@ -1,14 +1,11 @@
-#include "core/session/data_service.h"
 #include "core/session/session.h"
 #include "tests/support/cli.h"
 #include "tests/support/verify.h"
 
-#include <QStandardPaths>
-
 using namespace kiln;
 using namespace kiln::test;
 
-class TestDataService : public QObject
+class TestDataController : public QObject
 {
     Q_OBJECT
 
@@ -24,9 +21,9 @@ class TestDataService : public QObject
 
     bool run()
     {
-        const auto before = m_session->lastRun();
-        m_session->run();
-        return await([&] { return !m_session->isBusy(); }) && m_session->lastRun() != before;
+        const auto before = m_session->runs.lastRun();
+        m_session->runs.run();
+        return await([&] { return !m_session->runs.isBusy(); }) && m_session->runs.lastRun() != before;
     }
 
     template<typename Answer>
@@ -39,22 +36,22 @@ class TestDataService : public QObject
     }
 
     template<typename Query>
-    Ticket ask(const QString& name, Query query)
+    Task ask(const QString& name, Query query)
     {
-        return m_session->data().ask(std::move(query), logged<typename Query::Answer>(name));
+        return m_session->data.ask(std::move(query), logged<typename Query::Answer>(name));
     }
 
     /// It would take many seconds.
-    Ticket askSlowly(const QString& name)
+    Task askSlowly(const QString& name)
     {
         return ask(name, query::Find{{.buffer = "a", .as = vectorType(Scalar::Char)},
                                      query::parseCondition("sin(i) + cos(v) > 3", {})});
     }
 
-    Ticket save(const QString& name, DataSource source)
+    Task save(const QString& name, DataSource source)
     {
-        return m_session->data().save(std::move(source), m_files.path("out/" + name.toStdString()),
-                                      logged<std::monostate>(name));
+        return m_session->data.save(std::move(source), m_files.path("out/" + name.toStdString()),
+                                    logged<std::monostate>(name));
     }
 
     std::size_t savedFiles() const
@@ -65,20 +62,21 @@ class TestDataService : public QObject
 private slots:
     void initTestCase()
     {
-        QStandardPaths::setTestModeEnabled(true);
+        qputenv("XDG_DATA_HOME", m_files.path("data").c_str());
+        qputenv("XDG_CONFIG_HOME", m_files.path("config").c_str());
         m_files.write("out/old.bin", "old");
         m_files.workspace("kernel void k(global int *b) { b[1] = 7; }", R"(
             "buffers": {"a": {"type": "int", "shape": ["1 << 26"]}, "b": {"type": "int", "shape": [2], "init": {"fill": 3}}},
             "steps": [{"launch": "k", "global": [1], "args": ["b"]}])");
         m_session = std::make_unique<Session>();
-        m_session->document().open(m_files.path("w.kiln"));
-        QVERIFY(await([&] { return !m_session->devices().isScanning(); })); // so that every run is on one device
+        m_session->document.open(m_files.path("w.kiln"));
+        QVERIFY(await([&] { return !m_session->devices.isScanning(); })); // so that every run is on one device
     }
     void init() { m_log.clear(); }
 
     void failsLaterWithoutARun()
     {
-        const Ticket ticket = ask("early", query::Summary{{"a"}});
+        const Task task = ask("early", query::Summary{{"a"}});
         QVERIFY(m_log.empty());
         QVERIFY(awaitLog("early failed"));
         VERIFY_CONTAINS(m_log.back(), "Run the workspace");
@@ -87,13 +85,13 @@ private slots:
 
     void scansTakeTurnsAndCanBeCancelled()
     {
-        Ticket slow = askSlowly("slow");
-        const Ticket other = askSlowly("other");
+        Task slow = askSlowly("slow");
+        const Task other = askSlowly("other");
         QVERIFY(awaitLog("slow goes on") && awaitLog("other goes on"));
-        const Ticket summary = ask("summary", query::Summary{{"b"}});
-        const Ticket page = ask("page", query::Elements{{"a"}, 5, 100});
+        const Task summary = ask("summary", query::Summary{{"b"}});
+        const Task page = ask("page", query::Elements{{"a"}, 5, 100});
         QVERIFY(awaitLog("summary") && awaitLog("page"));
-        slow.reset();
+        slow.cancel();
         m_log.clear();
         QVERIFY(await([&] { return m_log.count("other goes on") > 3; }));
         QCOMPARE(m_log.count("other goes on"), m_log.size());
@@ -102,12 +100,9 @@ private slots:
     void shortQuestionsGoFirst()
     {
         std::atomic<bool> isHeld = true;
-        m_session->startTask([&](Pipeline&, const Control&) {
-            isHeld.wait(true);
-            return [] {};
-        });
-        const Ticket summary = ask("summary", query::Summary{{"b"}});
-        const Ticket page = ask("page", query::Elements{{"b"}, 0, 2});
+        m_session->runs.deviceThread().post([&](const std::stop_token&) { isHeld.wait(true); });
+        const Task summary = ask("summary", query::Summary{{"b"}});
+        const Task page = ask("page", query::Elements{{"b"}, 0, 2});
         isHeld = false;
         isHeld.notify_one();
         QVERIFY(awaitLog("summary"));
@@ -116,22 +111,22 @@ private slots:
 
     void aRunOvertakesAndDropsScans()
     {
-        const Ticket slow = askSlowly("slow");
+        const Task slow = askSlowly("slow");
         QVERIFY(awaitLog("slow goes on"));
-        m_session->stop(); // costs the worker nothing, as no run is under way
-        const Ticket kept = ask("kept", query::Summary{{"b"}});
+        m_session->runs.stop(); // costs the worker nothing, as no run is under way
+        const Task kept = ask("kept", query::Summary{{"b"}});
         QVERIFY(awaitLog("kept"));
         QVERIFY(run());
         m_log.clear();
-        const Ticket fresh = ask("fresh", query::Comparison{"b", {Reference::Kind::PreviousRun}});
+        const Task fresh = ask("fresh", query::Comparison{"b", {Reference::Kind::PreviousRun}});
         QVERIFY(awaitLog("fresh"));
         QCOMPARE(m_log, QStringList{"fresh"});
     }
 
     void saves()
     {
-        const Ticket ticket = save("b.bin", {"b", DataSource::Part::Difference});
-        const Ticket wrong = save("b.doc", {"b"});
+        const Task task = save("b.bin", {"b", DataSource::Part::Difference});
+        const Task wrong = save("b.doc", {"b"});
         QVERIFY(awaitLog("b.bin") && awaitLog("b.doc failed"));
         const std::array wanted{0.0, 4.0};
         QCOMPARE(m_files.read("out/b.bin"), std::string(reinterpret_cast<const char*>(wanted.data()), sizeof(wanted)));
@@ -140,10 +135,10 @@ private slots:
     void anInterruptedSaveLeavesTheOldFile()
     {
         const std::size_t before = savedFiles();
-        Ticket cancelled = save("old.bin", {"a"});
+        Task cancelled = save("old.bin", {"a"});
         QVERIFY(await([&] { return m_log.count("old.bin goes on") > 1; }));
-        cancelled.reset();
-        const Ticket overtaken = save("new.bin", {"a"});
+        cancelled.cancel();
+        const Task overtaken = save("new.bin", {"a"});
         QVERIFY(awaitLog("new.bin goes on") && run() && awaitLog("new.bin failed"));
         COMPARE_TEXT(m_files.read("out/old.bin"), "old");
         QCOMPARE(savedFiles(), before);
@@ -152,8 +147,8 @@ private slots:
     void closesWithWorkUnderWay()
     {
         const std::size_t before = savedFiles();
-        const Ticket slow = askSlowly("slow");
-        const Ticket saving = save("late.bin", {"a"});
+        const Task slow = askSlowly("slow");
+        const Task saving = save("late.bin", {"a"});
         QVERIFY(awaitLog("slow goes on") && awaitLog("late.bin goes on"));
         m_session.reset();
         m_log.clear();
@@ -163,5 +158,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TestDataService)
-#include "test_data_service.moc"
+QTEST_GUILESS_MAIN(TestDataController)
+#include "test_data_controller.moc"

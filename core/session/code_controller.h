@@ -1,24 +1,23 @@
 #pragma once
 
-#include "core/session/job_queue.h"
+#include "core/session/task_runner.h"
 #include "core/tools/assist/code_reader.h"
-
-#include <QObject>
 
 namespace kiln {
 
-class Session;
+class DeviceList;
+class Document;
 
 /// Puts an editor's questions to a libclang of their own, so that neither typing nor a run waits for it. A question
 /// replaces the last one of its kind, whose answer is then dropped.
-class CodeService : public QObject
+class CodeController : public QObject
 {
 public:
     /// Called on the UI thread. The answer is empty unless the outcome is good.
     template<typename Answer>
     using Reply = std::function<void(Answer, const Outcome&)>;
 
-    explicit CodeService(Session& session, QObject* parent = nullptr);
+    CodeController(Document& document, const DeviceList& devices, QObject* parent);
 
     /// These two answers are also dropped once the document has been revised.
     void analyse(const std::string& file, Reply<CodeAnalysis> reply);
@@ -28,15 +27,15 @@ public:
     void findOverloads(const std::string& file, TextSpan callee, std::size_t argument, Reply<Overloads> reply);
 
 private:
-    enum class Validity { Revision, Caller };
+    template<typename Answer, typename... Arguments>
+    Task ask(Answer (CodeReader::*read)(const CodeQuestion&, Arguments...), const std::string& file,
+             Reply<Answer> reply, Arguments... arguments);
 
-    template<typename Answer, typename Work>
-    void post(const std::string& topic, const std::string& file, Validity validity, Work work, Reply<Answer> reply);
-
-    Session& m_session;
-    std::map<std::string, std::uint64_t> m_generations; ///< by topic
+    Document& m_document;
+    const DeviceList& m_devices;
     CodeReader m_reader;
-    JobQueue m_queue; ///< last, since its thread must end first
+    TaskRunner m_runner;
+    Task m_analysis, m_description, m_completion, m_overloads;
 };
 
 } // namespace kiln

@@ -1,8 +1,7 @@
 #pragma once
 
 #include "core/model/debugging.h"
-#include "core/session/fault_search.h"
-#include "core/session/job_queue.h"
+#include "core/session/check_controller.h"
 
 #include <set>
 
@@ -12,20 +11,19 @@ class DebugRun;
 
 /// The window's breakpoints and watches, and the run that is being stepped through. That has a thread and a worker of
 /// its own, so other work goes on beside it.
-class DebugSession : public QObject
+class DebugController : public QObject
 {
     Q_OBJECT
 
 public:
     enum class Phase { Idle, Running, Stopped };
 
-    explicit DebugSession(Session& session);
-    ~DebugSession() override;
+    DebugController(Document& document, DeviceList& devices, RunController& runs);
 
     /// From a launch's turn. It runs to a breakpoint if there is any, and otherwise stops at the first line.
     void start(const StepInstance& from);
     /// In the finding's work-item, at its fault or its line.
-    void start(const Finding& finding, const Site& site, const FaultSearch::CheckOptions& options);
+    void start(const Finding& finding, const Site& site, const CheckController::CheckOptions& options);
     /// Only while stopped.
     void perform(DebugCommand::Action action);
     void end();
@@ -61,7 +59,7 @@ signals:
     void breakpointsChanged();
 
 private:
-    void begin(DebugCommand first, const FaultSearch::CheckOptions& options);
+    void begin(DebugCommand first, const CheckController::CheckOptions& options);
     /// From the source that runs to the editor's, or back.
     int movedLine(const std::string& file, int line, bool isBack) const;
     DebugCommand commandFor(DebugCommand::Action action) const;
@@ -69,17 +67,19 @@ private:
     void take(const DebugCommand& command, const Outcome& outcome, DebugState state);
     void finish(Outcome notice);
 
-    Session& m_session;
+    Document& m_document;
+    DeviceList& m_devices;
+    RunController& m_runs;
     std::set<Breakpoint> m_breakpoints;
     DebugCommand m_wishes{.item = {0}};
     Phase m_phase = Phase::Idle;
     DebugState m_state;
     Outcome m_notice;
     std::uint64_t m_revision = 0, m_stops = 0;
-    std::uint64_t m_requests = 0; ///< only the latest one's answer counts
     std::shared_ptr<DebugRun> m_run;
     std::vector<std::shared_ptr<const BuiltProgram>> m_built; ///< the sources that it runs
-    JobQueue m_queue;
+    TaskRunner m_runner;
+    Task m_task;
 };
 
 } // namespace kiln

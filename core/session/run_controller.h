@@ -1,0 +1,130 @@
+#pragma once
+
+#include "core/pipeline/finished_run.h"
+#include "core/session/inspection_controller.h"
+
+namespace kiln {
+
+/// What work on the device thread gets.
+struct WorkContext
+{
+    TaskContext task;
+    Pipeline& pipeline;
+    Control control;
+    Job job;
+    std::uint64_t revision = 0; ///< of the document
+    Target target; ///< The current device. Work from startTask() has none.
+    std::optional<Target> simulator; ///< Only a tool has it.
+};
+
+/// Builds and runs the document, and gives other work its turn on the device thread.
+///
+/// New work replaces the running work. That is stopped only if it does not end by itself within a moment, since
+/// stopping it kills the worker, whose compiler is then slow for the next build.
+class RunController : public QObject
+{
+    Q_OBJECT
+
+public:
+    RunController(Document& document, DeviceList& devices, InspectionController& inspection);
+
+    /// These wait for a device while drivers are still loading.
+    void build() { startPipeline(Goal::Build); }
+    void run() { startPipeline(Goal::Run); }
+    /// See upTo().
+    void runUpTo(StepPath last) { startPipeline(Goal::Run, {.lastStep = std::move(last)}); }
+    /// Its signals say Goal::Run, since it ends in a run like any other.
+    void benchmark(bool isCold, std::shared_ptr<const Baseline> baseline);
+
+    /// Starts a tool, which waits for the drivers as a run does. `work` takes a WorkContext, and `done` is as for
+    /// bindWork(). If started() or finished() comes before `done`, the tool was replaced or could not begin.
+    template<typename Work, typename Done>
+    void startTool(Work work, Done done)
+    {
+        start(Goal::Build, Kind::Tool, bindWork<const WorkContext>(std::move(work), std::move(done)));
+    }
+    /// Announces how a tool ended.
+    void conclude(const Outcome& outcome);
+    /// Starts work that needs neither a document nor the current device. Destroying `receiver` cancels it.
+    template<typename Work, typename Done>
+    void startTask(QObject* receiver, Work work, Done done)
+    {
+        start(Goal::Build, Kind::Task, bindWork<const WorkContext>(std::move(work), std::move(done)), receiver);
+    }
+    /// Asks the drivers a short question. It waits for the running work, and neither replaces that nor counts as work.
+    template<typename Work, typename Done>
+    Task ask(Work work, Done done)
+    {
+        return m_runner.run(std::move(work), std::move(done), TaskRunner::untilItEnds);
+    }
+    TaskRunner& deviceThread() { return m_runner; }
+
+    void stop();
+    bool isBusy() const { return m_goal.has_value(); }
+    /// See Control::timeout. It holds for work that starts later.
+    void setTimeLimit(ipc::Seconds limit) { m_timeLimit = limit; }
+
+    /// While this is on, a run follows each pause in typing. The window calls it Live. Opening a file turns it off.
+    void setAutoRun(bool isOn);
+    bool isAutoRun() const { return m_isAutoRun; }
+
+    /// How the last build or run ended; null before the first.
+    const Report* report() const { return m_report.get(); }
+    bool isReportCurrent() const { return m_report && m_reportRevision == m_document.revision(); }
+    /// The last run stays while later runs fail.
+    const std::shared_ptr<const FinishedRun>& lastRun() const { return m_lastRun; }
+    /// Puts data with a caption in the last run's place.
+    void showRun(std::shared_ptr<const FinishedRun> run);
+    /// Whether showRun() came after the last report.
+    bool isLastRunNewer() const { return m_isLastRunNewer; }
+    /// Whether the last run is not of the document and device as they are now.
+    bool isLastRunOutdated() const;
+    /// Whether the last build or run failed, or the last run is outdated: either way, it is not the present state.
+    bool isLastRunEarlier() const;
+
+signals:
+    void started(kiln::Goal goal);
+    void activityChanged(const QString& activity);
+    void printed(const QByteArray& text);
+    void finished(kiln::Goal goal); ///< There is a new report, or none.
+    void concluded(const kiln::Outcome& outcome); ///< A tool has ended.
+    void busyChanged();
+    void autoRunChanged(bool isOn);
+    void lastRunChanged();
+
+private:
+    enum class Kind { Pipeline, Tool, Task };
+
+    /// `options` gives the job its last step, cache mode and baseline.
+    void startPipeline(Goal goal, Job options = {});
+    void start(Goal goal, Kind kind, BoundWork<const WorkContext> work, QObject* receiver = nullptr);
+    void dispatch();
+    Control controlFor(const TaskContext& task, ipc::Seconds timeLimit);
+    void becomeIdle();
+    void finish(std::unique_ptr<Report> report, std::uint64_t revision);
+    void abort(Outcome outcome);
+    void reset();
+
+    Document& m_document;
+    DeviceList& m_devices;
+    InspectionController& m_inspection;
+
+    std::optional<Goal> m_goal; ///< of the running work
+    Kind m_kind = Kind::Pipeline;
+    BoundWork<const WorkContext> m_waitingWork; ///< Work stays here until there is a device for it.
+    QMetaObject::Connection m_receiverWatch;
+    ipc::Seconds m_timeLimit{0};
+    bool m_isAutoRun = false;
+    QTimer m_autoRunDelay;
+
+    std::unique_ptr<Report> m_report;
+    std::uint64_t m_reportRevision = 0;
+    std::shared_ptr<const FinishedRun> m_lastRun;
+    bool m_isLastRunNewer = false;
+
+    Pipeline m_pipeline;
+    TaskRunner m_runner;
+    Task m_task;
+};
+
+} // namespace kiln

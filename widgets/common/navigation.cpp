@@ -1,0 +1,19 @@
+#include "widgets/common/navigation.h"
+
+#include "core/session/document.h"
+
+namespace kiln {
+
+Navigation::Navigation(Document& document)
+    : QObject(&document)
+{
+    connect(&document, &Document::opened, this, [this] { m_currentLaunch = 0; });
+}
+
+void Navigation::selectLaunch(std::size_t number)
+{
+    if (std::exchange(m_currentLaunch, number) != number)
+        emit currentLaunchChanged();
+}
+
+} // namespace kiln
