@@ -12,8 +12,6 @@ DiskWatcher::DiskWatcher(QObject* parent)
     : QObject(parent)
 {
     // Editors save in several steps, and the file may be empty or missing between them.
-    m_settle.setSingleShot(true);
-    m_settle.setInterval(std::chrono::milliseconds(100));
     connect(&m_settle, &QTimer::timeout, this, [this] {
         subscribe(); // a file that was replaced is a new one to the system
         compare();

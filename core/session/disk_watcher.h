@@ -1,7 +1,8 @@
 #pragma once
 
+#include "core/session/delay.h"
+
 #include <QFileSystemWatcher>
-#include <QTimer>
 
 #include <filesystem>
 #include <map>
@@ -34,7 +35,7 @@ private:
 
     std::map<std::string, Stamp> m_stamps;
     QFileSystemWatcher m_watcher;
-    QTimer m_settle;
+    Delay m_settle{100};
 };
 
 } // namespace kiln

@@ -6,7 +6,6 @@ InspectionController::InspectionController(Document& document, const DeviceList&
     : m_document(document)
     , m_devices(devices)
 {
-    m_delay.setSingleShot(true);
     connect(&m_delay, &QTimer::timeout, this, &InspectionController::inspect);
     connect(&document, &Document::opened, this, [this] {
         m_programs.clear();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/pipeline/pipeline.h"
+#include "core/session/delay.h"
 #include "core/session/device_list.h"
 #include "core/session/document.h"
 
@@ -38,7 +39,7 @@ private:
     Outcome m_problem;
     bool m_isJustOpened = false;
     bool m_hasDeviceChanged = false; ///< since the running inspection began
-    QTimer m_delay;
+    Delay m_delay;
     Pipeline m_pipeline;
     TaskRunner m_runner;
     Task m_task;

@@ -36,8 +36,6 @@ Recovery::Recovery(Document& document, QObject* parent)
     , m_file(newFile())
     , m_lock(lockOf(m_file))
 {
-    m_delay.setSingleShot(true);
-    m_delay.setInterval(std::chrono::milliseconds(300));
     connect(&m_delay, &QTimer::timeout, this, [this] { m_task = write(); });
     connect(&document, &Document::stateChanged, this, [this] {
         if (!m_delay.isActive()) // typing without a pause must not put it off

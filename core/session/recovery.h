@@ -1,10 +1,10 @@
 #pragma once
 
+#include "core/session/delay.h"
 #include "core/session/recovery_file.h"
 #include "core/session/task_runner.h"
 
 #include <QLockFile>
-#include <QTimer>
 
 namespace kiln {
 
@@ -44,7 +44,7 @@ private:
     Document& m_document;
     std::filesystem::path m_file;
     QLockFile m_lock;
-    QTimer m_delay;
+    Delay m_delay{300};
     TaskRunner m_runner;
     Task m_task;
 };

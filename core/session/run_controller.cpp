@@ -23,7 +23,6 @@ RunController::RunController(Document& document, DeviceList& devices, Inspection
     , m_devices(devices)
     , m_inspection(inspection)
 {
-    m_autoRunDelay.setSingleShot(true);
     connect(&m_autoRunDelay, &QTimer::timeout, this, &RunController::run);
     const auto runSoon = [this] {
         if (m_isAutoRun)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/pipeline/finished_run.h"
+#include "core/session/delay.h"
 #include "core/session/inspection_controller.h"
 
 namespace kiln {
@@ -115,7 +116,7 @@ private:
     QMetaObject::Connection m_receiverWatch;
     ipc::Seconds m_timeLimit{0};
     bool m_isAutoRun = false;
-    QTimer m_autoRunDelay;
+    Delay m_autoRunDelay;
 
     std::unique_ptr<Report> m_report;
     std::uint64_t m_reportRevision = 0;

@@ -10,6 +10,7 @@
 #include "widgets/buffers/references.h"
 #include "widgets/buffers/table/table_view.h"
 #include "widgets/common/labels.h"
+#include "widgets/common/panel_parts.h"
 #include "widgets/common/style/theme.h"
 
 #include <QActionGroup>
@@ -67,7 +68,7 @@ QAction* BufferMenu::add(QMenu& menu, const QString& title, const QKeySequence& 
 {
     QAction* action = menu.addAction(title, keys, this, [this, command] { command(*m_panel.activePane()); });
     action->setCheckable(isChecked != nullptr);
-    action->setToolTip(QString("%1 (%2)").arg(action->iconText(), keys.toString(QKeySequence::NativeText)));
+    showKeysInToolTip(action);
     m_rules.push_back({action, isEnabled, isChecked});
     return action;
 }

@@ -11,9 +11,8 @@
 
 namespace kiln {
 
-BufferPage::BufferPage(const Context& context, TaskBar& tasks, QWidget* parent)
-    : QStackedWidget(parent)
-    , m_context(context)
+BufferPage::BufferPage(const Context& context, TaskBar& tasks)
+    : m_context(context)
     , m_tasks(tasks)
 {
 }

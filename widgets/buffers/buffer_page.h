@@ -22,7 +22,7 @@ class BufferPage : public QStackedWidget
 public:
     using Context = Controllers<Document, InspectionController, RunController, DataController, Navigation>;
 
-    BufferPage(const Context& context, TaskBar& tasks, QWidget* parent = nullptr);
+    BufferPage(const Context& context, TaskBar& tasks);
 
     ViewSettings& settings() { return m_settings; }
     /// Shows a buffer of the last run according to the settings. The functions below refer to the last call.

@@ -11,8 +11,8 @@
 #include "widgets/buffers/navigator.h"
 #include "widgets/buffers/references.h"
 #include "widgets/buffers/view/positions.h"
+#include "widgets/common/layouts.h"
 
-#include <QBoxLayout>
 #include <QKeyEvent>
 
 namespace kiln {
@@ -40,9 +40,8 @@ const BufferResult& bufferToShow(const FinishedRun& run, const std::string& chos
 
 } // namespace
 
-BufferPane::BufferPane(const Context& context, const PaneButtons& buttons, QWidget* parent)
-    : QWidget(parent)
-    , m_context(context)
+BufferPane::BufferPane(const Context& context, const PaneButtons& buttons)
+    : m_context(context)
     , m_head(new PaneHead(buttons))
     , m_search(new SearchBar)
     , m_stack(new QStackedWidget)
@@ -55,9 +54,7 @@ BufferPane::BufferPane(const Context& context, const PaneButtons& buttons, QWidg
     setMinimumWidth(34 * fontMetrics().averageCharWidth());
     m_stack->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     m_stack->setMinimumHeight(6 * fontMetrics().height());
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
+    auto* layout = makeColumn(this, {});
     for (QWidget* row : QWidgetList{m_head, m_search, m_stack, m_tasks, m_difference, m_statistics})
         layout->addWidget(row, row == m_stack ? 1 : 0);
     connectBars();

@@ -30,7 +30,7 @@ class BufferPane : public QWidget
 public:
     using Context = Controllers<Document, InspectionController, RunController, DataController, Navigation>;
 
-    BufferPane(const Context& context, const PaneButtons& buttons, QWidget* parent = nullptr);
+    BufferPane(const Context& context, const PaneButtons& buttons);
 
     void takeRun();
     /// Drops the user's choices, since they were made for another document.

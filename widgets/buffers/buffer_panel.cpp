@@ -6,17 +6,16 @@
 #include "widgets/buffers/buffer_menu.h"
 #include "widgets/buffers/buffer_pane.h"
 #include "widgets/buffers/buffer_saver.h"
+#include "widgets/common/layouts.h"
 
 #include <QApplication>
-#include <QBoxLayout>
 #include <QMenu>
 #include <QSplitter>
 
 namespace kiln {
 
-BufferPanel::BufferPanel(const Context& context, QWidget* parent)
-    : QWidget(parent)
-    , m_context(context)
+BufferPanel::BufferPanel(const Context& context)
+    : m_context(context)
     , m_panes(new QSplitter)
     , m_stack(new HintStack(m_panes))
     , m_tasks(new TaskBar)
@@ -24,11 +23,7 @@ BufferPanel::BufferPanel(const Context& context, QWidget* parent)
 {
     m_menu = new BufferMenu(context.runs, *this);
     m_panes->setChildrenCollapsible(false);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addWidget(m_stack, 1);
-    layout->addWidget(m_tasks);
+    makeColumn(this, {{m_stack, 1}, m_tasks});
 
     connect(&context.runs, &RunController::lastRunChanged, this, &BufferPanel::takeRun);
     connect(&context.document, &Document::opened, this, &BufferPanel::forget);

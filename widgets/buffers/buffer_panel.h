@@ -23,7 +23,7 @@ class BufferPanel : public QWidget
 public:
     using Context = Controllers<Document, InspectionController, RunController, DataController, Navigation>;
 
-    explicit BufferPanel(const Context& context, QWidget* parent = nullptr);
+    explicit BufferPanel(const Context& context);
 
     QMenu* menu() const;
     /// This action is checked while the panel should take the other panels' room. The window does the rearranging.

@@ -1,9 +1,9 @@
 #include "widgets/common/banner.h"
 
 #include "widgets/common/labels.h"
+#include "widgets/common/layouts.h"
 #include "widgets/common/style/theme.h"
 
-#include <QBoxLayout>
 #include <QPushButton>
 #include <QToolButton>
 
@@ -27,10 +27,7 @@ Banner::Banner(QWidget* parent)
 {
     setSurface(this, Surface::Banner);
     setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
-    auto* layout = new QHBoxLayout(this);
-    layout->setContentsMargins(10, 5, 6, 5);
-    layout->addWidget(m_message, 1);
-    layout->addLayout(m_buttons);
+    makeRow(this, {{m_message, 1}, m_buttons}, {10, 5, 6, 5});
     hide();
 }
 

@@ -1,6 +1,7 @@
 #include "widgets/common/panel_parts.h"
 
 #include "widgets/common/labels.h"
+#include "widgets/common/layouts.h"
 #include "widgets/common/trees.h"
 
 #include <QHeaderView>
@@ -70,6 +71,20 @@ QTreeWidgetItem* addCells(QTreeWidgetItem* parent, const QStringList& cells)
     return row;
 }
 
+QAction* makeAction(QObject* owner, const QString& title, const QKeySequence& keys, const std::function<void()>& work)
+{
+    auto* action = new QAction(title, owner);
+    action->setShortcut(keys);
+    QObject::connect(action, &QAction::triggered, owner, work);
+    return action;
+}
+
+void showKeysInToolTip(QAction* action)
+{
+    action->setToolTip(
+        QString("%1 (%2)").arg(action->iconText(), action->shortcut().toString(QKeySequence::NativeText)));
+}
+
 QWidget* makeActionButton(QAction* action)
 {
     auto* button = new QToolButton;
@@ -81,11 +96,7 @@ QWidget* makeActionButton(QAction* action)
 QWidget* makeHeaded(QLayout* head, QWidget* body)
 {
     auto* whole = new QWidget;
-    auto* column = new QVBoxLayout(whole);
-    column->setContentsMargins({});
-    column->setSpacing(0);
-    column->addLayout(head);
-    column->addWidget(body, 1);
+    makeColumn(whole, {head, {body, 1}});
     return whole;
 }
 
@@ -93,9 +104,7 @@ void fillPanel(QWidget* panel, QWidget* content)
 {
     content->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     content->setMinimumSize(200, 40);
-    auto* layout = new QVBoxLayout(panel);
-    layout->setContentsMargins({});
-    layout->addWidget(content);
+    makeColumn(panel, {content});
 }
 
 bool isInView(const QWidget* widget)

@@ -11,6 +11,9 @@ void wrapColumn(QTreeWidget& tree, int column);
 /// Aligns the cells as their headings are, and gives each its text as a tool tip.
 QTreeWidgetItem* addCells(QTreeWidgetItem* parent, const QStringList& cells);
 
+QAction* makeAction(QObject* owner, const QString& title, const QKeySequence& keys, const std::function<void()>& work);
+/// Makes an action's tool tip its name and its shortcut.
+void showKeysInToolTip(QAction* action);
 /// Makes a button with the action's icon and text.
 QWidget* makeActionButton(QAction* action);
 

@@ -3,6 +3,7 @@
 #include "core/model/text.h"
 #include "core/session/check_controller.h"
 #include "widgets/common/labels.h"
+#include "widgets/common/layouts.h"
 #include "widgets/common/navigation.h"
 #include "widgets/common/panel_parts.h"
 #include "widgets/common/style/theme.h"
@@ -21,10 +22,7 @@ ComparisonPanel::ComparisonPanel(const Context& context)
     m_tree->setRootIsDecorated(false);
     wrapColumn(*m_tree, 5);
     auto* again = new QPushButton(tr("Compare Again…"));
-    auto* head = new QHBoxLayout;
-    head->setContentsMargins(8, 3, 6, 3);
-    head->addWidget(m_summary, 1);
-    head->addWidget(again);
+    auto* head = makeRow(nullptr, {{m_summary, 1}, again}, {8, 3, 6, 3});
     m_stack = new HintStack(makeHeaded(head, m_tree));
     fillPanel(this, m_stack);
 

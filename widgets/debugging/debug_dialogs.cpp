@@ -4,6 +4,7 @@
 #include "core/session/check_controller.h"
 #include "widgets/common/forms/fields.h"
 #include "widgets/common/labels.h"
+#include "widgets/common/layouts.h"
 
 #include <QCheckBox>
 #include <QComboBox>
@@ -43,9 +44,7 @@ public:
         scroller->setFocusPolicy(Qt::NoFocus);
         auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel, this); // or it would not learn the default
         buttons->addButton(verb, QDialogButtonBox::AcceptRole)->setDefault(true);
-        auto* layout = new QVBoxLayout(this);
-        for (QWidget* part : std::initializer_list<QWidget*>{lead, scroller, m_problem, buttons})
-            layout->addWidget(part);
+        makeColumn(this, {lead, scroller, m_problem, buttons}, styleMargins, styleSpacing);
         connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
         connect(buttons, &QDialogButtonBox::accepted, this, [this] {
             const Outcome outcome = attempt(m_start);

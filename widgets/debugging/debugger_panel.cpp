@@ -6,6 +6,7 @@
 #include "core/tools/debugging/debug_run.h"
 #include "widgets/common/forms/fields.h"
 #include "widgets/common/labels.h"
+#include "widgets/common/layouts.h"
 #include "widgets/common/navigation.h"
 #include "widgets/common/panel_parts.h"
 #include "widgets/common/style/theme.h"
@@ -75,14 +76,9 @@ DebuggerPanel::DebuggerPanel(const Context& context, const QList<QAction*>& acti
     m_variables->setHeaderLabels({tr("Variable"), tr("Value"), tr("Type")});
     m_variables->setHeaderHidden(false);
 
-    auto* head = new QHBoxLayout;
-    head->setContentsMargins(4, 3, 6, 3);
-    head->setSpacing(6);
-    head->addLayout(debugButtonsFor(actions));
-    for (QWidget* part : std::initializer_list<QWidget*>{new QLabel(tr("Work-item")), m_item, m_launch, m_turn})
-        head->addWidget(part);
-    head->addWidget(m_status, 1);
-    head->addStretch();
+    auto* head = makeRow(
+        nullptr, {debugButtonsFor(actions), new QLabel(tr("Work-item")), m_item, m_launch, m_turn, {m_status, 1}, {}},
+        {4, 3, 6, 3}, 6);
     auto* views = new QSplitter;
     for (QWidget* view : std::initializer_list<QWidget*>{m_frames, m_variables, makeWatches(), m_memory})
         views->addWidget(view);
@@ -128,9 +124,7 @@ QWidget* DebuggerPanel::makeWatches()
             std::erase(watches, row->text(0).toStdString());
         m_debugger.setWatches(std::move(watches));
     });
-    auto* head = new QHBoxLayout;
-    head->setContentsMargins(4, 4, 4, 4);
-    head->addWidget(field);
+    auto* head = makeRow(nullptr, {field}, {4, 4, 4, 4});
     return makeHeaded(head, m_watches);
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/session/debug_controller.h"
 #include "widgets/common/labels.h"
+#include "widgets/common/layouts.h"
 #include "widgets/common/navigation.h"
 #include "widgets/common/panel_parts.h"
 #include "widgets/common/style/theme.h"
@@ -32,11 +33,7 @@ FindingsPanel::FindingsPanel(const Context& context)
     m_progress->setFixedSize(120, 10);
     m_progress->setTextVisible(false);
 
-    auto* head = new QHBoxLayout;
-    head->setContentsMargins(8, 3, 6, 3);
-    head->setSpacing(6);
-    head->addWidget(m_summary, 1);
-    head->addWidget(m_progress);
+    auto* head = makeRow(nullptr, {{m_summary, 1}, m_progress}, {8, 3, 6, 3}, 6);
     CheckController& search = context.checks;
     m_check = addButton(*head, tr("Find the Cause with Check"), [&search] { search.check({}); });
     m_partial = addButton(*head, tr("Check a Part"), [&search] {

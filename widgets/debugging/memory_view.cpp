@@ -4,6 +4,7 @@
 #include "core/session/debug_controller.h"
 #include "widgets/common/forms/fields.h"
 #include "widgets/common/labels.h"
+#include "widgets/common/layouts.h"
 #include "widgets/debugging/value_tree.h"
 
 #include <QComboBox>
@@ -26,17 +27,8 @@ MemoryView::MemoryView(DebugController& debugger)
     m_first->setFixedWidth(fontMetrics().horizontalAdvance("0000000000"));
     m_elements->setColumnHidden(2, true);
     m_notice->setContentsMargins(6, 2, 6, 2);
-    auto* head = new QHBoxLayout;
-    head->setContentsMargins(4, 3, 4, 3);
-    head->setSpacing(4);
-    head->addWidget(m_memories, 1);
-    head->addWidget(m_first);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addLayout(head);
-    layout->addWidget(m_elements, 1);
-    layout->addWidget(m_notice);
+    auto* head = makeRow(nullptr, {{m_memories, 1}, m_first}, {4, 3, 4, 3}, 4);
+    makeColumn(this, {head, {m_elements, 1}, m_notice});
     connect(m_memories, &QComboBox::activated, this, &MemoryView::ask);
     connect(m_first, &QLineEdit::textEdited, this, &MemoryView::ask);
 }

@@ -3,6 +3,7 @@
 #include "core/devices/ceilings.h"
 #include "core/session/run_controller.h"
 #include "widgets/common/labels.h"
+#include "widgets/common/layouts.h"
 #include "widgets/common/style/theme.h"
 #include "widgets/devices/bar_list.h"
 
@@ -23,13 +24,8 @@ CeilingsView::CeilingsView(const Context& context)
     m_bar->setRange(0, ceilingNames.size());
     m_bar->setTextVisible(false);
     m_bar->setFixedSize(140, 10);
-    auto* top = new QHBoxLayout;
-    top->addWidget(m_button);
-    top->addWidget(m_status, 1);
-    top->addWidget(m_bar);
-    auto* layout = new QVBoxLayout(this);
-    layout->addLayout(top);
-    layout->addWidget(m_chart, 1);
+    auto* top = makeRow(nullptr, {m_button, {m_status, 1}, m_bar});
+    makeColumn(this, {top, {m_chart, 1}}, styleMargins, styleSpacing);
     connect(m_button, &QPushButton::clicked, this, [this] { m_measured ? m_context.runs.stop() : measure(); });
     connect(&context.runs, &RunController::busyChanged, this, [this] {
         m_measured.reset(); // it has ended, or other work has replaced it

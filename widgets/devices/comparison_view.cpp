@@ -1,6 +1,7 @@
 #include "widgets/devices/comparison_view.h"
 
 #include "widgets/common/labels.h"
+#include "widgets/common/layouts.h"
 #include "widgets/common/style/theme.h"
 #include "widgets/devices/property_view.h"
 
@@ -34,13 +35,8 @@ ComparisonView::ComparisonView()
     auto* note = new Message;
     note->display(tr("Ctrl+click devices to compare just those. Otherwise all that are listed are compared."),
                   Tone::Muted);
-    auto* top = new QHBoxLayout;
-    top->addWidget(m_search, 1);
-    top->addWidget(m_onlyDifferences);
-    auto* layout = new QVBoxLayout(this);
-    layout->addLayout(top);
-    layout->addWidget(m_stack, 1);
-    layout->addWidget(note);
+    auto* top = makeRow(nullptr, {{m_search, 1}, m_onlyDifferences});
+    makeColumn(this, {top, {m_stack, 1}, note}, styleMargins, styleSpacing);
     connect(m_search, &QLineEdit::textChanged, this, &ComparisonView::fill);
     connect(m_onlyDifferences, &QCheckBox::toggled, this, &ComparisonView::fill);
     followTheme(this, [this] { fill(); });

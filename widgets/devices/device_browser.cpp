@@ -6,6 +6,7 @@
 #include "widgets/common/banner.h"
 #include "widgets/common/forms/fields.h"
 #include "widgets/common/labels.h"
+#include "widgets/common/layouts.h"
 #include "widgets/common/save_dialog.h"
 #include "widgets/common/style/theme.h"
 #include "widgets/devices/ceilings_view.h"
@@ -24,7 +25,6 @@
 #include <QLineEdit>
 #include <QScreen>
 #include <QShortcut>
-#include <QSplitter>
 #include <QStatusBar>
 #include <QStringListModel>
 #include <QTabWidget>
@@ -49,9 +49,7 @@ DeviceBrowser::DeviceBrowser(const Context& context, QWidget* parent)
 {
     setWindowTitle(tr("Devices – Kiln"));
     auto* details = new QWidget;
-    auto* detailsLayout = new QVBoxLayout(details);
-    detailsLayout->addWidget(m_card);
-    detailsLayout->addWidget(m_properties, 1);
+    makeColumn(details, {m_card, {m_properties, 1}}, styleMargins, styleSpacing);
     m_pages = {new HintStack(details), new HintStack(m_comparison), new HintStack(m_ceilings),
                new HintStack(m_objects)};
     for (std::size_t page = 0;
@@ -62,17 +60,9 @@ DeviceBrowser::DeviceBrowser(const Context& context, QWidget* parent)
     m_tabs->setAccessibleName(tr("Pages"));
     m_tabs->setDocumentMode(true);
 
-    auto* splitter = new QSplitter;
-    splitter->addWidget(makeSide());
-    splitter->addWidget(m_tabs);
-    splitter->setChildrenCollapsible(false);
-    splitter->setSizes({2700, 7300});
+    auto* splitter = makeSplitter({makeSide(), m_tabs}, {2700, 7300});
     auto* centre = new QWidget;
-    auto* layout = new QVBoxLayout(centre);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addWidget(m_banner);
-    layout->addWidget(splitter, 1);
+    makeColumn(centre, {m_banner, {splitter, 1}});
     setCentralWidget(centre);
     addCommands();
     resize((screen()->availableSize() - QSize(80, 70)).boundedTo({1300, 860}).expandedTo({1000, 600}));
@@ -120,10 +110,7 @@ QWidget* DeviceBrowser::makeSide()
     filters->addWidget(m_keywords, 0, 1);
     filters->addWidget(m_extensions, 1, 0, 1, 2);
     auto* side = new QWidget;
-    auto* layout = new QVBoxLayout(side);
-    layout->setContentsMargins({});
-    layout->addLayout(filters);
-    layout->addWidget(m_tree, 1);
+    makeColumn(side, {filters, {m_tree, 1}}, {}, styleSpacing);
     return side;
 }
 

@@ -6,9 +6,8 @@
 
 namespace kiln {
 
-DeviceChooser::DeviceChooser(DeviceList& devices, QWidget* parent)
-    : QComboBox(parent)
-    , m_devices(devices)
+DeviceChooser::DeviceChooser(DeviceList& devices)
+    : m_devices(devices)
 {
     setAccessibleName(tr("Device"));
     setToolTip(tr("The device to build for and run on"));

@@ -11,7 +11,7 @@ class DeviceChooser : public QComboBox
     Q_OBJECT
 
 public:
-    explicit DeviceChooser(DeviceList& devices, QWidget* parent = nullptr);
+    explicit DeviceChooser(DeviceList& devices);
 
 private:
     void refresh();

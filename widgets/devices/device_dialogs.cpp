@@ -4,6 +4,7 @@
 #include "core/session/device_list.h"
 #include "widgets/common/forms/fields.h"
 #include "widgets/common/labels.h"
+#include "widgets/common/layouts.h"
 
 #include <QComboBox>
 #include <QDialogButtonBox>
@@ -28,12 +29,7 @@ public:
         auto* text = new Message;
         text->display(explanation, Tone::Muted);
         auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
-        auto* layout = new QVBoxLayout(this);
-        layout->addLayout(m_form);
-        layout->addWidget(text);
-        layout->addWidget(m_problem);
-        layout->addStretch();
-        layout->addWidget(buttons);
+        makeColumn(this, {m_form, text, m_problem, {}, buttons}, styleMargins, styleSpacing);
         connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
         connect(buttons, &QDialogButtonBox::accepted, this, [this] {
             const Outcome outcome = attempt(m_apply);

@@ -2,6 +2,7 @@
 
 #include "core/session/device_list.h"
 #include "widgets/common/labels.h"
+#include "widgets/common/layouts.h"
 #include "widgets/common/style/theme.h"
 #include "widgets/devices/device_actions.h"
 #include "widgets/devices/device_dialogs.h"
@@ -11,9 +12,8 @@
 
 namespace kiln {
 
-DevicesPanel::DevicesPanel(const Context& context, QWidget* parent)
-    : QWidget(parent)
-    , m_context(context)
+DevicesPanel::DevicesPanel(const Context& context)
+    : m_context(context)
     , m_tree(new DeviceTree(context.devices, tr("Devices")))
     , m_hint(new Message)
 {
@@ -41,12 +41,7 @@ DevicesPanel::DevicesPanel(const Context& context, QWidget* parent)
               [this] { askHost(m_context.devices, {}, window()); });
     buttons->addStretch();
     m_hint->setContentsMargins(8, 2, 8, 2);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addWidget(m_tree, 1);
-    layout->addWidget(m_hint);
-    layout->addLayout(buttons);
+    makeColumn(this, {{m_tree, 1}, m_hint, buttons});
 
     connect(m_tree, &DeviceTree::problemActivated, this, showDetails);
     connect(actions, &DeviceActions::failed, this,

@@ -17,7 +17,7 @@ class DevicesPanel : public QWidget
 public:
     using Context = Controllers<DeviceList, RunController>;
 
-    explicit DevicesPanel(const Context& context, QWidget* parent = nullptr);
+    explicit DevicesPanel(const Context& context);
 
     void fillMenu(QMenu& menu);
 

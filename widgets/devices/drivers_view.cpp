@@ -3,6 +3,7 @@
 #include "core/devices/advice.h"
 #include "core/session/device_list.h"
 #include "widgets/common/labels.h"
+#include "widgets/common/layouts.h"
 #include "widgets/devices/device_dialogs.h"
 
 #include <QPushButton>
@@ -87,10 +88,8 @@ QWidget* DriversView::makeCard(const DriverStatus& status)
     const DriverInfo& info = status.driver->info();
     auto* card = new QFrame;
     setSurface(card, Surface::Card);
-    auto* layout = new QVBoxLayout(card);
-    layout->setSpacing(2);
     auto* top = new QHBoxLayout;
-    layout->addLayout(top);
+    auto* layout = makeColumn(card, {top}, styleMargins, 2);
     const Tone tone = verdict.isFault()       ? Tone::Error
                     : verdict.state == Loaded ? Tone::Good
                     : verdict.state == Absent ? Tone::Muted

@@ -3,10 +3,9 @@
 #include "core/model/text.h"
 #include "core/session/run_controller.h"
 #include "widgets/common/labels.h"
+#include "widgets/common/layouts.h"
 #include "widgets/common/trees.h"
 #include "widgets/devices/property_view.h"
-
-#include <QSplitter>
 
 namespace kiln {
 
@@ -16,11 +15,7 @@ ObjectsView::ObjectsView(RunController& runs)
     , m_properties(new PropertyView(tr("Object's properties")))
 {
     m_list->setColumnCount(1);
-    auto* splitter = new QSplitter;
-    splitter->addWidget(m_list);
-    splitter->addWidget(m_properties);
-    splitter->setChildrenCollapsible(false);
-    splitter->setSizes({2400, 7600});
+    auto* splitter = makeSplitter({m_list, m_properties}, {2400, 7600});
     m_properties->setContentsMargins(6, 0, 0, 0);
     m_stack = new HintStack(splitter);
     (new QVBoxLayout(this))->addWidget(m_stack);

@@ -3,6 +3,7 @@
 #include "core/model/device_digest.h"
 #include "core/model/text.h"
 #include "widgets/common/labels.h"
+#include "widgets/common/layouts.h"
 #include "widgets/common/style/theme.h"
 #include "widgets/common/trees.h"
 
@@ -77,12 +78,7 @@ PropertyView::PropertyView(const QString& accessibleName)
     m_detail->setPlaceholderText(tr("Select a property to see what it means."));
     m_detail->setFixedHeight(4 * fontMetrics().lineSpacing() + 12);
 
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(4);
-    layout->addWidget(m_search);
-    layout->addWidget(m_stack, 1);
-    layout->addWidget(m_detail);
+    makeColumn(this, {m_search, {m_stack, 1}, m_detail}, {}, 4);
     connect(m_search, &QLineEdit::textChanged, this, &PropertyView::fill);
     auto* down = new QShortcut(Qt::Key_Down, m_search);
     down->setContext(Qt::WidgetShortcut);

@@ -3,6 +3,7 @@
 #include "core/model/device_digest.h"
 #include "core/model/text.h"
 #include "widgets/common/labels.h"
+#include "widgets/common/layouts.h"
 
 #include <QGridLayout>
 
@@ -33,10 +34,7 @@ SummaryCard::SummaryCard()
     }
     strong.setPointSizeF(strong.pointSizeF() * 1.3);
     m_title->setFont(strong);
-    auto* layout = new QVBoxLayout(this);
-    layout->setSpacing(2);
-    for (QWidget* part : std::initializer_list<QWidget*>{m_title, m_subtitle, m_facts})
-        layout->addWidget(part);
+    makeColumn(this, {m_title, m_subtitle, m_facts}, styleMargins, 2);
 }
 
 void SummaryCard::display(const DeviceInfo& device)

@@ -3,11 +3,11 @@
 #include "core/model/text.h"
 #include "core/session/run_controller.h"
 #include "widgets/common/labels.h"
+#include "widgets/common/layouts.h"
 #include "widgets/common/navigation.h"
 #include "widgets/common/style/theme.h"
 #include "widgets/common/text_view.h"
 
-#include <QBoxLayout>
 #include <QHeaderView>
 #include <QRegularExpression>
 #include <QSplitter>
@@ -43,9 +43,8 @@ bool mayLackADefine(const Diagnostic& diagnostic)
 
 } // namespace
 
-BuildLogPanel::BuildLogPanel(const Context& context, QWidget* parent)
-    : QWidget(parent)
-    , m_context(context)
+BuildLogPanel::BuildLogPanel(const Context& context)
+    : m_context(context)
     , m_list(new QTreeWidget)
     , m_raw(new TextView)
 {
@@ -63,10 +62,7 @@ BuildLogPanel::BuildLogPanel(const Context& context, QWidget* parent)
     splitter->addWidget(m_raw);
     splitter->setSizes({3000, 2000});
     m_stack = new HintStack(splitter);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addWidget(m_stack, 1);
+    auto* layout = makeColumn(this, {{m_stack, 1}});
     auto* notice = new Message;
     notice->setContentsMargins(8, 2, 8, 2);
     layout->addWidget(notice);

@@ -19,7 +19,7 @@ class BuildLogPanel : public QWidget
 public:
     using Context = Controllers<Document, RunController, Navigation>;
 
-    explicit BuildLogPanel(const Context& context, QWidget* parent = nullptr);
+    explicit BuildLogPanel(const Context& context);
 
 private:
     void refresh();

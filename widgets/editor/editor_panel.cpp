@@ -3,11 +3,11 @@
 #include "core/session/document.h"
 #include "widgets/common/banner.h"
 #include "widgets/common/labels.h"
+#include "widgets/common/layouts.h"
 #include "widgets/common/style/theme.h"
 #include "widgets/editor/find_bar.h"
 #include "widgets/editor/source_editor.h"
 
-#include <QBoxLayout>
 #include <QSettings>
 #include <QTabBar>
 #include <QTabWidget>
@@ -15,20 +15,15 @@
 
 namespace kiln {
 
-EditorPanel::EditorPanel(Document& document, QWidget* parent)
-    : QWidget(parent)
-    , m_document(document)
+EditorPanel::EditorPanel(Document& document)
+    : m_document(document)
     , m_banner(new Banner)
     , m_tabs(new QTabWidget)
     , m_stack(new HintStack(m_tabs))
 {
     m_tabs->setDocumentMode(true);
     m_tabs->setMovable(true);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addWidget(m_banner);
-    layout->addWidget(m_stack, 1);
+    makeColumn(this, {m_banner, {m_stack, 1}});
 
     connect(&document.sources(), &SourceSet::opened, this, &EditorPanel::addTab);
     connect(&document.sources(), &SourceSet::closing, this, [this](const std::string& path) {

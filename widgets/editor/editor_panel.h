@@ -18,7 +18,7 @@ class EditorPanel : public QWidget
     Q_OBJECT
 
 public:
-    explicit EditorPanel(Document& document, QWidget* parent = nullptr);
+    explicit EditorPanel(Document& document);
 
     /// Null when no source is open.
     SourceEditor* currentEditor() const;

@@ -51,9 +51,8 @@ std::size_t startOf(const SearchMatch& match)
 
 } // namespace
 
-FindBar::FindBar(QWidget* parent)
-    : QWidget(parent)
-    , m_find(new QLineEdit(this))
+FindBar::FindBar()
+    : m_find(new QLineEdit(this))
     , m_replacement(new QLineEdit(this))
     , m_matchCase(addButton("Aa", tr("Match case"), true))
     , m_wholeWords(addButton("Word", tr("Whole words"), true))
@@ -119,8 +118,6 @@ FindBar::FindBar(QWidget* parent)
     new QShortcut(Qt::Key_Escape, this, this, &FindBar::dismiss, Qt::WidgetWithChildrenShortcut);
     new QShortcut(
         Qt::SHIFT | Qt::Key_Return, this, [this] { step(false); }, Qt::WidgetWithChildrenShortcut);
-    m_refresh.setSingleShot(true);
-    m_refresh.setInterval(150);
     connect(&m_refresh, &QTimer::timeout, this, [this] {
         if (isVisible())
             search();

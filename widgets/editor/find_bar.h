@@ -1,9 +1,9 @@
 #pragma once
 
+#include "core/session/delay.h"
 #include "widgets/editor/text_search.h"
 
 #include <QPointer>
-#include <QTimer>
 #include <QWidget>
 
 #include <span>
@@ -24,7 +24,7 @@ class FindBar : public QWidget
     Q_OBJECT
 
 public:
-    explicit FindBar(QWidget* parent = nullptr);
+    FindBar();
 
     void setEditor(TextView* editor);
     /// Starts from the editor's selection, if that is part of one line.
@@ -50,7 +50,7 @@ private:
     ElidedLabel* m_status;
     Message* m_problem;
     std::vector<SearchMatch> m_matches;
-    QTimer m_refresh;
+    Delay m_refresh{150};
 };
 
 } // namespace kiln

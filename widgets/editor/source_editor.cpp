@@ -17,9 +17,8 @@ constexpr int foldMargin = 2;
 
 } // namespace
 
-SourceEditor::SourceEditor(std::string path, std::string_view text, QWidget* parent)
-    : TextView(parent)
-    , m_path(std::move(path))
+SourceEditor::SourceEditor(std::string path, std::string_view text)
+    : m_path(std::move(path))
 {
     setAccessibleName(tr("Source of %1").arg(fileNameOf(m_path)));
     auto* highlighter = new OpenClLexer(this);

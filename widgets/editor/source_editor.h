@@ -9,7 +9,7 @@ class SourceEditor : public TextView
     Q_OBJECT
 
 public:
-    SourceEditor(std::string path, std::string_view text, QWidget* parent = nullptr);
+    SourceEditor(std::string path, std::string_view text);
 
     const std::string& path() const { return m_path; }
 

@@ -2,10 +2,10 @@
 
 #include "core/sources/shipped.h"
 #include "widgets/common/labels.h"
+#include "widgets/common/layouts.h"
 #include "widgets/common/panel_parts.h"
 #include "widgets/common/style/theme.h"
 
-#include <QBoxLayout>
 #include <QDialog>
 #include <QImageReader>
 #include <QLineEdit>
@@ -107,21 +107,14 @@ public:
         m_pages->setAccessibleName(tr("Manual page"));
         m_pages->setOpenExternalLinks(true);
         m_pages->document()->setDocumentMargin(16);
-        auto* back = new QAction(tr("Back"), this);
-        back->setShortcut(Qt::ALT | Qt::Key_Left);
+        auto* back = makeAction(this, tr("Back"), Qt::ALT | Qt::Key_Left, [this] { m_pages->backward(); });
         back->setEnabled(false);
-        connect(back, &QAction::triggered, m_pages, &QTextBrowser::backward);
         connect(m_pages, &QTextBrowser::backwardAvailable, back, &QAction::setEnabled);
-        auto* contents = new QAction(tr("Contents"), this);
-        contents->setShortcut(Qt::ALT | Qt::Key_Home);
-        connect(contents, &QAction::triggered, m_pages, [this] { m_pages->setSource(manualContents()); });
+        auto* contents =
+            makeAction(this, tr("Contents"), Qt::ALT | Qt::Key_Home, [this] { m_pages->setSource(manualContents()); });
 
-        auto* head = new QHBoxLayout;
-        head->setContentsMargins(8, 3, 8, 3);
-        head->addWidget(makeActionButton(back));
-        head->addWidget(makeActionButton(contents));
-        head->addStretch();
-        head->addWidget(makeSearch());
+        auto* head =
+            makeRow(nullptr, {makeActionButton(back), makeActionButton(contents), {}, makeSearch()}, {8, 3, 8, 3});
         fillPanel(this, makeHeaded(head, m_pages));
         resize(QSize(920, 900).boundedTo(parent.size()));
         m_pages->setFocus();

@@ -1,9 +1,9 @@
 #include "widgets/help/shortcut_list.h"
 
+#include "widgets/common/layouts.h"
 #include "widgets/common/panel_parts.h"
 
 #include <QApplication>
-#include <QBoxLayout>
 #include <QDialog>
 #include <QKeyEvent>
 #include <QLineEdit>
@@ -26,9 +26,7 @@ public:
         setAttribute(Qt::WA_DeleteOnClose);
         m_filter->setAccessibleName(tr("Search the commands"));
         m_filter->setPlaceholderText(tr("Search. Enter runs the selected command."));
-        auto* layout = new QVBoxLayout(this);
-        layout->addWidget(m_filter);
-        layout->addWidget(m_list);
+        makeColumn(this, {m_filter, m_list}, styleMargins, styleSpacing);
         resize(QSize(620, 640).boundedTo(window.size()));
 
         for (const QAction* menu : window.menuBar()->actions())

@@ -42,9 +42,8 @@ bool hasTree(const Parameter& parameter)
 
 } // namespace
 
-LaunchForm::LaunchForm(const Context& context, std::size_t launch, KernelInfo kernel, QWidget* parent)
-    : QWidget(parent)
-    , m_context(context)
+LaunchForm::LaunchForm(const Context& context, std::size_t launch, KernelInfo kernel)
+    : m_context(context)
     , m_launch(launch)
     , m_kernel(std::move(kernel))
     , m_grid(new QGridLayout(this))

@@ -28,7 +28,7 @@ class LaunchForm : public QWidget
 public:
     using Context = Controllers<Document, DeviceList, InspectionController, RunController, Navigation>;
 
-    LaunchForm(const Context& context, std::size_t launch, KernelInfo kernel, QWidget* parent = nullptr);
+    LaunchForm(const Context& context, std::size_t launch, KernelInfo kernel);
 
     bool isFor(std::size_t launch, const KernelInfo& kernel) const;
 

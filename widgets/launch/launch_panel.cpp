@@ -9,6 +9,7 @@
 #include "core/session/inspection_controller.h"
 #include "widgets/common/forms/fields.h"
 #include "widgets/common/labels.h"
+#include "widgets/common/layouts.h"
 #include "widgets/common/navigation.h"
 #include "widgets/launch/launch_form.h"
 #include "widgets/launch/run_summary.h"
@@ -76,19 +77,14 @@ QString noticeFor(const Workspace& workspace, const StepPath& path)
 
 } // namespace
 
-LaunchPanel::LaunchPanel(const Context& context, QWidget* parent)
-    : QWidget(parent)
-    , m_context(context)
+LaunchPanel::LaunchPanel(const Context& context)
+    : m_context(context)
     , m_selection(new StepSelection(context, this))
     , m_actions(new StepActions(context, *m_selection, *this))
     , m_stack(new HintStack)
 {
     setAcceptDrops(true); // also while the dock floats
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addWidget(m_stack, 1);
-    layout->addWidget(new RunSummary(context));
+    makeColumn(this, {{m_stack, 1}, new RunSummary(context)});
 
     connect(m_selection, &StepSelection::changed, this, &LaunchPanel::refresh);
     connect(m_selection, &StepSelection::otherStepSelected, this, [this] { m_visited.clear(); });
@@ -133,10 +129,7 @@ QWidget* LaunchPanel::makeHead()
     grid->setContentsMargins(10, 0, 10, 8);
     grid->setVerticalSpacing(4);
     grid->addWidget(new QLabel(tr("Kernel")), 0, 0);
-    auto* line = new QHBoxLayout;
-    line->setSpacing(2);
-    line->addWidget(m_kernel);
-    line->addWidget(m_add);
+    auto* line = makeRow(nullptr, {m_kernel, m_add}, {}, 2);
     grid->addLayout(line, 0, 1);
     grid->addWidget(m_fit, 1, 0, 1, 2);
     return head;
@@ -159,11 +152,7 @@ QWidget* LaunchPanel::makeContent()
     scroll->setWidget(forms);
 
     auto* content = new QWidget;
-    auto* layout = new QVBoxLayout(content);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addWidget(m_toolBar = m_actions->makeToolBar());
-    layout->addWidget(m_list);
+    auto* layout = makeColumn(content, {m_toolBar = m_actions->makeToolBar(), m_list});
     layout->addSpacing(6);
     layout->addWidget(m_head = makeHead());
     for (Message* message : {m_notice, m_problem}) {

@@ -30,7 +30,7 @@ class LaunchPanel : public QWidget
 public:
     using Context = Controllers<Document, DeviceList, InspectionController, RunController, CheckController, Navigation>;
 
-    explicit LaunchPanel(const Context& context, QWidget* parent = nullptr);
+    explicit LaunchPanel(const Context& context);
 
     void showStep(const StepPath& path);
 

@@ -3,11 +3,11 @@
 #include "core/devices/ceilings.h"
 #include "core/model/text.h"
 #include "core/session/check_controller.h"
+#include "widgets/common/layouts.h"
 #include "widgets/common/navigation.h"
 #include "widgets/common/style/looks.h"
 #include "widgets/common/timing_text.h"
 
-#include <QBoxLayout>
 #include <QPushButton>
 
 namespace kiln {
@@ -106,9 +106,8 @@ std::pair<QString, Tone> outcomeOf(const RunSummary::Context& context)
 
 } // namespace
 
-RunSummary::RunSummary(const Context& context, QWidget* parent)
-    : QFrame(parent)
-    , m_context(context)
+RunSummary::RunSummary(const Context& context)
+    : m_context(context)
     , m_outcome(new Message)
     , m_time(new Message)
     , m_change(new Message)
@@ -132,10 +131,7 @@ RunSummary::RunSummary(const Context& context, QWidget* parent)
     }
     figures->addStretch();
 
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(10, 8, 10, 8);
-    layout->setSpacing(2);
-    layout->addWidget(m_outcome);
+    auto* layout = makeColumn(this, {m_outcome}, {10, 8, 10, 8}, 2);
     m_check = new QPushButton(tr("Find the Cause with Check"));
     m_check->setToolTip(tr("Runs it again on the simulator, which tells the line and the work-item (Ctrl+K)"));
     connect(m_check, &QPushButton::clicked, this, [this] { m_context.checks.check({}); });

@@ -20,7 +20,7 @@ class RunSummary : public QFrame
 public:
     using Context = Controllers<Document, DeviceList, InspectionController, RunController, CheckController, Navigation>;
 
-    explicit RunSummary(const Context& context, QWidget* parent = nullptr);
+    explicit RunSummary(const Context& context);
 
 private:
     void refresh();

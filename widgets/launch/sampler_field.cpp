@@ -5,8 +5,8 @@
 #include "core/model/workspace_text.h"
 #include "widgets/common/forms/fields.h"
 #include "widgets/common/labels.h"
+#include "widgets/common/layouts.h"
 
-#include <QBoxLayout>
 #include <QComboBox>
 
 namespace kiln {
@@ -34,9 +34,7 @@ SamplerField::SamplerField(const QString& name, const std::function<void(const V
         {{"false", "true"}, samplerAddressNames(), samplerFilterNames()}};
     const std::array tips{tr("Whether coordinates count pixels or run from 0 to 1"),
                           tr("What is read outside the image"), tr("What is read between pixels")};
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(3);
+    auto* layout = makeColumn(this, {}, {}, 3);
     for (std::size_t key = 0; key < keys.size(); ++key) {
         QComboBox* chooser = m_choosers[key] = makeChooser(name + "." + keys[key]);
         for (const std::string& word : words[key])

@@ -2,22 +2,16 @@
 
 #include "core/session/run_controller.h"
 #include "widgets/common/labels.h"
+#include "widgets/common/layouts.h"
 #include "widgets/common/text_view.h"
-
-#include <QBoxLayout>
 
 namespace kiln {
 
-OutputPanel::OutputPanel(const Context& context, QWidget* parent)
-    : QWidget(parent)
-    , m_stack(new HintStack)
+OutputPanel::OutputPanel(const Context& context)
+    : m_stack(new HintStack)
 {
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->addWidget(m_stack);
+    makeColumn(this, {m_stack});
 
-    m_delay.setSingleShot(true);
-    m_delay.setInterval(100);
     connect(&m_delay, &QTimer::timeout, this, &OutputPanel::flush);
     const auto outdate = [this] {
         m_pending.clear();

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "core/session/delay.h"
 #include "widgets/common/controllers.h"
 
-#include <QTimer>
 #include <QWidget>
 
 namespace kiln {
@@ -18,7 +18,7 @@ class OutputPanel : public QWidget
 public:
     using Context = Controllers<Document, RunController>;
 
-    explicit OutputPanel(const Context& context, QWidget* parent = nullptr);
+    explicit OutputPanel(const Context& context);
 
 signals:
     void hasOutputChanged(bool hasOutput);
@@ -29,7 +29,7 @@ private:
     TextView* m_text = nullptr; ///< until something is printed
     HintStack* m_stack;
     std::string m_pending; ///< a flood comes in thousands of pieces, and is shown a few times a second
-    QTimer m_delay;
+    Delay m_delay{100};
     bool m_isOutdated = false;
 };
 

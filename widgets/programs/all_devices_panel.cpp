@@ -3,11 +3,11 @@
 #include "core/model/text.h"
 #include "core/session/run_controller.h"
 #include "widgets/common/labels.h"
+#include "widgets/common/layouts.h"
 #include "widgets/common/navigation.h"
 #include "widgets/common/style/theme.h"
 #include "widgets/common/trees.h"
 
-#include <QBoxLayout>
 #include <QHeaderView>
 
 namespace kiln {
@@ -55,11 +55,7 @@ AllDevicesPanel::AllDevicesPanel(const Context& context)
     m_tree->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
     m_tree->header()->setSectionResizeMode(ResultColumn, QHeaderView::Stretch);
     m_notice->setContentsMargins(8, 2, 8, 2);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addWidget(m_stack, 1);
-    layout->addWidget(m_notice);
+    makeColumn(this, {{m_stack, 1}, m_notice});
 
     for (const auto signal : {&QTreeWidget::clicked, &QTreeWidget::activated})
         connect(m_tree, signal, this, &AllDevicesPanel::jump);

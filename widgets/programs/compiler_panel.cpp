@@ -4,12 +4,12 @@
 #include "core/model/text.h"
 #include "core/session/run_controller.h"
 #include "widgets/common/labels.h"
+#include "widgets/common/layouts.h"
 #include "widgets/common/navigation.h"
 #include "widgets/editor/find_bar.h"
 #include "widgets/programs/kernel_figures.h"
 #include "widgets/programs/listing_view.h"
 
-#include <QBoxLayout>
 #include <QComboBox>
 #include <QTabBar>
 
@@ -41,23 +41,11 @@ CompilerPanel::CompilerPanel(const Context& context)
     m_tabs->setUsesScrollButtons(false);
     m_notice->setContentsMargins(8, 2, 8, 2);
 
-    auto* top = new QHBoxLayout;
-    top->setContentsMargins(6, 2, 0, 2);
-    top->setSpacing(6);
-    top->addWidget(m_kernels, 1);
-    top->addWidget(m_tabs);
+    auto* top = makeRow(nullptr, {{m_kernels, 1}, m_tabs}, {6, 2, 0, 2}, 6);
     auto* content = new QWidget;
-    auto* column = new QVBoxLayout(content);
-    column->setContentsMargins({});
-    column->setSpacing(0);
-    column->addLayout(top);
-    column->addWidget(m_figures);
-    column->addWidget(m_notice);
-    column->addWidget(m_viewStack, 1);
+    makeColumn(content, {top, m_figures, m_notice, {m_viewStack, 1}});
     m_stack = new HintStack(content);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->addWidget(m_stack, 1);
+    auto* layout = makeColumn(this, {{m_stack, 1}}, {}, styleSpacing);
     auto* find = new FindBar;
     find->setEditor(m_view);
     layout->addWidget(find);

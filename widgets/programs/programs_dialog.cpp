@@ -1,15 +1,15 @@
 #include "widgets/programs/programs_dialog.h"
 
+#include "core/session/delay.h"
 #include "core/session/document.h"
 #include "widgets/common/labels.h"
+#include "widgets/common/layouts.h"
 #include "widgets/programs/program_form.h"
 
-#include <QBoxLayout>
 #include <QDialog>
 #include <QDialogButtonBox>
 #include <QListWidget>
 #include <QPushButton>
-#include <QTimer>
 
 namespace kiln {
 namespace {
@@ -26,14 +26,9 @@ public:
         setMinimumWidth(document.isBare() ? 560 : 760);
         auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
         auto* note = new Message;
-        auto* columns = new QHBoxLayout;
         QWidget* side = makeSide();
-        columns->addWidget(side);
-        columns->addWidget(m_stack, 1);
-        auto* layout = new QVBoxLayout(this);
-        layout->addLayout(columns, 1);
-        layout->addWidget(note);
-        layout->addWidget(buttons);
+        auto* columns = makeRow(nullptr, {side, {m_stack, 1}});
+        makeColumn(this, {{columns, 1}, note, buttons}, styleMargins, styleSpacing);
         side->setHidden(document.isBare());
         note->display(document.isBare()
                           ? tr("For more programs, links, SPIR-V or a binary, first use File > Save Workspace As.")
@@ -41,8 +36,6 @@ public:
                       Tone::Muted);
 
         // Checking reads the files, so it waits for a pause in typing.
-        m_pause.setSingleShot(true);
-        m_pause.setInterval(300);
         connect(&m_pause, &QTimer::timeout, this, [this] { showProblem(m_drafts.firstProblem()); });
         connect(m_form, &ProgramForm::edited, this, [this] {
             m_list->currentItem()->setText(qt(m_drafts.at(current()).name));
@@ -126,7 +119,7 @@ private:
     QPushButton* m_remove = new QPushButton(tr("Remo&ve"));
     ProgramForm* m_form = new ProgramForm(m_drafts);
     HintStack* m_stack = new HintStack(m_form);
-    QTimer m_pause;
+    Delay m_pause{300};
 };
 
 } // namespace

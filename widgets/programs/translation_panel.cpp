@@ -4,6 +4,7 @@
 #include "core/session/inspection_controller.h"
 #include "widgets/common/forms/fields.h"
 #include "widgets/common/labels.h"
+#include "widgets/common/layouts.h"
 #include "widgets/common/navigation.h"
 #include "widgets/common/opencl_lexer.h"
 #include "widgets/common/panel_parts.h"
@@ -51,14 +52,8 @@ void TranslationPanel::makeViews()
 
     auto* title = new ElidedLabel(Tone::Muted);
     title->setText(tr("In OpenCL C"));
-    auto* row = new QHBoxLayout;
-    row->setContentsMargins(8, 2, 4, 2);
-    row->addWidget(title, 1);
-    row->addWidget(m_sources, 1);
-    row->addWidget(makeActionButton(m_save));
-    auto* head = new QVBoxLayout;
-    head->addLayout(row);
-    head->addWidget(m_notice);
+    auto* row = makeRow(nullptr, {{title, 1}, {m_sources, 1}, makeActionButton(m_save)}, {8, 2, 4, 2});
+    auto* head = makeColumn(nullptr, {row, m_notice}, {}, styleSpacing);
     fillPanel(this, makeHeaded(head, m_view));
     connect(m_sources, &QComboBox::activated, this, &TranslationPanel::refresh);
 }

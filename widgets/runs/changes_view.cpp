@@ -3,11 +3,11 @@
 #include "core/model/error.h"
 #include "core/session/document.h"
 #include "core/session/history_controller.h"
+#include "widgets/common/layouts.h"
 #include "widgets/common/style/looks.h"
 #include "widgets/runs/difference_view.h"
 #include "widgets/runs/run_text.h"
 
-#include <QBoxLayout>
 #include <QComboBox>
 
 namespace kiln {
@@ -25,20 +25,10 @@ ChangesView::ChangesView(HistoryController& history, Document& document)
     m_reference->setToolTip(tr("Select two runs, with Ctrl, to compare those"));
     m_view->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     fillWithBase(this);
-    auto* head = new QHBoxLayout;
-    head->setContentsMargins(6, 3, 6, 3);
-    head->setSpacing(8);
-    head->addWidget(m_reference);
-    head->addWidget(m_direction, 1);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addLayout(head);
-    layout->addWidget(m_stack, 1);
+    auto* head = makeRow(nullptr, {m_reference, {m_direction, 1}}, {6, 3, 6, 3}, 8);
+    makeColumn(this, {head, {m_stack, 1}});
 
     connect(m_reference, &QComboBox::currentIndexChanged, this, &ChangesView::refresh);
-    m_typingPause.setSingleShot(true);
-    m_typingPause.setInterval(std::chrono::milliseconds(250));
     connect(&document, &Document::revised, &m_typingPause, qOverload<>(&QTimer::start));
     connect(&m_typingPause, &QTimer::timeout, this, &ChangesView::refresh);
 }

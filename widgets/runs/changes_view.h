@@ -1,9 +1,9 @@
 #pragma once
 
+#include "core/session/delay.h"
 #include "core/session/task_runner.h"
 #include "core/tools/history/run_record.h"
 
-#include <QTimer>
 #include <QWidget>
 
 class QComboBox;
@@ -43,7 +43,7 @@ private:
     QLabel* m_direction;
     DifferenceView* m_view;
     HintStack* m_stack;
-    QTimer m_typingPause;
+    Delay m_typingPause{250};
     Task m_task;
 };
 

@@ -2,6 +2,7 @@
 
 #include "core/model/text.h"
 #include "widgets/common/chart.h"
+#include "widgets/common/layouts.h"
 #include "widgets/common/style/looks.h"
 #include "widgets/common/style/theme.h"
 #include "widgets/runs/distribution.h"
@@ -87,11 +88,7 @@ DistributionView::DistributionView()
     m_legend->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     m_histogram->setAccessibleName(tr("Histogram of the samples"));
     m_sequence->setAccessibleName(tr("Samples in order"));
-    auto* head = new QHBoxLayout;
-    head->setContentsMargins(6, 3, 6, 2);
-    head->setSpacing(8);
-    head->addWidget(m_kernel);
-    head->addWidget(m_legend, 1);
+    auto* head = makeRow(nullptr, {m_kernel, {m_legend, 1}}, {6, 3, 6, 2}, 8);
 
     auto* content = new QWidget;
     fillWithBase(content);
@@ -110,9 +107,7 @@ DistributionView::DistributionView()
         grid->setColumnStretch(column++, 1);
     }
     m_stack = new HintStack(content);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->addWidget(m_stack);
+    makeColumn(this, {m_stack});
 
     m_sequence->installEventFilter(this);
     connect(m_kernel, &QComboBox::activated, this, &DistributionView::draw);

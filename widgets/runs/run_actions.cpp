@@ -2,6 +2,7 @@
 
 #include "core/session/history_controller.h"
 #include "widgets/common/banner.h"
+#include "widgets/common/panel_parts.h"
 #include "widgets/common/save_dialog.h"
 #include "widgets/common/style/theme.h"
 #include "widgets/runs/run_list.h"
@@ -25,32 +26,29 @@ RunActions::RunActions(Document& document, HistoryController& history, Banner& b
     , m_history(history)
     , m_banner(banner)
 {
-    const auto make = [this](const QString& title, const QKeySequence& keys, const std::function<void()>& work) {
-        auto* action = new QAction(title, this);
-        action->setShortcut(keys);
-        connect(action, &QAction::triggered, this, work);
-        return action;
-    };
-    m_benchmark = make(tr("Bench&mark"), Qt::Key_F6, [this] { m_history.benchmark(m_cold->isChecked()); });
+    m_benchmark = makeAction(this, tr("Bench&mark"), Qt::Key_F6, [this] { m_history.benchmark(m_cold->isChecked()); });
     m_benchmark->setIcon(themedIcon("benchmark", &Colors::accent));
     m_benchmark->setStatusTip(tr("Runs until the time is known, and compares it with the pinned run"));
-    m_cold = make(tr("&Cold Cache"), Qt::CTRL | Qt::SHIFT | Qt::Key_F6,
-                  [this] { QSettings().setValue(coldKey, m_cold->isChecked()); });
+    m_cold = makeAction(this, tr("&Cold Cache"), Qt::CTRL | Qt::SHIFT | Qt::Key_F6,
+                        [this] { QSettings().setValue(coldKey, m_cold->isChecked()); });
     m_cold->setIcon(themedIcon("cold"));
     m_cold->setIconVisibleInMenu(false); // it would hide the check mark
     m_cold->setStatusTip(tr("Benchmarks evict the device's cache before each sample"));
     m_cold->setCheckable(true);
     m_cold->setChecked(QSettings().value(coldKey).toBool());
 
-    m_pin = make({}, Qt::CTRL | Qt::Key_P, [this] { m_history.pin(chosen()->isPinned ? "" : chosen()->id); });
+    m_pin =
+        makeAction(this, {}, Qt::CTRL | Qt::Key_P, [this] { m_history.pin(chosen()->isPinned ? "" : chosen()->id); });
     m_pin->setIcon(themedIcon("pin", &Colors::muted));
-    m_name = make(tr("&Name…"), Qt::Key_F2, [this] { askName(); });
-    m_compare = make(tr("&Compare with the Editor"), Qt::CTRL | Qt::Key_D, [this] { emit editorComparisonWanted(); });
-    m_restore = make(tr("&Restore"), Qt::CTRL | Qt::Key_Return, [this] { m_history.restore(*chosen()); });
+    m_name = makeAction(this, tr("&Name…"), Qt::Key_F2, [this] { askName(); });
+    m_compare = makeAction(this, tr("&Compare with the Editor"), Qt::CTRL | Qt::Key_D,
+                           [this] { emit editorComparisonWanted(); });
+    m_restore = makeAction(this, tr("&Restore"), Qt::CTRL | Qt::Key_Return, [this] { m_history.restore(*chosen()); });
     m_restore->setIcon(themedIcon("restore", &Colors::muted));
     m_restore->setToolTip(tr("Puts this run's sources and workspace back in the editor (Ctrl+Return)"));
-    m_export = make(tr("&Export for kiln-cli bench --baseline…"), Qt::CTRL | Qt::Key_E, [this] { askFile(); });
-    m_delete = make(tr("&Delete…"), Qt::Key_Delete, [this] { confirmDeleting(); });
+    m_export =
+        makeAction(this, tr("&Export for kiln-cli bench --baseline…"), Qt::CTRL | Qt::Key_E, [this] { askFile(); });
+    m_delete = makeAction(this, tr("&Delete…"), Qt::Key_Delete, [this] { confirmDeleting(); });
     m_delete->setIcon(themedIcon("trash", &Colors::muted));
     for (QAction* action : {m_name, m_compare, m_restore, m_export, m_delete}) {
         action->setShortcutContext(Qt::WidgetWithChildrenShortcut);

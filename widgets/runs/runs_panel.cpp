@@ -3,6 +3,7 @@
 #include "core/devices/ceilings.h"
 #include "core/session/history_controller.h"
 #include "widgets/common/banner.h"
+#include "widgets/common/layouts.h"
 #include "widgets/common/navigation.h"
 #include "widgets/common/panel_parts.h"
 #include "widgets/common/style/theme.h"
@@ -14,19 +15,16 @@
 #include "widgets/runs/run_text.h"
 #include "widgets/runs/timings_view.h"
 
-#include <QBoxLayout>
 #include <QEvent>
 #include <QMenu>
-#include <QSplitter>
 #include <QTabWidget>
 #include <QToolBar>
 #include <QToolButton>
 
 namespace kiln {
 
-RunsPanel::RunsPanel(const Context& context, QWidget* parent)
-    : QWidget(parent)
-    , m_context(context)
+RunsPanel::RunsPanel(const Context& context)
+    : m_context(context)
     , m_banner(new Banner)
     , m_problem(new Message)
     , m_actions(new RunActions(context.document, m_context.history, *m_banner, *this))
@@ -35,12 +33,7 @@ RunsPanel::RunsPanel(const Context& context, QWidget* parent)
     m_problem->setContentsMargins(8, 2, 8, 2);
     m_stack->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Ignored); // its tab must not make the others tall
     m_stack->setMinimumHeight(40);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addWidget(m_banner);
-    layout->addWidget(m_stack, 1);
-    layout->addWidget(m_problem);
+    makeColumn(this, {m_banner, {m_stack, 1}, m_problem});
 
     connect(m_actions, &RunActions::panelWanted, this, [this] { emit m_context.navigation.panelRequested(this); });
     connect(&context.history, &HistoryController::changed, this, &RunsPanel::showState);
@@ -74,11 +67,7 @@ void RunsPanel::makeViews()
     m_tabs->addTab(m_rooflinePage = new HintStack(m_roofline), tr("Roofline"));
     m_tabs->setCornerWidget(makeButtons(menu));
 
-    auto* splitter = new QSplitter;
-    splitter->addWidget(m_list);
-    splitter->addWidget(m_details = new HintStack(m_tabs));
-    splitter->setChildrenCollapsible(false);
-    splitter->setSizes({4900, 5100});
+    auto* splitter = makeSplitter({m_list, m_details = new HintStack(m_tabs)}, {4900, 5100});
     m_stack->setContent(splitter);
 
     connect(m_list, &QWidget::customContextMenuRequested, menu,
@@ -101,9 +90,7 @@ void RunsPanel::makeViews()
 QWidget* RunsPanel::makeButtons(QMenu* menu)
 {
     auto* buttons = new QWidget;
-    auto* layout = new QHBoxLayout(buttons);
-    layout->setContentsMargins(0, 0, 4, 1);
-    layout->setSpacing(2);
+    auto* layout = makeRow(buttons, {}, {0, 0, 4, 1}, 2);
     for (QAction* action : {m_actions->pin(), m_actions->restore()})
         layout->addWidget(makeActionButton(action));
     auto* more = new QToolButton;

@@ -29,7 +29,7 @@ class RunsPanel : public QWidget
 public:
     using Context = Controllers<Document, DeviceList, RunController, HistoryController, Navigation>;
 
-    explicit RunsPanel(const Context& context, QWidget* parent = nullptr);
+    explicit RunsPanel(const Context& context);
 
     /// Benchmarking goes in both, and the actions for the selected run in the menu.
     void addActionsTo(QMenu& menu, QToolBar& toolBar) const;

@@ -2,10 +2,10 @@
 
 #include "core/devices/ceilings.h"
 #include "core/model/text.h"
+#include "widgets/common/layouts.h"
 #include "widgets/common/timing_text.h"
 #include "widgets/runs/run_text.h"
 
-#include <QBoxLayout>
 #include <QHeaderView>
 #include <QScrollBar>
 #include <QTreeWidget>
@@ -97,10 +97,7 @@ TimingsView::TimingsView()
     m_table->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
 
     auto* content = new QWidget;
-    auto* layout = new QVBoxLayout(content);
-    layout->setContentsMargins(0, 0, 0, 4);
-    layout->setSpacing(3);
-    layout->addWidget(m_table);
+    auto* layout = makeColumn(content, {m_table}, {0, 0, 0, 4}, 3);
     for (Message* message : {m_failures, m_method, m_warnings, m_setting}) {
         message->setContentsMargins(6, 0, 6, 0);
         layout->addWidget(message);

@@ -10,9 +10,8 @@
 
 namespace kiln {
 
-OverviewStrip::OverviewStrip(TimelineState& state, QWidget* parent)
-    : QWidget(parent)
-    , m_state(state)
+OverviewStrip::OverviewStrip(TimelineState& state)
+    : m_state(state)
 {
     setAccessibleName(tr("Overview"));
     setToolTip(tr("The whole run. Click or drag to move the view; a double click shows all."));

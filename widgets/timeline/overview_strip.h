@@ -12,7 +12,7 @@ class OverviewStrip : public QWidget
     Q_OBJECT
 
 public:
-    explicit OverviewStrip(TimelineState& state, QWidget* parent = nullptr);
+    explicit OverviewStrip(TimelineState& state);
 
 protected:
     void paintEvent(QPaintEvent* event) override;

@@ -15,8 +15,7 @@ QString formatShare(double share)
     return share < 1 && share >= 0.9995 ? ">99.9%" : QString::number(100 * share, 'f', 1) + '%';
 }
 
-SplitBar::SplitBar(QWidget* parent)
-    : QWidget(parent)
+SplitBar::SplitBar()
 {
     setAccessibleName(tr("Split"));
 }

@@ -12,7 +12,7 @@ class SplitBar : public QWidget
     Q_OBJECT
 
 public:
-    explicit SplitBar(QWidget* parent = nullptr);
+    SplitBar();
 
     void setSplit(const TimeSplit& split);
 

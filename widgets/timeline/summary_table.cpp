@@ -113,9 +113,8 @@ public:
 
 } // namespace
 
-SummaryTable::SummaryTable(TimelineState& state, QWidget* parent)
-    : QTreeWidget(parent)
-    , m_state(state)
+SummaryTable::SummaryTable(TimelineState& state)
+    : m_state(state)
 {
     setAccessibleName(tr("Summary"));
     setRootIsDecorated(false);

@@ -12,7 +12,7 @@ class SummaryTable : public QTreeWidget
     Q_OBJECT
 
 public:
-    explicit SummaryTable(TimelineState& state, QWidget* parent = nullptr);
+    explicit SummaryTable(TimelineState& state);
 
 signals:
     /// The longest event of a row that was clicked, or that was double-clicked or entered.

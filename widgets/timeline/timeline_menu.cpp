@@ -4,6 +4,7 @@
 #include "widgets/timeline/tracks_view.h"
 
 #include "widgets/common/navigation.h"
+#include "widgets/common/panel_parts.h"
 
 #include <QLineEdit>
 #include <QMenu>
@@ -18,7 +19,7 @@ QAction* TimelinePanel::addCommand(const QString& title, const QKeySequence& key
         emit m_context.navigation.panelRequested(this);
         command();
     });
-    action->setToolTip(QString("%1 (%2)").arg(action->iconText(), keys.toString(QKeySequence::NativeText)));
+    showKeysInToolTip(action);
     action->setEnabled(false);
     connect(&m_state, &TimelineState::contentChanged, action,
             [this, action] { action->setEnabled(m_state.index() != nullptr); });

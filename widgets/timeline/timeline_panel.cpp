@@ -4,6 +4,7 @@
 #include "core/model/text.h"
 #include "core/session/run_controller.h"
 #include "widgets/common/labels.h"
+#include "widgets/common/layouts.h"
 #include "widgets/common/navigation.h"
 #include "widgets/common/style/theme.h"
 #include "widgets/timeline/overview_strip.h"
@@ -13,7 +14,6 @@
 #include "widgets/timeline/tracks_view.h"
 
 #include <QApplication>
-#include <QBoxLayout>
 #include <QLineEdit>
 #include <QMenu>
 #include <QPointer>
@@ -22,19 +22,15 @@
 
 namespace kiln {
 
-TimelinePanel::TimelinePanel(const Context& context, QWidget* parent)
-    : QWidget(parent)
-    , m_context(context)
+TimelinePanel::TimelinePanel(const Context& context)
+    : m_context(context)
     , m_hint(new HintStack)
     , m_patience(new QTimer(this))
     , m_menu(new QMenu(tr("&Timeline"), this))
 {
     setAccessibleName(tr("Timeline"));
     fillMenu();
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addWidget(m_hint, 1);
+    makeColumn(this, {{m_hint, 1}});
 
     connect(&m_state, &TimelineState::selected, this, [this] {
         const std::shared_ptr<const TimelineIndex> index = m_state.index();
@@ -72,9 +68,7 @@ void TimelinePanel::makeViews()
     m_pages->addWidget(m_tracks);
     m_pages->addWidget(m_summaryHint = new HintStack(m_summary));
     auto* content = new QWidget;
-    auto* rows = new QVBoxLayout(content);
-    rows->setContentsMargins({});
-    rows->setSpacing(0);
+    auto* rows = makeColumn(content, {});
     rows->addWidget(m_pages, 1); // first, so that it takes the focus when the panel is called up
     rows->insertLayout(0, makeBar());
     m_hint->setContent(content);
@@ -128,12 +122,7 @@ QLayout* TimelinePanel::makeBar()
     connect(m_tabs, &QTabBar::currentChanged, m_pages, &QStackedWidget::setCurrentIndex);
     connect(m_tabs, &QTabBar::currentChanged, m_buttons.summary, &QAction::setChecked);
 
-    auto* bar = new QHBoxLayout;
-    bar->setContentsMargins(4, 0, 4, 1);
-    bar->setSpacing(6);
-    bar->addWidget(m_tabs);
-    bar->addWidget(m_strips, 1);
-    bar->addWidget(m_clock = new Message);
+    auto* bar = makeRow(nullptr, {m_tabs, {m_strips, 1}, m_clock = new Message}, {4, 0, 4, 1}, 6);
     m_clock->setWordWrap(false);
     const auto addButton = [&](QAction* action) {
         auto* button = new QToolButton;

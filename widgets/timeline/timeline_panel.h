@@ -28,7 +28,7 @@ class TimelinePanel : public QWidget
 public:
     using Context = Controllers<Document, InspectionController, RunController, Navigation>;
 
-    explicit TimelinePanel(const Context& context, QWidget* parent = nullptr);
+    explicit TimelinePanel(const Context& context);
     ~TimelinePanel() override;
 
     TimelineState& state() { return m_state; }

@@ -13,18 +13,13 @@ namespace kiln {
 
 namespace fs = std::filesystem;
 
-TimelineSaver::TimelineSaver(QWidget* parent)
-    : Banner(parent)
+TimelineSaver::TimelineSaver()
 {
-    m_progressDelay.setSingleShot(true);
-    m_progressDelay.setInterval(500);
     connect(&m_progressDelay, &QTimer::timeout, this, [this] {
         m_mentionTime.stop();
         display(tr("Saving %1…").arg(m_saving.join(", ")),
                 {{tr("Cancel"), [this] { std::ranges::for_each(m_tasks, &Task::stop); }}});
     });
-    m_mentionTime.setSingleShot(true);
-    m_mentionTime.setInterval(4000);
     connect(&m_mentionTime, &QTimer::timeout, this, &QWidget::hide);
 }
 

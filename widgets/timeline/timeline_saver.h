@@ -1,9 +1,8 @@
 #pragma once
 
+#include "core/session/delay.h"
 #include "core/session/task_runner.h"
 #include "widgets/common/banner.h"
-
-#include <QTimer>
 
 #include <filesystem>
 
@@ -18,7 +17,7 @@ class TimelineSaver : public Banner
     Q_OBJECT
 
 public:
-    explicit TimelineSaver(QWidget* parent = nullptr);
+    TimelineSaver();
 
     /// The document gives the folder and the name to begin with.
     void saveTraceAs(Document& document, const std::shared_ptr<const FinishedRun>& run, bool isTable);
@@ -30,7 +29,8 @@ private:
     void ask(Document& document, const QString& kind, const QString& suffix, const Writer& write);
     void save(const std::filesystem::path& path, const Writer& write);
 
-    QTimer m_progressDelay, m_mentionTime;
+    Delay m_progressDelay{500};
+    Delay m_mentionTime{4000};
     QStringList m_saving; ///< the files' names, in the order that they are written
     TaskRunner m_runner;
     std::deque<Task> m_tasks;

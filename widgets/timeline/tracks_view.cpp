@@ -35,9 +35,8 @@ void TracksView::follow(void (Gestures::*signal)(Args...), Action action)
     });
 }
 
-TracksView::TracksView(TimelineState& state, QWidget* parent)
-    : QWidget(parent)
-    , m_state(state)
+TracksView::TracksView(TimelineState& state)
+    : m_state(state)
     , m_gestures(this)
     , m_scrollBar(new QScrollBar(Qt::Vertical, this))
 {

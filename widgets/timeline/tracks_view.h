@@ -17,7 +17,7 @@ class TracksView : public QWidget
     Q_OBJECT
 
 public:
-    explicit TracksView(TimelineState& state, QWidget* parent = nullptr);
+    explicit TracksView(TimelineState& state);
 
     /// Only while the state has an index.
     Tracks tracks() const;

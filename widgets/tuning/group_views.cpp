@@ -4,6 +4,7 @@
 #include "widgets/common/color_map.h"
 #include "widgets/common/forms/fields.h"
 #include "widgets/common/labels.h"
+#include "widgets/common/layouts.h"
 #include "widgets/common/panel_parts.h"
 #include "widgets/common/style/theme.h"
 
@@ -96,9 +97,7 @@ HeatMap::HeatMap()
 {
     auto* note = new ElidedLabel(Tone::Muted);
     note->setText(tr("The best time with each pair of values."));
-    auto* head = new QHBoxLayout;
-    head->setContentsMargins(8, 2, 6, 2);
-    head->setSpacing(6);
+    auto* head = makeRow(nullptr, {}, {8, 2, 6, 2}, 6);
     for (const auto& [label, chooser] : {std::pair(tr("Rows"), m_rows), std::pair(tr("Columns"), m_columns)}) {
         head->addWidget(new QLabel(label));
         head->addWidget(chooser, 1);

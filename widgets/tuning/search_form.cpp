@@ -2,6 +2,7 @@
 
 #include "widgets/common/forms/fields.h"
 #include "widgets/common/labels.h"
+#include "widgets/common/layouts.h"
 #include "widgets/common/panel_parts.h"
 #include "widgets/tuning/space_form.h"
 
@@ -67,11 +68,7 @@ SearchForm::SearchForm(Document& document, const QList<QAction*>& actions)
     foot->addLayout(buttons, 3, 0, 1, 2);
     for (const int column : {0, 1})
         foot->setColumnStretch(column, 1);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addWidget(scroll, 1);
-    layout->addLayout(foot);
+    makeColumn(this, {{scroll, 1}, foot});
 
     connect(space, &SpaceForm::measured, size, [size](const QString& text, bool isProblem) {
         size->display(text, isProblem ? Tone::Error : Tone::Muted);

@@ -1,8 +1,8 @@
 #include "widgets/tuning/series_plot.h"
 
 #include "widgets/common/caption.h"
+#include "widgets/common/layouts.h"
 
-#include <QBoxLayout>
 #include <QMouseEvent>
 
 namespace kiln {
@@ -35,13 +35,8 @@ SeriesPlot::SeriesPlot(const QString& accessibleName)
     setAccessibleName(accessibleName);
     setMouseTracking(true);
     m_chart->setMouseTracking(true);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addWidget(m_chart, 1);
-    auto* foot = new QHBoxLayout;
-    foot->setContentsMargins(8, 0, 8, 0);
-    foot->addWidget(m_caption);
+    auto* layout = makeColumn(this, {{m_chart, 1}});
+    auto* foot = makeRow(nullptr, {m_caption}, {8, 0, 8, 0});
     layout->addLayout(foot);
 }
 

@@ -78,8 +78,6 @@ SpaceForm::SpaceForm(Document& document)
     : m_document(document)
 {
     (new QVBoxLayout(this))->setContentsMargins({});
-    m_pause.setSingleShot(true);
-    m_pause.setInterval(150);
     connect(&m_pause, &QTimer::timeout, this, &SpaceForm::measure);
     for (const auto signal : {&Document::opened, &Document::workspaceChanged})
         connect(&document, signal, this, &SpaceForm::follow);

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/model/workspace.h"
+#include "core/session/delay.h"
 
-#include <QTimer>
 #include <QWidget>
 
 class QGridLayout;
@@ -48,7 +48,7 @@ private:
     QGridLayout* m_grid = nullptr;
     std::vector<Row> m_rows;
     std::vector<std::string> m_keys;
-    QTimer m_pause;
+    Delay m_pause{150};
 };
 
 } // namespace kiln

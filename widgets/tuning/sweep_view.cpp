@@ -8,6 +8,7 @@
 #include "core/tools/tuning/space_spec.h"
 #include "widgets/common/forms/fields.h"
 #include "widgets/common/labels.h"
+#include "widgets/common/layouts.h"
 #include "widgets/common/panel_parts.h"
 #include "widgets/common/style/theme.h"
 #include "widgets/tuning/series_plot.h"
@@ -83,13 +84,7 @@ SweepView::SweepView(const Context& context, const VariantTable& variants, QActi
     m_legend->setWordWrap(true);
     for (QLabel* label : std::initializer_list<QLabel*>{m_problem, m_legend})
         label->setContentsMargins(8, 1, 8, 1);
-    auto* head = new QHBoxLayout;
-    head->setContentsMargins(8, 2, 6, 2);
-    head->setSpacing(6);
-    head->addWidget(m_param, 1);
-    head->addWidget(m_values, 4);
-    head->addWidget(m_lines);
-    head->addWidget(makeActionButton(action));
+    auto* head = makeRow(nullptr, {{m_param, 1}, {m_values, 4}, m_lines, makeActionButton(action)}, {8, 2, 6, 2}, 6);
     auto* plots = new QWidget;
     auto* grid = new QGridLayout(plots);
     grid->setContentsMargins({});
@@ -98,9 +93,7 @@ SweepView::SweepView(const Context& context, const VariantTable& variants, QActi
     grid->addWidget(m_rates, 0, 1);
     grid->addWidget(m_legend, 1, 0, 1, 2);
     grid->setRowStretch(0, 1);
-    auto* top = new QVBoxLayout;
-    top->addLayout(head);
-    top->addWidget(m_problem);
+    auto* top = makeColumn(nullptr, {head, m_problem}, {}, styleSpacing);
     fillPanel(this, makeHeaded(top, m_stack = new HintStack(plots)));
 
     connect(m_param, &QComboBox::activated, this, &SweepView::suggestValues);

@@ -5,6 +5,7 @@
 #include "core/session/tuning_controller.h"
 #include "core/tools/tuning/space_spec.h"
 #include "widgets/common/labels.h"
+#include "widgets/common/layouts.h"
 #include "widgets/common/navigation.h"
 #include "widgets/common/panel_parts.h"
 #include "widgets/common/save_dialog.h"
@@ -16,7 +17,6 @@
 #include "widgets/tuning/variant_table.h"
 
 #include <QMenu>
-#include <QSplitter>
 #include <QTabWidget>
 #include <QToolBar>
 
@@ -44,16 +44,11 @@ void TunePanel::makeViews()
 {
     if (m_form)
         return;
-    auto* splitter = new QSplitter;
-    splitter->addWidget(m_form = new SearchForm(m_context.document, {m_tune, m_local}));
-    splitter->addWidget(makeResults());
-    splitter->setChildrenCollapsible(false);
-    splitter->setSizes({2650, 7350});
+    auto* splitter =
+        makeSplitter({m_form = new SearchForm(m_context.document, {m_tune, m_local}), makeResults()}, {2650, 7350});
     fillPanel(this, splitter);
 
     const TuningController& tuning = m_context.tuning;
-    m_pace.setSingleShot(true);
-    m_pace.setInterval(200);
     connect(&m_pace, &QTimer::timeout, this, &TunePanel::refresh);
     connect(&tuning, &TuningController::resultAdded, this, [this] {
         if (!m_pace.isActive())
@@ -119,11 +114,7 @@ void TunePanel::makeActions()
 QWidget* TunePanel::makeResults()
 {
     auto* buttons = new QWidget;
-    auto* row = new QHBoxLayout(buttons);
-    row->setContentsMargins(0, 0, 4, 1);
-    row->setSpacing(2);
-    row->addWidget(makeActionButton(m_apply));
-    row->addWidget(makeActionButton(m_export));
+    makeRow(buttons, {makeActionButton(m_apply), makeActionButton(m_export)}, {0, 0, 4, 1}, 2);
     m_tabs = new QTabWidget;
     m_table = new VariantTable(m_context.tuning);
     m_progress = new SeriesPlot(tr("Best time so far"));
@@ -140,10 +131,7 @@ QWidget* TunePanel::makeResults()
     m_tabs->addTab(m_sweepView = new SweepView(m_context, *m_table, m_sweep), tr("Sweep"));
 
     auto* whole = new QWidget;
-    auto* column = new QVBoxLayout(whole);
-    column->setContentsMargins({});
-    column->setSpacing(0);
-    column->addWidget(m_tabs, 1);
+    auto* column = makeColumn(whole, {{m_tabs, 1}});
     for (Message* message : {m_summary, m_details}) {
         message->setContentsMargins(8, 1, 8, 1);
         column->addWidget(message);

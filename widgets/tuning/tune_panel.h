@@ -1,9 +1,9 @@
 #pragma once
 
 #include "core/model/tuning.h"
+#include "core/session/delay.h"
 #include "widgets/common/controllers.h"
 
-#include <QTimer>
 #include <QWidget>
 
 class QMenu;
@@ -14,7 +14,6 @@ namespace kiln {
 
 class GroupTable;
 class HeatMap;
-class HintStack;
 class Message;
 class SearchForm;
 class SeriesPlot;
@@ -63,7 +62,7 @@ private:
     HeatMap* m_heatMap = nullptr;
     GroupTable* m_effects = nullptr;
     SweepView* m_sweepView = nullptr;
-    QTimer m_pace; ///< results can come faster than they are worth drawing
+    Delay m_pace{200}; ///< results can come faster than they are worth drawing
 };
 
 } // namespace kiln

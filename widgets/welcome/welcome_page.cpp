@@ -3,10 +3,10 @@
 #include "core/model/error.h"
 #include "core/session/document.h"
 #include "widgets/common/labels.h"
+#include "widgets/common/layouts.h"
 #include "widgets/common/recent_files.h"
 #include "widgets/welcome/welcome_card.h"
 
-#include <QBoxLayout>
 #include <QButtonGroup>
 #include <QFileInfo>
 #include <QKeyEvent>
@@ -25,9 +25,7 @@ void addSectionHeading(QBoxLayout& column, const QString& title, const QString& 
     heading->setFont(large);
     auto* aside = new ElidedLabel(Tone::Muted);
     aside->setText(remark);
-    auto* row = new QHBoxLayout;
-    row->setContentsMargins(10, column.count() == 0 ? 0 : 16, 0, 6);
-    row->setSpacing(12);
+    auto* row = makeRow(nullptr, {}, {10, column.count() == 0 ? 0 : 16, 0, 6}, 12);
     row->addWidget(heading, 0, Qt::AlignBottom);
     row->addWidget(aside, 1, Qt::AlignBottom);
     column.addLayout(row);
@@ -47,9 +45,8 @@ std::vector<Sample> samplesFor(QBoxLayout& column, std::vector<Sample> (*read)()
 
 } // namespace
 
-WelcomePage::WelcomePage(const Document& document, QWidget* parent)
-    : QScrollArea(parent)
-    , m_document(document)
+WelcomePage::WelcomePage(const Document& document)
+    : m_document(document)
     , m_cards(new QButtonGroup(this))
 {
     setAccessibleName(tr("Welcome"));
@@ -71,14 +68,10 @@ void WelcomePage::refresh()
 {
     auto* page = new QWidget;
     fillWithBase(page);
-    auto* both = new QHBoxLayout(page);
-    both->setContentsMargins(14, 16, 22, 12);
-    both->setSpacing(18);
     // Each column is a widget, so that Tab finishes it before the next.
     auto* start = new QVBoxLayout(new QWidget);
     auto* gallery = new QVBoxLayout(new QWidget);
-    both->addWidget(start->parentWidget(), 2);
-    both->addWidget(gallery->parentWidget(), 7);
+    makeRow(page, {{start->parentWidget(), 2}, {gallery->parentWidget(), 7}}, {14, 16, 22, 12}, 18);
 
     addStart(*start);
     addRecent(*start);

@@ -18,7 +18,7 @@ class WelcomePage : public QScrollArea
     Q_OBJECT
 
 public:
-    explicit WelcomePage(const Document& document, QWidget* parent = nullptr);
+    explicit WelcomePage(const Document& document);
 
     /// Makes the page anew, and gives the focus to its first choice.
     void refresh();

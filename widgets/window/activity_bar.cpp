@@ -2,15 +2,13 @@
 
 #include "core/model/text.h"
 #include "core/session/run_controller.h"
-#include "widgets/common/labels.h"
 
 #include <QProgressBar>
 
 namespace kiln {
 
-ActivityBar::ActivityBar(const Context& context, QWidget* parent)
-    : QStatusBar(parent)
-    , m_context(context)
+ActivityBar::ActivityBar(const Context& context)
+    : m_context(context)
     , m_text(new ElidedLabel(Tone::Muted))
     , m_progress(new QProgressBar)
 {
@@ -23,8 +21,6 @@ ActivityBar::ActivityBar(const Context& context, QWidget* parent)
     m_progress->hide();
 
     // Activities too short to read would only flicker, and their painting would hold up the result.
-    m_pace.setSingleShot(true);
-    m_pace.setInterval(100);
     connect(&m_pace, &QTimer::timeout, this, &ActivityBar::showActivity);
     connect(&m_tick, &QTimer::timeout, this, [this] {
         m_progress->show();

@@ -1,12 +1,12 @@
 #pragma once
 
 #include "core/building/report.h"
+#include "core/session/delay.h"
 #include "widgets/common/controllers.h"
 #include "widgets/common/labels.h"
 
 #include <QElapsedTimer>
 #include <QStatusBar>
-#include <QTimer>
 
 class QProgressBar;
 
@@ -20,7 +20,7 @@ class ActivityBar : public QStatusBar
 public:
     using Context = Controllers<Document, RunController>;
 
-    explicit ActivityBar(const Context& context, QWidget* parent = nullptr);
+    explicit ActivityBar(const Context& context);
 
 private:
     void showActivity();
@@ -34,7 +34,8 @@ private:
     QString m_outcome; ///< of the last build or run, which comes back after other work
     Tone m_outcomeTone = Tone::Muted;
     QElapsedTimer m_clock;
-    QTimer m_tick, m_pace;
+    Delay m_pace{100};
+    QTimer m_tick;
 };
 
 } // namespace kiln

@@ -3,15 +3,13 @@
 #include "core/session/document.h"
 #include "widgets/common/banner.h"
 #include "widgets/common/labels.h"
+#include "widgets/common/layouts.h"
 #include "widgets/window/file_actions.h"
-
-#include <QBoxLayout>
 
 namespace kiln {
 
-FileNotices::FileNotices(Document& document, FileActions& files, QWidget* parent)
-    : QWidget(parent)
-    , m_document(document)
+FileNotices::FileNotices(Document& document, FileActions& files)
+    : m_document(document)
     , m_files(files)
     , m_recovery(document)
     , m_failure(new Banner)
@@ -22,12 +20,7 @@ FileNotices::FileNotices(Document& document, FileActions& files, QWidget* parent
     , m_noteRoom(new QWidget)
     , m_abandoned(m_recovery.abandoned())
 {
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(1);
-    for (Banner* banner : {m_failure, m_conflict, m_missing, m_offer})
-        layout->addWidget(banner);
-    layout->addWidget(m_noteRoom);
+    makeColumn(this, {m_failure, m_conflict, m_missing, m_offer, m_noteRoom}, {}, 1);
     (new QVBoxLayout(m_noteRoom))->addWidget(m_note);
     m_noteRoom->layout()->setContentsMargins({});
 

@@ -16,7 +16,7 @@ class FileNotices : public QWidget
     Q_OBJECT
 
 public:
-    FileNotices(Document& document, FileActions& files, QWidget* parent = nullptr);
+    FileNotices(Document& document, FileActions& files);
 
     void setNoteHidden(bool isHidden) { m_noteRoom->setHidden(isHidden); }
 

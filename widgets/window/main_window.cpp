@@ -4,6 +4,7 @@
 #include "widgets/buffers/buffer_panel.h"
 #include "widgets/common/labels.h"
 #include "widgets/common/navigation.h"
+#include "widgets/common/panel_parts.h"
 #include "widgets/common/style/theme.h"
 #include "widgets/debugging/debug_actions.h"
 #include "widgets/debugging/debugger_panel.h"
@@ -43,9 +44,8 @@
 
 namespace kiln {
 
-MainWindow::MainWindow(Session& session, QWidget* parent)
-    : QMainWindow(parent)
-    , m_context(session.document, session.devices, session.inspection, session.runs, session.data, session.checks,
+MainWindow::MainWindow(Session& session)
+    : m_context(session.document, session.devices, session.inspection, session.runs, session.data, session.checks,
                 session.debugger, session.tuning, session.history, *new Navigation(session.document))
     , m_files(new FileActions(m_context.document, this))
     , m_panels(new PanelLayout(m_context, *this, {new FileNotices(m_context.document, *m_files)}))
@@ -76,18 +76,16 @@ MainWindow::MainWindow(Session& session, QWidget* parent)
     findChild<StepActions*>()->fillMenu(*menuBar()->addMenu(tr("&Steps")));
     connect(&edits, &WorkspaceActions::failed, m_files, &FileActions::failed);
     addRunMenu(toolBar);
-    docks.byId("debugger")
-        ->addActions(addDebugActions(
-            m_context, m_panels->editor(), [&docks] { docks.panel<DebuggerPanel>("debugger").start(); },
-            *menuBar()->addMenu(tr("Debu&g")), *toolBar));
+    const auto debug = [&docks] { docks.panel<DebuggerPanel>("debugger").start(); };
+    QMenu* debugMenu = menuBar()->addMenu(tr("Debu&g"));
+    docks.byId("debugger")->addActions(addDebugActions(m_context, m_panels->editor(), debug, *debugMenu, *toolBar));
     docks.panel<DevicesPanel>("devices").fillMenu(*menuBar()->addMenu(tr("Dev&ices")));
     menuBar()->addMenu(m_panels->buffers().menu());
     menuBar()->addMenu(docks.panel<TimelinePanel>("timeline").menu());
     addHelpActions(*this, *menuBar()->addMenu(tr("&Help")));
     followWelcome();
     for (QAction* action : toolBar->actions())
-        action->setToolTip(
-            QString("%1 (%2)").arg(action->iconText(), action->shortcut().toString(QKeySequence::NativeText)));
+        showKeysInToolTip(action);
 
     const QSettings settings;
     if (!restoreGeometry(settings.value("window/geometry").toByteArray())) {

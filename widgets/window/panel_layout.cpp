@@ -3,6 +3,7 @@
 #include "core/session/debug_controller.h"
 #include "widgets/buffers/buffer_pane.h"
 #include "widgets/buffers/buffer_panel.h"
+#include "widgets/common/layouts.h"
 #include "widgets/common/navigation.h"
 #include "widgets/common/panel_parts.h"
 #include "widgets/editor/editor_panel.h"
@@ -13,13 +14,11 @@
 #include "widgets/timeline/timeline_panel.h"
 #include "widgets/welcome/welcome_page.h"
 
-#include <QBoxLayout>
 #include <QCoreApplication>
 #include <QDockWidget>
 #include <QMainWindow>
 #include <QMenu>
 #include <QSettings>
-#include <QSplitter>
 
 namespace kiln {
 namespace {
@@ -46,16 +45,6 @@ void focusFirstIn(QWidget* panel)
     (first != widgets.end() ? *first : panel)->setFocus(Qt::TabFocusReason);
 }
 
-QSplitter* splitterOf(Qt::Orientation orientation, QWidget* first, QWidget* second)
-{
-    auto* splitter = new QSplitter(orientation);
-    splitter->addWidget(first);
-    splitter->addWidget(second);
-    splitter->setChildrenCollapsible(false);
-    splitter->setSizes({5000, 5000});
-    return splitter;
-}
-
 } // namespace
 
 PanelLayout::PanelLayout(const AllControllers& context, QMainWindow& window, const QList<QWidget*>& notices)
@@ -68,12 +57,11 @@ PanelLayout::PanelLayout(const AllControllers& context, QMainWindow& window, con
     , m_buffers(new BufferPanel(context))
     , m_timeline(&m_docks.panel<TimelinePanel>("timeline"))
     , m_welcome(new WelcomePage(context.document))
-    , m_centre(splitterOf(Qt::Vertical, splitterOf(Qt::Horizontal, m_editor, m_translation), m_buffers))
+    , m_centre(
+          makeSplitter({makeSplitter({m_editor, m_translation}, {5000, 5000}), m_buffers}, {5000, 5000}, Qt::Vertical))
 {
     auto* centre = new QWidget;
-    auto* layout = new QVBoxLayout(centre);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
+    auto* layout = makeColumn(centre, {});
     for (QWidget* notice : notices)
         layout->addWidget(notice);
     for (QWidget* page : std::initializer_list<QWidget*>{m_welcome, m_centre}) {

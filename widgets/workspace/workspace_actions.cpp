@@ -10,6 +10,7 @@
 #include "widgets/common/forms/data_files.h"
 #include "widgets/common/forms/queues_dialog.h"
 #include "widgets/common/labels.h"
+#include "widgets/common/panel_parts.h"
 #include "widgets/common/style/theme.h"
 
 #include <QInputDialog>
@@ -38,12 +39,6 @@ WorkspaceActions::WorkspaceActions(const Context& context, QWidget& panel)
     , m_context(context)
     , m_panel(panel)
 {
-    const auto make = [this](const QString& title, const QKeySequence& keys, const std::function<void()>& work) {
-        auto* action = new QAction(title, this);
-        action->setShortcut(keys);
-        connect(action, &QAction::triggered, this, work);
-        return action;
-    };
     const auto newBuffer = [this] {
         const Workspace& workspace = m_context.document.workspace();
         addBuffer(m_context,
@@ -55,16 +50,16 @@ WorkspaceActions::WorkspaceActions(const Context& context, QWidget& panel)
         addCheck(m_context, m_current.kind == WorkspaceEntry::Kind::Buffer ? m_current.key : buffers.back().name,
                  m_panel.window());
     };
-    m_adding = {make(tr("Add &Buffer…"), Qt::CTRL | Qt::SHIFT | Qt::Key_N, newBuffer),
-                make(tr("Add &Data File…"), Qt::CTRL | Qt::SHIFT | Qt::Key_A, [this] { addDataFile(); }),
-                make(tr("Add &Param…"), Qt::CTRL | Qt::SHIFT | Qt::Key_M, [this] { addParam(); }),
-                make(tr("Add &Check…"), Qt::CTRL | Qt::SHIFT | Qt::Key_K, newCheck)};
-    m_edit = make(tr("&Edit…"), {}, [this] { edit(); });
+    m_adding = {makeAction(this, tr("Add &Buffer…"), Qt::CTRL | Qt::SHIFT | Qt::Key_N, newBuffer),
+                makeAction(this, tr("Add &Data File…"), Qt::CTRL | Qt::SHIFT | Qt::Key_A, [this] { addDataFile(); }),
+                makeAction(this, tr("Add &Param…"), Qt::CTRL | Qt::SHIFT | Qt::Key_M, [this] { addParam(); }),
+                makeAction(this, tr("Add &Check…"), Qt::CTRL | Qt::SHIFT | Qt::Key_K, newCheck)};
+    m_edit = makeAction(this, tr("&Edit…"), {}, [this] { edit(); });
     m_edit->setText(m_edit->text() + "\t"
                     + QKeySequence(Qt::Key_Enter).toString(QKeySequence::NativeText)); // the tree's own
     m_edit->setIcon(themedIcon("edit", &Colors::muted));
-    m_rename = make(tr("Re&name"), Qt::Key_F2, [this] { emit typingWanted(true); });
-    m_remove = make(tr("&Remove"), Qt::Key_Delete, [this] { remove(); });
+    m_rename = makeAction(this, tr("Re&name"), Qt::Key_F2, [this] { emit typingWanted(true); });
+    m_remove = makeAction(this, tr("&Remove"), Qt::Key_Delete, [this] { remove(); });
     m_remove->setIcon(themedIcon("trash", &Colors::muted));
     for (QAction* action : {m_rename, m_remove}) {
         action->setShortcutContext(Qt::WidgetWithChildrenShortcut);

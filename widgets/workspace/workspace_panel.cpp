@@ -7,11 +7,11 @@
 #include "core/model/workspace_text.h"
 #include "core/session/inspection_controller.h"
 #include "widgets/common/labels.h"
+#include "widgets/common/layouts.h"
 #include "widgets/common/navigation.h"
 #include "widgets/common/style/theme.h"
 #include "widgets/common/trees.h"
 
-#include <QBoxLayout>
 #include <QHeaderView>
 #include <QLineEdit>
 #include <QMenu>
@@ -56,26 +56,18 @@ WorkspaceEntry entryOf(const QTreeWidgetItem* item)
 
 } // namespace
 
-WorkspacePanel::WorkspacePanel(const Context& context, QWidget* parent)
-    : QWidget(parent)
-    , m_context(context)
+WorkspacePanel::WorkspacePanel(const Context& context)
+    : m_context(context)
     , m_tree(makeNameValueTree(tr("Workspace")))
     , m_actions(new WorkspaceActions(context, *this))
     , m_problem(new Message)
 {
     setAcceptDrops(true); // also while the dock floats
     auto* content = new QWidget;
-    auto* contentLayout = new QVBoxLayout(content);
-    contentLayout->setContentsMargins({});
-    contentLayout->setSpacing(0);
-    contentLayout->addWidget(m_tree, 1);
-    contentLayout->addWidget(m_problem);
-    contentLayout->addWidget(makeButtons());
+    makeColumn(content, {{m_tree, 1}, m_problem, makeButtons()});
     m_problem->setContentsMargins(8, 4, 8, 0);
     m_stack = new HintStack(content);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->addWidget(m_stack);
+    makeColumn(this, {m_stack});
     m_tree->setColumnCount(3);
     m_tree->setItemDelegate(new RowDelegate(m_tree));
     m_tree->setContextMenuPolicy(Qt::CustomContextMenu);
@@ -122,9 +114,7 @@ WorkspacePanel::WorkspacePanel(const Context& context, QWidget* parent)
 QWidget* WorkspacePanel::makeButtons()
 {
     auto* bar = new QWidget;
-    auto* layout = new QHBoxLayout(bar);
-    layout->setContentsMargins(4, 2, 4, 2);
-    layout->setSpacing(2);
+    auto* layout = makeRow(bar, {}, {4, 2, 4, 2}, 2);
     const auto addButton = [&](const QString& text, const QIcon& icon) {
         auto* button = new QToolButton;
         button->setText(text);

@@ -22,7 +22,7 @@ class WorkspacePanel : public QWidget
 public:
     using Context = Controllers<Document, DeviceList, InspectionController, RunController, Navigation>;
 
-    explicit WorkspacePanel(const Context& context, QWidget* parent = nullptr);
+    explicit WorkspacePanel(const Context& context);
 
     WorkspaceActions& edits() const { return *m_actions; }
 

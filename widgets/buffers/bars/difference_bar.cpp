@@ -8,9 +8,8 @@
 
 namespace kiln {
 
-DifferenceBar::DifferenceBar(DataController& service, QWidget* parent)
-    : FigureBar(parent)
-    , m_service(service)
+DifferenceBar::DifferenceBar(DataController& service)
+    : m_service(service)
     , m_count(add(new FigureButton(tr("Differences"), {})))
     , m_previous(add(new FigureButton(tr("Previous difference"), {})))
     , m_next(add(new FigureButton(tr("Next difference"), {})))

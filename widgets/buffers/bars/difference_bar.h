@@ -11,7 +11,7 @@ class DifferenceBar : public FigureBar
     Q_OBJECT
 
 public:
-    explicit DifferenceBar(DataController& service, QWidget* parent = nullptr);
+    explicit DifferenceBar(DataController& service);
 
     /// `against` names the reference, as in "the previous run".
     void compare(const BufferLayout& layout, const Reference& reference, const QString& against);

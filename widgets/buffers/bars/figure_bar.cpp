@@ -18,9 +18,8 @@ QColor figureColor(Tone tone)
 
 } // namespace
 
-FigureButton::FigureButton(const QString& name, QString caption, QWidget* parent)
-    : QAbstractButton(parent)
-    , m_caption(caption.isEmpty() ? std::move(caption) : caption + " ")
+FigureButton::FigureButton(const QString& name, QString caption)
+    : m_caption(caption.isEmpty() ? std::move(caption) : caption + " ")
 {
     setAccessibleName(name);
     setAttribute(Qt::WA_Hover);

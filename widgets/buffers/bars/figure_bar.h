@@ -11,7 +11,7 @@ class FigureButton : public QAbstractButton
 {
 public:
     /// `name` is for tool tips and screen readers.
-    FigureButton(const QString& name, QString caption, QWidget* parent = nullptr);
+    FigureButton(const QString& name, QString caption);
 
     /// `action` says what a click does; without one, it does nothing. A warning or an error stands out.
     void display(const QString& value, Tone tone = Tone::Plain, const QString& action = {});

@@ -1,9 +1,9 @@
 #include "widgets/buffers/bars/pane_head.h"
 
 #include "widgets/common/labels.h"
+#include "widgets/common/layouts.h"
 #include "widgets/common/style/theme.h"
 
-#include <QBoxLayout>
 #include <QComboBox>
 #include <QEvent>
 #include <QLineEdit>
@@ -39,9 +39,8 @@ QToolButton* buttonFor(QMenu* menu, const QString& icon, const QString& name)
 
 } // namespace
 
-PaneHead::PaneHead(const PaneButtons& buttons, QWidget* parent)
-    : QWidget(parent)
-    , m_buffers(new QComboBox)
+PaneHead::PaneHead(const PaneButtons& buttons)
+    : m_buffers(new QComboBox)
     , m_tabs(new QTabBar)
     , m_views(new QComboBox)
     , m_index(new QLineEdit)
@@ -70,9 +69,7 @@ PaneHead::PaneHead(const PaneButtons& buttons, QWidget* parent)
     setPlace({});
 
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    auto* layout = new QHBoxLayout(this);
-    layout->setContentsMargins(4, 2, 2, 2);
-    layout->setSpacing(2);
+    auto* layout = makeRow(this, {}, {4, 2, 2, 2}, 2);
     for (QWidget* widget :
          QWidgetList{m_buffers, m_tabs, m_views, m_compare, m_index, buttonFor(buttons.all, "more", tr("Buffer menu")),
                      m_split, m_enlarge, m_close}) {

@@ -25,7 +25,7 @@ class PaneHead : public QWidget
     Q_OBJECT
 
 public:
-    explicit PaneHead(const PaneButtons& buttons, QWidget* parent = nullptr);
+    explicit PaneHead(const PaneButtons& buttons);
 
     void setBuffers(const QStringList& names);
     void display(const QString& buffer, ViewKind view);

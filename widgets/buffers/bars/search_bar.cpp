@@ -1,26 +1,22 @@
 #include "widgets/buffers/bars/search_bar.h"
 
 #include "widgets/common/labels.h"
+#include "widgets/common/layouts.h"
 #include "widgets/common/style/theme.h"
 
-#include <QBoxLayout>
 #include <QKeyEvent>
 #include <QLineEdit>
 #include <QToolButton>
 
 namespace kiln {
 
-SearchBar::SearchBar(QWidget* parent)
-    : QWidget(parent)
-    , m_condition(new QLineEdit)
+SearchBar::SearchBar()
+    : m_condition(new QLineEdit)
 {
     m_condition->setAccessibleName(tr("Condition"));
     m_condition->setPlaceholderText(tr("Find: > 3, nan, inf, 0, v != i"));
     m_condition->setToolTip(tr("An expression over the number v, its element's index i or x, y and z, and the params"));
-    auto* layout = new QHBoxLayout(this);
-    layout->setContentsMargins(4, 1, 2, 1);
-    layout->setSpacing(2);
-    layout->addWidget(m_condition, 1);
+    auto* layout = makeRow(this, {{m_condition, 1}}, {4, 1, 2, 1}, 2);
     const auto addButton = [&](const QString& text, const QString& name, const std::function<void()>& action) {
         auto* button = new QToolButton;
         button->setText(text);

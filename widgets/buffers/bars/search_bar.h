@@ -12,7 +12,7 @@ class SearchBar : public QWidget
     Q_OBJECT
 
 public:
-    explicit SearchBar(QWidget* parent = nullptr);
+    SearchBar();
 
     void open();
     std::string condition() const;

@@ -17,9 +17,8 @@ constexpr std::chrono::milliseconds headStart{25};
 
 } // namespace
 
-StatisticsBar::StatisticsBar(DataController& service, QWidget* parent)
-    : FigureBar(parent)
-    , m_service(service)
+StatisticsBar::StatisticsBar(DataController& service)
+    : m_service(service)
     , m_description(add(new FigureButton(tr("Type and shape"), {})))
     , m_lanes(add(new QComboBox))
     , m_laneNames(new QStringListModel(this))
@@ -38,7 +37,6 @@ StatisticsBar::StatisticsBar(DataController& service, QWidget* parent)
     m_lanes->setIconSize({0, 0});
     m_lanes->setModel(m_laneNames);
     static_cast<QListView*>(m_lanes->view())->setUniformItemSizes(true); // a struct may have thousands
-    m_delay.setSingleShot(true);
     m_delay.setInterval(headStart);
 
     connect(&m_delay, &QTimer::timeout, this, &StatisticsBar::ask);

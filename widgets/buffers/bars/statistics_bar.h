@@ -1,9 +1,8 @@
 #pragma once
 
 #include "core/session/data_controller.h"
+#include "core/session/delay.h"
 #include "widgets/buffers/bars/figure_bar.h"
-
-#include <QTimer>
 
 class QStringListModel;
 
@@ -15,7 +14,7 @@ class StatisticsBar : public FigureBar
     Q_OBJECT
 
 public:
-    explicit StatisticsBar(DataController& service, QWidget* parent = nullptr);
+    explicit StatisticsBar(DataController& service);
 
     /// Computes them anew.
     void setSource(DataSource source, const BufferLayout& layout, std::optional<std::uint32_t> component);
@@ -41,7 +40,7 @@ private:
     FigureButton *m_min, *m_max, *m_mean, *m_deviation, *m_nan, *m_infinite, *m_zero;
     query::Summary m_query;
     Statistics m_statistics;
-    QTimer m_delay;
+    Delay m_delay;
     Task m_task;
 };
 

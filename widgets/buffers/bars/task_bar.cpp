@@ -1,6 +1,7 @@
 #include "widgets/buffers/bars/task_bar.h"
 
-#include <QBoxLayout>
+#include "widgets/common/layouts.h"
+
 #include <QProgressBar>
 #include <QToolButton>
 
@@ -12,9 +13,8 @@ constexpr std::chrono::seconds readingTime{5};
 
 } // namespace
 
-TaskBar::TaskBar(QWidget* parent)
-    : QWidget(parent)
-    , m_message(new Message)
+TaskBar::TaskBar()
+    : m_message(new Message)
     , m_progress(new QProgressBar)
     , m_button(new QToolButton)
 {
@@ -22,14 +22,9 @@ TaskBar::TaskBar(QWidget* parent)
     m_button->setText(tr("Dismiss"));
     m_progress->setFixedSize(90, 8);
     m_progress->setTextVisible(false);
-    auto* layout = new QHBoxLayout(this);
-    layout->setContentsMargins(6, 0, 2, 0);
-    layout->addWidget(m_message, 1);
-    layout->addWidget(m_progress);
-    layout->addWidget(m_button);
+    makeRow(this, {{m_message, 1}, m_progress, m_button}, {6, 0, 2, 0});
     hide();
 
-    m_timer.setSingleShot(true);
     connect(&m_timer, &QTimer::timeout, this, [this] { setVisible(isBusy()); });
     connect(m_button, &QToolButton::clicked, this, [this] { isBusy() ? mention(m_failure) : dismiss(); });
 }

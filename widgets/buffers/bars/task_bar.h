@@ -1,9 +1,8 @@
 #pragma once
 
 #include "core/session/data_controller.h"
+#include "core/session/delay.h"
 #include "widgets/common/labels.h"
-
-#include <QTimer>
 
 class QProgressBar;
 class QToolButton;
@@ -14,7 +13,7 @@ namespace kiln {
 class TaskBar : public QWidget
 {
 public:
-    explicit TaskBar(QWidget* parent = nullptr);
+    TaskBar();
 
     /// The reply for a question, whose handle then goes into task(). It replaces the work under way. `failure` is said
     /// before the reason if the work does not reach its end.
@@ -49,7 +48,7 @@ private:
     Message* m_message;
     QProgressBar* m_progress;
     QToolButton* m_button;
-    QTimer m_timer; ///< until work is shown, or a mention hidden
+    Delay m_timer; ///< until work is shown, or a mention hidden
     QString m_failure;
     Task m_task;
 };

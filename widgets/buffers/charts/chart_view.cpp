@@ -4,16 +4,15 @@
 #include "widgets/buffers/charts/questions.h"
 #include "widgets/common/caption.h"
 #include "widgets/common/labels.h"
+#include "widgets/common/layouts.h"
 #include "widgets/common/style/theme.h"
 
-#include <QBoxLayout>
 #include <QToolButton>
 
 namespace kiln {
 
-ChartView::ChartView(const Context& context, QWidget* canvas, QWidget* parent)
-    : BufferView(parent)
-    , m_context(context)
+ChartView::ChartView(const Context& context, QWidget* canvas)
+    : m_context(context)
     , m_canvas(canvas)
     , m_questions(new Questions(context.data, this))
     , m_caption(new Caption)
@@ -26,19 +25,12 @@ ChartView::ChartView(const Context& context, QWidget* canvas, QWidget* parent)
     m_head->addLayout(m_row);
     m_head->addWidget(m_caption, 1);
     auto* content = new QWidget;
-    auto* column = new QVBoxLayout(content);
-    column->setContentsMargins({});
-    column->setSpacing(0);
-    column->addLayout(m_head);
-    column->addWidget(canvas, 1);
+    makeColumn(content, {m_head, {canvas, 1}});
     m_stack = new HintStack(content);
     m_stack->setHint(tr("After a run (F5), the buffer appears here."));
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->addWidget(m_stack);
+    makeColumn(this, {m_stack});
     setFocusProxy(canvas);
 
-    m_delay.setSingleShot(true);
     m_progressClock.setInterval(100);
     connect(&m_delay, &QTimer::timeout, this, &ChartView::runRound);
     connect(&m_progressClock, &QTimer::timeout, this, [this] {

@@ -1,10 +1,9 @@
 #pragma once
 
+#include "core/session/delay.h"
 #include "widgets/buffers/view/buffer_view.h"
 #include "widgets/common/controllers.h"
 #include "widgets/common/gestures.h"
-
-#include <QTimer>
 
 class QBoxLayout;
 
@@ -29,7 +28,7 @@ public:
     bool isSettled() const;
 
 protected:
-    ChartView(const Context& context, QWidget* canvas, QWidget* parent);
+    ChartView(const Context& context, QWidget* canvas);
 
     /// Called when there is new data, with at least one number.
     virtual void adopt(const ViewedData& old) = 0;
@@ -67,7 +66,8 @@ private:
     HintStack* m_stack;
     QBoxLayout* m_head;
     QBoxLayout* m_row;
-    QTimer m_delay, m_progressClock;
+    Delay m_delay;
+    QTimer m_progressClock;
 };
 
 } // namespace kiln

@@ -21,13 +21,13 @@ constexpr double sideMargin = 0.015; // keeps the outer bars off the axes
 
 } // namespace
 
-HistogramView::HistogramView(const Context& context, QWidget* parent)
-    : HistogramView(context, new Chart, parent)
+HistogramView::HistogramView(const Context& context)
+    : HistogramView(context, new Chart)
 {
 }
 
-HistogramView::HistogramView(const Context& context, Chart* chart, QWidget* parent)
-    : ChartView(context, chart, parent)
+HistogramView::HistogramView(const Context& context, Chart* chart)
+    : ChartView(context, chart)
     , m_chart(chart)
     , m_component(compactBox(tr("Counted numbers")))
     , m_binCount(compactSpinBox(tr("Bins")))

@@ -18,7 +18,7 @@ class HistogramView : public ChartView
     Q_OBJECT
 
 public:
-    explicit HistogramView(const Context& context, QWidget* parent = nullptr);
+    explicit HistogramView(const Context& context);
 
     /// Marks the number's value.
     void goTo(Position position) override;
@@ -29,7 +29,7 @@ protected:
     void fit() override;
 
 private:
-    HistogramView(const Context& context, Chart* chart, QWidget* parent);
+    HistogramView(const Context& context, Chart* chart);
 
     std::optional<std::uint32_t> component() const;
     bool isInteger() const;

@@ -52,8 +52,7 @@ QString fittedText(const QString& exact, const QFontMetricsF& metrics, double wi
 
 } // namespace
 
-ImageCanvas::ImageCanvas(QWidget* parent)
-    : QWidget(parent)
+ImageCanvas::ImageCanvas()
 {
     setAccessibleName(tr("Picture"));
     setAttribute(Qt::WA_OpaquePaintEvent);

@@ -32,7 +32,7 @@ struct ImageScene
 class ImageCanvas : public QWidget
 {
 public:
-    explicit ImageCanvas(QWidget* parent = nullptr);
+    ImageCanvas();
 
     /// Call redraw() after changing either.
     Viewport& viewport() { return m_viewport; }

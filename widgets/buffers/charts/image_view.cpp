@@ -34,13 +34,13 @@ bool isDifference(const ViewedData& data)
 
 } // namespace
 
-ImageView::ImageView(const Context& context, QWidget* parent)
-    : ImageView(context, new ImageCanvas, parent)
+ImageView::ImageView(const Context& context)
+    : ImageView(context, new ImageCanvas)
 {
 }
 
-ImageView::ImageView(const Context& context, ImageCanvas* canvas, QWidget* parent)
-    : ChartView(context, canvas, parent)
+ImageView::ImageView(const Context& context, ImageCanvas* canvas)
+    : ChartView(context, canvas)
     , m_canvas(canvas)
     , m_channel(compactBox(tr("Channel")))
     , m_map(compactBox(tr("Colour map")))

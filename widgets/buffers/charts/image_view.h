@@ -21,7 +21,7 @@ class ImageView : public ChartView
     Q_OBJECT
 
 public:
-    explicit ImageView(const Context& context, QWidget* parent = nullptr);
+    explicit ImageView(const Context& context);
 
     void goTo(Position position) override;
 
@@ -39,7 +39,7 @@ private:
         std::optional<Shading> shownAs;
     };
 
-    ImageView(const Context& context, ImageCanvas* canvas, QWidget* parent);
+    ImageView(const Context& context, ImageCanvas* canvas);
     void connectControls();
     void connectGestures();
 

@@ -26,13 +26,13 @@ std::uint32_t listedOf(const BufferLayout& layout, std::uint32_t most = mostList
 
 } // namespace
 
-PlotView::PlotView(const Context& context, QWidget* parent)
-    : PlotView(context, new Chart, parent)
+PlotView::PlotView(const Context& context)
+    : PlotView(context, new Chart)
 {
 }
 
-PlotView::PlotView(const Context& context, Chart* chart, QWidget* parent)
-    : ChartView(context, chart, parent)
+PlotView::PlotView(const Context& context, Chart* chart)
+    : ChartView(context, chart)
     , m_chart(chart)
     , m_lines(compactButton(tr("Lines")))
     , m_y(compactBox(tr("Vertical axis")))

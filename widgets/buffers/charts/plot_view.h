@@ -17,7 +17,7 @@ class PlotView : public ChartView
     Q_OBJECT
 
 public:
-    explicit PlotView(const Context& context, QWidget* parent = nullptr);
+    explicit PlotView(const Context& context);
 
     void goTo(Position position) override;
 
@@ -27,7 +27,7 @@ protected:
     void fit() override;
 
 private:
-    PlotView(const Context& context, Chart* chart, QWidget* parent);
+    PlotView(const Context& context, Chart* chart);
     void connectGestures();
 
     bool isScatter() const;

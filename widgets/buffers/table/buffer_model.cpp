@@ -29,8 +29,6 @@ BufferModel::BufferModel(DataController& service, QObject* parent)
     , m_contents(service, [this](const Outcome& outcome) { takePage(outcome); })
     , m_reference(service, [this](const Outcome& outcome) { takePage(outcome); })
 {
-    m_patience.setSingleShot(true);
-    m_patience.setInterval(std::chrono::milliseconds(100));
     connect(&m_patience, &QTimer::timeout, this, &BufferModel::announceCells);
 }
 

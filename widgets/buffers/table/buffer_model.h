@@ -1,11 +1,11 @@
 #pragma once
 
+#include "core/session/delay.h"
 #include "widgets/buffers/table/element_pages.h"
 #include "widgets/buffers/table/table_shape.h"
 #include "widgets/buffers/view/cell_text.h"
 
 #include <QAbstractTableModel>
-#include <QTimer>
 
 namespace kiln {
 
@@ -79,7 +79,7 @@ private:
     std::optional<ComparisonTarget> m_comparisonTarget;
     std::uint64_t m_base = 0;
     mutable ElementPages m_contents, m_reference;
-    QTimer m_patience; ///< limits the wait for pages that are slow to arrive
+    Delay m_patience{100}; ///< limits the wait for pages that are slow to arrive
 };
 
 } // namespace kiln

@@ -23,9 +23,8 @@ std::uint64_t scaled(std::uint64_t value, std::uint64_t from, std::uint64_t to)
 
 } // namespace
 
-BufferTable::BufferTable(BufferModel& model, QScrollBar& bar, QWidget* parent)
-    : QTableView(parent)
-    , m_model(model)
+BufferTable::BufferTable(BufferModel& model, QScrollBar& bar)
+    : m_model(model)
     , m_bar(bar)
 {
     setModel(&model);

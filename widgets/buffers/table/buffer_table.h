@@ -17,7 +17,7 @@ class BufferTable : public QTableView
 
 public:
     /// `bar` stands in for the vertical scroll bar.
-    BufferTable(BufferModel& model, QScrollBar& bar, QWidget* parent = nullptr);
+    BufferTable(BufferModel& model, QScrollBar& bar);
 
     void goTo(Position position);
     CellRange selection() const;

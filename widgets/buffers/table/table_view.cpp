@@ -4,17 +4,16 @@
 #include "widgets/buffers/bars/task_bar.h"
 #include "widgets/buffers/table/buffer_table.h"
 #include "widgets/buffers/view/positions.h"
+#include "widgets/common/layouts.h"
 
-#include <QBoxLayout>
 #include <QClipboard>
 #include <QGuiApplication>
 #include <QScrollBar>
 
 namespace kiln {
 
-TableView::TableView(Style style, DataController& service, TaskBar& tasks, QWidget* parent)
-    : BufferView(parent)
-    , m_style(style)
+TableView::TableView(Style style, DataController& service, TaskBar& tasks)
+    : m_style(style)
     , m_service(service)
     , m_tasks(tasks)
     , m_model(new BufferModel(service, this))
@@ -25,11 +24,7 @@ TableView::TableView(Style style, DataController& service, TaskBar& tasks, QWidg
     m_table->setAccessibleName(style == Style::Dump ? tr("Buffer bytes") : tr("Buffer contents"));
     setFocusProxy(m_table);
 
-    auto* layout = new QHBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addWidget(m_table);
-    layout->addWidget(bar);
+    makeRow(this, {m_table, bar}, {}, 0);
 
     connect(m_model, &BufferModel::readFailed, this, &BufferView::failed);
     connect(m_table, &BufferTable::copyRequested, this, &TableView::copy);

@@ -15,7 +15,7 @@ public:
     enum class Style : std::uint8_t { Numbers, Dump };
 
     /// Copying reports to `tasks`.
-    TableView(Style style, DataController& service, TaskBar& tasks, QWidget* parent = nullptr);
+    TableView(Style style, DataController& service, TaskBar& tasks);
 
     void setData(const ViewedData& data) override;
     void goTo(Position position) override;

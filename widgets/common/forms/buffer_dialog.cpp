@@ -82,13 +82,11 @@ public:
             const auto ask = [target = *current](const TaskContext& task) {
                 return target.driver->ask(ipc::GetImageFormats{target.device.index}, {task.stop()}).formats;
             };
-            context.runs
-                .ask(ask,
-                     [this](const ImageFormats& formats, const Outcome&) {
-                         m_formats = formats;
-                         revise();
-                     })
-                .detach(this);
+            const auto take = [this](const ImageFormats& formats, const Outcome&) {
+                m_formats = formats;
+                revise();
+            };
+            context.runs.ask(ask, take).detach(this);
         }
         (m_ownName.empty() ? m_name : m_shape)->setFocus();
         (m_ownName.empty() ? m_name : m_shape)->selectAll();

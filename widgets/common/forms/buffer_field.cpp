@@ -11,11 +11,11 @@
 #include "widgets/common/forms/data_files.h"
 #include "widgets/common/forms/fields.h"
 #include "widgets/common/labels.h"
+#include "widgets/common/layouts.h"
 #include "widgets/common/navigation.h"
 #include "widgets/common/style/theme.h"
 
 #include <QAbstractItemView>
-#include <QBoxLayout>
 #include <QComboBox>
 #include <QPointer>
 #include <QToolButton>
@@ -44,11 +44,7 @@ BufferField::BufferField(const Context& context, const KernelInfo& kernel, std::
     button->setIcon(themedIcon("edit", &Colors::muted));
     button->setToolTip(tr("Edit the buffer's type, shape and first contents"));
     button->setAccessibleName(tr("Edit the buffer of %1").arg(m_chooser->accessibleName()));
-    auto* layout = new QHBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(2);
-    layout->addWidget(m_chooser, 1);
-    layout->addWidget(button);
+    makeRow(this, {{m_chooser, 1}, button}, {}, 2);
     m_chooser->setMinimumWidth(80);
     connect(button, &QToolButton::clicked, this,
             [this] { editBuffer(m_context, m_chooser->currentText().toStdString(), window()); });

@@ -6,6 +6,7 @@
 #include "core/session/inspection_controller.h"
 #include "widgets/common/forms/fields.h"
 #include "widgets/common/labels.h"
+#include "widgets/common/layouts.h"
 
 #include <QApplication>
 #include <QDialogButtonBox>
@@ -55,12 +56,8 @@ DraftDialog::DraftDialog(const Context& context, const QString& title, QWidget* 
     m_shared->programs = context.inspection.programs();
     m_shared->files = context.document.snapshot().files;
     attempt([&] { m_scope = resolveParams(context.document.workspace().params); });
-    auto* layout = new QVBoxLayout(this);
     m_form->setColumnStretch(1, 1);
-    layout->addLayout(m_form);
-    layout->addWidget(m_problem);
-    layout->addStretch();
-    layout->addWidget(m_buttons);
+    makeColumn(this, {m_form, m_problem, {}, m_buttons}, styleMargins, styleSpacing);
     connect(m_buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
     connect(m_buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
 }

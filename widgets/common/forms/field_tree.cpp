@@ -5,9 +5,9 @@
 #include "core/model/workspace_text.h"
 #include "widgets/common/forms/fields.h"
 #include "widgets/common/labels.h"
+#include "widgets/common/layouts.h"
 #include "widgets/common/style/theme.h"
 
-#include <QBoxLayout>
 #include <QComboBox>
 #include <QLineEdit>
 #include <QToolButton>
@@ -61,9 +61,7 @@ public:
         , m_spot(std::move(spot))
         , m_type(*m_spot.type)
     {
-        auto* layout = new QVBoxLayout(this);
-        layout->setContentsMargins({});
-        layout->setSpacing(3);
+        auto* layout = makeColumn(this, {}, {}, 3);
         const QString name = qt(m_spot.isRange || title.starts_with('{') ? m_spot.place + " " + title : m_spot.place);
         if (m_spot.end > 0 && !m_type.isOpaque())
             makeToggle(name);

@@ -4,8 +4,8 @@
 #include "core/model/error.h"
 #include "core/session/document.h"
 #include "widgets/common/labels.h"
+#include "widgets/common/layouts.h"
 
-#include <QBoxLayout>
 #include <QCheckBox>
 #include <QDialog>
 #include <QDialogButtonBox>
@@ -44,15 +44,10 @@ public:
         });
         side->addWidget(m_isOutOfOrder);
         side->addStretch();
-        auto* top = new QHBoxLayout;
-        top->addWidget(m_list, 1);
-        top->addLayout(side);
+        auto* top = makeRow(nullptr, {{m_list, 1}, side});
         auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
         buttons->button(QDialogButtonBox::Close)->setAutoDefault(false);
-        auto* layout = new QVBoxLayout(this);
-        layout->addLayout(top, 1);
-        layout->addWidget(m_note);
-        layout->addWidget(buttons);
+        makeColumn(this, {{top, 1}, m_note, buttons}, styleMargins, styleSpacing);
         resize(420, 280);
 
         connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);

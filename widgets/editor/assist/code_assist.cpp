@@ -3,6 +3,7 @@
 #include "core/session/code_controller.h"
 #include "core/session/run_controller.h"
 #include "core/tools/assist/driver_marks.h"
+#include "widgets/common/layouts.h"
 #include "widgets/editor/assist/code_marks.h"
 #include "widgets/editor/assist/completer.h"
 #include "widgets/editor/assist/outline_box.h"
@@ -10,7 +11,6 @@
 #include "widgets/editor/assist/symbol_tool.h"
 #include "widgets/editor/editor_panel.h"
 
-#include <QBoxLayout>
 #include <QMenu>
 
 namespace kiln {
@@ -29,9 +29,7 @@ CodeAssist::CodeAssist(const Context& context, EditorPanel& panel, QMenu& menu)
     , m_outline(new OutlineBox)
 {
     auto* corner = new QWidget;
-    auto* margins = new QHBoxLayout(corner);
-    margins->setContentsMargins(0, 0, 4, 2);
-    margins->addWidget(m_outline);
+    makeRow(corner, {m_outline}, {0, 0, 4, 2});
     panel.setCornerWidget(corner);
     auto* symbols = new SymbolTool(context, *m_service, panel.window(), this);
     auto* signatures = new SignatureHelp(*m_service, panel.window(), this);
@@ -49,7 +47,6 @@ CodeAssist::CodeAssist(const Context& context, EditorPanel& panel, QMenu& menu)
               << menu.addAction(tr("Go to &Function…"), Qt::CTRL | Qt::SHIFT | Qt::Key_O, m_outline,
                                 &OutlineBox::showPopup);
 
-    m_pause.setSingleShot(true);
     m_pause.setTimerType(Qt::PreciseTimer);
     connect(&m_pause, &QTimer::timeout, this, &CodeAssist::analyse);
     connect(&context.document, &Document::revised, this, [this] {

@@ -1,8 +1,7 @@
 #pragma once
 
+#include "core/session/delay.h"
 #include "widgets/common/controllers.h"
-
-#include <QTimer>
 
 class QAction;
 class QMenu;
@@ -43,7 +42,7 @@ private:
     OutlineBox* m_outline;
     std::vector<EditorTool*> m_tools;
     QList<QAction*> m_actions;
-    QTimer m_pause;
+    Delay m_pause;
 };
 
 } // namespace kiln

@@ -10,8 +10,7 @@
 
 namespace kiln {
 
-OutlineBox::OutlineBox(QWidget* parent)
-    : QComboBox(parent)
+OutlineBox::OutlineBox()
 {
     setAccessibleName(tr("Outline"));
     setFocusPolicy(Qt::NoFocus);

@@ -14,7 +14,7 @@ class SourceEditor;
 class OutlineBox : public QComboBox
 {
 public:
-    explicit OutlineBox(QWidget* parent = nullptr);
+    OutlineBox();
 
     /// May be null.
     void setEditor(SourceEditor* editor);

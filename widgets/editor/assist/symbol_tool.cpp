@@ -19,8 +19,6 @@ SymbolTool::SymbolTool(const Context& context, CodeController& service, QWidget*
     , m_service(service)
     , m_tip(new Tip(tr("Symbol"), window))
 {
-    m_rest.setSingleShot(true);
-    m_rest.setInterval(std::chrono::milliseconds(400));
     connect(&m_rest, &QTimer::timeout, this, [this] {
         if (const long position = editor() ? positionAt(m_mouse) : -1; position >= 0)
             describe(position, false);

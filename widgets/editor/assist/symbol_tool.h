@@ -1,9 +1,8 @@
 #pragma once
 
+#include "core/session/delay.h"
 #include "widgets/common/controllers.h"
 #include "widgets/editor/assist/editor_tool.h"
-
-#include <QTimer>
 
 namespace kiln {
 
@@ -54,7 +53,7 @@ private:
     Context m_context;
     CodeController& m_service;
     Tip* m_tip;
-    QTimer m_rest;
+    Delay m_rest{400};
     QPoint m_mouse;
     std::optional<Anchor> m_anchor; ///< while a tip is shown or awaited
     bool m_followsMouse = false;

@@ -9,10 +9,10 @@
 #include "widgets/common/forms/fields.h"
 #include "widgets/common/forms/queues_dialog.h"
 #include "widgets/common/labels.h"
+#include "widgets/common/layouts.h"
 #include "widgets/common/style/theme.h"
 
 #include <QAbstractItemView>
-#include <QBoxLayout>
 #include <QComboBox>
 #include <QLineEdit>
 #include <QMenu>
@@ -27,11 +27,7 @@ QToolButton* addWithButton(QWidget* owner, QWidget* field, const QString& icon, 
     button->setIcon(themedIcon(icon, &Colors::muted));
     button->setToolTip(purpose);
     button->setAccessibleName(purpose);
-    auto* layout = new QHBoxLayout(owner);
-    layout->setContentsMargins({});
-    layout->setSpacing(2);
-    layout->addWidget(field, 1);
-    layout->addWidget(button);
+    makeRow(owner, {{field, 1}, button}, {}, 2);
     return button;
 }
 

@@ -6,11 +6,11 @@
 #include "core/session/run_controller.h"
 #include "widgets/common/forms/queues_dialog.h"
 #include "widgets/common/labels.h"
+#include "widgets/common/layouts.h"
 #include "widgets/common/style/theme.h"
 #include "widgets/launch/steps/step_selection.h"
 #include "widgets/launch/steps/step_words.h"
 
-#include <QBoxLayout>
 #include <QMenu>
 #include <QToolButton>
 
@@ -172,10 +172,7 @@ QWidget* StepActions::makeAddButton(const QString& text) const
 QWidget* StepActions::makeToolBar() const
 {
     auto* bar = new QWidget;
-    auto* layout = new QHBoxLayout(bar);
-    layout->setContentsMargins(6, 0, 6, 2);
-    layout->setSpacing(2);
-    layout->addWidget(makeAddButton(tr("Add")));
+    auto* layout = makeRow(bar, {makeAddButton(tr("Add"))}, {6, 0, 6, 2}, 2);
     for (QAction* action : {m_wrap, m_duplicate, m_up, m_down, m_disable, m_remove, m_runUpTo}) {
         QToolButton* button = stepButton(action);
         button->setCheckable(action->isCheckable());

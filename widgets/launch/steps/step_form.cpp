@@ -8,6 +8,7 @@
 #include "widgets/common/forms/buffer_field.h"
 #include "widgets/common/forms/fields.h"
 #include "widgets/common/labels.h"
+#include "widgets/common/layouts.h"
 #include "widgets/common/style/theme.h"
 #include "widgets/launch/steps/ordering_fields.h"
 #include "widgets/launch/steps/step_words.h"
@@ -35,9 +36,7 @@ StepForm::StepForm(const Context& context, StepPath path, const Step& step)
     m_grid->setVerticalSpacing(4);
     m_grid->setColumnStretch(StepFormField, 1);
     m_grid->setColumnMinimumWidth(StepFormName, QFontMetrics(codeFont()).horizontalAdvance("global") + 2);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
+    auto* layout = makeColumn(this, {}); // addFold() puts a row above the body.
     addOwnRows(step);
     m_grid->setRowMinimumHeight(m_grid->rowCount(), 4);
     addOrderingRows(step);
