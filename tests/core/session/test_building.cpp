@@ -183,6 +183,33 @@ private slots:
         const std::string problem = listingsOf(binary, {}).front().problem;
         qputenv("PATH", path);
         VERIFY_CONTAINS(problem, isPtx ? "" : "needs llvm-dis");
+        VERIFY_CONTAINS(problem, isPtx ? "" : "sudo apt install llvm-"); // of the driver's version
+    }
+
+    void theAssemblerIsNoNewerThanTheTranslator()
+    {
+        const Scratch tools;
+        const auto add = [&](const std::string& name) {
+            const auto script = tools.write(name, "#!/bin/sh\nread -r earlier <program; printf \"$earlier " + name + '"');
+            std::filesystem::permissions(script, std::filesystem::perms::owner_all);
+        };
+        const auto translate = [&] {
+            const QByteArray path = qgetenv("PATH");
+            qputenv("PATH", tools.path().c_str());
+            std::vector<Diagnostic> diagnostics;
+            std::string ran;
+            const Outcome outcome = attempt([&] { ran = spirvFromIr("k.ll", "", diagnostics); });
+            qputenv("PATH", path);
+            return ran + outcome.message;
+        };
+        VERIFY_CONTAINS(translate(), "needs llvm-spirv");
+        add("llvm-spirv-18");
+        add("llvm-as-19");
+        VERIFY_CONTAINS(translate(), "sudo apt install llvm-18");
+        add("llvm-as-17");
+        COMPARE_TEXT(translate(), "llvm-as-17 llvm-spirv-18");
+        add("llvm-spirv-19");
+        COMPARE_TEXT(translate(), "llvm-as-19 llvm-spirv-19");
     }
 
     void spirvIsCheckedBeforeADriverSeesIt()
