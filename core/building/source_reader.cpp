@@ -88,6 +88,8 @@ std::vector<KernelInfo> mergeKernels(std::vector<KernelInfo> built, const std::v
                 kernel.parameters[i] = source->parameters[i];
         }
         kernel.usage = source->usage;
+        if (kernel.resources && kernel.resources->omitsLocalVariables)
+            kernel.resources->localBytes = source->usage.localBytes;
         kernel.file = source->file;
         kernel.line = source->line;
     }

@@ -127,6 +127,8 @@ Compilation compile(const cl::Context& context, const BuildUnits& units)
     if ((!result.program && cl::quirks::failedOverArgumentInfo(result.logs.back()))
         || (failedToLink() && cl::quirks::linkMayFailOverArgumentInfo(context.device().platformName())))
         result = Compiler(context, false).run(units);
+    if (failedToLink() && cl::quirks::failedOverSpirvVersions(result.logs.back()))
+        return buildJoined(context, units);
     if (failedToLink() && trimmed(result.logs.back()).empty())
         result.logs.back() = explainLinkFailure(context, units);
     return result;

@@ -82,9 +82,11 @@ KernelUsage usageOf(CXCursor kernel)
     std::set<std::string> seen{nameOf(kernel)};
     std::vector<CXCursor> pending{kernel};
     const auto inspect = [&](CXCursor cursor) {
-        if (cursor.kind == CXCursor_VarDecl && usage.localArray.empty()
-            && spaceOf(clang_getCursorType(cursor)) == AddressSpace::Local)
-            usage.localArray = extentsOf(clang_getCursorType(cursor));
+        if (cursor.kind == CXCursor_VarDecl && spaceOf(clang_getCursorType(cursor)) == AddressSpace::Local) {
+            if (usage.localArray.empty())
+                usage.localArray = extentsOf(clang_getCursorType(cursor));
+            usage.localBytes += std::max(clang_Type_getSizeOf(clang_getCursorType(cursor)), 0LL);
+        }
         if (cursor.kind != CXCursor_CallExpr)
             return;
         const std::string name = nameOf(cursor);

@@ -41,12 +41,13 @@ struct Parameter
     bool operator==(const Parameter&) const = default;
 };
 
-/// What a kernel's body shows about how it is meant to be launched. Only for guessing.
+/// What a kernel's body shows about how it is meant to be launched.
 struct KernelUsage
 {
     std::size_t dimensions = 0; ///< 0 when it asks for no work-item id
     bool usesGroups = false;
     Shape localArray; ///< the extents of its first __local array
+    std::uint64_t localBytes = 0; ///< of all its __local variables, as they are declared
 
     bool operator==(const KernelUsage&) const = default;
 };
@@ -59,6 +60,7 @@ struct KernelResources
     std::uint64_t localBytes = 0; ///< without its __local arguments
     std::uint64_t privateBytes = 0;
     std::optional<std::uint64_t> registers, stackBytes, spillStoreBytes, spillLoadBytes; ///< where its log tells
+    bool omitsLocalVariables = false; ///< so localBytes must be taken from the source
 
     bool operator==(const KernelResources&) const = default;
 };

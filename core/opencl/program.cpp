@@ -29,9 +29,13 @@ KernelInfo Kernel::describe(const Device& device) const
         attempt([&] { kernel.parameters[i] = parameter(i); }); // argument info is optional
     if (const auto required = group(CL_KERNEL_COMPILE_WORK_GROUP_SIZE, std::array<std::size_t, 3>{}); required[0] != 0)
         kernel.requiredGroup.assign(required.begin(), required.end());
-    kernel.resources = {group(CL_KERNEL_WORK_GROUP_SIZE, std::size_t{}),
-                        group(CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE, std::size_t{}),
-                        group(CL_KERNEL_LOCAL_MEM_SIZE, cl_ulong{}), group(CL_KERNEL_PRIVATE_MEM_SIZE, cl_ulong{})};
+    KernelResources resources{group(CL_KERNEL_WORK_GROUP_SIZE, std::size_t{}),
+                              group(CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE, std::size_t{}),
+                              group(CL_KERNEL_LOCAL_MEM_SIZE, cl_ulong{}),
+                              group(CL_KERNEL_PRIVATE_MEM_SIZE, cl_ulong{})};
+    resources.omitsLocalVariables =
+        quirks::omitsLocalVariables(device.platformName(), resources.localBytes, resources.privateBytes);
+    kernel.resources = resources;
     return kernel;
 }
 

@@ -55,6 +55,16 @@ bool cannotLink(std::string_view platformName, std::string_view driverVersion)
     return platformName == "rusticl" && driverVersion.starts_with("22.");
 }
 
+bool failedOverSpirvVersions(std::string_view linkLog)
+{
+    return linkLog.find("Conflicting SPIR-V versions") != std::string_view::npos;
+}
+
+bool omitsLocalVariables(std::string_view platformName, std::uint64_t localBytes, std::uint64_t privateBytes)
+{
+    return isPocl(platformName) && localBytes == 0 && privateBytes == 0;
+}
+
 bool countsConstantsAsVariables(std::string_view platformName)
 {
     return platformName == "Intel(R) OpenCL";

@@ -29,6 +29,12 @@ bool linkNeedsArgumentInfoOption(std::string_view platformName);
 /// The linker of Mesa 22's rusticl fails on every program, and damages the heap as it does.
 bool cannotLink(std::string_view platformName, std::string_view driverVersion);
 
+/// A newer rusticl compiles each program to the oldest SPIR-V that can express it, and its linker refuses a mixture.
+bool failedOverSpirvVersions(std::string_view linkLog);
+
+/// PoCL 6 reports no local or private memory for any kernel, though it still aborts on too many __local variables.
+bool omitsLocalVariables(std::string_view platformName, std::uint64_t localBytes, std::uint64_t privateBytes);
+
 /// Mesa's llvmpipe ends a work-item's loops after 65,535 iterations in all, so Kiln's own kernels stay below this.
 constexpr int mostLoopTurns = 1 << 15;
 

@@ -85,6 +85,7 @@ private slots:
             const QString ours = inClinfosWords(std::as_const(properties)[line.captured(1)], theirs);
             const bool hasNoValue =
                 theirs.startsWith('<') // the query failed
+                || theirs.contains("CL_UNKNOWN_FP_ATOMIC_BIT") // Debian 13's clinfo garbles these flags
                 || (line.captured(1) == "CL_DEVICE_LUID_KHR" && !properties["CL_DEVICE_LUID_VALID_KHR"].toBool());
             if (hasNoValue ? ours == "<absent>" : ours != theirs)
                 differences << QString("%1: %2, not %3").arg(line.captured(1), ours, line.captured(2));

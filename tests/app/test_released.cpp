@@ -67,7 +67,7 @@ private slots:
         const FirstRelease cli;
         saveDeviceExport(cli.path("again.json"), loadDeviceExport(cli.path("devices.json")));
         QVERIFY(cli.object("again.json") == cli.object("devices.json"));
-        QCOMPARE(cli.json("devices --with devices.json")["compared"].toArray().size(), 3);
+        QCOMPARE(cli.json("devices --with devices.json")["compared"].toArray().size(), hasSimulator() ? 3 : 2);
     }
 
     void aHistoryOpensWhole()

@@ -71,6 +71,7 @@ private slots:
         launch(cli, "add");
         VERIFY_CONTAINS(cli.json("compare w.kiln --host server --device cpu --device local/cpu").message(),
                         "server/pocl:0 and pocl:0 agree");
+        SKIP_WITHOUT_SIMULATOR();
         QCOMPARE(cli.json("debug w.kiln --host server --watch a[1]")["stops"][0]["watches"][0]["value"].toString(),
                  "7");
         launch(cli, "stray");

@@ -118,7 +118,7 @@ private slots:
         VERIFY_CONTAINS(kiln.labels(), "Interleaved with run 2");
         VERIFY_CONTAINS(kiln.find<QTreeWidget>("Timings")->topLevelItem(0)->text(2), "slower: +");
         kiln.showTab(1);
-        QVERIFY(kiln.find<Chart>("Histogram of the samples")->isVisible());
+        QVERIFY(kiln.find<QWidget>("Histogram of the samples")->isVisible());
         VERIFY_CONTAINS(kiln.labels(), "run 2, as measured then");
         kiln.showTab(2);
         QVERIFY(kiln.showsChange("+ for (int i = 0; i < TURNS * 2; i++) v = v * 0.5f + ${STEP};"));

@@ -1,4 +1,5 @@
 #include "core/sources/shipped.h"
+#include "tests/support/simulator.h"
 #include "tests/support/verify.h"
 #include "tests/widgets/workbench.h"
 #include "widgets/common/panel_parts.h"
@@ -290,6 +291,7 @@ private slots:
         kiln.replaceInEditor("REAL", "float");
         QCOMPARE(kiln.run(), "ok");
         QCOMPARE(kiln.find<QComboBox>("Buffer shown")->currentText(), "force");
+        SKIP_WITHOUT_SIMULATOR();
         kiln.press(Qt::CTRL | Qt::Key_K);
         QVERIFY(kiln.await([&] { return kiln.labels().contains("Guessed buffers grow"); }));
     }
