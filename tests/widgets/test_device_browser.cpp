@@ -11,6 +11,7 @@
 #include <QFileDialog>
 #include <QLineEdit>
 #include <QPlainTextEdit>
+#include <QRegularExpression>
 #include <QTabBar>
 #include <QTableWidget>
 #include <QTreeWidget>
@@ -107,6 +108,7 @@ private slots:
 
     void anExportOpensBesideTheDevices()
     {
+        SKIP_WITHOUT_SIMULATOR();
         Browsing kiln;
         kiln.browse(DeviceBrowser::Comparison);
         const auto* table = kiln.find<QTableWidget>("Comparison");
@@ -176,7 +178,8 @@ private slots:
         kiln.enter("Library", "libpocl.so.2");
         QTest::keyClicks(kiln.find<QPlainTextEdit>("Environment"), "POCL_DEVICES=basic");
         kiln.clickButton("OK");
-        QVERIFY(kiln.lists("Devices", "basic-"));
+        // Newer versions of PoCL have renamed this device.
+        QVERIFY(kiln.await([&] { return kiln.rows("Devices").contains(QRegularExpression("basic-|cpu-minimal-")); }));
         QCOMPARE(loadSetup().drivers.size(), 1U);
     }
 

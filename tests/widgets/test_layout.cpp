@@ -1,3 +1,4 @@
+#include "tests/support/simulator.h"
 #include "tests/widgets/workbench.h"
 #include "widgets/buffers/buffer_panel.h"
 
@@ -67,6 +68,7 @@ private slots:
 
     void theToolBarKeepsItsButtonsWhileDebugging()
     {
+        SKIP_WITHOUT_SIMULATOR();
         Workbench kiln;
         kiln.openExample("saxpy");
         kiln.press(Qt::CTRL | Qt::Key_F9);

@@ -41,7 +41,11 @@ public:
         const auto found =
             std::ranges::find(actions, title, [](QAction* action) { return action->text().remove('&'); });
         QVERIFY2(found != actions.end(), qPrintable("There is no entry " + title));
-        QTest::mouseClick(menu, Qt::LeftButton, {}, menu->actionGeometry(*found).center());
+        // Keys choose the entry, since a Qt 6.8 menu closes on a click if the pointer has not moved since it opened.
+        for (qsizetype i = 0; i < actions.size() && menu->activeAction() != *found; ++i)
+            QTest::keyClick(menu, Qt::Key_Down);
+        QCOMPARE(menu->activeAction(), *found);
+        QTest::keyClick(menu, Qt::Key_Return);
         activate();
     }
 
