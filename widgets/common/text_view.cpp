@@ -30,6 +30,13 @@ std::string TextView::bytes() const
             static_cast<std::size_t>(length())};
 }
 
+QString TextView::annotation(int row) const
+{
+    QByteArray text(send(SCI_ANNOTATIONGETTEXT, row), '\0');
+    SendScintilla(SCI_ANNOTATIONGETTEXT, static_cast<unsigned long>(row), static_cast<void*>(text.data()));
+    return QString::fromUtf8(text);
+}
+
 void TextView::select(long start, long end)
 {
     send(SCI_ENSUREVISIBLE, send(SCI_LINEFROMPOSITION, start));

@@ -18,6 +18,9 @@ public:
     void setBytes(std::string_view bytes);
     void appendBytes(std::string_view bytes);
 
+    /// This hides QScintilla's own function, which returns uninitialised memory in version 2.14.1.
+    QString annotation(int row) const;
+
     /// Unfolds and selects. The caret is at `end`, and moving it up or down starts from there.
     void select(long start, long end);
 
