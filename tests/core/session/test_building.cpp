@@ -190,7 +190,8 @@ private slots:
     {
         const Scratch tools;
         const auto add = [&](const std::string& name) {
-            const auto script = tools.write(name, "#!/bin/sh\nread -r earlier <program; printf \"$earlier " + name + '"');
+            const auto script =
+                tools.write(name, "#!/bin/sh\nread -r earlier <program; printf \"$earlier " + name + '"');
             std::filesystem::permissions(script, std::filesystem::perms::owner_all);
         };
         const auto translate = [&] {
