@@ -144,7 +144,11 @@ class Installed(unittest.TestCase):
     def test_desktop_files(self):
         entry = self.share / "applications/kiln.desktop"
         self.assertEqual(self.output("desktop-file-validate", entry), "")
-        self.output("appstreamcli", "validate", "--no-net", *self.share.glob("metainfo/*.xml"))
+        report = subprocess.run(["appstreamcli", "validate", "--no-net", *self.share.glob("metainfo/*.xml")],
+                                env=self.environment, text=True, stdout=subprocess.PIPE)
+        # AppStream 1 wants a home page, and Kiln has none.
+        self.assertEqual(re.findall(r"^[EW]: \S+ (\S+)", report.stdout, re.MULTILINE),
+                         ["url-homepage-missing"] if report.returncode else [], report.stdout)
         self.output("update-mime-database", self.share / "mime")
         globs = (self.share / "mime/globs").read_text() + Path("/usr/share/mime/globs").read_text()
         fields = dict(re.findall(r"^(\w+)=(.*)", entry.read_text(), re.MULTILINE))
