@@ -125,7 +125,7 @@ std::string pathOf(CXFile file)
     return withoutDots(take(clang_getFileName(file)));
 }
 
-std::vector<Token> tokensIn(CXTranslationUnit unit, CXSourceRange range)
+std::vector<Token> tokensIn(CXTranslationUnit unit, CXSourceRange range, bool withComments)
 {
     CXToken* raw = nullptr;
     unsigned count = 0;
@@ -134,7 +134,7 @@ std::vector<Token> tokensIn(CXTranslationUnit unit, CXSourceRange range)
     for (const CXToken token : std::span(raw, count)) {
         const CXSourceRange extent = clang_getTokenExtent(unit, token);
         const Position start = positionOf(clang_getRangeStart(extent));
-        if (clang_getTokenKind(token) != CXToken_Comment)
+        if (withComments || clang_getTokenKind(token) != CXToken_Comment)
             tokens.push_back({take(clang_getTokenSpelling(unit, token)), start.file, start.offset,
                               positionOf(clang_getRangeEnd(extent)).offset});
     }
@@ -149,7 +149,7 @@ std::vector<Token> tokensOf(CXCursor cursor)
 
 Token tokenAt(CXCursor cursor, CXSourceLocation location)
 {
-    const auto tokens = tokensIn(clang_Cursor_getTranslationUnit(cursor), clang_getRange(location, location));
+    const auto tokens = tokensIn(clang_Cursor_getTranslationUnit(cursor), clang_getRange(location, location), true);
     return tokens.empty() ? Token() : tokens.front();
 }
 
