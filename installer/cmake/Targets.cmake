@@ -5,15 +5,18 @@ target_include_directories(kiln_base INTERFACE ${PROJECT_SOURCE_DIR})
 target_link_libraries(kiln_base INTERFACE fmt::fmt Threads::Threads)
 
 set(kiln_std_headers
-    <algorithm> <chrono> <filesystem> <functional> <map> <memory> <optional> <span> <stop_token> <string> <variant>
-    <vector> <fmt/format.h>)
-set(kiln_qt_headers ${kiln_std_headers} <QObject> <QString> <QVariant> <QWidget> <QBoxLayout> <QLabel>)
+    <algorithm> <charconv> <chrono> <cmath> <condition_variable> <cstring> <deque> <filesystem> <functional> <map>
+    <memory> <mutex> <numeric> <optional> <set> <span> <string> <thread> <variant> <vector> <fmt/format.h>
+    <core/model/error.h> <core/model/text.h> <core/model/results.h> <core/model/workspace.h>)
+set(kiln_qt_headers ${kiln_std_headers}
+    <QApplication> <QBoxLayout> <QComboBox> <QDialog> <QHeaderView> <QKeyEvent> <QLabel> <QLineEdit> <QMenu> <QPainter>
+    <QPushButton> <QToolButton> <QTreeWidget> <core/session/run_controller.h>)
 
 # Qt 6.4's moc cannot parse <concepts> when no other standard header comes before it.
 set(CMAKE_AUTOMOC_MOC_OPTIONS -D_GLIBCXX_CONCEPTS)
 
 # Most of a source's time goes to its headers and their templates, so a library's sources are compiled in batches.
-set(CMAKE_UNITY_BUILD_BATCH_SIZE 16 CACHE STRING "How many sources are compiled as one unit; 0 for a whole target")
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 32 CACHE STRING "How many sources are compiled as one unit; 0 for a whole target")
 
 # Libraries share one of two precompiled headers.
 file(CONFIGURE OUTPUT headers.cpp CONTENT "")

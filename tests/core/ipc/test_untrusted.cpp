@@ -2,7 +2,7 @@
 #include "core/ipc/remote.h"
 #include "core/ipc/vetting.h"
 #include "core/model/text.h"
-#include "tests/core/session/rig.h"
+#include "tests/core/pipeline/rig.h"
 #include "tests/support/property.h"
 #include "tests/support/verify.h"
 

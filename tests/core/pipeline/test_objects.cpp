@@ -1,5 +1,5 @@
 #include "core/model/text.h"
-#include "tests/core/session/rig.h"
+#include "tests/core/pipeline/rig.h"
 #include "tests/support/verify.h"
 
 using namespace kiln;

@@ -1,4 +1,4 @@
-#include "tests/core/session/rig.h"
+#include "tests/core/pipeline/rig.h"
 #include "tests/support/simulator.h"
 #include "tests/support/verify.h"
 

@@ -1,6 +1,6 @@
 #include "core/devices/run_data.h"
 #include "core/model/text.h"
-#include "tests/core/session/rig.h"
+#include "tests/core/pipeline/rig.h"
 #include "tests/support/verify.h"
 
 using namespace kiln;
