@@ -21,7 +21,7 @@ function(kiln_test_headers kind)
     target_compile_options(kiln_${kind}_test_headers PRIVATE ${kiln_test_options})
     target_precompile_headers(kiln_${kind}_test_headers PRIVATE
         ${kiln_std_headers} <QTest> <QJsonArray> <QJsonObject> <QProcess> <random> <rapidcheck.h>
-        <core/pipeline/pipeline.h> <core/session/session.h> ${arg_HEADERS})
+        ${arg_HEADERS})
 endfunction()
 
 # kiln_test(KIND NAME SOURCE [LIBRARY...]) declares a Qt Test program. It lies beside Kiln's programs, which it starts.

@@ -1,6 +1,6 @@
 kiln_library(test_support PCH std SOURCES cli.cpp scratch.cpp ssh_server.cpp verify.cpp PUBLIC kiln_model Qt6::Test)
 
-kiln_test_headers(core LIBRARIES Qt6::Gui)
+kiln_test_headers(core LIBRARIES Qt6::Gui HEADERS <core/pipeline/pipeline.h>)
 
 foreach(fault crashing hanging)
     add_library(kiln_${fault}_driver MODULE ${fault}_driver.cpp)
