@@ -60,7 +60,8 @@ struct Token
 /// The tokens as they are written.
 std::vector<Token> tokensIn(CXTranslationUnit unit, CXSourceRange range, bool withComments = false);
 std::vector<Token> tokensOf(CXCursor cursor);
-/// Finds the token or comment where it is written, even inside a macro's definition. Its text is empty if there is none.
+/// Finds the token or comment where it is written, even inside a macro's definition. Its text is empty if there is
+/// none.
 Token tokenAt(CXCursor cursor, CXSourceLocation location);
 
 } // namespace kiln::clang

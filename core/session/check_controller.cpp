@@ -100,7 +100,7 @@ void CheckController::check(const CheckOptions& options)
             checkOnSimulator(context.pipeline, request, context.control, context.task.onUiThread(onProgress));
         return std::pair(std::move(check), context.revision);
     };
-    m_runs.startTool(work, [this](std::pair<CheckReport, std::uint64_t> result) {
+    m_runs.startTool(work, [this](std::pair<CheckReport, std::uint64_t>&& result) {
         auto& [check, revision] = result;
         m_state.isClean = check.isComplete() && check.report.findings.empty();
         m_state.gaps = check.gaps;
@@ -118,7 +118,7 @@ void CheckController::findNan(bool allowsInfinity)
         const NanRequest request{context.job, context.target, context.simulator, allowsInfinity};
         return std::pair(findFirstNan(context.pipeline, request, context.control), context.revision);
     };
-    m_runs.startTool(work, [this, allowsInfinity](std::pair<Report, std::uint64_t> result) {
+    m_runs.startTool(work, [this, allowsInfinity](std::pair<Report, std::uint64_t>&& result) {
         auto& [report, revision] = result;
         const Finding* last = report.findings.empty() ? nullptr : &report.findings.back();
         for (const Diagnostic& diagnostic : report.diagnostics) {

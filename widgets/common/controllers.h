@@ -5,6 +5,7 @@ namespace kiln {
 template<typename Type>
 struct ControllerRef;
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are declared, not evaluated.
 #define KILN_CONTROLLER(Type, name)                                                                                    \
     class Type;                                                                                                        \
     template<>                                                                                                         \
@@ -12,6 +13,7 @@ struct ControllerRef;
     {                                                                                                                  \
         Type& name;                                                                                                    \
     }
+// NOLINTEND(bugprone-macro-parentheses)
 
 KILN_CONTROLLER(Document, document);
 KILN_CONTROLLER(DeviceList, devices);

@@ -98,7 +98,7 @@ void readWorkSizes(std::string_view text, Capture& capture)
     if (dimensions > 3 || capture.local.size() != dimensions || capture.offset.size() != dimensions)
         refuse("Its lines must all have the same count of numbers, from 1 to 3.");
     for (Shape* sizes : {&capture.local, &capture.offset}) {
-        if (*sizes == Shape(dimensions, 0))
+        if (std::ranges::all_of(*sizes, [](std::uint64_t size) { return size == 0; }))
             sizes->clear();
     }
 }

@@ -115,7 +115,7 @@ private slots:
                 .kernels;
         QCOMPARE(kernels.at(0).usage, (KernelUsage{3, false}));
         QCOMPARE(kernels.at(1).usage, KernelUsage());
-        QCOMPARE(kernels.at(2).usage, (KernelUsage{2, true, {4, 8}}));
+        QCOMPARE(kernels.at(2).usage, (KernelUsage{2, true, {4, 8}, 128}));
     }
 
     /// With 100 work-items in groups of 10, and n = 7.
