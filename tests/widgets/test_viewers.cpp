@@ -6,6 +6,7 @@
 #include <QClipboard>
 #include <QFileDialog>
 #include <QHeaderView>
+#include <QMessageBox>
 #include <QScrollBar>
 
 using namespace kiln;
@@ -300,6 +301,15 @@ private slots:
         saveAs("big.csv");
         VERIFY_CONTAINS(kiln.labelsOnceWith("Saving"), "Saving big.csv…");
         QCOMPARE(kiln.cell(7999, 4999), "39999999");
+        QString question;
+        QTimer::singleShot(0, [&] {
+            auto* box = qobject_cast<QMessageBox*>(QApplication::activeModalWidget());
+            QVERIFY(box);
+            question = box->text();
+            QTest::keyClick(box, Qt::Key_Escape);
+        });
+        QVERIFY(!kiln.window->close());
+        VERIFY_CONTAINS(question, "still being saved");
         kiln.clickButton("Cancel");
         VERIFY_CONTAINS(kiln.labels(), "big.csv was not saved.");
         QCOMPARE(kiln.run(), "ok");

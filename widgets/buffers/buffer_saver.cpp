@@ -63,6 +63,11 @@ BufferSaver::BufferSaver(const Context& context, TaskBar& tasks)
     connect(&context.document.undoStack(), &QUndoStack::indexChanged, this, dismiss);
 }
 
+bool BufferSaver::isSaving() const
+{
+    return m_tasks.isBusy();
+}
+
 bool BufferSaver::isOccupied()
 {
     if (m_tasks.isBusy())

@@ -25,6 +25,7 @@ public:
     /// Saves a buffer under a new name beside the document, and makes a check expect that file. The check is the given
     /// one of the last run, else the buffer's first, else a new one.
     void keepAsExpected(const std::string& buffer, std::optional<std::uint32_t> check);
+    bool isSaving() const;
 
 private:
     /// Returns whether a save is in progress, and if so tells the user.

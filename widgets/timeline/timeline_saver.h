@@ -22,6 +22,7 @@ public:
     /// The document gives the folder and the name to begin with.
     void saveTraceAs(Document& document, const std::shared_ptr<const FinishedRun>& run, bool isTable);
     void savePictureAs(Document& document, const QImage& picture);
+    bool isSaving() const { return !m_saving.isEmpty(); }
 
 private:
     using Writer = std::function<void(const std::filesystem::path&, const std::stop_token&)>;

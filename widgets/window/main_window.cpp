@@ -2,6 +2,7 @@
 
 #include "core/session/session.h"
 #include "widgets/buffers/buffer_panel.h"
+#include "widgets/buffers/buffer_saver.h"
 #include "widgets/common/labels.h"
 #include "widgets/common/navigation.h"
 #include "widgets/common/panel_parts.h"
@@ -23,6 +24,7 @@
 #include "widgets/settings/preferences.h"
 #include "widgets/settings/settings_dialog.h"
 #include "widgets/timeline/timeline_panel.h"
+#include "widgets/timeline/timeline_saver.h"
 #include "widgets/tuning/tune_panel.h"
 #include "widgets/welcome/welcome_page.h"
 #include "widgets/window/activity_bar.h"
@@ -38,6 +40,7 @@
 
 #include <QCloseEvent>
 #include <QMenuBar>
+#include <QMessageBox>
 #include <QScreen>
 #include <QSettings>
 #include <QToolBar>
@@ -252,6 +255,12 @@ bool MainWindow::focusNextPrevChild(bool isForward)
 
 void MainWindow::closeEvent(QCloseEvent* event)
 {
+    const auto* timeline = findChild<TimelineSaver*>();
+    if ((m_panels->buffers().saver().isSaving() || (timeline && timeline->isSaving()))
+        && QMessageBox::question(this, tr("Still Saving"), tr("A file is still being saved. Quit and discard it?"),
+                                 QMessageBox::Discard | QMessageBox::Cancel, QMessageBox::Cancel)
+               != QMessageBox::Discard)
+        return event->ignore();
     if (!m_files->confirmLeaving())
         return event->ignore();
     QSettings settings;

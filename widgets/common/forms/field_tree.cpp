@@ -107,6 +107,7 @@ private:
     void makeToggle(const QString& name)
     {
         m_toggle = new QToolButton;
+        setExpander(m_toggle);
         m_toggle->setCheckable(true);
         m_toggle->setAccessibleName(tr("Parts of %1").arg(name));
         m_toggle->setToolTip(tr("Show or hide the parts"));

@@ -38,6 +38,16 @@ Surface surfaceOf(const QWidget* widget)
     return widget ? widget->property("surface").value<Surface>() : Surface::None;
 }
 
+void setExpander(QWidget* button)
+{
+    button->setProperty("expander", true);
+}
+
+bool isExpander(const QWidget* button)
+{
+    return button && button->property("expander").toBool();
+}
+
 void fillWithBase(QWidget* widget)
 {
     widget->setBackgroundRole(QPalette::Base);

@@ -28,6 +28,10 @@ enum class Surface {
 void setSurface(QFrame* frame, Surface surface);
 Surface surfaceOf(const QWidget* widget);
 
+/// Marks a checkable button whose arrow shows its state, so that it gets no highlight.
+void setExpander(QWidget* button);
+bool isExpander(const QWidget* button);
+
 /// Gives the widget the background colour of editors and tables.
 void fillWithBase(QWidget* widget);
 

@@ -60,6 +60,12 @@ bool goesUnframed(const QWidget* widget)
         && !widget->inherits("QPlainTextEdit");
 }
 
+bool hasColumnTitles(const QWidget* widget)
+{
+    const auto* tree = qobject_cast<const QTreeView*>(widget);
+    return tree && !tree->isHeaderHidden();
+}
+
 class FlatFusion : public QProxyStyle
 {
 public:
@@ -125,7 +131,7 @@ public:
         case PM_DockWidgetSeparatorExtent:
         case PM_SplitterWidth: return 1;
         case PM_DockWidgetTitleMargin: return 4;
-        case PM_FocusFrameHMargin: return qobject_cast<const QTreeView*>(widget) ? 5 : 2; // This pads a cell's text.
+        case PM_FocusFrameHMargin: return hasColumnTitles(widget) ? 5 : 2; // This pads a cell's text.
         case PM_ListViewIconSize: return 16;
         case PM_MessageBoxIconSize: return 32;
         case PM_TabBarTabHSpace: return 18;
@@ -147,6 +153,14 @@ public:
         case PE_FrameTabBarBase:
         case PE_FrameTabWidget: return;
         case PE_IndicatorDockWidgetResizeHandle: return painter->fillRect(option->rect, colors().border);
+        case PE_IndicatorToolBarSeparator:
+            return painter->fillRect(option->rect.center().x(), 6, 1, option->rect.height() - 12, colors().border);
+        case PE_PanelButtonTool:
+            if (!option->state.testFlag(State_On))
+                return QProxyStyle::drawPrimitive(element, option, painter, widget);
+            if (!isExpander(widget))
+                paintOutline(painter, option->rect, colors().selection, 4, colors().selection);
+            return;
         case PE_Frame:
             return paintOutline(painter, option->rect,
                                 option->state & State_HasFocus ? colors().accent : colors().border, 0);
@@ -170,6 +184,11 @@ public:
             paintSurface(painter, rect, surfaceOf(widget));
         } else if (element == CE_Splitter) {
             painter->fillRect(rect, colors().border);
+        } else if (element == CE_DockWidgetTitle) {
+            QFont bold = painter->font();
+            bold.setBold(true);
+            painter->setFont(bold);
+            QProxyStyle::drawControl(element, option, painter, widget);
         } else if (element == CE_TabBarTabShape) {
             painter->fillRect(rect, colors().window);
             if (option->state.testFlag(State_Selected))
@@ -195,6 +214,12 @@ public:
                             const QWidget* widget) const override
     {
         QProxyStyle::drawComplexControl(control, option, painter, widget);
+        if (control == CC_ScrollBar) { // Fusion's slider is white on a white view.
+            const QRect slider = subControlRect(control, option, SC_ScrollBarSlider, widget);
+            const QColor color = option->activeSubControls == SC_ScrollBarSlider ? colors().muted : colors().border;
+            painter->fillRect(subControlRect(control, option, SC_ScrollBarGroove, widget), colors().base);
+            paintOutline(painter, slider - QMargins(3, 3, 3, 3), color, 3, color);
+        }
         if (control == CC_ComboBox || control == CC_SpinBox)
             paintFieldOutline(painter, *option, toneOf(widget));
     }

@@ -106,6 +106,7 @@ void StepForm::addFold()
     m_fold = new QToolButton;
     m_fold->setText(tr("Work, queue and waits"));
     m_fold->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    setExpander(m_fold);
     m_fold->setCheckable(true);
     const auto unfold = [this](bool isOpen) {
         m_fold->setIcon(themedIcon(isOpen ? "branch-open" : "branch-closed", &Colors::muted));
