@@ -310,6 +310,8 @@ private slots:
         });
         QVERIFY(!kiln.window->close());
         VERIFY_CONTAINS(question, "still being saved");
+        kiln.window->activateWindow(); // There is no window manager to do it.
+        QVERIFY(QTest::qWaitForWindowActive(kiln.window.get()));
         kiln.clickButton("Cancel");
         VERIFY_CONTAINS(kiln.labels(), "big.csv was not saved.");
         QCOMPARE(kiln.run(), "ok");

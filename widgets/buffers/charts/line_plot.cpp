@@ -128,8 +128,11 @@ void LinePlot::refreshSearch(const PlotRound& round)
 {
     while (m_search) {
         query::Envelope& within = m_search->within;
-        if (within.step == 1 && within.buckets == 1)
-            return std::exchange(m_search, {})->found({within.first, within.component});
+        if (within.step == 1 && within.buckets == 1) {
+            const Search ended = std::move(*m_search);
+            m_search.reset();
+            return ended.found({ended.within.first, ended.within.component});
+        }
         if (within.buckets == 1) {
             const std::uint64_t size = std::exchange(within.step, (within.step - 1) / searchBuckets + 1);
             within.buckets = static_cast<std::uint32_t>((size - 1) / within.step + 1);
