@@ -39,6 +39,7 @@
 #include "widgets/workspace/workspace_panel.h"
 
 #include <QCloseEvent>
+#include <QDockWidget>
 #include <QMenuBar>
 #include <QMessageBox>
 #include <QScreen>
