@@ -11,6 +11,9 @@ add_subdirectory(plugin)
 add_executable(kiln-lang lang/main.cpp)
 target_link_libraries(kiln-lang PRIVATE kiln_language kiln_ipc)
 
+add_executable(kiln-instrumenter instrumenter/main.cpp)
+target_link_libraries(kiln-instrumenter PRIVATE kiln_instrumenter kiln_ipc)
+
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(kiln-cli ${cli_sources})
 target_link_libraries(kiln-cli PRIVATE kiln_debugging kiln_exporting kiln_importing CLI11::CLI11 nlohmann_json::nlohmann_json)
@@ -18,8 +21,8 @@ set_target_properties(kiln-cli PROPERTIES UNITY_BUILD ON)
 set_source_files_properties(cli/parser.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON) # CLI11 is slow to compile.
 # A command that has no row in cli/command_table.h must not compile.
 target_compile_options(kiln-cli PRIVATE -Werror=missing-$<IF:$<CXX_COMPILER_ID:GNU>,declarations,prototypes>)
-add_dependencies(kiln-cli kiln-worker kiln-lang)
+add_dependencies(kiln-cli kiln-worker kiln-lang kiln-instrumenter)
 
 add_executable(kiln gui/main.cpp)
 target_link_libraries(kiln PRIVATE kiln_widgets Fontconfig::Fontconfig)
-add_dependencies(kiln kiln-worker kiln-lang)
+add_dependencies(kiln kiln-worker kiln-lang kiln-instrumenter)

@@ -11,6 +11,7 @@ kiln_library(ipc FOLDER ipc PCH std PUBLIC kiln_os)
 kiln_library(opencl FOLDER opencl PCH std PUBLIC kiln_os OpenCL::OpenCL)
 kiln_library(engine FOLDER engine PCH std PUBLIC kiln_data kiln_opencl)
 kiln_library(language FOLDER language PCH std PUBLIC kiln_os PRIVATE LibClang)
+kiln_library(instrumenter FOLDER instrumenter PCH std PUBLIC kiln_model PRIVATE ClangCpp)
 
 # Blocking services, from source text to results.
 kiln_library(sources FOLDER sources PCH std PUBLIC kiln_formats Qt6::Core)
@@ -33,11 +34,13 @@ kiln_library(session FOLDER session MOC PCH std PUBLIC kiln_assist kiln_debuggin
 file(GLOB host_runtime formats/exporting/runtime/*.in)
 kiln_embed(formats ${host_runtime})
 kiln_embed(engine engine/oclgrind_repairs.cl engine/peak_kernels.cl engine/summary_kernel.cl)
+kiln_embed(instrumenter instrumenter/hooks.cl instrumenter/races.cl instrumenter/values.cl instrumenter/nan_origin.cl)
 kiln_embed(language language/trigonometry_repairs.cl language/prelude.cuh)
 
 target_include_directories(kiln_data SYSTEM PRIVATE ${RANDOM123_INCLUDE_DIR})
 target_include_directories(kiln_history SYSTEM PRIVATE ${DTL_INCLUDE_DIR})
 target_compile_definitions(kiln_language PRIVATE KILN_CLANG_HEADERS="${KILN_CLANG_HEADERS}")
+target_compile_definitions(kiln_instrumenter PRIVATE KILN_CLANG_HEADERS="${KILN_CLANG_HEADERS}")
 
 # -O2 vectorises no loop of unknown length.
 set_source_files_properties(data/numbers.cpp PROPERTIES COMPILE_OPTIONS -O3 SKIP_PRECOMPILE_HEADERS ON)

@@ -39,7 +39,7 @@ int main(int argc, char**)
             return code.overloads(request.context, request.callee, request.argument);
         },
         [&](DescribeSymbol& request) -> Message { return code.describe(request.context, request.offset); },
-        []<typename Other>(Other&) -> Message requires(!IsLanguageRequest<Other>){
+        []<typename Other>(Other&) -> Message requires(!IsLanguageRequest<Other> || OneOf<Other, Instrument>){
                                        refuse("kiln-lang does not take this request.");
 }
 ,

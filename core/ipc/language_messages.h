@@ -3,9 +3,10 @@
 #include "core/model/code.h"
 #include "core/model/cuda.h"
 #include "core/model/features.h"
+#include "core/model/instrumentation.h"
 #include "core/model/overloaded.h"
 
-// The requests that kiln-lang takes.
+// The requests that kiln-lang and kiln-instrumenter take.
 
 namespace kiln::ipc {
 
@@ -69,13 +70,22 @@ struct DescribeSymbol
     std::size_t offset = 0;
 };
 
+/// The one request of kiln-instrumenter.
+struct Instrument
+{
+    using Reply = InstrumentedProgram;
+    ProgramSource source;
+    Dialect dialect;
+    InstrumenterOptions options;
+};
+
 template<typename T>
 concept IsLanguageRequest = OneOf<T, ReadSource, FindFeatures, TranslateCuda, UseScratch, AnalyseCode, CompleteCode,
-                                  FindOverloads, DescribeSymbol>;
+                                  FindOverloads, DescribeSymbol, Instrument>;
 
 } // namespace kiln::ipc
 
 /// Their part of Message.
 #define KILN_LANGUAGE_MESSAGES                                                                                         \
     ReadSource, SourceReading, UseScratch, AnalyseCode, CodeAnalysis, CompleteCode, Completions, FindOverloads,        \
-        Overloads, DescribeSymbol, CodeSymbol, TranslateCuda, Translation, FindFeatures, FeatureUses
+        Overloads, DescribeSymbol, CodeSymbol, TranslateCuda, Translation, FindFeatures, FeatureUses, Instrument, InstrumentedProgram

@@ -1,25 +1,18 @@
 #pragma once
 
 #include "core/language/cursor.h"
-#include "core/model/device.h"
-#include "core/model/program.h"
+#include "core/model/clang_arguments.h"
 
 #include <memory>
 
 namespace kiln::clang {
 
-// The folder of the files that Kiln gives libclang from memory. None of them exists on disk.
-constexpr std::string_view virtualFolder = "/kiln/";
-constexpr const char* mainFile = "/kiln/main.cl";
-constexpr const char* driverMacrosFile = "/kiln/driver.h";
-constexpr const char* preludeFile = "/kiln/defines.h";
 constexpr const char* cudaPreludeFile = "/kiln/cuda.h";
 
 using IndexHandle = std::unique_ptr<void, void (*)(CXIndex)>;
 using UnitHandle = std::unique_ptr<CXTranslationUnitImpl, void (*)(CXTranslationUnit)>;
 
 std::vector<std::string> argumentsFor(const ProgramSource& program, const Dialect& dialect);
-std::string includeLines(const std::vector<std::string>& paths);
 /// The results point into both arguments. `main` is the text of mainFile.
 std::vector<CXUnsavedFile> unsavedFiles(const ProgramSource& program, const std::string& main);
 UnitHandle parse(CXIndex index, const std::string& file, const std::vector<std::string>& arguments,

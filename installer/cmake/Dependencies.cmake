@@ -52,3 +52,16 @@ file(REAL_PATH ${kiln_libclang} kiln_libclang) # a link's folder would become th
 add_library(LibClang UNKNOWN IMPORTED)
 set_target_properties(LibClang PROPERTIES
     IMPORTED_LOCATION ${kiln_libclang} INTERFACE_INCLUDE_DIRECTORIES ${KILN_LLVM_DIR}/include)
+
+# The instrumenter uses Clang's C++ API, of the same installation.
+find_library(kiln_clang_cpp clang-cpp PATHS ${KILN_LLVM_DIR} PATH_SUFFIXES lib lib64 NO_DEFAULT_PATH NO_CACHE)
+find_library(kiln_llvm NAMES LLVM-${KILN_CLANG_VERSION} LLVM PATHS ${KILN_LLVM_DIR} PATH_SUFFIXES lib lib64
+    NO_DEFAULT_PATH NO_CACHE)
+if(NOT kiln_clang_cpp OR NOT kiln_llvm OR NOT EXISTS ${KILN_LLVM_DIR}/include/llvm/ADT/StringRef.h)
+    message(FATAL_ERROR "Kiln needs libclang-cpp and LLVM's headers in ${KILN_LLVM_DIR}. Run installer/bootstrap setup.")
+endif()
+file(REAL_PATH ${kiln_clang_cpp} kiln_clang_cpp)
+file(REAL_PATH ${kiln_llvm} kiln_llvm)
+add_library(ClangCpp UNKNOWN IMPORTED)
+set_target_properties(ClangCpp PROPERTIES IMPORTED_LOCATION ${kiln_clang_cpp}
+    INTERFACE_INCLUDE_DIRECTORIES ${KILN_LLVM_DIR}/include INTERFACE_LINK_LIBRARIES ${kiln_llvm})

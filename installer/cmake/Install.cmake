@@ -16,10 +16,10 @@ endforeach()
 
 # All that is installed, and none of the tests.
 add_custom_target(programs ALL DEPENDS ${kiln_man_pages})
-add_dependencies(programs kiln kiln-cli kiln-worker kiln-lang)
+add_dependencies(programs kiln kiln-cli kiln-worker kiln-lang kiln-instrumenter)
 
 # A libclang or Qt from outside the system's folders must still be found.
-set_target_properties(kiln kiln-cli kiln-worker kiln-lang PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+set_target_properties(kiln kiln-cli kiln-worker kiln-lang kiln-instrumenter PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME kiln-worker)
 install(TARGETS kiln-worker DESTINATION bin)
@@ -30,7 +30,7 @@ install(FILES ${kiln_man_dir}/kiln-worker.1 DESTINATION share/man/man1)
 
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME kiln-cli)
 install(TARGETS kiln-cli DESTINATION bin)
-install(TARGETS kiln-lang DESTINATION lib/kiln)
+install(TARGETS kiln-lang kiln-instrumenter DESTINATION lib/kiln)
 install(DIRECTORY resources/examples DESTINATION share/kiln)
 install(DIRECTORY docs/ DESTINATION share/kiln/manual FILES_MATCHING PATTERN *.md PATTERN *.png)
 install(FILES resources/schema/workspace.schema.json DESTINATION share/kiln)

@@ -1,0 +1,238 @@
+#pragma once
+
+#include "core/instrumenter/program_context.h"
+
+namespace kiln::instrument {
+
+using ::clang::CallExpr;
+using ::clang::Expr;
+using ::clang::SourceLocation;
+using ::clang::Stmt;
+using ::clang::VarDecl;
+
+/// An instrumented expression. `origin` and `unset` have no side effects, and hold once `code` has run.
+struct Value
+{
+    std::string code;
+    std::string origin{}; ///< a kiln_origin, for a pointer, an image, a sampler or an integer made from a pointer
+    Roots roots{};
+    std::string unset{}; ///< its mask; empty if all of it is known to be set
+    bool isVarying = false;
+};
+
+/// An lvalue, as the pointer or variable that it starts from and the way from there.
+struct Place
+{
+    struct Row
+    {
+        std::string index;
+        std::uint64_t length = 0;
+    };
+
+    QualType type;
+    SourceLocation location;
+    std::string lvalue; ///< has no side effects once `setup` has run
+    std::string setup{};
+    const VarDecl* variable = nullptr;
+    std::string pointer{}; ///< with neither this nor a variable, it lies in a literal
+    Value root{}; ///< the pointer's or the literal's value, or the variable's region
+    std::optional<AddressSpace> space{};
+    std::string offset{}; ///< the terms that are known only at run time, each with a plus sign
+    std::int64_t fixedOffset = 0;
+    std::vector<Row> rows{};
+    std::vector<unsigned> lanes{}; ///< that a swizzle picks from the vector at the offset
+    MaskShape shape{}; ///< of what is accessed; under a swizzle, of the whole vector
+    std::uint64_t alignment = 1;
+    bool isVarying = false;
+    const Expr* expression = nullptr;
+    /// Writes the statement that stores a value, where that is not an assignment to `lvalue`.
+    std::function<std::string(const std::string&)> store{};
+};
+
+/// The names under which the statements in `setup` have checked a place.
+struct Access
+{
+    std::string setup, isAllowed, origin, offset;
+    std::uint32_t site = 0;
+};
+
+/// Writes the instrumented copy of one function. Each group of members below is in the file that its comment names.
+class FunctionWriter
+{
+public:
+    FunctionWriter(ProgramContext& program, const ::clang::FunctionDecl* definition, bool isKernel);
+
+    // functions.cpp
+    /// The helper's header, from one of its declarations.
+    std::string helperHeader(const ::clang::FunctionDecl* declaration);
+    std::string helper();
+    std::string kernel(InstrumentedKernel& description);
+
+private:
+    TokenSpan parameterSpan(const ::clang::FunctionDecl* declaration) const;
+    std::string body(const std::string& prologue, const std::string& epilogue);
+    std::string kernelPrologue(InstrumentedKernel& description);
+    std::string receiveParameters();
+    Value callHelper(const CallExpr* call, const ::clang::FunctionDecl* callee);
+    std::string returnStatement(const ::clang::ReturnStmt* statement);
+
+    // variables.cpp
+    std::string newName();
+    /// A variable at the top of the function, which is therefore in reach of all its expressions.
+    std::string newSlot(std::string_view type, std::string_view start = "0");
+    ValueFacts& factsOf(const ::clang::Decl* declaration);
+    bool isInMemory(const VarDecl* variable);
+    std::string originSlot(const VarDecl* variable);
+    /// Empty if the variable is always set.
+    std::string maskSlot(const VarDecl* variable);
+    Value regionValue(const VarDecl* variable, bool hasAddress);
+    void noteAssignment(const VarDecl* variable, const Value& value);
+    /// The expressions that give a variable's shadows a value's origin and mask, each followed by a comma.
+    std::string copyShadows(const VarDecl* variable, const Value& value);
+    std::string makeKnown(const VarDecl* variable);
+    std::string declaration(const ::clang::DeclStmt* statement);
+
+    // expressions.cpp
+    Value value(const Expr* expression);
+    /// For an expression that may run when those around it do not. It counts its own arithmetic.
+    Value separate(const Expr* expression);
+    /// The code of a value that is used in a way which needs it to be set.
+    std::string use(const Value& value, const Expr* expression, std::string action);
+    std::string verbatim(const Stmt* statement) const;
+    TokenSpan spanOf(const Stmt* statement) const;
+    Value spliced(const Expr* expression);
+    Value cast(const ::clang::CastExpr* cast);
+    Value decay(const Expr* array, QualType pointerType);
+    Value addressOf(const Place& target, std::string_view symbol);
+    Value lookedUp(Value pointer, QualType type);
+    Value rebased(Value pointer, QualType from, QualType to);
+    Value sampler(const Expr* expression);
+    Value literal(const Expr* expression, const ::clang::InitListExpr* list);
+    Value conditional(const ::clang::ConditionalOperator* conditional);
+    Value statementExpression(const ::clang::StmtExpr* expression);
+
+    // arithmetic.cpp
+    Value unary(const ::clang::UnaryOperator* unary);
+    Value binary(const ::clang::BinaryOperator* binary);
+    Value assignment(const ::clang::BinaryOperator* assignment);
+    /// Empty if the operation needs no check.
+    std::string checkedOperation(::clang::BinaryOperatorKind operation, QualType type, SourceLocation location,
+                                 const Value& left, const Value& right);
+    std::string isSought(QualType type, const std::string& name);
+    /// Wraps `code`, which uses the named operands, to notice when it makes a NaN out of none.
+    std::string watched(QualType type, SourceLocation location, const std::string& code,
+                        const std::vector<std::pair<QualType, std::string>>& operands);
+    void countFlops(::clang::BinaryOperatorKind operation, QualType type);
+
+    // places.cpp
+    Place place(const Expr* expression);
+    Place pointee(const Expr* pointer);
+    void index(Place& place, const Expr* index, std::uint64_t stride, std::optional<std::uint64_t> length,
+               std::string& name);
+    Place element(const ::clang::ArraySubscriptExpr* subscript);
+    Place member(const ::clang::MemberExpr* member);
+    Place swizzle(const ::clang::ExtVectorElementExpr* swizzle);
+
+    // accesses.cpp
+    bool isInRegister(const Place& place);
+    Access check(const Place& place, std::string action);
+    std::string recordAccess(const Place& place, const Access& access, bool isWrite, const std::string& hash);
+    /// Returns the hooks of a read, and gives `value` its mask.
+    std::string readHooks(const Place& place, const Access& access, Value& value);
+    std::string writeHooks(const Place& place, const Access& access, const Value& value);
+    void noteWrite(const Place& place);
+    std::string hashOf(QualType type, const std::string& name);
+    Value load(const Place& place);
+    /// `change` gets the old value, whose code is a name. It returns the new one, whose code assigns to that name.
+    Value modify(const Place& place, bool reads, const std::function<Value(const Value&)>& change,
+                 bool yieldsOld = false);
+    Value store(const Place& place, const Value& value);
+
+    // builtins.cpp
+    Value call(const CallExpr* call);
+    Value plainBuiltin(const CallExpr* call, std::string_view name);
+    Value unknownFunction(const CallExpr* call, std::string_view name);
+    Value vectorAccess(const CallExpr* call, std::string_view name);
+    Value secondResult(const CallExpr* call, std::string_view name);
+    Value atomic(const CallExpr* call, std::string_view name);
+    Value image(const CallExpr* call, std::string_view name);
+    /// Evaluates an argument into a new variable, unless it is a constant or cannot be held in one.
+    Value hold(const Expr* argument, Value value, std::string& setup);
+    std::string gap(SourceLocation location, std::string what);
+    void makeOpaque(const Roots& roots);
+
+    // synchronisation.cpp
+    Value barrier(const CallExpr* call, std::string_view name);
+    Value fence(const CallExpr* call, std::string_view name);
+    Value asynchronousCopy(const CallExpr* call, const std::string& event);
+    Value waitForCopies(const CallExpr* call);
+    /// The value of what is assigned to the event that has this lvalue.
+    Value event(const Expr* expression, const std::string& lvalue);
+    /// The statement that must come before a call that the whole group makes.
+    std::string arrive(SourceLocation location);
+
+    // statements.cpp
+    std::string statement(const Stmt* statement);
+    std::string statements(const ::clang::CompoundStmt* block, std::size_t count);
+    std::string branch(const ::clang::IfStmt* branch);
+    std::string selection(const ::clang::SwitchStmt* selection);
+    std::string loop(const Stmt* loop);
+    std::string assembly(const ::clang::GCCAsmStmt* assembly);
+
+    // scopes.cpp
+    /// A jump, kept apart from its text so that a scope which it leaves can put it off until its own end.
+    struct Jump
+    {
+        Scope target;
+        std::string keyword;
+        bool operator==(const Jump&) const = default;
+    };
+    struct OpenScope
+    {
+        Scope scope;
+        BarrierIntervals::Interval head = 0;
+        bool votesOnExits = false, isWrapped = false;
+        std::string label{}, way{};
+        std::vector<Jump> exits{};
+    };
+    std::string inScope(Scope scope, const std::function<std::string()>& write);
+    bool isFollowedByBarrier(Scope scope);
+    /// The code of the condition of the innermost scope.
+    std::string condition(const Expr* expression, bool isSwitch = false);
+    std::string jump(const Jump& jump);
+    std::string jumpText(const Jump& jump);
+    Jump breakOrContinue(bool isBreak) const;
+    bool isSplitSince(const VarDecl* variable);
+    bool mayBeApart();
+    bool canVote() const;
+
+    ProgramContext& m_program;
+    FlatSource& m_source;
+    Types& m_types;
+    Facts& m_facts;
+    BarrierIntervals& m_intervals;
+    const ::clang::FunctionDecl* m_function;
+    bool m_isKernel;
+    bool m_hasGoto = false;
+    std::string m_slots;
+    std::map<const VarDecl*, std::string> m_origins, m_masks;
+    std::size_t m_names = 0;
+    std::size_t m_flops = 0; ///< not yet counted in the code
+    std::size_t m_checks = 0; ///< so far
+    std::vector<OpenScope> m_scopes; ///< outermost first
+};
+
+// masks.cpp: each takes and gives the text of a mask, which is empty for 0.
+std::string eitherMask(const std::string& first, const std::string& second);
+std::string maskOrZero(const std::string& mask);
+/// The mask of a value of `to` lanes, which is unset if any or, with `needsAll`, each of `from` lanes is.
+std::string spreadMask(const std::string& mask, unsigned from, unsigned to, bool needsAll = false);
+std::string pickLanes(const std::string& mask, const std::vector<unsigned>& lanes);
+/// The inverse of pickLanes(), with 0 in the other lanes.
+std::string placeLanes(const std::string& mask, const std::vector<unsigned>& lanes);
+
+/// The variable that an address or an lvalue starts from, if one does.
+const VarDecl* baseVariable(const Expr* expression);
+std::string originOrNone(const Value& value);
+
+} // namespace kiln::instrument

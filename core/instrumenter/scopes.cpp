@@ -1,0 +1,146 @@
+// Finds the branches on which a group's work-items may part, and makes them vote where a barrier depends on one.
+//
+// A vote is itself a barrier, so it can stand only where the whole group is together. A jump out of a scope is therefore
+// put off until the scope's end, and voted on there.
+
+#include "core/instrumenter/function_writer.h"
+
+namespace kiln::instrument {
+namespace {
+
+bool isLoop(const Scope& scope)
+{
+    return !scope.isBody && llvm::isa<::clang::ForStmt, ::clang::WhileStmt, ::clang::DoStmt>(scope.statement);
+}
+
+} // namespace
+
+bool FunctionWriter::canVote() const
+{
+    return m_program.isFull() && !m_hasGoto;
+}
+
+bool FunctionWriter::mayBeApart()
+{
+    const auto isMeeting = [&](const OpenScope& open) { return m_facts.scopes[open.scope].isMeeting; };
+    return (!m_isKernel && m_facts.functions[m_function].mayRunApart) || std::ranges::any_of(m_scopes, isMeeting);
+}
+
+/// Whether only some of the work-items that have the variable may be running.
+bool FunctionWriter::isSplitSince(const VarDecl* variable)
+{
+    const std::size_t declared = m_source.tokenAt(variable->getLocation());
+    return m_hasGoto || std::ranges::any_of(m_scopes, [&](const OpenScope& open) {
+        return &open != &m_scopes.front() && declared < spanOf(open.scope.statement).first && m_facts.scopes[open.scope].isSplit;
+    });
+}
+
+/// Whether the scope around this one can come to a barrier after it.
+bool FunctionWriter::isFollowedByBarrier(Scope scope)
+{
+    const Scope& parent = m_scopes.back().scope;
+    const std::size_t end = spanOf(scope.statement).last;
+    const std::function<bool(const Stmt*)> isLater = [&](const Stmt* statement) {
+        if (!m_program.hasBarrier(statement))
+            return false;
+        return spanOf(statement).first > end || std::any_of(statement->child_begin(), statement->child_end(), isLater);
+    };
+    return isLoop(parent) ? m_program.hasBarrier(parent.statement) : isLater(parent.statement);
+}
+
+std::string FunctionWriter::inScope(Scope scope, const std::function<std::string()>& write)
+{
+    const auto* expression = scope.isBody ? nullptr : llvm::dyn_cast<Expr>(scope.statement);
+    OpenScope opened{scope, m_intervals.current()};
+    opened.votesOnExits = canVote() && !expression && !m_facts.scopes[scope].varyingExits.empty() && isFollowedByBarrier(scope);
+    opened.isWrapped = opened.votesOnExits || m_facts.scopes[scope].isMeeting;
+    opened.label = newName();
+    opened.way = opened.isWrapped ? newName() : "";
+    m_scopes.push_back(std::move(opened));
+    const std::string text = write();
+    const OpenScope closed = std::move(m_scopes.back());
+    m_scopes.pop_back();
+    if (!closed.isWrapped)
+        return text;
+
+    const std::string was = newName();
+    const std::string begin = fmt::format("uint {} = kiln_s->is_apart, {} = 0;", was, closed.way);
+    const std::string end = fmt::format("{}: kiln_s->is_apart = {};", closed.label, was);
+    if (expression) {
+        const QualType type = expression->getType();
+        const std::string held = newName();
+        return type->isVoidType() ? fmt::format("({{ {} {}; {} (void)0; }})", begin, text, end)
+                                  : fmt::format("({{ {} {} = {}; {} = {}; {} {}; }})", begin, m_types.declare(type, held),
+                                                m_types.zero(type), held, text, end, held);
+    }
+    std::string exits;
+    if (closed.votesOnExits) {
+        m_facts.hasVotes = true;
+        for (const Scope& target : m_facts.scopes[scope].varyingExits)
+            m_facts.scopes[target].isMeeting = true;
+        exits = fmt::format("kiln_vote(kiln_s, {}, {});\n", m_program.addSite(scope.statement->getBeginLoc(), "goes another way"), closed.way);
+    }
+    for (std::size_t i = 0; i < closed.exits.size(); ++i)
+        exits += fmt::format("if ({} == {}) {}\n", closed.way, i + 1, jumpText(closed.exits[i]));
+    return fmt::format("{{ {}\n{}\n{}\n{}}}\n", begin, text, end, exits);
+}
+
+std::string FunctionWriter::condition(const Expr* expression, bool isSwitch)
+{
+    const Scope scope = m_scopes.back().scope;
+    const Value test = separate(expression);
+    m_facts.scopes[scope].isSplit |= test.isVarying;
+    std::string code = use(test, expression, "branches on");
+    if (!test.isVarying || !m_program.isFull() || !m_program.hasBarrier(scope.statement))
+        return code;
+    if (m_hasGoto)
+        return fmt::format("({}, {})", gap(expression->getBeginLoc(), "whether barriers diverge in a function with a goto"), code);
+    m_facts.hasVotes = m_facts.scopes[scope].isMeeting = true;
+    const std::string held = newName();
+    return fmt::format("({{ {} = ({}); kiln_vote(kiln_s, {}, {}); {}; }})",
+                       isSwitch ? m_types.declare(expression->getType(), held) : "bool " + held, code,
+                       m_program.addSite(expression->getBeginLoc(), "goes another way"), held, held);
+}
+
+FunctionWriter::Jump FunctionWriter::breakOrContinue(bool isBreak) const
+{
+    const auto isTarget = [&](const OpenScope& open) {
+        return isBreak ? isLoop(open.scope) || (!open.scope.isBody && llvm::isa<::clang::SwitchStmt>(open.scope.statement))
+                       : open.scope.isBody;
+    };
+    return {std::find_if(m_scopes.rbegin(), m_scopes.rend(), isTarget)->scope, isBreak ? "break" : "continue"};
+}
+
+std::string FunctionWriter::jump(const Jump& jump)
+{
+    bool isVarying = false;
+    auto open = m_scopes.rbegin();
+    for (; open->scope != jump.target; ++open) {
+        ScopeFacts& facts = m_facts.scopes[open->scope];
+        isVarying |= facts.isSplit;
+        if (isVarying)
+            facts.varyingExits.insert(jump.target);
+    }
+    m_facts.scopes[jump.target].isSplit |= isVarying;
+    // A loop joins its end with its head, so every jump may do so.
+    m_intervals.join(open + 1 == m_scopes.rend() ? m_intervals.endsOf(m_function).second
+                     : open->scope.isBody        ? (open + 1)->head
+                                                 : open->head);
+    return jumpText(jump);
+}
+
+std::string FunctionWriter::jumpText(const Jump& jump)
+{
+    auto open = m_scopes.rbegin();
+    for (; open->scope != jump.target; ++open) {
+        if (!open->isWrapped)
+            continue;
+        const auto way = std::ranges::find(open->exits, jump) - open->exits.begin();
+        if (way == std::ssize(open->exits))
+            open->exits.push_back(jump);
+        return fmt::format("{{ {} = {}; goto {}; }}", open->way, way + 1, open->label);
+    }
+    return open->isWrapped ? fmt::format("goto {};", open->label) : jump.keyword + ";";
+}
+
+} // namespace kiln::instrument

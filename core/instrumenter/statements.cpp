@@ -1,0 +1,137 @@
+#include "core/instrumenter/function_writer.h"
+
+namespace kiln::instrument {
+
+std::string FunctionWriter::statements(const ::clang::CompoundStmt* block, std::size_t count)
+{
+    std::string text;
+    for (std::size_t i = 0; i < count; ++i) {
+        const Stmt* next = block->body_begin()[i];
+        text += m_source.pragmas(i == 0 ? spanOf(block).first : spanOf(block->body_begin()[i - 1]).last, spanOf(next).first);
+        text += statement(next);
+    }
+    return text;
+}
+
+std::string FunctionWriter::statement(const Stmt* statement)
+{
+    if (!statement)
+        return {};
+    if (const auto* expression = llvm::dyn_cast<Expr>(statement))
+        return separate(expression).code + ";\n";
+    if (const auto* block = llvm::dyn_cast<::clang::CompoundStmt>(statement))
+        return "{\n" + statements(block, block->size()) + "}\n";
+    if (const auto* variables = llvm::dyn_cast<::clang::DeclStmt>(statement)) {
+        const std::size_t outer = std::exchange(m_flops, 0);
+        const std::string text = declaration(variables);
+        const std::size_t flops = std::exchange(m_flops, outer);
+        return flops > 0 && m_program.isFull() ? fmt::format("{}kiln_count_flops(kiln_s, {});\n", text, flops) : text;
+    }
+    if (const auto* choice = llvm::dyn_cast<::clang::IfStmt>(statement))
+        return inScope({statement}, [&] { return branch(choice); });
+    if (const auto* choice = llvm::dyn_cast<::clang::SwitchStmt>(statement))
+        return inScope({statement}, [&] { return selection(choice); });
+    if (llvm::isa<::clang::ForStmt, ::clang::WhileStmt, ::clang::DoStmt>(statement))
+        return loop(statement);
+    if (llvm::isa<::clang::BreakStmt, ::clang::ContinueStmt>(statement))
+        return jump(breakOrContinue(llvm::isa<::clang::BreakStmt>(statement))) + "\n";
+    if (const auto* exit = llvm::dyn_cast<::clang::ReturnStmt>(statement))
+        return returnStatement(exit);
+    if (const auto* label = llvm::dyn_cast<::clang::SwitchCase>(statement)) {
+        const auto isSwitch = [](const OpenScope& open) { return !open.scope.isBody && llvm::isa<::clang::SwitchStmt>(open.scope.statement); };
+        m_intervals.join(std::find_if(m_scopes.rbegin(), m_scopes.rend(), isSwitch)->head);
+        const std::string head = m_source.text({spanOf(label).first, m_source.tokenAt(label->getColonLoc())});
+        return head + " ;\n" + this->statement(label->getSubStmt());
+    }
+    if (const auto* label = llvm::dyn_cast<::clang::LabelStmt>(statement)) {
+        m_intervals.join(m_scopes.front().head);
+        return fmt::format("{}: ;\n{}", label->getName(), this->statement(label->getSubStmt()));
+    }
+    if (const auto* go = llvm::dyn_cast<::clang::GotoStmt>(statement)) {
+        m_intervals.join(m_scopes.front().head);
+        const auto isSplit = [&](const OpenScope& open) { return m_facts.scopes[open.scope].isSplit; };
+        const bool isUnchecked = m_program.isFull() && m_program.hasBarrier(m_function->getBody()) && std::ranges::any_of(m_scopes, isSplit);
+        return fmt::format("{}; goto {};\n", isUnchecked ? gap(go->getBeginLoc(), "whether barriers diverge in a function with a goto") : "",
+                           go->getLabel()->getNameAsString());
+    }
+    if (const auto* attributed = llvm::dyn_cast<::clang::AttributedStmt>(statement))
+        return this->statement(attributed->getSubStmt()); // hints to unroll
+    if (const auto* code = llvm::dyn_cast<::clang::GCCAsmStmt>(statement))
+        return assembly(code);
+    return verbatim(statement) + ";\n";
+}
+
+std::string FunctionWriter::branch(const ::clang::IfStmt* branch)
+{
+    const std::string test = condition(branch->getCond());
+    const BarrierIntervals::Interval before = m_intervals.current();
+    const std::string yes = statement(branch->getThen());
+    const BarrierIntervals::Interval afterYes = m_intervals.current();
+    m_intervals.moveTo(before);
+    const std::string no = statement(branch->getElse());
+    m_intervals.join(afterYes);
+    return fmt::format("if ({}) {{\n{}}}{}\n", test, yes, no.empty() ? "" : " else {\n" + no + "}");
+}
+
+std::string FunctionWriter::selection(const ::clang::SwitchStmt* selection)
+{
+    const std::string test = condition(selection->getCond(), true);
+    m_intervals.join(m_scopes.back().head);
+    const std::string cases = statement(selection->getBody());
+    m_intervals.join(m_scopes.back().head);
+    return fmt::format("switch ({}) {{\n{}}}\n", test, cases);
+}
+
+std::string FunctionWriter::loop(const Stmt* loop)
+{
+    const auto* counted = llvm::dyn_cast<::clang::ForStmt>(loop);
+    const auto* leading = llvm::dyn_cast<::clang::WhileStmt>(loop);
+    const auto* trailing = llvm::dyn_cast<::clang::DoStmt>(loop);
+    const Expr* test = counted ? counted->getCond() : leading ? leading->getCond() : trailing->getCond();
+    const Stmt* inner = counted ? counted->getBody() : leading ? leading->getBody() : trailing->getBody();
+    const std::string start = counted ? statement(counted->getInit()) : "";
+    const std::string text = inScope({loop}, [&] {
+        const BarrierIntervals::Interval head = m_intervals.current();
+        const std::size_t checks = m_checks;
+        std::string goesOn = test ? condition(test) : "1";
+        const bool isCounted = counted && test && counted->getInc() && m_checks == checks;
+        m_intervals.join(head);
+        const std::string turn = inScope({inner, true}, [&] { return statement(inner); });
+        m_intervals.join(head);
+        const std::string step = counted && counted->getInc() ? separate(counted->getInc()).code : "";
+        m_intervals.join(head);
+        if (!isCounted && m_checks > checks && !m_program.hasBarrier(loop))
+            goesOn = fmt::format("({}) && kiln_goes_on(kiln_s, {})", goesOn, m_program.addSite(loop->getBeginLoc(), "leaves"));
+        return trailing ? fmt::format("do {{\n{}}} while ({});\n", turn, goesOn) : fmt::format("for (; {}; {}) {{\n{}}}\n", goesOn, step, turn);
+    });
+    return fmt::format("{{ {}{}}}\n", start, text);
+}
+
+/// Assembly that names memory is a gap. Its outputs count as set.
+std::string FunctionWriter::assembly(const ::clang::GCCAsmStmt* assembly)
+{
+    const std::string code = assembly->getAsmString()->getString().str();
+    static const std::array<std::string_view, 7> accesses{"ld.", "st.", "atom.", "red.", "cp.", "bar.", "ldmatrix"};
+    bool isGap = std::ranges::any_of(accesses, [&](std::string_view access) { return code.find(access) != std::string::npos; }) && code.find('[') != std::string::npos;
+    std::vector<Replacement> operands;
+    std::string before, after;
+    for (const Expr* output : assembly->outputs()) {
+        const Place target = place(output);
+        Value result{newName()};
+        result.isVarying = true;
+        const bool isRead = assembly->isOutputPlusConstraint(operands.size());
+        before += fmt::format("{}{}; ", m_types.declare(target.type, result.code), isRead ? " = " + load(target).code : "");
+        after += store(target, target.type->isPointerType() ? lookedUp(result, target.type) : result).code + "; ";
+        operands.push_back({spanOf(output), result.code});
+    }
+    for (const Expr* input : assembly->inputs()) {
+        const Value given = value(input);
+        isGap |= !given.origin.empty() && !isHandle(input->getType());
+        makeOpaque(given.roots);
+        operands.push_back({spanOf(input), given.code});
+    }
+    return fmt::format("{{ {}; {}{}; {}}}\n", isGap ? gap(assembly->getBeginLoc(), "what inline assembly does with memory") : "", before,
+                       m_source.text(spanOf(assembly), std::move(operands)), after);
+}
+
+} // namespace kiln::instrument
