@@ -1,7 +1,7 @@
 #include "app/cli/device_command.h"
 
 #include "core/ipc/remote.h"
-#include "core/tools/checking/simulation.h"
+#include "core/tools/debugging/simulation.h"
 
 #include <cmath>
 

@@ -19,7 +19,7 @@ elseif(NOT version OR NOT OCLGRIND_LLVM_INCLUDE_DIR OR NOT OCLGRIND_LLVM_LIBRARY
     return()
 endif()
 
-add_library(kiln_plugin MODULE extra_checks.cpp inspection.cpp nan_origin.cpp plugin.cpp shuffles.cpp value_types.cpp)
+add_library(kiln_plugin MODULE extra_checks.cpp inspection.cpp plugin.cpp value_types.cpp)
 set_target_properties(kiln_plugin PROPERTIES
     PREFIX "" OUTPUT_NAME kiln-oclgrind-${version} LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}
     UNITY_BUILD ON)

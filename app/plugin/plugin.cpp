@@ -2,10 +2,6 @@
 
 #include "app/plugin/extra_checks.h"
 #include "app/plugin/inspection.h"
-#include "app/plugin/nan_origin.h"
-#include "app/plugin/race_overload.h"
-#include "app/plugin/shuffles.h"
-#include "app/plugin/value_types.h"
 
 #include <llvm/IR/InstIterator.h>
 
@@ -18,8 +14,6 @@ using oclgrind::Memory;
 using oclgrind::WorkGroup;
 using oclgrind::WorkItem;
 
-thread_local NanOrigins origins;
-thread_local RaceOverloadDetector raceOverload;
 thread_local BarrierPaths barrierPaths;
 
 std::uint64_t itemsOf(const WorkGroup& group)
@@ -38,53 +32,39 @@ public:
         m_launch = launch;
         m_previous = {};
         m_wakes = false;
-        if (oclgrind::checkEnv("OCLGRIND_UNINITIALIZED"))
-            repairShuffles(*launch->getKernel());
     }
 
-    void workGroupBegin(const WorkGroup* group) override
+    void workGroupBegin(const WorkGroup*) override
     {
-        origins = {};
         barrierPaths.release();
-        if (m_findsRaces)
-            raceOverload.beginGroup(itemsOf(*group));
     }
 
-    // The error that this raises ends this thread's share of the launch, so that Oclgrind goes on to report the races.
     void workGroupComplete(const WorkGroup* group) override
     {
         if (onGroupEnded)
             onGroupEnded(itemsOf(*group));
-        if (m_findsRaces && raceOverload.endGroup())
-            throw oclgrind::FatalError(plugin_api::tooManyRaces, "", 0);
     }
 
     void workGroupBarrier(const WorkGroup*, std::uint32_t) override
     {
         barrierPaths.release();
-        if (m_isDebugging && std::exchange(m_wakes, false))
+        if (std::exchange(m_wakes, false))
             wakeDebugger();
     }
 
     void workItemComplete(const WorkItem* item) override
     {
-        if (m_findsRaces)
-            raceOverload.endItem();
         if (onItemEnded)
             onItemEnded(shapeOf(item->getGlobalID()));
     }
 
     // Oclgrind calls this after its debugger has seen the instruction.
     void instructionExecuted(const WorkItem* item, const llvm::Instruction* instruction,
-                             const oclgrind::TypedValue& result) override
+                             const oclgrind::TypedValue&) override
     {
-        if (watched.bytes > 0)
-            origins.note(*item, *instruction, result);
         checkImageAccess(*m_context, *m_launch->getKernel(), *item, *instruction);
         if (item->getState() == WorkItem::BARRIER)
             barrierPaths.arrive(*m_context, *item);
-        if (!m_isDebugging)
-            return;
         m_overwritten.clear();
         const unsigned line = lineOf(*item->getCurrentInstruction());
         if (line > 0 && !isPrologue(*instruction))
@@ -97,8 +77,6 @@ public:
     void memoryLoad(const Memory* memory, const WorkItem* item, std::size_t address, std::size_t size) override
     {
         checkFences(*m_context, fences, *memory, {address, size}, "read");
-        if (!m_isDebugging)
-            return;
         const auto* call = llvm::dyn_cast_or_null<llvm::CallInst>(item->getCurrentInstruction());
         const llvm::Function* callee = call ? call->getCalledFunction() : nullptr;
         isPrinting = callee && callee->getName() == "printf" && memory->isAddressValid(address)
@@ -114,12 +92,10 @@ public:
                      const std::uint8_t*) override
     {
         checkFences(*m_context, fences, *memory, {address, size}, "write");
-        if (m_isDebugging && memory->isAddressValid(address, size)) {
+        if (memory->isAddressValid(address, size)) {
             const auto* old = static_cast<const std::byte*>(memory->getPointer(address));
             m_overwritten.push_back({item, memory, address, {old, old + size}});
         }
-        if (isGlobal(*memory) && address < watched.address + watched.bytes && watched.address < address + size)
-            onWatchedStore(origins.originFor(*item), siteOf(*item->getCurrentInstruction(), item));
     }
 
     void memoryStore(const Memory* memory, const WorkGroup*, std::size_t address, std::size_t size,
@@ -152,13 +128,6 @@ public:
                 return shapeOf(item->getGlobalID());
         }
         return {};
-    }
-
-    bool copiesHiddenPadding() const override
-    {
-        const WorkItem* item = m_launch->getCurrentWorkItem();
-        const auto* copy = item ? llvm::dyn_cast<llvm::MemCpyInst>(item->getCurrentInstruction()) : nullptr;
-        return copy && hasHiddenPadding(*copy->getSource()->getType()->getPointerElementType());
     }
 
     plugin_api::StoppedItem stoppedItem() const override
@@ -233,8 +202,6 @@ private:
         Bytes bytes;
     };
 
-    static bool isGlobal(const Memory& memory) { return memory.getAddressSpace() == oclgrind::AddrSpaceGlobal; }
-
     static unsigned lineOf(const llvm::Instruction& instruction)
     {
         return instruction.getDebugLoc() ? instruction.getDebugLoc().getLine() : 0;
@@ -244,8 +211,6 @@ private:
     void wakeDebugger() const { m_context->notifyMessage(oclgrind::ERROR, ""); }
     const WorkItem& current() const { return *m_launch->getCurrentWorkItem(); }
 
-    const bool m_isDebugging = oclgrind::checkEnv("OCLGRIND_INTERACTIVE"); ///< implies one thread
-    const bool m_findsRaces = oclgrind::checkEnv("OCLGRIND_DATA_RACES");
     const oclgrind::KernelInvocation* m_launch = nullptr;
     std::pair<const WorkItem*, unsigned> m_previous; ///< the last instruction's work-item and line
     std::vector<Overwritten> m_overwritten; ///< by the instruction under way

@@ -91,21 +91,4 @@ plugin_api::ValueType valueTypeOf(const llvm::DIType* type, int depth)
     return base;
 }
 
-bool hasHiddenPadding(const llvm::Type& type)
-{
-    if (const auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(&type))
-        return vector->getNumElements() == 3;
-    if (type.isArrayTy())
-        return type.getArrayElementType()->isStructTy() || hasHiddenPadding(*type.getArrayElementType());
-    const auto* record = llvm::dyn_cast<llvm::StructType>(&type);
-    if (!record)
-        return false;
-    // Clang spells the padding of an over-aligned struct as an array of bytes.
-    const auto hides = [](const llvm::Type* field) {
-        return hasHiddenPadding(*field) || (field->isArrayTy() && field->getArrayElementType()->isIntegerTy(8));
-    };
-    return (record->hasName() && record->getName().startswith("union."))
-        || std::any_of(record->element_begin(), record->element_end(), hides);
-}
-
 } // namespace kiln::plugin

@@ -14,7 +14,7 @@ namespace kiln {
 Engine::Engine() = default;
 Engine::~Engine() = default;
 
-void Engine::becomeSimulator(const SimulatorSetup& setup, std::function<void(const SimulationProgress&)> onProgress)
+void Engine::becomeSimulator(const SimulatorSetup& setup, std::function<void(const StepProgress&)> onProgress)
 {
     m_simulator = std::make_unique<Simulator>(setup, std::move(onProgress));
 }
@@ -191,11 +191,11 @@ std::vector<Shape> Engine::chosenLocalSizes(std::uint32_t device, const std::vec
     return sizes;
 }
 
-void Engine::beginSteps(std::uint32_t device, std::uint64_t id, StepSetup setup, ProgressCallback onProgress)
+void Engine::beginSteps(std::uint32_t device, std::uint64_t id, StepSetup setup, ProgressCallback onProgress, std::function<void(const StepProgress&)> onFindings)
 {
     m_contents.keepFor({});
     m_stepper = std::make_unique<Stepper>(openForRun(device), m_contents, std::move(setup), std::move(onProgress),
-                                          m_simulator.get());
+                                          std::move(onFindings), m_simulator.get());
     m_lastRun = id;
 }
 

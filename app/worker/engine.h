@@ -21,7 +21,7 @@ public:
     ~Engine();
 
     /// Before load(), for a driver that is Oclgrind.
-    void becomeSimulator(const SimulatorSetup& setup, std::function<void(const SimulationProgress&)> onProgress);
+    void becomeSimulator(const SimulatorSetup& setup, std::function<void(const StepProgress&)> onProgress);
     /// `partitions` are by device index. Their sub-devices are numbered after all whole devices.
     std::vector<PlatformInfo> load(const std::string& library, const std::map<std::uint32_t, Partition>& partitions);
 
@@ -47,7 +47,7 @@ public:
     std::vector<Shape> chosenLocalSizes(std::uint32_t device, const std::vector<Shape>& globalSizes);
 
     /// Starts a run that goes on by advance() or debug(), until the next build or run.
-    void beginSteps(std::uint32_t device, std::uint64_t id, StepSetup setup, ProgressCallback onProgress);
+    void beginSteps(std::uint32_t device, std::uint64_t id, StepSetup setup, ProgressCallback onProgress, std::function<void(const StepProgress&)> onFindings);
     StopReport advance(const StopCondition& condition);
     RunResult steppedResult(bool wantsEvents);
     /// Runs to the end. At each stop, `awaitCommand` gives the next command.

@@ -75,7 +75,7 @@ int main(int argc, char**)
             return LocalSizeList{engine.chosenLocalSizes(request.device, request.globalSizes)};
         },
         [&](BeginSteps& request) -> Message {
-            engine.beginSteps(request.device, request.id, std::move(request.setup), notify);
+            engine.beginSteps(request.device, request.id, std::move(request.setup), notify, notify);
             return Done{};
         },
         [&](Advance& request) -> Message { return engine.advance(request.condition); },

@@ -80,6 +80,8 @@ void Launcher::setArguments(std::uint32_t launch, std::span<const std::uint32_t>
         };
         at("args", [&] { at(arguments[i].name, [&] { std::visit(set, arguments[i].form); }); });
     }
+    if (m_setAdded)
+        m_setAdded(target, static_cast<cl_uint>(arguments.size()));
 }
 
 const cl::Memory& Launcher::blank(const ArgumentPlan::Null& argument)

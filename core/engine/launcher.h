@@ -18,6 +18,8 @@ public:
 
     /// Sets the local size to use for each global size, in launches that specify none.
     void setLocalSizes(std::map<Shape, Shape> sizes) { m_localSizes = std::move(sizes); }
+    /// `set` is called after the plan's arguments are set, with the index of the next one.
+    void setAddedArguments(std::function<void(const cl::Kernel&, cl_uint)> set) { m_setAdded = std::move(set); }
     LaunchValues valuesOf(std::uint32_t launch, std::span<const Number> counters) const;
     /// Null for a launch with no work-items.
     const LaunchValues* prepare(std::uint32_t launch, const Command& command);
@@ -46,6 +48,7 @@ private:
     std::vector<std::uint32_t> m_kernelNumbers;
     std::vector<std::optional<std::uint32_t>> m_setters; ///< the launch whose arguments each kernel has
     std::map<Shape, Shape> m_localSizes;
+    std::function<void(const cl::Kernel&, cl_uint)> m_setAdded;
     std::map<Sampler, cl::SamplerHandle> m_samplers;
     std::map<const ArgumentPlan::Null*, cl::Memory> m_blanks;
 };

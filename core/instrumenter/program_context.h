@@ -26,7 +26,7 @@ public:
     }
 
     bool isFull() const { return options.instrumentation == Instrumentation::Full; }
-    bool seeksOrigin() const { return !isFull() && options.instrumentation != Instrumentation::Bounds; }
+    bool seeksOrigin() const { return kiln::seeksOrigin(options.instrumentation); }
 
     std::uint32_t addSite(::clang::SourceLocation location, std::string action);
 

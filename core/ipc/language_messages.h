@@ -77,6 +77,8 @@ struct Instrument
     ProgramSource source;
     Dialect dialect;
     InstrumenterOptions options;
+
+    bool operator==(const Instrument&) const = default;
 };
 
 template<typename T>

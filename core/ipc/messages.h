@@ -183,7 +183,7 @@ struct BeginSteps
     StepSetup setup;
 };
 
-/// Its notices are RunProgress and, from the simulator, SimulationProgress.
+/// Its notices are RunProgress and, from the simulator or instrumented kernels, StepProgress.
 struct Advance
 {
     using Reply = StopReport;
@@ -226,7 +226,7 @@ using Message = std::variant<Outcome, Done, Output, RunProgress, FindDrivers, Su
                              DriverBuild, KeepArrays, ArrayKeys, PutArray, Run, RunResult, ScanSlice, ScanState,
                              GetBinary, ProgramBinary, RunProbe, ProbeValues, GetImageFormats, ImageFormatList,
                              GetProperties, PropertyList, GetObjects, ObjectList, MeasurePeaks, Peaks, PeakProgress,
-                             GetLocalSizes, LocalSizeList, BeginSteps, Advance, StopReport, SimulationProgress,
+                             GetLocalSizes, LocalSizeList, BeginSteps, Advance, StopReport, StepProgress,
                              GetSteppedResult, Debug, DebugState, RunTrial, TrialResult, KILN_LANGUAGE_MESSAGES>;
 
 template<typename T>
@@ -238,7 +238,7 @@ concept IsWorkerRequest = IsRequest<T> && !IsLanguageRequest<T>;
 inline bool isNotice(const Message& message)
 {
     return std::holds_alternative<Output>(message) || std::holds_alternative<RunProgress>(message)
-        || std::holds_alternative<PeakProgress>(message) || std::holds_alternative<SimulationProgress>(message);
+        || std::holds_alternative<PeakProgress>(message) || std::holds_alternative<StepProgress>(message);
 }
 
 } // namespace kiln::ipc

@@ -290,7 +290,7 @@ void Vetter::check(const Message& request, Message& answer)
                     "a notice");
         },
         [&](TrialResult& result) { vet(as<RunTrial>(request).trial, result); },
-        [&](SimulationProgress& progress) {
+        [&](StepProgress& progress) {
             require(isStepping, "a notice");
             vetProgress(m_stepped.plan, progress);
         },

@@ -46,12 +46,11 @@ void vetFindings(const Plan& plan, std::vector<Finding>& findings)
     }
 }
 
-void vetProgress(const Plan& plan, SimulationProgress& progress)
+void vetProgress(const Plan& plan, StepProgress& progress)
 {
     require(progress.fraction >= 0 && progress.fraction <= 1, "the progress");
     require(std::ranges::all_of(progress.findings, hasInstance), "a finding");
     vetFindings(plan, progress.findings);
-    clean(progress.failure);
 }
 
 void vetStopReport(const Plan& plan, StopReport& stopReport)
@@ -64,10 +63,8 @@ void vetStopReport(const Plan& plan, StopReport& stopReport)
     require(std::ranges::all_of(stopReport.findings, hasInstance), "a finding");
     vetFindings(plan, stopReport.findings);
     clean(stopReport.notes, stopReport.gaps);
-    for (KernelCounts& counts : stopReport.counts) {
+    for (KernelCounts& counts : stopReport.counts)
         clean(counts.kernel);
-        std::erase_if(counts.byInstruction, [](const auto& entry) { return printable(entry.first) != entry.first; });
-    }
 }
 
 void vetStop(const Plan& plan, const DebugCommand& command, DebugState& state)

@@ -5,21 +5,31 @@
 #include <fmt/format.h>
 
 #include <filesystem>
+#include <set>
 
 namespace kiln {
 
 std::string_view findingKindName(FindingKind kind)
 {
-    constexpr std::array names{"out_of_bounds", "misaligned", "race",      "barrier_divergence",
+    constexpr std::array names{"out_of_bounds", "misaligned", "race",      "barrier_divergence", "overflow", "division_by_zero",
                                "uninitialized", "nan",        "assertion", "other"};
     return names.at(static_cast<std::size_t>(kind));
 }
 
 std::string_view findingTitle(FindingKind kind)
 {
-    constexpr std::array titles{"Out of bounds",       "Misaligned access", "Data race",        "Barrier divergence",
+    constexpr std::array titles{"Out of bounds",       "Misaligned access", "Data race",        "Barrier divergence", "Signed overflow", "Division by zero",
                                 "Uninitialised value", "NaN or infinity",   "Failed assertion", "Fault"};
     return titles.at(static_cast<std::size_t>(kind));
+}
+
+std::string causeOf(const Finding& finding)
+{
+    std::set<std::string> lines;
+    for (const Site& site : finding.sites)
+        lines.insert(fmt::format("{}:{}", site.file, site.line));
+    const bool isBefore = finding.index.value_or(0) < 0;
+    return fmt::format("{} {} {} {}", findingKindName(finding.kind), finding.buffer, isBefore, fmt::join(lines, " "));
 }
 
 std::string formatItem(const Shape& item)

@@ -3,11 +3,17 @@
 #include "core/model/signature.h"
 #include "core/model/step_path.h"
 
-// The faults in a kernel that guards, the simulator and the search for a NaN report.
+// The faults in a kernel that guards, Check and the search for a NaN report.
 
 namespace kiln {
 
-enum class FindingKind { OutOfBounds, Misaligned, Race, BarrierDivergence, Uninitialized, Nan, Assertion, Other };
+enum class FindingKind { OutOfBounds, Misaligned, Race, BarrierDivergence, Overflow, DivisionByZero, Uninitialized, Nan, Assertion, Other };
+
+/// Whether finding it may take the shadow memory, which one pass of Check may cover only in part.
+constexpr bool needsShadow(FindingKind kind)
+{
+    return kind == FindingKind::Race || kind == FindingKind::Uninitialized;
+}
 
 std::string_view findingKindName(FindingKind kind); ///< "out_of_bounds"
 std::string_view findingTitle(FindingKind kind); ///< "Out of bounds"
@@ -43,10 +49,14 @@ struct Finding
     std::string buffer{}; ///< or a kernel's own array; empty when unknown
     bool isBuffer = false; ///< `buffer` is one of the workspace's buffers
     std::optional<std::int64_t> index{}; ///< in elements
-    std::uint64_t count = 1; ///< 0 if the run ended at the first, so that the number is not known
+    std::uint64_t count = 1; ///< 0 if the number is not known
 
     Site site() const { return sites.empty() ? Site() : sites.front(); }
+    void addCountOf(const Finding& other) { count = count == 0 || other.count == 0 ? 0 : count + other.count; }
 };
+
+/// Findings with the same kind, lines and buffer have the same cause.
+std::string causeOf(const Finding& finding);
 
 std::string formatItem(const Shape& item); ///< 5, (5, 2)
 std::string describe(const Site& site); ///< "blur.cl:12"

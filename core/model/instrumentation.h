@@ -14,11 +14,18 @@ enum class Instrumentation {
     InfinityOrigin,
 };
 
+constexpr bool seeksOrigin(Instrumentation instrumentation)
+{
+    return instrumentation == Instrumentation::NanOrigin || instrumentation == Instrumentation::InfinityOrigin;
+}
+
 struct KernelToInstrument
 {
     std::string name;
     /// For each parameter, the first parameter that shares memory with it in any launch. Empty if none do.
     std::vector<std::uint32_t> aliases{};
+
+    bool operator==(const KernelToInstrument&) const = default;
 };
 
 struct InstrumenterOptions
@@ -26,6 +33,8 @@ struct InstrumenterOptions
     Instrumentation instrumentation = Instrumentation::Full;
     std::vector<KernelToInstrument> kernels;
     bool isPartial = false; ///< only the first and the last work-group run
+
+    bool operator==(const InstrumenterOptions&) const = default;
 };
 
 /// A place in the user's source at which a hook is called.

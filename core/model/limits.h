@@ -17,8 +17,7 @@ constexpr std::size_t components = 1 << 17; ///< numbers in one struct
 constexpr int nesting = 64;
 constexpr std::uint64_t commands = 10'000'000;
 constexpr std::uint64_t heldCommands = 100'000; ///< queued while a user event is awaited
-constexpr std::size_t raceBytes = 64 * MiB; ///< of buffers; Oclgrind's race detector takes 48 bytes for each
-constexpr std::size_t findings = 200; ///< causes in one pass of the simulator
+constexpr std::size_t findings = 200; ///< causes in one pass of Check
 constexpr std::size_t tunedValues = 10'000; ///< of one param
 
 } // namespace kiln::limits

@@ -2,28 +2,37 @@
 
 #include "core/model/device.h"
 #include "core/model/findings.h"
+#include "core/model/instrumentation.h"
 #include "core/model/plan.h"
 
 // The types for a run that goes one command at a time, so that its buffers can be inspected in between.
 
 namespace kiln {
 
-/// How a worker configures Oclgrind. The configuration lasts for the worker's lifetime.
+/// How a worker configures Oclgrind for the debugger. The configuration lasts for the worker's lifetime.
 struct SimulatorSetup
 {
-    enum class Task { Bounds, BoundsAndRaces, Uninitialized, Counts, UnoptimizedCounts, NanOrigin, Debug };
-
-    Task task = Task::Bounds;
     DeviceLimits limits; ///< of the real device that is simulated
     bool isPartial = false; ///< only each launch's first and last work-group run
-
-    bool isCounting() const { return task == Task::Counts || task == Task::UnoptimizedCounts; }
 };
 
-struct ElementOfBuffer
+/// The element in which one launch leaves a NaN or an infinity.
+struct WatchedElement
 {
-    std::uint32_t buffer = 0;
+    StepInstance instance;
+    std::uint32_t position = 0; ///< of its buffer
     std::uint64_t index = 0;
+};
+
+/// What a worker needs to run instrumented kernels. Their launches must have local sizes.
+struct InstrumentedRun
+{
+    Instrumentation instrumentation = Instrumentation::Full;
+    std::map<std::string, InstrumentedProgram> programs; ///< by the names that the plan has, and without their text
+    bool isPartial = false;
+    std::uint64_t shadowBytes = 0; ///< the most for one pass; 0 leaves that to the worker
+    std::uint32_t pass = 0; ///< chooses the share of the shadow
+    std::optional<WatchedElement> watched{};
 };
 
 struct StepSetup
@@ -31,9 +40,9 @@ struct StepSetup
     Plan plan;
     bool isGuarded = false;
     bool wantsDigests = false;
-    /// By global size, for launches that leave the local size to the driver. Oclgrind's own choice is 1.
+    /// By global size, for launches that leave the local size to the driver.
     std::vector<std::pair<Shape, Shape>> localSizes{};
-    std::optional<ElementOfBuffer> watched{}; ///< for Task::NanOrigin
+    std::optional<InstrumentedRun> instrumented{};
 };
 
 /// Says where a stepped run should stop next. It always stops at the end of the run.
@@ -54,16 +63,15 @@ struct Digest
     bool operator==(const Digest&) const = default;
 };
 
-/// What the simulator counted for all launches of a kernel.
+/// What the source asked for in all launches of a kernel.
 struct KernelCounts
 {
     std::string kernel;
     std::uint64_t launches = 0;
-    std::uint64_t items = 0, simulatedItems = 0; ///< counts are scaled up from `simulatedItems` to `items`
-    double instructions = 0, flops = 0;
+    std::uint64_t items = 0, countedItems = 0; ///< counts are scaled up from `countedItems` to `items`
+    double flops = 0;
     double globalLoadBytes = 0, globalStoreBytes = 0, localLoadBytes = 0, localStoreBytes = 0, constantLoadBytes = 0;
     double barriers = 0, atomics = 0;
-    std::map<std::string, double> byInstruction;
 };
 
 /// Where a stepped run stopped, and what it found on the way.
@@ -76,14 +84,15 @@ struct StopReport
     std::vector<Finding> findings;
     std::vector<std::string> notes, gaps; ///< `gaps` say what was not checked
     std::vector<KernelCounts> counts;
+    std::uint32_t passes = 1; ///< that it takes to cover the whole shadow
+    std::int64_t deviceTime = 0; ///< of the instrumented kernels and the clearing of their shadow, in nanoseconds
 };
 
-/// A progress report from the simulator.
-struct SimulationProgress
+/// A progress report from the simulator or from instrumented kernels.
+struct StepProgress
 {
     double fraction = 0;
-    std::vector<Finding> findings; ///< all so far
-    std::string failure; ///< what Oclgrind could not do; the rest of the run is unreliable
+    std::vector<Finding> findings{}; ///< all so far
 };
 
 } // namespace kiln

@@ -151,6 +151,12 @@ Event Queue::fill(const Memory& memory, std::span<const std::byte> pattern, cons
                    std::size_t{0}, memory.bytes());
 }
 
+Event Queue::clear(const Memory& memory, std::size_t bytes) const
+{
+    constexpr std::uint64_t zero = 0;
+    return enqueue("clear a buffer", {}, clEnqueueFillBuffer, memory.handle(), &zero, sizeof zero, std::size_t{0}, bytes);
+}
+
 Event Queue::launch(const Kernel& kernel, const LaunchValues& values, const Order& order) const
 {
     kernel.noteLaunch();

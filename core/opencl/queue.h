@@ -56,6 +56,8 @@ public:
     Event read(const Memory& memory, std::size_t offset, std::span<std::byte> bytes, const Order& order = {}) const;
     /// The memory must not be an image.
     Event fill(const Memory& memory, std::span<const std::byte> pattern, const Order& order = {}) const;
+    /// Sets the first bytes of a plain buffer to 0. Their number must be a multiple of 8.
+    Event clear(const Memory& memory, std::size_t bytes) const;
     /// Copies between any two kinds of memory of the same size.
     Event copy(const Memory& from, const Memory& to, const Order& order = {}) const;
     Event launch(const Kernel& kernel, const LaunchValues& values, const Order& order = {}) const;

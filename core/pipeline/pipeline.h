@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/building/builder.h"
+#include "core/building/instrumenting.h"
 #include "core/building/layout_check.h"
 
 namespace kiln {
@@ -18,12 +19,14 @@ public:
     /// needs none or a source has errors.
     std::optional<PreparedRun> prepare(Goal goal, const Job& job, const Target* target, const Control& control,
                                        Report& report);
+    Instrumenter& instrumenter() { return m_instrumenter; }
 
 private:
     void reach(Goal goal, const Job& job, const Target* target, const Control& control, Report& report);
 
     Builder m_builder;
     LayoutCheck m_layouts;
+    Instrumenter m_instrumenter;
 };
 
 } // namespace kiln

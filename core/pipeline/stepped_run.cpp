@@ -19,11 +19,11 @@ SteppedRun::SteppedRun(const PreparedRun& run, Target target, StepSetup setup, C
 
 void SteppedRun::notice(ipc::Message& message)
 {
-    auto* progress = std::get_if<SimulationProgress>(&message);
+    auto* progress = std::get_if<StepProgress>(&message);
     if (!progress)
         m_watch.notice(message);
-    else if (onSimulation)
-        onSimulation(*progress);
+    else if (onProgress)
+        onProgress(*progress);
 }
 
 void SteppedRun::sendBuffer(const BufferLayout& buffer, const std::string& key, Driver& to) const

@@ -15,13 +15,13 @@ public:
     SteppedRun(const SteppedRun&) = delete;
     SteppedRun& operator=(const SteppedRun&) = delete;
 
-    std::function<void(SimulationProgress&)> onSimulation;
+    std::function<void(StepProgress&)> onProgress;
 
     StopReport advance(const StopCondition& condition) { return ask(ipc::Advance{condition}); }
     DebugState debug(DebugCommand command) { return ask(ipc::Debug{std::move(command)}); }
     /// Returns the result so far. After advance(), call one of these two functions before using data().
-    RunResult result() { return ask(ipc::GetSteppedResult{true}); }
-    std::vector<BufferResult> buffers() { return ask(ipc::GetSteppedResult{false}).buffers; }
+    RunResult result(bool wantsEvents = true) { return ask(ipc::GetSteppedResult{wantsEvents}); }
+    std::vector<BufferResult> buffers() { return result(false).buffers; }
     RunData data() const { return {m_target.driver, m_id, m_control.stop}; }
     const Target& target() const { return m_target; }
 

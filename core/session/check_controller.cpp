@@ -17,7 +17,7 @@ CheckController::CheckController(Document& document, RunController& runs)
     connect(&runs, &RunController::finished, this, &CheckController::abandon);
     connect(&document, &Document::opened, this, [this] {
         m_state = {};
-        m_simulated.reset();
+        m_checked.reset();
         m_comparison.reset();
         emit changed();
         emit compared();
@@ -35,7 +35,7 @@ void CheckController::followRun()
     if (isCheckCurrent || (report.findings.empty() && !hasCrashed && !isOwn))
         return;
     m_state = {.revision = m_document.revision()};
-    m_simulated.reset();
+    m_checked.reset();
     if (hasCrashed || !report.findings.empty()) {
         m_state.source = hasCrashed ? Source::Crash : Source::Guards;
         m_state.status = report.outcome.status;
@@ -66,7 +66,7 @@ void CheckController::begin(Source source, const CheckOptions& options)
                .summary = "Building",
                .options = options,
                .revision = m_document.revision()};
-    m_simulated.reset();
+    m_checked.reset();
     if (!m_runs.isBusy()) // there is no device
         abandon();
     emit changed();
@@ -94,10 +94,9 @@ void CheckController::check(const CheckOptions& options)
         emit changed();
     };
     const auto work = [=](const WorkContext& context) {
-        const CheckRequest request{withParams(context.job, options.params), context.target, context.simulator,
-                                   options.isPartial};
+        const CheckRequest request{withParams(context.job, options.params), context.target, options.isPartial, false, 0, true};
         CheckReport check =
-            checkOnSimulator(context.pipeline, request, context.control, context.task.onUiThread(onProgress));
+            checkOnDevice(context.pipeline, request, context.control, context.task.onUiThread(onProgress));
         return std::pair(std::move(check), context.revision);
     };
     m_runs.startTool(work, [this](std::pair<CheckReport, std::uint64_t>&& result) {
@@ -106,7 +105,10 @@ void CheckController::check(const CheckOptions& options)
         m_state.gaps = check.gaps;
         m_state.notes = check.notes;
         m_state.counts = check.counts;
-        m_simulated = takeRun(check.report, revision, "These are the simulator's data, at the end of Check.");
+        m_checked = takeRun(check.report, revision, "These are the data at the end of Check.");
+        const std::shared_ptr<const FinishedRun>& last = m_runs.lastRun();
+        if (m_checked && last && last->target.driver == m_checked->target.driver) // they took the run's place
+            m_runs.showRun(m_checked);
         end(check.report, check.summary());
     });
     begin(Source::Check, options);
@@ -115,7 +117,7 @@ void CheckController::check(const CheckOptions& options)
 void CheckController::findNan(bool allowsInfinity)
 {
     const auto work = [allowsInfinity](const WorkContext& context) {
-        const NanRequest request{context.job, context.target, context.simulator, allowsInfinity};
+        const NanRequest request{context.job, context.target, allowsInfinity};
         return std::pair(findFirstNan(context.pipeline, request, context.control), context.revision);
     };
     m_runs.startTool(work, [this, allowsInfinity](std::pair<Report, std::uint64_t>&& result) {
@@ -164,8 +166,8 @@ std::shared_ptr<const FinishedRun> CheckController::runToShow() const
 {
     const std::shared_ptr<const FinishedRun>& last = m_runs.lastRun();
     const bool isAlike = last && last->revision == m_state.revision && m_state.options.params.empty()
-                      && !m_runs.isLastRunEarlier() && (last->caption.empty() || !m_simulated);
-    return isAlike ? last : m_simulated;
+                      && !m_runs.isLastRunEarlier() && (last->caption.empty() || !m_checked);
+    return isAlike ? last : m_checked;
 }
 
 std::optional<std::uint64_t> CheckController::elementToShow(const Finding& finding) const

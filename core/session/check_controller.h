@@ -17,7 +17,7 @@ public:
     struct CheckOptions
     {
         bool isPartial = false;
-        std::map<std::string, std::string> params; ///< in place of the workspace's, for the simulator alone
+        std::map<std::string, std::string> params; ///< in place of the workspace's, for the check alone
     };
 
     /// The results of the last search.
@@ -72,7 +72,7 @@ private:
     Document& m_document;
     RunController& m_runs;
     State m_state;
-    std::shared_ptr<const FinishedRun> m_simulated; ///< the last check's data
+    std::shared_ptr<const FinishedRun> m_checked; ///< the last check's data
     std::weak_ptr<const FinishedRun> m_comparedRun;
     std::optional<DeviceComparison> m_comparison;
 };

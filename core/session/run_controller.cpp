@@ -1,6 +1,6 @@
 #include "core/session/run_controller.h"
 
-#include "core/tools/checking/simulation.h"
+#include "core/tools/debugging/simulation.h"
 
 namespace kiln {
 namespace {

@@ -8,8 +8,8 @@ namespace kiln {
 
 QTreeWidget* makeCountsTree()
 {
-    return makeColumnTree(QObject::tr("Instruction counts"),
-                          {QObject::tr("Kernel (estimates)"), QObject::tr("Instructions"), QObject::tr("Per item"),
+    return makeColumnTree(QObject::tr("Counts"),
+                          {QObject::tr("Kernel"), QObject::tr("Launches"), QObject::tr("Work-items"),
                            QObject::tr("FLOPs"), QObject::tr("Global read"), QObject::tr("Global written"),
                            QObject::tr("Local read"), QObject::tr("Local written"), QObject::tr("Barriers"),
                            QObject::tr("Atomics")},
@@ -22,23 +22,14 @@ void showCounts(QTreeWidget& tree, const std::vector<KernelCounts>& counts)
     const auto bytes = [](double figure) { return qt(formatBytes(static_cast<std::uint64_t>(figure))); };
     tree.clear();
     for (const KernelCounts& kernel : counts) {
-        const auto each = [&](double figure) {
-            return QString::number(figure / static_cast<double>(kernel.items), 'f', 1);
-        };
         QTreeWidgetItem* row =
             addCells(tree.invisibleRootItem(),
-                     {qt(kernel.kernel), count(kernel.instructions), each(kernel.instructions), count(kernel.flops),
+                     {qt(kernel.kernel), qt(formatCount(kernel.launches)), qt(formatCount(kernel.items)), count(kernel.flops),
                       bytes(kernel.globalLoadBytes), bytes(kernel.globalStoreBytes), bytes(kernel.localLoadBytes),
                       bytes(kernel.localStoreBytes), count(kernel.barriers), count(kernel.atomics)});
-        row->setToolTip(0, QObject::tr("%1 in all launches, of which %2 were simulated. An operation on a vector "
-                                       "counts as one, and vloadN, vstoreN and images move no bytes here.")
-                               .arg(qt(plural(kernel.items, "work-item")), qt(formatCount(kernel.simulatedItems))));
-        std::vector<std::pair<std::string, double>> instructions(kernel.byInstruction.begin(),
-                                                                 kernel.byInstruction.end());
-        std::ranges::stable_sort(instructions, std::greater(), &std::pair<std::string, double>::second);
-        for (const auto& [name, times] : instructions)
-            addCells(row, {qt(name), count(times), each(times)});
-        row->setExpanded(counts.size() == 1);
+        row->setToolTip(0, kernel.countedItems == kernel.items
+                               ? QObject::tr("What the source asks for, in all launches")
+                               : QObject::tr("An estimate for all launches, from %1").arg(qt(plural(kernel.countedItems, "work-item"))));
     }
 }
 

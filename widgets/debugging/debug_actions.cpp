@@ -32,7 +32,7 @@ QList<QAction*> addDebugActions(const DebugContext& context, EditorPanel& editor
     DebugController& debugger = context.debugger;
     QAction* check = add(QObject::tr("&Check"), themedIcon("check", &Colors::accent), Qt::CTRL | Qt::Key_K,
                          [&] { search.check({}); });
-    check->setStatusTip(QObject::tr("Looks for memory errors and races on the simulator, and counts instructions"));
+    check->setStatusTip(QObject::tr("Finds memory errors, races and faulty arithmetic on the chosen device"));
     add(QObject::tr("Check a &Part"), {}, Qt::CTRL | Qt::ALT | Qt::Key_K, [&] {
         search.check({.isPartial = true});
     })->setStatusTip(QObject::tr("Checks only each launch's first and last work-group, and each loop's first turns"));

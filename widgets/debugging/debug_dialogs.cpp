@@ -99,8 +99,8 @@ void askCheckParams(const Controllers<Document, CheckController>& context, QWidg
 {
     auto* dialog =
         new StartDialog(QObject::tr("Check with Smaller Params"),
-                        QObject::tr("Simulating is thousands of times slower than a device, and most faults show at "
-                                    "any size. These values hold for the check alone; the workspace keeps its own."),
+                        QObject::tr("Many faults show at any size, and a smaller check is faster. These values hold for the "
+                                    "check alone; the workspace keeps its own."),
                         QObject::tr("Check"), parent);
     const CheckController::CheckOptions last = context.checks.state().options;
     std::vector<std::pair<Param, QLineEdit*>> fields;

@@ -71,15 +71,15 @@ void FindingsPanel::refresh()
     const CheckController::State& state = m_context.checks.state();
     m_stack->setHint(state.source != CheckController::Source::None
                          ? QString()
-                         : tr("Check (Ctrl+K) runs the kernels on a simulator, to find accesses out of bounds, races, "
-                              "divergent barriers and uninitialised values."));
+                         : tr("Check (Ctrl+K) runs the kernels on the chosen device, to find accesses out of bounds, races, "
+                              "divergent barriers, uninitialised values, signed overflow and division by zero."));
     m_list->display(state);
     showCounts(*m_counts, state.counts);
     m_tabs->setVisible(!state.counts.empty());
     if (state.counts.empty())
         m_tabs->setCurrentIndex(0);
     m_progress->setVisible(state.isUnderWay);
-    m_progress->setMaximum(state.source == CheckController::Source::Check ? 1000 : 0);
+    m_progress->setMaximum(state.fraction > 0 ? 1000 : 0);
     m_progress->setValue(static_cast<int>(1000 * state.fraction));
     showSummary();
     offerActions();
@@ -115,7 +115,7 @@ void FindingsPanel::offerActions()
                         || state.source == CheckController::Source::Crash);
     const bool isSlow =
         state.source == CheckController::Source::Check
-        && (state.isUnderWay ? state.secondsLeft > longWait : state.status == Status::Stopped || !state.gaps.empty());
+        && (state.isUnderWay ? state.secondsLeft > longWait : state.status == Status::Stopped || state.status == Status::Timeout);
     m_partial->setVisible(isSlow && !state.options.isPartial);
     m_smaller->setVisible(isSlow && !m_context.document.workspace().params.empty());
 

@@ -133,7 +133,7 @@ RunSummary::RunSummary(const Context& context)
 
     auto* layout = makeColumn(this, {m_outcome}, {10, 8, 10, 8}, 2);
     m_check = new QPushButton(tr("Find the Cause with Check"));
-    m_check->setToolTip(tr("Runs it again on the simulator, which tells the line and the work-item (Ctrl+K)"));
+    m_check->setToolTip(tr("Runs it again with every access checked, which tells the line and the work-item (Ctrl+K)"));
     connect(m_check, &QPushButton::clicked, this, [this] { m_context.checks.check({}); });
     layout->addWidget(m_check);
     for (QPushButton*& button : m_differences) {

@@ -7,15 +7,15 @@ namespace {
 
 void printCheck(const CheckReport& check)
 {
-    Table table{{"ESTIMATES", "LAUNCHES", "INSTRUCTIONS", "FLOPS", "GLOBAL READ", "WRITTEN", "LOCAL READ", "WRITTEN",
+    Table table{{"KERNEL", "LAUNCHES", "FLOPS", "GLOBAL READ", "WRITTEN", "LOCAL READ", "WRITTEN",
                  "BARRIERS", "ATOMICS"}};
     const auto count = [](double figure) { return formatCount(static_cast<std::uint64_t>(figure)); };
     const auto bytes = [](double figure) { return formatBytes(static_cast<std::uint64_t>(figure)); };
     for (const KernelCounts& kernel : check.counts)
-        table.push_back({kernel.kernel, formatCount(kernel.launches), count(kernel.instructions), count(kernel.flops),
+        table.push_back({kernel.kernel, formatCount(kernel.launches), count(kernel.flops),
                          bytes(kernel.globalLoadBytes), bytes(kernel.globalStoreBytes), bytes(kernel.localLoadBytes),
                          bytes(kernel.localStoreBytes), count(kernel.barriers), count(kernel.atomics)});
-    printTable(table, "lrrrrrrrrr");
+    printTable(table, "lrrrrrrrr");
     for (const std::string& note : check.notes)
         printOut("Note: {}\n", note);
     for (const std::string& gap : check.gaps)
@@ -25,11 +25,10 @@ void printCheck(const CheckReport& check)
 Json countsJson(const KernelCounts& counts)
 {
     return {{"kernel", counts.kernel},
-            {"estimate", true},
+            {"estimate", counts.countedItems < counts.items},
             {"launches", counts.launches},
             {"work_items", counts.items},
-            {"simulated_work_items", counts.simulatedItems},
-            {"instructions", counts.instructions},
+            {"simulated_work_items", counts.countedItems},
             {"flops", counts.flops},
             {"global_load_bytes", counts.globalLoadBytes},
             {"global_store_bytes", counts.globalStoreBytes},
@@ -37,8 +36,7 @@ Json countsJson(const KernelCounts& counts)
             {"local_store_bytes", counts.localStoreBytes},
             {"constant_load_bytes", counts.constantLoadBytes},
             {"barriers", counts.barriers},
-            {"atomics", counts.atomics},
-            {"by_instruction", counts.byInstruction}};
+            {"atomics", counts.atomics}};
 }
 
 class CheckCommand : public JobCommand
@@ -47,16 +45,22 @@ class CheckCommand : public JobCommand
     {
         declareJob(flags);
         flags.add("--partial", m_isPartial, "Only each launch's first and last work-group, and 4 turns of each loop");
+        static constexpr std::array<std::string_view, 1> passes{"bounds"};
+        flags.add("--only", "PASS", m_only, "Only this pass, which is the fastest", {.choices = passes});
+        flags.add("--shadow-memory", "MIB", m_shadowMebibytes,
+                  "The most shadow memory for one pass (default: half of what the buffers leave)",
+                  {.range = std::pair(1, 1 << 30)});
     }
 
     void run() override
     {
-        start(Need::Simulator);
-        m_check = checkOnSimulator(m_pipeline, {m_job, m_target, simulator(), m_isPartial}, jobControl(), {});
+        start();
+        const CheckRequest request{m_job, m_target, m_isPartial, !m_only.empty(), std::uint64_t{m_shadowMebibytes} << 20};
+        m_check = checkOnDevice(m_pipeline, request, jobControl(), {});
         m_conclusion = m_check.summary();
         adopt(m_check.report);
         // A script takes exit status 0 for a clean check, unless it has asked for a partial one.
-        if (!m_check.isComplete() && !m_isPartial)
+        if (!m_check.isComplete() && !m_isPartial && m_only.empty())
             refuse("The check is incomplete, with no findings so far. {} To accept a check of only a part, pass "
                    "--partial.",
                    fmt::join(m_check.gaps, " "));
@@ -73,6 +77,8 @@ class CheckCommand : public JobCommand
     void addJson(Json& object) const override
     {
         object.update({{"findings", findingsJson(m_report.findings)},
+                       {"accepted", findingsJson(m_check.accepted)},
+                       {"device_ns", m_check.deviceTime},
                        {"complete", m_check.isComplete()},
                        {"gaps", m_check.gaps},
                        {"notes", m_check.notes},
@@ -80,6 +86,8 @@ class CheckCommand : public JobCommand
     }
 
     bool m_isPartial = false;
+    std::string m_only;
+    std::uint32_t m_shadowMebibytes = 0;
 
     CheckReport m_check;
 };

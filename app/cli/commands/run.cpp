@@ -68,7 +68,7 @@ class RunCommand : public RunningCommand
 
     void run() override
     {
-        open(m_findsNan ? Need::AllDevices : Need::OneDevice);
+        open();
         m_job.isGuarded = !m_isUnguarded;
         checkOutputs();
         guessLaunch();
@@ -83,7 +83,7 @@ class RunCommand : public RunningCommand
 
     Report findNan()
     {
-        const NanRequest request{m_job, m_target, simulator(), m_allowsInfinity};
+        const NanRequest request{m_job, m_target, m_allowsInfinity};
         Report report = findFirstNan(m_pipeline, request, jobControl());
         if (!report.outcome.ok())
             return report;

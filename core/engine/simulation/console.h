@@ -6,8 +6,8 @@
 
 namespace kiln {
 
-/// Takes over the process's C++ streams for as long as it lives. Oclgrind logs to std::cerr, prints its counts to
-/// std::cout and has its debugger read std::cin. Each kind of text therefore arrives separately, on the thread of the
+/// Takes over the process's C++ streams for as long as it lives. Oclgrind logs to std::cerr, and its debugger
+/// writes std::cout and reads std::cin. Each kind of text therefore arrives separately, on the thread of the
 /// work-item that it is about.
 class Console
 {

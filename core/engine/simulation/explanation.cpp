@@ -68,12 +68,6 @@ std::string pointAt(Finding& finding, const Located& place, std::int64_t byte)
     return fmt::format("{}[{}]{}", place.name, rest, inner);
 }
 
-std::string pointAtAddress(const SimulatorReport& report, const SimulatedLaunch& launch, Finding& finding)
-{
-    const auto place = locate(report.space, report.address.value_or(0), launch);
-    return place ? pointAt(finding, *place, place->offset) : fmt::format("{} memory", spaceName(report.space));
-}
-
 std::string whoIsAt(const Site& site)
 {
     return site.item.empty() ? "a work-group's copy" : "work-item " + formatItem(site.item);
@@ -99,53 +93,12 @@ void explainAccess(const SimulatorReport& report, const SimulatedLaunch& launch,
         what = describeOverrun(element, *finding.index, place->bytes / place->elementBytes);
         if (!place->isBuffer)
             what += fmt::format(" of {} memory", spaceName(report.space));
-    } else if (report.participants.front().instruction.find("_image") != std::string::npos) {
-        what = "outside an image";
     } else if (allocation == 0) {
         what = "through a null pointer";
     } else {
         what = fmt::format("outside an array in {} memory, {} bytes from its start", spaceName(report.space), offset);
     }
     finding.message = sentence(fmt::format("{} {} {}", whoIsAt(site), site.role, what));
-}
-
-// Oclgrind numbers a work-item from 0 but splits that number by the global size, which goes wrong with an offset.
-Shape withoutOffsetMixUp(const Shape& id, const LaunchValues& values)
-{
-    if (id.empty() || values.offset.empty())
-        return id;
-    Shape global = values.global;
-    Shape offset = values.offset;
-    global.resize(3, 1);
-    offset.resize(3, 0);
-    const auto linear = [&](const Shape& at) { return at[0] + (at[1] + at[2] * global[1]) * global[0]; };
-    const std::uint64_t count = linear(id) - linear(offset);
-    return {offset[0] + count % global[0], offset[1] + count / global[0] % global[1],
-            offset[2] + count / global[0] / global[1]};
-}
-
-void explainRace(const SimulatorReport& report, const SimulatedLaunch& launch, Finding& finding)
-{
-    const auto does = [&](std::size_t side, std::string_view opcode) {
-        const std::string& instruction = report.participants[side].instruction;
-        return instruction.starts_with(opcode) || instruction.find(fmt::format("= {}", opcode)) != std::string::npos;
-    };
-    for (std::size_t side = 0; side < 2; ++side)
-        finding.sites[side].role = report.isWrite || does(side, "store ") || does(1 - side, "load ") ? "writes"
-                                 : does(side, "load ") || does(1 - side, "store ")                   ? "reads"
-                                                                                                     : "accesses";
-    std::ranges::stable_sort(finding.sites, {},
-                             [](const Site& site) { return std::tuple(site.role != "reads", site.line, site.item); });
-    const std::string element = pointAtAddress(report, launch, finding);
-    const Site& first = finding.sites[0];
-    const Site& second = finding.sites[1];
-    finding.message =
-        sentence(fmt::format("{} {} {} while {} {} it{}", whoIsAt(first), first.role, element, whoIsAt(second),
-                             second.role, second.line == first.line ? "" : fmt::format(" on line {}", second.line)));
-    finding.advice = report.space == AddressSpace::Local
-                       ? "A barrier with CLK_LOCAL_MEM_FENCE must come between the two, unless both are atomic."
-                       : "Use atomics, or a second buffer. A barrier helps only within one work-group, and needs "
-                         "CLK_GLOBAL_MEM_FENCE.";
 }
 
 void explainDivergence(const SimulatorReport& report, const SimulatedLaunch& launch, Finding& finding)
@@ -170,29 +123,6 @@ void explainDivergence(const SimulatorReport& report, const SimulatedLaunch& lau
                                   site.item.empty() ? "" : "; " + whoIsAt(site) + " does not");
 }
 
-void explainUninitialized(const SimulatorReport& report, const SimulatedLaunch& launch, Finding& finding)
-{
-    using enum SimulatorReport::Cause;
-    std::string deed = report.cause == UninitializedBranch ? "branches on an uninitialised value"
-                                                           : "indexes with an uninitialised value";
-    // Oclgrind cannot follow such a value through most built-ins, and calls that a branch.
-    const std::string_view callee = calleeOf(report.participants.front().instruction);
-    const bool isPassed = report.cause == UninitializedBranch && !callee.empty();
-    if (isPassed)
-        deed = fmt::format("gives {} an uninitialised value", callee);
-    // For a struct, the address is the copy's source.
-    if (report.cause == UninitializedValue
-        && report.participants.front().instruction.find("llvm.memcpy") != std::string::npos)
-        deed = "copies a struct with an uninitialised field";
-    else if (report.cause == UninitializedValue)
-        deed = "writes an uninitialised value to " + pointAtAddress(report, launch, finding);
-    finding.sites.front().role = "uses it";
-    finding.message = sentence(whoIsAt(finding.sites.front()) + " " + deed);
-    finding.advice = "It comes from a private variable or local memory that is read before it is written.";
-    if (isPassed)
-        finding.advice += " That is harmless if the result goes unused; set it to 0 to be rid of this.";
-}
-
 void explainImageAccess(const SimulatorReport& report, const SimulatedLaunch& launch, Finding& finding)
 {
     Site& site = finding.sites.front();
@@ -206,32 +136,17 @@ void explainImageAccess(const SimulatorReport& report, const SimulatedLaunch& la
                 : ""));
 }
 
-bool isKnownToBeFalse(const SimulatorReport& report, const SimulatedLaunch& launch)
-{
-    using enum SimulatorReport::Cause;
-    const auto mentions = [&](std::string_view text) {
-        return report.participants.front().instruction.find(text) != std::string::npos;
-    };
-    return (report.cause == UninitializedBranch && mentions("rotate")
-            && mentions(" 1263094784")) // see builtin_overrides.h
-        || (report.cause == UninitializedAddress && mentions("_image"))
-        || (report.cause == InvalidAccess && mentions("_image") && launch.plugin); // the plugin reports it better
-}
-
 } // namespace
 
 std::optional<Finding> explainReport(SimulatorReport report, const SimulatedLaunch& launch)
 {
     using enum SimulatorReport::Cause;
-    report.participants.resize(std::max<std::size_t>(report.participants.size(), report.cause == Race ? 2 : 1));
-    if (isKnownToBeFalse(report, launch))
-        return {};
+    report.participants.resize(std::max<std::size_t>(report.participants.size(), 1));
+    if (report.cause == InvalidAccess && report.participants.front().instruction.find("_image") != std::string::npos)
+        return {}; // the plugin reports it better
     Finding finding{.instance = launch.instance, .space = report.space};
-    for (Participant& participant : report.participants) {
-        if (report.cause == Race)
-            participant.site.item = withoutOffsetMixUp(participant.site.item, launch.values);
+    for (const Participant& participant : report.participants)
         finding.sites.push_back(launch.forUser(participant.site));
-    }
     const std::string who = whoIsAt(finding.sites.front());
     switch (report.cause) {
     case InvalidAccess:
@@ -254,19 +169,9 @@ std::optional<Finding> explainReport(SimulatorReport report, const SimulatedLaun
         finding.message = sentence(who + " uses a pointer that is not aligned to its type");
         finding.advice = "Use vloadN and vstoreN for a vector at any other place.";
         break;
-    case Race:
-        finding.kind = FindingKind::Race;
-        explainRace(report, launch, finding);
-        break;
     case Divergence:
         finding.kind = FindingKind::BarrierDivergence;
         explainDivergence(report, launch, finding);
-        break;
-    case UninitializedValue:
-    case UninitializedAddress:
-    case UninitializedBranch:
-        finding.kind = FindingKind::Uninitialized;
-        explainUninitialized(report, launch, finding);
         break;
     default: finding.message = report.headline + ".";
     }

@@ -13,11 +13,7 @@ struct SimulatorReport
         OutsideImage, ///< from Kiln's plugin
         StaticIndex,
         Misaligned,
-        Race,
         Divergence,
-        UninitializedValue,
-        UninitializedAddress,
-        UninitializedBranch,
         Fatal,
         Other,
     };
@@ -31,7 +27,7 @@ struct SimulatorReport
 
     Cause cause = Cause::None;
     std::string headline; ///< for Fatal, the reason
-    bool isWrite = false; ///< for a race: both accesses are writes
+    bool isWrite = false;
     AddressSpace space = AddressSpace::Global;
     std::optional<std::uint64_t> address;
     std::uint64_t size = 0;
@@ -42,13 +38,7 @@ struct SimulatorReport
 
 SimulatorReport parseSimulatorReport(std::string_view text);
 
-/// Returns the function that an LLVM instruction calls, such as "sqrt". It is empty if the instruction is not a call.
-std::string_view calleeOf(std::string_view instruction);
-
 /// An address as its allocation's number and an offset, which is negative before the start.
 std::pair<std::uint64_t, std::int64_t> splitAddress(AddressSpace space, std::uint64_t address);
-
-/// Adds the table that Oclgrind prints after a launch, each figure times `scale`.
-void addInstructionCounts(std::string_view text, double scale, KernelCounts& counts);
 
 } // namespace kiln

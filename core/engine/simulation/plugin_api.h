@@ -82,18 +82,12 @@ public:
     /// The sub-buffers' bounds, which Oclgrind lacks. An access to an allocation that has any must lie inside one.
     std::vector<Span> fences;
 
-    /// Each store to `watched` calls onWatchedStore with the line that last made a NaN or an infinity, if any did.
-    Span watched;
-    std::function<void(const Site& origin, const Site& store)> onWatchedStore;
-
     /// Set in the debugger when printf has just read a character of its format, which it may now write to std::cout.
     bool isPrinting = false;
 
     virtual std::vector<Region> regions() const = 0;
     /// Returns a work-item that is not at the barrier where the others are.
     virtual Shape divergentItem() const = 0;
-    /// Whether the instruction copies a struct in which Oclgrind takes padding for an uninitialised value.
-    virtual bool copiesHiddenPadding() const = 0;
 
     virtual StoppedItem stoppedItem() const = 0;
     virtual std::vector<Frame> frames() const = 0;
@@ -107,9 +101,6 @@ public:
     virtual void wakeAfterBarrier() = 0;
     virtual bool isAboutToWake() const = 0;
 };
-
-/// The reason in the fatal error with which the plugin aborts a launch that has too many races.
-constexpr const char* tooManyRaces = "too many races between work-groups";
 
 /// The plugin's exported function. It returns the latest context's PluginApi, or null before there is a context.
 constexpr const char* entryName = "kilnPluginApi";

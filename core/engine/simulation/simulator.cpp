@@ -1,15 +1,11 @@
 #include "core/engine/simulation/simulator.h"
 
 #include "core/engine/simulation/explanation.h"
-#include "core/model/limits.h"
 #include "core/model/text.h"
-#include "core/opencl/mapping.h"
 #include "core/os/process.h"
 
 namespace kiln {
 namespace {
-
-using SimulatorTask = SimulatorSetup::Task;
 
 void configureOclgrind(const SimulatorSetup& setup)
 {
@@ -17,31 +13,25 @@ void configureOclgrind(const SimulatorSetup& setup)
     const auto set = [](const char* name, std::uint64_t value) {
         os::setVariable(name, std::to_string(std::min<std::uint64_t>(value, UINT32_MAX)));
     };
-    set("OCLGRIND_DATA_RACES", setup.task == SimulatorTask::BoundsAndRaces);
-    set("OCLGRIND_UNINITIALIZED", setup.task == SimulatorTask::Uninitialized);
-    set("OCLGRIND_INST_COUNTS", setup.isCounting());
-    set("OCLGRIND_INTERACTIVE", setup.task == SimulatorTask::Debug);
+    set("OCLGRIND_INTERACTIVE", 1);
     set("OCLGRIND_QUICK", setup.isPartial);
     set("OCLGRIND_MAX_ERRORS", UINT32_MAX);
     set("OCLGRIND_MAX_WGSIZE", setup.limits.groupSize);
     set("OCLGRIND_LOCAL_MEM_SIZE", std::max<std::uint64_t>(setup.limits.localBytes, 1));
     set("OCLGRIND_GLOBAL_MEM_SIZE", UINT32_MAX);
     set("OCLGRIND_CONSTANT_MEM_SIZE", UINT32_MAX); // this limits the sum; the plan has checked each buffer
-    for (const char* name : {"OCLGRIND_LOG", "OCLGRIND_PLUGINS", "OCLGRIND_BUILD_OPTIONS", "OCLGRIND_CHECK_API"})
+    for (const char* name : {"OCLGRIND_LOG", "OCLGRIND_PLUGINS", "OCLGRIND_BUILD_OPTIONS", "OCLGRIND_CHECK_API", "OCLGRIND_DATA_RACES", "OCLGRIND_UNINITIALIZED", "OCLGRIND_INST_COUNTS"})
         os::unsetVariable(name);
-    os::setVariable("LC_ALL", "C"); // In another locale its counts get separators.
+    os::setVariable("LC_ALL", "C"); // In another locale its numbers get separators.
 }
 
 } // namespace
 
-Simulator::Simulator(const SimulatorSetup& setup, std::function<void(const SimulationProgress&)> onProgress)
+Simulator::Simulator(const SimulatorSetup& setup, std::function<void(const StepProgress&)> onProgress)
     : m_setup(setup)
     , m_onProgress(std::move(onProgress))
     , m_console(
-          [this] { // only the counts and the debugger write there otherwise
-              return m_setup.task == SimulatorTask::Debug ? m_launch.plugin && m_launch.plugin->isPrinting
-                                                          : !m_setup.isCounting();
-          },
+          [this] { return m_launch.plugin && m_launch.plugin->isPrinting; }, // or else it is the debugger's text
           [this](const std::string& text) { attempt([&] { takeReport(text); }); },
           [this] {
               m_console.takePrinted();
@@ -62,7 +52,7 @@ void Simulator::loadPlugin(const std::string& driverVersion)
         // to its soname.
         os::setVariable("OCLGRIND_PLUGINS", name);
     });
-    if (!outcome.ok() && m_setup.task == SimulatorTask::Debug) {
+    if (!outcome.ok()) {
         refuse("Stepping needs Kiln's plugin for {}, which is not beside kiln-worker or in lib/kiln. It is built "
                "when liboclgrind-dev is installed: run installer/bootstrap setup, then build again.",
                driverVersion);
@@ -88,14 +78,6 @@ void Simulator::findAddresses()
     m_console.takePrinted();
 }
 
-// Oclgrind counts only the host's last write to a buffer as initialised, and a fill consists of many writes.
-void Simulator::renewShadow(std::uint32_t position) const
-{
-    const cl::Memory& root = m_buffers[m_steps->plan.buffers[position].parent.value_or(position)].memory;
-    if (m_setup.task == SimulatorTask::Uninitialized && !root.isImage() && root.bytes() > 0)
-        cl::touchWhole(m_device->queue, root);
-}
-
 std::uint64_t Simulator::simulatedItems(const LaunchValues& values) const
 {
     const std::uint64_t items = elementCount(values.global);
@@ -109,10 +91,6 @@ void Simulator::begin(const DeviceState& device, const StepSetup& setup, std::sp
     m_steps = &setup;
     m_buffers = buffers;
     m_launcher = &launcher;
-    for (std::uint32_t position = 0; position < buffers.size(); ++position) {
-        if (!setup.plan.buffers[position].parent)
-            renewShadow(position);
-    }
     findAddresses();
     for (CommandOrder order(setup.plan); const std::optional<Command> command = order.next();) {
         if (const auto* launch = std::get_if<PlanStep::Launch>(&command->step->action)) {
@@ -120,25 +98,15 @@ void Simulator::begin(const DeviceState& device, const StepSetup& setup, std::sp
             m_lastLaunch = {launch->index, command->turn};
         }
     }
-    m_launch.plugin = m_plugin ? m_plugin() : nullptr;
-    if (!m_launch.plugin)
-        return;
+    m_launch.plugin = m_plugin();
     m_launch.plugin->onGroupEnded = [this](std::uint64_t items) {
-        const std::scoped_lock lock(m_mutex);
         m_itemsDone += static_cast<double>(items);
-        notify(false);
+        notify();
     };
-    if (const auto& watched = setup.watched) {
-        const std::size_t size = buffers[watched->buffer].layout.type.size;
-        m_launch.plugin->watched = {m_addresses[watched->buffer] + watched->index * size, size};
-        m_launch.plugin->onWatchedStore = std::bind_front(&Simulator::takeWatchedStore, this);
-    }
 }
 
 void Simulator::debug(const DebugCommand& first, Debugger::AwaitCommand awaitCommand)
 {
-    if (m_setup.task != SimulatorTask::Debug || !m_launch.plugin)
-        refuse("This simulator was not started for stepping.");
     m_debugger.emplace(m_launch, first, m_lastLaunch, std::move(awaitCommand));
 }
 
@@ -166,8 +134,7 @@ void Simulator::before(const Command& command)
         hasSubBuffer = hasSubBuffer || m_steps->plan.buffers[position].parent || layout.bytes() == 0;
         m_launch.buffers.push_back({argument.name, std::move(layout), m_addresses[position]});
     }
-    if (m_launch.plugin)
-        m_launch.plugin->fences = hasSubBuffer ? std::move(fences) : std::vector<plugin_api::Span>();
+    m_launch.plugin->fences = hasSubBuffer ? std::move(fences) : std::vector<plugin_api::Span>();
     m_itemsBefore = m_itemsDone;
     if (m_debugger)
         m_debugger->beginLaunch();
@@ -175,26 +142,12 @@ void Simulator::before(const Command& command)
 
 void Simulator::after(const Command& command)
 {
-    if (!command.step->is<PlanStep::Launch>()) {
-        for (const std::uint32_t name : buffersWrittenBy(m_steps->plan, *command.step))
-            renewShadow(command.holders[name]);
+    if (!command.step->is<PlanStep::Launch>())
         return;
-    }
     if (!m_failure.empty())
         refuse("{}", m_failure);
-    const std::uint64_t simulated = simulatedItems(m_launch.values);
-    m_itemsDone = m_itemsBefore + static_cast<double>(simulated);
-    notify(false);
-    if (!m_setup.isCounting() || simulated == 0)
-        return;
-    auto counts = std::ranges::find(m_counts, m_launch.kernel, &KernelCounts::kernel);
-    if (counts == m_counts.end())
-        counts = m_counts.insert(counts, KernelCounts{m_launch.kernel});
-    const std::uint64_t items = elementCount(m_launch.values.global);
-    ++counts->launches;
-    counts->items += items;
-    counts->simulatedItems += simulated;
-    addInstructionCounts(m_console.takePrinted(), static_cast<double>(items) / static_cast<double>(simulated), *counts);
+    m_itemsDone = m_itemsBefore + static_cast<double>(simulatedItems(m_launch.values));
+    notify();
 }
 
 std::string Simulator::describeLine(const SimulatorReport& report) const
@@ -209,15 +162,9 @@ void Simulator::takeReport(const std::string& text)
     SimulatorReport report = parseSimulatorReport(text);
     if (report.cause == None || !m_launch.units)
         return;
-    if (report.cause == Fatal && report.headline == plugin_api::tooManyRaces) {
-        const std::scoped_lock lock(m_mutex);
-        m_cutShort.insert(m_launch.kernel);
-        return;
-    }
     if (report.cause == Fatal) {
-        const std::scoped_lock lock(m_mutex);
         m_failure = fmt::format("Oclgrind cannot simulate {}: {}", describeLine(report), report.headline);
-        return notify(true);
+        return;
     }
     // An access outside an array of a fixed size is reported twice, and the first report says more.
     thread_local std::pair<int, Shape> lastAccess;
@@ -227,62 +174,17 @@ void Simulator::takeReport(const std::string& text)
     if (report.cause == StaticIndex && where == lastAccess)
         return;
     lastAccess = report.cause == InvalidAccess ? where : std::pair(0, Shape());
-    const bool isUninitialized = report.cause == UninitializedValue || report.cause == UninitializedAddress
-                              || report.cause == UninitializedBranch;
-    if (isUninitialized != (m_setup.task == SimulatorTask::Uninitialized) || m_setup.isCounting()
-        || m_setup.task == SimulatorTask::NanOrigin)
-        return;
-    if (report.cause == UninitializedValue && m_launch.plugin && m_launch.plugin->copiesHiddenPadding()) {
-        const std::scoped_lock lock(m_mutex);
-        m_passedOver.insert(describeLine(report));
-        return;
-    }
-    std::optional<Finding> finding = explainReport(std::move(report), m_launch);
-    if (finding && m_debugger)
-        return m_debugger->noteFault(*finding);
-    const std::scoped_lock lock(m_mutex);
-    if (finding)
-        notify(m_findings.add(std::move(*finding)));
+    if (const std::optional<Finding> finding = explainReport(std::move(report), m_launch); finding && m_debugger)
+        m_debugger->noteFault(*finding);
 }
 
-// An element may be stored several times, and only one with an origin is of interest at once.
-void Simulator::takeWatchedStore(const Site& origin, const Site& store)
-{
-    Finding finding{.kind = FindingKind::Nan, .sites = {m_launch.forUser(store)}, .instance = m_launch.instance};
-    finding.sites.front().role = "stores it";
-    if (origin.line > 0)
-        finding.sites.insert(finding.sites.begin(), m_launch.forUser(origin))->role = "makes it";
-    const std::scoped_lock lock(m_mutex);
-    notify(m_findings.add(std::move(finding)) || origin.line > 0);
-}
-
-void Simulator::notify(bool isUrgent)
+void Simulator::notify()
 {
     const auto now = std::chrono::steady_clock::now();
-    if (!isUrgent && now - m_notified < std::chrono::milliseconds(200))
+    if (now - m_notified < std::chrono::milliseconds(200))
         return;
     m_notified = now;
-    m_onProgress({m_items > 0 ? std::min(m_itemsDone / m_items, 1.0) : 0, m_findings.findings(), m_failure});
-}
-
-void Simulator::report(StopReport& stopReport) const
-{
-    stopReport.findings = m_findings.findings();
-    stopReport.counts = m_counts;
-    for (const std::string& kernel : m_cutShort)
-        stopReport.gaps.push_back(
-            fmt::format("{} was cut short, having {}. Fix them, and check again.", kernel, plugin_api::tooManyRaces));
-    for (const std::string& line : m_passedOver)
-        stopReport.notes.push_back(
-            fmt::format("The struct that {} copies has unset bytes. Oclgrind cannot tell whether they "
-                        "are a field, or only the padding of a float3, a union or an array.",
-                        line));
-    if (!m_plugin && (m_setup.task == SimulatorTask::Bounds || m_setup.task == SimulatorTask::BoundsAndRaces))
-        stopReport.gaps.emplace_back(
-            "Kiln's plugin for Oclgrind is not beside kiln-worker, so the bounds of sub-buffers and "
-            "of image rows, and barriers inside functions, were not checked.");
-    if (m_findings.isFull())
-        stopReport.gaps.push_back(fmt::format("Only the first {} causes are listed.", limits::findings));
+    m_onProgress({m_items > 0 ? std::min(m_itemsDone / m_items, 1.0) : 0});
 }
 
 } // namespace kiln

@@ -23,7 +23,7 @@ bool seeksNan(const StopCondition& condition)
 } // namespace
 
 Stepper::Stepper(DeviceState& device, ContentStore& contents, StepSetup setup, ProgressCallback onProgress,
-                 Simulator* simulator)
+                 std::function<void(const StepProgress&)> onFindings, Simulator* simulator)
     : m_device(device)
     , m_contents(contents)
     , m_setup(std::move(setup))
@@ -45,6 +45,8 @@ Stepper::Stepper(DeviceState& device, ContentStore& contents, StepSetup setup, P
         writeInitialContents(device.queue, m_setup.plan, m_buffers, contents, m_recorder);
     }
     launcher.resetVariables();
+    if (m_setup.instrumented)
+        m_checker.emplace(device, m_setup, m_buffers, launcher, std::move(onFindings));
     if (simulator)
         simulator->begin(device, m_setup, m_buffers, launcher);
 }
@@ -53,7 +55,11 @@ void Stepper::perform(const Command& command)
 {
     if (m_simulator)
         m_simulator->before(command);
+    if (m_checker)
+        m_checker->before(command);
     m_dispatcher->perform(command);
+    if (m_checker)
+        m_checker->after(m_recorder.events());
     if (m_simulator)
         m_simulator->after(command);
     ++m_done;
@@ -123,8 +129,8 @@ StopReport Stepper::advance(const StopCondition& condition)
     m_device.buffers = renamed(m_buffers, holders);
     for (const std::uint32_t name : m_setup.wantsDigests ? changed : std::vector<std::uint32_t>())
         stopReport.digests.push_back({name, hashOf(m_device.queue, m_device.buffers[name])});
-    if (m_simulator)
-        m_simulator->report(stopReport);
+    if (m_checker)
+        m_checker->report(stopReport);
     return stopReport;
 }
 

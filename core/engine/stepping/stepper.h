@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/data/content_store.h"
+#include "core/engine/checking/launch_checker.h"
 #include "core/engine/dispatcher.h"
 #include "core/engine/guards.h"
 #include "core/engine/stepping/non_finite.h"
@@ -16,7 +17,7 @@ class Stepper
 public:
     /// Writes the buffers' initial contents. `simulator` is null on a real device.
     Stepper(DeviceState& device, ContentStore& contents, StepSetup setup, ProgressCallback onProgress,
-            Simulator* simulator);
+            std::function<void(const StepProgress&)> onFindings, Simulator* simulator);
 
     StopReport advance(const StopCondition& condition);
     /// Returns the result of the commands so far, without running the checks.
@@ -37,6 +38,7 @@ private:
     const std::vector<ResidentBuffer> m_buffers; ///< in declaration order, whatever swaps have run
     Guards m_guards;
     std::optional<Dispatcher> m_dispatcher;
+    std::optional<LaunchChecker> m_checker;
     std::optional<NonFiniteWatch> m_nonFinite;
     CommandOrder m_order;
     std::optional<Command> m_last, m_next;

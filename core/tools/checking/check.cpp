@@ -1,13 +1,13 @@
 #include "core/tools/checking/check.h"
 
-#include "core/model/limits.h"
 #include "core/model/params.h"
 #include "core/model/plan_walker.h"
 #include "core/model/text.h"
 #include "core/pipeline/step_instances.h"
 #include "core/pipeline/stepped_run.h"
+#include "core/tools/checking/acceptance.h"
+#include "core/tools/checking/instrumented_job.h"
 #include "core/tools/checking/queue_races.h"
-#include "core/tools/checking/simulation.h"
 
 namespace kiln {
 namespace {
@@ -54,10 +54,14 @@ std::string roughly(double seconds)
                              : fmt::format("{:.0f} h", seconds / 3600);
 }
 
-bool wasCutShort(const Outcome& outcome)
+/// The first `earlier` findings are of other passes, which may have met the same cause in other elements.
+void addCause(std::vector<Finding>& findings, std::size_t earlier, Finding finding)
 {
-    return outcome.status == Status::Stopped || outcome.status == Status::Timeout
-        || outcome.status == Status::Disconnected;
+    for (Finding& known : std::span(findings).first(earlier)) {
+        if (causeOf(known) == causeOf(finding))
+            return known.addCountOf(finding);
+    }
+    findings.push_back(std::move(finding));
 }
 
 class Checker
@@ -86,120 +90,80 @@ public:
                 shortenLoops(run.plan.steps) ? fmt::format(", and only {} turns of each loop", partialTurns) : ""));
             report.plan = std::make_shared<Plan>(run.plan);
         }
-        const std::uint64_t bytes = bytesOf(run.plan);
-        const bool fits = bytes <= limits::raceBytes;
-        const Simulation simulation(std::move(run), report, m_request.simulator, m_control);
-        m_check.notes = simulation.notes();
-        if (!fits)
-            m_check.gaps.push_back(fmt::format(
-                "Races were not looked for: the buffers have {}, and the limit for that is {}. Use smaller params.",
-                formatBytes(bytes), formatBytes(limits::raceBytes)));
+        if (m_request.isBoundsOnly)
+            m_check.gaps.emplace_back("Only bounds and alignment were checked.");
 
+        Target target = m_request.device;
+        if (m_request.keepsLastRun && bytesOf(run.plan) <= target.device.limits.globalBytes / 8)
+            target.driver = target.driver->clone();
+        const Instrumentation hooks = m_request.isBoundsOnly ? Instrumentation::Bounds : Instrumentation::Full;
+        InstrumentedJob job = instrumentJob(pipeline, std::move(run), report, {hooks, m_request.isPartial}, target, m_control);
+        m_check.notes = job.notes;
+        for (const std::string& program : job.sourceless) {
+            const std::string gap = fmt::format("{} has no source to check, since it is SPIR-V or a device binary. Run it "
+                                                "with guards, which catch writes near a buffer.", inQuotes(program));
+            if (job.setup.instrumented->programs.empty())
+                refuse("{}", gap);
+            m_check.gaps.push_back(gap);
+        }
+        job.setup.instrumented->shadowBytes = m_request.shadowBytes;
         m_start = std::chrono::steady_clock::now();
-        if (const Outcome outcome = pass(simulation, {fits ? Task::BoundsAndRaces : Task::Bounds,
-                                                      fits ? "Checking bounds and races" : "Checking bounds", 0, 0.45});
-            !outcome.ok())
-            throw Error(outcome);
-        // Oclgrind dies on some valid kernels here, which is why this is a pass of its own.
-        const Outcome second = pass(simulation, {Task::Uninitialized, "Checking for uninitialised values", 0.45, 0.9});
-        if (wasCutShort(second))
-            throw Error(second);
-        if (!second.ok())
-            m_check.gaps.push_back("The search for uninitialised values did not reach the end. " + second.message);
+        for (std::uint32_t& number = job.setup.instrumented->pass; number < m_passes; ++number)
+            pass(job, target);
         m_check.hasEnded = true;
-        if (const Outcome third = count(simulation); !third.ok())
-            m_check.notes.push_back("There are no instruction counts. " + third.message);
+        if (m_passes > 1)
+            m_check.notes.push_back(fmt::format("The shadow memory did not fit at once, so the steps ran {} times.", m_passes));
     }
 
 private:
-    using Task = SimulatorSetup::Task;
-
-    struct Pass
-    {
-        Task task;
-        std::string_view title;
-        double from, to; ///< its usual share of the time
-    };
-
-    Outcome count(const Simulation& simulation)
-    {
-        Outcome optimized = pass(simulation, {Task::Counts, "Counting instructions", 0.9, 1});
-        if (optimized.ok() || wasCutShort(optimized))
-            return optimized;
-        Outcome plain = pass(simulation, {Task::UnoptimizedCounts, "Counting again, unoptimised", 0.7, 1});
-        if (plain.ok())
-            m_check.notes.emplace_back("The counts are from unoptimised code, and too high: on Oclgrind, the optimised "
-                                       "code did not give the same data.");
-        return plain;
-    }
-
-    Outcome pass(const Simulation& simulation, const Pass& pass)
+    void pass(const InstrumentedJob& job, const Target& target)
     {
         Report& report = m_check.report;
+        const std::uint32_t number = job.setup.instrumented->pass;
         const std::vector<Finding> earlier = report.findings;
-        std::stop_source stop;
-        const std::stop_callback forward(m_control.stop, [&] { stop.request_stop(); });
-        const Control control{stop.get_token(), m_control.timeout};
-        std::string failure;
         double reached = 0;
-        const auto take = [&](const SimulationProgress& progress) {
+        const auto take = [&](const StepProgress& progress) {
             report.findings = earlier;
-            std::ranges::move(completed(progress.findings, *report.plan, *report.workspace),
-                              std::back_inserter(report.findings));
-            failure = progress.failure;
-            if (!failure.empty())
-                stop.request_stop();
-            tell(pass, reached = progress.fraction);
+            for (Finding& finding : completed(progress.findings, *report.plan, *report.workspace))
+                addCause(report.findings, earlier.size(), std::move(finding));
+            tell(reached = (number + progress.fraction) / m_passes);
         };
         Outcome outcome = attempt([&] {
-            tell(pass, 0);
-            StepSetup setup = simulation.setup();
-            setup.wantsDigests = true;
-            SteppedRun steps(simulation.run(), simulation.start(pass.task, m_request.isPartial, control),
-                             std::move(setup), control);
-            steps.onSimulation = take;
+            take({});
+            SteppedRun steps(job.run, target, job.setup,
+                             {m_control.stop, m_control.timeout, {}, number == 0 ? m_control.onOutput : nullptr});
+            steps.onProgress = take;
             StopReport stopReport;
-            reportingAssertion(report, [&] { stopReport = steps.advance({}); });
+            reportingAssertion(report, [&] { stopReport = steps.advance({.namesForNext = true}); });
+            m_passes = std::max(m_passes, stopReport.passes);
+            m_check.deviceTime += stopReport.deviceTime;
             take({1, std::move(stopReport.findings)});
-            if (!m_digests)
-                m_digests = stopReport.digests;
-            // A kernel with faults may give other data every time.
-            if (pass.task == Task::Counts && earlier.empty() && stopReport.digests != *m_digests)
-                refuse("The optimised code gave other data.");
-            std::ranges::move(stopReport.notes, std::back_inserter(m_check.notes));
-            std::ranges::move(stopReport.gaps, std::back_inserter(m_check.gaps));
-            if (!SimulatorSetup{pass.task}.isCounting())
+            std::ranges::copy_if(stopReport.gaps, std::back_inserter(m_check.gaps),
+                                 [&](const std::string& gap) { return !contains(m_check.gaps, gap); });
+            if (number == 0)
+                m_check.counts = std::move(stopReport.counts);
+            if (number + 1 < m_passes)
                 return;
-            m_check.counts = std::move(stopReport.counts);
-            steps.advance({.namesForNext = true});
-            report.result = steps.result();
-            report.target = steps.target();
+            report.result = steps.result(false); // without the instrumented kernels' times
+            report.target = target;
         });
-        if (!failure.empty())
-            return {Status::Invalid, failure + (failure.ends_with('.') || failure.ends_with('!') ? "" : ".")};
-        const std::string where = fmt::format("at {:.0f}% of \"{}\"", 100 * reached, pass.title);
         if (outcome.status == Status::Stopped)
-            outcome.message = fmt::format("Stopped {}; the rest was not checked.", where);
+            outcome.message = fmt::format("Stopped at {:.0f}%; the rest was not checked.", 100 * reached);
         if (outcome.status == Status::Timeout)
-            outcome.message =
-                fmt::format("The time limit of {} s ran out {}. Simulating is thousands of times slower than a device: "
-                            "use smaller params or a partial check, or raise the limit.{}",
-                            control.timeout.count(), where, reached == 0 ? " A loop may also never end." : "");
-        if (outcome.status == Status::Crashed)
-            outcome.message =
-                "Oclgrind itself crashed. " + outcome.message.substr(0, outcome.message.find(" The likely"));
-        return outcome;
+            outcome.message += " Check is several times slower than a run; a partial check is faster.";
+        if (!outcome.ok())
+            throw Error(outcome);
     }
 
-    void tell(const Pass& pass, double fraction) const
+    void tell(double fraction) const
     {
-        CheckProgress progress{.fraction = pass.from + (pass.to - pass.from) * fraction,
-                               .findings = m_check.report.findings};
+        CheckProgress progress{.fraction = fraction, .findings = m_check.report.findings};
+        std::erase_if(progress.findings, [&](const Finding& finding) { return isAccepted(finding, m_check.report); });
         const double elapsed = ipc::Seconds(std::chrono::steady_clock::now() - m_start).count();
-        if (elapsed > 1.5 && progress.fraction > 0)
-            progress.secondsLeft = elapsed * (1 - progress.fraction) / progress.fraction;
-        progress.activity =
-            fmt::format("{}: {:.0f}%{}", pass.title, 100 * progress.fraction,
+        if (elapsed > 1.5 && fraction > 0)
+            progress.secondsLeft = elapsed * (1 - fraction) / fraction;
+        progress.activity = fraction == 0 ? "Checking" :
+            fmt::format("Checking: {:.0f}%{}", 100 * fraction,
                         progress.secondsLeft ? fmt::format(", about {} left", roughly(*progress.secondsLeft)) : "");
         m_control.announce(progress.activity);
         if (m_onProgress)
@@ -211,30 +175,33 @@ private:
     const std::function<void(const CheckProgress&)>& m_onProgress;
     CheckReport& m_check;
     std::chrono::steady_clock::time_point m_start;
-    std::optional<std::vector<Digest>> m_digests; ///< of the first pass's data
+    std::uint32_t m_passes = 1; ///< known once the first has ended
 };
 
-/// A read outside an array or a race leaves the simulator with a value that it knows nothing about.
+/// An uninitialised index or divisor explains the fault on its line, and a race may explain an uninitialised value.
 void pointToEarlierCauses(std::vector<Finding>& findings)
 {
     const std::vector<Finding> all = findings;
     std::erase_if(findings, [&](const Finding& finding) {
-        const auto isItsRead = [&](const Finding& other) {
-            return other.kind == FindingKind::OutOfBounds && other.site().file == finding.site().file
+        const auto isItsValue = [&](const Finding& other) {
+            return other.kind == FindingKind::Uninitialized && other.buffer.empty() && other.site().file == finding.site().file
                 && other.site().line == finding.site().line && other.site().item == finding.site().item;
         };
-        return finding.kind == FindingKind::Uninitialized && std::ranges::any_of(all, isItsRead);
+        return (finding.kind == FindingKind::OutOfBounds || finding.kind == FindingKind::DivisionByZero)
+            && std::ranges::any_of(all, isItsValue);
     });
     for (Finding& finding : findings) {
         const auto mayCause = [&](const Finding& other) {
-            return (other.kind == FindingKind::OutOfBounds
-                    || (other.kind == FindingKind::Race && other.space == AddressSpace::Local))
-                && other.instance->label <= finding.instance->label;
+            const bool isFirst = finding.kind == FindingKind::Uninitialized
+                                   ? other.space == AddressSpace::Local && (other.kind == FindingKind::Race || other.kind == FindingKind::OutOfBounds)
+                                   : finding.kind == FindingKind::OutOfBounds && other.kind == FindingKind::Overflow;
+            return isFirst && other.instance->label == finding.instance->label;
         };
-        if (const auto cause = std::ranges::find_if(all, mayCause);
-            finding.kind == FindingKind::Uninitialized && cause != all.end())
+        if (const auto cause = std::ranges::find_if(all, mayCause); cause != all.end())
             finding.advice = fmt::format("This may follow from the {} at {}. Fix that first.",
-                                         cause->kind == FindingKind::Race ? "race" : "access out of bounds",
+                                         cause->kind == FindingKind::Race       ? "race"
+                                         : cause->kind == FindingKind::Overflow ? "overflow"
+                                                                                : "access out of bounds",
                                          describe(cause->site()));
     }
 }
@@ -250,7 +217,7 @@ void doubtLaterLaunches(std::vector<Finding>& findings, const Plan& plan)
         const bool isFromPlan = finding.kind == FindingKind::Race && finding.sites.empty();
         if (first && !isFromPlan && (finding.instance->label != first->step->label || finding.instance->turn > 0))
             finding.advice = "Doubtful: earlier launches ran only in part, and left data unfinished. Confirm it with a "
-                             "whole check at a smaller size.";
+                             "whole check.";
     }
 }
 
@@ -258,25 +225,31 @@ void doubtLaterLaunches(std::vector<Finding>& findings, const Plan& plan)
 
 std::string CheckReport::summary() const
 {
+    const std::string others = accepted.empty() ? "" : fmt::format(" Comments accept {}.", plural(accepted.size(), "finding"));
     if (!report.findings.empty())
-        return plural(report.findings.size(), "finding") + (isComplete() ? "." : " in the part that was checked.");
+        return plural(report.findings.size(), "finding") + (isComplete() ? "." : " in the part that was checked.") + others;
     if (!hasEnded)
         return report.outcome.text();
-    return isComplete() ? "Clean: no access out of bounds, race, divergent barrier or uninitialised value."
-                        : "No findings in the part that was checked. The rest may have some.";
+    if (!isComplete())
+        return "No findings in the part that was checked. The rest may have some." + others;
+    return accepted.empty() ? "Clean: no access out of bounds, race, divergent barrier, uninitialised value, signed overflow or division by zero."
+                            : "No new findings." + others;
 }
 
-CheckReport checkOnSimulator(Pipeline& pipeline, const CheckRequest& request, const Control& control,
-                             const std::function<void(const CheckProgress&)>& onProgress)
+CheckReport checkOnDevice(Pipeline& pipeline, const CheckRequest& request, const Control& control,
+                          const std::function<void(const CheckProgress&)>& onProgress)
 {
     CheckReport check;
     Outcome& outcome = check.report.outcome;
     outcome = attempt([&] { Checker(request, control, onProgress, check).run(pipeline); });
     std::vector<Finding>& findings = check.report.findings;
+    const auto accepted = std::ranges::stable_partition(findings, [&](const Finding& finding) { return !isAccepted(finding, check.report); });
+    std::ranges::move(accepted, std::back_inserter(check.accepted));
+    findings.erase(accepted.begin(), accepted.end());
     if (findings.empty())
         return check;
     std::ranges::stable_sort(findings, {}, [](const Finding& finding) {
-        return std::tuple(finding.kind == FindingKind::Uninitialized, finding.instance->label, finding.kind,
+        return std::tuple(finding.kind == FindingKind::Uninitialized, finding.instance->label, finding.kind != FindingKind::Overflow, finding.kind,
                           finding.site().line, finding.message);
     });
     pointToEarlierCauses(findings);

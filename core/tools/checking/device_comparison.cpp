@@ -5,7 +5,7 @@
 #include "core/model/text.h"
 #include "core/pipeline/step_instances.h"
 #include "core/pipeline/stepped_run.h"
-#include "core/tools/checking/simulation.h"
+#include "core/tools/checking/preparation.h"
 
 #include <cmath>
 

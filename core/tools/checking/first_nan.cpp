@@ -4,13 +4,10 @@
 #include "core/model/text.h"
 #include "core/pipeline/step_instances.h"
 #include "core/pipeline/stepped_run.h"
-#include "core/tools/checking/simulation.h"
+#include "core/tools/checking/instrumented_job.h"
 
 namespace kiln {
 namespace {
-
-/// The source line is optional, so finding it must not keep the user waiting for long.
-constexpr ipc::Seconds originTimeLimit{20};
 
 /// Returns the command of a step instance, and how many commands come before it.
 std::pair<Command, std::uint64_t> commandAt(const Plan& plan, const StepInstance& instance)
@@ -23,82 +20,38 @@ std::pair<Command, std::uint64_t> commandAt(const Plan& plan, const StepInstance
     refuse("The run has no such step.");
 }
 
-void bindCounters(Expression& expression, std::span<const Number> counters)
+/// Repeats the run up to the end of the finding's launch, with that launch's program instrumented.
+std::vector<Site> traceOrigin(Pipeline& pipeline, const PreparedRun& run, const Finding& finding, const Report& report,
+                              const Control& control)
 {
-    for (Expression::Node& node : expression.nodes) {
-        if (node.op == Expression::Op::Variable)
-            node = {counters[node.a]};
-    }
+    const auto [command, before] = commandAt(run.plan, *finding.instance);
+    const Instrumentation hooks = finding.message.ends_with("NaN.") ? Instrumentation::NanOrigin : Instrumentation::InfinityOrigin;
+    InstrumentedJob job = instrumentJob(pipeline, run, report, {hooks, false, run.plan.launches[finding.instance->label].program},
+                                        *report.target, control);
+    if (!job.sourceless.empty())
+        refuse("The program has no source, since it is SPIR-V or a device binary.");
+    const std::vector<BufferPlan>& buffers = run.plan.buffers;
+    const auto name = std::ranges::find_if(buffers, [&](const BufferPlan& buffer) { return buffer.layout.name == finding.buffer; });
+    job.setup.instrumented->watched = {*finding.instance, command.holders[name - buffers.begin()], static_cast<std::uint64_t>(*finding.index)};
+    SteppedRun steps(job.run, *report.target, job.setup, control);
+    const std::vector<Finding> found = steps.advance({StopCondition::Until::Count, before + 1}).findings;
+    if (found.empty() || found.front().sites.empty())
+        refuse("The instrumented kernel stored nothing in that element.");
+    return found.front().sites;
 }
 
-/// A run of that one launch, whose buffers come from arrays under their own names.
-PreparedRun runOfOneLaunch(const Plan& whole, const Command& command, const std::vector<BufferResult>& buffers)
+/// Empty if the program has none of the options that let a compiler assume that numbers are finite or reorder them.
+std::string adviceOnFastMath(const Report& report, const std::string& program)
 {
-    PreparedRun run;
-    Plan& plan = run.plan;
-    plan.queues.resize(1);
-    plan.labels.push_back({EventKind::Kernel, whole.labels[command.step->label].name});
-    plan.steps.push_back({PlanStep::Launch{0}});
-    LaunchPlan& launch = plan.launches.emplace_back(whole.launches[command.step->label]);
-    for (auto* sizes : {&launch.global, &launch.local, &launch.offset})
-        std::ranges::for_each(*sizes, [&](Expression& size) { bindCounters(size, command.counters); });
-    std::vector<std::uint32_t> used;
-    for (ArgumentPlan& argument : launch.arguments) {
-        if (auto* local = std::get_if<ArgumentPlan::Local>(&argument.form))
-            bindCounters(local->count, command.counters);
-        if (auto* data = std::get_if<ArgumentPlan::Data>(&argument.form))
-            std::ranges::for_each(data->numbers, [&](Slot& slot) { bindCounters(slot.value, command.counters); });
-        auto* buffer = std::get_if<ArgumentPlan::Buffer>(&argument.form);
-        if (buffer && !contains(used, buffer->index)) {
-            used.push_back(buffer->index);
-            BufferPlan& copy = plan.buffers.emplace_back();
-            copy.layout = buffers[buffer->index].layout;
-            copy.init = Generator{Generator::Array{copy.layout.name}};
-            copy.isOutput = buffers[buffer->index].isOutput;
+    std::vector<std::string> options;
+    for (const auto& built : report.built) {
+        for (const std::string& option : built->units.front().source.options) {
+            if (built->name == program && contains(std::array{"-cl-fast-relaxed-math", "-cl-finite-math-only", "-cl-unsafe-math-optimizations"}, option))
+                options.push_back(option);
         }
-        if (buffer)
-            buffer->index = static_cast<std::uint32_t>(std::ranges::find(used, buffer->index) - used.begin());
     }
-    return run;
-}
-
-/// Replays on the simulator the launch that `real` has stopped before, and watches the element.
-std::vector<Site> traceOrigin(SteppedRun& real, const Command& command, const Finding& finding, const Report& report,
-                              const std::optional<Target>& simulator, const Control& outer)
-{
-    std::stop_source stop;
-    const std::stop_callback forward(outer.stop, [&] { stop.request_stop(); });
-    const Control control{stop.get_token(), originTimeLimit};
-    const Simulation simulation(runOfOneLaunch(*report.plan, command, real.buffers()), report, simulator, outer);
-    const Target target = simulation.start(SimulatorSetup::Task::NanOrigin, false, control);
-    StepSetup setup = simulation.setup();
-    const std::vector<BufferPlan>& buffers = simulation.run().plan.buffers;
-    for (std::uint32_t i = 0; i < buffers.size(); ++i) {
-        real.sendBuffer(buffers[i].layout, buffers[i].layout.name, *target.driver);
-        if (buffers[i].layout.name == finding.buffer && !buffers[i].layout.image)
-            setup.watched = {i, static_cast<std::uint64_t>(*finding.index)};
-    }
-    if (!setup.watched)
-        refuse("Only a buffer that is the kernel's own argument can be watched, and no image.");
-
-    std::vector<Site> sites;
-    const auto take = [&](const std::vector<Finding>& stores) {
-        for (const Finding& store : stores)
-            sites = sites.size() < 2 ? store.sites : sites;
-        if (sites.size() == 2) // it has an origin
-            stop.request_stop();
-    };
-    const Outcome outcome = attempt([&] {
-        SteppedRun steps(simulation.run(), target, setup, control);
-        steps.onSimulation = [&](const SimulationProgress& progress) { take(progress.findings); };
-        take(steps.advance({}).findings);
-    });
-    if (sites.empty() && outcome.status == Status::Timeout)
-        refuse("The simulator did not come to that element within {} s. Use smaller params.", originTimeLimit.count());
-    if (sites.empty())
-        refuse("{}",
-               outcome.ok() ? "The simulator saw no store to that element, or lacks Kiln's plugin." : outcome.message);
-    return sites;
+    return options.empty() ? "" : fmt::format("The program is built with {}, so the compiler may drop tests such as isnan() and use less exact "
+                                              "functions. Try it without.", fmt::join(options, " and "));
 }
 
 void addOrigin(Finding& finding, std::vector<Site> sites)
@@ -108,8 +61,7 @@ void addOrigin(Finding& finding, std::vector<Site> sites)
     if (finding.sites.size() == 1) {
         finding.message += fmt::format(" Work-item {} stores it.", formatItem(first.item));
         if (finding.advice.empty())
-            finding.advice = "No arithmetic makes it on the simulator. It is a constant, an argument or too large for "
-                             "a half, or this device computes otherwise.";
+            finding.advice = "No arithmetic in this launch makes it. It is a constant, an argument or too large for the buffer's type.";
         return;
     }
     const Site& store = finding.sites.back();
@@ -122,7 +74,7 @@ void addOrigin(Finding& finding, std::vector<Site> sites)
         finding.sites.pop_back();
 }
 
-void searchForNan(const PreparedRun& run, const NanRequest& request, const Control& control, Report& report)
+void searchForNan(Pipeline& pipeline, const PreparedRun& run, const NanRequest& request, const Control& control, Report& report)
 {
     const Target& target = request.device;
     std::optional<SteppedRun> steps;
@@ -137,19 +89,21 @@ void searchForNan(const PreparedRun& run, const NanRequest& request, const Contr
         return;
     }
 
-    // The launch has overwritten its inputs, so the run is repeated up to just before it.
     Finding& finding = report.findings.back();
-    const auto [command, before] = commandAt(run.plan, *finding.instance);
     control.announce("Finding the line that makes the NaN");
-    steps.emplace(run, target, StepSetup{.isGuarded = true}, Control{control.stop, control.timeout});
-    steps->advance({StopCondition::Until::Count, before, true});
-    const Command& launch = command;
-    const Outcome traced =
-        attempt([&] { addOrigin(finding, traceOrigin(*steps, launch, finding, report, request.simulator, control)); });
+    const Control quiet{control.stop, control.timeout};
+    const Outcome traced = attempt([&] { addOrigin(finding, traceOrigin(pipeline, run, finding, report, quiet)); });
+    if (traced.status == Status::Stopped)
+        throw Error(traced);
     if (!traced.ok())
         report.diagnostics.push_back(
             {.severity = Severity::Note, .message = "The line is not known. " + traced.message});
-    steps->advance({StopCondition::Until::Count, 1});
+    finding.advice = trimmed(finding.advice + " " + adviceOnFastMath(report, run.plan.launches[finding.instance->label].program));
+    // The data to show are the original kernel's.
+    for (const auto& program : report.built)
+        buildOn(target, program->name, program->units, quiet);
+    steps.emplace(run, target, StepSetup{.isGuarded = true}, quiet);
+    steps->advance({StopCondition::Until::Count, stopReport.done});
     report.result = steps->result();
 }
 
@@ -160,7 +114,7 @@ Report findFirstNan(Pipeline& pipeline, const NanRequest& request, const Control
     Report report;
     report.outcome = attempt([&] {
         const PreparedRun run = planFor(Goal::Run, pipeline, request.job, request.device, control, report);
-        reportingAssertion(report, [&] { searchForNan(run, request, control, report); });
+        reportingAssertion(report, [&] { searchForNan(pipeline, run, request, control, report); });
     });
     if (!report.findings.empty())
         report.outcome = {Status::Failed, describe(report.findings.back())};

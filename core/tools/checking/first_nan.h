@@ -8,7 +8,6 @@ struct NanRequest
 {
     Job job;
     Target device;
-    std::optional<Target> simulator; ///< if set, it is used to find the finding's source line
     bool allowsInfinity = false;
 
     std::string allClear() const

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/pipeline/stepped_run.h"
-#include "core/tools/checking/simulation.h"
+#include "core/tools/debugging/simulation.h"
 
 namespace kiln {
 

@@ -10,8 +10,8 @@ namespace kiln {
 class FindingSet
 {
 public:
-    /// Returns whether the finding has a new cause. Causes beyond limits::findings are only noted as left out.
-    bool add(Finding finding);
+    /// Causes beyond limits::findings are only noted as left out.
+    void add(Finding finding);
 
     const std::vector<Finding>& findings() const { return m_findings; }
     bool isFull() const { return m_isFull; }

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/pipeline/pipeline.h"
-#include "core/planning/planner.h"
+#include "core/tools/checking/preparation.h"
 
 namespace kiln {
 
@@ -15,26 +14,19 @@ public:
     /// Throws if the simulator is missing or cannot run the job. `run` and `report` come from Pipeline::prepare().
     Simulation(PreparedRun run, const Report& report, const std::optional<Target>& simulator, const Control& control);
 
-    /// A new worker that has built the programs for the task.
-    Target start(SimulatorSetup::Task task, bool isPartial, const Control& control) const;
-    StepSetup setup() const { return {.localSizes = m_localSizes}; }
+    /// A new worker that has built the programs.
+    Target start(bool isPartial, const Control& control) const;
+    StepSetup setup() const { return {.localSizes = m_localSizes.byGlobalSize}; }
 
     const PreparedRun& run() const { return m_run; }
     /// Notes on the local sizes that were chosen.
-    const std::vector<std::string>& notes() const { return m_notes; }
+    const std::vector<std::string>& notes() const { return m_localSizes.notes; }
 
 private:
-    void chooseLocalSizes(const Report& report, const Control& control);
-
     PreparedRun m_run;
     Target m_real, m_simulator;
     std::vector<std::shared_ptr<const BuiltProgram>> m_programs;
-    std::vector<std::pair<Shape, Shape>> m_localSizes;
-    std::vector<std::string> m_notes;
+    DefaultLocalSizes m_localSizes;
 };
-
-/// Builds and plans a job on a device. An Error if that ends without a plan.
-PreparedRun planFor(Goal goal, Pipeline& pipeline, const Job& job, const Target& target, const Control& control,
-                    Report& report);
 
 } // namespace kiln

@@ -1,0 +1,197 @@
+#include "core/engine/checking/launch_checker.h"
+
+#include "core/engine/checking/fault_messages.h"
+#include "core/model/limits.h"
+#include "core/model/text.h"
+
+namespace kiln {
+namespace {
+
+constexpr std::uint64_t wordBytes = sizeof(std::uint64_t);
+/// A cell belongs to the pass that has its first word.
+constexpr std::uint64_t wordsPastWindow = 4;
+/// No pass covers a region whose shadow is said to start here.
+constexpr std::uint64_t uncoveredWord = std::uint64_t{1} << 62;
+/// The shape of a kernel's totals, as kiln_add_counts() fills them.
+constexpr std::size_t countRows = 256, countLanes = 32;
+constexpr std::array countedFigures{&KernelCounts::flops,           &KernelCounts::globalLoadBytes,
+                                    &KernelCounts::globalStoreBytes, &KernelCounts::localLoadBytes,
+                                    &KernelCounts::localStoreBytes, &KernelCounts::constantLoadBytes,
+                                    &KernelCounts::barriers,        &KernelCounts::atomics};
+constexpr std::size_t countWords = countRows * countedFigures.size() * countLanes;
+
+/// Half of what the buffers leave, since the driver and other programs need memory too.
+std::uint64_t windowWordsFor(const cl::Device& device, const StepSetup& setup)
+{
+    const std::uint64_t total = device.info<cl_ulong>(CL_DEVICE_GLOBAL_MEM_SIZE);
+    const std::uint64_t spare = std::max((total - std::min(bytesOf(setup.plan), total)) / 2, 16 * limits::MiB);
+    const std::uint64_t wanted = setup.instrumented->shadowBytes > 0 ? setup.instrumented->shadowBytes : spare;
+    const std::uint64_t largest = device.info<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE) - wordsPastWindow * wordBytes;
+    return std::max<std::uint64_t>(std::min(wanted, largest) / wordBytes, 1);
+}
+
+} // namespace
+
+LaunchChecker::LaunchChecker(const DeviceState& device, const StepSetup& setup, std::span<const ResidentBuffer> buffers,
+                             Launcher& launcher, std::function<void(const StepProgress&)> onProgress)
+    : m_device(device)
+    , m_plan(setup.plan)
+    , m_run(*setup.instrumented)
+    , m_buffers(buffers)
+    , m_launcher(launcher)
+    , m_onProgress(std::move(onProgress))
+    , m_windowWords(windowWordsFor(device.context.device(), setup))
+    , m_commands(countCommands(m_plan.steps))
+    , m_log(device.context, device.queue)
+    , m_shadow(cl::Memory::buffer(device.context, wordBytes))
+    , m_records(cl::Memory::buffer(device.context, wordBytes))
+    , m_shared(cl::Memory::buffer(device.context, (1 + 3 * buffers.size()) * wordBytes))
+{
+    device.queue.clear(m_shared, wordBytes);
+    launcher.setAddedArguments([this](const cl::Kernel& kernel, cl_uint first) {
+        if (m_launch)
+            setArguments(kernel, first);
+    });
+}
+
+void LaunchChecker::clear(cl::Memory& memory, std::uint64_t words)
+{
+    if (memory.bytes() < words * wordBytes) {
+        memory = {};
+        memory = cl::Memory::buffer(m_device.context, words * wordBytes);
+    }
+    if (words > 0)
+        m_clearings.push_back(m_device.queue.clear(memory, words * wordBytes));
+}
+
+void LaunchChecker::before(const Command& command)
+{
+    ++m_done;
+    const auto* step = std::get_if<PlanStep::Launch>(&command.step->action);
+    const auto program = step ? m_run.programs.find(m_plan.launches[step->index].program) : m_run.programs.end();
+    if (program == m_run.programs.end() || (m_values = m_launcher.valuesOf(step->index, command.counters)).isEmpty())
+        return;
+    const CheckedLaunch& launch = m_launch.emplace(program->second, m_plan, m_buffers, command, m_values);
+    const bool isFull = m_run.instrumentation == Instrumentation::Full;
+    const std::uint64_t needed = isFull ? launch.shadowWords : 0;
+    m_passes = std::max<std::uint64_t>(m_passes, (needed + m_windowWords - 1) / m_windowWords);
+    m_words = std::min(needed - std::min(needed, m_run.pass * m_windowWords), m_windowWords);
+    clear(m_shadow, m_words > 0 ? m_words + wordsPastWindow : 0);
+    clear(m_records, launch.recordWords());
+    if (const auto& watched = m_run.watched) {
+        const BufferLayout& layout = m_buffers[watched->position].layout;
+        m_words = layout.image ? 1 : layout.type.size;
+    }
+    if (!launch.shared.empty()) {
+        std::vector<std::uint64_t> table{launch.shared.size()};
+        for (const BoundRegion& region : launch.shared)
+            table.insert(table.end(), {reinterpret_cast<std::uintptr_t>(m_buffers[*region.root].memory.pointer()),
+                                       region.size, firstWord(region)});
+        m_device.queue.write(m_shared, 0, std::as_bytes(std::span(table)));
+    }
+    if (!isFull)
+        return;
+
+    const std::string& kernel = m_plan.launches[step->index].kernel;
+    auto counted = std::ranges::find_if(m_counted, [&](const Counted& known) { return known.counts.kernel == kernel; });
+    if (counted == m_counted.end()) {
+        counted = m_counted.insert(counted, {{kernel}, cl::Memory::buffer(m_device.context, countWords * wordBytes)});
+        m_device.queue.clear(counted->totals, countWords * wordBytes);
+    }
+    const std::uint64_t items = elementCount(m_values.global);
+    ++counted->counts.launches;
+    counted->counts.items += items;
+    counted->counts.countedItems += m_run.isPartial ? std::min(items, 2 * elementCount(m_values.local)) : items;
+    m_totals = &counted->totals;
+}
+
+/// While an element is watched, this is its offset in the region.
+std::uint64_t LaunchChecker::firstWord(const BoundRegion& region) const
+{
+    if (!m_run.watched)
+        return region.cell ? *region.cell - m_run.pass * m_windowWords : uncoveredWord;
+    const BufferPlan& buffer = m_plan.buffers[m_run.watched->position];
+    const std::uint64_t byte = buffer.offset + m_run.watched->index * m_words;
+    const bool isInside = region.root == buffer.parent.value_or(m_run.watched->position) && byte >= region.offset;
+    return isInside ? byte - region.offset : uncoveredWord;
+}
+
+void LaunchChecker::setArguments(const cl::Kernel& kernel, cl_uint first) const
+{
+    const auto setWords = [&](std::initializer_list<std::uint64_t> words) {
+        kernel.setData(first++, std::as_bytes(std::span(words)));
+    };
+    for (const cl::Memory* memory : {&m_log.memory(), &m_shadow, &m_records, m_totals ? m_totals : &m_records, &m_shared})
+        kernel.setMemory(first++, memory);
+    const Shape& local = m_values.local;
+    setWords({m_words, m_launch->wordsPerGroup, local[0], local.size() > 1 ? local[1] : 1, m_launch->timeShift,
+              m_launch->itemShift, m_launch->groupShift, m_launch->groups});
+    for (const BoundRegion& region : m_launch->arguments)
+        setWords({region.size, firstWord(region)});
+}
+
+void LaunchChecker::takeFaults(const std::vector<Fault>& faults)
+{
+    if (const auto& watched = m_run.watched) {
+        if (watched->instance.label == m_launch->instance.label && watched->instance.turn == m_launch->instance.turn)
+            m_findings.add(explainOrigin(faults, *m_launch));
+        return;
+    }
+    // A barrier that only some reach is left out, so what it would have ordered is no finding of its own.
+    const bool hasDiverged = std::ranges::count(faults, Fault::Kind::Divergence, &Fault::kind) > 0;
+    for (const Fault& fault : faults) {
+        if (!isFinding(fault)) {
+            if (std::string gap = explainGap(fault, *m_launch); !contains(m_gaps, gap))
+                m_gaps.push_back(std::move(gap));
+            continue;
+        }
+        Finding finding = explainFault(fault, *m_launch);
+        if (needsShadow(finding.kind) ? !hasDiverged : m_run.pass == 0)
+            m_findings.add(std::move(finding));
+    }
+}
+
+void LaunchChecker::after(std::span<const Event> events)
+{
+    const std::size_t known = m_findings.findings().size();
+    if (m_launch) {
+        m_deviceTime += events.back().duration();
+        for (const cl::Event& clearing : std::exchange(m_clearings, {}))
+            m_deviceTime += clearing.times().duration();
+        takeFaults(m_log.take());
+        m_launch.reset();
+    }
+    const auto now = std::chrono::steady_clock::now();
+    if (m_findings.findings().size() == known && now - m_notified < std::chrono::milliseconds(200))
+        return;
+    m_notified = now;
+    m_onProgress({std::min(static_cast<double>(m_done) / static_cast<double>(m_commands), 1.0), m_findings.findings()});
+}
+
+KernelCounts LaunchChecker::readCounts(const Counted& counted) const
+{
+    std::vector<std::uint64_t> words(countWords);
+    m_device.queue.read(counted.totals, 0, std::as_writable_bytes(std::span(words)));
+    KernelCounts counts = counted.counts;
+    for (std::size_t i = 0; i < words.size(); ++i)
+        counts.*countedFigures[i / countLanes % countedFigures.size()] += static_cast<double>(words[i]);
+    for (const auto figure : countedFigures)
+        counts.*figure *= static_cast<double>(counts.items) / static_cast<double>(counts.countedItems);
+    return counts;
+}
+
+void LaunchChecker::report(StopReport& stopReport)
+{
+    stopReport.findings = m_findings.findings();
+    stopReport.gaps = m_gaps;
+    stopReport.passes = m_passes;
+    stopReport.deviceTime = m_deviceTime;
+    if (m_findings.isFull() || m_log.hasOverflowed())
+        stopReport.gaps.push_back(fmt::format("Only the first {} causes are listed.", limits::findings));
+    for (const Counted& counted : m_counted)
+        stopReport.counts.push_back(readCounts(counted));
+    if (stopReport.isEnd)
+        m_shadow = m_records = {};
+}
+
+} // namespace kiln
