@@ -130,7 +130,7 @@ Value FunctionWriter::cast(const ::clang::CastExpr* cast)
     if (cast->getCastKind() == ::clang::CK_NullToPointer || cast->getCastKind() == ::clang::CK_ZeroToOCLOpaqueType
         || (to->isPointerType() && cast->isNullPointerConstant(m_source.context(), Expr::NPC_ValueDependentIsNotNull)))
         return {verbatim(cast)};
-    if (operand->getBeginLoc().isMacroID() && spanOf(operand).first == spanOf(operand).last)
+    if (!m_source.isUsers(m_source.context().getSourceManager().getSpellingLoc(operand->getBeginLoc())) && spanOf(operand).first == spanOf(operand).last)
         return {verbatim(cast)}; // NULL
     Value result = value(operand);
     if (from->isPointerType() && to->isPointerType() && spaceOf(from->getPointeeType()) != spaceOf(to->getPointeeType()))

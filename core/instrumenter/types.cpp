@@ -81,6 +81,8 @@ std::string Types::baseName(QualType type)
         if (isOpaque || declaration->hasAttr<::clang::AlignedAttr>())
             return declaration->getNameAsString();
     }
+    if (const auto* atomic = type->getAs<::clang::AtomicType>())
+        return "atomic_" + baseName(atomic->getValueType().getCanonicalType());
     if (type->isVectorType())
         return baseName(laneType(type).getCanonicalType()) + std::to_string(laneCount(type));
     if (const auto* enumeration = type->getAs<::clang::EnumType>())

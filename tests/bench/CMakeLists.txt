@@ -15,7 +15,7 @@ foreach(source IN LISTS sources)
     target_link_libraries(${name} PRIVATE kiln_plain_host kiln_workbench LibClang)
     target_compile_definitions(${name} PRIVATE KILN_CLANG_HEADERS="${KILN_CLANG_HEADERS}")
     target_precompile_headers(${name} REUSE_FROM kiln_bench_headers)
-    add_dependencies(${name} kiln-worker kiln-lang)
+    add_dependencies(${name} kiln-worker kiln-lang kiln-instrumenter)
 endforeach()
 
 add_executable(bare_editor startup/bare_editor.cpp)
