@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/instrumenter/gotos.h"
 #include "core/instrumenter/program_context.h"
 
 namespace kiln::instrument {
@@ -174,6 +175,8 @@ private:
     // statements.cpp
     std::string statement(const Stmt* statement);
     std::string statements(const ::clang::CompoundStmt* block, std::size_t count);
+    std::string sequence(std::span<Stmt* const> statements, std::size_t previousToken);
+    std::string goTo(const ::clang::GotoStmt* go);
     std::string branch(const ::clang::IfStmt* branch);
     std::string selection(const ::clang::SwitchStmt* selection);
     std::string loop(const Stmt* loop);
@@ -196,6 +199,8 @@ private:
         std::vector<Jump> exits{};
     };
     std::string inScope(Scope scope, const std::function<std::string()>& write);
+    std::vector<const Stmt*> statementsOf(Scope scope) const;
+    bool isOpen(Scope scope) const;
     bool isFollowedByBarrier(Scope scope);
     /// The code of the condition of the innermost scope.
     std::string condition(const Expr* expression, bool isSwitch = false);
@@ -203,7 +208,7 @@ private:
     std::string jumpText(const Jump& jump);
     Jump breakOrContinue(bool isBreak) const;
     bool isSplitSince(const VarDecl* variable);
-    bool mayBeApart();
+    bool mayBeApart(std::size_t innerScopesLeftOut = 0);
     bool canVote() const;
 
     ProgramContext& m_program;
@@ -213,7 +218,8 @@ private:
     BarrierIntervals& m_intervals;
     const ::clang::FunctionDecl* m_function;
     bool m_isKernel;
-    bool m_hasGoto = false;
+    std::vector<GotoRange> m_gotoRanges;
+    bool m_hasWildGoto = false; ///< one that has no range
     std::string m_slots;
     std::map<const VarDecl*, std::string> m_origins, m_masks;
     std::size_t m_names = 0;

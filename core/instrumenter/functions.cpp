@@ -7,11 +7,6 @@
 namespace kiln::instrument {
 namespace {
 
-bool containsGoto(const Stmt* statement)
-{
-    return statement && (llvm::isa<::clang::GotoStmt>(statement) || std::any_of(statement->child_begin(), statement->child_end(), containsGoto));
-}
-
 bool hasOrigin(QualType type)
 {
     return type->isPointerType() || isHandle(type);
@@ -32,8 +27,10 @@ FunctionWriter::FunctionWriter(ProgramContext& program, const ::clang::FunctionD
     , m_intervals(program.draft.intervals)
     , m_function(definition)
     , m_isKernel(isKernel)
-    , m_hasGoto(containsGoto(definition->getBody()))
 {
+    const auto ranges = gotoRangesIn(definition->getBody());
+    m_hasWildGoto = !ranges;
+    m_gotoRanges = ranges.value_or(m_gotoRanges);
 }
 
 /// With its brackets.
@@ -219,7 +216,7 @@ std::string FunctionWriter::returnStatement(const ::clang::ReturnStmt* statement
         const QualType type = m_function->getReturnType();
         const auto isSplit = [&](const OpenScope& open) { return m_facts.scopes[open.scope].isSplit; };
         ValueFacts& facts = factsOf(m_function);
-        facts.isVarying |= result.isVarying || m_hasGoto || std::ranges::any_of(m_scopes, isSplit);
+        facts.isVarying |= result.isVarying || m_hasWildGoto || std::ranges::any_of(m_scopes, isSplit);
         facts.mayBeUnset |= !result.unset.empty();
         facts.roots.insert(result.roots.begin(), result.roots.end());
         text = fmt::format("{}({}); ", type->isVoidType() ? "" : "kiln_result = ", result.code);

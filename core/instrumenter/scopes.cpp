@@ -13,25 +13,46 @@ bool isLoop(const Scope& scope)
     return !scope.isBody && llvm::isa<::clang::ForStmt, ::clang::WhileStmt, ::clang::DoStmt>(scope.statement);
 }
 
+bool isGotoRange(const Scope& scope)
+{
+    return llvm::isa<::clang::LabelStmt>(scope.statement);
+}
+
+bool isGotoLoop(const Scope& scope)
+{
+    return scope.isBody && isGotoRange(scope);
+}
+
 } // namespace
+
+std::vector<const Stmt*> FunctionWriter::statementsOf(Scope scope) const
+{
+    const auto range = std::ranges::find(m_gotoRanges, scope, &GotoRange::scope);
+    return range == m_gotoRanges.end() ? std::vector{scope.statement} : std::vector<const Stmt*>(range->statements.begin(), range->statements.end());
+}
+
+bool FunctionWriter::isOpen(Scope scope) const
+{
+    return std::ranges::count(m_scopes, scope, &OpenScope::scope) > 0;
+}
 
 bool FunctionWriter::canVote() const
 {
-    return m_program.isFull() && !m_hasGoto;
+    return m_program.isFull() && !m_hasWildGoto;
 }
 
-bool FunctionWriter::mayBeApart()
+bool FunctionWriter::mayBeApart(std::size_t innerScopesLeftOut)
 {
     const auto isMeeting = [&](const OpenScope& open) { return m_facts.scopes[open.scope].isMeeting; };
-    return (!m_isKernel && m_facts.functions[m_function].mayRunApart) || std::ranges::any_of(m_scopes, isMeeting);
+    return (!m_isKernel && m_facts.functions[m_function].mayRunApart) || std::ranges::any_of(std::span(m_scopes).first(m_scopes.size() - innerScopesLeftOut), isMeeting);
 }
 
 /// Whether only some of the work-items that have the variable may be running.
 bool FunctionWriter::isSplitSince(const VarDecl* variable)
 {
     const std::size_t declared = m_source.tokenAt(variable->getLocation());
-    return m_hasGoto || std::ranges::any_of(m_scopes, [&](const OpenScope& open) {
-        return &open != &m_scopes.front() && declared < spanOf(open.scope.statement).first && m_facts.scopes[open.scope].isSplit;
+    return m_hasWildGoto || std::ranges::any_of(m_scopes, [&](const OpenScope& open) {
+        return &open != &m_scopes.front() && (isGotoRange(open.scope) || declared < spanOf(open.scope.statement).first) && m_facts.scopes[open.scope].isSplit;
     });
 }
 
@@ -39,13 +60,15 @@ bool FunctionWriter::isSplitSince(const VarDecl* variable)
 bool FunctionWriter::isFollowedByBarrier(Scope scope)
 {
     const Scope& parent = m_scopes.back().scope;
-    const std::size_t end = spanOf(scope.statement).last;
+    const std::size_t end = spanOf(statementsOf(scope).back()).last;
     const std::function<bool(const Stmt*)> isLater = [&](const Stmt* statement) {
         if (!m_program.hasBarrier(statement))
             return false;
         return spanOf(statement).first > end || std::any_of(statement->child_begin(), statement->child_end(), isLater);
     };
-    return isLoop(parent) ? m_program.hasBarrier(parent.statement) : isLater(parent.statement);
+    return std::ranges::any_of(statementsOf(parent), [&](const Stmt* statement) {
+        return isLoop(parent) || isGotoLoop(parent) ? m_program.hasBarrier(statement) : isLater(statement);
+    });
 }
 
 std::string FunctionWriter::inScope(Scope scope, const std::function<std::string()>& write)
@@ -78,11 +101,12 @@ std::string FunctionWriter::inScope(Scope scope, const std::function<std::string
         m_facts.hasVotes = true;
         for (const Scope& target : m_facts.scopes[scope].varyingExits)
             m_facts.scopes[target].isMeeting = true;
-        exits = fmt::format("kiln_vote(kiln_s, {}, {});\n", m_program.addSite(scope.statement->getBeginLoc(), "goes another way"), closed.way);
+        exits = fmt::format("kiln_vote(kiln_s, {}, {}, {:d});\n", m_program.addSite(statementsOf(scope).front()->getBeginLoc(), "goes another way"), closed.way, mayBeApart());
     }
     for (std::size_t i = 0; i < closed.exits.size(); ++i)
         exits += fmt::format("if ({} == {}) {}\n", closed.way, i + 1, jumpText(closed.exits[i]));
-    return fmt::format("{{ {}\n{}\n{}\n{}}}\n", begin, text, end, exits);
+    const std::string whole = fmt::format("{}\n{}\n{}\n{}", begin, text, end, exits);
+    return isGotoRange(scope) ? whole : "{ " + whole + "}\n"; // a range's variables outlive it
 }
 
 std::string FunctionWriter::condition(const Expr* expression, bool isSwitch)
@@ -93,20 +117,20 @@ std::string FunctionWriter::condition(const Expr* expression, bool isSwitch)
     std::string code = use(test, expression, "branches on");
     if (!test.isVarying || !m_program.isFull() || !m_program.hasBarrier(scope.statement))
         return code;
-    if (m_hasGoto)
-        return fmt::format("({}, {})", gap(expression->getBeginLoc(), "whether barriers diverge in a function with a goto"), code);
+    if (m_hasWildGoto)
+        return fmt::format("({}, {})", gap(expression->getBeginLoc(), "whether barriers diverge in a function whose goto enters a block"), code);
     m_facts.hasVotes = m_facts.scopes[scope].isMeeting = true;
     const std::string held = newName();
-    return fmt::format("({{ {} = ({}); kiln_vote(kiln_s, {}, {}); {}; }})",
+    return fmt::format("({{ {} = ({}); kiln_vote(kiln_s, {}, {}, {:d}); {}; }})",
                        isSwitch ? m_types.declare(expression->getType(), held) : "bool " + held, code,
-                       m_program.addSite(expression->getBeginLoc(), "goes another way"), held, held);
+                       m_program.addSite(expression->getBeginLoc(), "goes another way"), held, mayBeApart(isLoop(scope) ? 0 : 1), held);
 }
 
 FunctionWriter::Jump FunctionWriter::breakOrContinue(bool isBreak) const
 {
     const auto isTarget = [&](const OpenScope& open) {
         return isBreak ? isLoop(open.scope) || (!open.scope.isBody && llvm::isa<::clang::SwitchStmt>(open.scope.statement))
-                       : open.scope.isBody;
+                       : open.scope.isBody && !isGotoRange(open.scope);
     };
     return {std::find_if(m_scopes.rbegin(), m_scopes.rend(), isTarget)->scope, isBreak ? "break" : "continue"};
 }
@@ -124,7 +148,7 @@ std::string FunctionWriter::jump(const Jump& jump)
     m_facts.scopes[jump.target].isSplit |= isVarying;
     // A loop joins its end with its head, so every jump may do so.
     m_intervals.join(open + 1 == m_scopes.rend() ? m_intervals.endsOf(m_function).second
-                     : open->scope.isBody        ? (open + 1)->head
+                     : open->scope.isBody && !isGotoRange(open->scope) ? (open + 1)->head
                                                  : open->head);
     return jumpText(jump);
 }
@@ -140,7 +164,7 @@ std::string FunctionWriter::jumpText(const Jump& jump)
             open->exits.push_back(jump);
         return fmt::format("{{ {} = {}; goto {}; }}", open->way, way + 1, open->label);
     }
-    return open->isWrapped ? fmt::format("goto {};", open->label) : jump.keyword + ";";
+    return open->isWrapped && !isGotoLoop(open->scope) ? fmt::format("goto {};", open->label) : jump.keyword + ";";
 }
 
 } // namespace kiln::instrument

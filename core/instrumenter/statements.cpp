@@ -1,16 +1,52 @@
 #include "core/instrumenter/function_writer.h"
 
 namespace kiln::instrument {
+namespace {
+
+bool hasContinue(const Stmt* statement)
+{
+    return statement && (llvm::isa<::clang::ContinueStmt>(statement) || std::any_of(statement->child_begin(), statement->child_end(), hasContinue));
+}
+
+} // namespace
 
 std::string FunctionWriter::statements(const ::clang::CompoundStmt* block, std::size_t count)
 {
+    return sequence({block->body_begin(), count}, spanOf(block).first);
+}
+
+std::string FunctionWriter::sequence(std::span<Stmt* const> statements, std::size_t previousToken)
+{
     std::string text;
-    for (std::size_t i = 0; i < count; ++i) {
-        const Stmt* next = block->body_begin()[i];
-        text += m_source.pragmas(i == 0 ? spanOf(block).first : spanOf(block->body_begin()[i - 1]).last, spanOf(next).first);
-        text += statement(next);
+    while (!statements.empty()) {
+        const std::size_t first = spanOf(statements.front()).first;
+        const auto range = std::ranges::find_if(m_gotoRanges, [&](const GotoRange& known) {
+            return known.statements.data() == statements.data() && known.statements.size() <= statements.size() && !isOpen(known.scope());
+        });
+        const std::size_t count = range == m_gotoRanges.end() ? 1 : range->statements.size();
+        const auto writeRange = [&] {
+            std::string inner = sequence(range->statements, first);
+            m_intervals.join(m_scopes.back().head);
+            return inner;
+        };
+        text += m_source.pragmas(previousToken, first);
+        text += range == m_gotoRanges.end() ? statement(statements.front()) : inScope(range->scope(), writeRange);
+        previousToken = spanOf(statements[count - 1]).last;
+        statements = statements.subspan(count);
     }
     return text;
+}
+
+std::string FunctionWriter::goTo(const ::clang::GotoStmt* go)
+{
+    const ::clang::LabelStmt* label = go->getLabel()->getStmt();
+    const std::string keyword = "goto " + go->getLabel()->getNameAsString();
+    if (!m_hasWildGoto)
+        return jump({{label, spanOf(label).first < spanOf(go).first}, keyword}) + "\n";
+    m_intervals.join(m_scopes.front().head);
+    const auto isSplit = [&](const OpenScope& open) { return m_facts.scopes[open.scope].isSplit; };
+    const bool isUnchecked = m_program.isFull() && m_program.hasBarrier(m_function->getBody()) && std::ranges::any_of(m_scopes, isSplit);
+    return fmt::format("{}; {};\n", isUnchecked ? gap(go->getBeginLoc(), "whether barriers diverge in a function whose goto enters a block") : "", keyword);
 }
 
 std::string FunctionWriter::statement(const Stmt* statement)
@@ -44,16 +80,12 @@ std::string FunctionWriter::statement(const Stmt* statement)
         return head + " ;\n" + this->statement(label->getSubStmt());
     }
     if (const auto* label = llvm::dyn_cast<::clang::LabelStmt>(statement)) {
-        m_intervals.join(m_scopes.front().head);
+        if (m_hasWildGoto)
+            m_intervals.join(m_scopes.front().head);
         return fmt::format("{}: ;\n{}", label->getName(), this->statement(label->getSubStmt()));
     }
-    if (const auto* go = llvm::dyn_cast<::clang::GotoStmt>(statement)) {
-        m_intervals.join(m_scopes.front().head);
-        const auto isSplit = [&](const OpenScope& open) { return m_facts.scopes[open.scope].isSplit; };
-        const bool isUnchecked = m_program.isFull() && m_program.hasBarrier(m_function->getBody()) && std::ranges::any_of(m_scopes, isSplit);
-        return fmt::format("{}; goto {};\n", isUnchecked ? gap(go->getBeginLoc(), "whether barriers diverge in a function with a goto") : "",
-                           go->getLabel()->getNameAsString());
-    }
+    if (const auto* go = llvm::dyn_cast<::clang::GotoStmt>(statement))
+        return goTo(go);
     if (const auto* attributed = llvm::dyn_cast<::clang::AttributedStmt>(statement))
         return this->statement(attributed->getSubStmt()); // hints to unroll
     if (const auto* code = llvm::dyn_cast<::clang::GCCAsmStmt>(statement))
@@ -96,7 +128,8 @@ std::string FunctionWriter::loop(const Stmt* loop)
         std::string goesOn = test ? condition(test) : "1";
         const bool isCounted = counted && test && counted->getInc() && m_checks == checks;
         m_intervals.join(head);
-        const std::string turn = inScope({inner, true}, [&] { return statement(inner); });
+        const bool isTogether = canVote() && m_program.hasBarrier(inner) && !mayBeApart() && hasContinue(inner);
+        const std::string turn = (isTogether ? "kiln_begin_turn();\n" : "") + inScope({inner, true}, [&] { return statement(inner); });
         m_intervals.join(head);
         const std::string step = counted && counted->getInc() ? separate(counted->getInc()).code : "";
         m_intervals.join(head);

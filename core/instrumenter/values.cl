@@ -45,9 +45,9 @@ KILN_HOOK void kiln_use(private kiln_state* s, uint site, uint mask)
 
 // The group compares its ways before a branch that a barrier depends on. If they differ, it is apart until the ways
 // meet again, and a work-item that comes to a barrier meanwhile reports it instead of waiting there.
-KILN_HOOK void kiln_vote(private kiln_state* s, uint site, uint way)
+KILN_HOOK void kiln_vote(private kiln_state* s, uint site, uint way, bool may_be_apart)
 {
-    if (s->is_apart)
+    if (may_be_apart && s->is_apart)
         return;
     volatile global ulong* record = KILN_GROUP_RECORD(s, s->group);
     s->votes++;
@@ -61,6 +61,14 @@ KILN_HOOK void kiln_vote(private kiln_state* s, uint site, uint way)
     s->is_apart = (uint)dissent == s->votes;
     s->apart_site = site;
     s->apart_item = ((uint)chosen == way ? dissent : chosen) >> 32;
+}
+
+// PoCL's compiler aborts on some loops in which one turn has a barrier and another has none.
+KILN_HOOK void kiln_begin_turn(void)
+{
+#if defined(POCL_DEVICE_ADDRESS_BITS)
+    barrier(CLK_LOCAL_MEM_FENCE);
+#endif
 }
 
 KILN_HOOK void kiln_diverge(private kiln_state* s, uint site)
