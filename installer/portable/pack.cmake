@@ -17,7 +17,7 @@ set(fonts DejaVuSans.ttf DejaVuSans-Bold.ttf DejaVuSansMono.ttf DejaVuSansMono-B
 # Drivers may need a newer C or C++ runtime than ours, and libclang belongs with the system's LLVM and headers.
 set(from_system "^ld-linux" "^lib(c|m|dl|rt|pthread|resolv|gcc_s|stdc\\+\\+)\\.so" "^libclang" "^libLLVM")
 
-# What kiln-worker and kiln-lang load also serves their driver or libclang, so it must be harmless to both.
+# What the helpers load also serves their driver or Clang, so it must be harmless to both.
 # The loader's interface is fixed by Khronos, and fmt's symbols carry its major version.
 set(safe_for_helpers "^lib(OpenCL|fmt)\\.so")
 
@@ -102,19 +102,20 @@ endfunction()
 function(stage_helpers)
     set(lang "${stage}/lib/kiln/kiln-lang")
     file(GET_RUNTIME_DEPENDENCIES
-        EXECUTABLES "${stage}/bin/kiln-worker" "${lang}"
+        EXECUTABLES "${stage}/bin/kiln-worker" "${lang}" "${stage}/lib/kiln/kiln-instrumenter"
         PRE_EXCLUDE_REGEXES ${from_system} "^libOpenCL"
         RESOLVED_DEPENDENCIES_VAR libraries)
     foreach(library IN LISTS libraries)
         cmake_path(GET library FILENAME name)
         if(NOT name MATCHES "${safe_for_helpers}")
-            message(FATAL_ERROR "kiln-worker or kiln-lang needs ${name}, which could clash with a driver or libclang. "
+            message(FATAL_ERROR "A helper needs ${name}, which could clash with a driver or Clang. "
                                 "Drop it, or add it to from_system or safe_for_helpers in this script.")
         endif()
         bundle("${library}" lib/helpers/${name})
     endforeach()
     set_runpath(bin/kiln-worker lib/helpers)
     set_runpath(lib/kiln/kiln-lang lib/helpers)
+    set_runpath(lib/kiln/kiln-instrumenter lib/helpers)
 
     # The loader is named outright, as a vendor's toolkit may put its own first on the search path.
     package_of("${OPENCL_LOADER}" package)

@@ -49,8 +49,9 @@ class Bootstrap(unittest.TestCase):
         return sorted(name for name in (self.tree / "installed").read_text().split() if name.startswith(starts))
 
     def test_run_installs_no_tools_and_nothing_for_tests(self):
-        for release, expected in ((DEBIAN_12, ["libclang-16-dev"]), (DEBIAN_13, ["libclang-19-dev", "qt6-svg-plugins"]),
-                                  ("libclang-dev", ["libclang-dev"])):
+        for release, expected in ((DEBIAN_12, ["libclang-16-dev", "libclang-cpp16-dev", "llvm-16-dev"]),
+                                  (DEBIAN_13, ["libclang-19-dev", "libclang-cpp19-dev", "llvm-19-dev", "qt6-svg-plugins"]),
+                                  ("libclang-dev", ["libclang-cpp-dev", "libclang-dev", "llvm-dev"])):
             self.start_on(release)
             output = self.bootstrap("run")
             self.assertEqual(self.installed("libclang", "llvm", "oclgrind", "librapid", "python", "qt6-svg-p"), expected)
@@ -58,8 +59,8 @@ class Bootstrap(unittest.TestCase):
                 self.assertIn(words, output)
 
     def test_setup_adds_the_tools_that_the_release_has(self):
-        for release, expected in ((DEBIAN_12, ["llvm-14-dev", "llvm-15", "llvm-16", "llvm-spirv-15", "oclgrind"]),
-                                  (DEBIAN_13, ["llvm-19", "llvm-spirv-19"])):
+        for release, expected in ((DEBIAN_12, ["llvm-14-dev", "llvm-15", "llvm-16", "llvm-16-dev", "llvm-spirv-15", "oclgrind"]),
+                                  (DEBIAN_13, ["llvm-19", "llvm-19-dev", "llvm-spirv-19"])):
             self.start_on(release)
             self.assertEqual("has no Oclgrind" in self.bootstrap("setup"), "oclgrind" not in expected)
             self.assertEqual(self.installed("llvm", "oclgrind"), expected)

@@ -70,7 +70,7 @@ class Installed(unittest.TestCase):
     def test_layout(self):
         self.assertEqual(files_in(self.prefix / "bin"), ["kiln", "kiln-cli", "kiln-worker"])
         plugin = r" kiln/kiln-oclgrind-[\d.]+\.so" if HAS_SIMULATOR else ""
-        self.assertRegex(" ".join(files_in(self.prefix / "lib")), f"^kiln/kiln-lang{plugin}$")
+        self.assertRegex(" ".join(files_in(self.prefix / "lib")), f"^kiln/kiln-instrumenter kiln/kiln-lang{plugin}$")
         for source, name in (("resources/examples", "examples"), ("resources/templates", "templates"), ("docs", "manual")):
             self.assertEqual(files_in(self.share / "kiln" / name), files_in(ROOT / source))
         self.assertIn("workspace.schema.json", files_in(self.share / "kiln"))
