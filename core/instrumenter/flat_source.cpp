@@ -3,6 +3,7 @@
 #include "core/model/clang_arguments.h"
 #include "core/model/cuda.h"
 #include "core/model/error.h"
+#include "core/model/features.h"
 #include "core/model/text.h"
 
 #include <clang/Frontend/CompilerInstance.h>
@@ -159,6 +160,9 @@ FlatSource::FlatSource(const ProgramSource& program, const Dialect& dialect)
     if (m_tokens.size() >= mostTokens)
         refuse("The source has more than {} tokens once its macros are expanded, which is too many to check.",
                formatCount(mostTokens));
+    // The macros are gone by now, so the version no longer chooses between branches.
+    if (dialect.hasImplicitGenericPointers && requestedStandard(program.options) != "CL2.0")
+        arguments.insert(arguments.end(), {"-cl-std=CL3.0", "-Xclang", "-cl-ext=+__opencl_c_generic_address_space"});
     parse(std::move(arguments));
 }
 

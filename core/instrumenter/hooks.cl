@@ -45,6 +45,7 @@ typedef struct {
     uint local_time, global_time, copies, pending;
     uint is_fenced, has_acquired, has_loaded;
     uint votes, is_apart, has_diverged, apart_site, apart_item;
+    ulong whole, asked; // a bit for each local region: all of it has values; that was asked since the last barrier
     uint maker; // 1 more than the site that last made a NaN
     ulong flops, global_loads, global_stores, local_loads, local_stores, constant_loads, barriers, atomics;
     kiln_origin returned;
@@ -69,6 +70,8 @@ typedef struct {
 __attribute__((noinline)) void kiln_log_fault(global uint* log, uint kind, uint site, uint other_site, uint region,
                                               ulong item, ulong first, ulong second)
 {
+    if (kind == KILN_PAST_END && (long)first < 0) // here, since NVIDIA's compiler gets it wrong when it is inlined
+        kind = KILN_BEFORE_START;
     uint key = (((kind * 0x9e3779b1u + site) * 0x85ebca6bu + other_site) * 0xc2b2ae35u + region) * 0x27d4eb2fu;
     key = key ? key : 1;
     uint rank = ~(uint)min(item, 0xfffffffeUL);
@@ -187,7 +190,7 @@ KILN_HOOK void kiln_refuse(private kiln_state* s, uint site, kiln_origin origin,
                            ulong length, uint alignment)
 {
     bool is_inside = (ulong)offset < origin.bytes && origin.bytes - offset >= size;
-    uint kind = !is_inside ? (offset < 0 ? KILN_BEFORE_START : KILN_PAST_END) : length ? KILN_OUTSIDE_ROW : KILN_MISALIGNED;
+    uint kind = !is_inside ? KILN_PAST_END : length ? KILN_OUTSIDE_ROW : KILN_MISALIGNED;
     kiln_report(s, kind, site, origin.id, kind == KILN_OUTSIDE_ROW ? index : offset, length ? length : alignment);
     s->faults++;
 }

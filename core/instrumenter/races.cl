@@ -115,6 +115,31 @@ KILN_HOOK ulong kiln_cell(kiln_origin origin, long offset)
     return (offset + (origin.base & ((1u << origin.shift) - 1))) >> origin.shift;
 }
 
+// A local region's last word counts the cells that have a value.
+KILN_HOOK ulong kiln_tally(kiln_origin origin)
+{
+    return origin.cell + ((origin.bytes >> origin.shift) + 2) * origin.stride;
+}
+
+KILN_HOOK void kiln_note_first_write(private kiln_state* s, kiln_origin origin, ulong old)
+{
+    if (old == 0 && origin.space == KILN_LOCAL && kiln_tally(origin) < s->words)
+        atomic_inc((volatile global uint*)(s->shadow + kiln_tally(origin)));
+}
+
+// Once every cell has a value, reads need not look at theirs.
+KILN_HOOK bool kiln_is_whole(private kiln_state* s, kiln_origin origin)
+{
+    ulong bit = origin.id < 64 ? 1UL << origin.id : 0;
+    if (bit & ~s->asked) {
+        s->asked |= bit;
+        if (kiln_tally(origin) < s->words
+            && *(volatile global uint*)(s->shadow + kiln_tally(origin)) > kiln_cell(origin, origin.bytes - 1))
+            s->whole |= bit;
+    }
+    return s->whole & bit;
+}
+
 // Records an access, and reports a race with an earlier one. Two plain writes of the same value are no race.
 KILN_HOOK void kiln_access(private kiln_state* s, uint site, kiln_origin origin, long offset, uint size, uint kind,
                            bool is_write, ulong value)
@@ -132,6 +157,7 @@ KILN_HOOK void kiln_access(private kiln_state* s, uint site, kiln_origin origin,
         bool is_plain_write = is_write && kind != KILN_ATOMIC;
         if (is_plain_write) {
             ulong old = kiln_exchange(cell, now);
+            kiln_note_first_write(s, origin, old);
             if (kind == KILN_COPY || (old & 3) == KILN_COPY || KILN_BITS(old ^ now, KILN_HASH_SHIFT, s->time_shift))
                 rival = kiln_rival(s, 0, now, old, origin.space);
         } else {
@@ -141,7 +167,7 @@ KILN_HOOK void kiln_access(private kiln_state* s, uint site, kiln_origin origin,
             ulong old = cell[0];
             rival = kiln_rival(s, 0, now, old, origin.space);
             if (old == 0 && is_write && origin.space == KILN_LOCAL)
-                kiln_exchange(cell, 4); // it has a value, and no plain writer
+                kiln_note_first_write(s, origin, kiln_exchange(cell, 4)); // it has a value, and no plain writer
         }
         if (origin.stride > 1 && is_write)
             rival = kiln_rival_in(s, rival, now, cell + 1, origin.space);
@@ -189,6 +215,7 @@ KILN_HOOK void kiln_pass_barrier(private kiln_state* s, uint site, uint flags)
         s->local_time = (s->local_time | KILN_LAST_TICK) + 1;
     if (flags & ~CLK_LOCAL_MEM_FENCE)
         s->global_time = (s->global_time | KILN_LAST_TICK) + 1;
+    s->asked = s->whole;
     s->barriers++;
     kiln_watch_clock(s, site);
 }

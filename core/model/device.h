@@ -70,6 +70,7 @@ struct Dialect
     std::vector<std::string> unlistedFeatures{}; ///< features that it has but does not list as extensions
     std::vector<std::string> unsafeFeatures{}; ///< features that it may build without support, and run wrongly
     bool mayDefineAnyName = false; ///< the environment adds build options, so any name may be a macro
+    bool hasImplicitGenericPointers = false; ///< a pointer that names no address space is generic in every version
     std::vector<CompilerBug> bugs{};
 
     bool operator==(const Dialect&) const = default;

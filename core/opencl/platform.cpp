@@ -58,7 +58,8 @@ Dialect dialectOf(const Device& device, std::string_view platformName)
                     .standards = standardsOf(device),
                     .unlistedFeatures = quirks::unlistedFeatures(platformName),
                     .unsafeFeatures = quirks::unsafeFeatures(platformName),
-                    .mayDefineAnyName = quirks::takesOptionsFromEnvironment(platformName)};
+                    .mayDefineAnyName = quirks::takesOptionsFromEnvironment(platformName),
+                    .hasImplicitGenericPointers = quirks::hasImplicitGenericPointers(platformName)};
     if (device.version() >= 300) {
         attempt([&] {
             for (const auto& feature : device.info<std::vector<cl_name_version>>(CL_DEVICE_OPENCL_C_FEATURES))

@@ -136,6 +136,11 @@ std::vector<std::string> unsafeFeatures(std::string_view platformName)
     return {nameOf(Feature::ProgramScopeVariables), nameOf(Feature::WorkGroupFunctions), nameOf(Feature::SubGroups)};
 }
 
+bool hasImplicitGenericPointers(std::string_view platformName)
+{
+    return platformName == "NVIDIA CUDA";
+}
+
 bool takesOptionsFromEnvironment(std::string_view platformName)
 {
     if (platformName.starts_with("AMD"))

@@ -76,6 +76,9 @@ std::vector<std::string> unlistedFeatures(std::string_view platformName);
 /// generic pointer.
 std::vector<std::string> unsafeFeatures(std::string_view platformName);
 
+/// NVIDIA's compiler takes `int *p` for a generic pointer even in OpenCL C 1.2, and does not list the feature.
+bool hasImplicitGenericPointers(std::string_view platformName);
+
 /// Some drivers add build options from the environment, and a -D there can define any name.
 bool takesOptionsFromEnvironment(std::string_view platformName);
 

@@ -21,10 +21,10 @@ BoundRegion boundToBuffer(std::uint32_t number, const Plan& plan, std::span<cons
             plan.buffers[position].offset};
 }
 
-/// One more cell serves a region whose address is not a multiple of a cell's size.
+/// One more cell serves a region whose address is not a multiple of a cell's size, and the last holds a tally.
 std::uint64_t wordsFor(const Region& region, std::uint64_t bytes)
 {
-    return ((bytes >> region.shift) + 2) * region.stride;
+    return ((bytes >> region.shift) + 3) * region.stride;
 }
 
 } // namespace

@@ -12,7 +12,7 @@ def own_memory(s, count):
     """Returns statements that point `p` at `count` set elements of the work-item's own, and their address space."""
     space = s.pick("global", "local", "private")
     if space == "private":
-        start = f"uint own[{count}];\nuint *p = own;"
+        start = f"uint own[{count}];\nprivate uint *p = own;"
     else:
         name, me = s.shared(space, "uint", count)
         start = f"{space} uint *p = " + s.pick(f"{name} + {me} * {count};", f"&{name}[{me} * {count}];")
