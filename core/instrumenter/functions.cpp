@@ -127,6 +127,7 @@ std::string FunctionWriter::kernelPrologue(InstrumentedKernel& description)
         if (parameter->getType()->isPointerType() || parameter->getType()->isImageType() || parameter->getType()->isSamplerT())
             m_program.regionOf(parameter, true);
     }
+    std::size_t locals = 0;
     for (std::uint32_t number = 0; number < m_facts.regions.size(); ++number) {
         const RegionFacts known = m_facts.regions[number];
         const Region region = m_program.describeRegion(number);
@@ -149,7 +150,11 @@ std::string FunctionWriter::kernelPrologue(InstrumentedKernel& description)
                    && m_source.tokenAt(known.variable->getLocation()) < m_source.tokenAt(m_function->getLocation())) {
             text += makeKnown(known.variable);
         }
+        if (isOwn && region.space == AddressSpace::Local && region.stride > 0)
+            text += fmt::format("kiln_s->locals[{}] = {};\n", locals++,
+                                known.isPointee ? fmt::format("kiln_origin{}", *region.parameter) : regionValue(known.variable, false).origin);
     }
+    m_program.draft.mostLocalRegions = std::max(m_program.draft.mostLocalRegions, locals);
     return text;
 }
 

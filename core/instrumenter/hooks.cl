@@ -45,7 +45,8 @@ typedef struct {
     uint local_time, global_time, copies, pending;
     uint is_fenced, has_acquired, has_loaded;
     uint votes, is_apart, has_diverged, apart_site, apart_item;
-    ulong whole, asked; // a bit for each local region: all of it has values; that was asked since the last barrier
+    kiln_origin locals[KILN_LOCALS + 1]; // the kernel's regions of local memory
+    ulong whole; // a bit for each of those regions, by its number, once all of it has values
     uint maker; // 1 more than the site that last made a NaN
     ulong flops, global_loads, global_stores, local_loads, local_stores, constant_loads, barriers, atomics;
     kiln_origin returned;

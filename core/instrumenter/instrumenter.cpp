@@ -129,6 +129,7 @@ private:
             {"REGIONS", facts.regions.size()},
             {"KNOWN", facts.searchedSpaces.empty() ? 0 : facts.regions.size() + 1},
             {"STATICS", m_program.staticSlot({})},
+            {"LOCALS", m_program.draft.mostLocalRegions},
             {"SHARED_SHIFT", shared.shift},
             {"SHARED_STRIDE", shared.stride},
             {"SITE_BITS", result.siteBits},

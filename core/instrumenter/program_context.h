@@ -16,6 +16,7 @@ public:
         std::vector<CodeSite> sites;
         std::set<std::string> instances; ///< lines that define hooks for the types in use
         BarrierIntervals intervals;
+        std::size_t mostLocalRegions = 0; ///< of one kernel
     };
 
     ProgramContext(FlatSource& flat, const InstrumenterOptions& wanted)

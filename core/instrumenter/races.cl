@@ -127,17 +127,21 @@ KILN_HOOK void kiln_note_first_write(private kiln_state* s, kiln_origin origin, 
         atomic_inc((volatile global uint*)(s->shadow + kiln_tally(origin)));
 }
 
-// Once every cell has a value, reads need not look at theirs.
-KILN_HOOK bool kiln_is_whole(private kiln_state* s, kiln_origin origin)
+KILN_HOOK ulong kiln_whole_bit(kiln_origin origin)
 {
-    ulong bit = origin.id < 64 ? 1UL << origin.id : 0;
-    if (bit & ~s->asked) {
-        s->asked |= bit;
-        if (kiln_tally(origin) < s->words
+    return origin.id < 64 ? 1UL << origin.id : 0;
+}
+
+// Once every cell has a value, reads need not look at theirs. Asking only at barriers keeps the loops between them tight.
+KILN_HOOK void kiln_note_whole_regions(private kiln_state* s)
+{
+#pragma unroll
+    for (uint i = 0; i < KILN_LOCALS; i++) {
+        kiln_origin origin = s->locals[i];
+        if (origin.stride && (kiln_whole_bit(origin) & ~s->whole) && kiln_tally(origin) < s->words
             && *(volatile global uint*)(s->shadow + kiln_tally(origin)) > kiln_cell(origin, origin.bytes - 1))
-            s->whole |= bit;
+            s->whole |= kiln_whole_bit(origin);
     }
-    return s->whole & bit;
 }
 
 // Records an access, and reports a race with an earlier one. Two plain writes of the same value are no race.
@@ -215,7 +219,7 @@ KILN_HOOK void kiln_pass_barrier(private kiln_state* s, uint site, uint flags)
         s->local_time = (s->local_time | KILN_LAST_TICK) + 1;
     if (flags & ~CLK_LOCAL_MEM_FENCE)
         s->global_time = (s->global_time | KILN_LAST_TICK) + 1;
-    s->asked = s->whole;
+    kiln_note_whole_regions(s);
     s->barriers++;
     kiln_watch_clock(s, site);
 }

@@ -5,7 +5,7 @@
 KILN_HOOK uint kiln_unset_at(private kiln_state* s, kiln_origin origin, long offset, uint count, uint step)
 {
     uint mask = 0;
-    if (origin.stride == 0 || (origin.space != KILN_PRIVATE && (origin.space != KILN_LOCAL || kiln_is_whole(s, origin))))
+    if (origin.stride == 0 || (origin.space != KILN_PRIVATE && (origin.space != KILN_LOCAL || (s->whole & kiln_whole_bit(origin)))))
         return 0;
     for (uint i = 0; i < count; i++) {
         if (origin.space == KILN_PRIVATE) {
