@@ -34,10 +34,7 @@ public:
         m_wakes = false;
     }
 
-    void workGroupBegin(const WorkGroup*) override
-    {
-        barrierPaths.release();
-    }
+    void workGroupBegin(const WorkGroup*) override { barrierPaths.release(); }
 
     void workGroupComplete(const WorkGroup* group) override
     {

@@ -191,7 +191,8 @@ std::vector<Shape> Engine::chosenLocalSizes(std::uint32_t device, const std::vec
     return sizes;
 }
 
-void Engine::beginSteps(std::uint32_t device, std::uint64_t id, StepSetup setup, ProgressCallback onProgress, std::function<void(const StepProgress&)> onFindings)
+void Engine::beginSteps(std::uint32_t device, std::uint64_t id, StepSetup setup, ProgressCallback onProgress,
+                        std::function<void(const StepProgress&)> onFindings)
 {
     m_contents.keepFor({});
     m_stepper = std::make_unique<Stepper>(openForRun(device), m_contents, std::move(setup), std::move(onProgress),

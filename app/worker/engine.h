@@ -47,7 +47,8 @@ public:
     std::vector<Shape> chosenLocalSizes(std::uint32_t device, const std::vector<Shape>& globalSizes);
 
     /// Starts a run that goes on by advance() or debug(), until the next build or run.
-    void beginSteps(std::uint32_t device, std::uint64_t id, StepSetup setup, ProgressCallback onProgress, std::function<void(const StepProgress&)> onFindings);
+    void beginSteps(std::uint32_t device, std::uint64_t id, StepSetup setup, ProgressCallback onProgress,
+                    std::function<void(const StepProgress&)> onFindings);
     StopReport advance(const StopCondition& condition);
     RunResult steppedResult(bool wantsEvents);
     /// Runs to the end. At each stop, `awaitCommand` gives the next command.

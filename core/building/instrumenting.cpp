@@ -62,12 +62,17 @@ Instrumenter::Built Instrumenter::build(const BuiltProgram& original, const Inst
                                         std::uint64_t largestGroup, const Target& target, const Control& control)
 {
     const DeviceInfo& device = target.device;
-    ProgramSource source = original.units.size() == 1 ? original.units.front().source : asOneUnit(original.units).source;
+    ProgramSource source =
+        original.units.size() == 1 ? original.units.front().source : asOneUnit(original.units).source;
     if (!seeksOrigin(options.instrumentation)) // which must compute what a run does
         source.prelude += fmt::format("#define {} 1\n", checkedMacro);
     Built built{original.name + " (instrumented)", rewrite({source, device.dialect, options}, control)};
 
-    if (getenv("KILN_DUMP")) { FILE* f = fopen(getenv("KILN_DUMP"), "w"); fputs(built.program.text.c_str(), f); fclose(f); } // TEMPDUMP
+    if (getenv("KILN_DUMP") && options.instrumentation == Instrumentation::Full) {
+        FILE* f = fopen(getenv("KILN_DUMP"), "w");
+        fputs(built.program.text.c_str(), f);
+        fclose(f);
+    } // TEMPDUMP
     const std::string path = "/kiln/instrumented.cl";
     BuildUnit unit{.name = built.name,
                    .source = {.sources = {path},
@@ -83,7 +88,8 @@ Instrumenter::Built Instrumenter::build(const BuiltProgram& original, const Inst
     const auto error = std::ranges::find(diagnostics, Severity::Error, &Diagnostic::severity);
     refuse("{} builds {}, but not Kiln's instrumented copy of it. The driver says: {}", device.name,
            inQuotes(original.name),
-           error == diagnostics.end() ? std::string(trimmed(result.logs.back()).substr(0, 500)) : describeError(*error));
+           error == diagnostics.end() ? std::string(trimmed(result.logs.back()).substr(0, 500))
+                                      : describeError(*error));
 }
 
 } // namespace kiln

@@ -36,7 +36,8 @@ void requireSameHeaders(const BuildUnit& first, const BuildUnit& second)
         forEachSourceLine(header.text, [&](const SourceLine& line) {
             for (const std::string_view token : line.tokens) {
                 if (names.contains(std::string(token)))
-                    refuse("Check and the debugger compile linked programs as one, but {} and {} differ in the macro {}, which "
+                    refuse("Check and the debugger compile linked programs as one, but {} and {} differ in the macro "
+                           "{}, which "
                            "their header {} uses. Give both the same definition.",
                            inQuotes(first.name), inQuotes(second.name), token, header.path);
             }

@@ -40,7 +40,9 @@ std::string countBytes(const Place& place, const Access& access, bool isWrite)
     std::uint64_t bytes = 0;
     for (const Piece& piece : piecesOf(place))
         bytes += piece.bytes;
-    return !mayBeShared(place) ? "" : fmt::format("kiln_count_bytes(kiln_s, {}.space, {}, {:d}); ", access.origin, bytes, isWrite);
+    return !mayBeShared(place)
+             ? ""
+             : fmt::format("kiln_count_bytes(kiln_s, {}.space, {}, {:d}); ", access.origin, bytes, isWrite);
 }
 
 } // namespace
@@ -61,7 +63,8 @@ Access FunctionWriter::check(const Place& place, std::string action)
     if (place.variable) {
         access.setup += fmt::format("kiln_origin {} = {}; long {} = {}; ", access.origin, origin, access.offset, path);
     } else {
-        if (m_facts.searchedSpaces.contains(place.space) || m_facts.searchedSpaces.contains({}) || (!place.space && !m_facts.searchedSpaces.empty()))
+        if (m_facts.searchedSpaces.contains(place.space) || m_facts.searchedSpaces.contains({})
+            || (!place.space && !m_facts.searchedSpaces.empty()))
             origin = fmt::format("kiln_settled(kiln_s, {}, {}, (ulong){} + {})",
                                  m_program.addSite(place.location, "a pointer to a variable that Kiln cannot identify"),
                                  origin, place.pointer, path);
@@ -82,15 +85,19 @@ Access FunctionWriter::check(const Place& place, std::string action)
         return access;
     }
     ++m_checks;
-    access.setup += fmt::format("bool {0} = {1}; if (__builtin_expect(!{0}, 0)) kiln_refuse(kiln_s, {2}, {3}, {4} + {5}, {6}, {7}, {8}, {9}); ",
-                                access.isAllowed, fmt::join(tests, " & "), access.site, access.origin, access.offset,
-                                first, size, index, length, place.alignment);
+    access.setup += fmt::format(
+        "bool {0} = {1}; if (__builtin_expect(!{0}, 0)) kiln_refuse(kiln_s, {2}, {3}, {4} + {5}, {6}, {7}, {8}, {9}); ",
+        access.isAllowed, fmt::join(tests, " & "), access.site, access.origin, access.offset, first, size, index,
+        length, place.alignment);
     return access;
 }
 
-std::string FunctionWriter::recordAccess(const Place& place, const Access& access, bool isWrite, const std::string& hash)
+std::string FunctionWriter::recordAccess(const Place& place, const Access& access, bool isWrite,
+                                         const std::string& hash)
 {
-    const auto isWritten = [](const RegionFacts& region) { return region.isWritten && region.space != AddressSpace::Private; };
+    const auto isWritten = [](const RegionFacts& region) {
+        return region.isWritten && region.space != AddressSpace::Private;
+    };
     if (!m_program.anyRegion(place.root.roots, isWritten))
         return {};
     std::string hooks;
@@ -109,11 +116,12 @@ std::string FunctionWriter::readHooks(const Place& place, const Access& access, 
     const auto isLocal = [](const RegionFacts& region) { return region.space == AddressSpace::Local; };
     const bool mayBeLocal = m_program.anyRegion(roots, isLocal);
     const auto mayBeUnset = [&](const RegionFacts& region) { return isLocal(region) || region.mayBeUnset; };
-    if (place.shape.count() > 0 && m_program.anyRegion(roots, mayBeUnset) && !m_program.anyRegion(roots, &RegionFacts::isOpaque)) {
+    if (place.shape.count() > 0 && m_program.anyRegion(roots, mayBeUnset)
+        && !m_program.anyRegion(roots, &RegionFacts::isOpaque)) {
         value.unset = newSlot("uint");
         const auto unsetAt = [&](std::uint64_t offset, std::uint64_t count) {
-            return fmt::format("kiln_unset_at(kiln_s, {}, {} + {}, {}, {})", access.origin, access.offset, offset, count,
-                               place.shape.step);
+            return fmt::format("kiln_unset_at(kiln_s, {}, {} + {}, {}, {})", access.origin, access.offset, offset,
+                               count, place.shape.step);
         };
         std::string mask = place.lanes.empty() ? unsetAt(0, place.shape.count()) : "";
         for (std::size_t i = 0; i < place.lanes.size(); ++i)
@@ -126,8 +134,9 @@ std::string FunctionWriter::readHooks(const Place& place, const Access& access, 
     // A stale first read of a compare-and-swap loop only costs another turn.
     const bool isGuess = m_facts.functions[m_function].swapped.contains(baseVariable(place.expression));
     if (isGuess)
-        return hooks + fmt::format("kiln_atomic_access(kiln_s, {}, {}, {}, {}, 0); ", access.site, access.origin,
-                                   access.offset, place.shape.bytes);
+        return hooks
+             + fmt::format("kiln_atomic_access(kiln_s, {}, {}, {}, {}, 0); ", access.site, access.origin, access.offset,
+                           place.shape.bytes);
     for (const std::uint32_t region : roots)
         m_facts.regions[region].hasRacingReads |= !isLocal(m_facts.regions[region]);
     if (mayBeLocal)
@@ -200,7 +209,8 @@ Value FunctionWriter::load(const Place& place)
     } else if (isInLiteral(place)) {
         result.unset = pickLanes(place.root.unset, place.lanes);
         for (const Place::Row& row : place.rows)
-            result.code = fmt::format("({{ if ((ulong){0} >= {1}) {{ kiln_report(kiln_s, KILN_OUTSIDE_ROW, {2}, KILN_LITERAL, {0}, {1}); {0} = 0; }} {3}; }})",
+            result.code = fmt::format("({{ if ((ulong){0} >= {1}) {{ kiln_report(kiln_s, KILN_OUTSIDE_ROW, {2}, "
+                                      "KILN_LITERAL, {0}, {1}); {0} = 0; }} {3}; }})",
                                       row.index, row.length, m_program.addSite(place.location, "reads"), result.code);
     } else {
         const Access access = check(place, "reads");
@@ -209,10 +219,10 @@ Value FunctionWriter::load(const Place& place)
         const std::string none = newName();
         const std::string zero = m_types.zero(place.type);
         if (access.isAllowed != "1")
-            result.code = fmt::format("({{ {}{}{} {} = {}; {} ? ({{ {}{}; }}) : {}; }})", access.setup, counts,
-                                      result.unset.empty() ? "" : result.unset + " = 0;",
-                                      m_types.declare(place.type, none), zero.empty() ? "0" : zero, access.isAllowed,
-                                      hooks, place.lvalue, none);
+            result.code =
+                fmt::format("({{ {}{}{} {} = {}; {} ? ({{ {}{}; }}) : {}; }})", access.setup, counts,
+                            result.unset.empty() ? "" : result.unset + " = 0;", m_types.declare(place.type, none),
+                            zero.empty() ? "0" : zero, access.isAllowed, hooks, place.lvalue, none);
         else if (!hooks.empty() || !counts.empty())
             result.code = fmt::format("({{ {}{}{}{}; }})", access.setup, counts, hooks, place.lvalue);
         if (access.isAllowed != "1" && place.type->isEventT()) // events cannot be chosen between
@@ -237,7 +247,8 @@ Value FunctionWriter::modify(const Place& place, bool reads, const std::function
                 std::uint32_t others = ~0U;
                 for (const unsigned lane : place.lanes)
                     others &= ~(1U << lane);
-                whole.unset = eitherMask(fmt::format("({} & {}u)", mask, others), placeLanes(result.unset, place.lanes));
+                whole.unset =
+                    eitherMask(fmt::format("({} & {}u)", mask, others), placeLanes(result.unset, place.lanes));
             }
             noteAssignment(place.variable, whole);
             copies = copyShadows(place.variable, whole);
@@ -253,13 +264,15 @@ Value FunctionWriter::modify(const Place& place, bool reads, const std::function
     Value old{newName()};
     old.isVarying = place.isVarying;
     const std::string zero = m_types.zero(place.type);
-    std::string code = fmt::format("{}{}{}; ", access.setup, m_types.declare(place.type, old.code), zero.empty() ? "" : " = " + zero);
+    std::string code =
+        fmt::format("{}{}{}; ", access.setup, m_types.declare(place.type, old.code), zero.empty() ? "" : " = " + zero);
     if (reads) {
         Access reading = access;
         reading.site = m_program.addSite(place.location, "reads");
         const std::string hooks = readHooks(place, reading, old);
-        code += fmt::format("{}{}if ({}) {{ {}{} = {}; }} ", m_program.isFull() ? countBytes(place, access, false) : "",
-                            old.unset.empty() ? "" : old.unset + " = 0; ", access.isAllowed, hooks, old.code, place.lvalue);
+        code +=
+            fmt::format("{}{}if ({}) {{ {}{} = {}; }} ", m_program.isFull() ? countBytes(place, access, false) : "",
+                        old.unset.empty() ? "" : old.unset + " = 0; ", access.isAllowed, hooks, old.code, place.lvalue);
     }
     if (yieldsOld)
         code += fmt::format("{} = {}; ", m_types.declare(place.type, before), old.code);

@@ -43,7 +43,9 @@ std::string FunctionWriter::watched(QualType type, SourceLocation location, cons
     const std::string result = newName();
     std::string test = isSought(type, result);
     for (const auto& [operandType, name] : operands)
-        test += isFloating(operandType) ? " && !" + isSought(operandType, fmt::format("({})({})", m_types.declare(operandType), name)) : "";
+        test += isFloating(operandType)
+                  ? " && !" + isSought(operandType, fmt::format("({})({})", m_types.declare(operandType), name))
+                  : "";
     return fmt::format("({{ {} = {}; kiln_made(kiln_s, {}, {}); {}; }})", m_types.declare(type, result), code,
                        m_program.addSite(location, "makes it"), test, result);
 }
@@ -60,22 +62,35 @@ std::string FunctionWriter::checkedOperation(::clang::BinaryOperatorKind operati
         return {};
     const std::string a = newName(), b = newName();
     const std::string symbol = BinaryOperator::getOpcodeStr(operation).str();
-    const std::string operands = fmt::format("{} = {}; {} = {};", m_types.declare(type, a), left.code, m_types.declare(type, b), right.code);
+    const std::string operands =
+        fmt::format("{} = {}; {} = {};", m_types.declare(type, a), left.code, m_types.declare(type, b), right.code);
     if (isWatched)
-        return fmt::format("({{ {} {}; }})", operands, watched(type, location, fmt::format("{} {} {}", a, symbol, b), {{type, a}, {type, b}}));
+        return fmt::format("({{ {} {}; }})", operands,
+                           watched(type, location, fmt::format("{} {} {}", a, symbol, b), {{type, a}, {type, b}}));
 
     const std::string name = (lane->isSignedIntegerType() ? "" : "u") + m_types.bitsOf(type);
     const std::uint64_t bits = 8 * m_types.sizeOf(lane);
     const std::string_view shown = type->isVectorType() ? "KILN_NOTHING" : "KILN_ITSELF";
     const std::uint32_t site = m_program.addSite(location, fmt::format("{} {}", symbol, name));
     if (isDivision) {
-        m_program.draft.instances.insert(fmt::format("KILN_DIVISOR({}, {}, {})", name, !isSigned ? "0" : bits == 32 ? "INT_MIN" : "LONG_MIN", shown));
-        const std::string used = right.unset.empty() ? "" : fmt::format("kiln_use(kiln_s, {}, {});", m_program.addSite(location, "divides by"), right.unset);
-        return fmt::format("({{ {0} {1} {2} {3} kiln_divisor_{4}(kiln_s, {5}, {2}, {6}); }})", operands, used, a, symbol, name, site, b);
+        m_program.draft.instances.insert(fmt::format("KILN_DIVISOR({}, {}, {})", name,
+                                                     !isSigned    ? "0"
+                                                     : bits == 32 ? "INT_MIN"
+                                                                  : "LONG_MIN",
+                                                     shown));
+        const std::string used =
+            right.unset.empty()
+                ? ""
+                : fmt::format("kiln_use(kiln_s, {}, {});", m_program.addSite(location, "divides by"), right.unset);
+        return fmt::format("({{ {0} {1} {2} {3} kiln_divisor_{4}(kiln_s, {5}, {2}, {6}); }})", operands, used, a,
+                           symbol, name, site, b);
     }
     m_program.draft.instances.insert(fmt::format("KILN_SIGNED({}, {}, {})", name, bits - 1, shown));
     return fmt::format("({{ {} kiln_{}_{}(kiln_s, {}, {}, {}); }})", operands,
-                       operation == ::clang::BO_Add ? "add" : operation == ::clang::BO_Sub ? "subtract" : "multiply", name, site, a, b);
+                       operation == ::clang::BO_Add   ? "add"
+                       : operation == ::clang::BO_Sub ? "subtract"
+                                                      : "multiply",
+                       name, site, a, b);
 }
 
 Value FunctionWriter::unary(const ::clang::UnaryOperator* unary)
@@ -90,7 +105,8 @@ Value FunctionWriter::unary(const ::clang::UnaryOperator* unary)
             countFlops(operation, type);
             Value result = old;
             result.code = checkedOperation(operation, type, unary->getOperatorLoc(), old, {"1"});
-            result.code = !result.code.empty() ? old.code + " = " + result.code : (unary->isIncrementOp() ? "++" : "--") + old.code;
+            result.code = !result.code.empty() ? old.code + " = " + result.code
+                                               : (unary->isIncrementOp() ? "++" : "--") + old.code;
             return result;
         };
         return modify(place(operand), true, change, unary->isPostfix());
@@ -130,7 +146,8 @@ Value FunctionWriter::assignment(const BinaryOperator* assignment)
         const bool isSafe = (operation == ::clang::BO_Div || operation == ::clang::BO_Rem) && !isFloating(computed)
                          && m_program.isConstant(right) && right->isIntegerConstantExpr(m_source.context())
                          && right->EvaluateKnownConstInt(m_source.context()).isStrictlyPositive();
-        const std::string checked = isSafe ? "" : checkedOperation(operation, computed, assignment->getOperatorLoc(), old, operand);
+        const std::string checked =
+            isSafe ? "" : checkedOperation(operation, computed, assignment->getOperatorLoc(), old, operand);
         next.code = checked.empty() ? fmt::format("{} {} {}", old.code, assignment->getOpcodeStr().str(), operand.code)
                                     : fmt::format("{} = {}", old.code, checked);
         next.unset = eitherMask(old.unset, maskAs(operand, right->getType(), type));
@@ -187,7 +204,9 @@ Value FunctionWriter::binary(const BinaryOperator* binary)
     const bool isSafe = isDivision && m_program.isConstant(second) && second->isIntegerConstantExpr(m_source.context())
                      && second->EvaluateKnownConstInt(m_source.context()).isStrictlyPositive();
     const bool isOfPointers = first->getType()->isPointerType() || second->getType()->isPointerType();
-    Value result{isSafe || isOfPointers ? "" : checkedOperation(binary->getOpcode(), type, binary->getOperatorLoc(), left, right)};
+    Value result{isSafe || isOfPointers
+                     ? ""
+                     : checkedOperation(binary->getOpcode(), type, binary->getOperatorLoc(), left, right)};
     if (result.code.empty())
         result.code = fmt::format("{} {} {}", left.code, symbol, right.code);
     result.unset = eitherMask(maskAs(left, first->getType(), type), maskAs(right, second->getType(), type));

@@ -5,8 +5,8 @@
 namespace kiln::instrument {
 
 /// Finds the reads of local memory that no write can meet, since a barrier always lies between. Those need no record,
-/// and in a tiled kernel they are most accesses. An interval is code between barriers; two that can run between the same
-/// two barriers are joined.
+/// and in a tiled kernel they are most accesses. An interval is code between barriers; two that can run between the
+/// same two barriers are joined.
 class BarrierIntervals
 {
 public:

@@ -29,7 +29,8 @@ std::size_t flopsOf(const CallExpr* call, std::string_view name)
 {
     if (call->getNumArgs() == 0 || !laneType(call->getArg(0)->getType())->isRealFloatingType()
         || !laneType(call->getType())->isRealFloatingType()
-        || startsWithAny(name, {"convert_", "as_", "shuffle", "select", "bitselect", "sub_group_", "work_group_", "intel_"}))
+        || startsWithAny(name,
+                         {"convert_", "as_", "shuffle", "select", "bitselect", "sub_group_", "work_group_", "intel_"}))
         return 0;
     const std::size_t lanes = laneCount(call->getArg(0)->getType());
     return name == "dot" ? 2 * lanes - 1 : isOneOf(name, {"fma", "mad"}) ? 2 * lanes : laneCount(call->getType());
@@ -69,7 +70,8 @@ Value FunctionWriter::call(const CallExpr* call)
         return callHelper(call, callee);
     const std::string name = calleeName(call);
     if (!call->getDirectCallee())
-        return {fmt::format("({}, {})", gap(call->getBeginLoc(), "a call of a block"), verbatim(call)), {}, {}, {}, true};
+        return {
+            fmt::format("({}, {})", gap(call->getBeginLoc(), "a call of a block"), verbatim(call)), {}, {}, {}, true};
     if (isOneOf(name, {"barrier", "work_group_barrier", "sub_group_barrier"}))
         return barrier(call, name);
     if (isOneOf(name, {"mem_fence", "read_mem_fence", "write_mem_fence", "atomic_work_item_fence"}))
@@ -92,8 +94,9 @@ Value FunctionWriter::call(const CallExpr* call)
         std::string setup;
         Value result = hold(call->getArg(0), value(call->getArg(0)), setup);
         const std::string named = newName(), origin = newSlot("kiln_origin", "KILN_NOWHERE");
-        result.code = fmt::format("({{ {0}{1} = {2}({3}); {4} = {5} ? kiln_rebased({6}, (ulong){3}, (ulong){5}) : KILN_NOWHERE; {5}; }})",
-                                  setup, m_types.declare(call->getType(), named), name, result.code, origin, named, originOrNone(result));
+        result.code = fmt::format(
+            "({{ {0}{1} = {2}({3}); {4} = {5} ? kiln_rebased({6}, (ulong){3}, (ulong){5}) : KILN_NOWHERE; {5}; }})",
+            setup, m_types.declare(call->getType(), named), name, result.code, origin, named, originOrNone(result));
         result.origin = origin;
         return result;
     }
@@ -109,8 +112,9 @@ Value FunctionWriter::plainBuiltin(const CallExpr* call, std::string_view name)
     const bool isChoice = isOneOf(name, {"select", "bitselect"});
     const bool mixesLanes = isOneOf(name, {"cross", "normalize", "fast_normalize"});
     Value result;
-    result.isVarying = startsWithAny(name, {"get_global_id", "get_local_id", "get_global_linear_id", "get_local_linear_id",
-                                            "get_sub_group_", "sub_group_", "intel_sub_group_", "work_group_scan", "clock", "__"});
+    result.isVarying =
+        startsWithAny(name, {"get_global_id", "get_local_id", "get_global_linear_id", "get_local_linear_id",
+                             "get_sub_group_", "sub_group_", "intel_sub_group_", "work_group_scan", "clock", "__"});
     std::string setup;
     std::vector<std::string> arguments, masks;
     std::vector<std::pair<QualType, std::string>> operands;
@@ -122,7 +126,8 @@ Value FunctionWriter::plainBuiltin(const CallExpr* call, std::string_view name)
         if (isWatched)
             given = hold(argument, std::move(given), setup);
         const unsigned lanes = laneCount(argument->getType());
-        masks.push_back(lanes == laneCount(type) && !mixesLanes ? given.unset : spreadMask(given.unset, lanes, laneCount(type)));
+        masks.push_back(lanes == laneCount(type) && !mixesLanes ? given.unset
+                                                                : spreadMask(given.unset, lanes, laneCount(type)));
         result.isVarying |= given.isVarying;
         arguments.push_back(given.code);
         operands.emplace_back(argument->getType(), given.code);
@@ -152,7 +157,8 @@ Value FunctionWriter::unknownFunction(const CallExpr* call, std::string_view nam
             makeOpaque(given.roots);
         arguments.push_back(given.code);
     }
-    Value result{fmt::format("({}, {})", gap(call->getBeginLoc(), fmt::format("what {} does with its pointers", name)), callText(name, arguments))};
+    Value result{fmt::format("({}, {})", gap(call->getBeginLoc(), fmt::format("what {} does with its pointers", name)),
+                             callText(name, arguments))};
     result.isVarying = true;
     return call->getType()->isPointerType() ? lookedUp(result, call->getType()) : result;
 }
@@ -180,7 +186,9 @@ Value FunctionWriter::vectorAccess(const CallExpr* call, std::string_view name)
     target.lvalue = fmt::format("{}({}, {})", name, position, target.pointer);
     if (!isStore)
         return load(target);
-    target.store = [&](const std::string& held) { return fmt::format("{}({}, {}, {})", name, held, position, target.pointer); };
+    target.store = [&](const std::string& held) {
+        return fmt::format("{}({}, {}, {})", name, held, position, target.pointer);
+    };
     return {"(void)" + store(target, data).code};
 }
 
@@ -202,7 +210,8 @@ Value FunctionWriter::secondResult(const CallExpr* call, std::string_view name)
     arguments.push_back("&" + second.code);
     const std::string first = newName();
     result.code = fmt::format("({{ {}{}; {} = {}; {}; {}; }})", setup, m_types.declare(target.type, second.code),
-                              m_types.declare(call->getType(), first), callText(name, arguments), store(target, second).code, first);
+                              m_types.declare(call->getType(), first), callText(name, arguments),
+                              store(target, second).code, first);
     return result;
 }
 
@@ -233,7 +242,9 @@ Value FunctionWriter::atomic(const CallExpr* call, std::string_view name)
         if (order.empty() && argument->getType().getAsString().find("memory_order") != std::string::npos)
             order = arguments.back();
     }
-    const Access access = check(target, isInit || !isRead ? "writes" : isWrite ? "atomically updates" : "atomically reads");
+    const Access access = check(target, isInit || !isRead ? "writes"
+                                        : isWrite         ? "atomically updates"
+                                                          : "atomically reads");
 
     std::string before, after;
     if (m_program.isFull()) {
@@ -249,17 +260,21 @@ Value FunctionWriter::atomic(const CallExpr* call, std::string_view name)
         const bool isOverwritten = name.find("xchg") != std::string::npos && !isSwap;
         if (isRead && !isOverwritten && !m_program.anyRegion(target.root.roots, &RegionFacts::isOpaque))
             before = fmt::format("kiln_use(kiln_s, {}, kiln_unset_at(kiln_s, {}, {}, 1, 1)); ",
-                                 m_program.addSite(target.location, fmt::format("gives {}", name)), access.origin, access.offset);
+                                 m_program.addSite(target.location, fmt::format("gives {}", name)), access.origin,
+                                 access.offset);
         before += isInit ? recordAccess(target, access, true, "0")
-                         : fmt::format("kiln_atomic_access(kiln_s, {}, {}, {}, {}, {:d}); kiln_s->atomics++; ", access.site,
-                                       access.origin, access.offset, target.shape.bytes, isWrite);
+                         : fmt::format("kiln_atomic_access(kiln_s, {}, {}, {}, {}, {:d}); kiln_s->atomics++; ",
+                                       access.site, access.origin, access.offset, target.shape.bytes, isWrite);
         const auto isOrdered = [&](std::string_view other) {
-            return !isModern ? "0" : order.empty() ? "1" : fmt::format("({0} != memory_order_relaxed && {0} != {1})", order, other);
+            return !isModern     ? "0"
+                 : order.empty() ? "1"
+                                 : fmt::format("({0} != memory_order_relaxed && {0} != {1})", order, other);
         };
         if (m_facts.synchronises() && isWrite && !isInit)
             before += fmt::format("kiln_release(kiln_s, {}); ", isOrdered("memory_order_acquire"));
         if (m_facts.synchronises() && isRead)
-            after = fmt::format("kiln_s->has_loaded = 1; if ({}) kiln_acquire(kiln_s); ", isModern ? isOrdered("memory_order_release") : "1");
+            after = fmt::format("kiln_s->has_loaded = 1; if ({}) kiln_acquire(kiln_s); ",
+                                isModern ? isOrdered("memory_order_release") : "1");
     } else if (m_program.seeksOrigin() && isWrite) {
         before = writeHooks(target, access, {});
     }
@@ -267,9 +282,15 @@ Value FunctionWriter::atomic(const CallExpr* call, std::string_view name)
     const bool hasResult = !call->getType()->isVoidType();
     // A suppressed exchange says that it succeeded, so that its loop ends.
     return {fmt::format("({{ {}{} if ({}) {{ {}{}{}; {}}} {} }})", access.setup,
-                        hasResult ? fmt::format("{} = {:d};", m_types.declare(call->getType(), held), isSwap && target.type->isAtomicType()) : "",
-                        access.isAllowed, before, hasResult ? held + " = " : "", callText(name, arguments), after, hasResult ? held + ";" : ""),
-            {}, {}, {}, true};
+                        hasResult ? fmt::format("{} = {:d};", m_types.declare(call->getType(), held),
+                                                isSwap && target.type->isAtomicType())
+                                  : "",
+                        access.isAllowed, before, hasResult ? held + " = " : "", callText(name, arguments), after,
+                        hasResult ? held + ";" : ""),
+            {},
+            {},
+            {},
+            true};
 }
 
 Value FunctionWriter::image(const CallExpr* call, std::string_view name)
@@ -278,13 +299,21 @@ Value FunctionWriter::image(const CallExpr* call, std::string_view name)
     const bool hasSampler = call->getNumArgs() > 2 && call->getArg(1)->getType()->isSamplerT();
     const unsigned position = hasSampler ? 2 : 1;
     if (call->getNumArgs() != position + (isWrite ? 2 : 1))
-        return {fmt::format("({}, {})", gap(call->getBeginLoc(), "an image's mipmaps or samples"), plainBuiltin(call, name).code), {}, {}, {}, true};
+        return {fmt::format("({}, {})", gap(call->getBeginLoc(), "an image's mipmaps or samples"),
+                            plainBuiltin(call, name).code),
+                {},
+                {},
+                {},
+                true};
     std::string setup;
     std::vector<Value> given;
     std::vector<std::string> arguments;
     const std::string type = call->getArg(0)->getType().getCanonicalType().getAsString();
     const bool isArray = type.find("array") != std::string::npos;
-    const unsigned axes = (type.find("3d") != std::string::npos ? 3 : type.find("2d") != std::string::npos ? 2 : 1) + isArray;
+    const unsigned axes = (type.find("3d") != std::string::npos   ? 3
+                           : type.find("2d") != std::string::npos ? 2
+                                                                  : 1)
+                        + isArray;
     for (unsigned i = 0; i < call->getNumArgs(); ++i) {
         Value argument = value(call->getArg(i));
         if (i == position && !argument.unset.empty())
@@ -311,7 +340,8 @@ Value FunctionWriter::image(const CallExpr* call, std::string_view name)
         constexpr std::array<std::string_view, 3> extents{"width", "height", "depth"};
         size[axis] = fmt::format("(int)get_image_{}({})", isLayer ? "array_size" : extents.at(axis), arguments[0]);
         if (!(isLayer && hasSampler)) // a sampler clamps the layer
-            at[axis] = coordinate->isVectorType() ? fmt::format("({}).s{}", arguments[position], axis) : fmt::format("({})({})", lane, arguments[position]);
+            at[axis] = coordinate->isVectorType() ? fmt::format("({}).s{}", arguments[position], axis)
+                                                  : fmt::format("({})({})", lane, arguments[position]);
     }
     const std::string extent = fmt::format("(int4)({})", fmt::join(size, ", "));
     std::string point = fmt::format("({}4)({})", lane, fmt::join(at, ", "));
@@ -322,19 +352,24 @@ Value FunctionWriter::image(const CallExpr* call, std::string_view name)
     pixel.space = AddressSpace::Global;
     pixel.shape = {1, 1, 0};
     pixel.expression = call;
-    const Access access{{}, {}, originOrNone(given[0]), newName(), m_program.addSite(pixel.location, isWrite ? "writes" : "reads")};
+    const Access access{
+        {}, {}, originOrNone(given[0]), newName(), m_program.addSite(pixel.location, isWrite ? "writes" : "reads")};
     ++m_checks;
-    const std::string checked = fmt::format("kiln_pixel(kiln_s, {}, {}, {}, {}, {})", access.site, access.origin, point, extent, axes);
-    setup += fmt::format("long {} = {}; ", access.offset,
-                         hasSampler ? fmt::format("{}.bytes & KILN_UNCLAMPED ? {} : 0", given[1].origin, checked) : checked);
+    const std::string checked =
+        fmt::format("kiln_pixel(kiln_s, {}, {}, {}, {}, {})", access.site, access.origin, point, extent, axes);
+    setup +=
+        fmt::format("long {} = {}; ", access.offset,
+                    hasSampler ? fmt::format("{}.bytes & KILN_UNCLAMPED ? {} : 0", given[1].origin, checked) : checked);
     if (isWrite) {
         Value colour{newName()};
-        result.code = fmt::format("({{ {}if ({} >= 0) {{ {}; {} = {}; {}}} }})", setup, access.offset, result.code,
-                                  m_types.declare(pixel.type, colour.code), arguments.back(), writeHooks(pixel, access, colour));
+        result.code =
+            fmt::format("({{ {}if ({} >= 0) {{ {}; {} = {}; {}}} }})", setup, access.offset, result.code,
+                        m_types.declare(pixel.type, colour.code), arguments.back(), writeHooks(pixel, access, colour));
     } else {
         Value read;
-        result.code = fmt::format("({{ {}{} >= 0 ? ({{ {}{}; }}) : ({})0; }})", setup, access.offset,
-                                  hasSampler ? "" : readHooks(pixel, access, read), result.code, m_types.declare(pixel.type));
+        result.code =
+            fmt::format("({{ {}{} >= 0 ? ({{ {}{}; }}) : ({})0; }})", setup, access.offset,
+                        hasSampler ? "" : readHooks(pixel, access, read), result.code, m_types.declare(pixel.type));
     }
     return result;
 }

@@ -59,9 +59,11 @@ Value FunctionWriter::value(const Expr* expression)
         inner.code = "(" + inner.code + ")";
         return inner;
     }
-    const bool isPart = llvm::isa<::clang::MemberExpr, ::clang::ExtVectorElementExpr, ::clang::ArraySubscriptExpr>(expression);
-    if (isPart || (expression->isGLValue() && !expression->getType()->isArrayType() && !expression->getType()->isVoidType()
-                   && !expression->getType()->isFunctionType()))
+    const bool isPart =
+        llvm::isa<::clang::MemberExpr, ::clang::ExtVectorElementExpr, ::clang::ArraySubscriptExpr>(expression);
+    if (isPart
+        || (expression->isGLValue() && !expression->getType()->isArrayType() && !expression->getType()->isVoidType()
+            && !expression->getType()->isFunctionType()))
         return load(place(expression));
     if (const auto* conversion = llvm::dyn_cast<::clang::CastExpr>(expression))
         return cast(conversion);
@@ -89,7 +91,8 @@ Value FunctionWriter::value(const Expr* expression)
         return result;
     }
     if (llvm::isa<::clang::BlockExpr, ::clang::BinaryConditionalOperator, ::clang::AtomicExpr>(expression)) {
-        Value result{fmt::format("({}, {})", gap(expression->getBeginLoc(), "an extension of the language"), verbatim(expression))};
+        Value result{fmt::format("({}, {})", gap(expression->getBeginLoc(), "an extension of the language"),
+                                 verbatim(expression))};
         result.isVarying = true;
         return expression->getType()->isPointerType() ? lookedUp(result, expression->getType()) : result;
     }
@@ -116,8 +119,9 @@ std::string FunctionWriter::use(const Value& value, const Expr* expression, std:
     if (value.unset.empty())
         return value.code;
     const std::string held = newName();
-    return fmt::format("({{ {} = {}; kiln_use(kiln_s, {}, {} & {}u); {}; }})", m_types.declare(expression->getType(), held),
-                       value.code, m_program.addSite(expression->getBeginLoc(), std::move(action)), value.unset,
+    return fmt::format("({{ {} = {}; kiln_use(kiln_s, {}, {} & {}u); {}; }})",
+                       m_types.declare(expression->getType(), held), value.code,
+                       m_program.addSite(expression->getBeginLoc(), std::move(action)), value.unset,
                        m_types.maskShape(expression->getType()).fields, held);
 }
 
@@ -130,24 +134,30 @@ Value FunctionWriter::cast(const ::clang::CastExpr* cast)
     if (cast->getCastKind() == ::clang::CK_NullToPointer || cast->getCastKind() == ::clang::CK_ZeroToOCLOpaqueType
         || (to->isPointerType() && cast->isNullPointerConstant(m_source.context(), Expr::NPC_ValueDependentIsNotNull)))
         return {verbatim(cast)};
-    if (!m_source.isUsers(m_source.context().getSourceManager().getSpellingLoc(operand->getBeginLoc())) && spanOf(operand).first == spanOf(operand).last)
+    if (!m_source.isUsers(m_source.context().getSourceManager().getSpellingLoc(operand->getBeginLoc()))
+        && spanOf(operand).first == spanOf(operand).last)
         return {verbatim(cast)}; // NULL
     Value result = value(operand);
-    if (from->isPointerType() && to->isPointerType() && spaceOf(from->getPointeeType()) != spaceOf(to->getPointeeType()))
+    if (from->isPointerType() && to->isPointerType()
+        && spaceOf(from->getPointeeType()) != spaceOf(to->getPointeeType()))
         return rebased(std::move(result), from, to);
-    const bool mayOverflow = cast->getCastKind() == ::clang::CK_FloatingCast && m_types.sizeOf(to) < m_types.sizeOf(from);
+    const bool mayOverflow =
+        cast->getCastKind() == ::clang::CK_FloatingCast && m_types.sizeOf(to) < m_types.sizeOf(from);
     if (m_program.seeksOrigin() && mayOverflow) {
         std::string setup;
         result = hold(operand, std::move(result), setup);
-        return {fmt::format("({{ {}{}; }})", setup, watched(to, cast->getBeginLoc(), result.code, {{from, result.code}}))};
+        return {
+            fmt::format("({{ {}{}; }})", setup, watched(to, cast->getBeginLoc(), result.code, {{from, result.code}}))};
     }
     if (llvm::isa<::clang::ExplicitCastExpr>(cast))
         result.code = m_source.text(spanOf(cast), {{spanOf(operand), result.code}});
     if (laneCount(from) != laneCount(to))
         result.unset = spreadMask(result.unset, laneCount(from), laneCount(to));
-    if (!to->isPointerType() && !isHandle(to) && !(to->isIntegerType() && m_types.sizeOf(to) == m_types.sizeOf(m_source.context().VoidPtrTy)))
+    if (!to->isPointerType() && !isHandle(to)
+        && !(to->isIntegerType() && m_types.sizeOf(to) == m_types.sizeOf(m_source.context().VoidPtrTy)))
         result.origin.clear();
-    return cast->getCastKind() == ::clang::CK_IntegralToPointer && result.origin.empty() ? lookedUp(result, to) : result;
+    return cast->getCastKind() == ::clang::CK_IntegralToPointer && result.origin.empty() ? lookedUp(result, to)
+                                                                                         : result;
 }
 
 Value FunctionWriter::decay(const Expr* array, QualType pointerType)
@@ -193,9 +203,10 @@ Value FunctionWriter::rebased(Value pointer, QualType from, QualType to)
 {
     const std::string before = newName(), after = newName();
     const std::string origin = newSlot("kiln_origin", "KILN_NOWHERE");
-    pointer.code = fmt::format("({{ {0} = {1}; {2} = ({3}){4}; {5} = kiln_rebased({6}, (ulong){4}, (ulong){7}); {7}; }})",
-                               m_types.declare(from, before), pointer.code, m_types.declare(to, after),
-                               m_types.declare(to), before, origin, originOrNone(pointer), after);
+    pointer.code =
+        fmt::format("({{ {0} = {1}; {2} = ({3}){4}; {5} = kiln_rebased({6}, (ulong){4}, (ulong){7}); {7}; }})",
+                    m_types.declare(from, before), pointer.code, m_types.declare(to, after), m_types.declare(to),
+                    before, origin, originOrNone(pointer), after);
     pointer.origin = origin;
     return pointer;
 }
@@ -219,7 +230,8 @@ Value FunctionWriter::sampler(const Expr* expression)
         // In Clang's header, bit 0 is CLK_NORMALIZED_COORDS_TRUE, and the next three are 0 for CLK_ADDRESS_NONE.
         const std::int64_t flags = known.Val.getInt().getExtValue();
         if ((flags & 0xe) == 0)
-            result.origin = fmt::format("kiln_unnamed(0, KILN_UNCLAMPED{}, 0, 0)", flags & 1 ? " | KILN_NORMALIZED" : "");
+            result.origin =
+                fmt::format("kiln_unnamed(0, KILN_UNCLAMPED{}, 0, 0)", flags & 1 ? " | KILN_NORMALIZED" : "");
     }
     return result;
 }
@@ -235,11 +247,13 @@ Value FunctionWriter::literal(const Expr* expression, const ::clang::InitListExp
     for (const Expr* leaf : leaves) {
         const TokenSpan span = spanOf(leaf);
         const auto isRepeated = [&](const Replacement& part) { return part.span.first == span.first; };
-        if (llvm::isa<::clang::StringLiteral>(leaf->IgnoreParenImpCasts()) || (!m_program.isConstant(leaf) && std::ranges::any_of(parts, isRepeated)))
+        if (llvm::isa<::clang::StringLiteral>(leaf->IgnoreParenImpCasts())
+            || (!m_program.isConstant(leaf) && std::ranges::any_of(parts, isRepeated)))
             continue;
         Value part = value(leaf);
         if (list->getType()->isVectorType() && !part.unset.empty() && lane < 32)
-            result.unset = eitherMask(result.unset, fmt::format("(({} & {}u) << {})", part.unset, lowBits(laneCount(leaf->getType())), lane));
+            result.unset = eitherMask(
+                result.unset, fmt::format("(({} & {}u) << {})", part.unset, lowBits(laneCount(leaf->getType())), lane));
         if (list->getType()->isPointerType()) {
             result.origin = part.origin;
             result.roots = part.roots;
@@ -258,9 +272,14 @@ Value FunctionWriter::conditional(const ::clang::ConditionalOperator* conditiona
     const Expr* test = conditional->getCond();
     const QualType type = conditional->getType();
     if (test->getType()->isVectorType()) {
-        const Value choice = value(test), yes = value(conditional->getTrueExpr()), no = value(conditional->getFalseExpr());
-        const std::string both = yes.unset.empty() || no.unset.empty() ? "" : fmt::format("({} & {})", yes.unset, no.unset);
-        return {fmt::format("{} ? {} : {}", choice.code, yes.code, no.code), {}, {}, eitherMask(choice.unset, both),
+        const Value choice = value(test), yes = value(conditional->getTrueExpr()),
+                    no = value(conditional->getFalseExpr());
+        const std::string both =
+            yes.unset.empty() || no.unset.empty() ? "" : fmt::format("({} & {})", yes.unset, no.unset);
+        return {fmt::format("{} ? {} : {}", choice.code, yes.code, no.code),
+                {},
+                {},
+                eitherMask(choice.unset, both),
                 choice.isVarying || yes.isVarying || no.isVarying};
     }
     Value result;

@@ -86,7 +86,8 @@ private:
             : action(owner)
         {
         }
-        void HandlePragma(::clang::Preprocessor& preprocessor, ::clang::PragmaIntroducer, ::clang::Token& token) override
+        void HandlePragma(::clang::Preprocessor& preprocessor, ::clang::PragmaIntroducer,
+                          ::clang::Token& token) override
         {
             const ::clang::SourceLocation start = token.getLocation();
             std::string text;
@@ -104,7 +105,8 @@ private:
         location = sources.getFileLoc(location);
         if (sources.getFilename(location).contains(KILN_CLANG_HEADERS))
             return;
-        const ::clang::PresumedLoc place = sources.getPresumedLoc(location, isTranslation(sources.getFilename(location)));
+        const ::clang::PresumedLoc place =
+            sources.getPresumedLoc(location, isTranslation(sources.getFilename(location)));
         const std::string_view name = place.isValid() ? place.getFilename() : "";
         const std::string_view file = name == kiln::clang::preludeFile ? preludeName : name;
         const auto position = std::ranges::find(m_files, file) - m_files.begin();
@@ -226,7 +228,9 @@ TokenSpan FlatSource::span(::clang::SourceRange range) const
 
 std::size_t FlatSource::declarationStart(const ::clang::Decl* declaration) const
 {
-    const auto endsAnother = [](const Token& token) { return token.text == ";" || token.text == "}" || token.text.starts_with('\n'); };
+    const auto endsAnother = [](const Token& token) {
+        return token.text == ";" || token.text == "}" || token.text.starts_with('\n');
+    };
     std::size_t first = tokenAt(declaration->getBeginLoc());
     while (first > 0 && !endsAnother(m_tokens[first - 1]))
         --first;

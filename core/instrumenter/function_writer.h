@@ -204,6 +204,7 @@ private:
     bool isFollowedByBarrier(Scope scope);
     /// The code of the condition of the innermost scope.
     std::string condition(const Expr* expression, bool isSwitch = false);
+    std::string vote(SourceLocation location, const std::string& way, bool isPerhapsApart, bool leavesLoop);
     std::string jump(const Jump& jump);
     std::string jumpText(const Jump& jump);
     Jump breakOrContinue(bool isBreak) const;

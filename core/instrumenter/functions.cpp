@@ -52,7 +52,9 @@ std::string FunctionWriter::helperHeader(const ::clang::FunctionDecl* declaratio
         if (factsOf(parameter).mayBeUnset)
             parameters += fmt::format(", uint kiln_unset{}", parameter->getFunctionScopeIndex());
     }
-    return "\nKILN_HOOK " + m_types.declare(m_function->getReturnType(), fmt::format("{}({})", copyName(m_source, m_function), parameters));
+    return "\nKILN_HOOK "
+         + m_types.declare(m_function->getReturnType(),
+                           fmt::format("{}({})", copyName(m_source, m_function), parameters));
 }
 
 std::string FunctionWriter::receiveParameters()
@@ -86,24 +88,29 @@ std::string FunctionWriter::body(const std::string& prologue, const std::string&
     std::string text = statements(block, block->size());
     m_intervals.join(exit);
     // A pragma must come first in its block.
-    const std::string pragmas = block->body_empty() ? "" : m_source.pragmas(spanOf(block).first, spanOf(block->body_front()).first);
+    const std::string pragmas =
+        block->body_empty() ? "" : m_source.pragmas(spanOf(block).first, spanOf(block->body_front()).first);
     text.erase(0, pragmas.size());
     std::string shadows;
     for (std::uint32_t number = 0; number < m_facts.regions.size(); ++number) {
         const VarDecl* variable = m_facts.regions[number].variable;
         if (!variable || variable->getParentFunctionOrMethod() != m_function)
             continue;
-        if (const Region region = m_program.describeRegion(number); region.space == AddressSpace::Private && region.stride > 0)
+        if (const Region region = m_program.describeRegion(number);
+            region.space == AddressSpace::Private && region.stride > 0)
             shadows += fmt::format("uchar kiln_shadow{}[{}] = {{}};\n", number, (region.bytes >> region.shift) + 1);
     }
-    return fmt::format("{{\n{}{}{}{}{}{}kiln_exit: ;\n{}}}\n", pragmas, prologue, shadows, m_slots, parameters, text, epilogue);
+    return fmt::format("{{\n{}{}{}{}{}{}kiln_exit: ;\n{}}}\n", pragmas, prologue, shadows, m_slots, parameters, text,
+                       epilogue);
 }
 
 std::string FunctionWriter::helper()
 {
     const QualType type = m_function->getReturnType();
     const std::string zero = m_types.zero(type);
-    std::string prologue = type->isVoidType() ? "" : fmt::format("{}{};\n", m_types.declare(type, "kiln_result"), zero.empty() ? "" : " = " + zero);
+    std::string prologue = type->isVoidType() ? ""
+                                              : fmt::format("{}{};\n", m_types.declare(type, "kiln_result"),
+                                                            zero.empty() ? "" : " = " + zero);
     std::string epilogue = type->isVoidType() ? "" : "return kiln_result;\n";
     if (m_facts.scopes[{m_function->getBody(), true}].isMeeting) {
         prologue += "uint kiln_was_apart = kiln_s->is_apart;\n";
@@ -114,8 +121,9 @@ std::string FunctionWriter::helper()
 
 std::string FunctionWriter::kernelPrologue(InstrumentedKernel& description)
 {
-    std::string text = "kiln_state kiln_own = {};\nprivate kiln_state* kiln_s = &kiln_own;\n"
-                       "kiln_begin(kiln_s, kiln_log, kiln_shadow, kiln_records, kiln_counts, kiln_shared, kiln_launch);\n";
+    std::string text =
+        "kiln_state kiln_own = {};\nprivate kiln_state* kiln_s = &kiln_own;\n"
+        "kiln_begin(kiln_s, kiln_log, kiln_shadow, kiln_records, kiln_counts, kiln_shared, kiln_launch);\n";
     if (m_program.options.isPartial)
         text += "if (kiln_s->group != 0 && kiln_s->group + 1 != kiln_s->groups) return;\n";
     const bool searches = !m_facts.searchedSpaces.empty();
@@ -124,7 +132,8 @@ std::string FunctionWriter::kernelPrologue(InstrumentedKernel& description)
     if (m_facts.hasCopies)
         text += "ulong kiln_events[KILN_EVENTS] = {};\nkiln_s->events = kiln_events;\n";
     for (const ::clang::ParmVarDecl* parameter : m_function->parameters()) {
-        if (parameter->getType()->isPointerType() || parameter->getType()->isImageType() || parameter->getType()->isSamplerT())
+        if (parameter->getType()->isPointerType() || parameter->getType()->isImageType()
+            || parameter->getType()->isSamplerT())
             m_program.regionOf(parameter, true);
     }
     std::size_t locals = 0;
@@ -134,16 +143,19 @@ std::string FunctionWriter::kernelPrologue(InstrumentedKernel& description)
         const bool isOwn = known.variable && known.variable->getParentFunctionOrMethod() == m_function;
         const bool isShared = known.variable && !known.isPointee && region.space == AddressSpace::Global;
         const std::string argument = fmt::format("kiln_region{}", number);
-        if ((isOwn && known.isPointee) || (region.stride > 0 && (isShared || (isOwn && region.space == AddressSpace::Local))))
+        if ((isOwn && known.isPointee)
+            || (region.stride > 0 && (isShared || (isOwn && region.space == AddressSpace::Local))))
             description.regions.push_back(number);
         if (isShared && region.stride > 0)
             text += fmt::format("kiln_s->statics[{}] = {}.y;\n", m_program.staticSlot(number), argument);
         if (isOwn && known.isPointee) {
             const bool isPointer = known.variable->getType()->isPointerType();
-            const std::string cell = (region.space == AddressSpace::Local ? "kiln_s->local_cell + " : "") + argument + ".y";
+            const std::string cell =
+                (region.space == AddressSpace::Local ? "kiln_s->local_cell + " : "") + argument + ".y";
             const std::string name = known.variable->getNameAsString();
             text += fmt::format("kiln_origin kiln_origin{} = {};\n", *region.parameter,
-                                m_program.originText(number, isPointer && !name.empty() ? "(ulong)" + name : "0", argument + ".x", cell));
+                                m_program.originText(number, isPointer && !name.empty() ? "(ulong)" + name : "0",
+                                                     argument + ".x", cell));
             if (searches && isPointer)
                 text += fmt::format("kiln_s->known[{}] = kiln_origin{};\n", number, *region.parameter);
         } else if (known.variable && known.variable->isFileVarDecl()
@@ -152,7 +164,8 @@ std::string FunctionWriter::kernelPrologue(InstrumentedKernel& description)
         }
         if (isOwn && region.space == AddressSpace::Local && region.stride > 0)
             text += fmt::format("kiln_s->locals[{}] = {};\n", locals++,
-                                known.isPointee ? fmt::format("kiln_origin{}", *region.parameter) : regionValue(known.variable, false).origin);
+                                known.isPointee ? fmt::format("kiln_origin{}", *region.parameter)
+                                                : regionValue(known.variable, false).origin);
     }
     m_program.draft.mostLocalRegions = std::max(m_program.draft.mostLocalRegions, locals);
     return text;
@@ -166,7 +179,8 @@ std::string FunctionWriter::kernel(InstrumentedKernel& description)
         added += fmt::format(", ulong2 kiln_region{}", region);
     const TokenSpan list = parameterSpan(m_function);
     const std::string own = m_function->getNumParams() > 0 ? m_source.text({list.first + 1, list.last - 1}) + ", " : "";
-    return m_source.text({m_source.declarationStart(m_function), spanOf(m_function->getBody()).first - 1}, {{list, "(" + own + added + ")"}})
+    return m_source.text({m_source.declarationStart(m_function), spanOf(m_function->getBody()).first - 1},
+                         {{list, "(" + own + added + ")"}})
          + body(prologue, m_program.isFull() ? "kiln_add_counts(kiln_s, kiln_counts);\n" : "");
 }
 
@@ -201,7 +215,11 @@ Value FunctionWriter::callHelper(const CallExpr* call, const ::clang::FunctionDe
 
     const QualType type = callee->getReturnType();
     const ValueFacts returned = factsOf(callee);
-    Value result{fmt::format("{}({})", copyName(m_source, callee), fmt::join(arguments, ", ")), {}, returned.roots, {}, returned.isVarying};
+    Value result{fmt::format("{}({})", copyName(m_source, callee), fmt::join(arguments, ", ")),
+                 {},
+                 returned.roots,
+                 {},
+                 returned.isVarying};
     std::string copies;
     if (type->isPointerType())
         copies = (result.origin = newSlot("kiln_origin", "KILN_NOWHERE")) + " = kiln_s->returned; ";
@@ -209,7 +227,8 @@ Value FunctionWriter::callHelper(const CallExpr* call, const ::clang::FunctionDe
         copies += (result.unset = newSlot("uint")) + " = kiln_s->returned_unset; ";
     const std::string held = newName();
     result.code = copies.empty() ? fmt::format("({{ {}{}; }})", setup, result.code)
-                                 : fmt::format("({{ {}{} = {}; {}{}; }})", setup, m_types.declare(type, held), result.code, copies, held);
+                                 : fmt::format("({{ {}{} = {}; {}{}; }})", setup, m_types.declare(type, held),
+                                               result.code, copies, held);
     return result;
 }
 

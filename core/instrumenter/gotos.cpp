@@ -48,13 +48,16 @@ std::size_t addGotoRanges(const ::clang::Stmt* statement, std::vector<GotoRange>
             const auto jumps = [&](const ::clang::Stmt* sibling) { return gotosTo(label, sibling) > 0; };
             if (const auto* first = std::find_if(block->body_begin(), at, jumps); first != at)
                 ranges.push_back({label, false, {first, at}});
-            if (const auto* end = std::find_if(block->body_rbegin(), std::reverse_iterator(at), jumps).base(); end != at)
+            if (const auto* end = std::find_if(block->body_rbegin(), std::reverse_iterator(at), jumps).base();
+                end != at)
                 ranges.push_back({label, true, {at, end}});
             covered += gotosTo(label, block);
         }
         if (!widenToNest(ranges))
             return 0;
-        std::ranges::stable_sort(ranges, std::greater(), [](const GotoRange& range) { return std::pair(range.statements.size(), !range.isBackward); });
+        std::ranges::stable_sort(ranges, std::greater(), [](const GotoRange& range) {
+            return std::pair(range.statements.size(), !range.isBackward);
+        });
         all.insert(all.end(), ranges.begin(), ranges.end());
     }
     for (const ::clang::Stmt* child : statement->children())

@@ -69,13 +69,15 @@ private:
         if (function != definition) {
             while (source.tokens()[span.last].text != ";")
                 ++span.last;
-            const std::string copy = isCalled ? FunctionWriter(m_program, definition, false).helperHeader(function) + ";\n" : "";
+            const std::string copy =
+                isCalled ? FunctionWriter(m_program, definition, false).helperHeader(function) + ";\n" : "";
             return isKernel ? Replacement{span, copy} : Replacement{{span.last, span.last}, ";" + copy};
         }
         const TokenSpan body = source.span(function->getBody()->getSourceRange());
         std::string text = isCalled ? FunctionWriter(m_program, function, false).helper() : "";
         if (const KernelToInstrument* kernel = wanted(function)) {
-            text += FunctionWriter(m_program, function, true).kernel(result.kernels.emplace_back(InstrumentedKernel{kernel->name}));
+            text += FunctionWriter(m_program, function, true)
+                        .kernel(result.kernels.emplace_back(InstrumentedKernel{kernel->name}));
             for (std::uint32_t i = 0; i < kernel->aliases.size() && i < function->getNumParams(); ++i) {
                 if (kernel->aliases[i] < i)
                     m_program.mergeRegions({m_program.regionOf(function->getParamDecl(i), true),
@@ -113,7 +115,8 @@ private:
         const Facts& facts = m_program.facts;
         for (const KernelToInstrument& kernel : m_program.options.kernels) {
             if (!findNamed(result.kernels, kernel.name))
-                refuse("Clang does not find the kernel {}, which the driver does. Check the #if lines around it.", inQuotes(kernel.name));
+                refuse("Clang does not find the kernel {}, which the driver does. Check the #if lines around it.",
+                       inQuotes(kernel.name));
         }
         for (std::uint32_t number = 0; number < facts.regions.size(); ++number)
             result.regions.push_back(m_program.describeRegion(number));

@@ -105,7 +105,8 @@ void FunctionWriter::index(Place& place, const Expr* index, std::uint64_t stride
     }
     const Value position = value(index);
     name = newName();
-    place.setup += fmt::format("{} = {}; ", m_types.declare(index->getType(), name), use(position, index, "indexes with"));
+    place.setup +=
+        fmt::format("{} = {}; ", m_types.declare(index->getType(), name), use(position, index, "indexes with"));
     place.offset += fmt::format(" + (ulong){} * {}", name, stride);
     place.isVarying |= position.isVarying;
     if (length)

@@ -39,7 +39,9 @@ std::uint32_t ProgramContext::addSite(::clang::SourceLocation location, std::str
 std::uint32_t ProgramContext::regionOf(const ::clang::VarDecl* variable, bool isPointee)
 {
     variable = variable ? variable->getCanonicalDecl() : nullptr;
-    const auto isIt = [&](const RegionFacts& known) { return known.variable == variable && known.isPointee == isPointee; };
+    const auto isIt = [&](const RegionFacts& known) {
+        return known.variable == variable && known.isPointee == isPointee;
+    };
     if (const auto known = std::ranges::find_if(facts.regions, isIt); known != facts.regions.end())
         return static_cast<std::uint32_t>(known - facts.regions.begin());
     RegionFacts& region = facts.regions.emplace_back(RegionFacts{variable, isPointee});
@@ -48,9 +50,8 @@ std::uint32_t ProgramContext::regionOf(const ::clang::VarDecl* variable, bool is
     if (variable && !isHandle(type))
         region.space = spaceOf(isPointee ? type->getPointeeType() : type).value_or(AddressSpace::Global);
     if (variable && !isPointee)
-        region.granule = std::min(types.alignmentOf(type), region.space == AddressSpace::Private
-                                                               ? types.maskShape(type).step
-                                                               : region.granule);
+        region.granule = std::min(types.alignmentOf(type),
+                                  region.space == AddressSpace::Private ? types.maskShape(type).step : region.granule);
     return static_cast<std::uint32_t>(facts.regions.size() - 1);
 }
 

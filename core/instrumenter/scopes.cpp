@@ -1,7 +1,7 @@
 // Finds the branches on which a group's work-items may part, and makes them vote where a barrier depends on one.
 //
-// A vote is itself a barrier, so it can stand only where the whole group is together. A jump out of a scope is therefore
-// put off until the scope's end, and voted on there.
+// A vote is itself a barrier, so it can stand only where the whole group is together. A jump out of a scope is
+// therefore put off until the scope's end, and voted on there.
 
 #include "core/instrumenter/function_writer.h"
 
@@ -28,7 +28,8 @@ bool isGotoLoop(const Scope& scope)
 std::vector<const Stmt*> FunctionWriter::statementsOf(Scope scope) const
 {
     const auto range = std::ranges::find(m_gotoRanges, scope, &GotoRange::scope);
-    return range == m_gotoRanges.end() ? std::vector{scope.statement} : std::vector<const Stmt*>(range->statements.begin(), range->statements.end());
+    return range == m_gotoRanges.end() ? std::vector{scope.statement}
+                                       : std::vector<const Stmt*>(range->statements.begin(), range->statements.end());
 }
 
 bool FunctionWriter::isOpen(Scope scope) const
@@ -44,7 +45,8 @@ bool FunctionWriter::canVote() const
 bool FunctionWriter::mayBeApart(std::size_t innerScopesLeftOut)
 {
     const auto isMeeting = [&](const OpenScope& open) { return m_facts.scopes[open.scope].isMeeting; };
-    return (!m_isKernel && m_facts.functions[m_function].mayRunApart) || std::ranges::any_of(std::span(m_scopes).first(m_scopes.size() - innerScopesLeftOut), isMeeting);
+    return (!m_isKernel && m_facts.functions[m_function].mayRunApart)
+        || std::ranges::any_of(std::span(m_scopes).first(m_scopes.size() - innerScopesLeftOut), isMeeting);
 }
 
 /// Whether only some of the work-items that have the variable may be running.
@@ -52,8 +54,10 @@ bool FunctionWriter::isSplitSince(const VarDecl* variable)
 {
     const std::size_t declared = m_source.tokenAt(variable->getLocation());
     return m_hasWildGoto || std::ranges::any_of(m_scopes, [&](const OpenScope& open) {
-        return &open != &m_scopes.front() && (isGotoRange(open.scope) || declared < spanOf(open.scope.statement).first) && m_facts.scopes[open.scope].isSplit;
-    });
+               return &open != &m_scopes.front()
+                   && (isGotoRange(open.scope) || declared < spanOf(open.scope.statement).first)
+                   && m_facts.scopes[open.scope].isSplit;
+           });
 }
 
 /// Whether the scope around this one can come to a barrier after it.
@@ -75,7 +79,8 @@ std::string FunctionWriter::inScope(Scope scope, const std::function<std::string
 {
     const auto* expression = scope.isBody ? nullptr : llvm::dyn_cast<Expr>(scope.statement);
     OpenScope opened{scope, m_intervals.current()};
-    opened.votesOnExits = canVote() && !expression && !m_facts.scopes[scope].varyingExits.empty() && isFollowedByBarrier(scope);
+    opened.votesOnExits =
+        canVote() && !expression && !m_facts.scopes[scope].varyingExits.empty() && isFollowedByBarrier(scope);
     opened.isWrapped = opened.votesOnExits || m_facts.scopes[scope].isMeeting;
     opened.label = newName();
     opened.way = opened.isWrapped ? newName() : "";
@@ -93,15 +98,21 @@ std::string FunctionWriter::inScope(Scope scope, const std::function<std::string
         const QualType type = expression->getType();
         const std::string held = newName();
         return type->isVoidType() ? fmt::format("({{ {} {}; {} (void)0; }})", begin, text, end)
-                                  : fmt::format("({{ {} {} = {}; {} = {}; {} {}; }})", begin, m_types.declare(type, held),
-                                                m_types.zero(type), held, text, end, held);
+                                  : fmt::format("({{ {} {} = {}; {} = {}; {} {}; }})", begin,
+                                                m_types.declare(type, held), m_types.zero(type), held, text, end, held);
     }
     std::string exits;
     if (closed.votesOnExits) {
-        m_facts.hasVotes = true;
-        for (const Scope& target : m_facts.scopes[scope].varyingExits)
+        bool leavesLoop = false;
+        for (const Scope& target : m_facts.scopes[scope].varyingExits) {
             m_facts.scopes[target].isMeeting = true;
-        exits = fmt::format("kiln_vote(kiln_s, {}, {}, {:d});\n", m_program.addSite(statementsOf(scope).front()->getBeginLoc(), "goes another way"), closed.way, mayBeApart());
+            const auto repeatsBarrier = [&](const OpenScope& open) {
+                return isGotoLoop(open.scope) || (isLoop(open.scope) && m_program.hasBarrier(open.scope.statement));
+            };
+            leavesLoop |=
+                std::any_of(std::ranges::find(m_scopes, target, &OpenScope::scope), m_scopes.end(), repeatsBarrier);
+        }
+        exits = vote(statementsOf(scope).front()->getBeginLoc(), closed.way, mayBeApart(), leavesLoop) + "\n";
     }
     for (std::size_t i = 0; i < closed.exits.size(); ++i)
         exits += fmt::format("if ({} == {}) {}\n", closed.way, i + 1, jumpText(closed.exits[i]));
@@ -118,19 +129,30 @@ std::string FunctionWriter::condition(const Expr* expression, bool isSwitch)
     if (!test.isVarying || !m_program.isFull() || !m_program.hasBarrier(scope.statement))
         return code;
     if (m_hasWildGoto)
-        return fmt::format("({}, {})", gap(expression->getBeginLoc(), "whether barriers diverge in a function whose goto enters a block"), code);
-    m_facts.hasVotes = m_facts.scopes[scope].isMeeting = true;
+        return fmt::format(
+            "({}, {})",
+            gap(expression->getBeginLoc(), "whether barriers diverge in a function whose goto enters a block"), code);
+    m_facts.scopes[scope].isMeeting = true;
     const std::string held = newName();
-    return fmt::format("({{ {} = ({}); kiln_vote(kiln_s, {}, {}, {:d}); {}; }})",
+    return fmt::format("({{ {} = ({}); {} {}; }})",
                        isSwitch ? m_types.declare(expression->getType(), held) : "bool " + held, code,
-                       m_program.addSite(expression->getBeginLoc(), "goes another way"), held, mayBeApart(isLoop(scope) ? 0 : 1), held);
+                       vote(expression->getBeginLoc(), held, mayBeApart(isLoop(scope) ? 0 : 1), isLoop(scope)), held);
+}
+
+std::string FunctionWriter::vote(SourceLocation location, const std::string& way, bool isPerhapsApart, bool leavesLoop)
+{
+    m_facts.hasVotes = true;
+    const std::uint32_t site = m_program.addSite(location, "goes another way");
+    return fmt::format("kiln_vote(kiln_s, {}, {}, {:d});{}", site, way, isPerhapsApart,
+                       leavesLoop ? fmt::format(" kiln_note_parting(kiln_s, {});", site) : "");
 }
 
 FunctionWriter::Jump FunctionWriter::breakOrContinue(bool isBreak) const
 {
     const auto isTarget = [&](const OpenScope& open) {
-        return isBreak ? isLoop(open.scope) || (!open.scope.isBody && llvm::isa<::clang::SwitchStmt>(open.scope.statement))
-                       : open.scope.isBody && !isGotoRange(open.scope);
+        return isBreak
+                 ? isLoop(open.scope) || (!open.scope.isBody && llvm::isa<::clang::SwitchStmt>(open.scope.statement))
+                 : open.scope.isBody && !isGotoRange(open.scope);
     };
     return {std::find_if(m_scopes.rbegin(), m_scopes.rend(), isTarget)->scope, isBreak ? "break" : "continue"};
 }
@@ -147,9 +169,9 @@ std::string FunctionWriter::jump(const Jump& jump)
     }
     m_facts.scopes[jump.target].isSplit |= isVarying;
     // A loop joins its end with its head, so every jump may do so.
-    m_intervals.join(open + 1 == m_scopes.rend() ? m_intervals.endsOf(m_function).second
+    m_intervals.join(open + 1 == m_scopes.rend()                       ? m_intervals.endsOf(m_function).second
                      : open->scope.isBody && !isGotoRange(open->scope) ? (open + 1)->head
-                                                 : open->head);
+                                                                       : open->head);
     return jumpText(jump);
 }
 

@@ -5,7 +5,9 @@ namespace {
 
 bool hasContinue(const Stmt* statement)
 {
-    return statement && (llvm::isa<::clang::ContinueStmt>(statement) || std::any_of(statement->child_begin(), statement->child_end(), hasContinue));
+    return statement
+        && (llvm::isa<::clang::ContinueStmt>(statement)
+            || std::any_of(statement->child_begin(), statement->child_end(), hasContinue));
 }
 
 } // namespace
@@ -21,7 +23,8 @@ std::string FunctionWriter::sequence(std::span<Stmt* const> statements, std::siz
     while (!statements.empty()) {
         const std::size_t first = spanOf(statements.front()).first;
         const auto range = std::ranges::find_if(m_gotoRanges, [&](const GotoRange& known) {
-            return known.statements.data() == statements.data() && known.statements.size() <= statements.size() && !isOpen(known.scope());
+            return known.statements.data() == statements.data() && known.statements.size() <= statements.size()
+                && !isOpen(known.scope());
         });
         const std::size_t count = range == m_gotoRanges.end() ? 1 : range->statements.size();
         const auto writeRange = [&] {
@@ -45,8 +48,12 @@ std::string FunctionWriter::goTo(const ::clang::GotoStmt* go)
         return jump({{label, spanOf(label).first < spanOf(go).first}, keyword}) + "\n";
     m_intervals.join(m_scopes.front().head);
     const auto isSplit = [&](const OpenScope& open) { return m_facts.scopes[open.scope].isSplit; };
-    const bool isUnchecked = m_program.isFull() && m_program.hasBarrier(m_function->getBody()) && std::ranges::any_of(m_scopes, isSplit);
-    return fmt::format("{}; {};\n", isUnchecked ? gap(go->getBeginLoc(), "whether barriers diverge in a function whose goto enters a block") : "", keyword);
+    const bool isUnchecked =
+        m_program.isFull() && m_program.hasBarrier(m_function->getBody()) && std::ranges::any_of(m_scopes, isSplit);
+    return fmt::format(
+        "{}; {};\n",
+        isUnchecked ? gap(go->getBeginLoc(), "whether barriers diverge in a function whose goto enters a block") : "",
+        keyword);
 }
 
 std::string FunctionWriter::statement(const Stmt* statement)
@@ -74,7 +81,9 @@ std::string FunctionWriter::statement(const Stmt* statement)
     if (const auto* exit = llvm::dyn_cast<::clang::ReturnStmt>(statement))
         return returnStatement(exit);
     if (const auto* label = llvm::dyn_cast<::clang::SwitchCase>(statement)) {
-        const auto isSwitch = [](const OpenScope& open) { return !open.scope.isBody && llvm::isa<::clang::SwitchStmt>(open.scope.statement); };
+        const auto isSwitch = [](const OpenScope& open) {
+            return !open.scope.isBody && llvm::isa<::clang::SwitchStmt>(open.scope.statement);
+        };
         m_intervals.join(std::find_if(m_scopes.rbegin(), m_scopes.rend(), isSwitch)->head);
         const std::string head = m_source.text({spanOf(label).first, m_source.tokenAt(label->getColonLoc())});
         return head + " ;\n" + this->statement(label->getSubStmt());
@@ -129,13 +138,16 @@ std::string FunctionWriter::loop(const Stmt* loop)
         const bool isCounted = counted && test && counted->getInc() && m_checks == checks;
         m_intervals.join(head);
         const bool isTogether = canVote() && m_program.hasBarrier(inner) && !mayBeApart() && hasContinue(inner);
-        const std::string turn = (isTogether ? "kiln_begin_turn();\n" : "") + inScope({inner, true}, [&] { return statement(inner); });
+        const std::string turn =
+            (isTogether ? "kiln_begin_turn();\n" : "") + inScope({inner, true}, [&] { return statement(inner); });
         m_intervals.join(head);
         const std::string step = counted && counted->getInc() ? separate(counted->getInc()).code : "";
         m_intervals.join(head);
         if (!isCounted && m_checks > checks && !m_program.hasBarrier(loop))
-            goesOn = fmt::format("({}) && kiln_goes_on(kiln_s, {})", goesOn, m_program.addSite(loop->getBeginLoc(), "leaves"));
-        return trailing ? fmt::format("do {{\n{}}} while ({});\n", turn, goesOn) : fmt::format("for (; {}; {}) {{\n{}}}\n", goesOn, step, turn);
+            goesOn = fmt::format("({}) && kiln_goes_on(kiln_s, {})", goesOn,
+                                 m_program.addSite(loop->getBeginLoc(), "leaves"));
+        return trailing ? fmt::format("do {{\n{}}} while ({});\n", turn, goesOn)
+                        : fmt::format("for (; {}; {}) {{\n{}}}\n", goesOn, step, turn);
     });
     return fmt::format("{{ {}{}}}\n", start, text);
 }
@@ -145,7 +157,9 @@ std::string FunctionWriter::assembly(const ::clang::GCCAsmStmt* assembly)
 {
     const std::string code = assembly->getAsmString()->getString().str();
     static const std::array<std::string_view, 7> accesses{"ld.", "st.", "atom.", "red.", "cp.", "bar.", "ldmatrix"};
-    bool isGap = std::ranges::any_of(accesses, [&](std::string_view access) { return code.find(access) != std::string::npos; }) && code.find('[') != std::string::npos;
+    bool isGap =
+        std::ranges::any_of(accesses, [&](std::string_view access) { return code.find(access) != std::string::npos; })
+        && code.find('[') != std::string::npos;
     std::vector<Replacement> operands;
     std::string before, after;
     for (const Expr* output : assembly->outputs()) {
@@ -153,7 +167,8 @@ std::string FunctionWriter::assembly(const ::clang::GCCAsmStmt* assembly)
         Value result{newName()};
         result.isVarying = true;
         const bool isRead = assembly->isOutputPlusConstraint(operands.size());
-        before += fmt::format("{}{}; ", m_types.declare(target.type, result.code), isRead ? " = " + load(target).code : "");
+        before +=
+            fmt::format("{}{}; ", m_types.declare(target.type, result.code), isRead ? " = " + load(target).code : "");
         after += store(target, target.type->isPointerType() ? lookedUp(result, target.type) : result).code + "; ";
         operands.push_back({spanOf(output), result.code});
     }
@@ -163,7 +178,8 @@ std::string FunctionWriter::assembly(const ::clang::GCCAsmStmt* assembly)
         makeOpaque(given.roots);
         operands.push_back({spanOf(input), given.code});
     }
-    return fmt::format("{{ {}; {}{}; {}}}\n", isGap ? gap(assembly->getBeginLoc(), "what inline assembly does with memory") : "", before,
+    return fmt::format("{{ {}; {}{}; {}}}\n",
+                       isGap ? gap(assembly->getBeginLoc(), "what inline assembly does with memory") : "", before,
                        m_source.text(spanOf(assembly), std::move(operands)), after);
 }
 

@@ -11,14 +11,16 @@ std::string FunctionWriter::arrive(SourceLocation location)
     // Going straight to where the ways meet leaves one branch round the barriers. PoCL copies all that follows each.
     const auto isExit = [&](const OpenScope& open) {
         const bool isFunction = &open == &m_scopes.front();
-        return isFunction || (open.isWrapped && !open.scope.isBody && !llvm::isa<Expr>(open.scope.statement) && m_facts.scopes[open.scope].isMeeting);
+        return isFunction
+            || (open.isWrapped && !open.scope.isBody && !llvm::isa<Expr>(open.scope.statement)
+                && m_facts.scopes[open.scope].isMeeting);
     };
     const auto exit = std::find_if(m_scopes.rbegin(), m_scopes.rend(), isExit);
     const auto isMeeting = [&](const OpenScope& open) { return m_facts.scopes[open.scope].isMeeting; };
     // If the ways meet earlier than that, the others go on to barriers that this work-item must reach too.
     const auto meeting = std::find_if(m_scopes.rbegin(), exit, isMeeting);
-    return fmt::format("if (kiln_s->is_apart) {{ kiln_diverge(kiln_s, {}); goto {}; }}", m_program.addSite(location, "reaches this"),
-                       (meeting == exit ? exit : meeting)->label);
+    return fmt::format("if (kiln_s->is_apart) {{ kiln_diverge(kiln_s, {}); goto {}; }}",
+                       m_program.addSite(location, "reaches this"), (meeting == exit ? exit : meeting)->label);
 }
 
 Value FunctionWriter::barrier(const CallExpr* call, std::string_view name)
@@ -34,7 +36,9 @@ Value FunctionWriter::barrier(const CallExpr* call, std::string_view name)
                                          call->getNumArgs() > 1 ? ", " + value(call->getArg(1)).code : "");
     if (name == "sub_group_barrier") {
         m_facts.hasSubGroupBarriers = true;
-        return {fmt::format("({{ {0} {1}; kiln_tick(kiln_s, {2} & CLK_LOCAL_MEM_FENCE, {2} & ~CLK_LOCAL_MEM_FENCE); }})", setup, real, flags)};
+        return {
+            fmt::format("({{ {0} {1}; kiln_tick(kiln_s, {2} & CLK_LOCAL_MEM_FENCE, {2} & ~CLK_LOCAL_MEM_FENCE); }})",
+                        setup, real, flags)};
     }
     ::clang::Expr::EvalResult known;
     if (argument->EvaluateAsInt(known, m_source.context()) && known.Val.getInt()[0]) // CLK_LOCAL_MEM_FENCE
@@ -56,7 +60,8 @@ Value FunctionWriter::fence(const CallExpr* call, std::string_view)
 Value FunctionWriter::event(const Expr* expression, const std::string& lvalue)
 {
     const auto* copy = llvm::dyn_cast<CallExpr>(expression->IgnoreParenImpCasts());
-    if (copy && !definitionCalledBy(copy) && (calleeName(copy) == "async_work_group_copy" || calleeName(copy) == "async_work_group_strided_copy"))
+    if (copy && !definitionCalledBy(copy)
+        && (calleeName(copy) == "async_work_group_copy" || calleeName(copy) == "async_work_group_strided_copy"))
         return asynchronousCopy(copy, "(ulong)&" + lvalue);
     Value result = value(expression);
     if (m_facts.hasCopies && !expression->IgnoreParenCasts()->getType()->isIntegerType())
@@ -69,9 +74,10 @@ Value FunctionWriter::asynchronousCopy(const CallExpr* call, const std::string& 
     const bool isStrided = call->getNumArgs() == 5;
     std::array sides{pointee(call->getArg(0)), pointee(call->getArg(1))};
     const std::string count = newName(), stride = newName(), isWhole = newName();
-    std::string setup = fmt::format("{}{}size_t {} = {}, {} = {}; bool {} = 1; ", sides[0].setup, sides[1].setup, count,
-                                    use(value(call->getArg(2)), call->getArg(2), "copies by"), stride,
-                                    isStrided ? use(value(call->getArg(3)), call->getArg(3), "copies by") : "1", isWhole);
+    std::string setup =
+        fmt::format("{}{}size_t {} = {}, {} = {}; bool {} = 1; ", sides[0].setup, sides[1].setup, count,
+                    use(value(call->getArg(2)), call->getArg(2), "copies by"), stride,
+                    isStrided ? use(value(call->getArg(3)), call->getArg(3), "copies by") : "1", isWhole);
     std::string hooks;
     for (Place& side : sides) {
         const bool isWrite = &side == sides.data();
@@ -83,12 +89,14 @@ Value FunctionWriter::asynchronousCopy(const CallExpr* call, const std::string& 
         const Access first = check(side, action);
         side.offset = fmt::format(" + ({} - 1) * {} * {}", count, step, side.shape.bytes);
         const Access last = check(side, action);
-        setup += fmt::format("if ({0}) {{ {1}if ({2}) {{ {3}{4} &= {5}; }} else {4} = 0; }} ", count, first.setup, first.isAllowed, last.setup, isWhole, last.isAllowed);
+        setup += fmt::format("if ({0}) {{ {1}if ({2}) {{ {3}{4} &= {5}; }} else {4} = 0; }} ", count, first.setup,
+                             first.isAllowed, last.setup, isWhole, last.isAllowed);
         const std::string origin = newName();
         const std::string where = fmt::format("{0}, (ulong){1} - {0}.base", origin, side.pointer);
         hooks += fmt::format("kiln_origin {} = {}; ", origin, originOrNone(side.root));
         if (m_program.seeksOrigin() && isWrite)
-            hooks += fmt::format("kiln_stored(kiln_s, {}, {}, {} * {} * {}); ", first.site, where, count, step, side.shape.bytes);
+            hooks += fmt::format("kiln_stored(kiln_s, {}, {}, {} * {} * {}); ", first.site, where, count, step,
+                                 side.shape.bytes);
         if (!m_program.isFull())
             continue;
         if (isWrite) {
@@ -105,13 +113,16 @@ Value FunctionWriter::asynchronousCopy(const CallExpr* call, const std::string& 
     if (m_program.isFull()) {
         m_facts.hasCopies = m_facts.hasClock = true;
         // A copy that joins an event gives that event a second name.
-        const bool isRenamed = !earlier->IgnoreParenCasts()->getType()->isIntegerType() && "(ulong)&" + verbatim(earlier) != event;
-        hooks = fmt::format("kiln_begin_copy(kiln_s, {}, {}); {}{}kiln_s->pending |= 1u << kiln_s->copies % KILN_EVENTS; ",
-                            m_program.addSite(call->getBeginLoc(), "reaches this"), event,
-                            isRenamed ? "kiln_forget_events(kiln_s); " : "", hooks);
+        const bool isRenamed =
+            !earlier->IgnoreParenCasts()->getType()->isIntegerType() && "(ulong)&" + verbatim(earlier) != event;
+        hooks =
+            fmt::format("kiln_begin_copy(kiln_s, {}, {}); {}{}kiln_s->pending |= 1u << kiln_s->copies % KILN_EVENTS; ",
+                        m_program.addSite(call->getBeginLoc(), "reaches this"), event,
+                        isRenamed ? "kiln_forget_events(kiln_s); " : "", hooks);
     }
-    return {fmt::format("({{ {0}{1} {2} = {3} ? {2} : 0; {4}{5}({6}, {7}, {2}{8}, {9}); }})", setup, arrive(call->getBeginLoc()), count,
-                        isWhole, hooks, calleeName(call), sides[0].pointer, sides[1].pointer, isStrided ? ", " + stride : "", value(earlier).code)};
+    return {fmt::format("({{ {0}{1} {2} = {3} ? {2} : 0; {4}{5}({6}, {7}, {2}{8}, {9}); }})", setup,
+                        arrive(call->getBeginLoc()), count, isWhole, hooks, calleeName(call), sides[0].pointer,
+                        sides[1].pointer, isStrided ? ", " + stride : "", value(earlier).code)};
 }
 
 Value FunctionWriter::waitForCopies(const CallExpr* call)
@@ -122,10 +133,12 @@ Value FunctionWriter::waitForCopies(const CallExpr* call)
     const std::string count = newName(), events = newName();
     const Expr* list = call->getArg(1)->IgnoreParenImpCasts();
     const std::string given = value(list->getType()->isArrayType() ? call->getArg(1) : list).code;
-    // The barrier lets every work-item see what the others recorded of the copies. It orders none of the user's accesses.
-    return {fmt::format("({{ int {0} = {1}; private event_t* {2} = (private event_t*){3}; {4} wait_group_events({0}, {2}); "
-                        "barrier(CLK_GLOBAL_MEM_FENCE); kiln_wait(kiln_s, (ulong){2}, {0}); }})",
-                        count, value(call->getArg(0)).code, events, given, arrive(call->getBeginLoc()))};
+    // The barrier lets every work-item see what the others recorded of the copies. It orders none of the user's
+    // accesses.
+    return {
+        fmt::format("({{ int {0} = {1}; private event_t* {2} = (private event_t*){3}; {4} wait_group_events({0}, {2}); "
+                    "barrier(CLK_GLOBAL_MEM_FENCE); kiln_wait(kiln_s, (ulong){2}, {0}); }})",
+                    count, value(call->getArg(0)).code, events, given, arrive(call->getBeginLoc()))};
 }
 
 } // namespace kiln::instrument

@@ -12,7 +12,10 @@ std::string scalarName(const ::clang::BuiltinType& type, const ::clang::ASTConte
         return type.getName(context.getPrintingPolicy()).str();
     const std::uint64_t bits = context.getTypeSize(&type);
     return fmt::format("{}{}", type.isSignedInteger() ? "" : "u",
-                       bits == 8 ? "char" : bits == 16 ? "short" : bits == 32 ? "int" : "long");
+                       bits == 8    ? "char"
+                       : bits == 16 ? "short"
+                       : bits == 32 ? "int"
+                                    : "long");
 }
 
 } // namespace
@@ -113,7 +116,11 @@ std::string Types::zero(QualType type)
 std::string Types::bitsOf(QualType type) const
 {
     const std::uint64_t size = sizeOf(laneType(type));
-    return fmt::format("{}{}", size == 1 ? "char" : size == 2 ? "short" : size == 4 ? "int" : "long",
+    return fmt::format("{}{}",
+                       size == 1   ? "char"
+                       : size == 2 ? "short"
+                       : size == 4 ? "int"
+                                   : "long",
                        type->isVectorType() ? std::to_string(laneCount(type)) : "");
 }
 
@@ -147,7 +154,8 @@ std::uint32_t Types::fieldBits(QualType type, std::uint64_t offset, std::uint64_
             bits |= fieldBits(array->getElementType(), offset + i * sizeOf(array->getElementType()), step);
     } else if (const ::clang::RecordDecl* record = type->getAsRecordDecl()) {
         for (const ::clang::FieldDecl* field : record->fields()) // which member of a union is meant is not known
-            bits |= record->isUnion() ? 0 : fieldBits(field->getType(), offset + context.getFieldOffset(field) / 8, step);
+            bits |=
+                record->isUnion() ? 0 : fieldBits(field->getType(), offset + context.getFieldOffset(field) / 8, step);
     } else if (offset / step < 32) {
         bits = lowBits(laneCount(type) * sizeOf(laneType(type)) / step) << offset / step;
     }

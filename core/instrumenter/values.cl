@@ -71,6 +71,15 @@ KILN_HOOK void kiln_begin_turn(void)
 #endif
 }
 
+// PoCL runs a loop with a barrier for the whole group or not at all, so no later barrier would see that some left it.
+KILN_HOOK void kiln_note_parting(private kiln_state* s, uint site)
+{
+#if defined(POCL_DEVICE_ADDRESS_BITS)
+    if (s->is_apart && s->apart_site == site)
+        kiln_log_fault(s->log, KILN_PARTING, site, site, 0, s->item, 0, s->item - s->local_id + s->apart_item);
+#endif
+}
+
 KILN_HOOK void kiln_diverge(private kiln_state* s, uint site)
 {
     if (!s->has_diverged)

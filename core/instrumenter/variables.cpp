@@ -146,10 +146,11 @@ std::string FunctionWriter::declaration(const ::clang::DeclStmt* statement)
         if (const std::string copies = copyShadows(variable, first); !copies.empty()) {
             const std::string held = newName();
             // A comma expression ends no compound literal's life, as a block would.
-            first.code = type->isPointerType() && llvm::isa<::clang::CompoundLiteralExpr>(init->IgnoreParenCasts())
-                           ? fmt::format("({} = {}, {}{})", variable->getNameAsString(), first.code, copies,
-                                         variable->getNameAsString())
-                           : fmt::format("({{ {} = {}; {}{}; }})", m_types.declare(type, held), first.code, copies, held);
+            first.code =
+                type->isPointerType() && llvm::isa<::clang::CompoundLiteralExpr>(init->IgnoreParenCasts())
+                    ? fmt::format("({} = {}, {}{})", variable->getNameAsString(), first.code, copies,
+                                  variable->getNameAsString())
+                    : fmt::format("({{ {} = {}; {}{}; }})", m_types.declare(type, held), first.code, copies, held);
         }
         replacements.push_back({spanOf(init), std::move(first.code)});
     }

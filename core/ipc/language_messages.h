@@ -90,4 +90,5 @@ concept IsLanguageRequest = OneOf<T, ReadSource, FindFeatures, TranslateCuda, Us
 /// Their part of Message.
 #define KILN_LANGUAGE_MESSAGES                                                                                         \
     ReadSource, SourceReading, UseScratch, AnalyseCode, CodeAnalysis, CompleteCode, Completions, FindOverloads,        \
-        Overloads, DescribeSymbol, CodeSymbol, TranslateCuda, Translation, FindFeatures, FeatureUses, Instrument, InstrumentedProgram
+        Overloads, DescribeSymbol, CodeSymbol, TranslateCuda, Translation, FindFeatures, FeatureUses, Instrument,      \
+        InstrumentedProgram

@@ -326,7 +326,8 @@ void Vetter::check(const Message& request, Message& answer)
         // These need no vetting: a binary is only stored or handed on, and keys are only searched.
         [](OneOf<Done, ProgramBinary, ArrayKeys> auto&) {},
         // The helpers that hold Clang are always on this machine, and run no kernel that could damage them.
-        [](OneOf<SourceReading, FeatureUses, Translation, CodeAnalysis, Completions, Overloads, CodeSymbol, InstrumentedProgram> auto&) {},
+        [](OneOf<SourceReading, FeatureUses, Translation, CodeAnalysis, Completions, Overloads, CodeSymbol,
+                 InstrumentedProgram> auto&) {},
         // Child::ask() refuses a request that comes as an answer.
         [](IsRequest auto&) {},
     };

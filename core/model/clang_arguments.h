@@ -14,7 +14,8 @@ constexpr const char* driverMacrosFile = "/kiln/driver.h";
 constexpr const char* preludeFile = "/kiln/defines.h";
 
 /// `headers` is the folder of Clang's own headers.
-std::vector<std::string> openClArguments(const ProgramSource& program, const Dialect& dialect, std::string_view headers);
+std::vector<std::string> openClArguments(const ProgramSource& program, const Dialect& dialect,
+                                         std::string_view headers);
 std::string includeLines(const std::vector<std::string>& paths);
 /// The text of mainFile.
 std::string mainText(const ProgramSource& program);

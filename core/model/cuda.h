@@ -12,7 +12,8 @@ constexpr std::string_view renamedPrefix = "_cu_";
 constexpr std::string_view alignedPrefix = "_cu_aligned_";
 std::string withoutRenaming(std::string_view name);
 
-/// Check defines this macro as 1. A translation then keeps the divergent barriers and the races that CUDA's hardware would tolerate.
+/// Check defines this macro as 1. A translation then keeps the divergent barriers and the races that CUDA's hardware
+/// would tolerate.
 constexpr std::string_view checkedMacro = "KILN_IS_CHECKED";
 
 /// Whether any of its sources is a .cu file, which makes all of them CUDA.

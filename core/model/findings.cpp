@@ -11,15 +11,16 @@ namespace kiln {
 
 std::string_view findingKindName(FindingKind kind)
 {
-    constexpr std::array names{"out_of_bounds", "misaligned", "race",      "barrier_divergence", "overflow", "division_by_zero",
-                               "uninitialized", "nan",        "assertion", "other"};
+    constexpr std::array names{"out_of_bounds",    "misaligned",    "race", "barrier_divergence", "overflow",
+                               "division_by_zero", "uninitialized", "nan",  "assertion",          "other"};
     return names.at(static_cast<std::size_t>(kind));
 }
 
 std::string_view findingTitle(FindingKind kind)
 {
-    constexpr std::array titles{"Out of bounds",       "Misaligned access", "Data race",        "Barrier divergence", "Signed overflow", "Division by zero",
-                                "Uninitialised value", "NaN or infinity",   "Failed assertion", "Fault"};
+    constexpr std::array titles{
+        "Out of bounds",    "Misaligned access",   "Data race",       "Barrier divergence", "Signed overflow",
+        "Division by zero", "Uninitialised value", "NaN or infinity", "Failed assertion",   "Fault"};
     return titles.at(static_cast<std::size_t>(kind));
 }
 

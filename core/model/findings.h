@@ -7,7 +7,18 @@
 
 namespace kiln {
 
-enum class FindingKind { OutOfBounds, Misaligned, Race, BarrierDivergence, Overflow, DivisionByZero, Uninitialized, Nan, Assertion, Other };
+enum class FindingKind {
+    OutOfBounds,
+    Misaligned,
+    Race,
+    BarrierDivergence,
+    Overflow,
+    DivisionByZero,
+    Uninitialized,
+    Nan,
+    Assertion,
+    Other
+};
 
 /// Whether finding it may take the shadow memory, which one pass of Check may cover only in part.
 constexpr bool needsShadow(FindingKind kind)

@@ -154,7 +154,8 @@ Event Queue::fill(const Memory& memory, std::span<const std::byte> pattern, cons
 Event Queue::clear(const Memory& memory, std::size_t bytes) const
 {
     constexpr std::uint64_t zero = 0;
-    return enqueue("clear a buffer", {}, clEnqueueFillBuffer, memory.handle(), &zero, sizeof zero, std::size_t{0}, bytes);
+    return enqueue("clear a buffer", {}, clEnqueueFillBuffer, memory.handle(), &zero, sizeof zero, std::size_t{0},
+                   bytes);
 }
 
 Event Queue::launch(const Kernel& kernel, const LaunchValues& values, const Order& order) const

@@ -94,7 +94,8 @@ void CheckController::check(const CheckOptions& options)
         emit changed();
     };
     const auto work = [=](const WorkContext& context) {
-        const CheckRequest request{withParams(context.job, options.params), context.target, options.isPartial, false, 0, true};
+        const CheckRequest request{
+            withParams(context.job, options.params), context.target, options.isPartial, false, 0, true};
         CheckReport check =
             checkOnDevice(context.pipeline, request, context.control, context.task.onUiThread(onProgress));
         return std::pair(std::move(check), context.revision);

@@ -1,31 +1,12 @@
-#include "tests/support/cli.h"
+#include "tests/support/findings.h"
 #include "tests/support/simulator.h"
 #include "tests/support/verify.h"
 
-#include <QDir>
+#include <QFile>
 
 using namespace kiln::test;
 
 namespace {
-
-/// "race k.cl:5 part[63] item 0", a line for each finding.
-QString findingsOf(const CliResult& result)
-{
-    QStringList lines;
-    for (const auto& entry : result["findings"].toArray()) {
-        const QJsonObject finding = entry.toObject();
-        QStringList item;
-        for (const auto& id : finding["work_item"].toArray())
-            item << QString::number(id.toInt());
-        lines << QString("%1 %2:%3 %4[%5] item %6")
-                     .arg(finding["kind"].toString(), QFileInfo(finding["file"].toString()).fileName())
-                     .arg(finding["line"].toInt())
-                     .arg(finding["buffer"].toString(),
-                          finding["index"].isNull() ? "" : QString::number(finding["index"].toInteger()),
-                          item.join(','));
-    }
-    return lines.join('\n');
-}
 
 int lineWith(const QString& file, const QByteArray& text)
 {
@@ -57,9 +38,8 @@ private slots:
 
     void findsEachPlantedFaultAtItsLine()
     {
-        SKIP_WITHOUT_SIMULATOR();
         const QString stem = QString(EXAMPLES "/bugs/") + QTest::currentDataTag();
-        const CliResult result = SimulatingCli().json(QString("%1 \"%2.kiln\"").arg(cell("command").c_str(), stem));
+        const CliResult result = Cli().json(QString("%1 \"%2.kiln\"").arg(cell("command").c_str(), stem));
         QCOMPARE(result.exit, 1);
         const QJsonObject finding = result["findings"][0].toObject();
         COMPARE_TEXT(finding["kind"].toString().toStdString(), cell("kind"));
@@ -68,48 +48,6 @@ private slots:
         QVERIFY(!finding["work_item"].toArray().isEmpty());
         if (cell("kind") == "race")
             QCOMPARE(finding["other"]["line"].toInt(), lineWith(stem + ".cl", "// and here"));
-    }
-
-    void everyOtherExampleIsClean_data()
-    {
-        // image_blur and network then no longer fit the files that their checks expect, which Check must not mind.
-        const QMap<QString, QString> small{{"axis_sum", "D=2 H=4 W=8"},
-                                           {"bitonic", "BITS=5"},
-                                           {"blur", "W=64 H=16"},
-                                           {"cuda", "W=20 H=18"},
-                                           {"fft", "STAGES=5"},
-                                           {"heat", "N=20 STEPS=2"},
-                                           {"histogram", "N=1024 GROUPS=2"},
-                                           {"image_blur", "W=4 H=4"},
-                                           {"mandelbrot", "W=16 H=8 LIMIT=20"},
-                                           {"matmul", "N=32"},
-                                           {"nbody", "STEPS=1"},
-                                           {"network", "PICTURES=2"},
-                                           {"overlap", "N=256 ITERATIONS=4"}};
-        columns({"params"});
-        const QStringList names = QDir(EXAMPLES).entryList(QDir::Dirs | QDir::NoDotAndDotDot);
-        QVERIFY(names.size() > small.size());
-        for (const QString& name : names) {
-            if (name != "bugs")
-                row(qPrintable(name), {small.value(name, "N=512")});
-        }
-    }
-
-    void everyOtherExampleIsClean()
-    {
-        SKIP_WITHOUT_SIMULATOR();
-        const QString name = QTest::currentDataTag();
-        const QString params = QString(cell("params").c_str()).replace(" ", " --set ");
-        const CliResult result =
-            SimulatingCli().json(QString("check \"" EXAMPLES "/%1/%1.kiln\" --set %2").arg(name, params));
-        if (name == "svm") {
-            QCOMPARE(result.exit, 2);
-            VERIFY_CONTAINS(result.message(), "Oclgrind has no shared virtual memory");
-            return;
-        }
-        QCOMPARE(result.summary(), "ok");
-        QVERIFY(result["complete"].toBool());
-        VERIFY_CONTAINS(result.message(), "Clean");
     }
 
     void placesAFault_data()
@@ -128,16 +66,15 @@ private slots:
         row("a race that a local size of 1 hides",
             {"local int shared; shared = i; b[i] = shared;", "", "race k.cl:3 shared[0] item 0"});
         row("a barrier by two paths",
-            {"if (i < 8) meet();\nelse meet();", R"(, "local": [64])", "barrier_divergence k.cl:4 [] item 8"});
+            {"if (i < 8) meet();\nelse meet();", R"(, "local": [64])", "barrier_divergence k.h:3 [] item 0"});
         row("a branch on local memory", {"local int p[64]; if (p[i]) b[i] = 1;", "", "uninitialized k.cl:3 [] item 0"});
         row("a misaligned vector",
-            {"if (i == 1) b[0] = (*(global int4 *)(a + 1)).x;", "", "misaligned k.cl:3 [] item 1"});
+            {"if (i == 1) b[0] = (*(global int4 *)(a + 1)).x;", "", "misaligned k.cl:3 a[1] item 1"});
     }
 
     void placesAFault()
     {
-        SKIP_WITHOUT_SIMULATOR();
-        const SimulatingCli cli;
+        const Cli cli;
         cli.write("k.h",
                   "int beyond(global int *p) {\nreturn p[70]; }\nvoid meet() { barrier(CLK_LOCAL_MEM_FENCE); }\n");
         cli.workspace(
@@ -154,8 +91,7 @@ private slots:
 
     void groupsByCauseAndNamesTheTurn()
     {
-        SKIP_WITHOUT_SIMULATOR();
-        const SimulatingCli cli;
+        const Cli cli;
         cli.workspace(
             "kernel void k(global int *out, int t) { out[get_global_id(0) + 8 * t] = 1; }",
             R"("buffers": {"all": {"type": "int", "shape": [256]}, "part": {"type": "int", "shape": [64], "parent": "all", "offset": 0}},
@@ -166,23 +102,21 @@ private slots:
         QCOMPARE(result["findings"][0]["counters"]["t"].toInt(), 1);
     }
 
-    void thousandsOfRacesBetweenGroupsAreReportedSoon()
+    void thousandsOfRacesBetweenGroupsAreOneFinding()
     {
-        SKIP_WITHOUT_SIMULATOR();
-        const SimulatingCli cli;
+        const Cli cli;
         cli.workspace("kernel void k(global int *a) { a[get_global_id(0)] = a[65535 - get_global_id(0)] + 1; }",
                       R"("buffers": {"a": {"type": "int", "shape": [65536]}},
                          "steps": [{"launch": "k", "global": [65536], "local": [64], "args": ["a"]}])");
         const CliResult result = cli.json("check w.kiln");
         QCOMPARE(result["findings"][0]["kind"].toString(), "race");
-        VERIFY_CONTAINS(result["gaps"][0].toString(), "k was cut short");
+        QCOMPARE(result["findings"].toArray().size(), 1);
+        QVERIFY(result["complete"].toBool());
     }
 
-    /// Fills, resets, copies, sub-buffers, user events, padding and built-ins all trip Oclgrind up by themselves.
     void kilnsOwnSetUpIsNoFault()
     {
-        SKIP_WITHOUT_SIMULATOR();
-        const SimulatingCli cli;
+        const Cli cli;
         cli.workspace(
             R"(
             typedef struct { float3 at; char tag; } Point;
@@ -209,10 +143,9 @@ private slots:
         QVERIFY(result["complete"].toBool());
     }
 
-    void builtInsThatOclgrindMisjudgesAreNoFault()
+    void followsImagesCopiesAndBuiltIns()
     {
-        SKIP_WITHOUT_SIMULATOR();
-        const SimulatingCli cli;
+        const Cli cli;
         const auto check = [&](std::string_view fault) {
             cli.workspace(
                 fmt::format(R"(
@@ -242,13 +175,12 @@ private slots:
                  "Work-item 3 writes the image out at (8, 0), outside its 8 × 2 pixels.");
         QCOMPARE(findings[1]["message"].toString(),
                  "Work-item 5 writes tile[2][1], past its 8 elements of local memory.");
-        QCOMPARE(findings[2]["message"].toString(), "Work-item 4 gives sqrt an uninitialised value.");
+        QCOMPARE(findings[2]["message"].toString(), "Work-item 4 writes an uninitialised value to forces[4].");
     }
 
     void aPartialCheckDoubtsLaterLaunches()
     {
-        SKIP_WITHOUT_SIMULATOR();
-        const SimulatingCli cli;
+        const Cli cli;
         cli.workspace("kernel void k(global int *a, global int *b) { b[get_global_id(0)] = 1; }\n"
                       "kernel void m(global int *a, global int *b) { a[b[30] - 1] = 0; }",
                       twoBuffers + R"(, "steps": [{"launch": "k", "global": [64], "local": [8], "args": ["a", "b"]},
@@ -258,8 +190,7 @@ private slots:
 
     void aPartialCheckIsNeverClean()
     {
-        SKIP_WITHOUT_SIMULATOR();
-        const SimulatingCli cli;
+        const Cli cli;
         cli.workspace(
             "kernel void k(global int *a, global int *b) { int i = get_global_id(0); b[i == 30 ? 99 : i] = a[i]; }",
             twoBuffers
@@ -283,8 +214,7 @@ private slots:
     }
     void findsUnorderedQueuesByWhatKernelsWrite()
     {
-        SKIP_WITHOUT_SIMULATOR();
-        const SimulatingCli cli;
+        const Cli cli;
         cli.workspace("int first(global int *p) { return *p; } void set(global int *p) { *p = 1; }\n"
                       "kernel void k(global int *a, global int *b) {"
                           + cell("body") + "}",
@@ -295,12 +225,11 @@ private slots:
         QCOMPARE(result.exit, cell("findings").empty() ? 0 : 1);
     }
 
-    void countsAreEstimates()
+    void countsAreExact()
     {
-        SKIP_WITHOUT_SIMULATOR();
         const QJsonObject counts =
-            SimulatingCli().json("check \"" EXAMPLES "/saxpy/saxpy.kiln\" --set N=1024")["counts"][0].toObject();
-        QVERIFY(counts["estimate"].toBool());
+            Cli().json("check \"" EXAMPLES "/saxpy/saxpy.kiln\" --set N=1024")["counts"][0].toObject();
+        QVERIFY(!counts["estimate"].toBool());
         QCOMPARE(counts["flops"].toDouble(), 2 * 1024);
         QCOMPARE(counts["global_load_bytes"].toDouble(), 8 * 1024);
         QCOMPARE(counts["global_store_bytes"].toDouble(), 4 * 1024);
@@ -308,44 +237,35 @@ private slots:
 
     void findingsOutliveTheTimeLimit()
     {
-        SKIP_WITHOUT_SIMULATOR();
-        const SimulatingCli cli;
-        cli.workspace("kernel void k(volatile global int *a, global int *b) { b[64] = 1; while (a[0]) {} }",
-                      twoBuffers + R"(, "steps": [{"launch": "k", "global": [1], "local": [1], "args": ["a", "b"]}])");
-        QCOMPARE(cli.json("build w.kiln").summary(), "ok"); // fills the driver's cache
+        const Cli cli;
+        const auto write = [&](int turns) {
+            cli.workspace(
+                "kernel void k(volatile global int *a, global int *b, int t) { b[64] = 1; while (t && a[0]) {} }",
+                twoBuffers
+                    + fmt::format(R"(, "steps": [{{"repeat": {}, "as": "t", "steps": [
+                              {{"launch": "k", "global": [1], "local": [1], "args": ["a", "b", "t"]}}]}}])",
+                                  turns));
+        };
+        write(1);
+        QCOMPARE(cli.json("check w.kiln").exit, 1); // fills the driver's cache
+        write(2);
         const CliResult result = cli.json("check w.kiln --timeout 3");
         QCOMPARE(result.exit, 1);
         QVERIFY(!result["complete"].toBool());
-        VERIFY_CONTAINS(result["gaps"][0].toString(), "smaller params or a partial check");
+        VERIFY_CONTAINS(result["gaps"][0].toString(), "a partial check is faster");
     }
 
-    void saysWhatIsMissing()
+    void needsNoSimulator()
     {
-        const std::string launch = R"(, "steps": [{"launch": "k", "global": [1], "args": ["a"]}])";
         Cli alone;
-        alone.workspace("kernel void k(global int *a) { a[0] = 1; }", twoBuffers + launch);
-        VERIFY_CONTAINS(alone.json("check w.kiln").summary(), "2 invalid: This needs the Oclgrind simulator");
+        alone.workspace("kernel void k(global int *a) { a[0] = 1; }",
+                        twoBuffers + R"(, "steps": [{"launch": "k", "global": [1], "args": ["a"]}])");
+        QCOMPARE(alone.json("check w.kiln").summary(), "ok");
+        VERIFY_CONTAINS(alone.json("debug w.kiln").summary(), "2 invalid: This needs the Oclgrind simulator");
         VERIFY_CONTAINS(alone.json("run w.kiln --device oclgrind").message(), "OCL_ICD_VENDORS is set");
         alone.environment.remove("OCL_ICD_VENDORS");
-        for (const char* command : {"check w.kiln", "debug w.kiln", "run w.kiln --device oclgrind"})
+        for (const char* command : {"debug w.kiln", "run w.kiln --device oclgrind"})
             QCOMPARE(alone.json(command).message().contains("sudo apt install oclgrind"), !hasSimulator());
-
-        SKIP_WITHOUT_SIMULATOR();
-        const SimulatingCli cli;
-        cli.workspace("kernel void k(global int *a) { a[0] = 1; }",
-                      R"("buffers": {"a": {"type": "int", "shape": [4], "memory": "svm"}})" + launch);
-        VERIFY_CONTAINS(cli.json("check w.kiln").summary(),
-                        "2 invalid: buffers.a: Oclgrind has no shared virtual memory");
-        cli.workspace("kernel void k(global atomic_int *a) {\natomic_store_explicit(a, 1, memory_order_relaxed, "
-                      "memory_scope_work_group); }",
-                      twoBuffers + launch);
-        VERIFY_CONTAINS(cli.json("check w.kiln").summary(), "2 invalid: Oclgrind cannot build");
-        cli.workspace("kernel void k(global int *a) { int e;\na[0] = frexp((float)a[1], &e); }", twoBuffers + launch);
-        const CliResult result = cli.json("check w.kiln");
-        QVERIFY(!result["complete"].toBool());
-        VERIFY_CONTAINS(result["gaps"][0].toString(), "Oclgrind cannot simulate k.cl:2");
-        VERIFY_CONTAINS(result.summary(), "2 invalid: The check is incomplete");
-        QCOMPARE(cli.json("check w.kiln --partial").summary(), "ok");
     }
 };
 

@@ -1,7 +1,6 @@
 #include "core/model/assertion.h"
 #include "core/model/limits.h"
 #include "tests/support/cli.h"
-#include "tests/support/simulator.h"
 #include "tests/support/verify.h"
 
 #include <random>
@@ -137,7 +136,7 @@ private slots:
 
     void alignsDynamicSharedMemoryAndKeepsItsElements()
     {
-        const SimulatingCli cli;
+        const Cli cli;
         writeCudaCase(cli,
                       "__global__ void k(int *out) { __shared__ char a[3]; extern __shared__ __align__(64) short s[];\n"
                       "a[0] = 1; __syncthreads(); s[threadIdx.x] = 2; out[blockIdx.x * 8 + threadIdx.x] = (size_t)s % "
@@ -145,16 +144,14 @@ private slots:
                       "s[threadIdx.x]; }",
                       "3", R"(, {"local": 7})");
         QCOMPARE(cli.json("build k.cu")["kernels"][0]["args"][1]["type"].toString(), "short*");
-        if (hasSimulator())
-            QCOMPARE(cli.json("check w.kiln")["findings"][0]["index"].toInt(), 7);
+        QCOMPARE(cli.json("check w.kiln")["findings"][0]["index"].toInt(), 7);
         cli.write("w.kiln", QString::fromStdString(cli.read("w.kiln")).replace(": 7", ": 8").toStdString());
         QCOMPARE(cli.json("run w.kiln").summary(), "ok");
     }
 
     void anEarlyReturnChecksClean()
     {
-        SKIP_WITHOUT_SIMULATOR();
-        const SimulatingCli cli;
+        const Cli cli;
         writeCudaCase(cli,
                       "__global__ void k(int *out) { __shared__ int s[8]; int t = threadIdx.x; if (t > 4) return;\n"
                       "s[t] = t; __syncthreads(); out[blockIdx.x * 8 + t] = s[4 - t]; }",
@@ -164,8 +161,7 @@ private slots:
 
     void checkStillFindsADivergentBarrier()
     {
-        SKIP_WITHOUT_SIMULATOR();
-        const SimulatingCli cli;
+        const Cli cli;
         writeCudaCase(cli, "__global__ void k(int *out) {\n if (threadIdx.x < 4) __syncthreads(); }", "0");
         QCOMPARE(cli.json("run w.kiln").summary(), "ok");
         QCOMPARE(cli.json("check w.kiln")["findings"][0]["kind"].toString(), "barrier_divergence");
@@ -189,9 +185,7 @@ private slots:
 
     void aFailedAssertFails()
     {
-        if (cell("command") == "check")
-            SKIP_WITHOUT_SIMULATOR();
-        const SimulatingCli cli;
+        const Cli cli;
         writeAssertingLoop(cli, cell("body"));
         const CliResult result = cli.json(QString::fromStdString(cell("command")) + " w.kiln");
         QCOMPARE(result.exit, 1);

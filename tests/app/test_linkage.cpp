@@ -14,6 +14,7 @@ private slots:
         kiln::test::row("kiln", {"libQt6Core libQt6Widgets libfmt"});
         kiln::test::row("kiln-cli", {"libQt6Core libfmt"});
         kiln::test::row("kiln-worker", {"libOpenCL"});
+        kiln::test::row("kiln-instrumenter", {"libclang libLLVM libfmt"});
         kiln::test::row("kiln-lang", {"libclang libLLVM libfmt"});
     }
 

@@ -71,11 +71,12 @@ private slots:
         launch(cli, "add");
         VERIFY_CONTAINS(cli.json("compare w.kiln --host server --device cpu --device local/cpu").message(),
                         "server/pocl:0 and pocl:0 agree");
+        launch(cli, "stray");
+        QCOMPARE(cli.json("check w.kiln --host server")["findings"][0]["line"].toInt(), 5);
+        launch(cli, "add");
         SKIP_WITHOUT_SIMULATOR();
         QCOMPARE(cli.json("debug w.kiln --host server --watch a[1]")["stops"][0]["watches"][0]["value"].toString(),
                  "7");
-        launch(cli, "stray");
-        QCOMPARE(cli.json("check w.kiln --host server")["findings"][0]["line"].toInt(), 5);
     }
 
     void aCrashThereIsNoLostLink()

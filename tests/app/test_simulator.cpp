@@ -44,14 +44,9 @@ private slots:
         const SimulatingCli cli;
         writeWorkspace(cli, cell("body"), cell("expected"));
         QCOMPARE(cli.json("run w.kiln --device oclgrind:0").summary(), "ok");
-
-        const CliResult check = cli.json("check w.kiln");
-        QCOMPARE(check.summary(), "ok");
-        QCOMPARE(check["counts"][0]["global_store_bytes"].toDouble(), 4 * 64);
-        QCOMPARE(check.out.count("from unoptimised code"), 1);
     }
 
-    void runsRightAndChecksClean_data()
+    void runsRight_data()
     {
         columns({"body", "expected"});
         row("min with a scalar", {"b[i] = min((int4)(i), 20).w;", "min(i, 20)"});
@@ -71,12 +66,11 @@ private slots:
         row("sixteen lanes", {"int4 v = i; int16 w = (int16)(v, v, v + 2, v); b[i] = w.hi.s3 + w.sb;", "2 * i + 4"});
     }
 
-    void runsRightAndChecksClean()
+    void runsRight()
     {
         const SimulatingCli cli;
         writeWorkspace(cli, cell("body"), cell("expected"));
         QCOMPARE(cli.json("run w.kiln --device oclgrind:0").summary(), "ok");
-        VERIFY_CONTAINS(cli.json("check w.kiln").message(), "Clean");
     }
 
     void theRepairsBuildAsEveryVersion()
@@ -100,13 +94,6 @@ private slots:
         cli.write("w.kiln", R"({"format": 1, "programs": {"main": {"sources": ["k.cl"], "link": ["other"]},
                                                          "other": {"sources": ["other.cl"]}}})");
         VERIFY_CONTAINS(cli.json("build w.kiln --device oclgrind:0").message(), "static inline");
-    }
-
-    void anUnsetLaneIsFoundAfterAShuffle()
-    {
-        const SimulatingCli cli;
-        writeWorkspace(cli, "int4 v; v.x = v.y = v.z = i; int8 w = (int8)((int4)(i), v); b[i] = w.s7;", "0");
-        QCOMPARE(cli.json("check w.kiln")["findings"][0]["kind"].toString(), "uninitialized");
     }
 };
 

@@ -84,8 +84,7 @@ private slots:
 
     void findsTheFirstTurnThatOverflows()
     {
-        SKIP_WITHOUT_SIMULATOR();
-        const SimulatingCli cli;
+        const Cli cli;
         cli.workspace(
             "kernel void grow(global const float *from, global float *to) { int i = get_global_id(0);\n"
             "float harmless = fmin(1 / (from[i] - from[i]), 1);\n"
@@ -124,9 +123,7 @@ private slots:
 
         const CliResult made = search("sqrt(x[i])");
         QCOMPARE(made["findings"][0]["index"].toInt(), 2);
-        QVERIFY(made["findings"][0]["line"].isNull());
-        VERIFY_CONTAINS(made["diagnostics"][1]["message"].toString(),
-                        "The line is not known. This needs the Oclgrind simulator");
+        QCOMPARE(made["findings"][0]["line"].toInt(), 1);
     }
 
     void infinitiesCanBeAllowed()
@@ -137,8 +134,10 @@ private slots:
             "x[3] -= x[4]; }",
             twoFloats
                 + R"(, "steps": [{"launch": "far", "global": [64], "args": ["x"]}, {"launch": "gap", "global": [1], "args": ["x"]}])");
-        VERIFY_CONTAINS(cli.json("run w.kiln --find-nan").message(), "x[0] becomes infinite. In far");
-        VERIFY_CONTAINS(cli.json("run w.kiln --find-nan --allow-inf").message(), "x[3] becomes NaN. In gap");
+        VERIFY_CONTAINS(cli.json("run w.kiln --find-nan").message(),
+                        "x[0] becomes infinite. Work-item 0 stores it. In far");
+        VERIFY_CONTAINS(cli.json("run w.kiln --find-nan --allow-inf").message(),
+                        "x[3] becomes NaN. Work-item 0 makes it. In gap");
     }
 
     void entersAFunctionOfOneLine()

@@ -21,7 +21,8 @@ std::size_t buildCopies(const char* file, const Target& target)
         for (const KernelInfo& kernel : findNamed(report.programs, program->name)->kernels)
             options.kernels.push_back({kernel.name});
         kernels += options.kernels.size();
-        for (const Instrumentation hooks : {Instrumentation::Full, Instrumentation::Bounds, Instrumentation::NanOrigin}) {
+        for (const Instrumentation hooks :
+             {Instrumentation::Full, Instrumentation::Bounds, Instrumentation::NanOrigin}) {
             options.instrumentation = hooks;
             const std::string name = pipeline.instrumenter().build(*program, options, 1, target, {}).name;
             if (hooks == Instrumentation::Full)

@@ -36,12 +36,8 @@ void readSimulatorLog(std::string_view input)
 {
     const SimulatorReport report = parseSimulatorReport(input);
     splitAddress(report.space, report.address.value_or(0));
-    for (const SimulatorReport::Participant& participant : report.participants) {
+    for (const SimulatorReport::Participant& participant : report.participants)
         expect(participant.site.item.size() % 3 == 0 && participant.group.size() % 3 == 0, "An id is not whole.");
-        calleeOf(participant.instruction);
-    }
-    KernelCounts counts;
-    addInstructionCounts(input, 2, counts);
 }
 
 } // namespace

@@ -22,14 +22,15 @@ void showCounts(QTreeWidget& tree, const std::vector<KernelCounts>& counts)
     const auto bytes = [](double figure) { return qt(formatBytes(static_cast<std::uint64_t>(figure))); };
     tree.clear();
     for (const KernelCounts& kernel : counts) {
-        QTreeWidgetItem* row =
-            addCells(tree.invisibleRootItem(),
-                     {qt(kernel.kernel), qt(formatCount(kernel.launches)), qt(formatCount(kernel.items)), count(kernel.flops),
-                      bytes(kernel.globalLoadBytes), bytes(kernel.globalStoreBytes), bytes(kernel.localLoadBytes),
-                      bytes(kernel.localStoreBytes), count(kernel.barriers), count(kernel.atomics)});
+        QTreeWidgetItem* row = addCells(
+            tree.invisibleRootItem(),
+            {qt(kernel.kernel), qt(formatCount(kernel.launches)), qt(formatCount(kernel.items)), count(kernel.flops),
+             bytes(kernel.globalLoadBytes), bytes(kernel.globalStoreBytes), bytes(kernel.localLoadBytes),
+             bytes(kernel.localStoreBytes), count(kernel.barriers), count(kernel.atomics)});
         row->setToolTip(0, kernel.countedItems == kernel.items
                                ? QObject::tr("What the source asks for, in all launches")
-                               : QObject::tr("An estimate for all launches, from %1").arg(qt(plural(kernel.countedItems, "work-item"))));
+                               : QObject::tr("An estimate for all launches, from %1")
+                                     .arg(qt(plural(kernel.countedItems, "work-item"))));
     }
 }
 

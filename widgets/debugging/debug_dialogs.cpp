@@ -97,11 +97,11 @@ std::optional<Tolerance> toleranceIn(const std::array<QLineEdit*, 3>& fields)
 
 void askCheckParams(const Controllers<Document, CheckController>& context, QWidget* parent)
 {
-    auto* dialog =
-        new StartDialog(QObject::tr("Check with Smaller Params"),
-                        QObject::tr("Many faults show at any size, and a smaller check is faster. These values hold for the "
-                                    "check alone; the workspace keeps its own."),
-                        QObject::tr("Check"), parent);
+    auto* dialog = new StartDialog(
+        QObject::tr("Check with Smaller Params"),
+        QObject::tr("Many faults show at any size, and a smaller check is faster. These values hold for the "
+                    "check alone; the workspace keeps its own."),
+        QObject::tr("Check"), parent);
     const CheckController::CheckOptions last = context.checks.state().options;
     std::vector<std::pair<Param, QLineEdit*>> fields;
     for (const Param& param : context.document.workspace().params) {

@@ -69,10 +69,11 @@ QPushButton* FindingsPanel::addButton(QLayout& row, const QString& text, const s
 void FindingsPanel::refresh()
 {
     const CheckController::State& state = m_context.checks.state();
-    m_stack->setHint(state.source != CheckController::Source::None
-                         ? QString()
-                         : tr("Check (Ctrl+K) runs the kernels on the chosen device, to find accesses out of bounds, races, "
-                              "divergent barriers, uninitialised values, signed overflow and division by zero."));
+    m_stack->setHint(
+        state.source != CheckController::Source::None
+            ? QString()
+            : tr("Check (Ctrl+K) runs the kernels on the chosen device, to find accesses out of bounds, races, "
+                 "divergent barriers, uninitialised values, signed overflow and division by zero."));
     m_list->display(state);
     showCounts(*m_counts, state.counts);
     m_tabs->setVisible(!state.counts.empty());
@@ -113,9 +114,9 @@ void FindingsPanel::offerActions()
     const CheckController::State& state = search.state();
     m_check->setVisible(state.source == CheckController::Source::Guards
                         || state.source == CheckController::Source::Crash);
-    const bool isSlow =
-        state.source == CheckController::Source::Check
-        && (state.isUnderWay ? state.secondsLeft > longWait : state.status == Status::Stopped || state.status == Status::Timeout);
+    const bool isSlow = state.source == CheckController::Source::Check
+                     && (state.isUnderWay ? state.secondsLeft > longWait
+                                          : state.status == Status::Stopped || state.status == Status::Timeout);
     m_partial->setVisible(isSlow && !state.options.isPartial);
     m_smaller->setVisible(isSlow && !m_context.document.workspace().params.empty());
 

@@ -7,8 +7,8 @@ namespace {
 
 void printCheck(const CheckReport& check)
 {
-    Table table{{"KERNEL", "LAUNCHES", "FLOPS", "GLOBAL READ", "WRITTEN", "LOCAL READ", "WRITTEN",
-                 "BARRIERS", "ATOMICS"}};
+    Table table{
+        {"KERNEL", "LAUNCHES", "FLOPS", "GLOBAL READ", "WRITTEN", "LOCAL READ", "WRITTEN", "BARRIERS", "ATOMICS"}};
     const auto count = [](double figure) { return formatCount(static_cast<std::uint64_t>(figure)); };
     const auto bytes = [](double figure) { return formatBytes(static_cast<std::uint64_t>(figure)); };
     for (const KernelCounts& kernel : check.counts)
@@ -55,7 +55,8 @@ class CheckCommand : public JobCommand
     void run() override
     {
         start();
-        const CheckRequest request{m_job, m_target, m_isPartial, !m_only.empty(), std::uint64_t{m_shadowMebibytes} << 20};
+        const CheckRequest request{m_job, m_target, m_isPartial, !m_only.empty(),
+                                   std::uint64_t{m_shadowMebibytes} << 20};
         m_check = checkOnDevice(m_pipeline, request, jobControl(), {});
         m_conclusion = m_check.summary();
         adopt(m_check.report);

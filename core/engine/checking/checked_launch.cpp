@@ -108,7 +108,8 @@ void CheckedLaunch::divideWord()
     const int tickBits = static_cast<int>(program.tickBits);
     if (groups > UINT32_MAX || left <= fewestHashBits + tickBits)
         refuse("The launch has too many work-items to check: {}. Use smaller params.", formatShape(values.global));
-    timeShift = hashShift + std::clamp(left - (program.hasClock ? tickBits + barrierBits : 1), fewestHashBits, mostHashBits);
+    timeShift =
+        hashShift + std::clamp(left - (program.hasClock ? tickBits + barrierBits : 1), fewestHashBits, mostHashBits);
 }
 
 Shape CheckedLaunch::globalId(std::uint64_t item) const

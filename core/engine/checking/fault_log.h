@@ -16,6 +16,7 @@ struct Fault
         Misaligned, ///< `first` is the byte, and `second` the alignment
         Race, ///< `first` is the byte, and `second` the other work-item
         Divergence, ///< `otherSite` is the branch, and `second` a work-item that went another way there
+        Parting, ///< as Divergence, at a branch that only some take out of a loop with a barrier
         UnsetUse,
         UnsetStore, ///< `first` is the byte
         Overflow, ///< `first` and `second` are the operands

@@ -60,7 +60,8 @@ public:
             m_finding.advice = "Use vloadN and vstoreN for a vector at any other place.";
             break;
         case Race: explainRace(); break;
-        case Divergence: explainDivergence(); break;
+        case Divergence:
+        case Parting: explainDivergence(); break;
         case UnsetUse:
         case UnsetStore: explainUnset(); break;
         default: explainArithmetic();
@@ -107,12 +108,14 @@ private:
         }
         if (m_region.name.empty())
             return say(FindingKind::OutOfBounds, "{} {}", m_site.role,
-                       m_fault.region == Fault::literalRegion ? "outside a literal" : "an address that is in no buffer or array");
+                       m_fault.region == Fault::literalRegion ? "outside a literal"
+                                                              : "an address that is in no buffer or array");
         // A vector may begin inside and end outside.
         const std::string name = element(first() < 0 ? first() : std::max<std::int64_t>(first(), m_region.bytes));
         say(FindingKind::OutOfBounds, "{} {}{}", m_site.role,
             describeOverrun(name, *m_finding.index, m_region.bytes / m_region.elementBytes),
-            m_finding.isBuffer ? "" : fmt::format(" {} {} memory", first() < 0 ? "in" : "of", spaceName(m_region.space)));
+            m_finding.isBuffer ? ""
+                               : fmt::format(" {} {} memory", first() < 0 ? "in" : "of", spaceName(m_region.space)));
     }
 
     void explainRow()
@@ -145,7 +148,7 @@ private:
             return std::tuple(isCopy(site), site.role != "reads", site.role != "writes", site.line, site.item);
         });
         const Site& other = sites.back();
-        const std::string place = other.file != sites.front().file   ? " at " + describe(other)
+        const std::string place = other.file != sites.front().file ? " at " + describe(other)
                                 : other.line != sites.front().line ? fmt::format(" on line {}", other.line)
                                                                    : "";
         say(FindingKind::Race, "{} {} while {} {} it{}", sites.front().role, element(first()),
@@ -158,8 +161,9 @@ private:
             m_finding.advice = "A copy goes on until wait_group_events() is called with its event. It needs a barrier "
                                "after earlier accesses to its memory, too.";
         else
-            m_finding.advice = fmt::format("A barrier with CLK_{}_MEM_FENCE must come between the two, unless both are atomic.",
-                                           m_region.space == AddressSpace::Local ? "LOCAL" : "GLOBAL");
+            m_finding.advice =
+                fmt::format("A barrier with CLK_{}_MEM_FENCE must come between the two, unless both are atomic.",
+                            m_region.space == AddressSpace::Local ? "LOCAL" : "GLOBAL");
         if (isOneGroup && m_region.space != AddressSpace::Local && !isCopy(other))
             m_finding.advice += " It helps only within one work-group.";
     }
@@ -167,8 +171,14 @@ private:
     void explainDivergence()
     {
         const Site& branch = m_finding.sites.emplace_back(siteIn(m_launch, m_fault.otherSite, m_fault.second));
-        say(FindingKind::BarrierDivergence, "reaches this, but work-item {} of its group goes another way {}",
-            formatItem(branch.item), branch.file == m_site.file ? fmt::format("on line {}", branch.line) : "at " + describe(branch));
+        if (m_fault.kind == Fault::Kind::Parting)
+            say(FindingKind::BarrierDivergence,
+                "and work-item {} of its group make different numbers of turns of a loop with a barrier",
+                formatItem(branch.item));
+        else
+            say(FindingKind::BarrierDivergence, "reaches this, but work-item {} of its group goes another way {}",
+                formatItem(branch.item),
+                branch.file == m_site.file ? fmt::format("on line {}", branch.line) : "at " + describe(branch));
         m_finding.advice = "Every work-item of a group must reach the same barrier or copy, as often as the others.";
     }
 
@@ -191,7 +201,8 @@ private:
         const std::string type = m_site.role.substr(std::min(symbol.size() + 1, m_site.role.size()));
         m_finding.sites.front().role = "computes it";
         if (m_fault.kind == Fault::Kind::Division) {
-            say(FindingKind::DivisionByZero, "{} an integer by zero", symbol == "%" ? "takes the remainder of dividing" : "divides");
+            say(FindingKind::DivisionByZero, "{} an integer by zero",
+                symbol == "%" ? "takes the remainder of dividing" : "divides");
             m_finding.advice = "The result differs between devices. Check went on as if the divisor were 1.";
             return;
         }
@@ -201,8 +212,9 @@ private:
         else
             say(FindingKind::Overflow, "computes {} {} {}, which overflows {}", first(), symbol,
                 static_cast<std::int64_t>(m_fault.second), type);
-        m_finding.advice = type.starts_with("long") ? "Use an unsigned type if it is meant to wrap."
-                                                    : "Use long or size_t for a large index, or an unsigned type if it is meant to wrap.";
+        m_finding.advice = type.starts_with("long")
+                             ? "Use an unsigned type if it is meant to wrap."
+                             : "Use long or size_t for a large index, or an unsigned type if it is meant to wrap.";
     }
 
     const Fault& m_fault;
@@ -224,11 +236,13 @@ std::string explainGap(const Fault& fault, const CheckedLaunch& launch)
 {
     const Site site = siteIn(launch, fault.site, fault.item);
     if (fault.kind == Fault::Kind::ClockFull)
-        return fmt::format("{}: The search for races ends after {} barriers in a launch of this size. Use smaller params.",
-                           describe(site),
-                           formatCount(std::uint64_t{1} << (launch.itemShift - launch.timeShift - launch.program.tickBits)));
+        return fmt::format(
+            "{}: The search for races ends after {} barriers in a launch of this size. Use smaller params.",
+            describe(site),
+            formatCount(std::uint64_t{1} << (launch.itemShift - launch.timeShift - launch.program.tickBits)));
     if (fault.kind == Fault::Kind::LoopLeft)
-        return fmt::format("{}: A work-item was taken out of this loop after 100,000 accesses out of bounds.", describe(site));
+        return fmt::format("{}: A work-item was taken out of this loop after 100,000 accesses out of bounds.",
+                           describe(site));
     return fmt::format("{}: Check cannot follow {}.", describe(site), site.role);
 }
 

@@ -14,10 +14,10 @@ constexpr std::uint64_t wordsPastWindow = 4;
 constexpr std::uint64_t uncoveredWord = std::uint64_t{1} << 62;
 /// The shape of a kernel's totals, as kiln_add_counts() fills them.
 constexpr std::size_t countRows = 256, countLanes = 32;
-constexpr std::array countedFigures{&KernelCounts::flops,           &KernelCounts::globalLoadBytes,
-                                    &KernelCounts::globalStoreBytes, &KernelCounts::localLoadBytes,
-                                    &KernelCounts::localStoreBytes, &KernelCounts::constantLoadBytes,
-                                    &KernelCounts::barriers,        &KernelCounts::atomics};
+constexpr std::array countedFigures{
+    &KernelCounts::flops,          &KernelCounts::globalLoadBytes, &KernelCounts::globalStoreBytes,
+    &KernelCounts::localLoadBytes, &KernelCounts::localStoreBytes, &KernelCounts::constantLoadBytes,
+    &KernelCounts::barriers,       &KernelCounts::atomics};
 constexpr std::size_t countWords = countRows * countedFigures.size() * countLanes;
 
 /// Half of what the buffers leave, since the driver and other programs need memory too.
@@ -121,7 +121,8 @@ void LaunchChecker::setArguments(const cl::Kernel& kernel, cl_uint first) const
     const auto setWords = [&](std::initializer_list<std::uint64_t> words) {
         kernel.setData(first++, std::as_bytes(std::span(words)));
     };
-    for (const cl::Memory* memory : {&m_log.memory(), &m_shadow, &m_records, m_totals ? m_totals : &m_records, &m_shared})
+    for (const cl::Memory* memory :
+         {&m_log.memory(), &m_shadow, &m_records, m_totals ? m_totals : &m_records, &m_shared})
         kernel.setMemory(first++, memory);
     const Shape& local = m_values.local;
     setWords({m_words, m_launch->wordsPerGroup, local[0], local.size() > 1 ? local[1] : 1, m_launch->timeShift,
@@ -138,8 +139,11 @@ void LaunchChecker::takeFaults(const std::vector<Fault>& faults)
         return;
     }
     // A barrier that only some reach is left out, so what it would have ordered is no finding of its own.
-    const bool hasDiverged = std::ranges::count(faults, Fault::Kind::Divergence, &Fault::kind) > 0;
+    const auto has = [&](Fault::Kind kind) { return std::ranges::count(faults, kind, &Fault::kind) > 0; };
+    const bool hasDiverged = has(Fault::Kind::Divergence) || has(Fault::Kind::Parting);
     for (const Fault& fault : faults) {
+        if (fault.kind == Fault::Kind::Parting && has(Fault::Kind::Divergence))
+            continue;
         if (!isFinding(fault)) {
             if (std::string gap = explainGap(fault, *m_launch); !contains(m_gaps, gap))
                 m_gaps.push_back(std::move(gap));

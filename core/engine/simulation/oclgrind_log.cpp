@@ -56,8 +56,7 @@ void readHeadline(SimulatorReport& report)
 {
     const std::string_view line = report.headline;
     report.cause = causeOfHeadline(line);
-    report.isWrite = line.starts_with("Invalid write")
-                  || line.starts_with("Invalid memory store");
+    report.isWrite = line.starts_with("Invalid write") || line.starts_with("Invalid memory store");
     report.size = leadingNumber(textAfter(line, " of size "));
     if (const std::string_view digits = textAfter(line, " address 0x"); !digits.empty())
         report.address = leadingNumber(digits, 16);
@@ -93,8 +92,7 @@ SimulatorReport parseSimulatorReport(std::string_view text)
             report.whole = leadingNumber<std::int64_t>(textAfter(line, " out of "));
         } else if (line.starts_with("Work-group:")) {
             participant.group = idAfter(line, "(");
-        } else if (contains(std::array{"Entity", "Work-item"},
-                            line.substr(0, line.find(':')))) {
+        } else if (contains(std::array{"Entity", "Work-item"}, line.substr(0, line.find(':')))) {
             participant.site.item = idAfter(line, "Global(");
             participant.group = idAfter(line, "Group(");
         } else if (line.starts_with("At line ") || line.starts_with("Debugging information not")

@@ -20,7 +20,8 @@ void configureOclgrind(const SimulatorSetup& setup)
     set("OCLGRIND_LOCAL_MEM_SIZE", std::max<std::uint64_t>(setup.limits.localBytes, 1));
     set("OCLGRIND_GLOBAL_MEM_SIZE", UINT32_MAX);
     set("OCLGRIND_CONSTANT_MEM_SIZE", UINT32_MAX); // this limits the sum; the plan has checked each buffer
-    for (const char* name : {"OCLGRIND_LOG", "OCLGRIND_PLUGINS", "OCLGRIND_BUILD_OPTIONS", "OCLGRIND_CHECK_API", "OCLGRIND_DATA_RACES", "OCLGRIND_UNINITIALIZED", "OCLGRIND_INST_COUNTS"})
+    for (const char* name : {"OCLGRIND_LOG", "OCLGRIND_PLUGINS", "OCLGRIND_BUILD_OPTIONS", "OCLGRIND_CHECK_API",
+                             "OCLGRIND_DATA_RACES", "OCLGRIND_UNINITIALIZED", "OCLGRIND_INST_COUNTS"})
         os::unsetVariable(name);
     os::setVariable("LC_ALL", "C"); // In another locale its numbers get separators.
 }
@@ -30,13 +31,12 @@ void configureOclgrind(const SimulatorSetup& setup)
 Simulator::Simulator(const SimulatorSetup& setup, std::function<void(const StepProgress&)> onProgress)
     : m_setup(setup)
     , m_onProgress(std::move(onProgress))
-    , m_console(
-          [this] { return m_launch.plugin && m_launch.plugin->isPrinting; }, // or else it is the debugger's text
-          [this](const std::string& text) { attempt([&] { takeReport(text); }); },
-          [this] {
-              m_console.takePrinted();
-              return m_debugger ? m_debugger->answerPrompt() : "continue";
-          })
+    , m_console([this] { return m_launch.plugin && m_launch.plugin->isPrinting; }, // or else it is the debugger's text
+                [this](const std::string& text) { attempt([&] { takeReport(text); }); },
+                [this] {
+                    m_console.takePrinted();
+                    return m_debugger ? m_debugger->answerPrompt() : "continue";
+                })
 {
     configureOclgrind(setup);
 }

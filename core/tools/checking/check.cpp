@@ -97,11 +97,14 @@ public:
         if (m_request.keepsLastRun && bytesOf(run.plan) <= target.device.limits.globalBytes / 8)
             target.driver = target.driver->clone();
         const Instrumentation hooks = m_request.isBoundsOnly ? Instrumentation::Bounds : Instrumentation::Full;
-        InstrumentedJob job = instrumentJob(pipeline, std::move(run), report, {hooks, m_request.isPartial}, target, m_control);
+        InstrumentedJob job =
+            instrumentJob(pipeline, std::move(run), report, {hooks, m_request.isPartial}, target, m_control);
         m_check.notes = job.notes;
         for (const std::string& program : job.sourceless) {
-            const std::string gap = fmt::format("{} has no source to check, since it is SPIR-V or a device binary. Run it "
-                                                "with guards, which catch writes near a buffer.", inQuotes(program));
+            const std::string gap =
+                fmt::format("{} has no source to check, since it is SPIR-V or a device binary. Run it "
+                            "with guards, which catch writes near a buffer.",
+                            inQuotes(program));
             if (job.setup.instrumented->programs.empty())
                 refuse("{}", gap);
             m_check.gaps.push_back(gap);
@@ -112,7 +115,8 @@ public:
             pass(job, target);
         m_check.hasEnded = true;
         if (m_passes > 1)
-            m_check.notes.push_back(fmt::format("The shadow memory did not fit at once, so the steps ran {} times.", m_passes));
+            m_check.notes.push_back(
+                fmt::format("The shadow memory did not fit at once, so the steps ran {} times.", m_passes));
     }
 
 private:
@@ -162,9 +166,12 @@ private:
         const double elapsed = ipc::Seconds(std::chrono::steady_clock::now() - m_start).count();
         if (elapsed > 1.5 && fraction > 0)
             progress.secondsLeft = elapsed * (1 - fraction) / fraction;
-        progress.activity = fraction == 0 ? "Checking" :
-            fmt::format("Checking: {:.0f}%{}", 100 * fraction,
-                        progress.secondsLeft ? fmt::format(", about {} left", roughly(*progress.secondsLeft)) : "");
+        progress.activity =
+            fraction == 0
+                ? "Checking"
+                : fmt::format("Checking: {:.0f}%{}", 100 * fraction,
+                              progress.secondsLeft ? fmt::format(", about {} left", roughly(*progress.secondsLeft))
+                                                   : "");
         m_control.announce(progress.activity);
         if (m_onProgress)
             m_onProgress(progress);
@@ -184,8 +191,9 @@ void pointToEarlierCauses(std::vector<Finding>& findings)
     const std::vector<Finding> all = findings;
     std::erase_if(findings, [&](const Finding& finding) {
         const auto isItsValue = [&](const Finding& other) {
-            return other.kind == FindingKind::Uninitialized && other.buffer.empty() && other.site().file == finding.site().file
-                && other.site().line == finding.site().line && other.site().item == finding.site().item;
+            return other.kind == FindingKind::Uninitialized && other.buffer.empty()
+                && other.site().file == finding.site().file && other.site().line == finding.site().line
+                && other.site().item == finding.site().item;
         };
         return (finding.kind == FindingKind::OutOfBounds || finding.kind == FindingKind::DivisionByZero)
             && std::ranges::any_of(all, isItsValue);
@@ -193,7 +201,8 @@ void pointToEarlierCauses(std::vector<Finding>& findings)
     for (Finding& finding : findings) {
         const auto mayCause = [&](const Finding& other) {
             const bool isFirst = finding.kind == FindingKind::Uninitialized
-                                   ? other.space == AddressSpace::Local && (other.kind == FindingKind::Race || other.kind == FindingKind::OutOfBounds)
+                                   ? other.space == AddressSpace::Local
+                                         && (other.kind == FindingKind::Race || other.kind == FindingKind::OutOfBounds)
                                    : finding.kind == FindingKind::OutOfBounds && other.kind == FindingKind::Overflow;
             return isFirst && other.instance->label == finding.instance->label;
         };
@@ -225,14 +234,17 @@ void doubtLaterLaunches(std::vector<Finding>& findings, const Plan& plan)
 
 std::string CheckReport::summary() const
 {
-    const std::string others = accepted.empty() ? "" : fmt::format(" Comments accept {}.", plural(accepted.size(), "finding"));
+    const std::string others =
+        accepted.empty() ? "" : fmt::format(" Comments accept {}.", plural(accepted.size(), "finding"));
     if (!report.findings.empty())
-        return plural(report.findings.size(), "finding") + (isComplete() ? "." : " in the part that was checked.") + others;
+        return plural(report.findings.size(), "finding") + (isComplete() ? "." : " in the part that was checked.")
+             + others;
     if (!hasEnded)
         return report.outcome.text();
     if (!isComplete())
         return "No findings in the part that was checked. The rest may have some." + others;
-    return accepted.empty() ? "Clean: no access out of bounds, race, divergent barrier, uninitialised value, signed overflow or division by zero."
+    return accepted.empty() ? "Clean: no access out of bounds, race, divergent barrier, uninitialised value, signed "
+                              "overflow or division by zero."
                             : "No new findings." + others;
 }
 
@@ -243,14 +255,15 @@ CheckReport checkOnDevice(Pipeline& pipeline, const CheckRequest& request, const
     Outcome& outcome = check.report.outcome;
     outcome = attempt([&] { Checker(request, control, onProgress, check).run(pipeline); });
     std::vector<Finding>& findings = check.report.findings;
-    const auto accepted = std::ranges::stable_partition(findings, [&](const Finding& finding) { return !isAccepted(finding, check.report); });
+    const auto accepted = std::ranges::stable_partition(
+        findings, [&](const Finding& finding) { return !isAccepted(finding, check.report); });
     std::ranges::move(accepted, std::back_inserter(check.accepted));
     findings.erase(accepted.begin(), accepted.end());
     if (findings.empty())
         return check;
     std::ranges::stable_sort(findings, {}, [](const Finding& finding) {
-        return std::tuple(finding.kind == FindingKind::Uninitialized, finding.instance->label, finding.kind != FindingKind::Overflow, finding.kind,
-                          finding.site().line, finding.message);
+        return std::tuple(finding.kind == FindingKind::Uninitialized, finding.instance->label,
+                          finding.kind != FindingKind::Overflow, finding.kind, finding.site().line, finding.message);
     });
     pointToEarlierCauses(findings);
     if (request.isPartial)

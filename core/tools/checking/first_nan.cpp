@@ -25,14 +25,18 @@ std::vector<Site> traceOrigin(Pipeline& pipeline, const PreparedRun& run, const 
                               const Control& control)
 {
     const auto [command, before] = commandAt(run.plan, *finding.instance);
-    const Instrumentation hooks = finding.message.ends_with("NaN.") ? Instrumentation::NanOrigin : Instrumentation::InfinityOrigin;
-    InstrumentedJob job = instrumentJob(pipeline, run, report, {hooks, false, run.plan.launches[finding.instance->label].program},
-                                        *report.target, control);
+    const Instrumentation hooks =
+        finding.message.ends_with("NaN.") ? Instrumentation::NanOrigin : Instrumentation::InfinityOrigin;
+    InstrumentedJob job =
+        instrumentJob(pipeline, run, report, {hooks, false, run.plan.launches[finding.instance->label].program},
+                      *report.target, control);
     if (!job.sourceless.empty())
         refuse("The program has no source, since it is SPIR-V or a device binary.");
     const std::vector<BufferPlan>& buffers = run.plan.buffers;
-    const auto name = std::ranges::find_if(buffers, [&](const BufferPlan& buffer) { return buffer.layout.name == finding.buffer; });
-    job.setup.instrumented->watched = {*finding.instance, command.holders[name - buffers.begin()], static_cast<std::uint64_t>(*finding.index)};
+    const auto name =
+        std::ranges::find_if(buffers, [&](const BufferPlan& buffer) { return buffer.layout.name == finding.buffer; });
+    job.setup.instrumented->watched = {*finding.instance, command.holders[name - buffers.begin()],
+                                       static_cast<std::uint64_t>(*finding.index)};
     SteppedRun steps(job.run, *report.target, job.setup, control);
     const std::vector<Finding> found = steps.advance({StopCondition::Until::Count, before + 1}).findings;
     if (found.empty() || found.front().sites.empty())
@@ -46,12 +50,19 @@ std::string adviceOnFastMath(const Report& report, const std::string& program)
     std::vector<std::string> options;
     for (const auto& built : report.built) {
         for (const std::string& option : built->units.front().source.options) {
-            if (built->name == program && contains(std::array{"-cl-fast-relaxed-math", "-cl-finite-math-only", "-cl-unsafe-math-optimizations"}, option))
+            if (built->name == program
+                && contains(
+                    std::array{"-cl-fast-relaxed-math", "-cl-finite-math-only", "-cl-unsafe-math-optimizations"},
+                    option))
                 options.push_back(option);
         }
     }
-    return options.empty() ? "" : fmt::format("The program is built with {}, so the compiler may drop tests such as isnan() and use less exact "
-                                              "functions. Try it without.", fmt::join(options, " and "));
+    return options.empty()
+             ? ""
+             : fmt::format(
+                 "The program is built with {}, so the compiler may drop tests such as isnan() and use less exact "
+                 "functions. Try it without.",
+                 fmt::join(options, " and "));
 }
 
 void addOrigin(Finding& finding, std::vector<Site> sites)
@@ -61,7 +72,8 @@ void addOrigin(Finding& finding, std::vector<Site> sites)
     if (finding.sites.size() == 1) {
         finding.message += fmt::format(" Work-item {} stores it.", formatItem(first.item));
         if (finding.advice.empty())
-            finding.advice = "No arithmetic in this launch makes it. It is a constant, an argument or too large for the buffer's type.";
+            finding.advice = "No arithmetic in this launch makes it. It is a constant, an argument or too large for "
+                             "the buffer's type.";
         return;
     }
     const Site& store = finding.sites.back();
@@ -74,7 +86,8 @@ void addOrigin(Finding& finding, std::vector<Site> sites)
         finding.sites.pop_back();
 }
 
-void searchForNan(Pipeline& pipeline, const PreparedRun& run, const NanRequest& request, const Control& control, Report& report)
+void searchForNan(Pipeline& pipeline, const PreparedRun& run, const NanRequest& request, const Control& control,
+                  Report& report)
 {
     const Target& target = request.device;
     std::optional<SteppedRun> steps;
@@ -98,7 +111,8 @@ void searchForNan(Pipeline& pipeline, const PreparedRun& run, const NanRequest& 
     if (!traced.ok())
         report.diagnostics.push_back(
             {.severity = Severity::Note, .message = "The line is not known. " + traced.message});
-    finding.advice = trimmed(finding.advice + " " + adviceOnFastMath(report, run.plan.launches[finding.instance->label].program));
+    finding.advice =
+        trimmed(finding.advice + " " + adviceOnFastMath(report, run.plan.launches[finding.instance->label].program));
     // The data to show are the original kernel's.
     for (const auto& program : report.built)
         buildOn(target, program->name, program->units, quiet);

@@ -57,7 +57,8 @@ InstrumentedJob instrumentJob(Pipeline& pipeline, PreparedRun run, const Report&
         const bool hasSource = std::ranges::all_of(
             original->units, [](const BuildUnit& unit) { return unit.form == BuildUnit::Form::Source; });
         const auto kernels = launched.find(original->name);
-        const bool isWanted = kernels != launched.end() && (options.program.empty() || options.program == original->name);
+        const bool isWanted =
+            kernels != launched.end() && (options.program.empty() || options.program == original->name);
         if (isWanted && !hasSource)
             job.sourceless.push_back(original->name);
         // A launch in a loop with no turns still needs its kernel.
@@ -70,8 +71,9 @@ InstrumentedJob instrumentJob(Pipeline& pipeline, PreparedRun run, const Report&
         if (!isWanted || !hasSource)
             continue;
         control.announce("Instrumenting " + original->name);
-        Instrumenter::Built copy = pipeline.instrumenter().build(
-            *original, {options.instrumentation, kernels->second, options.isPartial}, sizes.largestGroup, target, control);
+        Instrumenter::Built copy =
+            pipeline.instrumenter().build(*original, {options.instrumentation, kernels->second, options.isPartial},
+                                          sizes.largestGroup, target, control);
         for (LaunchPlan& launch : job.run.plan.launches) {
             if (launch.program == original->name && findNamed(kernels->second, launch.kernel))
                 launch.program = copy.name;

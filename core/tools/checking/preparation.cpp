@@ -68,9 +68,10 @@ DefaultLocalSizes chooseLocalSizes(const Plan& plan, const Report& report, const
         sizes.byGlobalSize.emplace_back(global, local);
         sizes.largestGroup = std::max(sizes.largestGroup, elementCount(local));
         if (position < 3)
-            sizes.notes.push_back(fmt::format("{} has no local size. For {} it ran with {}, as {} would{}.", launch.kernel,
-                                          formatShape(global), formatShape(local), isDevices ? device.name : "a GPU",
-                                          elementCount(local) == 1 ? "; that hides races within a group" : ""));
+            sizes.notes.push_back(fmt::format("{} has no local size. For {} it ran with {}, as {} would{}.",
+                                              launch.kernel, formatShape(global), formatShape(local),
+                                              isDevices ? device.name : "a GPU",
+                                              elementCount(local) == 1 ? "; that hides races within a group" : ""));
     }
     return sizes;
 }

@@ -63,8 +63,8 @@ DebugState DebugRun::start(DebugCommand command)
     checkItemIsIn(command.item, values, plan.launches[command.from.label].kernel);
     command.from.turn = launch.turn;
     m_control.announce("Starting the simulator");
-    m_steps.emplace(m_simulation.run(), m_simulation.start(m_isPartial, m_control),
-                    m_simulation.setup(), Control{m_control.stop, m_control.timeout, {}, m_control.onOutput});
+    m_steps.emplace(m_simulation.run(), m_simulation.start(m_isPartial, m_control), m_simulation.setup(),
+                    Control{m_control.stop, m_control.timeout, {}, m_control.onOutput});
     m_steps->onProgress = [this](const StepProgress& progress) {
         m_control.announce(fmt::format("Simulating: {:.0f}%", 100 * progress.fraction));
     };

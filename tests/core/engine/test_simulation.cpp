@@ -8,16 +8,11 @@ using namespace kiln::test;
 namespace {
 
 // As Oclgrind 21.10 words them.
-const std::array<std::string, 4> reports{
+const std::array<std::string, 3> reports{
     "Invalid write of size 4 at global memory address 0x1fffffffffffc\n\tKernel: k\n\tEntity: Global(3,1,0) "
     "Local(3,1,0) Group(0,0,0)\n"
     "\t  store i32 1, i32 addrspace(1)* %arrayidx, align 4, !dbg !30\n\tAt line 7 (column 10) of ./kiln-folder-0/a: "
     "(b).cl:\n\t  (source not available)\n\t",
-    "Read-write data race at local memory address 0x10000000000fc\n\tKernel: reverse\n\t\n\tFirst entity:  "
-    "Global(63,0,0) Local(63,0,0) Group(0,0,0)\n"
-    "\t  store i32 %2, i32 addrspace(3)* %arrayidx4, align 4, !dbg !29\n\tAt line 5 (column 13) of k.cl:\n\t  "
-    "\n\t\n\tSecond entity: Group(2,0,0)\n"
-    "\t  %7 = load i32, i32 addrspace(3)* %arrayidx8, align 4\n\tDebugging information not available.\n\t\n\t",
     "Work-group divergence detected (barrier)\n\tKernel:     k\n\tWork-group: (1,0,0)\n\tOnly 36 out of 64 work-items "
     "executed barrier\n"
     "\t  call spir_func void @_Z7barrierj(i32 noundef 1) #4, !dbg !35\n\tAt line 10 (column 5) of k.cl:\n\t  (source "
@@ -50,10 +45,8 @@ private slots:
     {
         COMPARE_TEXT(digestOf(parseSimulatorReport(reports[0])),
                      "global 0/0 #2-4 [./kiln-folder-0/a: (b).cl:7:10 3,1,0 in 0,0,0]");
-        COMPARE_TEXT(digestOf(parseSimulatorReport(reports[1])),
-                     "local 0/0 #1+252 [k.cl:5:13 63,0,0 in 0,0,0] [:0:0  in 2,0,0]");
-        COMPARE_TEXT(digestOf(parseSimulatorReport(reports[2])), "global 36/64 [k.cl:10:5  in 1,0,0]");
-        COMPARE_TEXT(parseSimulatorReport(reports[3]).headline, "Undefined external function: f");
+        COMPARE_TEXT(digestOf(parseSimulatorReport(reports[1])), "global 36/64 [k.cl:10:5  in 1,0,0]");
+        COMPARE_TEXT(parseSimulatorReport(reports[2]).headline, "Undefined external function: f");
         QCOMPARE(parseSimulatorReport("\n").cause, SimulatorReport::Cause::None);
     }
 
@@ -67,21 +60,6 @@ private slots:
             for (const SimulatorReport::Participant& participant : parseSimulatorReport(text).participants)
                 RC_ASSERT(participant.site.item.size() % 3 == 0U && participant.group.size() % 3 == 0U);
         }));
-    }
-
-    void readsCounts()
-    {
-        KernelCounts counts;
-        addInstructionCounts("Instructions executed for kernel 'k':\n             200 - load global (800 bytes)\n      "
-                             "       100 - call llvm.fmuladd.f32()\n"
-                             "              50 - call _Z7barrierj()\n              10 - call "
-                             "_Z10atomic_addPU3AS1Vii()\n               5 - fdiv\n\n",
-                             2, counts);
-        QCOMPARE(counts.instructions, 730);
-        QCOMPARE(counts.flops, 410);
-        QCOMPARE(counts.globalLoadBytes, 1600);
-        QCOMPARE(counts.barriers, 100);
-        QCOMPARE(counts.byInstruction.at("atomic_add"), 20);
     }
 };
 

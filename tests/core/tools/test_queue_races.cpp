@@ -5,7 +5,6 @@
 #include "tests/support/cli.h"
 #include "tests/support/property.h"
 #include "tests/support/scratch.h"
-#include "tests/support/simulator.h"
 #include "tests/support/verify.h"
 
 #include <set>
@@ -142,8 +141,7 @@ private slots:
     }
     void followsPointers()
     {
-        SKIP_WITHOUT_SIMULATOR();
-        const SimulatingCli cli;
+        const Cli cli;
         cli.write("k.cl", fmt::format("global int *at(global int *p, int i) {{ return p + i; }}\n"
                                       "kernel void k(global {} int *a, global int *b, int i) {{ {} }}",
                                       cell("qualifier"), cell("body")));
