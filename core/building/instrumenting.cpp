@@ -79,6 +79,8 @@ Instrumenter::Built Instrumenter::build(const BuiltProgram& original, const Inst
                               .files = {{path, std::exchange(built.program.text, {})}},
                               .includeFolders = {"/kiln"},
                               .options = optionsOfCopy(source.options, device, largestGroup)}};
+    if (device.type == DeviceType::Simulator) // Oclgrind lacks an intrinsic that inlining leaves behind
+        unit.source.prelude = "#define KILN_HOOK static\n";
     if (std::ranges::any_of(original.units, [](const BuildUnit& part) { return !part.repairs.list.empty(); }))
         unit.repairs.list = m_reader.read(unit.name, unit.source, device.dialect, control.stop).reading.repairs;
     const DriverBuild result = buildOn(target, built.name, {unit}, control)->result;

@@ -201,6 +201,8 @@ private:
     std::string inScope(Scope scope, const std::function<std::string()>& write);
     std::vector<const Stmt*> statementsOf(Scope scope) const;
     bool isOpen(Scope scope) const;
+    /// The jump of a work-item that has come to a barrier without its group.
+    std::string flight() const;
     bool isFollowedByBarrier(Scope scope);
     /// The code of the condition of the innermost scope.
     std::string condition(const Expr* expression, bool isSwitch = false);

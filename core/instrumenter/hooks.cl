@@ -1,7 +1,9 @@
 // What every instrumented program begins with: a work-item's state, the log of faults, and the bounds checks.
 // The instrumenter defines the KILN_ macros that are not defined here. core/engine/checking is the host's side.
 
+#ifndef KILN_HOOK
 #define KILN_HOOK static inline __attribute__((always_inline))
+#endif
 
 #if defined(cl_khr_int64_base_atomics)
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable

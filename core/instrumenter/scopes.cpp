@@ -116,8 +116,17 @@ std::string FunctionWriter::inScope(Scope scope, const std::function<std::string
     }
     for (std::size_t i = 0; i < closed.exits.size(); ++i)
         exits += fmt::format("if ({} == {}) {}\n", closed.way, i + 1, jumpText(closed.exits[i]));
+    if (mayBeApart()) // or it might go round a loop for ever, always leaving out the same part
+        exits += fmt::format("if (kiln_s->is_apart && kiln_s->has_diverged) {}\n", flight());
     const std::string whole = fmt::format("{}\n{}\n{}\n{}", begin, text, end, exits);
     return isGotoRange(scope) ? whole : "{ " + whole + "}\n"; // a range's variables outlive it
+}
+
+// Leaving the scope takes one branch round all its barriers, where PoCL copies all that follows each such branch. The
+// others of the group may be waiting at the scope's end.
+std::string FunctionWriter::flight() const
+{
+    return fmt::format("goto {};", std::find_if(m_scopes.rbegin(), m_scopes.rend(), std::mem_fn(&OpenScope::isWrapped))->label);
 }
 
 std::string FunctionWriter::condition(const Expr* expression, bool isSwitch)

@@ -8,19 +8,7 @@ std::string FunctionWriter::arrive(SourceLocation location)
 {
     if (!mayBeApart())
         return {};
-    // Going straight to where the ways meet leaves one branch round the barriers. PoCL copies all that follows each.
-    const auto isExit = [&](const OpenScope& open) {
-        const bool isFunction = &open == &m_scopes.front();
-        return isFunction
-            || (open.isWrapped && !open.scope.isBody && !llvm::isa<Expr>(open.scope.statement)
-                && m_facts.scopes[open.scope].isMeeting);
-    };
-    const auto exit = std::find_if(m_scopes.rbegin(), m_scopes.rend(), isExit);
-    const auto isMeeting = [&](const OpenScope& open) { return m_facts.scopes[open.scope].isMeeting; };
-    // If the ways meet earlier than that, the others go on to barriers that this work-item must reach too.
-    const auto meeting = std::find_if(m_scopes.rbegin(), exit, isMeeting);
-    return fmt::format("if (kiln_s->is_apart) {{ kiln_diverge(kiln_s, {}); goto {}; }}",
-                       m_program.addSite(location, "reaches this"), (meeting == exit ? exit : meeting)->label);
+    return fmt::format("if (kiln_s->is_apart) {{ kiln_diverge(kiln_s, {}); {} }}", m_program.addSite(location, "reaches this"), flight());
 }
 
 Value FunctionWriter::barrier(const CallExpr* call, std::string_view name)
