@@ -68,11 +68,6 @@ Instrumenter::Built Instrumenter::build(const BuiltProgram& original, const Inst
         source.prelude += fmt::format("#define {} 1\n", checkedMacro);
     Built built{original.name + " (instrumented)", rewrite({source, device.dialect, options}, control)};
 
-    if (getenv("KILN_DUMP") && options.instrumentation == Instrumentation::Full) {
-        FILE* f = fopen(getenv("KILN_DUMP"), "w");
-        fputs(built.program.text.c_str(), f);
-        fclose(f);
-    } // TEMPDUMP
     const std::string path = "/kiln/instrumented.cl";
     BuildUnit unit{.name = built.name,
                    .source = {.sources = {path},
