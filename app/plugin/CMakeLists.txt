@@ -1,5 +1,5 @@
 # Kiln's Oclgrind plugin shares C++ types with Oclgrind and its LLVM, so it is built for the installed ones, and named
-# for the version. It is optional, and docs/debugging.md lists what needs it.
+# for the version. It is optional, and docs/debugger.md lists what needs it.
 find_path(OCLGRIND_INCLUDE_DIR oclgrind/Plugin.h)
 find_library(OCLGRIND_LIBRARY oclgrind)
 if(OCLGRIND_INCLUDE_DIR AND OCLGRIND_LIBRARY)

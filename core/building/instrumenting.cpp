@@ -48,9 +48,13 @@ const InstrumentedProgram& Instrumenter::rewrite(ipc::Instrument request, const 
     InstrumentedProgram program;
     Outcome outcome = attempt([&] { program = m_process.ask(request, {control.stop, rewriteTimeout}); });
     if (outcome.status == Status::Crashed || outcome.status == Status::Timeout)
-        refuse("Clang could not rewrite the source to check it ({}). A huge expression or a macro that keeps growing "
-               "can do that. Run with guards, which catch writes near a buffer.",
-               outcome.message);
+        outcome = {Status::Invalid, fmt::format("Clang could not rewrite the source ({}). A huge expression or a macro "
+                                                "that keeps growing can do that.",
+                                                outcome.message)};
+    if (outcome.status == Status::Invalid && isCheck(request.options.instrumentation))
+        outcome.message += fmt::format(" Hide such code behind #ifndef {}, or run with guards, which catch writes "
+                                       "near a buffer.",
+                                       checkedMacro);
     if (!outcome.ok())
         throw Error(outcome);
     if (m_known.size() == mostKnownCopies)
@@ -64,7 +68,7 @@ Instrumenter::Built Instrumenter::build(const BuiltProgram& original, const Inst
     const DeviceInfo& device = target.device;
     ProgramSource source =
         original.units.size() == 1 ? original.units.front().source : asOneUnit(original.units).source;
-    if (!seeksOrigin(options.instrumentation)) // which must compute what a run does
+    if (isCheck(options.instrumentation)) // the other tools must see what a run does
         source.prelude += fmt::format("#define {} 1\n", checkedMacro);
     Built built{original.name + " (instrumented)", rewrite({source, device.dialect, options}, control)};
 

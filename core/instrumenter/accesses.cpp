@@ -219,11 +219,13 @@ Value FunctionWriter::load(const Place& place)
         const std::string none = newName();
         const std::string zero = m_types.zero(place.type);
         // The conditional operator would promote a narrow integer, and a struct may have const fields.
-        const std::string choice = place.type->isRecordType()
-                                     ? fmt::format("{} ? ({{ {}{}; }}) : {};", access.isAllowed, hooks, place.lvalue, none)
-                                     : fmt::format("if ({0}) {{ {1}{3} = {2}; }} {3};", access.isAllowed, hooks, place.lvalue, none);
+        const std::string choice =
+            place.type->isRecordType()
+                ? fmt::format("{} ? ({{ {}{}; }}) : {};", access.isAllowed, hooks, place.lvalue, none)
+                : fmt::format("if ({0}) {{ {1}{3} = {2}; }} {3};", access.isAllowed, hooks, place.lvalue, none);
         if (access.isAllowed != "1")
-            result.code = fmt::format("({{ {}{}{} {} = {}; {} }})", access.setup, counts, result.unset.empty() ? "" : result.unset + " = 0;",
+            result.code = fmt::format("({{ {}{}{} {} = {}; {} }})", access.setup, counts,
+                                      result.unset.empty() ? "" : result.unset + " = 0;",
                                       m_types.declare(place.type, none), zero.empty() ? "0" : zero, choice);
         else if (!hooks.empty() || !counts.empty())
             result.code = fmt::format("({{ {}{}{}{}; }})", access.setup, counts, hooks, place.lvalue);

@@ -41,9 +41,8 @@ public:
 
 [[noreturn]] void refuseUnread(const CodeSite& site, const std::string& message)
 {
-    refuse("Kiln rewrites the source with Clang to check it, and Clang cannot read what the driver can. {}:{}: {}. "
-           "Hide that code behind #ifndef {}, or run with guards, which catch writes near a buffer.",
-           site.file, site.line, message, checkedMacro);
+    refuse("Kiln rewrites the source with Clang, and Clang cannot read what the driver can. {}:{}: {}.", site.file,
+           site.line, message);
 }
 
 /// A driver has its own values and definitions for these, which the instrumented text must use.
@@ -160,7 +159,7 @@ FlatSource::FlatSource(const ProgramSource& program, const Dialect& dialect)
     if (!error.message.empty())
         refuseUnread(error.site, error.message);
     if (m_tokens.size() >= mostTokens)
-        refuse("The source has more than {} tokens once its macros are expanded, which is too many to check.",
+        refuse("The source has more than {} tokens once its macros are expanded, which is too many to rewrite.",
                formatCount(mostTokens));
     // The macros are gone by now, so the version no longer chooses between branches.
     if (dialect.hasImplicitGenericPointers && requestedStandard(program.options) != "CL2.0")

@@ -165,7 +165,7 @@ InstrumentedProgram instrumentProgram(const ProgramSource& program, const Dialec
 {
     instrument::FlatSource source(program, dialect);
     if (source.context().getLangOpts().CPlusPlus)
-        refuse("Kiln cannot rewrite C++ for OpenCL to check it. Run with guards, which catch writes near a buffer.");
+        refuse("Kiln cannot rewrite C++ for OpenCL.");
     return instrument::ProgramWriter(source, options).write();
 }
 

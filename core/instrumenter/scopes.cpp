@@ -126,7 +126,8 @@ std::string FunctionWriter::inScope(Scope scope, const std::function<std::string
 // others of the group may be waiting at the scope's end.
 std::string FunctionWriter::flight() const
 {
-    return fmt::format("goto {};", std::find_if(m_scopes.rbegin(), m_scopes.rend(), std::mem_fn(&OpenScope::isWrapped))->label);
+    return fmt::format("goto {};",
+                       std::find_if(m_scopes.rbegin(), m_scopes.rend(), std::mem_fn(&OpenScope::isWrapped))->label);
 }
 
 std::string FunctionWriter::condition(const Expr* expression, bool isSwitch)

@@ -8,7 +8,8 @@ std::string FunctionWriter::arrive(SourceLocation location)
 {
     if (!mayBeApart())
         return {};
-    return fmt::format("if (kiln_s->is_apart) {{ kiln_diverge(kiln_s, {}); {} }}", m_program.addSite(location, "reaches this"), flight());
+    return fmt::format("if (kiln_s->is_apart) {{ kiln_diverge(kiln_s, {}); {} }}",
+                       m_program.addSite(location, "reaches this"), flight());
 }
 
 Value FunctionWriter::barrier(const CallExpr* call, std::string_view name)

@@ -14,6 +14,11 @@ enum class Instrumentation {
     InfinityOrigin,
 };
 
+constexpr bool isCheck(Instrumentation instrumentation)
+{
+    return instrumentation == Instrumentation::Bounds || instrumentation == Instrumentation::Full;
+}
+
 constexpr bool seeksOrigin(Instrumentation instrumentation)
 {
     return instrumentation == Instrumentation::NanOrigin || instrumentation == Instrumentation::InfinityOrigin;

@@ -190,7 +190,7 @@ bool debuggerNeedsLongSource()
 
 std::string_view optimizationOption(std::string_view platformName)
 {
-    return isSimulator(platformName) && !isSwitchedOn("OCLGRIND_INST_COUNTS") ? "-cl-opt-disable" : "";
+    return isSimulator(platformName) ? "-cl-opt-disable" : "";
 }
 
 bool hasWrongBuiltins(std::string_view platformName)

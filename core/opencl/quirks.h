@@ -107,7 +107,7 @@ bool breaksOutOfOrderQueues(std::string_view platformName);
 bool debuggerNeedsLongSource();
 
 /// Oclgrind refuses some of what its own optimiser writes, and silently computes wrong values from some: a `switch` on
-/// `i & 3` takes the wrong case. So it optimises only to count instructions, and Check verifies the data of that pass.
+/// `i & 3` takes the wrong case.
 std::string_view optimizationOption(std::string_view platformName);
 
 /// Oclgrind computes some built-ins wrongly. core/engine/oclgrind_repairs.cl lists and replaces them.

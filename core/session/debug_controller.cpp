@@ -102,7 +102,7 @@ void DebugController::begin(DebugCommand first, const CheckController::CheckOpti
                                        report.workspace, options.isPartial);
         return Prepared{std::move(run), report.built, context.revision};
     };
-    m_runs.startTool(work, [this, first](const Prepared& prepared, const Outcome& outcome) {
+    m_runs.startSimulation(work, [this, first](const Prepared& prepared, const Outcome& outcome) {
         if (m_phase == Phase::Running && outcome.ok()) {
             m_run = prepared.run;
             m_built = prepared.built;

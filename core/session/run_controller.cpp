@@ -113,9 +113,9 @@ void RunController::dispatch()
 {
     if (!m_waitingWork)
         return;
-    const bool needsDevice = m_kind != Kind::Task, isTool = m_kind == Kind::Tool;
-    const std::optional<Target> simulator = isTool ? findSimulator(m_devices.drivers()) : std::nullopt;
-    if ((needsDevice && m_devices.isWorthWaiting()) || (isTool && !simulator && m_devices.isScanning()))
+    const bool needsDevice = m_kind != Kind::Task, simulates = m_kind == Kind::Simulation;
+    const std::optional<Target> simulator = simulates ? findSimulator(m_devices.drivers()) : std::nullopt;
+    if ((needsDevice && m_devices.isWorthWaiting()) || (simulates && !simulator && m_devices.isScanning()))
         return emit activityChanged(tr("Waiting for the drivers"));
     if (needsDevice && !m_devices.current())
         return abort({Status::Invalid, m_devices.advice()});

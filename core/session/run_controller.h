@@ -15,7 +15,7 @@ struct WorkContext
     Job job;
     std::uint64_t revision = 0; ///< of the document
     Target target; ///< The current device. Work from startTask() has none.
-    std::optional<Target> simulator; ///< Only a tool has it.
+    std::optional<Target> simulator; ///< Only work from startSimulation() has it.
 };
 
 /// Builds and runs the document, and gives other work its turn on the device thread.
@@ -43,6 +43,12 @@ public:
     void startTool(Work work, Done done)
     {
         start(Goal::Build, Kind::Tool, bindWork<const WorkContext>(std::move(work), std::move(done)));
+    }
+    /// Starts a tool that also waits for the simulator's driver.
+    template<typename Work, typename Done>
+    void startSimulation(Work work, Done done)
+    {
+        start(Goal::Build, Kind::Simulation, bindWork<const WorkContext>(std::move(work), std::move(done)));
     }
     /// Announces how a tool ended.
     void conclude(const Outcome& outcome);
@@ -94,7 +100,7 @@ signals:
     void lastRunChanged();
 
 private:
-    enum class Kind { Pipeline, Tool, Task };
+    enum class Kind { Pipeline, Tool, Simulation, Task };
 
     /// `options` gives the job its last step, cache mode and baseline.
     void startPipeline(Goal goal, Job options = {});

@@ -61,7 +61,10 @@ private slots:
         row("the first work-item's break",
             {"for (int n = 0; n < 2 + a[0]; n++) { barrier(CLK_LOCAL_MEM_FENCE);\nif (l == 0) break; }",
              "of its group"});
-        row("a return from a loop in a branch", {"if (a[i]) { for (int n = 0; n < 2; n++) { if (l != 1) return; barrier(CLK_LOCAL_MEM_FENCE); if (a[i]) break; } }\nbarrier(CLK_LOCAL_MEM_FENCE);", "Work-item 1 reaches this"});
+        row("a return from a loop in a branch",
+            {"if (a[i]) { for (int n = 0; n < 2; n++) { if (l != 1) return; barrier(CLK_LOCAL_MEM_FENCE); if (a[i]) "
+             "break; } }\nbarrier(CLK_LOCAL_MEM_FENCE);",
+             "Work-item 1 reaches this"});
         row("a write against an atomic", {"if (i == 0) b[0] = 5; else if (i == 40) atomic_inc(b);",
                                           "Work-item 0 writes b[0] while work-item 40 atomically updates it."});
     }

@@ -87,17 +87,18 @@ class Installed(unittest.TestCase):
         (self.home / "k.cu").write_text('__global__ void k(float *x) { printf("from %d\\n", 6 * 7); }')
         self.assertIn("from 42", json.loads(self.output(self.home / "link", "run", self.home / "k.cu", "--json"))["output"])
 
-    @unittest.skipUnless(HAS_SIMULATOR, "Oclgrind is not installed.")
-    def test_check_finds_its_plugin(self):
-        def named_arrays():
-            result = json.loads(self.output("kiln-cli", "check", "bugs/local_overrun.kiln", "--json", status=1))
-            return {finding["buffer"] for finding in result["findings"]}
+    def test_check_finds_the_instrumenter(self):
+        result = json.loads(self.output("kiln-cli", "check", "bugs/local_overrun.kiln", "--json", status=1))
+        self.assertIn("tile", {finding["buffer"] for finding in result["findings"]})
 
-        with_plugin = named_arrays()
+    @unittest.skipUnless(HAS_SIMULATOR, "Oclgrind is not installed.")
+    def test_the_debugger_finds_its_plugin(self):
+        command = ("kiln-cli", "debug", "saxpy/saxpy.kiln", "--set", "N=64", "--item", "3", "--json")
+        self.output(*command)
         plugin = next((self.prefix / "lib/kiln").glob("*.so"))
         self.addCleanup(plugin.with_suffix(".off").rename, plugin)
         plugin.rename(plugin.with_suffix(".off"))
-        self.assertIn("tile", with_plugin - named_arrays())
+        self.assertIn("plugin", self.output(*command, status=2))
 
     def test_man_pages_have_the_programs_options(self):
         def tags(text):

@@ -177,9 +177,8 @@ private slots:
         VERIFY_CONTAINS(kiln.labels(), "Work-item 12 writes x[32]");
     }
 
-    void afterACrashTheSimulatorHasTheData()
+    void afterACrashCheckHasTheData()
     {
-        SKIP_WITHOUT_SIMULATOR();
         Bench kiln;
         kiln.openSource("kernel void k(global float *x) { x[1L << 42] = x[0] = 7; }\n");
         VERIFY_CONTAINS(kiln.run(), "crashed");
@@ -187,16 +186,14 @@ private slots:
         kiln.awaitSearch();
         kiln.clickButton("Show x[31]");
         QCOMPARE(kiln.cell(0, 0), "7");
-        VERIFY_CONTAINS(kiln.labels(), "These are the simulator's data");
+        VERIFY_CONTAINS(kiln.labels(), "These are the data at the end of Check");
     }
 
     void aLongCheckStreamsFindingsAndOffersLess()
     {
-        SKIP_WITHOUT_SIMULATOR();
         Bench kiln;
-        kiln.openSource("kernel void k(global float *x) { float v = x[-1];\nfor (int i = 0; i < get_global_size(0) / "
-                        "8; i++) v += 1;\n}\n",
-                        R"([{"launch": "k", "global": ["N * N * N"], "local": [8], "args": ["x"]}])");
+        kiln.openSource("kernel void k(global float *x) { float v = x[-1]; }\n",
+                        R"([{"repeat": "N * N * N * N", "steps": [{"launch": "k", "global": [8], "args": ["x"]}]}])");
         kiln.press(Qt::CTRL | Qt::Key_K);
         QVERIFY(kiln.await([&] { return kiln.offers("Smaller Params…"); }));
         QVERIFY(kiln.session->runs.isBusy() && kiln.offers("Check a Part"));
@@ -209,12 +206,11 @@ private slots:
         kiln.awaitSearch();
         VERIFY_CONTAINS(kiln.labels(), "1 finding. With N = 4.");
         QCOMPARE(kiln.session->document.workspace().params[0].value, "32");
-        QVERIFY(kiln.find<QTreeWidget>("Instruction counts")->topLevelItemCount() == 1);
+        QVERIFY(kiln.find<QTreeWidget>("Counts")->topLevelItemCount() == 1);
     }
 
     void showsTheFirstNan()
     {
-        SKIP_WITHOUT_SIMULATOR();
         Bench kiln;
         kiln.openSource("kernel void k(global float *x) {\nx[get_global_id(0)] = 1 / (x[get_global_id(0)] - 9); }\n");
         kiln.press(Qt::CTRL | Qt::Key_J);

@@ -291,7 +291,6 @@ private slots:
         kiln.replaceInEditor("REAL", "float");
         QCOMPARE(kiln.run(), "ok");
         QCOMPARE(kiln.find<QComboBox>("Buffer shown")->currentText(), "force");
-        SKIP_WITHOUT_SIMULATOR();
         kiln.press(Qt::CTRL | Qt::Key_K);
         QVERIFY(kiln.await([&] { return kiln.labels().contains("Guessed buffers grow"); }));
     }

@@ -17,7 +17,7 @@ class HintStack;
 class Message;
 struct Finding;
 
-/// What guards, Check and the search for a NaN found, and the simulator's counts.
+/// What guards, Check and the search for a NaN found, and Check's counts.
 class FindingsPanel : public QWidget
 {
     Q_OBJECT

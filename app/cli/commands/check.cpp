@@ -61,7 +61,7 @@ class CheckCommand : public JobCommand
         m_conclusion = m_check.summary();
         adopt(m_check.report);
         // A script takes exit status 0 for a clean check, unless it has asked for a partial one.
-        if (!m_check.isComplete() && !m_isPartial && m_only.empty())
+        if (!m_isPartial && m_check.gaps.size() > (m_only.empty() ? 0 : 1))
             refuse("The check is incomplete, with no findings so far. {} To accept a check of only a part, pass "
                    "--partial.",
                    fmt::join(m_check.gaps, " "));

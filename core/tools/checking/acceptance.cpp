@@ -38,6 +38,8 @@ std::string acceptingComment(FindingKind kind)
 
 bool isAccepted(const Finding& finding, const Report& report)
 {
+    if (finding.kind == FindingKind::Assertion) // it ends the run
+        return false;
     for (const Site& site : finding.sites) {
         for (const auto& program : report.built) {
             for (const BuildUnit& unit : program->units) {

@@ -62,10 +62,11 @@ private:
         if (depth == 0)
             return pick(std::array{"a", "b", "3u", "(uint)sizeof own[n++]"});
         return fmt::format(
-            fmt::runtime(pick(std::array{
-                "(uint){2}", "({0} + {1})", "{0} * {1}", "({0} / ({1} | 1))", "TWICE({0})", "(uint)clz(((global uchar *)out)[({0}) % 4])", "({0} % 2 ? {1} : {2})",
-                "(uint)({0} && {1})", "table[({0}) % 4]", "max((uint){0}, (uint){1})", "vload2(({0}) % 2, out).y",
-                "as_uint(as_uchar4((uint)({0})).wzyx)", "((uint2)({0}, {1})).y", "({0}, {1})"})),
+            fmt::runtime(pick(std::array{"(uint){2}", "({0} + {1})", "{0} * {1}", "({0} / ({1} | 1))", "TWICE({0})",
+                                         "(uint)clz(((global uchar *)out)[({0}) % 4])", "({0} % 2 ? {1} : {2})",
+                                         "(uint)({0} && {1})", "table[({0}) % 4]", "max((uint){0}, (uint){1})",
+                                         "vload2(({0}) % 2, out).y", "as_uint(as_uchar4((uint)({0})).wzyx)",
+                                         "((uint2)({0}, {1})).y", "({0}, {1})"})),
             value(depth - 1), value(depth - 1), place(depth - 1));
     }
 
