@@ -138,6 +138,8 @@ private:
             addDriverMacros(unit.source);
             return keep(std::move(unit));
         }
+        if (job.isChecked)
+            defineCheckedMacro(unit.source);
         const std::vector<Diagnostic> errors = translate(unit);
         keep(std::move(unit));
         m_report.hasSourceErrors = m_report.hasSourceErrors || !errors.empty();

@@ -69,7 +69,7 @@ Instrumenter::Built Instrumenter::build(const BuiltProgram& original, const Inst
     ProgramSource source =
         original.units.size() == 1 ? original.units.front().source : asOneUnit(original.units).source;
     if (isCheck(options.instrumentation)) // the other tools must see what a run does
-        source.prelude += fmt::format("#define {} 1\n", checkedMacro);
+        defineCheckedMacro(source);
     Built built{original.name + " (instrumented)", rewrite({source, device.dialect, options}, control)};
 
     const std::string path = "/kiln/instrumented.cl";

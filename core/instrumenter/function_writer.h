@@ -213,6 +213,8 @@ private:
     bool isSplitSince(const VarDecl* variable);
     bool mayBeApart(std::size_t innerScopesLeftOut = 0);
     bool canVote() const;
+    /// The gap for a branch that a barrier may depend on, in a function that cannot vote.
+    std::string unvotedBranch(SourceLocation location);
 
     ProgramContext& m_program;
     FlatSource& m_source;

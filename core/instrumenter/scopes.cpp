@@ -4,6 +4,7 @@
 // therefore put off until the scope's end, and voted on there.
 
 #include "core/instrumenter/function_writer.h"
+#include "core/model/cuda.h"
 
 namespace kiln::instrument {
 namespace {
@@ -40,6 +41,14 @@ bool FunctionWriter::isOpen(Scope scope) const
 bool FunctionWriter::canVote() const
 {
     return m_program.isFull() && !m_hasWildGoto;
+}
+
+std::string FunctionWriter::unvotedBranch(SourceLocation location)
+{
+    const TokenSpan body = spanOf(m_function->getBody());
+    const auto tokens = std::span(m_source.tokens()).subspan(body.first, body.last - body.first);
+    const bool isInRounds = std::ranges::find(tokens, meetingLabel, &FlatSource::Token::text) != tokens.end();
+    return isInRounds ? "(void)0" : gap(location, "whether barriers diverge in a function whose goto enters a block");
 }
 
 bool FunctionWriter::mayBeApart(std::size_t innerScopesLeftOut)
@@ -139,9 +148,7 @@ std::string FunctionWriter::condition(const Expr* expression, bool isSwitch)
     if (!test.isVarying || !m_program.isFull() || !m_program.hasBarrier(scope.statement))
         return code;
     if (m_hasWildGoto)
-        return fmt::format(
-            "({}, {})",
-            gap(expression->getBeginLoc(), "whether barriers diverge in a function whose goto enters a block"), code);
+        return fmt::format("({}, {})", unvotedBranch(expression->getBeginLoc()), code);
     m_facts.scopes[scope].isMeeting = true;
     const std::string held = newName();
     return fmt::format("({{ {} = ({}); {} {}; }})",

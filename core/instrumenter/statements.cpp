@@ -50,10 +50,7 @@ std::string FunctionWriter::goTo(const ::clang::GotoStmt* go)
     const auto isSplit = [&](const OpenScope& open) { return m_facts.scopes[open.scope].isSplit; };
     const bool isUnchecked =
         m_program.isFull() && m_program.hasBarrier(m_function->getBody()) && std::ranges::any_of(m_scopes, isSplit);
-    return fmt::format(
-        "{}; {};\n",
-        isUnchecked ? gap(go->getBeginLoc(), "whether barriers diverge in a function whose goto enters a block") : "",
-        keyword);
+    return fmt::format("{}; {};\n", isUnchecked ? unvotedBranch(go->getBeginLoc()) : "", keyword);
 }
 
 std::string FunctionWriter::statement(const Stmt* statement)

@@ -40,6 +40,16 @@ ProgramSource withTranslation(ProgramSource program, std::string text)
     return program;
 }
 
+void defineCheckedMacro(ProgramSource& program)
+{
+    program.prelude += fmt::format("#define {} 1\n", checkedMacro);
+}
+
+bool isChecked(const ProgramSource& program)
+{
+    return program.prelude.ends_with(fmt::format("#define {} 1\n", checkedMacro));
+}
+
 bool isTranslation(std::string_view path)
 {
     return lowerCase(path).ends_with(".cu" + std::string(translationSuffix));

@@ -15,6 +15,10 @@ std::string withoutRenaming(std::string_view name);
 /// Check defines this macro as 1. A translation then keeps the divergent barriers and the races that CUDA's hardware
 /// would tolerate.
 constexpr std::string_view checkedMacro = "KILN_IS_CHECKED";
+void defineCheckedMacro(ProgramSource& program);
+bool isChecked(const ProgramSource& program);
+/// The label before the only barrier of a translated kernel that runs in rounds. All threads reach that barrier.
+constexpr std::string_view meetingLabel = "kiln_meet";
 
 /// Whether any of its sources is a .cu file, which makes all of them CUDA.
 bool isCuda(const ProgramSource& program);

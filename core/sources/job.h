@@ -31,6 +31,7 @@ struct Job
     bool isCold = false; ///< a benchmark evicts the device's cache before each sample
     std::shared_ptr<const Baseline> baseline; ///< for a benchmark; may be null
     bool isGuarded = true; ///< a run puts guards round its buffers; a benchmark never does
+    bool isChecked = false; ///< CUDA is translated for Check
 };
 
 /// What a benchmark is compared with: `job`, sampled alternately, if it still builds and runs, and else `timings`.

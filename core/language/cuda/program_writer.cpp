@@ -41,11 +41,12 @@ std::string helperName(const Specialisation& helper, const Names& names)
 
 } // namespace
 
-ProgramWriter::ProgramWriter(const CudaUnit& unit, const Dialect& dialect, bool mayAlias)
+ProgramWriter::ProgramWriter(const CudaUnit& unit, const Dialect& dialect, bool isChecked, bool mayAlias)
     : m_unit(unit)
     , m_types(unit, m_names, contains(dialect.extensions, "cl_khr_fp64"), mayAlias)
     , m_isNvidia(contains(dialect.extensions, "cl_nv_compiler_options"))
     , m_packsLocalArguments(m_isNvidia || contains(dialect.extensions, "cl_amd_device_attribute_query"))
+    , m_isChecked(isChecked)
 {
     // Kernels are named first, since a workspace refers to them by name.
     for (const CXCursor kernel : unit.kernels()) {
@@ -128,8 +129,6 @@ std::string ProgramWriter::finish()
     if (m_hasLongAtomics)
         head += "#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable\n"
                 "#pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable\n\n";
-    if (m_hasRounds)
-        head += fmt::format("#ifndef {0}\n#define {0} 0\n#endif\n\n", checkedMacro);
     return head + m_types.definitions() + m_constants + m_text;
 }
 

@@ -28,7 +28,7 @@ struct Specialisation
 class ProgramWriter
 {
 public:
-    ProgramWriter(const CudaUnit& unit, const Dialect& dialect, bool mayAlias);
+    ProgramWriter(const CudaUnit& unit, const Dialect& dialect, bool isChecked, bool mayAlias);
 
     void addKernel(CXCursor kernel);
     /// Translates the function if that has not been done. An error that is not in the user's code points at `call`.
@@ -36,7 +36,6 @@ public:
     /// The name of a variable that becomes a program-scope constant.
     std::string constantFor(CXCursor variable);
     void noteZeroed(const std::string& name) { m_zeroed.insert(name); }
-    void needCheckedMacro() { m_hasRounds = true; }
     void needLongAtomics() { m_hasLongAtomics = true; }
 
     const CudaUnit& unit() const { return m_unit; }
@@ -44,6 +43,7 @@ public:
     const Names& names() const { return m_names; }
     /// The device runs warps in step, and its barriers do not wait for threads that have returned.
     bool isNvidia() const { return m_isNvidia; }
+    bool isChecked() const { return m_isChecked; }
     /// The device aligns a local argument no further than its type asks.
     bool packsLocalArguments() const { return m_packsLocalArguments; }
     const std::set<std::string>& zeroed() const { return m_zeroed; }
@@ -59,8 +59,8 @@ private:
     std::list<Specialisation> m_functions;
     std::string m_constants, m_text;
     std::set<std::string> m_zeroed;
-    bool m_isNvidia, m_packsLocalArguments;
-    bool m_hasLongAtomics = false, m_hasRounds = false;
+    bool m_isNvidia, m_packsLocalArguments, m_isChecked;
+    bool m_hasLongAtomics = false;
 };
 
 } // namespace kiln::cuda

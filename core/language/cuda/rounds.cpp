@@ -20,7 +20,8 @@ constexpr std::string_view fullBarrier = "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOB
 
 std::string stopAt(int point, std::string_view rank)
 {
-    return fmt::format("{{ kiln_resume = {0}; kiln_rank = {1}; goto kiln_meet; kiln_resume_{0}:; }}", point, rank);
+    return fmt::format("{{ kiln_resume = {0}; kiln_rank = {1}; goto {2}; kiln_resume_{0}:; }}", point, rank,
+                       meetingLabel);
 }
 
 } // namespace
@@ -28,7 +29,12 @@ std::string stopAt(int point, std::string_view rank)
 void FunctionWriter::rewriteKernel(const Node& body)
 {
     KernelFlow flow;
-    if (!m_program.isNvidia()) {
+    if (m_program.isChecked()) {
+        // Check sees the barriers and the races as they are written, since only a return before a barrier is valid
+        // CUDA.
+        if (m_function.hasBarrier && divergenceOf(body) == Divergence::ByExit)
+            flow.divergence = Divergence::ByExit;
+    } else if (!m_program.isNvidia()) {
         flow.divergence = m_function.hasBarrier ? divergenceOf(body) : Divergence::None;
         flow.isInStep = m_function.readsVolatile;
     }
@@ -41,7 +47,6 @@ void FunctionWriter::rewriteKernel(const Node& body)
 
 void FunctionWriter::inRounds(const Node& body)
 {
-    m_program.needCheckedMacro();
     // Three slots rotate, so that a fast thread cannot write one that a slow thread has yet to read or clear.
     line(body, "local uint4 kiln_slots; local uint *kiln_ranks = (local uint *)&kiln_slots;");
     line(body, fmt::format("kiln_ranks[0] = UINT_MAX; kiln_ranks[1] = UINT_MAX; {}", fullBarrier));
@@ -52,14 +57,15 @@ void FunctionWriter::inRounds(const Node& body)
     ++m_depth;
     for (const Node& child : body.children)
         statement(child);
-    std::string dispatch = " if (kiln_rank != kiln_lowest) goto kiln_meet; kiln_dispatch: switch (kiln_resume) {";
+    std::string dispatch =
+        fmt::format(" if (kiln_rank != kiln_lowest) goto {}; kiln_dispatch: switch (kiln_resume) {{", meetingLabel);
     for (int point = 1; point <= m_flow->points; ++point)
         dispatch += fmt::format(" case {0}: goto kiln_resume_{0};", point);
     m_text.insert(opening, dispatch + " default: break; }");
 
     const Node& last = body.children.back();
     line(last, "kiln_rank = UINT_MAX;");
-    line(last, fmt::format("kiln_meet: if (kiln_rank != UINT_MAX) {};",
+    line(last, fmt::format("{}: if (kiln_rank != UINT_MAX) {};", meetingLabel,
                            m_flow->isInStep ? "atomic_min(kiln_ranks + kiln_slot, kiln_rank)"
                                             : "kiln_ranks[kiln_slot] = INT_MAX"));
     line(last, std::string(fullBarrier));
@@ -72,19 +78,13 @@ void FunctionWriter::inRounds(const Node& body)
 
 std::string FunctionWriter::exitText() const
 {
-    return hasRounds() ? "kiln_rank = UINT_MAX; goto kiln_meet;" : "return;";
+    return hasRounds() ? fmt::format("kiln_rank = UINT_MAX; goto {};", meetingLabel) : "return;";
 }
 
-// Check sees the barriers and the races as they are written, since only a return before a barrier is valid CUDA.
 void FunctionWriter::barrierStatement(const Node& node)
 {
     m_function.hasBarrier = true;
-    if (!hasRounds())
-        return line(node, std::string(fullBarrier));
-    const std::string stop = stopAt(++m_flow->points, "INT_MAX");
-    line(node, m_flow->divergence == Divergence::ByExit
-                   ? stop
-                   : fmt::format("if ({}) {} else {}", checkedMacro, fullBarrier, stop));
+    line(node, hasRounds() ? stopAt(++m_flow->points, "INT_MAX") : std::string(fullBarrier));
 }
 
 void FunctionWriter::stepTogether(CXCursor where)
@@ -92,7 +92,7 @@ void FunctionWriter::stepTogether(CXCursor where)
     if (m_text.size() == m_endOfStep)
         return;
     const int point = m_flow->lastStep = ++m_flow->points;
-    line(where, fmt::format("if (!{}) {}", checkedMacro, stopAt(point, std::to_string(point))));
+    line(where, stopAt(point, std::to_string(point)));
     m_endOfStep = m_text.size();
 }
 

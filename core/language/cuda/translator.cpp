@@ -7,11 +7,11 @@ namespace kiln {
 
 namespace {
 
-Translation translateUnit(const cuda::CudaUnit& unit, const Dialect& dialect, bool mayAlias)
+Translation translateUnit(const cuda::CudaUnit& unit, const Dialect& dialect, bool isChecked, bool mayAlias)
 {
     Translation translation{.diagnostics = unit.remarks(), .headers = unit.includedFiles()};
     std::vector<Diagnostic>& diagnostics = translation.diagnostics;
-    cuda::ProgramWriter writer(unit, dialect, mayAlias);
+    cuda::ProgramWriter writer(unit, dialect, isChecked, mayAlias);
     for (const CXCursor kernel : unit.kernels()) {
         try {
             writer.addKernel(kernel);
@@ -28,7 +28,7 @@ Translation translateUnit(const cuda::CudaUnit& unit, const Dialect& dialect, bo
         }
     }
     if (writer.types().hasPuns() && !mayAlias)
-        return translateUnit(unit, dialect, true);
+        return translateUnit(unit, dialect, isChecked, true);
     translation.zeroed = writer.zeroed();
     for (Diagnostic& diagnostic : diagnostics)
         diagnostic.file = diagnostic.file == clang::preludeFile ? preludeName : diagnostic.file;
@@ -41,7 +41,7 @@ Translation translateUnit(const cuda::CudaUnit& unit, const Dialect& dialect, bo
 
 Translation translateCuda(const ProgramSource& program, const Dialect& dialect)
 {
-    return translateUnit(cuda::CudaUnit(program), dialect, false);
+    return translateUnit(cuda::CudaUnit(program), dialect, isChecked(program), false);
 }
 
 } // namespace kiln

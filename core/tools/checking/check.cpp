@@ -79,7 +79,9 @@ public:
     void run(Pipeline& pipeline)
     {
         Report& report = m_check.report;
-        PreparedRun run = planFor(Goal::Validate, pipeline, m_request.job, m_request.device, m_control, report);
+        Job checked = m_request.job;
+        checked.isChecked = true;
+        PreparedRun run = planFor(Goal::Validate, pipeline, checked, m_request.device, m_control, report);
         QueueRaces races = findQueueRaces(withKnownReaders(run.plan, report.programs), m_control.stop);
         report.findings = completed(std::move(races.findings), run.plan, *report.workspace);
         m_check.gaps = std::move(races.gaps);
