@@ -34,7 +34,8 @@ kiln_library(session FOLDER session MOC PCH std PUBLIC kiln_assist kiln_debuggin
 file(GLOB host_runtime formats/exporting/runtime/*.in)
 kiln_embed(formats ${host_runtime})
 kiln_embed(engine engine/oclgrind_repairs.cl engine/peak_kernels.cl engine/summary_kernel.cl)
-kiln_embed(instrumenter instrumenter/hooks.cl instrumenter/races.cl instrumenter/values.cl instrumenter/nan_origin.cl)
+file(GLOB hooks instrumenter/*.cl)
+kiln_embed(instrumenter ${hooks})
 kiln_embed(language language/trigonometry_repairs.cl language/prelude.cuh)
 
 target_include_directories(kiln_data SYSTEM PRIVATE ${RANDOM123_INCLUDE_DIR})

@@ -3,14 +3,7 @@
 #include "core/instrumenter/function_writer.h"
 
 namespace kiln::instrument {
-namespace {
 
-struct Piece
-{
-    std::uint64_t offset = 0, bytes = 0;
-};
-
-/// A swizzle touches only its own lanes.
 std::vector<Piece> piecesOf(const Place& place)
 {
     if (place.lanes.empty())
@@ -25,6 +18,8 @@ std::vector<Piece> piecesOf(const Place& place)
     return pieces;
 }
 
+namespace {
+
 bool mayBeShared(const Place& place)
 {
     return place.space != AddressSpace::Private;
@@ -33,16 +28,6 @@ bool mayBeShared(const Place& place)
 bool isInLiteral(const Place& place)
 {
     return !place.variable && place.pointer.empty();
-}
-
-std::string countBytes(const Place& place, const Access& access, bool isWrite)
-{
-    std::uint64_t bytes = 0;
-    for (const Piece& piece : piecesOf(place))
-        bytes += piece.bytes;
-    return !mayBeShared(place)
-             ? ""
-             : fmt::format("kiln_count_bytes(kiln_s, {}.space, {}, {:d}); ", access.origin, bytes, isWrite);
 }
 
 } // namespace
@@ -145,15 +130,21 @@ std::string FunctionWriter::readHooks(const Place& place, const Access& access, 
     return isQuiet ? hooks : hooks + recordAccess(place, access, false, "0");
 }
 
-void FunctionWriter::noteWrite(const Place& place)
+void FunctionWriter::narrowGranules(const Place& place)
 {
     std::uint64_t sizes = place.alignment;
     for (const Piece& piece : piecesOf(place))
         sizes |= piece.offset | piece.bytes;
+    for (const std::uint32_t number : place.root.roots)
+        m_facts.regions[number].granule = std::min(m_facts.regions[number].granule, sizes & (~sizes + 1));
+}
+
+void FunctionWriter::noteWrite(const Place& place)
+{
+    narrowGranules(place);
     for (const std::uint32_t number : place.root.roots) {
         RegionFacts& region = m_facts.regions[number];
         region.isWritten = true;
-        region.granule = std::min(region.granule, sizes & (~sizes + 1));
         m_facts.functions[m_function].touchesLocalMemory |= region.space == AddressSpace::Local;
     }
     m_intervals.addWrite(place.root.roots);
@@ -215,7 +206,7 @@ Value FunctionWriter::load(const Place& place)
     } else {
         const Access access = check(place, "reads");
         const std::string hooks = readHooks(place, access, result);
-        const std::string counts = m_program.isFull() ? countBytes(place, access, false) : "";
+        const std::string counts = countAccess(place, access, AccessKind::Load);
         const std::string none = newName();
         const std::string zero = m_types.zero(place.type);
         // The conditional operator would promote a narrow integer, and a struct may have const fields.
@@ -275,7 +266,7 @@ Value FunctionWriter::modify(const Place& place, bool reads, const std::function
         reading.site = m_program.addSite(place.location, "reads");
         const std::string hooks = readHooks(place, reading, old);
         code +=
-            fmt::format("{}{}if ({}) {{ {}{} = {}; }} ", m_program.isFull() ? countBytes(place, access, false) : "",
+            fmt::format("{}{}if ({}) {{ {}{} = {}; }} ", countAccess(place, access, AccessKind::Load),
                         old.unset.empty() ? "" : old.unset + " = 0; ", access.isAllowed, hooks, old.code, place.lvalue);
     }
     if (yieldsOld)
@@ -285,8 +276,8 @@ Value FunctionWriter::modify(const Place& place, bool reads, const std::function
     result.code = old.code;
     if (place.variable)
         noteAssignment(place.variable, {.isVarying = result.isVarying || place.isVarying});
-    code += fmt::format("{}if ({}) {{ {}; {}}} ", m_program.isFull() ? countBytes(place, access, true) : "",
-                        access.isAllowed, place.store ? place.store(old.code) : place.lvalue + " = " + old.code,
+    code += fmt::format("{}if ({}) {{ {}; {}}} ", countAccess(place, access, AccessKind::Store), access.isAllowed,
+                        place.store ? place.store(old.code) : place.lvalue + " = " + old.code,
                         writeHooks(place, access, result));
     result.code = fmt::format("({{ {}{}; }})", code, yieldsOld ? before : old.code);
     return reads && place.type->isPointerType() ? lookedUp(result, place.type) : result;

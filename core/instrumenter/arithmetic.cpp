@@ -20,10 +20,13 @@ std::string maskAs(const Value& operand, QualType from, QualType to)
 
 } // namespace
 
-void FunctionWriter::countFlops(::clang::BinaryOperatorKind operation, QualType type)
+void FunctionWriter::countOperator(::clang::BinaryOperatorKind operation, SourceLocation location, QualType type,
+                                   bool promotes)
 {
+    const bool isDivision = operation == ::clang::BO_Div || operation == ::clang::BO_Rem;
+    countOperations(location, laneCount(type) * (isDivision ? 4 : 1));
     if (isFloating(type) && (BinaryOperator::isAdditiveOp(operation) || BinaryOperator::isMultiplicativeOp(operation)))
-        m_flops += laneCount(type);
+        countFlops(location, type, laneCount(type), promotes);
 }
 
 std::string FunctionWriter::isSought(QualType type, const std::string& name)
@@ -102,7 +105,7 @@ Value FunctionWriter::unary(const ::clang::UnaryOperator* unary)
     if (unary->isIncrementDecrementOp()) {
         const auto change = [&](const Value& old) {
             const auto operation = unary->isIncrementOp() ? ::clang::BO_Add : ::clang::BO_Sub;
-            countFlops(operation, type);
+            countOperator(operation, unary->getOperatorLoc(), type);
             Value result = old;
             result.code = checkedOperation(operation, type, unary->getOperatorLoc(), old, {"1"});
             result.code = !result.code.empty() ? old.code + " = " + result.code
@@ -135,7 +138,7 @@ Value FunctionWriter::assignment(const BinaryOperator* assignment)
 
     const auto operation = BinaryOperator::getOpForCompoundAssignment(assignment->getOpcode());
     const QualType computed = compound->getComputationResultType();
-    countFlops(operation, computed);
+    countOperator(operation, assignment->getOperatorLoc(), computed, isFloating(type) && m_types.sizeOf(type) == 4);
     Value operand = value(right);
     // The right side comes first, unless that would keep a product from being fused with the sum.
     std::string setup;
@@ -177,7 +180,8 @@ Value FunctionWriter::binary(const BinaryOperator* binary)
                 m_scopes.push_back({{binary}});
                 m_facts.scopes[{binary}].isSplit |= left.isVarying;
             }
-            const Value right = separate(second);
+            Value right;
+            right.code = conditionally(binary, [&] { return (right = value(second)).code; });
             if (!isScope)
                 m_scopes.pop_back();
             m_intervals.join(before);
@@ -199,7 +203,7 @@ Value FunctionWriter::binary(const BinaryOperator* binary)
         right.code = fmt::format("{}, {}", left.code, right.code);
         return right;
     }
-    countFlops(binary->getOpcode(), type);
+    countOperator(binary->getOpcode(), binary->getOperatorLoc(), type, isPromoted(first) || isPromoted(second));
     const bool isDivision = binary->getOpcode() == ::clang::BO_Div || binary->getOpcode() == ::clang::BO_Rem;
     const bool isSafe = isDivision && m_program.isConstant(second) && second->isIntegerConstantExpr(m_source.context())
                      && second->EvaluateKnownConstInt(m_source.context()).isStrictlyPositive();

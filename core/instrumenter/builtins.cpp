@@ -25,15 +25,23 @@ bool hasPointerArgument(const CallExpr* call)
     });
 }
 
-std::size_t flopsOf(const CallExpr* call, std::string_view name)
+std::uint32_t flopsOf(const CallExpr* call, std::string_view name)
 {
     if (call->getNumArgs() == 0 || !laneType(call->getArg(0)->getType())->isRealFloatingType()
         || !laneType(call->getType())->isRealFloatingType()
         || startsWithAny(name,
                          {"convert_", "as_", "shuffle", "select", "bitselect", "sub_group_", "work_group_", "intel_"}))
         return 0;
-    const std::size_t lanes = laneCount(call->getArg(0)->getType());
+    const std::uint32_t lanes = laneCount(call->getArg(0)->getType());
     return name == "dot" ? 2 * lanes - 1 : isOneOf(name, {"fma", "mad"}) ? 2 * lanes : laneCount(call->getType());
+}
+
+/// Roughly, on a GPU.
+std::uint32_t instructionsPerFlop(std::string_view name)
+{
+    const bool isSimple = isOneOf(name, {"fma", "mad", "dot", "fabs", "fmin", "fmax", "min", "max", "clamp", "floor",
+                                         "ceil", "trunc", "rint", "copysign", "sign", "step", "mix"});
+    return isSimple ? 1 : startsWithAny(name, {"native_", "half_"}) ? 4 : 12;
 }
 
 std::string callText(std::string_view name, const std::vector<std::string>& arguments)
@@ -136,7 +144,9 @@ Value FunctionWriter::plainBuiltin(const CallExpr* call, std::string_view name)
         masks = {masks[2], masks[0].empty() || masks[1].empty() ? "" : fmt::format("({} & {})", masks[0], masks[1])};
     for (const std::string& mask : masks)
         result.unset = isExchange || name == "printf" ? "" : eitherMask(result.unset, mask);
-    m_flops += flopsOf(call, name);
+    const std::uint32_t flops = flopsOf(call, name);
+    countOperations(call->getBeginLoc(), std::max(flops * instructionsPerFlop(name), 1U));
+    countFlops(call->getBeginLoc(), type, flops, std::any_of(call->arg_begin(), call->arg_end(), isPromoted));
     result.code = callText(name, arguments);
     if (isWatched)
         result.code = fmt::format("({{ {}{}; }})", setup, watched(type, call->getBeginLoc(), result.code, operands));
@@ -203,7 +213,8 @@ Value FunctionWriter::secondResult(const CallExpr* call, std::string_view name)
         result.isVarying |= given.isVarying;
         arguments.push_back(given.code);
     }
-    m_flops += laneCount(call->getType());
+    countOperations(call->getBeginLoc(), laneCount(call->getType()) * instructionsPerFlop(name));
+    countFlops(call->getBeginLoc(), call->getType(), laneCount(call->getType()), false);
     const Place target = pointee(call->getArg(call->getNumArgs() - 1));
     Value second = result;
     second.code = newName();
@@ -263,8 +274,8 @@ Value FunctionWriter::atomic(const CallExpr* call, std::string_view name)
                                  m_program.addSite(target.location, fmt::format("gives {}", name)), access.origin,
                                  access.offset);
         before += isInit ? recordAccess(target, access, true, "0")
-                         : fmt::format("kiln_atomic_access(kiln_s, {}, {}, {}, {}, {:d}); kiln_s->atomics++; ",
-                                       access.site, access.origin, access.offset, target.shape.bytes, isWrite);
+                         : fmt::format("kiln_atomic_access(kiln_s, {}, {}, {}, {}, {:d}); ", access.site, access.origin,
+                                       access.offset, target.shape.bytes, isWrite);
         const auto isOrdered = [&](std::string_view other) {
             return !isModern     ? "0"
                  : order.empty() ? "1"
@@ -281,7 +292,8 @@ Value FunctionWriter::atomic(const CallExpr* call, std::string_view name)
     const std::string held = newName();
     const bool hasResult = !call->getType()->isVoidType();
     // A suppressed exchange says that it succeeded, so that its loop ends.
-    return {fmt::format("({{ {}{} if ({}) {{ {}{}{}; {}}} {} }})", access.setup,
+    return {fmt::format("({{ {}{}{} if ({}) {{ {}{}{}; {}}} {} }})", access.setup,
+                        countAccess(target, access, isInit ? AccessKind::Store : AccessKind::Atomic),
                         hasResult ? fmt::format("{} = {:d};", m_types.declare(call->getType(), held),
                                                 isSwap && target.type->isAtomicType())
                                   : "",
@@ -327,6 +339,12 @@ Value FunctionWriter::image(const CallExpr* call, std::string_view name)
     }
     Value result{callText(name, arguments)};
     result.isVarying = std::ranges::any_of(given, &Value::isVarying);
+    Place pixel{isWrite ? call->getArg(position + 1)->getType() : call->getType(), call->getBeginLoc()};
+    pixel.root = given[0];
+    pixel.space = AddressSpace::Global;
+    pixel.shape = {1, 1, 0};
+    pixel.expression = call;
+    setup += countBytes(pixel, isWrite ? AccessKind::Store : AccessKind::Load, originOrNone(given[0]) + ".base", true);
     if (hasSampler && given[1].origin.empty()) {
         result.code = fmt::format("({{ {}{}; }})", setup, result.code);
         return result;
@@ -347,11 +365,6 @@ Value FunctionWriter::image(const CallExpr* call, std::string_view name)
     std::string point = fmt::format("({}4)({})", lane, fmt::join(at, ", "));
     if (lane == "float")
         point = fmt::format("kiln_sampled({}, {}, {})", originOrNone(given[1]), point, extent);
-    Place pixel{isWrite ? call->getArg(position + 1)->getType() : call->getType(), call->getBeginLoc()};
-    pixel.root = given[0];
-    pixel.space = AddressSpace::Global;
-    pixel.shape = {1, 1, 0};
-    pixel.expression = call;
     const Access access{
         {}, {}, originOrNone(given[0]), newName(), m_program.addSite(pixel.location, isWrite ? "writes" : "reads")};
     ++m_checks;

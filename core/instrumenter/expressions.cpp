@@ -99,21 +99,6 @@ Value FunctionWriter::value(const Expr* expression)
     return spliced(expression);
 }
 
-Value FunctionWriter::separate(const Expr* expression)
-{
-    const std::size_t outer = std::exchange(m_flops, 0);
-    Value result = value(expression);
-    // An initialiser list cannot follow a comma, so its arithmetic is counted with the next expression's.
-    if (llvm::isa<::clang::InitListExpr>(expression)) {
-        m_flops += outer;
-        return result;
-    }
-    if (m_flops > 0 && m_program.isFull())
-        result.code = fmt::format("(kiln_count_flops(kiln_s, {}), {})", m_flops, result.code);
-    m_flops = outer;
-    return result;
-}
-
 std::string FunctionWriter::use(const Value& value, const Expr* expression, std::string action)
 {
     if (value.unset.empty())
@@ -286,10 +271,11 @@ Value FunctionWriter::conditional(const ::clang::ConditionalOperator* conditiona
     result.code = inScope({conditional}, [&] {
         std::string choice = condition(test);
         const BarrierIntervals::Interval before = m_intervals.current();
-        const Value yes = separate(conditional->getTrueExpr());
+        Value yes, no;
+        yes.code = conditionally(conditional, [&] { return (yes = value(conditional->getTrueExpr())).code; });
         const BarrierIntervals::Interval afterYes = m_intervals.current();
         m_intervals.moveTo(before);
-        const Value no = separate(conditional->getFalseExpr());
+        no.code = conditionally(conditional, [&] { return (no = value(conditional->getFalseExpr())).code; });
         m_intervals.join(afterYes);
         result.isVarying = m_facts.scopes[{conditional}].isSplit || yes.isVarying || no.isVarying;
         const bool hasMask = !yes.unset.empty() || !no.unset.empty();
@@ -313,7 +299,7 @@ Value FunctionWriter::statementExpression(const ::clang::StmtExpr* expression)
     const ::clang::CompoundStmt* block = expression->getSubStmt();
     const auto* last = block->body_empty() ? nullptr : llvm::dyn_cast<Expr>(block->body_back());
     const std::string before = statements(block, block->size() - (last ? 1 : 0));
-    Value result = last ? separate(last) : Value();
+    Value result = last ? value(last) : Value();
     result.code = fmt::format("({{ {}{}; }})", before, result.code);
     return result;
 }

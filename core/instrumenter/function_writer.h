@@ -50,6 +50,15 @@ struct Place
     std::function<std::string(const std::string&)> store{};
 };
 
+/// Bytes of a place that lie together.
+struct Piece
+{
+    std::uint64_t offset = 0, bytes = 0;
+};
+
+/// A swizzle touches only its own lanes.
+std::vector<Piece> piecesOf(const Place& place);
+
 /// The names under which the statements in `setup` have checked a place.
 struct Access
 {
@@ -95,8 +104,6 @@ private:
 
     // expressions.cpp
     Value value(const Expr* expression);
-    /// For an expression that may run when those around it do not. It counts its own arithmetic.
-    Value separate(const Expr* expression);
     /// The code of a value that is used in a way which needs it to be set.
     std::string use(const Value& value, const Expr* expression, std::string action);
     std::string verbatim(const Stmt* statement) const;
@@ -123,7 +130,8 @@ private:
     /// Wraps `code`, which uses the named operands, to notice when it makes a NaN out of none.
     std::string watched(QualType type, SourceLocation location, const std::string& code,
                         const std::vector<std::pair<QualType, std::string>>& operands);
-    void countFlops(::clang::BinaryOperatorKind operation, QualType type);
+    void countOperator(::clang::BinaryOperatorKind operation, SourceLocation location, QualType type,
+                       bool promotes = false);
 
     // places.cpp
     Place place(const Expr* expression);
@@ -141,6 +149,7 @@ private:
     /// Returns the hooks of a read, and gives `value` its mask.
     std::string readHooks(const Place& place, const Access& access, Value& value);
     std::string writeHooks(const Place& place, const Access& access, const Value& value);
+    void narrowGranules(const Place& place);
     void noteWrite(const Place& place);
     std::string hashOf(QualType type, const std::string& name);
     Value load(const Place& place);
@@ -172,10 +181,34 @@ private:
     /// The statement that must come before a call that the whole group makes.
     std::string arrive(SourceLocation location);
 
+    // counting.cpp
+    /// The code from here on is a new block. Returns the statement that begins it.
+    std::string beginBlock(std::optional<std::size_t> parent, const Stmt* branch = nullptr);
+    /// For an expression that may run when those around it do not.
+    std::string conditionally(const Stmt* branch, const std::function<std::string()>& write);
+    /// For a statement with blocks of its own. The block before it goes on after it, unless a jump leaves it.
+    std::string rejoined(const Stmt* branch, const std::function<std::string()>& write);
+    /// For a loop. `write` gets the expression that begins a turn.
+    std::string turning(const std::function<std::string(const std::string&)>& write);
+    /// Returns the statement that must come just before the call.
+    std::string countCall(const CallExpr* call, const ::clang::FunctionDecl* callee);
+    CountedLine& countedLine(SourceLocation location);
+    void countOperations(SourceLocation location, std::uint32_t operations);
+    void countFlops(SourceLocation location, QualType type, std::uint32_t flops, bool promotes);
+    void countBarrier();
+    CountedAccess& addCountedAccess(const Place& place, AccessKind kind, AddressSpace space);
+    std::string countAccessIn(AddressSpace space, const Place& place, const Access& access, AccessKind kind);
+    /// Returns the access's hooks.
+    std::string countAccess(const Place& place, const Access& access, AccessKind kind);
+    /// For an access whose size is known only at run time.
+    std::string countBytes(const Place& place, AccessKind kind, const std::string& bytes, bool isImage);
+
     // statements.cpp
     std::string statement(const Stmt* statement);
     std::string statements(const ::clang::CompoundStmt* block, std::size_t count);
     std::string sequence(std::span<Stmt* const> statements, std::size_t previousToken);
+    std::string label(const Stmt* statement);
+    std::string control(const Stmt* statement);
     std::string goTo(const ::clang::GotoStmt* go);
     std::string branch(const ::clang::IfStmt* branch);
     std::string selection(const ::clang::SwitchStmt* selection);
@@ -194,8 +227,10 @@ private:
     {
         Scope scope;
         BarrierIntervals::Interval head = 0;
+        std::size_t block = 0; ///< that it begins in
         bool votesOnExits = false, isWrapped = false;
         std::string label{}, way{};
+        std::string nextTurn{}; ///< of a loop of gotos
         std::vector<Jump> exits{};
     };
     std::string inScope(Scope scope, const std::function<std::string()>& write);
@@ -221,6 +256,7 @@ private:
     Types& m_types;
     Facts& m_facts;
     BarrierIntervals& m_intervals;
+    Counters& m_counters;
     const ::clang::FunctionDecl* m_function;
     bool m_isKernel;
     std::vector<GotoRange> m_gotoRanges;
@@ -228,7 +264,9 @@ private:
     std::string m_slots;
     std::map<const VarDecl*, std::string> m_origins, m_masks;
     std::size_t m_names = 0;
-    std::size_t m_flops = 0; ///< not yet counted in the code
+    std::size_t m_block = 0;
+    std::string m_turn = "kiln_turn"; ///< the innermost loop's variable, or the function's
+    std::size_t m_outermostTarget = SIZE_MAX; ///< of the jumps so far, as a position in `m_scopes`
     std::size_t m_checks = 0; ///< so far
     std::vector<OpenScope> m_scopes; ///< outermost first
 };
@@ -245,5 +283,7 @@ std::string placeLanes(const std::string& mask, const std::vector<unsigned>& lan
 /// The variable that an address or an lvalue starts from, if one does.
 const VarDecl* baseVariable(const Expr* expression);
 std::string originOrNone(const Value& value);
+/// Whether it is a float that becomes a double without a cast.
+bool isPromoted(const Expr* operand);
 
 } // namespace kiln::instrument

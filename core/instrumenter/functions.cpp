@@ -25,6 +25,7 @@ FunctionWriter::FunctionWriter(ProgramContext& program, const ::clang::FunctionD
     , m_types(program.types)
     , m_facts(program.facts)
     , m_intervals(program.draft.intervals)
+    , m_counters(program.draft.counters)
     , m_function(definition)
     , m_isKernel(isKernel)
 {
@@ -83,8 +84,10 @@ std::string FunctionWriter::body(const std::string& prologue, const std::string&
     const auto* block = llvm::cast<::clang::CompoundStmt>(m_function->getBody());
     const auto [entry, exit] = m_intervals.endsOf(m_function);
     m_intervals.moveTo(entry);
-    m_scopes = {{{block, true}, entry, false, true, "kiln_exit"}};
-    const std::string parameters = receiveParameters();
+    m_scopes = {{{block, true}, entry, 0, false, true, "kiln_exit"}};
+    const std::string start = (m_program.isProfile() ? "uint kiln_turn = kiln_s->turn;\n" : "") + beginBlock({});
+    countOperations(m_function->getLocation(), m_isKernel ? 1 : 0);
+    const std::string parameters = receiveParameters() + start;
     std::string text = statements(block, block->size());
     m_intervals.join(exit);
     // A pragma must come first in its block.
@@ -123,7 +126,11 @@ std::string FunctionWriter::kernelPrologue(InstrumentedKernel& description)
 {
     std::string text =
         "kiln_state kiln_own = {};\nprivate kiln_state* kiln_s = &kiln_own;\n"
-        "kiln_begin(kiln_s, kiln_log, kiln_shadow, kiln_records, kiln_counts, kiln_shared, kiln_launch);\n";
+        "kiln_begin(kiln_s, kiln_log, kiln_shadow, kiln_records, kiln_counts, kiln_shared, kiln_launch, kiln_tool);\n";
+    if (m_program.isProfile())
+        text += "kiln_begin_profile(kiln_s);\n";
+    if (m_program.readsClocks())
+        text += "kiln_clock_in(kiln_s);\n";
     if (m_program.options.isPartial)
         text += "if (kiln_s->group != 0 && kiln_s->group + 1 != kiln_s->groups) return;\n";
     const bool searches = !m_facts.searchedSpaces.empty();
@@ -153,9 +160,10 @@ std::string FunctionWriter::kernelPrologue(InstrumentedKernel& description)
             const std::string cell =
                 (region.space == AddressSpace::Local ? "kiln_s->local_cell + " : "") + argument + ".y";
             const std::string name = known.variable->getNameAsString();
-            text += fmt::format("kiln_origin kiln_origin{} = {};\n", *region.parameter,
-                                m_program.originText(number, isPointer && !name.empty() ? "(ulong)" + name : "0",
-                                                     argument + ".x", cell));
+            const std::string origin =
+                isPointer ? m_program.originText(number, name.empty() ? "0" : "(ulong)" + name, argument + ".x", cell)
+                          : m_program.originText(number, argument + ".x >> 56", argument + ".x << 8 >> 8", cell);
+            text += fmt::format("kiln_origin kiln_origin{} = {};\n", *region.parameter, origin);
             if (searches && isPointer)
                 text += fmt::format("kiln_s->known[{}] = kiln_origin{};\n", number, *region.parameter);
         } else if (known.variable && known.variable->isFileVarDecl()
@@ -181,7 +189,9 @@ std::string FunctionWriter::kernel(InstrumentedKernel& description)
     const std::string own = m_function->getNumParams() > 0 ? m_source.text({list.first + 1, list.last - 1}) + ", " : "";
     return m_source.text({m_source.declarationStart(m_function), spanOf(m_function->getBody()).first - 1},
                          {{list, "(" + own + added + ")"}})
-         + body(prologue, m_program.isFull() ? "kiln_add_counts(kiln_s, kiln_counts);\n" : "");
+         + body(prologue, m_program.counts()        ? Counters::flush(description.name) + "\n"
+                          : m_program.readsClocks() ? "kiln_clock_out(kiln_s);\n"
+                                                    : "");
 }
 
 Value FunctionWriter::callHelper(const CallExpr* call, const ::clang::FunctionDecl* callee)
@@ -202,6 +212,7 @@ Value FunctionWriter::callHelper(const CallExpr* call, const ::clang::FunctionDe
             shadows.push_back(maskOrZero(given.unset));
     }
     arguments.insert(arguments.end(), shadows.begin(), shadows.end());
+    setup += countCall(call, callee);
     m_facts.helpers.insert(callee);
     FunctionFacts& function = m_facts.functions[callee];
     function.mayRunApart |= mayBeApart();
@@ -236,7 +247,7 @@ std::string FunctionWriter::returnStatement(const ::clang::ReturnStmt* statement
 {
     std::string text;
     if (const Expr* expression = statement->getRetValue()) {
-        const Value result = separate(expression);
+        const Value result = value(expression);
         const QualType type = m_function->getReturnType();
         const auto isSplit = [&](const OpenScope& open) { return m_facts.scopes[open.scope].isSplit; };
         ValueFacts& facts = factsOf(m_function);

@@ -24,7 +24,8 @@ enum {
 #define KILN_UNKNOWN 0xfffffffeu
 #define KILN_LITERAL 0xfffffffdu
 
-// The region that a pointer came from. An image's `bytes` counts its pixels, and a sampler's holds its flags.
+// The region that a pointer came from. An image's `bytes` counts its pixels, and its `base` is the size of one.
+// A sampler's `bytes` holds its flags.
 typedef struct {
     ulong base, bytes;
     ulong cell; // the first shadow word, counted from the start of this pass's share
@@ -50,14 +51,16 @@ typedef struct {
     kiln_origin locals[KILN_LOCALS + 1]; // the kernel's regions of local memory
     ulong whole; // a bit for each of those regions, by its number, once all of it has values
     uint maker; // 1 more than the site that last made a NaN
-    ulong flops, global_loads, global_stores, local_loads, local_stores, constant_loads, barriers, atomics;
+    ulong counts[KILN_COUNTERS + 1];
+    uint4 tool; // settings for the hooks of one tool
+    uint turn; // for the helper that is being called
     kiln_origin returned;
     uint returned_unset;
 } kiln_state;
 
 #define KILN_PARAMETERS \
     global uint *kiln_log, global ulong *kiln_shadow, global ulong *kiln_records, global ulong *kiln_counts, \
-        const global ulong *kiln_shared, ulong8 kiln_launch
+        const global ulong *kiln_shared, ulong8 kiln_launch, uint4 kiln_tool
 
 // The log has a header, a hash table of causes, and a list of faults. A cause's first fault has the place in the list
 // that the cause has in the table. One of a lower work-item goes after those.
@@ -111,6 +114,7 @@ KILN_HOOK void kiln_begin(private kiln_state* s, KILN_PARAMETERS)
     s->shadow = kiln_shadow;
     s->records = kiln_records;
     s->shared = kiln_shared;
+    s->tool = kiln_tool;
     s->words = kiln_launch.s0;
     s->time_shift = kiln_launch.s4;
     s->item_shift = kiln_launch.s5;

@@ -25,6 +25,15 @@ constexpr std::string_view valueHooks =
 constexpr std::string_view nanHooks =
 #include "nan_origin.cl.inc"
     ;
+constexpr std::string_view counterHooks =
+#include "counters.cl.inc"
+    ;
+constexpr std::string_view profileHooks =
+#include "profile.cl.inc"
+    ;
+constexpr std::string_view clockHooks =
+#include "clocks.cl.inc"
+    ;
 
 class ProgramWriter
 {
@@ -76,6 +85,7 @@ private:
         const TokenSpan body = source.span(function->getBody()->getSourceRange());
         std::string text = isCalled ? FunctionWriter(m_program, function, false).helper() : "";
         if (const KernelToInstrument* kernel = wanted(function)) {
+            m_kernels[kernel->name] = function;
             text += FunctionWriter(m_program, function, true)
                         .kernel(result.kernels.emplace_back(InstrumentedKernel{kernel->name}));
             for (std::uint32_t i = 0; i < kernel->aliases.size() && i < function->getNumParams(); ++i) {
@@ -126,11 +136,15 @@ private:
         result.hasClock = facts.hasClock || facts.synchronises();
         result.votes = facts.hasVotes;
         result.synchronises = facts.synchronises();
+        const std::string blocks =
+            m_program.counts() ? m_program.draft.counters.finish(result, m_kernels, m_program.isProfile()) : "";
 
         const Region shared = result.sharedRegion ? result.regions[*result.sharedRegion] : Region();
         const std::initializer_list<std::pair<std::string_view, std::size_t>> macros{
             {"REGIONS", facts.regions.size()},
             {"KNOWN", facts.searchedSpaces.empty() ? 0 : facts.regions.size() + 1},
+            {"COUNTERS", result.counters.size()},
+            {"TAKES_SAMPLES", m_program.isProfile()},
             {"STATICS", m_program.staticSlot({})},
             {"LOCALS", m_program.draft.mostLocalRegions},
             {"SHARED_SHIFT", shared.shift},
@@ -149,12 +163,19 @@ private:
             header.append(raceHooks).append(valueHooks);
         if (m_program.seeksOrigin())
             header += nanHooks;
+        if (m_program.counts())
+            header.append(counterHooks).append(blocks);
+        if (m_program.mapsTouches())
+            header += profileHooks;
+        if (m_program.readsClocks())
+            header += clockHooks;
         result.text = fmt::format("{}{}\n{}\n", header, fmt::join(m_program.draft.instances, "\n"), result.text);
         return result;
     }
 
     ProgramContext m_program;
     std::vector<const ::clang::FunctionDecl*> m_functions; ///< the user's declarations, in order
+    std::map<std::string, const ::clang::FunctionDecl*> m_kernels; ///< the definitions of those that are wanted
 };
 
 } // namespace

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/instrumenter/barrier_intervals.h"
+#include "core/instrumenter/counters.h"
 
 #include <clang/AST/Expr.h>
 #include <fmt/format.h>
@@ -16,6 +17,7 @@ public:
         std::vector<CodeSite> sites;
         std::set<std::string> instances; ///< lines that define hooks for the types in use
         BarrierIntervals intervals;
+        Counters counters;
         std::size_t mostLocalRegions = 0; ///< of one kernel
     };
 
@@ -27,6 +29,10 @@ public:
     }
 
     bool isFull() const { return options.instrumentation == Instrumentation::Full; }
+    bool isProfile() const { return options.instrumentation == Instrumentation::Profile; }
+    bool counts() const { return hasCounters(options.instrumentation); }
+    bool mapsTouches() const { return isProfile() || options.instrumentation == Instrumentation::Touches; }
+    bool readsClocks() const { return options.instrumentation == Instrumentation::Clocks; }
     bool seeksOrigin() const { return kiln::seeksOrigin(options.instrumentation); }
 
     std::uint32_t addSite(::clang::SourceLocation location, std::string action);

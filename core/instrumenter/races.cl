@@ -220,7 +220,6 @@ KILN_HOOK void kiln_pass_barrier(private kiln_state* s, uint site, uint flags)
     if (flags & ~CLK_LOCAL_MEM_FENCE)
         s->global_time = (s->global_time | KILN_LAST_TICK) + 1;
     kiln_note_whole_regions(s);
-    s->barriers++;
     kiln_watch_clock(s, site);
 }
 

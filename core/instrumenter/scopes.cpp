@@ -87,7 +87,7 @@ bool FunctionWriter::isFollowedByBarrier(Scope scope)
 std::string FunctionWriter::inScope(Scope scope, const std::function<std::string()>& write)
 {
     const auto* expression = scope.isBody ? nullptr : llvm::dyn_cast<Expr>(scope.statement);
-    OpenScope opened{scope, m_intervals.current()};
+    OpenScope opened{scope, m_intervals.current(), m_block};
     opened.votesOnExits =
         canVote() && !expression && !m_facts.scopes[scope].varyingExits.empty() && isFollowedByBarrier(scope);
     opened.isWrapped = opened.votesOnExits || m_facts.scopes[scope].isMeeting;
@@ -142,7 +142,8 @@ std::string FunctionWriter::flight() const
 std::string FunctionWriter::condition(const Expr* expression, bool isSwitch)
 {
     const Scope scope = m_scopes.back().scope;
-    const Value test = separate(expression);
+    countOperations(expression->getBeginLoc(), 1);
+    const Value test = value(expression);
     m_facts.scopes[scope].isSplit |= test.isVarying;
     std::string code = use(test, expression, "branches on");
     if (!test.isVarying || !m_program.isFull() || !m_program.hasBarrier(scope.statement))
@@ -185,11 +186,12 @@ std::string FunctionWriter::jump(const Jump& jump)
             facts.varyingExits.insert(jump.target);
     }
     m_facts.scopes[jump.target].isSplit |= isVarying;
+    m_outermostTarget = std::min<std::size_t>(m_outermostTarget, m_scopes.rend() - open - 1);
     // A loop joins its end with its head, so every jump may do so.
     m_intervals.join(open + 1 == m_scopes.rend()                       ? m_intervals.endsOf(m_function).second
                      : open->scope.isBody && !isGotoRange(open->scope) ? (open + 1)->head
                                                                        : open->head);
-    return jumpText(jump);
+    return open->nextTurn.empty() ? jumpText(jump) : fmt::format("{}; {}", open->nextTurn, jumpText(jump));
 }
 
 std::string FunctionWriter::jumpText(const Jump& jump)

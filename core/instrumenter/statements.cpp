@@ -27,13 +27,19 @@ std::string FunctionWriter::sequence(std::span<Stmt* const> statements, std::siz
                 && !isOpen(known.scope());
         });
         const std::size_t count = range == m_gotoRanges.end() ? 1 : range->statements.size();
-        const auto writeRange = [&] {
-            std::string inner = sequence(range->statements, first);
-            m_intervals.join(m_scopes.back().head);
-            return inner;
+        const auto writeRange = [&](const std::string& nextTurn) {
+            return inScope(range->scope(), [&] {
+                m_scopes.back().nextTurn = nextTurn;
+                std::string inner = sequence(range->statements, first);
+                m_intervals.join(m_scopes.back().head);
+                return inner;
+            });
         };
         text += m_source.pragmas(previousToken, first);
-        text += range == m_gotoRanges.end() ? statement(statements.front()) : inScope(range->scope(), writeRange);
+        if (range == m_gotoRanges.end())
+            text += statement(statements.front());
+        else
+            text += rejoined(nullptr, [&] { return range->isBackward ? turning(writeRange) : writeRange({}); });
         previousToken = spanOf(statements[count - 1]).last;
         statements = statements.subspan(count);
     }
@@ -47,26 +53,61 @@ std::string FunctionWriter::goTo(const ::clang::GotoStmt* go)
     if (!m_hasWildGoto)
         return jump({{label, spanOf(label).first < spanOf(go).first}, keyword}) + "\n";
     m_intervals.join(m_scopes.front().head);
+    m_outermostTarget = 0;
+    const std::string nextTurn = m_program.isProfile() && spanOf(label).first < spanOf(go).first
+                                   ? fmt::format("kiln_turn = kiln_next(kiln_turn, {}u); ", m_counters.newStep())
+                                   : "";
     const auto isSplit = [&](const OpenScope& open) { return m_facts.scopes[open.scope].isSplit; };
     const bool isUnchecked =
         m_program.isFull() && m_program.hasBarrier(m_function->getBody()) && std::ranges::any_of(m_scopes, isSplit);
-    return fmt::format("{}; {};\n", isUnchecked ? unvotedBranch(go->getBeginLoc()) : "", keyword);
+    return fmt::format("{}; {}{};\n", isUnchecked ? unvotedBranch(go->getBeginLoc()) : "", nextTurn, keyword);
 }
 
 std::string FunctionWriter::statement(const Stmt* statement)
 {
     if (!statement)
         return {};
-    if (const auto* expression = llvm::dyn_cast<Expr>(statement))
-        return separate(expression).code + ";\n";
     if (const auto* block = llvm::dyn_cast<::clang::CompoundStmt>(statement))
         return "{\n" + statements(block, block->size()) + "}\n";
-    if (const auto* variables = llvm::dyn_cast<::clang::DeclStmt>(statement)) {
-        const std::size_t outer = std::exchange(m_flops, 0);
-        const std::string text = declaration(variables);
-        const std::size_t flops = std::exchange(m_flops, outer);
-        return flops > 0 && m_program.isFull() ? fmt::format("{}kiln_count_flops(kiln_s, {});\n", text, flops) : text;
+    if (const auto* variables = llvm::dyn_cast<::clang::DeclStmt>(statement))
+        return declaration(variables);
+    if (llvm::isa<::clang::SwitchCase, ::clang::LabelStmt>(statement))
+        return label(statement);
+    if (const auto* attributed = llvm::dyn_cast<::clang::AttributedStmt>(statement))
+        return this->statement(attributed->getSubStmt()); // hints to unroll
+    if (!llvm::isa<::clang::NullStmt>(statement))
+        countOperations(statement->getBeginLoc(), 0);
+    if (const auto* expression = llvm::dyn_cast<Expr>(statement))
+        return value(expression).code + ";\n";
+    if (const auto* code = llvm::dyn_cast<::clang::GCCAsmStmt>(statement))
+        return assembly(code);
+    return rejoined(statement, [&] { return control(statement); });
+}
+
+std::string FunctionWriter::label(const Stmt* statement)
+{
+    if (const auto* choice = llvm::dyn_cast<::clang::SwitchCase>(statement)) {
+        const auto isSwitch = [](const OpenScope& open) {
+            return !open.scope.isBody && llvm::isa<::clang::SwitchStmt>(open.scope.statement);
+        };
+        const auto open = std::find_if(m_scopes.rbegin(), m_scopes.rend(), isSwitch);
+        m_intervals.join(open->head);
+        m_outermostTarget = std::min<std::size_t>(m_outermostTarget, m_scopes.rend() - open - 1);
+        const std::string head = m_source.text({spanOf(choice).first, m_source.tokenAt(choice->getColonLoc())});
+        const std::string entry = beginBlock(open->block, open->scope.statement);
+        return head + " ;\n" + entry + this->statement(choice->getSubStmt());
     }
+    const auto* named = llvm::cast<::clang::LabelStmt>(statement);
+    if (m_hasWildGoto) {
+        m_intervals.join(m_scopes.front().head);
+        m_outermostTarget = 0;
+    }
+    const std::string entry = beginBlock(m_block);
+    return fmt::format("{}: ;\n{}{}", named->getName(), entry, this->statement(named->getSubStmt()));
+}
+
+std::string FunctionWriter::control(const Stmt* statement)
+{
     if (const auto* choice = llvm::dyn_cast<::clang::IfStmt>(statement))
         return inScope({statement}, [&] { return branch(choice); });
     if (const auto* choice = llvm::dyn_cast<::clang::SwitchStmt>(statement))
@@ -77,25 +118,8 @@ std::string FunctionWriter::statement(const Stmt* statement)
         return jump(breakOrContinue(llvm::isa<::clang::BreakStmt>(statement))) + "\n";
     if (const auto* exit = llvm::dyn_cast<::clang::ReturnStmt>(statement))
         return returnStatement(exit);
-    if (const auto* label = llvm::dyn_cast<::clang::SwitchCase>(statement)) {
-        const auto isSwitch = [](const OpenScope& open) {
-            return !open.scope.isBody && llvm::isa<::clang::SwitchStmt>(open.scope.statement);
-        };
-        m_intervals.join(std::find_if(m_scopes.rbegin(), m_scopes.rend(), isSwitch)->head);
-        const std::string head = m_source.text({spanOf(label).first, m_source.tokenAt(label->getColonLoc())});
-        return head + " ;\n" + this->statement(label->getSubStmt());
-    }
-    if (const auto* label = llvm::dyn_cast<::clang::LabelStmt>(statement)) {
-        if (m_hasWildGoto)
-            m_intervals.join(m_scopes.front().head);
-        return fmt::format("{}: ;\n{}", label->getName(), this->statement(label->getSubStmt()));
-    }
     if (const auto* go = llvm::dyn_cast<::clang::GotoStmt>(statement))
         return goTo(go);
-    if (const auto* attributed = llvm::dyn_cast<::clang::AttributedStmt>(statement))
-        return this->statement(attributed->getSubStmt()); // hints to unroll
-    if (const auto* code = llvm::dyn_cast<::clang::GCCAsmStmt>(statement))
-        return assembly(code);
     return verbatim(statement) + ";\n";
 }
 
@@ -103,10 +127,13 @@ std::string FunctionWriter::branch(const ::clang::IfStmt* branch)
 {
     const std::string test = condition(branch->getCond());
     const BarrierIntervals::Interval before = m_intervals.current();
-    const std::string yes = statement(branch->getThen());
+    const std::size_t outer = m_block;
+    std::string yes = beginBlock(outer, branch);
+    yes += statement(branch->getThen());
     const BarrierIntervals::Interval afterYes = m_intervals.current();
     m_intervals.moveTo(before);
-    const std::string no = statement(branch->getElse());
+    std::string no = branch->getElse() ? beginBlock(outer, branch) : "";
+    no += statement(branch->getElse());
     m_intervals.join(afterYes);
     return fmt::format("if ({}) {{\n{}}}{}\n", test, yes, no.empty() ? "" : " else {\n" + no + "}");
 }
@@ -128,24 +155,33 @@ std::string FunctionWriter::loop(const Stmt* loop)
     const Expr* test = counted ? counted->getCond() : leading ? leading->getCond() : trailing->getCond();
     const Stmt* inner = counted ? counted->getBody() : leading ? leading->getBody() : trailing->getBody();
     const std::string start = counted ? statement(counted->getInit()) : "";
-    const std::string text = inScope({loop}, [&] {
+    const auto write = [&](const std::string& nextTurn) {
+        const std::size_t outer = m_block;
         const BarrierIntervals::Interval head = m_intervals.current();
         const std::size_t checks = m_checks;
-        std::string goesOn = test ? condition(test) : "1";
+        std::string goesOn = test ? conditionally(loop, [&] { return condition(test); }) : "1";
         const bool isCounted = counted && test && counted->getInc() && m_checks == checks;
         m_intervals.join(head);
         const bool isTogether = canVote() && m_program.hasBarrier(inner) && !mayBeApart() && hasContinue(inner);
-        const std::string turn =
-            (isTogether ? "kiln_begin_turn();\n" : "") + inScope({inner, true}, [&] { return statement(inner); });
+        std::string turn = (isTogether ? "kiln_begin_turn();\n" : "") + beginBlock(outer, loop);
+        const std::size_t first = m_block;
+        turn += inScope({inner, true}, [&] { return statement(inner); });
         m_intervals.join(head);
-        const std::string step = counted && counted->getInc() ? separate(counted->getInc()).code : "";
+        // The step runs as often as the body, unless something jumps out of that.
+        const Expr* increment = counted ? counted->getInc() : nullptr;
+        const auto writeStep = [&] { return value(increment).code; };
+        const bool isPartOfBody = m_block == first;
+        m_block = isPartOfBody ? first : outer;
+        const std::string step = !increment ? "" : isPartOfBody ? writeStep() : conditionally(loop, writeStep);
         m_intervals.join(head);
         if (!isCounted && m_checks > checks && !m_program.hasBarrier(loop))
             goesOn = fmt::format("({}) && kiln_goes_on(kiln_s, {})", goesOn,
                                  m_program.addSite(loop->getBeginLoc(), "leaves"));
-        return trailing ? fmt::format("do {{\n{}}} while ({});\n", turn, goesOn)
-                        : fmt::format("for (; {}; {}) {{\n{}}}\n", goesOn, step, turn);
-    });
+        return trailing ? fmt::format("do {{\n{};\n{}}} while ({});\n", nextTurn, turn, goesOn)
+                        : fmt::format("for (; {}, {}; {}) {{\n{}}}\n", nextTurn, goesOn, step, turn);
+    };
+    const std::string text =
+        turning([&](const std::string& next) { return inScope({loop}, [&] { return write(next); }); });
     return fmt::format("{{ {}{}}}\n", start, text);
 }
 

@@ -14,6 +14,9 @@ std::string FunctionWriter::arrive(SourceLocation location)
 
 Value FunctionWriter::barrier(const CallExpr* call, std::string_view name)
 {
+    countOperations(call->getBeginLoc(), 1);
+    if (name != "sub_group_barrier")
+        countBarrier();
     if (!m_program.isFull())
         return spliced(call);
     m_facts.hasClock = true;
@@ -86,6 +89,13 @@ Value FunctionWriter::asynchronousCopy(const CallExpr* call, const std::string& 
         if (m_program.seeksOrigin() && isWrite)
             hooks += fmt::format("kiln_stored(kiln_s, {}, {}, {} * {} * {}); ", first.site, where, count, step,
                                  side.shape.bytes);
+        const std::string bytes = fmt::format("kiln_s->local_id ? 0 : {} * {}", count, side.shape.bytes);
+        hooks += countBytes(side, isWrite ? AccessKind::Store : AccessKind::Load, bytes, false);
+        if (m_program.mapsTouches() && side.space == AddressSpace::Global) {
+            narrowGranules(side);
+            hooks += fmt::format("kiln_touch_copy(kiln_s, {}, {}, {}, {}, {:d}); ", where, side.shape.bytes, count,
+                                 step, isWrite);
+        }
         if (!m_program.isFull())
             continue;
         if (isWrite) {
@@ -94,9 +104,8 @@ Value FunctionWriter::asynchronousCopy(const CallExpr* call, const std::string& 
         }
         for (const std::uint32_t region : isWrite ? Roots() : side.root.roots)
             m_facts.regions[region].hasRacingReads = true;
-        hooks += fmt::format("kiln_copy_side(kiln_s, {0}, {1}, {2}, {3}, {4}, {5:d}); "
-                             "kiln_count_bytes(kiln_s, {6}.space, kiln_s->local_id ? 0 : {3} * {2}, {5:d}); ",
-                             first.site, where, side.shape.bytes, count, step, isWrite, origin);
+        hooks += fmt::format("kiln_copy_side(kiln_s, {}, {}, {}, {}, {}, {:d}); ", first.site, where, side.shape.bytes,
+                             count, step, isWrite);
     }
     const Expr* earlier = call->getArg(call->getNumArgs() - 1);
     if (m_program.isFull()) {

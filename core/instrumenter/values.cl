@@ -1,4 +1,4 @@
-// Follows uninitialised values, finds divergent barriers and faulty integer arithmetic, and counts.
+// Follows uninitialised values, and finds divergent barriers and faulty integer arithmetic.
 //
 // A value's mask has a bit for each of its smallest scalars, which is 1 if that scalar has no value yet.
 
@@ -116,43 +116,3 @@ KILN_HOOK void kiln_diverge(private kiln_state* s, uint site)
         kiln_report(s, is_zero ? KILN_DIVISION : KILN_OVERFLOW, site, 0, first(a), first(b)); \
         return (b == (T)0) | (lowest != 0 ? (a == (T)(lowest)) & (b == (T)-1) : b == (T)0) ? (T)1 : b; \
     }
-
-KILN_HOOK void kiln_count_bytes(private kiln_state* s, uint space, ulong size, bool is_write)
-{
-    s->global_loads += space == KILN_GLOBAL && !is_write ? size : 0;
-    s->global_stores += space == KILN_GLOBAL && is_write ? size : 0;
-    s->local_loads += space == KILN_LOCAL && !is_write ? size : 0;
-    s->local_stores += space == KILN_LOCAL && is_write ? size : 0;
-    s->constant_loads += space == KILN_CONSTANT ? size : 0;
-}
-
-KILN_HOOK void kiln_count_flops(private kiln_state* s, uint count)
-{
-    s->flops += count;
-}
-
-KILN_HOOK void kiln_add_count(global ulong* total, ulong count)
-{
-    if (count == 0)
-        return;
-#if defined(cl_khr_int64_base_atomics)
-    atom_add(total, count);
-#else
-    uint low = count, carry = atomic_add((global uint*)total, low) > ~low;
-    atomic_add((global uint*)total + 1, (uint)(count >> 32) + carry);
-#endif
-}
-
-// The totals are spread over 256 rows of 32 lanes, so that neither groups nor the lanes of a warp wait for each other.
-KILN_HOOK void kiln_add_counts(private kiln_state* s, global ulong* counts)
-{
-    counts += (s->group + s->local_id / 32 * 8) % 256 * 256 + s->local_id % 32;
-    kiln_add_count(counts, s->flops);
-    kiln_add_count(counts + 32, s->global_loads);
-    kiln_add_count(counts + 64, s->global_stores);
-    kiln_add_count(counts + 96, s->local_loads);
-    kiln_add_count(counts + 128, s->local_stores);
-    kiln_add_count(counts + 160, s->constant_loads);
-    kiln_add_count(counts + 192, s->barriers);
-    kiln_add_count(counts + 224, s->atomics);
-}

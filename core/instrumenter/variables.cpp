@@ -139,7 +139,8 @@ std::string FunctionWriter::declaration(const ::clang::DeclStmt* statement)
         if (!init || llvm::isa<::clang::StringLiteral>(init->IgnoreParens()))
             continue;
 
-        Value first = type->isEventT() ? event(init, variable->getNameAsString()) : separate(init);
+        countOperations(variable->getLocation(), 0);
+        Value first = type->isEventT() ? event(init, variable->getNameAsString()) : value(init);
         if (llvm::isa<::clang::InitListExpr>(init) && (type->isArrayType() || type->isRecordType()))
             first.unset.clear();
         noteAssignment(variable, first);

@@ -19,7 +19,7 @@
 namespace kiln::ipc {
 
 /// Goes up with any change to a message or a type inside one.
-constexpr std::uint16_t protocolVersion = 12;
+constexpr std::uint16_t protocolVersion = 13;
 
 /// Loads no driver.
 struct FindDrivers

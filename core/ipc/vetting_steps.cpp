@@ -16,6 +16,50 @@ bool hasInstance(const Finding& finding)
     return finding.instance.has_value();
 }
 
+void vetGrid(const Grid& grid)
+{
+    require(grid.values.size() == std::uint64_t{grid.columns} * grid.rows && std::ranges::all_of(grid.values, isFigure),
+            "a picture");
+}
+
+void vetAccess(ObservedAccess& access)
+{
+    const auto isOffset = [](std::int64_t offset) { return offset >= idleLane && offset < std::int64_t{1} << 48; };
+    const CountedAccess& source = access.source;
+    const WarpAccess& example = access.example;
+    require(isFigure(access.bytes) && isFigure(access.cost) && isFigure(access.fewest) && source.site.line >= 0
+                && source.kind <= AccessKind::Atomic && source.space <= AddressSpace::Constant
+                && source.bytes <= limits::MiB * 64 && example.memory.elementBytes > 0 && example.offsets.size() <= 256
+                && std::ranges::all_of(example.offsets, isOffset) && (example.offsets.empty() || source.pieceBytes > 0),
+            "an access");
+    clean(access.source.site.file, access.source.site.action, access.example.memory.name);
+}
+
+void vetObservations(Observations& observations)
+{
+    for (ObservedKernel& kernel : observations.kernels) {
+        clean(kernel.name);
+        require(kernel.launches > 0 && elementCount(kernel.largestGroup) > 0, "a kernel's counts");
+        for (ObservedBlock& block : kernel.blocks) {
+            require((!block.parent || *block.parent < &block - kernel.blocks.data()) && isFigure(block.warpExecutions),
+                    "a count");
+            std::ranges::for_each(block.accesses, vetAccess);
+            for (CountedLine& line : block.lines)
+                clean(line.file);
+            if (block.branch)
+                clean(block.branch->file);
+        }
+    }
+    if (observations.touches) {
+        clean(observations.touches->buffer.name);
+        vetGrid(observations.touches->grid);
+    }
+    for (GroupTimeline& timeline : observations.timelines) {
+        clean(timeline.kernel);
+        vetGrid(timeline.grid);
+    }
+}
+
 void cleanValues(std::vector<DebugValue>& values)
 {
     for (DebugValue& value : values) {
@@ -63,8 +107,7 @@ void vetStopReport(const Plan& plan, StopReport& stopReport)
     require(std::ranges::all_of(stopReport.findings, hasInstance), "a finding");
     vetFindings(plan, stopReport.findings);
     clean(stopReport.notes, stopReport.gaps);
-    for (KernelCounts& counts : stopReport.counts)
-        clean(counts.kernel);
+    vetObservations(stopReport.observations);
 }
 
 void vetStop(const Plan& plan, const DebugCommand& command, DebugState& state)

@@ -2,8 +2,7 @@
 
 #include "core/model/device.h"
 #include "core/model/findings.h"
-#include "core/model/instrumentation.h"
-#include "core/model/plan.h"
+#include "core/model/observations.h"
 
 // The types for a run that goes one command at a time, so that its buffers can be inspected in between.
 
@@ -32,7 +31,8 @@ struct InstrumentedRun
     bool isPartial = false;
     std::uint64_t shadowBytes = 0; ///< the most for one pass; 0 leaves that to the worker
     std::uint32_t pass = 0; ///< chooses the share of the shadow
-    std::optional<WatchedElement> watched{};
+    std::optional<WatchedElement> watched{}; ///< for a map of touches, only its buffer counts
+    Architecture architecture{}; ///< whose warps a profile forms
 };
 
 struct StepSetup
@@ -63,17 +63,6 @@ struct Digest
     bool operator==(const Digest&) const = default;
 };
 
-/// What the source asked for in all launches of a kernel.
-struct KernelCounts
-{
-    std::string kernel;
-    std::uint64_t launches = 0;
-    std::uint64_t items = 0, countedItems = 0; ///< counts are scaled up from `countedItems` to `items`
-    double flops = 0;
-    double globalLoadBytes = 0, globalStoreBytes = 0, localLoadBytes = 0, localStoreBytes = 0, constantLoadBytes = 0;
-    double barriers = 0, atomics = 0;
-};
-
 /// Where a stepped run stopped, and what it found on the way.
 struct StopReport
 {
@@ -83,7 +72,7 @@ struct StopReport
     std::vector<Digest> digests; ///< of the buffers that `last` may have written; at the start and Until::End, of all
     std::vector<Finding> findings;
     std::vector<std::string> notes, gaps; ///< `gaps` say what was not checked
-    std::vector<KernelCounts> counts;
+    Observations observations; ///< at the end of the run
     std::uint32_t passes = 1; ///< that it takes to cover the whole shadow
     std::int64_t deviceTime = 0; ///< of the instrumented kernels and the clearing of their shadow, in nanoseconds
 };

@@ -33,11 +33,13 @@ CheckedLaunch::CheckedLaunch(const InstrumentedProgram& instrumented, const Plan
                              std::span<const ResidentBuffer> buffers, const Command& command,
                              const LaunchValues& launched)
     : program(instrumented)
+    , programName(plan.launches[command.step->label].program)
+    , kernel(*findNamed(program.kernels, plan.launches[command.step->label].kernel))
     , values(launched)
     , instance{command.step->label, command.turn}
 {
     const LaunchPlan& launch = plan.launches[instance.label];
-    for (const std::uint32_t number : findNamed(program.kernels, launch.kernel)->regions) {
+    for (const std::uint32_t number : kernel.regions) {
         const Region& region = program.regions[number];
         BoundRegion& given = arguments.emplace_back(number, region.bytes);
         const Overloaded bind{

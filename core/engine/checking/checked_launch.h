@@ -34,6 +34,8 @@ public:
     std::uint64_t recordWords() const;
 
     const InstrumentedProgram& program;
+    const std::string& programName;
+    const InstrumentedKernel& kernel;
     const LaunchValues& values;
     StepInstance instance;
     std::vector<BoundRegion> arguments; ///< for each of the kernel's regions

@@ -10,15 +10,6 @@ namespace {
 constexpr std::uint64_t wordBytes = sizeof(std::uint64_t);
 /// A cell belongs to the pass that has its first word.
 constexpr std::uint64_t wordsPastWindow = 4;
-/// No pass covers a region whose shadow is said to start here.
-constexpr std::uint64_t uncoveredWord = std::uint64_t{1} << 62;
-/// The shape of a kernel's totals, as kiln_add_counts() fills them.
-constexpr std::size_t countRows = 256, countLanes = 32;
-constexpr std::array countedFigures{
-    &KernelCounts::flops,          &KernelCounts::globalLoadBytes, &KernelCounts::globalStoreBytes,
-    &KernelCounts::localLoadBytes, &KernelCounts::localStoreBytes, &KernelCounts::constantLoadBytes,
-    &KernelCounts::barriers,       &KernelCounts::atomics};
-constexpr std::size_t countWords = countRows * countedFigures.size() * countLanes;
 
 /// Half of what the buffers leave, since the driver and other programs need memory too.
 std::uint64_t windowWordsFor(const cl::Device& device, const StepSetup& setup)
@@ -33,7 +24,8 @@ std::uint64_t windowWordsFor(const cl::Device& device, const StepSetup& setup)
 } // namespace
 
 LaunchChecker::LaunchChecker(const DeviceState& device, const StepSetup& setup, std::span<const ResidentBuffer> buffers,
-                             Launcher& launcher, std::function<void(const StepProgress&)> onProgress)
+                             Launcher& launcher, std::unique_ptr<LaunchObserver> observer,
+                             std::function<void(const StepProgress&)> onProgress)
     : m_device(device)
     , m_plan(setup.plan)
     , m_run(*setup.instrumented)
@@ -46,6 +38,8 @@ LaunchChecker::LaunchChecker(const DeviceState& device, const StepSetup& setup, 
     , m_shadow(cl::Memory::buffer(device.context, wordBytes))
     , m_records(cl::Memory::buffer(device.context, wordBytes))
     , m_shared(cl::Memory::buffer(device.context, (1 + 3 * buffers.size()) * wordBytes))
+    , m_counters(device)
+    , m_observer(std::move(observer))
 {
     device.queue.clear(m_shared, wordBytes);
     launcher.setAddedArguments([this](const cl::Kernel& kernel, cl_uint first) {
@@ -72,37 +66,30 @@ void LaunchChecker::before(const Command& command)
     if (program == m_run.programs.end() || (m_values = m_launcher.valuesOf(step->index, command.counters)).isEmpty())
         return;
     const CheckedLaunch& launch = m_launch.emplace(program->second, m_plan, m_buffers, command, m_values);
-    const bool isFull = m_run.instrumentation == Instrumentation::Full;
-    const std::uint64_t needed = isFull ? launch.shadowWords : 0;
-    m_passes = std::max<std::uint64_t>(m_passes, (needed + m_windowWords - 1) / m_windowWords);
-    m_words = std::min(needed - std::min(needed, m_run.pass * m_windowWords), m_windowWords);
-    clear(m_shadow, m_words > 0 ? m_words + wordsPastWindow : 0);
-    clear(m_records, launch.recordWords());
-    if (const auto& watched = m_run.watched) {
-        const BufferLayout& layout = m_buffers[watched->position].layout;
-        m_words = layout.image ? 1 : layout.type.size;
-    }
+    m_hooks = m_observer ? m_observer->before(launch) : prepareShadow(launch);
     if (!launch.shared.empty()) {
         std::vector<std::uint64_t> table{launch.shared.size()};
         for (const BoundRegion& region : launch.shared)
             table.insert(table.end(), {reinterpret_cast<std::uintptr_t>(m_buffers[*region.root].memory.pointer()),
-                                       region.size, firstWord(region)});
+                                       region.size, m_hooks.cellOf(region)});
         m_device.queue.write(m_shared, 0, std::as_bytes(std::span(table)));
     }
-    if (!isFull)
-        return;
+    if (hasCounters(m_run.instrumentation))
+        m_totals = &m_counters.addLaunch(launch, m_run.isPartial);
+}
 
-    const std::string& kernel = m_plan.launches[step->index].kernel;
-    auto counted = std::ranges::find_if(m_counted, [&](const Counted& known) { return known.counts.kernel == kernel; });
-    if (counted == m_counted.end()) {
-        counted = m_counted.insert(counted, {{kernel}, cl::Memory::buffer(m_device.context, countWords * wordBytes)});
-        m_device.queue.clear(counted->totals, countWords * wordBytes);
+HookArguments LaunchChecker::prepareShadow(const CheckedLaunch& launch)
+{
+    const std::uint64_t needed = m_run.instrumentation == Instrumentation::Full ? launch.shadowWords : 0;
+    m_passes = std::max<std::uint64_t>(m_passes, (needed + m_windowWords - 1) / m_windowWords);
+    std::uint64_t words = std::min(needed - std::min(needed, m_run.pass * m_windowWords), m_windowWords);
+    clear(m_shadow, words > 0 ? words + wordsPastWindow : 0);
+    clear(m_records, launch.recordWords());
+    if (const auto& watched = m_run.watched) {
+        const BufferLayout& layout = m_buffers[watched->position].layout;
+        words = layout.image ? 1 : layout.type.size;
     }
-    const std::uint64_t items = elementCount(m_values.global);
-    ++counted->counts.launches;
-    counted->counts.items += items;
-    counted->counts.countedItems += m_run.isPartial ? std::min(items, 2 * elementCount(m_values.local)) : items;
-    m_totals = &counted->totals;
+    return {&m_shadow, &m_records, words, {}, [this](const BoundRegion& region) { return firstWord(region); }};
 }
 
 /// While an element is watched, this is its offset in the region.
@@ -111,7 +98,7 @@ std::uint64_t LaunchChecker::firstWord(const BoundRegion& region) const
     if (!m_run.watched)
         return region.cell ? *region.cell - m_run.pass * m_windowWords : uncoveredWord;
     const BufferPlan& buffer = m_plan.buffers[m_run.watched->position];
-    const std::uint64_t byte = buffer.offset + m_run.watched->index * m_words;
+    const std::uint64_t byte = buffer.offset + m_run.watched->index * m_hooks.words;
     const bool isInside = region.root == buffer.parent.value_or(m_run.watched->position) && byte >= region.offset;
     return isInside ? byte - region.offset : uncoveredWord;
 }
@@ -121,19 +108,21 @@ void LaunchChecker::setArguments(const cl::Kernel& kernel, cl_uint first) const
     const auto setWords = [&](std::initializer_list<std::uint64_t> words) {
         kernel.setData(first++, std::as_bytes(std::span(words)));
     };
-    for (const cl::Memory* memory :
-         {&m_log.memory(), &m_shadow, &m_records, m_totals ? m_totals : &m_records, &m_shared})
-        kernel.setMemory(first++, memory);
+    for (const cl::Memory* memory : {&m_log.memory(), m_hooks.shadow, m_hooks.records, m_totals, &m_shared})
+        kernel.setMemory(first++, memory ? memory : &m_records);
     const Shape& local = m_values.local;
-    setWords({m_words, m_launch->wordsPerGroup, local[0], local.size() > 1 ? local[1] : 1, m_launch->timeShift,
+    setWords({m_hooks.words, m_launch->wordsPerGroup, local[0], local.size() > 1 ? local[1] : 1, m_launch->timeShift,
               m_launch->itemShift, m_launch->groupShift, m_launch->groups});
-    for (const BoundRegion& region : m_launch->arguments)
-        setWords({region.size, firstWord(region)});
+    kernel.setData(first++, std::as_bytes(std::span(m_hooks.tool)));
+    for (const BoundRegion& region : m_launch->arguments) {
+        const std::uint64_t pixelBytes = region.buffer && region.buffer->image ? region.buffer->type.size : 0;
+        setWords({region.size | pixelBytes << 56, m_hooks.cellOf(region)});
+    }
 }
 
 void LaunchChecker::takeFaults(const std::vector<Fault>& faults)
 {
-    if (const auto& watched = m_run.watched) {
+    if (const auto& watched = m_run.watched; seeksOrigin(m_run.instrumentation)) {
         if (watched->instance.label == m_launch->instance.label && watched->instance.turn == m_launch->instance.turn)
             m_findings.add(explainOrigin(faults, *m_launch));
         return;
@@ -163,6 +152,8 @@ void LaunchChecker::after(std::span<const Event> events)
         for (const cl::Event& clearing : std::exchange(m_clearings, {}))
             m_deviceTime += clearing.times().duration();
         takeFaults(m_log.take());
+        if (m_observer)
+            m_observer->after(*m_launch, events.back());
         m_launch.reset();
     }
     const auto now = std::chrono::steady_clock::now();
@@ -170,18 +161,6 @@ void LaunchChecker::after(std::span<const Event> events)
         return;
     m_notified = now;
     m_onProgress({std::min(static_cast<double>(m_done) / static_cast<double>(m_commands), 1.0), m_findings.findings()});
-}
-
-KernelCounts LaunchChecker::readCounts(const Counted& counted) const
-{
-    std::vector<std::uint64_t> words(countWords);
-    m_device.queue.read(counted.totals, 0, std::as_writable_bytes(std::span(words)));
-    KernelCounts counts = counted.counts;
-    for (std::size_t i = 0; i < words.size(); ++i)
-        counts.*countedFigures[i / countLanes % countedFigures.size()] += static_cast<double>(words[i]);
-    for (const auto figure : countedFigures)
-        counts.*figure *= static_cast<double>(counts.items) / static_cast<double>(counts.countedItems);
-    return counts;
 }
 
 void LaunchChecker::report(StopReport& stopReport)
@@ -192,10 +171,12 @@ void LaunchChecker::report(StopReport& stopReport)
     stopReport.deviceTime = m_deviceTime;
     if (m_findings.isFull() || m_log.hasOverflowed())
         stopReport.gaps.push_back(fmt::format("Only the first {} causes are listed.", limits::findings));
-    for (const Counted& counted : m_counted)
-        stopReport.counts.push_back(readCounts(counted));
-    if (stopReport.isEnd)
-        m_shadow = m_records = {};
+    if (!stopReport.isEnd)
+        return;
+    m_shadow = m_records = {};
+    stopReport.observations.kernels = m_counters.read();
+    if (m_observer)
+        m_observer->report(stopReport.observations);
 }
 
 } // namespace kiln

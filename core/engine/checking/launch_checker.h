@@ -1,8 +1,9 @@
 #pragma once
 
-#include "core/engine/checking/checked_launch.h"
+#include "core/engine/checking/counter_totals.h"
 #include "core/engine/checking/fault_log.h"
 #include "core/engine/checking/finding_set.h"
+#include "core/engine/checking/launch_observer.h"
 #include "core/engine/launcher.h"
 
 #include <chrono>
@@ -13,9 +14,11 @@ namespace kiln {
 class LaunchChecker
 {
 public:
-    /// `setup` must have `instrumented`. All arguments must outlive this.
+    /// `setup` must have `instrumented`. All references must outlive this. `observer` is null for Check and for
+    /// the origin of a NaN.
     LaunchChecker(const DeviceState& device, const StepSetup& setup, std::span<const ResidentBuffer> buffers,
-                  Launcher& launcher, std::function<void(const StepProgress&)> onProgress);
+                  Launcher& launcher, std::unique_ptr<LaunchObserver> observer,
+                  std::function<void(const StepProgress&)> onProgress);
 
     void before(const Command& command);
     /// `events` end with the command's.
@@ -24,17 +27,11 @@ public:
     void report(StopReport& stopReport);
 
 private:
-    struct Counted
-    {
-        KernelCounts counts;
-        cl::Memory totals;
-    };
-
     void clear(cl::Memory& memory, std::uint64_t words);
     std::uint64_t firstWord(const BoundRegion& region) const;
+    HookArguments prepareShadow(const CheckedLaunch& launch);
     void setArguments(const cl::Kernel& kernel, cl_uint first) const;
     void takeFaults(const std::vector<Fault>& faults);
-    KernelCounts readCounts(const Counted& counted) const;
 
     const DeviceState& m_device;
     const Plan& m_plan;
@@ -47,11 +44,12 @@ private:
 
     FaultLog m_log;
     cl::Memory m_shadow, m_records, m_shared;
-    std::vector<Counted> m_counted;
+    CounterTotals m_counters;
+    const std::unique_ptr<LaunchObserver> m_observer;
     const cl::Memory* m_totals = nullptr;
     LaunchValues m_values;
     std::optional<CheckedLaunch> m_launch; ///< the one under way
-    std::uint64_t m_words = 0; ///< of its shadow in this pass
+    HookArguments m_hooks;
     std::vector<cl::Event> m_clearings;
 
     FindingSet m_findings;

@@ -3,6 +3,7 @@
 #include "core/engine/allocation.h"
 #include "core/engine/collection.h"
 #include "core/engine/initial_contents.h"
+#include "core/engine/profiling/observers.h"
 #include "core/engine/simulation/simulator.h"
 #include "core/model/text.h"
 
@@ -46,7 +47,7 @@ Stepper::Stepper(DeviceState& device, ContentStore& contents, StepSetup setup, P
     }
     launcher.resetVariables();
     if (m_setup.instrumented)
-        m_checker.emplace(device, m_setup, m_buffers, launcher, std::move(onFindings));
+        m_checker.emplace(device, m_setup, m_buffers, launcher, observerFor(device, m_setup), std::move(onFindings));
     if (simulator)
         simulator->begin(device, m_setup, m_buffers, launcher);
 }

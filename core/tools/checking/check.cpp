@@ -147,7 +147,7 @@ private:
             std::ranges::copy_if(stopReport.gaps, std::back_inserter(m_check.gaps),
                                  [&](const std::string& gap) { return !contains(m_check.gaps, gap); });
             if (number == 0)
-                m_check.counts = std::move(stopReport.counts);
+                std::ranges::transform(stopReport.observations.kernels, std::back_inserter(m_check.counts), countsOf);
             if (number + 1 < m_passes)
                 return;
             report.result = steps.result(false); // without the instrumented kernels' times
