@@ -16,7 +16,8 @@ target_link_libraries(kiln-instrumenter PRIVATE kiln_instrumenter kiln_ipc)
 
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(kiln-cli ${cli_sources})
-target_link_libraries(kiln-cli PRIVATE kiln_debugging kiln_exporting kiln_importing CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_link_libraries(kiln-cli PRIVATE kiln_debugging kiln_exporting kiln_importing kiln_profiling CLI11::CLI11
+    nlohmann_json::nlohmann_json)
 set_target_properties(kiln-cli PROPERTIES UNITY_BUILD ON)
 set_source_files_properties(cli/parser.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON) # CLI11 is slow to compile.
 # A command that has no row in cli/command_table.h must not compile.

@@ -24,12 +24,14 @@ kiln_library(pipeline FOLDER pipeline PCH std PUBLIC kiln_building kiln_edits)
 kiln_library(assist FOLDER tools/assist PCH std PUBLIC kiln_building)
 kiln_library(checking FOLDER tools/checking PCH std PUBLIC kiln_pipeline)
 kiln_library(debugging FOLDER tools/debugging PCH std PUBLIC kiln_checking)
+kiln_library(profiling FOLDER tools/profiling PCH std PUBLIC kiln_checking PRIVATE ${json})
 kiln_library(history FOLDER tools/history PCH std PUBLIC kiln_pipeline PRIVATE ${json})
 kiln_library(tuning FOLDER tools/tuning PCH std PUBLIC kiln_checking)
 kiln_library(importing FOLDER tools/importing PCH std PUBLIC kiln_tuning)
 kiln_library(exporting FOLDER tools/exporting PCH std PUBLIC kiln_pipeline)
 
-kiln_library(session FOLDER session MOC PCH std PUBLIC kiln_assist kiln_debugging kiln_history kiln_tuning Qt6::Gui)
+kiln_library(session FOLDER session MOC PCH std PUBLIC kiln_assist kiln_debugging kiln_history kiln_profiling kiln_tuning
+    Qt6::Gui)
 
 file(GLOB host_runtime formats/exporting/runtime/*.in)
 kiln_embed(formats ${host_runtime})

@@ -11,6 +11,7 @@
     ROW(makeBench, "bench", "Time a workspace until the figures are stable")                                           \
     ROW(makePeak, "peak", "Measure a device's bandwidth, arithmetic rates and latency")                                \
     ROW(makeCheck, "check", "Find memory errors, races and faulty arithmetic, and count the work")                     \
+    ROW(makeProfile, "profile", "Say why each kernel takes its time, line by line")                                    \
     ROW(makeCompare, "compare", "Run on two devices, and show where the results part")                                 \
     ROW(makeDebug, "debug", "Print a work-item's variables at breakpoints and faults")                                 \
     ROW(makeTune, "tune", "Find the fastest variant that gives the right result")                                      \

@@ -1,5 +1,6 @@
 // kiln-instrumenter: holds Clang's C++ library, which some sources crash or hang.
 
+#include "core/instrumenter/amd_compiler.h"
 #include "core/instrumenter/instrumenter.h"
 #include "core/ipc/server.h"
 #include "core/os/process.h"
@@ -18,6 +19,8 @@ int main(int argc, char**)
 #endif
 
     ipc::Server().serve([](ipc::Message& message) -> ipc::Message {
+        if (const auto* amd = std::get_if<ipc::CompileForAmd>(&message))
+            return ipc::Assembly{compileForAmd(amd->source, amd->processor)};
         const auto* request = std::get_if<ipc::Instrument>(&message);
         if (!request)
             refuse("kiln-instrumenter does not take this request.");

@@ -39,7 +39,8 @@ int main(int argc, char**)
             return code.overloads(request.context, request.callee, request.argument);
         },
         [&](DescribeSymbol& request) -> Message { return code.describe(request.context, request.offset); },
-        []<typename Other>(Other&) -> Message requires(!IsLanguageRequest<Other> || OneOf<Other, Instrument>){
+        []<typename Other>(Other&) -> Message requires(!IsLanguageRequest<Other>
+                                                       || OneOf<Other, Instrument, CompileForAmd>){
                                        refuse("kiln-lang does not take this request.");
 }
 ,

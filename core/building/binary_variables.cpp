@@ -7,7 +7,7 @@ namespace kiln {
 
 std::vector<std::string> writtenVariablesOf(std::string_view binary, const std::stop_token& stop)
 {
-    const std::vector<std::string> lines = split(intermediateCodeOf(binary, stop).text, '\n');
+    const std::vector<std::string> lines = split(intermediateCodeOf(binary, stop).code.text, '\n');
     const auto has = [](std::string_view line, std::string_view text) { return line.find(text) != std::string::npos; };
     std::vector<std::string> names;
     for (const std::string& line : lines) {

@@ -34,6 +34,11 @@ std::vector<std::string> optionsOfCopy(std::vector<std::string> options, const D
     return options;
 }
 
+ProgramSource wholeSourceOf(const BuiltProgram& program)
+{
+    return program.units.size() == 1 ? program.units.front().source : asOneUnit(program.units).source;
+}
+
 } // namespace
 
 Instrumenter::Instrumenter()
@@ -66,8 +71,7 @@ Instrumenter::Built Instrumenter::build(const BuiltProgram& original, const Inst
                                         std::uint64_t largestGroup, const Target& target, const Control& control)
 {
     const DeviceInfo& device = target.device;
-    ProgramSource source =
-        original.units.size() == 1 ? original.units.front().source : asOneUnit(original.units).source;
+    ProgramSource source = wholeSourceOf(original);
     if (isCheck(options.instrumentation)) // the other tools must see what a run does
         defineCheckedMacro(source);
     Built built{original.name + " (instrumented)", rewrite({source, device.dialect, options}, control)};
@@ -91,6 +95,23 @@ Instrumenter::Built Instrumenter::build(const BuiltProgram& original, const Inst
            inQuotes(original.name),
            error == diagnostics.end() ? std::string(trimmed(result.logs.back()).substr(0, 500))
                                       : describeError(*error));
+}
+
+std::string Instrumenter::compileForAmd(const BuiltProgram& program, const Control& control)
+{
+    if (!program.hasSource())
+        refuse("AMD's code needs the program's source.");
+    control.announce(fmt::format("Compiling {} for AMD", program.name));
+    std::string text;
+    Outcome outcome = attempt([&] {
+        const ipc::CompileForAmd request{wholeSourceOf(program), std::string(amdProcessor)};
+        text = m_process.ask(request, {control.stop, rewriteTimeout}).text;
+    });
+    if (outcome.status == Status::Crashed || outcome.status == Status::Timeout)
+        outcome = {Status::Invalid, fmt::format("Clang failed while it compiled for AMD ({}).", outcome.message)};
+    if (!outcome.ok())
+        throw Error(outcome);
+    return text;
 }
 
 } // namespace kiln

@@ -7,8 +7,8 @@
 
 namespace kiln {
 
-/// Has a kiln-instrumenter process rewrite programs, and a driver build the copies. Calls block, and come from one
-/// thread at a time.
+/// Has a kiln-instrumenter process rewrite or compile programs, and a driver build the copies. Calls block, and come
+/// from one thread at a time.
 class Instrumenter
 {
 public:
@@ -23,6 +23,10 @@ public:
     /// All of the original's units must be source. The copy must be able to run groups of `largestGroup` work-items.
     Built build(const BuiltProgram& original, const InstrumenterOptions& options, std::uint64_t largestGroup,
                 const Target& target, const Control& control);
+    /// Returns Clang's assembly of a program for the GPU that stands for AMD's, with a line table.
+    std::string compileForAmd(const BuiltProgram& program, const Control& control);
+
+    static constexpr std::string_view amdProcessor = "gfx90a";
 
 private:
     struct Known

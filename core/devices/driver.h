@@ -18,6 +18,11 @@ struct BuiltProgram
     std::string name;
     BuildUnits units;
     DriverBuild result;
+
+    bool hasSource() const
+    {
+        return std::ranges::all_of(units, [](const BuildUnit& unit) { return unit.form == BuildUnit::Form::Source; });
+    }
 };
 
 class MacroCache;

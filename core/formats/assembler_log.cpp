@@ -37,4 +37,28 @@ void readAssemblerFigures(std::string_view log, std::vector<KernelInfo>& kernels
     }
 }
 
+std::optional<KernelResources> resourcesInAmdCode(std::string_view assembly, std::string_view kernel)
+{
+    const auto after = [&](const std::string& start, std::string_view label) -> std::optional<std::uint64_t> {
+        const std::size_t at = assembly.find(label, assembly.find(start));
+        if (at == std::string_view::npos)
+            return {};
+        const std::string_view digits = trimmed(assembly.substr(at + label.size(), 24));
+        std::uint64_t value = 0;
+        std::from_chars(digits.begin(), digits.end(), value);
+        return value;
+    };
+    const std::string descriptor = ".amdhsa_kernel " + std::string(kernel) + "\n";
+    const auto registers = after(descriptor, "; TotalNumVgprs:");
+    if (!registers)
+        return {};
+    constexpr std::uint64_t registerBytes = 4;
+    const std::uint64_t spilled = after(" " + std::string(kernel) + ".kd\n", ".vgpr_spill_count:").value_or(0);
+    return KernelResources{.localBytes = after(descriptor, "; LDSByteSize:").value_or(0),
+                           .registers = registers,
+                           .stackBytes = after(descriptor, "; ScratchSize:"),
+                           .spillStoreBytes = spilled * registerBytes,
+                           .wavesPerSimd = after(descriptor, "; Occupancy:")};
+}
+
 } // namespace kiln

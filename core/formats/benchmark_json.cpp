@@ -32,6 +32,7 @@ OrderedJson toJson(const Timing& timing)
             {"change_high_percent", change(&Change::high)},
             {"bytes", known(timing.bytes)},
             {"flops", known(timing.flops)},
+            {"counted", timing.isCounted},
             {"gbps", known(timing.gigabytesPerSecond())},
             {"gflops", known(timing.gigaflopsPerSecond())},
             {"samples_ns", timing.samples}};
@@ -86,7 +87,8 @@ Timing timingFrom(const OrderedJson& object)
                   .flops = field<double>(object, "flops"),
                   .time = estimateFrom(object),
                   .sampleCount = field<std::uint64_t>(object, "samples"),
-                  .samples = field<std::vector<double>>(object, "samples_ns")};
+                  .samples = field<std::vector<double>>(object, "samples_ns"),
+                  .isCounted = field<bool>(object, "counted")};
     if (has(object, "verdict") && has(object, "change_percent"))
         timing.change = {named(field<std::string>(object, "verdict"), Verdict::Unclear, verdictName),
                          field<double>(object, "change_percent"), field<double>(object, "change_low_percent"),

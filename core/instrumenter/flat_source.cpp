@@ -1,5 +1,6 @@
 #include "core/instrumenter/flat_source.h"
 
+#include "core/instrumenter/clang_runs.h"
 #include "core/model/clang_arguments.h"
 #include "core/model/cuda.h"
 #include "core/model/error.h"
@@ -15,29 +16,6 @@ namespace kiln::instrument {
 namespace {
 
 constexpr std::size_t mostTokens = 20'000'000;
-
-class FirstError : public ::clang::DiagnosticConsumer
-{
-public:
-    void HandleDiagnostic(::clang::DiagnosticsEngine::Level level, const ::clang::Diagnostic& diagnostic) override
-    {
-        if (level < ::clang::DiagnosticsEngine::Error || !message.empty())
-            return;
-        llvm::SmallString<200> text;
-        diagnostic.FormatDiagnostic(text);
-        message = text.str();
-        if (diagnostic.getLocation().isInvalid())
-            return;
-        const ::clang::SourceManager& sources = diagnostic.getSourceManager();
-        const ::clang::SourceLocation location = sources.getFileLoc(diagnostic.getLocation());
-        offset = sources.getFileOffset(location);
-        site = {sources.getFilename(location).str(), static_cast<int>(sources.getSpellingLineNumber(location))};
-    }
-
-    std::string message;
-    std::size_t offset = 0;
-    CodeSite site;
-};
 
 [[noreturn]] void refuseUnread(const CodeSite& site, const std::string& message)
 {
@@ -148,14 +126,8 @@ FlatSource::FlatSource(const ProgramSource& program, const Dialect& dialect)
 {
     std::vector<std::string> arguments = kiln::clang::openClArguments(program, dialect, KILN_CLANG_HEADERS);
     arguments.insert(arguments.end(), {"-w", "-fno-caret-diagnostics", "-fbracket-depth=2048"});
-    ::clang::tooling::FileContentMappings files{{kiln::clang::driverMacrosFile, program.driverMacros},
-                                                {kiln::clang::preludeFile, program.prelude}};
-    for (const SourceFile& file : program.files)
-        files.emplace_back(file.path, file.text);
     FirstError error;
-    ::clang::tooling::runToolOnCodeWithArgs(std::make_unique<Flatten>(m_files, m_tokens, error),
-                                            kiln::clang::mainText(program), arguments, kiln::clang::mainFile, "kiln",
-                                            std::make_shared<::clang::PCHContainerOperations>(), files);
+    runOnProgram(std::make_unique<Flatten>(m_files, m_tokens, error), program, arguments);
     if (!error.message.empty())
         refuseUnread(error.site, error.message);
     if (m_tokens.size() >= mostTokens)

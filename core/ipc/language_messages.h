@@ -70,7 +70,8 @@ struct DescribeSymbol
     std::size_t offset = 0;
 };
 
-/// The one request of kiln-instrumenter.
+// The requests of kiln-instrumenter.
+
 struct Instrument
 {
     using Reply = InstrumentedProgram;
@@ -81,9 +82,21 @@ struct Instrument
     bool operator==(const Instrument&) const = default;
 };
 
+struct Assembly
+{
+    std::string text;
+};
+
+struct CompileForAmd
+{
+    using Reply = Assembly;
+    ProgramSource source;
+    std::string processor; ///< "gfx90a"
+};
+
 template<typename T>
 concept IsLanguageRequest = OneOf<T, ReadSource, FindFeatures, TranslateCuda, UseScratch, AnalyseCode, CompleteCode,
-                                  FindOverloads, DescribeSymbol, Instrument>;
+                                  FindOverloads, DescribeSymbol, Instrument, CompileForAmd>;
 
 } // namespace kiln::ipc
 
@@ -91,4 +104,4 @@ concept IsLanguageRequest = OneOf<T, ReadSource, FindFeatures, TranslateCuda, Us
 #define KILN_LANGUAGE_MESSAGES                                                                                         \
     ReadSource, SourceReading, UseScratch, AnalyseCode, CodeAnalysis, CompleteCode, Completions, FindOverloads,        \
         Overloads, DescribeSymbol, CodeSymbol, TranslateCuda, Translation, FindFeatures, FeatureUses, Instrument,      \
-        InstrumentedProgram
+        InstrumentedProgram, CompileForAmd, Assembly

@@ -327,7 +327,7 @@ void Vetter::check(const Message& request, Message& answer)
         [](OneOf<Done, ProgramBinary, ArrayKeys> auto&) {},
         // The helpers that hold Clang are always on this machine, and run no kernel that could damage them.
         [](OneOf<SourceReading, FeatureUses, Translation, CodeAnalysis, Completions, Overloads, CodeSymbol,
-                 InstrumentedProgram> auto&) {},
+                 InstrumentedProgram, Assembly> auto&) {},
         // Child::ask() refuses a request that comes as an answer.
         [](IsRequest auto&) {},
     };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -33,6 +34,15 @@ struct Change
     bool operator==(const Change&) const = default;
 };
 
+/// What a profile counted in all launches of a kernel: distinct bytes, and FLOPs.
+struct KernelWork
+{
+    double bytes = 0, flops = 0;
+};
+
+/// By the names that a benchmark gives the kernels.
+using CountedWork = std::map<std::string, KernelWork>;
+
 /// The time of one kernel over all its launches, or of all steps from the first start to the last end.
 struct Timing
 {
@@ -43,6 +53,7 @@ struct Timing
     std::uint64_t sampleCount = 0;
     std::vector<double> samples; ///< in order; an evenly spaced selection if there are very many
     std::optional<Change> change;
+    bool isCounted = false; ///< a profile gave the bytes or the flops that the launch does not declare
 
     double gigabytesPerSecond() const { return time.median > 0 ? bytes / time.median : 0; }
     double gigaflopsPerSecond() const { return time.median > 0 ? flops / time.median : 0; }

@@ -61,6 +61,7 @@ struct KernelResources
     std::uint64_t privateBytes = 0;
     std::optional<std::uint64_t> registers, stackBytes, spillStoreBytes, spillLoadBytes; ///< where its log tells
     bool omitsLocalVariables = false; ///< so localBytes must be taken from the source
+    std::optional<std::uint64_t> wavesPerSimd{}; ///< the occupancy that AMD's compiler expects
 
     bool operator==(const KernelResources&) const = default;
 };

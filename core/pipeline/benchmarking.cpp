@@ -64,6 +64,17 @@ Timing timingOf(const Measured& measured)
     return timing;
 }
 
+void fillInWork(Timing& timing, const CountedWork& counted)
+{
+    const auto work = counted.find(timing.name);
+    if (work == counted.end() || (timing.bytes > 0 && timing.flops > 0))
+        return;
+    const auto launches = static_cast<double>(timing.launches);
+    timing.bytes = timing.bytes > 0 ? timing.bytes : work->second.bytes / launches;
+    timing.flops = timing.flops > 0 ? timing.flops : work->second.flops / launches;
+    timing.isCounted = true;
+}
+
 void warnOfLimits(Benchmark& benchmark)
 {
     for (const Timing& kernel : benchmark.kernels) {
@@ -142,6 +153,8 @@ Benchmark summarise(const Measurements& measured, bool isHostTimed, const Prepar
     const Benchmark* stored = job.baseline && job.baseline->timings ? &*job.baseline->timings : nullptr;
     const std::vector<Measured> kernels = measuredKernels(run, measured.own);
     std::ranges::transform(kernels, std::back_inserter(benchmark.kernels), timingOf);
+    for (Timing& kernel : benchmark.kernels)
+        fillInWork(kernel, job.countedWork);
     if (needsTotal(kernels, measured, baselineRun, stored))
         benchmark.total = timingOf({std::string(totalName), {1}, measured.own.total});
     warnOfLimits(benchmark);

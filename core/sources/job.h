@@ -32,6 +32,7 @@ struct Job
     std::shared_ptr<const Baseline> baseline; ///< for a benchmark; may be null
     bool isGuarded = true; ///< a run puts guards round its buffers; a benchmark never does
     bool isChecked = false; ///< CUDA is translated for Check
+    CountedWork countedWork{}; ///< for a benchmark's rates, where launches declare no bytes or flops
 };
 
 /// What a benchmark is compared with: `job`, sampled alternately, if it still builds and runs, and else `timings`.

@@ -7,6 +7,7 @@
 #include "core/formats/files.h"
 #include "core/pipeline/benchmarking.h"
 #include "core/sources/inputs.h"
+#include "core/tools/profiling/profiler.h"
 
 namespace kiln::cli {
 namespace {
@@ -69,6 +70,7 @@ class BenchCommand : public RunningCommand
         flags.add("--baseline", "FILE", m_baselineFile,
                   "Compare with an earlier bench --json, or by turns with another workspace",
                   {.ifEmpty = "A file's name is needed", .isInput = true});
+        flags.add("--count", m_counts, "Count the bytes and FLOPs that a launch does not declare, as profile does");
         declareTrace(flags);
     }
 
@@ -95,6 +97,10 @@ class BenchCommand : public RunningCommand
         m_job.isCold = m_isCold;
         if (!m_baselineFile.empty())
             m_job.baseline = std::make_shared<Baseline>(at("--baseline", [&] { return readBaseline(); }));
+        if (m_counts) {
+            reach(Goal::Validate);
+            m_job.countedWork = countWork(m_pipeline, {m_job, m_target}, control());
+        }
         if (const auto known = recallPeaks(m_target.device.fullName(), m_target.device.driverVersion))
             m_peaks = known->peaks;
         runAndCollect([this] { reach(Goal::Bench); });
@@ -123,7 +129,7 @@ class BenchCommand : public RunningCommand
             object["findings"] = findingsJson(m_report.findings);
     }
 
-    bool m_isCold = false;
+    bool m_isCold = false, m_counts = false;
     std::string m_baselineFile;
 
     std::optional<Peaks> m_peaks; ///< as remembered for the device

@@ -48,14 +48,13 @@ std::map<std::string, std::vector<KernelToInstrument>> kernelsLaunchedBy(const P
 InstrumentedJob instrumentJob(Pipeline& pipeline, PreparedRun run, const Report& report,
                               const InstrumentedJobOptions& options, const Target& target, const Control& control)
 {
-    DefaultLocalSizes sizes = chooseLocalSizes(run.plan, report, control);
+    DefaultLocalSizes sizes = chooseLocalSizes(run.plan, report, control, options.hasGpuSizes);
     InstrumentedJob job{std::move(run), {.localSizes = std::move(sizes.byGlobalSize)}, std::move(sizes.notes)};
     InstrumentedRun& instrumented = job.setup.instrumented.emplace(
         InstrumentedRun{.instrumentation = options.instrumentation, .isPartial = options.isPartial});
     std::map<std::string, std::vector<KernelToInstrument>> launched = kernelsLaunchedBy(job.run.plan);
     for (const auto& original : report.built) {
-        const bool hasSource = std::ranges::all_of(
-            original->units, [](const BuildUnit& unit) { return unit.form == BuildUnit::Form::Source; });
+        const bool hasSource = original->hasSource();
         const auto kernels = launched.find(original->name);
         const bool isWanted =
             kernels != launched.end() && (options.program.empty() || options.program == original->name);

@@ -18,6 +18,7 @@ struct InstrumentedJobOptions
     Instrumentation instrumentation = Instrumentation::Full;
     bool isPartial = false;
     std::string program{}; ///< the only one to instrument, if it is not empty
+    bool hasGpuSizes = false; ///< see chooseLocalSizes()
 };
 
 /// Builds the copies in `target`'s worker, which is of the report's device. `run` and `report` come from planFor().

@@ -25,7 +25,7 @@ Shape dividingLocalSize(const Shape& global, std::uint64_t most, const DeviceLim
 
 } // namespace
 
-DefaultLocalSizes chooseLocalSizes(const Plan& plan, const Report& report, const Control& control)
+DefaultLocalSizes chooseLocalSizes(const Plan& plan, const Report& report, const Control& control, bool asGpu)
 {
     const DeviceInfo& device = report.target->device;
     DefaultLocalSizes sizes;
@@ -56,7 +56,7 @@ DefaultLocalSizes chooseLocalSizes(const Plan& plan, const Report& report, const
     for (auto entry = wanted.rbegin(); entry != wanted.rend() && question.globalSizes.size() < mostAskedSizes; ++entry)
         question.globalSizes.push_back(entry->first);
     std::vector<Shape> answers;
-    if (!wanted.empty() && device.type != DeviceType::Simulator)
+    if (!wanted.empty() && !asGpu && device.type != DeviceType::Simulator)
         answers = report.target->driver->ask(question, {control.stop, control.timeout}).sizes;
     for (auto entry = wanted.rbegin(); entry != wanted.rend(); ++entry) {
         const auto& [global, launch] = *entry;

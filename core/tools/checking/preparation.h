@@ -13,8 +13,8 @@ struct DefaultLocalSizes
     std::vector<std::string> notes;
 };
 
-/// Asks the report's device which sizes it would choose.
-DefaultLocalSizes chooseLocalSizes(const Plan& plan, const Report& report, const Control& control);
+/// Asks the report's device which sizes it would choose, or else chooses as a GPU would.
+DefaultLocalSizes chooseLocalSizes(const Plan& plan, const Report& report, const Control& control, bool asGpu = false);
 
 /// Builds and plans a job on a device, without its checks. An Error if that ends without a plan.
 PreparedRun planFor(Goal goal, Pipeline& pipeline, const Job& job, const Target& target, const Control& control,
