@@ -46,11 +46,8 @@ void printMetrics(const Profile& profile, const KernelProfile& kernel, const Ker
 {
     Table table{{"", "FIGURE", "VALUE", before ? "BASELINE" : "", before ? "CHANGE" : ""}};
     std::optional<Basis> basis;
-    for (const MetricInfo& info : metricTable()) {
-        const Metrics old = before ? before->metrics : Metrics();
-        const bool isShare = info.metric == Metric::CostShare;
-        if ((kernel.metrics[info.metric] == 0 && old[info.metric] == 0) || (isShare && profile.kernels.size() == 1))
-            continue;
+    const Metrics old = before ? before->metrics : Metrics();
+    for (const MetricInfo& info : profile.metricsToShow(kernel.metrics, old)) {
         const bool isFirst = std::exchange(basis, info.basis) != info.basis;
         table.push_back({std::string(isFirst ? basisNames.at(static_cast<std::size_t>(info.basis)) : ""),
                          profile.labelOf(info), kernel.metrics.text(info.metric), old.text(info.metric),

@@ -3,6 +3,7 @@
 #include "core/instrumenter/function_writer.h"
 
 #include "core/model/cuda.h"
+#include "core/model/text.h"
 
 namespace kiln::instrument {
 namespace {
@@ -15,6 +16,26 @@ bool isScaffolding(const Place& place)
 {
     const VarDecl* variable = place.expression ? baseVariable(place.expression) : nullptr;
     return variable && variable->getName().startswith("kiln_") && !llvm::isa<::clang::ParmVarDecl>(variable);
+}
+
+/// An expression with the usual spacing, shortened if it is long.
+std::string spelt(std::span<const FlatSource::Token> tokens)
+{
+    std::string text;
+    bool isAfterOperand = false, isJoined = true;
+    for (const FlatSource::Token& token : tokens) {
+        const std::string word = withoutRenaming(token.text);
+        const auto isOneOf = [&](std::initializer_list<std::string_view> words) { return contains(words, word); };
+        const bool isName = std::isalnum(static_cast<unsigned char>(word.back())) || word.back() == '_';
+        const bool isPostfix =
+            isOneOf({")", "]", ",", ".", "->"}) || (isAfterOperand && isOneOf({"(", "[", "++", "--"}));
+        text += (isJoined || isPostfix ? "" : " ") + word;
+        if (text.size() > longestText)
+            return text.replace(longestText, std::string::npos, "...");
+        isJoined = isOneOf({"(", "[", ".", "->"}) || (!isAfterOperand && !isName && !isPostfix && word != "?");
+        isAfterOperand = isName || isOneOf({")", "]"}) || (isAfterOperand && isOneOf({"++", "--"}));
+    }
+    return text;
 }
 
 bool isDouble(QualType type)
@@ -117,16 +138,8 @@ void FunctionWriter::countBarrier()
 
 CountedAccess& FunctionWriter::addCountedAccess(const Place& place, AccessKind kind, AddressSpace space)
 {
-    std::string text;
     const TokenSpan span = spanOf(place.expression);
-    for (std::size_t i = span.first; i <= span.last && text.size() <= longestText; ++i) {
-        const FlatSource::Token &token = m_source.tokens()[i], &previous = m_source.tokens()[i - (i > span.first)];
-        const bool isApart = i > span.first && token.offset > previous.offset + previous.text.size()
-                          && !previous.text.ends_with('[') && !previous.text.ends_with('(');
-        text += (isApart ? " " : "") + withoutRenaming(token.text);
-    }
-    if (text.size() > longestText)
-        text.replace(longestText, std::string::npos, "...");
+    std::string text = spelt(std::span(m_source.tokens()).subspan(span.first, span.last + 1 - span.first));
     countOperations(place.location, 1);
     return m_counters.counterOf(m_block).accesses.emplace_back(
         CountedAccess{m_source.siteAt(place.location, std::move(text)), kind, space});

@@ -42,6 +42,7 @@ void RunController::reset()
     m_task.cancel();
     m_runner.endGraceTime();
     m_lastRun.reset();
+    m_countedWork = {};
     finish(nullptr, 0);
     emit lastRunChanged();
 }
@@ -53,11 +54,13 @@ void RunController::benchmark(bool isCold, std::shared_ptr<const Baseline> basel
 
 void RunController::startPipeline(Goal goal, Job options)
 {
-    const auto work = [goal, options = std::move(options)](const WorkContext& context) {
+    const auto work = [goal, options = std::move(options), counted = m_countedWork](const WorkContext& context) {
         Job job = context.job;
         job.lastStep = options.lastStep;
         job.isCold = options.isCold;
         job.baseline = options.baseline;
+        if (counted.second == context.revision)
+            job.countedWork = counted.first;
         auto report = std::make_unique<Report>(context.pipeline.perform(goal, job, &context.target, context.control));
         const std::shared_ptr<FinishedRun> run = takeRun(*report, context.revision);
         if (run) {

@@ -37,6 +37,9 @@ public:
     /// Its signals say Goal::Run, since it ends in a run like any other.
     void benchmark(bool isCold, std::shared_ptr<const Baseline> baseline);
 
+    /// Benchmarks of this revision of the document get their rates from it.
+    void setCountedWork(CountedWork work, std::uint64_t revision) { m_countedWork = {std::move(work), revision}; }
+
     /// Starts a tool, which waits for the drivers as a run does. `work` takes a WorkContext, and `done` is as for
     /// bindWork(). If started() or finished() comes before `done`, the tool was replaced or could not begin.
     template<typename Work, typename Done>
@@ -123,6 +126,7 @@ private:
     ipc::Seconds m_timeLimit{0};
     bool m_isAutoRun = false;
     Delay m_autoRunDelay;
+    std::pair<CountedWork, std::uint64_t> m_countedWork;
 
     std::unique_ptr<Report> m_report;
     std::uint64_t m_reportRevision = 0;

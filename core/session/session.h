@@ -3,6 +3,7 @@
 #include "core/session/data_controller.h"
 #include "core/session/debug_controller.h"
 #include "core/session/history_controller.h"
+#include "core/session/profile_controller.h"
 #include "core/session/tuning_controller.h"
 
 namespace kiln {
@@ -19,6 +20,7 @@ struct Session
     RunController runs{document, devices, inspection};
     DataController data{runs};
     CheckController checks{document, runs};
+    ProfileController profiles{document, devices, runs};
     DebugController debugger{document, devices, runs};
     TuningController tuning{document, runs};
     HistoryController history{document, devices, inspection, runs};

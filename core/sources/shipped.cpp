@@ -14,12 +14,13 @@ std::vector<Sample> readGallery(const char* name, const char* fileKey)
 {
     const std::filesystem::path folder = shippedFolder() / name;
     return json::listOf([&](const JsonNode& node) {
-        const json::Object entry(node, {fileKey, "title", "summary", "bug"});
+        const json::Object entry(node, {fileKey, "title", "summary"});
         Sample sample;
         sample.file = folder / entry.required(fileKey, json::text);
         sample.title = entry.required("title", json::text);
         sample.summary = entry.required("summary", json::text);
-        sample.isBug = entry.optional("bug", json::flag);
+        const std::filesystem::path group = sample.file.parent_path().filename();
+        sample.kind = group == "bugs" ? Sample::Kind::Bug : group == "slow" ? Sample::Kind::Slow : Sample::Kind::Plain;
         return sample;
     })(parseJson(readText(folder / "gallery.json", limits::MiB).text));
 }

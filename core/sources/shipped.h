@@ -12,9 +12,12 @@ std::filesystem::path shippedFolder();
 /// An example or a template.
 struct Sample
 {
+    /// An example may have a planted fault, or a planted cause of slowness.
+    enum class Kind { Plain, Bug, Slow };
+
     std::filesystem::path file;
     std::string title, summary;
-    bool isBug = false; ///< an example with a planted fault
+    Kind kind = Kind::Plain;
 };
 
 /// Returns the samples in display order, and throws an Error if they are not installed.

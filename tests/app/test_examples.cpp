@@ -43,16 +43,12 @@ private slots:
     void theGalleryListsEveryWorkspaceOnce()
     {
         QStringList listed, present;
-        bool bugsHaveBegun = false;
         for (const auto& item : Examples().gallery()) {
             const QJsonObject entry = item.toObject();
             listed << entry["workspace"].toString();
             QVERIFY2(!entry["title"].toString().isEmpty(), qPrintable(listed.last()));
             const qsizetype length = entry["summary"].toString().size();
             QVERIFY2(length > 0 && length <= 34, qPrintable(listed.last())); // more would not fit on its card
-            QCOMPARE(entry["bug"].toBool(), listed.last().startsWith("bugs/"));
-            QVERIFY2(entry["bug"].toBool() || !bugsHaveBegun, "the bugs come last");
-            bugsHaveBegun = entry["bug"].toBool();
         }
         for (const auto& entry : fs::recursive_directory_iterator(EXAMPLES)) {
             if (entry.path().extension() == ".kiln")
@@ -72,7 +68,7 @@ private slots:
             const std::string file = entry["workspace"].toString().toStdString();
             const Workspace workspace = loadWorkspace(examples.path(file));
             QVERIFY2(!workspace.note.empty() && workspace.note.size() <= 220, file.c_str());
-            QVERIFY2(entry["bug"].toBool() || !workspace.checks.empty(), file.c_str());
+            QVERIFY2(file.starts_with("bugs/") || !workspace.checks.empty(), file.c_str());
             QVERIFY2(printWorkspace(workspace) == examples.read(file), file.c_str());
         }
     }
@@ -83,7 +79,7 @@ private slots:
         for (const auto& item : Examples().gallery()) {
             const QJsonObject entry = item.toObject();
             const QString name = entry["workspace"].toString().section('/', 0, 0);
-            if (!entry["bug"].toBool())
+            if (name != "bugs" && name != "slow") // the tests of Check and Profile run those
                 row(qPrintable(name), {name});
         }
     }

@@ -10,15 +10,15 @@ compute-sanitizer on the PATH. A kernel that would take it too long is timed on 
 On a CPU, it compares the wall times of `check` and `run` for a smaller product, by turns and with warm caches.
 """
 import argparse
-import json
 import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 from typing import NamedTuple
+
+from comparisons import Failure, attempt, duration, run_kiln, verdict, went_wrong
 
 FOLDER = Path(__file__).resolve().parent / "check"
 KERNELS = ("saxpy", "stencil", "matmul")
@@ -28,10 +28,6 @@ CPU_SIZE = 512
 SANITIZER_SECONDS = 8  # This is the limit for each kernel under each tool.
 # Each of the sanitizer's tools has the passes that it is compared with, and the least ratio that holds.
 PEERS = {"memcheck": ("the bounds pass", 20), "racecheck": ("all passes", 200)}
-
-
-class Failure(Exception):
-    """A measurement could not be made."""
 
 
 class Launch(NamedTuple):
@@ -54,34 +50,11 @@ class Launch(NamedTuple):
                 f"{self.resident} fill the GPU)")
 
 
-def duration(seconds):
-    if seconds >= 1:
-        return f"{seconds:.2f} s"
-    return f"{seconds * 1e3:.2f} ms" if seconds >= 1e-3 else f"{seconds * 1e6:.1f} µs"
-
-
-def verdict(figure, target, holds):
-    print(f"{figure}; the target is {target}: {'holds' if holds else 'MISSED'}", flush=True)
-    return holds
-
-
 def kiln(options, command, kernel, *flags):
     """The JSON of a command that succeeded, and its wall time in seconds."""
-    device = ["--device", options.device] if options.device else []
-    start = time.perf_counter()
-    done = subprocess.run([options.cli, command, FOLDER / f"{kernel}.kiln", "--json", *device, *flags],
-                          capture_output=True, text=True, check=False)
-    seconds = time.perf_counter() - start
-    name = " ".join([command, kernel, *flags])
-    try:
-        answer = json.loads(done.stdout)
-    except ValueError:
-        raise Failure(f"`{name}` exited with {done.returncode} and no JSON. {done.stderr}") from None
-    if answer["status"] != "ok":
-        details = [finding["message"] for finding in answer.get("findings", [])] + answer.get("gaps", [])
-        raise Failure(" ".join([f"`{name}`: {answer['message']}", *details[:3]]))
+    answer, seconds = run_kiln(options, command, FOLDER / f"{kernel}.kiln", *flags)
     if command == "check" and "--only" not in flags and not answer["complete"]:
-        raise Failure(f"`{name}` was not complete. {' '.join(answer['gaps'])}")
+        raise Failure(f"`check {kernel}` was not complete. {' '.join(answer['gaps'])}")
     return answer, seconds
 
 
@@ -123,11 +96,6 @@ def sanitize(tool, twins, device_name):
     return {kernel: max(found, key=lambda one: (one.blocks, -one.seconds)) for kernel, found in launches.items()}
 
 
-def went_wrong(failure):
-    print(f"The benchmark went wrong: {failure}", file=sys.stderr, flush=True)
-    return False
-
-
 def compare_with_plain(options, kernel, times):
     """Also enters the seconds of the kernel's passes in `times`."""
     plain = kiln(options, "bench", kernel)[0]["kernels"][0]["median_ns"] / 1e9
@@ -152,14 +120,6 @@ def compare_with_peer(tool, launches, times):
             ratio = launches[kernel].whole_seconds() / times[kernel, passes]
             results.append(verdict(f"  {passes}: {ratio:.1f} times as fast", f"at least {target}", ratio >= target))
     return all(results)
-
-
-def attempt(comparison):
-    """A comparison that cannot be made counts as a miss, and the others still run."""
-    try:
-        return comparison()
-    except Failure as failure:
-        return went_wrong(failure)
 
 
 def on_gpu(options, device_name):

@@ -3,8 +3,8 @@
 #include "tests/support/ssh_server.h"
 #include "tests/support/verify.h"
 #include "tests/widgets/workbench.h"
+#include "widgets/common/roofline_view.h"
 #include "widgets/devices/device_browser.h"
-#include "widgets/runs/roofline_view.h"
 
 #include <QApplication>
 #include <QComboBox>

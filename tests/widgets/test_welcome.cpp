@@ -30,12 +30,12 @@ private slots:
     void everyExamplePassesItsChecksAndShowsItsNote()
     {
         Workbench kiln;
-        QVERIFY(std::ranges::count(shippedExamples(), false, &Sample::isBug) >= 12);
+        QVERIFY(std::ranges::count(shippedExamples(), Sample::Kind::Plain, &Sample::kind) >= 12);
         for (const Sample& example : shippedExamples()) {
             const QString name = QString::fromStdString(example.file.stem());
             kiln.openExample(name);
             VERIFY_CONTAINS(kiln.labels(), QString::fromStdString(kiln.session->document.workspace().note));
-            if (example.isBug)
+            if (example.kind != Sample::Kind::Plain)
                 continue;
             QCOMPARE(name + " " + kiln.run(), name + " ok");
             QVERIFY(!kiln.session->runs.lastRun()->result.checks.empty());

@@ -21,6 +21,7 @@ KILN_CONTROLLER(InspectionController, inspection);
 KILN_CONTROLLER(RunController, runs);
 KILN_CONTROLLER(DataController, data);
 KILN_CONTROLLER(CheckController, checks);
+KILN_CONTROLLER(ProfileController, profiles);
 KILN_CONTROLLER(DebugController, debugger);
 KILN_CONTROLLER(TuningController, tuning);
 KILN_CONTROLLER(HistoryController, history);

@@ -16,4 +16,10 @@ void Navigation::selectLaunch(std::size_t number)
         emit currentLaunchChanged();
 }
 
+void Navigation::moveCaret(const std::string& path, int line)
+{
+    if (std::exchange(m_caret, {path, line}) != m_caret)
+        emit caretMoved();
+}
+
 } // namespace kiln

@@ -21,7 +21,12 @@ public:
     std::size_t currentLaunch() const { return m_currentLaunch; }
     void selectLaunch(std::size_t number);
 
+    /// The file and the line of the editor's caret.
+    const std::pair<std::string, int>& caret() const { return m_caret; }
+    void moveCaret(const std::string& path, int line);
+
 signals:
+    void caretMoved();
     void currentLaunchChanged();
     void sourceRequested(const std::string& path, int line, int column);
     void bufferRequested(const std::string& name);
@@ -36,6 +41,7 @@ signals:
 
 private:
     std::size_t m_currentLaunch = 0;
+    std::pair<std::string, int> m_caret;
 };
 
 } // namespace kiln

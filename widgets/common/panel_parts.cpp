@@ -62,13 +62,19 @@ QTreeWidget* makeColumnTree(const QString& accessibleName, const QStringList& he
 
 QTreeWidgetItem* addCells(QTreeWidgetItem* parent, const QStringList& cells)
 {
-    auto* row = new QTreeWidgetItem(parent, cells);
+    auto* row = new QTreeWidgetItem(parent);
+    setCells(row, cells);
+    return row;
+}
+
+void setCells(QTreeWidgetItem* row, const QStringList& cells)
+{
     for (int column = 0; column < cells.size(); ++column) {
+        row->setText(column, cells[column]);
         row->setToolTip(column, toolTipOf(cells[column]));
         row->setData(column, Qt::TextAlignmentRole,
-                     parent->treeWidget()->headerItem()->data(column, Qt::TextAlignmentRole));
+                     row->treeWidget()->headerItem()->data(column, Qt::TextAlignmentRole));
     }
-    return row;
 }
 
 QAction* makeAction(QObject* owner, const QString& title, const QKeySequence& keys, const std::function<void()>& work)

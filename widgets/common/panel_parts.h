@@ -10,6 +10,8 @@ QTreeWidget* makeColumnTree(const QString& accessibleName, const QStringList& he
 void wrapColumn(QTreeWidget& tree, int column);
 /// Aligns the cells as their headings are, and gives each its text as a tool tip.
 QTreeWidgetItem* addCells(QTreeWidgetItem* parent, const QStringList& cells);
+/// Does the same for a row that is in a tree.
+void setCells(QTreeWidgetItem* row, const QStringList& cells);
 
 QAction* makeAction(QObject* owner, const QString& title, const QKeySequence& keys, const std::function<void()>& work);
 /// Makes an action's tool tip its name and its shortcut.

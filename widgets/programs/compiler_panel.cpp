@@ -1,6 +1,5 @@
 #include "widgets/programs/compiler_panel.h"
 
-#include "core/building/binaries.h"
 #include "core/model/text.h"
 #include "core/session/run_controller.h"
 #include "widgets/common/labels.h"
@@ -60,6 +59,11 @@ CompilerPanel::CompilerPanel(const Context& context)
     connect(&context.devices, &DeviceList::currentChanged, this, &CompilerPanel::refreshNotice);
     connect(&context.runs, &RunController::finished, this, &CompilerPanel::takeReport);
     connect(&context.navigation, &Navigation::currentLaunchChanged, this, &CompilerPanel::followLaunch);
+    connect(&context.navigation, &Navigation::caretMoved, this, &CompilerPanel::followCaret);
+    connect(m_view, &ListingView::SCN_DOUBLECLICK, this, [this] {
+        if (const auto [file, line] = m_view->origin(); line > 0 && std::filesystem::exists(file))
+            emit m_context.navigation.sourceRequested(file, line, 1);
+    });
     connect(&context.runs, &RunController::busyChanged, this, &CompilerPanel::fetch, Qt::QueuedConnection);
     refresh();
 }
@@ -92,8 +96,10 @@ void CompilerPanel::takeReport()
                                                      findNamed(report->programs, built->name)->kernels,
                                                      output ? output->kernels : std::vector<KernelInfo>()});
         output->target = *report->target;
-        if (std::exchange(output->wasStopped, false))
+        if (std::exchange(output->wasStopped, false)) {
             output->listings.clear();
+            output->amd.reset();
+        }
         for (const KernelInfo& kernel : output->kernels) {
             m_choices.push_back({output, kernel.name});
             names << qt(report->built.size() > 1 ? fmt::format("{} ({})", kernel.name, built->name) : kernel.name);
@@ -146,18 +152,48 @@ void CompilerPanel::refresh()
         QMetaObject::invokeMethod(this, &CompilerPanel::fetch, Qt::QueuedConnection);
         return;
     }
+    QStringList titles;
+    for (const Listing& listing : output.listings)
+        titles << qt(listing.title);
+    if (output.built->hasSource())
+        titles << tr("AMD");
     const QSignalBlocker quiet(m_tabs);
-    while (m_tabs->count() > std::ssize(output.listings))
+    while (m_tabs->count() > titles.size())
         m_tabs->removeTab(m_tabs->count() - 1);
-    for (int i = 0; i < std::ssize(output.listings); ++i) {
-        const QString title = qt(output.listings[i].title);
-        m_tabs->setTabText(i < m_tabs->count() ? i : m_tabs->addTab(title), title);
-        if (title == m_preferredTitle)
+    for (int i = 0; i < titles.size(); ++i) {
+        m_tabs->setTabText(i < m_tabs->count() ? i : m_tabs->addTab(titles[i]), titles[i]);
+        m_tabs->setTabToolTip(i, i < std::ssize(output.listings)
+                                     ? QString()
+                                     : tr("What Clang makes for AMD's %1 (MI200)").arg(qt(Instrumenter::amdProcessor)));
+        if (titles[i] == m_preferredTitle)
             m_tabs->setCurrentIndex(i);
     }
-    const Listing& listing = output.listings.at(m_tabs->currentIndex());
+    if (isAmdChosen()) {
+        const bool hasFigures = output.amd && output.amd->resources.contains(chosen->kernel);
+        m_figures->display(hasFigures ? &output.amd->resources.at(chosen->kernel) : nullptr, nullptr);
+    }
+    if (isAmdChosen() && !output.amd) {
+        m_viewStack->setHint(tr("Compiling for AMD…"));
+        QMetaObject::invokeMethod(this, &CompilerPanel::fetch, Qt::QueuedConnection);
+        return;
+    }
+    const Listing& listing = isAmdChosen() ? output.amd->listing : output.listings.at(m_tabs->currentIndex());
     m_viewStack->setHint(qt(listing.problem));
     m_view->display(listing, chosen->kernel);
+    followCaret();
+}
+
+bool CompilerPanel::isAmdChosen() const
+{
+    return choice() && m_tabs->currentIndex() == std::ssize(choice()->output->listings);
+}
+
+// After an edit, the listing's line numbers are no longer the editor's.
+void CompilerPanel::followCaret()
+{
+    const auto& [file, line] = m_context.navigation.caret();
+    if (isVisible())
+        m_view->light(file, m_context.runs.isReportCurrent() ? line : 0);
 }
 
 void CompilerPanel::refreshNotice()
@@ -183,17 +219,33 @@ void CompilerPanel::refreshNotice()
 void CompilerPanel::fetch()
 {
     const Choice* chosen = choice();
-    if (!isVisible() || m_context.runs.isBusy() || !chosen || !chosen->output->listings.empty())
+    if (!isVisible() || m_context.runs.isBusy() || !chosen)
         return;
     const std::shared_ptr<Output> output = chosen->output;
+    if (!output->listings.empty())
+        return fetchAmd(output);
     const auto work = [target = output->target, built = output->built](const WorkContext& context) {
         context.control.announce("Reading the compiler's output");
-        return listingsOf(fetchBinary(target, *built, context.control), context.control.stop);
+        return tracedListingsOf(target, *built, context.control);
     };
     m_context.runs.startTask(this, work, [this, output](const std::vector<Listing>& listings, const Outcome& outcome) {
         output->wasStopped = outcome.status == Status::Stopped;
         const std::string problem = output->wasStopped ? "Stopped. Build (Ctrl+B) to try again." : outcome.message;
         output->listings = outcome.ok() ? listings : std::vector<Listing>{{.title = "Code", .problem = problem}};
+        refresh();
+    });
+}
+
+void CompilerPanel::fetchAmd(const std::shared_ptr<Output>& output)
+{
+    if (output->amd || !isAmdChosen())
+        return;
+    const auto work = [built = output->built](const WorkContext& context) {
+        return amdListingOf(context.pipeline.instrumenter(), *built, context.control);
+    };
+    m_context.runs.startTask(this, work, [this, output](const AmdListing& amd, const Outcome& outcome) {
+        output->wasStopped = !outcome.ok();
+        output->amd = outcome.ok() ? amd : AmdListing{{.problem = "Stopped. Build (Ctrl+B) to try again."}};
         refresh();
     });
 }

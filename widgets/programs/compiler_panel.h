@@ -38,6 +38,7 @@ private:
         std::vector<KernelInfo> kernels;
         std::vector<KernelInfo> earlierKernels; ///< of the last build that differed
         std::vector<Listing> listings; ///< empty until they are fetched
+        std::optional<AmdListing> amd{}; ///< once its tab has been chosen
         bool wasStopped = false;
     };
 
@@ -53,7 +54,10 @@ private:
     const Choice* choice() const;
     void refresh();
     void refreshNotice();
+    void followCaret();
+    bool isAmdChosen() const;
     void fetch();
+    void fetchAmd(const std::shared_ptr<Output>& output);
 
     Context m_context;
     std::map<std::pair<std::string, std::string>, std::shared_ptr<Output>> m_outputs; ///< by device and program

@@ -25,8 +25,17 @@ Amount member(const KernelResources& resources)
     return resources.*Member;
 }
 
-constexpr std::array<Figure, 8> figures{{
+/// Only a driver tells these.
+template<auto Member>
+Amount driversOwn(const KernelResources& resources)
+{
+    return resources.groupSize > 0 ? Amount(resources.*Member) : std::nullopt;
+}
+
+constexpr std::array<Figure, 9> figures{{
     {"Registers", "For each work-item", member<&KernelResources::registers>, formatCount, Tone::Warning, Tone::Good},
+    {"Occupancy", "The waves that each SIMD can hold, of 8", member<&KernelResources::wavesPerSimd>, formatCount,
+     Tone::Good, Tone::Warning},
     {"Stack", "For each work-item", member<&KernelResources::stackBytes>, formatBytes, Tone::Warning, Tone::Good},
     {"Spill stores", "Written to memory for lack of registers", member<&KernelResources::spillStoreBytes>, formatBytes,
      Tone::Warning, Tone::Good},
@@ -35,11 +44,11 @@ constexpr std::array<Figure, 8> figures{{
     {"Local", "Local memory for each work-group, without __local arguments", member<&KernelResources::localBytes>,
      formatBytes, Tone::Warning, Tone::Good},
     {"Private", "Private memory for each work-item, as the driver counts it. PoCL 3 says 1 KiB of every kernel.",
-     member<&KernelResources::privateBytes>, formatBytes, Tone::Warning, Tone::Good},
-    {"Group limit", "The largest work-group that the driver vouches for", member<&KernelResources::groupSize>,
+     driversOwn<&KernelResources::privateBytes>, formatBytes, Tone::Warning, Tone::Good},
+    {"Group limit", "The largest work-group that the driver vouches for", driversOwn<&KernelResources::groupSize>,
      formatCount, Tone::Good, Tone::Warning},
-    {"Multiple", "The preferred multiple of the work-group size", member<&KernelResources::groupMultiple>, formatCount,
-     Tone::Plain, Tone::Plain},
+    {"Multiple", "The preferred multiple of the work-group size", driversOwn<&KernelResources::groupMultiple>,
+     formatCount, Tone::Plain, Tone::Plain},
 }};
 
 QLabel* changeLabel(const Figure& figure, std::uint64_t now, const Amount& before)

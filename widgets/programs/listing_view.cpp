@@ -22,7 +22,9 @@ ListingView::ListingView()
     send(SCI_SETLEXER, SCLEX_CONTAINER);
     send(SCI_SETENDATLASTLINE, 0); // so that the last kernel can be at the top too
     connect(this, &QsciScintillaBase::SCN_STYLENEEDED, this, [this](int end) { styleUpTo(end); });
+    markerDefine(Background, litMarker);
     followTheme(this, [this] {
+        setMarkerBackgroundColor(colors().selection, litMarker);
         send(SCI_STYLESETFORE, STYLE_DEFAULT, send(SCI_STYLEGETFORE, CodeStyle));
         send(SCI_STYLECLEARALL);
         SendScintilla(SCI_STYLESETFORE, CommentStyle, colors().comment);
@@ -33,11 +35,11 @@ ListingView::ListingView()
 void ListingView::display(const Listing& listing, const std::string& kernel)
 {
     const bool isSamePlace = listing.title == m_listing.title && kernel == m_kernel;
-    if (isSamePlace && listing.text == m_listing.text)
+    if (isSamePlace && listing.code.text == m_listing.code.text)
         return;
     const long offset = isSamePlace ? firstVisibleLine() - m_kernelLine : 0;
-    if (listing.text != std::exchange(m_listing, listing).text)
-        setBytes(listing.text);
+    if (listing.code.text != std::exchange(m_listing, listing).code.text)
+        setBytes(listing.code.text);
     m_kernel = kernel;
     const std::size_t start = listing.startOf(kernel);
     m_kernelLine = start == std::string::npos ? 0 : send(SCI_LINEFROMPOSITION, static_cast<long>(start));
@@ -45,9 +47,32 @@ void ListingView::display(const Listing& listing, const std::string& kernel)
     send(SCI_SETFIRSTVISIBLELINE, std::max(m_kernelLine + offset, 0L));
 }
 
+void ListingView::light(const std::string& file, int line)
+{
+    markerDeleteAll(litMarker);
+    const std::vector<std::size_t> rows = m_listing.rowsFrom(file, line);
+    for (const std::size_t row : rows)
+        markerAdd(static_cast<int>(row), litMarker);
+    const long top = firstVisibleLine(), height = send(SCI_LINESONSCREEN);
+    const auto firstFrom = [&](long row) { return std::ranges::lower_bound(rows, static_cast<std::size_t>(row)); };
+    if (firstFrom(top) != firstFrom(top + height) || rows.empty())
+        return;
+    const std::size_t first = firstFrom(m_kernelLine) != rows.end() ? *firstFrom(m_kernelLine) : rows.front();
+    send(SCI_SETFIRSTVISIBLELINE, std::max(static_cast<long>(first) - height / 4, 0L));
+}
+
+std::pair<std::string, int> ListingView::origin() const
+{
+    const TracedCode& code = m_listing.code;
+    const auto row = static_cast<std::size_t>(send(SCI_LINEFROMPOSITION, send(SCI_GETCURRENTPOS)));
+    if (row >= code.origins.size() || code.origins[row].line == 0)
+        return {};
+    return {code.files[code.origins[row].file], code.origins[row].line};
+}
+
 void ListingView::styleUpTo(long end)
 {
-    const std::string_view text = m_listing.text;
+    const std::string_view text = m_listing.code.text;
     auto at = static_cast<std::size_t>(send(SCI_POSITIONFROMLINE, send(SCI_LINEFROMPOSITION, send(SCI_GETENDSTYLED))));
     send(SCI_STARTSTYLING, static_cast<long>(at));
     while (at < std::min(static_cast<std::size_t>(end), text.size())) {

@@ -59,7 +59,10 @@ QString methodOf(const StoredRun& run, const StoredRun* baseline, bool isAnyPinn
             .arg(qt(record.lastStep));
     if (!record.isBenchmark())
         return TimingsView::tr("One unwarmed run. Benchmark (F6) gives a time to rely on.");
-    return qt(describeSampling(record.timings)) + " " + comparisonOf(run, baseline, isAnyPinned);
+    const bool isCounted = std::ranges::any_of(record.timings.kernels, &Timing::isCounted);
+    return qt(describeSampling(record.timings))
+         + (isCounted ? TimingsView::tr(" The rates are from the profile's distinct bytes and FLOPs. ") : " ")
+         + comparisonOf(run, baseline, isAnyPinned);
 }
 
 QString settingOf(const RunRecord& record)

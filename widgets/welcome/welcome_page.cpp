@@ -75,8 +75,12 @@ void WelcomePage::refresh()
 
     addStart(*start);
     addRecent(*start);
-    addGallery(*gallery, false);
-    addGallery(*gallery, true);
+    addGallery(*gallery, Sample::Kind::Plain, tr("Examples"),
+               tr("Each opens as a copy of your own. Then press F5 to run it."));
+    addGallery(*gallery, Sample::Kind::Bug, tr("Find the bug"),
+               tr("Each has one planted fault, and says which tool finds it."));
+    addGallery(*gallery, Sample::Kind::Slow, tr("Make it fast"),
+               tr("Each is slow for one reason, which Profile names, and has its cure."));
     for (QBoxLayout* column : {start, gallery}) {
         column->setContentsMargins({});
         column->setSpacing(0);
@@ -114,17 +118,14 @@ void WelcomePage::addRecent(QBoxLayout& column)
     }
 }
 
-void WelcomePage::addGallery(QBoxLayout& column, bool ofBugs)
+void WelcomePage::addGallery(QBoxLayout& column, Sample::Kind kind, const QString& title, const QString& hint)
 {
-    if (ofBugs)
-        addSectionHeading(column, tr("Find the bug"), tr("Each has one planted fault, and says which tool finds it."));
-    else
-        addSectionHeading(column, tr("Examples"), tr("Each opens as a copy of your own. Then press F5 to run it."));
+    addSectionHeading(column, title, hint);
     auto* grid = new QGridLayout;
     grid->setSpacing(8);
     column.addLayout(grid);
     for (const Sample& sample : samplesFor(column, shippedExamples)) {
-        if (sample.isBug != ofBugs)
+        if (sample.kind != kind)
             continue;
         grid->addWidget(enlist(new WelcomeCard(qt(sample.title), qt(sample.summary), WelcomeCard::Look::Framed),
                                [this, sample] { emit exampleRequested(sample); }),

@@ -39,7 +39,7 @@ private:
     WelcomeCard* enlist(WelcomeCard* card, Action action);
     void addStart(QBoxLayout& column);
     void addRecent(QBoxLayout& column);
-    void addGallery(QBoxLayout& column, bool ofBugs);
+    void addGallery(QBoxLayout& column, Sample::Kind kind, const QString& title, const QString& hint);
 
     const Document& m_document;
     QButtonGroup* m_cards; ///< so that the arrow keys move among them by their places

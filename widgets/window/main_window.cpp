@@ -16,6 +16,7 @@
 #include "widgets/editor/editor_actions.h"
 #include "widgets/help/help_actions.h"
 #include "widgets/launch/steps/step_actions.h"
+#include "widgets/profile/profile_actions.h"
 #include "widgets/programs/all_devices_panel.h"
 #include "widgets/programs/program_actions.h"
 #include "widgets/programs/programs_dialog.h"
@@ -50,7 +51,7 @@ namespace kiln {
 
 MainWindow::MainWindow(Session& session)
     : m_context(session.document, session.devices, session.inspection, session.runs, session.data, session.checks,
-                session.debugger, session.tuning, session.history, *new Navigation(session.document))
+                session.profiles, session.debugger, session.tuning, session.history, *new Navigation(session.document))
     , m_files(new FileActions(m_context.document, this))
     , m_panels(new PanelLayout(m_context, *this, {new FileNotices(m_context.document, *m_files)}))
 {
@@ -208,6 +209,7 @@ void MainWindow::addRunMenu(QToolBar* toolBar)
     autoRun->setIconVisibleInMenu(false); // it would hide the check mark
     autoRun->setStatusTip(tr("Builds and runs after each pause in typing"));
     m_panels->docks().panel<RunsPanel>("runs").addActionsTo(*menu, *toolBar);
+    addProfileActions(m_context, m_panels->editor(), *menu, *toolBar);
     m_panels->docks().panel<TunePanel>("tune").addActionsTo(*menu, *toolBar);
     menu->addSeparator();
     menu->addAction(tr("Choose &Device"), Qt::ALT | Qt::Key_D, chooser, &QComboBox::showPopup);

@@ -90,6 +90,12 @@ PanelLayout::PanelLayout(const AllControllers& context, QMainWindow& window, con
 
 void PanelLayout::routeNavigation()
 {
+    const auto followCaret = [this](SourceEditor* editor) {
+        connect(editor, &SourceEditor::cursorPositionChanged, this,
+                [this, editor](int row) { m_context.navigation.moveCaret(editor->path(), row + 1); });
+    };
+    connect(m_editor, &EditorPanel::editorAdded, this, followCaret);
+    std::ranges::for_each(m_editor->editors(), followCaret);
     const Navigation* from = &m_context.navigation;
     connect(from, &Navigation::sourceRequested, m_editor, &EditorPanel::reveal);
     connect(from, &Navigation::sourceRequested, this, &PanelLayout::shrinkBuffers);

@@ -1,6 +1,7 @@
 #include "widgets/window/panels.h"
 
 #include "core/session/debug_controller.h"
+#include "core/session/profile_controller.h"
 #include "widgets/common/navigation.h"
 #include "widgets/debugging/comparison_panel.h"
 #include "widgets/debugging/debugger_panel.h"
@@ -9,6 +10,7 @@
 #include "widgets/editor/build_log_panel.h"
 #include "widgets/launch/launch_panel.h"
 #include "widgets/output/output_panel.h"
+#include "widgets/profile/profile_panel.h"
 #include "widgets/programs/all_devices_panel.h"
 #include "widgets/runs/runs_panel.h"
 #include "widgets/timeline/timeline_panel.h"
@@ -54,6 +56,12 @@ void followFindings(const AllControllers& context, QDockWidget& dock)
     });
 }
 
+void followProfile(const AllControllers& context, QDockWidget& dock)
+{
+    QObject::connect(&context.profiles, &ProfileController::began, &dock,
+                     [context, &dock] { emit context.navigation.panelRequested(&dock); });
+}
+
 void followDebugger(const AllControllers& context, QDockWidget& dock)
 {
     QObject::connect(&context.debugger, &DebugController::began, &dock,
@@ -80,6 +88,7 @@ std::vector<PanelSpec> panelTable()
         {"launch", QObject::tr("Launch"), {"Alt+3"}, right, Shown, 0, makePanel<LaunchPanel>},
         {"timeline", QObject::tr("Timeline"), {"Alt+4"}, bottom, Shown, 0, makePanel<TimelinePanel>},
         {"runs", QObject::tr("Runs"), {"Alt+9"}, bottom, Made, 190, makePanel<RunsPanel>},
+        {"profile", QObject::tr("Profile"), {"Ctrl+Alt+5"}, bottom, Lazy, 260, makePanel<ProfilePanel>, followProfile},
         {"tune", QObject::tr("Tune"), {"Ctrl+Alt+4"}, bottom, Made, 330, makePanel<TunePanel>},
         {"buildLog", QObject::tr("Build log"), {"Alt+5"}, bottom, Lazy, 0, makePanel<BuildLogPanel>},
         {"output", QObject::tr("Output"), {"Alt+6"}, bottom, Made, 0, makeOutput},

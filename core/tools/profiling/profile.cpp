@@ -28,6 +28,16 @@ std::string_view Advice::title() const
     return titles.at(static_cast<std::size_t>(kind));
 }
 
+std::vector<MetricInfo> Profile::metricsToShow(const Metrics& kernel, const Metrics& baseline) const
+{
+    std::vector<MetricInfo> shown;
+    std::ranges::copy_if(metricTable(), std::back_inserter(shown), [&](const MetricInfo& info) {
+        return (kernel[info.metric] > 0 || baseline[info.metric] > 0)
+            && (info.metric != Metric::CostShare || kernels.size() > 1);
+    });
+    return shown;
+}
+
 std::string Profile::labelOf(const MetricInfo& info) const
 {
     return replaced(info.label, "{}", std::string(architecture.sectorName()) + "s");

@@ -80,6 +80,8 @@ struct Profile
     std::optional<Peaks> peaks;
     std::vector<std::string> notes;
 
+    /// Those that are not 0 for a kernel, or were not in its baseline.
+    std::vector<MetricInfo> metricsToShow(const Metrics& kernel, const Metrics& baseline) const;
     std::string labelOf(const MetricInfo& info) const;
     /// "2 pieces of advice." or that there is none.
     std::string summary() const;

@@ -299,10 +299,12 @@ std::string describe(const TouchMap& map)
     const std::uint64_t count = map.buffer.count();
     if (map.total == 0)
         return fmt::format("No kernel touches {}.", map.buffer.name);
-    return fmt::format("{}: {} of {} touched, {:.4g} times on average and {} at most.", map.buffer.name,
-                       formatCount(count - map.untouched), plural(count, "element"),
-                       static_cast<double>(map.total) / static_cast<double>(count - map.untouched),
-                       formatCount(map.most));
+    const double mean = static_cast<double>(map.total) / static_cast<double>(count - map.untouched);
+    return fmt::format("{}: {} of {} touched, {}.", map.buffer.name, formatCount(count - map.untouched),
+                       plural(count, "element"),
+                       mean == static_cast<double>(map.most)
+                           ? (map.most == 1 ? "once" : plural(map.most, "time")) + " each"
+                           : fmt::format("{:.4g} times on average and {} at most", mean, formatCount(map.most)));
 }
 
 std::string describe(const GroupTimeline& timeline)

@@ -33,7 +33,7 @@ std::vector<GroupTimeline> timeGroups(Pipeline& pipeline, const ProfileRequest& 
 
 CountedWork countedWorkOf(const Profile& profile);
 
-/// "256 of 1,024 elements are never touched; the busiest is touched 9 times, and the mean is 2.5."
+/// "x: 768 of 1,024 elements touched, 2.5 times on average and 9 at most."
 std::string describe(const TouchMap& map);
 std::string describe(const GroupTimeline& timeline);
 

@@ -1,4 +1,4 @@
-#include "widgets/runs/roofline_view.h"
+#include "widgets/common/roofline_view.h"
 
 #include "widgets/common/chart.h"
 #include "widgets/common/labels.h"
