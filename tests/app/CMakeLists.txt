@@ -12,6 +12,8 @@ kiln_test(core cli_check_rules test_check_rules.cpp)
 add_test(NAME seeded COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/seeded/check_seeded.py $<TARGET_FILE:kiln-cli>
     --first 20 --count 40 -- --device pocl)
 set_tests_properties(seeded PROPERTIES TIMEOUT 600)
+kiln_test(core cli_profile test_profile.cpp)
+target_compile_definitions(test_cli_profile PRIVATE EXAMPLES="${PROJECT_SOURCE_DIR}/resources/examples")
 kiln_test(core cli_examples test_examples.cpp kiln_formats)
 target_compile_definitions(test_cli_examples PRIVATE EXAMPLES="${PROJECT_SOURCE_DIR}/resources/examples")
 kiln_test(core cli_stepping test_stepping.cpp)

@@ -1,6 +1,8 @@
 // Works the window as the manual describes, and saves the manual's pictures in the folder that is named.
 
+#include "core/model/text.h"
 #include "tests/widgets/workbench.h"
+#include "widgets/buffers/buffer_panel.h"
 #include "widgets/common/style/theme.h"
 #include "widgets/devices/device_browser.h"
 
@@ -8,6 +10,7 @@
 #include <QDir>
 #include <QDockWidget>
 #include <QSpinBox>
+#include <QSplitter>
 #include <QStatusBar>
 
 using namespace kiln;
@@ -63,7 +66,7 @@ void shootRunning()
     Studio::shoot("devices", *kiln.window->findChild<DeviceBrowser*>());
 }
 
-void shootProfiling()
+void shootTiming()
 {
     Studio kiln;
     kiln.openExample("blur");
@@ -79,6 +82,30 @@ void shootProfiling()
     kiln.find<QSpinBox>("The most variants to try")->setValue(30);
     kiln.perform(Qt::CTRL | Qt::Key_T);
     kiln.shootDock("tune");
+}
+
+void shootProfiling()
+{
+    Studio kiln;
+    const QKeySequence profile = Qt::CTRL | Qt::SHIFT | Qt::Key_F5;
+    kiln.openExample("transpose");
+    kiln.session->profiles.setArchitecture("nvidia");
+    kiln.perform(profile);
+    auto* centre = qobject_cast<QSplitter*>(kiln.window->findChild<BufferPanel*>()->parentWidget());
+    centre->setSizes({1000, 0});
+    kiln.shootEditorAndDock("profile-naive");
+
+    std::string text = kiln.editor()->bytes();
+    const std::size_t start = text.find("#if"), cure = text.find("#else\n") + 6;
+    text = text.substr(0, start) + text.substr(cure, text.find("#endif") - cure) + "}\n";
+    kiln.editor()->changeTo(replaced(text, "[33]", "[32]"));
+    kiln.perform(profile);
+    kiln.shootEditorAndDock("profile-tiled");
+
+    kiln.editor()->changeTo(text);
+    kiln.perform(profile);
+    kiln.clickInEditor("tile[x][y]");
+    kiln.shootEditorAndDock("profile-padded");
 }
 
 void shootDebugging()
@@ -102,6 +129,7 @@ int main(int argc, char** argv)
 {
     const QApplication application(argc, argv);
     shootRunning();
+    shootTiming();
     shootProfiling();
     shootDebugging();
 }

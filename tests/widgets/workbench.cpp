@@ -129,6 +129,16 @@ void Workbench::replaceInEditor(std::string_view old, const QString& text)
     type(text);
 }
 
+void Workbench::clickInEditor(std::string_view text)
+{
+    SourceEditor* source = editor();
+    const auto position = static_cast<long>(source->bytes().find(text)) + 1;
+    source->send(SourceEditor::SCI_SCROLLRANGE, position, position);
+    QTest::mouseClick(source->viewport(), Qt::LeftButton, {},
+                      QPoint(static_cast<int>(source->send(SourceEditor::SCI_POINTXFROMPOSITION, 0, position)) + 2,
+                             static_cast<int>(source->send(SourceEditor::SCI_POINTYFROMPOSITION, 0, position)) + 5));
+}
+
 void Workbench::clickRow(const QString& tree, const QString& text, bool twice)
 {
     QCoreApplication::processEvents();

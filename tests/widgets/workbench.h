@@ -35,6 +35,8 @@ public:
     void fill(const QString& field, const QString& text);
     /// Puts the caret before the first occurrence of `old`, selects it with the keyboard and types over it.
     void replaceInEditor(std::string_view old, const QString& text);
+    /// Clicks on the first occurrence of a text in the editor.
+    void clickInEditor(std::string_view text);
     /// Clicks the middle of a row of a tree, by its text.
     void clickRow(const QString& tree, const QString& text, bool twice = false);
     /// Clicks a visible button, by its text.

@@ -88,7 +88,7 @@ std::vector<PanelSpec> panelTable()
         {"launch", QObject::tr("Launch"), {"Alt+3"}, right, Shown, 0, makePanel<LaunchPanel>},
         {"timeline", QObject::tr("Timeline"), {"Alt+4"}, bottom, Shown, 0, makePanel<TimelinePanel>},
         {"runs", QObject::tr("Runs"), {"Alt+9"}, bottom, Made, 190, makePanel<RunsPanel>},
-        {"profile", QObject::tr("Profile"), {"Ctrl+Alt+5"}, bottom, Lazy, 260, makePanel<ProfilePanel>, followProfile},
+        {"profile", QObject::tr("Profile"), {"Ctrl+Alt+6"}, bottom, Lazy, 260, makePanel<ProfilePanel>, followProfile},
         {"tune", QObject::tr("Tune"), {"Ctrl+Alt+4"}, bottom, Made, 330, makePanel<TunePanel>},
         {"buildLog", QObject::tr("Build log"), {"Alt+5"}, bottom, Lazy, 0, makePanel<BuildLogPanel>},
         {"output", QObject::tr("Output"), {"Alt+6"}, bottom, Made, 0, makeOutput},
