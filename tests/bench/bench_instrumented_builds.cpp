@@ -22,7 +22,7 @@ std::size_t buildCopies(const char* file, const Target& target)
             options.kernels.push_back({kernel.name});
         kernels += options.kernels.size();
         for (const Instrumentation hooks :
-             {Instrumentation::Full, Instrumentation::Bounds, Instrumentation::NanOrigin}) {
+             {Instrumentation::Full, Instrumentation::Bounds, Instrumentation::NanOrigin, Instrumentation::Profile}) {
             options.instrumentation = hooks;
             const std::string name = pipeline.instrumenter().build(*program, options, 1, target, {}).name;
             if (hooks == Instrumentation::Full)
