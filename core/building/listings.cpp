@@ -72,10 +72,10 @@ std::string lineTableOption(const DeviceInfo& device)
 }
 
 /// The disassembler must be as new as the driver's compiler, which the distribution's default often is not.
-Tool disassemblerFor(std::string_view bitcode)
+Tool disassemblerFor(std::string_view bitcode, const char* name)
 {
     constexpr std::string_view mark = "clang version ";
-    Tool tool{"llvm-dis", "llvm", outdatedTool};
+    Tool tool{name, "llvm", outdatedTool};
     if (const std::size_t at = bitcode.find(mark); at != std::string_view::npos) {
         std::from_chars(bitcode.data() + at + mark.size(), bitcode.data() + bitcode.size(), tool.oldest);
         tool.package = fmt::format("llvm-{}", tool.oldest);
@@ -114,7 +114,14 @@ Listing intermediateCodeOf(std::string_view binary, const std::stop_token& stop)
         for (const PackedFile& file :
              binaryKind(binary) == BinaryKind::Pocl ? packedFiles(binary) : std::vector<PackedFile>())
             bitcode = file.path == "/program.bc" ? file.content : bitcode;
-        return traceLlvm(bitcode.empty() ? "" : runTool(disassemblerFor(bitcode), {"-o", "-"}, bitcode, stop));
+        if (bitcode.empty())
+            return TracedCode();
+        // The built-ins that PoCL links in have invalid debug information, for which LLVM would drop all of it.
+        std::string text = runTool(disassemblerFor(bitcode, "llvm-dis"), {"-o", "-"}, bitcode, stop);
+        if (text.find("Dwarf Version") != std::string::npos && text.find("!DILocation") == std::string::npos)
+            text = runTool(disassemblerFor(bitcode, "llvm-extract"), {"-S", "--delete", "--rfunc=^_Z", "-o", "-"},
+                           bitcode, stop);
+        return traceLlvm(text);
     });
 }
 

@@ -159,15 +159,7 @@ std::string FunctionWriter::loop(const Stmt* loop)
         const std::size_t outer = m_block;
         const BarrierIntervals::Interval head = m_intervals.current();
         const std::size_t checks = m_checks;
-        const auto writeTest = [&] {
-            const std::size_t number = m_block;
-            std::string code = condition(test);
-            // PoCL miscompiles a loop with a barrier if its test branches. A whole group makes this test together.
-            if (Counters::Block& own = m_counters.block(number); m_program.hasBarrier(loop) && own.sample.empty())
-                own.turn.clear();
-            return code;
-        };
-        std::string goesOn = test ? conditionally(loop, writeTest) : "1";
+        std::string goesOn = test ? conditionally(loop, [&] { return condition(test); }) : "1";
         const bool isCounted = counted && test && counted->getInc() && m_checks == checks;
         m_intervals.join(head);
         const bool isTogether = canVote() && m_program.hasBarrier(inner) && !mayBeApart() && hasContinue(inner);
@@ -185,8 +177,14 @@ std::string FunctionWriter::loop(const Stmt* loop)
         if (!isCounted && m_checks > checks && !m_program.hasBarrier(loop))
             goesOn = fmt::format("({}) && kiln_goes_on(kiln_s, {})", goesOn,
                                  m_program.addSite(loop->getBeginLoc(), "leaves"));
-        return trailing ? fmt::format("do {{\n{};\n{}}} while ({});\n", nextTurn, turn, goesOn)
-                        : fmt::format("for (; {}, {}; {}) {{\n{}}}\n", nextTurn, goesOn, step, turn);
+        if (trailing)
+            return fmt::format("do {{\n{};\n{}}} while ({});\n", nextTurn, turn, goesOn);
+        // PoCL miscompiles a loop with a barrier unless its test is at the end, and cannot move a test with hooks
+        // there.
+        if (m_program.hasBarrier(loop))
+            return fmt::format("if ({0}, {1}) do {{\n{2}}} while ({3}, {0}, {1});\n", nextTurn, goesOn, turn,
+                               step.empty() ? "0" : step);
+        return fmt::format("for (; {}, {}; {}) {{\n{}}}\n", nextTurn, goesOn, step, turn);
     };
     const std::string text =
         turning([&](const std::string& next) { return inScope({loop}, [&] { return write(next); }); });

@@ -11,11 +11,13 @@ class Profiled : public Cli
 public:
     explicit Profiled(const std::string& body, int items = 1024)
     {
-        workspace("kernel void k(global float *a, global float *b) { int i = get_global_id(0), t = get_local_id(0);\n"
-                      + body + "\n}\n",
-                  fmt::format(R"("buffers": {{"a": {{"type": "float", "shape": [{}]}}, "b": {{"type": "float", "shape": [{}]}}}},
+        workspace(
+            "kernel void k(global float *a, global float *b) { int i = get_global_id(0), t = get_local_id(0);\n" + body
+                + "\n}\n",
+            fmt::format(
+                R"("buffers": {{"a": {{"type": "float", "shape": [{}]}}, "b": {{"type": "float", "shape": [{}]}}}},
                       "steps": [{{"launch": "k", "global": [{}], "local": [64], "args": ["a", "b"]}}])",
-                              items > 1024 ? 2 * items : 32 * items, items, items));
+                items > 1024 ? 2 * items : 32 * items, items, items));
     }
 
     CliResult profile(const QString& flags = "--as nvidia") const { return json("profile w.kiln " + flags); }
@@ -65,10 +67,12 @@ private slots:
         row("a copy", {"b[i] = a[i];", "nvidia", "global_load_sectors=128 global_store_sectors=128 active_lanes=1"});
         row("a shifted copy", {"b[i] = a[i + 1];", "nvidia", "global_load_sectors=160 fewest_global_load_sectors=128"});
         row("a column", {"b[i] = a[32 * i];", "nvidia", "global_load_sectors=1024 distinct_load_bytes=4096"});
-        row("a broadcast", {"b[i] = a[5];", "nvidia", "global_load_sectors=32 global_load_bytes=4096 distinct_load_bytes=4"});
+        row("a broadcast",
+            {"b[i] = a[5];", "nvidia", "global_load_sectors=32 global_load_bytes=4096 distinct_load_bytes=4"});
         row("a vector", {"b[i] = dot(vload4(i, a), 1);", "nvidia", "global_load_bytes=16384 flops=7168"});
         row("AMD's lines", {"b[i] = a[2 * i];", "amd", "global_load_sectors=128 global_store_sectors=64"});
-        row("Intel's banks", {"local float p[64 * 16]; p[16 * t] = 1; b[i] = p[16 * t];", "intel", "local_store_passes=1024"});
+        row("Intel's banks",
+            {"local float p[64 * 16]; p[16 * t] = 1; b[i] = p[16 * t];", "intel", "local_store_passes=1024"});
         row("two to a bank", {"local float p[128]; p[2 * t] = 1; b[i] = p[2 * t];", "nvidia",
                               "local_load_passes=64 fewest_local_load_passes=32"});
         row("doubles in banks", {"local double p[64]; p[t] = 1; b[i] = p[t];", "nvidia", "local_store_passes=64"});
@@ -146,7 +150,9 @@ private slots:
             QSKIP("This needs rocm-device-libs.");
         COMPARE_TEXT(adviceOf(slow).toStdString(), cell("advice"));
         VERIFY_CONTAINS(slow["advice"][0]["message"].toString(), cell("change").c_str());
-        QCOMPARE(adviceOf(cli.json(command + " --set CURED=1")), "");
+        // The busy work-items of `branches` still read every eighth value.
+        QCOMPARE(adviceOf(cli.json(command + " --set CURED=1")),
+                 cell("advice") == "divergence:7" ? "uncoalesced:12" : "");
     }
 
     void aGoodKernelGetsNoAdvice_data()
@@ -158,7 +164,9 @@ private slots:
 
     void aGoodKernelGetsNoAdvice()
     {
-        QCOMPARE(adviceOf(Cli().json(QString("profile \"" EXAMPLES "/%1/%1.kiln\" --as nvidia").arg(cell("name").c_str()))), "");
+        QCOMPARE(
+            adviceOf(Cli().json(QString("profile \"" EXAMPLES "/%1/%1.kiln\" --as nvidia").arg(cell("name").c_str()))),
+            "");
     }
 
     void aFaultKeepsTheOriginalFromRunning()
@@ -173,8 +181,10 @@ private slots:
     {
         const Profiled before("b[i] = a[32 * i];"), after("b[i] = a[i];");
         after.write("old.json", before.profile().out.toStdString());
-        COMPARE_FIGURES(after.profile("--as nvidia --baseline old.json")["kernels"][0]["baseline"], "global_load_sectors=1024");
-        const QString text = after.text(QString("profile w.kiln --as nvidia --baseline %1").arg(before.path("w.kiln").c_str())).out;
+        COMPARE_FIGURES(after.profile("--as nvidia --baseline old.json")["kernels"][0]["baseline"],
+                        "global_load_sectors=1024");
+        const QString text =
+            after.text(QString("profile w.kiln --as nvidia --baseline %1").arg(before.path("w.kiln").c_str())).out;
         VERIFY_CONTAINS(text, "−88%");
         VERIFY_CONTAINS(text, "Gone since the baseline: uncoalesced access in k.");
         VERIFY_CONTAINS(after.profile("--as amd --baseline old.json").message(), "the same --as");
