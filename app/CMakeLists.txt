@@ -3,10 +3,13 @@ add_compile_definitions(KILN_VERSION="${PROJECT_VERSION}")
 add_executable(kiln-worker worker/engine.cpp worker/main.cpp worker/own_fmt.cpp)
 set_source_files_properties(worker/own_fmt.cpp PROPERTIES COMPILE_OPTIONS
     $<$<CXX_COMPILER_ID:GNU>:-fkeep-inline-functions>)
-target_link_libraries(kiln-worker PRIVATE kiln_engine kiln_ipc)
+target_link_libraries(kiln-worker PRIVATE kiln_engine kiln_ipc kiln_hosting)
 target_compile_options(kiln-worker PRIVATE $<$<BOOL:${KILN_SANITIZE}>:-fno-sanitize=vptr>) # as kiln_engine
 
 add_subdirectory(plugin)
+add_subdirectory(recorder)
+
+add_dependencies(kiln-worker kiln_recorder)
 
 add_executable(kiln-lang lang/main.cpp)
 target_link_libraries(kiln-lang PRIVATE kiln_language kiln_ipc)

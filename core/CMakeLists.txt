@@ -6,6 +6,7 @@ kiln_library(os FOLDER os PCH std PUBLIC kiln_model PRIVATE ${CMAKE_DL_LIBS})
 kiln_library(data FOLDER data PCH std PUBLIC kiln_os)
 kiln_library(formats FOLDER formats PCH std PUBLIC kiln_os PRIVATE Qt6::Gui LibCsv ${json})
 kiln_library(ipc FOLDER ipc PCH std PUBLIC kiln_os)
+kiln_library(hosting FOLDER hosting PCH std PUBLIC kiln_os PRIVATE ${json})
 
 # These run in the helper processes.
 kiln_library(opencl FOLDER opencl PCH std PUBLIC kiln_os OpenCL::OpenCL)
@@ -27,11 +28,12 @@ kiln_library(debugging FOLDER tools/debugging PCH std PUBLIC kiln_checking)
 kiln_library(profiling FOLDER tools/profiling PCH std PUBLIC kiln_checking PRIVATE ${json})
 kiln_library(history FOLDER tools/history PCH std PUBLIC kiln_pipeline PRIVATE ${json})
 kiln_library(tuning FOLDER tools/tuning PCH std PUBLIC kiln_checking)
-kiln_library(importing FOLDER tools/importing PCH std PUBLIC kiln_tuning)
+kiln_library(recording FOLDER tools/recording PCH std PUBLIC kiln_hosting kiln_pipeline PRIVATE ${json})
+kiln_library(importing FOLDER tools/importing PCH std PUBLIC kiln_recording kiln_tuning)
 kiln_library(exporting FOLDER tools/exporting PCH std PUBLIC kiln_pipeline)
 
-kiln_library(session FOLDER session MOC PCH std PUBLIC kiln_assist kiln_debugging kiln_history kiln_profiling kiln_tuning
-    Qt6::Gui)
+kiln_library(session FOLDER session MOC PCH std PUBLIC kiln_assist kiln_debugging kiln_history kiln_importing
+    kiln_profiling Qt6::Gui)
 
 file(GLOB host_runtime formats/exporting/runtime/*.in)
 kiln_embed(formats ${host_runtime})

@@ -9,5 +9,6 @@ foreach(folder IN LISTS folders)
     kiln_library(${folder}_ui FOLDER ${folder} MOC PCH qt PUBLIC kiln_editor_ui)
     list(APPEND panels kiln_${folder}_ui)
 endforeach()
+target_link_libraries(kiln_recording_ui PUBLIC kiln_timeline_ui) # a recording has a timeline of its own
 
 kiln_library(widgets FOLDER window MOC PCH qt PUBLIC ${panels} kiln_exporting kiln_importing)

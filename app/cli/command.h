@@ -19,6 +19,8 @@ public:
     Flags& flags();
     /// Runs it and prints the result.
     Status perform(bool isJson);
+    /// An exit status that stands in for that of a success.
+    virtual int ownExitStatus() const { return 0; }
 
 protected:
     virtual void declare(Flags& flags) = 0;

@@ -16,7 +16,9 @@
     ROW(makeDebug, "debug", "Print a work-item's variables at breakpoints and faults")                                 \
     ROW(makeTune, "tune", "Find the fastest variant that gives the right result")                                      \
     ROW(makeSweep, "sweep", "Time a workspace at each value of a size param")                                          \
-    ROW(makeImport, "import", "Make a workspace of a captured launch, a .sim file or a T1 file")                       \
+    ROW(makeRecord, "record", "Record an application's launches, and capture some with their data")                    \
+    ROW(makeLaunches, "launches", "List a recording's kernels and launches, and what wastes time")                     \
+    ROW(makeImport, "import", "Make a workspace of captured launches, a .sim file or a T1 file")                       \
     ROW(makeExport, "export", "Write a host program, or gather all into a folder")
 
 namespace kiln::cli {

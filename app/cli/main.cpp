@@ -17,7 +17,7 @@ int exitStatus(Status status)
     }
 }
 
-Status perform(int argc, char** argv)
+int perform(int argc, char** argv)
 {
     std::vector<std::unique_ptr<Command>> commands;
     std::vector<CommandEntry> entries;
@@ -27,14 +27,18 @@ Status perform(int argc, char** argv)
 
     Choice choice;
     const Outcome outcome = attempt([&] { choice = parseArguments(argc, argv, entries); });
-    if (choice.command)
-        return commands[*choice.command]->perform(choice.isJson);
+    if (choice.command) {
+        Command& command = *commands[*choice.command];
+        const Status status = command.perform(choice.isJson);
+        return status == Status::Ok ? command.ownExitStatus() : exitStatus(status);
+    }
     writeOutput(choice.help);
-    if (!outcome.ok() && contains(std::span(argv, argc), std::string_view("--json")))
+    if (!outcome.ok()
+        && contains(std::span(argv, std::find(argv, argv + argc, std::string_view("--"))), std::string_view("--json")))
         printOut("{}\n", dump(reportJson({outcome})));
     else
         printFailure(outcome);
-    return outcome.status;
+    return exitStatus(outcome.status);
 }
 
 } // namespace
@@ -44,7 +48,7 @@ int main(int argc, char** argv)
 {
     using namespace kiln;
     os::reportAllWriteFailures();
-    const int status = cli::exitStatus(cli::perform(argc, argv));
+    const int status = cli::perform(argc, argv);
     const std::error_code error = cli::flushOutput();
     const bool hasReaderGone = error == std::errc::broken_pipe; // A reader such as head leaves once it has enough.
     if (error && !hasReaderGone)

@@ -22,7 +22,7 @@ void addFlag(CLI::App& command, Flag& flag)
                              // Without extra arguments, a flag that may be repeated never swallows the file's name.
                              return command.add_option_function<Value>(flag.name, take, flag.help)
                                  ->type_name(flag.valueName)
-                                 ->allow_extra_args(false);
+                                 ->allow_extra_args(flag.takesRest);
                          }};
     CLI::Option* option = std::visit(add, flag.variable)->required(flag.isRequired);
     if (!flag.needs.empty())

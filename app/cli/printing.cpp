@@ -34,10 +34,11 @@ std::error_code flushOutput()
     return outputError;
 }
 
-void printTable(const Table& table, std::string_view alignments)
+std::string formatTable(const Table& table, std::string_view alignments)
 {
     if (table.size() < 2)
-        return;
+        return {};
+    std::string text;
     std::vector<std::size_t> widths(alignments.size());
     for (const auto& row : table) {
         for (std::size_t i = 0; i < row.size(); ++i)
@@ -49,9 +50,9 @@ void printTable(const Table& table, std::string_view alignments)
             const std::string padding(widths[i] - widthOf(row[i]), ' ');
             line += (alignments[i] == 'r' ? padding + row[i] : row[i] + padding) + "  ";
         }
-        printOut("{}\n", line.substr(0, line.find_last_not_of(' ') + 1));
+        text += line.substr(0, line.find_last_not_of(' ') + 1) + "\n";
     }
-    printOut("\n");
+    return text + "\n";
 }
 
 void printDiagnostics(const std::vector<Diagnostic>& diagnostics, const std::string& lead)

@@ -29,7 +29,11 @@ void printErr(fmt::format_string<Args...> format, Args&&... args)
 using Table = std::vector<std::vector<std::string>>;
 
 /// `alignments` has an l or an r for each column. A table with only its heading is left out.
-void printTable(const Table& table, std::string_view alignments);
+std::string formatTable(const Table& table, std::string_view alignments);
+inline void printTable(const Table& table, std::string_view alignments)
+{
+    writeOutput(formatTable(table, alignments));
+}
 /// Prints to standard error, with `lead` before each message.
 void printDiagnostics(const std::vector<Diagnostic>& diagnostics, const std::string& lead = {});
 /// Prints to standard error, and nothing for a success.

@@ -1,6 +1,7 @@
 // kiln-worker: holds one OpenCL driver, so that whatever the driver or a kernel does costs only this process.
 
 #include "app/worker/engine.h"
+#include "app/worker/recording.h"
 #include "core/ipc/server.h"
 #include "core/model/overloaded.h"
 #include "core/opencl/discovery.h"
@@ -37,6 +38,7 @@ int main(int argc, char**)
 
     Server server;
     Engine engine;
+    std::optional<WorkerRecording> recording;
     const auto notify = [&](const auto& notice) { server.notify(notice); };
     const auto awaitCommand = [&](DebugState state) {
         Message request = server.turn(std::move(state));
@@ -88,6 +90,18 @@ int main(int argc, char**)
             if (request.query)
                 scanner.start(request.id, *request.query, request.path);
             return scanner.advance(request.id);
+        },
+        [&](StartRecording& request) -> Message {
+            recording.emplace(request.setup);
+            return Done{};
+        },
+        [&](FollowRecording& request) -> Message {
+            if (!recording)
+                refuse("No application is being recorded.");
+            RecordingProgress progress = recording->follow(request.captures, request.stops);
+            if (progress.exitStatus && !progress.hasMorePieces)
+                recording.reset();
+            return progress;
         },
         []<typename Other>(Other&) -> Message requires(!IsWorkerRequest<Other>){
                                        refuse("kiln-worker does not take this request.");

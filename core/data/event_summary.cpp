@@ -13,7 +13,7 @@ std::vector<TimeRange> busyTimes(const RunResult& result, bool ofTransfers)
 {
     const auto counts = [&](const Event& event) {
         const EventLabel& label = result.labels[event.label];
-        return !label.path.empty() && (ofTransfers ? isTransfer(label.kind) : label.kind == EventKind::Kernel);
+        return label.isStep() && (ofTransfers ? isTransfer(label.kind) : label.kind == EventKind::Kernel);
     };
     std::vector<TimeRange> all;
     all.reserve(static_cast<std::size_t>(std::ranges::count_if(result.events, counts)));
@@ -32,31 +32,6 @@ std::vector<TimeRange> busyTimes(const RunResult& result, bool ofTransfers)
     }
     all.resize(kept);
     return all;
-}
-
-TimeSplit splitOf(const RunResult& result)
-{
-    const std::vector<TimeRange> compute = busyTimes(result, false), transfer = busyTimes(result, true);
-    if (compute.empty() && transfer.empty())
-        return {};
-    TimeSplit split;
-    for (auto a = compute.begin(), b = transfer.begin(); a != compute.end() && b != transfer.end();) {
-        split.both += std::max<std::int64_t>(std::min(a->second, b->second) - std::max(a->first, b->first), 0);
-        ++(a->second < b->second ? a : b);
-    }
-    TimeRange whole = compute.empty() ? transfer.front() : compute.front();
-    const auto lengthAlone = [&](const std::vector<TimeRange>& ranges) {
-        std::int64_t length = -split.both;
-        for (const TimeRange& range : ranges) {
-            length += range.second - range.first;
-            whole = {std::min(whole.first, range.first), std::max(whole.second, range.second)};
-        }
-        return length;
-    };
-    split.compute = lengthAlone(compute);
-    split.transfer = lengthAlone(transfer);
-    split.idle = whole.second - whole.first - split.whole();
-    return split;
 }
 
 /// Interpolates between neighbours, as NumPy does. It reorders the values.
@@ -80,7 +55,7 @@ std::vector<std::optional<std::size_t>> groupLabels(const RunResult& result, con
         if (label.kind != EventKind::Kernel && !isTransfer(label.kind))
             continue;
         const std::string program = plan && i < plan->launches.size() ? plan->launches[i].program : "";
-        const bool isStep = !label.path.empty();
+        const bool isStep = label.isStep();
         const auto [entry, isNew] = known.try_emplace({label.kind, label.name, program, isStep}, totals.size());
         if (isNew)
             totals.push_back({label.kind, label.name, program, isStep});
@@ -132,9 +107,34 @@ std::vector<EventTotal> totalsOf(const RunResult& result, const Plan* plan)
 
 } // namespace
 
+TimeSplit splitTime(const RunResult& result)
+{
+    const std::vector<TimeRange> compute = busyTimes(result, false), transfer = busyTimes(result, true);
+    if (compute.empty() && transfer.empty())
+        return {};
+    TimeSplit split;
+    for (auto a = compute.begin(), b = transfer.begin(); a != compute.end() && b != transfer.end();) {
+        split.both += std::max<std::int64_t>(std::min(a->second, b->second) - std::max(a->first, b->first), 0);
+        ++(a->second < b->second ? a : b);
+    }
+    TimeRange whole = compute.empty() ? transfer.front() : compute.front();
+    const auto lengthAlone = [&](const std::vector<TimeRange>& ranges) {
+        std::int64_t length = -split.both;
+        for (const TimeRange& range : ranges) {
+            length += range.second - range.first;
+            whole = {std::min(whole.first, range.first), std::max(whole.second, range.second)};
+        }
+        return length;
+    };
+    split.compute = lengthAlone(compute);
+    split.transfer = lengthAlone(transfer);
+    split.idle = whole.second - whole.first - split.whole();
+    return split;
+}
+
 EventSummary summariseEvents(const RunResult& result, const Plan* plan)
 {
-    return {totalsOf(result, plan), splitOf(result)};
+    return {totalsOf(result, plan), splitTime(result)};
 }
 
 } // namespace kiln

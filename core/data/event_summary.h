@@ -29,6 +29,8 @@ struct TimeSplit
     bool operator==(const TimeSplit&) const = default;
 };
 
+TimeSplit splitTime(const RunResult& result);
+
 struct EventSummary
 {
     std::vector<EventTotal> totals; ///< the steps first, and among those the largest first

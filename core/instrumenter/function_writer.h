@@ -210,6 +210,7 @@ private:
     std::string label(const Stmt* statement);
     std::string control(const Stmt* statement);
     std::string goTo(const ::clang::GotoStmt* go);
+    bool endsTogether(const Stmt* side);
     std::string branch(const ::clang::IfStmt* branch);
     std::string selection(const ::clang::SwitchStmt* selection);
     std::string loop(const Stmt* loop);

@@ -235,3 +235,12 @@ KILN_HOOK int4 kiln_sampled(kiln_origin sampler, float4 at, int4 size)
     float4 edge = convert_float4(size), place = sampler.bytes & KILN_NORMALIZED ? at * edge : at;
     return convert_int4_sat(floor(place)) + (place == edge);
 }
+
+// A barrier that only PoCL needs. Its compiler aborts on some loops in which one turn has a barrier and another has none.
+// And after a barrier in a branch, it lets the first work-item decide every further branch, unless another barrier follows.
+KILN_HOOK void kiln_meet(void)
+{
+#if defined(POCL_DEVICE_ADDRESS_BITS)
+    barrier(CLK_LOCAL_MEM_FENCE);
+#endif
+}

@@ -123,6 +123,25 @@ std::string FunctionWriter::control(const Stmt* statement)
     return verbatim(statement) + ";\n";
 }
 
+/// Whether a side of a branch has a barrier, and more code after it to whose end the whole group comes.
+bool FunctionWriter::endsTogether(const Stmt* side)
+{
+    const auto* block = llvm::dyn_cast_or_null<::clang::CompoundStmt>(side);
+    if (!block)
+        return false;
+    const auto last = std::find_if(block->body_rbegin(), block->body_rend(),
+                                   [&](const Stmt* part) { return m_program.hasBarrier(part); });
+    const std::function<bool(const Stmt*)> jumps = [&](const Stmt* part) {
+        return part
+            && (llvm::isa<::clang::ReturnStmt, ::clang::GotoStmt, ::clang::BreakStmt, ::clang::ContinueStmt,
+                          ::clang::LabelStmt>(part)
+                || std::any_of(part->child_begin(), part->child_end(), jumps));
+    };
+    return last != block->body_rend() && last != block->body_rbegin()
+        && !llvm::isa<::clang::IfStmt, ::clang::SwitchStmt>(*last)
+        && std::none_of(block->body_rbegin(), last + 1, jumps);
+}
+
 std::string FunctionWriter::branch(const ::clang::IfStmt* branch)
 {
     const std::string test = condition(branch->getCond());
@@ -130,10 +149,12 @@ std::string FunctionWriter::branch(const ::clang::IfStmt* branch)
     const std::size_t outer = m_block;
     std::string yes = beginBlock(outer, branch);
     yes += statement(branch->getThen());
+    yes += endsTogether(branch->getThen()) ? "kiln_meet();\n" : "";
     const BarrierIntervals::Interval afterYes = m_intervals.current();
     m_intervals.moveTo(before);
     std::string no = branch->getElse() ? beginBlock(outer, branch) : "";
     no += statement(branch->getElse());
+    no += endsTogether(branch->getElse()) ? "kiln_meet();\n" : "";
     m_intervals.join(afterYes);
     return fmt::format("if ({}) {{\n{}}}{}\n", test, yes, no.empty() ? "" : " else {\n" + no + "}");
 }
@@ -163,7 +184,7 @@ std::string FunctionWriter::loop(const Stmt* loop)
         const bool isCounted = counted && test && counted->getInc() && m_checks == checks;
         m_intervals.join(head);
         const bool isTogether = canVote() && m_program.hasBarrier(inner) && !mayBeApart() && hasContinue(inner);
-        std::string turn = (isTogether ? "kiln_begin_turn();\n" : "") + beginBlock(outer, loop);
+        std::string turn = (isTogether ? "kiln_meet();\n" : "") + beginBlock(outer, loop);
         const std::size_t first = m_block;
         turn += inScope({inner, true}, [&] { return statement(inner); });
         m_intervals.join(head);

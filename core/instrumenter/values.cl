@@ -63,14 +63,6 @@ KILN_HOOK void kiln_vote(private kiln_state* s, uint site, uint way, bool may_be
     s->apart_item = ((uint)chosen == way ? dissent : chosen) >> 32;
 }
 
-// PoCL's compiler aborts on some loops in which one turn has a barrier and another has none.
-KILN_HOOK void kiln_begin_turn(void)
-{
-#if defined(POCL_DEVICE_ADDRESS_BITS)
-    barrier(CLK_LOCAL_MEM_FENCE);
-#endif
-}
-
 // PoCL runs a loop with a barrier for the whole group or not at all, so no later barrier would see that some left it.
 KILN_HOOK void kiln_note_parting(private kiln_state* s, uint site)
 {

@@ -6,6 +6,7 @@
 #include "core/model/machine.h"
 #include "core/model/peaks.h"
 #include "core/model/program.h"
+#include "core/model/recording_setup.h"
 #include "core/model/results.h"
 #include "core/model/scanning.h"
 #include "core/model/stepping.h"
@@ -19,7 +20,7 @@
 namespace kiln::ipc {
 
 /// Goes up with any change to a message or a type inside one.
-constexpr std::uint16_t protocolVersion = 13;
+constexpr std::uint16_t protocolVersion = 14;
 
 /// Loads no driver.
 struct FindDrivers
@@ -222,12 +223,27 @@ struct Output
     std::string assertion{}; ///< the report of one that failed, which ends the request; see parseAssertion()
 };
 
-using Message = std::variant<Outcome, Done, Output, RunProgress, FindDrivers, Survey, LoadDriver, PlatformList, Build,
-                             DriverBuild, KeepArrays, ArrayKeys, PutArray, Run, RunResult, ScanSlice, ScanState,
-                             GetBinary, ProgramBinary, RunProbe, ProbeValues, GetImageFormats, ImageFormatList,
-                             GetProperties, PropertyList, GetObjects, ObjectList, MeasurePeaks, Peaks, PeakProgress,
-                             GetLocalSizes, LocalSizeList, BeginSteps, Advance, StopReport, StepProgress,
-                             GetSteppedResult, Debug, DebugState, RunTrial, TrialResult, KILN_LANGUAGE_MESSAGES>;
+/// Starts an application with the recorder, in a temporary folder. The worker records one at a time.
+struct StartRecording
+{
+    using Reply = Done;
+    RecordingSetup setup;
+};
+
+struct FollowRecording
+{
+    using Reply = RecordingProgress;
+    std::uint32_t captures = 0; ///< more of the next launches
+    bool stops = false;
+};
+
+using Message =
+    std::variant<Outcome, Done, Output, RunProgress, FindDrivers, Survey, LoadDriver, PlatformList, Build, DriverBuild,
+                 KeepArrays, ArrayKeys, PutArray, Run, RunResult, ScanSlice, ScanState, GetBinary, ProgramBinary,
+                 RunProbe, ProbeValues, GetImageFormats, ImageFormatList, GetProperties, PropertyList, GetObjects,
+                 ObjectList, MeasurePeaks, Peaks, PeakProgress, GetLocalSizes, LocalSizeList, BeginSteps, Advance,
+                 StopReport, StepProgress, GetSteppedResult, Debug, DebugState, RunTrial, TrialResult, StartRecording,
+                 FollowRecording, RecordingProgress, KILN_LANGUAGE_MESSAGES>;
 
 template<typename T>
 concept IsRequest = requires { typename T::Reply; };

@@ -325,6 +325,8 @@ void Vetter::check(const Message& request, Message& answer)
         [&](ScanState& state) { checkScan(as<ScanSlice>(request), state); },
         // These need no vetting: a binary is only stored or handed on, and keys are only searched.
         [](OneOf<Done, ProgramBinary, ArrayKeys> auto&) {},
+        // A recording is checked where its pieces are stored, and again whenever it is read.
+        [](RecordingProgress&) {},
         // The helpers that hold Clang are always on this machine, and run no kernel that could damage them.
         [](OneOf<SourceReading, FeatureUses, Translation, CodeAnalysis, Completions, Overloads, CodeSymbol,
                  InstrumentedProgram, Assembly> auto&) {},

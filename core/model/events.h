@@ -12,7 +12,7 @@
 
 namespace kiln {
 
-enum class EventKind { Write, Kernel, Read, Copy, Fill, Barrier, Marker, Signal };
+enum class EventKind { Write, Kernel, Read, Copy, Fill, Barrier, Marker, Signal, Map, Unmap };
 
 constexpr std::string_view eventKindName(EventKind kind)
 {
@@ -25,6 +25,8 @@ constexpr std::string_view eventKindName(EventKind kind)
     case EventKind::Barrier: return "barrier";
     case EventKind::Marker: return "marker";
     case EventKind::Signal: return "signal";
+    case EventKind::Map: return "map";
+    case EventKind::Unmap: return "unmap";
     }
     return {};
 }
@@ -37,7 +39,9 @@ constexpr bool isTransfer(EventKind kind)
     case EventKind::Write:
     case EventKind::Read:
     case EventKind::Copy:
-    case EventKind::Fill: return true;
+    case EventKind::Fill:
+    case EventKind::Map:
+    case EventKind::Unmap: return true;
     case EventKind::Kernel:
     case EventKind::Barrier:
     case EventKind::Marker:
@@ -62,8 +66,10 @@ struct EventLabel
     std::uint64_t flops = 0; ///< likewise
     StepPath path; ///< of the step; empty for Kiln's own transfers before and after the steps
     std::vector<std::uint32_t> after; ///< the labels that it waits for
+    bool isRecorded = false; ///< an application's commands count as steps, and have no path
 
-    bool isTimedStep() const { return !path.empty() && (kind == EventKind::Kernel || isTransfer(kind)); }
+    bool isStep() const { return isRecorded || !path.empty(); }
+    bool isTimedStep() const { return isStep() && (kind == EventKind::Kernel || isTransfer(kind)); }
 };
 
 /// One command. A signal's four times are the same.
@@ -90,7 +96,7 @@ std::int64_t compilingTime(std::span<const Event> events, std::span<const EventL
 /// A span of time that the host spent on one activity.
 struct HostSpan
 {
-    enum class Kind { Build, Plan, Generate, Enqueue, Wait, Check };
+    enum class Kind { Build, Plan, Generate, Enqueue, Wait, Check, Call, Capture };
 
     Kind kind = Kind::Build;
     std::int64_t start = 0, end = 0;
@@ -99,7 +105,7 @@ struct HostSpan
 
 constexpr std::string_view hostKindName(HostSpan::Kind kind)
 {
-    constexpr std::array names{"build", "plan", "generate", "enqueue", "wait", "check"};
+    constexpr std::array names{"build", "plan", "generate", "enqueue", "wait", "check", "call", "capture"};
     return names.at(static_cast<std::size_t>(kind));
 }
 

@@ -11,6 +11,7 @@ constexpr std::size_t MiB = std::size_t{1} << 20;
 constexpr std::size_t sourceBytes = 16 * MiB; ///< one program: its sources and headers together
 constexpr std::size_t binaryBytes = 64 * MiB; ///< a SPIR-V module or a device binary
 constexpr std::size_t workspaceBytes = 64 * MiB;
+constexpr std::uint64_t captureBytes = std::uint64_t{4096} * MiB; ///< the default budget of a recording
 constexpr std::size_t outputBytes = 16 * MiB; ///< printf output of one run
 constexpr std::size_t expressionBytes = 4096;
 constexpr std::size_t components = 1 << 17; ///< numbers in one struct

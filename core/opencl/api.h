@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/error.h"
+#include "core/model/opencl_errors.h"
 
 // Kiln knows OpenCL 3.0 and runs on 1.2, so it asks a device's version before any newer call.
 #define CL_TARGET_OPENCL_VERSION 300
@@ -13,9 +14,6 @@
 #include <vector>
 
 namespace kiln::cl {
-
-/// "CL_OUT_OF_RESOURCES", or "error -9999".
-std::string errorName(cl_int code);
 
 /// Throws an Error that says "The driver could not <action>", and why.
 void check(cl_int code, std::string_view action);

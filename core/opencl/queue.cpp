@@ -9,7 +9,7 @@ namespace {
 void checkForFault(cl_int code)
 {
     if (code != CL_SUCCESS)
-        throw Error({Status::Crashed, "a fault on the device, " + errorName(code)});
+        throw Error({Status::Crashed, "a fault on the device, " + openClErrorName(code)});
 }
 
 cl_command_queue_properties propertiesFor(const Device& device, bool isOutOfOrder)

@@ -17,6 +17,8 @@ struct FinishedRun
     StepPath lastStep; ///< the step that it ran up to; empty for a whole run
     std::optional<Benchmark> benchmark; ///< `result` is then its last sample
     std::string caption; ///< of data that a search for a fault left: says what they are. They have no times.
+    /// A recording has only `result`'s labels, events and host spans, and this, which says more of an event.
+    std::function<std::string(std::uint32_t position)> describeRecorded{};
 };
 
 /// Moves a report's data into a run. Returns null if it has none.

@@ -4,6 +4,7 @@
 #include "core/session/debug_controller.h"
 #include "core/session/history_controller.h"
 #include "core/session/profile_controller.h"
+#include "core/session/recording_controller.h"
 #include "core/session/tuning_controller.h"
 
 namespace kiln {
@@ -24,6 +25,7 @@ struct Session
     DebugController debugger{document, devices, runs};
     TuningController tuning{document, runs};
     HistoryController history{document, devices, inspection, runs};
+    RecordingController recordings{document};
 };
 
 } // namespace kiln

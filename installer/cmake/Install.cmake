@@ -23,6 +23,7 @@ set_target_properties(kiln kiln-cli kiln-worker kiln-lang kiln-instrumenter PROP
 
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME kiln-worker)
 install(TARGETS kiln-worker DESTINATION bin)
+install(TARGETS kiln_recorder DESTINATION lib/kiln)
 if(TARGET kiln_plugin)
     install(TARGETS kiln_plugin DESTINATION lib/kiln)
 endif()

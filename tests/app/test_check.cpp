@@ -89,6 +89,27 @@ private slots:
         COMPARE_TEXT(findingsOf(result).section('\n', 0, 0).toStdString(), cell("finding"));
     }
 
+    void aReductionInsideABranchIsClean()
+    {
+        const Cli cli;
+        cli.workspace(R"(kernel void k(global int *out, int groups, int width) {
+                int t = get_local_id(0);
+                local int sums[32];
+                if (get_group_id(0) + t / width < groups) {
+                    sums[t] = t;
+                    barrier(CLK_LOCAL_MEM_FENCE);
+                    for (int step = width / 2; step > 0; step /= 2) {
+                        if (t < step) sums[t] += sums[t + step];
+                        barrier(CLK_LOCAL_MEM_FENCE);
+                    }
+                    if (t == 0) out[get_group_id(0) + t] = sums[t];
+                } })",
+                      R"("buffers": {"out": {"type": "int", "shape": [4]}},
+                         "steps": [{"launch": "k", "global": [128], "local": [32], "args": ["out", 4, 32]}])");
+        QCOMPARE(cli.json("check w.kiln").summary(), "ok");
+        QCOMPARE(cli.json("check w.kiln --only bounds").summary(), "ok");
+    }
+
     void groupsByCauseAndNamesTheTurn()
     {
         const Cli cli;

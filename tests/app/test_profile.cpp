@@ -80,6 +80,12 @@ private slots:
             {"local float p[64]; p[t] = a[i];\nfor (int s = 1; s < 64 + a[0]; s *= 2) { barrier(CLK_LOCAL_MEM_FENCE);\n"
              "if (2 * s * t < 64) p[2 * s * t] += p[2 * s * t + s]; }\nbarrier(CLK_LOCAL_MEM_FENCE); b[i] = p[0];",
              "nvidia", "local_store_bytes=8128"});
+        row("a branch after a barrier in a branch",
+            {"local float p[64]; if (get_group_id(0) < 8 + a[0]) { p[t] = 1; barrier(CLK_LOCAL_MEM_FENCE);\n"
+             "for (int s = get_local_size(0) / 2 + a[1]; s > 0; s /= 2) { if (t < s) p[t] += p[t + s]; "
+             "barrier(CLK_LOCAL_MEM_FENCE); }\n"
+             "if (t == 0) b[get_group_id(0)] = p[t]; }",
+             "nvidia", "global_store_bytes=32"});
         row("a counted loop with a barrier",
             {"local float p[64]; p[t] = a[i]; int n = get_local_size(0) + a[0];\n"
              "for (int s = 1; s < n; s *= 2) { barrier(CLK_LOCAL_MEM_FENCE); int at = 2 * s * t;\n"

@@ -25,6 +25,7 @@ KILN_CONTROLLER(ProfileController, profiles);
 KILN_CONTROLLER(DebugController, debugger);
 KILN_CONTROLLER(TuningController, tuning);
 KILN_CONTROLLER(HistoryController, history);
+KILN_CONTROLLER(RecordingController, recordings);
 KILN_CONTROLLER(Navigation, navigation);
 
 #undef KILN_CONTROLLER

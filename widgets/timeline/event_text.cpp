@@ -120,6 +120,8 @@ std::string describeEvent(const TimelineIndex& index, const Pick& pick)
     Lines lines{isSignal ? fmt::format("{} at {}", title, duration(event.started))
                          : fmt::format("{}: {}", title, formatExactly(event.duration()))};
     const Outcome outcome = attempt([&] {
+        if (run.describeRecorded)
+            return lines.push_back(run.describeRecorded(pick.position));
         const bool isPlanned = run.plan && !label->path.empty();
         const std::vector<Number> counters = isPlanned ? countersOf(*run.plan, event) : std::vector<Number>();
         if (isPlanned && event.label < run.plan->launches.size())

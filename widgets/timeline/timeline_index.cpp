@@ -3,8 +3,6 @@
 #include "core/model/text.h"
 #include "core/pipeline/finished_run.h"
 
-#include <numeric>
-
 namespace kiln {
 
 Hue hueOf(EventKind kind)
@@ -12,7 +10,9 @@ Hue hueOf(EventKind kind)
     switch (kind) {
     case EventKind::Kernel: return Hue::Kernel;
     case EventKind::Write:
+    case EventKind::Unmap:
     case EventKind::Fill: return Hue::Write;
+    case EventKind::Map:
     case EventKind::Read: return Hue::Read;
     case EventKind::Copy: return Hue::Copy;
     case EventKind::Barrier:
@@ -54,20 +54,27 @@ void TimelineIndex::addHostRow()
         }
         m_hostEvents.push_back({span.start, span.start, span.start, span.end, entry->second});
     }
-    Track all(m_hostEvents.size());
-    std::iota(all.begin(), all.end(), 0);
-    m_rows.push_back({Row::Kind::Host, {}, true, Strip(std::move(all), m_hostEvents, m_hues)});
+    // An application's threads make calls at the same time.
+    std::vector<Track> tracks(1);
+    for (std::uint32_t i = 0; i < m_hostEvents.size(); ++i) {
+        const auto free = std::ranges::find_if(tracks, [&](const Track& track) {
+            return track.empty() || m_hostEvents[track.back()].ended <= m_hostEvents[i].started;
+        });
+        (free != tracks.end() ? *free : tracks.emplace_back()).push_back(i);
+    }
+    for (Track& track : tracks)
+        m_rows.push_back({Row::Kind::Host, {}, &track == tracks.data(), Strip(std::move(track), m_hostEvents, m_hues)});
 }
 
 void TimelineIndex::measure()
 {
     constexpr std::int64_t never = std::numeric_limits<std::int64_t>::max();
-    std::int64_t start = 0, end = m_hostEvents.empty() ? 0 : m_hostEvents.back().ended;
+    std::int64_t start = 0, end = m_hostEvents.empty() ? 0 : std::ranges::max(m_hostEvents, {}, &Event::ended).ended;
     std::int64_t queued = never, started = never, ended = -never;
     for (const Event& event : m_run->result.events) {
         start = std::min({start, event.queued, event.started});
         end = std::max(end, event.ended);
-        if (!m_run->result.labels[event.label].path.empty()) {
+        if (m_run->result.labels[event.label].isStep()) {
             queued = std::min({queued, event.queued, event.started});
             started = std::min(started, event.started);
             ended = std::max(ended, event.ended);

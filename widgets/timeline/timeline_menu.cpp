@@ -1,9 +1,8 @@
 #include "widgets/common/style/theme.h"
-#include "widgets/timeline/timeline_panel.h"
 #include "widgets/timeline/timeline_saver.h"
+#include "widgets/timeline/timeline_view.h"
 #include "widgets/timeline/tracks_view.h"
 
-#include "widgets/common/navigation.h"
 #include "widgets/common/panel_parts.h"
 
 #include <QLineEdit>
@@ -13,10 +12,10 @@
 namespace kiln {
 
 /// Its keys work anywhere in the window.
-QAction* TimelinePanel::addCommand(const QString& title, const QKeySequence& keys, const std::function<void()>& command)
+QAction* TimelineView::addCommand(const QString& title, const QKeySequence& keys, const std::function<void()>& command)
 {
     QAction* action = m_menu->addAction(title, keys, this, [this, command] {
-        emit m_context.navigation.panelRequested(this);
+        emit wanted();
         command();
     });
     showKeysInToolTip(action);
@@ -27,8 +26,8 @@ QAction* TimelinePanel::addCommand(const QString& title, const QKeySequence& key
 }
 
 /// Its keys are plain ones, which work while the tracks have the focus.
-QAction* TimelinePanel::addTrackCommand(const QString& title, const QKeySequence& keys,
-                                        const std::function<void()>& command, const std::function<bool()>& isEnabled)
+QAction* TimelineView::addTrackCommand(const QString& title, const QKeySequence& keys,
+                                       const std::function<void()>& command, const std::function<bool()>& isEnabled)
 {
     QAction* action = addCommand(title, keys, [this, command] {
         showPage(false);
@@ -40,7 +39,7 @@ QAction* TimelinePanel::addTrackCommand(const QString& title, const QKeySequence
     return action;
 }
 
-void TimelinePanel::fillMenu()
+void TimelineView::fillMenu()
 {
     using Fit = TimelineState::Fit;
     const auto hasMarks = [this] { return m_state.selection() || m_state.range(); };
@@ -89,13 +88,13 @@ void TimelinePanel::fillMenu()
     const auto saveTrace = [this](bool isTable) {
         return [this, isTable] {
             const std::shared_ptr<const TimelineIndex>& index = m_state.index();
-            m_saver->saveTraceAs(m_context.document, {index, &index->run()}, isTable);
+            m_saver->saveTraceAs(m_document, {index, &index->run()}, isTable);
         };
     };
     addCommand(tr("E&xport Chrome Trace…"), Qt::CTRL | Qt::ALT | Qt::Key_E, saveTrace(false));
     addCommand(tr("Export CSV…"), Qt::CTRL | Qt::ALT | Qt::Key_C, saveTrace(true));
     addCommand(tr("Export PN&G…"), Qt::CTRL | Qt::ALT | Qt::Key_P,
-               [this] { m_saver->savePictureAs(m_context.document, picture()); });
+               [this] { m_saver->savePictureAs(m_document, picture()); });
 }
 
 } // namespace kiln

@@ -3,182 +3,36 @@
 #include "core/edits/step_paths.h"
 #include "core/model/text.h"
 #include "core/session/run_controller.h"
-#include "widgets/common/labels.h"
-#include "widgets/common/layouts.h"
 #include "widgets/common/navigation.h"
-#include "widgets/common/style/theme.h"
-#include "widgets/timeline/overview_strip.h"
-#include "widgets/timeline/split_bar.h"
-#include "widgets/timeline/summary_table.h"
-#include "widgets/timeline/timeline_saver.h"
-#include "widgets/timeline/tracks_view.h"
 
 #include <QApplication>
-#include <QLineEdit>
-#include <QMenu>
 #include <QPointer>
-#include <QTabBar>
-#include <QToolButton>
 
 namespace kiln {
 
 TimelinePanel::TimelinePanel(const Context& context)
-    : m_context(context)
-    , m_hint(new HintStack)
-    , m_patience(new QTimer(this))
-    , m_menu(new QMenu(tr("&Timeline"), this))
+    : TimelineView(context.document, tr("After a run (F5), what the host and each queue did appears here."))
+    , m_context(context)
 {
-    setAccessibleName(tr("Timeline"));
-    fillMenu();
-    makeColumn(this, {{m_hint, 1}});
-
-    connect(&m_state, &TimelineState::selected, this, [this] {
-        const std::shared_ptr<const TimelineIndex> index = m_state.index();
-        if (const EventLabel* label = index->labelOf(index->eventOf(*m_state.selection())))
+    connect(this, &TimelineView::wanted, this, [this] { emit m_context.navigation.panelRequested(this); });
+    connect(&state(), &TimelineState::selected, this, [this] {
+        const std::shared_ptr<const TimelineIndex> index = state().index();
+        if (const EventLabel* label = index->labelOf(index->eventOf(*state().selection())))
             showStep(*label);
     });
-    connect(&m_state, &TimelineState::contentChanged, this, &TimelinePanel::followState);
-    m_patience->setSingleShot(true);
-    m_patience->setInterval(300);
-    connect(m_patience, &QTimer::timeout, this, [this] {
-        const std::shared_ptr<const FinishedRun>& run = m_context.runs.lastRun();
-        if (run && (!m_state.index() || &m_state.index()->run() != run.get()))
-            m_hint->setHint(tr("Laying out %1…").arg(qt(plural(run->result.events.size(), "command"))));
-    });
-    connect(&context.runs, &RunController::lastRunChanged, this, [this] {
-        if (!m_tracks && m_context.runs.lastRun())
-            makeViews();
-        m_state.setRun(m_context.runs.lastRun());
-    });
-    followState();
-}
-
-/// The views refer to the state, which would otherwise be destroyed first.
-TimelinePanel::~TimelinePanel()
-{
-    delete m_hint;
-}
-
-void TimelinePanel::makeViews()
-{
-    m_tracks = new TracksView(m_state);
-    m_summary = new SummaryTable(m_state);
-    m_summary->setMinimumHeight(m_tracks->minimumSizeHint().height());
-    m_pages = new QStackedWidget;
-    m_pages->addWidget(m_tracks);
-    m_pages->addWidget(m_summaryHint = new HintStack(m_summary));
-    auto* content = new QWidget;
-    auto* rows = makeColumn(content, {});
-    rows->addWidget(m_pages, 1); // first, so that it takes the focus when the panel is called up
-    rows->insertLayout(0, makeBar());
-    m_hint->setContent(content);
-    layout()->addWidget(m_saver = new TimelineSaver);
-
-    for (QAction* action : m_menu->actions()) {
-        if (action->shortcutContext() == Qt::WidgetShortcut)
-            m_tracks->addAction(action);
-    }
-    m_tracks->setContextMenuPolicy(Qt::CustomContextMenu);
-    connect(m_tracks, &QWidget::customContextMenuRequested, this,
-            [this](QPoint at) { m_menu->popup(m_tracks->mapToGlobal(at)); });
-    connect(m_summary, &SummaryTable::picked, this, [this](std::uint32_t event, bool isActivated) {
-        m_state.select(m_state.index()->pickOf(event));
-        if (!isActivated)
-            return;
-        m_state.setRange({});
-        m_state.zoomToSelection();
-        showPage(false);
-    });
-    const auto markEarlier = [this] { m_tracks->setEarlier(m_context.runs.isLastRunEarlier()); };
-    connect(&m_context.runs, &RunController::lastRunChanged, this, markEarlier);
-    connect(&m_context.runs, &RunController::finished, this, markEarlier);
-    connect(&m_context.inspection, &InspectionController::inspected, this, markEarlier);
-    connect(&m_context.document, &Document::opened, m_filter, &QLineEdit::clear);
-    markEarlier();
-}
-
-/// One row holds all controls and the overview, since the panel is often short.
-QLayout* TimelinePanel::makeBar()
-{
-    m_tabs = new QTabBar;
-    m_strips = new QStackedWidget;
-    m_filter = new QLineEdit;
-    m_tabs->setAccessibleName(tr("Timeline views"));
-    m_tabs->setUsesScrollButtons(false);
-    m_tabs->addTab(tr("Tracks"));
-    m_tabs->addTab(tr("Summary"));
-    m_strips->addWidget(new OverviewStrip(m_state));
-    m_strips->addWidget(m_split = new SplitBar);
-    m_strips->setFixedHeight(fontMetrics().height() + 5);
-    m_filter->setAccessibleName(tr("Timeline filter"));
-    m_filter->setPlaceholderText(tr("Filter by name"));
-    m_filter->setToolTip(tr("Parts of names, with commas between them (Alt+/)"));
-    m_filter->setClearButtonEnabled(true);
-    m_filter->setMaximumWidth(18 * fontMetrics().horizontalAdvance('0'));
-    connect(m_filter, &QLineEdit::textChanged, this,
-            [this](const QString& text) { m_state.setFilter(text.toStdString()); });
-    connect(m_filter, &QLineEdit::returnPressed, this, [this] { showPage(m_tabs->currentIndex() == 1); });
-    connect(m_tabs, &QTabBar::currentChanged, m_strips, &QStackedWidget::setCurrentIndex);
-    connect(m_tabs, &QTabBar::currentChanged, m_pages, &QStackedWidget::setCurrentIndex);
-    connect(m_tabs, &QTabBar::currentChanged, m_buttons.summary, &QAction::setChecked);
-
-    auto* bar = makeRow(nullptr, {m_tabs, {m_strips, 1}, m_clock = new Message}, {4, 0, 4, 1}, 6);
-    m_clock->setWordWrap(false);
-    const auto addButton = [&](QAction* action) {
-        auto* button = new QToolButton;
-        button->setDefaultAction(action);
-        button->setFocusPolicy(Qt::TabFocus);
-        bar->addWidget(button);
-        return button;
-    };
-    for (QAction* fit : {m_buttons.fitSteps, m_buttons.fitAll})
-        connect(m_tabs, &QTabBar::currentChanged, addButton(fit), &QWidget::setHidden);
-    bar->addWidget(m_filter);
-    auto* more = new QToolButton;
-    more->setIcon(themedIcon("more"));
-    more->setAccessibleName(tr("Timeline menu"));
-    more->setToolTip(more->accessibleName());
-    connect(more, &QToolButton::clicked, this,
-            [this, more] { m_menu->popup(more->mapToGlobal(more->rect().bottomLeft())); });
-    bar->addWidget(more);
-    addButton(m_buttons.enlarge);
-    return bar;
-}
-
-void TimelinePanel::showPage(bool isSummary)
-{
-    m_tabs->setCurrentIndex(isSummary ? 1 : 0);
-    (isSummary ? static_cast<QWidget*>(m_summary) : m_tracks)->setFocus();
-}
-
-void TimelinePanel::followState()
-{
-    if (!m_state.isReady())
-        return m_patience->start();
-    m_patience->stop();
-    const TimelineIndex* index = m_state.index().get();
-    if (!index)
-        return m_hint->setHint(m_state.failure().empty()
-                                   ? tr("After a run (F5), what the host and each queue did appears here.")
-                                   : tr("The timeline cannot be shown. %1").arg(qt(m_state.failure())));
-    m_hint->setHint({});
-    m_clock->display(index->run().result.isHostTimed ? tr("⚠ Host clock") : QString(), Tone::Warning);
-    m_clock->setToolTip(toolTipOf(qt(hostClockWarning(index->run().target.device.name))));
-    m_split->setSplit(index->summary().split);
-    const std::vector<EventTotal>& totals = index->summary().totals;
-    const bool hasRows = std::ranges::any_of(totals, [&](const EventTotal& total) {
-        return matchesFilter(titleOf(total.kind, total.name), m_state.filter());
-    });
-    m_summaryHint->setHint(hasRows          ? QString()
-                           : totals.empty() ? tr("The run had no kernels or transfers. Add a step, and run again.")
-                                            : tr("No kernel or transfer matches the filter. Change it, or clear it."));
+    connect(&context.runs, &RunController::lastRunChanged, this, [this] { setRun(m_context.runs.lastRun()); });
+    const auto markEarlier = [this] { setEarlier(m_context.runs.isLastRunEarlier()); };
+    connect(&context.runs, &RunController::lastRunChanged, this, markEarlier);
+    connect(&context.runs, &RunController::finished, this, markEarlier);
+    connect(&context.inspection, &InspectionController::inspected, this, markEarlier);
+    connect(&context.document, &Document::opened, this, &TimelineView::clearFilter);
 }
 
 /// The steps may have been edited since the run, so a step is shown only if its path still leads to one of its kind.
 void TimelinePanel::showStep(const EventLabel& label)
 {
     const QPointer<QWidget> focused = QApplication::focusWidget();
-    const FinishedRun& run = m_state.index()->run();
+    const FinishedRun& run = state().index()->run();
     const Workspace& workspace = m_context.document.workspace();
     const Step* step = findStep(workspace, label.path);
     const Step* then = step && run.workspace ? findStep(*run.workspace, label.path) : nullptr;
@@ -200,11 +54,6 @@ void TimelinePanel::showStep(const EventLabel& label)
     }
     if (focused && isAncestorOf(focused))
         focused->setFocus();
-}
-
-QImage TimelinePanel::picture()
-{
-    return m_tabs->currentIndex() == 0 ? m_tracks->picture() : m_hint->grab().toImage();
 }
 
 } // namespace kiln

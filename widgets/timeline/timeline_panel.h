@@ -1,27 +1,12 @@
 #pragma once
 
 #include "widgets/common/controllers.h"
-#include "widgets/timeline/timeline_state.h"
-
-#include <QWidget>
-
-class QLineEdit;
-class QMenu;
-class QStackedWidget;
-class QTabBar;
-class QTimer;
+#include "widgets/timeline/timeline_view.h"
 
 namespace kiln {
 
-class HintStack;
-class TracksView;
-class Message;
-class SplitBar;
-class SummaryTable;
-class TimelineSaver;
-
-/// The last run in time: tracks for the host and each queue, or a summary of its kernels and transfers.
-class TimelinePanel : public QWidget
+/// The timeline of the last run, whose commands lead to their steps.
+class TimelinePanel : public TimelineView
 {
     Q_OBJECT
 
@@ -29,46 +14,11 @@ public:
     using Context = Controllers<Document, InspectionController, RunController, Navigation>;
 
     explicit TimelinePanel(const Context& context);
-    ~TimelinePanel() override;
-
-    TimelineState& state() { return m_state; }
-    QMenu* menu() const { return m_menu; }
-    QAction* enlargeAction() const { return m_buttons.enlarge; }
 
 private:
-    void makeViews();
-    QLayout* makeBar();
-    void followState();
     void showStep(const EventLabel& label);
-    void showPage(bool isSummary);
-    QImage picture();
-
-    // These are in timeline_menu.cpp.
-    void fillMenu();
-    QAction* addCommand(const QString& title, const QKeySequence& keys, const std::function<void()>& command);
-    QAction* addTrackCommand(const QString& title, const QKeySequence& keys, const std::function<void()>& command,
-                             const std::function<bool()>& isEnabled = {});
 
     Context m_context;
-    TimelineState m_state;
-    HintStack* m_hint;
-    QTimer* m_patience; ///< until work on a large run is mentioned
-    QMenu* m_menu;
-    struct
-    {
-        QAction *fitSteps, *fitAll, *summary, *enlarge;
-    } m_buttons{};
-
-    // These are null until the first run.
-    TracksView* m_tracks = nullptr;
-    SummaryTable* m_summary = nullptr;
-    Message* m_clock = nullptr;
-    SplitBar* m_split = nullptr;
-    TimelineSaver* m_saver = nullptr;
-    QTabBar* m_tabs = nullptr;
-    QLineEdit* m_filter = nullptr;
-    QStackedWidget *m_strips = nullptr, *m_pages = nullptr;
-    HintStack* m_summaryHint = nullptr;
 };
 
 } // namespace kiln

@@ -151,7 +151,8 @@ std::optional<Pick> TimelineState::neighbour(int along, int across) const
     if (!m_selection) {
         // The first command in view, and a host span only if there is none.
         std::optional<Pick> first;
-        for (std::size_t row = m_index->rows().size(); row-- > 0 && !(row == 0 && first);) {
+        for (std::size_t row = m_index->rows().size();
+             row-- > 0 && !(m_index->rows()[row].kind == TimelineIndex::Row::Kind::Host && first);) {
             const Strip& strip = shown(row);
             if (strip.size() == 0)
                 continue;

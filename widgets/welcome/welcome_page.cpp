@@ -100,6 +100,9 @@ void WelcomePage::addStart(QBoxLayout& column)
     }
     column.addWidget(enlist(new WelcomeCard(tr("Open a File…"), tr("A kernel or a workspace"), WelcomeCard::Look::Flat),
                             &WelcomePage::browsingRequested));
+    column.addWidget(enlist(
+        new WelcomeCard(tr("Record an Application…"), tr("Its launches, with their data"), WelcomeCard::Look::Flat),
+        &WelcomePage::recordingRequested));
     addSectionHeading(column, tr("New"));
     for (const Sample& sample : samplesFor(column, shippedTemplates)) {
         column.addWidget(enlist(new WelcomeCard(qt(sample.title) + "…", qt(sample.summary), WelcomeCard::Look::Flat),

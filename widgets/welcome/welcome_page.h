@@ -25,6 +25,7 @@ public:
 
 signals:
     void browsingRequested();
+    void recordingRequested();
     void fileRequested(const QString& path);
     void templateRequested(const kiln::Sample& sample);
     void exampleRequested(const kiln::Sample& sample);

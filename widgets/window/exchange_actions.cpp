@@ -1,5 +1,6 @@
 #include "widgets/window/exchange_actions.h"
 
+#include "core/formats/importing/capture_folder.h"
 #include "core/formats/outputs/outputs.h"
 #include "core/session/run_controller.h"
 #include "core/tools/importing/import.h"
@@ -7,6 +8,7 @@
 #include "widgets/window/file_actions.h"
 
 #include <QFileDialog>
+#include <QInputDialog>
 #include <QMenu>
 #include <QMessageBox>
 
@@ -18,6 +20,24 @@ QString withWarnings(QString message, const ExchangeResult& made)
     for (const std::string& warning : made.warnings)
         message += "\n" + qt(warning);
     return message;
+}
+
+/// Asks for one of a Replay folder's launches, if it has several. Empty if the user cancels.
+QString chooseCapture(const QString& folder, QWidget* window)
+{
+    std::vector<std::filesystem::path> captures;
+    attempt([&] { captures = capturesIn(folder.toStdString()); }); // The import says why a folder cannot be read.
+    if (captures.size() < 2)
+        return folder;
+    QStringList names;
+    for (const std::filesystem::path& capture : captures)
+        names << fileNameOf(capture);
+    QInputDialog dialog(window);
+    dialog.setWindowTitle(QObject::tr("Choose a Launch"));
+    dialog.setLabelText(QObject::tr("The folder has %1 launches:").arg(names.size()));
+    dialog.setOption(QInputDialog::UseListViewForComboBoxItems);
+    dialog.setComboBoxItems(names);
+    return dialog.exec() == QDialog::Accepted ? qt(captures.at(names.indexOf(dialog.textValue())).native()) : QString();
 }
 
 } // namespace
@@ -68,11 +88,12 @@ bool ExchangeActions::conclude(const Outcome& outcome, OutsideFiles outside, boo
 
 void ExchangeActions::askImport(bool isFolder)
 {
-    const QString from =
-        isFolder ? QFileDialog::getExistingDirectory(m_window, tr("Import an Enqueue_… Folder of the Intercept Layer"),
-                                                     m_files.folder())
-                 : QFileDialog::getOpenFileName(m_window, tr("Import"), m_files.folder(),
-                                                tr("Oclgrind and T1 files (*.sim *.json);;All files (*)"));
+    QString from = isFolder ? QFileDialog::getExistingDirectory(
+                       m_window, tr("Import a Replay Folder of the Intercept Layer"), m_files.folder())
+                            : QFileDialog::getOpenFileName(m_window, tr("Import"), m_files.folder(),
+                                                           tr("Oclgrind and T1 files (*.sim *.json);;All files (*)"));
+    if (isFolder && !from.isEmpty())
+        from = chooseCapture(from, m_window);
     const QString workspace =
         from.isEmpty() ? QString()
                        : m_files.chooseNewFile(tr("Save the Import as a Workspace"), QFileInfo(from).completeBaseName(),

@@ -34,6 +34,7 @@
 #include "widgets/window/file_drops.h"
 #include "widgets/window/file_notices.h"
 #include "widgets/window/panel_layout.h"
+#include "widgets/window/recording_actions.h"
 #include "widgets/window/tab_order.h"
 #include "widgets/window/typed_paths.h"
 #include "widgets/window/undo_actions.h"
@@ -51,7 +52,8 @@ namespace kiln {
 
 MainWindow::MainWindow(Session& session)
     : m_context(session.document, session.devices, session.inspection, session.runs, session.data, session.checks,
-                session.profiles, session.debugger, session.tuning, session.history, *new Navigation(session.document))
+                session.profiles, session.debugger, session.tuning, session.history, session.recordings,
+                *new Navigation(session.document))
     , m_files(new FileActions(m_context.document, this))
     , m_panels(new PanelLayout(m_context, *this, {new FileNotices(m_context.document, *m_files)}))
 {
@@ -109,7 +111,7 @@ MainWindow::MainWindow(Session& session)
 
 void MainWindow::open(const QString& path)
 {
-    m_files->open(path);
+    isRecording(path.toStdString()) ? findChild<RecordingActions*>()->open(path) : m_files->open(path);
 }
 
 void MainWindow::showWith(const QString& path)
@@ -154,6 +156,8 @@ void MainWindow::addFileMenu(QToolBar* toolBar)
     enableWhen(menu->addAction(tr("Save Workspace &As…"), Qt::CTRL | Qt::SHIFT | Qt::Key_S, m_files,
                                &FileActions::saveWorkspaceAs),
                [&] { return document.isOpen(); });
+    menu->addSeparator();
+    new RecordingActions(m_context, *m_files, *menu, this);
     menu->addSeparator();
     connect(new ExchangeActions(m_context, *m_files, *menu, this), &ExchangeActions::done, this,
             [this](const QString& message, bool hasWarnings) {
@@ -220,6 +224,7 @@ void MainWindow::followWelcome()
     const WelcomePage* welcome = &m_panels->welcome();
     connect(m_panels, &PanelLayout::welcomeToggled, findChild<FileNotices*>(), &FileNotices::setNoteHidden);
     connect(welcome, &WelcomePage::browsingRequested, m_files, &FileActions::chooseAndOpen);
+    connect(welcome, &WelcomePage::recordingRequested, findChild<RecordingActions*>(), &RecordingActions::record);
     connect(welcome, &WelcomePage::fileRequested, m_files, &FileActions::open);
     connect(welcome, &WelcomePage::templateRequested, m_files, &FileActions::createKernel);
     connect(welcome, &WelcomePage::exampleRequested, m_files, &FileActions::openExample);

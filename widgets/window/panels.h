@@ -11,9 +11,9 @@ class QWidget;
 
 namespace kiln {
 
-using AllControllers =
-    Controllers<Document, DeviceList, InspectionController, RunController, DataController, CheckController,
-                ProfileController, DebugController, TuningController, HistoryController, Navigation>;
+using AllControllers = Controllers<Document, DeviceList, InspectionController, RunController, DataController,
+                                   CheckController, ProfileController, DebugController, TuningController,
+                                   HistoryController, RecordingController, Navigation>;
 
 /// A docked panel.
 struct PanelSpec

@@ -1,6 +1,7 @@
 #include "core/tools/importing/import.h"
 #include "app/cli/command.h"
 #include "app/cli/copied_files.h"
+#include "core/model/recording_setup.h"
 #include "core/os/interruption.h"
 
 namespace kiln::cli {
@@ -10,24 +11,27 @@ class ImportCommand : public Command
 {
     void declare(Flags& flags) override
     {
-        flags.add("FILE", "", m_file, "The file, or the Intercept Layer's Enqueue_… folder", {.isRequired = true});
+        flags.add("FILE", "", m_file, "The file, a recording, or the Intercept Layer's folder", {.isRequired = true});
         flags.add("-o,--output", "FILE.kiln", m_outputFile, "The workspace to write",
                   {.isRequired = true, .output = OutputRule{OutputKind::Document}});
+        flags.add("--launch", "N[-M]", m_launches, "The launch or the range to take from a folder",
+                  {.ifEmpty = "A number is needed"});
         m_copied.declare(flags);
     }
 
     void run() override
     {
         const os::Interruption interruption;
-        m_copied.made =
-            importWorkspace(m_file, m_outputFile, m_isForced, m_copied.consent(m_isJson), {interruption.token()});
+        m_copied.made = importWorkspace(
+            m_file, m_outputFile, m_isForced, m_copied.consent(m_isJson), {interruption.token()},
+            m_launches.empty() ? LaunchRange() : at("--launch", [&] { return parseLaunchRange(m_launches); }));
         warnAll(m_copied.made.warnings);
     }
 
     void printText() const override { m_copied.printText(); }
     void addJson(Json& object) const override { m_copied.addJson(object); }
 
-    std::string m_file, m_outputFile;
+    std::string m_file, m_outputFile, m_launches;
     CopiedFiles m_copied;
 };
 

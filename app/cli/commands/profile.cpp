@@ -70,6 +70,10 @@ class ProfileCommand : public JobCommand
         if (m_measuresCeilings)
             rememberPeaks(m_target.device, measurePeaks(m_target, control()));
         const ProfileRequest request{m_job, m_target, m_architecture};
+        if (!m_buffer.empty()) {
+            reach(Goal::Validate);
+            m_touches = at("--touches", [&] { return mapTouches(m_pipeline, request, m_buffer, control()); });
+        }
         ProfileReport result = profileOnDevice(m_pipeline, request, jobControl());
         m_profile = std::move(result.profile);
         if (m_profile)
@@ -77,8 +81,6 @@ class ProfileCommand : public JobCommand
         if (m_profile && m_profile->peaks && m_profile->peaks->wasBusy)
             warn(std::string(Peaks::busyWarning));
         adopt(std::move(result.report));
-        if (!m_buffer.empty())
-            m_touches = at("--touches", [&] { return mapTouches(m_pipeline, request, m_buffer, control()); });
         if (m_wantsTimeline)
             m_timelines = at("--timeline", [&] { return timeGroups(m_pipeline, request, control()); });
     }
@@ -91,7 +93,9 @@ class ProfileCommand : public JobCommand
                      m_profile->architecture.title);
         }
         if (m_touches) {
-            printOut("{}\n", describe(*m_touches));
+            printOut("{}\nThe picture is the whole buffer, in rows of {}. A dot is untouched, and a full block touched "
+                     "most.\n",
+                     describe(*m_touches), plural(m_touches->width, "element"));
             printGrid(m_touches->grid);
         }
         for (const GroupTimeline& timeline : m_timelines) {

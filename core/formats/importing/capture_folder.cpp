@@ -31,18 +31,20 @@ fs::path launchFolder(const fs::path& given)
 {
     if (fs::exists(given / "kernelName.txt") || fs::exists(given / "worksizes.txt"))
         return given;
-    const fs::path replay = fs::is_directory(given / "Replay") ? given / "Replay" : given;
-    std::vector<std::string> names = namesInFolder(replay);
-    std::erase_if(names,
-                  [&](const auto& name) { return !name.starts_with("Enqueue_") || !fs::is_directory(replay / name); });
-    if (names.empty())
+    const std::vector<fs::path> captures = capturesIn(given);
+    if (captures.empty())
         refuse("{} holds no captured launch. Run the program under the Intercept Layer with CLI_CaptureReplay=1, and "
                "give one of its Replay/Enqueue_… folders.",
                given.string());
-    if (names.size() > 1)
-        refuse("{} holds {} launches. Give the folder of one, such as {}.", replay.string(), formatCount(names.size()),
-               (replay / names.front()).string());
-    return replay / names.front();
+    if (captures.size() > 1) {
+        std::vector<std::string> names;
+        for (const fs::path& capture : std::span(captures).first(std::min<std::size_t>(captures.size(), 8)))
+            names.push_back(capture.filename());
+        refuse("{} holds {} launches. Give the folder of one, such as {}, or its number with --launch: {}{}.",
+               captures.front().parent_path().string(), formatCount(captures.size()), captures.front().string(),
+               fmt::join(names, ", "), names.size() < captures.size() ? " and others" : "");
+    }
+    return captures.front();
 }
 
 std::optional<std::uint64_t> decimalIn(std::string_view text)
@@ -269,6 +271,18 @@ private:
 };
 
 } // namespace
+
+std::vector<fs::path> capturesIn(const fs::path& folder)
+{
+    const fs::path replay = fs::is_directory(folder / "Replay") ? folder / "Replay" : folder;
+    std::vector<fs::path> captures;
+    for (const std::string& name : namesInFolder(replay)) {
+        if (name.starts_with("Enqueue_") && fs::is_directory(replay / name))
+            captures.push_back(replay / name);
+    }
+    std::ranges::stable_sort(captures, {}, [](const fs::path& path) { return path.filename().string().find('_', 8); });
+    return captures;
+}
 
 Capture readCapture(const fs::path& folder)
 {

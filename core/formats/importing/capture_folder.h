@@ -46,6 +46,9 @@ struct Capture
     std::vector<CapturedArgument> arguments;
 };
 
+/// The Enqueue_… folders of a Replay folder, or of the folder above one, in the order of their launches.
+std::vector<std::filesystem::path> capturesIn(const std::filesystem::path& folder);
+
 /// Reads an Enqueue_… folder, or the only one in a Replay folder. An Error's place is a file in it.
 Capture readCapture(const std::filesystem::path& folder);
 

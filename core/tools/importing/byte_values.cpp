@@ -121,6 +121,13 @@ Value localArgument(const Parameter& parameter, std::uint64_t bytes)
     return objectValue({{"local", std::to_string(bytes / size)}});
 }
 
+Value samplerArgument(const Sampler& sampler)
+{
+    return objectValue({{"normalized", sampler.normalized ? "true" : "false"},
+                        {"address", samplerAddressNames().at(static_cast<std::size_t>(sampler.address))},
+                        {"filter", samplerFilterNames().at(static_cast<std::size_t>(sampler.filter))}});
+}
+
 Value objectValue(std::initializer_list<std::pair<const char*, std::string>> fields)
 {
     Value::Fields all;

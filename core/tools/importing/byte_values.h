@@ -15,6 +15,8 @@ Value valueArgument(const Parameter& parameter, const Bytes& bytes);
 /// A __local argument: in elements where the parameter's type allows.
 Value localArgument(const Parameter& parameter, std::uint64_t bytes);
 
+Value samplerArgument(const Sampler& sampler);
+
 Value objectValue(std::initializer_list<std::pair<const char*, std::string>> fields);
 
 } // namespace kiln

@@ -91,13 +91,13 @@ std::optional<KernelInfo> Draft::setSource(const fs::path& path, std::string tex
 {
     program().sources = {withoutDots(path)};
     m_context.edited[program().sources.front()] = std::make_shared<std::string>(std::move(text));
-    Report report = inspect({.params = workspace.params, .programs = workspace.programs});
+    Report report = inspect({.params = workspace.params, .programs = {program()}});
     if (report.programs.empty())
         refuse("{}", report.outcome.message);
-    m_programs = std::move(report.programs);
-    m_sources = std::move(report.files);
+    m_programs.push_back(std::move(report.programs.front()));
+    m_sources[program().name] = std::move(report.files);
     m_hasSourceErrors = report.hasSourceErrors;
-    const std::vector<KernelInfo>& kernels = m_programs.front().kernels;
+    const std::vector<KernelInfo>& kernels = m_programs.back().kernels;
     const std::string file = path.filename(), &name = launch().kernel;
     if (const KernelInfo* kernel = findNamed(kernels, name)) {
         if (m_hasSourceErrors)
@@ -108,6 +108,18 @@ std::optional<KernelInfo> Draft::setSource(const fs::path& path, std::string tex
                                            : fmt::format("{} has no kernel {}. {}", file, inQuotes(name),
                                                          suggestion(name, namesOf(kernels)));
     return {};
+}
+
+const KernelInfo* Draft::kernelOf(const std::string& program, const std::string& kernel) const
+{
+    const ProgramInfo* info = findNamed(m_programs, program);
+    return info ? findNamed(info->kernels, kernel) : nullptr;
+}
+
+const fs::path& Draft::scratch()
+{
+    return (m_scratch ? *m_scratch : m_scratch.emplace(fs::canonical(fs::temp_directory_path()), "kiln-import-"))
+        .path();
 }
 
 BufferSpec& Draft::addBuffer(std::string_view wish)
@@ -136,31 +148,34 @@ void Draft::setArguments(const std::optional<KernelInfo>& kernel, Value::List va
 }
 
 /// The source and its headers keep their relative paths, so every #include still finds its file.
-void Draft::copySources()
+void Draft::copySources(ProgramSpec& program)
 {
-    const ProgramSource source = gatherForCopy(program(), resolveParams(workspace.params), m_context, m_sources);
+    const ProgramSource source =
+        gatherForCopy(program, resolveParams(workspace.params), m_context, m_sources[program.name]);
+    const fs::path home = m_dataFolder / (workspace.programs.size() > 1 ? program.name : "");
     SourceTree tree;
     tree.add(source);
     const auto placeOf = [&](const fs::path& path) {
-        return (m_dataFolder / path.lexically_relative(tree.root()) / "").lexically_normal().parent_path();
+        return (home / path.lexically_relative(tree.root()) / "").lexically_normal().parent_path();
     };
     const std::vector<std::string> hidden = hiddenHeadersOf(source);
     for (const SourceFile& file : source.files) {
-        m_files.add(placeOf(file.path), withRelativeIncludes(file, source, hidden), file.path);
-        if (fs::exists(file.path)) // An importer may give the source a name that no file has.
+        const bool isUsers = !m_scratch || !liesIn(file.path, m_scratch->path());
+        m_files.add(placeOf(file.path), withRelativeIncludes(file, source, hidden), isUsers ? file.path : "");
+        if (isUsers && fs::exists(file.path)) // An importer may give the source a name that no file has.
             noteTaken(file.path);
     }
-    makeMacrosRelative(workspace, program(), source);
-    program().sources = {placeOf(source.sources.front())};
+    makeMacrosRelative(workspace, program, source);
+    program.sources = {placeOf(source.sources.front())};
     std::vector<std::string> folders;
     for (const std::string& folder : tree.folders()) {
-        if (!contains(program().include, folder))
+        if (!contains(program.include, folder))
             continue;
         folders.push_back(placeOf(folder));
         if (std::ranges::none_of(source.files, [&](const SourceFile& file) { return liesIn(file.path, folder); }))
             m_files.add(placeOf(folder) / ".keep", ""); // An #include goes up from this folder.
     }
-    program().include = std::move(folders);
+    program.include = std::move(folders);
 }
 
 ExchangeResult Draft::commit(const fs::path& folder, const Consent& allowsOutside)
@@ -168,10 +183,12 @@ ExchangeResult Draft::commit(const fs::path& folder, const Consent& allowsOutsid
     const Report report = inspect(workspace);
     if (!report.outcome.ok())
         warn("The workspace needs an edit before it runs. " + report.outcome.text());
-    if (program().isCompiled())
-        program().include.clear();
-    else
-        copySources();
+    for (ProgramSpec& program : workspace.programs) {
+        if (program.isCompiled())
+            program.include.clear();
+        else
+            copySources(program);
+    }
     requireConsent("import", allowsOutside, folder, m_taken);
     const std::string text = printWorkspace(workspace);
     parseWorkspace(text); // never leave a file that Kiln cannot open

@@ -7,14 +7,18 @@
 
 namespace kiln {
 
-/// A workspace of one program and one launch while it is imported. For W.kiln, all that it needs goes into W-files.
+/// A workspace while it is imported. It starts with one program and one launch. For W.kiln, all that it needs goes into
+/// W-files.
 class Draft
 {
 public:
     Draft(const std::filesystem::path& file, bool replaces, const Control& control);
 
-    ProgramSpec& program() { return workspace.programs.front(); }
-    LaunchSpec& launch() { return std::get<LaunchSpec>(workspace.steps.front().action); }
+    /// The latest of each.
+    ProgramSpec& program() { return workspace.programs.back(); }
+    LaunchSpec& launch() { return std::get<LaunchSpec>(workspace.steps.back().action); }
+    /// A folder for sources that are on no disk. They are copied as the user's are, but need no consent.
+    const std::filesystem::path& scratch();
     void warn(std::string warning);
 
     /// Each gives the path for the workspace.
@@ -30,6 +34,8 @@ public:
     /// The program's source, as if it lay at `path`, and the launch's kernel. The params, defines and options must be
     /// set. Gives the kernel's signature, if libclang can tell it.
     std::optional<KernelInfo> setSource(const std::filesystem::path& path, std::string text);
+    /// Null if libclang has not found it in that program.
+    const KernelInfo* kernelOf(const std::string& program, const std::string& kernel) const;
     /// Why setSource() gave no signature.
     const std::string& signatureFailure() const { return m_signatureFailure; }
     bool hasSourceErrors() const { return m_hasSourceErrors; }
@@ -49,7 +55,7 @@ public:
 
 private:
     Report inspect(const Workspace& inspected);
-    void copySources();
+    void copySources(ProgramSpec& program);
 
     const Control& m_control;
     std::filesystem::path m_name, m_dataFolder;
@@ -58,7 +64,9 @@ private:
     FileContext m_context; ///< of the files while they wait
     Pipeline m_pipeline;
     std::vector<ProgramInfo> m_programs;
-    std::vector<std::string> m_sources, m_warnings;
+    std::map<std::string, std::vector<std::string>> m_sources; ///< what each program reads
+    std::optional<os::TemporaryFolder> m_scratch;
+    std::vector<std::string> m_warnings;
     std::string m_signatureFailure;
     bool m_hasSourceErrors = false;
 };

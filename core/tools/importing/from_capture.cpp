@@ -96,10 +96,7 @@ public:
             return memory(*argument.memory, parameter);
         }
         if (argument.sampler && (isUnknown || parameter.kind == Kind::Sampler))
-            return objectValue(
-                {{"normalized", argument.sampler->normalized ? "true" : "false"},
-                 {"address", samplerAddressNames().at(static_cast<std::size_t>(argument.sampler->address))},
-                 {"filter", samplerFilterNames().at(static_cast<std::size_t>(argument.sampler->filter))}});
+            return samplerArgument(*argument.sampler);
         if (argument.localBytes && (isUnknown || parameter.isLocal())) {
             if (isUnknown && *argument.localBytes == sizeof(void*))
                 m_draft.warn(fmt::format("{} is taken for __local memory, but may be a null pointer.", parameter.name));

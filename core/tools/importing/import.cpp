@@ -1,11 +1,28 @@
 #include "core/tools/importing/import.h"
 
+#include "core/formats/importing/capture_folder.h"
 #include "core/tools/importing/importers.h"
+#include "core/tools/recording/recording.h"
 
 namespace kiln {
+namespace {
+
+std::filesystem::path chosenCapture(const std::filesystem::path& folder,
+                                    std::pair<std::uint64_t, std::uint64_t> launches)
+{
+    if (launches.first != launches.second)
+        refuse("The Intercept Layer's captures can be imported only one at a time.");
+    for (const std::filesystem::path& capture : capturesIn(folder)) {
+        if (capture.filename().string().starts_with(fmt::format("Enqueue_{}_", launches.first)))
+            return capture;
+    }
+    refuse("{} has no folder Enqueue_{}_….", folder.string(), launches.first);
+}
+
+} // namespace
 
 ExchangeResult importWorkspace(const std::filesystem::path& from, const std::filesystem::path& workspace, bool replaces,
-                               const Consent& allowsOutside, const Control& control)
+                               const Consent& allowsOutside, const Control& control, const LaunchRange& launches)
 {
     checkWorkspaceName(workspace);
     const bool isFolder = std::filesystem::is_directory(from);
@@ -13,11 +30,20 @@ ExchangeResult importWorkspace(const std::filesystem::path& from, const std::fil
     if (!isFolder)
         readableSize(from);
     if (!isFolder && extension != ".sim" && extension != ".json")
-        refuse("Kiln cannot import {}. It takes an Intercept Layer's Enqueue_… folder, an Oclgrind .sim file or a T1 "
+        refuse("Kiln cannot import {}. It takes a recording, an Intercept Layer's Enqueue_… folder, an Oclgrind .sim "
+               "file or a T1 "
                ".json file.",
                from.string());
+    if (launches && !isFolder)
+        refuse("--launch is for a recording, or the Intercept Layer's Replay folder.");
     Draft draft(workspace, replaces, control);
-    (isFolder ? importCapture : extension == ".sim" ? importSim : importT1)(std::filesystem::absolute(from), draft);
+    const std::filesystem::path path = std::filesystem::absolute(from);
+    if (isFolder && isRecording(path))
+        importRecording(path, launches, draft);
+    else if (isFolder)
+        importCapture(launches ? chosenCapture(path, *launches) : path, draft);
+    else
+        (extension == ".sim" ? importSim : importT1)(path, draft);
     return draft.commit(isFolder ? from : std::filesystem::absolute(from).parent_path(), allowsOutside);
 }
 

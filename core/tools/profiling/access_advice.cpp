@@ -81,8 +81,7 @@ std::string cureForPasses(const AccessProfile& access, const Architecture& archi
     if (!memory.rows.empty() && elements > 0 && elements % memory.rows.back() == 0)
         return fmt::format("That is a column of `{}`; make its rows {} long.", memory.name, memory.rows.back() + 1);
     if (elements * memory.elementBytes >= architecture.banks * architecture.bankBytes / 2)
-        return fmt::format("Pad `{}`, so that they are {} elements apart instead of {}.", memory.name, elements + 1,
-                           elements);
+        return fmt::format("Make each row of `{}` one element longer than it is now.", memory.name);
     return fmt::format("Let neighbouring work-items use neighbouring elements of `{}`.", memory.name);
 }
 

@@ -11,6 +11,16 @@ namespace {
 /// Of all kernels' cost.
 constexpr double leastGain = 0.02;
 
+std::string inCudaWords(std::string text)
+{
+    for (const auto& [openCl, cuda] :
+         {std::pair("get_local_id(0)", "threadIdx.x"), std::pair("get_local_size(0)", "blockDim.x"),
+          std::pair("get_global_id(0)", "threadIdx.x"), std::pair("vloadN and vstoreN", "a type such as float4"),
+          std::pair("local memory", "shared memory")})
+        text = replaced(text, openCl, cuda);
+    return text;
+}
+
 /// Advice on one kernel. Gains are shares of its cost.
 class KernelAdviser
 {
@@ -70,7 +80,7 @@ private:
         add(Advice::Kind::DoublePrecision, {worst.file, worst.line},
             fmt::format("{} of the FLOPs are in double precision because a float meets a double, such as 0.5.",
                         formatShare(promoted / flops)),
-            "Write 0.5f and M_PI_F, or build with -cl-single-precision-constant.",
+            "End the constants on this line with an f, as in 0.5f, also those that come from macros.",
             std::min(promoted / m_architecture.warpWidth * m_model.doubleFlop / m_kernel.cost, 1.0));
     }
 
@@ -92,7 +102,7 @@ private:
 
     void onBranches()
     {
-        constexpr double leastIdleShare = 0.3;
+        constexpr double leastIdleShare = 0.2;
         for (const BranchProfile& branch : m_kernel.branches) {
             if (branch.idleCost < leastIdleShare * m_kernel.cost)
                 continue;
@@ -132,10 +142,13 @@ private:
                 "Keep fewer values alive at once: unroll less, or give each work-item a smaller tile.", spillGain);
         else if (hottest && cost >= leastStackShare * m_kernel.cost)
             add(Advice::Kind::Spill, hottest->source.site,
-                fmt::format("`{}` is in memory, not in registers: each work-item has {} of stack.",
-                            hottest->source.site.action, formatBytes(resources.stackBytes.value_or(0))),
-                "Index private arrays only with constants and the counters of unrolled loops, or move the array to "
-                "local memory.",
+                fmt::format(
+                    "A private array is in memory, not in registers: each work-item has {} of stack. The busiest "
+                    "access to such an array is `{}`.",
+                    formatBytes(resources.stackBytes.value_or(0)), hottest->source.site.action),
+                "One index that is not a constant keeps a whole array there, on whichever line it is. Put #pragma "
+                "unroll "
+                "on the loops over it, or move it to local memory.",
                 cost / m_kernel.cost);
     }
 
@@ -143,15 +156,13 @@ private:
     {
         const std::uint64_t size = elementCount(m_kernel.localSize), width = m_architecture.warpWidth;
         const double idle = 1 - static_cast<double>(size) / static_cast<double>((size + width - 1) / width * width);
-        if (!isLong())
-            return;
-        if (idle >= 0.25)
+        if (idle >= 0.25 && (isLong() || m_groups >= 32 * m_units))
             return add(Advice::Kind::Occupancy, heading(),
                        fmt::format("A group of {} leaves {} of the lanes idle, since a warp has {}.",
                                    plural(size, "work-item"), formatShare(idle), width),
                        fmt::format("Use a local size that is a multiple of {}, such as 128.", width), idle);
         const std::optional<Occupancy>& occupancy = m_kernel.occupancy;
-        if (!occupancy || m_groups <= 2 * m_units * static_cast<double>(occupancy->groups))
+        if (!occupancy || !isLong() || m_groups <= 2 * m_units * static_cast<double>(occupancy->groups))
             return;
         const std::string evidence = fmt::format("A compute unit holds only {}", occupancy->text());
         const double gain = (1 - occupancy->share()) / 2;
@@ -196,6 +207,8 @@ std::vector<Advice> adviceFor(const Profile& profile)
             continue;
         for (Advice& advice : KernelAdviser(profile, kernel).take()) {
             advice.gain *= kernel.metrics[weight] / total;
+            if (kernel.file.ends_with(".cu") || kernel.file.ends_with(".cuh"))
+                advice.cure = inCudaWords(advice.cure);
             if (advice.gain >= leastGain)
                 all.push_back(std::move(advice));
         }

@@ -58,7 +58,9 @@ Metrics metricsFrom(const OrderedJson& object)
     Metrics metrics;
     for (const MetricInfo& info : metricTable()) {
         if (const auto figure = object.find(info.key); figure != object.end() && !figure->is_null())
-            metrics.set(info.metric, std::max(figure->get<double>(), 0.0));
+            metrics.set(info.metric, figure->get<double>());
+        if (metrics[info.metric] < 0)
+            refuse("{} must not be negative.", info.key);
     }
     return metrics;
 }

@@ -1,0 +1,58 @@
+#include "widgets/window/recording_actions.h"
+
+#include "core/session/recording_controller.h"
+#include "widgets/common/style/theme.h"
+#include "widgets/window/file_actions.h"
+
+#include <QMenu>
+
+namespace kiln {
+
+RecordingActions::RecordingActions(const RecordingWindow::Context& context, FileActions& files, QMenu& menu,
+                                   QWidget* window)
+    : QObject(window)
+    , m_context(context)
+    , m_window(window)
+{
+    const auto keys = [](Qt::Key key) { return QKeySequence(Qt::ALT | Qt::SHIFT | key); };
+    menu.addAction(themedIcon("record", &Colors::error), tr("Recor&d an Application…"), keys(Qt::Key_R), this,
+                   &RecordingActions::record);
+    menu.addAction(tr("Open a Recordin&g…"), keys(Qt::Key_G), this, [this] { recordingWindow().askToOpen(); });
+    QAction* show =
+        menu.addAction(tr("Sho&w the Recording"), keys(Qt::Key_V), this, [this] { recordingWindow().present(); });
+    QAction* edited = menu.addAction(tr("Run the A&pplication with Edits"), keys(Qt::Key_W), this,
+                                     [this] { recordingWindow().recordEdited(); });
+    const auto update = [=, &recordings = context.recordings] {
+        show->setEnabled(recordings.recording() || recordings.isRunning());
+        edited->setEnabled(!recordings.isRunning() && !recordings.editedKernels().empty());
+    };
+    connect(&context.recordings, &RecordingController::changed, this, update);
+    connect(&context.document, &Document::stateChanged, this, update);
+    update();
+    connect(&context.recordings, &RecordingController::workspaceMade, this,
+            [this, &files](const QString& path, const QStringList& warnings) {
+                m_window->raise();
+                m_window->activateWindow();
+                files.open(path);
+                if (!warnings.isEmpty())
+                    emit files.failed(warnings.join('\n'));
+            });
+}
+
+void RecordingActions::open(const QString& folder)
+{
+    recordingWindow();
+    m_context.recordings.open(folder.toStdString());
+}
+
+// It has no parent, or it would always cover the main window.
+RecordingWindow& RecordingActions::recordingWindow()
+{
+    if (!m_recordingWindow) {
+        m_recordingWindow = std::make_unique<RecordingWindow>(m_context, *m_window);
+        m_recordingWindow->setAttribute(Qt::WA_QuitOnClose, false);
+    }
+    return *m_recordingWindow;
+}
+
+} // namespace kiln
