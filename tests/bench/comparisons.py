@@ -1,4 +1,4 @@
-"""What the benchmarks of Check and Profile share."""
+"""What the benchmarks of Check, Profile and the recorder share."""
 import json
 import subprocess
 import sys

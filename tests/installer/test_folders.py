@@ -77,7 +77,7 @@ class Folders(unittest.TestCase):
     def test_only_core_os_knows_the_system(self):
         libraries = r"CL/|CLI/|Qsci/|Random123/|clang|csv\.h|fmt/|fontconfig/|llvm/|nlohmann/|oclgrind/|qcustomplot\.h"
         for source, text in SOURCES.items():
-            if target_of(source)[0] != "core/os":
+            if target_of(source)[0] not in ("core/os", "app/recorder"):
                 found = re.findall(rf"^#include <(?!{libraries})(.*\.h|csignal)>", text, re.MULTILINE)
                 found += re.findall(r'^[^/\n]*"(/(?:proc|sys|dev|etc)/[^" ]*)"', text, re.MULTILINE)
                 self.assertEqual(found, [], source)

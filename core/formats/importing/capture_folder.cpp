@@ -87,7 +87,7 @@ Shape capturedNumbers(std::string_view text, std::size_t count = 0)
     return numbers;
 }
 
-void readWorkSizes(std::string_view text, Capture& capture)
+void readWorkSizes(std::string_view text, LayerCapture& capture)
 {
     const std::vector<std::string> lines = capturedLines(text);
     if (lines.size() != 3)
@@ -155,7 +155,7 @@ class CaptureReader
 public:
     explicit CaptureReader(const fs::path& folder) { m_capture.folder = folder; }
 
-    Capture read() &&
+    LayerCapture read() &&
     {
         inFile("kernelName.txt", [&](std::string_view text) {
             if (m_capture.kernel = trimmed(text); !isIdentifier(m_capture.kernel))
@@ -234,7 +234,7 @@ private:
         if (const fs::path after = path("Post") / name; fs::exists(after))
             memory.after = after;
         if (memory.size == 0 || (!memory.after.empty() && readableSize(memory.after) != memory.size))
-            refuse("{} is cut short in Pre or in Post. Capture the launch again.", name);
+            refuse("{} is cut short in Pre or in Post. LayerCapture the launch again.", name);
         const std::string offset = "SVM_Arg_Offset_" + parts[0] + ".txt";
         if (isImage) {
             inFile("Image_MetaData_" + parts[0] + ".txt",
@@ -267,7 +267,7 @@ private:
         });
     }
 
-    Capture m_capture;
+    LayerCapture m_capture;
 };
 
 } // namespace
@@ -284,7 +284,7 @@ std::vector<fs::path> capturesIn(const fs::path& folder)
     return captures;
 }
 
-Capture readCapture(const fs::path& folder)
+LayerCapture readCapture(const fs::path& folder)
 {
     return CaptureReader(launchFolder(folder)).read();
 }

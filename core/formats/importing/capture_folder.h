@@ -35,7 +35,7 @@ struct CapturedArgument
     std::string type; ///< as the driver names it; may be empty
 };
 
-struct Capture
+struct LayerCapture
 {
     std::filesystem::path folder;
     std::string kernel, options;
@@ -50,6 +50,6 @@ struct Capture
 std::vector<std::filesystem::path> capturesIn(const std::filesystem::path& folder);
 
 /// Reads an Enqueue_… folder, or the only one in a Replay folder. An Error's place is a file in it.
-Capture readCapture(const std::filesystem::path& folder);
+LayerCapture readCapture(const std::filesystem::path& folder);
 
 } // namespace kiln

@@ -17,7 +17,7 @@ Parameter capturedParameter(const CapturedArgument& argument, std::size_t positi
 }
 
 /// libclang may take another #if branch than the captured driver did.
-bool fitsCapture(const KernelInfo& kernel, const Capture& capture)
+bool fitsCapture(const KernelInfo& kernel, const LayerCapture& capture)
 {
     const auto fits = [](const Parameter& parameter, const CapturedArgument& argument) {
         const Type told = capturedParameter(argument, 0).type;
@@ -29,7 +29,7 @@ bool fitsCapture(const KernelInfo& kernel, const Capture& capture)
         && std::equal(kernel.parameters.begin(), kernel.parameters.end(), capture.arguments.begin(), fits);
 }
 
-std::optional<KernelInfo> setCapturedProgram(const Capture& capture, Draft& draft)
+std::optional<KernelInfo> setCapturedProgram(const LayerCapture& capture, Draft& draft)
 {
     draft.setOptions(optionWords(capture.options), capture.folder);
     if (!trimmed(capture.source).empty()) {
@@ -67,7 +67,7 @@ void describeCapturedImage(const CapturedImage& image, const Parameter& paramete
 class CapturedArguments
 {
 public:
-    CapturedArguments(const Capture& capture, Draft& draft)
+    CapturedArguments(const LayerCapture& capture, Draft& draft)
         : m_capture(capture)
         , m_draft(draft)
     {
@@ -175,7 +175,7 @@ private:
         return {part.name};
     }
 
-    const Capture& m_capture;
+    const LayerCapture& m_capture;
     Draft& m_draft;
     std::map<std::uint64_t, Shared> m_shared; ///< by the layer's number
 };
@@ -184,7 +184,7 @@ private:
 
 void importCapture(const std::filesystem::path& folder, Draft& draft)
 {
-    const Capture capture = readCapture(std::filesystem::canonical(folder));
+    const LayerCapture capture = readCapture(std::filesystem::canonical(folder));
     LaunchSpec& launch = draft.launch();
     launch.kernel = capture.kernel;
     launch.global = formulasOf(capture.global);
