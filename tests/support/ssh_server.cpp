@@ -56,8 +56,8 @@ SshServer::SshServer()
             qFatal("ssh-keygen failed. The tests need openssh-client and openssh-server.");
     }
     fs::create_directory(path("remote"));
-    for (const QFileInfo& file :
-         QDir(QCoreApplication::applicationDirPath()).entryInfoList({"kiln-worker", "kiln-oclgrind-*.so"}))
+    for (const QFileInfo& file : QDir(QCoreApplication::applicationDirPath())
+                                     .entryInfoList({"kiln-worker", "kiln-recorder.so", "kiln-oclgrind-*.so"}))
         fs::copy(file.filePath().toStdString(), path("remote"));
     if (::geteuid() == 0)
         fs::create_directories("/run/sshd"); // root's sshd insists on it

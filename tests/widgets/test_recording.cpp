@@ -99,7 +99,7 @@ private slots:
         QVERIFY(kiln.awaitStatus("The application has ended."));
         kiln.activate();
         QCOMPARE(kiln.run(), "ok");
-        QCOMPARE(kiln.cell(5, 0), "15");
+        QCOMPARE(kiln.cell(0, 5), "15");
 
         kiln.replaceInEditor("FACTOR;", "2 * FACTOR;");
         kiln.press(Qt::ALT | Qt::SHIFT | Qt::Key_W);

@@ -30,13 +30,13 @@ public:
         static const QStringList titles{tr("Launch"), tr("Kernel"), tr("Start"), tr("Time"),
                                         tr("Global"), tr("Local"),  tr("Data")};
         return orientation != Qt::Horizontal ? QVariant()
-             : role == Qt::DisplayRole       ? titles.value(column)
+             : role == Qt::DisplayRole       ? padded(titles.value(column))
                                              : styleOf(column, role);
     }
 
     QVariant data(const QModelIndex& index, int role) const override
     {
-        return role == Qt::DisplayRole ? qt(textOf(*rows.at(index.row()), index.column()))
+        return role == Qt::DisplayRole ? padded(qt(textOf(*rows.at(index.row()), index.column())))
                                        : styleOf(index.column(), role);
     }
 
@@ -57,6 +57,9 @@ public:
     std::vector<const RecordedLaunch*> rows;
 
 private:
+    /// A number must not touch the text in the next column.
+    static QString padded(const QString& text) { return " " + text + " "; }
+
     static QVariant styleOf(int column, int role)
     {
         const bool isNumber = column == IndexColumn || column == StartColumn || column == TimeColumn;

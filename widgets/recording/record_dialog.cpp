@@ -48,6 +48,7 @@ public:
         m_environment->setPlainText(m_settings.value("environment").toString());
         m_environment->setPlaceholderText(tr("NAME=VALUE, one on each line"));
         m_environment->setTabChangesFocus(true);
+        m_environment->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
         m_environment->setFixedHeight(4 * fontMetrics().height() + 12);
         m_machine->addItem(tr("This machine"));
         for (const Host& host : m_hosts)
@@ -98,15 +99,17 @@ private:
         addRow(tr("&Machine"), m_machine);
         addRow(tr("Ca&pture"), m_capture);
         auto* choices = new Message;
-        choices->display(tr("first takes each kernel's first launch. There are also all, KERNEL, KERNEL:N-M and N-M."),
+        choices->setWordWrap(false);
+        choices->display(tr("“first” is each kernel's first launch. Or type all, KERNEL, KERNEL:N-M or N-M."),
                          Tone::Muted);
         form->addRow({}, choices);
         addRow(tr("Disk &budget"), m_budget);
         auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
-        buttons->addButton(tr("&Record"), QDialogButtonBox::AcceptRole)->setDefault(true);
+        QPushButton* record = buttons->addButton(tr("&Record"), QDialogButtonBox::AcceptRole);
         connect(buttons, &QDialogButtonBox::accepted, this, &RecordDialog::confirm);
         connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
         makeColumn(this, {form, m_problem, buttons}, styleMargins, styleSpacing);
+        record->setDefault(true);
         m_command->setFocus();
     }
 

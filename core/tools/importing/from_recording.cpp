@@ -96,7 +96,12 @@ private:
         }
         m_draft.setOptions(words, {});
         std::vector<std::string>& include = m_draft.program().include;
-        folders.emplace_back(unit.folder);
+        const auto isElsewhere = [&](const auto& header) {
+            return std::ranges::none_of(
+                folders, [&](const fs::path& folder) { return liesIn(mirrored(header.first), mirrored(folder)); });
+        };
+        if (std::ranges::any_of(unit.headers, isElsewhere))
+            folders.emplace_back(unit.folder);
         for (const fs::path& folder : folders) {
             const fs::path own = (mirrored(folder) / "").parent_path();
             if (fs::is_directory(own) && !contains(include, own.native()))
