@@ -202,7 +202,7 @@ std::string FunctionWriter::loop(const Stmt* loop)
             return fmt::format("do {{\n{};\n{}}} while ({});\n", nextTurn, turn, goesOn);
         // PoCL miscompiles a loop with a barrier unless its test is at the end, and cannot move a test with hooks
         // there.
-        if (m_program.hasBarrier(loop))
+        if (m_program.hasBarrier(loop) && !(test && m_program.hasBarrier(test))) // that may have labels
             return fmt::format("if ({0}, {1}) do {{\n{2}}} while ({3}, {0}, {1});\n", nextTurn, goesOn, turn,
                                step.empty() ? "0" : step);
         return fmt::format("for (; {}, {}; {}) {{\n{}}}\n", nextTurn, goesOn, step, turn);

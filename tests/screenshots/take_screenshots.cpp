@@ -5,6 +5,7 @@
 #include "widgets/buffers/buffer_panel.h"
 #include "widgets/common/style/theme.h"
 #include "widgets/devices/device_browser.h"
+#include "widgets/window/recording_actions.h"
 
 #include <QApplication>
 #include <QDir>
@@ -108,6 +109,26 @@ void shootProfiling()
     kiln.shootEditorAndDock("profile-padded");
 }
 
+/// It needs ffmpeg.
+void shootRecording()
+{
+    Studio kiln;
+    kiln.window->findChild<RecordingActions*>()->open({});
+    const RecordingSetup setup{
+        .command = split("ffmpeg -init_hw_device opencl=o -filter_hw_device o -f lavfi -i testsrc=d=0.2 -vf "
+                         "format=yuv420p,hwupload,avgblur_opencl=3,unsharp_opencl,hwdownload,format=yuv420p -f null -",
+                         ' '),
+        .captures = {parseCaptureChoice("first")}};
+    for (int turn = 0; turn < 2; ++turn) { // The first fills the driver's cache.
+        kiln.session->recordings.record({setup});
+        kiln.await([&] { return !kiln.session->recordings.isRunning(); });
+    }
+    for (QWidget* window : QApplication::topLevelWidgets()) {
+        if (qobject_cast<RecordingWindow*>(window))
+            Studio::shoot("recording", *window);
+    }
+}
+
 void shootDebugging()
 {
     Studio kiln;
@@ -131,5 +152,6 @@ int main(int argc, char** argv)
     shootRunning();
     shootTiming();
     shootProfiling();
+    shootRecording();
     shootDebugging();
 }

@@ -1,6 +1,9 @@
 #include "widgets/window/recording_actions.h"
 
+#include "core/model/text.h"
+#include "core/session/inspection_controller.h"
 #include "core/session/recording_controller.h"
+#include "widgets/common/navigation.h"
 #include "widgets/common/style/theme.h"
 #include "widgets/window/file_actions.h"
 
@@ -8,8 +11,7 @@
 
 namespace kiln {
 
-RecordingActions::RecordingActions(const RecordingWindow::Context& context, FileActions& files, QMenu& menu,
-                                   QWidget* window)
+RecordingActions::RecordingActions(const Context& context, FileActions& files, QMenu& menu, QWidget* window)
     : QObject(window)
     , m_context(context)
     , m_window(window)
@@ -34,9 +36,21 @@ RecordingActions::RecordingActions(const RecordingWindow::Context& context, File
                 m_window->raise();
                 m_window->activateWindow();
                 files.open(path);
+                connect(&m_context.inspection, &InspectionController::inspected, this,
+                        &RecordingActions::showLaunchedKernel, Qt::SingleShotConnection);
                 if (!warnings.isEmpty())
                     emit files.failed(warnings.join('\n'));
             });
+}
+
+// An application's source may hold many kernels.
+void RecordingActions::showLaunchedKernel()
+{
+    const std::vector<LaunchEntry> launches = launchesOf(m_context.document.workspace());
+    const ProgramInfo* program =
+        launches.empty() ? nullptr : findNamed(m_context.inspection.programs(), launches.front().launch->program);
+    if (const KernelInfo* kernel = program ? findNamed(program->kernels, launches.front().launch->kernel) : nullptr)
+        emit m_context.navigation.sourceRequested(std::string(kernel->file), kernel->line, 1);
 }
 
 void RecordingActions::open(const QString& folder)

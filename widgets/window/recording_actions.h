@@ -16,15 +16,18 @@ class RecordingActions : public QObject
     Q_OBJECT
 
 public:
-    RecordingActions(const RecordingWindow::Context& context, FileActions& files, QMenu& menu, QWidget* window);
+    using Context = Controllers<Document, DeviceList, InspectionController, RecordingController, Navigation>;
+
+    RecordingActions(const Context& context, FileActions& files, QMenu& menu, QWidget* window);
 
     void record() { recordingWindow().askToRecord(); }
     void open(const QString& folder);
 
 private:
     RecordingWindow& recordingWindow();
+    void showLaunchedKernel();
 
-    RecordingWindow::Context m_context;
+    Context m_context;
     QWidget* m_window;
     std::unique_ptr<RecordingWindow> m_recordingWindow;
 };
