@@ -51,7 +51,7 @@ struct Counters
 #define KILN_NAME(name) std::string_view(#name),
 /// `capture` stands for the time that the recorder itself takes to capture a launch.
 enum class Function : std::uint16_t { KILN_RECORDED_FUNCTIONS(KILN_ENUMERATOR) };
-constexpr std::array functionNames{KILN_RECORDED_FUNCTIONS(KILN_NAME)};
+[[maybe_unused]] constexpr std::array functionNames{KILN_RECORDED_FUNCTIONS(KILN_NAME)};
 #undef KILN_NAME
 #undef KILN_ENUMERATOR
 // clang-format on
