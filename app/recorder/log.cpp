@@ -25,9 +25,12 @@ void* mapPart(const std::filesystem::path& path, int flags, std::uint64_t offset
     // Without its blocks, a write to the map would be SIGBUS on a full disk.
     const auto start = static_cast<off_t>(offset);
     void* map = ::posix_fallocate(file, start, static_cast<off_t>(size)) == 0
-                  ? ::mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, start)
+                  ? ::mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_POPULATE, file, start)
                   : MAP_FAILED;
     ::close(file);
+    if (map != MAP_FAILED) // One call is cheaper than a fault for each page. An older kernel refuses it, which does no
+                           // harm.
+        ::madvise(map, size, MADV_POPULATE_WRITE);
     return map == MAP_FAILED ? nullptr : map;
 }
 

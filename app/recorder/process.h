@@ -39,7 +39,7 @@ struct Queue
 
     std::uint32_t number = 0;
     bool hidesTimes = false; ///< only the recorder has asked for profiling
-    std::vector<cl_queue_properties> properties{}; ///< as the application gave them
+    std::vector<cl_queue_properties> properties{}; ///< as the driver would report the application's
     std::deque<Command> unfinished{};
 };
 
@@ -99,6 +99,7 @@ struct Process
     std::set<std::string> notes;
     std::uint32_t commandCount = 0;
     std::uint64_t rootCount = 0;
+    std::int64_t collected = 0; ///< when times last were
     std::deque<Queue> allQueues;
     std::set<Queue*> busyQueues; ///< those with unfinished commands
     std::unordered_map<cl_command_queue, Queue*> queues;

@@ -7,8 +7,9 @@
 namespace kiln::recorder {
 namespace {
 
-/// A queue is asked about its oldest commands after this many new ones, and after every wait.
-constexpr std::size_t collectionPeriod = 32;
+/// Times are collected after every wait. Asking a busy driver is dear, so without waits it is asked only this often.
+constexpr std::size_t collectionCount = 1024;
+constexpr std::int64_t collectionTime = 50'000'000;
 
 Queue& addQueue(const Driver& driver, cl_command_queue handle)
 {
@@ -39,18 +40,18 @@ bool hidesTimes(cl_command_queue handle)
 std::optional<recording::TimesRecord> timesOf(const Queue::Command& command)
 {
     const Driver& driver = driverOf(command.event);
-    const auto status = ask<cl_int>(driver.clGetEventInfo, command.event, CL_EVENT_COMMAND_EXECUTION_STATUS);
-    if (status > CL_COMPLETE)
-        return {};
     const auto time = [&](cl_profiling_info name) {
         return ask<std::int64_t>(driver.clGetEventProfilingInfo, command.event, name);
     };
-    const recording::TimesRecord times{command.number,
-                                       status,
-                                       time(CL_PROFILING_COMMAND_QUEUED),
-                                       time(CL_PROFILING_COMMAND_SUBMIT),
-                                       time(CL_PROFILING_COMMAND_START),
-                                       time(CL_PROFILING_COMMAND_END)};
+    recording::TimesRecord times{.command = command.number, .ended = time(CL_PROFILING_COMMAND_END)};
+    if (times.ended == 0) // Only a complete command has times.
+        times.status = ask<cl_int>(driver.clGetEventInfo, command.event, CL_EVENT_COMMAND_EXECUTION_STATUS);
+    if (times.status > CL_COMPLETE)
+        return {};
+    times.queued = time(CL_PROFILING_COMMAND_QUEUED);
+    times.submitted = time(CL_PROFILING_COMMAND_SUBMIT);
+    times.started = time(CL_PROFILING_COMMAND_START);
+    times.ended = times.ended == 0 ? time(CL_PROFILING_COMMAND_END) : times.ended;
     driver.clReleaseEvent(command.event);
     return times;
 }
@@ -81,21 +82,21 @@ void collectTimesOf(Queue& queue, bool isLast)
     }
 }
 
-/// The application's list, and the same with profiling.
-std::pair<std::vector<cl_queue_properties>, std::vector<cl_queue_properties>> listsOf(const cl_queue_properties* given)
+/// Absent if the list asks for profiling already, or for a queue on the device.
+std::optional<std::vector<cl_queue_properties>> withProfiling(const cl_queue_properties* given)
 {
-    std::vector<cl_queue_properties> theirs, ours{CL_QUEUE_PROPERTIES, CL_QUEUE_PROFILING_ENABLE};
+    std::vector<cl_queue_properties> list{CL_QUEUE_PROPERTIES, 0};
     for (const cl_queue_properties* entry = given; entry && *entry; entry += 2) {
-        theirs.insert(theirs.end(), entry, entry + 2);
         if (*entry == CL_QUEUE_PROPERTIES)
-            ours[1] |= entry[1];
+            list[1] = entry[1];
         else
-            ours.insert(ours.end(), entry, entry + 2);
+            list.insert(list.end(), entry, entry + 2);
     }
-    if (given)
-        theirs.push_back(0);
-    ours.push_back(0);
-    return {theirs, ours};
+    if (list[1] & (CL_QUEUE_PROFILING_ENABLE | CL_QUEUE_ON_DEVICE))
+        return {};
+    list[1] |= CL_QUEUE_PROFILING_ENABLE;
+    list.push_back(0);
+    return list;
 }
 
 } // namespace
@@ -105,6 +106,7 @@ void collectTimes(bool isLast)
     std::vector<Queue*> queues;
     {
         const Locked process;
+        process->collected = now();
         queues.assign(process->busyQueues.begin(), process->busyQueues.end());
     }
     for (Queue* queue : queues)
@@ -119,6 +121,7 @@ std::uint32_t logCommand(Call& call, cl_command_queue handle, recording::Command
     record.call = call.record;
     record.queue = queue->number;
     std::uint32_t number = 0;
+    bool isDue = false;
     {
         const Locked process;
         number = process->commandCount++;
@@ -130,8 +133,10 @@ std::uint32_t logCommand(Call& call, cl_command_queue handle, recording::Command
         process->log.add(record);
         queue->unfinished.push_back({event, number});
         process->busyQueues.insert(queue);
+        isDue =
+            queue->unfinished.size() % collectionCount == 0 || call.record.end - process->collected > collectionTime;
     }
-    if (call.record.isBlocking || number % collectionPeriod == collectionPeriod - 1)
+    if (call.record.isBlocking || isDue)
         collectTimes();
     return number;
 }
@@ -151,18 +156,23 @@ void hookQueues(Patcher& patcher)
               });
     KILN_HOOK(200, clCreateCommandQueueWithProperties,
               [](auto& call, cl_context context, cl_device_id device, auto given, cl_int* error) {
-                  auto [theirs, ours] = listsOf(given);
-                  bool hasProfiling = false;
-                  for (std::size_t i = 0; i + 1 < theirs.size(); i += 2)
-                      hasProfiling |= theirs[i] == CL_QUEUE_PROPERTIES
-                                   && (theirs[i + 1] & (CL_QUEUE_PROFILING_ENABLE | CL_QUEUE_ON_DEVICE));
-                  cl_command_queue handle = call(context, device, hasProfiling ? given : ours.data(), error);
-                  if (handle) {
-                      Queue& queue = addQueue(call.driver, handle);
-                      queue.hidesTimes = !hasProfiling;
-                      queue.properties = std::move(theirs);
+                  // The queue that the application asked for tells which errors and properties it would see.
+                  cl_command_queue theirs = call(context, device, given, error);
+                  const auto list = theirs ? withProfiling(given) : std::nullopt;
+                  cl_command_queue ours =
+                      list ? call.driver.clCreateCommandQueueWithProperties(context, device, list->data(), nullptr)
+                           : nullptr;
+                  if (!ours) {
+                      if (theirs)
+                          addQueue(call.driver, theirs);
+                      return theirs;
                   }
-                  return handle;
+                  Queue& queue = addQueue(call.driver, ours);
+                  queue.hidesTimes = true;
+                  queue.properties = ask<std::vector<cl_queue_properties>>(call.driver.clGetCommandQueueInfo, theirs,
+                                                                           CL_QUEUE_PROPERTIES_ARRAY);
+                  call.driver.clReleaseCommandQueue(theirs);
+                  return ours;
               });
     KILN_HOOK(100, clGetCommandQueueInfo,
               [](auto& call, cl_command_queue handle, auto name, std::size_t room, void* value, std::size_t* size) {

@@ -18,9 +18,11 @@ bool isPlain(const BufferPlan& buffer)
 
 bool canServeAgain(const ResidentBuffer& buffer)
 {
+    if (buffer.hasParts)
+        return false;
     if (!buffer.guarded)
         return buffer.memory.isReusable();
-    return buffer.guarded.use_count() == 1 && !buffer.guarded->hasParts && !buffer.memory.pointer();
+    return buffer.guarded.use_count() == 1 && !buffer.memory.pointer();
 }
 
 std::vector<ResidentBuffer> takeWorthKeeping(DeviceState& device, const Plan& plan)
@@ -76,10 +78,9 @@ ResidentBuffer rootFor(const BufferPlan& buffer, std::size_t guardBytes, const c
     return {.memory = guarded->inner, .guarded = guarded};
 }
 
-ResidentBuffer partFor(const BufferPlan& buffer, const ResidentBuffer& parent)
+ResidentBuffer partFor(const BufferPlan& buffer, ResidentBuffer& parent)
 {
-    if (parent.guarded)
-        parent.guarded->hasParts = true;
+    parent.hasParts = true;
     return {.memory = parent.memory.part(buffer.offset, buffer.layout.bytes())};
 }
 

@@ -13,7 +13,6 @@ struct GuardedMemory
     std::array<std::byte, 64> pattern{}; ///< the bytes that both guards repeat
     std::uint64_t patternKey = 0;
     bool isIntact = false; ///< the guards were intact when last read, with no launch since
-    bool hasParts = false; ///< NVIDIA's driver can crash on new sub-buffers where such overlapping ones were freed
 
     std::size_t guardBytes() const { return (whole.bytes() - inner.bytes()) / 2; }
 };
@@ -25,6 +24,7 @@ struct ResidentBuffer
     bool isOutput = false;
     std::uint64_t rootBytes = 0; ///< of the allocation that it lies in
     std::shared_ptr<GuardedMemory> guarded{}; ///< if `memory` is its inner part
+    bool hasParts = false; ///< NVIDIA's driver can crash on new sub-buffers where such overlapping ones were freed
 };
 
 /// OpenCL objects that only a run needs. They are kept until the next run, so that the inspector can list them.

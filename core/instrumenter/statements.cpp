@@ -180,7 +180,15 @@ std::string FunctionWriter::loop(const Stmt* loop)
         const std::size_t outer = m_block;
         const BarrierIntervals::Interval head = m_intervals.current();
         const std::size_t checks = m_checks;
-        std::string goesOn = test ? conditionally(loop, [&] { return condition(test); }) : "1";
+        const auto writeTest = [&] {
+            const std::size_t number = m_block;
+            std::string code = condition(test);
+            if (Counters::Block& own = m_counters.block(number);
+                own.sample.empty()) // Its lanes follow from the body's.
+                own.turn.clear();
+            return code;
+        };
+        std::string goesOn = test ? conditionally(loop, writeTest) : "1";
         const bool isCounted = counted && test && counted->getInc() && m_checks == checks;
         m_intervals.join(head);
         const bool isTogether = canVote() && m_program.hasBarrier(inner) && !mayBeApart() && hasContinue(inner);

@@ -106,6 +106,7 @@ private slots:
                                           "s += a[ (i+1)*8 + j ] * 2;\nif (i < 0)\ns = a[0];\nb[i] = s;")
                                      .profile();
         COMPARE_FIGURES(lineOf(result, 5), "executions=768 flops=1536 active_lanes=0.25 global_load_sectors=768");
+        COMPARE_FIGURES(lineOf(result, 4), "executions=1024 active_lanes=0.25");
         COMPARE_FIGURES(lineOf(result, 7), "executions=0 global_load_bytes=0");
         const QJsonValue access = lineOf(result, 5)["accesses"][0];
         QCOMPARE(access["text"], "a[(i + 1) * 8 + j]");

@@ -21,6 +21,20 @@ struct PoolHeader
     std::uint32_t top = 0, end = 0, quota = 0;
 };
 
+/// A warp makes a loop's test once for each turn of the body, which is the next block of that loop, and once to leave.
+void deriveLanesOfTest(std::vector<ObservedBlock>& blocks, ObservedBlock& test)
+{
+    const auto isBody = [&](const ObservedBlock& block) {
+        return block.parent == test.parent && block.branch && block.branch->line == test.branch->line
+            && block.branch->column == test.branch->column;
+    };
+    const auto body = std::find_if(blocks.begin() + (&test - blocks.data()) + 1, blocks.end(), isBody);
+    const ObservedBlock& outer = blocks[*test.parent];
+    if (body != blocks.end() && outer.executions > 0)
+        test.warpExecutions = (body->warpExecutions + outer.warpExecutions) * static_cast<double>(test.executions)
+                            / static_cast<double>(body->executions + outer.executions);
+}
+
 } // namespace
 
 SamplePool::SamplePool(const DeviceState& device, const InstrumentedRun& run)
@@ -69,6 +83,7 @@ void SamplePool::analyse(std::vector<ObservedKernel>& kernels) const
 
     struct State
     {
+        ObservedKernel* kernel = nullptr;
         ObservedBlock* block = nullptr;
         const InstrumentedProgram* program = nullptr;
         std::uint32_t words = 0, floor = 0;
@@ -80,7 +95,8 @@ void SamplePool::analyse(std::vector<ObservedKernel>& kernels) const
         const InstrumentedKernel* kernel = findNamed(program.kernels, observed.name);
         for (std::size_t i = 0; i < kernel->counters.size(); ++i) {
             const std::uint32_t number = m_firstStates.at(kernel) + 1 + kernel->counters[i];
-            states[number] = {&observed.blocks[i], &program, program.counters[kernel->counters[i]].sampleWords(),
+            states[number] = {&observed, &observed.blocks[i], &program,
+                              program.counters[kernel->counters[i]].sampleWords(),
                               static_cast<std::uint32_t>(pool[number * stateWords])};
         }
     }
@@ -95,12 +111,18 @@ void SamplePool::analyse(std::vector<ObservedKernel>& kernels) const
             state.samples.push_back({(pool[at + 1] >> 32 << 32) | item / width, turn, item % width, &pool[at] + 2});
         at += state.words;
     }
+    std::vector<const State*> tests;
     for (State& state : states) {
         if (!state.block)
             continue;
+        if (const auto& branch = state.block->branch;
+            state.samples.empty() && state.block->parent && branch && branch->action == "loop")
+            tests.push_back(&state);
         state.block->isSampled = state.floor > 0;
         analyseWarps(std::move(state.samples), state.program->regions, m_run.architecture, *state.block);
     }
+    for (const State* test : tests)
+        deriveLanesOfTest(test->kernel->blocks, *test->block);
 }
 
 } // namespace kiln
