@@ -43,6 +43,7 @@ kiln_embed(instrumenter ${hooks})
 kiln_embed(language language/trigonometry_repairs.cl language/prelude.cuh)
 
 target_include_directories(kiln_data SYSTEM PRIVATE ${RANDOM123_INCLUDE_DIR})
+target_include_directories(kiln_recording SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 target_include_directories(kiln_history SYSTEM PRIVATE ${DTL_INCLUDE_DIR})
 target_compile_definitions(kiln_language PRIVATE KILN_CLANG_HEADERS="${KILN_CLANG_HEADERS}")
 target_compile_definitions(kiln_instrumenter PRIVATE KILN_CLANG_HEADERS="${KILN_CLANG_HEADERS}")

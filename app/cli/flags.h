@@ -31,7 +31,6 @@ struct FlagRules
     std::function<std::string()> check{}; ///< says what is wrong with the variable's new value, if anything
     bool isInput = false; ///< it names a file that no output may replace
     std::optional<OutputRule> output{};
-    bool takesRest = false; ///< a positional list that has all the remaining words
 };
 
 /// Describes a flag, so that only the parser needs CLI11, which is slow to compile.
@@ -64,6 +63,7 @@ struct Flags
     }
 
     std::deque<Flag> list;
+    std::vector<std::string>* rest = nullptr; ///< gets the words after --, as they are
     std::vector<std::function<void()>> checks; ///< They run once all flags are parsed, and throw an Error.
 };
 

@@ -22,7 +22,7 @@ void addFlag(CLI::App& command, Flag& flag)
                              // Without extra arguments, a flag that may be repeated never swallows the file's name.
                              return command.add_option_function<Value>(flag.name, take, flag.help)
                                  ->type_name(flag.valueName)
-                                 ->allow_extra_args(flag.takesRest);
+                                 ->allow_extra_args(false);
                          }};
     CLI::Option* option = std::visit(add, flag.variable)->required(flag.isRequired);
     if (!flag.needs.empty())
@@ -56,11 +56,22 @@ Choice parseArguments(int argc, char** argv, const std::vector<CommandEntry>& co
         command.add_flag("--json", choice.isJson, "Print exactly one JSON object, on failure too");
         for (Flag& flag : entry.flags.list)
             addFlag(command, flag);
+        if (entry.flags.rest)
+            command.allow_extras()->footer(
+                "The application and its arguments come last, after --. Its exit status is this command's.");
     }
 
     const std::vector<std::string> names = namesOf(commands);
     if (argc > 1 && argv[1][0] != '-' && !contains(names, argv[1]))
         refuse("There is no command {}. {}", inQuotes(argv[1]), suggestion(argv[1], names));
+    // CLI11 would take a word in brackets for a list, so the words after -- do not pass through it.
+    char** const separator = std::find(argv, argv + argc, std::string_view("--"));
+    const CommandEntry* named =
+        argc > 1 ? findNamed(commands, argv[std::string_view(argv[1]) == "--json" && argc > 2 ? 2 : 1]) : nullptr;
+    if (named && named->flags.rest && separator != argv + argc) {
+        named->flags.rest->assign(separator + 1, argv + argc);
+        argc = static_cast<int>(separator - argv);
+    }
     try {
         app.parse(argc, argv);
     } catch (const CLI::Success& request) {
@@ -73,6 +84,9 @@ Choice parseArguments(int argc, char** argv, const std::vector<CommandEntry>& co
     if (app.get_subcommands().empty())
         refuse("A command is needed: {}. See kiln-cli --help.", fmt::join(names, ", "));
     const std::size_t index = std::ranges::find(names, app.get_subcommands().front()->get_name()) - names.begin();
+    if (const auto extras = app.get_subcommands().front()->remaining(); !extras.empty())
+        refuse("{} is no flag of {}. The application and its arguments come after --.", inQuotes(extras.front()),
+               names[index]);
     for (const auto& check : commands[index].flags.checks)
         check();
     choice.command = index;

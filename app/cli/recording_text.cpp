@@ -20,15 +20,15 @@ std::string describeRecording(const Recording& recording)
     return text;
 }
 
-std::string describeChanges(const std::vector<KernelChange>& changes)
+std::string describeChanges(const Recording& recording, const std::vector<KernelChange>& changes)
 {
     const auto median = [](const RecordedKernel& kernel) {
         return kernel.launches > 0 ? formatDuration(kernel.median) : "absent";
     };
     Table table{{"KERNEL", "MEDIAN BEFORE", "NOW", "CHANGE", "OUTPUTS"}};
     for (const KernelChange& change : changes)
-        table.push_back(
-            {change.name(), median(change.before), median(change.after), change.timeChange(), change.outputs()});
+        table.push_back({change.name() + (recording.hasReplaced(change.name()) ? " (edited)" : ""),
+                         median(change.before), median(change.after), change.timeChange(), change.outputs()});
     return formatTable(table, "lrrrl");
 }
 

@@ -7,7 +7,7 @@ namespace kiln::cli {
 
 /// The kernels, the hints, the failed calls and the notes.
 std::string describeRecording(const Recording& recording);
-std::string describeChanges(const std::vector<KernelChange>& changes);
+std::string describeChanges(const Recording& recording, const std::vector<KernelChange>& changes);
 
 /// The same as JSON fields.
 Json recordingJson(const Recording& recording, const std::vector<KernelChange>& changes);

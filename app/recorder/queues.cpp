@@ -212,7 +212,13 @@ void hookQueues(Patcher& patcher)
     KILN_HOOK(100, clFinish, wait);
     KILN_HOOK(100, clWaitForEvents, wait);
     KILN_HOOK(100, clFlush, passOn);
-    KILN_HOOK(100, clReleaseEvent, passOn);
+    KILN_HOOK(100, clReleaseEvent, [](auto& call, cl_event event) {
+        const bool isOpen = Locked()->openUserEvents.contains(event);
+        if (isOpen
+            && ask<cl_uint>(call.driver.clGetEventInfo, event, CL_EVENT_REFERENCE_COUNT) == 1) // Nothing waits for it.
+            Locked()->openUserEvents.erase(event);
+        return call.untimed(event);
+    });
     // The recorder's events would keep the queue and its context alive.
     KILN_HOOK(100, clReleaseCommandQueue, [](auto& call, cl_command_queue queue) {
         collectTimes();

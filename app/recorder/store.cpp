@@ -1,8 +1,5 @@
 #include "app/recorder/store.h"
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
-
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -76,14 +73,6 @@ const Settings& settings()
 {
     static const auto* const read = new Settings(readSettings());
     return *read;
-}
-
-std::string hashOf(std::string_view bytes)
-{
-    const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
-    std::string text(33, '\0');
-    text.resize(std::snprintf(text.data(), text.size(), "%016lx%016lx", hash.high64, hash.low64));
-    return text;
 }
 
 std::optional<std::string> readFile(const fs::path& path)

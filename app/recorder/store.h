@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/recorder/process.h"
+#include "core/model/data_hash.h"
 
 #include <nlohmann/json.hpp>
 
@@ -11,6 +12,7 @@
 namespace kiln::recorder {
 
 using Json = nlohmann::json;
+using recording::hashOf;
 
 /// Says why a launch cannot be captured.
 using CaptureFailure = std::runtime_error;
@@ -34,7 +36,6 @@ struct Settings
 
 const Settings& settings();
 
-std::string hashOf(std::string_view bytes);
 std::optional<std::string> readFile(const std::filesystem::path& path);
 
 /// Throws if that many more bytes would pass the budget, which ends all capturing.

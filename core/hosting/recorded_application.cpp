@@ -93,6 +93,15 @@ std::uint64_t endOfRecords(std::span<const std::byte> log, std::uint64_t start)
     return start;
 }
 
+void checkRecordingFolder(const fs::path& folder)
+{
+    if (fs::exists(folder) && !fs::is_directory(folder))
+        refuse("{} is a file, and a recording is a folder.", folder.string());
+    if (!os::entriesOf(folder).empty()
+        && !(fs::exists(folder / recording::manifestName) && fs::exists(folder / recording::countersName)))
+        refuse("{} has other files in it. Choose a new or empty folder.", folder.string());
+}
+
 void prepareRecordingFolder(const fs::path& folder)
 {
     const std::vector<fs::path> entries = fs::is_directory(folder) ? os::entriesOf(folder) : std::vector<fs::path>();
@@ -101,11 +110,7 @@ void prepareRecordingFolder(const fs::path& folder)
         return isLogName(name) || name.starts_with(replacementPrefix) || name == recording::manifestName
             || name == recording::countersName || name == recording::dataName;
     };
-    if (fs::exists(folder) && !fs::is_directory(folder))
-        refuse("{} is a file, and a recording is a folder.", folder.string());
-    if (!entries.empty()
-        && !(fs::exists(folder / recording::manifestName) && fs::exists(folder / recording::countersName)))
-        refuse("{} has other files in it. Choose a new or empty folder.", folder.string());
+    checkRecordingFolder(folder);
     for (const fs::path& entry : entries) {
         if (isOwn(entry))
             fs::remove_all(entry);
@@ -194,8 +199,10 @@ void RecordedApplication::writeManifest() const
                     {"source_cache", m_sourceCache.string()}}}};
     if (m_exitStatus) {
         const auto& counters = *reinterpret_cast<const recording::Counters*>(m_counters->bytes().data());
-        manifest["end"] = {
-            {"status", *m_exitStatus}, {"processes", counters.processes.load()}, {"drivers", counters.drivers.load()}};
+        manifest["end"] = {{"status", *m_exitStatus},
+                           {"processes", counters.processes.load()},
+                           {"drivers", counters.drivers.load()},
+                           {"launches", counters.launches.load()}};
     }
     writePrivateFile(m_folder / recording::manifestName,
                      manifest.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");

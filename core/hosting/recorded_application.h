@@ -10,7 +10,9 @@
 
 namespace kiln {
 
-/// Makes an empty recording that only the user can read. An older recording there goes; anything else is an Error.
+/// Refuses a folder that has anything but a recording in it.
+void checkRecordingFolder(const std::filesystem::path& folder);
+/// Makes an empty recording that only the user can read, in place of any older one.
 void prepareRecordingFolder(const std::filesystem::path& folder);
 
 /// An application that runs with the recorder, on this machine.

@@ -81,10 +81,8 @@ Application::Application(const std::vector<std::string>& command, const fs::path
                          const std::vector<std::string>& settings, Streams streams)
     : m_streams(streams)
 {
-    if (std::error_code absent; !folder.empty() && !fs::is_directory(folder, absent))
-        refuse("There is no folder {}.", folder.string());
     const std::vector<std::string> environment = environmentWith(settings);
-    const std::string program = findProgram(command.at(0), folder, environment);
+    const std::string program = locate(command.at(0), folder, settings);
     Pipe output, errors;
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
@@ -124,6 +122,17 @@ Application::Application(const std::vector<std::string>& command, const fs::path
     action.sa_flags = SA_SIGINFO;
     for (const int signal : endingSignals)
         ::sigaction(signal, &action, nullptr);
+}
+
+std::string Application::locate(const std::string& name, const fs::path& folder,
+                                const std::vector<std::string>& settings)
+{
+    if (std::error_code absent; !folder.empty() && !fs::is_directory(folder, absent))
+        refuse("There is no folder {}.", folder.string());
+    std::string program = findProgram(name, folder, environmentWith(settings));
+    if (::access((folder / program).c_str(), X_OK) != 0)
+        refuse("Cannot start {}: {}.", inQuotes(name), std::generic_category().message(errno));
+    return program;
 }
 
 Application::~Application()

@@ -23,6 +23,9 @@ public:
     Application(const std::vector<std::string>& command, const std::filesystem::path& folder,
                 const std::vector<std::string>& settings, Streams streams);
     ~Application();
+    /// The path of the program that the constructor would start, or the Error that it would throw.
+    static std::string locate(const std::string& name, const std::filesystem::path& folder,
+                              const std::vector<std::string>& settings);
     Application(const Application&) = delete;
     Application& operator=(const Application&) = delete;
 

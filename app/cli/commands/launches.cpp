@@ -63,7 +63,7 @@ class LaunchesCommand : public Command
         printTable(table, "rlrrlll");
         if (hidden > 0)
             printOut("--all lists the other {}.\n\n", formatCount(hidden));
-        printOut("{}{}", describeChanges(m_changes), describeRecording(m_recording));
+        printOut("{}{}", describeChanges(m_recording, m_changes), describeRecording(m_recording));
         printWritten(m_traceFile);
     }
 

@@ -12,8 +12,7 @@ class RecordCommand : public Command
 {
     void declare(Flags& flags) override
     {
-        flags.add("COMMAND", "", m_request.setup.command, "The application and its arguments, after --",
-                  {.isRequired = true, .takesRest = true});
+        flags.rest = &m_request.setup.command;
         flags.add("-o,--output", "DIR", m_folder, "The recording's folder; an older recording there is replaced",
                   {.isRequired = true, .ifEmpty = "A folder's name is needed"});
         flags.add("--capture", "WHICH", m_captures, "Capture first (of each kernel), all, KERNEL[:N[-M]] or N[-M]");
@@ -36,6 +35,8 @@ class RecordCommand : public Command
 
     void readFlags()
     {
+        if (m_request.setup.command.empty())
+            refuse("Give the application and its arguments after --, as in: kiln-cli record -o rec -- ./program");
         m_request.output = m_folder;
         m_request.sharesStreams = true;
         m_request.setup.budget = std::uint64_t{m_budget} * limits::MiB;
@@ -77,22 +78,37 @@ class RecordCommand : public Command
         else if (!m_replacements.empty())
             m_recording->notes.emplace_back(
                 "To compare, record the unchanged application first, into the same folder or that of --baseline.");
-        const auto isUnused = [&](const CaptureChoice& choice) {
-            return !choice.kernel.empty() && !findNamed(m_recording->kernels, choice.kernel);
-        };
-        if (const auto unused = std::ranges::find_if(m_request.setup.captures, isUnused);
-            unused != m_request.setup.captures.end() && !m_recording->kernels.empty())
-            m_recording->notes.push_back(fmt::format("The application launched no kernel {}. {}",
-                                                     inQuotes(unused->kernel),
-                                                     suggestion(unused->kernel, namesOf(m_recording->kernels))));
+        if (baseline && !baseline->edited.empty())
+            m_recording->notes.push_back(
+                fmt::format("The baseline is not the unchanged application: it had an edited {}. Keep the "
+                            "unchanged one's recording in a folder of its own, and pass --baseline.",
+                            fmt::join(baseline->edited, " and ")));
+        noteUnusedChoices();
+    }
+
+    void noteUnusedChoices()
+    {
+        const std::vector<RecordedKernel>& kernels = m_recording->kernels;
+        for (std::size_t i = 0; i < m_captures.size() && !kernels.empty(); ++i) {
+            const CaptureChoice& choice = m_request.setup.captures[i];
+            const RecordedKernel* kernel = findNamed(kernels, choice.kernel);
+            const std::uint64_t count = kernel ? kernel->launches : m_recording->launches.size();
+            if (!kernel && !choice.kernel.empty())
+                m_recording->notes.push_back(fmt::format("The application launched no kernel {}. {}",
+                                                         inQuotes(choice.kernel),
+                                                         suggestion(choice.kernel, namesOf(kernels))));
+            else if (choice.first >= count)
+                m_recording->notes.push_back(
+                    fmt::format("--capture {} took nothing: the last launch was number {}.", m_captures[i], count - 1));
+        }
     }
 
     // Standard output is the application's.
     void printText() const override
     {
         if (m_recording)
-            printErr("\n{}{}Recorded in {}. {}\n", describeChanges(m_changes), describeRecording(*m_recording),
-                     m_folder, m_recording->summary());
+            printErr("\n{}{}Recorded in {}. {}\n", describeChanges(*m_recording, m_changes),
+                     describeRecording(*m_recording), m_folder, m_recording->summary());
     }
 
     void addJson(Json& object) const override

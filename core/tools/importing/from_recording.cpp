@@ -36,9 +36,9 @@ std::vector<CapturedLaunch> readChosenLaunches(const Recording& recording, const
         if (!launch)
             refuse("There is no launch {}. The recording has {}, counted from 0.", first + count,
                    formatCount(recording.launches.size()));
-        if (launch->capture == 0 && first != last)
+        if (!launch->isSlowed && first != last)
             refuse("Launch {} was not captured. Record again with --capture {}-{}.", launch->index, first, last);
-        launches.push_back(readCapturedLaunch(recording, *launch));
+        verifyData(launches.emplace_back(readCapturedLaunch(recording, *launch)));
     }
     return launches;
 }

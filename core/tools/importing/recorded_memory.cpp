@@ -120,8 +120,11 @@ std::vector<Step> RecordedMemory::follow(const CapturedLaunch& launch)
         if (hasChanged(block, before)) {
             const std::string target = viewOf(block, memory.offset, memory.size, {"part"});
             BufferSpec& data = m_draft.addBuffer(fmt::format("{}_for_{}", target, launch.index));
-            data.type = "uchar";
-            data.shape = formulasOf({memory.size});
+            const BufferSpec& like = *findNamed(m_draft.workspace.buffers, target);
+            data.type = like.type;
+            data.shape = like.shape;
+            data.image = like.image;
+            data.isArray = like.isArray;
             data.init = fileOf(before, data.name);
             steps.push_back(
                 {.action = CopySpec{data.name, target}, .note = "The application changed this between the launches."});

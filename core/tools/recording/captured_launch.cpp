@@ -3,6 +3,7 @@
 #include "core/formats/files.h"
 #include "core/formats/json_tree.h"
 #include "core/hosting/recorded_application.h"
+#include "core/model/data_hash.h"
 #include "core/model/text.h"
 
 #include <nlohmann/json.hpp>
@@ -124,6 +125,8 @@ private:
 
 CapturedLaunch readCapturedLaunch(const Recording& recording, const RecordedLaunch& launch)
 {
+    if (launch.capture == 0 && launch.isSlowed)
+        refuse("The capture of launch {} failed. kiln-cli launches has a note on why.", launch.index);
     if (launch.capture == 0)
         refuse("Launch {} was not captured. Record again with --capture {}:{}.", launch.index,
                recording.kernels[launch.kernel].name, launch.ordinal);
@@ -139,6 +142,27 @@ CapturedLaunch readCapturedLaunch(const Recording& recording, const RecordedLaun
         refuse("The capture of launch {} cannot be read. {}", launch.index, outcome.text());
     captured.index = launch.index;
     return captured;
+}
+
+void verifyData(const CapturedLaunch& launch)
+{
+    const auto verify = [&](const fs::path& path) {
+        if (path.empty())
+            return;
+        const os::MappedFile file(path, os::MappedFile::Access::Read);
+        if (recording::hashOf({reinterpret_cast<const char*>(file.bytes().data()), file.bytes().size()})
+            != path.filename())
+            refuse("The capture of launch {} is damaged: {} is not as it was written.", launch.index, path.string());
+    };
+    for (const CapturedLaunch::Unit& unit : launch.program) {
+        verify(unit.code);
+        for (const auto& [name, path] : unit.headers)
+            verify(path);
+    }
+    for (const CapturedLaunch::Memory& memory : launch.memory) {
+        verify(memory.before);
+        verify(memory.after == memory.before ? "" : memory.after);
+    }
 }
 
 } // namespace kiln

@@ -54,4 +54,7 @@ struct CapturedLaunch
 /// An Error if the launch was not captured, or its files are damaged.
 CapturedLaunch readCapturedLaunch(const Recording& recording, const RecordedLaunch& launch);
 
+/// Reads all its data, and refuses any that have changed since they were captured.
+void verifyData(const CapturedLaunch& launch);
+
 } // namespace kiln

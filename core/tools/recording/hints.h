@@ -10,7 +10,7 @@ namespace kiln {
 struct HostCosts
 {
     std::vector<std::int64_t> blockingReads;
-    std::map<std::string, std::vector<std::int64_t>> builds; ///< by program
+    std::map<std::pair<std::size_t, std::string>, std::vector<std::int64_t>> builds; ///< by process and program
     std::int64_t capturing = 0;
 };
 

@@ -89,6 +89,7 @@ LogReader::LogReader(Recording& recording)
 
 void LogReader::read(std::span<const std::byte> log, const std::stop_token& stop)
 {
+    ++m_logCount;
     m_names.clear();
     m_queues.clear();
     m_commands.clear();
@@ -169,7 +170,7 @@ void LogReader::addCall(const recording::CallRecord& call)
         const bool isNamed = call.name != recording::noName;
         span = {HostSpan::Kind::Build, call.start, call.end, isNamed ? "program " + nameAt(call.name).text : span.name};
         if (isNamed)
-            m_costs.builds[span.name].push_back(time);
+            m_costs.builds[{m_logCount, span.name}].push_back(time);
     }
     m_recording.timeline.host.push_back(std::move(span));
 }

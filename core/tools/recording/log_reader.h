@@ -49,7 +49,7 @@ private:
 
     Recording& m_recording;
     HostCosts m_costs;
-    std::size_t m_queueCount = 0;
+    std::size_t m_logCount = 0, m_queueCount = 0;
     std::map<std::string, std::uint32_t> m_kernels;
     std::map<std::tuple<std::string, std::string, int>, std::size_t> m_failures;
 

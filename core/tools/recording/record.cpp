@@ -120,8 +120,11 @@ private:
 int record(const RecordRequest& request, const RecordControl& control)
 {
     std::ranges::for_each(request.setup.environment, ipc::checkVariable);
-    prepareRecordingFolder(request.output);
+    checkRecordingFolder(request.output);
+    // An older recording must survive a command that cannot start.
     if (!request.host.isRemote()) {
+        os::Application::locate(request.setup.command.at(0), request.setup.folder, request.setup.environment);
+        prepareRecordingFolder(request.output);
         using Streams = os::Application::Streams;
         RecordedApplication application(request.setup, request.output,
                                         request.sharesStreams ? Streams::Shared : Streams::Piped);
@@ -136,6 +139,7 @@ int record(const RecordRequest& request, const RecordControl& control)
     constexpr ipc::Seconds timeout{120};
     ipc::Child worker(ipc::workerCommand(request.host), request.host.name);
     worker.ask(ipc::StartRecording{request.setup}, {control.stop, timeout});
+    prepareRecordingFolder(request.output);
     const auto follow = [&](std::uint32_t captures, bool stops) {
         RecordingProgress progress = worker.ask(ipc::FollowRecording{captures, stops}, {{}, timeout});
         for (const RecordingPiece& piece : std::exchange(progress.pieces, {}))

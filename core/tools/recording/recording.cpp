@@ -5,6 +5,7 @@
 #include "core/hosting/recorded_application.h"
 #include "core/model/opencl_errors.h"
 #include "core/model/text.h"
+#include "core/os/child_process.h"
 #include "core/os/files.h"
 #include "core/tools/recording/log_reader.h"
 
@@ -17,8 +18,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Returns why nothing was recorded, for the case that nothing was.
-std::string readManifest(Recording& recording)
+/// Returns why nothing was recorded, for the case that nothing was. `launches` gets the number that the recorder
+/// counted.
+std::string readManifest(Recording& recording, std::uint64_t& launches)
 {
     const std::string text = readText(recording.folder / recording::manifestName, limits::workspaceBytes).text;
     parseJson(text); // for its messages, and its limit on nesting
@@ -35,6 +37,7 @@ std::string readManifest(Recording& recording)
             return {};
         const auto& end = manifest.at("end");
         recording.exitStatus = end.at("status").get<int>();
+        launches = end.at("launches");
         if (end.at("processes") == 0)
             return "The recorder was not loaded. The program may be linked statically, be set-user-ID, be built for "
                    "another "
@@ -43,9 +46,8 @@ std::string readManifest(Recording& recording)
             return "The application loaded no OpenCL driver. It may not have OpenCL switched on, may have found no "
                    "driver, "
                    "or may hand its work to a process that does not inherit its environment.";
-        return "The application loaded an OpenCL driver, but launched no kernel. It may have turned the devices down; "
-               "see its "
-               "own messages and settings.";
+        return "The application loaded an OpenCL driver, but launched no kernel. See its own messages, and any failed "
+               "calls.";
     } catch (const nlohmann::json::exception&) {
         refuse("It lacks something that Kiln writes there.");
     }
@@ -82,9 +84,15 @@ void sumUpKernels(Recording& recording)
         launch.kernel = positions[launch.kernel];
 }
 
-void addClosingNotes(Recording& recording, const std::string& whyNothing)
+void addClosingNotes(Recording& recording, const std::string& whyNothing, std::uint64_t counted)
 {
-    if (recording.launches.empty())
+    if (const std::string signal = os::fromShellCode(*recording.exitStatus).signal; !signal.empty())
+        recording.notes.push_back(fmt::format("The application ended by a signal: {}.", signal));
+    if (recording.launches.size() < counted)
+        recording.notes.push_back(
+            fmt::format("The recording has only {} of the {} launches. A log is missing or cut short.",
+                        formatCount(recording.launches.size()), formatCount(counted)));
+    else if (recording.launches.empty())
         recording.notes.push_back("No launch was recorded. " + whyNothing);
     if (const auto count = std::ranges::count(recording.launches, RecordedLaunch::noEvent, &RecordedLaunch::event))
         recording.notes.push_back(fmt::format(
@@ -150,7 +158,8 @@ Recording readRecording(const fs::path& folder, const std::stop_token& stop)
             refuse("The recording {} cannot be read. {}: {}", folder.string(), name, outcome.text());
     };
     std::string whyNothing;
-    reading(recording::manifestName, [&] { whyNothing = readManifest(recording); });
+    std::uint64_t counted = 0;
+    reading(recording::manifestName, [&] { whyNothing = readManifest(recording, counted); });
     LogReader logs(recording);
     for (const fs::path& path : os::entriesOf(folder)) {
         if (const std::string name = path.filename(); isLogName(name))
@@ -162,7 +171,7 @@ Recording readRecording(const fs::path& folder, const std::stop_token& stop)
     sumUpKernels(recording);
     recording.hints = hintsFor(recording, logs.costs());
     if (recording.exitStatus)
-        addClosingNotes(recording, whyNothing);
+        addClosingNotes(recording, whyNothing, counted);
     return recording;
 }
 

@@ -8,15 +8,14 @@ namespace kiln {
 
 RecordingDigest digestOf(const Recording& recording)
 {
-    RecordingDigest digest{recording.kernels};
+    RecordingDigest digest{recording.kernels, recording.replaced};
     for (const RecordedLaunch& launch : recording.launches) {
         CapturedLaunch captured;
         if (launch.capture == 0 || !attempt([&] { captured = readCapturedLaunch(recording, launch); }).ok())
             continue;
         RecordingDigest::Data data;
         for (const CapturedLaunch::Memory& memory : captured.memory) {
-            // What an output held before may be whatever the allocation had in it.
-            data.inputs.push_back(memory.before == memory.after ? memory.before.filename() : "");
+            data.inputs.push_back(memory.before.filename());
             data.outputs.push_back(memory.after.filename());
         }
         if (!contains(data.outputs, ""))
@@ -48,12 +47,10 @@ std::vector<KernelChange> compareRecordings(const RecordingDigest& before, const
         for (auto entry = after.captures.lower_bound({kernel.name, 0});
              entry != after.captures.end() && entry->first.first == kernel.name; ++entry) {
             const auto other = before.captures.find(entry->first);
-            const auto isAlike = [](const std::string& a, const std::string& b) {
-                return a == b || a.empty() || b.empty();
-            };
-            if (other != before.captures.end()
-                && std::ranges::equal(other->second.inputs, entry->second.inputs, isAlike))
-                ++(other->second.outputs == entry->second.outputs ? change.sameOutputs : change.otherOutputs);
+            if (other != before.captures.end() && other->second.outputs == entry->second.outputs)
+                ++change.sameOutputs;
+            else if (other != before.captures.end() && other->second.inputs == entry->second.inputs)
+                ++change.otherOutputs;
         }
     }
     for (const RecordedKernel& kernel : before.kernels) {

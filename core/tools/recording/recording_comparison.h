@@ -16,6 +16,7 @@ struct RecordingDigest
     };
 
     std::vector<RecordedKernel> kernels;
+    std::vector<std::string> edited;
     std::map<std::pair<std::string, std::uint32_t>, Data> captures; ///< by kernel and ordinal
 };
 
@@ -24,7 +25,8 @@ RecordingDigest digestOf(const Recording& recording);
 struct KernelChange
 {
     RecordedKernel before, after; ///< one has no launches if only the other recording has the kernel
-    std::uint64_t sameOutputs = 0, otherOutputs = 0; ///< among launches that both captured with the same inputs
+    std::uint64_t sameOutputs = 0,
+                  otherOutputs = 0; ///< of launches that both captured; other ones need the same inputs
 
     const std::string& name() const { return (after.launches > 0 ? after : before).name; }
     /// "−42%", of the median; empty if one has no time.

@@ -149,10 +149,30 @@ private slots:
             QVERIFY(file.is_directory() || cli.read(file.path().native()).find("hunter2") == std::string::npos);
     }
 
+    void argumentsPassAsTheyAre()
+    {
+        QCOMPARE(Recorder().text("record -o rec -- echo [a,b] [] --json -- -o").out, "[a,b] [] --json -- -o\n");
+    }
+
+    void aCommandThatCannotStartLeavesTheOlderRecording()
+    {
+        const Recorder cli;
+        cli.record("--capture first", "scale");
+        QCOMPARE(cli.text("record -o rec -- ./absent").exit, 2);
+        QCOMPARE(cli.launches(), "scale*");
+
+        for (const auto& file : fs::directory_iterator(cli.path("rec/data"))) {
+            if (file.file_size() == 4096 * sizeof(int))
+                cli.write(file.path().native(), std::string(file.file_size(), 'x'));
+        }
+        VERIFY_CONTAINS(cli.replay("0"), "is not as it was written");
+    }
+
     void aKilledApplicationLeavesItsRecording()
     {
         const Recorder cli;
         QCOMPARE(cli.record("--capture first", "killed").exit, 137);
+        VERIFY_CONTAINS(cli.text("launches rec").out, "ended by a signal: killed");
         QCOMPARE(cli.replay("0"), "ok 1");
     }
 
@@ -219,6 +239,7 @@ private slots:
         row("no program", {"record -o rec -- absent-program", "no program \"absent-program\""});
         row("other files", {"record -o . -- true", "has other files in it"});
         row("a bad choice", {"record -o rec --capture k:3-1 -- true", "ends before it begins"});
+        row("no separator", {"record -o rec true", "come after --"});
         row("no recording", {"launches .", "is no recording"});
     }
 

@@ -66,7 +66,7 @@ private slots:
                 bytes.resize(draw<std::size_t>(0, used));
             const Outcome outcome = readWith(file, bytes);
             RC_ASSERT(outcome.ok() || outcome.message.find("cannot be read") != std::string::npos
-                      || outcome.message.find("was not captured") != std::string::npos);
+                      || outcome.message.find("capture") != std::string::npos);
         }));
     }
 
