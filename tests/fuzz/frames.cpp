@@ -102,7 +102,7 @@ std::vector<Talk> makeTalks()
     add(GetObjects(), ObjectList{{{"Kernels", "k"}}});
     add(MeasurePeaks(), PeakProgress());
     add(GetLocalSizes{0, {{8}}}, LocalSizeList{{{4}}});
-    add(Advance(), StopReport{false, 1, StepInstance(), {{0, 9}}, findings, {"note"}, {}, {{"k"}}});
+    add(Advance(), StopReport{false, 1, StepInstance(), {{0, 9}}, findings, {"note"}, {}, {{{"p", "k"}}}});
     add(Advance(), StepProgress{0.5, findings});
     add(Debug(), stop);
     add(RunTrial{0, trial}, TrialResult{measured.checks, findings, {5.0}, false, {{"a"}}});

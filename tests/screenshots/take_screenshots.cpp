@@ -124,8 +124,10 @@ void shootRecording()
         kiln.await([&] { return !kiln.session->recordings.isRunning(); });
     }
     for (QWidget* window : QApplication::topLevelWidgets()) {
-        if (qobject_cast<RecordingWindow*>(window))
+        if (qobject_cast<RecordingWindow*>(window)) {
+            window->resize(1100, 640);
             Studio::shoot("recording", *window);
+        }
     }
 }
 

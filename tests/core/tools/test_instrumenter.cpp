@@ -4,7 +4,7 @@
 #include "tests/support/scratch.h"
 #include "tests/support/verify.h"
 
-#include <QDir>
+#include <QDirIterator>
 
 using namespace kiln;
 using namespace kiln::test;
@@ -121,17 +121,15 @@ class TestInstrumenter : public QObject
 private slots:
     void everyExampleGivesTheSameData_data()
     {
-        columns({"name"});
-        for (const QString& name : QDir(EXAMPLES).entryList(QDir::Dirs | QDir::NoDotAndDotDot)) {
-            if (name != "bugs")
-                row(qPrintable(name), {name});
+        columns({"path"});
+        for (QDirIterator files(EXAMPLES, {"*.kiln"}, QDir::Files, QDirIterator::Subdirectories); files.hasNext();) {
+            const QFileInfo file = files.nextFileInfo();
+            if (file.dir().dirName() != "bugs")
+                row(qPrintable(file.baseName()), {file.filePath()});
         }
     }
 
-    void everyExampleGivesTheSameData()
-    {
-        COMPARE_TEXT(differenceIn(openJob(fmt::format("{0}/{1}/{1}.kiln", EXAMPLES, cell("name")))), "");
-    }
+    void everyExampleGivesTheSameData() { COMPARE_TEXT(differenceIn(openJob(cell("path"))), ""); }
 
     void randomCodeGivesTheSameData()
     {
