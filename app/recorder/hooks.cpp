@@ -116,8 +116,13 @@ void hookDriverOf(cl_platform_id platform)
     const auto text = ask<std::string>(table.clGetPlatformInfo, platform, CL_PLATFORM_VERSION); // "OpenCL 1.2 …"
     const int version = text.size() >= 10 ? 100 * (text[7] - '0') + 10 * (text[9] - '0') : 0;
     const WritableTable writable(table);
-    if (version < 120 || !writable.isWritable)
-        return Locked()->note("A driver is not recorded, since it is older than OpenCL 1.2 or cannot be hooked.");
+    if (version < 120 || !writable.isWritable) {
+        // Mesa's Clover is OpenCL 1.1, and is often installed where it has no device.
+        cl_uint devices = 0;
+        if (table.clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 0, nullptr, &devices) == CL_SUCCESS && devices > 0)
+            Locked()->note("A driver is not recorded, since it is older than OpenCL 1.2 or cannot be hooked.");
+        return;
+    }
     std::memcpy(&entry->original, &table,
                 version >= 200 ? offsetof(Driver, clCloneKernel)
                                : offsetof(Driver, clCreateCommandQueueWithProperties));

@@ -55,6 +55,14 @@ class TestRecord : public QObject
     Q_OBJECT
 
 private slots:
+    void aDriverWithNoDeviceGetsNoNote()
+    {
+        Recorder cli;
+        cli.environment.remove("OCL_ICD_VENDORS"); // The system's drivers include Mesa's.
+        QCOMPARE(cli.record("", "scale").exit, 0);
+        QCOMPARE(cli.json("launches rec")["notes"].toArray(), QJsonArray());
+    }
+
     void aCaptureReplays_data()
     {
         columns({"launches", "range", "checks"});
