@@ -94,7 +94,7 @@ std::string FunctionWriter::inScope(Scope scope, const std::function<std::string
     opened.label = newName();
     opened.way = opened.isWrapped ? newName() : "";
     m_scopes.push_back(std::move(opened));
-    const std::string text = write();
+    std::string text = write();
     const OpenScope closed = std::move(m_scopes.back());
     m_scopes.pop_back();
     if (!closed.isWrapped)

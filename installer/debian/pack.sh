@@ -55,8 +55,8 @@ stage() {
 
 pack() {
     local package=$1 root=debian/$1 variables=-Tdebian/$1.substvars
-    local programs plugins=("$root"/usr/lib/kiln/*.so)
-    mapfile -t programs < <(find "$root" -type f -perm -u+x)
+    local programs plugins=("$root"/usr/lib/kiln/kiln-oclgrind-*.so)
+    mapfile -t programs < <(find "$root" -type f \( -perm -u+x -o -name kiln-recorder.so \))
     mkdir "$root/DEBIAN"
     dpkg-shlibdeps "$variables" "${programs[@]}"
     ((${#plugins[@]} == 0)) || dpkg-shlibdeps "$variables" -pplugin "${plugins[@]}"

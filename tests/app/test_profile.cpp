@@ -38,8 +38,8 @@ QString figuresLike(const QString& wanted, const QJsonValue& object)
 
 QJsonValue lineOf(const CliResult& result, int number)
 {
-    for (const QJsonValue line : result["lines"].toArray()) {
-        if (line["line"] == number)
+    for (QJsonValue line : result["lines"].toArray()) {
+        if (std::as_const(line)["line"] == number)
             return line;
     }
     return {};
@@ -122,7 +122,7 @@ private slots:
         QCOMPARE(kernel["sampled"], true);
         VERIFY_CONTAINS(result["notes"][0].toString(), "sample");
         QCOMPARE(kernel["global_load_bytes"], 4 * items);
-        QVERIFY(std::abs(kernel["global_load_sectors"].toDouble() / (items / 32 * 6) - 1) < 0.02);
+        QVERIFY(std::abs(kernel["global_load_sectors"].toDouble() / (items / 32.0 * 6) - 1) < 0.02);
     }
 
     void aCpuGetsStridesAndCacheLines()

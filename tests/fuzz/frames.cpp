@@ -85,6 +85,8 @@ std::vector<Talk> makeTalks()
     trial.plan = plan;
     trial.budget.most = 2;
     const DataSource source{"a"};
+    Observations observed;
+    observed.kernels.push_back({.program = "p", .name = "k", .launches = 1, .largestGroup = {8, 1, 1}});
 
     std::vector<Talk> talks;
     const auto add = [&](const auto& request, const auto& answer) { talks.push_back({request, answer}); };
@@ -102,7 +104,7 @@ std::vector<Talk> makeTalks()
     add(GetObjects(), ObjectList{{{"Kernels", "k"}}});
     add(MeasurePeaks(), PeakProgress());
     add(GetLocalSizes{0, {{8}}}, LocalSizeList{{{4}}});
-    add(Advance(), StopReport{false, 1, StepInstance(), {{0, 9}}, findings, {"note"}, {}, {{{"p", "k"}}}});
+    add(Advance(), StopReport{false, 1, StepInstance(), {{0, 9}}, findings, {"note"}, {}, observed});
     add(Advance(), StepProgress{0.5, findings});
     add(Debug(), stop);
     add(RunTrial{0, trial}, TrialResult{measured.checks, findings, {5.0}, false, {{"a"}}});

@@ -70,7 +70,8 @@ class Installed(unittest.TestCase):
     def test_layout(self):
         self.assertEqual(files_in(self.prefix / "bin"), ["kiln", "kiln-cli", "kiln-worker"])
         plugin = r" kiln/kiln-oclgrind-[\d.]+\.so" if HAS_SIMULATOR else ""
-        self.assertRegex(" ".join(files_in(self.prefix / "lib")), f"^kiln/kiln-instrumenter kiln/kiln-lang{plugin}$")
+        self.assertRegex(" ".join(files_in(self.prefix / "lib")),
+                         f"^kiln/kiln-instrumenter kiln/kiln-lang{plugin} kiln/kiln-recorder.so$")
         for source, name in (("resources/examples", "examples"), ("resources/templates", "templates"), ("docs", "manual")):
             self.assertEqual(files_in(self.share / "kiln" / name), files_in(ROOT / source))
         self.assertIn("workspace.schema.json", files_in(self.share / "kiln"))
@@ -95,7 +96,7 @@ class Installed(unittest.TestCase):
     def test_the_debugger_finds_its_plugin(self):
         command = ("kiln-cli", "debug", "saxpy/saxpy.kiln", "--set", "N=64", "--item", "3", "--json")
         self.output(*command)
-        plugin = next((self.prefix / "lib/kiln").glob("*.so"))
+        plugin = next((self.prefix / "lib/kiln").glob("kiln-oclgrind-*.so"))
         self.addCleanup(plugin.with_suffix(".off").rename, plugin)
         plugin.rename(plugin.with_suffix(".off"))
         self.assertIn("plugin", self.output(*command, status=2))

@@ -61,7 +61,8 @@ public:
     QString marginText(int line) const
     {
         QByteArray text(32, '\0');
-        text.truncate(editor()->SendScintilla(SourceEditor::SCI_MARGINGETTEXT, line - 1UL, static_cast<void*>(text.data())));
+        text.truncate(
+            editor()->SendScintilla(SourceEditor::SCI_MARGINGETTEXT, line - 1UL, static_cast<void*>(text.data())));
         return QString(text).trimmed();
     }
 
@@ -69,7 +70,8 @@ public:
 
     bool isDimmed(int line) const
     {
-        return editor()->send(SourceEditor::SCI_INDICATORVALUEAT, ProfileMargin::dimIndicator, editor()->positionOf(line, 10));
+        return editor()->send(SourceEditor::SCI_INDICATORVALUEAT, ProfileMargin::dimIndicator,
+                              editor()->positionOf(line, 10));
     }
 
     QString rows(const QString& tree) const
@@ -184,7 +186,7 @@ private slots:
             QSKIP("This needs rocm-device-libs.");
         VERIFY_CONTAINS(kiln.litCode(), "global_load_dword");
         kiln.clickInEditor("int i");
-        QVERIFY(!kiln.litCode().contains("global_store"));
+        QVERIFY(kiln.await([&] { return !kiln.litCode().contains("global_store"); }));
     }
 };
 

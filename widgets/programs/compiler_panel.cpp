@@ -59,7 +59,10 @@ CompilerPanel::CompilerPanel(const Context& context)
     connect(&context.devices, &DeviceList::currentChanged, this, &CompilerPanel::refreshNotice);
     connect(&context.runs, &RunController::finished, this, &CompilerPanel::takeReport);
     connect(&context.navigation, &Navigation::currentLaunchChanged, this, &CompilerPanel::followLaunch);
-    connect(&context.navigation, &Navigation::caretMoved, this, &CompilerPanel::followCaret);
+    connect(&context.navigation, &Navigation::caretMoved, this, [this] {
+        followCaret();
+        m_view->showLit();
+    });
     connect(m_view, &ListingView::SCN_DOUBLECLICK, this, [this] {
         if (const auto [file, line] = m_view->origin(); line > 0 && std::filesystem::exists(file))
             emit m_context.navigation.sourceRequested(file, line, 1);

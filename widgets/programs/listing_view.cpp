@@ -50,15 +50,18 @@ void ListingView::display(const Listing& listing, const std::string& kernel)
 void ListingView::light(const std::string& file, int line)
 {
     markerDeleteAll(litMarker);
-    const std::vector<std::size_t> rows = m_listing.rowsFrom(file, line);
-    for (const std::size_t row : rows)
+    for (const std::size_t row : m_listing.rowsFrom(file, line))
         markerAdd(static_cast<int>(row), litMarker);
+}
+
+void ListingView::showLit()
+{
     const long top = firstVisibleLine(), height = send(SCI_LINESONSCREEN);
-    const auto firstFrom = [&](long row) { return std::ranges::lower_bound(rows, static_cast<std::size_t>(row)); };
-    if (firstFrom(top) != firstFrom(top + height) || rows.empty())
+    const auto firstFrom = [this](long row) { return markerFindNext(static_cast<int>(row), 1U << litMarker); };
+    if (firstFrom(top) != firstFrom(top + height) || firstFrom(0) < 0)
         return;
-    const std::size_t first = firstFrom(m_kernelLine) != rows.end() ? *firstFrom(m_kernelLine) : rows.front();
-    send(SCI_SETFIRSTVISIBLELINE, std::max(static_cast<long>(first) - height / 4, 0L));
+    const long first = firstFrom(m_kernelLine) >= 0 ? firstFrom(m_kernelLine) : firstFrom(0);
+    send(SCI_SETFIRSTVISIBLELINE, std::max(first - height / 4, 0L));
 }
 
 std::pair<std::string, int> ListingView::origin() const

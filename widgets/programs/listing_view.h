@@ -13,8 +13,10 @@ public:
 
     /// Goes to the kernel's code. For a new build of the kernel that is shown, it keeps the position in the kernel.
     void display(const Listing& listing, const std::string& kernel);
-    /// Lights the instructions that come from a line of the source, and scrolls to the kernel's first.
+    /// Lights the instructions that come from a line of the source.
     void light(const std::string& file, int line);
+    /// Scrolls to the kernel's first lit instruction, unless one is in sight.
+    void showLit();
     /// The file and the line that the caret's instruction comes from; line 0 if that is not known.
     std::pair<std::string, int> origin() const;
 

@@ -63,7 +63,10 @@ void LaunchChecker::before(const Command& command)
     ++m_done;
     const auto* step = std::get_if<PlanStep::Launch>(&command.step->action);
     const auto program = step ? m_run.programs.find(m_plan.launches[step->index].program) : m_run.programs.end();
-    if (program == m_run.programs.end() || (m_values = m_launcher.valuesOf(step->index, command.counters)).isEmpty())
+    if (program == m_run.programs.end())
+        return;
+    m_values = m_launcher.valuesOf(step->index, command.counters);
+    if (m_values.isEmpty())
         return;
     const CheckedLaunch& launch = m_launch.emplace(program->second, m_plan, m_buffers, command, m_values);
     m_hooks = m_observer ? m_observer->before(launch) : prepareShadow(launch);

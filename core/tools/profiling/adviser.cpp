@@ -155,7 +155,8 @@ private:
     void onLocalSize()
     {
         const std::uint64_t size = elementCount(m_kernel.localSize), width = m_architecture.warpWidth;
-        const double idle = 1 - static_cast<double>(size) / static_cast<double>((size + width - 1) / width * width);
+        const std::uint64_t lanes = (size + width - 1) / width * width;
+        const double idle = 1 - static_cast<double>(size) / static_cast<double>(lanes);
         if (idle >= 0.25 && (isLong() || m_groups >= 32 * m_units))
             return add(Advice::Kind::Occupancy, heading(),
                        fmt::format("A group of {} leaves {} of the lanes idle, since a warp has {}.",

@@ -21,7 +21,8 @@ std::string shown(const TracedCode& code)
     std::size_t at = 0;
     for (const TracedCode::Origin& origin : code.origins) {
         const std::size_t end = code.text.find('\n', at) + 1;
-        text += (origin.line > 0 ? fmt::format("{}:{}", code.files[origin.file], origin.line) : "") + code.text.substr(at, end - at);
+        text += (origin.line > 0 ? fmt::format("{}:{}", code.files[origin.file], origin.line) : "")
+              + code.text.substr(at, end - at);
         at = end;
     }
     return text;
@@ -75,19 +76,39 @@ private slots:
 
     void llvmLosesItsDebugInformation()
     {
-        COMPARE_TEXT(shown(traceLlvm("define void @k() !dbg !3 {\n  call void @llvm.dbg.value(metadata i32 0), !dbg !4\n"
-                                     "  store i32 1, ptr %p, !dbg !4, !tbaa !5\n}\n!2 = !DIFile(filename: \"k.cl\")\n"
-                                     "!3 = distinct !DISubprogram(scope: !2, file: !2, line: 1)\n"
-                                     "!4 = !DILocation(line: 6, column: 2, scope: !3)\n!5 = !{}\n")),
-                     "define void @k() {\nk.cl:6  store i32 1, ptr %p, !tbaa !5\n}\n!5 = !{}\n");
+        COMPARE_TEXT(
+            shown(traceLlvm("define void @k() !dbg !3 {\n  call void @llvm.dbg.value(metadata i32 0), !dbg !4\n"
+                            "  store i32 1, ptr %p, !dbg !4, !tbaa !5\n}\n!2 = !DIFile(filename: \"k.cl\")\n"
+                            "!3 = distinct !DISubprogram(scope: !2, file: !2, line: 1)\n"
+                            "!4 = !DILocation(line: 6, column: 2, scope: !3)\n!5 = !{}\n")),
+            "define void @k() {\nk.cl:6  store i32 1, ptr %p, !tbaa !5\n}\n!5 = !{}\n");
     }
 
     void anyTextHasAnOriginForEachRow()
     {
         QVERIFY(holds([] {
-            static constexpr std::array pieces{"\n", "\n", "\t", " ", "\"", ".loc ", ".file ", "1", "99999999999", "!", " !dbg !",
-                                               "scope: !", "file: !", "line:", ">:", ":", ":\t", "<k", "mov", ".section .debug_",
-                                               ".amdhsa_kernel k", "; TotalNumVgprs:"};
+            static constexpr std::array pieces{"\n",
+                                               "\n",
+                                               "\t",
+                                               " ",
+                                               "\"",
+                                               ".loc ",
+                                               ".file ",
+                                               "1",
+                                               "99999999999",
+                                               "!",
+                                               " !dbg !",
+                                               "scope: !",
+                                               "file: !",
+                                               "line:",
+                                               ">:",
+                                               ":",
+                                               ":\t",
+                                               "<k",
+                                               "mov",
+                                               ".section .debug_",
+                                               ".amdhsa_kernel k",
+                                               "; TotalNumVgprs:"};
             std::string text;
             for (int i = draw(0, 60); i > 0; --i)
                 text += pick(pieces);
