@@ -4,6 +4,8 @@
 #include "core/model/limits.h"
 #include "core/model/text.h"
 
+#include <utility>
+
 namespace kiln {
 namespace {
 
