@@ -61,7 +61,8 @@ CompilerPanel::CompilerPanel(const Context& context)
     connect(&context.navigation, &Navigation::currentLaunchChanged, this, &CompilerPanel::followLaunch);
     connect(&context.navigation, &Navigation::caretMoved, this, [this] {
         followCaret();
-        m_view->showLit();
+        if (isVisible())
+            m_view->showLit();
     });
     connect(m_view, &ListingView::SCN_DOUBLECLICK, this, [this] {
         if (const auto [file, line] = m_view->origin(); line > 0 && std::filesystem::exists(file))
