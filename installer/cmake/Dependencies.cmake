@@ -63,6 +63,12 @@ if(NOT kiln_clang_cpp OR NOT kiln_llvm OR NOT EXISTS ${KILN_LLVM_DIR}/include/ll
 endif()
 file(REAL_PATH ${kiln_clang_cpp} kiln_clang_cpp)
 file(REAL_PATH ${kiln_llvm} kiln_llvm)
+# Debian links libclang-cpp into the system's folder. That link needs no RUNPATH, which would mislead dpkg-shlibdeps.
+cmake_path(GET kiln_clang_cpp FILENAME kiln_clang_cpp_name)
+cmake_path(REPLACE_FILENAME kiln_llvm ${kiln_clang_cpp_name} OUTPUT_VARIABLE kiln_clang_cpp_link)
+if(EXISTS ${kiln_clang_cpp_link})
+    set(kiln_clang_cpp ${kiln_clang_cpp_link})
+endif()
 add_library(ClangCpp UNKNOWN IMPORTED)
 set_target_properties(ClangCpp PROPERTIES IMPORTED_LOCATION ${kiln_clang_cpp}
     INTERFACE_INCLUDE_DIRECTORIES ${KILN_LLVM_DIR}/include INTERFACE_LINK_LIBRARIES ${kiln_llvm})
