@@ -19,7 +19,7 @@ target_link_libraries(kiln-instrumenter PRIVATE kiln_instrumenter kiln_ipc)
 
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(kiln-cli ${cli_sources})
-target_link_libraries(kiln-cli PRIVATE kiln_debugging kiln_exporting kiln_importing kiln_profiling CLI11::CLI11
+target_link_libraries(kiln-cli PRIVATE kiln_debugging kiln_exporting kiln_importing kiln_reporting kiln_variants CLI11::CLI11
     nlohmann_json::nlohmann_json)
 set_target_properties(kiln-cli PROPERTIES UNITY_BUILD ON)
 set_source_files_properties(cli/parser.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON) # CLI11 is slow to compile.

@@ -1,6 +1,9 @@
 #include "app/cli/command.h"
 
+#include "core/formats/data/data_file.h"
 #include "core/os/streams.h"
+
+#include <set>
 
 namespace kiln::cli {
 namespace {
@@ -36,6 +39,10 @@ Status Command::perform(bool isJson)
     m_isJson = isJson;
     m_showsProgress = !isJson && os::isTerminal(os::Stream::Errors);
     m_report.outcome = attempt([this] { run(); });
+    if (const Outcome written = attempt([this] { writeReports(); }); succeeded())
+        m_report.outcome = written;
+    else if (!written.ok() && written.text() != m_report.outcome.text())
+        warn(written.text());
     showProgress({});
     if (m_output.cut)
         warn(outputCutNotice());
@@ -97,7 +104,10 @@ void Command::checkOutputs() const
     }
     Outputs outputs(std::move(read), m_isForced);
     outputs.reserve(os::standardOutputPath);
+    std::set<std::string> archives; // Each takes any number of buffers.
     for (const File& file : files) {
+        if (file.rule.kind == OutputKind::Data && isArchive(file.path) && !archives.insert(file.path).second)
+            continue;
         at(file.flag, [&] {
             if (file.rule.checkName)
                 file.rule.checkName(file.path);

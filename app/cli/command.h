@@ -26,6 +26,8 @@ protected:
     virtual void declare(Flags& flags) = 0;
     /// It throws an Error to fail. What it has found until then is still printed.
     virtual void run() = 0;
+    /// Writes the files that tell how it went, after a failure too.
+    virtual void writeReports() {}
     virtual void printText() const = 0;
     /// Adds the command's own fields, which are there after a failure too.
     virtual void addJson(Json& object) const = 0;

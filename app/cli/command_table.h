@@ -9,6 +9,7 @@
     ROW(makeNew, "new", "Write a runnable workspace from a kernel's signature")                                        \
     ROW(makeRun, "run", "Run a workspace, or a source file with guessed arguments")                                    \
     ROW(makeBench, "bench", "Time a workspace until the figures are stable")                                           \
+    ROW(makeTest, "test", "Run every variant at every size, and make the checks")                                      \
     ROW(makePeak, "peak", "Measure a device's bandwidth, arithmetic rates and latency")                                \
     ROW(makeCheck, "check", "Find memory errors, races and faulty arithmetic, and count the work")                     \
     ROW(makeProfile, "profile", "Say why each kernel takes its time, line by line")                                    \

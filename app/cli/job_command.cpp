@@ -3,8 +3,10 @@
 #include "core/building/units.h"
 #include "core/model/mentions.h"
 #include "core/model/params.h"
+#include "core/model/variants.h"
 #include "core/model/workspace_text.h"
 #include "core/os/interruption.h"
+#include "core/pipeline/computed_data.h"
 #include "core/sources/inputs.h"
 #include "core/sources/sources.h"
 
@@ -41,6 +43,32 @@ void JobCommand::declareJob(Flags& flags, JobFlags wanted)
     flags.add("--options", "TEXT", m_buildOptions, "More options for the driver's compiler");
     if (wanted.hasKernel)
         flags.add("--kernel", "NAME", m_kernel, "The kernel of a source file to launch (default: the first)");
+    if (wanted.hasVariant)
+        flags.add("--variant", "NAME", m_variant, "One of the workspace's variants",
+                  {.ifEmpty = "A variant's name is needed"});
+}
+
+void JobCommand::declareReport(Flags& flags)
+{
+    m_runsSteps = true;
+    flags.add("--report", "FILE", m_reportFile, "Write the result as .html, or as .md for a pull request",
+              {.ifEmpty = "A file's name is needed", .output = OutputRule{OutputKind::Report, checkReportName}});
+}
+
+void JobCommand::writeReports()
+{
+    if (m_reportFile.empty() || !m_job.workspace)
+        return;
+    checkOutputs();
+    ReportContents contents;
+    contents.title = fs::path(m_file).filename();
+    contents.outcome = m_report.outcome;
+    contents.device = m_device;
+    contents.workspace = m_job.workspace;
+    if (!m_report.findings.empty())
+        contents.findings = m_report.findings;
+    addToReport(contents);
+    at("--report", [&] { saveReport(m_reportFile, contents); });
 }
 
 std::vector<fs::path> JobCommand::inputs() const
@@ -56,8 +84,11 @@ Job JobCommand::readJob(const std::string& file, const std::string& kernel) cons
     if (!job.isBare && !kernel.empty())
         refuse("--kernel is for source files; a workspace's steps name their kernels.");
     job.kernel = kernel;
+    job.files.mayRunPython = true;
 
-    Workspace workspace = *job.workspace;
+    // A baseline may be from before there were variants.
+    const bool choosesVariant = file == m_file || !job.workspace->variants.empty();
+    Workspace workspace = at("--variant", [&] { return withVariant(*job.workspace, choosesVariant ? m_variant : ""); });
     for (ProgramSpec& program : workspace.programs) {
         program.options = trimmed(program.options + " " + m_buildOptions);
         if (job.isBare)
@@ -77,7 +108,7 @@ Job JobCommand::readJob(const std::string& file, const std::string& kernel) cons
         const auto given = splitSetting("--set", setting, "NAME=VALUE");
         if (job.isBare && !findNamed(workspace.params, given.first))
             workspace.params.push_back({given.first});
-        at("--set", [&] { setParam(workspace, given.first, given.second); });
+        at("--set", [&] { setParamInAll(workspace, given.first, given.second); });
     }
     job.workspace = std::make_shared<Workspace>(std::move(workspace));
     return job;
@@ -86,6 +117,8 @@ Job JobCommand::readJob(const std::string& file, const std::string& kernel) cons
 void JobCommand::open(Need need)
 {
     m_job = readJob(m_file, m_kernel);
+    if (m_runsSteps)
+        prepareToCompute(m_job);
     m_target = chooseDevice(need);
     m_isGuessed = m_job.isBare;
 }
@@ -122,6 +155,7 @@ Control JobCommand::jobControl()
 void JobCommand::adopt(Report report)
 {
     m_report = std::move(report);
+    m_report.outcome.place = placeInFile(m_report.outcome.place, *m_job.workspace);
     showProgress({});
     if (!succeeded())
         throw Error(m_report.outcome);

@@ -2,6 +2,7 @@
 
 #include "app/cli/device_command.h"
 #include "core/pipeline/pipeline.h"
+#include "core/tools/reporting/report_file.h"
 
 namespace kiln::cli {
 
@@ -12,6 +13,7 @@ struct JobFlags
 {
     bool hasSelector = true; ///< --device
     bool hasKernel = true; ///< --kernel
+    bool hasVariant = true; ///< --variant
 };
 
 /// A command that takes a source file or a workspace to a device.
@@ -20,6 +22,11 @@ class JobCommand : public DeviceCommand
 protected:
     /// Declares the device flags, FILE, and the flags that change its build.
     void declareJob(Flags& flags, JobFlags wanted = {});
+    /// Declares --report.
+    void declareReport(Flags& flags);
+    /// Adds the command's own results to its report.
+    virtual void addToReport(ReportContents&) const {}
+    void writeReports() override;
     /// They include the headers that only a build can tell, so check the outputs again before writing them.
     std::vector<std::filesystem::path> inputs() const override;
 
@@ -43,16 +50,17 @@ protected:
     /// Prints the launch that was guessed for a source file, and nothing for a workspace.
     void printGuess() const;
 
-    std::string m_file, m_kernel;
+    std::string m_file, m_kernel, m_variant;
     std::vector<std::string> m_settings; ///< NAME=VALUE
     Job m_job;
     Target m_target;
     Pipeline m_pipeline;
     bool m_isGuessed = false;
+    bool m_runsSteps = false; ///< so Python may load while the driver does
 
 private:
     std::vector<std::string> m_defines, m_includes;
-    std::string m_buildOptions;
+    std::string m_buildOptions, m_reportFile;
 };
 
 } // namespace kiln::cli

@@ -1,8 +1,11 @@
 #include "app/cli/running_command.h"
 
+#include "app/cli/checks.h"
 #include "app/cli/findings.h"
 #include "core/data/sampling.h"
 #include "core/formats/trace.h"
+#include "core/pipeline/finished_run.h"
+#include "core/tools/history/capture.h"
 
 namespace kiln::cli {
 namespace {
@@ -56,14 +59,6 @@ void printOutputs(const RunResult& result)
     printTable(table, "llll");
 }
 
-Json checkJson(const CheckResult& entry)
-{
-    return {{"buffer", entry.buffer},
-            {"passed", entry.passed()},
-            {"mismatches", entry.mismatches},
-            {"first_index", entry.passed() ? Json() : Json(entry.firstIndex)}};
-}
-
 } // namespace
 
 void RunningCommand::declareTrace(Flags& flags)
@@ -98,8 +93,10 @@ void RunningCommand::printText() const
         printGuess();
         printResult(*m_report.result);
     }
-    for (const CheckResult& check : result().checks)
+    for (const CheckResult& check : result().checks) {
         printOut("{}{}\n", check.passed() ? "passed  " : "FAILED  ", describe(check));
+        printToleranceHelp(check);
+    }
     printFindings(m_report.findings);
 }
 
@@ -114,6 +111,16 @@ void RunningCommand::addJson(Json& object) const
 {
     object["guessed"] = m_isGuessed;
     object["checks"] = listOf(result().checks, checkJson);
+}
+
+void RunningCommand::addToReport(ReportContents& contents) const
+{
+    Report report = m_report;
+    if (const auto run = takeRun(report, 0)) {
+        run->times = launchTimes(run->result);
+        contents.timings = timingsOf(*run);
+        contents.checks = run->result.checks;
+    }
 }
 
 const RunResult& RunningCommand::result() const

@@ -21,6 +21,7 @@ protected:
     /// Prints the times of launches and transfers, and the first values of the outputs.
     virtual void printResult(const RunResult& result) const;
     void addJson(Json& object) const override;
+    void addToReport(ReportContents& contents) const override;
     /// It is empty if the job did not run.
     const RunResult& result() const;
 

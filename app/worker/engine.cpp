@@ -8,6 +8,7 @@
 #include "core/engine/tuning/trial_bench.h"
 #include "core/model/text.h"
 #include "core/opencl/properties.h"
+#include "core/os/mapped_file.h"
 
 namespace kiln {
 
@@ -135,7 +136,13 @@ void Engine::appendToArray(const std::string& key, std::uint64_t totalBytes, std
     array.reserve(totalBytes);
     array.insert(array.end(), bytes.begin(), bytes.end());
     if (array.size() >= totalBytes)
-        m_contents.arrays().insert_or_assign(key, std::move(m_partialArrays.extract(key).mapped()));
+        m_contents.arrays().insert_or_assign(key, StoredArray::of(std::move(m_partialArrays.extract(key).mapped())));
+}
+
+void Engine::mapArray(const std::string& key, const std::string& path)
+{
+    const auto memory = std::make_shared<os::MappedFile>(path, os::MappedFile::Access::Read);
+    m_contents.arrays().insert_or_assign(key, StoredArray{memory->bytes(), memory});
 }
 
 DeviceState& Engine::openForRun(std::uint32_t device)

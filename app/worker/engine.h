@@ -39,6 +39,7 @@ public:
     /// Drops all arrays but these, and returns those of them that are missing.
     std::vector<std::string> keepArrays(const std::vector<std::string>& keys);
     void appendToArray(const std::string& key, std::uint64_t totalBytes, std::span<const std::byte> bytes);
+    void mapArray(const std::string& key, const std::string& path);
 
     RunResult run(std::uint32_t device, std::uint64_t id, const Plan& plan, const ExecutionOptions& options);
     TrialResult runTrial(std::uint32_t device, const Trial& trial, const ProgressCallback& onProgress);
@@ -66,7 +67,7 @@ private:
     std::vector<cl::Device> m_devices;
     std::map<std::uint32_t, DeviceState> m_open;
     ContentStore m_contents;
-    ArrayStore m_partialArrays;
+    std::map<std::string, Bytes> m_partialArrays;
     std::optional<Scanner> m_scanner; ///< of the last device
     DeviceState* m_lastDevice = nullptr;
     std::uint64_t m_lastRun = 0;

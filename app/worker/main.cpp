@@ -67,6 +67,10 @@ int main(int argc, char**)
             engine.appendToArray(request.key, request.totalBytes, request.bytes);
             return Done{};
         },
+        [&](MapArray& request) -> Message {
+            engine.mapArray(request.key, request.path);
+            return Done{};
+        },
         [&](Run& request) -> Message {
             return engine.run(
                 request.device, request.id, request.plan,

@@ -432,4 +432,10 @@ std::shared_ptr<const BuiltProgram> buildOn(const Target& target, const std::str
     throw Error(std::move(outcome));
 }
 
+void rebuildOn(const Target& target, const Report& report, const Control& control)
+{
+    for (const auto& program : report.built)
+        buildOn(target, program->name, program->units, control);
+}
+
 } // namespace kiln

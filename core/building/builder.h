@@ -33,5 +33,7 @@ private:
 /// Has the driver build a program unless it holds it already. An Error explains a compiler that crashed or hung.
 std::shared_ptr<const BuiltProgram> buildOn(const Target& target, const std::string& name, const BuildUnits& units,
                                             const Control& control);
+/// Builds a report's programs in a worker that may not hold them.
+void rebuildOn(const Target& target, const Report& report, const Control& control);
 
 } // namespace kiln

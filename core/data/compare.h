@@ -15,6 +15,9 @@ struct RelativeTolerances
     double ofHalf = 0, ofFloat = 0, ofDouble = 0;
 };
 
+/// What two correct variants may differ by, where no check says.
+constexpr RelativeTolerances variantTolerances{1e-2, 1e-4, 1e-10};
+
 /// The tolerance of the buffer's least precise floating type: none for integers, one step for normalised pixels.
 Tolerance toleranceByType(const BufferLayout& layout, const RelativeTolerances& relative);
 

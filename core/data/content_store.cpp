@@ -51,8 +51,8 @@ std::span<const std::byte> ContentStore::get(const Generator& generator, const B
     const std::uint64_t start = first * layout.type.size;
     const std::uint64_t end = start + scratch.size();
     if (const auto* array = std::get_if<Generator::Array>(&generator.form)) {
-        if (const auto file = m_arrays.find(array->key); file != m_arrays.end() && end <= file->second.size())
-            return std::span(file->second).subspan(start, scratch.size());
+        if (const auto file = m_arrays.find(array->key); file != m_arrays.end() && end <= file->second.bytes.size())
+            return file->second.bytes.subspan(start, scratch.size());
     }
     const auto entry =
         std::ranges::find_if(m_entries, [&](const Entry& kept) { return kept.makes(generator, layout); });

@@ -150,7 +150,7 @@ void fill(const Generator::Random& random, const Slice& slice)
 void fill(const Generator::Array& array, const Slice& slice)
 {
     const std::size_t size = slice.layout.type.size;
-    const Bytes& file = slice.arrays.at(array.key);
+    const std::span file = slice.arrays.at(array.key).bytes;
     if (file.size() < (slice.first + slice.count) * size)
         refuse("The file is shorter than it was a moment ago. Run again.");
     std::memcpy(slice.out, &file[slice.first * size], slice.count * size);

@@ -207,10 +207,10 @@ Change compareByTurns(std::span<const double> samples, std::span<const double> b
 Change settleByProcessor(const Change& byClock, const Measurements& measured, const Benchmark& benchmark)
 {
     const std::vector<double>& own = measured.own.processor;
-    if (byClock.verdict != Verdict::Unclear || !isBusy(benchmark) || own.empty() || !measured.baseline
-        || measured.baseline->processor.size() != own.size())
+    if (byClock.verdict != Verdict::Unclear || !isBusy(benchmark) || own.empty() || !measured.baseline()
+        || measured.baseline()->processor.size() != own.size())
         return byClock;
-    const Change change = compareByTurns(own, measured.baseline->processor, measured.own.commands, benchmark);
+    const Change change = compareByTurns(own, measured.baseline()->processor, measured.own.commands, benchmark);
     return change.verdict == (byClock.percent > 0 ? Verdict::Slower : Verdict::Faster) ? change : byClock;
 }
 

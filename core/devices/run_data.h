@@ -22,7 +22,8 @@ public:
 
     /// At most `count` elements.
     Bytes read(const std::string& buffer, std::uint64_t first, std::uint64_t count) const;
-    void save(const BufferLayout& buffer, const std::filesystem::path& path) const;
+    /// Only an archive takes several.
+    void save(std::span<const BufferLayout> buffers, const std::filesystem::path& path) const;
 
     /// Runs one slice of a scan over this run's data.
     ScanState advance(ipc::ScanSlice slice) const;

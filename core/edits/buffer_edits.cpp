@@ -5,6 +5,7 @@
 #include "core/model/error.h"
 #include "core/model/step_kinds.h"
 #include "core/model/text.h"
+#include "core/model/variants.h"
 
 #include <set>
 #include <utility>
@@ -24,7 +25,7 @@ Uses redirect(Workspace& workspace, const Programs& programs, const std::set<std
         name = newName;
         return true;
     };
-    forEachStep(workspace.steps, [&](Step& step) {
+    const auto inStep = [&](Step& step) {
         const std::string use = "the step " + titleOf(step);
         for (std::string* operand : operandsOf(step, Operand::Kind::Buffer))
             change(*operand, use);
@@ -36,7 +37,9 @@ Uses redirect(Workspace& workspace, const Programs& programs, const std::set<std
                 return isUse;
             });
         }
-    });
+    };
+    for (std::vector<Step>* steps : stepListsOf(workspace))
+        forEachStep(*steps, inStep);
     for (BufferSpec& buffer : workspace.buffers)
         change(buffer.parent, "the sub-buffer " + buffer.name);
     for (CheckSpec& check : workspace.checks) {
@@ -118,10 +121,14 @@ void removeBuffer(Workspace& workspace, const std::string& name)
         const auto* other = std::get_if<Init::Buffer>(&check.expect.form);
         return gone.contains(check.buffer) || (other && gone.contains(other->name));
     });
-    removeSteps(workspace, [&](const Step& step) {
-        return std::ranges::any_of(operandTextsOf(step, Operand::Kind::Buffer),
-                                   [&](const std::string& name) { return gone.contains(name); });
-    });
+    for (std::vector<Step>* steps : stepListsOf(workspace)) {
+        Workspace part{.steps = std::move(*steps)};
+        removeSteps(part, [&](const Step& step) {
+            return std::ranges::any_of(operandTextsOf(step, Operand::Kind::Buffer),
+                                       [&](const std::string& name) { return gone.contains(name); });
+        });
+        *steps = std::move(part.steps);
+    }
 }
 
 } // namespace kiln

@@ -43,9 +43,9 @@ std::vector<Definition> sizesOf(const BufferSpec& buffer, const Workspace& works
     BufferLayout layout{.type = elementTypeOf(buffer, workspace, programs)};
     if (const auto* file = std::get_if<Init::File>(&buffer.init.form); file && buffer.shape.empty()) {
         attempt([&] {
-            const fs::path path = files.resolve(file->path);
+            const fs::path path = files.resolve(substitute(file->path, resolveParams(workspace.params)));
             if (!hasExtension(path, {".csv", ".tsv", ".txt"}) || readableSize(path) <= longestText)
-                completeLayout(layout, path);
+                completeLayout(layout, path, {}, file->array);
         });
     }
     const Shape& shape = layout.shape;
@@ -148,8 +148,9 @@ BufferSpec bufferOfFile(const Workspace& workspace, const FileContext& files, co
     if (!isDataFile(path))
         refuse("{} is no data file that Kiln reads. Those end in .{}.", path.filename().string(),
                fmt::join(dataFileExtensions(false), ", ."));
-    // A damaged file is refused here if its header shows it. Text has none, and would take long to read.
-    if (!hasExtension(path, {".csv", ".tsv", ".txt", ".bin", ".raw"}))
+    // A damaged file is refused here if its header shows it. Text has none, and would take long to read. An
+    // archive may need its array chosen first.
+    if (!hasExtension(path, {".csv", ".tsv", ".txt", ".bin", ".raw", ".npz"}))
         shapeOf(path);
     const bool isPicture = pictureFormat(path).has_value();
     const Parameter* parameter = kernel && position ? &kernel->parameters.at(*position) : nullptr;

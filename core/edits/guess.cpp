@@ -389,7 +389,7 @@ void renewPipeline(Workspace& workspace, const ProgramInfo& program)
 
 void guessLaunch(Workspace& workspace, std::size_t launchNumber, const KernelInfo& kernel)
 {
-    Guesser(workspace, launchNumber, kernel, isLoneLaunch(workspace)).guess();
+    Guesser(workspace, launchNumber, kernel, isLoneLaunch(workspace) && workspace.variants.empty()).guess();
     dropUnusedGuesses(workspace);
 }
 
@@ -408,7 +408,7 @@ void guessWorkspace(Workspace& workspace, const ProgramInfo& program, const std:
         refuse("There is no kernel {}. {}", inQuotes(kernel), suggestion(kernel, namesOf(program.kernels)));
     if (workspace.steps.empty())
         workspace.steps.push_back({LaunchSpec()});
-    if (!isLoneLaunch(workspace))
+    if (!isLoneLaunch(workspace) || !workspace.variants.empty())
         return renewPipeline(workspace, program);
     LaunchSpec& launch = launchAt(workspace, 0);
     if (!chosen)

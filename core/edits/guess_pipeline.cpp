@@ -5,6 +5,7 @@
 #include "core/model/error.h"
 #include "core/model/params.h"
 #include "core/model/text.h"
+#include "core/model/variants.h"
 #include "core/planning/launches.h"
 
 #include <set>
@@ -151,8 +152,12 @@ std::string shareBuffer(Workspace& workspace, std::size_t launchNumber, const Ke
 void followRenamedKernels(Workspace& workspace, const ProgramInfo& program)
 {
     std::set<std::string> launched;
-    for (const LaunchEntry& entry : launchesOf(workspace))
-        launched.insert(entry.launch->kernel);
+    for (std::vector<Step>* steps : stepListsOf(workspace)) {
+        forEachStep(*steps, [&](const Step& step) {
+            if (const auto* launch = std::get_if<LaunchSpec>(&step.action))
+                launched.insert(launch->kernel);
+        });
+    }
     forEachStep(workspace.steps, [&](Step& step) {
         auto* launch = std::get_if<LaunchSpec>(&step.action);
         if (!launch || !launch->args.fields() || findNamed(program.kernels, launch->kernel))

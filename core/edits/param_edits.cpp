@@ -6,6 +6,7 @@
 #include "core/model/params.h"
 #include "core/model/step_kinds.h"
 #include "core/model/text.h"
+#include "core/model/variants.h"
 
 namespace kiln {
 namespace {
@@ -65,7 +66,10 @@ struct ParamReplacer
             [this](Init::Random& form) { return all(form.low, form.high, form.seed); },
             [this](Init::Values& form) { return all(form.values); },
             [&](Init::Expr& form) { return !isIndex && all(form.formula); },
-            [this](Init::File& form) { return all(form.scale); },
+            [this](Init::File& form) {
+                const bool isInPath = text(form.path);
+                return all(form.scale) || isInPath;
+            },
             [](auto&) { return false; },
         };
         return std::visit(replace, init.form);
@@ -134,9 +138,16 @@ struct ParamReplacer
     Uses everywhere(Workspace& workspace, const Programs& programs) const
     {
         Uses uses;
-        for (Param& param : workspace.params) {
-            if (!param.isText && all(param.value))
-                uses.push_back("the param " + param.name);
+        for (std::vector<Param>* params : paramListsOf(workspace)) {
+            for (Param& param : *params) {
+                if (!param.isText && all(param.value))
+                    uses.push_back("the param " + param.name);
+            }
+        }
+        for (SizeSpec& size : workspace.sizes) {
+            if (std::ranges::count_if(size, [this](Definition& setting) { return all(setting.value); }) > 0
+                || findNamed(size, name))
+                uses.emplace_back("the sizes to test");
         }
         for (ProgramSpec& program : workspace.programs) {
             if (const bool isInOptions = text(program.options); all(program.defines, program.typedefs) || isInOptions)
@@ -148,7 +159,8 @@ struct ParamReplacer
                 uses.push_back("the buffer " + buffer.name);
             }
         }
-        steps(workspace.steps, workspace, programs, uses);
+        for (std::vector<Step>* list : stepListsOf(workspace))
+            steps(*list, workspace, programs, uses);
         for (CheckSpec& check : workspace.checks) {
             if (all(check.expect, check.atol, check.rtol, check.ulp))
                 uses.push_back("a check of " + check.buffer);
@@ -196,14 +208,22 @@ void renameParam(Workspace& workspace, const Programs& programs, const std::stri
     Workspace back = renamed;
     ParamReplacer{name, name, "${" + name + "}"}.everywhere(before, programs);
     ParamReplacer{newName, name, "${" + name + "}"}.everywhere(back, programs);
-    if (back.buffers != before.buffers || back.steps != before.steps || back.checks != before.checks)
+    if (back.buffers != before.buffers || back.steps != before.steps || back.checks != before.checks
+        || back.variants != before.variants)
         refuse("{} has another meaning in this workspace, such as an index or a loop's counter. Choose another name.",
                inQuotes(newName));
     if (Field* tuned = renamed.tune ? findNamed(renamed.tune->space, name) : nullptr)
         tuned->name = newName;
-    Param& param = *findNamed(renamed.params, name);
-    param.name = newName;
-    param.guessed = false;
+    findNamed(renamed.params, name)->guessed = false;
+    const auto rename = [&](auto& entries) {
+        if (findNamed(entries, newName))
+            refuse("A variant has a param {} already. Choose another name.", inQuotes(newName));
+        if (auto* entry = findNamed(entries, name))
+            entry->name = newName;
+    };
+    for (std::vector<Param>* params : paramListsOf(renamed))
+        rename(*params);
+    std::ranges::for_each(renamed.sizes, rename);
     workspace = std::move(renamed);
 }
 
@@ -213,12 +233,21 @@ void removeParam(Workspace& workspace, const Programs& programs, const std::stri
     if (!found)
         return;
     const std::string value = found->value;
+    for (VariantSpec& variant : workspace.variants) { // Each variant's steps get its own value.
+        if (const Param* own = findNamed(variant.params, name);
+            own && variant.steps && variant.name != workspace.chosen) {
+            Uses uses;
+            ParamReplacer{name, "(" + own->value + ")", own->value}.steps(*variant.steps, workspace, programs, uses);
+        }
+    }
     std::string text = value;
     attempt([&] { text = substitute("${" + name + "}", resolveParams(workspace.params)); });
     const bool isAtom = std::ranges::all_of(value, [](unsigned char c) { return isWordCharacter(c) || c == '.'; });
     ParamReplacer{name, isAtom ? value : "(" + value + ")", text}.everywhere(workspace, programs);
     const auto isIt = [&](const auto& entry) { return entry.name == name; };
-    std::erase_if(workspace.params, isIt);
+    for (std::vector<Param>* params : paramListsOf(workspace))
+        std::erase_if(*params, isIt);
+    std::erase_if(workspace.sizes, [&](SizeSpec& size) { return std::erase_if(size, isIt) > 0 && size.empty(); });
     if (workspace.tune)
         std::erase_if(workspace.tune->space, isIt);
 }

@@ -1,6 +1,8 @@
 #include "core/engine/collection.h"
 
 #include "core/data/compare.h"
+#include "core/data/error_survey.h"
+#include "core/data/markers.h"
 
 namespace kiln {
 namespace {
@@ -33,13 +35,12 @@ std::vector<ResidentBuffer> renamed(std::span<const ResidentBuffer> declared, st
     return buffers;
 }
 
-CheckResult makeCheck(const DeviceState& device, std::span<const ResidentBuffer> buffers, ContentStore& contents,
-                      Recorder& recorder, const CheckPlan& check)
+void forEachCheckedChunk(const DeviceState& device, std::span<const ResidentBuffer> buffers, ContentStore& contents,
+                         Recorder& recorder, const CheckPlan& check,
+                         const std::function<void(std::span<std::byte>, std::span<const std::byte>)>& use)
 {
     const ResidentBuffer& buffer = buffers[check.buffer];
-    CheckResult result{buffer.layout.name};
     Bytes scratch;
-    recorder.begin(HostSpan::Kind::Check, buffer.layout.name);
     forEachChunk(buffer.layout, [&](std::uint64_t first, std::span<std::byte> actual) {
         readRecorded(device, recorder, buffer, first, actual);
         scratch.resize(actual.size());
@@ -48,8 +49,25 @@ CheckResult makeCheck(const DeviceState& device, std::span<const ResidentBuffer>
             expected = contents.get(*generator, buffer.layout, first, scratch);
         else
             readRecorded(device, recorder, buffers[std::get<std::uint32_t>(check.expected)], first, scratch);
-        compare(check.type, actual, expected, check.tolerance, result);
+        use(actual, expected);
     });
+}
+
+CheckResult makeCheck(const DeviceState& device, std::span<const ResidentBuffer> buffers, ContentStore& contents,
+                      Recorder& recorder, const CheckPlan& check)
+{
+    CheckResult result{buffers[check.buffer].layout.name};
+    recorder.begin(HostSpan::Kind::Check, result.buffer);
+    forEachCheckedChunk(device, buffers, contents, recorder, check, [&](auto actual, auto expected) {
+        compare(check.type, actual, expected, check.tolerance, result);
+        result.hasZeros = result.hasZeros || (check.rejectsUnwritten && hasZeros(check.type, actual));
+    });
+    if (ErrorSurvey survey(check); !result.passed() && !survey.isWideMiss()) {
+        Recorder unused({});
+        forEachCheckedChunk(device, buffers, contents, unused, check,
+                            [&](auto actual, auto expected) { survey.add(actual, expected); });
+        result.narrowMiss = survey.verdict();
+    }
     return result;
 }
 

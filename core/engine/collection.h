@@ -9,7 +9,11 @@ namespace kiln {
 /// Reorders the buffers by name. `holders` gives the position of the buffer that now has each name.
 std::vector<ResidentBuffer> renamed(std::span<const ResidentBuffer> declared, std::span<const std::uint32_t> holders);
 
-/// `buffers` are in the order of their names.
+/// Gives a check's actual and expected elements, a chunk at a time. `buffers` are in the order of their names.
+void forEachCheckedChunk(const DeviceState& device, std::span<const ResidentBuffer> buffers, ContentStore& contents,
+                         Recorder& recorder, const CheckPlan& check,
+                         const std::function<void(std::span<std::byte>, std::span<const std::byte>)>& use);
+
 CheckResult makeCheck(const DeviceState& device, std::span<const ResidentBuffer> buffers, ContentStore& contents,
                       Recorder& recorder, const CheckPlan& check);
 

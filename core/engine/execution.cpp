@@ -6,6 +6,7 @@
 #include "core/engine/guards.h"
 #include "core/engine/initial_contents.h"
 #include "core/engine/sampler.h"
+#include "core/engine/unwritten.h"
 #include "core/os/streams.h"
 
 namespace kiln {
@@ -43,9 +44,9 @@ RunResult execute(DeviceState& device, const Plan& plan, ContentStore& contents,
     Guards guards(device, device.buffers);
     writeInitialContents(device.queue, plan, device.buffers, contents, recorder);
 
-    std::vector<std::uint32_t> holders;
     {
-        Dispatcher dispatcher(device, plan, device.buffers, recorder, progress, options.stepwise);
+        const std::vector<ResidentBuffer> declared = device.buffers;
+        Dispatcher dispatcher(device, plan, declared, recorder, progress, options.stepwise);
         progress.announce({RunProgress::Phase::Launching});
         const ReadyRun run{device, plan, contents, dispatcher, recorder, progress};
         if (options.sampling)
@@ -53,14 +54,15 @@ RunResult execute(DeviceState& device, const Plan& plan, ContentStore& contents,
         else
             runOnce(run, !options.stepwise);
         device.retainedObjects = dispatcher.takeRetainedObjects();
-        holders = dispatcher.holders();
-    }
 
-    progress.announce({RunProgress::Phase::Reading});
-    result.overruns = guards.inspect(holders);
-    guards.markIntact();
-    device.buffers = renamed(device.buffers, holders);
-    collect(device, plan.checks, contents, recorder, result);
+        progress.announce({RunProgress::Phase::Reading});
+        result.overruns = guards.inspect(dispatcher.holders());
+        guards.markIntact();
+        device.buffers = renamed(declared, dispatcher.holders());
+        collect(device, plan.checks, contents, recorder, result);
+        if (result.overruns.empty())
+            rejectUnwritten(run, declared, result.checks);
+    }
     // Some clocks show their fault only in the steps' own events. After an overrun, the driver is not safe to reuse.
     if (result.overruns.empty() && device.clock.review()) {
         const os::MutedOutput muted; // This pass is only for timing, so its text must not show twice.

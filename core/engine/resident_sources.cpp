@@ -79,7 +79,7 @@ Expected ResidentSources::expected(const std::string& buffer, const Reference& r
     case Reference::Kind::Check: return checked(index, reference.check);
     case Reference::Kind::OtherDevice:
         if (const auto array = m_store.arrays().find(otherDeviceKey(buffer));
-            array == m_store.arrays().end() || array->second.size() != layout.bytes())
+            array == m_store.arrays().end() || array->second.bytes.size() != layout.bytes())
             refuse("The other device's {} is not kept. Compare the devices again.", inQuotes(buffer));
         return {generatedReader({Generator::Array{otherDeviceKey(buffer)}}, layout, m_store), reference.tolerance};
     case Reference::Kind::Initial:

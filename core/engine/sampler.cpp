@@ -12,7 +12,7 @@ namespace {
 
 constexpr double warmUpSeconds = 0.2;
 
-/// One of the two plans that are sampled alternately.
+/// One of the plans that are sampled by turns.
 struct TimedPlan
 {
     const Plan& plan;
@@ -39,11 +39,11 @@ struct TimedPlan
     }
 };
 
-/// What the baseline needs to run. Where its buffers are the same it shares them, so that neither plan is favoured by
+/// What a rival needs to run. Where its buffers are the same it shares them, so that no plan is favoured by
 /// where its memory lies, and the caches hold what they would without it.
-struct BaselineRun
+struct RivalRun
 {
-    BaselineRun(const ReadyRun& run, const Plan& plan)
+    RivalRun(const ReadyRun& run, const Plan& plan)
         : recorder(plan.labels, &run.device.clock)
     {
         const bool shares = haveSameBuffers(run.plan, plan);
@@ -76,8 +76,8 @@ public:
         for (const ResidentBuffer& buffer : run.device.previous)
             used += buffer.rootBytes;
         m_room = usable - std::min(used, usable);
-        if (sampling.baseline)
-            invite(*sampling.baseline);
+        for (const Plan& rival : sampling.rivals)
+            invite(rival);
         m_timedPlans.push_back({run.plan, run.dispatcher, run.recorder, m_restorer});
     }
 
@@ -104,31 +104,34 @@ public:
             pass(m_timedPlans.back());
         }
         m_result.own = std::move(m_timedPlans.back().samples);
-        if (m_baselineRun)
-            m_result.baseline = std::move(m_timedPlans.front().samples);
+        for (auto timed = m_timedPlans.begin(); RivalSamples & rival : m_result.rivals) {
+            if (rival.failure.empty())
+                rival.samples = std::move(timed++->samples);
+        }
         return std::move(m_result);
     }
 
 private:
-    /// Runs the baseline once. If the driver refuses it, the benchmark goes on without it.
+    /// Runs a rival once. If the driver refuses it, the benchmark goes on without it.
     void invite(const Plan& plan)
     {
+        std::unique_ptr<RivalRun> rival;
         const Outcome outcome = attempt([&] {
             const std::uint64_t needed = haveSameBuffers(m_run.plan, plan) ? 0 : bytesOf(plan);
             if (needed > m_room)
                 refuse("Its buffers do not fit on the device beside the new ones.");
-            m_baselineRun.emplace(m_run, plan).dispatcher->run(0);
+            rival = std::make_unique<RivalRun>(m_run, plan);
+            rival->dispatcher->run(0);
             m_room -= needed;
         });
         if (outcome.status == Status::Crashed)
             throw Error(outcome);
         if (outcome.ok()) {
-            m_timedPlans.push_back({plan, *m_baselineRun->dispatcher, m_baselineRun->recorder,
-                                    m_baselineRun->restorer ? *m_baselineRun->restorer : m_restorer});
-        } else {
-            m_baselineRun.reset();
-            m_result.baselineFailure = outcome.text();
+            m_timedPlans.push_back(
+                {plan, *rival->dispatcher, rival->recorder, rival->restorer ? *rival->restorer : m_restorer});
+            m_rivals.push_back(std::move(rival));
         }
+        m_result.rivals.push_back({std::nullopt, outcome.text()});
         writeInitialContents(m_run.device.queue, m_run.plan, m_run.device.buffers, m_run.contents, m_run.recorder);
     }
 
@@ -140,8 +143,10 @@ private:
         const bool isLong = timeOfSteps(m_run.plan, m_run.recorder.events(), true) > 1e9;
         m_restoresAll = isLong; // which saves a pass at the end
         m_restorer.learn(m_room);
-        if (m_baselineRun && m_baselineRun->restorer)
-            m_baselineRun->restorer->learn(m_room);
+        for (const auto& rival : m_rivals) {
+            if (rival->restorer)
+                rival->restorer->learn(m_room);
+        }
         for (const Stopwatch watch; !isLong && watch.seconds() < warmUpSeconds;) {
             for (TimedPlan& timed : m_timedPlans)
                 pass(timed);
@@ -160,11 +165,11 @@ private:
         return m_isCpu ? os::processorTime() - before : 0;
     }
 
-    /// The two plans alternate in going first, so that neither always follows the other.
+    /// The order is reversed in every other round, so that no plan always follows the same one.
     void takeTurns()
     {
         for (std::size_t i = 0; i < m_timedPlans.size(); ++i) {
-            TimedPlan& timed = m_timedPlans[(i + m_count) % m_timedPlans.size()];
+            TimedPlan& timed = m_timedPlans[m_count % 2 == 0 ? i : m_timedPlans.size() - 1 - i];
             const double processor = pass(timed);
             timed.add();
             if (m_isCpu)
@@ -189,8 +194,8 @@ private:
     BenchmarkKernels m_benchmarkKernels;
     Restorer m_restorer;
     std::uint64_t m_room = 0; ///< device memory that is free to use
-    std::optional<BaselineRun> m_baselineRun;
-    std::vector<TimedPlan> m_timedPlans; ///< the baseline, if any, and then the run's own plan
+    std::vector<std::unique_ptr<RivalRun>> m_rivals;
+    std::vector<TimedPlan> m_timedPlans; ///< the rivals, and then the run's own plan
     std::uint64_t m_count = 0;
     bool m_endedWithOwn = true;
     bool m_restoresAll = false;

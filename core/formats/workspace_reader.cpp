@@ -5,6 +5,7 @@
 #include "core/model/limits.h"
 #include "core/model/step_kinds.h"
 #include "core/model/text.h"
+#include "core/model/variants.h"
 
 namespace kiln {
 namespace json {
@@ -106,12 +107,24 @@ ProgramSpec program(const JsonNode& node)
             .note = entry.note()};
 }
 
+Init::Python python(const JsonNode& node)
+{
+    const std::string given = text(node);
+    const std::size_t colon = given.rfind(':');
+    if (colon == 0 || colon == std::string::npos || colon + 1 == given.size())
+        refuse("Name a file and a function in it, as \"reference.py:softmax\", not {}.", inQuotes(given));
+    return {given.substr(0, colon), given.substr(colon + 1)};
+}
+
 Init init(const JsonNode& node)
 {
-    const std::vector<std::string> forms{"fill", "range", "random", "values", "expr", "file", "buffer"};
-    const Object entry(node, {"fill", "range", "random", "seed", "values", "cycle", "expr", "file", "scale", "buffer"});
+    const std::vector<std::string> forms{"fill", "range",  "random", "values", "expr",
+                                         "file", "python", "buffer", "variant"};
+    const Object entry(node, {"fill", "range", "random", "seed", "values", "cycle", "expr", "file", "scale", "array",
+                              "python", "buffer", "variant"});
     const std::string form = entry.oneOf(forms);
-    for (const auto& [key, owner] : {std::pair{"seed", "random"}, {"cycle", "values"}, {"scale", "file"}}) {
+    for (const auto& [key, owner] :
+         {std::pair{"seed", "random"}, {"cycle", "values"}, {"scale", "file"}, {"array", "file"}}) {
         if (entry.has(key) && form != owner)
             refuse("\"{}\" goes only with \"{}\".", key, owner);
     }
@@ -129,7 +142,12 @@ Init init(const JsonNode& node)
     } else if (form == "expr") {
         result.form = Init::Expr{entry.required(form, value)};
     } else if (form == "file") {
-        result.form = Init::File{entry.required(form, fileName), entry.optional("scale", word)};
+        result.form =
+            Init::File{entry.required(form, fileName), entry.optional("scale", word), entry.optional("array", text)};
+    } else if (form == "python") {
+        result.form = entry.required(form, python);
+    } else if (form == "variant") {
+        result.form = Init::Variant{entry.required(form, text)};
     } else {
         result.form = Init::Buffer{entry.required(form, text)};
     }
@@ -274,6 +292,37 @@ std::optional<TuneSpec> tune(const JsonNode& node)
                     entry.optional("ulp", word)};
 }
 
+std::vector<Step> steps(const JsonNode& node)
+{
+    return listOf([](const JsonNode& item) { return step(item, 1); })(node);
+}
+
+VariantSpec variant(const JsonNode& node)
+{
+    checkVariantName(node.key);
+    const Object entry(node, {"params", "steps"});
+    VariantSpec result{.name = node.key, .note = entry.note()};
+    result.params = entry.optional("params", membersOf(param));
+    if (entry.has("steps"))
+        result.steps = entry.required("steps", steps);
+    return result;
+}
+
+Definition setting(const JsonNode& node)
+{
+    return {identifier(node.key), word(node)};
+}
+
+template<typename Read>
+auto atMost(std::size_t limit, Read read)
+{
+    return [=](const JsonNode& node) {
+        if (node.items.size() > limit)
+            refuse("There are {}, and the limit is {}.", formatCount(node.items.size()), formatCount(limit));
+        return read(node);
+    };
+}
+
 void checkFormat(const JsonNode& node)
 {
     require(node, Kind::Number);
@@ -295,17 +344,23 @@ Workspace parseWorkspace(std::string_view text)
     // The format is checked first, since a newer format's keys would otherwise only be reported as unknown.
     if (const JsonNode* format = root.find("format"))
         at("format", [&] { checkFormat(*format); });
-    const Object entry(root, {"format", "params", "programs", "buffers", "queues", "steps", "checks", "tune"});
+    const Object entry(root, {"format", "params", "programs", "buffers", "queues", "steps", "variants", "chosen",
+                              "sizes", "checks", "tune"});
     if (!entry.has("format"))
         refuse("The key \"format\" is missing; a workspace starts with \"format\": {}.", workspaceFormat);
-    return {.note = entry.note(),
-            .params = entry.optional("params", membersOf(param)),
-            .programs = entry.optional("programs", membersOf(program)),
-            .buffers = entry.optional("buffers", membersOf(buffer)),
-            .steps = entry.optional("steps", listOf([](const JsonNode& node) { return step(node, 1); })),
-            .checks = entry.optional("checks", listOf(check)),
-            .tune = entry.optional("tune", tune),
-            .queues = entry.optional("queues", membersOf(queue))};
+    Workspace workspace{.note = entry.note(),
+                        .params = entry.optional("params", membersOf(param)),
+                        .programs = entry.optional("programs", membersOf(program)),
+                        .buffers = entry.optional("buffers", membersOf(buffer)),
+                        .steps = entry.optional("steps", steps),
+                        .checks = entry.optional("checks", listOf(check)),
+                        .tune = entry.optional("tune", tune),
+                        .queues = entry.optional("queues", membersOf(queue))};
+    workspace.variants = entry.optional("variants", atMost(limits::variants, membersOf(variant)));
+    workspace.chosen = entry.optional("chosen", json::text);
+    workspace.sizes = entry.optional("sizes", atMost(limits::sizes, listOf(membersOf(setting))));
+    at("chosen", [&] { applyChosenVariant(workspace); });
+    return workspace;
 }
 
 Workspace loadWorkspace(const std::filesystem::path& path)

@@ -3,6 +3,7 @@
 #include "core/formats/workspace_file.h"
 #include "core/model/overloaded.h"
 #include "core/model/step_kinds.h"
+#include "core/model/variants.h"
 
 namespace kiln {
 namespace writing { // the reader has functions of the same names
@@ -139,7 +140,13 @@ JsonNode init(const Init& entry)
             oneLine = form.values.size() <= 16;
         },
         [&](const Init::Expr& form) { object.always("expr", value(form.formula)); },
-        [&](const Init::File& form) { object.always("file", text(form.path)).optional("scale", word(form.scale)); },
+        [&](const Init::File& form) {
+            object.always("file", text(form.path))
+                .optional("array", text(form.array))
+                .optional("scale", word(form.scale));
+        },
+        [&](const Init::Python& form) { object.always("python", text(form.path + ":" + form.function)); },
+        [&](const Init::Variant& form) { object.always("variant", text(form.name)); },
         [&](const Init::Buffer& form) { object.always("buffer", text(form.name)); },
     };
     std::visit(write, entry.form);
@@ -220,6 +227,22 @@ JsonNode check(const CheckSpec& entry)
         .finish(entry.note);
 }
 
+JsonNode variant(const VariantSpec& entry)
+{
+    Object object;
+    object.optional("params", membersOf(entry.params, param));
+    if (entry.steps)
+        object.always("steps", listOf(*entry.steps, step));
+    return object.finish(entry.note);
+}
+
+JsonNode size(const SizeSpec& entry)
+{
+    JsonNode node = membersOf(entry, [](const Definition& setting) { return word(setting.value); });
+    node.oneLine = true;
+    return node;
+}
+
 JsonNode tune(const TuneSpec& entry)
 {
     return Object()
@@ -237,16 +260,22 @@ JsonNode tune(const TuneSpec& entry)
 std::string printWorkspace(const Workspace& workspace)
 {
     using namespace writing;
+    Workspace stored = workspace;
+    retractChosenVariant(stored);
+    const bool isFirstChosen = stored.variants.empty() || stored.chosen == stored.variants.front().name;
     return printJson(Object()
                          .always("format", word(std::to_string(workspaceFormat)))
-                         .optional("note", text(workspace.note))
-                         .optional("params", membersOf(workspace.params, param))
-                         .optional("programs", membersOf(workspace.programs, program))
-                         .optional("buffers", membersOf(workspace.buffers, buffer))
-                         .optional("queues", membersOf(workspace.queues, queue))
-                         .optional("steps", listOf(workspace.steps, step))
-                         .optional("checks", listOf(workspace.checks, check))
-                         .optional("tune", workspace.tune ? tune(*workspace.tune) : JsonNode())
+                         .optional("note", text(stored.note))
+                         .optional("params", membersOf(stored.params, param))
+                         .optional("programs", membersOf(stored.programs, program))
+                         .optional("buffers", membersOf(stored.buffers, buffer))
+                         .optional("queues", membersOf(stored.queues, queue))
+                         .optional("steps", listOf(stored.steps, step))
+                         .optional("variants", membersOf(stored.variants, variant))
+                         .optional("chosen", text(isFirstChosen ? "" : stored.chosen))
+                         .optional("sizes", listOf(stored.sizes, size))
+                         .optional("checks", listOf(stored.checks, check))
+                         .optional("tune", stored.tune ? tune(*stored.tune) : JsonNode())
                          .finish(""));
 }
 

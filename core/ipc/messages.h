@@ -20,7 +20,7 @@
 namespace kiln::ipc {
 
 /// Goes up with any change to a message or a type inside one.
-constexpr std::uint16_t protocolVersion = 14;
+constexpr std::uint16_t protocolVersion = 15;
 
 /// Loads no driver.
 struct FindDrivers
@@ -142,6 +142,13 @@ struct PutArray
     Bytes bytes;
 };
 
+/// In place of PutArray, for shared memory on the worker's own machine.
+struct MapArray
+{
+    using Reply = Done;
+    std::string key, path;
+};
+
 struct Run
 {
     using Reply = RunResult;
@@ -243,7 +250,7 @@ using Message =
                  RunProbe, ProbeValues, GetImageFormats, ImageFormatList, GetProperties, PropertyList, GetObjects,
                  ObjectList, MeasurePeaks, Peaks, PeakProgress, GetLocalSizes, LocalSizeList, BeginSteps, Advance,
                  StopReport, StepProgress, GetSteppedResult, Debug, DebugState, RunTrial, TrialResult, StartRecording,
-                 FollowRecording, RecordingProgress, KILN_LANGUAGE_MESSAGES>;
+                 FollowRecording, RecordingProgress, MapArray, KILN_LANGUAGE_MESSAGES>;
 
 template<typename T>
 concept IsRequest = requires { typename T::Reply; };

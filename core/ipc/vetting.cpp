@@ -156,14 +156,16 @@ void vet(const Run& request, RunResult& result)
     require(result.measurements.has_value() == request.sampling.has_value(), "a benchmark");
     if (auto& measured = result.measurements) {
         vet(measured->own, plan, measured->own.total.size());
-        require(!measured->baseline || request.sampling->baseline, "a baseline");
-        if (measured->baseline)
-            vet(*measured->baseline, *request.sampling->baseline, measured->own.total.size());
+        require(measured->rivals.size() == request.sampling->rivals.size(), "a baseline");
+        for (std::size_t i = 0; i < measured->rivals.size(); ++i) {
+            if (auto& samples = measured->rivals[i].samples)
+                vet(*samples, request.sampling->rivals[i], measured->own.total.size());
+            clean(measured->rivals[i].failure);
+        }
         require(std::ranges::all_of(std::array{measured->seconds, measured->timerResolution, measured->launchLatency,
                                                measured->waiting},
                                     isFigure),
                 "a benchmark");
-        clean(measured->baselineFailure);
     }
 }
 

@@ -19,6 +19,8 @@ constexpr int nesting = 64;
 constexpr std::uint64_t commands = 10'000'000;
 constexpr std::uint64_t heldCommands = 100'000; ///< queued while a user event is awaited
 constexpr std::size_t findings = 200; ///< causes in one pass of Check
+constexpr std::size_t variants = 64;
+constexpr std::size_t sizes = 1000;
 constexpr std::size_t tunedValues = 10'000; ///< of one param
 
 } // namespace kiln::limits

@@ -1,7 +1,9 @@
 #include "core/model/mentions.h"
 
 #include "core/model/expression.h"
+#include "core/model/overloaded.h"
 #include "core/model/step_kinds.h"
+#include "core/model/text.h"
 
 namespace kiln {
 namespace {
@@ -46,7 +48,17 @@ struct Collector
     void operator()(const Init::Random& form) { all(form.low, form.high, form.seed); }
     void operator()(const Init::Values& form) { all(form.values); }
     void operator()(const Init::Expr& form) { all(form.formula); }
-    void operator()(const Init::File& form) { all(form.scale); }
+    void operator()(const Init::File& form)
+    {
+        all(form.scale, form.path.substr(std::min(form.path.find("${"), form.path.size())));
+    }
+    void operator()(const OneOf<Init::Python, Init::Variant> auto&) {}
+    void operator()(const VariantSpec& variant)
+    {
+        all(variant.params);
+        if (variant.steps)
+            all(*variant.steps);
+    }
     void operator()(const Init::Buffer& form) { all(form.name); }
     void operator()(const BufferSpec& buffer)
     {
@@ -68,7 +80,10 @@ struct Collector
 std::set<std::string> namesMentionedIn(const Workspace& workspace)
 {
     Collector collector;
-    collector.all(workspace.params, workspace.programs, workspace.buffers, workspace.steps, workspace.checks);
+    collector.all(workspace.params, workspace.programs, workspace.buffers, workspace.steps, workspace.checks,
+                  workspace.variants, workspace.displaced);
+    for (const SizeSpec& size : workspace.sizes)
+        collector.all(namesOf(size));
     return std::move(collector.names);
 }
 

@@ -11,7 +11,7 @@ Scope resolveParams(const std::vector<Param>& params);
 /// Replaces each ${NAME} with the param's value.
 std::string substitute(std::string_view text, const Scope& scope);
 
-/// Gives an existing param another value, as --set does. A text param stays text.
+/// Gives an existing param another value. A text param stays text.
 void setParam(Workspace& workspace, std::string_view name, std::string value);
 
 } // namespace kiln

@@ -47,7 +47,7 @@ struct Generator
             return low.isIdentical(other.low) && high.isIdentical(other.high) && seed == other.seed;
         }
     };
-    struct Array ///< a file's contents in the buffer's own layout, which are sent to the worker under `key`
+    struct Array ///< contents in the buffer's own layout, which are sent to the worker under `key`
     {
         std::string key;
         bool operator==(const Array&) const = default;
@@ -79,6 +79,7 @@ struct BufferPlan
     std::optional<std::uint32_t> parent; ///< of a sub-buffer; never a sub-buffer itself
     std::uint64_t offset = 0; ///< in bytes from the parent's start
     bool isRead = false; ///< what it holds may affect a step
+    bool isUnset = false; ///< the workspace gives it no contents
 };
 
 struct ArgumentPlan
@@ -191,6 +192,7 @@ struct CheckPlan
     std::variant<Generator, std::uint32_t> expected; ///< or another buffer
     Tolerance tolerance;
     Type type; ///< whose components are compared: the buffer's, or the members of its unions that are expected
+    bool rejectsUnwritten = false; ///< an element of an unset buffer must not pass by staying zero
 };
 
 struct Plan
@@ -207,7 +209,7 @@ struct Plan
 struct Sampling
 {
     bool isCold = false;
-    std::optional<Plan> baseline; ///< to take turns with, on buffers of its own
+    std::vector<Plan> rivals; ///< to take turns with: a baseline, or other variants
 };
 
 /// The buffers in the order that their initial contents are written: a sub-buffer after all that hold it.

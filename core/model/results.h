@@ -6,6 +6,20 @@
 
 namespace kiln {
 
+/// How far a buffer's floating-point numbers are from the expected ones, where all are close.
+struct NarrowMiss
+{
+    static constexpr int lowestDecade = -16;
+
+    std::uint64_t exact = 0;
+    /// By relative error: counts[i] is for 10^(lowestDecade + i) up to ten times that. The two ends take all beyond.
+    std::array<std::uint64_t, 1 - lowestDecade> counts{};
+    double largestAbsolute = 0, largestRelative = 0;
+    double typical = 0; ///< about the median size of the expected numbers
+    double epsilon = 0; ///< of the least precise type
+    Tolerance offered; ///< It passes, with a margin.
+};
+
 struct CheckResult
 {
     std::string buffer;
@@ -13,6 +27,9 @@ struct CheckResult
     std::uint64_t mismatches = 0; ///< in elements
     std::uint64_t firstIndex = 0;
     std::string actual, expected; ///< at the first mismatch
+    bool isUnwritten = false; ///< the mismatches are elements that matched only by staying zero
+    bool hasZeros = false; ///< set only if the check rejects unwritten elements
+    std::optional<NarrowMiss> narrowMiss{};
 
     bool passed() const { return mismatches == 0; }
 };
@@ -45,11 +62,18 @@ struct SampleSet
     std::uint64_t commands = 0; ///< in one sample
 };
 
+struct RivalSamples
+{
+    std::optional<SampleSet> samples; ///< as many as the run's own, and taken by turns with them
+    std::string failure; ///< why there are none
+};
+
 struct Measurements
 {
+    const SampleSet* baseline() const { return rivals.empty() || !rivals[0].samples ? nullptr : &*rivals[0].samples; }
+
     SampleSet own;
-    std::optional<SampleSet> baseline; ///< alternated with `own`, with the same number of samples
-    std::string baselineFailure; ///< why a requested baseline is absent
+    std::vector<RivalSamples> rivals; ///< one for each of Sampling::rivals
     StopReason stopReason = StopReason::TimeLimit;
     double seconds = 0;
     double timerResolution = 0, launchLatency = 0;
@@ -95,6 +119,11 @@ std::vector<LaunchTime> launchTimes(const RunResult& result);
 
 /// "y: 10 of 1,000 elements differ; the first is [990], which is 1981 and should be 0."
 std::string describe(const CheckResult& check);
+
+/// Gives each range of relative errors that a miss has, from "exact" up, with its count.
+std::vector<std::pair<std::string, std::uint64_t>> errorRanges(const NarrowMiss& miss);
+/// Says why the offered tolerance is reasonable, and what it is.
+std::string describe(const NarrowMiss& miss);
 
 /// A statistic: an integer in full, anything else to seven digits.
 std::string formatFigure(const Number& figure);

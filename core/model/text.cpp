@@ -115,6 +115,14 @@ std::string suggestion(std::string_view name, const std::vector<std::string>& kn
     return fmt::format("Choose from: {}.", fmt::join(known, ", "));
 }
 
+std::string barOf(double share)
+{
+    std::string bar;
+    for (long blocks = std::lround(24 * share); blocks > 0; --blocks)
+        bar += "█";
+    return bar.empty() && share > 0 ? "▏" : bar;
+}
+
 std::string formatCount(std::uint64_t count)
 {
     return count < 1000 ? std::to_string(count) : fmt::format("{},{:03}", formatCount(count / 1000), count % 1000);

@@ -27,6 +27,7 @@ std::string suggestion(std::string_view name, const std::vector<std::string>& kn
 std::string formatCount(std::uint64_t count); ///< 1,048,576
 std::string formatBytes(std::uint64_t bytes); ///< 4 MiB
 std::string formatDuration(double nanoseconds); ///< 41.2 µs
+std::string barOf(double share); ///< up to 24 block characters, and a sliver for any share above 0
 std::string plural(std::uint64_t count, std::string_view noun); ///< 1 check, 2 checks
 
 /// The entry of a list whose `name` is the given one, or null.

@@ -1,6 +1,7 @@
 #include "core/model/tuning_digest.h"
 
 #include "core/model/text.h"
+#include "core/model/variant_results.h"
 
 #include <cmath>
 #include <map>
@@ -185,11 +186,7 @@ std::string_view shortVerdict(const VariantResult& variant)
              : variant.finalRank == FinalRank::Finalist ? "finalist"
              : variant.wasDropped                       ? "dropped"
                                                         : "ok";
-    case Status::Failed: return "wrong";
-    case Status::Invalid: return "invalid";
-    case Status::BuildError: return "not built";
-    case Status::Timeout: return "timed out";
-    default: return "crashed";
+    default: return shortVerdict(variant.outcome);
     }
 }
 

@@ -133,22 +133,41 @@ Workspace upTo(Workspace workspace, const StepPath& last)
     return workspace;
 }
 
+std::vector<Init*> initsOf(Workspace& workspace)
+{
+    std::vector<Init*> inits;
+    inits.reserve(workspace.buffers.size() + workspace.checks.size());
+    for (BufferSpec& buffer : workspace.buffers)
+        inits.push_back(&buffer.init);
+    for (CheckSpec& check : workspace.checks)
+        inits.push_back(&check.expect);
+    return inits;
+}
+
+std::vector<std::string> pythonFilesOf(const Workspace& workspace)
+{
+    std::vector<std::string> paths;
+    for (const Init* init : initsOf(const_cast<Workspace&>(workspace))) {
+        if (const auto* python = std::get_if<Init::Python>(&init->form); python && !contains(paths, python->path))
+            paths.push_back(python->path);
+    }
+    return paths;
+}
+
 void forEachPath(Workspace& workspace, const std::function<void(std::string&)>& change)
 {
-    const auto inInit = [&](Init& init) {
-        if (auto* file = std::get_if<Init::File>(&init.form))
-            change(file->path);
-    };
     for (ProgramSpec& program : workspace.programs) {
         std::ranges::for_each(program.sources, change);
         std::ranges::for_each(program.include, change);
         if (program.isCompiled())
             change(program.spirv.empty() ? program.binary : program.spirv);
     }
-    for (BufferSpec& buffer : workspace.buffers)
-        inInit(buffer.init);
-    for (CheckSpec& check : workspace.checks)
-        inInit(check.expect);
+    for (Init* init : initsOf(workspace)) {
+        if (auto* file = std::get_if<Init::File>(&init->form))
+            change(file->path);
+        else if (auto* python = std::get_if<Init::Python>(&init->form))
+            change(python->path);
+    }
 }
 
 } // namespace kiln

@@ -112,6 +112,7 @@ struct Init
     {
         std::string path;
         Formula scale; ///< multiplies the file's numbers; may be empty
+        std::string array{}; ///< of an archive; may be empty
         bool operator==(const File&) const = default;
     };
     struct Buffer ///< only in a check
@@ -119,8 +120,19 @@ struct Init
         std::string name;
         bool operator==(const Buffer&) const = default;
     };
+    struct Python
+    {
+        std::string path, function;
+        bool operator==(const Python&) const = default;
+    };
+    struct Variant ///< only in a check
+    {
+        std::string name;
+        bool operator==(const Variant&) const = default;
+    };
 
-    std::variant<std::monostate, Fill, Range, Random, Values, Expr, File, Buffer> form; ///< monostate is zeros
+    /// monostate is zeros.
+    std::variant<std::monostate, Fill, Range, Random, Values, Expr, File, Python, Buffer, Variant> form;
     std::string note;
     bool operator==(const Init&) const = default;
 };
@@ -244,6 +256,20 @@ struct TuneSpec
     bool operator==(const TuneSpec&) const = default;
 };
 
+struct VariantSpec
+{
+    std::string name;
+    std::vector<Param> params{};
+    std::optional<std::vector<Step>> steps{}; ///< absent if it takes the workspace's
+    std::string note{};
+    bool operator==(const VariantSpec&) const = default;
+};
+
+/// The values that one of the sizes gives to params.
+using SizeSpec = std::vector<Definition>;
+
+/// Where there are variants, `params` and `steps` are the chosen one's, so most code need not know of them. See
+/// variants.h.
 struct Workspace
 {
     std::string note;
@@ -254,6 +280,10 @@ struct Workspace
     std::vector<CheckSpec> checks;
     std::optional<TuneSpec> tune;
     std::vector<QueueSpec> queues;
+    std::vector<VariantSpec> variants{};
+    std::string chosen{}; ///< the name of a variant, if there are any
+    VariantSpec displaced{}; ///< the workspace's own params and steps, as far as the chosen variant's take their place
+    std::vector<SizeSpec> sizes{};
     bool operator==(const Workspace&) const = default;
 };
 
@@ -300,6 +330,11 @@ LaunchSpec& launchAt(Workspace& workspace, std::size_t number);
 /// The workspace that ends when the step at `last` has run for the first time, or a loop there for all its turns. It
 /// has no checks, which are about the end. Steps keep their paths and launches their numbers.
 Workspace upTo(Workspace workspace, const StepPath& last);
+
+/// Gives each buffer's initial contents, and what each check expects.
+std::vector<Init*> initsOf(Workspace& workspace);
+/// Gives the paths of the Python files that a run would call, each once.
+std::vector<std::string> pythonFilesOf(const Workspace& workspace);
 
 /// Calls `change` on every path in the workspace, as moving it to another folder must.
 void forEachPath(Workspace& workspace, const std::function<void(std::string&)>& change);

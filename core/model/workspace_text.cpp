@@ -116,7 +116,12 @@ std::string describe(const Init& init)
         [](const Init::Random& form) { return fmt::format("random {} to {}", form.low, form.high); },
         [](const Init::Values& form) { return plural(form.values.size(), "value") + (form.cycle ? ", repeated" : ""); },
         [](const Init::Expr& form) { return describe(form.formula); },
-        [](const Init::File& form) { return form.path + (form.scale.empty() ? "" : " × " + form.scale); },
+        [](const Init::File& form) {
+            return (form.array.empty() ? "" : form.array + " in ") + form.path
+                 + (form.scale.empty() ? "" : " × " + form.scale);
+        },
+        [](const Init::Python& form) { return form.path + ":" + form.function; },
+        [](const Init::Variant& form) { return "as in the variant " + form.name; },
         [](const Init::Buffer& form) { return "as " + form.name; },
     };
     return std::visit(text, init.form);

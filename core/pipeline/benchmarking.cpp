@@ -98,7 +98,7 @@ void compareTurns(Benchmark& benchmark, const std::vector<Measured>& kernels, co
                   const PreparedRun& baselineRun)
 {
     benchmark.isInterleaved = true;
-    const std::vector<Measured> old = measuredKernels(baselineRun, *measured.baseline);
+    const std::vector<Measured> old = measuredKernels(baselineRun, *measured.baseline());
     for (std::size_t i = 0; i < kernels.size(); ++i) {
         if (const Measured* namesake = findNamed(old, kernels[i].name))
             benchmark.kernels[i].change =
@@ -106,7 +106,7 @@ void compareTurns(Benchmark& benchmark, const std::vector<Measured>& kernels, co
     }
     if (benchmark.total)
         benchmark.total->change =
-            compareByTurns(measured.own.total, measured.baseline->total, measured.own.commands, benchmark);
+            compareByTurns(measured.own.total, measured.baseline()->total, measured.own.commands, benchmark);
     // If there is no total, the only kernel stands for all steps.
     if (std::optional<Change>& whole = (benchmark.total ? *benchmark.total : benchmark.kernels.at(0)).change)
         whole = settleByProcessor(*whole, measured, benchmark);
@@ -119,7 +119,7 @@ bool needsTotal(const std::vector<Measured>& kernels, const Measurements& measur
     if (measured.own.commands > 1 || kernels.empty())
         return true;
     if (baselineRun)
-        return measured.baseline->commands > 1 || !findNamed(baselineRun->plan.labels, kernels.front().name);
+        return measured.baseline()->commands > 1 || !findNamed(baselineRun->plan.labels, kernels.front().name);
     return stored && (stored->total || !findNamed(stored->kernels, kernels.front().name));
 }
 
@@ -149,7 +149,7 @@ Benchmark summarise(const Measurements& measured, bool isHostTimed, const Prepar
         benchmark.warnings.push_back(hostClockWarning(device.name));
     if (!measured.own.processor.empty())
         benchmark.load = {estimateMedian(measured.own.processor), measured.waiting};
-    baselineRun = measured.baseline ? baselineRun : nullptr;
+    baselineRun = measured.baseline() ? baselineRun : nullptr;
     const Benchmark* stored = job.baseline && job.baseline->timings ? &*job.baseline->timings : nullptr;
     const std::vector<Measured> kernels = measuredKernels(run, measured.own);
     std::ranges::transform(kernels, std::back_inserter(benchmark.kernels), timingOf);

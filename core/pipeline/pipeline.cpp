@@ -3,6 +3,7 @@
 #include "core/edits/guess.h"
 #include "core/model/params.h"
 #include "core/pipeline/benchmarking.h"
+#include "core/pipeline/computed_data.h"
 #include "core/pipeline/overruns.h"
 #include "core/pipeline/runner.h"
 #include "core/pipeline/step_instances.h"
@@ -45,9 +46,13 @@ std::optional<PreparedRun> Pipeline::prepare(Goal goal, const Job& job, const Ta
     Scope scope = resolveParams(job.workspace->params);
     if (runs(goal) && job.lastStep.empty())
         planSteps(*job.workspace, scope);
+    if (runs(goal))
+        prepareToCompute({report.workspace, job.files});
     // Another machine gets only the programs that the steps need, unless the user asks to build them all.
     const bool skipsUnused = goal != Goal::Inspect && goal != Goal::Build && target && !target->device.host.empty();
     m_builder.perform({job, scope, target, control, goal != Goal::Inspect, skipsUnused}, report);
+    for (const std::string& path : pythonFilesOf(*report.workspace))
+        report.files.push_back(job.files.resolve(path));
     // While a source has errors its signatures are unreliable, and would only give misleading complaints.
     if (goal == Goal::Build || report.hasSourceErrors)
         return {};
@@ -63,8 +68,12 @@ std::optional<PreparedRun> Pipeline::prepare(Goal goal, const Job& job, const Ta
     PreparedRun run =
         prepareRun({*workspace, scope, report.programs, job.files, target ? &target->device : nullptr, control.stop});
     std::ranges::copy(run.warnings, std::back_inserter(report.diagnostics));
-    if (runs(goal))
+    for (CheckPlan& check : run.plan.checks)
+        check.rejectsUnwritten = check.rejectsUnwritten || job.isStrict;
+    if (runs(goal)) {
         m_layouts.confirm(run.plan, report, *target, control);
+        computeData(*this, job, *target, control, report, run);
+    }
     return run;
 }
 
@@ -76,10 +85,7 @@ void Pipeline::reach(Goal goal, const Job& job, const Target* target, const Cont
     if (!run || !runs(goal))
         return;
     report.plan = std::make_shared<Plan>(run->plan);
-    RunRequest request{*run, [&] {
-                           for (const auto& program : report.built)
-                               buildOn(*target, program->name, program->units, control);
-                       }};
+    RunRequest request{*run, [&] { rebuildOn(*target, report, control); }};
     if (goal == Goal::Run) {
         const std::int64_t planned = since(std::chrono::steady_clock::now());
         request.isGuarded = job.isGuarded;
@@ -101,25 +107,28 @@ void Pipeline::reach(Goal goal, const Job& job, const Target* target, const Cont
     std::string failure;
     if (job.baseline && job.baseline->job) {
         Report unused{.workspace = asBaseline(*job.baseline->job).workspace};
+        FileContext files = job.baseline->job->files;
+        files.mayRunPython = files.mayRunPython || (job.files.mayRunPython && files.folder == job.files.folder);
         const Outcome outcome = attempt([&] {
-            baselineRun = prepare(goal, {unused.workspace, job.baseline->job->files}, target, control, unused);
+            baselineRun = prepare(goal, {unused.workspace, files}, target, control, unused);
         });
         if (outcome.status == Status::Stopped || outcome.status == Status::Disconnected)
             throw Error(outcome);
         failure = outcome.text();
         request.rebuild(); // in case the baseline took the worker down
     }
-    request.sampling = {job.isCold, baselineRun ? std::optional(baselineRun->plan) : std::nullopt};
-    request.baselineRun = baselineRun ? &*baselineRun : nullptr;
+    request.sampling = Sampling{job.isCold};
+    if (baselineRun)
+        request.rivals = {&*baselineRun};
     FinishedRequest finished = runPlan(request, *target, control);
     const Measurements measured = std::exchange(finished.result.measurements, {}).value();
     std::vector<std::string> notes;
-    if (failure += measured.baselineFailure; !failure.empty())
+    if (failure += baselineRun ? measured.rivals.front().failure : ""; !failure.empty())
         notes.push_back("The baseline could not take turns with this run. " + failure);
     if (finished.hasPrinted)
         notes.emplace_back("A kernel calls printf, which is timed too. Only a run shows the text.");
-    report.benchmark = summarise(measured, finished.result.isHostTimed, *run, request.baselineRun, job, target->device,
-                                 std::move(notes));
+    report.benchmark = summarise(measured, finished.result.isHostTimed, *run, baselineRun ? &*baselineRun : nullptr,
+                                 job, target->device, std::move(notes));
     judge(report.result.emplace(std::move(finished.result)));
 }
 

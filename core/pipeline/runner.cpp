@@ -14,14 +14,17 @@ struct Attempt : RunWatch
         : RunWatch(request.run, control, request.sampling.has_value())
     {
         std::vector<DataFile> files = request.run.dataFiles;
-        if (request.baselineRun)
-            std::ranges::copy(request.baselineRun->dataFiles, std::back_inserter(files));
+        std::optional<Sampling> sampling = request.sampling;
+        for (const PreparedRun* rival : request.rivals) {
+            std::ranges::copy(rival->dataFiles, std::back_inserter(files));
+            sampling.value().rivals.push_back(rival->plan);
+        }
         outcome = attempt([&] {
             sendData(files, *target.driver, control);
             requested = std::chrono::steady_clock::now();
             result =
                 target.driver->ask(ipc::Run{target.device.index, newRunId(), request.run.plan, stepwise,
-                                            control.isInteractive, request.sampling, request.isGuarded},
+                                            control.isInteractive, std::move(sampling), request.isGuarded},
                                    {control.stop, control.timeout, std::bind_front(&RunWatch::notice, this), true});
         });
     }
@@ -49,7 +52,11 @@ void sendData(const std::vector<DataFile>& files, Driver& driver, const Control&
     for (const DataFile& file : files) {
         if (std::erase(missing, file.key) == 0)
             continue;
-        control.announce("Reading " + file.path.filename().string());
+        if (file.memory && !driver.host().isRemote()) {
+            driver.ask(ipc::MapArray{file.key, file.memory->path()}, options);
+            continue;
+        }
+        control.announce(file.memory ? "Sending " + file.layout.name : "Reading " + file.path.filename().string());
         const auto send = [&](Bytes piece) {
             driver.ask(ipc::PutArray{file.key, file.layout.bytes(), std::move(piece)}, options);
         };
@@ -78,13 +85,13 @@ FinishedRequest runPlan(const RunRequest& request, const Target& target, const C
     const LaunchPlan* culprit = launches.size() == 1 ? &launches.front() : first.launch();
     const bool hasCrashed =
         first.outcome.status == Status::Crashed && first.progress.phase != RunProgress::Phase::Writing;
-    if (hasCrashed && (launches.size() > 1 || request.baselineRun)) {
+    if (hasCrashed && (launches.size() > 1 || !request.rivals.empty())) {
         // Launches are queued ahead, so only a second run, one launch at a time, can tell which of them it was.
         control.announce("Finding the kernel that crashed");
         request.rebuild();
         const Control quiet{control.stop, control.timeout};
         const Attempt second({.run = run, .isGuarded = request.isGuarded}, target, quiet, true);
-        if (request.baselineRun && second.outcome.ok())
+        if (!request.rivals.empty() && second.outcome.ok())
             throw Error(
                 {Status::Crashed,
                  fmt::format("The benchmark crashed ({}), and the new source runs alone, so the likely cause is "

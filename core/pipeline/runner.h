@@ -11,7 +11,7 @@ struct RunRequest
     const PreparedRun& run;
     std::function<void()> rebuild; ///< builds the programs again in a new worker
     std::optional<Sampling> sampling;
-    const PreparedRun* baselineRun = nullptr; ///< the run whose plan is sampled as the baseline
+    std::vector<const PreparedRun*> rivals{}; ///< their plans are sampled by turns with the run's
     bool isGuarded = false;
 };
 

@@ -37,8 +37,7 @@ void SteppedRun::sendBuffer(const BufferLayout& buffer, const std::string& key, 
 Target cloneTarget(const Target& target, const Report& report, const Control& control)
 {
     Target clone{target.driver->clone(), target.device};
-    for (const auto& program : report.built)
-        buildOn(clone, program->name, program->units, control);
+    rebuildOn(clone, report, control);
     return clone;
 }
 

@@ -1,11 +1,13 @@
 #include "core/planning/buffers.h"
 
 #include "core/data/generate.h"
+#include "core/formats/files.h"
 #include "core/model/error.h"
 #include "core/model/limits.h"
 #include "core/model/overloaded.h"
 #include "core/model/params.h"
 #include "core/model/text.h"
+#include "core/model/variants.h"
 #include "core/planning/elements.h"
 #include "core/planning/file_data.h"
 #include "core/planning/memory_kinds.h"
@@ -110,6 +112,7 @@ void planBuffer(std::uint32_t index, int waiting, const PlanContext& context, Pr
     at(place, [&] {
         checkMemoryKeys(spec);
         BufferPlan buffer{.layout = plannedLayout(spec, inherited, context), .memory = spec.memory};
+        buffer.isUnset = std::holds_alternative<std::monostate>(spec.init.form);
         if (!spec.parent.empty())
             placeSubBuffer(buffer, spec, context, run.plan);
         checkMemory(buffer, context.device);
@@ -140,6 +143,19 @@ Generator planGenerator(const Init& init, const BufferLayout& layout, const std:
             return Generator::Formula{planElement(form.formula, layout.type, scope.with({"i", "x", "y", "z"}))};
         },
         [&](const Init::File& form) -> Form { return planFile(form, layout, place, context, run); },
+        [&](const Init::Python& form) -> Form {
+            if (const std::string path = context.files.resolve(form.path); !context.files.edited.contains(path))
+                readableSize(path);
+            run.computed.push_back({form, layout, place});
+            return Generator::Array{place};
+        },
+        [&](const Init::Variant& form) -> Form {
+            if (!place.starts_with("checks"))
+                refuse("\"variant\" is for checks; all variants start from the same data.");
+            variantNamed(context.workspace, form.name);
+            run.computed.push_back({form, layout, place});
+            return Generator::Array{place};
+        },
         [&](const Init::Buffer&) -> Form { refuse("\"buffer\" is for checks; a buffer cannot start as another."); },
     };
     Generator generator{std::visit(resolve, init.form)};

@@ -2,6 +2,7 @@
 
 #include "core/formats/data/table.h"
 #include "core/model/error.h"
+#include "core/model/params.h"
 
 #include <cmath>
 
@@ -9,10 +10,10 @@ namespace kiln {
 
 void completeFromFile(BufferLayout& layout, const Init::File& form, const PlanContext& context)
 {
-    const std::filesystem::path path = context.files.resolve(form.path);
+    const std::filesystem::path path = context.files.resolve(substitute(form.path, context.scope));
     const bool takesFilesShape = layout.shape.empty();
-    completeLayout(layout, path, context.stop);
-    if (const auto contents = contentsOf(path, context.stop); takesFilesShape && contents->table)
+    completeLayout(layout, path, context.stop, form.array);
+    if (const auto contents = contentsOf(path, context.stop, form.array); takesFilesShape && contents->table)
         checkRowCount(*contents);
 }
 
@@ -26,9 +27,11 @@ Generator::Array planFile(const Init::File& form, const BufferLayout& layout, co
         if (scale && !std::isfinite(scale->real()))
             refuse("The scale is {}, and must be finite.", scale->text());
     });
-    DataFile file = openDataFile(context.files.resolve(form.path), layout, scale, context.stop);
+    DataFile file = openDataFile(context.files.resolve(substitute(form.path, context.scope)), layout, scale,
+                                 context.stop, form.array);
     file.place = place;
-    if (const std::string doubt = warningAbout(*contentsOf(file.path, context.stop), layout.type); !doubt.empty())
+    if (const std::string doubt = warningAbout(*contentsOf(file.path, context.stop, form.array), layout.type);
+        !doubt.empty())
         run.warn(place, doubt);
     if (std::ranges::count(run.dataFiles, file.key, &DataFile::key) == 0)
         run.dataFiles.push_back(file);

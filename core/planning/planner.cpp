@@ -60,6 +60,9 @@ CheckPlan planCheck(const CheckSpec& spec, const std::vector<BufferLayout>& layo
     CheckPlan check{at("buffer", [&] { return bufferIndex(context.workspace, spec.buffer); })};
     const BufferLayout& layout = layouts[check.buffer];
     check.type = layout.type;
+    // Workspaces without these keys may count on zeros, so only `test` is strict with them.
+    check.rejectsUnwritten = !context.workspace.variants.empty() || !context.workspace.sizes.empty()
+                          || std::holds_alternative<Init::Python>(spec.expect.form);
     at("expect", [&] {
         const auto* other = std::get_if<Init::Buffer>(&spec.expect.form);
         if (!other) {

@@ -28,6 +28,14 @@ struct LaunchWork
     double bytes = 0, flops = 0;
 };
 
+/// Contents that only running something can give. Until the pipeline does, their array's key is their place.
+struct ComputedData
+{
+    std::variant<Init::Python, Init::Variant> source;
+    BufferLayout layout;
+    std::string place;
+};
+
 struct PreparedRun
 {
     Plan plan;
@@ -36,6 +44,7 @@ struct PreparedRun
     std::uint64_t launchCount = 0; ///< with the loops unrolled
     std::vector<LaunchWork> work; ///< by launch number
     std::chrono::steady_clock::time_point began = std::chrono::steady_clock::now(); ///< when the planning did
+    std::vector<ComputedData> computed{};
 
     void warn(std::string_view place, std::string_view message);
 };

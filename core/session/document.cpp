@@ -17,7 +17,8 @@ bool isAllGuessed(const Workspace& workspace, const Workspace& opened)
             && launch->flops.empty() && launch->guessed.size() >= launch->args.fields()->size() + sizes;
     };
     return workspace.programs == opened.programs && workspace.checks.empty() && workspace.queues.empty()
-        && workspace.steps.size() <= 1 && std::ranges::all_of(workspace.params, &Param::guessed)
+        && workspace.variants.empty() && workspace.sizes.empty() && workspace.steps.size() <= 1
+        && std::ranges::all_of(workspace.params, &Param::guessed)
         && std::ranges::all_of(workspace.buffers, &BufferSpec::guessed)
         && std::ranges::all_of(workspace.steps, isGuessed);
 }
@@ -81,6 +82,8 @@ void Document::open(const std::filesystem::path& path)
         for (const std::string& source : program.sources)
             attempt([&] { m_sources.open(resolve(source)); }); // validating the workspace reports a missing one
     }
+    for (const std::string& file : pythonFilesOf(workspace()))
+        attempt([&] { m_sources.open(resolve(file)); });
     emit opened();
     emit workspaceChanged();
     revise();
@@ -90,6 +93,7 @@ Job Document::snapshot() const
 {
     Job job = m_job;
     job.files.edited = m_sources.texts();
+    job.files.mayRunPython = mayRunPython();
     return job;
 }
 

@@ -27,6 +27,10 @@ public:
     std::string resolve(const std::string& path) const { return m_job.files.resolve(path); }
 
     Job snapshot() const;
+    /// Whether the user has agreed to run the Python that documents in this one's folder name.
+    bool mayRunPython() const { return m_pythonFolders.contains(folder()); }
+    void allowPython() { m_pythonFolders.insert(folder()); }
+    const std::filesystem::path& folder() const { return m_job.files.folder; }
     /// Goes up with every edit, so that an answer about an older state can be told.
     std::uint64_t revision() const { return m_revision; }
 
@@ -84,6 +88,7 @@ private:
     std::uint64_t m_revision = 0;
     DiskCopy m_onDisk; ///< of a workspace
     std::vector<std::string> m_dependencies;
+    std::set<std::filesystem::path> m_pythonFolders;
     DiskWatcher m_watcher;
     SourceSet m_sources;
     QUndoStack m_undo;

@@ -55,7 +55,9 @@ void InspectionController::takeSignatures(const Job& job, const Report& report)
         m_programs = report.programs;
     m_translations = report.translations;
     m_document.dependOn(isWhole || m_document.dependencies().empty() ? report.files : m_document.dependencies());
-    m_document.adoptGuesses(job, report.workspace);
+    // A variant's verification may have added checks, which are no guesses.
+    if (report.workspace && report.workspace->checks == job.workspace->checks)
+        m_document.adoptGuesses(job, report.workspace);
     emit inspected();
 }
 

@@ -1,6 +1,8 @@
 #include "core/session/run_controller.h"
 
 #include "core/tools/debugging/simulation.h"
+#include "core/tools/variants/ranking.h"
+#include "core/tools/variants/verification.h"
 
 namespace kiln {
 namespace {
@@ -14,7 +16,26 @@ struct PipelineResult
     std::uint64_t revision = 0;
     std::unique_ptr<Report> report;
     std::shared_ptr<FinishedRun> run;
+    std::optional<Ranking> ranking;
 };
+
+RankingReport perform(Goal goal, Job job, const WorkContext& context)
+{
+    if (goal == Goal::Bench && !job.baseline && !job.workspace->variants.empty()) {
+        RankingReport result = rankVariants(context.pipeline, job, context.target, context.control);
+        // The panels show the chosen variant, so another's run is of no use to them.
+        if (result.report.workspace->chosen != job.workspace->chosen)
+            result.report = {result.report.outcome, job.workspace};
+        return result;
+    }
+    if (job.isStrict) {
+        if (Outcome outcome =
+                attempt([&] { job = verifyingJob(context.pipeline, job, context.target, context.control); });
+            !outcome.ok())
+            return {Report{std::move(outcome), job.workspace}};
+    }
+    return {context.pipeline.perform(goal, job, &context.target, context.control)};
+}
 
 } // namespace
 
@@ -59,15 +80,17 @@ void RunController::startPipeline(Goal goal, Job options)
         job.lastStep = options.lastStep;
         job.isCold = options.isCold;
         job.baseline = options.baseline;
+        job.isStrict = options.isStrict;
         if (counted.second == context.revision)
             job.countedWork = counted.first;
-        auto report = std::make_unique<Report>(context.pipeline.perform(goal, job, &context.target, context.control));
+        RankingReport result = perform(goal, job, context);
+        auto report = std::make_unique<Report>(std::move(result.report));
         const std::shared_ptr<FinishedRun> run = takeRun(*report, context.revision);
         if (run) {
             run->lastStep = job.lastStep;
             run->times = launchTimes(run->result);
         }
-        return PipelineResult{job, context.revision, std::move(report), run};
+        return PipelineResult{job, context.revision, std::move(report), run, std::move(result.ranking)};
     };
     const auto done = [this](PipelineResult result) {
         if (m_autoRunDelay.isActive())
@@ -79,6 +102,8 @@ void RunController::startPipeline(Goal goal, Job options)
             emit lastRunChanged();
         }
         finish(std::move(result.report), result.revision);
+        if (result.ranking)
+            emit ranked(*result.ranking, result.revision);
     };
     start(goal == Goal::Bench ? Goal::Run : goal, Kind::Pipeline, bindWork<const WorkContext>(work, done));
 }
@@ -122,6 +147,9 @@ void RunController::dispatch()
         return emit activityChanged(tr("Waiting for the drivers"));
     if (needsDevice && !m_devices.current())
         return abort({Status::Invalid, m_devices.advice()});
+    const bool runsSteps = m_kind == Kind::Pipeline ? m_goal == Goal::Run : needsDevice;
+    if (runsSteps && !m_document.mayRunPython() && !pythonFilesOf(m_document.workspace()).empty())
+        return emit pythonNeeded();
 
     const auto run = [=, this, work = std::exchange(m_waitingWork, {}), job = m_document.snapshot(),
                       revision = m_document.revision(), target = needsDevice ? *m_devices.current() : Target(),
@@ -174,6 +202,12 @@ void RunController::conclude(const Outcome& outcome)
     emit concluded(outcome);
     if (outcome.status == Status::BuildError)
         build(); // The build shows the errors where they belong.
+}
+
+void RunController::allowPython()
+{
+    m_document.allowPython();
+    dispatch();
 }
 
 void RunController::stop()

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/model/variant_results.h"
 #include "core/pipeline/finished_run.h"
 #include "core/session/delay.h"
 #include "core/session/inspection_controller.h"
@@ -34,7 +35,9 @@ public:
     void run() { startPipeline(Goal::Run); }
     /// See upTo().
     void runUpTo(StepPath last) { startPipeline(Goal::Run, {.lastStep = std::move(last)}); }
-    /// Its signals say Goal::Run, since it ends in a run like any other.
+    /// Runs the chosen variant with the checks that Test makes.
+    void verify() { startPipeline(Goal::Run, {.isStrict = true}); }
+    /// Its signals say Goal::Run, since it ends in a run like any other. With variants and no baseline, it ranks them.
     void benchmark(bool isCold, std::shared_ptr<const Baseline> baseline);
 
     /// Benchmarks of this revision of the document get their rates from it.
@@ -69,6 +72,8 @@ public:
     }
     TaskRunner& deviceThread() { return m_runner; }
 
+    /// Work waits after pythonNeeded(), until this or stop() is called.
+    void allowPython();
     void stop();
     bool isBusy() const { return m_goal.has_value(); }
     /// See Control::timeout. It holds for work that starts later.
@@ -98,6 +103,8 @@ signals:
     void printed(const QByteArray& text);
     void finished(kiln::Goal goal); ///< There is a new report, or none.
     void concluded(const kiln::Outcome& outcome); ///< A tool has ended.
+    void ranked(const kiln::Ranking& ranking, std::uint64_t revision);
+    void pythonNeeded();
     void busyChanged();
     void autoRunChanged(bool isOn);
     void lastRunChanged();
@@ -105,7 +112,7 @@ signals:
 private:
     enum class Kind { Pipeline, Tool, Simulation, Task };
 
-    /// `options` gives the job its last step, cache mode and baseline.
+    /// `options` gives the job its last step, cache mode, baseline and strictness.
     void startPipeline(Goal goal, Job options = {});
     void start(Goal goal, Kind kind, BoundWork<const WorkContext> work, QObject* receiver = nullptr);
     void dispatch();

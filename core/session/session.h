@@ -6,6 +6,7 @@
 #include "core/session/profile_controller.h"
 #include "core/session/recording_controller.h"
 #include "core/session/tuning_controller.h"
+#include "core/session/variant_controller.h"
 
 namespace kiln {
 
@@ -24,6 +25,7 @@ struct Session
     ProfileController profiles{document, devices, runs};
     DebugController debugger{document, devices, runs};
     TuningController tuning{document, runs};
+    VariantController variants{document, runs};
     HistoryController history{document, devices, inspection, runs};
     RecordingController recordings{document};
 };

@@ -114,6 +114,7 @@ void TuningController::startSweep(SweepRequest request)
     });
     m_work = Work::Sweep;
     m_sweep.emplace();
+    m_sweptRevision = m_document.revision();
     if (!m_runs.isBusy())
         abandon();
     emit sweepChanged();

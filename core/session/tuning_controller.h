@@ -21,6 +21,7 @@ public:
     /// Empty before the first.
     const std::optional<Search>& search() const { return m_search; }
     const std::optional<Sweep>& lastSweep() const { return m_sweep; }
+    bool isSweepCurrent() const { return m_sweep && m_sweptRevision == m_document.revision(); }
     bool isSearching() const { return m_work == Work::Search; }
     bool isSweeping() const { return m_work == Work::Sweep; }
     /// Whether anything but the tuned values has been edited since the search began.
@@ -49,6 +50,7 @@ private:
     std::vector<Workspace> m_applied; ///< the searched workspace with each variant that was applied
     std::optional<Search> m_search;
     std::optional<Sweep> m_sweep;
+    std::uint64_t m_sweptRevision = 0;
 };
 
 } // namespace kiln

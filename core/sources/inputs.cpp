@@ -1,8 +1,10 @@
 #include "core/sources/inputs.h"
 
+#include "core/formats/digest.h"
 #include "core/model/error.h"
 #include "core/model/params.h"
 #include "core/model/text.h"
+#include "core/model/variants.h"
 #include "core/sources/links.h"
 #include "core/sources/sources.h"
 
@@ -12,7 +14,10 @@ std::vector<std::filesystem::path> inputsOf(const Job& job)
 {
     std::vector<std::filesystem::path> inputs;
     Workspace workspace = *job.workspace;
-    forEachPath(workspace, [&](const std::string& path) { inputs.push_back(job.files.resolve(path)); });
+    forEachPath(workspace, [&](const std::string& path) {
+        for (const std::string& one : expansionsOf(path, *job.workspace))
+            inputs.push_back(job.files.resolve(one));
+    });
     for (const ProgramSpec& program : workspace.programs) {
         attempt([&] {
             for (const SourceFile& file : gatherProgram(program, resolveParams(workspace.params), job.files).files)
@@ -22,10 +27,32 @@ std::vector<std::filesystem::path> inputsOf(const Job& job)
     return inputs;
 }
 
+std::string programsDigest(const Job& job)
+{
+    std::string text;
+    // Errors are ignored here, since they are found again when the job is built.
+    const Outcome outcome = attempt([&] {
+        const Scope scope = resolveParams(job.workspace->params);
+        for (const ProgramSpec& program : job.workspace->programs) {
+            const ProgramSource source = program.isCompiled()
+                                           ? ProgramSource{.options = gatherOptions(program, scope, job.files)}
+                                           : gatherProgram(program, scope, job.files);
+            text += fmt::format("{}\n{}\n{}\n", source.prelude, fmt::join(source.options, " "),
+                                fmt::join(source.includeFolders, " "));
+            for (std::size_t i = 0; program.isTemplate && i < source.files.size(); ++i)
+                text += source.files[i].text;
+        }
+    });
+    return digestOf(text + outcome.text());
+}
+
 std::set<std::string> unusedPrograms(const Workspace& workspace, const std::vector<ProgramInfo>& programs)
 {
     std::set<std::string> launched;
-    for (const LaunchEntry& entry : launchesOf(workspace)) {
+    Workspace copy = workspace, all;
+    for (std::vector<Step>* steps : stepListsOf(copy))
+        std::ranges::move(*steps, std::back_inserter(all.steps));
+    for (const LaunchEntry& entry : launchesOf(all)) {
         const LaunchSpec& launch = *entry.launch;
         bool isFound = !launch.program.empty();
         if (isFound)
@@ -53,12 +80,11 @@ std::set<std::string> unusedPrograms(const Workspace& workspace, const std::vect
     return unused;
 }
 
-Job withoutPrograms(Job job, const std::set<std::string>& names)
+Job withoutPrograms(const Job& job, const std::set<std::string>& names)
 {
     Workspace workspace = *job.workspace;
     std::erase_if(workspace.programs, [&](const ProgramSpec& program) { return names.contains(program.name); });
-    job.workspace = std::make_shared<Workspace>(std::move(workspace));
-    return job;
+    return job.with(std::move(workspace));
 }
 
 } // namespace kiln

@@ -15,6 +15,9 @@ std::vector<std::filesystem::path> inputsOf(const Job& job);
 /// a step's kernel is missing from `programs`, or while there is no launch at all.
 std::set<std::string> unusedPrograms(const Workspace& workspace, const std::vector<ProgramInfo>& programs);
 
-Job withoutPrograms(Job job, const std::set<std::string>& names);
+Job withoutPrograms(const Job& job, const std::set<std::string>& names);
+
+/// It is the same for jobs of one workspace that can share their builds, whatever their params.
+std::string programsDigest(const Job& job);
 
 } // namespace kiln

@@ -5,6 +5,7 @@
 #include "core/model/error.h"
 #include "core/model/paths.h"
 #include "core/model/text.h"
+#include "core/model/variants.h"
 
 namespace kiln {
 
@@ -13,6 +14,13 @@ namespace fs = std::filesystem;
 fs::path FileContext::resolve(const fs::path& path) const
 {
     return withoutDots(folder / path);
+}
+
+Job Job::with(Workspace other) const
+{
+    Job job = *this;
+    job.workspace = std::make_shared<Workspace>(std::move(other));
+    return job;
 }
 
 bool isWorkspaceFile(const fs::path& path)
@@ -59,10 +67,12 @@ Workspace withProgramPrefix(Workspace workspace, std::string_view prefix)
         rename(program.name);
         std::ranges::for_each(program.link, rename);
     }
-    forEachStep(workspace.steps, [&](Step& step) {
-        if (auto* launch = std::get_if<LaunchSpec>(&step.action))
-            rename(launch->program);
-    });
+    for (std::vector<Step>* steps : stepListsOf(workspace)) {
+        forEachStep(*steps, [&](Step& step) {
+            if (auto* launch = std::get_if<LaunchSpec>(&step.action))
+                rename(launch->program);
+        });
+    }
     return workspace;
 }
 

@@ -14,6 +14,7 @@ struct FileContext
 {
     std::filesystem::path folder; ///< absolute
     std::map<std::string, std::shared_ptr<const std::string>> edited; ///< unsaved texts that replace files, by path
+    bool mayRunPython = false; ///< The user has agreed to it.
 
     std::filesystem::path resolve(const std::filesystem::path& path) const;
 };
@@ -33,6 +34,13 @@ struct Job
     bool isGuarded = true; ///< a run puts guards round its buffers; a benchmark never does
     bool isChecked = false; ///< CUDA is translated for Check
     CountedWork countedWork{}; ///< for a benchmark's rates, where launches declare no bytes or flops
+    bool isStrict = false; ///< every check rejects elements that were never written
+    /// Where checks name a variant, it is taken from this workspace if that has the same buffers. So tuning runs it
+    /// once.
+    std::shared_ptr<const Workspace> untuned{};
+
+    /// The same job for another workspace.
+    Job with(Workspace other) const;
 };
 
 /// What a benchmark is compared with: `job`, sampled alternately, if it still builds and runs, and else `timings`.

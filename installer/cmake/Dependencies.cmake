@@ -23,6 +23,7 @@ endfunction()
 
 kiln_import(QScintilla Qsci/qsciscintilla.h qscintilla2_qt6 PATH_SUFFIXES qt6)
 kiln_import(LibCsv csv.h csv)
+kiln_import(LibZip zip.h zip)
 kiln_import(QCustomPlot qcustomplot.h QCustomPlotQt6)
 
 # The versions that the tests pass with come first, and 16 leads them, because a portable archive with it runs on both

@@ -6,6 +6,7 @@
 #include "widgets/buffers/buffer_menu.h"
 #include "widgets/buffers/buffer_pane.h"
 #include "widgets/buffers/buffer_saver.h"
+#include "widgets/common/copying.h"
 #include "widgets/common/layouts.h"
 
 #include <QApplication>
@@ -73,7 +74,10 @@ BufferPane* BufferPanel::addPane(int position)
             activate(pane);
     });
     connect(pane, &BufferPane::changed, m_menu, &BufferMenu::update);
-    connect(pane, &BufferPane::menuRequested, this, [this](const QPoint& at) { menu()->popup(at); });
+    connect(pane, &BufferPane::menuRequested, this, [this, pane](const QPoint& at) {
+        QWidget* clicked = pane->childAt(pane->mapFromGlobal(at));
+        popUpWithCopying(menu()->actions(), clicked ? clicked : pane, at);
+    });
     connect(pane, &BufferPane::typesRequested, this, [this](const QPoint& at) { m_menu->types().popup(at); });
     return pane;
 }

@@ -24,6 +24,7 @@ KILN_CONTROLLER(CheckController, checks);
 KILN_CONTROLLER(ProfileController, profiles);
 KILN_CONTROLLER(DebugController, debugger);
 KILN_CONTROLLER(TuningController, tuning);
+KILN_CONTROLLER(VariantController, variants);
 KILN_CONTROLLER(HistoryController, history);
 KILN_CONTROLLER(RecordingController, recordings);
 KILN_CONTROLLER(Navigation, navigation);

@@ -75,26 +75,29 @@ const char* OpenClLexer::keywords(int set) const
 void OpenClLexer::restyle()
 {
     const Colors& c = colors();
-    setDefaultPaper(c.base);
-    setDefaultColor(c.text);
-    setDefaultFont(editorFont());
-    setPaper(c.base);
-    setColor(c.text);
-    setFont(editorFont());
-    setEolFill(false);
-    const std::initializer_list<std::pair<QColor, std::vector<int>>> styles{
-        {c.keyword, {Keyword}},
-        {c.type, {KeywordSet2}},
-        {c.builtin, {GlobalClass}},
-        {c.number, {Number}},
-        {c.string, {DoubleQuotedString, SingleQuotedString, UnclosedString}},
-        {c.directive, {PreProcessor}},
-        {c.comment,
-         {Comment, CommentLine, CommentDoc, CommentLineDoc, CommentDocKeyword, CommentDocKeywordError,
-          PreProcessorComment, PreProcessorCommentLineDoc}}};
+    styleLexer(*this, {{c.keyword, {Keyword}},
+                       {c.type, {KeywordSet2}},
+                       {c.builtin, {GlobalClass}},
+                       {c.number, {Number}},
+                       {c.string, {DoubleQuotedString, SingleQuotedString, UnclosedString}},
+                       {c.directive, {PreProcessor}},
+                       {c.comment,
+                        {Comment, CommentLine, CommentDoc, CommentLineDoc, CommentDocKeyword, CommentDocKeywordError,
+                         PreProcessorComment, PreProcessorCommentLineDoc}}});
+}
+
+void styleLexer(QsciLexer& lexer, std::initializer_list<std::pair<QColor, std::vector<int>>> styles)
+{
+    lexer.setDefaultPaper(colors().base);
+    lexer.setDefaultColor(colors().text);
+    lexer.setDefaultFont(editorFont());
+    lexer.setPaper(colors().base);
+    lexer.setColor(colors().text);
+    lexer.setFont(editorFont());
+    lexer.setEolFill(false);
     for (const auto& [color, numbers] : styles) {
         for (const int number : numbers)
-            setColor(color, number);
+            lexer.setColor(color, number);
     }
 }
 

@@ -4,6 +4,9 @@
 
 namespace kiln {
 
+/// Gives a lexer the theme's font and paper, and a colour for each list of its styles.
+void styleLexer(QsciLexer& lexer, std::initializer_list<std::pair<QColor, std::vector<int>>> styles);
+
 /// Highlights OpenCL C: its keywords, types and built-in functions each have a colour of the theme.
 class OpenClLexer : public QsciLexerCPP
 {

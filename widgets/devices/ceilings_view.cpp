@@ -2,10 +2,10 @@
 
 #include "core/devices/ceilings.h"
 #include "core/session/run_controller.h"
+#include "widgets/common/bar_list.h"
 #include "widgets/common/labels.h"
 #include "widgets/common/layouts.h"
 #include "widgets/common/style/theme.h"
-#include "widgets/devices/bar_list.h"
 
 #include <QDateTime>
 #include <QProgressBar>

@@ -2,6 +2,7 @@
 
 #include "core/model/device_digest.h"
 #include "core/model/text.h"
+#include "widgets/common/copying.h"
 #include "widgets/common/labels.h"
 #include "widgets/common/layouts.h"
 #include "widgets/common/style/theme.h"
@@ -71,6 +72,7 @@ PropertyView::PropertyView(const QString& accessibleName)
                     : qt(m_properties.at(item->data(PropertyLabel, positionRole).toUInt()).text));
     });
     copy->setShortcutContext(Qt::WidgetShortcut);
+    m_tree->addActions(makeCopyActions(m_tree, this));
     m_tree->setContextMenuPolicy(Qt::ActionsContextMenu);
     m_detail->setAccessibleName(tr("%1: the current one").arg(accessibleName));
     m_detail->setReadOnly(true);

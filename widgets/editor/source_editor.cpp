@@ -4,6 +4,7 @@
 #include "widgets/common/opencl_lexer.h"
 #include "widgets/common/style/theme.h"
 #include "widgets/editor/bulk_edit.h"
+#include "widgets/editor/python_lexer.h"
 
 #include <QKeyEvent>
 #include <QMenu>
@@ -21,9 +22,12 @@ SourceEditor::SourceEditor(std::string path, std::string_view text)
     : m_path(std::move(path))
 {
     setAccessibleName(tr("Source of %1").arg(fileNameOf(m_path)));
-    auto* highlighter = new OpenClLexer(this);
-    highlighter->restyle(); // or its own fonts would be looked for first
-    setLexer(highlighter);
+    const auto highlightWith = [this](auto* highlighter) {
+        m_restyleLexer = [highlighter] { highlighter->restyle(); };
+        m_restyleLexer(); // or its own fonts would be looked for first
+        setLexer(highlighter);
+    };
+    isPython() ? highlightWith(new PythonLexer(this)) : highlightWith(new OpenClLexer(this));
     // The lexer knows nothing of the program's defines, and would grey out the wrong branches.
     SendScintilla(SCI_SETPROPERTY, "lexer.cpp.track.preprocessor", "0");
     setBytes(text);
@@ -71,7 +75,8 @@ void SourceEditor::adoptStyleOf(std::string_view text)
     const std::string_view ending = firstEnd == std::string_view::npos ? "\n" : text.substr(firstEnd, 2);
     setEolMode(ending == "\r\n" ? EolWindows : ending.front() == '\r' ? EolMac : EolUnix);
 
-    const auto block = std::min(text.find("{\n"), text.find("{\r\n"));
+    const std::string opening = isPython() ? ":" : "{";
+    const auto block = std::min(text.find(opening + "\n"), text.find(opening + "\r\n"));
     const std::string_view inside = block == std::string_view::npos ? "" : text.substr(text.find('\n', block) + 1);
     const std::size_t spaces = inside.find_first_not_of(' ');
     setIndentationsUseTabs(inside.starts_with('\t'));
@@ -88,7 +93,7 @@ void SourceEditor::indentAfter(int character)
         if (const long opening = send(SCI_BRACEMATCH, caret - 1); opening >= 0)
             setIndentation(row, indentation(static_cast<int>(send(SCI_LINEFROMPOSITION, opening))));
     } else if (character == lineEnd().back() && row > 0) {
-        const bool opens = text(row - 1).section("//", 0, 0).trimmed().endsWith('{');
+        const bool opens = text(row - 1).section(commentMark(), 0, 0).trimmed().endsWith(isPython() ? ':' : '{');
         const bool closes = text(row).trimmed().startsWith('}');
         setIndentation(row, indentation(row - 1) + (opens && !closes ? indentationWidth() : 0));
         // A new line after a folded one would otherwise stand above a hidden body.
@@ -126,7 +131,7 @@ void SourceEditor::toggleComment()
     const long start = send(SCI_GETSELECTIONSTART);
     // A selection that ends at the start of a line does not take that line along.
     const long last = send(SCI_LINEFROMPOSITION, std::max(start, send(SCI_GETSELECTIONEND) - 1));
-    const std::string text = bytes();
+    const std::string text = bytes(), mark = commentMark();
     std::vector<long> rows;
     long column = std::numeric_limits<long>::max();
     bool areComments = true;
@@ -136,16 +141,16 @@ void SourceEditor::toggleComment()
             continue;
         rows.push_back(row);
         column = std::min(column, code - send(SCI_POSITIONFROMLINE, row));
-        areComments = areComments && text.compare(code, 2, "//") == 0;
+        areComments = areComments && text.compare(code, mark.size(), mark) == 0;
     }
     const BulkEdit edit(*this);
     beginUndoAction();
     for (auto row = rows.rbegin(); row != rows.rend(); ++row) { // backwards, so that `text` still tells the positions
         const long at = areComments ? send(SCI_GETLINEINDENTPOSITION, *row) : send(SCI_POSITIONFROMLINE, *row) + column;
         if (areComments)
-            send(SCI_DELETERANGE, at, text.compare(at, 3, "// ") == 0 ? 3 : 2);
+            send(SCI_DELETERANGE, at, std::ssize(mark) + (text.compare(at + mark.size(), 1, " ") == 0 ? 1 : 0));
         else
-            replaceBytes(at, at, "// ");
+            replaceBytes(at, at, mark + " ");
     }
     endUndoAction();
 }
@@ -209,7 +214,7 @@ void SourceEditor::contextMenuEvent(QContextMenuEvent* event)
 void SourceEditor::restyle()
 {
     const Colors& c = colors();
-    static_cast<OpenClLexer*>(lexer())->restyle();
+    m_restyleLexer();
     SendScintilla(SCI_STYLESETBACK, STYLE_DEFAULT, c.base);
     setMarginsFont(editorFont());
     setMarginsBackgroundColor(c.base);

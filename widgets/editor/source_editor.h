@@ -32,6 +32,7 @@ public:
     void redo() override;
     void cut() override;
     void paste() override;
+    bool isPython() const { return m_path.ends_with(".py"); }
 
 signals:
     void escapePressed();
@@ -50,6 +51,9 @@ private:
     void restyle();
     void fitMargin();
 
+    const char* commentMark() const { return isPython() ? "#" : "//"; }
+
+    std::function<void()> m_restyleLexer;
     std::string m_path;
 };
 

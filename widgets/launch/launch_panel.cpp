@@ -17,6 +17,7 @@
 #include "widgets/launch/steps/step_form.h"
 #include "widgets/launch/steps/step_list.h"
 #include "widgets/launch/steps/step_selection.h"
+#include "widgets/launch/variant_bar.h"
 
 #include <QComboBox>
 #include <QGridLayout>
@@ -152,7 +153,8 @@ QWidget* LaunchPanel::makeContent()
     scroll->setWidget(forms);
 
     auto* content = new QWidget;
-    auto* layout = makeColumn(content, {m_toolBar = m_actions->makeToolBar(), m_list});
+    auto* layout =
+        makeColumn(content, {m_variants = new VariantBar(m_context), m_toolBar = m_actions->makeToolBar(), m_list});
     layout->addSpacing(6);
     layout->addWidget(m_head = makeHead());
     for (Message* message : {m_notice, m_problem}) {
@@ -195,6 +197,7 @@ void LaunchPanel::refresh()
     const StepPath& path = m_selection->path();
     const Step* step = m_selection->step();
     const bool hasList = !isLoneLaunch(workspace) || workspace.steps.front().isDisabled;
+    m_variants->refresh();
     m_toolBar->setVisible(hasList);
     m_list->setVisible(hasList && step);
     m_add->setVisible(!hasList);

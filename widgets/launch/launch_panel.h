@@ -20,6 +20,7 @@ class StepActions;
 class StepForm;
 class StepList;
 class StepSelection;
+class VariantBar;
 struct Turns;
 
 /// The list of steps, a form for the selected one, and how the last run went. A lone launch goes without the list.
@@ -28,7 +29,8 @@ class LaunchPanel : public QWidget
     Q_OBJECT
 
 public:
-    using Context = Controllers<Document, DeviceList, InspectionController, RunController, CheckController, Navigation>;
+    using Context = Controllers<Document, DeviceList, InspectionController, RunController, CheckController,
+                                VariantController, Navigation>;
 
     explicit LaunchPanel(const Context& context);
 
@@ -57,6 +59,7 @@ private:
     HintStack* m_stack;
 
     // These are null until the first source has been read.
+    VariantBar* m_variants = nullptr;
     StepList* m_list = nullptr;
     QWidget* m_toolBar = nullptr;
     QWidget* m_add = nullptr; ///< while there is no list

@@ -3,6 +3,7 @@
 #include "core/devices/ceilings.h"
 #include "core/model/text.h"
 #include "core/session/check_controller.h"
+#include "widgets/common/forms/tolerance_dialog.h"
 #include "widgets/common/layouts.h"
 #include "widgets/common/navigation.h"
 #include "widgets/common/style/looks.h"
@@ -143,6 +144,12 @@ RunSummary::RunSummary(const Context& context)
                 [this, button] { emit m_context.navigation.checkRequested(button->property("check").toUInt()); });
         layout->addWidget(button);
     }
+    layout->addWidget(m_tolerance = new QPushButton(tr("It Is Close: See the Errors…")));
+    m_tolerance->setToolTip(tr("Shows how large the errors are, and offers a tolerance"));
+    connect(m_tolerance, &QPushButton::clicked, this, [this] {
+        offerTolerance(m_context.document, *m_context.runs.lastRun(), m_tolerance->property("check").toUInt(),
+                       window());
+    });
     layout->addLayout(figures);
     for (Message* message : {m_rates, m_basis, m_warnings})
         layout->addWidget(message);
@@ -177,6 +184,10 @@ void RunSummary::offerDifferences()
     const Status status = m_context.runs.report() ? m_context.runs.report()->outcome.status : Status::Ok;
     const bool areChecksShown = run && (status == Status::Ok || status == Status::Failed);
     const auto checks = areChecksShown ? std::span(run->result.checks) : std::span<const CheckResult>();
+    const auto narrow =
+        std::ranges::find_if(checks, [](const CheckResult& check) { return check.narrowMiss.has_value(); });
+    m_tolerance->setVisible(narrow != checks.end() && !m_context.runs.isLastRunOutdated());
+    m_tolerance->setProperty("check", static_cast<uint>(narrow - checks.begin()));
     auto failed = checks.begin();
     for (QPushButton* button : m_differences) {
         failed = std::ranges::find(failed, checks.end(), false, &CheckResult::passed);

@@ -29,6 +29,7 @@ private:
 
     Context m_context;
     Message* m_outcome;
+    QPushButton* m_tolerance = nullptr;
     QPushButton* m_check = nullptr;
     std::array<QPushButton*, 3> m_differences{}; ///< for the first checks that failed
     Message *m_time, *m_change, *m_rates, *m_basis, *m_warnings;

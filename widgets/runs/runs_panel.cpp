@@ -3,6 +3,7 @@
 #include "core/devices/ceilings.h"
 #include "core/session/history_controller.h"
 #include "widgets/common/banner.h"
+#include "widgets/common/copying.h"
 #include "widgets/common/layouts.h"
 #include "widgets/common/navigation.h"
 #include "widgets/common/panel_parts.h"
@@ -70,8 +71,9 @@ void RunsPanel::makeViews()
     auto* splitter = makeSplitter({m_list, m_details = new HintStack(m_tabs)}, {4900, 5100});
     m_stack->setContent(splitter);
 
-    connect(m_list, &QWidget::customContextMenuRequested, menu,
-            [this, menu](QPoint point) { menu->popup(m_list->viewport()->mapToGlobal(point)); });
+    connect(m_list, &QWidget::customContextMenuRequested, menu, [this, menu](QPoint point) {
+        popUpWithCopying(menu->actions(), m_list, m_list->viewport()->mapToGlobal(point));
+    });
     connect(m_list, &RunList::chosenChanged, this, &RunsPanel::showChosen);
     connect(m_list, &QTreeWidget::itemSelectionChanged, this, [this] {
         if (m_list->chosen().size() == 2)

@@ -2,6 +2,7 @@
 
 #include "core/model/text.h"
 #include "core/pipeline/finished_run.h"
+#include "widgets/common/copying.h"
 #include "widgets/common/labels.h"
 #include "widgets/common/layouts.h"
 #include "widgets/common/style/theme.h"
@@ -88,7 +89,7 @@ void TimelineView::makeViews()
     }
     m_tracks->setContextMenuPolicy(Qt::CustomContextMenu);
     connect(m_tracks, &QWidget::customContextMenuRequested, this,
-            [this](QPoint at) { m_menu->popup(m_tracks->mapToGlobal(at)); });
+            [this](QPoint at) { popUpWithCopying(m_menu->actions(), m_tracks, m_tracks->mapToGlobal(at)); });
     connect(m_summary, &SummaryTable::picked, this, [this](std::uint32_t event, bool isActivated) {
         m_state.select(m_state.index()->pickOf(event));
         if (!isActivated)

@@ -50,7 +50,8 @@ void SeriesPlot::display(std::vector<Series> series, const QString& title, bool 
         m_drawing.lines.push_back(one.line);
         for (const QPointF& point : one.line.points) {
             xs.push_back(point.x());
-            ys.push_back(point.y());
+            if (one.line.style != Drawing::Line::Style::TopMarks)
+                ys.push_back(point.y());
         }
         if (!one.name.isEmpty() && !one.line.points.empty())
             legend.push_back({one.line.color, one.name});

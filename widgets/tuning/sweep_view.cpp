@@ -25,10 +25,11 @@ enum SweepLines : std::uint8_t { OfWorkspace, OfVariants, OfDevices };
 
 constexpr std::size_t mostSweptVariants = 8; // as many as there are colours
 
-/// A point whose variant is incorrect leaves a gap.
+/// A wrong point leaves a gap in its line, and gets a mark at the top.
 std::vector<SeriesPlot::Series> seriesOf(const Sweep& sweep, const std::function<double(const VariantResult&)>& figure)
 {
     std::vector<SeriesPlot::Series> all;
+    std::map<double, QStringList> wrong;
     for (const SweepLine& line : sweep.lines) {
         std::multimap<double, const VariantResult*> points;
         for (const VariantResult& point : line.points)
@@ -38,9 +39,18 @@ std::vector<SeriesPlot::Series> seriesOf(const Sweep& sweep, const std::function
             series.line.points.emplace_back(size, point->ok() ? figure(*point) : NAN);
             series.readOuts << qt(
                 fmt::format("{}: {} {}", describe({sweep.axis}, *point), describeTime(*point), describeRates(*point)));
+            if (!point->ok())
+                wrong[size] << qt(
+                    fmt::format("{} at {}: {}", line.label, describe({sweep.axis}, *point), shortVerdict(*point)));
         }
         all.push_back(std::move(series));
     }
+    SeriesPlot::Series marks{{{}, colors().error, Drawing::Line::Style::TopMarks}, SweepView::tr("wrong")};
+    for (const auto& [size, readOuts] : wrong) {
+        marks.line.points.emplace_back(size, 0);
+        marks.readOuts << readOuts.join("; ");
+    }
+    all.push_back(std::move(marks));
     return all;
 }
 
@@ -78,7 +88,7 @@ SweepView::SweepView(const Context& context, const VariantTable& variants, QActi
 {
     m_values->setAccessibleName(tr("Values to sweep"));
     m_values->setToolTip(tr("256, 512, 1024 or {from: 256, to: 8192, times: 2}"));
-    m_lines->addItems({tr("The workspace"), tr("Selected variants"), tr("Each device")});
+    m_lines->addItems({tr("The workspace"), tr("Selected results"), tr("Each device")});
     m_lines->setMinimumWidth(fontMetrics().horizontalAdvance(m_lines->itemText(OfVariants)) + 36);
     m_legend->setTextFormat(Qt::RichText);
     m_legend->setWordWrap(true);
@@ -108,6 +118,8 @@ SweepView::SweepView(const Context& context, const VariantTable& variants, QActi
 
 void SweepView::followParams()
 {
+    m_lines->setItemText(OfWorkspace,
+                         m_context.document.workspace().variants.empty() ? tr("The workspace") : tr("Each variant"));
     const QString before = m_param->currentText();
     QStringList names;
     for (const Param& param : m_context.document.workspace().params) {
@@ -151,7 +163,7 @@ SweepRequest SweepView::request() const
         for (const VariantResult* variant : m_variants.chosen())
             request.variants.push_back(m_context.tuning.settingOf(*variant));
         if (request.variants.empty() || request.variants.size() > mostSweptVariants)
-            refuse("Select 1 to {} variants in the Results tab, with Ctrl or Shift.", mostSweptVariants);
+            refuse("Select 1 to {} rows in the Results tab, with Ctrl or Shift.", mostSweptVariants);
     }
     return request;
 }

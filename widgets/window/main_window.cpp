@@ -3,6 +3,7 @@
 #include "core/session/session.h"
 #include "widgets/buffers/buffer_panel.h"
 #include "widgets/buffers/buffer_saver.h"
+#include "widgets/common/copying.h"
 #include "widgets/common/labels.h"
 #include "widgets/common/navigation.h"
 #include "widgets/common/panel_parts.h"
@@ -27,6 +28,7 @@
 #include "widgets/timeline/timeline_panel.h"
 #include "widgets/timeline/timeline_saver.h"
 #include "widgets/tuning/tune_panel.h"
+#include "widgets/variants/variant_actions.h"
 #include "widgets/welcome/welcome_page.h"
 #include "widgets/window/activity_bar.h"
 #include "widgets/window/exchange_actions.h"
@@ -34,7 +36,9 @@
 #include "widgets/window/file_drops.h"
 #include "widgets/window/file_notices.h"
 #include "widgets/window/panel_layout.h"
+#include "widgets/window/python_consent.h"
 #include "widgets/window/recording_actions.h"
+#include "widgets/window/report_saving.h"
 #include "widgets/window/tab_order.h"
 #include "widgets/window/typed_paths.h"
 #include "widgets/window/undo_actions.h"
@@ -52,8 +56,8 @@ namespace kiln {
 
 MainWindow::MainWindow(Session& session)
     : m_context(session.document, session.devices, session.inspection, session.runs, session.data, session.checks,
-                session.profiles, session.debugger, session.tuning, session.history, session.recordings,
-                *new Navigation(session.document))
+                session.profiles, session.debugger, session.tuning, session.variants, session.history,
+                session.recordings, *new Navigation(session.document))
     , m_files(new FileActions(m_context.document, this))
     , m_panels(new PanelLayout(m_context, *this, {new FileNotices(m_context.document, *m_files)}))
 {
@@ -79,7 +83,12 @@ MainWindow::MainWindow(Session& session)
             [this] { editPrograms(m_context.document, this); });
     connect(programs, &ProgramActions::failed, m_files, &FileActions::failed);
     WorkspaceActions& edits = docks.panel<WorkspacePanel>("workspace").edits();
-    edits.fillMenu(*menuBar()->addMenu(tr("&Workspace")));
+    QMenu* workspaceMenu = menuBar()->addMenu(tr("&Workspace"));
+    edits.fillMenu(*workspaceMenu);
+    auto* variants = new VariantActions(m_context, *this, docks.byId("variants"));
+    variants->fillMenu(*workspaceMenu);
+    connect(variants, &VariantActions::failed, m_files, &FileActions::failed);
+    new PythonConsent(m_context, this);
     findChild<StepActions*>()->fillMenu(*menuBar()->addMenu(tr("&Steps")));
     connect(&edits, &WorkspaceActions::failed, m_files, &FileActions::failed);
     addRunMenu(toolBar);
@@ -164,6 +173,9 @@ void MainWindow::addFileMenu(QToolBar* toolBar)
                 hasWarnings ? emit m_files->failed(message) : announce(message);
             });
     menu->addAction(m_panels->translation().saveAction());
+    enableWhen(menu->addAction(tr("Save Re&port…"), Qt::CTRL | Qt::ALT | Qt::Key_R, this,
+                               [this] { askReportFile(m_context, *m_files, this); }),
+               [&] { return document.isOpen(); });
     menu->addSeparator();
     menu->addAction(tr("Se&ttings…"), Qt::CTRL | Qt::Key_Comma, this, [this] { editSettings(m_context.runs, this); });
     menu->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
@@ -173,6 +185,8 @@ QMenu& MainWindow::addEditMenu()
 {
     QMenu* menu = menuBar()->addMenu(tr("&Edit"));
     addUndoActions(m_context.document, *this, *menu);
+    menu->addSeparator();
+    offerCopying(*this, *menu);
     menu->addSeparator();
     return *menu;
 }
@@ -213,6 +227,7 @@ void MainWindow::addRunMenu(QToolBar* toolBar)
     autoRun->setIconVisibleInMenu(false); // it would hide the check mark
     autoRun->setStatusTip(tr("Builds and runs after each pause in typing"));
     m_panels->docks().panel<RunsPanel>("runs").addActionsTo(*menu, *toolBar);
+    menu->addAction(findChild<VariantActions*>()->testing());
     addProfileActions(m_context, m_panels->editor(), *menu, *toolBar);
     m_panels->docks().panel<TunePanel>("tune").addActionsTo(*menu, *toolBar);
     menu->addSeparator();

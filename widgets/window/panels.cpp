@@ -2,6 +2,7 @@
 
 #include "core/session/debug_controller.h"
 #include "core/session/profile_controller.h"
+#include "core/session/variant_controller.h"
 #include "widgets/common/navigation.h"
 #include "widgets/debugging/comparison_panel.h"
 #include "widgets/debugging/debugger_panel.h"
@@ -15,6 +16,7 @@
 #include "widgets/runs/runs_panel.h"
 #include "widgets/timeline/timeline_panel.h"
 #include "widgets/tuning/tune_panel.h"
+#include "widgets/variants/variants_panel.h"
 #include "widgets/workspace/workspace_panel.h"
 
 #include <QDockWidget>
@@ -41,6 +43,21 @@ QWidget* makeOutput(const AllControllers& context, QDockWidget& dock)
 QWidget* makeDebugger(const AllControllers& context, QDockWidget& dock)
 {
     return new DebuggerPanel(context, dock.actions());
+}
+
+QWidget* makeVariants(const AllControllers& context, QDockWidget& dock)
+{
+    return new VariantsPanel(context, *dock.findChild<VariantActions*>());
+}
+
+void followVariants(const AllControllers& context, QDockWidget& dock)
+{
+    const auto show = [context, &dock] { emit context.navigation.panelRequested(&dock); };
+    QObject::connect(&context.variants, &VariantController::testBegan, &dock, show);
+    // This is queued, so that the ranking wins over the list of runs.
+    QObject::connect(&context.runs, &RunController::ranked, &dock, show, Qt::QueuedConnection);
+    QObject::connect(&context.variants, &VariantController::differenceFound, &context.navigation,
+                     &Navigation::checkRequested);
 }
 
 void followFindings(const AllControllers& context, QDockWidget& dock)
@@ -89,6 +106,7 @@ std::vector<PanelSpec> panelTable()
         {"timeline", QObject::tr("Timeline"), {"Alt+4"}, bottom, Shown, 0, makePanel<TimelinePanel>},
         {"runs", QObject::tr("Runs"), {"Alt+9"}, bottom, Made, 190, makePanel<RunsPanel>},
         {"profile", QObject::tr("Profile"), {"Ctrl+Alt+6"}, bottom, Lazy, 260, makePanel<ProfilePanel>, followProfile},
+        {"variants", QObject::tr("Variants"), {"Ctrl+Alt+7"}, bottom, Lazy, 240, makeVariants, followVariants},
         {"tune", QObject::tr("Tune"), {"Ctrl+Alt+4"}, bottom, Made, 330, makePanel<TunePanel>},
         {"buildLog", QObject::tr("Build log"), {"Alt+5"}, bottom, Lazy, 0, makePanel<BuildLogPanel>},
         {"output", QObject::tr("Output"), {"Alt+6"}, bottom, Made, 0, makeOutput},

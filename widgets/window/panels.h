@@ -13,7 +13,7 @@ namespace kiln {
 
 using AllControllers = Controllers<Document, DeviceList, InspectionController, RunController, DataController,
                                    CheckController, ProfileController, DebugController, TuningController,
-                                   HistoryController, RecordingController, Navigation>;
+                                   VariantController, HistoryController, RecordingController, Navigation>;
 
 /// A docked panel.
 struct PanelSpec

@@ -1,3 +1,4 @@
+#include "app/cli/checks.h"
 #include "app/cli/findings.h"
 #include "app/cli/running_command.h"
 #include "core/data/sampling.h"
@@ -7,7 +8,9 @@
 #include "core/formats/files.h"
 #include "core/pipeline/benchmarking.h"
 #include "core/sources/inputs.h"
+#include "core/tools/history/capture.h"
 #include "core/tools/profiling/profiler.h"
+#include "core/tools/variants/ranking.h"
 
 namespace kiln::cli {
 namespace {
@@ -61,6 +64,45 @@ void printBenchmark(const Benchmark& benchmark, const std::optional<Peaks>& peak
     printOut("{}\n", describeSampling(benchmark));
 }
 
+void printRanking(const Ranking& ranking)
+{
+    double longest = 0;
+    for (const RankedVariant& variant : ranking.variants)
+        longest = std::max(longest, variant.rank ? variant.time.median : 0);
+    Table table{{"RANK", "VARIANT", "MEDIAN", "SPEED-UP", ""}};
+    for (const RankedVariant& variant : ranking.variants)
+        table.push_back({describeRank(variant), variant.name,
+                         variant.rank ? describe(variant.time) : std::string(shortVerdict(variant.outcome)),
+                         describeSpeedup(variant), variant.rank ? barOf(variant.time.median / longest) : ""});
+    printTable(table, "llrll");
+    for (const RankedVariant& variant : ranking.variants) {
+        if (!variant.rank)
+            printOut("{}: {}\n", variant.name, variant.outcome.text());
+        std::ranges::for_each(variant.checks, printToleranceHelp);
+    }
+    if (const auto& benchmark = ranking.variants.front().benchmark)
+        printOut("{}\n", describeSampling(*benchmark));
+    printOut("{}\n", describe(ranking));
+}
+
+Json rankedJson(const RankedVariant& variant)
+{
+    const auto ifRanked = [&](double figure) { return variant.rank ? Json(figure) : Json(); };
+    return {{"name", variant.name},
+            {"status", statusName(variant.outcome.status)},
+            {"message", variant.outcome.text()},
+            {"rank", orNull(variant.rank)},
+            {"tied", variant.isTied},
+            {"median_ns", ifRanked(variant.time.median)},
+            {"low_ns", ifRanked(variant.time.low)},
+            {"high_ns", ifRanked(variant.time.high)},
+            {"speedup", ifRanked(variant.speedup.median)},
+            {"speedup_low", ifRanked(variant.speedup.low)},
+            {"speedup_high", ifRanked(variant.speedup.high)},
+            {"checks", listOf(variant.checks, checkJson)},
+            {"kernels", variant.rank ? benchmarkToJson(variant.benchmark.value())["kernels"] : Json::array()}};
+}
+
 class BenchCommand : public RunningCommand
 {
     void declare(Flags& flags) override
@@ -72,6 +114,7 @@ class BenchCommand : public RunningCommand
                   {.ifEmpty = "A file's name is needed", .isInput = true});
         flags.add("--count", m_counts, "Count the bytes and FLOPs that a launch does not declare, as profile does");
         declareTrace(flags);
+        declareReport(flags);
     }
 
     bool isBaselineWorkspace() const { return extensionOf(m_baselineFile) == ".kiln"; }
@@ -103,11 +146,51 @@ class BenchCommand : public RunningCommand
         }
         if (const auto known = recallPeaks(m_target.device.fullName(), m_target.device.driverVersion))
             m_peaks = known->peaks;
+        if (!m_job.workspace->variants.empty() && m_variant.empty() && m_baselineFile.empty())
+            return runAndCollect([this] { rank(); });
         runAndCollect([this] { reach(Goal::Bench); });
         const Benchmark& benchmark = m_report.benchmark.value();
         if (isBaselineWorkspace() && !benchmark.isInterleaved)
             refuse("--baseline: {}", benchmark.warnings.front());
         refuseSlower(benchmark);
+    }
+
+    void rank()
+    {
+        RankingReport result = rankVariants(m_pipeline, m_job, m_target, jobControl());
+        m_ranking = std::move(result.ranking);
+        if (m_ranking)
+            std::ranges::for_each(m_ranking->notes, [&](const std::string& note) {
+                if (!result.report.benchmark || !contains(result.report.benchmark->warnings, note))
+                    warn(note);
+            });
+        adopt(std::move(result.report));
+    }
+
+    void printText() const override
+    {
+        if (!m_ranking)
+            return RunningCommand::printText();
+        printOut("Ran on {} ({}).\n\n", m_target.device.name, m_target.device.id);
+        printRanking(*m_ranking);
+    }
+
+    void addToReport(ReportContents& contents) const override
+    {
+        RunningCommand::addToReport(contents);
+        contents.ranking = m_ranking;
+        if (!m_job.baseline || !m_job.baseline->job)
+            return;
+        const auto sourcesOf = [&](const Job& job) {
+            RunSources sources = captureEdits(job, {}).sources;
+            for (auto& [path, text] :
+                 std::exchange(sources.files, {})) // Another folder's files pair up by their names.
+                sources.files[m_job.files.resolve(std::filesystem::path(path).lexically_proximate(job.files.folder))] =
+                    std::move(text);
+            return sources;
+        };
+        contents.changes = differencesOf(sourcesOf(*m_job.baseline->job), sourcesOf(m_job));
+        contents.changesTitle = "Changes since the baseline";
     }
 
     void printResult(const RunResult& result) const override
@@ -125,6 +208,7 @@ class BenchCommand : public RunningCommand
             object["kernels"][i]["bandwidth_percent"] = ifPositive(peaks.bandwidthShare(benchmark->kernels[i]));
             object["kernels"][i]["fp32_percent"] = ifPositive(peaks.arithmeticShare(benchmark->kernels[i]));
         }
+        object["variants"] = listOf(m_ranking ? m_ranking->variants : std::vector<RankedVariant>(), rankedJson);
         if (!m_report.findings.empty())
             object["findings"] = findingsJson(m_report.findings);
     }
@@ -132,6 +216,7 @@ class BenchCommand : public RunningCommand
     bool m_isCold = false, m_counts = false;
     std::string m_baselineFile;
 
+    std::optional<Ranking> m_ranking;
     std::optional<Peaks> m_peaks; ///< as remembered for the device
 };
 

@@ -50,6 +50,7 @@ class CheckCommand : public JobCommand
         flags.add("--shadow-memory", "MIB", m_shadowMebibytes,
                   "The most shadow memory for one pass (default: half of what the buffers leave)",
                   {.range = std::pair(1, 1 << 30)});
+        declareReport(flags);
     }
 
     void run() override
@@ -65,6 +66,13 @@ class CheckCommand : public JobCommand
             refuse("The check is incomplete, with no findings so far. {} To accept a check of only a part, pass "
                    "--partial.",
                    fmt::join(m_check.gaps, " "));
+    }
+
+    void addToReport(ReportContents& contents) const override
+    {
+        if (m_check.hasEnded)
+            contents.findings = m_report.findings;
+        contents.notes = m_check.gaps;
     }
 
     void printText() const override

@@ -43,6 +43,7 @@ class ProfileCommand : public JobCommand
         flags.add("--timeline", m_wantsTimeline, "Also show when each work-group runs");
         flags.add("--touches", "BUFFER", m_buffer, "Also count how often each element of a buffer is accessed",
                   {.ifEmpty = "A buffer's name is needed"});
+        declareReport(flags);
     }
 
     Profile readBaseline()
@@ -84,6 +85,8 @@ class ProfileCommand : public JobCommand
         if (m_wantsTimeline)
             m_timelines = at("--timeline", [&] { return timeGroups(m_pipeline, request, control()); });
     }
+
+    void addToReport(ReportContents& contents) const override { contents.profile = m_profile; }
 
     void printText() const override
     {

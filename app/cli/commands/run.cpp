@@ -53,7 +53,7 @@ class RunCommand : public RunningCommand
     {
         declareJob(flags);
         flags.add("--save", "BUFFER=FILE", m_saves,
-                  "Save a buffer after the run, as .npy, .csv, .tsv, .png, .bin or .raw",
+                  "Save a buffer after the run, as .npy, .npz, .csv, .tsv, .png, .bin or .raw",
                   {.output = OutputRule{OutputKind::Data, checkDataFileName, true}});
         flags.add("--stats", "BUFFER", m_summarised, "Print a buffer's statistics");
         flags.add("--until", "STEP", m_until, "Stop after a step, by its id or its place, such as steps[2]");
@@ -62,6 +62,7 @@ class RunCommand : public RunningCommand
         flags.add("--no-guards", m_isUnguarded, "Leave out the guards that catch writes just outside a buffer",
                   {.excludes = {"--find-nan"}});
         declareTrace(flags);
+        declareReport(flags);
     }
 
     static auto splitSave(const std::string& save) { return splitSetting("--save", save, "BUFFER=FILE"); }
@@ -103,8 +104,16 @@ class RunCommand : public RunningCommand
         };
         for (const std::string& buffer : m_summarised)
             m_statistics.push_back({layoutOf(buffer).name, data.ask(query::Summary{{buffer}})});
-        for (const std::string& save : m_saves)
-            at("--save " + save, [&] { data.save(layoutOf(splitSave(save).first), splitSave(save).second); });
+        for (const std::string& save : m_saves) {
+            const auto [buffer, file] = splitSave(save);
+            std::vector<BufferLayout> buffers;
+            for (const std::string& other : isArchive(file) ? m_saves : std::vector{save}) {
+                if (splitSave(other).second == file && !findNamed(buffers, splitSave(other).first))
+                    buffers.push_back(layoutOf(splitSave(other).first));
+            }
+            if (const std::string& path = file; buffers.front().name == buffer) // An archive is written once.
+                at("--save " + save, [&] { data.save(buffers, path); });
+        }
     }
 
     void printResult(const RunResult& result) const override

@@ -4,6 +4,7 @@
 #include "core/formats/tuning_json.h"
 #include "core/formats/workspace_file.h"
 #include "core/model/tuning_digest.h"
+#include "core/model/variants.h"
 #include "core/model/workspace_text.h"
 #include "core/tools/tuning/space_spec.h"
 
@@ -13,6 +14,8 @@ namespace {
 SweepRequest::Setting settingOf(const std::string& text, const Workspace& workspace)
 {
     SweepRequest::Setting setting;
+    if (!workspace.variants.empty() && text.find('=') == std::string::npos)
+        return {.variant = at("--variant", [&] { return variantNamed(workspace, text).name; })};
     for (const std::string& part : splitFormulas(text)) {
         const auto given = splitSetting("--variant", part, "NAME=VALUE,…");
         const TuneAxis& axis = setting.axes.emplace_back(
@@ -41,13 +44,15 @@ class SweepCommand : public JobCommand
 {
     void declare(Flags& flags) override
     {
-        declareJob(flags, {.hasSelector = false});
+        declareJob(flags, {.hasSelector = false, .hasVariant = false});
         flags.add("--over", "NAME=VALUES", m_over,
                   "The param and its values: N=256,512 or 'N={from: 256, to: 8192, times: 2}'", {.isRequired = true});
-        flags.add("--variant", "NAME=VALUE,…", m_variants, "A line with these values (default: the workspace's)");
+        flags.add("--variant", "NAME[=VALUE,…]", m_variants,
+                  "A line for this variant, or with these values (default: each variant)");
         flags.add("--device", "SEL", m_selectors, "A device to run on; each gets its own lines");
         flags.add("--export", "FILE.csv", m_exports, "Save the points",
                   {.output = OutputRule{OutputKind::Report, checkSweepFileName}});
+        declareReport(flags);
     }
 
     void run() override
@@ -71,6 +76,8 @@ class SweepCommand : public JobCommand
                 throw Error(result.outcome);
         });
     }
+
+    void addToReport(ReportContents& contents) const override { contents.sweep = m_sweep; }
 
     void printText() const override
     {

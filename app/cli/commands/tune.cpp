@@ -110,6 +110,7 @@ class TuneCommand : public JobCommand
                   {.output = OutputRule{OutputKind::Report, checkSearchFileName}});
         flags.add("-o,--output", "FILE.kiln", m_outputFile, "Write the workspace with the winner's values",
                   {.output = OutputRule{OutputKind::Document, checkWorkspaceName}});
+        declareReport(flags);
     }
 
     void run() override
@@ -138,6 +139,8 @@ class TuneCommand : public JobCommand
             applyVariant(workspace, search.axes, search.launch, best.values);
         saveWorkspace(m_outputFile, relocated(std::move(workspace), m_job.files.folder, folderOf(m_outputFile)));
     }
+
+    void addToReport(ReportContents& contents) const override { contents.search = m_search; }
 
     void printText() const override
     {

@@ -10,8 +10,6 @@ namespace kiln {
 namespace {
 
 // Variants add in different orders, so they get wider tolerances than two devices that run the same kernel.
-constexpr RelativeTolerances variantTolerances{1e-2, 1e-4, 1e-10};
-
 /// An array's items and a vector's lanes stay together.
 std::vector<Type> fieldsAsTypes(const Type& type)
 {

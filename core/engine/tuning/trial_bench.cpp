@@ -6,6 +6,7 @@
 #include "core/engine/guards.h"
 #include "core/engine/initial_contents.h"
 #include "core/engine/sampler.h"
+#include "core/engine/unwritten.h"
 #include "core/model/stopwatch.h"
 #include "core/model/text.h"
 
@@ -71,6 +72,9 @@ std::optional<TrialResult> TrialBench::tryStaged(const Trial& trial, ProgressRep
     const double first = timeOf(trial, recorder.events(), true);
     result.overruns = guards.inspect(dispatcher.holders());
     verify(trial, dispatcher.holders(), result);
+    if (result.overruns.empty() && !trial.plan.checks.empty())
+        rejectUnwritten({m_device, trial.plan, m_contents, dispatcher, recorder, progress}, m_device.buffers,
+                        result.checks);
     // An earlier variant may have overwritten the input, which must not count against this one.
     if (m_isReusable && !result.changedInputs.empty())
         return {};

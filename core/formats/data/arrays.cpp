@@ -1,5 +1,6 @@
 #include "core/formats/data/arrays.h"
 
+#include "core/formats/data/npz.h"
 #include "core/formats/files.h"
 #include "core/model/error.h"
 #include "core/model/text.h"
@@ -19,7 +20,9 @@ public:
         : m_contents(contents)
         , m_file(contents.path)
     {
-        if (!m_file.open(QIODevice::ReadOnly | QIODevice::Unbuffered))
+        if (contents.array)
+            m_archived.emplace(contents.path, *contents.array);
+        else if (!m_file.open(QIODevice::ReadOnly | QIODevice::Unbuffered))
             refuse("Cannot read {}: {}.", contents.path.string(), m_file.errorString().toStdString());
     }
 
@@ -27,8 +30,11 @@ public:
     {
         Bytes items(count * m_contents.item.size);
         const std::uint64_t start = m_contents.offset + first * m_contents.item.size;
-        if (!m_file.seek(static_cast<qint64>(start))
-            || m_file.read(reinterpret_cast<char*>(items.data()), std::ssize(items)) != std::ssize(items))
+        const bool isWhole = m_archived ? m_archived->read(start, items) == items.size()
+                                        : m_file.seek(static_cast<qint64>(start))
+                                              && m_file.read(reinterpret_cast<char*>(items.data()), std::ssize(items))
+                                                     == std::ssize(items);
+        if (!isWhole)
             refuse("{} changed while it was read. Run again.", m_contents.name());
         return items;
     }
@@ -36,6 +42,7 @@ public:
 private:
     const Contents& m_contents;
     QFile m_file;
+    std::optional<ArchivedArray> m_archived;
 };
 
 template<typename Word>
@@ -132,17 +139,17 @@ Contents examineIdx(const std::filesystem::path& path)
     Contents contents{.path = path, .item = vectorType(scalars.at(header[2])), .offset = length, .bigEndian = {true}};
     for (std::size_t at = 4; at < length; at += 4)
         contents.shape.push_back(qFromBigEndian<quint32>(&header[at]));
-    checkLength(contents);
+    checkLength(contents, readableSize(path));
     if (const auto extra = readableSize(path) - length - elementCount(contents.shape) * contents.item.size; extra > 0)
         refuse("It has {} more than its shape {} needs, so its header is wrong.", plural(extra, "byte"),
                formatShape(contents.shape));
     return contents;
 }
 
-void checkLength(const Contents& contents)
+void checkLength(const Contents& contents, std::uint64_t size)
 {
     const std::uint64_t needed = elementCount({elementCount(contents.shape), contents.item.size});
-    const std::uint64_t present = std::max(readableSize(contents.path), contents.offset) - contents.offset;
+    const std::uint64_t present = std::max(size, contents.offset) - contents.offset;
     if (present < needed)
         refuse("It is cut short: its shape needs {}, and it has {}.", plural(needed, "byte"), formatCount(present));
 }

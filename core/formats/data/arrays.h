@@ -8,8 +8,8 @@ namespace kiln {
 
 Contents examineIdx(const std::filesystem::path& path);
 
-/// Refuses a file that is too short for its items.
-void checkLength(const Contents& contents);
+/// Refuses a file whose `size` is too short for its items.
+void checkLength(const Contents& contents, std::uint64_t size);
 
 /// Passes the items to `sink` in row-major order and native byte order, in multiples of `together` where possible.
 void readArray(const Contents& contents, std::size_t together, const PieceSink& sink, const std::stop_token& stop);

@@ -2,6 +2,7 @@
 
 #include "core/formats/data/arrays.h"
 #include "core/formats/data/npy.h"
+#include "core/formats/data/npz.h"
 #include "core/formats/data/picture.h"
 #include "core/formats/data/pnm.h"
 #include "core/formats/data/table.h"
@@ -26,8 +27,9 @@ struct Extension
     bool isSaved = false;
 };
 
-constexpr std::array<Extension, 14> extensions{{
+constexpr std::array<Extension, 15> extensions{{
     {"npy", FileFormat::Npy, true},
+    {"npz", FileFormat::Npz, true},
     {"csv", FileFormat::Table, true},
     {"tsv", FileFormat::Table, true},
     {"txt", FileFormat::Table},
@@ -59,8 +61,8 @@ constexpr std::array<Signature, 17> signatures{{
     {"\3757zXZ\0"sv, "compressed with xz; unpack it first, with unxz"},
     {"\x28\xb5\x2f\xfd", "compressed with zstd; unpack it first, with unzstd"},
     {"7z\xbc\xaf\x27\x1c", "a 7-Zip archive; unpack it first"},
-    {"PK\3\4", "a ZIP archive, as .npz and .xlsx files are; unpack it, save one array with numpy.save, or save the "
-               "sheet as CSV"},
+    {"PK\3\4", "a ZIP archive, as .npz and .xlsx files are; rename it to .npz, unpack it, or save the sheet as CSV",
+     FileFormat::Npz},
     {"\xd0\xcf\x11\xe0\xa1\xb1", "an Excel 97 workbook; save the sheet as CSV"},
     {"\x89HDF\r\n", "an HDF5 file; save one array with numpy.save"},
     {"II*\0"sv, "a TIFF picture; convert it to PNG"},
@@ -82,7 +84,7 @@ void checkSignature(std::string_view start, std::optional<FileFormat> format)
     }
 }
 
-Contents examine(const fs::path& path, const std::stop_token& stop)
+Contents examine(const fs::path& path, const std::string& array, const std::stop_token& stop)
 {
     const std::optional<FileFormat> format = formatOf(path);
     const std::string start = readPart(path, 0, 32);
@@ -91,8 +93,11 @@ Contents examine(const fs::path& path, const std::stop_token& stop)
         refuse("Kiln tells a data file's format by its extension: .{}.", fmt::join(dataFileExtensions(false), ", ."));
     if (start.empty() && format != FileFormat::Raw)
         refuse("It is empty.");
+    if (!array.empty() && format != FileFormat::Npz)
+        refuse("It is no .npz archive, so it has no \"array\" to choose.");
     switch (*format) {
-    case FileFormat::Npy: return examineNpy(path);
+    case FileFormat::Npy: return examineNpy({path}, readableSize(path), std::bind_front(readPart, path));
+    case FileFormat::Npz: return examineNpz(path, array);
     case FileFormat::Table: return examineTable(path, stop);
     case FileFormat::Picture: return start.starts_with('P') ? examinePnm(path) : examinePicture(path, stop);
     case FileFormat::Idx: return examineIdx(path);
@@ -107,19 +112,19 @@ struct CachedContents
     Outcome outcome;
 };
 
-CachedContents examinedOnce(const fs::path& path, const std::stop_token& stop)
+CachedContents examinedOnce(const fs::path& path, const std::string& array, const std::stop_token& stop)
 {
     constexpr std::size_t mostRemembered = 256;
     static std::mutex mutex;
     static std::deque<CachedContents> remembered;
 
-    CachedContents examined{identityOf(path)};
+    CachedContents examined{identityOf(path) + " " + array};
     {
         const std::scoped_lock lock(mutex);
         if (const CachedContents* known = findNamed(remembered, examined.name))
             return *known;
     }
-    examined.outcome = attempt([&] { examined.contents = std::make_shared<Contents>(examine(path, stop)); });
+    examined.outcome = attempt([&] { examined.contents = std::make_shared<Contents>(examine(path, array, stop)); });
     checkNotStopped(stop);
     const std::scoped_lock lock(mutex);
     remembered.push_front(examined);
@@ -164,9 +169,16 @@ std::string identityOf(const fs::path& path)
     return fmt::format("{} {} {}", path.string(), size, os::changeStamp(path));
 }
 
-std::shared_ptr<const Contents> contentsOf(const fs::path& path, const std::stop_token& stop)
+std::string identityIfReadable(const fs::path& path)
 {
-    const CachedContents examined = examinedOnce(path, stop);
+    std::string identity;
+    attempt([&] { identity = identityOf(path); });
+    return identity;
+}
+
+std::shared_ptr<const Contents> contentsOf(const fs::path& path, const std::stop_token& stop, const std::string& array)
+{
+    const CachedContents examined = examinedOnce(path, array, stop);
     if (!examined.outcome.ok())
         refuse("Cannot use {}. {}", path.filename().string(), examined.outcome.message);
     return examined.contents;

@@ -2,6 +2,7 @@
 
 #include "core/formats/data/arrays.h"
 #include "core/formats/data/convert.h"
+#include "core/formats/data/npz.h"
 #include "core/formats/data/picture.h"
 #include "core/formats/data/pnm.h"
 #include "core/formats/data/saving.h"
@@ -19,7 +20,7 @@ namespace fs = std::filesystem;
 std::string keyOf(const DataFile& file, const std::string& identity)
 {
     const BufferLayout& layout = file.layout;
-    std::string text = fmt::format("{}\n{}\n{} {} {} {}", identity, file.scale ? file.scale->text() : "",
+    std::string text = fmt::format("{} {}\n{}\n{} {} {} {}", identity, file.array, file.scale ? file.scale->text() : "",
                                    layout.image ? layout.image->format.text() : "", layout.count(), layout.type.size,
                                    static_cast<int>(layout.type.kind));
     for (const Component& component : layout.type.components)
@@ -29,9 +30,9 @@ std::string keyOf(const DataFile& file, const std::string& identity)
 
 } // namespace
 
-void completeLayout(BufferLayout& layout, const fs::path& path, const std::stop_token& stop)
+void completeLayout(BufferLayout& layout, const fs::path& path, const std::stop_token& stop, const std::string& array)
 {
-    const auto contents = contentsOf(path, stop);
+    const auto contents = contentsOf(path, stop, array);
     if (layout.type.name.empty()) {
         layout.type = ownType(*contents).value_or(Type());
         // If the shape has an axis for the channels, the elements are scalars.
@@ -44,11 +45,11 @@ void completeLayout(BufferLayout& layout, const fs::path& path, const std::stop_
 }
 
 DataFile openDataFile(const fs::path& path, const BufferLayout& layout, const std::optional<Number>& scale,
-                      const std::stop_token& stop)
+                      const std::stop_token& stop, const std::string& array)
 {
-    DataFile file{path, layout, scale};
+    DataFile file{.path = path, .layout = layout, .scale = scale, .array = array};
     file.key = keyOf(file, identityOf(path));
-    const auto contents = contentsOf(path, stop);
+    const auto contents = contentsOf(path, stop, array);
     if (contents->table && !layout.type.isOpaque())
         checkCells(*contents, layout.type);
     checkShape(*contents, layout);
@@ -59,12 +60,20 @@ DataFile openDataFile(const fs::path& path, const BufferLayout& layout, const st
 
 void readDataFile(const DataFile& file, const PieceSink& sink, const std::stop_token& stop)
 {
+    if (file.memory) {
+        for (std::span left = file.memory->bytes(); !left.empty(); checkNotStopped(stop)) {
+            const std::span piece = left.first(std::min(left.size(), pieceBytes));
+            sink({piece.begin(), piece.end()});
+            left = left.subspan(piece.size());
+        }
+        return;
+    }
     const std::string identity = identityOf(file.path);
     const auto requireUnchanged = [&](bool isUnchanged) {
         if (!isUnchanged)
             refuse("{} changed while it was read. Run again.", file.path.filename().string());
     };
-    const auto contents = contentsOf(file.path, stop);
+    const auto contents = contentsOf(file.path, stop, file.array);
     requireUnchanged(keyOf(file, identity) == file.key && identityOf(file.path) == identity);
     // The file is checked before each piece, so that the key never stands for a mix of two versions.
     const PieceSink checked = [&](Bytes piece) {
@@ -101,12 +110,23 @@ void saveDataFile(const fs::path& path, const BufferLayout& layout, const Elemen
     writeAtomically(path, [&](const ByteSink& write) {
         switch (*formatOf(path)) {
         case FileFormat::Npy: return writeNpy(layout, source, write);
+        case FileFormat::Npz: return writeNpz(std::array{SavedBuffer{layout, source}}, write);
         case FileFormat::Picture: return writePng(layout, source, write);
         case FileFormat::Table:
             return writeTable(layout, source, lowerCase(path.extension().string()) == ".tsv" ? '\t' : ',', write);
         default: return writeRaw(layout, source, write);
         }
     });
+}
+
+bool isArchive(const fs::path& path)
+{
+    return formatOf(path) == FileFormat::Npz;
+}
+
+void saveArchive(const fs::path& path, std::span<const SavedBuffer> buffers)
+{
+    writeAtomically(path, [&](const ByteSink& write) { writeNpz(buffers, write); });
 }
 
 } // namespace kiln

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/plan.h"
+#include "core/os/shared_memory.h"
 
 #include <filesystem>
 #include <stop_token>
@@ -17,7 +18,9 @@ std::vector<std::string> dataFileExtensions(bool forSaving);
 std::optional<ImageFormat> pictureFormat(const std::filesystem::path& path);
 
 /// Fills in a layout's missing type (an empty name) or missing shape (no axes), as far as the file gives them.
-void completeLayout(BufferLayout& layout, const std::filesystem::path& path, const std::stop_token& stop = {});
+/// Here and below, `array` chooses one in an archive.
+void completeLayout(BufferLayout& layout, const std::filesystem::path& path, const std::stop_token& stop = {},
+                    const std::string& array = {});
 
 /// A file that is known to fit a buffer.
 struct DataFile
@@ -27,11 +30,15 @@ struct DataFile
     std::optional<Number> scale;
     std::string key; ///< changes whenever the converted bytes may
     std::string place; ///< the workspace entry that names the file
+    std::string array{};
+    /// Data that were computed lie here in the buffer's own layout, and have no path.
+    std::shared_ptr<const os::SharedMemory> memory{};
 };
 
 /// Validates all that needs no conversion of the data. A repeated call for an unchanged file is cheap.
 DataFile openDataFile(const std::filesystem::path& path, const BufferLayout& layout,
-                      const std::optional<Number>& scale = {}, const std::stop_token& stop = {});
+                      const std::optional<Number>& scale = {}, const std::stop_token& stop = {},
+                      const std::string& array = {});
 
 using PieceSink = std::function<void(Bytes)>;
 
@@ -46,5 +53,15 @@ void checkDataFileName(const std::filesystem::path& path);
 
 /// Writes a buffer, a piece at a time. If that fails, an older file stays as it was.
 void saveDataFile(const std::filesystem::path& path, const BufferLayout& layout, const ElementSource& source);
+
+struct SavedBuffer
+{
+    BufferLayout layout;
+    ElementSource source;
+};
+
+/// Whether the file's format can hold several buffers.
+bool isArchive(const std::filesystem::path& path);
+void saveArchive(const std::filesystem::path& path, std::span<const SavedBuffer> buffers);
 
 } // namespace kiln

@@ -151,9 +151,9 @@ Dtype recordType(const PythonLiteral& fields, const std::string& path, std::vect
 }
 
 /// Also sets where the data start.
-PythonLiteral readHeader(Contents& contents)
+PythonLiteral readHeader(Contents& contents, const PartReader& read)
 {
-    const std::string start = readPart(contents.path, 0, 12);
+    const std::string start = read(0, 12);
     if (!start.starts_with(npyMagic) || start.size() < 12)
         refuse("It is not a NumPy .npy file. If tofile() wrote it, rename it to .bin.");
     const int version = static_cast<unsigned char>(start[6]);
@@ -164,7 +164,7 @@ PythonLiteral readHeader(Contents& contents)
         version == 1 ? qFromLittleEndian<quint16>(&start[8]) : qFromLittleEndian<quint32>(&start[8]);
     if (length > longestHeader)
         refuse("Its header is longer than the limit of {}.", formatBytes(longestHeader));
-    const std::string text = readPart(contents.path, first, length);
+    const std::string text = read(first, length);
     if (text.size() < length)
         refuse("It is cut short inside its header.");
     contents.offset = first + length;
@@ -173,10 +173,9 @@ PythonLiteral readHeader(Contents& contents)
 
 } // namespace
 
-Contents examineNpy(const std::filesystem::path& path)
+Contents examineNpy(Contents contents, std::uint64_t size, const PartReader& read)
 {
-    Contents contents{path};
-    const PythonLiteral header = readHeader(contents);
+    const PythonLiteral header = readHeader(contents, read);
     contents.shape = shapeOf(entry(header, "shape"));
     if (contents.shape.empty())
         contents.shape = {1};
@@ -199,7 +198,7 @@ Contents examineNpy(const std::filesystem::path& path)
         contents.meaning = Contents::Meaning::Records;
     contents.item = std::move(item.type);
     contents.bigEndian = std::move(item.bigEndian);
-    checkLength(contents);
+    checkLength(contents, size);
     return contents;
 }
 

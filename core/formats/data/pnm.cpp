@@ -46,7 +46,7 @@ Contents examinePnm(const std::filesystem::path& path)
         return contents;
     }
     contents.bigEndian.assign(channels, true);
-    checkLength(contents);
+    checkLength(contents, readableSize(path));
     // A CR LF after the header would shift every pixel by one byte.
     if (file.unget().get() == '\r' && file.peek() == '\n'
         && file_size(path) > contents.offset + elementCount(contents.shape) * contents.item.size)

@@ -134,22 +134,28 @@ void writeRaw(const BufferLayout& layout, const ElementSource& source, const Byt
     forEachPiece(layout, source, [&](std::uint64_t, const Bytes& elements) { write(asText(elements)); });
 }
 
-void writeNpy(const BufferLayout& layout, const ElementSource& source, const ByteSink& write)
+NumpyForm numpyFormOf(const BufferLayout& layout)
 {
     Shape shape = layout.shape;
     const Type& item = layout.type.isOpaque() ? layout.type : innermost(layout.type, shape);
-    if (item.isOpaque() || item.isAggregate()) {
-        write(npyHeader(item.isOpaque() ? fmt::format("'|V{}'", item.size) : npyRecord(item), shape));
-        return writeRaw(layout, source, write);
-    }
+    if (item.isOpaque() || item.isAggregate())
+        return {item.isOpaque() ? fmt::format("'|V{}'", item.size) : npyRecord(item), shape};
     if (item.components.size() > 1)
         shape.push_back(item.components.size());
-    write(npyHeader(npyScalar(item.components.front().scalar), shape));
-    const std::size_t used = bytesInUse(item); // without the fourth lane of a 3-lane vector
+    return {npyScalar(item.components.front().scalar), shape, bytesInUse(item) != item.size};
+}
+
+void writeNpy(const BufferLayout& layout, const ElementSource& source, const ByteSink& write)
+{
+    const NumpyForm form = numpyFormOf(layout);
+    write(npyHeader(form.description, form.shape));
+    if (!form.isPadded)
+        return writeRaw(layout, source, write);
+    const std::size_t lane = scalarSize(layout.type.components.front().scalar), stored = 4 * lane, used = 3 * lane;
     forEachPiece(layout, source, [&](std::uint64_t, Bytes& elements) {
-        const std::size_t count = elements.size() / item.size;
-        for (std::size_t i = 0; used != item.size && i < count; ++i)
-            std::memmove(&elements[i * used], &elements[i * item.size], used);
+        const std::size_t count = elements.size() / stored;
+        for (std::size_t i = 0; i < count; ++i)
+            std::memmove(&elements[i * used], &elements[i * stored], used);
         write(asText(elements).substr(0, count * used));
     });
 }

@@ -21,7 +21,7 @@ namespace fs = std::filesystem;
 constexpr std::string_view checksumLead = " Checksum: ";
 constexpr std::size_t headBytes = 64 << 10;
 
-bool isUneditedTranslation(const std::string& text)
+bool isUnedited(const std::string& text)
 {
     const std::size_t end = text.find('\n'), mark = text.rfind(checksumLead, end);
     // Without a checksum, as the first release saved it, nothing shows whether it has been edited.
@@ -45,6 +45,7 @@ bool isSavedData(const fs::path& path)
     const auto startsWith = [&](std::string_view magic) { return readPart(path, 0, magic.size()) == magic; };
     switch (*formatOf(path)) {
     case FileFormat::Npy: return startsWith(npyMagic);
+    case FileFormat::Npz: return startsWith("PK\3\4");
     case FileFormat::Picture: return startsWith("\x89PNG\r\n");
     case FileFormat::Table: return isSavedTable(path);
     default: return true; // A raw buffer may hold any bytes, text included.
@@ -88,8 +89,8 @@ bool isSavedReport(const fs::path& path)
     const auto whole = [&] {
         return readPart(path, 0, std::min<std::uint64_t>(fs::file_size(path), limits::sourceBytes));
     };
-    if (head.starts_with("// Translated from CUDA by Kiln."))
-        return isUneditedTranslation(whole());
+    if (head.starts_with("// Translated from CUDA by Kiln.") || head.find(reportMark) < head.find('\n'))
+        return isUnedited(whole());
     if (head.starts_with("# ") && head.find("\n| property | value | name |\n") != std::string::npos)
         return hasOnlyLinesStarting(whole(), {"# ", "## ", "### ", "- ", "| "});
     return head.starts_with("Platform ") && head.find("    CL_PLATFORM_NAME ") != std::string::npos

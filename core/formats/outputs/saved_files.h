@@ -19,4 +19,7 @@ bool isSavedReport(const std::filesystem::path& path);
 /// Adds a checksum to a translation's first line, which is a comment, so that Kiln can tell whether it was edited.
 std::string withChecksum(std::string translation);
 
+/// Opens a comment in the first line of a report, which withChecksum() completes. The next line closes it.
+constexpr std::string_view reportMark = "<!-- A report by Kiln.";
+
 } // namespace kiln

@@ -2,6 +2,7 @@
 
 #include "core/model/plan_walker.h"
 #include "core/model/text.h"
+#include "core/pipeline/computed_data.h"
 
 namespace kiln {
 namespace {
@@ -89,6 +90,7 @@ PreparedRun planFor(Goal goal, Pipeline& pipeline, const Job& job, const Target&
     if (!run)
         throw Error({Status::BuildError, "The sources have errors."});
     run->plan.checks.clear();
+    computeData(pipeline, job, target, control, report, *run);
     report.plan = std::make_shared<Plan>(run->plan);
     return std::move(*run);
 }

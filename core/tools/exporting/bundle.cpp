@@ -6,6 +6,7 @@
 #include "core/model/params.h"
 #include "core/model/paths.h"
 #include "core/model/text.h"
+#include "core/model/variants.h"
 #include "core/sources/build_options.h"
 #include "core/sources/consent.h"
 #include "core/sources/inputs.h"
@@ -54,7 +55,7 @@ public:
         for (ProgramSpec& program : m_workspace.programs)
             std::erase_if(program.include,
                           [&](const std::string& folder) { return !m_places.contains(keyOf(folder)); });
-        forEachPath(m_workspace, [&](std::string& path) { path = placeOf(keyOf(path)); });
+        forEachPath(m_workspace, [&](std::string& path) { path = placeAll(path); });
         m_files.add(m_name, printWorkspace(m_workspace));
         if (!m_report.outcome.ok())
             warnings.push_back("The workspace does not run as it is. " + m_report.outcome.text());
@@ -68,6 +69,8 @@ private:
     {
         const Scope scope = resolveParams(m_workspace.params);
         std::vector<std::string> unclaimed = m_report.files;
+        for (const std::string& path : pythonFilesOf(m_workspace))
+            std::erase(unclaimed, m_job.files.resolve(path).string());
         std::map<ProgramSpec*, std::vector<std::string>> read;
         for (ProgramSpec& spec : m_workspace.programs) {
             if (spec.isCompiled()) {
@@ -98,7 +101,10 @@ private:
         Workspace named = m_workspace;
         for (ProgramSpec& program : named.programs)
             program.include.clear();
-        forEachPath(named, [&](const std::string& path) { taken.push_back(keyOf(path)); });
+        forEachPath(named, [&](const std::string& path) {
+            for (const std::string& one : expansionsOf(path, *m_report.workspace))
+                taken.push_back(keyOf(one));
+        });
         return taken;
     }
 
@@ -126,6 +132,30 @@ private:
                 m_files.add(place(folder) / ".keep", ""); // an #include goes up from it
             place(folder);
         }
+    }
+
+    /// A path with ${NAME} stands for a file at each size, and keeps its params.
+    fs::path placeAll(const std::string& path)
+    {
+        const std::size_t param = path.find("${");
+        if (param == std::string::npos)
+            return placeOf(keyOf(path));
+        const std::size_t varies = path.rfind('/', param) + 1; // 0 if it has no folder
+        const fs::path folder = keyOf(path.substr(0, varies));
+        const std::vector<std::string> all = expansionsOf(path, *m_report.workspace);
+        fs::path place = "data";
+        const auto isFree = [&](const std::string& one) { return !isTaken(place / one.substr(varies)); };
+        for (int number = 2; !std::ranges::all_of(all, isFree); ++number)
+            place = fmt::format("data-{}", number);
+        for (const std::string& one : all) {
+            const fs::path copied = (place / one.substr(varies)).lexically_normal();
+            if (!liesIn(keyOf(one), folder))
+                refuse("A param leads {} out of its folder, so a bundle cannot hold it. Move the file.",
+                       inQuotes(path));
+            copy(keyOf(one), copied);
+            m_taken.insert(copied);
+        }
+        return place / path.substr(varies);
     }
 
     /// Any file but a source keeps its name, which tells its format, and its place if that is in the workspace's
@@ -205,7 +235,7 @@ ExchangeResult writeBundle(const ExportRequest& request, NewFiles& files, Pipeli
     std::vector<std::string> warnings;
     for (const std::string& name : unused)
         warnings.push_back(fmt::format("The program {} was left out, since no step uses it.", inQuotes(name)));
-    job = withoutPrograms(std::move(job), unused);
+    job = withoutPrograms(job, unused);
     const Report report = inspect(job);
     checkNotStopped(control.stop);
     return Bundler(request, files, job, report).write(std::move(warnings));

@@ -1,5 +1,6 @@
 #include "core/tools/exporting/export.h"
 
+#include "core/pipeline/computed_data.h"
 #include "core/tools/exporting/bundle.h"
 #include "core/tools/exporting/host_program.h"
 
@@ -19,6 +20,7 @@ ExchangeResult exportWorkspace(const ExportRequest& request, Pipeline& pipeline,
     std::optional<PreparedRun> run = pipeline.prepare(Goal::Validate, whole, target, control, report);
     if (!run)
         throw Error({Status::BuildError, "A source has errors. Build it to see them."});
+    computeData(pipeline, whole, *target, control, report, *run);
     return writeHostProgram(request, files, whole.files, report, *run, control);
 }
 

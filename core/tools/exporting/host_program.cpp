@@ -78,7 +78,10 @@ ExchangeResult writeHostProgram(const ExportRequest& request, NewFiles& files, c
     TypeWriter types(script);
     HostExport host{report, context, run, control, files, script, formulas, types};
     std::vector<std::filesystem::path> taken = programFilesOf(host);
-    std::ranges::transform(run.dataFiles, std::back_inserter(taken), &DataFile::path);
+    for (const DataFile& file : run.dataFiles) {
+        if (!file.memory)
+            taken.push_back(file.path);
+    }
     requireConsent("export", request.allowsOutside, context.folder, taken);
     const std::string mainFile = script.pick("main.cpp", "main.py");
     files.stage(mainFile);

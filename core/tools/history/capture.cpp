@@ -70,6 +70,10 @@ RunSources sourcesOf(const FinishedRun& run, const FileContext& files)
             }
         }
     }
+    for (const std::string& file : pythonFilesOf(*run.workspace)) {
+        const std::string path = files.resolve(file);
+        attempt([&] { sources.files[path] = std::make_shared<std::string>(contentOf(path, files)); });
+    }
     return sources;
 }
 
@@ -82,9 +86,12 @@ std::string kernelName(const Plan& plan, std::size_t number)
     return hasNamesake ? launch.program + "." + launch.kernel : launch.kernel;
 }
 
-/// A plain run's figures, with the meaning that a benchmark gives them.
+} // namespace
+
 Benchmark timingsOf(const FinishedRun& run)
 {
+    if (run.benchmark)
+        return *run.benchmark;
     const auto& labels = run.result.labels;
     Benchmark timings{.isHostTimed = run.result.isHostTimed};
     if (timings.isHostTimed)
@@ -120,8 +127,6 @@ Benchmark timingsOf(const FinishedRun& run)
     return timings;
 }
 
-} // namespace
-
 Capture captureRun(const FinishedRun& run, const FileContext& files)
 {
     Capture capture = captureOf(*run.workspace, sourcesOf(run, files));
@@ -133,7 +138,7 @@ Capture captureRun(const FinishedRun& run, const FileContext& files)
         if (!check.passed())
             record.failures.push_back(describe(check));
     }
-    record.timings = run.benchmark ? *run.benchmark : timingsOf(run);
+    record.timings = timingsOf(run);
     record.timings.device = run.target.device.fullName();
     record.timings.driver = run.target.device.driverVersion;
     return capture;

@@ -14,6 +14,9 @@ struct Capture
     RunSources sources;
 };
 
+/// A benchmark's figures, or a plain run's with the same meaning.
+Benchmark timingsOf(const FinishedRun& run);
+
 /// `files` is the document's from when the run began. It supplies the templates without their params substituted.
 Capture captureRun(const FinishedRun& run, const FileContext& files);
 

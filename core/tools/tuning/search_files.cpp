@@ -2,31 +2,23 @@
 
 #include "core/formats/data/contents.h"
 #include "core/model/error.h"
+#include "core/model/variants.h"
 
 #include <QCryptographicHash>
 #include <QFile>
 
 namespace kiln {
-namespace {
-
-/// Empty for a folder, and for a file that cannot be read, which the first variant reports.
-std::string identityIfReadable(const std::string& path)
-{
-    std::string identity;
-    attempt([&] { identity = identityOf(path); });
-    return identity;
-}
-
-} // namespace
 
 SearchFiles::SearchFiles(const Job& job)
 {
     Workspace workspace = *job.workspace;
     forEachPath(workspace, [&](const std::string& path) {
-        const std::string resolved = job.files.resolve(path);
-        if (std::string identity = identityIfReadable(resolved);
-            !identity.empty() && !job.files.edited.contains(resolved))
-            m_identities[resolved] = std::move(identity);
+        for (const std::string& one : expansionsOf(path, *job.workspace)) {
+            const std::string resolved = job.files.resolve(one);
+            if (std::string identity = identityIfReadable(resolved);
+                !identity.empty() && !job.files.edited.contains(resolved))
+                m_identities[resolved] = std::move(identity);
+        }
     });
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/model/text.h"
 #include "core/model/tuning_digest.h"
+#include "core/model/variants.h"
 #include "core/tools/tuning/space_spec.h"
 #include "core/tools/tuning/tuner.h"
 #include "core/tools/tuning/variant_worker.h"
@@ -17,7 +18,8 @@ std::vector<SweepLine> linesFor(const SweepRequest& request)
     for (const SweepRequest::Setting& variant : request.variants) {
         if (findNamed(variant.axes, request.param))
             refuse("{} is swept, so a variant cannot set it too.", request.param);
-        variants.push_back(describe(variant.axes, VariantResult{variant.values}));
+        variants.push_back(variant.axes.empty() ? variant.variant
+                                                : describe(variant.axes, VariantResult{variant.values}));
     }
     std::vector<SweepLine> lines;
     for (const Target& target : request.targets) {
@@ -30,10 +32,20 @@ std::vector<SweepLine> linesFor(const SweepRequest& request)
     return lines;
 }
 
-void sweepAll(const Job& given, const SweepRequest& request, const Control& control, Sweep& sweep,
+void sweepAll(const Job& given, SweepRequest request, const Control& control, Sweep& sweep,
               const std::function<void(const Sweep&)>& onPoint)
 {
-    const Job job = withFrozenSources(settledJob(given, request.targets.front(), control));
+    Job job = withFrozenSources(settledJob(given, request.targets.front(), control));
+    if (request.variants.empty()) {
+        for (const VariantSpec& variant : job.workspace->variants)
+            request.variants.push_back({.variant = variant.name});
+    }
+    // With no checks, the first variant verifies the others.
+    if (std::ranges::any_of(request.variants, [](const auto& setting) { return !setting.variant.empty(); })) {
+        for (SweepRequest::Setting& setting : request.variants)
+            setting.variant = setting.axes.empty() ? setting.variant : job.workspace->chosen;
+        job = job.with(withVariant(*job.workspace, job.workspace->variants.front().name));
+    }
     sweep.axis = axisOf(*job.workspace, request.param, request.values);
     if (sweep.axis.isText)
         refuse("{} is a text, and a sweep needs numbers. Tune it instead.", request.param);
@@ -41,7 +53,7 @@ void sweepAll(const Job& given, const SweepRequest& request, const Control& cont
     const std::size_t perDevice = sweep.lines.size() / request.targets.size();
     std::vector<Variant> untuned; // a worker knows each by its address
     for (const std::string& value : sweep.axis.values)
-        untuned.push_back(variantOf(job, {sweep.axis}, {}, {value}));
+        untuned.push_back(untunedOf(job.with(atSize(*job.workspace, {{request.param, value}})), {value}));
 
     for (std::size_t first = 0; const Target& target : request.targets) {
         std::shared_mutex turns;
@@ -51,7 +63,9 @@ void sweepAll(const Job& given, const SweepRequest& request, const Control& cont
                 fmt::format("Sweeping {} = {} on {}", request.param, size.values.front(), target.device.id));
             for (std::size_t i = 0; i < perDevice; ++i) {
                 const auto* setting = request.variants.empty() ? nullptr : &request.variants[i];
-                Variant variant = setting ? variantOf(size.job, setting->axes, setting->launch, setting->values) : size;
+                Variant variant = setting ? variantOf(size.job.with(withVariant(*size.job.workspace, setting->variant)),
+                                                      setting->axes, setting->launch, setting->values)
+                                          : size;
                 variant.values = size.values;
                 // With no checks, the untuned variant could only be verified against itself.
                 const TrialOptions options{

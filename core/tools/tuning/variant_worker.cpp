@@ -226,7 +226,9 @@ void VariantWorker::measure(const Variant& variant, const TrialOptions& options,
         keepReference(options, control);
     Report report;
     const Stopwatch building;
-    const PreparedRun run = prepare(variant.job, variant.programs, control, report);
+    Job job = variant.job;
+    job.untuned = options.untuned ? options.untuned->job.workspace : nullptr;
+    const PreparedRun run = prepare(job, variant.programs, control, report);
     result.buildSeconds = building.seconds();
     m_mostBytes = std::max(m_mostBytes, bytesOf(run.plan));
     addFigures(run, report, options.launch, result);

@@ -1,7 +1,7 @@
 #include "core/tools/tuning/variants.h"
 
-#include "core/formats/digest.h"
 #include "core/model/params.h"
+#include "core/sources/inputs.h"
 #include "core/sources/sources.h"
 #include "core/tools/tuning/local_sizes.h"
 
@@ -40,21 +40,8 @@ Variant variantOf(const Job& job, const std::vector<TuneAxis>& axes, std::option
 
 Variant untunedOf(Job job, std::vector<std::string> values)
 {
-    std::string text;
-    // Errors are ignored here, since they are found again when the variant is built.
-    const Outcome outcome = attempt([&] {
-        const Scope scope = resolveParams(job.workspace->params);
-        for (const ProgramSpec& program : job.workspace->programs) {
-            const ProgramSource source = program.isCompiled()
-                                           ? ProgramSource{.options = gatherOptions(program, scope, job.files)}
-                                           : gatherProgram(program, scope, job.files);
-            text += fmt::format("{}\n{}\n{}\n", source.prelude, fmt::join(source.options, " "),
-                                fmt::join(source.includeFolders, " "));
-            for (std::size_t i = 0; program.isTemplate && i < source.files.size(); ++i)
-                text += source.files[i].text;
-        }
-    });
-    return {std::move(job), std::move(values), digestOf(text + outcome.text())};
+    std::string programs = programsDigest(job);
+    return {std::move(job), std::move(values), std::move(programs)};
 }
 
 Job withFrozenSources(Job job)
@@ -67,6 +54,10 @@ Job withFrozenSources(Job job)
             at(joinPlace("programs", program.name), [&] { return gatherProgram(program, scope, job.files).files; });
         for (const SourceFile& file : files)
             job.files.edited[file.path] = std::make_shared<const std::string>(contentOf(file.path, job.files));
+    }
+    for (const std::string& file : pythonFilesOf(*job.workspace)) {
+        const std::string path = job.files.resolve(file);
+        job.files.edited[path] = std::make_shared<const std::string>(contentOf(path, job.files));
     }
     return job;
 }

@@ -28,6 +28,7 @@ BufferTable::BufferTable(BufferModel& model, QScrollBar& bar)
     , m_bar(bar)
 {
     setModel(&model);
+    setProperty("copiesItself", true);
     setItemDelegate(new CellPainter(
         model,
         [this](const QModelIndex& index) {

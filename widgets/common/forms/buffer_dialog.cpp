@@ -9,6 +9,7 @@
 #include "widgets/common/forms/draft_dialog.h"
 #include "widgets/common/forms/fields.h"
 #include "widgets/common/forms/init_fields.h"
+#include "widgets/common/forms/python_stub.h"
 #include "widgets/common/labels.h"
 #include "widgets/common/navigation.h"
 
@@ -234,7 +235,11 @@ private:
                 bindBuffer(edited, programs, files, m_navigation.currentLaunch(), *position, buffer.name);
         };
         // Only a workspace that changed on disk meanwhile can refuse the draft now.
-        attempt([&] { context().document.edit(m_ownName.empty() ? tr("Add Buffer") : tr("Edit Buffer"), change); });
+        attempt([&] {
+            const BufferSpec buffer = draft();
+            context().document.edit(m_ownName.empty() ? tr("Add Buffer") : tr("Edit Buffer"), change);
+            openPythonOf(context().document, buffer.init, buffer.name);
+        });
     }
 
     const Navigation& m_navigation;

@@ -5,6 +5,7 @@
 #include "core/session/inspection_controller.h"
 #include "widgets/common/forms/fields.h"
 #include "widgets/common/forms/init_fields.h"
+#include "widgets/common/forms/python_stub.h"
 #include "widgets/common/labels.h"
 
 #include <QComboBox>
@@ -40,6 +41,7 @@ public:
                 (index && *index < workspace.checks.size() ? workspace.checks[*index]
                                                            : workspace.checks.emplace_back()) = m_check;
             });
+            openPythonOf(this->context().document, m_check.expect, m_check.buffer);
         });
         m_buffer->setFocus();
     }

@@ -24,9 +24,12 @@ struct DraftDialog::Shared
     Verdict judge(Workspace trial, const DeviceInfo* device) const
     {
         Verdict verdict;
+        FileContext known = files;
+        for (const std::string& path : pythonFilesOf(trial)) // OK makes a file that is missing.
+            known.edited.try_emplace(known.resolve(path), std::make_shared<std::string>());
         const auto plan = [&] {
             const Scope scope = resolveParams(trial.params);
-            const PreparedRun run = prepareRun({trial, scope, programs, files, device});
+            const PreparedRun run = prepareRun({trial, scope, programs, known, device});
             if (!run.plan.buffers.empty())
                 verdict.layout = run.plan.buffers.front().layout;
         };
@@ -89,7 +92,7 @@ Workspace DraftDialog::trialOf(std::vector<BufferSpec> buffers) const
             parent && !findNamed(buffers, parent->name))
             buffers.push_back(*parent);
     }
-    return {.params = workspace.params, .buffers = std::move(buffers)};
+    return {.params = workspace.params, .buffers = std::move(buffers), .variants = workspace.variants};
 }
 
 void DraftDialog::attemptTrial(Workspace trial, std::string place)

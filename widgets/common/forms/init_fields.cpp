@@ -2,7 +2,9 @@
 
 #include "core/edits/data_edits.h"
 #include "core/edits/value_edits.h"
+#include "core/formats/data/data_file.h"
 #include "core/model/overloaded.h"
+#include "core/model/text.h"
 #include "core/model/workspace_text.h"
 #include "core/session/document.h"
 #include "widgets/common/forms/data_files.h"
@@ -33,7 +35,9 @@ enum FormIndex : std::size_t {
     ValuesForm,
     ExprForm,
     FileForm,
-    OtherForm
+    PythonForm,
+    OtherForm,
+    VariantForm
 }; // as in Init::form
 
 struct FormLook
@@ -51,8 +55,14 @@ const std::array<FormLook, std::variant_size_v<Form>> looks{{
     {"Random", {"From", "Up to, excluded", "Seed"}, {"0", "1", "1"}, {"", "", "0"}},
     {"List of values", {"Values"}, {"1, 2, 3"}, {"1, 2, 3 or (1, 2), (3, 4) or {id: 1, mass: 2}"}},
     {"Expression of i, x, y, z", {"Expression"}, {"i"}, {"x * y or x, y or {id: i, mass: 2}"}},
-    {"File", {"Path", "Scale"}, {}, {"relative to the workspace", "none; multiplies each number, as 1 / 255"}},
+    {"File",
+     {"Path", "Scale", "Array"},
+     {},
+     {"relative to the workspace; may hold ${NAME}", "none; multiplies each number, as 1 / 255",
+      "which one, if the archive has several"}},
+    {"Python function", {"Python file", "Function"}, {"reference.py", "reference"}, {"made if it does not exist"}},
     {"Another buffer"},
+    {"A variant's result"},
 }};
 
 FormTexts textsOf(const Form& form)
@@ -67,7 +77,10 @@ FormTexts textsOf(const Form& form)
         [](const Init::Values& values) { return FormTexts{describe(Value{values.values})}; },
         [](const Init::Expr& expression) { return FormTexts{describe(expression.formula)}; },
         [](const Init::File& file) {
-            return FormTexts{file.path, file.scale};
+            return FormTexts{file.path, file.scale, file.array};
+        },
+        [](const Init::Python& python) {
+            return FormTexts{python.path, python.function};
         },
         [](const auto&) { return FormTexts(); },
     };
@@ -101,13 +114,20 @@ InitFields::InitFields(DraftDialog& dialog, const QString& label, std::string ke
     , m_fill(m_given.form.index() == FillForm ? std::get<FillForm>(m_given.form).value : Value{"1"})
     , m_form(makeChooser({}))
     , m_other(makeChooser(tr("Other buffer")))
+    , m_variant(makeChooser(tr("Variant")))
     , m_browse(new QPushButton(tr("&Browse…")))
     , m_cycle(new QCheckBox(tr("Repeat them to the end")))
     , m_fillRow(rowOf({}))
     , m_fillParts(new QScrollArea)
 {
     const auto revise = [&dialog] { dialog.revise(); };
-    for (const FormLook& look : std::span(looks).first(others.isEmpty() ? OtherForm : looks.size()))
+    for (const VariantSpec& variant : dialog.context().document.workspace().variants)
+        m_variant->addItem(qt(variant.name));
+    if (const auto* variant = std::get_if<VariantForm>(&m_given.form))
+        m_variant->setCurrentText(qt(variant->name));
+    for (const FormLook& look : std::span(looks).first(others.isEmpty()          ? OtherForm
+                                                       : m_variant->count() == 0 ? VariantForm
+                                                                                 : looks.size()))
         m_form->addItem(look.title);
     m_form->setCurrentIndex(std::min(static_cast<int>(m_given.form.index()), m_form->count() - 1));
     dialog.addField(label, m_form);
@@ -130,6 +150,7 @@ InitFields::InitFields(DraftDialog& dialog, const QString& label, std::string ke
     m_other->addItems(others);
     if (const auto* other = std::get_if<OtherForm>(&m_given.form))
         m_other->setCurrentIndex(m_other->findText(qt(other->name)));
+    dialog.addField(tr("Variant"), m_variant);
     dialog.addField(tr("Other buffer"), m_other, m_key); // the last row, so problems appear below them all
 
     QObject::connect(m_form, &QComboBox::currentIndexChanged, &dialog, [this] {
@@ -137,6 +158,8 @@ InitFields::InitFields(DraftDialog& dialog, const QString& label, std::string ke
         m_dialog.revise();
     });
     QObject::connect(m_other, &QComboBox::activated, &dialog, revise);
+    QObject::connect(m_variant, &QComboBox::activated, &dialog, revise);
+    QObject::connect(m_fields[0], &QLineEdit::textChanged, &dialog, [this] { showRows(); });
     QObject::connect(m_cycle, &QCheckBox::toggled, &dialog, revise);
     QObject::connect(m_browse, &QPushButton::clicked, &dialog, [this] { browse(); });
     showForm();
@@ -167,12 +190,16 @@ Init InitFields::init() const
                                  m_cycle->isChecked()};
         break;
     case ExprForm: init.form = isTouched ? Init::Expr{parseValue(texts[0])} : m_given.form; break;
-    case FileForm: init.form = Init::File{texts[0], texts[1]}; break;
+    case FileForm: init.form = Init::File{texts[0], texts[1], isArchive(texts[0]) ? texts[2] : ""}; break;
+    case PythonForm: init.form = Init::Python{texts[0], texts[1]}; break;
+    case VariantForm: init.form = Init::Variant{m_variant->currentText().toStdString()}; break;
     case OtherForm: init.form = Init::Buffer{m_other->currentText().toStdString()}; break;
     default: break;
     }
     if (formIndex() == FileForm && texts[0].empty())
         at(m_key, [] { refuse("Give the file's path, or browse for it."); });
+    if (formIndex() == PythonForm && (texts[0].empty() || !isIdentifier(texts[1])))
+        at(m_key, [] { refuse("Give the file's path and the function's name."); });
     return init;
 }
 
@@ -233,12 +260,14 @@ void InitFields::showForm()
 void InitFields::showRows()
 {
     for (std::size_t i = 0; i < m_fields.size(); ++i)
-        m_dialog.setShown(m_rows[i], looks.at(formIndex()).fields[i] != nullptr);
+        m_dialog.setShown(m_rows[i],
+                          looks.at(formIndex()).fields[i] && (formIndex() != FileForm || i < 2 || isArchive(path())));
     const auto* toggle = m_tree ? static_cast<QAbstractButton*>(m_tree->toggle()) : nullptr;
     m_dialog.setShown(m_fillRow, formIndex() == FillForm);
     m_dialog.setShown(m_fillParts, formIndex() == FillForm && toggle && toggle->isChecked());
     m_dialog.setShown(m_cycle, formIndex() == ValuesForm);
     m_dialog.setShown(m_other, formIndex() == OtherForm);
+    m_dialog.setShown(m_variant, formIndex() == VariantForm);
     m_browse->setVisible(formIndex() == FileForm);
 }
 

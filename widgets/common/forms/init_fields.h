@@ -49,6 +49,7 @@ private:
     Value m_fill;
     QComboBox* m_form;
     QComboBox* m_other;
+    QComboBox* m_variant;
     std::array<QLineEdit*, 3> m_fields{};
     std::array<QWidget*, 3> m_rows{}; ///< the first holds its field and a button
     std::array<QLabel*, 3> m_labels{};

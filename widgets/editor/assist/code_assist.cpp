@@ -77,6 +77,8 @@ void CodeAssist::attach(SourceEditor* editor)
 void CodeAssist::switchEditor()
 {
     SourceEditor* editor = m_panel.currentEditor();
+    if (editor && editor->isPython())
+        editor = nullptr;
     for (EditorTool* tool : m_tools)
         tool->setEditor(editor);
     m_outline->setEditor(editor);
@@ -88,7 +90,7 @@ void CodeAssist::switchEditor()
 void CodeAssist::analyse()
 {
     const QPointer editor = m_panel.currentEditor();
-    if (!editor)
+    if (!editor || editor->isPython())
         return;
     emit analysing();
     m_service->analyse(editor->path(), [this, editor](CodeAnalysis analysis, const Outcome& outcome) {

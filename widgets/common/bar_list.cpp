@@ -1,4 +1,4 @@
-#include "widgets/devices/bar_list.h"
+#include "widgets/common/bar_list.h"
 
 #include "widgets/common/style/theme.h"
 

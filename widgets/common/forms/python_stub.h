@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/model/workspace.h"
+
+namespace kiln {
+
+class Document;
+
+/// If `init` names a Python function for this buffer, opens its file in the editor. A file that does not exist yet is
+/// made, with the beginning of the function.
+void openPythonOf(Document& document, const Init& init, const std::string& buffer);
+
+} // namespace kiln

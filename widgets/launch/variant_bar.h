@@ -1,0 +1,32 @@
+#pragma once
+
+#include "widgets/common/controllers.h"
+
+#include <QWidget>
+
+class QComboBox;
+class QPushButton;
+
+namespace kiln {
+
+/// Chooses the variant, and offers to add the kernels that have the launch's signature. It hides while it has neither.
+class VariantBar : public QWidget
+{
+    Q_OBJECT
+
+public:
+    using Context = Controllers<Document, InspectionController, VariantController, Navigation>;
+
+    explicit VariantBar(const Context& context);
+    void refresh();
+
+private:
+    void addAlternatives();
+
+    Context m_context;
+    QComboBox* m_chooser;
+    QWidget* m_choice;
+    QPushButton* m_offer;
+};
+
+} // namespace kiln
