@@ -3,6 +3,7 @@
 #include "app/recorder/capture.h"
 #include "app/recorder/programs.h"
 #include "app/recorder/queues.h"
+#include "app/recorder/replacements.h"
 
 namespace kiln::recorder {
 namespace {
@@ -24,27 +25,6 @@ std::shared_ptr<Kernel> findKernel(cl_kernel handle)
     return known == process->kernels.end() ? nullptr : known->second;
 }
 
-/// Builds each edited source once for each context and set of options. Null if it does not build.
-cl_program buildReplacement(const Driver& driver, cl_program original, const std::string& name, const Unit& unit)
-{
-    static auto* const built = new std::map<std::tuple<cl_context, std::string, std::string>, cl_program>;
-    auto* context = ask<cl_context>(driver.clGetProgramInfo, original, CL_PROGRAM_CONTEXT);
-    const std::tuple key(context, unit.code, unit.options);
-    if (const Locked process; built->contains(key))
-        return built->at(key);
-    const auto devices = ask<std::vector<cl_device_id>>(driver.clGetProgramInfo, original, CL_PROGRAM_DEVICES);
-    const char* text = unit.code.c_str();
-    cl_program program = driver.clCreateProgramWithSource(context, 1, &text, nullptr, nullptr);
-    if (driver.clBuildProgram(program, devices.size(), devices.data(), unit.options.c_str(), nullptr, nullptr)
-        != CL_SUCCESS) {
-        const auto log = ask<std::string>(driver.clGetProgramBuildInfo, program, devices.at(0), CL_PROGRAM_BUILD_LOG);
-        Locked()->note("The edited " + name + " does not build, so the application's own ran.\n" + log);
-        program = nullptr;
-    }
-    const Locked process;
-    return (*built)[key] = program;
-}
-
 /// Returns the kernel that the application is to get.
 cl_kernel adoptKernel(const Driver& driver, cl_kernel own, cl_program program)
 {
@@ -56,16 +36,9 @@ cl_kernel adoptKernel(const Driver& driver, cl_kernel own, cl_program program)
     Unit unit = kernel->program ? kernel->program->front() : Unit();
     unit.form = "source";
     unit.code = edited->second;
-    cl_program replacement = buildReplacement(driver, program, name, unit);
-    if (!replacement)
+    cl_kernel handle = makeReplacement(driver, own, kernel->program.get(), name, unit);
+    if (!handle)
         return own;
-    cl_kernel handle = driver.clCreateKernel(replacement, name.c_str(), nullptr);
-    if (!handle || ask<cl_uint>(driver.clGetKernelInfo, handle, CL_KERNEL_NUM_ARGS) != kernel->arguments.size()) {
-        Locked()->note("The edited " + name
-                       + " is missing from its file or has another number of parameters, so the "
-                         "application's own ran.");
-        return own;
-    }
     // The application's kernel stays, since it may be all that keeps the application's program alive.
     addKernel(driver, handle,
               {.program = std::make_shared<Program>(Program{std::move(unit)}), .replacedProgram = program});

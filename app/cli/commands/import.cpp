@@ -1,7 +1,6 @@
 #include "core/tools/importing/import.h"
 #include "app/cli/command.h"
 #include "app/cli/copied_files.h"
-#include "core/model/recording_setup.h"
 #include "core/os/interruption.h"
 
 namespace kiln::cli {
@@ -14,8 +13,8 @@ class ImportCommand : public Command
         flags.add("FILE", "", m_file, "The file, a recording, or the Intercept Layer's folder", {.isRequired = true});
         flags.add("-o,--output", "FILE.kiln", m_outputFile, "The workspace to write",
                   {.isRequired = true, .output = OutputRule{OutputKind::Document}});
-        flags.add("--launch", "N[-M]", m_launches, "The launch or the range to take from a folder",
-                  {.ifEmpty = "A number is needed"});
+        flags.add("--launch", "WHICH", m_launches, "The launches to take from a folder: N[-M] or KERNEL[:N[-M]]",
+                  {.ifEmpty = "A number or a kernel's name is needed"});
         m_copied.declare(flags);
     }
 
@@ -24,7 +23,7 @@ class ImportCommand : public Command
         const os::Interruption interruption;
         m_copied.made = importWorkspace(
             m_file, m_outputFile, m_isForced, m_copied.consent(m_isJson), {interruption.token()},
-            m_launches.empty() ? LaunchRange() : at("--launch", [&] { return parseLaunchRange(m_launches); }));
+            m_launches.empty() ? LaunchRange() : at("--launch", [&] { return parseChosenLaunches(m_launches); }));
         warnAll(m_copied.made.warnings);
     }
 

@@ -14,30 +14,79 @@ using CapturedUnit = CapturedLaunch::Unit;
 
 constexpr std::uint64_t mostImportedLaunches = 1000;
 
+using Launches = std::vector<const RecordedLaunch*>;
+
+/// The only captured launch of a kernel, or of all kernels if there is no name.
+const RecordedLaunch* onlyCapture(const Recording& recording, const std::string& kernel)
+{
+    Launches captured;
+    for (const RecordedLaunch& launch : recording.launches) {
+        if (launch.capture > 0 && (kernel.empty() || recording.kernels[launch.kernel].name == kernel))
+            captured.push_back(&launch);
+    }
+    const std::string ofKernel = kernel.empty() ? "" : " of " + kernel;
+    if (captured.empty())
+        refuse("The recording has no captured launch{}. Record again with --capture{}.", ofKernel,
+               kernel.empty() ? "" : " " + kernel + ":0");
+    if (captured.size() > 1)
+        refuse("The recording has {} captured launches{}, from {} to {}. Choose with --launch{}; kiln-cli launches "
+               "lists them.",
+               formatCount(captured.size()), ofKernel, captured.front()->index, captured.back()->index,
+               kernel.empty() ? "" : " " + kernel + ":N");
+    return captured.front();
+}
+
+Launches launchesByIndex(const Recording& recording, const ChosenLaunches& chosen)
+{
+    Launches launches;
+    for (std::uint64_t count = 0; count <= chosen.last - chosen.first; ++count) {
+        if (!launches.emplace_back(recording.launchAt(chosen.first + count)))
+            refuse("There is no launch {}. The recording has {}, counted from 0.", chosen.first + count,
+                   formatCount(recording.launches.size()));
+    }
+    return launches;
+}
+
+Launches launchesOfKernel(const Recording& recording, const ChosenLaunches& chosen)
+{
+    Launches launches(chosen.last - chosen.first + 1);
+    std::uint32_t lastOrdinal = 0;
+    for (const RecordedLaunch& launch : recording.launches) {
+        if (recording.kernels[launch.kernel].name != chosen.kernel)
+            continue;
+        lastOrdinal = std::max(lastOrdinal, launch.ordinal);
+        if (launch.ordinal < chosen.first || launch.ordinal > chosen.last)
+            continue;
+        if (const RecordedLaunch* other = std::exchange(launches[launch.ordinal - chosen.first], &launch))
+            refuse("Several processes have a launch {}:{}. Choose by index, such as {} or {}.", chosen.kernel,
+                   launch.ordinal, other->index, launch.index);
+    }
+    if (const auto missing = std::ranges::find(launches, nullptr); missing != launches.end())
+        refuse("There is no launch {0}:{1}. The last is {0}:{2}.", chosen.kernel,
+               chosen.first + (missing - launches.begin()), lastOrdinal);
+    return launches;
+}
+
+Launches chosenLaunches(const Recording& recording, const LaunchRange& range)
+{
+    if (range && !range->kernel.empty() && !findNamed(recording.kernels, range->kernel))
+        refuse("The application launched no kernel {}. {}", inQuotes(range->kernel),
+               suggestion(range->kernel, namesOf(recording.kernels)));
+    if (!range || range->isAnyOfKernel())
+        return {onlyCapture(recording, range ? range->kernel : "")};
+    if (range->last - range->first >= mostImportedLaunches)
+        refuse("A workspace takes at most {} launches of a recording.", formatCount(mostImportedLaunches));
+    return range->kernel.empty() ? launchesByIndex(recording, *range) : launchesOfKernel(recording, *range);
+}
+
 std::vector<CapturedLaunch> readChosenLaunches(const Recording& recording, const LaunchRange& range)
 {
-    std::vector<std::uint64_t> captured;
-    for (const RecordedLaunch& launch : recording.launches) {
-        if (launch.capture > 0)
-            captured.push_back(launch.index);
-    }
-    if (!range && captured.empty())
-        refuse("The recording has no captured launch. Record again with --capture.");
-    if (!range && captured.size() > 1)
-        refuse("The recording has {} captured launches, from {} to {}. Choose with --launch; kiln-cli launches lists "
-               "them.",
-               formatCount(captured.size()), captured.front(), captured.back());
-    const auto [first, last] = range ? *range : std::pair(captured.front(), captured.front());
-    if (last - first >= mostImportedLaunches)
-        refuse("A workspace takes at most {} launches of a recording.", formatCount(mostImportedLaunches));
+    const Launches chosen = chosenLaunches(recording, range);
     std::vector<CapturedLaunch> launches;
-    for (std::uint64_t count = 0; count <= last - first; ++count) {
-        const RecordedLaunch* launch = recording.launchAt(first + count);
-        if (!launch)
-            refuse("There is no launch {}. The recording has {}, counted from 0.", first + count,
-                   formatCount(recording.launches.size()));
-        if (!launch->isSlowed && first != last)
-            refuse("Launch {} was not captured. Record again with --capture {}-{}.", launch->index, first, last);
+    for (const RecordedLaunch* launch : chosen) {
+        if (!launch->isSlowed && chosen.size() > 1)
+            refuse("Launch {} was not captured. Record again with --capture {}{}-{}.", launch->index,
+                   range->kernel.empty() ? "" : range->kernel + ":", range->first, range->last);
         verifyData(launches.emplace_back(readCapturedLaunch(recording, *launch)));
     }
     return launches;
@@ -224,8 +273,9 @@ void importRecording(const fs::path& folder, const LaunchRange& range, Draft& dr
     draft.workspace.note = fmt::format(
         "{} of {}, with the application's own data. The checks are its outputs; on another device, floats may need an "
         "rtol.",
-        launches.size() == 1 ? fmt::format("Launch {}", launches.front().index)
-                             : fmt::format("Launches {} to {}", launches.front().index, launches.back().index),
+        launches.size() == 1     ? fmt::format("Launch {}", launches.front().index)
+        : !range->kernel.empty() ? fmt::format("Launches {}:{}-{}", range->kernel, range->first, range->last)
+                                 : fmt::format("Launches {} to {}", launches.front().index, launches.back().index),
         recording.command.empty() ? "a recording" : fs::path(recording.command.front()).filename().string());
 }
 

@@ -232,6 +232,47 @@ private slots:
         VERIFY_CONTAINS(broken.errors, "made no such kernel");
     }
 
+    void anEditedKernelMustTakeTheSameArguments_data()
+    {
+        columns({"types", "parameters", "note"});
+        const char* const accepted = "took the place of the application's";
+        row("a value", {"", "global int *to, global int *from, float more",
+                        "takes more as float where the application passes int, so the application's own ran"});
+        row("an element", {"", "global float *to, global int *from, int more",
+                           "takes to as global float* where the application passes global int*"});
+        row("a space", {"", "global int *to, local int *from, int more", "takes from as local int* where"});
+        row("a pointer", {"", "global int *to, long from, int more", "takes from as long where"});
+        row("a typedef", {"typedef uint word;", "global int *to, global int *from, word more", "takes more as word"});
+        row("a parameter less", {"", "global int *to, global int *from", "has 2 parameters in place of 3"});
+        row("names and qualifiers", {"", "global int *restrict a, constant int *b, const int c", accepted});
+        row("another name for it", {"typedef int word;", "global word *to, global int *from, word more", accepted});
+    }
+
+    void anEditedKernelMustTakeTheSameArguments()
+    {
+        const Recorder cli;
+        cli.write("add.cl", fmt::format("{}\nkernel void add({}) {{}}", cell("types"), cell("parameters")));
+        const CliResult result = cli.record("--replace add=add.cl", "pipeline");
+        VERIFY_CONTAINS(result.errors, cell("note").c_str());
+        QCOMPARE(result.out != cli.plainOutput("pipeline"), cell("note").starts_with("took"));
+    }
+
+    void importsLaunchesByTheirKernel()
+    {
+        const Recorder cli;
+        cli.record("--capture scale --capture add:1-2", "pipeline");
+        for (const auto& [which, note] : {std::pair("scale", "Launch 0 of"), std::pair("add:1", "Launch 2 of"),
+                                          std::pair("add:1-2", "Launches add:1-2 of")}) {
+            QCOMPARE(cli.replay(which), "ok 1");
+            VERIFY_CONTAINS(cli.read("w.kiln"), note);
+        }
+        VERIFY_CONTAINS(cli.replay("add"), "2 captured launches of add, from 2 to 3. Choose with --launch add:N");
+        VERIFY_CONTAINS(cli.replay("add:0-1"), "Record again with --capture add:0-1");
+        VERIFY_CONTAINS(cli.replay("add:3"), "There is no launch add:3. The last is add:2.");
+        VERIFY_CONTAINS(cli.replay("scal:0"), "launched no kernel");
+        VERIFY_CONTAINS(cli.replay("add:x"), "is no launch");
+    }
+
     void pointsOutWhatWastesTime()
     {
         const Recorder cli;
