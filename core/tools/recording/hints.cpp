@@ -17,6 +17,34 @@ std::string timeText(std::int64_t nanoseconds)
     return formatDuration(static_cast<double>(nanoseconds));
 }
 
+/// How long the device stood idle with a kernel's first launch in its queue. Some drivers compile only then.
+std::int64_t waitForFirstLaunches(const Recording& recording)
+{
+    const std::vector<Event>& events = recording.timeline.events;
+    std::vector<bool> isFirst(events.size());
+    for (const RecordedLaunch& launch : recording.launches) {
+        if (launch.ordinal == 0 && recording.eventOf(launch))
+            isFirst[launch.event] = true;
+    }
+    std::int64_t total = 0, busyUntil = events.empty() ? 0 : events.front().started;
+    for (std::size_t i = 0; i < events.size(); ++i) {
+        if (isFirst[i])
+            total += std::max<std::int64_t>(events[i].started - std::max(events[i].queued, busyUntil), 0);
+        busyUntil = std::max(busyUntil, events[i].ended);
+    }
+    return total;
+}
+
+std::string cureForIdleTime(const Recording& recording, std::int64_t idle)
+{
+    const std::int64_t compiling = std::min(waitForFirstLaunches(recording), idle);
+    if (2 * compiling <= idle)
+        return "Queue the next work before waiting for the last, and build programs beforehand.";
+    return fmt::format("For {} of that, a kernel's first launch was already queued: the driver may compile it only "
+                       "then. If the driver has a cache, a second run shows the usual times.",
+                       timeText(compiling));
+}
+
 } // namespace
 
 std::vector<RecordingHint> hintsFor(const Recording& recording, const HostCosts& costs)
@@ -37,12 +65,10 @@ std::vector<RecordingHint> hintsFor(const Recording& recording, const HostCosts&
 
     const std::int64_t idle = split.idle - costs.capturing, whole = split.whole() - costs.capturing;
     if (idle >= 10 * leastCost && 2 * idle > whole)
-        hints.push_back(
-            {"idle_device",
-             fmt::format("The device was idle for {} of the {} from its first command to its last. Queue the "
-                         "next work before waiting for the last, and build programs beforehand.",
-                         timeText(idle), timeText(whole)),
-             idle});
+        hints.push_back({"idle_device",
+                         fmt::format("The device was idle for {} of the {} from its first command to its last. {}",
+                                     timeText(idle), timeText(whole), cureForIdleTime(recording, idle)),
+                         idle});
 
     std::int64_t rebuilding = 0;
     std::size_t rebuilds = 0;

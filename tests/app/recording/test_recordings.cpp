@@ -79,6 +79,17 @@ private slots:
         VERIFY_CONTAINS(hints[0].message, "20 blocking reads made the host wait for 20.0 ms");
         VERIFY_CONTAINS(hints[1].message, "small is launched 500 times for 4.00 µs each");
     }
+
+    void aDriverThatCompilesLateIsNotTheApplicationsFault()
+    {
+        constexpr std::int64_t ms = 1'000'000;
+        Recording recording{.launches = {{.index = 0, .event = 0}, {.index = 1, .kernel = 1, .event = 1}}};
+        recording.timeline.labels = {{.name = "k", .isRecorded = true}};
+        recording.timeline.events = {{0, 0, 0, ms}, {2 * ms, 2 * ms, 100 * ms, 101 * ms}};
+        VERIFY_CONTAINS(hintsFor(recording, {}).at(0).message, "For 98.0 ms of that, a kernel's first launch was");
+        recording.timeline.events[1].queued = 99 * ms;
+        VERIFY_CONTAINS(hintsFor(recording, {}).at(0).message, "Queue the next work");
+    }
 };
 
 QTEST_GUILESS_MAIN(TestRecordings)
