@@ -43,7 +43,33 @@ bool isDouble(QualType type)
     return laneType(type)->isSpecificBuiltinType(::clang::BuiltinType::Double);
 }
 
+/// Whether a value would be no double without its constants: it is computed from them, from floats and from integers.
+bool isDoubleByConstants(const Expr* expression)
+{
+    expression = expression->IgnoreParenImpCasts();
+    if (!isDouble(expression->getType()) || llvm::isa<::clang::FloatingLiteral>(expression))
+        return true;
+    if (const auto* unary = llvm::dyn_cast<::clang::UnaryOperator>(expression))
+        return unary->isArithmeticOp() && isDoubleByConstants(unary->getSubExpr());
+    if (const auto* binary = llvm::dyn_cast<BinaryOperator>(expression))
+        return isDoubleByConstants(binary->getLHS()) && isDoubleByConstants(binary->getRHS());
+    if (const auto* choice = llvm::dyn_cast<::clang::ConditionalOperator>(expression))
+        return isDoubleByConstants(choice->getTrueExpr()) && isDoubleByConstants(choice->getFalseExpr());
+    const auto* call = llvm::dyn_cast<CallExpr>(expression);
+    const ::clang::FunctionDecl* callee = call ? call->getDirectCallee() : nullptr;
+    return callee && !callee->hasBody() && !callee->getName().startswith("convert_")
+        && std::all_of(call->arg_begin(), call->arg_end(), isDoubleByConstants)
+        && std::any_of(call->arg_begin(), call->arg_end(),
+                       [](const Expr* given) { return isDouble(given->getType()); });
+}
+
 } // namespace
+
+bool isNeedlesslyDouble(const ::clang::CastExpr* cast)
+{
+    return cast->getCastKind() == ::clang::CK_FloatingCast && isDouble(cast->getSubExpr()->getType())
+        && !isDouble(cast->getType()) && isDoubleByConstants(cast->getSubExpr());
+}
 
 bool isPromoted(const Expr* operand)
 {
@@ -127,7 +153,7 @@ void FunctionWriter::countFlops(SourceLocation location, QualType type, std::uin
     CountedLine& line = countedLine(location);
     line.flops += flops;
     line.doubleFlops += isDouble(type) ? flops : 0;
-    line.promotes |= promotes && isDouble(type);
+    line.promotes |= (promotes || m_isNeedlesslyDouble) && isDouble(type);
 }
 
 void FunctionWriter::countBarrier()

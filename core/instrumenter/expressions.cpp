@@ -122,7 +122,9 @@ Value FunctionWriter::cast(const ::clang::CastExpr* cast)
     if (!m_source.isUsers(m_source.context().getSourceManager().getSpellingLoc(operand->getBeginLoc()))
         && spanOf(operand).first == spanOf(operand).last)
         return {verbatim(cast)}; // NULL
+    const bool wasNeedless = std::exchange(m_isNeedlesslyDouble, isNeedlesslyDouble(cast) || m_isNeedlesslyDouble);
     Value result = value(operand);
+    m_isNeedlesslyDouble = wasNeedless;
     if (from->isPointerType() && to->isPointerType()
         && spaceOf(from->getPointeeType()) != spaceOf(to->getPointeeType()))
         return rebased(std::move(result), from, to);

@@ -269,6 +269,7 @@ private:
     std::string m_turn = "kiln_turn"; ///< the innermost loop's variable, or the function's
     std::size_t m_outermostTarget = SIZE_MAX; ///< of the jumps so far, as a position in `m_scopes`
     std::size_t m_checks = 0; ///< so far
+    bool m_isNeedlesslyDouble = false; ///< the operand of a cast for which isNeedlesslyDouble() holds is being written
     std::vector<OpenScope> m_scopes; ///< outermost first
 };
 
@@ -286,5 +287,7 @@ const VarDecl* baseVariable(const Expr* expression);
 std::string originOrNone(const Value& value);
 /// Whether it is a float that becomes a double without a cast.
 bool isPromoted(const Expr* operand);
+/// Whether it makes a float of a value that only its constants have made a double, such as `i * M_PI`.
+bool isNeedlesslyDouble(const ::clang::CastExpr* cast);
 
 } // namespace kiln::instrument

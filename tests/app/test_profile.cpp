@@ -162,6 +162,45 @@ private slots:
                  cell("advice") == "divergence:7" ? "uncoalesced:12" : "");
     }
 
+    void advisesOnStrayDoubles_data()
+    {
+        columns({"body", "advice"});
+        row("a float and a macro", {"b[i] = a[i] * M_PI;", "double_precision:2"});
+        row("a float and a constant", {"b[i] = a[i];\nb[i] *= 0.5;", "double_precision:3"});
+        row("an integer and a macro", {"b[i] = sin(i * M_PI / 180);", "double_precision:2"});
+        row("a later line", {"b[i] = a[i] *\nexp(-0.5 * t * t);", "double_precision:3"});
+        row("few of the FLOPs", {"float x = a[i];\nx = ((((((x + 1) * x + 2) * x + 3) * x + 4) * x + 5) * x + 6) * x;\n"
+                                 "b[i] = x * 0.1;",
+                                 "double_precision:4"});
+        row("floats", {"b[i] = sin(i * M_PI_F / 180) * 0.5f;", ""});
+        row("doubles on purpose", {"double x = i;\nb[i] = sin(x * M_PI / 180) + (double)a[i] * 0.5;", ""});
+    }
+
+    void advisesOnStrayDoubles()
+    {
+        COMPARE_TEXT(adviceOf(Profiled(cell("body")).profile()).toStdString(), cell("advice"));
+    }
+
+    void theChangeFitsTheCause_data()
+    {
+        columns({"body", "local", "message"});
+        row("one work-item works", {"if (x % 64 == 0) for (int k = 0; k < 99; k++) b[x] = sin(b[x]);", "64, 1",
+                                    "Share that work among the group"});
+        row("a narrow group", {"b[y * 128 + x] = 1;", "1, 64", "a group of 1 × 64 is one work-item wide"});
+        row("a group for a CPU", {"b[y * 128 + x] = 1;", "128, 32", "cannot run a group of 4,096 work-items"});
+    }
+
+    void theChangeFitsTheCause()
+    {
+        const Cli cli;
+        cli.workspace("kernel void k(global float *b) { int x = get_global_id(0), y = get_global_id(1);\n"
+                          + cell("body") + "\n}\n",
+                      fmt::format(R"("buffers": {{"b": {{"type": "float", "shape": [64, 128]}}}},
+                          "steps": [{{"launch": "k", "global": [128, 64], "local": [{}], "args": ["b"]}}])",
+                                  cell("local")));
+        VERIFY_CONTAINS(cli.text("profile w.kiln --as nvidia").out, cell("message").c_str());
+    }
+
     void aGoodKernelGetsNoAdvice_data()
     {
         columns({"name"});

@@ -40,7 +40,8 @@ bool isWasteful(const AccessProfile& access, const Architecture& architecture)
     return access.cost - access.fewest >= 1.95 * access.warpExecutions;
 }
 
-std::string cureForSectors(const AccessProfile& access, bool hasGoodAccess, const Architecture& architecture)
+std::string cureForSectors(const AccessProfile& access, bool hasGoodAccess, const Shape& localSize,
+                           const Architecture& architecture)
 {
     const Region& memory = access.example.memory;
     const std::uint64_t stride = regularStride(access.laneStride);
@@ -66,6 +67,10 @@ std::string cureForSectors(const AccessProfile& access, bool hasGoodAccess, cons
         return fmt::format("Keep the values that `{}` interleaves in separate arrays, or move them together with "
                            "vloadN and vstoreN.",
                            memory.name);
+    if (!hasGoodAccess && localSize.size() > 1 && localSize.front() == 1)
+        return fmt::format("That is a column of `{}`, and a group of {} is one work-item wide. Make it wider in "
+                           "dimension 0, with get_global_id(0) along the rows.",
+                           memory.name, formatShape(localSize));
     return hasGoodAccess
              ? fmt::format("That is a column of `{}`, while another access needs the present order. {}", memory.name,
                            architecture.isCpu()
@@ -110,7 +115,8 @@ std::vector<Advice> adviceOnAccesses(const KernelProfile& kernel, const Architec
     for (const LineProfile& line : kernel.lines) {
         for (const AccessProfile& access : line.accesses) {
             if (!isWasteful(access, architecture)) {
-                const bool isAlong = !access.hasBanks && regularStride(access.laneStride) == access.source.bytes;
+                const bool isAlong = access.source.space == AddressSpace::Global
+                                  && regularStride(access.laneStride) == access.source.bytes;
                 rowBytes += isAlong ? access.bytes : 0;
                 continue;
             }
@@ -131,8 +137,9 @@ std::vector<Advice> adviceOnAccesses(const KernelProfile& kernel, const Architec
             evidence += fmt::format(" It is the worst of {} such accesses to `{}`.", group.count, memory.second);
         all.push_back({access.hasBanks ? Advice::Kind::BankConflict : Advice::Kind::Uncoalesced, kernel.name,
                        access.source.site, std::move(evidence),
-                       access.hasBanks ? cureForPasses(access, architecture)
-                                       : cureForSectors(access, rowBytes >= access.bytes / 2, architecture),
+                       access.hasBanks
+                           ? cureForPasses(access, architecture)
+                           : cureForSectors(access, rowBytes >= access.bytes / 2, kernel.localSize, architecture),
                        group.excess / kernel.cost});
     }
     return all;

@@ -74,13 +74,14 @@ private:
         for (const LineProfile& line : m_kernel.lines)
             promoted += line.promotedFlops;
         const double flops = m_kernel.metrics[Metric::Flops];
-        if (promoted == 0 || promoted < 0.1 * flops)
+        if (promoted == 0)
             return;
         const LineProfile& worst = *std::ranges::max_element(m_kernel.lines, {}, &LineProfile::promotedFlops);
         add(Advice::Kind::DoublePrecision, {worst.file, worst.line},
-            fmt::format("{} of the FLOPs are in double precision because a float meets a double, such as 0.5.",
-                        formatShare(promoted / flops)),
-            "End the constants on this line with an f, as in 0.5f, also those that come from macros.",
+            fmt::format(
+                "{} of the FLOPs are in double precision because of a double, such as 0.5 or M_PI, in float code.",
+                formatShare(promoted / flops)),
+            "Make the constants on this line floats, as in 0.5f and M_PI_F, also those that come from macros.",
             std::min(promoted / m_architecture.warpWidth * m_model.doubleFlop / m_kernel.cost, 1.0));
     }
 
@@ -100,6 +101,16 @@ private:
             1 - m_groups / m_units);
     }
 
+    std::string cureForBranch(const BranchProfile& branch, bool isLoop) const
+    {
+        if (isLoop)
+            return "Give neighbours like amounts of work, or let a whole warp share each long piece.";
+        if (branch.activeLanes * m_architecture.warpWidth < 1.1)
+            return "One work-item works while the others wait. Share that work among the group.";
+        return "If the index decides, number the work so that neighbours take the same side, as with i < n / 2 instead "
+               "of i % 2. If the data decide, sort them, or do less in the branch.";
+    }
+
     void onBranches()
     {
         constexpr double leastIdleShare = 0.2;
@@ -112,9 +123,7 @@ private:
                             isLoop ? "The work-items of a warp leave this loop at different times"
                                    : "This branch splits the work-items of a warp",
                             formatShare(branch.activeLanes)),
-                isLoop ? "Give neighbours like amounts of work, or let a whole warp share each long piece."
-                       : "Number the work so that neighbours take the same side: test i < n / 2 instead of i % 2.",
-                branch.idleCost / m_kernel.cost);
+                cureForBranch(branch, isLoop), branch.idleCost / m_kernel.cost);
         }
     }
 
@@ -152,6 +161,18 @@ private:
                 cost / m_kernel.cost);
     }
 
+    /// A CPU takes larger groups than the GPU that is modelled.
+    void onGroupThatCannotRun(const Occupancy& occupancy)
+    {
+        const bool isOfMemory = occupancy.limit == Occupancy::Limit::LocalMemory;
+        add(Advice::Kind::Occupancy, heading(),
+            isOfMemory
+                ? fmt::format("This GPU cannot run a group that takes {} of local memory: a compute unit has {}.",
+                              formatBytes(occupancy.localBytes), formatBytes(occupancy.capacity.localBytes))
+                : fmt::format("This GPU cannot run a group of {}.", plural(occupancy.groupSize, "work-item")),
+            isOfMemory ? "Use less local memory." : "Use a local size of 128 or 256.", 1);
+    }
+
     void onLocalSize()
     {
         const std::uint64_t size = elementCount(m_kernel.localSize), width = m_architecture.warpWidth;
@@ -163,6 +184,8 @@ private:
                                    plural(size, "work-item"), formatShare(idle), width),
                        fmt::format("Use a local size that is a multiple of {}, such as 128.", width), idle);
         const std::optional<Occupancy>& occupancy = m_kernel.occupancy;
+        if (occupancy && occupancy->groups == 0 && occupancy->limit != Occupancy::Limit::Registers)
+            return onGroupThatCannotRun(*occupancy);
         if (!occupancy || !isLong() || m_groups <= 2 * m_units * static_cast<double>(occupancy->groups))
             return;
         const std::string evidence = fmt::format("A compute unit holds only {}", occupancy->text());
