@@ -4,6 +4,7 @@
 #include "widgets/profile/profile_margin.h"
 #include "widgets/programs/listing_view.h"
 
+#include <QHeaderView>
 #include <QTabBar>
 #include <QToolButton>
 
@@ -120,6 +121,21 @@ private slots:
         VERIFY_CONTAINS(kiln.warp(), "32 lanes storing out[i]. 4 sectors");
         kiln.choose("Margin figure", 7);
         QCOMPARE(kiln.editor()->marginWidth(ProfileMargin::margin), 0);
+    }
+
+    void theListOfLinesStartsAtTheCostliestAndKeepsItsSourceReadable()
+    {
+        Profiling kiln;
+        kiln.profile();
+        kiln.clickTab("Profile's pages", "Lines");
+        auto* lines = kiln.find<QTreeWidget>("Lines");
+        QCOMPARE(lines->currentItem()->text(0), "3");
+
+        lines->setFixedWidth(450);
+        QTRY_VERIFY(lines->viewport()->width() <= 450 && lines->columnWidth(1) >= 250);
+        QVERIFY(lines->columnViewportPosition(3) < lines->viewport()->width()); // The cost is still in view.
+        lines->setFixedWidth(1600);
+        QTRY_COMPARE(lines->header()->length(), lines->viewport()->width());
     }
 
     void anEditOutdatesItAndTheNextIsCompared()

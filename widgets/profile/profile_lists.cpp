@@ -14,7 +14,41 @@
 namespace kiln {
 namespace {
 
-constexpr int firstFigureColumn = 2;
+constexpr int sourceColumn = 1, firstFigureColumn = 2;
+
+/// Gives the source the room that the figures leave, but never less than a line needs to be known again. In a narrow
+/// list, the last figures are then reached by scrolling.
+class SourceFitter : public QObject
+{
+public:
+    explicit SourceFitter(QTreeWidget& tree)
+        : QObject(&tree)
+        , m_tree(tree)
+    {
+        tree.header()->setSectionResizeMode(sourceColumn, QHeaderView::Fixed);
+        tree.viewport()->installEventFilter(this);
+        connect(tree.header(), &QHeaderView::sectionResized, this, &SourceFitter::fit, Qt::QueuedConnection);
+    }
+
+    bool eventFilter(QObject*, QEvent* event) override
+    {
+        if (event->type() == QEvent::Resize)
+            fit();
+        return false;
+    }
+
+private:
+    void fit()
+    {
+        constexpr int fewestCharacters = 40;
+        const int width = m_tree.viewport()->width();
+        const int left = width - (m_tree.header()->length() - m_tree.columnWidth(sourceColumn));
+        const int least = std::min(fewestCharacters * QFontMetrics(codeFont()).horizontalAdvance('0'), width * 3 / 5);
+        m_tree.setColumnWidth(sourceColumn, std::max(left, least));
+    }
+
+    QTreeWidget& m_tree;
+};
 
 ProfileRow* addProfileRow(QTreeWidgetItem* parent, const QStringList& cells, const CodeSite& site)
 {
@@ -108,6 +142,7 @@ QTreeWidget* makeLineList()
     QTreeWidget* tree = makeColumnTree(QObject::tr("Lines"), headings, "ls" + std::string(lineFigures().size(), 'r'));
     tree->header()->setMinimumSectionSize(48);
     tree->setIndentation(12);
+    new SourceFitter(*tree);
     return tree;
 }
 
@@ -115,6 +150,7 @@ void showLines(QTreeWidget& tree, const Profile& profile, const Profile* baselin
 {
     tree.clear();
     std::vector<bool> isUsed(lineFigures().size());
+    std::pair<double, QTreeWidgetItem*> costliest{};
     for (const KernelProfile& kernel : profile.kernels) {
         const KernelProfile* before = baseline ? counterpartOf(kernel, profile, *baseline) : nullptr;
         QTreeWidgetItem* parent = tree.invisibleRootItem();
@@ -137,9 +173,11 @@ void showLines(QTreeWidget& tree, const Profile& profile, const Profile* baselin
                     isUsed[cells.size() - 1 - firstFigureColumn] = true;
             }
             ProfileRow* row = addProfileRow(parent, cells, {line.file, line.line});
-            row->setFont(1, codeFont());
+            row->setFont(sourceColumn, codeFont());
             if (line.metrics[Metric::Executions] == 0)
-                row->setForeground(1, colors().muted);
+                row->setForeground(sourceColumn, colors().muted);
+            if (line.cost > costliest.first)
+                costliest = {line.cost, row};
             row->access = costliestAccess(line, [](const AccessProfile&) { return true; });
             addAccesses(row, line, profile.architecture);
         }
@@ -152,6 +190,7 @@ void showLines(QTreeWidget& tree, const Profile& profile, const Profile* baselin
                                                      lowerCase(figure.meaning))));
         tree.setColumnHidden(firstFigureColumn + i, !isUsed[i]);
     }
+    tree.setCurrentItem(costliest.second);
 }
 
 } // namespace kiln
