@@ -2,6 +2,7 @@
 #include "tests/support/verify.h"
 #include "tests/widgets/workbench.h"
 #include "widgets/common/labels.h"
+#include "widgets/recording/record_dialog.h"
 #include "widgets/recording/recording_window.h"
 #include "widgets/timeline/timeline_view.h"
 #include "widgets/timeline/tracks_view.h"
@@ -122,6 +123,24 @@ private slots:
         QVERIFY(kiln.session->recordings.isRunning());
         kiln.pressInView(Qt::SHIFT | Qt::Key_F5);
         QVERIFY(kiln.awaitStatus("ended by a signal: terminated"));
+    }
+
+    void showsAllOfAnOpenedRecordingsCommandBeforeItRuns()
+    {
+        const std::string last(200, 'x');
+        const Recording opened{.command = {"program", "--flag", last}};
+        QString shown;
+        int caret = -1;
+        QTimer::singleShot(0, [&] {
+            QWidget* dialog = QApplication::activeModalWidget();
+            for (const QLabel* label : dialog->findChildren<QLabel*>())
+                shown += label->isVisible() ? label->text() : QString();
+            caret = named<QLineEdit>(dialog, "Command")->cursorPosition();
+            QTest::keyClick(dialog, Qt::Key_Escape);
+        });
+        QVERIFY(!askApplication({}, &opened, nullptr));
+        VERIFY_CONTAINS(shown, qt("program --flag " + last));
+        QCOMPARE(caret, 0);
     }
 
     void saysWhyACommandDoesNotStart()

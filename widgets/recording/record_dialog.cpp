@@ -20,6 +20,8 @@
 namespace kiln {
 namespace {
 
+constexpr qsizetype longestShownCommand = 1000;
+
 /// The text that QProcess::splitCommand() splits into these words.
 QString commandLineOf(const std::vector<std::string>& words)
 {
@@ -41,6 +43,8 @@ public:
         setWindowTitle(tr("Record an Application"));
         m_settings.beginGroup("recording");
         m_command->setText(opened ? commandLineOf(opened->command) : m_settings.value("command").toString());
+        const auto length = static_cast<int>(m_command->text().size());
+        m_command->setSelection(length, -length); // backwards, so that a long command shows its program
         m_command->setPlaceholderText(tr("The program and its arguments; \"quote\" those with spaces"));
         m_command->setMinimumWidth(60 * fontMetrics().horizontalAdvance('0'));
         m_folder->setText(opened ? qt(opened->workingFolder) : m_settings.value("folder").toString());
@@ -60,6 +64,12 @@ public:
         m_budget->setSuffix(" MiB");
         m_budget->setValue(m_settings.value("budget", static_cast<int>(limits::captureBytes / limits::MiB)).toInt());
         arrange();
+        // The field shows only a part of a long command, and this one may be from anybody.
+        if (opened)
+            m_problem->display(tr("This command comes from the recording. Run it only if you trust it:\n%1")
+                                   .arg(m_command->text().left(longestShownCommand)
+                                        + (m_command->text().size() > longestShownCommand ? "…" : "")),
+                               Tone::Warning);
     }
 
     RecordingController::Application application;
