@@ -7,7 +7,7 @@
 namespace kiln::cli {
 namespace {
 
-constexpr std::size_t mostLines = 12, mostAccesses = 8, widestSource = 48;
+constexpr std::size_t mostKernels = 5, mostLines = 12, mostAccesses = 8, widestSource = 48;
 
 std::string upperCase(std::string text)
 {
@@ -99,11 +99,29 @@ void printAccesses(const Profile& profile, const KernelProfile& kernel, std::siz
     printTable(table, "rllrll");
 }
 
+/// All kernels, the costliest first.
+void printRanking(std::vector<const KernelProfile*> kernels, std::size_t shown)
+{
+    std::ranges::stable_sort(kernels, std::greater(), &KernelProfile::cost);
+    Table table{{"KERNEL", "COST", "LAUNCHES", "TIME"}};
+    for (const KernelProfile* kernel : kernels)
+        table.push_back({kernel->name, kernel->metrics.text(Metric::CostShare), kernel->metrics.text(Metric::Launches),
+                         kernel->metrics.text(Metric::Time)});
+    printTable(table, "lrrr");
+    if (shown < kernels.size())
+        printOut("The costliest {} of {} are shown in detail; --all shows every one.\n\n", shown,
+                 plural(kernels.size(), "kernel"));
+}
+
 } // namespace
 
 void printProfile(const Profile& profile, const Profile* baseline, bool showsAllLines)
 {
-    for (const KernelProfile& kernel : profile.kernels) {
+    std::vector<const KernelProfile*> kernels;
+    std::ranges::transform(profile.kernels, std::back_inserter(kernels), [](const KernelProfile& one) { return &one; });
+    const auto shown = topOf(kernels, showsAllLines ? SIZE_MAX : mostKernels, &KernelProfile::cost);
+    for (const KernelProfile* each : shown) {
+        const KernelProfile& kernel = *each;
         printOut("{}, in groups of {}.", kernel.name, formatShape(kernel.localSize));
         if (const std::string limit = describeLimit(kernel); !limit.empty())
             printOut(" {}", limit);
@@ -114,6 +132,8 @@ void printProfile(const Profile& profile, const Profile* baseline, bool showsAll
         printLines(profile, kernel, showsAllLines ? SIZE_MAX : mostLines);
         printAccesses(profile, kernel, showsAllLines ? SIZE_MAX : mostAccesses);
     }
+    if (kernels.size() > 1)
+        printRanking(kernels, shown.size());
     for (const Advice& advice : profile.advice)
         printOut("{}:{}: {} in {}, about {} of the cost\n    {}\n    {}\n\n", advice.site.file, advice.site.line,
                  lowerCase(advice.title()), advice.kernel, formatShare(advice.gain), advice.evidence, advice.cure);

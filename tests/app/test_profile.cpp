@@ -1,6 +1,8 @@
 #include "tests/support/cli.h"
 #include "tests/support/verify.h"
 
+#include <QRegularExpression>
+
 using namespace kiln::test;
 
 namespace {
@@ -199,6 +201,31 @@ private slots:
                           "steps": [{{"launch": "k", "global": [128, 64], "local": [{}], "args": ["b"]}}])",
                                   cell("local")));
         VERIFY_CONTAINS(cli.text("profile w.kiln --as nvidia").out, cell("message").c_str());
+    }
+
+    void theLastGroupOfAReductionGetsNoAdviceOnItsBranches()
+    {
+        const std::string body = "local float p[64]; p[t] = a[i];\nfor (int s = 32; s > 0; s /= 2) { "
+                                 "barrier(CLK_LOCAL_MEM_FENCE);\nif (t < s) p[t] = sin(p[t]) + sin(p[t + s]); }";
+        QCOMPARE(adviceOf(Profiled(body, 64).profile()), "");
+        QCOMPARE(adviceOf(Profiled(body, 4096).profile()), "divergence:4");
+    }
+
+    void manyKernelsAreRankedAndTheCostliestShown()
+    {
+        const Cli cli;
+        std::string source;
+        std::vector<std::string> steps;
+        for (int i = 1; i <= 6; ++i) {
+            source += fmt::format("kernel void k{}(global float *a) {{ a[get_global_id(0)] = 1; }}\n", i);
+            steps.push_back(fmt::format(R"({{"launch": "k{}", "global": [{}], "args": ["a"]}})", i, 256 * i));
+        }
+        cli.workspace(source, fmt::format(R"("buffers": {{"a": {{"type": "float", "shape": [2048]}}}}, "steps": [{}])",
+                                          fmt::join(steps, ", ")));
+        const QString text = cli.text("profile w.kiln").out;
+        QVERIFY2(text.contains(QRegularExpression("TIME\nk6 +29% .*\nk5 ")), qPrintable(text));
+        QVERIFY(text.contains("k2, in groups") && !text.contains("k1, in groups"));
+        VERIFY_CONTAINS(cli.text("profile w.kiln --all").out, "k1, in groups");
     }
 
     void aGoodKernelGetsNoAdvice_data()

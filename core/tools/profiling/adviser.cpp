@@ -114,6 +114,8 @@ private:
     void onBranches()
     {
         constexpr double leastIdleShare = 0.2;
+        if (m_groups < m_units && !isLong()) // Idle lanes cost nothing on a device that is mostly idle anyway.
+            return;
         for (const BranchProfile& branch : m_kernel.branches) {
             if (branch.idleCost < leastIdleShare * m_kernel.cost)
                 continue;
