@@ -51,7 +51,7 @@ bool isDoubleByConstants(const Expr* expression)
         return true;
     if (const auto* unary = llvm::dyn_cast<::clang::UnaryOperator>(expression))
         return unary->isArithmeticOp() && isDoubleByConstants(unary->getSubExpr());
-    if (const auto* binary = llvm::dyn_cast<BinaryOperator>(expression))
+    if (const auto* binary = llvm::dyn_cast<::clang::BinaryOperator>(expression))
         return isDoubleByConstants(binary->getLHS()) && isDoubleByConstants(binary->getRHS());
     if (const auto* choice = llvm::dyn_cast<::clang::ConditionalOperator>(expression))
         return isDoubleByConstants(choice->getTrueExpr()) && isDoubleByConstants(choice->getFalseExpr());
