@@ -8,6 +8,8 @@
 namespace kiln::recorder {
 namespace {
 
+constexpr const char* argumentInfo = " -cl-kernel-arg-info";
+
 /// Builds programs for the context and the devices of one of the application's.
 class Builder
 {
@@ -34,8 +36,8 @@ public:
             return all->at(key);
         const char* text = code.c_str();
         Built built{m_driver.clCreateProgramWithSource(m_context, 1, &text, nullptr, nullptr), {}};
-        if (m_driver.clBuildProgram(built.program, m_devices.size(), m_devices.data(),
-                                    (options + " -cl-kernel-arg-info").c_str(), nullptr, nullptr)
+        if (m_driver.clBuildProgram(built.program, m_devices.size(), m_devices.data(), (options + argumentInfo).c_str(),
+                                    nullptr, nullptr)
             != CL_SUCCESS)
             built = {nullptr,
                      ask<std::string>(m_driver.clGetProgramBuildInfo, built.program, device(), CL_PROGRAM_BUILD_LOG)};
@@ -50,6 +52,30 @@ public:
     {
         cl_program program = build(code, options).program;
         return {program ? m_driver.clCreateKernel(program, name.c_str(), nullptr) : nullptr, m_driver.clReleaseKernel};
+    }
+
+    /// A kernel of a program that is compiled in parts and linked, with its argument info. Null if that fails.
+    OwnedKernel linkedKernel(const Program& units, const std::string& name) const
+    {
+        using OwnedProgram = std::unique_ptr<_cl_program, decltype(Driver::clReleaseProgram)>;
+        std::vector<OwnedProgram> owned;
+        std::vector<cl_program> parts;
+        for (const Unit& unit : units) {
+            const char* text = unit.code.c_str();
+            parts.push_back(m_driver.clCreateProgramWithSource(m_context, 1, &text, nullptr, nullptr));
+            owned.emplace_back(parts.back(), m_driver.clReleaseProgram);
+            if (unit.form != "source"
+                || m_driver.clCompileProgram(parts.back(), m_devices.size(), m_devices.data(),
+                                             (unit.options + argumentInfo).c_str(), 0, nullptr, nullptr, nullptr,
+                                             nullptr)
+                       != CL_SUCCESS)
+                return {nullptr, m_driver.clReleaseKernel};
+        }
+        const OwnedProgram linked(m_driver.clLinkProgram(m_context, m_devices.size(), m_devices.data(), nullptr,
+                                                         parts.size(), parts.data(), nullptr, nullptr, nullptr),
+                                  m_driver.clReleaseProgram);
+        return {linked ? m_driver.clCreateKernel(linked.get(), name.c_str(), nullptr) : nullptr,
+                m_driver.clReleaseKernel};
     }
 
     using Layout = std::array<std::size_t, 3>;
@@ -174,6 +200,8 @@ cl_kernel makeReplacement(const Driver& driver, cl_kernel own, const Program* or
     auto old = parametersOf(driver, own);
     if (!old && source)
         old = parametersOf(driver, builder.kernel(source->code, source->options, name).get());
+    if (!old && original && original->size() > 1)
+        old = parametersOf(driver, builder.linkedKernel(*original, name).get());
     const auto now = parametersOf(driver, kernel.get());
     if (!old || !now || old->size() != now->size()) {
         Locked()->note("The driver does not tell the types of the application's parameters of " + name

@@ -9,6 +9,7 @@ namespace kiln {
 RecordingDigest digestOf(const Recording& recording)
 {
     RecordingDigest digest{recording.kernels, recording.replaced};
+    std::erase_if(digest.edited, [&](const std::string& kernel) { return !recording.hasReplaced(kernel); });
     for (const RecordedLaunch& launch : recording.launches) {
         CapturedLaunch captured;
         if (launch.capture == 0 || !attempt([&] { captured = readCapturedLaunch(recording, launch); }).ok())

@@ -25,7 +25,8 @@ constexpr std::size_t count = 4096;
 const char* const source = R"(#include "factor.h"
 kernel void scale(global int *values) { values[get_global_id(0)] *= FACTOR; }
 kernel void add(global int *to, global const int *from, int more) { int i = get_global_id(0); to[i] += from[i] + more; }
-kernel void spin(global int *values, int turns) { uint x = values[get_global_id(0)];
+typedef int amount;
+kernel void spin(global int *values, amount turns) { uint x = values[get_global_id(0)];
     for (int k = 0; k < turns; k++) x = x * 1664525 + (x >> 7); values[get_global_id(0)] = x; }
 kernel void shrink(read_only image2d_t in, sampler_t sampler, write_only image2d_t out, local float *unused, global int *none)
 { int2 at = (int2)(get_global_id(0), get_global_id(1)); write_imagef(out, at, read_imagef(in, sampler, convert_float2(2 * at) + 1)); }

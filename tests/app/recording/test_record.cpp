@@ -257,6 +257,26 @@ private slots:
         QCOMPARE(result.out != cli.plainOutput("pipeline"), cell("note").starts_with("took"));
     }
 
+    void aTypedefThatChangedItsMeaningIsNoticed()
+    {
+        const Recorder cli;
+        cli.write("spin.cl", "typedef float amount;\nkernel void spin(global int *values, amount turns) {}");
+        VERIFY_CONTAINS(cli.record("--replace spin=spin.cl", "wasteful").errors, "gives amount another meaning");
+    }
+
+    void theTypesOfALinkedOrCachedKernelAreComparedToo()
+    {
+        const Recorder cli;
+        cli.write("scale.cl", "kernel void scale(global float *values) {}");
+        for (const char* scene : {"linked", "cached", "cached"}) {
+            const QString text = cli.record("--replace scale=scale.cl", scene).errors;
+            VERIFY_CONTAINS(text, "takes values as global float*");
+            QVERIFY(!text.contains("it had an edited scale")); // The run before refused it too.
+        }
+        fs::remove_all(cli.path("user-cache/kiln"));
+        VERIFY_CONTAINS(cli.record("--replace scale=scale.cl", "cached").errors, "does not tell the types");
+    }
+
     void importsLaunchesByTheirKernel()
     {
         const Recorder cli;
