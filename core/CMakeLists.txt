@@ -54,7 +54,7 @@ target_compile_definitions(kiln_language PRIVATE KILN_CLANG_HEADERS="${KILN_CLAN
 target_compile_definitions(kiln_instrumenter PRIVATE KILN_CLANG_HEADERS="${KILN_CLANG_HEADERS}")
 
 # -O2 vectorises no loop of unknown length.
-set_source_files_properties(data/numbers.cpp PROPERTIES COMPILE_OPTIONS -O3 SKIP_PRECOMPILE_HEADERS ON)
+set_source_files_properties(data/compare.cpp data/numbers.cpp PROPERTIES COMPILE_OPTIONS -O3 SKIP_PRECOMPILE_HEADERS ON)
 # Formulas must round as they do one number at a time, and they never look at errno or at floating-point traps.
 set_source_files_properties(data/block_expression.cpp data/block_formula.cpp data/linear_formula.cpp PROPERTIES
     COMPILE_OPTIONS "-O3;-ffp-contract=off;-fno-math-errno;-fno-trapping-math" SKIP_PRECOMPILE_HEADERS ON)

@@ -72,9 +72,9 @@ int main(int argc, char**)
             return Done{};
         },
         [&](Run& request) -> Message {
-            return engine.run(
-                request.device, request.id, request.plan,
-                {request.stepwise, request.isInteractive, notify, std::move(request.sampling), request.isGuarded});
+            return engine.run(request.device, request.id, request.plan,
+                              {request.stepwise, request.isInteractive, notify, std::move(request.sampling),
+                               request.isGuarded, request.keepsInputs});
         },
         [&](RunTrial& request) -> Message { return engine.runTrial(request.device, request.trial, notify); },
         [&](GetLocalSizes& request) -> Message {

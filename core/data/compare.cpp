@@ -21,6 +21,34 @@ bool matches(const Type& type, const std::byte* actual, const std::byte* expecte
     });
 }
 
+/// A quick test that a compiler can vectorise. It passes nothing that matches() would not.
+template<typename T>
+bool areAllClose(const std::byte* actual, const std::byte* expected, std::size_t count, const Tolerance& tolerance)
+{
+    int misses = 0;
+    for (std::size_t i = 0; i < count; ++i) {
+        T got{}, wanted{};
+        std::memcpy(&got, actual + i * sizeof(T), sizeof(T));
+        std::memcpy(&wanted, expected + i * sizeof(T), sizeof(T));
+        const double allowed = tolerance.absolute + tolerance.relative * std::abs(double{wanted});
+        const double error = std::abs(double{got} - double{wanted}); // NaN or infinite if either number is
+        misses |= static_cast<int>(!(error <= std::min(allowed, std::numeric_limits<double>::max())));
+    }
+    return misses == 0;
+}
+
+bool areAllClose(const Type& type, const std::byte* actual, const std::byte* expected, std::size_t count,
+                 const Tolerance& tolerance)
+{
+    const auto areAll = [&](Scalar scalar) {
+        return type.components.size() * scalarSize(scalar) == type.size && !type.isAggregate()
+            && type.components.front().scalar == scalar;
+    };
+    const std::size_t numbers = count * type.components.size();
+    return (areAll(Scalar::Float) && areAllClose<float>(actual, expected, numbers, tolerance))
+        || (areAll(Scalar::Double) && areAllClose<double>(actual, expected, numbers, tolerance));
+}
+
 } // namespace
 
 void compare(const Type& type, std::span<const std::byte> actual, std::span<const std::byte> expected,
@@ -31,9 +59,15 @@ void compare(const Type& type, std::span<const std::byte> actual, std::span<cons
     std::mutex mutex;
     inParallel(identical ? 0 : count, type.size, [&](std::uint64_t first, std::uint64_t length) {
         std::uint64_t mismatches = 0, earliest = 0;
-        for (std::uint64_t i = first; i < first + length; ++i) {
-            if (!matches(type, &actual[i * type.size], &expected[i * type.size], tolerance) && mismatches++ == 0)
-                earliest = i;
+        constexpr std::uint64_t block = 1024;
+        for (std::uint64_t start = first; start < first + length; start += block) {
+            const std::uint64_t end = std::min(start + block, first + length);
+            if (areAllClose(type, &actual[start * type.size], &expected[start * type.size], end - start, tolerance))
+                continue;
+            for (std::uint64_t i = start; i < end; ++i) {
+                if (!matches(type, &actual[i * type.size], &expected[i * type.size], tolerance) && mismatches++ == 0)
+                    earliest = i;
+            }
         }
         const std::scoped_lock lock(mutex);
         if (mismatches > 0 && (result.passed() || result.count + earliest < result.firstIndex)) {

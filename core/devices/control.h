@@ -12,6 +12,7 @@ struct Control
     std::function<void(const std::string&)> onActivity; ///< "Building main"
     std::function<void(const ipc::Output&)> onOutput;
     bool isInteractive = false; ///< more runs will follow, so the worker keeps what they can use
+    bool keepsInputs = false; ///< The next run is likely to start from the same data, whether or not it is interactive.
 
     void announce(const std::string& activity) const
     {

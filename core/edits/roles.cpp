@@ -51,6 +51,8 @@ Role roleOf(std::string_view parameterName)
     const auto* found = std::ranges::find_if(roles, [&](const auto& role) { return hasAny(words, role.second); });
     if (found == roles.end() && lowerCase(parameterName).ends_with("min"))
         return Role::Origin;
+    if (found == roles.end() && lowerCase(parameterName).starts_with("offset")) // such as offsetd
+        return Role::Origin;
     return found == roles.end() ? Role::Other : found->first;
 }
 

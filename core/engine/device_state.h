@@ -24,7 +24,7 @@ struct ResidentBuffer
     bool isOutput = false;
     std::uint64_t rootBytes = 0; ///< of the allocation that it lies in
     std::shared_ptr<GuardedMemory> guarded{}; ///< if `memory` is its inner part
-    bool hasParts = false; ///< NVIDIA's driver can crash on new sub-buffers where such overlapping ones were freed
+    bool hasParts = false; ///< They are freed only with it, so it is not used again.
 };
 
 /// OpenCL objects that only a run needs. They are kept until the next run, so that the inspector can list them.

@@ -39,7 +39,7 @@ RunResult execute(DeviceState& device, const Plan& plan, ContentStore& contents,
     RunResult result;
     progress.announce({RunProgress::Phase::Writing});
     const std::uint64_t generatedBefore = contents.generatedBytes();
-    contents.keepFor(options.isInteractive || options.sampling ? plan : Plan());
+    contents.keepFor(options.isInteractive || options.keepsInputs || options.sampling ? plan : Plan());
     allocate(device, plan, options.isInteractive, options.isGuarded);
     Guards guards(device, device.buffers);
     writeInitialContents(device.queue, plan, device.buffers, contents, recorder);

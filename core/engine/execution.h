@@ -13,6 +13,7 @@ struct ExecutionOptions
     ProgressCallback onProgress;
     std::optional<Sampling> sampling;
     bool isGuarded = false;
+    bool keepsInputs = false; ///< as isInteractive does
 };
 
 /// Writes the buffers' initial contents, runs the steps (many times for a benchmark), and runs the checks. The buffers

@@ -159,6 +159,7 @@ struct Run
     bool isInteractive = false; ///< keep generated inputs for the next run, and the last run's outputs for this one
     std::optional<Sampling> sampling;
     bool isGuarded = false;
+    bool keepsInputs = false; ///< as isInteractive does
 };
 
 /// Its notices are RunProgress. Buffers that are the same as the last trial's stay on the device.

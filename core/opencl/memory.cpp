@@ -46,6 +46,19 @@ void checkFormat(const Context& context, const ImageLayout& image, bool isWritte
     });
 }
 
+/// Releases a buffer together with its sub-buffers, the newest first. NVIDIA's driver crashes if overlapping ones go in
+/// the order that they were made.
+struct BufferReleaser
+{
+    std::vector<cl_mem> parts;
+
+    void operator()(cl_mem whole) const
+    {
+        std::for_each(parts.rbegin(), parts.rend(), clReleaseMemObject);
+        clReleaseMemObject(whole);
+    }
+};
+
 } // namespace
 
 Memory Memory::buffer(const Context& context, std::size_t bytes)
@@ -54,7 +67,7 @@ Memory Memory::buffer(const Context& context, std::size_t bytes)
     memory.m_bytes = bytes;
     memory.m_handle.reset(create("allocate a buffer", clCreateBuffer, context.get(), CL_MEM_READ_WRITE,
                                  std::max<std::size_t>(bytes, 1), nullptr),
-                          clReleaseMemObject);
+                          BufferReleaser());
     return memory;
 }
 
@@ -116,9 +129,10 @@ Memory Memory::region(std::size_t offset, std::size_t bytes) const
     }
     memory.m_parent = m_parent ? m_parent : m_handle;
     const cl_buffer_region span{memory.m_origin, std::max<std::size_t>(bytes, 1)};
-    memory.m_handle.reset(create("make a sub-buffer", clCreateSubBuffer, memory.m_parent.get(), CL_MEM_READ_WRITE,
-                                 CL_BUFFER_CREATE_TYPE_REGION, &span),
-                          clReleaseMemObject);
+    cl_mem handle = create("make a sub-buffer", clCreateSubBuffer, memory.m_parent.get(), CL_MEM_READ_WRITE,
+                           CL_BUFFER_CREATE_TYPE_REGION, &span);
+    std::get_deleter<BufferReleaser>(memory.m_parent)->parts.push_back(handle);
+    memory.m_handle = {memory.m_parent, handle};
     return memory;
 }
 

@@ -14,7 +14,8 @@ public:
     static Memory svm(const Context& context, std::size_t bytes, bool isFineGrained);
     /// Refuses a format that the device lacks, and names those that it has.
     static Memory image(const Context& context, const ImageLayout& image, const Shape& shape, bool isWritten);
-    /// Returns a part of a buffer or of a shared virtual allocation. The part keeps its parent alive.
+    /// Returns a part of a buffer or of a shared virtual allocation. The part keeps its parent alive, and is freed with
+    /// it.
     Memory part(std::size_t offset, std::size_t bytes) const;
     /// The part that leaves this many bytes at each end.
     Memory inside(std::size_t margin) const { return region(margin, m_bytes - 2 * margin); }

@@ -161,7 +161,7 @@ private:
         return file;
     }
 
-    Control quiet() const { return {m_control.stop, m_control.timeout}; }
+    Control quiet() const { return {.stop = m_control.stop, .timeout = m_control.timeout, .keepsInputs = true}; }
 
     Pipeline& m_pipeline;
     const Job& m_job;

@@ -22,10 +22,10 @@ struct Attempt : RunWatch
         outcome = attempt([&] {
             sendData(files, *target.driver, control);
             requested = std::chrono::steady_clock::now();
-            result =
-                target.driver->ask(ipc::Run{target.device.index, newRunId(), request.run.plan, stepwise,
-                                            control.isInteractive, std::move(sampling), request.isGuarded},
-                                   {control.stop, control.timeout, std::bind_front(&RunWatch::notice, this), true});
+            result = target.driver->ask(
+                ipc::Run{target.device.index, newRunId(), request.run.plan, stepwise, control.isInteractive,
+                         std::move(sampling), request.isGuarded, control.keepsInputs},
+                {control.stop, control.timeout, std::bind_front(&RunWatch::notice, this), true});
         });
     }
 

@@ -148,8 +148,10 @@ void RunController::dispatch()
     if (needsDevice && !m_devices.current())
         return abort({Status::Invalid, m_devices.advice()});
     const bool runsSteps = m_kind == Kind::Pipeline ? m_goal == Goal::Run : needsDevice;
-    if (runsSteps && !m_document.mayRunPython() && !pythonFilesOf(m_document.workspace()).empty())
+    if (runsSteps && !m_document.mayRunPython() && !pythonFilesOf(m_document.workspace()).empty()) {
+        emit activityChanged(tr("Waiting for permission to run Python"));
         return emit pythonNeeded();
+    }
 
     const auto run = [=, this, work = std::exchange(m_waitingWork, {}), job = m_document.snapshot(),
                       revision = m_document.revision(), target = needsDevice ? *m_devices.current() : Target(),

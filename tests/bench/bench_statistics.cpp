@@ -113,7 +113,7 @@ int main(int argc, char** argv)
     measure("histogram of 256", data, {query::Histogram{{"a"}, {}, 1000, 1001, 256}});
     measure("search for > 2000", data, {query::Find{{"a"}, query::parseCondition("> 2000", {})}});
 
-    data.save(report.result->buffers.front().layout, files.path("a.npy"));
+    data.save({&report.result->buffers.front().layout, 1}, files.path("a.npy"));
     const QStringList numpy =
         outputOf(qEnvironmentVariable("PYTHON", "/usr/bin/python3"), {"-c", script, files.path("a.npy").c_str()},
                  QProcessEnvironment::systemEnvironment())

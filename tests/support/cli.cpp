@@ -22,6 +22,7 @@ Cli::Cli()
     environment.insert("TMPDIR", path("tmp").c_str());
     environment.insert("XDG_CONFIG_HOME", path("config").c_str());
     environment.insert("XDG_DATA_HOME", path("data").c_str());
+    environment.insert("KILN_PYTHON", "/usr/bin/python3"); // the one that sees the system's NumPy
     // Faults are safe only on the CPU, whatever else the machine has.
     environment.insert("OCL_ICD_VENDORS", "pocl.icd");
 }

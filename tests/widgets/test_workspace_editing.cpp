@@ -2,21 +2,9 @@
 #include "core/model/text.h"
 #include "core/model/workspace_text.h"
 #include "tests/support/verify.h"
-#include "tests/widgets/workbench.h"
+#include "tests/widgets/form_bench.h"
 #include "widgets/common/style/looks.h"
 #include "widgets/launch/launch_form.h"
-
-#include <QAbstractItemView>
-#include <QApplication>
-#include <QComboBox>
-#include <QDialog>
-#include <QDropEvent>
-#include <QLabel>
-#include <QLineEdit>
-#include <QMimeData>
-#include <QTimer>
-
-#include <cstring>
 
 using namespace kiln;
 using namespace kiln::test;
@@ -45,98 +33,6 @@ kernel void mirror(read_only image2d_t in, write_only image2d_t out, sampler_t h
 kernel void other(read_only image2d_t in, global float4 *sums) {}
 )";
 
-class Bench : public Workbench
-{
-public:
-    const Workspace& workspace() const { return session->document.workspace(); }
-    std::string argument(const char* name) const
-    {
-        return describe(*launchesOf(workspace())[0].launch->args.field(name));
-    }
-    std::string buffers() const { return joinFormulas(namesOf(workspace().buffers)); }
-
-    std::string buffer(const char* name) const
-    {
-        const BufferSpec* found = findNamed(workspace().buffers, name);
-        return found ? describe(*found) : "none";
-    }
-
-    bool shows(const QString& text)
-    {
-        const auto hasIt = [&](const QLabel* label) {
-            return label->isVisible() && label->text().contains(text)
-                && label->height() >= label->fontMetrics().height();
-        };
-        return await([&] { return std::ranges::any_of(window->findChildren<QLabel*>(), hasIt); }, 30'000);
-    }
-
-    /// Opens the list and goes to an item with the arrow keys.
-    void choose(const QString& name, const QString& text)
-    {
-        auto* box = find<QComboBox>(name);
-        QVERIFY2(box->findText(text) >= 0, qPrintable("There is no choice " + text));
-        QTest::keyClick(box, Qt::Key_F4);
-        QTest::keyClick(box->view(), Qt::Key_Home);
-        for (int left = box->findText(text); left > 0; --left)
-            QTest::keyClick(box->view(), Qt::Key_Down);
-        QTest::keyClick(box->view(), Qt::Key_Return);
-        if (!QApplication::activeModalWidget())
-            activate();
-    }
-
-    /// Types over a field of a dialog.
-    void enter(const QString& name, const QString& text)
-    {
-        QTest::keySequence(find<QWidget>(name), QKeySequence::SelectAll);
-        QTest::keyClicks(find<QWidget>(name), text);
-    }
-
-    void leaveDialog(Qt::Key key)
-    {
-        QVERIFY(QApplication::activeModalWidget());
-        QTest::keyClick(QApplication::activeModalWidget(), key);
-        QVERIFY(await([&] { return !window->findChild<QDialog*>(); }, 5'000));
-        activate();
-    }
-
-    /// Through the window, which finds the widget under the pointer as it does for a real drag.
-    void drop(const std::filesystem::path& file, const QWidget* target)
-    {
-        QMimeData data;
-        data.setUrls({QUrl::fromLocalFile(file.c_str())});
-        const QPoint point = target->mapTo(window.get(), target->rect().center());
-        QDragEnterEvent enter(point, Qt::CopyAction | Qt::MoveAction, &data, Qt::LeftButton, {});
-        QApplication::sendEvent(window->windowHandle(), &enter);
-        QVERIFY(enter.isAccepted());
-        QDropEvent release(point, Qt::CopyAction | Qt::MoveAction, &data, Qt::LeftButton, {});
-        QApplication::sendEvent(window->windowHandle(), &release);
-        QCoreApplication::processEvents();
-    }
-
-    std::vector<float> floats(const std::string& name, std::size_t elements)
-    {
-        Bytes bytes;
-        const auto done = [&](query::Elements::Answer answer) { bytes = std::move(answer.bytes); };
-        const Task task = session->data.ask(query::Elements{{name}, 0, elements}, {done});
-        await([&] { return !bytes.empty(); });
-        std::vector<float> numbers(bytes.size() / sizeof(float));
-        std::memcpy(numbers.data(), bytes.data(), bytes.size());
-        return numbers;
-    }
-};
-
-/// Types a line into the modal dialog that the next key or click opens over `present`.
-void answerNextDialog(const QString& text, const QWidget* present = nullptr)
-{
-    QTimer::singleShot(0, [=] {
-        QWidget* dialog = QApplication::activeModalWidget();
-        if (!dialog || dialog == present)
-            return answerNextDialog(text, present);
-        QTest::keyClicks(dialog->focusWidget(), text);
-        QTest::keyClick(dialog->focusWidget(), Qt::Key_Return);
-    });
-}
-
 } // namespace
 
 /// Structs, samplers, buffers, checks and data files, as they are edited in the window.
@@ -147,7 +43,7 @@ class TestWorkspaceEditing : public QObject
 private slots:
     void aStructIsEditedFieldByField()
     {
-        Bench kiln;
+        FormBench kiln;
         kiln.open(kiln.write("k.cl", structs));
         QVERIFY(kiln.window->findChild<LaunchForm*>()->findChildren<QLineEdit*>().size() < 12);
         kiln.fill("s.id", "N");
@@ -178,7 +74,7 @@ private slots:
 
     void oneNumberForAllAndAStaleStructAreEdited()
     {
-        Bench kiln;
+        FormBench kiln;
         kiln.write("k.cl", structs);
         kiln.open(kiln.write("k.kiln", R"({"format": 1, "programs": {"main": {"sources": "k.cl"}},
             "buffers": {"out": {"type": "float", "shape": 6}},
@@ -195,7 +91,7 @@ private slots:
 
     void buffersAreRenamedAndRemovedWithUndo()
     {
-        Bench kiln;
+        FormBench kiln;
         kiln.openExample("saxpy");
         const Workspace before = kiln.workspace();
         kiln.clickRow("Workspace", "y");
@@ -220,7 +116,7 @@ private slots:
 
     void paramsAreAddedRenamedAndRemoved()
     {
-        Bench kiln;
+        FormBench kiln;
         kiln.openExample("saxpy");
         answerNextDialog("HALF = A / 2");
         kiln.press(Qt::CTRL | Qt::SHIFT | Qt::Key_M);
@@ -240,7 +136,7 @@ private slots:
 
     void dataFilesAreChosenFromTheMenuAndTheDialog()
     {
-        Bench kiln;
+        FormBench kiln;
         kiln.open(kiln.write("k.cl", "kernel void keep(global float *a) {}"));
         kiln.write("levels.csv", "2\n4\n6\n");
         answerNextDialog("levels.csv");
@@ -261,7 +157,7 @@ private slots:
 
     void theDialogValidatesAndCancelChangesNothing()
     {
-        Bench kiln;
+        FormBench kiln;
         kiln.openExample("saxpy");
         kiln.press(Qt::CTRL | Qt::SHIFT | Qt::Key_N);
         kiln.enter("Shape", "4, 256");
@@ -288,7 +184,7 @@ private slots:
 
     void aNewBufferFitsItsParameterAndIsFilledByFields()
     {
-        Bench kiln;
+        FormBench kiln;
         kiln.open(kiln.write("k.cl", "typedef struct { uchar id; float mass; } Body;\n"
                                      "kernel void weigh(global const Body *bodies, global float *out)\n"
                                      "{ int i = get_global_id(0); out[i] = bodies[i].id * bodies[i].mass; }\n"));
@@ -322,7 +218,7 @@ private slots:
 
     void theDialogKeepsWhatItDoesNotShow()
     {
-        Bench kiln;
+        FormBench kiln;
         kiln.write("k.cl", "kernel void k(global int2 *a) {}");
         const std::string text = R"({"format": 1, "programs": {"main": {"sources": "k.cl"}},
             "buffers": {"a": {"type": "int2", "shape": 2, "note": "mine", "init": {"values": [[1, 2], 3], "note": "too"}}},
@@ -338,7 +234,7 @@ private slots:
 
     void aPictureDroppedOnAnArgumentIsRunOn()
     {
-        Bench kiln;
+        FormBench kiln;
         if (!kiln.session->devices.current()->device.dialect.images)
             QSKIP("The device has no images");
         kiln.drop(kiln.write("kernels/k.cl", mirror), kiln.window->centralWidget());
@@ -373,7 +269,7 @@ private slots:
 
     void dataDroppedOnTheEditorIsNotText()
     {
-        Bench kiln;
+        FormBench kiln;
         kiln.drop(kiln.write("early.csv", "1\n"), kiln.window->centralWidget());
         QVERIFY(kiln.shows("Open a kernel or a workspace first"));
         const std::string source = "kernel void twice(global float *a) { a[get_global_id(0) % 3] *= 2; }\n";

@@ -135,7 +135,9 @@ void RunsPanel::takeNewRun(const std::string& id)
     if (run->record->isBenchmark()) {
         if (m_tabs->currentWidget() == m_changes)
             m_tabs->setCurrentWidget(m_timings);
-        emit m_context.navigation.panelRequested(this);
+        // A benchmark of variants without a baseline is a ranking, which has a panel of its own.
+        if (m_context.document.workspace().variants.empty() || !run->record->baseline.empty())
+            emit m_context.navigation.panelRequested(this);
     }
 }
 

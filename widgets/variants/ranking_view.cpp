@@ -2,11 +2,11 @@
 
 #include "core/model/text.h"
 #include "core/session/variant_controller.h"
+#include "widgets/common/chart.h"
 #include "widgets/common/labels.h"
 #include "widgets/common/layouts.h"
 #include "widgets/common/panel_parts.h"
 #include "widgets/common/style/theme.h"
-#include "widgets/common/trees.h"
 
 #include <QHeaderView>
 #include <QPainter>
@@ -60,7 +60,7 @@ void fillRow(QTreeWidgetItem* row, const RankedVariant& variant, double longest,
     row->setData(BarColumn, Qt::ForegroundRole,
                  !isCurrent || !variant.rank ? text
                  : variant.rank == 1U        ? colors().good
-                                             : colors().accent);
+                                             : seriesColor(0));
 }
 
 } // namespace
@@ -109,7 +109,9 @@ void RankingView::refresh()
             addCells(m_table->invisibleRootItem(), {"", qt(variant.name)});
     }
     for (QTreeWidgetItem* row : m_table->findItems(qt(workspace.chosen), Qt::MatchExactly, NameColumn)) {
-        setBold(row, true);
+        QFont bold = row->font(NameColumn);
+        bold.setBold(true);
+        row->setFont(NameColumn, bold);
         m_table->setCurrentItem(row);
     }
     QStringList lines;

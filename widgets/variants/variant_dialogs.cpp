@@ -76,6 +76,8 @@ void editVariant(Document& document, QWidget* parent)
     auto* name = new QLineEdit(qt(old));
     auto* params = new QLineEdit(qt(describe(ownParamsOf(document.workspace(), old))));
     params->setPlaceholderText(QObject::tr("none; such as GROUP = 128, TILE = 16"));
+    name->setAccessibleName(QObject::tr("Name"));
+    params->setAccessibleName(QObject::tr("Its own params"));
     auto* fields = new QFormLayout;
     fields->addRow(QObject::tr("&Name"), name);
     fields->addRow(QObject::tr("Its own &params"), params);

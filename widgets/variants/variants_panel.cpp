@@ -25,6 +25,9 @@ VariantsPanel::VariantsPanel(const Context& context, const VariantActions& actio
             {add, makeActionButton(actions.editing()), makeActionButton(actions.removing()),
              makeActionButton(actions.sizing()), makeActionButton(actions.testing())},
             {0, 0, 6, 0}, 2);
+    for (QToolButton* button : buttons->findChildren<QToolButton*>())
+        button->setAccessibleName(button->defaultAction()->text().remove('&').remove("…"));
+    tabs->setAccessibleName(tr("Views of the variants"));
     tabs->setCornerWidget(buttons);
     fillPanel(this, tabs);
     setFocusProxy(tabs);

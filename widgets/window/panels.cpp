@@ -54,8 +54,7 @@ void followVariants(const AllControllers& context, QDockWidget& dock)
 {
     const auto show = [context, &dock] { emit context.navigation.panelRequested(&dock); };
     QObject::connect(&context.variants, &VariantController::testBegan, &dock, show);
-    // This is queued, so that the ranking wins over the list of runs.
-    QObject::connect(&context.runs, &RunController::ranked, &dock, show, Qt::QueuedConnection);
+    QObject::connect(&context.runs, &RunController::ranked, &dock, show);
     QObject::connect(&context.variants, &VariantController::differenceFound, &context.navigation,
                      &Navigation::checkRequested);
 }

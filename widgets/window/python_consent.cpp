@@ -40,12 +40,12 @@ void PythonConsent::ask()
            "Run Python for the workspaces in this folder, from now on?\n%2")
             .arg(files.join(", "), folder),
         QMessageBox::Cancel, m_window);
+    m_question->setAttribute(Qt::WA_DeleteOnClose);
     m_question->setTextFormat(Qt::PlainText);
     const QPushButton* allow = m_question->addButton(tr("&Run Python"), QMessageBox::AcceptRole);
     m_question->setDefaultButton(QMessageBox::Cancel); // Live mode may ask while the user types.
     connect(m_question, &QDialog::finished, this, [this, allow, folder] {
-        QMessageBox* question = std::exchange(m_question, nullptr);
-        question->deleteLater();
+        const QMessageBox* question = std::exchange(m_question, nullptr);
         if (question->clickedButton() != allow || folder != qt(m_context.document.folder().native())) {
             m_context.runs.setAutoRun(false);
             return m_context.runs.stop();

@@ -36,7 +36,7 @@ class ProfileCommand : public JobCommand
         declareJob(flags);
         flags.add("--as", "GPU", m_architecture, "Model this vendor's warps, sectors and banks (default: the device's)",
                   {.choices = gpuArchitectureNames});
-        flags.add("--all", m_showsAll, "Print every line and access, not only the costliest");
+        flags.add("--all", m_showsAll, "Print every kernel, line and access, not only the costliest");
         flags.add("--baseline", "FILE", m_baselineFile, "Compare with an earlier profile --json, or with a workspace",
                   {.ifEmpty = "A file's name is needed", .isInput = true});
         flags.add("--ceilings", m_measuresCeilings, "Measure the device's ceilings first, as peak does");

@@ -6,6 +6,7 @@
 #include "core/model/cuda.h"
 #include "core/model/params.h"
 #include "core/model/text.h"
+#include "core/model/variants.h"
 #include "core/pipeline/finished_run.h"
 #include "core/sources/inputs.h"
 #include "core/sources/sources.h"
@@ -21,6 +22,8 @@ Capture captureOf(const Workspace& workspace, RunSources sources)
 {
     sources.workspace = printWorkspace(workspace);
     Workspace setup = workspace;
+    retractChosenVariant(setup);
+    setup.chosen.clear();
     setup.params.clear();
     RunRecord record{.time = QDateTime::currentMSecsSinceEpoch(),
                      .folder = sources.folder,
@@ -30,6 +33,8 @@ Capture captureOf(const Workspace& workspace, RunSources sources)
         record.digests.files[path] = digestOf(*text);
     for (const auto& [program, code] : sources.compiled)
         record.digests.compiled[program] = digestOf(*code);
+    if (!workspace.chosen.empty())
+        record.params.push_back({"variant", workspace.chosen});
     for (const Param& param : workspace.params)
         record.params.push_back({param.name, param.value});
     return {std::move(record), std::move(sources)};

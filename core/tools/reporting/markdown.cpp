@@ -2,6 +2,7 @@
 #include "core/model/overloaded.h"
 #include "core/model/text.h"
 #include "core/tools/reporting/blocks.h"
+#include <span>
 
 namespace kiln::page {
 namespace {
@@ -10,9 +11,11 @@ namespace {
 std::string literal(std::string_view text)
 {
     std::string escaped;
-    for (const char character : printable(trimmed(text))) {
+    const std::string line = printable(trimmed(text)) + ' ';
+    for (const char& character : std::span(line).first(line.size() - 1)) {
         const bool opensBlock = std::ranges::all_of(escaped, [](unsigned char c) { return std::isdigit(c); })
-                             && contains(std::string_view(escaped.empty() ? "+-=" : ".)"), character);
+                             && contains(std::string_view(escaped.empty() ? "+-=" : ".)"), character)
+                             && !std::isdigit(static_cast<unsigned char>((&character)[1]));
         if (opensBlock || contains(std::string_view("\\`*_[]<>|~&$!#"), character))
             escaped += '\\';
         escaped += character == '\n' || character == '\r' ? ' ' : character;

@@ -116,7 +116,7 @@ void rankAll(Pipeline& pipeline, const Job& given, const Target& target, const C
     std::vector<Entrant> entrants;
     for (std::size_t i = 0; i < jobs.size(); ++i) {
         control.announce("Verifying " + names[i]);
-        Report report = verify(pipeline, jobs[i], target, {control.stop, control.timeout});
+        Report report = verify(pipeline, jobs[i], target, control);
         RankedVariant& result = ranking.variants.emplace_back(RankedVariant{names[i], report.outcome});
         result.checks = report.result ? report.result->checks : std::vector<CheckResult>();
         std::ranges::copy_if(report.diagnostics, std::back_inserter(all.report.diagnostics),

@@ -51,7 +51,7 @@ TestReport testVariants(Pipeline& pipeline, const Job& job, const Target& target
             control.announce("Testing " + titleOf(result));
             const Stopwatch watch;
             if (reference.ok()) {
-                const Report report = verify(pipeline, jobs[i], target, {control.stop, control.timeout});
+                const Report report = verify(pipeline, jobs[i], target, control);
                 result.outcome = report.outcome;
                 result.checks = report.result ? report.result->checks : std::vector<CheckResult>();
                 std::ranges::copy_if(report.diagnostics, std::back_inserter(all.report.diagnostics),

@@ -75,8 +75,7 @@ Job verifyingJob(Pipeline& pipeline, const Job& job, const Target& target, const
     if (!workspace.checks.empty() || workspace.variants.size() < 2)
         return strict;
     const std::string first = workspace.variants.front().name;
-    const Report report =
-        verify(pipeline, strict.with(withVariant(workspace, first)), target, {control.stop, control.timeout});
+    const Report report = verify(pipeline, strict.with(withVariant(workspace, first)), target, control);
     if (!report.outcome.ok())
         throw Error({report.outcome.status,
                      fmt::format("With no checks, the first variant, {}, is the reference, and it fails. {}",
@@ -121,7 +120,8 @@ std::vector<Job> jobsOfVariants(const Job& job, const std::vector<std::string>& 
 
 Report verify(Pipeline& pipeline, const Job& job, const Target& target, const Control& control)
 {
-    Report report = pipeline.perform(Goal::Run, job, &target, control);
+    Report report = pipeline.perform(Goal::Run, job, &target,
+                                     {.stop = control.stop, .timeout = control.timeout, .keepsInputs = true});
     Outcome& outcome = report.outcome;
     if (outcome.status == Status::Stopped || outcome.status == Status::Disconnected)
         throw Error(outcome);

@@ -15,7 +15,7 @@ std::string noteOnVerification(const Workspace& workspace);
 /// other names, so that a worker holds them all.
 std::vector<Job> jobsOfVariants(const Job& job, const std::vector<std::string>& names);
 
-/// Runs one of those jobs. Only a stop or a lost host throws; the report has any other failure.
+/// Runs one of those jobs, quietly. Only a stop or a lost host throws; the report has any other failure.
 Report verify(Pipeline& pipeline, const Job& job, const Target& target, const Control& control);
 
 } // namespace kiln

@@ -1,4 +1,5 @@
-// Three ways to take the softmax of each row. Each subtracts the row's largest value, so that exp() cannot overflow.
+// Three ways to take the softmax of each row.
+// Each subtracts the row's largest value, so that exp() cannot overflow.
 
 // One work-item a row, in three passes.
 kernel void softmax_simple(global const float *x, global float *y, int cols)
@@ -13,7 +14,7 @@ kernel void softmax_simple(global const float *x, global float *y, int cols)
         y[row + c] = exp(x[row + c] - top) / sum;
 }
 
-// One work-item a row, which takes eight numbers at a time and keeps each exp() for the last pass.
+// One work-item a row, eight numbers at a time, with one exp() for each.
 kernel void softmax_vector(global const float *x, global float *y, int cols)
 {
     x += get_global_id(0) * cols;
@@ -42,7 +43,8 @@ kernel void softmax_vector(global const float *x, global float *y, int cols)
         y[c] /= sum;
 }
 
-// One work-group a row, so that neighbouring work-items read neighbouring numbers. Its size is a power of two.
+// One work-group a row, so that neighbouring work-items read neighbouring numbers.
+// The group's size must be a power of two.
 kernel void softmax_grouped(global const float *x, global float *y, int cols, local float *shared)
 {
     const size_t row = get_group_id(0) * cols;

@@ -166,7 +166,7 @@ private slots:
 
     void processorTimeSettlesBusyTurns()
     {
-        Measurements measured{.baseline = SampleSet{.processor = std::vector(50, 1e7)}};
+        Measurements measured{.rivals = {{SampleSet{.processor = std::vector(50, 1e7)}}}};
         measured.own = {.processor = std::vector(50, 1.5e7), .commands = 1};
         const auto settled = [&](double percent, double waiting) {
             const Change byClock{Verdict::Unclear, percent, -70, 200};

@@ -1,6 +1,7 @@
 #include "core/formats/workspace_file.h"
 #include "core/model/limits.h"
 #include "core/model/text.h"
+#include "core/model/variants.h"
 #include "tests/support/property.h"
 #include "tests/support/scratch.h"
 #include "tests/support/verify.h"
@@ -49,7 +50,8 @@ Init init()
     return pick(std::array{Init{Init::Fill{value(1)}, word()}, Init{Init::Range{word(), word()}},
                            Init{Init::Random{word(), word(), word()}},
                            Init{Init::Values{Value::List(draw(0U, 40U), value(1)), true}}, Init{Init::Expr{value(1)}},
-                           Init{Init::File{word()}}, Init{Init::Buffer{word()}}});
+                           Init{Init::File{word(), "", word()}}, Init{Init::Buffer{word()}},
+                           Init{Init::Python{"C:" + word(), word()}}, Init{Init::Variant{word()}}});
 }
 
 Step step(int depth);
@@ -140,6 +142,39 @@ private slots:
                                       {},
                                       {{word(), draw(0, 1) == 1, word()}, {"default", draw(0, 1) == 1}}};
             const bool same = parseWorkspace(printWorkspace(workspace)) == workspace;
+            RC_ASSERT(same);
+        }));
+    }
+
+    void choosingVariantsLosesNothing()
+    {
+        QVERIFY(holds([] {
+            const auto params = [] {
+                std::vector<Param> some;
+                for (const char* name : {"A", "B", "C"}) {
+                    if (draw(0, 1) == 1)
+                        some.push_back({name, word()});
+                }
+                return some;
+            };
+            Workspace stored{.params = params(), .steps = {step(1)}, .sizes = {{{"A", word()}}}};
+            for (const char* name : {"a", "b \"", "é"})
+                stored.variants.push_back(
+                    {name, params(), draw(0, 1) == 1 ? std::optional(std::vector{step(1)}) : std::nullopt, word()});
+            Workspace workspace = stored;
+            applyChosenVariant(workspace);
+            for (int turn = 0; turn < 4; ++turn) {
+                const VariantSpec variant = pick(stored.variants);
+                workspace = withVariant(workspace, stored.chosen = variant.name);
+                const bool isApplied = workspace.steps == variant.steps.value_or(stored.steps)
+                                    && std::ranges::all_of(variant.params, [&](const Param& own) {
+                                           return contains(workspace.params, own);
+                                       });
+                const bool readsBack = parseWorkspace(printWorkspace(workspace)) == workspace;
+                RC_ASSERT(isApplied && readsBack);
+            }
+            retractChosenVariant(workspace);
+            const bool same = workspace == stored;
             RC_ASSERT(same);
         }));
     }

@@ -238,7 +238,7 @@ private:
         attempt([&] {
             const BufferSpec buffer = draft();
             context().document.edit(m_ownName.empty() ? tr("Add Buffer") : tr("Edit Buffer"), change);
-            openPythonOf(context().document, buffer.init, buffer.name);
+            openPythonOf(context(), buffer.init, buffer.name);
         });
     }
 

@@ -41,7 +41,7 @@ public:
                 (index && *index < workspace.checks.size() ? workspace.checks[*index]
                                                            : workspace.checks.emplace_back()) = m_check;
             });
-            openPythonOf(this->context().document, m_check.expect, m_check.buffer);
+            openPythonOf(this->context(), m_check.expect, m_check.buffer);
         });
         m_buffer->setFocus();
     }

@@ -20,7 +20,7 @@ class Message;
 class DraftDialog : public QDialog
 {
 public:
-    using Context = Controllers<Document, DeviceList, InspectionController>;
+    using Context = Controllers<Document, DeviceList, InspectionController, Navigation>;
 
     DraftDialog(const Context& context, const QString& title, QWidget* parent);
 

@@ -3,14 +3,16 @@
 #include "core/formats/files.h"
 #include "core/model/text.h"
 #include "core/session/document.h"
+#include "widgets/common/navigation.h"
 
 namespace kiln {
 
-void openPythonOf(Document& document, const Init& init, const std::string& buffer)
+void openPythonOf(const Controllers<Document, Navigation>& context, const Init& init, const std::string& buffer)
 {
     const auto* python = std::get_if<Init::Python>(&init.form);
     if (!python)
         return;
+    const Document& document = context.document;
     const Workspace& workspace = document.workspace();
     const BufferSpec* own = findNamed(workspace.buffers, buffer);
     const bool isInput = own && own->init == init;
@@ -30,7 +32,7 @@ def {}({}):
     raise NotImplementedError("Return the buffer's contents as an array.")
 )",
                                          python->function, fmt::join(parameters, ", "))});
-        document.sources().open(path);
+        emit context.navigation.sourceRequested(path, 0, 0);
     });
 }
 

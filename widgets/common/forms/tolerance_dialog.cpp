@@ -4,12 +4,13 @@
 #include "core/pipeline/finished_run.h"
 #include "core/session/document.h"
 #include "widgets/common/bar_list.h"
+#include "widgets/common/chart.h"
 #include "widgets/common/labels.h"
 #include "widgets/common/layouts.h"
-#include "widgets/common/style/theme.h"
 
 #include <QDialog>
 #include <QDialogButtonBox>
+#include <QPushButton>
 
 namespace kiln {
 
@@ -17,7 +18,7 @@ void offerTolerance(Document& document, const FinishedRun& run, std::size_t chec
 {
     const CheckResult& result = run.result.checks.at(check);
     const NarrowMiss& miss = result.narrowMiss.value();
-    BarList::Section errors{QObject::tr("Numbers by their relative error"), colors().accent};
+    BarList::Section errors{QObject::tr("Numbers by their relative error"), seriesColor(0)};
     for (const auto& [range, count] : errorRanges(miss))
         errors.bars.push_back({qt(range), qt(formatCount(count)), static_cast<double>(count)});
     auto* bars = new BarList;
@@ -25,7 +26,7 @@ void offerTolerance(Document& document, const FinishedRun& run, std::size_t chec
     auto* failure = new Message;
     auto* reason = new Message;
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
-    buttons->addButton(QObject::tr("&Use This Tolerance"), QDialogButtonBox::AcceptRole);
+    QPushButton* use = buttons->addButton(QObject::tr("&Use This Tolerance"), QDialogButtonBox::AcceptRole);
     auto* dialog = new QDialog(parent);
     dialog->setWindowTitle(QObject::tr("Tolerance"));
     dialog->setAttribute(Qt::WA_DeleteOnClose);
@@ -49,6 +50,8 @@ void offerTolerance(Document& document, const FinishedRun& run, std::size_t chec
                              }
                          });
                      });
+    use->setDefault(true);
+    use->setFocus();
     dialog->open();
 }
 
