@@ -49,6 +49,19 @@ std::string describe(const TestGrid& grid)
         done < all ? fmt::format(", and {} not run", all - done) : "");
 }
 
+std::vector<std::pair<std::string, std::string>> causesOf(const TestGrid& grid)
+{
+    std::vector<std::pair<std::string, std::string>> causes;
+    std::map<std::string, std::size_t> counts;
+    for (const TestResult& result : grid.results) {
+        if (!result.outcome.ok() && counts[result.outcome.text()]++ == 0)
+            causes.emplace_back(titleOf(result), result.outcome.text());
+    }
+    for (auto& [tests, cause] : causes)
+        tests += counts[cause] > 1 ? fmt::format(", and {} more", counts[cause] - 1) : "";
+    return causes;
+}
+
 std::string describe(const Ranking& ranking)
 {
     std::vector<std::string> best;

@@ -56,6 +56,8 @@ std::string titleOf(const SizeSpec& size);
 std::string titleOf(const TestResult& result);
 /// "3 variants at 7 sizes: all 21 passed."
 std::string describe(const TestGrid& grid);
+/// Each cause of failure once, after the tests that it failed: "pairs at W = 7", or "pairs at W = 7, and 3 more".
+std::vector<std::pair<std::string, std::string>> causesOf(const TestGrid& grid);
 /// The winner and its speed-up, or the tie.
 std::string describe(const Ranking& ranking);
 /// "1", "2 (tie)", or a dash.

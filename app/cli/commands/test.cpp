@@ -25,19 +25,19 @@ void printTestGrid(const TestGrid& grid)
         }
     }
     printTable(table, std::string(grid.variants.size() + 1, 'l'));
-    std::size_t failures = 0;
+    const auto causes = causesOf(grid);
+    for (const auto& [tests, cause] : std::span(causes).first(std::min(causes.size(), mostPrintedFailures)))
+        printOut("{}: {}\n", tests, cause);
+    if (causes.size() > mostPrintedFailures)
+        printOut("--json has the other causes.\n");
     const CheckResult* widest = nullptr;
     for (const TestResult& result : grid.results) {
-        if (!result.outcome.ok() && failures++ < mostPrintedFailures)
-            printOut("{}: {}\n", titleOf(result), result.outcome.text());
         for (const CheckResult& check : result.checks) {
             if (check.narrowMiss
                 && (!widest || check.narrowMiss->offered.relative > widest->narrowMiss->offered.relative))
                 widest = &check;
         }
     }
-    if (failures > mostPrintedFailures)
-        printOut("--json lists the other {}.\n", plural(failures - mostPrintedFailures, "failure"));
     if (widest)
         printToleranceHelp(*widest);
 }

@@ -68,7 +68,8 @@ private:
     {
         if (contents.device)
             say(fmt::format("{}, driver {}", contents.device->fullName(), contents.device->driverVersion), Tone::Muted);
-        say(contents.outcome.text(), Tone::Bad);
+        if (!contents.ranking && !contents.tests) // Those give their own failures.
+            say(contents.outcome.text(), Tone::Bad);
         std::vector<std::string> params;
         for (const Param& param : contents.workspace ? contents.workspace->params : std::vector<Param>())
             params.push_back(param.name + " = " + param.value);
@@ -166,12 +167,8 @@ private:
                                                      : Text{"not run", Tone::Muted});
         }
         show(std::move(table));
-        page::Table failures{{"Failure", "Cause"}, "ll"};
-        for (const TestResult& result : grid.results) {
-            if (!result.outcome.ok() && failures.rows.size() < mostRows)
-                failures.rows.push_back({{titleOf(result)}, {result.outcome.text()}});
-        }
-        show(std::move(failures));
+        for (std::size_t shown = 0; const auto& [tests, cause] : causesOf(grid))
+            say(shown++ < mostRows ? fmt::format("{}: {}", tests, cause) : "");
         note(grid.notes);
     }
 

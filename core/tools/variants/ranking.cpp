@@ -127,6 +127,10 @@ void rankAll(Pipeline& pipeline, const Job& given, const Target& target, const C
             entrants.insert(names[i] == job.workspace->chosen ? entrants.begin() : entrants.end(),
                             {&result, jobs[i].with(std::move(timed))});
     }
+    const Outcome first = ranking.variants.front().outcome;
+    const auto failsAlike = [&](const RankedVariant& variant) { return variant.outcome.text() == first.text(); };
+    if (!first.ok() && first.status != Status::Failed && std::ranges::all_of(ranking.variants, failsAlike))
+        throw Error(first); // The cause is no variant's own, as with a source that has errors.
     if (!entrants.empty()) {
         timeByTurns(entrants, pipeline, target, control);
         Report& timed = entrants.front().report;
@@ -149,7 +153,6 @@ RankingReport rankVariants(Pipeline& pipeline, const Job& job, const Target& tar
     const Outcome outcome = attempt([&] {
         rankAll(pipeline, job, target, control, all);
         const std::vector<RankedVariant>& variants = all.ranking->variants;
-        // Where none is right, the cause is likely one that they share, such as a source with errors.
         if (const auto wrong =
                 std::ranges::find_if(variants, [](const RankedVariant& variant) { return !variant.rank; });
             wrong != variants.end())
