@@ -58,8 +58,10 @@ std::string formatTable(const Table& table, std::string_view alignments)
 void printDiagnostics(const std::vector<Diagnostic>& diagnostics, const std::string& lead)
 {
     for (const Diagnostic& entry : diagnostics) {
-        const std::string place =
-            entry.file.empty() ? "" : fmt::format("{}:{}:{}: ", entry.file, entry.line, entry.column);
+        const std::string place = entry.file.empty() ? ""
+                                : entry.line == 0    ? entry.file + ": "
+                                : entry.column == 0  ? fmt::format("{}:{}: ", entry.file, entry.line)
+                                                     : fmt::format("{}:{}:{}: ", entry.file, entry.line, entry.column);
         printErr("{}{}: {}{}\n", place, severityName(entry.severity), lead, entry.message);
     }
 }

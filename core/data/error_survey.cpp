@@ -35,11 +35,11 @@ double leastSizeIn(std::size_t binade)
 void ErrorSurvey::Tally::add(double error, double size)
 {
     Binade& binade = binades[std::bit_cast<std::uint64_t>(size) >> 52];
-    ++binade.count;
     if (error == 0) {
         ++miss.exact;
         return;
     }
+    ++binade.count;
     binade.largestError = std::max(binade.largestError, error);
     const double relative = std::min(error / size, std::numeric_limits<double>::max());
     miss.largestAbsolute = std::max(miss.largestAbsolute, error);
@@ -98,7 +98,7 @@ std::optional<NarrowMiss> ErrorSurvey::verdict() const
     NarrowMiss miss = m_all.miss;
     if (m_all.isWide || miss.largestAbsolute == 0)
         return {};
-    // The median is the typical size, so that a few sentinels such as FLT_MAX do not widen the tolerance.
+    // Only the numbers that differ count, so that masks and sentinels such as FLT_MAX do not widen the tolerance.
     std::uint64_t nonZero = 0, below = 0;
     for (const Binade& binade : std::span(m_all.binades).subspan(1))
         nonZero += binade.count;

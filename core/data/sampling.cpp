@@ -116,4 +116,11 @@ std::optional<StopReason> StoppingRule::judge(const std::vector<const SampleSet*
     return seconds >= timeLimit ? std::optional(StopReason::TimeLimit) : std::nullopt;
 }
 
+double typicalMagnitude(std::vector<double> magnitudes)
+{
+    std::ranges::sort(magnitudes);
+    magnitudes.erase(std::ranges::unique(magnitudes).begin(), magnitudes.end());
+    return magnitudes.empty() ? 0 : magnitudes[(magnitudes.size() - 1) / 2];
+}
+
 } // namespace kiln

@@ -34,4 +34,7 @@ private:
     double m_nextLook; ///< in seconds
 };
 
+/// The median of the different magnitudes, so that a mask's or a sentinel's counts once. 0 if there are none.
+double typicalMagnitude(std::vector<double> magnitudes);
+
 } // namespace kiln

@@ -287,8 +287,10 @@ private:
     void roundUpGlobal()
     {
         const auto local = m_kernel.requiredGroup.empty() ? m_launch.local : groupFormulas();
+        const bool isTestedAtSizes = !m_workspace.variants.empty() || !m_workspace.sizes.empty();
         for (std::size_t d = 0; d < std::min(local.size(), m_launch.global.size()); ++d) {
-            if (sizeOf(m_launch.global[d]) % sizeOf(local[d]) != 0)
+            if (sizeOf(m_launch.global[d]) % sizeOf(local[d]) != 0
+                || (isTestedAtSizes && isIdentifier(m_launch.global[d]) && m_launch.global[d] != local[d]))
                 m_launch.global[d] = fmt::format("round_up({}, {})", m_launch.global[d], local[d]);
         }
     }

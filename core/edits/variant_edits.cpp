@@ -19,6 +19,15 @@ bool takesSame(const Parameter& a, const Parameter& b)
     return a.kind == b.kind && a.isLocal() == b.isLocal() && a.type.name == b.type.name;
 }
 
+/// How many of the first's elements one of the second's holds, if both are buffers of the same numbers; otherwise 0.
+std::size_t wideningOf(const Parameter& narrow, const Parameter& wide)
+{
+    const Type &a = narrow.type, &b = wide.type;
+    const bool isAlike = narrow.isBuffer() && wide.isBuffer() && !a.isOpaque() && !b.isOpaque() && !a.isAggregate()
+                      && !b.isAggregate() && a.components[0].scalar == b.components[0].scalar;
+    return isAlike && b.size % a.size == 0 ? b.size / a.size : 0;
+}
+
 /// Scratch memory does not count, since a faster kernel often adds some.
 std::vector<std::size_t> sharedPositionsOf(const KernelInfo& kernel)
 {
@@ -75,9 +84,12 @@ LaunchSpec wiredLike(const LaunchSpec& model, const KernelInfo& old, LaunchSpec 
     const std::vector<std::size_t> before = sharedPositionsOf(old), now = sharedPositionsOf(kernel);
     const auto hasNamesake = [&](std::size_t i) { return findNamed(old.parameters, kernel.parameters[i].name); };
     const bool isByPosition = haveOneSignature(old, kernel) && !std::ranges::all_of(now, hasNamesake);
+    std::size_t widening = 1;
     for (std::size_t i = 0; i < now.size(); ++i) {
         const Parameter* source = isByPosition ? &old.parameters[before[i]] : hasNamesake(now[i]);
-        if (const Value* value = source && takesSame(*source, kernel.parameters[now[i]])
+        const std::size_t own = source ? wideningOf(*source, kernel.parameters[now[i]]) : 0;
+        widening = std::max(widening, own);
+        if (const Value* value = source && (own > 0 || takesSame(*source, kernel.parameters[now[i]]))
                                    ? argumentFor(model, old, source - old.parameters.data())
                                    : nullptr)
             setArgument(launch, kernel, now[i], *value);
@@ -87,6 +99,12 @@ LaunchSpec wiredLike(const LaunchSpec& model, const KernelInfo& old, LaunchSpec 
         launch.global = model.global;
         launch.local = model.local;
         launch.offset = model.offset;
+    }
+    if (widening > 1 && old.usage.dimensions == kernel.usage.dimensions && !model.global.empty()) {
+        launch.global = model.global;
+        launch.global[0] =
+            fmt::format(fmt::runtime(isIdentifier(model.global[0]) ? "ceil({} / {})" : "ceil(({}) / {})"),
+                        model.global[0], widening);
     }
     launch.bytes = model.bytes;
     launch.flops = model.flops;

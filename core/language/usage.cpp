@@ -38,6 +38,37 @@ void collectPixels(CXCursor function, unsigned position, int depth, std::set<Par
     });
 }
 
+bool hasPointerType(CXCursor cursor)
+{
+    return clang_getCanonicalType(clang_getCursorType(cursor)).kind == CXType_Pointer;
+}
+
+/// The name that a pointer is made from by casts and sums, or a null cursor.
+CXCursor startOfPointer(CXCursor pointer)
+{
+    if (clang_Cursor_isNull(pointer) || (pointer = unwrapped(pointer)).kind == CXCursor_DeclRefExpr)
+        return pointer;
+    const std::vector<CXCursor> parts = childrenOf(pointer);
+    if (pointer.kind == CXCursor_CStyleCastExpr)
+        return startOfPointer(parts.back());
+    if (pointer.kind == CXCursor_BinaryOperator && hasPointerType(pointer)
+        && hasPointerType(parts[0]) != hasPointerType(parts[1]))
+        return startOfPointer(parts[hasPointerType(parts[0]) ? 0 : 1]);
+    return clang_getNullCursor();
+}
+
+/// The same for the pointer that an lvalue lies behind.
+CXCursor startOfPlace(CXCursor place)
+{
+    const bool isDereference = place.kind == CXCursor_UnaryOperator && !hasPointerType(place);
+    if (place.kind != CXCursor_ArraySubscriptExpr && place.kind != CXCursor_MemberRefExpr && !isDereference)
+        return clang_getNullCursor();
+    const std::vector<CXCursor> parts = childrenOf(place);
+    return parts.empty()                                                     ? clang_getNullCursor()
+         : place.kind == CXCursor_MemberRefExpr && !hasPointerType(parts[0]) ? startOfPlace(parts[0])
+                                                                             : startOfPointer(parts[0]);
+}
+
 } // namespace
 
 void findPixelTypes(CXCursor kernel, std::vector<Parameter>& parameters)
@@ -52,25 +83,50 @@ void findPixelTypes(CXCursor kernel, std::vector<Parameter>& parameters)
 }
 
 // An operand that is read has an implicit cast around it, and `+=` is another kind of cursor. So a binary operator with
-// a bare subscript or `*p` on its left is an assignment.
+// a bare lvalue on its left is an assignment.
 void findOnlyAssigned(CXCursor kernel, std::vector<Parameter>& parameters)
 {
+    std::vector<std::pair<CXCursor, std::size_t>> pointers; // the parameters, and the variables that start from one
+    for (unsigned i = 0; i < parameters.size(); ++i)
+        pointers.emplace_back(clang_Cursor_getArgument(kernel, i), i);
+    const auto parameterOf = [&](CXCursor reference) -> std::optional<std::size_t> {
+        for (const auto& [variable, position] : pointers) {
+            if (reference.kind == CXCursor_DeclRefExpr
+                && clang_equalCursors(clang_getCursorReferenced(reference), variable))
+                return position;
+        }
+        return {};
+    };
     std::vector<int> otherUses(parameters.size());
     const auto count = [&](CXCursor reference, int change) {
-        for (unsigned i = 0; reference.kind == CXCursor_DeclRefExpr && i < parameters.size(); ++i) {
-            if (clang_equalCursors(clang_getCursorReferenced(reference), clang_Cursor_getArgument(kernel, i)))
-                otherUses[i] += change;
-        }
+        if (const auto position = parameterOf(reference))
+            otherUses[*position] += change;
+    };
+    const auto inspectStatement = [&](CXCursor statement) { // whose value is not used
+        const std::vector<CXCursor> sides = childrenOf(statement);
+        if (sides.size() != 2 || !hasPointerType(statement) || !parameterOf(sides[0]))
+            return;
+        if (statement.kind == CXCursor_CompoundAssignOperator)
+            count(sides[0], -1);
+        else if (statement.kind == CXCursor_BinaryOperator
+                 && parameterOf(startOfPointer(sides[1])) == parameterOf(sides[0]))
+            count(sides[0], -2);
     };
     forEachDescendant(kernel, [&](CXCursor cursor) {
         count(cursor, 1);
-        const auto operands = cursor.kind == CXCursor_BinaryOperator ? childrenOf(cursor) : std::vector<CXCursor>();
-        if (operands.empty())
-            return;
-        const bool isDereference = operands[0].kind == CXCursor_UnaryOperator
-                                && clang_getCanonicalType(clang_getCursorType(operands[0])).kind != CXType_Pointer;
-        if (operands[0].kind == CXCursor_ArraySubscriptExpr || isDereference)
-            count(unwrapped(childrenOf(operands[0]).at(0)), -1);
+        if (cursor.kind == CXCursor_CompoundStmt) {
+            std::ranges::for_each(childrenOf(cursor), inspectStatement);
+        } else if (cursor.kind == CXCursor_BinaryOperator) {
+            count(startOfPlace(childrenOf(cursor).at(0)), -1);
+        } else if (cursor.kind == CXCursor_CallExpr && nameOf(cursor).starts_with("vstore")
+                   && clang_Cursor_isNull(clang_getCursorDefinition(cursor))) {
+            count(startOfPointer(clang_Cursor_getArgument(cursor, 2)), -1);
+        } else if (cursor.kind == CXCursor_VarDecl && hasPointerType(cursor)) {
+            if (const auto position = parameterOf(startOfPointer(clang_Cursor_getVarDeclInitializer(cursor)))) {
+                --otherUses[*position];
+                pointers.emplace_back(cursor, *position);
+            }
+        }
     });
     for (std::size_t i = 0; i < parameters.size(); ++i)
         parameters[i].isOnlyAssigned = parameters[i].isBuffer() && otherUses[i] == 0;

@@ -15,7 +15,7 @@ struct NarrowMiss
     /// By relative error: counts[i] is for 10^(lowestDecade + i) up to ten times that. The two ends take all beyond.
     std::array<std::uint64_t, 1 - lowestDecade> counts{};
     double largestAbsolute = 0, largestRelative = 0;
-    double typical = 0; ///< about the median size of the expected numbers
+    double typical = 0; ///< about the median magnitude of the expected numbers that were missed
     double epsilon = 0; ///< of the least precise type
     Tolerance offered; ///< It passes, with a margin.
 };

@@ -147,7 +147,8 @@ private:
         given.isOutput = given.isOutput || !m_parameter.readOnly;
         given.isRead = given.isRead || !m_parameter.isOnlyAssigned;
         checkPixels(given.layout, m_parameter);
-        return ArgumentPlan::Buffer{index, !m_parameter.readOnly, !m_parameter.isOnlyAssigned};
+        return ArgumentPlan::Buffer{index, !m_parameter.readOnly && !m_parameter.isOnlyRead,
+                                    !m_parameter.isOnlyAssigned};
     }
 
     ArgumentForm buffer(const Value& value) const
@@ -179,7 +180,8 @@ private:
                 "The buffer {} has {}, and a __constant argument on {} takes at most {}. Make the parameter __global.",
                 inQuotes(given.layout.name), formatBytes(given.layout.bytes()), device->name,
                 formatBytes(device->limits.constantBytes));
-        return ArgumentPlan::Buffer{index, !m_parameter.readOnly, !m_parameter.isOnlyAssigned};
+        return ArgumentPlan::Buffer{index, !m_parameter.readOnly && !m_parameter.isOnlyRead,
+                                    !m_parameter.isOnlyAssigned};
     }
 
     ArgumentForm raw(const Value& value) const

@@ -1,5 +1,6 @@
 #include "core/session/run_controller.h"
 
+#include "core/model/variants.h"
 #include "core/tools/debugging/simulation.h"
 #include "core/tools/variants/ranking.h"
 #include "core/tools/variants/verification.h"
@@ -37,6 +38,12 @@ RankingReport perform(Goal goal, Job job, const WorkContext& context)
     return {context.pipeline.perform(goal, job, &context.target, context.control)};
 }
 
+std::vector<Param> sharedParamsOf(Workspace workspace)
+{
+    retractChosenVariant(workspace);
+    return workspace.params;
+}
+
 } // namespace
 
 RunController::RunController(Document& document, DeviceList& devices, InspectionController& inspection)
@@ -52,6 +59,10 @@ RunController::RunController(Document& document, DeviceList& devices, Inspection
     connect(&document, &Document::revised, this, runSoon);
     connect(&devices, &DeviceList::currentChanged, this, runSoon);
     connect(&document, &Document::opened, this, &RunController::reset);
+    connect(&document, &Document::workspaceChanged, this, [this] {
+        if (m_testedSize && sharedParamsOf(m_document.workspace()) != m_paramsInTest)
+            leaveTest();
+    });
     for (const auto signal : {&DeviceList::changed, &DeviceList::currentChanged})
         connect(&devices, signal, this, &RunController::dispatch);
 }
@@ -59,6 +70,7 @@ RunController::RunController(Document& document, DeviceList& devices, Inspection
 void RunController::reset()
 {
     setAutoRun(false);
+    leaveTest();
     m_autoRunDelay.stop();
     m_task.cancel();
     m_runner.endGraceTime();
@@ -68,8 +80,22 @@ void RunController::reset()
     emit lastRunChanged();
 }
 
+void RunController::enterTest(SizeSpec size)
+{
+    m_testedSize = std::move(size);
+    m_paramsInTest = sharedParamsOf(m_document.workspace());
+    emit testedSizeChanged();
+}
+
+void RunController::leaveTest()
+{
+    if (std::exchange(m_testedSize, {}))
+        emit testedSizeChanged();
+}
+
 void RunController::benchmark(bool isCold, std::shared_ptr<const Baseline> baseline)
 {
+    leaveTest();
     startPipeline(Goal::Bench, {.isCold = isCold, .baseline = std::move(baseline)});
 }
 
@@ -95,7 +121,7 @@ void RunController::startPipeline(Goal goal, Job options)
     const auto done = [this](PipelineResult result) {
         if (m_autoRunDelay.isActive())
             return; // The result is stale, and another run is about to start.
-        if (result.revision == m_document.revision())
+        if (result.revision == m_document.revision() && (!m_testedSize || m_testedSize->empty()))
             m_inspection.takeSignatures(result.job, *result.report);
         if (result.run) {
             m_lastRun = result.run;
@@ -153,9 +179,14 @@ void RunController::dispatch()
         return emit pythonNeeded();
     }
 
-    const auto run = [=, this, work = std::exchange(m_waitingWork, {}), job = m_document.snapshot(),
-                      revision = m_document.revision(), target = needsDevice ? *m_devices.current() : Target(),
-                      timeLimit = m_timeLimit, hasReport = m_kind == Kind::Pipeline](const TaskContext& task) {
+    Job job = m_document.snapshot();
+    if (needsDevice && m_testedSize && !m_testedSize->empty()
+        && !attempt([&] { job = job.with(atSize(*job.workspace, *m_testedSize)); }).ok())
+        leaveTest();
+
+    const auto run = [=, this, work = std::exchange(m_waitingWork, {}), revision = m_document.revision(),
+                      target = needsDevice ? *m_devices.current() : Target(), timeLimit = m_timeLimit,
+                      hasReport = m_kind == Kind::Pipeline](const TaskContext& task) {
         const WorkContext context{task, m_pipeline, controlFor(task, timeLimit), job, revision, target, simulator};
         return [this, hasReport, done = work(context)] {
             if (!hasReport)

@@ -32,11 +32,14 @@ public:
 
     /// These wait for a device while drivers are still loading.
     void build() { startPipeline(Goal::Build); }
-    void run() { startPipeline(Goal::Run); }
+    void run() { startPipeline(Goal::Run, {.isStrict = m_testedSize.has_value()}); }
     /// See upTo().
     void runUpTo(StepPath last) { startPipeline(Goal::Run, {.lastStep = std::move(last)}); }
-    /// Runs the chosen variant with the checks that Test makes.
-    void verify() { startPipeline(Goal::Run, {.isStrict = true}); }
+    /// From now on, work is done at this size, and runs make the checks that Test makes. The document stays as it is.
+    /// That lasts until leaveTest(), a benchmark, or an edit of the params.
+    void enterTest(SizeSpec size);
+    void leaveTest();
+    const std::optional<SizeSpec>& testedSize() const { return m_testedSize; }
     /// Its signals say Goal::Run, since it ends in a run like any other. With variants and no baseline, it ranks them.
     void benchmark(bool isCold, std::shared_ptr<const Baseline> baseline);
 
@@ -105,6 +108,7 @@ signals:
     void concluded(const kiln::Outcome& outcome); ///< A tool has ended.
     void ranked(const kiln::Ranking& ranking, std::uint64_t revision);
     void pythonNeeded();
+    void testedSizeChanged();
     void busyChanged();
     void autoRunChanged(bool isOn);
     void lastRunChanged();
@@ -133,6 +137,8 @@ private:
     ipc::Seconds m_timeLimit{0};
     bool m_isAutoRun = false;
     Delay m_autoRunDelay;
+    std::optional<SizeSpec> m_testedSize;
+    std::vector<Param> m_paramsInTest; ///< the workspace's own, when the test was entered
     std::pair<CountedWork, std::uint64_t> m_countedWork;
 
     std::unique_ptr<Report> m_report;

@@ -52,6 +52,7 @@ void VariantController::test()
                                 }
                             });
     };
+    m_runs.leaveTest();
     m_runs.setAutoRun(false); // Otherwise each edit would end the test.
     m_runs.startTool(work, [this](const TestReport& result) {
         m_isTesting = false;
@@ -64,50 +65,26 @@ void VariantController::test()
     m_isTesting = m_runs.isBusy();
     m_tests.reset();
     m_testProblem = {};
-    m_tested = m_document.snapshot().workspace;
     m_testsRevision = m_document.revision();
     emit testBegan();
     emit testsChanged();
 }
 
-void VariantController::navigate(const QString& title, const std::function<void(Workspace&)>& change)
-{
-    const std::uint64_t before = m_document.revision();
-    const std::vector<Param> params = m_document.workspace().params;
-    const std::string chosen = m_document.workspace().chosen;
-    m_document.edit(title, change);
-    if (m_testsRevision == before)
-        m_testsRevision = m_document.revision();
-    if (m_rankingRevision == before && withVariant(m_document.workspace(), chosen).params == params)
-        m_rankingRevision = m_document.revision();
-}
-
 void VariantController::choose(const std::string& variant)
 {
-    if (findNamed(m_document.workspace().variants, variant))
-        navigate(tr("Choose Variant"), [&](Workspace& workspace) { workspace = withVariant(workspace, variant); });
+    if (!findNamed(m_document.workspace().variants, variant))
+        return;
+    const std::uint64_t before = m_document.revision();
+    m_document.edit(tr("Choose Variant"), [&](Workspace& workspace) { workspace = withVariant(workspace, variant); });
+    for (std::uint64_t* revision : {&m_testsRevision, &m_rankingRevision})
+        *revision = *revision == before ? m_document.revision() : *revision;
 }
 
 void VariantController::open(const std::string& variant, const SizeSpec& size)
 {
-    const Outcome outcome = attempt([&] {
-        navigate(tr("Open a Failure"), [&](Workspace& workspace) {
-            workspace = withVariant(workspace, variant);
-            // An earlier failure may have set other params.
-            for (const SizeSpec& other : size.empty() || !m_tested ? std::vector<SizeSpec>() : m_tested->sizes) {
-                for (const Definition& setting : other) {
-                    const Param* tested = findNamed(m_tested->params, setting.name);
-                    if (tested && !findNamed(size, setting.name) && !findNamed(m_tested->displaced.params, setting.name)
-                        && !contains(workspace.params, *tested))
-                        setParamInAll(workspace, setting.name, tested->value);
-                }
-            }
-            workspace = atSize(workspace, size);
-        });
-    });
-    if (!outcome.ok())
-        return m_runs.conclude(outcome);
-    m_runs.verify();
+    choose(variant);
+    m_runs.enterTest(size);
+    m_runs.run();
     m_isOpening = true;
 }
 

@@ -15,7 +15,7 @@ public:
     void test();
     /// An undoable edit, which leaves the results current.
     void choose(const std::string& variant);
-    /// Chooses a variant and a size of the last test, in one such edit, and runs it.
+    /// Chooses a variant, and runs it at a size as Test does. See RunController::enterTest().
     void open(const std::string& variant, const SizeSpec& size);
 
     const std::optional<TestGrid>& tests() const { return m_tests; }
@@ -34,14 +34,12 @@ signals:
     void differenceFound(std::uint32_t check);
 
 private:
-    void navigate(const QString& title, const std::function<void(Workspace&)>& change);
     void followRun();
 
     Document& m_document;
     RunController& m_runs;
     std::optional<TestGrid> m_tests;
     std::optional<Ranking> m_ranking;
-    std::shared_ptr<const Workspace> m_tested;
     Outcome m_testProblem;
     std::uint64_t m_testsRevision = 0, m_rankingRevision = 0;
     bool m_isTesting = false, m_isOpening = false;

@@ -62,6 +62,58 @@ class TestVariants : public QObject
     Q_OBJECT
 
 private slots:
+    void withNoChecksOnlyResultsAreCompared()
+    {
+        const Cli cli;
+        cli.workspace(R"(
+            kernel void halves(global float *x, global float *part) { int i = get_global_id(0); part[i] = x[2 * i] + x[2 * i + 1]; }
+            kernel void total(global float *x, global float *sum, int n) { while (n--) sum[0] += x[n]; })",
+                      R"("params": {"N": 8}, "buffers": {"x": {"type": "float", "shape": ["N"], "init": {"fill": 1}},
+            "part": {"type": "float", "shape": ["N / 2"]}, "sum": {"type": "float", "shape": [1]}}, "variants": {
+            "two": {"steps": [{"launch": "halves", "global": ["N / 2"], "args": ["x", "part"]},
+                              {"launch": "total", "global": [1], "args": ["part", "sum", "N / 2"]}]},
+            "one": {"steps": [{"launch": "total", "global": [1], "args": ["x", "sum", "N"]}]}})");
+        const CliResult test = cli.text("test w.kiln");
+        QCOMPARE(test.exit, 0);
+        VERIFY_CONTAINS(test.out + test.errors, "Only sum is compared.");
+        QCOMPARE(cli.json("sweep w.kiln --over N=4,6").summary(), "ok");
+    }
+
+    void aMaskHidesNoError()
+    {
+        const Cli cli;
+        const auto variant = [](int sign) {
+            return fmt::format(R"({{"steps": [{{"launch": "k", "global": [100], "args": ["y", {}]}}]}})", sign);
+        };
+        cli.workspace(
+            "kernel void k(global float *y, int sign) { int i = get_global_id(0); y[i] = i < 80 ? -1e9f : sign * i; }",
+            fmt::format(
+                R"("buffers": {{"y": {{"type": "float", "shape": [100]}}}}, "variants": {{"right": {}, "wrong": {}}})",
+                variant(1), variant(-1)));
+        const CliResult test = cli.text("test w.kiln");
+        QCOMPARE(test.exit, 1);
+        QVERIFY(!(test.out + test.errors).contains("with a margin"));
+    }
+
+    void unwrittenIntegersFail_data()
+    {
+        columns({"body"});
+        row("a moved parameter", {"y += i; if (i < 4) y[0] = 0;"});
+        row("a local pointer", {"global int *own = (global int*)((global char*)y + 4 * i); if (i < 4) *own = 0;"});
+        row("vstore", {"if (i == 0) vstore4((int4)0, 0, y);"});
+        row("a field", {"if (i < 4) ((global One*)y)[i].a = 0;"});
+    }
+    void unwrittenIntegersFail()
+    {
+        const Cli cli;
+        cli.workspace(
+            "typedef struct { int a; } One; kernel void k(global int *y) { int i = get_global_id(0); " + cell("body")
+                + " }",
+            R"("buffers": {"y": {"type": "int", "shape": [5]}}, "checks": [{"buffer": "y", "expect": {"fill": 0}}],
+                         "steps": [{"launch": "k", "global": [5], "args": ["y"]}])");
+        VERIFY_CONTAINS(cli.json("test w.kiln").message(), "[4]");
+    }
+
     void testFindsTheWrongTail_data()
     {
         columns({"checks"});

@@ -73,7 +73,8 @@ class Schema(unittest.TestCase):
     def assert_agreement(self, workspaces):
         answers = read(workspaces)
         for workspace, answer in zip(workspaces, answers):
-            self.assertEqual(VALIDATOR.is_valid(workspace), answer == "ok", f"{json.dumps(workspace)}\nreader: {answer}")
+            is_well_formed = answer == "ok" or "There is no variant" in answer  # A schema cannot match names.
+            self.assertEqual(VALIDATOR.is_valid(workspace), is_well_formed, f"{json.dumps(workspace)}\nreader: {answer}")
         # Either verdict alone would be cheap to agree on.
         self.assertTrue(0.02 < answers.count("ok") / len(answers) < 0.98, answers.count("ok"))
 

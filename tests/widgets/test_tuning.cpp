@@ -140,7 +140,7 @@ private slots:
         QCOMPARE(kiln.find<QLineEdit>("Values to sweep")->text(), "64, 128, 256, 512");
         QTest::keyClick(kiln.find<QComboBox>("Lines of the sweep"), Qt::Key_Down);
         kiln.clickButton("Sweep");
-        VERIFY_CONTAINS(kiln.labels(), "Select 1 to 8 variants");
+        VERIFY_CONTAINS(kiln.labels(), "Select 1 to 8 rows");
         clickTab(kiln, 0);
         QTest::keyClick(kiln.find<QTreeView>("Variants"), Qt::Key_A, Qt::ControlModifier);
         clickTab(kiln, 4);

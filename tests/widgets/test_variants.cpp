@@ -107,9 +107,12 @@ private slots:
         QVERIFY(kiln.shows("256 of 1,792"));
         clickCell(kiln.find<QTreeWidget>("Tests"), "W = 197", 3);
         VERIFY_CONTAINS(kiln.awaitOutcome(), "the first is [196]");
+        QVERIFY(kiln.shows("Runs are at the tested size, W = 197."));
+        QVERIFY(findNamed(kiln.workspace().params, "W")->value != "197");
 
         kiln.press(Qt::Key_F6);
         QVERIFY(kiln.shows("hoisted is the fastest"));
+        QVERIFY(!kiln.labels().contains("tested size"));
         clickCell(kiln.find<QTreeWidget>("Ranking"), "hoisted", 1);
         COMPARE_TEXT(kiln.workspace().chosen, "hoisted");
         kiln.press(Qt::CTRL | Qt::SHIFT | Qt::Key_C);

@@ -29,6 +29,7 @@ class TestWelcome : public QObject
 private slots:
     void everyExamplePassesItsChecksAndShowsItsNote()
     {
+        qputenv("KILN_PYTHON", "/usr/bin/python3");
         Workbench kiln;
         QVERIFY(std::ranges::count(shippedExamples(), Sample::Kind::Plain, &Sample::kind) >= 12);
         for (const Sample& example : shippedExamples()) {
@@ -37,6 +38,7 @@ private slots:
             VERIFY_CONTAINS(kiln.labels(), QString::fromStdString(kiln.session->document.workspace().note));
             if (example.kind != Sample::Kind::Plain)
                 continue;
+            kiln.session->document.allowPython();
             QCOMPARE(name + " " + kiln.run(), name + " ok");
             QVERIFY(!kiln.session->runs.lastRun()->result.checks.empty());
         }

@@ -19,12 +19,19 @@ VariantBar::VariantBar(const Context& context)
     , m_chooser(makeChooser(tr("Variant")))
     , m_choice(new QWidget)
     , m_offer(new QPushButton)
+    , m_size(new Message)
+    , m_leave(new QPushButton(tr("Back to the Workspace's Size")))
 {
     makeRow(m_choice, {new QLabel(tr("Variant")), {m_chooser, 1}});
-    makeColumn(this, {m_choice, m_offer}, {10, 6, 10, 0}, 4);
+    makeColumn(this, {m_choice, m_offer, m_size, m_leave}, {10, 6, 10, 0}, 4);
     m_offer->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed); // A long name must not widen the panel.
     connect(m_chooser, &QComboBox::textActivated, this,
             [this](const QString& name) { m_context.variants.choose(name.toStdString()); });
+    connect(&context.runs, &RunController::testedSizeChanged, this, &VariantBar::refresh);
+    connect(m_leave, &QPushButton::clicked, this, [this] {
+        m_context.runs.leaveTest();
+        m_context.runs.run();
+    });
     connect(m_offer, &QPushButton::clicked, this, &VariantBar::addAlternatives);
 }
 
@@ -44,7 +51,10 @@ void VariantBar::refresh()
         tr("With this signature: %1. They get the same buffers, and Benchmark ranks them.").arg(kernels.join(", "))));
     m_choice->setVisible(!names.isEmpty());
     m_offer->setVisible(!kernels.isEmpty());
-    setVisible(!names.isEmpty() || !kernels.isEmpty());
+    const std::string size = describe(m_context.runs.testedSize().value_or(SizeSpec()));
+    m_size->display(size.empty() ? QString() : tr("Runs are at the tested size, %1.").arg(qt(size)), Tone::Warning);
+    m_leave->setVisible(!size.empty());
+    setVisible(!names.isEmpty() || !kernels.isEmpty() || !size.empty());
 }
 
 void VariantBar::addAlternatives()

@@ -115,7 +115,12 @@ void editSizes(const Controllers<Document, InspectionController>& context, QWidg
         dialog->tryTo([&] {
             Workspace draft = context.document.workspace();
             takeSizes(draft, text->toPlainText());
-            add(awkwardSizes(draft, context.inspection.programs()));
+            const std::vector<SizeSpec> sizes = awkwardSizes(draft, context.inspection.programs());
+            if (draft.sizes.empty()) { // It was tested at its own params, and should stay so.
+                const Param& own = *findNamed(draft.params, sizes.front().front().name);
+                add({{{own.name, own.value}}});
+            }
+            add(sizes);
         });
     });
     dialog->resize(460, 420);

@@ -57,6 +57,12 @@ class TestCommand : public JobCommand
     void chooseSizes()
     {
         Workspace workspace = *m_job.workspace;
+        for (const std::string& setting : m_settings) {
+            const std::string name(trimmed(std::string_view(setting).substr(0, setting.find('='))));
+            if (m_sizes.empty()
+                && std::ranges::any_of(workspace.sizes, [&](const SizeSpec& size) { return findNamed(size, name); }))
+                warn(fmt::format("The workspace's sizes override --set {}. Use --size to test one size.", name));
+        }
         if (!m_sizes.empty())
             workspace.sizes.clear();
         for (const std::string& text : m_sizes)

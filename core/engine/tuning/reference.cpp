@@ -9,7 +9,6 @@
 namespace kiln {
 namespace {
 
-// Variants add in different orders, so they get wider tolerances than two devices that run the same kernel.
 /// An array's items and a vector's lanes stay together.
 std::vector<Type> fieldsAsTypes(const Type& type)
 {
@@ -72,7 +71,7 @@ void ReferenceOutputs::survey(Output& output)
             }
         }
         output.isBlank = output.isBlank && sizes.empty();
-        output.parts.push_back({std::move(type), sizes.empty() ? 0 : quantile(std::move(sizes), 0.5)});
+        output.parts.push_back({std::move(type), typicalMagnitude(std::move(sizes))});
     }
     for (std::size_t at = 0; output.isBlank && at < output.bytes.size(); at += whole.size) {
         output.isBlank = std::ranges::none_of(whole.components, [&](const Component& component) {

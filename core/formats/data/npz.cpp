@@ -38,7 +38,8 @@ ArchivedArray::ArchivedArray(const fs::path& path, const std::string& name)
     std::vector<std::string> names;
     for (zip_int64_t i = 0; i < zip_get_num_entries(m_archive.get(), 0); ++i) {
         zip_stat_t entry;
-        if (zip_stat_index(m_archive.get(), i, 0, &entry) != 0 || !std::string_view(entry.name).ends_with(memberSuffix))
+        if (zip_stat_index(m_archive.get(), i, 0, &entry) != 0 || !std::string_view(entry.name).ends_with(memberSuffix)
+            || std::string_view(entry.name).starts_with("__MACOSX/"))
             continue;
         std::string& known = names.emplace_back(entry.name);
         known.resize(known.size() - memberSuffix.size());

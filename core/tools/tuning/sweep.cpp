@@ -6,6 +6,7 @@
 #include "core/tools/tuning/space_spec.h"
 #include "core/tools/tuning/tuner.h"
 #include "core/tools/tuning/variant_worker.h"
+#include "core/tools/variants/verification.h"
 
 namespace kiln {
 namespace {
@@ -41,7 +42,9 @@ void sweepAll(const Job& given, SweepRequest request, const Control& control, Sw
             request.variants.push_back({.variant = variant.name});
     }
     // With no checks, the first variant verifies the others.
-    if (std::ranges::any_of(request.variants, [](const auto& setting) { return !setting.variant.empty(); })) {
+    const bool hasNamedVariants =
+        std::ranges::any_of(request.variants, [](const auto& setting) { return !setting.variant.empty(); });
+    if (hasNamedVariants) {
         for (SweepRequest::Setting& setting : request.variants)
             setting.variant = setting.axes.empty() ? setting.variant : job.workspace->chosen;
         job = job.with(withVariant(*job.workspace, job.workspace->variants.front().name));
@@ -52,8 +55,14 @@ void sweepAll(const Job& given, SweepRequest request, const Control& control, Sw
     sweep.lines = linesFor(request);
     const std::size_t perDevice = sweep.lines.size() / request.targets.size();
     std::vector<Variant> untuned; // a worker knows each by its address
-    for (const std::string& value : sweep.axis.values)
-        untuned.push_back(untunedOf(job.with(atSize(*job.workspace, {{request.param, value}})), {value}));
+    Pipeline pipeline;
+    const Target apart{request.targets.front().driver->clone(), request.targets.front().device};
+    for (const std::string& value : sweep.axis.values) {
+        Job sized = job.with(atSize(*job.workspace, {{request.param, value}}));
+        if (hasNamedVariants) // If the first fails, its points say so.
+            attempt([&] { sized = verifyingJob(pipeline, sized, apart, control); });
+        untuned.push_back(untunedOf(sized, {value}));
+    }
 
     for (std::size_t first = 0; const Target& target : request.targets) {
         std::shared_mutex turns;

@@ -104,6 +104,15 @@ void rank(std::vector<Entrant> entrants, Ranking& ranking)
     }
 }
 
+const BufferPlan* resizedInput(const Plan& first, const Plan& other)
+{
+    const auto isAlike = [](const BufferPlan& a, const BufferPlan& b) {
+        return a.isUnset || a.layout.count() == b.layout.count();
+    };
+    const auto found = std::ranges::mismatch(other.buffers, first.buffers, isAlike).in1;
+    return found == other.buffers.end() ? nullptr : &*found;
+}
+
 void rankAll(Pipeline& pipeline, const Job& given, const Target& target, const Control& control, RankingReport& all)
 {
     const Job job = verifyingJob(pipeline, given, target, control);
@@ -111,12 +120,19 @@ void rankAll(Pipeline& pipeline, const Job& given, const Target& target, const C
     const std::vector<Job> jobs = jobsOfVariants(job, names);
     Ranking ranking;
     ranking.variants.reserve(names.size());
-    if (std::string note = noteOnVerification(*given.workspace); !note.empty())
+    if (std::string note = noteOnVerification(*given.workspace, *job.workspace); !note.empty())
         ranking.notes.push_back(std::move(note));
     std::vector<Entrant> entrants;
+    std::shared_ptr<const Plan> firstPlan;
     for (std::size_t i = 0; i < jobs.size(); ++i) {
         control.announce("Verifying " + names[i]);
         Report report = verify(pipeline, jobs[i], target, control);
+        if (report.plan && !firstPlan)
+            firstPlan = report.plan;
+        else if (const BufferPlan* input = report.plan ? resizedInput(*firstPlan, *report.plan) : nullptr)
+            ranking.notes.push_back(
+                fmt::format("{} gives the input {} another shape, {}, so it may be solving another problem.", names[i],
+                            input->layout.name, formatShape(input->layout.shape)));
         RankedVariant& result = ranking.variants.emplace_back(RankedVariant{names[i], report.outcome});
         result.checks = report.result ? report.result->checks : std::vector<CheckResult>();
         std::ranges::copy_if(report.diagnostics, std::back_inserter(all.report.diagnostics),

@@ -18,8 +18,6 @@ TestGrid emptyGridOf(const Workspace& workspace, const std::string& only)
         grid.variants = {only};
     if (grid.sizes.empty())
         grid.sizes.emplace_back();
-    if (std::string note = noteOnVerification(workspace); !note.empty())
-        grid.notes.push_back(std::move(note));
     return grid;
 }
 
@@ -45,6 +43,9 @@ TestReport testVariants(Pipeline& pipeline, const Job& job, const Target& target
         const Outcome reference = attempt([&] { sized = verifyingJob(pipeline, sized, target, control); });
         if (reference.status == Status::Stopped || reference.status == Status::Disconnected)
             throw Error(reference);
+        if (std::string note = noteOnVerification(*job.workspace, *sized.workspace);
+            reference.ok() && !note.empty() && grid.notes.empty())
+            grid.notes.push_back(std::move(note));
         const std::vector<Job> jobs = jobsOfVariants(sized, grid.variants);
         for (std::size_t i = 0; i < jobs.size(); ++i) {
             TestResult result{grid.variants[i], size, reference};

@@ -38,8 +38,7 @@ std::vector<bool> resultsOf(const Plan& plan)
     return results;
 }
 
-/// The median size of the first numbers that are finite and not zero.
-double typicalSize(const BufferResult& buffer)
+double typicalMagnitudeIn(const BufferResult& buffer)
 {
     std::vector<double> sizes;
     for (std::size_t at = 0; at < buffer.head.size(); at += buffer.layout.type.size) {
@@ -49,7 +48,7 @@ double typicalSize(const BufferResult& buffer)
                 sizes.push_back(size);
         }
     }
-    return sizes.empty() ? 0 : quantile(std::move(sizes), 0.5);
+    return typicalMagnitude(std::move(sizes));
 }
 
 CheckSpec checkAgainst(const std::string& variant, const BufferResult& buffer)
@@ -58,7 +57,7 @@ CheckSpec checkAgainst(const std::string& variant, const BufferResult& buffer)
     const auto formula = [](double value) { return value > 0 ? fmt::format("{:.1g}", value) : ""; };
     CheckSpec check{buffer.layout.name};
     check.expect.form = Init::Variant{variant};
-    check.atol = formula(usual.relative * typicalSize(buffer)); // for sums that cancel
+    check.atol = formula(usual.relative * typicalMagnitudeIn(buffer)); // for sums that cancel
     check.rtol = formula(usual.relative);
     check.ulp = formula(static_cast<double>(usual.ulp));
     return check;
@@ -91,14 +90,17 @@ Job verifyingJob(Pipeline& pipeline, const Job& job, const Target& target, const
     return strict.with(std::move(workspace));
 }
 
-std::string noteOnVerification(const Workspace& workspace)
+std::string noteOnVerification(const Workspace& workspace, const Workspace& verified)
 {
     if (!workspace.checks.empty())
         return {};
     if (workspace.variants.size() < 2)
         return "There are no checks, so a pass only says that the steps ran inside their buffers.";
-    return fmt::format("There are no checks, so each variant must give the results of the first, {}.",
-                       workspace.variants.front().name);
+    std::vector<std::string> buffers;
+    std::ranges::transform(verified.checks, std::back_inserter(buffers), &CheckSpec::buffer);
+    return fmt::format(
+        "There are no checks, so each variant must give the results of the first, {}. Only {} {} compared.",
+        workspace.variants.front().name, fmt::join(buffers, ", "), buffers.size() == 1 ? "is" : "are");
 }
 
 std::vector<Job> jobsOfVariants(const Job& job, const std::vector<std::string>& names)

@@ -8,8 +8,9 @@ namespace kiln {
 /// checks that expect its results. A failure is an Error.
 Job verifyingJob(Pipeline& pipeline, const Job& job, const Target& target, const Control& control);
 
-/// Says what stands in for the checks of a workspace that has none; otherwise it is empty.
-std::string noteOnVerification(const Workspace& workspace);
+/// Says what stands in for the checks of a workspace that has none; otherwise it is empty. `verified` is that of
+/// verifyingJob().
+std::string noteOnVerification(const Workspace& workspace, const Workspace& verified);
 
 /// Gives each variant a job, or the workspace itself if it has none. Programs that differ from the chosen variant's get
 /// other names, so that a worker holds them all.

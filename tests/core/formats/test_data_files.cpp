@@ -209,7 +209,7 @@ private slots:
         for (const char* name : {"train-images-idx3-ubyte.gz", "a.idx", "a.csv", "a.npy", "a.png", "a.bin"})
             VERIFY_CONTAINS(readAs(name, gzip), "gunzip");
         VERIFY_CONTAINS(readAs("a.bin", npy("'|u1'", "(1,)", "1")), "rename it to .npy");
-        VERIFY_CONTAINS(readAs("a.npz", "PK\3\4"), "numpy.save");
+        VERIFY_CONTAINS(readAs("a.npz", "PK\3\4"), "cut short");
         VERIFY_CONTAINS(readAs("a.dat", "1234"), ".npy, .csv");
         VERIFY_CONTAINS(read("version https://git-lfs.github.com/spec/v1"), "git lfs pull");
         VERIFY_CONTAINS(read(npy("'|O'", "(0,)", "")), "pickled");

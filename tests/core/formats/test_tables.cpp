@@ -291,7 +291,7 @@ private slots:
         COMPARE_TEXT(saved("a.tsv", {"b", typeNamed("int3"), {2}}), "7\t0\t0\n0\t0\t0\n");
         COMPARE_TEXT(saved("a.csv", {"b", typeNamed("S"), {1, 2}}), "id,pos.x,pos.y\n7,0,0\n0,0,0\n");
         QVERIFY(isSavedData(m_scratch.path("a.csv")));
-        VERIFY_REFUSED(saved("a.jpg", {"b", typeNamed("int"), {1}}), "use .npy, .csv, .tsv, .png, .bin, .raw");
+        VERIFY_REFUSED(saved("a.jpg", {"b", typeNamed("int"), {1}}), "use .npy, .npz, .csv, .tsv, .png, .bin, .raw");
     }
 };
 

@@ -129,7 +129,13 @@ private slots:
         }
     }
 
-    void everyExampleGivesTheSameData() { COMPARE_TEXT(differenceIn(openJob(cell("path"))), ""); }
+    void everyExampleGivesTheSameData()
+    {
+        qputenv("KILN_PYTHON", "/usr/bin/python3");
+        Job job = openJob(cell("path"));
+        job.files.mayRunPython = true;
+        COMPARE_TEXT(differenceIn(job), "");
+    }
 
     void randomCodeGivesTheSameData()
     {
