@@ -6,7 +6,6 @@ set_source_files_properties(worker/own_fmt.cpp PROPERTIES COMPILE_OPTIONS
 target_link_libraries(kiln-worker PRIVATE kiln_engine kiln_ipc kiln_hosting)
 target_compile_options(kiln-worker PRIVATE $<$<BOOL:${KILN_SANITIZE}>:-fno-sanitize=vptr>) # as kiln_engine
 
-add_subdirectory(plugin)
 add_subdirectory(recorder)
 
 add_dependencies(kiln-worker kiln_recorder)

@@ -58,9 +58,3 @@ set_source_files_properties(data/compare.cpp data/numbers.cpp PROPERTIES COMPILE
 # Formulas must round as they do one number at a time, and they never look at errno or at floating-point traps.
 set_source_files_properties(data/block_expression.cpp data/block_formula.cpp data/linear_formula.cpp PROPERTIES
     COMPILE_OPTIONS "-O3;-ffp-contract=off;-fno-math-errno;-fno-trapping-math" SKIP_PRECOMPILE_HEADERS ON)
-# The Oclgrind plugin links this object, and must not get the rest of Kiln with it.
-set_source_files_properties(os/clocks.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-
-if(KILN_SANITIZE) # it calls the Oclgrind plugin, whose objects have no run-time type information to check
-    target_compile_options(kiln_engine PRIVATE -fno-sanitize=vptr)
-endif()

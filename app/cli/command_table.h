@@ -14,6 +14,7 @@
     ROW(makeCheck, "check", "Find memory errors, races and faulty arithmetic, and count the work")                     \
     ROW(makeProfile, "profile", "Say why each kernel takes its time, line by line")                                    \
     ROW(makeCompare, "compare", "Run on two devices, and show where the results part")                                 \
+    ROW(makeProbe, "probe", "Evaluate an expression at a line, in every work-item")                                    \
     ROW(makeDebug, "debug", "Print a work-item's variables at breakpoints and faults")                                 \
     ROW(makeTune, "tune", "Find the fastest variant that gives the right result")                                      \
     ROW(makeSweep, "sweep", "Time a workspace at each value of a size param")                                          \

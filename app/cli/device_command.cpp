@@ -1,7 +1,6 @@
 #include "app/cli/device_command.h"
 
 #include "core/ipc/remote.h"
-#include "core/tools/debugging/simulation.h"
 
 #include <cmath>
 
@@ -72,11 +71,7 @@ void DeviceCommand::loadDevices(Need need)
 Target DeviceCommand::chooseDevice(Need need)
 {
     loadDevices(need);
-    const auto all = targetsOf(m_drivers);
-    const bool hasOnlySimulator = all.size() == 1 && all.front().device.type == DeviceType::Simulator;
-    Target target = hasOnlySimulator && m_selector.empty() && need == Need::Simulator
-                      ? all.front()
-                      : chooseTarget(m_drivers, m_selector);
+    Target target = chooseTarget(m_drivers, m_selector);
     if (!m_partition.empty() && !target.device.parent)
         target = chooseTarget(m_drivers, target.device.id + ".0");
     m_device = target.device;
@@ -92,12 +87,6 @@ std::vector<DriverStatus> DeviceCommand::localDrivers() const
     attempt([&] { setup = loadSetup(); });
     attempt([&] { drivers = loadUntil({}, surveyHost({}), setup, ""); });
     return drivers;
-}
-
-std::optional<Target> DeviceCommand::simulator() const
-{
-    const std::optional<Target> found = findSimulator(m_drivers);
-    return found ? found : findSimulator(localDrivers());
 }
 
 Control DeviceCommand::control()

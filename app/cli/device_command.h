@@ -12,7 +12,6 @@ protected:
     enum class Need {
         OneDevice, ///< once the device of --device is there, no driver that hangs is waited for
         AllDevices,
-        Simulator, ///< all devices, and the simulator stands in for the target if it is the only one
     };
 
     /// Declares --device, unless the command has its own, and the flags for the time limit, the host and drivers.
@@ -24,8 +23,6 @@ protected:
     virtual Target chooseDevice(Need need);
     /// The drivers of this machine, even with --host.
     std::vector<DriverStatus> localDrivers() const;
-    /// The host's, or else this machine's.
-    std::optional<Target> simulator() const;
     /// Has the time limit, and shows progress.
     Control control();
 

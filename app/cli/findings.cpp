@@ -58,6 +58,14 @@ Json findingsJson(const std::vector<Finding>& findings)
     return listOf(findings, findingJson);
 }
 
+Json numberJson(const Number& number)
+{
+    if (!number.isInteger())
+        return number.real();
+    return number.integer() < 0 ? Json(static_cast<std::int64_t>(number.integer()))
+                                : Json(static_cast<std::uint64_t>(number.integer()));
+}
+
 Json instanceJson(const std::optional<StepInstance>& instance)
 {
     Json counters = Json::object();

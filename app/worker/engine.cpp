@@ -2,7 +2,6 @@
 
 #include "core/engine/inspection.h"
 #include "core/engine/peak_meter.h"
-#include "core/engine/simulation/simulator.h"
 #include "core/engine/staging.h"
 #include "core/engine/stepping/stepper.h"
 #include "core/engine/tuning/trial_bench.h"
@@ -14,11 +13,6 @@ namespace kiln {
 
 Engine::Engine() = default;
 Engine::~Engine() = default;
-
-void Engine::becomeSimulator(const SimulatorSetup& setup, std::function<void(const StepProgress&)> onProgress)
-{
-    m_simulator = std::make_unique<Simulator>(setup, std::move(onProgress));
-}
 
 std::vector<PlatformInfo> Engine::load(const std::string& library, const std::map<std::uint32_t, Partition>& partitions)
 {
@@ -39,8 +33,6 @@ std::vector<PlatformInfo> Engine::load(const std::string& library, const std::ma
             platform.devices[i].partitionFailure = outcome.message;
         }
     }
-    if (m_simulator && !m_devices.empty())
-        m_simulator->loadPlugin(m_devices.front().info<std::string>(CL_DRIVER_VERSION));
     return platforms;
 }
 
@@ -69,7 +61,8 @@ DeviceState& Engine::open(std::uint32_t device)
 
 DriverBuild Engine::build(std::uint32_t device, const std::string& name, const BuildUnits& units)
 {
-    m_stepper.reset(); // its kernels may be replaced
+    if (m_stepper && m_stepper->launchesFrom(name)) // Its kernels may be replaced.
+        m_stepper.reset();
     DeviceState& state = open(device);
     return state.programs.build(state.context, name, units);
 }
@@ -203,7 +196,7 @@ void Engine::beginSteps(std::uint32_t device, std::uint64_t id, StepSetup setup,
 {
     m_contents.keepFor({});
     m_stepper = std::make_unique<Stepper>(openForRun(device), m_contents, std::move(setup), std::move(onProgress),
-                                          std::move(onFindings), m_simulator.get());
+                                          std::move(onFindings));
     m_lastRun = id;
 }
 
@@ -228,13 +221,23 @@ RunResult Engine::steppedResult(bool wantsEvents)
     return result;
 }
 
-DebugState Engine::debug(const DebugCommand& first, const std::function<DebugCommand(DebugState)>& awaitCommand)
+RunResult Engine::seek(std::uint64_t position, std::uint64_t id, bool dropsProbes)
 {
-    if (!m_simulator)
-        refuse("Only the simulator can step through a kernel.");
-    m_simulator->debug(first, awaitCommand);
-    advance({});
-    return {};
+    if (dropsProbes)
+        stepper().dropProbes();
+    stepper().seek(position);
+    m_lastRun = id;
+    return steppedResult(false);
+}
+
+TraceRecord Engine::trace(const ReplayedLaunch& launch, const TraceRequest& request)
+{
+    return stepper().trace(launch, request);
+}
+
+ProbeResult Engine::probeLaunch(const ReplayedLaunch& launch, const ProbeRequest& request)
+{
+    return stepper().probe(launch, request);
 }
 
 Scanner& Engine::scanner(std::uint64_t run)

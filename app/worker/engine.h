@@ -2,14 +2,12 @@
 
 #include "core/engine/execution.h"
 #include "core/engine/scanner.h"
-#include "core/model/debugging.h"
 #include "core/model/peaks.h"
-#include "core/model/stepping.h"
+#include "core/model/replay.h"
 #include "core/model/trial.h"
 
 namespace kiln {
 
-class Simulator;
 class Stepper;
 class TrialBench;
 
@@ -20,8 +18,6 @@ public:
     Engine();
     ~Engine();
 
-    /// Before load(), for a driver that is Oclgrind.
-    void becomeSimulator(const SimulatorSetup& setup, std::function<void(const StepProgress&)> onProgress);
     /// `partitions` are by device index. Their sub-devices are numbered after all whole devices.
     std::vector<PlatformInfo> load(const std::string& library, const std::map<std::uint32_t, Partition>& partitions);
 
@@ -47,13 +43,14 @@ public:
     /// The local sizes that the driver chooses for these global sizes.
     std::vector<Shape> chosenLocalSizes(std::uint32_t device, const std::vector<Shape>& globalSizes);
 
-    /// Starts a run that goes on by advance() or debug(), until the next build or run.
+    /// Starts a run that goes on by the calls below, until the next run or a build of one of its programs.
     void beginSteps(std::uint32_t device, std::uint64_t id, StepSetup setup, ProgressCallback onProgress,
                     std::function<void(const StepProgress&)> onFindings);
     StopReport advance(const StopCondition& condition);
     RunResult steppedResult(bool wantsEvents);
-    /// Runs to the end. At each stop, `awaitCommand` gives the next command.
-    DebugState debug(const DebugCommand& first, const std::function<DebugCommand(DebugState)>& awaitCommand);
+    RunResult seek(std::uint64_t position, std::uint64_t id, bool dropsProbes);
+    TraceRecord trace(const ReplayedLaunch& launch, const TraceRequest& request);
+    ProbeResult probeLaunch(const ReplayedLaunch& launch, const ProbeRequest& request);
 
     /// Answers only for the latest run.
     Scanner& scanner(std::uint64_t run);
@@ -71,7 +68,6 @@ private:
     std::optional<Scanner> m_scanner; ///< of the last device
     DeviceState* m_lastDevice = nullptr;
     std::uint64_t m_lastRun = 0;
-    std::unique_ptr<Simulator> m_simulator;
     std::unique_ptr<Stepper> m_stepper;
     std::unique_ptr<TrialBench> m_bench;
 };

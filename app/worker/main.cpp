@@ -40,19 +40,9 @@ int main(int argc, char**)
     Engine engine;
     std::optional<WorkerRecording> recording;
     const auto notify = [&](const auto& notice) { server.notify(notice); };
-    const auto awaitCommand = [&](DebugState state) {
-        Message request = server.turn(std::move(state));
-        while (!std::holds_alternative<Debug>(request))
-            request = server.turn(Outcome{Status::Invalid, "The simulator is stepping through a kernel."});
-        return std::get<Debug>(request).command;
-    };
     const Overloaded answer{
         [](FindDrivers&) -> Message { return cl::surveyMachine(); },
-        [&](LoadDriver& request) -> Message {
-            if (request.simulator)
-                engine.becomeSimulator(*request.simulator, notify);
-            return PlatformList{engine.load(request.library, request.partitions)};
-        },
+        [&](LoadDriver& request) -> Message { return PlatformList{engine.load(request.library, request.partitions)}; },
         [&](Build& request) -> Message { return engine.build(request.device, request.name, request.units); },
         [&](GetBinary& request) -> Message { return ProgramBinary{engine.binary(request.device, request.name)}; },
         [&](RunProbe& request) -> Message {
@@ -86,7 +76,9 @@ int main(int argc, char**)
         },
         [&](Advance& request) -> Message { return engine.advance(request.condition); },
         [&](GetSteppedResult& request) -> Message { return engine.steppedResult(request.wantsEvents); },
-        [&](Debug& request) -> Message { return engine.debug(request.command, awaitCommand); },
+        [&](Seek& request) -> Message { return engine.seek(request.position, request.id, request.dropsProbes); },
+        [&](TraceLaunch& request) -> Message { return engine.trace(request.launch, request.request); },
+        [&](ProbeLaunch& request) -> Message { return engine.probeLaunch(request.launch, request.request); },
         [&](ScanSlice& request) -> Message {
             Scanner& scanner = engine.scanner(request.run);
             for (const std::uint64_t id : request.dropped)

@@ -1,7 +1,7 @@
 #include "core/building/instrumenting.h"
 
 #include "core/building/builder.h"
-#include "core/building/simulated_units.h"
+#include "core/building/joined_units.h"
 #include "core/formats/build_log.h"
 #include "core/model/cuda.h"
 #include "core/model/features.h"

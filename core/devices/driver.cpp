@@ -61,11 +61,10 @@ std::string Driver::idPrefix() const
     return (m_host.isRemote() ? m_host.name + "/" : "") + m_name + ":";
 }
 
-std::shared_ptr<Driver> Driver::clone(std::optional<SimulatorSetup> simulator) const
+std::shared_ptr<Driver> Driver::clone() const
 {
     auto other = std::make_shared<Driver>(m_host, m_info, m_name, m_setup);
     other->m_macros = m_macros;
-    other->m_simulator = simulator;
     return other;
 }
 
@@ -89,8 +88,7 @@ std::vector<PlatformInfo> Driver::load(const std::stop_token& stop)
     ++m_loads;
     std::vector<PlatformInfo> platforms;
     Outcome outcome = attempt([&] {
-        platforms =
-            m_worker.ask(ipc::LoadDriver{m_info.library, m_partitions, m_simulator}, {stop, loadTimeout}).platforms;
+        platforms = m_worker.ask(ipc::LoadDriver{m_info.library, m_partitions}, {stop, loadTimeout}).platforms;
     });
     if (!outcome.ok() || platforms.empty())
         m_worker.kill();

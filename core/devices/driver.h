@@ -42,7 +42,7 @@ public:
     const std::string& name() const { return m_name; }
 
     /// Returns the same driver with a separate worker, which starts on the first request.
-    std::shared_ptr<Driver> clone(std::optional<SimulatorSetup> simulator = {}) const;
+    std::shared_ptr<Driver> clone() const;
     /// Call this when a kernel has written outside a buffer, perhaps over the driver's own memory. The worker still
     /// serves its data, but is replaced before it builds or runs anything else.
     void markForRestart() { m_needsRestart = true; }
@@ -92,7 +92,6 @@ private:
     std::map<std::uint32_t, Partition> m_partitions;
     std::map<std::uint32_t, std::vector<Property>> m_costlyProperties;
     std::shared_ptr<MacroCache> m_macros;
-    std::optional<SimulatorSetup> m_simulator;
     ipc::Child m_worker;
     bool m_needsRestart = false;
     std::uint64_t m_loads = 0;

@@ -32,6 +32,14 @@ const Target* match(const std::vector<Target>& targets, const std::string& choic
     return first([&](const DeviceInfo& device) { return hasKeyword(device, choice); });
 }
 
+std::string noSimulatorAdvice()
+{
+    const char* vendors = std::getenv("OCL_ICD_VENDORS");
+    return vendors && *vendors ? "OCL_ICD_VENDORS is set, which hides Oclgrind."
+                               : "On Debian 12 and Ubuntu: sudo apt install oclgrind. Debian 13 has no such package, "
+                                 "and the manual's page Installing says how to get it there.";
+}
+
 } // namespace
 
 std::vector<Target> targetsOf(const std::vector<DriverStatus>& drivers)
@@ -115,14 +123,6 @@ Target chooseTarget(const std::vector<DriverStatus>& drivers, std::string_view s
            isLocal && selector.find('/') != std::string_view::npos ? " Name another machine with --host."
            : isLocal && lowerCase(selector) == "oclgrind"          ? " " + noSimulatorAdvice()
                                                                    : "");
-}
-
-std::string noSimulatorAdvice()
-{
-    const char* vendors = std::getenv("OCL_ICD_VENDORS");
-    return vendors && *vendors ? "OCL_ICD_VENDORS is set, which hides Oclgrind."
-                               : "On Debian 12 and Ubuntu: sudo apt install oclgrind. Debian 13 has no such package, "
-                                 "and the manual's page Installing says how to get it there.";
 }
 
 std::string noDeviceAdvice(const std::vector<DriverStatus>& drivers)

@@ -36,6 +36,5 @@ Target chooseTarget(const std::vector<DriverStatus>& drivers, std::string_view s
 /// Why there is no device to run on, and what to install.
 std::string noDeviceAdvice(const std::vector<DriverStatus>& drivers);
 /// Why this machine's drivers may have no Oclgrind among them, and what to do about it.
-std::string noSimulatorAdvice();
 
 } // namespace kiln

@@ -155,12 +155,20 @@ bool Dispatcher::warmUpForHostClock()
 
 void Dispatcher::perform(const Command& command)
 {
+    post(command);
+    if (!m_inFlight.empty())
+        retire(0);
+}
+
+void Dispatcher::post(const Command& command)
+{
     m_launcher.forgetArguments();
     const std::uint32_t label = command.step->label;
     const std::int64_t enqueued = m_recorder.now();
     if (auto event = at(m_plan.labels[label].path, [&] { return enqueue(command); })) {
         m_inFlight.push_back({std::move(event), enqueued, label, command.turn});
-        retire(0);
+        if (!m_isOneLine)
+            retire(0);
     }
 }
 

@@ -30,6 +30,9 @@ public:
     bool warmUpForHostClock();
     /// In place of run(): queues one command with nothing to wait for, and waits for its end.
     void perform(const Command& command);
+    /// The same, but where there is one line of commands it leaves the wait to settle().
+    void post(const Command& command);
+    void settle() { retire(0); }
     Launcher& launcher() { return m_launcher; }
     /// For each name, the position of the buffer that had it at the end.
     const std::vector<std::uint32_t>& holders() const { return m_holders; }

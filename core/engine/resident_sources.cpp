@@ -83,6 +83,8 @@ Expected ResidentSources::expected(const std::string& buffer, const Reference& r
             refuse("The other device's {} is not kept. Compare the devices again.", inQuotes(buffer));
         return {generatedReader({Generator::Array{otherDeviceKey(buffer)}}, layout, m_store), reference.tolerance};
     case Reference::Kind::Initial:
+        if (index >= m_device.plan.buffers.size())
+            refuse("A probe has no initial contents.");
         if (!isAlike(layout, m_device.plan.buffers[index].layout))
             refuse("A swap gave {} another type or size than it began with, so it cannot be compared with its initial "
                    "contents.",

@@ -165,11 +165,11 @@ std::string FunctionWriter::hashOf(QualType type, const std::string& name)
 /// The value's code is a name.
 std::string FunctionWriter::writeHooks(const Place& place, const Access& access, const Value& value)
 {
-    if (m_program.seeksOrigin() && mayBeShared(place))
-        return fmt::format("kiln_stored(kiln_s, {}, {}, {}, {}); ", access.site, access.origin, access.offset,
-                           place.shape.bytes);
+    if (m_program.watchesStores() && mayBeShared(place))
+        return fmt::format("kiln_stored(kiln_s, {}, {}, {}, {}); {}", access.site, access.origin, access.offset,
+                           place.shape.bytes, keepPart(place, access));
     if (!m_program.isFull())
-        return {};
+        return keepPart(place, access);
     noteWrite(place);
     for (const std::uint32_t number : place.root.roots) {
         RegionFacts& region = m_facts.regions[number];
@@ -246,7 +246,7 @@ Value FunctionWriter::modify(const Place& place, bool reads, const std::function
                     eitherMask(fmt::format("({} & {}u)", mask, others), placeLanes(result.unset, place.lanes));
             }
             noteAssignment(place.variable, whole);
-            copies = copyShadows(place.variable, whole);
+            copies = copyShadows(place.variable, whole) + keepVariable(place.variable);
         }
         const Value now = load(place);
         return {yieldsOld ? fmt::format("({{ {} = {}; {}; {}{}; }})", m_types.declare(place.type, before), old.code,

@@ -286,9 +286,10 @@ Value FunctionWriter::atomic(const CallExpr* call, std::string_view name)
         if (m_facts.synchronises() && isRead)
             after = fmt::format("kiln_s->has_loaded = 1; if ({}) kiln_acquire(kiln_s); ",
                                 isModern ? isOrdered("memory_order_release") : "1");
-    } else if (m_program.seeksOrigin() && isWrite) {
-        before = writeHooks(target, access, {});
+    } else if (isWrite) {
+        after = writeHooks(target, access, {});
     }
+    m_program.draft.trace.hasAtomics = true;
     const std::string held = newName();
     const bool hasResult = !call->getType()->isVoidType();
     // A suppressed exchange says that it succeeded, so that its loop ends.

@@ -45,6 +45,10 @@ Value FunctionWriter::spliced(const Expr* expression)
 
 Value FunctionWriter::value(const Expr* expression)
 {
+    if (llvm::isa<::clang::ParenExpr>(expression) && m_source.isUsers(expression->getBeginLoc())) {
+        if (const auto mark = m_source.tokens()[m_source.tokenAt(expression->getBeginLoc())].mark)
+            return {marked(m_program.marks[*mark], expression)};
+    }
     if (expression->getType()->isSamplerT())
         return sampler(expression);
     if (m_program.isConstant(expression) || llvm::isa<::clang::UnaryExprOrTypeTraitExpr>(expression))

@@ -16,6 +16,7 @@ namespace kiln::instrument {
 namespace {
 
 constexpr std::size_t mostTokens = 20'000'000;
+constexpr std::string_view expressionStart = "kiln_expression";
 
 [[noreturn]] void refuseUnread(const CodeSite& site, const std::string& message)
 {
@@ -115,6 +116,20 @@ private:
     FirstError& m_error;
 };
 
+class AllErrors : public ::clang::DiagnosticConsumer
+{
+public:
+    void HandleDiagnostic(::clang::DiagnosticsEngine::Level level, const ::clang::Diagnostic& diagnostic) override
+    {
+        FirstError error;
+        error.HandleDiagnostic(level, diagnostic);
+        if (!error.message.empty())
+            byOffset.emplace_back(error.offset, std::move(error.message));
+    }
+
+    std::vector<std::pair<std::size_t, std::string>> byOffset;
+};
+
 int nesting(std::string_view token)
 {
     return token == "(" || token == "[" || token == "{" ? 1 : token == ")" || token == "]" || token == "}" ? -1 : 0;
@@ -122,13 +137,18 @@ int nesting(std::string_view token)
 
 } // namespace
 
-FlatSource::FlatSource(const ProgramSource& program, const Dialect& dialect)
+FlatSource::FlatSource(ProgramSource program, const Dialect& dialect, std::span<const std::string> expressions)
 {
+    if (!expressions.empty()) {
+        std::string& text = program.files.emplace_back(program.sources.emplace_back("/kiln/expressions.h")).text;
+        for (const std::string& expression : expressions)
+            text += fmt::format("{} {}\n", expressionStart, expression);
+    }
     std::vector<std::string> arguments = kiln::clang::openClArguments(program, dialect, KILN_CLANG_HEADERS);
     arguments.insert(arguments.end(), {"-w", "-fno-caret-diagnostics", "-fbracket-depth=2048"});
     FirstError error;
     runOnProgram(std::make_unique<Flatten>(m_files, m_tokens, error), program, arguments);
-    if (!error.message.empty())
+    if (!error.message.empty() && error.site.file != "/kiln/expressions.h") // Those fail again where they are put.
         refuseUnread(error.site, error.message);
     if (m_tokens.size() >= mostTokens)
         refuse("The source has more than {} tokens once its macros are expanded, which is too many to rewrite.",
@@ -136,11 +156,34 @@ FlatSource::FlatSource(const ProgramSource& program, const Dialect& dialect)
     // The macros are gone by now, so the version no longer chooses between branches.
     if (dialect.hasImplicitGenericPointers && requestedStandard(program.options) != "CL2.0")
         arguments.insert(arguments.end(), {"-cl-std=CL3.0", "-Xclang", "-cl-ext=+__opencl_c_generic_address_space"});
-    parse(std::move(arguments));
+    takeExpressions();
+    m_expressions.resize(expressions.size());
+    m_arguments = std::move(arguments);
+    if (parse(m_tokens).empty())
+        return;
+    // The full header takes ten times as long, but only it has the vendors' built-ins.
+    m_arguments.insert(m_arguments.end(), {"-cl-no-stdinc", "-include", "opencl-c.h"});
+    for (const auto& [token, message] : parse(m_tokens)) {
+        const Token place = token < m_tokens.size() ? m_tokens[token] : Token();
+        refuseUnread({m_files.empty() ? "" : m_files[place.file], place.line}, message);
+    }
 }
 
-void FlatSource::parse(std::vector<std::string> arguments)
+void FlatSource::takeExpressions()
 {
+    const auto first = std::ranges::find(m_tokens, expressionStart, &Token::text);
+    for (const Token& token : std::span(first, m_tokens.end())) {
+        if (token.text == expressionStart)
+            m_expressions.emplace_back();
+        else
+            m_expressions.back().push_back(token);
+    }
+    m_tokens.erase(first, m_tokens.end());
+}
+
+std::vector<std::pair<std::size_t, std::string>> FlatSource::parse(std::vector<Token> tokens)
+{
+    m_tokens = std::move(tokens);
     std::string text;
     int depth = 0;
     for (Token& token : m_tokens) {
@@ -149,25 +192,16 @@ void FlatSource::parse(std::vector<std::string> arguments)
         depth += nesting(token.text);
         text.append(token.text).append(" ");
     }
-    const auto attemptParse = [&] {
-        FirstError error;
-        m_unit = ::clang::tooling::buildASTFromCodeWithArgs(
-            text, arguments, kiln::clang::mainFile, "kiln", std::make_shared<::clang::PCHContainerOperations>(),
-            ::clang::tooling::getClangStripDependencyFileAdjuster(), {}, &error);
-        if (m_unit)
-            m_unit->getDiagnostics().setClient(new ::clang::IgnoringDiagConsumer());
-        return std::pair(m_unit ? error.message : "Clang does not take the program's options", error.offset);
-    };
-    if (attemptParse().first.empty())
-        return;
-    // The full header takes ten times as long, but only it has the vendors' built-ins.
-    arguments.insert(arguments.end(), {"-cl-no-stdinc", "-include", "opencl-c.h"});
-    const auto [message, offset] = attemptParse();
-    if (message.empty())
-        return;
-    const auto after = std::ranges::upper_bound(m_tokens, offset, {}, &Token::offset);
-    const Token place = after == m_tokens.begin() ? Token() : *(after - 1);
-    refuseUnread({m_files.empty() ? "" : m_files[place.file], place.line}, message);
+    AllErrors errors;
+    m_unit = ::clang::tooling::buildASTFromCodeWithArgs(
+        text, m_arguments, kiln::clang::mainFile, "kiln", std::make_shared<::clang::PCHContainerOperations>(),
+        ::clang::tooling::getClangStripDependencyFileAdjuster(), {}, &errors);
+    if (!m_unit)
+        return {{0, "Clang does not take the program's options"}};
+    m_unit->getDiagnostics().setClient(new ::clang::IgnoringDiagConsumer());
+    for (auto& [place, message] : errors.byOffset)
+        place = std::ranges::upper_bound(m_tokens, place, {}, &Token::offset) - m_tokens.begin() - 1;
+    return std::move(errors.byOffset);
 }
 
 bool FlatSource::isUsers(::clang::SourceLocation location) const

@@ -33,10 +33,16 @@ public:
         int line = 0, column = 0;
         std::size_t offset = 0; ///< in the text that was parsed
         int depth = 0; ///< the brackets of any kind that are open before it
+        std::optional<std::uint32_t> mark{}; ///< the number of the mark that begins here; see Marks
     };
 
-    /// Throws an Error with Clang's first complaint.
-    FlatSource(const ProgramSource& program, const Dialect& dialect);
+    /// Throws an Error with Clang's first complaint. Each of `expressions` is one line with balanced brackets.
+    FlatSource(ProgramSource program, const Dialect& dialect, std::span<const std::string> expressions = {});
+
+    /// One of those, with the macros of the program's end expanded.
+    const std::vector<Token>& expression(std::size_t number) const { return m_expressions[number]; }
+    /// Takes other tokens, which makes all of the tree invalid. Returns Clang's errors, each with its token.
+    std::vector<std::pair<std::size_t, std::string>> parse(std::vector<Token> tokens);
 
     ::clang::ASTContext& context() const { return m_unit->getASTContext(); }
     const std::vector<Token>& tokens() const { return m_tokens; }
@@ -51,14 +57,17 @@ public:
     std::string text(TokenSpan span, std::vector<Replacement> replacements = {}) const;
     /// The pragmas among the tokens from `first` up to `end`.
     std::string pragmas(std::size_t first, std::size_t end) const;
+    const std::string& fileOf(const Token& token) const { return m_files[token.file]; }
     CodeSite siteAt(::clang::SourceLocation location, std::string action) const;
 
     /// From now on, the token is written with this text before it.
     void prefix(std::size_t token, const std::string& text) { m_tokens[token].text.insert(0, text); }
 
 private:
-    void parse(std::vector<std::string> arguments);
+    void takeExpressions();
 
+    std::vector<std::string> m_arguments;
+    std::vector<std::vector<Token>> m_expressions;
     std::vector<std::string> m_files;
     std::vector<Token> m_tokens;
     std::unique_ptr<::clang::ASTUnit> m_unit;

@@ -203,6 +203,31 @@ private:
     /// For an access whose size is known only at run time.
     std::string countBytes(const Place& place, AccessKind kind, const std::string& bytes, bool isImage);
 
+    // tracing.cpp: each gives no code unless the program is traced.
+    /// Null for a variable that the debugger does not show. It is valid until the next call.
+    const TracedValue* traced(const VarDecl* variable);
+    TracedValue slotFor(std::string name, QualType type, bool isHeld, std::uint64_t mostBytes, bool hasFlag);
+    /// The statement that records a value, whose code is a name.
+    std::string keep(const TracedValue& slot, const Value& value);
+    /// An expression that records all of a variable, followed by a comma.
+    std::string keepVariable(const VarDecl* variable, bool isSet = true);
+    /// The statements that follow a declaration, or the start of a function for its parameters.
+    std::string keepDeclared(const VarDecl* variable);
+    std::string keepPart(const Place& place, const Access& access);
+    /// The statements that record what the other work-items have left in the kernel's local variables.
+    std::string keepLocalVariables();
+    /// The statement that lets the debugger's memory view find a region.
+    std::string offerMemory(const VarDecl* variable);
+    /// Wraps a call of a helper, so that its steps lie a frame deeper.
+    std::string inFrame(const ::clang::FunctionDecl* callee, const std::string& call);
+
+    // marked_expressions.cpp
+    std::string marked(const Marks::Mark& mark, const Expr* whole);
+    /// Empty if the user's expression may be evaluated here.
+    std::string objectionTo(const Expr* expression, bool isForAll);
+    std::string watch(const Marks::Mark& mark, const Expr* expression, std::string error);
+    std::string probeOrCondition(const Marks::Mark& mark, const Expr* expression, std::string error);
+
     // statements.cpp
     std::string statement(const Stmt* statement);
     std::string statements(const ::clang::CompoundStmt* block, std::size_t count);
@@ -264,6 +289,8 @@ private:
     bool m_hasWildGoto = false; ///< one that has no range
     std::string m_slots;
     std::map<const VarDecl*, std::string> m_origins, m_masks;
+    std::vector<const VarDecl*> m_localVariables; ///< so far
+    std::set<std::uint32_t> m_probes; ///< that this function has so far
     std::size_t m_names = 0;
     std::size_t m_block = 0;
     std::string m_turn = "kiln_turn"; ///< the innermost loop's variable, or the function's
@@ -281,6 +308,11 @@ std::string spreadMask(const std::string& mask, unsigned from, unsigned to, bool
 std::string pickLanes(const std::string& mask, const std::vector<unsigned>& lanes);
 /// The inverse of pickLanes(), with 0 in the other lanes.
 std::string placeLanes(const std::string& mask, const std::vector<unsigned>& lanes);
+
+/// The layout of a finished draft, with a reason for each expression that is missing from a site.
+TraceLayout withErrors(TraceLayout layout, const ProgramContext& program);
+/// The first of a place's bytes, as a pointer to uchar. It must not lie in a literal.
+std::string bytesAt(const Place& place);
 
 /// The variable that an address or an lvalue starts from, if one does.
 const VarDecl* baseVariable(const Expr* expression);

@@ -74,7 +74,7 @@ std::string FunctionWriter::receiveParameters()
             given.unset = factsOf(parameter).mayBeUnset ? fmt::format("kiln_unset{}", position) : "";
         }
         if (!parameter->getName().empty())
-            text += copyShadows(parameter, given) + "0;\n" + makeKnown(parameter);
+            text += copyShadows(parameter, given) + "0;\n" + makeKnown(parameter) + keepDeclared(parameter);
     }
     return text;
 }
@@ -129,6 +129,10 @@ std::string FunctionWriter::kernelPrologue(InstrumentedKernel& description)
         "kiln_begin(kiln_s, kiln_log, kiln_shadow, kiln_records, kiln_counts, kiln_shared, kiln_launch, kiln_tool);\n";
     if (m_program.isProfile())
         text += "kiln_begin_profile(kiln_s);\n";
+    if (m_program.traces() || m_program.probes())
+        text += "kiln_s->number = kiln_number();\n";
+    if (m_program.traces())
+        text += "kiln_begin_trace(kiln_s);\n";
     if (m_program.readsClocks())
         text += "kiln_clock_in(kiln_s);\n";
     if (m_program.options.isPartial)
@@ -168,7 +172,7 @@ std::string FunctionWriter::kernelPrologue(InstrumentedKernel& description)
                 text += fmt::format("kiln_s->known[{}] = kiln_origin{};\n", number, *region.parameter);
         } else if (known.variable && known.variable->isFileVarDecl()
                    && m_source.tokenAt(known.variable->getLocation()) < m_source.tokenAt(m_function->getLocation())) {
-            text += makeKnown(known.variable);
+            text += makeKnown(known.variable) + offerMemory(known.variable);
         }
         if (isOwn && region.space == AddressSpace::Local && region.stride > 0)
             text += fmt::format("kiln_s->locals[{}] = {};\n", locals++,
@@ -226,7 +230,7 @@ Value FunctionWriter::callHelper(const CallExpr* call, const ::clang::FunctionDe
 
     const QualType type = callee->getReturnType();
     const ValueFacts returned = factsOf(callee);
-    Value result{fmt::format("{}({})", copyName(m_source, callee), fmt::join(arguments, ", ")),
+    Value result{inFrame(callee, fmt::format("{}({})", copyName(m_source, callee), fmt::join(arguments, ", "))),
                  {},
                  returned.roots,
                  {},

@@ -56,6 +56,9 @@ typedef struct {
     uint turn; // for the helper that is being called
     kiln_origin returned;
     uint returned_unset;
+    // For expressions.cl and trace.cl.
+    ulong number, steps, peeked;
+    uint mode, earlier_faults, visits, has_value, depth, holds, turns, barrier_turns, is_cut, peeked_space;
 } kiln_state;
 
 #define KILN_PARAMETERS \
@@ -103,10 +106,18 @@ __attribute__((noinline)) void kiln_log_fault(global uint* log, uint kind, uint 
     log[2] = 1; // the table is full
 }
 
+// The bits of the state's mode.
+enum { KILN_FOLLOWS = 1, KILN_KEEPS = 2, KILN_SEARCHES = 4, KILN_QUIET = 8 };
+
+#if KILN_TRACES
+KILN_HOOK void kiln_report(private kiln_state* s, uint kind, uint site, uint region, ulong first, ulong second);
+#else
 KILN_HOOK void kiln_report(private kiln_state* s, uint kind, uint site, uint region, ulong first, ulong second)
 {
-    kiln_log_fault(s->log, kind, site, 0, region, s->item, first, second);
+    if (s->mode != KILN_QUIET)
+        kiln_log_fault(s->log, kind, site, 0, region, s->item, first, second);
 }
+#endif
 
 KILN_HOOK void kiln_begin(private kiln_state* s, KILN_PARAMETERS)
 {

@@ -3,6 +3,7 @@
 #include "core/instrumenter/function_writer.h"
 #include "core/model/cuda.h"
 #include "core/model/error.h"
+#include "core/model/replay.h"
 #include "core/model/text.h"
 
 #include <clang/AST/Attr.h>
@@ -34,12 +35,18 @@ constexpr std::string_view profileHooks =
 constexpr std::string_view clockHooks =
 #include "clocks.cl.inc"
     ;
+constexpr std::string_view expressionHooks =
+#include "expressions.cl.inc"
+    ;
+constexpr std::string_view traceHooks =
+#include "trace.cl.inc"
+    ;
 
 class ProgramWriter
 {
 public:
-    ProgramWriter(FlatSource& source, const InstrumenterOptions& options)
-        : m_program(source, options)
+    ProgramWriter(FlatSource& source, const Marks& marks, const InstrumenterOptions& options)
+        : m_program(source, marks, options)
     {
         for (const ::clang::Decl* declaration : source.context().getTranslationUnitDecl()->decls()) {
             const auto* function = llvm::dyn_cast<::clang::FunctionDecl>(declaration);
@@ -100,6 +107,7 @@ private:
     InstrumentedProgram draft()
     {
         m_program.draft = {};
+        m_program.draft.trace = m_program.marks.layout();
         InstrumentedProgram result;
         std::vector<Replacement> replacements;
         for (const ::clang::FunctionDecl* function : m_functions) {
@@ -131,6 +139,7 @@ private:
         for (std::uint32_t number = 0; number < facts.regions.size(); ++number)
             result.regions.push_back(m_program.describeRegion(number));
         result.sites = m_program.draft.sites;
+        result.trace = withErrors(m_program.draft.trace, m_program);
         result.siteBits = std::bit_width(result.sites.size());
         result.tickBits = facts.hasSubGroupBarriers || facts.synchronises() ? 8 : 0;
         result.hasClock = facts.hasClock || facts.synchronises();
@@ -154,6 +163,12 @@ private:
             {"SYNCHRONISES", result.synchronises},
             {"COPIES", facts.hasCopies},
             {"SUB_GROUP_BARRIERS", facts.hasSubGroupBarriers},
+            {"TRACES", m_program.traces()},
+            {"MOST_STEPS", TraceRequest::mostSteps},
+            {"MOST_FAULTS", TraceRequest::mostFaults},
+            {"MOST_TURNS", TraceRequest::mostTurns},
+            {"MOST_BARRIER_TURNS", TraceRequest::mostBarrierTurns},
+            {"PEEKED_STEPS", TraceRequest::Peek::steps},
             {"SEEKS_INFINITY", m_program.options.instrumentation == Instrumentation::InfinityOrigin}};
         std::string header;
         for (const auto& [name, number] : macros)
@@ -169,6 +184,10 @@ private:
             header += profileHooks;
         if (m_program.readsClocks())
             header += clockHooks;
+        if (m_program.traces() || m_program.probes())
+            header += expressionHooks;
+        if (m_program.traces())
+            header += traceHooks;
         result.text = fmt::format("{}{}\n{}\n", header, fmt::join(m_program.draft.instances, "\n"), result.text);
         return result;
     }
@@ -184,10 +203,11 @@ private:
 InstrumentedProgram instrumentProgram(const ProgramSource& program, const Dialect& dialect,
                                       const InstrumenterOptions& options)
 {
-    instrument::FlatSource source(program, dialect);
+    instrument::FlatSource source(program, dialect, instrument::Marks::textsOf(options));
     if (source.context().getLangOpts().CPlusPlus)
         refuse("Kiln cannot rewrite C++ for OpenCL.");
-    return instrument::ProgramWriter(source, options).write();
+    const instrument::Marks marks(source, program, options);
+    return instrument::ProgramWriter(source, marks, options).write();
 }
 
 } // namespace kiln

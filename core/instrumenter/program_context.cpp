@@ -86,7 +86,7 @@ void ProgramContext::mergeRegions(const Roots& regions)
 
 std::uint32_t ProgramContext::strideOf(const RegionFacts& region) const
 {
-    if (seeksOrigin() || mapsTouches())
+    if (watchesStores() || mapsTouches())
         return region.isPointee && region.space == AddressSpace::Global ? 1 : 0;
     if (!isFull())
         return 0;

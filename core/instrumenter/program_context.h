@@ -2,6 +2,7 @@
 
 #include "core/instrumenter/barrier_intervals.h"
 #include "core/instrumenter/counters.h"
+#include "core/instrumenter/marks.h"
 
 #include <clang/AST/Expr.h>
 #include <fmt/format.h>
@@ -19,10 +20,15 @@ public:
         BarrierIntervals intervals;
         Counters counters;
         std::size_t mostLocalRegions = 0; ///< of one kernel
+        TraceLayout trace;
+        std::map<const ::clang::VarDecl*, std::size_t> traced; ///< positions in `trace.variables`
+        /// Positions in `trace.watches`, by function, expression, and type or error.
+        std::map<std::tuple<const ::clang::FunctionDecl*, std::uint32_t, std::string>, std::uint32_t> watches;
     };
 
-    ProgramContext(FlatSource& flat, const InstrumenterOptions& wanted)
+    ProgramContext(FlatSource& flat, const Marks& placed, const InstrumenterOptions& wanted)
         : source(flat)
+        , marks(placed)
         , types(flat)
         , options(wanted)
     {
@@ -34,6 +40,9 @@ public:
     bool mapsTouches() const { return isProfile() || options.instrumentation == Instrumentation::Touches; }
     bool readsClocks() const { return options.instrumentation == Instrumentation::Clocks; }
     bool seeksOrigin() const { return kiln::seeksOrigin(options.instrumentation); }
+    bool traces() const { return options.instrumentation == Instrumentation::Trace; }
+    bool probes() const { return options.instrumentation == Instrumentation::Probe; }
+    bool watchesStores() const { return seeksOrigin() || traces(); }
 
     std::uint32_t addSite(::clang::SourceLocation location, std::string action);
 
@@ -57,6 +66,7 @@ public:
     bool hasBarrier(const ::clang::Stmt* statement);
 
     FlatSource& source;
+    const Marks& marks;
     Types types;
     const InstrumenterOptions& options;
     Facts facts;

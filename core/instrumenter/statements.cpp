@@ -78,7 +78,7 @@ std::string FunctionWriter::statement(const Stmt* statement)
     if (!llvm::isa<::clang::NullStmt>(statement))
         countOperations(statement->getBeginLoc(), 0);
     if (const auto* expression = llvm::dyn_cast<Expr>(statement))
-        return value(expression).code + ";\n";
+        return value(expression).code + ";\n" + (m_program.hasBarrier(expression) ? keepLocalVariables() : "");
     if (const auto* code = llvm::dyn_cast<::clang::GCCAsmStmt>(statement))
         return assembly(code);
     return rejoined(statement, [&] { return control(statement); });
@@ -206,6 +206,9 @@ std::string FunctionWriter::loop(const Stmt* loop)
         if (!isCounted && m_checks > checks && !m_program.hasBarrier(loop))
             goesOn = fmt::format("({}) && kiln_goes_on(kiln_s, {})", goesOn,
                                  m_program.addSite(loop->getBeginLoc(), "leaves"));
+        if (m_program.traces())
+            goesOn =
+                fmt::format("!!({}) & kiln_loops{}(kiln_s)", goesOn, m_program.hasBarrier(loop) ? "_together" : "");
         if (trailing)
             return fmt::format("do {{\n{};\n{}}} while ({});\n", nextTurn, turn, goesOn);
         // PoCL miscompiles a loop with a barrier unless its test is at the end, and cannot move a test with hooks

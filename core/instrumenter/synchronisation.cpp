@@ -86,7 +86,7 @@ Value FunctionWriter::asynchronousCopy(const CallExpr* call, const std::string& 
         const std::string origin = newName();
         const std::string where = fmt::format("{0}, (ulong){1} - {0}.base", origin, side.pointer);
         hooks += fmt::format("kiln_origin {} = {}; ", origin, originOrNone(side.root));
-        if (m_program.seeksOrigin() && isWrite)
+        if (m_program.watchesStores() && isWrite)
             hooks += fmt::format("kiln_stored(kiln_s, {}, {}, {} * {} * {}); ", first.site, where, count, step,
                                  side.shape.bytes);
         const std::string bytes = fmt::format("kiln_s->local_id ? 0 : {} * {}", count, side.shape.bytes);

@@ -1,5 +1,8 @@
 #include "core/instrumenter/types.h"
 
+#include "core/model/cuda.h"
+#include "core/model/text.h"
+
 #include <clang/AST/Attr.h>
 #include <fmt/format.h>
 
@@ -122,6 +125,40 @@ std::string Types::bitsOf(QualType type) const
                        : size == 4 ? "int"
                                    : "long",
                        type->isVectorType() ? std::to_string(laneCount(type)) : "");
+}
+
+Type Types::describe(QualType type) const
+{
+    const ::clang::ASTContext& context = m_source.context();
+    ::clang::Qualifiers dropped;
+    const QualType bare = const_cast<::clang::ASTContext&>(context).getUnqualifiedArrayType(type, dropped);
+    const std::string name =
+        replaced(replaced(replaced(bare.getAsString(context.getPrintingPolicy()), "__private ", ""), "__", ""),
+                 renamedPrefix, "");
+    std::vector<Member> members;
+    if (const auto* array = context.getAsConstantArrayType(type))
+        return aggregateType(Type::Kind::Array, name, sizeOf(type), {{"", 0, describe(array->getElementType())}});
+    if (const ::clang::RecordDecl* record = type->getAsRecordDecl(); record && !type->isIncompleteType()) {
+        for (const ::clang::FieldDecl* field : record->fields())
+            members.push_back(
+                {withoutRenaming(field->getName()), context.getFieldOffset(field) / 8, describe(field->getType())});
+        return aggregateType(record->isUnion() ? Type::Kind::Union : Type::Kind::Struct, name, sizeOf(type),
+                             std::move(members));
+    }
+    const QualType lane = laneType(type.getAtomicUnqualifiedType());
+    if (!lane->isArithmeticType() && !lane->isPointerType())
+        return {name};
+    const int rank = std::countr_zero(sizeOf(lane));
+    const Scalar scalar = lane->isRealFloatingType() ? Scalar(static_cast<int>(Scalar::Half) + rank - 1)
+                                                     : Scalar(2 * rank + !lane->isSignedIntegerOrEnumerationType());
+    Type described = vectorType(scalar, laneCount(type));
+    if (lane->isBooleanType() || lane->isPointerType() || lane->isEnumeralType())
+        described.name = name;
+    if (const auto* enumeration = lane->getAs<::clang::EnumType>()) {
+        for (const ::clang::EnumConstantDecl* entry : enumeration->getDecl()->enumerators())
+            described.enumerators.push_back({entry->getNameAsString(), entry->getInitVal().getExtValue()});
+    }
+    return described;
 }
 
 std::uint64_t Types::sizeOf(QualType type) const

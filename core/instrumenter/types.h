@@ -34,6 +34,9 @@ public:
     /// "int4" for float4: the signed integers of the same size.
     std::string bitsOf(QualType type) const;
 
+    /// As the debugger shows it. A pointer is its address.
+    Type describe(QualType type) const;
+
     std::uint64_t sizeOf(QualType type) const;
     std::uint64_t alignmentOf(QualType type) const;
     MaskShape maskShape(QualType type) const;

@@ -60,6 +60,8 @@ Value FunctionWriter::regionValue(const VarDecl* variable, bool hasAddress)
         cell = fmt::format("kiln_s->local_cell + kiln_region{}.y", number);
     if (region.stride > 0 && region.space == AddressSpace::Global)
         cell = fmt::format("kiln_s->statics[{}]", m_program.staticSlot(number));
+    if (const TracedValue* slot = traced(variable))
+        cell = fmt::format("{}UL", std::uint64_t{1} << 63 | std::uint64_t{slot->bytes} << 32 | slot->slot);
     // Without its address, a GPU can keep a private array in registers.
     const std::string base = hasAddress ? "(ulong)&" + variable->getNameAsString() : "0";
     return {.origin = m_program.originText(number, base, std::to_string(region.bytes), cell), .roots = {number}};
@@ -112,7 +114,7 @@ std::string FunctionWriter::declaration(const ::clang::DeclStmt* statement)
         const auto* variable = llvm::dyn_cast<VarDecl>(declared);
         if (!variable || variable->getType()->isSamplerT() || variable->hasExternalStorage())
             continue;
-        after += makeKnown(variable);
+        after += makeKnown(variable) + keepDeclared(variable);
         const QualType type = variable->getType();
         if (spaceOf(type) != AddressSpace::Private || variable->isStaticLocal())
             continue;

@@ -1,12 +1,12 @@
 #pragma once
 
 #include "core/ipc/language_messages.h"
-#include "core/model/debugging.h"
 #include "core/model/error.h"
 #include "core/model/machine.h"
 #include "core/model/peaks.h"
 #include "core/model/program.h"
 #include "core/model/recording_setup.h"
+#include "core/model/replay.h"
 #include "core/model/results.h"
 #include "core/model/scanning.h"
 #include "core/model/stepping.h"
@@ -20,7 +20,7 @@
 namespace kiln::ipc {
 
 /// Goes up with any change to a message or a type inside one.
-constexpr std::uint16_t protocolVersion = 15;
+constexpr std::uint16_t protocolVersion = 16;
 
 /// Loads no driver.
 struct FindDrivers
@@ -39,7 +39,6 @@ struct LoadDriver
     using Reply = PlatformList;
     std::string library;
     std::map<std::uint32_t, Partition> partitions{}; ///< by device index
-    std::optional<SimulatorSetup> simulator{};
 };
 
 /// The program stays resident under `name`, and is not built again while its units are the same.
@@ -192,7 +191,7 @@ struct BeginSteps
     StepSetup setup;
 };
 
-/// Its notices are RunProgress and, from the simulator or instrumented kernels, StepProgress.
+/// Its notices are RunProgress and, from instrumented kernels, StepProgress.
 struct Advance
 {
     using Reply = StopReport;
@@ -205,11 +204,27 @@ struct GetSteppedResult
     bool wantsEvents = true;
 };
 
-/// In place of Advance. After the first of these, a worker takes no other request until the run is over.
-struct Debug
+/// In place of Advance: goes to the moment after this many commands, in either direction. The data get a new id.
+struct Seek
 {
-    using Reply = DebugState;
-    DebugCommand command;
+    using Reply = RunResult;
+    std::uint64_t position = 0, id = 0;
+    bool dropsProbes = false;
+};
+
+/// These two go to a launch as Seek does, and run an instrumented copy in its place.
+struct TraceLaunch
+{
+    using Reply = TraceRecord;
+    ReplayedLaunch launch;
+    TraceRequest request;
+};
+
+struct ProbeLaunch
+{
+    using Reply = ProbeResult;
+    ReplayedLaunch launch;
+    ProbeRequest request;
 };
 
 /// Works on a query about a run's data for some milliseconds. The worker keeps the scan's state until it ends.
@@ -250,8 +265,9 @@ using Message =
                  KeepArrays, ArrayKeys, PutArray, Run, RunResult, ScanSlice, ScanState, GetBinary, ProgramBinary,
                  RunProbe, ProbeValues, GetImageFormats, ImageFormatList, GetProperties, PropertyList, GetObjects,
                  ObjectList, MeasurePeaks, Peaks, PeakProgress, GetLocalSizes, LocalSizeList, BeginSteps, Advance,
-                 StopReport, StepProgress, GetSteppedResult, Debug, DebugState, RunTrial, TrialResult, StartRecording,
-                 FollowRecording, RecordingProgress, MapArray, KILN_LANGUAGE_MESSAGES>;
+                 StopReport, StepProgress, GetSteppedResult, Seek, TraceLaunch, TraceRecord, ProbeLaunch, ProbeResult,
+                 RunTrial, TrialResult, StartRecording, FollowRecording, RecordingProgress, MapArray,
+                 KILN_LANGUAGE_MESSAGES>;
 
 template<typename T>
 concept IsRequest = requires { typename T::Reply; };

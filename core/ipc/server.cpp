@@ -25,12 +25,6 @@ void Server::serve(const std::function<Message(Message&)>& answer)
     }
 }
 
-Message Server::turn(const Message& result)
-{
-    reply(result);
-    return receive();
-}
-
 Message Server::receive()
 {
     Frame frame;

@@ -18,9 +18,6 @@ public:
     /// Answers requests for ever. An exception from `answer` becomes the reply.
     [[noreturn]] void serve(const std::function<Message(Message&)>& answer);
 
-    /// From within `answer`: replies to the current request, and gives the next, whose reply `answer` then returns.
-    Message turn(const Message& result);
-
     /// Sends a notice for the current request. Any thread may call it.
     void notify(const Message& notice);
 

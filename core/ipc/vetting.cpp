@@ -245,8 +245,14 @@ void Vetter::noteRequest(const Message& request)
     if (const auto* begin = std::get_if<BeginSteps>(&request)) {
         m_stepped = {begin->device, begin->id, begin->setup.plan};
         m_stepped.plan.checks.clear();
+        m_probes.clear();
     }
-    if (std::holds_alternative<Run>(request) || std::holds_alternative<Advance>(request))
+    const auto* seek = std::get_if<Seek>(&request);
+    if (seek)
+        m_stepped.id = seek->id;
+    if (seek && seek->dropsProbes)
+        m_probes.clear();
+    if (std::holds_alternative<Run>(request) || std::holds_alternative<Advance>(request) || seek)
         m_scans.clear();
     if (const auto* slice = std::get_if<ScanSlice>(&request)) {
         for (const std::uint64_t id : slice->dropped)
@@ -277,7 +283,9 @@ void Vetter::check(const Message& request, Message& answer)
         as<MeasurePeaks>(request);
         require(std::ranges::all_of(peaks.figures, isFigure), "a ceiling");
     };
-    const bool isStepping = std::holds_alternative<Advance>(request) || std::holds_alternative<Debug>(request);
+    const bool isStepping = std::holds_alternative<Advance>(request) || std::holds_alternative<Seek>(request)
+                         || std::holds_alternative<TraceLaunch>(request)
+                         || std::holds_alternative<ProbeLaunch>(request);
     const Overloaded inspect{
         [](Outcome& failure) {
             require(!failure.ok(), "a failure");
@@ -297,7 +305,11 @@ void Vetter::check(const Message& request, Message& answer)
             vetProgress(m_stepped.plan, progress);
         },
         [&](StopReport& stopReport) { vetStopReport(m_stepped.plan, stopReport); },
-        [&](DebugState& state) { vetStop(m_stepped.plan, as<Debug>(request).command, state); },
+        [&](TraceRecord& record) { vetRecord(as<TraceLaunch>(request).request, record); },
+        [&](ProbeResult& result) {
+            vetProbe(as<ProbeLaunch>(request).request, result);
+            m_probes.insert(m_probes.end(), result.buffers.begin(), result.buffers.end());
+        },
         [&](LocalSizeList& list) { vetLocalSizes(as<GetLocalSizes>(request).globalSizes, list.sizes); },
         [&](PeakProgress& progress) { vetPeaks(progress.peaks); },
         [&](Peaks& peaks) { vetPeaks(peaks); },
@@ -319,9 +331,11 @@ void Vetter::check(const Message& request, Message& answer)
                 });
         },
         [&](RunResult& result) {
-            vet(std::holds_alternative<GetSteppedResult>(request) ? m_stepped : as<Run>(request), result);
+            const bool isStepped =
+                std::holds_alternative<GetSteppedResult>(request) || std::holds_alternative<Seek>(request);
+            vet(isStepped ? m_stepped : as<Run>(request), result);
             m_run = result.id;
-            m_buffers.clear();
+            m_buffers = isStepped ? m_probes : std::vector<BufferLayout>();
             std::ranges::transform(result.buffers, std::back_inserter(m_buffers), &BufferResult::layout);
         },
         [&](ScanState& state) { checkScan(as<ScanSlice>(request), state); },

@@ -19,6 +19,7 @@ private:
     void checkScan(const ScanSlice& request, const ScanState& state);
 
     std::size_t m_printedBytes = 0; ///< during this request
+    std::vector<BufferLayout> m_probes; ///< of the stepped run
     Run m_stepped; ///< the last stepped run, as if it were an ordinary one
     std::uint64_t m_run = 0;
     std::vector<BufferLayout> m_buffers; ///< of that run

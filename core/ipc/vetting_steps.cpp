@@ -60,14 +60,6 @@ void vetObservations(Observations& observations)
     }
 }
 
-void cleanValues(std::vector<DebugValue>& values)
-{
-    for (DebugValue& value : values) {
-        clean(value.name, value.type, value.text);
-        cleanValues(value.parts);
-    }
-}
-
 } // namespace
 
 void vetFindings(const Plan& plan, std::vector<Finding>& findings)
@@ -110,22 +102,30 @@ void vetStopReport(const Plan& plan, StopReport& stopReport)
     vetObservations(stopReport.observations);
 }
 
-void vetStop(const Plan& plan, const DebugCommand& command, DebugState& state)
+// The log is checked where it is read.
+void vetRecord(const TraceRequest& request, TraceRecord& record)
 {
-    const bool isInItem = state.reason != DebugState::Reason::Over && state.reason != DebugState::Reason::Missed;
-    require(!isInItem
-                || (state.instance.label < plan.launches.size() && !state.frames.empty()
-                    && state.watches.size() == command.watches.size()),
-            "the debugger's state");
-    clean(state.fault);
-    for (DebugFrame& frame : state.frames) {
-        clean(frame.function, frame.file);
-        cleanValues(frame.variables);
+    require(record.mirror.size() == request.mirrorBytes && record.log.size() <= TraceRequest::mostLogBytes
+                && record.peeked.size() == std::size_t{request.peek.bytes} * TraceRequest::Peek::steps
+                && !contains(record.local, 0U) && (!record.foundItem || *record.foundItem >= request.item),
+            "a work-item's record");
+    clean(record.faults);
+}
+
+void vetProbe(const ProbeRequest& request, ProbeResult& result)
+{
+    const std::size_t size = scalarSize(request.type.components.front().scalar);
+    require(result.buffers.size() == (request.name.empty() ? 0 : 2) && result.min.size() == result.max.size()
+                && (result.min.empty() || result.min.size() == size),
+            "a probe");
+    for (BufferLayout& layout : result.buffers) {
+        const std::optional<Type> type = builtinType(layout.type.name);
+        require((layout.type == request.type || layout.type == type) && !layout.image && !layout.shape.empty()
+                    && layout.shape.size() <= 3 && layout.count() == result.items
+                    && layout.name.starts_with(request.name),
+                "a probe's buffer");
     }
-    for (DebugMemory& memory : state.memories)
-        clean(memory.name, memory.type);
-    cleanValues(state.watches);
-    cleanValues(state.elements);
+    clean(result.kernelFault);
 }
 
 void vetLocalSizes(const std::vector<Shape>& globalSizes, const std::vector<Shape>& localSizes)

@@ -2,7 +2,7 @@
 
 #include "core/model/findings.h"
 
-// Stepping through a kernel on the simulator.
+// Stepping through the record of a work-item.
 
 namespace kiln {
 
@@ -10,6 +10,7 @@ struct Breakpoint
 {
     std::string file;
     int line = 0;
+    std::string condition{}; ///< OpenCL C
 
     auto operator<=>(const Breakpoint&) const = default;
 };
@@ -23,15 +24,28 @@ struct MemoryWindow
     static constexpr std::uint64_t length = 256;
 };
 
+/// An element as a viewer shows it.
+struct ShownElement
+{
+    std::string buffer;
+    std::uint64_t index = 0;
+    std::uint64_t position = UINT64_MAX; ///< how many commands have run; more than there are means all
+    Bytes value{}; ///< empty if it is not known
+};
+
 struct DebugCommand
 {
     enum class Action {
         Look, ///< does not move; re-evaluates for other watches or another frame
-        Enter, ///< goes to `item`, and to its first line if it has not begun
+        Enter, ///< goes to the first line of `item`
         StepIn,
         StepOver,
         StepOut,
         Continue,
+        StepBack,
+        StepBackIn,
+        ContinueBack,
+        FindWriter, ///< goes to the last store to `element`
     };
 
     Action action = Action::Enter;
@@ -41,6 +55,7 @@ struct DebugCommand
     std::uint32_t frame = 0; ///< the frame in which watches are evaluated; 0 is the innermost
     MemoryWindow window{};
     StepInstance from{}; ///< nothing stops before this launch; read only from the first command
+    ShownElement element{};
 };
 
 struct DebugValue
@@ -55,6 +70,7 @@ struct DebugFrame
     std::string function, file;
     int line = 0;
     std::vector<DebugValue> variables; ///< those in scope
+    int functionLine = 0;
 };
 
 struct DebugMemory
@@ -72,7 +88,7 @@ struct DebugState
         Breakpoint,
         Fault,
         ItemEnded,
-        Missed, ///< the work-item that was asked for has ended already
+        Store, ///< to the element that was asked for
         Over, ///< nothing can stop any more
     };
 
@@ -84,6 +100,8 @@ struct DebugState
     std::vector<DebugValue> watches{};
     std::vector<DebugMemory> memories{};
     std::vector<DebugValue> elements{}; ///< of the command's window
+    bool lacksElements = false; ///< They take another launch, which Action::Look makes.
+    std::string note{}; ///< why to doubt the values; with Reason::Over, why nothing can stop
 };
 
 } // namespace kiln

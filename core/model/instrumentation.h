@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/signature.h"
+#include "core/model/trace_layout.h"
 
 #include <algorithm>
 #include <bit>
@@ -18,6 +19,8 @@ enum class Instrumentation {
     Profile, ///< bounds, counts, samples of the addresses that warps access, and a map of the bytes in use
     Touches, ///< bounds, and a count for each element of one buffer
     Clocks, ///< bounds, and when and where each work-group runs
+    Trace, ///< bounds, and a record of one work-item's steps and variables
+    Probe, ///< bounds, and an expression's value in every work-item
 };
 
 constexpr bool hasCounters(Instrumentation instrumentation)
@@ -49,6 +52,8 @@ struct InstrumenterOptions
     Instrumentation instrumentation = Instrumentation::Full;
     std::vector<KernelToInstrument> kernels;
     bool isPartial = false; ///< only the first and the last work-group run
+    /// For Trace, those with a line are breakpoints' conditions, and the others are watches.
+    std::vector<SourceExpression> expressions{};
 
     bool operator==(const InstrumenterOptions&) const = default;
 };
@@ -145,6 +150,7 @@ struct InstrumentedProgram
     bool votes = false; ///< it needs a record for each work-group
     bool synchronises = false; ///< it needs a record for each work-group and each work-item
     std::vector<Counter> counters;
+    TraceLayout trace{};
 };
 
 } // namespace kiln

@@ -8,14 +8,7 @@
 
 namespace kiln {
 
-/// How a worker configures Oclgrind for the debugger. The configuration lasts for the worker's lifetime.
-struct SimulatorSetup
-{
-    DeviceLimits limits; ///< of the real device that is simulated
-    bool isPartial = false; ///< only each launch's first and last work-group run
-};
-
-/// The element in which one launch leaves a NaN or an infinity.
+/// An element whose stores are sought.
 struct WatchedElement
 {
     StepInstance instance;
@@ -77,7 +70,7 @@ struct StopReport
     std::int64_t deviceTime = 0; ///< of the instrumented kernels and the clearing of their shadow, in nanoseconds
 };
 
-/// A progress report from the simulator or from instrumented kernels.
+/// A progress report from instrumented kernels.
 struct StepProgress
 {
     double fraction = 0;

@@ -113,6 +113,15 @@ std::string formatScalar(Scalar scalar, const std::byte* from)
     return scalar == Scalar::Half ? formatHalf(value.real()) : fmt::to_string(static_cast<float>(value.real()));
 }
 
+Bytes absentNumber(Scalar scalar)
+{
+    const std::uint64_t bits = scalar == Scalar::Half  ? 0x7eb5
+                             : scalar == Scalar::Float ? 0x7fcab5e7
+                                                       : 0x7ff8ab5e7ab5e700;
+    const auto* first = reinterpret_cast<const std::byte*>(&bits);
+    return {first, first + scalarSize(scalar)};
+}
+
 std::string laneName(std::size_t lane, std::size_t lanes)
 {
     return lanes <= 4 ? std::string(1, "xyzw"[lane]) : fmt::format("s{:x}", lane);

@@ -49,6 +49,9 @@ Number loadScalar(Scalar scalar, const std::byte* from);
 /// The shortest text that reads back as the same scalar.
 std::string formatScalar(Scalar scalar, const std::byte* from);
 
+/// The NaN that stands for a work-item which gave a probe no value. The scalar must be floating.
+Bytes absentNumber(Scalar scalar);
+
 /// One number inside an element, such as a vector's lane or a struct's field.
 struct Component
 {

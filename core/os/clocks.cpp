@@ -21,11 +21,6 @@ double processorTime()
     return readClock(CLOCK_PROCESS_CPUTIME_ID);
 }
 
-double threadProcessorTime()
-{
-    return readClock(CLOCK_THREAD_CPUTIME_ID);
-}
-
 ProcessTimes processTimes()
 {
     ProcessTimes total;

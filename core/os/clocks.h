@@ -6,7 +6,6 @@ namespace kiln::os {
 
 /// Of all the threads of this process.
 double processorTime();
-double threadProcessorTime();
 
 /// What the scheduler has counted for this process. It costs far more to read than processorTime().
 struct ProcessTimes

@@ -8,7 +8,7 @@ namespace kiln::os {
 
 /// The folder above the programs' own, which has lib and share.
 std::filesystem::path installationFolder();
-/// The path of a helper program or a plugin. A build has them beside the programs, and an installation in lib/kiln.
+/// The path of a helper program or library. A build has them beside the programs, and an installation in lib/kiln.
 std::filesystem::path helperPath(std::string_view name);
 
 /// Parts the paths in an environment variable.

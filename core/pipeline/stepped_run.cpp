@@ -17,6 +17,12 @@ SteppedRun::SteppedRun(const PreparedRun& run, Target target, StepSetup setup, C
     ask(ipc::BeginSteps{m_target.device.index, m_id, std::move(setup)});
 }
 
+RunResult SteppedRun::seek(std::uint64_t position, bool dropsProbes)
+{
+    m_id = newRunId();
+    return ask(ipc::Seek{position, m_id, dropsProbes});
+}
+
 void SteppedRun::notice(ipc::Message& message)
 {
     auto* progress = std::get_if<StepProgress>(&message);

@@ -18,12 +18,23 @@ public:
     std::function<void(StepProgress&)> onProgress;
 
     StopReport advance(const StopCondition& condition) { return ask(ipc::Advance{condition}); }
-    DebugState debug(DebugCommand command) { return ask(ipc::Debug{std::move(command)}); }
+    /// In place of advance(). The result has the buffers, and no events.
+    RunResult seek(std::uint64_t position, bool dropsProbes);
+    TraceRecord trace(ReplayedLaunch launch, TraceRequest request)
+    {
+        return ask(ipc::TraceLaunch{std::move(launch), std::move(request)});
+    }
+    ProbeResult probe(ReplayedLaunch launch, ProbeRequest request)
+    {
+        return ask(ipc::ProbeLaunch{std::move(launch), std::move(request)});
+    }
     /// Returns the result so far. After advance(), call one of these two functions before using data().
     RunResult result(bool wantsEvents = true) { return ask(ipc::GetSteppedResult{wantsEvents}); }
     std::vector<BufferResult> buffers() { return result(false).buffers; }
     RunData data() const { return {m_target.driver, m_id, m_control.stop}; }
     const Target& target() const { return m_target; }
+    const Control& control() const { return m_control; }
+    void setControl(Control control) { m_control = std::move(control); }
 
     /// Copies a buffer, as it is now, into an array of another worker's.
     void sendBuffer(const BufferLayout& buffer, const std::string& key, Driver& to) const;

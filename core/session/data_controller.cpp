@@ -64,13 +64,13 @@ DataController::~DataController()
 template<typename Query>
 Task DataController::ask(Query query, Reply<typename Query::Answer> reply)
 {
-    const auto lastRunId = [this] { return m_runs.lastRun() ? m_runs.lastRun()->result.id : 0; };
+    const auto shownRunId = [this] { return m_runs.shownRun() ? m_runs.shownRun()->result.id : 0; };
     auto [task, context] = m_runner.makeTask();
-    auto onSlice = [lastRunId, id = lastRunId(), context = context, reply = std::move(reply)](const Outcome& outcome,
-                                                                                              ScanState state) {
+    auto onSlice = [shownRunId, id = shownRunId(), context = context, reply = std::move(reply)](const Outcome& outcome,
+                                                                                                ScanState state) {
         const bool isLast = !outcome.ok() || state.answer;
         auto deliver = [=, state = std::move(state)] {
-            if (id != lastRunId())
+            if (id != shownRunId())
                 context.requestStop();
             else if (!outcome.ok())
                 reply.failed(outcome);
@@ -82,7 +82,7 @@ Task DataController::ask(Query query, Reply<typename Query::Answer> reply)
         isLast ? context.finish(std::move(deliver)) : context.post(std::move(deliver));
     };
     const bool goesFirst = isShort(query);
-    if (const std::shared_ptr<const FinishedRun>& run = m_runs.lastRun())
+    if (const std::shared_ptr<const FinishedRun>& run = m_runs.shownRun())
         m_scheduler->add({run->target.driver, run->result.id, std::make_shared<AnyQuery>(AnyQuery{std::move(query)}),
                           goesFirst, context.stop(), std::move(onSlice)});
     else
@@ -101,7 +101,7 @@ template Task DataController::ask(query::Comparison, Reply<query::Comparison::An
 
 Task DataController::save(DataSource source, std::filesystem::path path, Reply<std::monostate> reply)
 {
-    const auto work = [this, run = m_runs.lastRun(), source = std::move(source), path = std::move(path),
+    const auto work = [this, run = m_runs.shownRun(), source = std::move(source), path = std::move(path),
                        progress = reply.progress](const TaskContext& task) {
         if (!run)
             throw Error(noRun());

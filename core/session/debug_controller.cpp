@@ -53,9 +53,9 @@ DebugCommand DebugController::commandFor(DebugCommand::Action action) const
 {
     DebugCommand command = m_wishes;
     command.action = action;
-    for (const auto& [file, line] : m_breakpoints) {
+    for (const auto& [file, line, condition] : m_breakpoints) {
         if (const int running = movedLine(file, line, true); running > 0)
-            command.breakpoints.push_back({file, running});
+            command.breakpoints.push_back({file, running, condition});
     }
     return command;
 }
@@ -66,7 +66,7 @@ void DebugController::start(const StepInstance& from)
     DebugCommand first =
         commandFor(m_breakpoints.empty() ? DebugCommand::Action::Enter : DebugCommand::Action::Continue);
     first.from = from;
-    begin(std::move(first), {});
+    begin(std::move(first));
 }
 
 void DebugController::start(const Finding& finding, const Site& site, const CheckController::CheckOptions& options)
@@ -81,33 +81,64 @@ void DebugController::start(const Finding& finding, const Site& site, const Chec
     if (!stopsItself && !missesLine)
         first.breakpoints.push_back({site.file, site.line});
     first.from = finding.instance.value_or(StepInstance());
-    begin(std::move(first), options);
+    begin(std::move(first), options.params);
 }
 
-void DebugController::begin(DebugCommand first, const CheckController::CheckOptions& options)
+void DebugController::start(const StepInstance& from, Shape item, const Breakpoint& stop)
+{
+    finish({});
+    DebugCommand first = commandFor(DebugCommand::Action::Continue);
+    first.item = std::move(item);
+    first.breakpoints = {stop};
+    first.from = from;
+    m_wishes.item = first.item.empty() ? Shape{0} : first.item; // It follows the one that is found.
+    begin(std::move(first));
+}
+
+void DebugController::startAtWriter(ShownElement element)
+{
+    finish({});
+    DebugCommand first = commandFor(DebugCommand::Action::FindWriter);
+    first.element = m_element = std::move(element);
+    m_wishes.item = {0};
+    begin(std::move(first));
+}
+
+void DebugController::begin(DebugCommand first, const std::map<std::string, std::string>& params)
 {
     first.frame = m_wishes.frame = 0;
     struct Prepared
     {
         std::shared_ptr<DebugRun> run;
         std::vector<std::shared_ptr<const BuiltProgram>> built;
-        std::uint64_t revision;
+        std::uint64_t revision = 0;
+        Bytes shownValue;
     };
-    const auto work = [options](const WorkContext& context) {
+    const std::shared_ptr<const FinishedRun> shown =
+        first.action == DebugCommand::Action::FindWriter ? m_runs.shownRun() : nullptr;
+    const auto work = [params, shown, element = first.element](const WorkContext& context) {
+        Bytes value;
+        Job job = withParams(context.job, params);
+        if (shown && shown->revision == context.revision) // If its data are gone, there is nothing to compare with.
+            attempt([&] {
+                value = RunData(shown->target.driver, shown->result.id).read(element.buffer, element.index, 1);
+            });
+        if (shown)
+            job.lastStep = shown->lastStep;
         Report report;
-        PreparedRun planned = planFor(Goal::Validate, context.pipeline, withParams(context.job, options.params),
-                                      context.target, context.control, report);
-        auto run =
-            std::make_shared<DebugRun>(Simulation(std::move(planned), report, context.simulator, context.control),
-                                       report.workspace, options.isPartial);
-        return Prepared{std::move(run), report.built, context.revision};
+        PreparedRun planned = planFor(Goal::Validate, context.pipeline, job, context.target, context.control, report);
+        const Target own = cloneTarget(context.target, report, context.control);
+        return Prepared{std::make_shared<DebugRun>(std::move(planned), report, own, context.control), report.built,
+                        context.revision, std::move(value)};
     };
-    m_runs.startSimulation(work, [this, first](const Prepared& prepared, const Outcome& outcome) {
+    m_runs.startTool(work, [this, first](const Prepared& prepared, const Outcome& outcome) {
         if (m_phase == Phase::Running && outcome.ok()) {
             m_run = prepared.run;
             m_built = prepared.built;
             m_revision = prepared.revision;
-            send(first);
+            DebugCommand command = first;
+            command.element.value = prepared.shownValue;
+            send(command);
         } else {
             finish(outcome);
         }
@@ -127,7 +158,7 @@ void DebugController::perform(DebugCommand::Action action)
     if (action != DebugCommand::Action::Look) {
         m_wishes.frame = 0;
         m_phase = Phase::Running;
-        m_notice = {Status::Ok, "Simulating"};
+        m_notice = {Status::Ok, "Running"};
         emit changed();
     }
     send(commandFor(action));
@@ -155,10 +186,12 @@ void DebugController::take(const DebugCommand& command, const Outcome& outcome, 
 {
     if (!outcome.ok())
         return finish(outcome);
-    if (state.reason == DebugState::Reason::Over || state.reason == DebugState::Reason::Missed)
-        return finish({Status::Ok, describeEnd(command, m_state.frames.empty())});
+    if (state.reason == DebugState::Reason::Over)
+        return finish({Status::Ok, state.note});
     const bool isLook = command.action == DebugCommand::Action::Look;
     m_stops += isLook ? 0 : 1;
+    if (state.lacksElements) // Until they come, the old ones keep the view from flickering.
+        state.elements = std::move(m_state.elements);
     m_state = std::move(state);
     m_phase = Phase::Stopped;
     m_notice = isLook ? m_notice : Outcome();
@@ -168,7 +201,7 @@ void DebugController::take(const DebugCommand& command, const Outcome& outcome, 
     if (!isLook)
         emit moved();
     // The watches and the memory window may have changed while the command ran.
-    if (command.watches != m_wishes.watches || command.window.name != m_wishes.window.name
+    if (m_state.lacksElements || command.watches != m_wishes.watches || command.window.name != m_wishes.window.name
         || command.window.first != m_wishes.window.first)
         perform(DebugCommand::Action::Look);
 }
@@ -191,12 +224,12 @@ void DebugController::finish(Outcome notice)
     emit changed();
 }
 
-void DebugController::setBreakpoints(const std::string& file, const std::set<int>& lines)
+void DebugController::setBreakpoints(const std::string& file, const std::map<int, std::string>& conditionsByLine)
 {
     std::set<Breakpoint> next = m_breakpoints;
     std::erase_if(next, [&](const Breakpoint& breakpoint) { return breakpoint.file == file; });
-    for (const int line : lines)
-        next.insert({file, line});
+    for (const auto& [line, condition] : conditionsByLine)
+        next.insert({file, line, condition});
     if (std::exchange(m_breakpoints, next) != next)
         emit breakpointsChanged();
 }

@@ -24,6 +24,10 @@ public:
     void start(const StepInstance& from);
     /// In the finding's work-item, at its fault or its line.
     void start(const Finding& finding, const Site& site, const CheckController::CheckOptions& options);
+    /// At the store that an element of the shown run holds.
+    void startAtWriter(ShownElement element);
+    /// At `stop`, from a launch's turn on. With no item, in any work-item.
+    void start(const StepInstance& from, Shape item, const Breakpoint& stop);
     /// Only while stopped.
     void perform(DebugCommand::Action action);
     void end();
@@ -33,6 +37,8 @@ public:
     const DebugState& state() const { return m_state; }
     /// How often it has stopped.
     std::uint64_t stops() const { return m_stops; }
+    /// The element whose store it stands at, with Reason::Store.
+    const ShownElement& element() const { return m_element; }
     /// What is going on while it runs; otherwise why it ended, or why the last request was refused.
     const Outcome& notice() const { return m_notice; }
     bool isOutdated() const;
@@ -40,7 +46,7 @@ public:
     int presentLine(const std::string& file, int line) const;
 
     const std::set<Breakpoint>& breakpoints() const { return m_breakpoints; }
-    void setBreakpoints(const std::string& file, const std::set<int>& lines);
+    void setBreakpoints(const std::string& file, const std::map<int, std::string>& conditionsByLine);
     void clearBreakpoints();
 
     /// The item, the watches, the frame and the window.
@@ -59,7 +65,7 @@ signals:
     void breakpointsChanged();
 
 private:
-    void begin(DebugCommand first, const CheckController::CheckOptions& options);
+    void begin(DebugCommand first, const std::map<std::string, std::string>& params = {});
     /// From the source that runs to the editor's, or back.
     int movedLine(const std::string& file, int line, bool isBack) const;
     DebugCommand commandFor(DebugCommand::Action action) const;
@@ -74,6 +80,7 @@ private:
     DebugCommand m_wishes{.item = {0}};
     Phase m_phase = Phase::Idle;
     DebugState m_state;
+    ShownElement m_element;
     Outcome m_notice;
     std::uint64_t m_revision = 0, m_stops = 0;
     std::shared_ptr<DebugRun> m_run;

@@ -1,7 +1,6 @@
 #include "core/session/run_controller.h"
 
 #include "core/model/variants.h"
-#include "core/tools/debugging/simulation.h"
 #include "core/tools/variants/ranking.h"
 #include "core/tools/variants/verification.h"
 
@@ -167,9 +166,8 @@ void RunController::dispatch()
 {
     if (!m_waitingWork)
         return;
-    const bool needsDevice = m_kind != Kind::Task, simulates = m_kind == Kind::Simulation;
-    const std::optional<Target> simulator = simulates ? findSimulator(m_devices.drivers()) : std::nullopt;
-    if ((needsDevice && m_devices.isWorthWaiting()) || (simulates && !simulator && m_devices.isScanning()))
+    const bool needsDevice = m_kind != Kind::Task;
+    if (needsDevice && m_devices.isWorthWaiting())
         return emit activityChanged(tr("Waiting for the drivers"));
     if (needsDevice && !m_devices.current())
         return abort({Status::Invalid, m_devices.advice()});
@@ -187,7 +185,7 @@ void RunController::dispatch()
     const auto run = [=, this, work = std::exchange(m_waitingWork, {}), revision = m_document.revision(),
                       target = needsDevice ? *m_devices.current() : Target(), timeLimit = m_timeLimit,
                       hasReport = m_kind == Kind::Pipeline](const TaskContext& task) {
-        const WorkContext context{task, m_pipeline, controlFor(task, timeLimit), job, revision, target, simulator};
+        const WorkContext context{task, m_pipeline, controlFor(task, timeLimit), job, revision, target};
         return [this, hasReport, done = work(context)] {
             if (!hasReport)
                 becomeIdle();
@@ -195,6 +193,19 @@ void RunController::dispatch()
         };
     };
     m_task = m_runner.runBound(run, replacedWorkGraceTime);
+}
+
+Task RunController::revisitBound(BoundWork<const WorkContext> work)
+{
+    Job job = m_document.snapshot().with(*m_lastRun->workspace);
+    job.isBare = false;
+    job.lastStep = m_lastRun->lastStep;
+    const auto run = [this, work = std::move(work), job, target = m_lastRun->target, revision = m_lastRun->revision,
+                      timeLimit = m_timeLimit](const TaskContext& task) {
+        const WorkContext context{task, m_pipeline, {task.stop(), timeLimit}, job, revision, target};
+        return work(context);
+    };
+    return m_runner.runBound(run, replacedWorkGraceTime);
 }
 
 Control RunController::controlFor(const TaskContext& task, ipc::Seconds timeLimit)
@@ -271,6 +282,12 @@ void RunController::showRun(std::shared_ptr<const FinishedRun> run)
     m_lastRun = std::move(run);
     m_isLastRunNewer = true;
     emit lastRunChanged();
+}
+
+void RunController::setShownRun(std::shared_ptr<const FinishedRun> run)
+{
+    m_shownRun = std::move(run);
+    emit shownRunChanged();
 }
 
 bool RunController::isLastRunEarlier() const

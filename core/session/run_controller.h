@@ -16,7 +16,6 @@ struct WorkContext
     Job job;
     std::uint64_t revision = 0; ///< of the document
     Target target; ///< The current device. Work from startTask() has none.
-    std::optional<Target> simulator; ///< Only work from startSimulation() has it.
 };
 
 /// Builds and runs the document, and gives other work its turn on the device thread.
@@ -53,12 +52,6 @@ public:
     {
         start(Goal::Build, Kind::Tool, bindWork<const WorkContext>(std::move(work), std::move(done)));
     }
-    /// Starts a tool that also waits for the simulator's driver.
-    template<typename Work, typename Done>
-    void startSimulation(Work work, Done done)
-    {
-        start(Goal::Build, Kind::Simulation, bindWork<const WorkContext>(std::move(work), std::move(done)));
-    }
     /// Announces how a tool ended.
     void conclude(const Outcome& outcome);
     /// Starts work that needs neither a document nor the current device. Destroying `receiver` cancels it.
@@ -72,6 +65,12 @@ public:
     Task ask(Work work, Done done)
     {
         return m_runner.run(std::move(work), std::move(done), TaskRunner::untilItEnds);
+    }
+    /// The same for work on the last run, which gets that run's device.
+    template<typename Work, typename Done>
+    Task revisit(Work work, Done done)
+    {
+        return revisitBound(bindWork<const WorkContext>(std::move(work), std::move(done)));
     }
     TaskRunner& deviceThread() { return m_runner; }
 
@@ -93,6 +92,9 @@ public:
     const std::shared_ptr<const FinishedRun>& lastRun() const { return m_lastRun; }
     /// Puts data with a caption in the last run's place.
     void showRun(std::shared_ptr<const FinishedRun> run);
+    /// The last run with the data that the viewers show, which may be of another moment and have probes.
+    const std::shared_ptr<const FinishedRun>& shownRun() const { return m_shownRun; }
+    void setShownRun(std::shared_ptr<const FinishedRun> run);
     /// Whether showRun() came after the last report.
     bool isLastRunNewer() const { return m_isLastRunNewer; }
     /// Whether the last run is not of the document and device as they are now.
@@ -112,14 +114,16 @@ signals:
     void busyChanged();
     void autoRunChanged(bool isOn);
     void lastRunChanged();
+    void shownRunChanged();
 
 private:
-    enum class Kind { Pipeline, Tool, Simulation, Task };
+    enum class Kind { Pipeline, Tool, Task };
 
     /// `options` gives the job its last step, cache mode, baseline and strictness.
     void startPipeline(Goal goal, Job options = {});
     void start(Goal goal, Kind kind, BoundWork<const WorkContext> work, QObject* receiver = nullptr);
     void dispatch();
+    Task revisitBound(BoundWork<const WorkContext> work);
     Control controlFor(const TaskContext& task, ipc::Seconds timeLimit);
     void becomeIdle();
     void finish(std::unique_ptr<Report> report, std::uint64_t revision);
@@ -143,7 +147,7 @@ private:
 
     std::unique_ptr<Report> m_report;
     std::uint64_t m_reportRevision = 0;
-    std::shared_ptr<const FinishedRun> m_lastRun;
+    std::shared_ptr<const FinishedRun> m_lastRun, m_shownRun;
     bool m_isLastRunNewer = false;
 
     Pipeline m_pipeline;

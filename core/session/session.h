@@ -5,6 +5,7 @@
 #include "core/session/history_controller.h"
 #include "core/session/profile_controller.h"
 #include "core/session/recording_controller.h"
+#include "core/session/replay_controller.h"
 #include "core/session/tuning_controller.h"
 #include "core/session/variant_controller.h"
 
@@ -20,6 +21,7 @@ struct Session
     DeviceList devices;
     InspectionController inspection{document, devices};
     RunController runs{document, devices, inspection};
+    ReplayController replay{document, runs};
     DataController data{runs};
     CheckController checks{document, runs};
     ProfileController profiles{document, devices, runs};

@@ -24,9 +24,6 @@ set_target_properties(kiln kiln-cli kiln-worker kiln-lang kiln-instrumenter PROP
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME kiln-worker)
 install(TARGETS kiln-worker DESTINATION bin)
 install(TARGETS kiln_recorder DESTINATION lib/kiln)
-if(TARGET kiln_plugin)
-    install(TARGETS kiln_plugin DESTINATION lib/kiln)
-endif()
 install(FILES ${kiln_man_dir}/kiln-worker.1 DESTINATION share/man/man1)
 
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME kiln-cli)

@@ -55,11 +55,10 @@ stage() {
 
 pack() {
     local package=$1 root=debian/$1 variables=-Tdebian/$1.substvars
-    local programs plugins=("$root"/usr/lib/kiln/kiln-oclgrind-*.so)
+    local programs
     mapfile -t programs < <(find "$root" -type f \( -perm -u+x -o -name kiln-recorder.so \))
     mkdir "$root/DEBIAN"
     dpkg-shlibdeps "$variables" "${programs[@]}"
-    ((${#plugins[@]} == 0)) || dpkg-shlibdeps "$variables" -pplugin "${plugins[@]}"
     dpkg-gencontrol "$variables" "${release_variables[@]}" "-p$package" "-P$root"
     (cd "$root" && find usr -type f -print0 | sort -z | xargs -0 md5sum >DEBIAN/md5sums)
     dpkg-deb --root-owner-group --build "$root" "$build"

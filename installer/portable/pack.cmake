@@ -98,7 +98,6 @@ function(stage_window_and_cli)
 endfunction()
 
 # The helpers get a library folder of their own, which keeps Qt's dependencies (zlib, zstd, ICU) out of their reach.
-# Only a worker that holds the same Oclgrind loads the plugin, so that needs nothing from the archive.
 function(stage_helpers)
     set(lang "${stage}/lib/kiln/kiln-lang")
     file(GET_RUNTIME_DEPENDENCIES

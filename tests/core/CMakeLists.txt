@@ -35,7 +35,6 @@ target_compile_definitions(test_instrumenter PRIVATE EXAMPLES="${PROJECT_SOURCE_
 kiln_test(core profiling tools/test_profiling.cpp kiln_session rapidcheck)
 kiln_test(core spaces tools/test_spaces.cpp kiln_session rapidcheck)
 kiln_test(core guards pipeline/test_guards.cpp kiln_session)
-kiln_test(core simulation engine/test_simulation.cpp kiln_engine)
 kiln_test(core objects pipeline/test_objects.cpp kiln_session)
 kiln_test(core sampling data/test_sampling.cpp kiln_data kiln_formats nlohmann_json::nlohmann_json)
 kiln_test(core history tools/test_history.cpp kiln_session rapidcheck)

@@ -15,7 +15,6 @@ endif()
 # These readers need nothing else from their targets, which would take many minutes to instrument.
 file(GLOB readers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/core/formats/importing/*.cpp)
 add_executable(kiln-fuzz ${readers}
-    ${PROJECT_SOURCE_DIR}/core/engine/simulation/oclgrind_log.cpp
     ${PROJECT_SOURCE_DIR}/core/tools/history/record_json.cpp)
 set_target_properties(kiln-fuzz PROPERTIES UNITY_BUILD ON)
 target_link_libraries(kiln-fuzz PRIVATE kiln_harnesses nlohmann_json::nlohmann_json)

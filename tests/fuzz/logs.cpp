@@ -1,4 +1,3 @@
-#include "core/engine/simulation/oclgrind_log.h"
 #include "core/formats/assembler_log.h"
 #include "core/formats/build_log.h"
 #include "core/formats/device_binary.h"
@@ -7,7 +6,7 @@
 #include "core/formats/spirv.h"
 #include "tests/fuzz/harness.h"
 
-// What compilers and the simulator write: their logs, and their binaries.
+// What compilers write: their logs, and their binaries.
 
 namespace kiln::fuzz {
 namespace {
@@ -32,14 +31,6 @@ void readCompilerLog(std::string_view input)
     readAssemblerFigures(log, kernels);
 }
 
-void readSimulatorLog(std::string_view input)
-{
-    const SimulatorReport report = parseSimulatorReport(input);
-    splitAddress(report.space, report.address.value_or(0));
-    for (const SimulatorReport::Participant& participant : report.participants)
-        expect(participant.site.item.size() % 3 == 0 && participant.group.size() % 3 == 0, "An id is not whole.");
-}
-
 } // namespace
 
 void feedLog(std::string_view input)
@@ -53,7 +44,6 @@ void feedLog(std::string_view input)
             expect(input.find(file.content) != std::string_view::npos, "A packed file lies outside its binary.");
     } else {
         readCompilerLog(input);
-        readSimulatorLog(input);
     }
 }
 

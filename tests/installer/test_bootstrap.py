@@ -20,7 +20,7 @@ STAND_INS = {
         *update) echo "$*" >>changes; cp release lists ;;
         *) echo "$*" >>changes; shift 5; printf '%s\\n' "$@" >>installed ;;
         esac""",
-    "apt-cache": """if [ "$1" = pkgnames ]; then cat lists; elif grep -qs oclgrind lists; then echo libllvm14; fi""",
+    "apt-cache": """if [ "$1" = pkgnames ]; then cat lists; fi""",
     "dpkg-query": """grep -qsxF -- "$4" installed && echo installed""",
     "sudo": 'exec "$@"',
     "install": ":",
@@ -59,10 +59,10 @@ class Bootstrap(unittest.TestCase):
                 self.assertIn(words, output)
 
     def test_setup_adds_the_tools_that_the_release_has(self):
-        for release, expected in ((DEBIAN_12, ["llvm-14-dev", "llvm-15", "llvm-16", "llvm-16-dev", "llvm-spirv-15", "oclgrind"]),
+        for release, expected in ((DEBIAN_12, ["llvm-15", "llvm-16", "llvm-16-dev", "llvm-spirv-15", "oclgrind"]),
                                   (DEBIAN_13, ["llvm-19", "llvm-19-dev", "llvm-spirv-19"])):
             self.start_on(release)
-            self.assertEqual("has no Oclgrind" in self.bootstrap("setup"), "oclgrind" not in expected)
+            self.bootstrap("setup")
             self.assertEqual(self.installed("llvm", "oclgrind"), expected)
 
             (self.tree / "changes").unlink()

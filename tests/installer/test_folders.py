@@ -75,7 +75,7 @@ class Folders(unittest.TestCase):
                 self.assertNotRegex(text, r"\bQ_OBJECT\b|public QObject", source)
 
     def test_only_core_os_knows_the_system(self):
-        libraries = r"CL/|CLI/|Qsci/|Random123/|clang|csv\.h|fmt/|fontconfig/|llvm/|nlohmann/|oclgrind/|qcustomplot\.h|xxhash\.h|zip\.h"
+        libraries = r"CL/|CLI/|Qsci/|Random123/|clang|csv\.h|fmt/|fontconfig/|llvm/|nlohmann/|qcustomplot\.h|xxhash\.h|zip\.h"
         for source, text in SOURCES.items():
             if target_of(source)[0] not in ("core/os", "app/recorder"):
                 found = re.findall(rf"^#include <(?!{libraries})(.*\.h|csignal)>", text, re.MULTILINE)

@@ -12,8 +12,6 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 CMAKE, BUILD = sys.argv.pop(1), sys.argv.pop(1)
-OCLGRIND = Path("/usr/lib/oclgrind/liboclgrind-rt-icd.so")
-HAS_SIMULATOR = OCLGRIND.exists() or "KILN_TEST_REQUIRE_SIMULATOR" in os.environ
 
 # Asks for completions as bash does at a Tab. The arguments are the words so far.
 COMPLETE = """
@@ -47,7 +45,7 @@ class Installed(unittest.TestCase):
             "XDG_DATA_HOME": f"{cls.home}/data",
             "XDG_CONFIG_HOME": f"{cls.home}/config",
             "OCL_ICD_VENDORS": "pocl.icd",
-            "OCL_ICD_FILENAMES": str(OCLGRIND) if HAS_SIMULATOR else ""}
+            "OCL_ICD_FILENAMES": ""}
 
     def output(self, *command, status=0, folder=None):
         ended = subprocess.run(command, env=self.environment, cwd=folder or self.share / "kiln/examples", text=True,
@@ -69,9 +67,7 @@ class Installed(unittest.TestCase):
 
     def test_layout(self):
         self.assertEqual(files_in(self.prefix / "bin"), ["kiln", "kiln-cli", "kiln-worker"])
-        plugin = r" kiln/kiln-oclgrind-[\d.]+\.so" if HAS_SIMULATOR else ""
-        self.assertRegex(" ".join(files_in(self.prefix / "lib")),
-                         f"^kiln/kiln-instrumenter kiln/kiln-lang{plugin} kiln/kiln-recorder.so$")
+        self.assertEqual(files_in(self.prefix / "lib"), ["kiln/kiln-instrumenter", "kiln/kiln-lang", "kiln/kiln-recorder.so"])
         for source, name in (("resources/examples", "examples"), ("resources/templates", "templates"), ("docs", "manual")):
             self.assertEqual(files_in(self.share / "kiln" / name), files_in(ROOT / source))
         self.assertIn("workspace.schema.json", files_in(self.share / "kiln"))
@@ -91,15 +87,6 @@ class Installed(unittest.TestCase):
     def test_check_finds_the_instrumenter(self):
         result = json.loads(self.output("kiln-cli", "check", "bugs/local_overrun.kiln", "--json", status=1))
         self.assertIn("tile", {finding["buffer"] for finding in result["findings"]})
-
-    @unittest.skipUnless(HAS_SIMULATOR, "Oclgrind is not installed.")
-    def test_the_debugger_finds_its_plugin(self):
-        command = ("kiln-cli", "debug", "saxpy/saxpy.kiln", "--set", "N=64", "--item", "3", "--json")
-        self.output(*command)
-        plugin = next((self.prefix / "lib/kiln").glob("kiln-oclgrind-*.so"))
-        self.addCleanup(plugin.with_suffix(".off").rename, plugin)
-        plugin.rename(plugin.with_suffix(".off"))
-        self.assertIn("plugin", self.output(*command, status=2))
 
     def test_man_pages_have_the_programs_options(self):
         def tags(text):

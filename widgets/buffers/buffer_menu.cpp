@@ -1,7 +1,7 @@
 #include "widgets/buffers/buffer_menu.h"
 
 #include "core/model/text.h"
-#include "core/session/run_controller.h"
+#include "core/session/replay_controller.h"
 #include "widgets/buffers/buffer_page.h"
 #include "widgets/buffers/buffer_pane.h"
 #include "widgets/buffers/buffer_panel.h"
@@ -10,6 +10,7 @@
 #include "widgets/buffers/references.h"
 #include "widgets/buffers/table/table_view.h"
 #include "widgets/common/labels.h"
+#include "widgets/common/navigation.h"
 #include "widgets/common/panel_parts.h"
 #include "widgets/common/style/theme.h"
 
@@ -42,12 +43,14 @@ void addChoice(QMenu& menu, const QString& title, bool isChosen, BufferPane& pan
 
 } // namespace
 
-BufferMenu::BufferMenu(RunController& runs, BufferPanel& panel)
+BufferMenu::BufferMenu(const Context& context, BufferPanel& panel)
     : QObject(&panel)
-    , m_runs(runs)
+    , m_context(context)
     , m_panel(panel)
 {
     QMenu& menu = *(m_buttons.all = new QMenu(tr("&Buffer"), &panel));
+    addHistory(menu);
+    menu.addSeparator();
     addViews(menu);
     menu.addSeparator();
     addSearches(menu);
@@ -83,6 +86,28 @@ void BufferMenu::update()
     }
 }
 
+void BufferMenu::addHistory(QMenu& menu)
+{
+    const Test hasElement = [](BufferPane& pane) { return pane.ownPosition().has_value(); };
+    const Command debug = [this](BufferPane& pane) {
+        emit m_context.navigation.originRequested(pane.buffer().layout.name, pane.ownPosition()->element);
+    };
+    add(menu, tr("Debug W&here This Was Written"), Qt::ALT | Qt::SHIFT | Qt::Key_D, debug,
+        [=, this](BufferPane& pane) { return hasElement(pane) && m_context.runs.shownRun()->caption.empty(); });
+    QMenu& plots = *menu.addMenu(tr("Plo&t Against the Turn"));
+    const std::array titles{tr("M&inimum"), tr("&Mean"), tr("M&aximum"), tr("This &Element")}; // in the order of Figure
+    for (std::size_t i = 0; i < titles.size(); ++i) {
+        const auto figure = SeriesRequest::Figure(i);
+        const Command plot = [this, figure](BufferPane& pane) {
+            m_context.replay.plot({pane.buffer().layout.name, figure, pane.ownPosition().value_or(Position())});
+        };
+        add(plots, titles.at(i), {}, plot, figure == SeriesRequest::Figure::Element ? hasElement : Test());
+    }
+    m_rules.push_back({plots.menuAction(),
+                       [this](BufferPane&) { return m_context.replay.length() > 1 && m_context.replay.canTravel(); }});
+    connect(&m_context.replay, &ReplayController::changed, this, &BufferMenu::update, Qt::QueuedConnection);
+}
+
 void BufferMenu::addViews(QMenu& menu)
 {
     QMenu& views = *menu.addMenu(tr("&View"));
@@ -116,7 +141,7 @@ void BufferMenu::addViews(QMenu& menu)
 
 void BufferMenu::stepBuffer(BufferPane& pane, int step)
 {
-    const std::vector<BufferResult>& buffers = m_runs.lastRun()->result.buffers;
+    const std::vector<BufferResult>& buffers = m_context.runs.shownRun()->result.buffers;
     const auto count = std::ssize(buffers);
     pane.showBuffer(buffers[(&pane.buffer() - buffers.data() + count + step) % count].layout.name);
 }
@@ -200,7 +225,7 @@ void BufferMenu::fillTypes()
     }
     m_types->addMenu(vectors);
     std::vector<std::string> offered{own.name};
-    for (const BufferResult& other : m_runs.lastRun()->result.buffers) {
+    for (const BufferResult& other : m_context.runs.shownRun()->result.buffers) {
         const Type& type = other.layout.type;
         if ((type.isAggregate() || !type.enumerators.empty()) && !contains(offered, type.name)) {
             offer(*m_types, type);
@@ -214,7 +239,7 @@ void BufferMenu::fillReferences()
     QMenu& menu = *m_buttons.compare;
     menu.clear();
     BufferPane& pane = *m_panel.activePane();
-    const RunResult& result = m_runs.lastRun()->result;
+    const RunResult& result = m_context.runs.shownRun()->result;
     const std::optional<Reference>& chosen =
         pane.page().reference() ? pane.page().reference() : pane.page().settings().reference;
     addChoice(menu, tr("&Nothing"), !chosen, pane, [](ViewSettings& settings) { settings.reference.reset(); });

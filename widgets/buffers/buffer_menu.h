@@ -1,19 +1,21 @@
 #pragma once
 
 #include "widgets/buffers/bars/pane_head.h"
+#include "widgets/common/controllers.h"
 
 namespace kiln {
 
 class BufferPane;
 class BufferPanel;
-class RunController;
 
 /// Everything that can be done with the active pane, for the menu bar, the panes' buttons and the right mouse button.
 class BufferMenu : public QObject
 {
 public:
     /// It belongs to the panel.
-    BufferMenu(RunController& runs, BufferPanel& panel);
+    using Context = Controllers<RunController, ReplayController, Navigation>;
+
+    BufferMenu(const Context& context, BufferPanel& panel);
 
     const PaneButtons& buttons() const { return m_buttons; }
     QMenu& types() const { return *m_types; }
@@ -29,6 +31,7 @@ private:
     void addViews(QMenu& menu);
     void addSearches(QMenu& menu);
     void addComparisons(QMenu& menu);
+    void addHistory(QMenu& menu);
     void addPanes(QMenu& menu);
     void fillTypes();
     void fillReferences();
@@ -40,7 +43,7 @@ private:
         Test isEnabled, isChecked;
     };
 
-    RunController& m_runs;
+    Context m_context;
     BufferPanel& m_panel;
     PaneButtons m_buttons;
     QMenu* m_types = nullptr;

@@ -19,7 +19,7 @@ BufferPage::BufferPage(const Context& context, TaskBar& tasks)
 
 void BufferPage::display(const BufferResult& buffer)
 {
-    const std::shared_ptr<const FinishedRun>& run = m_context.runs.lastRun();
+    const std::shared_ptr<const FinishedRun>& run = m_context.runs.shownRun();
     m_source = {.buffer = buffer.layout.name, .as = m_settings.as};
     takeLayout(layoutOf(m_source, buffer.layout));
     m_kind = m_settings.view.value_or(fittingView(m_layout));

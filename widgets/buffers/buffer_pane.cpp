@@ -92,8 +92,8 @@ void BufferPane::connectBars()
 void BufferPane::takeRun()
 {
     if (m_run)
-        followRenames(m_run->result, m_context.runs.lastRun()->result);
-    m_run = m_context.runs.lastRun();
+        followRenames(m_run->result, m_context.runs.shownRun()->result);
+    m_run = m_context.runs.shownRun();
     QStringList names;
     for (const BufferResult& buffer : m_run->result.buffers)
         names << qt(buffer.layout.name);
@@ -151,7 +151,9 @@ void BufferPane::showBuffer(const std::string& name)
 
 void BufferPane::showCheck(std::uint32_t check)
 {
-    const CheckResult& result = m_run->result.checks.at(check);
+    if (check >= m_run->result.checks.size()) // The run's probes are still being evaluated.
+        return;
+    const CheckResult& result = m_run->result.checks[check];
     showBuffer(result.buffer);
     change([check](ViewSettings& settings) {
         settings.as.reset();
@@ -183,6 +185,7 @@ void BufferPane::openPage()
         page = new BufferPage(m_context, *m_tasks);
         m_stack->addWidget(page);
         connect(page, &BufferPage::moved, this, &BufferPane::showPlace);
+        connect(page, &BufferPage::moved, this, &BufferPane::moved);
         connect(page, &BufferPage::failed, this, &BufferPane::showFailure);
     }
     m_page = page;
@@ -256,6 +259,14 @@ void BufferPane::showPlace()
 void BufferPane::showFailure(const QString& message)
 {
     m_tasks->display(message, Tone::Warning);
+}
+
+std::optional<Position> BufferPane::ownPosition() const
+{
+    const std::optional<Position>& shown = m_page->position();
+    if (!shown || !m_page->source().as)
+        return shown;
+    return Position{shown->element * m_page->bufferLayout().type.size / m_buffer->layout.type.size};
 }
 
 void BufferPane::focusView()

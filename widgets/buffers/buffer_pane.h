@@ -45,6 +45,8 @@ public:
     void focusView();
 
     const BufferResult& buffer() const { return *m_buffer; }
+    /// The selected element, in terms of the buffer's own type.
+    std::optional<Position> ownPosition() const;
     BufferPage& page() const { return *m_page; }
     PaneHead& head() const { return *m_head; }
     Navigator& navigator() const { return *m_navigator; }
@@ -53,6 +55,7 @@ signals:
     void touched();
     /// Emitted when the pane shows another buffer, view or comparison.
     void changed();
+    void moved();
     void menuRequested(const QPoint& position);
     void typesRequested(const QPoint& position);
 

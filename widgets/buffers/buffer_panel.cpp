@@ -2,7 +2,9 @@
 
 #include "core/model/text.h"
 #include "core/session/run_controller.h"
+#include "widgets/buffers/bars/probe_list.h"
 #include "widgets/buffers/bars/task_bar.h"
+#include "widgets/buffers/bars/time_bar.h"
 #include "widgets/buffers/buffer_menu.h"
 #include "widgets/buffers/buffer_pane.h"
 #include "widgets/buffers/buffer_saver.h"
@@ -22,11 +24,11 @@ BufferPanel::BufferPanel(const Context& context)
     , m_tasks(new TaskBar)
     , m_saver(new BufferSaver(context, *m_tasks))
 {
-    m_menu = new BufferMenu(context.runs, *this);
+    m_menu = new BufferMenu(context, *this);
     m_panes->setChildrenCollapsible(false);
-    makeColumn(this, {{m_stack, 1}, m_tasks});
+    makeColumn(this, {{m_stack, 1}, new ProbeList(context), new TimeBar(context.replay), m_tasks});
 
-    connect(&context.runs, &RunController::lastRunChanged, this, &BufferPanel::takeRun);
+    connect(&context.runs, &RunController::shownRunChanged, this, &BufferPanel::takeRun);
     connect(&context.document, &Document::opened, this, &BufferPanel::forget);
     takeRun();
 }
@@ -74,6 +76,7 @@ BufferPane* BufferPanel::addPane(int position)
             activate(pane);
     });
     connect(pane, &BufferPane::changed, m_menu, &BufferMenu::update);
+    connect(pane, &BufferPane::moved, m_menu, &BufferMenu::update);
     connect(pane, &BufferPane::menuRequested, this, [this, pane](const QPoint& at) {
         QWidget* clicked = pane->childAt(pane->mapFromGlobal(at));
         popUpWithCopying(menu()->actions(), clicked ? clicked : pane, at);
@@ -92,7 +95,7 @@ void BufferPanel::activate(BufferPane* pane)
 
 void BufferPanel::takeRun()
 {
-    const FinishedRun* run = m_context.runs.lastRun().get();
+    const FinishedRun* run = m_context.runs.shownRun().get();
     if (run && !run->result.buffers.empty()) {
         if (!m_active)
             activate(addPane(0));
@@ -133,7 +136,7 @@ void BufferPanel::split()
     const auto rank = [&](const BufferResult& buffer) {
         return std::tuple(!contains(shown, buffer.layout.name), buffer.layout.shape == m_active->buffer().layout.shape);
     };
-    const BufferResult& other = *std::ranges::max_element(m_context.runs.lastRun()->result.buffers, {}, rank);
+    const BufferResult& other = *std::ranges::max_element(m_context.runs.shownRun()->result.buffers, {}, rank);
     BufferPane* pane = addPane(m_panes->indexOf(m_active) + 1);
     m_panes->setSizes(QList<int>(paneCount(), width()));
     pane->showBuffer(other.layout.name);

@@ -21,7 +21,8 @@ class BufferPanel : public QWidget
     Q_OBJECT
 
 public:
-    using Context = Controllers<Document, InspectionController, RunController, DataController, Navigation>;
+    using Context =
+        Controllers<Document, InspectionController, RunController, ReplayController, DataController, Navigation>;
 
     explicit BufferPanel(const Context& context);
 

@@ -28,7 +28,7 @@ Navigator::Navigator(const Context& context, BufferPane& pane, SearchBar& search
 
 void Navigator::tryWithParams(const std::function<void(const Scope&)>& work)
 {
-    const Outcome outcome = attempt([&] { work(resolveParams(m_context.runs.lastRun()->workspace->params)); });
+    const Outcome outcome = attempt([&] { work(resolveParams(m_context.runs.shownRun()->workspace->params)); });
     if (!outcome.ok())
         m_tasks.display(qt(outcome.message), Tone::Error);
 }

@@ -19,6 +19,7 @@ KILN_CONTROLLER(Document, document);
 KILN_CONTROLLER(DeviceList, devices);
 KILN_CONTROLLER(InspectionController, inspection);
 KILN_CONTROLLER(RunController, runs);
+KILN_CONTROLLER(ReplayController, replay);
 KILN_CONTROLLER(DataController, data);
 KILN_CONTROLLER(CheckController, checks);
 KILN_CONTROLLER(ProfileController, profiles);

@@ -31,6 +31,8 @@ signals:
     void sourceRequested(const std::string& path, int line, int column);
     void bufferRequested(const std::string& name);
     void elementRequested(const std::string& buffer, std::uint64_t index, bool againstOtherDevice);
+    /// Asks for the debugger, at the work-item that an element of the shown data comes from.
+    void originRequested(const std::string& buffer, std::uint64_t index);
     void stepRequested(const kiln::StepPath& path);
     void checkRequested(std::uint32_t check); ///< `check` is its position in the last run's checks.
     void definesRequested();

@@ -123,6 +123,15 @@ void askCheckParams(const Controllers<Document, CheckController>& context, QWidg
     });
 }
 
+void askExpression(const QString& title, const QString& explanation, const QString& verb, const QString& text,
+                   const std::function<void(const std::string&)>& use, QWidget* parent)
+{
+    auto* dialog = new StartDialog(title, explanation, verb, parent);
+    auto* field = dialog->add(QObject::tr("Expression"), new QLineEdit(text));
+    field->selectAll();
+    dialog->openFor([=] { use(textOf(field)); });
+}
+
 void askComparison(const Controllers<DeviceList, CheckController>& context, QWidget* parent)
 {
     constexpr const char* referenceKey = "comparedDevice";

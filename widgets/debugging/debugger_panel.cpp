@@ -26,11 +26,14 @@ namespace {
 
 using DebugPhase = DebugController::Phase;
 
-QString describeStop(const DebugState& state)
+QString describeStop(const DebugState& state, const ShownElement& element)
 {
     const QString who = qt(fmt::format("Work-item {}, local {} in group {}", formatItem(state.item),
                                        formatItem(state.localItem), formatItem(state.group)));
     return state.reason == DebugState::Reason::Fault ? qt(state.fault)
+         : state.reason == DebugState::Reason::Store
+             ? DebuggerPanel::tr("%1, writes %2 here, in %3.")
+                   .arg(who, qt(element.buffer + indexPlace(element.index)), qt(describe(state.instance)))
          : state.reason == DebugState::Reason::ItemEnded
              ? DebuggerPanel::tr("%1, has ended.").arg(who)
              : DebuggerPanel::tr("%1, in %2.").arg(who, qt(describe(state.instance)));
@@ -58,6 +61,7 @@ DebuggerPanel::DebuggerPanel(const Context& context, const QList<QAction*>& acti
     , m_launch(makeChooser(tr("Launch to debug")))
     , m_turn(new QSpinBox)
     , m_status(new Message)
+    , m_note(new Message)
     , m_frames(makeColumnTree(tr("Call stack"), {tr("Call stack"), tr("Line")}, "sr"))
     , m_variables(new ValueTree(tr("Variables")))
     , m_watches(new ValueTree(tr("Watches")))
@@ -72,6 +76,7 @@ DebuggerPanel::DebuggerPanel(const Context& context, const QList<QAction*>& acti
     m_turn->setToolTip(tr("How often the launch has run before"));
     m_turn->setPrefix(tr("turn "));
     m_turn->setMaximum(static_cast<int>(limits::commands) - 1);
+    m_note->setContentsMargins(6, 0, 6, 3);
     m_frames->setRootIsDecorated(false);
     m_variables->setHeaderLabels({tr("Variable"), tr("Value"), tr("Type")});
     m_variables->setHeaderHidden(false);
@@ -84,7 +89,7 @@ DebuggerPanel::DebuggerPanel(const Context& context, const QList<QAction*>& acti
         views->addWidget(view);
     views->setSizes({1500, 3700, 2400, 2400});
     m_stack = new HintStack(views);
-    fillPanel(this, makeHeaded(head, m_stack));
+    fillPanel(this, makeHeaded(makeColumn(nullptr, {head, m_note}), m_stack));
 
     connect(m_item, &QLineEdit::editingFinished, this, &DebuggerPanel::takeItem);
     connect(m_launch, &QComboBox::activated, this, [this](int number) { m_context.navigation.selectLaunch(number); });
@@ -158,11 +163,14 @@ bool DebuggerPanel::takeItem()
     return outcome.ok();
 }
 
-void DebuggerPanel::start()
+void DebuggerPanel::start(const std::optional<Breakpoint>& sought)
 {
-    if (takeItem())
-        m_debugger.start({static_cast<std::uint32_t>(m_context.navigation.currentLaunch()),
-                          static_cast<std::uint32_t>(m_turn->value())});
+    const StepInstance from{static_cast<std::uint32_t>(m_context.navigation.currentLaunch()),
+                            static_cast<std::uint32_t>(m_turn->value())};
+    if (sought)
+        m_debugger.start(from, {}, *sought);
+    else if (takeItem())
+        m_debugger.start(from);
 }
 
 void DebuggerPanel::refresh()
@@ -183,9 +191,11 @@ void DebuggerPanel::refresh()
         m_status->display(tr("It still runs what was there before your edit. Stop and debug again for the new."),
                           Tone::Warning);
     else
-        m_status->display(describeStop(state), state.reason == DebugState::Reason::Fault ? Tone::Error : Tone::Plain);
+        m_status->display(describeStop(state, m_debugger.element()),
+                          state.reason == DebugState::Reason::Fault ? Tone::Error : Tone::Plain);
+    m_note->display(qt(state.note), Tone::Warning);
     m_stack->setHint(!state.frames.empty()          ? QString()
-                     : phase == DebugPhase::Running ? tr("The simulator is on its way to the first stop.")
+                     : phase == DebugPhase::Running ? tr("The run is on its way to the first stop.")
                                                     : tr("Click beside a line's number to set a breakpoint (F9), "
                                                          "choose a work-item, and press Debug (Ctrl+F9)."));
     if (phase == DebugPhase::Stopped)

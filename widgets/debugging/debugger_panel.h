@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/model/debugging.h"
 #include "widgets/common/controllers.h"
 
 #include <QWidget>
@@ -27,8 +28,9 @@ public:
     /// `actions` get buttons at the start of the top row.
     DebuggerPanel(const Context& context, const QList<QAction*>& actions);
 
-    /// Starts debugging at the launch, the iteration and the work-item that the fields name.
-    void start();
+    /// Starts debugging at the launch, the iteration and the work-item that the fields name. With `sought`,
+    /// it takes the first work-item that stops there.
+    void start(const std::optional<Breakpoint>& sought);
 
 private:
     QWidget* makeWatches();
@@ -43,7 +45,7 @@ private:
     QLineEdit* m_item;
     QComboBox* m_launch;
     QSpinBox* m_turn;
-    Message* m_status;
+    Message *m_status, *m_note;
     QTreeWidget* m_frames;
     ValueTree *m_variables, *m_watches;
     MemoryView* m_memory;

@@ -1,6 +1,7 @@
 #include "widgets/debugging/editor_margin.h"
 
 #include "core/session/debug_controller.h"
+#include "core/session/replay_controller.h"
 #include "widgets/common/labels.h"
 #include "widgets/common/style/theme.h"
 #include "widgets/editor/source_editor.h"
@@ -18,8 +19,11 @@ EditorMargin::EditorMargin(const Context& context, SourceEditor& editor)
     editor.setMarginWidth(margin, 18);
     editor.setMarginSensitivity(margin, true);
     editor.setMarginMarkerMask(findingMargin, 1 << FindingMarker);
-    editor.setMarginMarkerMask(margin, 1 << BreakpointMarker | 1 << CallerMarker | 1 << CurrentMarker);
+    editor.setMarginMarkerMask(margin, 1 << ProbeMarker | 1 << BreakpointMarker | 1 << ConditionMarker
+                                           | 1 << CallerMarker | 1 << CurrentMarker);
     editor.markerDefine(SourceEditor::Circle, BreakpointMarker);
+    editor.markerDefine(SourceEditor::Circle, ConditionMarker);
+    editor.markerDefine(SourceEditor::SmallRectangle, ProbeMarker);
     editor.markerDefine(SourceEditor::RightArrow, CallerMarker);
     editor.markerDefine(SourceEditor::RightArrow, CurrentMarker);
     editor.indicatorDefine(SourceEditor::FullBoxIndicator, lineIndicator);
@@ -28,14 +32,15 @@ EditorMargin::EditorMargin(const Context& context, SourceEditor& editor)
 
     DebugController& debugger = context.debugger;
     connect(&editor, &SourceEditor::marginClicked, this, [this](int, int row) { toggleBreakpoint(row + 1); });
-    connect(&editor, &SourceEditor::linesChanged, this,
-            [this] { m_context.debugger.setBreakpoints(m_editor.path(), linesWith(BreakpointMarker)); });
+    connect(&editor, &SourceEditor::linesChanged, this, &EditorMargin::followLines);
+    connect(&context.replay, &ReplayController::probesChanged, this, &EditorMargin::showProbes);
     connect(&editor, &SourceEditor::restyled, this, &EditorMargin::restyle);
     connect(&debugger, &DebugController::breakpointsChanged, this, &EditorMargin::showBreakpoints);
     connect(&debugger, &DebugController::changed, this, &EditorMargin::showStop);
     connect(&context.checks, &CheckController::changed, this, &EditorMargin::showFindings);
     restyle();
     showBreakpoints();
+    showProbes();
     showFindings();
     showStop();
 }
@@ -50,6 +55,8 @@ void EditorMargin::restyle()
         m_editor.setMarkerForegroundColor(outline, marker);
     };
     paint(BreakpointMarker, c.error, c.error);
+    paint(ConditionMarker, c.warning, c.error);
+    paint(ProbeMarker, c.accent, c.accent);
     paint(CallerMarker, c.base, c.muted);
     paint(CurrentMarker, c.selection, c.text);
     QColor tint = c.accent;
@@ -66,26 +73,59 @@ std::set<int> EditorMargin::linesWith(Marker marker) const
     return lines;
 }
 
+std::map<int, std::string> EditorMargin::conditions() const
+{
+    std::map<int, std::string> byLine;
+    for (const auto& [handle, condition] : m_conditions) {
+        if (const int row = m_editor.markerLine(handle); row >= 0)
+            byLine[row + 1] = condition;
+    }
+    return byLine;
+}
+
 void EditorMargin::toggleBreakpoint(int line)
 {
-    std::set<int> lines = linesWith(BreakpointMarker);
+    std::map<int, std::string> lines = conditions();
     if (lines.erase(line) == 0)
-        lines.insert(line);
+        lines[line] = {};
     m_context.debugger.setBreakpoints(m_editor.path(), lines);
+}
+
+void EditorMargin::setCondition(int line, const std::string& condition)
+{
+    std::map<int, std::string> lines = conditions();
+    lines[line] = condition;
+    m_context.debugger.setBreakpoints(m_editor.path(), lines);
+}
+
+void EditorMargin::followLines()
+{
+    m_context.debugger.setBreakpoints(m_editor.path(), conditions());
+    for (const auto& [handle, name] : m_probes) {
+        if (const int row = m_editor.markerLine(handle); row >= 0)
+            m_context.replay.moveProbe(name, row + 1);
+    }
 }
 
 void EditorMargin::showBreakpoints()
 {
-    std::set<int> lines;
-    for (const Breakpoint& breakpoint : m_context.debugger.breakpoints()) {
-        if (breakpoint.file == m_editor.path())
-            lines.insert(breakpoint.line);
+    for (const auto& entry : std::exchange(m_conditions, {}))
+        m_editor.markerDeleteHandle(entry.first);
+    for (const auto& [file, line, condition] : m_context.debugger.breakpoints()) {
+        if (file == m_editor.path())
+            m_conditions[m_editor.markerAdd(line - 1, condition.empty() ? BreakpointMarker : ConditionMarker)] =
+                condition;
     }
-    if (lines == linesWith(BreakpointMarker))
-        return;
-    m_editor.markerDeleteAll(BreakpointMarker);
-    for (const int line : lines)
-        m_editor.markerAdd(line - 1, BreakpointMarker);
+}
+
+void EditorMargin::showProbes()
+{
+    m_editor.markerDeleteAll(ProbeMarker);
+    m_probes.clear();
+    for (const Probe& probe : m_context.replay.probes()) {
+        if (probe.expression.file == m_editor.path())
+            m_probes[m_editor.markerAdd(probe.expression.line - 1, ProbeMarker)] = probe.name;
+    }
 }
 
 void EditorMargin::showFindings()
@@ -139,6 +179,8 @@ bool EditorMargin::eventFilter(QObject*, QEvent* event)
         if (m_editor.markerLine(handle) == row && !texts.contains(text))
             texts << text;
     }
+    if (const std::string condition = conditions()[static_cast<int>(row) + 1]; !condition.empty())
+        texts << tr("Stops if %1").arg(qt(condition));
     QToolTip::showText(help->globalPos(),
                        toolTipOf(texts.isEmpty() ? tr("Click to set or remove a breakpoint (F9)") : texts.join('\n')),
                        &m_editor);

@@ -131,7 +131,7 @@ void FindingsPanel::offerActions()
     }
     const Site site = finding ? m_list->site() : Site();
     m_debug->setVisible(!site.item.empty() && !(isSlow && state.isUnderWay));
-    m_debug->setToolTip(tr("Steps through work-item %1 on the simulator").arg(qt(formatItem(site.item))));
+    m_debug->setToolTip(tr("Steps through work-item %1").arg(qt(formatItem(site.item))));
 }
 
 void FindingsPanel::jump()

@@ -142,6 +142,13 @@ RunSummary::RunSummary(const Context& context)
         button->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed); // a long name must not widen the panel
         connect(button, &QPushButton::clicked, this,
                 [this, button] { emit m_context.navigation.checkRequested(button->property("check").toUInt()); });
+        button->setContextMenuPolicy(Qt::ActionsContextMenu);
+        button->addAction(tr("Debug Where the First Wrong Element Was Written"), this, [this, button] {
+            const std::uint32_t number = button->property("check").toUInt();
+            const CheckResult check = m_context.runs.lastRun()->result.checks.at(number);
+            emit m_context.navigation.checkRequested(number);
+            emit m_context.navigation.originRequested(check.buffer, check.firstIndex);
+        });
         layout->addWidget(button);
     }
     layout->addWidget(m_tolerance = new QPushButton(tr("It Is Close: See the Errors…")));

@@ -2,6 +2,7 @@
 
 #include "core/edits/step_paths.h"
 #include "core/model/text.h"
+#include "core/session/replay_controller.h"
 #include "core/session/run_controller.h"
 #include "widgets/common/navigation.h"
 
@@ -17,8 +18,12 @@ TimelinePanel::TimelinePanel(const Context& context)
     connect(this, &TimelineView::wanted, this, [this] { emit m_context.navigation.panelRequested(this); });
     connect(&state(), &TimelineState::selected, this, [this] {
         const std::shared_ptr<const TimelineIndex> index = state().index();
-        if (const EventLabel* label = index->labelOf(index->eventOf(*state().selection())))
+        const Event& event = index->eventOf(*state().selection());
+        const EventLabel* label = index->labelOf(event);
+        if (label)
             showStep(*label);
+        if (label && !label->path.empty() && label->kind != EventKind::Signal)
+            m_context.replay.showAfter({event.label, event.turn});
     });
     connect(&context.runs, &RunController::lastRunChanged, this, [this] { setRun(m_context.runs.lastRun()); });
     const auto markEarlier = [this] { setEarlier(m_context.runs.isLastRunEarlier()); };

@@ -11,7 +11,7 @@ class TimelinePanel : public TimelineView
     Q_OBJECT
 
 public:
-    using Context = Controllers<Document, InspectionController, RunController, Navigation>;
+    using Context = Controllers<Document, InspectionController, RunController, ReplayController, Navigation>;
 
     explicit TimelinePanel(const Context& context);
 

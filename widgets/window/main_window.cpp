@@ -55,8 +55,8 @@
 namespace kiln {
 
 MainWindow::MainWindow(Session& session)
-    : m_context(session.document, session.devices, session.inspection, session.runs, session.data, session.checks,
-                session.profiles, session.debugger, session.tuning, session.variants, session.history,
+    : m_context(session.document, session.devices, session.inspection, session.runs, session.replay, session.data,
+                session.checks, session.profiles, session.debugger, session.tuning, session.variants, session.history,
                 session.recordings, *new Navigation(session.document))
     , m_files(new FileActions(m_context.document, this))
     , m_panels(new PanelLayout(m_context, *this, {new FileNotices(m_context.document, *m_files)}))
@@ -92,7 +92,9 @@ MainWindow::MainWindow(Session& session)
     findChild<StepActions*>()->fillMenu(*menuBar()->addMenu(tr("&Steps")));
     connect(&edits, &WorkspaceActions::failed, m_files, &FileActions::failed);
     addRunMenu(toolBar);
-    const auto debug = [&docks] { docks.panel<DebuggerPanel>("debugger").start(); };
+    const auto debug = [&docks](const std::optional<Breakpoint>& sought) {
+        docks.panel<DebuggerPanel>("debugger").start(sought);
+    };
     QMenu* debugMenu = menuBar()->addMenu(tr("Debu&g"));
     docks.byId("debugger")->addActions(addDebugActions(m_context, m_panels->editor(), debug, *debugMenu, *toolBar));
     docks.panel<DevicesPanel>("devices").fillMenu(*menuBar()->addMenu(tr("Dev&ices")));

@@ -1,6 +1,6 @@
 #include "widgets/window/panel_layout.h"
 
-#include "core/session/debug_controller.h"
+#include "core/session/run_controller.h"
 #include "widgets/buffers/buffer_pane.h"
 #include "widgets/buffers/buffer_panel.h"
 #include "widgets/common/layouts.h"
@@ -81,10 +81,6 @@ PanelLayout::PanelLayout(const AllControllers& context, QMainWindow& window, con
     connect(m_timeline->enlargeAction(), &QAction::toggled, this, &PanelLayout::enlargeTimeline);
     connect(&context.runs, &RunController::started, this, [this] { compiler(); });
     connect(&context.runs, &RunController::finished, this, [this](Goal goal) { followReport(goal == Goal::Build); });
-    // While debugging, the buffers are an earlier run's, and the source needs their room.
-    connect(&context.debugger, &DebugController::changed, this,
-            [this] { m_buffers->setHidden(m_context.debugger.phase() != DebugController::Phase::Idle); });
-    connect(&context.runs, &RunController::lastRunChanged, m_buffers, &QWidget::show);
     routeNavigation();
 }
 
@@ -109,7 +105,6 @@ void PanelLayout::routeNavigation()
             [this](const std::string& buffer, std::uint64_t index, bool againstOtherDevice) {
                 if (BufferPane* pane = m_buffers->activePane())
                     pane->showElement(buffer, index, againstOtherDevice);
-                m_buffers->show();
             });
     connect(from, &Navigation::panelRequested, this, &PanelLayout::showPanel);
 }

@@ -11,9 +11,10 @@ class QWidget;
 
 namespace kiln {
 
-using AllControllers = Controllers<Document, DeviceList, InspectionController, RunController, DataController,
-                                   CheckController, ProfileController, DebugController, TuningController,
-                                   VariantController, HistoryController, RecordingController, Navigation>;
+using AllControllers =
+    Controllers<Document, DeviceList, InspectionController, RunController, ReplayController, DataController,
+                CheckController, ProfileController, DebugController, TuningController, VariantController,
+                HistoryController, RecordingController, Navigation>;
 
 /// A docked panel.
 struct PanelSpec

@@ -30,16 +30,11 @@ StepPath stepNamed(const Workspace& workspace, const std::string& name)
 
 Json statisticsJson(const BufferStatistics& entry)
 {
-    const auto exact = [](const Number& number) {
-        if (!number.isInteger())
-            return Json(number.real());
-        return number.integer() < 0 ? Json(static_cast<std::int64_t>(number.integer()))
-                                    : Json(static_cast<std::uint64_t>(number.integer()));
-    };
     const Statistics& figures = entry.statistics;
-    return {{"buffer", entry.buffer},  {"min", exact(figures.min)}, {"max", exact(figures.max)},
-            {"mean", figures.mean},    {"std", figures.deviation},  {"nan", figures.nan},
-            {"inf", figures.infinite}, {"zero", figures.zero}};
+    return {{"buffer", entry.buffer},         {"min", numberJson(figures.min)},
+            {"max", numberJson(figures.max)}, {"mean", figures.mean},
+            {"std", figures.deviation},       {"nan", figures.nan},
+            {"inf", figures.infinite},        {"zero", figures.zero}};
 }
 
 Json hostSpanJson(const HostSpan& span)

@@ -29,6 +29,20 @@ std::uint64_t wordsFor(const Region& region, std::uint64_t bytes)
 
 } // namespace
 
+std::uint64_t watchedSize(const Plan& plan, const WatchedElement& element)
+{
+    const BufferLayout& layout = plan.buffers[element.position].layout;
+    return layout.image ? 1 : layout.type.size;
+}
+
+std::uint64_t watchedOffset(const Plan& plan, const WatchedElement& element, const BoundRegion& region)
+{
+    const BufferPlan& buffer = plan.buffers[element.position];
+    const std::uint64_t byte = buffer.offset + element.index * watchedSize(plan, element);
+    return region.root == buffer.parent.value_or(element.position) && byte >= region.offset ? byte - region.offset
+                                                                                            : uncoveredWord;
+}
+
 CheckedLaunch::CheckedLaunch(const InstrumentedProgram& instrumented, const Plan& plan,
                              std::span<const ResidentBuffer> buffers, const Command& command,
                              const LaunchValues& launched)

@@ -18,6 +18,13 @@ struct BoundRegion
     std::optional<std::uint64_t> cell{}; ///< its first shadow word, if it has any
 };
 
+/// No pass covers a region whose shadow is said to start here.
+constexpr std::uint64_t uncoveredWord = std::uint64_t{1} << 62;
+
+/// An element's size and its offset in a region, as kiln_stored() takes them. An image counts in pixels.
+std::uint64_t watchedSize(const Plan& plan, const WatchedElement& element);
+std::uint64_t watchedOffset(const Plan& plan, const WatchedElement& element, const BoundRegion& region);
+
 /// One launch of an instrumented kernel: its regions, their places in the shadow, and the fields of a shadow word.
 class CheckedLaunch
 {

@@ -90,10 +90,8 @@ HookArguments LaunchChecker::prepareShadow(const CheckedLaunch& launch)
     std::uint64_t words = std::min(needed - std::min(needed, m_run.pass * m_windowWords), m_windowWords);
     clear(m_shadow, words > 0 ? words + wordsPastWindow : 0);
     clear(m_records, launch.recordWords());
-    if (const auto& watched = m_run.watched) {
-        const BufferLayout& layout = m_buffers[watched->position].layout;
-        words = layout.image ? 1 : layout.type.size;
-    }
+    if (m_run.watched)
+        words = watchedSize(m_plan, *m_run.watched);
     return {&m_shadow, &m_records, words, {}, [this](const BoundRegion& region) { return firstWord(region); }};
 }
 
@@ -102,10 +100,7 @@ std::uint64_t LaunchChecker::firstWord(const BoundRegion& region) const
 {
     if (!m_run.watched)
         return region.cell ? *region.cell - m_run.pass * m_windowWords : uncoveredWord;
-    const BufferPlan& buffer = m_plan.buffers[m_run.watched->position];
-    const std::uint64_t byte = buffer.offset + m_run.watched->index * m_hooks.words;
-    const bool isInside = region.root == buffer.parent.value_or(m_run.watched->position) && byte >= region.offset;
-    return isInside ? byte - region.offset : uncoveredWord;
+    return watchedOffset(m_plan, *m_run.watched, region);
 }
 
 void LaunchChecker::setArguments(const cl::Kernel& kernel, cl_uint first) const

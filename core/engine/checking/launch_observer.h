@@ -4,9 +4,6 @@
 
 namespace kiln {
 
-/// No pass covers a region whose shadow is said to start here.
-constexpr std::uint64_t uncoveredWord = std::uint64_t{1} << 62;
-
 /// The arguments whose meaning depends on the hooks that a program has.
 struct HookArguments
 {
@@ -28,7 +25,7 @@ public:
     virtual HookArguments before(const CheckedLaunch& launch) = 0;
     virtual void after(const CheckedLaunch&, const Event&) {}
     /// At the end of the run. The kernels already have their counts, if the hooks count.
-    virtual void report(Observations& observations) = 0;
+    virtual void report(Observations&) {}
 };
 
 } // namespace kiln

@@ -1,40 +1,61 @@
 #pragma once
 
-#include "core/pipeline/stepped_run.h"
-#include "core/tools/debugging/simulation.h"
+#include "core/tools/debugging/replay.h"
+#include "core/tools/debugging/trace.h"
 
 namespace kiln {
 
-/// A run on the simulator that stops in work-items. Calls block, and throw an Error that ends it.
+/// Steps through the records of a run's work-items, and makes each record when it is needed. Calls block, and throw an
+/// Error that ends it.
 class DebugRun
 {
 public:
-    /// `isPartial` should match the check that a finding came from.
-    DebugRun(Simulation simulation, std::shared_ptr<const Workspace> workspace, bool isPartial);
+    /// The arguments are as for Replay.
+    DebugRun(PreparedRun run, Report report, const Target& target, const Control& control);
 
-    /// The first command's `from` is a launch's label, with a turn or with its loops' counters. A work-item that has
-    /// ended already is reached by running again.
-    DebugState perform(const DebugCommand& given, const Control& control);
+    /// The first command's `from` is a launch's label, with a turn or with its loops' counters.
+    DebugState perform(const DebugCommand& command, const Control& control);
     /// Throws if the launch has no such work-item. Any thread may call this.
     void checkItem(const Shape& item, const StepInstance& instance) const;
 
 private:
-    DebugState start(DebugCommand command);
+    using Reason = DebugState::Reason;
 
-    Simulation m_simulation;
-    std::shared_ptr<const Workspace> m_workspace;
-    bool m_isPartial;
-    std::stop_source m_stop;
-    Control m_control; ///< forwards to the Control of the current call
-    const Control* m_caller = nullptr;
-    std::optional<SteppedRun> m_steps;
-    StepInstance m_instance; ///< of the last stop
+    const Replay::Copy& copyAt(std::uint64_t position);
+    std::vector<std::uint8_t> breaksFor(const TraceLayout& layout) const;
+    /// Replaces the trace with another of the current work-item.
+    void record(TraceRequest request);
+    void compareWith(const Trace& earlier, const Trace& later);
+    void enter(std::uint64_t item);
+    /// Makes sure that the trace has a step. False if the work-item has no such step.
+    bool reach(std::uint64_t step);
+    std::optional<Reason> stopAt(std::uint64_t step) const;
+
+    Reason move(bool isFirst);
+    Reason step(DebugCommand::Action action);
+    std::optional<Reason> continueInItem(std::uint64_t from);
+    std::optional<Reason> continueInLaunch(std::uint64_t firstItem);
+    Reason continueInRun(bool isFirst);
+    Reason goToWriter();
+
+    DebugState stateFor(Reason reason);
+    void addMemories(DebugState& state);
+
+    Instrumenter m_instrumenter;
+    Replay m_replay;
+    DebugCommand m_command; ///< the one under way
+    std::uint64_t m_position = 0, m_item = 0, m_step = 0;
+    std::optional<Trace> m_trace;
+    std::vector<SourceExpression> m_traced; ///< the expressions that it was recorded with
+    std::vector<std::uint8_t> m_breaks; ///< for its sites
+    TraceRequest::Peek m_peek;
+    Bytes m_peeked; ///< empty unless it is of the current work-item
+    Reason m_reason = Reason::Over;
+    std::string m_note;
+    bool m_hasStopped = false;
 };
 
-/// Describes a stop with DebugState::Reason::Over.
-std::string describeEnd(const DebugCommand& last, bool hasNeverStopped);
-
-/// "5", "5, 2" or "(5, 2)"; nothing for an empty text or "any".
+/// Reads "5", "5, 2" or "(5, 2)"; nothing for an empty text or "any".
 Shape parseItem(std::string_view text);
 
 /// Where a line of the text `from` is in the text `to`; 0 if it was edited.

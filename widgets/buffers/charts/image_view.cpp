@@ -187,10 +187,10 @@ void ImageView::findWorkGroups()
 {
     // The document may have been edited since the run.
     const Report* report = context().runs.report();
-    const bool isOfRun = report && report->workspace && context().runs.lastRun() && report->outcome.ok();
+    const bool isOfRun = report && report->workspace && context().runs.shownRun() && report->outcome.ok();
     Workspace workspace = isOfRun ? *report->workspace : context().document.workspace();
-    if (isOfRun && findStep(workspace, context().runs.lastRun()->lastStep))
-        workspace = upTo(std::move(workspace), context().runs.lastRun()->lastStep);
+    if (isOfRun && findStep(workspace, context().runs.shownRun()->lastStep))
+        workspace = upTo(std::move(workspace), context().runs.shownRun()->lastStep);
     m_groups = workGroupsOf(workspace, context().inspection.programs(), viewed().source.buffer,
                             context().navigation.currentLaunch());
 }

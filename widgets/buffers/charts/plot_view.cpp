@@ -141,7 +141,7 @@ void PlotView::listSeries()
     QStringList own, all{tr("by index")};
     for (const Series& series : m_series)
         own << series.name;
-    if (const auto& run = context().runs.lastRun()) {
+    if (const auto& run = context().runs.shownRun()) {
         for (const BufferResult& other : run->result.buffers) {
             if (other.layout.name != viewed().source.buffer && other.layout.count() > 0)
                 add({other.layout.name}, other.layout, listedOf(other.layout, mostOfOtherBuffers), false);

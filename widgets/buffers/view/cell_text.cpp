@@ -52,6 +52,9 @@ std::string cellText(const Type& type, const Component& component, const std::by
     case NumberFormat::Byte: return fmt::format("{:02x}", bitsOf(scalar, from));
     case NumberFormat::Decimal: break;
     }
+    if (isFloating(scalar) && std::isnan(loadScalar(scalar, from).real())
+        && std::ranges::equal(absentNumber(scalar), std::span(from, scalarSize(scalar))))
+        return "–";
     for (const Enumerator& enumerator : leafAt(type, component.offset).enumerators) {
         // By bits, since an unsigned enum's large values are held as negative ones.
         if (std::memcmp(&enumerator.value, from, scalarSize(scalar)) == 0)
