@@ -125,10 +125,6 @@ Staging::Staging(const ProgramSource& program, std::string_view afterPrelude)
         m_source += fmt::format("#include \"{}/{}\"\n", linkName(folder - m_includeFolders.begin()),
                                 source.filename().string());
     }
-    if (cl::quirks::debuggerNeedsLongSource()) {
-        for (const SourceFile& file : program.files)
-            m_source.append(std::ranges::count(file.text, '\n') + std::ranges::count(file.text, '\r') + 1, '\n');
-    }
 }
 
 std::string Staging::userPath(const BuildUnits& units, const std::string& staged)

@@ -16,12 +16,6 @@ bool isPocl(std::string_view platformName)
     return platformName == "Portable Computing Language";
 }
 
-bool isSwitchedOn(const char* variable)
-{
-    const char* setting = std::getenv(variable);
-    return setting && std::string_view(setting) == "1";
-}
-
 } // namespace
 
 void enlargeThreadStacks()
@@ -181,11 +175,6 @@ bool flushBlocks(std::string_view platformName)
 bool breaksOutOfOrderQueues(std::string_view platformName)
 {
     return isSimulator(platformName);
-}
-
-bool debuggerNeedsLongSource()
-{
-    return isSwitchedOn("OCLGRIND_INTERACTIVE");
 }
 
 std::string_view optimizationOption(std::string_view platformName)

@@ -103,9 +103,6 @@ bool flushBlocks(std::string_view platformName);
 /// Oclgrind's out-of-order queues ignore barriers and markers. A queue that keeps the order is a valid stand-in.
 bool breaksOutOfOrderQueues(std::string_view platformName);
 
-/// Oclgrind's debugger takes a breakpoint only on a line that the main source has, whichever file it is meant for.
-bool debuggerNeedsLongSource();
-
 /// Oclgrind refuses some of what its own optimiser writes, and silently computes wrong values from some: a `switch` on
 /// `i & 3` takes the wrong case.
 std::string_view optimizationOption(std::string_view platformName);

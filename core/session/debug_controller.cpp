@@ -116,7 +116,8 @@ void DebugController::begin(DebugCommand first, const std::map<std::string, std:
     };
     const std::shared_ptr<const FinishedRun> shown =
         first.action == DebugCommand::Action::FindWriter ? m_runs.shownRun() : nullptr;
-    const auto work = [params, shown, element = first.element](const WorkContext& context) {
+    const auto work = [params, shown, instrumenter = &m_instrumenter,
+                       element = first.element](const WorkContext& context) {
         Bytes value;
         Job job = withParams(context.job, params);
         if (shown && shown->revision == context.revision) // If its data are gone, there is nothing to compare with.
@@ -128,8 +129,8 @@ void DebugController::begin(DebugCommand first, const std::map<std::string, std:
         Report report;
         PreparedRun planned = planFor(Goal::Validate, context.pipeline, job, context.target, context.control, report);
         const Target own = cloneTarget(context.target, report, context.control);
-        return Prepared{std::make_shared<DebugRun>(std::move(planned), report, own, context.control), report.built,
-                        context.revision, std::move(value)};
+        return Prepared{std::make_shared<DebugRun>(std::move(planned), report, own, context.control, *instrumenter),
+                        report.built, context.revision, std::move(value)};
     };
     m_runs.startTool(work, [this, first](const Prepared& prepared, const Outcome& outcome) {
         if (m_phase == Phase::Running && outcome.ok()) {

@@ -83,6 +83,7 @@ private:
     ShownElement m_element;
     Outcome m_notice;
     std::uint64_t m_revision = 0, m_stops = 0;
+    Instrumenter m_instrumenter; ///< only for the runner's thread
     std::shared_ptr<DebugRun> m_run;
     std::vector<std::shared_ptr<const BuiltProgram>> m_built; ///< the sources that it runs
     TaskRunner m_runner;

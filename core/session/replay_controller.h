@@ -27,7 +27,7 @@ public:
     void setPlaying(bool isOn);
 
     void plot(const SeriesRequest& request);
-    const std::optional<Series>& series() const { return m_series; }
+    const std::optional<TurnSeries>& series() const { return m_series; }
     void closePlot();
 
     const std::vector<Probe>& probes() const { return m_probes; }
@@ -62,7 +62,7 @@ private:
         std::uint64_t position = 0, length = 0;
         std::string moment;
         std::map<std::string, ProbeOutcome> outcomes;
-        std::optional<Series> series;
+        std::optional<TurnSeries> series;
         Outcome problem;
     };
 
@@ -79,7 +79,7 @@ private:
     std::string m_moment;
     std::optional<StepInstance> m_wantedStep;
     std::optional<SeriesRequest> m_wantedSeries;
-    std::optional<Series> m_series;
+    std::optional<TurnSeries> m_series;
     std::vector<Probe> m_probes;
     std::map<std::string, ProbeOutcome> m_outcomes;
     Outcome m_problem;

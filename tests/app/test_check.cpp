@@ -282,11 +282,11 @@ private slots:
         alone.workspace("kernel void k(global int *a) { a[0] = 1; }",
                         twoBuffers + R"(, "steps": [{"launch": "k", "global": [1], "args": ["a"]}])");
         QCOMPARE(alone.json("check w.kiln").summary(), "ok");
-        VERIFY_CONTAINS(alone.json("debug w.kiln").summary(), "2 invalid: This needs the Oclgrind simulator");
+        QCOMPARE(alone.json("debug w.kiln").summary(), "ok");
         VERIFY_CONTAINS(alone.json("run w.kiln --device oclgrind").message(), "OCL_ICD_VENDORS is set");
         alone.environment.remove("OCL_ICD_VENDORS");
-        for (const char* command : {"debug w.kiln", "run w.kiln --device oclgrind"})
-            QCOMPARE(alone.json(command).message().contains("sudo apt install oclgrind"), !hasSimulator());
+        QCOMPARE(alone.json("run w.kiln --device oclgrind").message().contains("sudo apt install oclgrind"),
+                 !hasSimulator());
     }
 };
 

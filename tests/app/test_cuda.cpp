@@ -338,8 +338,7 @@ private slots:
 
     void findingsAndBreakpointsAreAtCudaLines()
     {
-        SKIP_WITHOUT_SIMULATOR();
-        const SimulatingCli cli;
+        const Cli cli;
         writeLaunch(
             cli,
             "\n\n__device__ void put(int *p, int i)\n{\n    p[i + 1] = i;\n}\n"

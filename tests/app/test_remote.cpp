@@ -74,7 +74,6 @@ private slots:
         launch(cli, "stray");
         QCOMPARE(cli.json("check w.kiln --host server")["findings"][0]["line"].toInt(), 5);
         launch(cli, "add");
-        SKIP_WITHOUT_SIMULATOR();
         QCOMPARE(cli.json("debug w.kiln --host server --watch a[1]")["stops"][0]["watches"][0]["value"].toString(),
                  "7");
     }

@@ -5,9 +5,13 @@
 #include "widgets/buffers/buffer_pane.h"
 #include "widgets/buffers/buffer_panel.h"
 #include "widgets/debugging/editor_margin.h"
+#include "widgets/debugging/inline_values.h"
 
 #include <QDialog>
+#include <QMenu>
 #include <QPushButton>
+#include <QSlider>
+#include <QSpinBox>
 
 using namespace kiln;
 using namespace kiln::test;
@@ -103,7 +107,6 @@ class TestDebugging : public QObject
 private slots:
     void stopsInAChosenWorkItemAndSteps()
     {
-        SKIP_WITHOUT_SIMULATOR();
         Bench kiln;
         kiln.openSource(steppable);
         kiln.clickMargin(7);
@@ -136,7 +139,6 @@ private slots:
 
     void goesBackToAWorkItemThatHasEnded()
     {
-        SKIP_WITHOUT_SIMULATOR();
         Bench kiln;
         kiln.openSource(steppable);
         kiln.clickMargin(10);
@@ -157,9 +159,77 @@ private slots:
         QCOMPARE(kiln.run(), "ok");
     }
 
+    void goesFromAWrongPixelBackToItsCause()
+    {
+        Bench kiln;
+        kiln.write("k.cl", R"(kernel void k(global uchar4 *picture) {
+    int x = get_global_id(0), y = get_global_id(1);
+    int level = 200;
+    if (x == y) level += 100;
+    uchar grey = level;
+    picture[y * 9 + x] = (uchar4)(grey, grey, grey, 255);
+})");
+        kiln.open(kiln.write("w.kiln", R"({"format": 1, "programs": {"main": {"sources": ["k.cl"]}},
+            "buffers": {"picture": {"type": "uchar4", "shape": [9, 9]}}, "steps": [{"launch": "k", "global": [9, 9], "args": ["picture"]}]})"));
+        QCOMPARE(kiln.run(), "ok");
+        kiln.press(Qt::CTRL | Qt::Key_2);
+        QWidget* canvas = kiln.find<QWidget>("Picture");
+        QTest::mouseClick(canvas, Qt::RightButton, {}, canvas->rect().center());
+        QContextMenuEvent request(QContextMenuEvent::Mouse, canvas->rect().center(),
+                                  canvas->mapToGlobal(canvas->rect().center()));
+        QApplication::sendEvent(canvas, &request);
+        QCOMPARE(kiln.stopAfter([] { QTest::keyClick(QApplication::activePopupWidget(), Qt::Key_H); }), 6);
+        VERIFY_CONTAINS(kiln.labels(), "writes picture[40] here");
+        QVERIFY(kiln.pane().isVisible());
+        QCOMPARE(kiln.shown("Variables", "grey"), "44");
+
+        kiln.activate();
+        QCOMPARE(kiln.stopAfter(Qt::CTRL | Qt::SHIFT | Qt::Key_F10), 5);
+        QCOMPARE(kiln.editor()->findChild<InlineValues*>()->texts().at(5), "level = 300");
+        QCOMPARE(kiln.stopAfter(Qt::CTRL | Qt::SHIFT | Qt::Key_F10), 4);
+        QCOMPARE(kiln.shown("Variables", "level"), "200");
+    }
+
+    void aProbeFollowsEditsAndTheSlider()
+    {
+        Bench kiln;
+        kiln.openSource("kernel void k(global float *x) {\nint i = get_global_id(0);\nif (i > 0)\nx[i] += 10;\n}\n",
+                        R"([{"repeat": 5, "as": "t", "steps": [{"launch": "k", "global": ["N"], "args": ["x"]}]}])");
+        kiln.clickInEditor("x[i] +=");
+        kiln.press(Qt::ALT | Qt::SHIFT | Qt::Key_P);
+        kiln.fill("Expression", "x[i] * 2");
+        QTest::keyClick(kiln.find<QLineEdit>("Expression"), Qt::Key_Return);
+        QTRY_VERIFY_WITH_TIMEOUT(kiln.labels().contains("31 of 32 work-items, from 82 to 142"), 30'000);
+        kiln.activate();
+        QCOMPARE(kiln.cell(0, 0), "–");
+        QCOMPARE(kiln.cell(0, 1), "82");
+
+        QTest::keyClick(kiln.find<QSlider>("Moment of the run"), Qt::Key_Left);
+        QTRY_VERIFY(kiln.labels().contains("After k (steps[0].steps[0], t = 3)"));
+        QTRY_COMPARE(kiln.cell(0, 1), "62");
+        kiln.press(Qt::CTRL | Qt::Key_F5);
+        kiln.replaceInEditor("if (i > 0)", "\nif (i > 1)");
+        QTRY_VERIFY_WITH_TIMEOUT(kiln.labels().contains("Before line 5 in k (steps[0].steps[0], t = 3): 30 of 32"),
+                                 30'000);
+    }
+
+    void playsARunAndPlotsItsTurns()
+    {
+        Bench kiln;
+        kiln.openSource("kernel void k(global float *x) { x[get_global_id(0)] += 10; }\n",
+                        R"([{"repeat": 5, "steps": [{"launch": "k", "global": ["N"], "args": ["x"]}]}])");
+        QCOMPARE(kiln.run(), "ok");
+        QTest::keyClick(kiln.find<QSlider>("Moment of the run"), Qt::Key_Home);
+        QTRY_COMPARE(kiln.cell(0, 1), "1");
+        QTest::mouseClick(kiln.find<QWidget>("Play"), Qt::LeftButton);
+        QTRY_COMPARE(kiln.cell(0, 1), "51");
+        kiln.session->replay.plot({"x", SeriesRequest::Figure::Maximum});
+        QTRY_VERIFY(kiln.labels().contains("Maximum of x after each turn of k"));
+        QCOMPARE(kiln.session->replay.series()->points.at(2).value, 61);
+    }
+
     void aGuardLeadsToCheckAndOnToTheDebugger()
     {
-        SKIP_WITHOUT_SIMULATOR();
         Bench kiln;
         kiln.openSource("kernel void k(global float *x) {\nint i = get_global_id(0);\nx[i == 12 ? 32 : i] = 1;\n}\n");
         VERIFY_CONTAINS(kiln.run(), "A kernel wrote x[32], past its 32 elements");

@@ -42,6 +42,8 @@ bool Gestures::eventFilter(QObject*, QEvent* event)
             m_grip = mouse->position();
             m_isDragging = false;
             return true;
+        } else if (mouse->button() == Qt::RightButton) {
+            emit rightClicked(mouse->position());
         }
         return false;
     case QEvent::MouseMove: {

@@ -33,6 +33,7 @@ signals:
     /// A double click or Home.
     void fitted();
     void clicked(QPointF at);
+    void rightClicked(QPointF at); ///< A context menu follows.
     /// Shift and an arrow key: one step, with y downwards.
     void stepped(QPoint by);
     void pointerMoved();

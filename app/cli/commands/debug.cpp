@@ -90,7 +90,7 @@ class DebuggingCommand : public JobCommand
             command.element = at("--writer", [&] { return elementNamed(m_writer); });
         }
 
-        DebugRun session(std::move(planned), m_report, m_target, limits);
+        DebugRun session(std::move(planned), m_report, m_target, limits, m_pipeline.instrumenter());
         std::set<std::string> notes;
         m_conclusion = fmt::format("Ended after {}; --stops allows more.", plural(m_mostStops, "stop"));
         while (m_stops.size() < m_mostStops) {

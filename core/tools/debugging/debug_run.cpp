@@ -52,8 +52,10 @@ std::vector<SourceExpression> expressionsOf(const DebugCommand& command)
 
 } // namespace
 
-DebugRun::DebugRun(PreparedRun run, Report report, const Target& target, const Control& control)
-    : m_replay(std::move(run), std::move(report), target, control)
+DebugRun::DebugRun(PreparedRun run, Report report, const Target& target, const Control& control,
+                   Instrumenter& instrumenter)
+    : m_instrumenter(instrumenter)
+    , m_replay(std::move(run), std::move(report), target, control)
 {
 }
 

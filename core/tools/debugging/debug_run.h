@@ -10,8 +10,8 @@ namespace kiln {
 class DebugRun
 {
 public:
-    /// The arguments are as for Replay.
-    DebugRun(PreparedRun run, Report report, const Target& target, const Control& control);
+    /// The first arguments are as for Replay. `instrumenter` must outlive this.
+    DebugRun(PreparedRun run, Report report, const Target& target, const Control& control, Instrumenter& instrumenter);
 
     /// The first command's `from` is a launch's label, with a turn or with its loops' counters.
     DebugState perform(const DebugCommand& command, const Control& control);
@@ -41,7 +41,7 @@ private:
     DebugState stateFor(Reason reason);
     void addMemories(DebugState& state);
 
-    Instrumenter m_instrumenter;
+    Instrumenter& m_instrumenter;
     Replay m_replay;
     DebugCommand m_command; ///< the one under way
     std::uint64_t m_position = 0, m_item = 0, m_step = 0;

@@ -21,7 +21,7 @@ double figureOf(const RunData& data, const BufferLayout& layout, const SeriesReq
 
 } // namespace
 
-Series followSeries(Replay& replay, const SeriesRequest& request, std::uint64_t position)
+TurnSeries followSeries(Replay& replay, const SeriesRequest& request, std::uint64_t position)
 {
     std::vector<std::vector<std::uint64_t>> turns(replay.plan().labels.size());
     for (std::uint64_t i = 0; i < replay.length(); ++i)
@@ -33,11 +33,11 @@ Series followSeries(Replay& replay, const SeriesRequest& request, std::uint64_t 
         refuse("No step of this run repeats, so there are no turns to plot.");
 
     constexpr std::array names{"Minimum of ", "Mean of ", "Maximum of ", ""};
-    Series series{
+    TurnSeries series{
         fmt::format("{}{}{} after each turn of {}", names.at(static_cast<std::size_t>(request.figure)), request.buffer,
                     request.figure == SeriesRequest::Figure::Element ? indexPlace(request.element.element) : "",
                     replay.instanceAt(turns[*label].front()).name)};
-    const std::uint64_t count = std::min(turns[*label].size(), Series::mostPoints);
+    const std::uint64_t count = std::min(turns[*label].size(), TurnSeries::mostPoints);
     for (std::uint64_t i = 0; i < count; ++i) {
         const std::uint64_t turn = i * (turns[*label].size() - 1) / (count - 1), after = turns[*label][turn] + 1;
         for (const BufferResult& buffer : replay.seek(after).buffers) {

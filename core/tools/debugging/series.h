@@ -15,7 +15,7 @@ struct SeriesRequest
     Position element{};
 };
 
-struct Series
+struct TurnSeries
 {
     struct Point
     {
@@ -30,6 +30,6 @@ struct Series
 };
 
 /// Takes the figure after evenly spaced turns of the last step before `position` that has more than one.
-Series followSeries(Replay& replay, const SeriesRequest& request, std::uint64_t position);
+TurnSeries followSeries(Replay& replay, const SeriesRequest& request, std::uint64_t position);
 
 } // namespace kiln

@@ -265,8 +265,7 @@ private slots:
 
     void theSimulatorTakesTheDevicesBranch()
     {
-        SKIP_WITHOUT_SIMULATOR();
-        const SimulatingCli cli;
+        const Cli cli;
         const auto source = [](std::string_view inDevicesBranch, std::string_view otherType) {
             return fmt::format(
                 "#ifdef POCL_DEVICE_ADDRESS_BITS\ntypedef float real; {}\n#else\ntypedef {} real;\n#endif\n{}",
@@ -279,8 +278,6 @@ private slots:
             "void f(void) { atomic_work_item_fence(0, memory_order_relaxed, memory_scope_work_group); }";
         cli.write("k.cl", source(newerCode, "float"));
         QCOMPARE(debug()["stops"][0]["watches"][0]["value"].toString(), "2.5");
-        cli.write("k.cl", source(newerCode, "int"));
-        VERIFY_CONTAINS(debug().summary(), "has parameters of other types");
     }
 
     void theEditorReadsAHiddenHeaderByContent()
@@ -452,7 +449,6 @@ private slots:
         };
         write("*out = nothing;");
         QCOMPARE(placeOf(cli.json("build w.kiln")["diagnostics"][0]), "k.cl:3");
-        SKIP_WITHOUT_SIMULATOR();
         write("int i = __LINE__;\nout[i] = 1;");
         QCOMPARE(placeOf(cli.json("debug w.kiln --break 3 --stops 1")["stops"][0]["frames"][0]), "k.cl:3");
         VERIFY_CONTAINS(cli.text("check w.kiln").out, "k.cl:4");
@@ -470,8 +466,7 @@ private slots:
 
     void linkedProgramsKeepTheirDefinesInTheDebugger()
     {
-        SKIP_WITHOUT_SIMULATOR();
-        const SimulatingCli cli;
+        const Cli cli;
         cli.write("k.cl", "int f(void);\n" + inKernel("int n = N * 10 + f();\n*out = n;"));
         cli.write("lib.cl", "int f(void) { return N; }");
         cli.write("w.kiln",

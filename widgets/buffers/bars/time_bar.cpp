@@ -81,11 +81,11 @@ void TimeBar::drawSeries()
         m_chart->setFixedHeight(7 * fontMetrics().height());
         m_plot->layout()->addWidget(m_chart);
     }
-    const Series& series = *m_replay.series();
+    const TurnSeries& series = *m_replay.series();
     Drawing drawing{.x = {{0, static_cast<double>(series.points.back().turn)}, true},
                     .lines = {{.color = seriesColor(0)}}};
     double low = INFINITY, high = -INFINITY;
-    for (const Series::Point& point : series.points) {
+    for (const TurnSeries::Point& point : series.points) {
         const bool isFinite = std::isfinite(point.value);
         drawing.lines[0].points.emplace_back(point.turn, isFinite ? point.value : NAN);
         low = isFinite ? std::min(low, point.value) : low;

@@ -96,6 +96,7 @@ void ImageView::connectGestures()
         schedule();
     });
     connect(&gestures(), &Gestures::clicked, this, &ImageView::click);
+    connect(&gestures(), &Gestures::rightClicked, this, &ImageView::click);
     connect(&gestures(), &Gestures::stepped, this, &ImageView::step);
 }
 

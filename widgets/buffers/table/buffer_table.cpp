@@ -258,8 +258,10 @@ void BufferTable::keyPressEvent(QKeyEvent* event)
 void BufferTable::mousePressEvent(QMouseEvent* event)
 {
     const QModelIndex index = indexAt(event->pos());
-    if (event->button() != Qt::LeftButton || !index.isValid())
-        return; // a context menu is for the selection as it is
+    const auto [top, bottom, left, right] = selection();
+    const bool isRange = top != bottom || left != right; // which a context menu is then for
+    if (!index.isValid() || (event->button() != Qt::LeftButton && isRange))
+        return;
     moveCursorTo(placeOf(index), event->modifiers().testFlag(Qt::ShiftModifier));
     QTableView::mousePressEvent(event);
 }
