@@ -168,6 +168,8 @@ void DebugController::perform(DebugCommand::Action action)
 void DebugController::send(const DebugCommand& command)
 {
     const auto onActivity = [this](const std::string& activity) {
+        if (m_phase != Phase::Running)
+            return;
         m_notice = {Status::Ok, activity};
         emit changed();
     };

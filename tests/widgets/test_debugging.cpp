@@ -196,7 +196,7 @@ private slots:
         kiln.openSource("kernel void k(global float *x) {\nint i = get_global_id(0);\nif (i > 0)\nx[i] += 10;\n}\n",
                         R"([{"repeat": 5, "as": "t", "steps": [{"launch": "k", "global": ["N"], "args": ["x"]}]}])");
         kiln.clickInEditor("x[i] +=");
-        kiln.press(Qt::ALT | Qt::SHIFT | Qt::Key_P);
+        kiln.press(Qt::ALT | Qt::SHIFT | Qt::Key_X);
         kiln.fill("Expression", "x[i] * 2");
         QTest::keyClick(kiln.find<QLineEdit>("Expression"), Qt::Key_Return);
         QTRY_VERIFY_WITH_TIMEOUT(kiln.labels().contains("31 of 32 work-items, from 82 to 142"), 30'000);

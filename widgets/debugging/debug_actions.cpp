@@ -109,7 +109,7 @@ QList<QAction*> addDebugActions(const DebugContext& context, EditorPanel& editor
         QObject::tr("Step Bac&k Into"), {}, Qt::ALT | Qt::SHIFT | Qt::Key_I, [&] { debugger.perform(StepBackIn); },
         isStopped);
     add(
-        QObject::tr("Continue Back&wards"), {}, Qt::ALT | Qt::SHIFT | Qt::Key_B,
+        QObject::tr("Continue Back&wards"), {}, Qt::ALT | Qt::SHIFT | Qt::Key_Z,
         [&] { debugger.perform(ContinueBack); }, isStopped);
     menu.addSeparator();
 
@@ -153,13 +153,13 @@ QList<QAction*> addDebugActions(const DebugContext& context, EditorPanel& editor
             [=](const std::string& text) { margin->setCondition(at.line, text); }, &editor);
     };
     const QList<QAction*> atLine{
-        addAtLine(QObject::tr("Probe &This"), Qt::ALT | Qt::SHIFT | Qt::Key_P, probe),
+        addAtLine(QObject::tr("Probe &This"), Qt::ALT | Qt::SHIFT | Qt::Key_X, probe),
         addAtLine(QObject::tr("Find a Work-Item W&here…"), Qt::ALT | Qt::SHIFT | Qt::Key_F, find),
         addAtLine(QObject::tr("Toggle &Breakpoint"), Qt::Key_F9,
                   [](SourceEditor& editor, const SourceExpression& at) {
                       editor.findChild<EditorMargin*>()->toggleBreakpoint(at.line);
                   }),
-        addAtLine(QObject::tr("Break On&ly If…"), Qt::ALT | Qt::SHIFT | Qt::Key_C, setCondition)};
+        addAtLine(QObject::tr("Break On&ly If…"), Qt::ALT | Qt::SHIFT | Qt::Key_N, setCondition)};
     add(QObject::tr("&Remove All Breakpoints"), {}, Qt::SHIFT | Qt::Key_F9, [&] { debugger.clearBreakpoints(); });
     toolBar.addSeparator();
     toolBar.addActions({check, go});

@@ -10,7 +10,7 @@ namespace kiln {
 std::unique_ptr<LaunchObserver> makeTraceObserver(const DeviceState& device, const Plan& plan,
                                                   const TraceRequest& request, TraceRecord& record);
 /// Adds the probe's buffers to `kept`.
-std::unique_ptr<LaunchObserver> makeProbeObserver(const DeviceState& device, const ProbeRequest& request,
-                                                  ProbeResult& result, std::vector<ResidentBuffer>& kept);
+std::unique_ptr<LaunchObserver> makeProbeObserver(DeviceState& device, const ProbeRequest& request, ProbeResult& result,
+                                                  std::vector<ResidentBuffer>& kept);
 
 } // namespace kiln

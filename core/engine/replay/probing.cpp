@@ -8,10 +8,15 @@
 namespace kiln {
 namespace {
 
+constexpr std::string_view probeKernels =
+#include "probe_kernels.cl.inc"
+    ;
+constexpr std::uint64_t groupSize = 32;
+
 class ProbeObserver : public LaunchObserver
 {
 public:
-    ProbeObserver(const DeviceState& device, const ProbeRequest& request, ProbeResult& result,
+    ProbeObserver(DeviceState& device, const ProbeRequest& request, ProbeResult& result,
                   std::vector<ResidentBuffer>& kept)
         : m_device(device)
         , m_request(request)
@@ -43,7 +48,13 @@ public:
         std::uint32_t faults = 0;
         m_device.queue.read(m_visits.memory, m_visits.layout.bytes(), std::as_writable_bytes(std::span(&faults, 1)));
         m_result.faults = faults;
-        visitScalar(m_request.type.components.front().scalar, [this]<typename T>(T) { finish<T>(); });
+        survey();
+        if (m_request.name.empty())
+            return;
+        if (m_result.reached < m_result.items)
+            markAbsent();
+        m_result.buffers = {m_values.layout, m_visits.layout};
+        m_kept.insert(m_kept.end(), {m_values, m_visits});
     }
 
 private:
@@ -52,89 +63,90 @@ private:
         return layout.bytes() < m_device.context.device().info<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE);
     }
 
-    /// Calls `use(first, numbers, visits)` for consecutive parts of the launch.
-    template<typename T, typename Use>
-    void forEachPart(Use use) const
+    Scalar scalar() const { return m_request.type.components.front().scalar; }
+    std::uint64_t signBit() const
     {
-        constexpr std::uint64_t step = 1 << 18;
-        const std::size_t size = m_request.type.size;
-        std::vector<T> numbers;
-        std::vector<std::uint32_t> visits;
-        for (std::uint64_t first = 0; first < m_result.items; first += step) {
-            visits.resize(std::min(step, m_result.items - first));
-            numbers.resize(visits.size() * size / sizeof(T));
-            m_device.queue.read(m_visits.memory, first * sizeof(std::uint32_t),
-                                std::as_writable_bytes(std::span(visits)));
-            m_device.queue.read(m_values.memory, first * size, std::as_writable_bytes(std::span(numbers)));
-            use(first, numbers, visits);
-        }
+        const bool isUnsigned = !isFloating(scalar()) && static_cast<int>(scalar()) % 2 == 1;
+        return isUnsigned ? 0 : std::uint64_t{1} << (8 * scalarSize(scalar()) - 1);
     }
 
-    template<typename T>
-    void finish()
+    /// The kernel gets the values, the visits, their number and their stride, and then these arguments.
+    void run(const char* name, std::uint64_t items, std::initializer_list<std::uint64_t> numbers,
+             const cl::Memory* output = nullptr) const
     {
-        const std::size_t lanes = m_request.type.components.size(), stride = m_request.type.size / sizeof(T);
-        std::optional<std::pair<T, T>> range;
-        forEachPart<T>([&](std::uint64_t, const std::vector<T>& numbers, const std::vector<std::uint32_t>& visits) {
-            m_result.reached += visits.size() - std::ranges::count(visits, 0U);
-            m_result.mostVisits = std::max(m_result.mostVisits, std::ranges::max(visits));
-            auto own = range;
-            for (std::size_t i = 0; i < visits.size(); ++i) {
-                for (const T number : std::span(&numbers[i * stride], visits[i] > 0 ? lanes : 0)) {
-                    if (std::isnan(static_cast<double>(number)))
-                        ++m_result.nans;
-                    else if (!own || number < own->first || number > own->second)
-                        own = own ? std::pair(std::min(own->first, number), std::max(own->second, number))
-                                  : std::pair(number, number);
-                }
-            }
-            range = own;
-        });
-        if (range) {
-            std::ranges::copy(std::as_bytes(std::span(&range->first, 1)), std::back_inserter(m_result.min));
-            std::ranges::copy(std::as_bytes(std::span(&range->second, 1)), std::back_inserter(m_result.max));
+        const std::size_t size = scalarSize(scalar());
+        const std::string type(scalarName(Scalar(2 * std::countr_zero(size) + 1))),
+            program = "Kiln's probes of " + type;
+        m_device.programs.buildInternal(m_device.context, program, fmt::format("#define T {}\n{}", type, probeKernels));
+        const cl::Kernel& kernel = m_device.programs.kernel(program, name);
+        kernel.setMemory(0, &m_values.memory);
+        kernel.setMemory(1, &m_visits.memory);
+        std::vector<std::uint64_t> all{m_result.items, m_request.type.size / size};
+        all.insert(all.end(), numbers);
+        for (cl_uint i = 0; i < all.size(); ++i)
+            kernel.setData(2 + i, std::as_bytes(std::span(&all[i], 1)));
+        if (output)
+            kernel.setMemory(2 + all.size(), output);
+        m_device.queue
+            .launch(kernel, {.global = {(items + groupSize - 1) / groupSize * groupSize}, .local = {groupSize}})
+            .wait();
+    }
+
+    void survey()
+    {
+        const bool isCpu = m_device.context.device().isCpu();
+        const std::uint64_t workers = isCpu ? 64 * groupSize : 1024 * groupSize;
+        const std::uint64_t infinity = scalar() == Scalar::Half   ? 0x7c00
+                                     : scalar() == Scalar::Float  ? 0x7f800000
+                                     : scalar() == Scalar::Double ? 0x7ffULL << 52
+                                                                  : 0;
+        std::vector<std::array<std::uint64_t, 8>> parts(workers);
+        const cl::Memory figures = cl::Memory::buffer(m_device.context, std::span(parts).size_bytes());
+        run("survey", workers,
+            {signBit(), m_request.type.components.size(), infinity, (m_result.items + workers - 1) / workers,
+             isCpu ? 1 : workers},
+            &figures);
+        m_device.queue.read(figures, 0, std::as_writable_bytes(std::span(parts)));
+        std::uint64_t least = UINT64_MAX, greatest = 0;
+        for (const auto& part : parts) {
+            m_result.reached += part[0];
+            m_result.nans += part[1];
+            m_result.mostVisits = std::max<std::uint64_t>(m_result.mostVisits, part[2]);
+            least = std::min(least, part[3]);
+            greatest = std::max(greatest, part[4]);
         }
-        if (m_request.name.empty())
-            return;
-        if (m_result.reached < m_result.items) {
-            constexpr double exactLimit = 0x1p53;
-            if constexpr (!std::is_integral_v<T>)
-                markAbsent<T, T>(m_request.type.components.front().scalar);
-            else if (range
-                     && std::max(-static_cast<double>(range->first), static_cast<double>(range->second)) >= exactLimit)
-                markAbsent<T, T>(m_request.type.components.front().scalar);
-            else
-                markAbsent<T, double>(Scalar::Double);
+        const auto numberOf = [&](std::uint64_t key) {
+            const std::uint64_t bits = infinity && !(key & signBit()) ? ~key : key ^ signBit();
+            const auto bytes = std::as_bytes(std::span(&bits, 1)).first(scalarSize(scalar()));
+            return Bytes(bytes.begin(), bytes.end());
+        };
+        if (least <= greatest) {
+            m_result.min = numberOf(least);
+            m_result.max = numberOf(greatest);
         }
-        m_result.buffers = {m_values.layout, m_visits.layout};
-        m_kept.insert(m_kept.end(), {m_values, m_visits});
     }
 
     /// Only floats have a NaN to mark a missing value with, so integers become doubles. Those that are too large get 0.
-    template<typename From, typename To>
-    void markAbsent(Scalar scalar)
+    void markAbsent()
     {
-        To absent{};
-        if (isFloating(scalar))
-            std::memcpy(&absent, absentNumber(scalar).data(), sizeof absent);
-        const std::size_t stride = m_request.type.size / sizeof(From);
-        ResidentBuffer marked = m_values;
-        if constexpr (!std::is_same_v<From, To>) {
-            marked.layout.type = vectorType(scalar, m_request.type.components.size());
-            marked.memory = cl::Memory::buffer(m_device.context, marked.layout.bytes());
-        }
-        std::vector<To> converted;
-        forEachPart<From>([&](std::uint64_t first, const std::vector<From>& numbers,
-                              const std::vector<std::uint32_t>& visits) {
-            converted.assign(numbers.begin(), numbers.end());
-            for (std::size_t i = 0; i < visits.size(); ++i)
-                std::fill_n(&converted[i * stride], visits[i] > 0 ? 0 : stride, absent);
-            m_device.queue.write(marked.memory, first * marked.layout.type.size, std::as_bytes(std::span(converted)));
-        });
-        m_values = std::move(marked);
+        const auto bitsOf = [](const Bytes& number) {
+            std::uint64_t bits = 0;
+            std::memcpy(&bits, number.data(), number.size());
+            return bits;
+        };
+        const auto isExact = [&](const Bytes& number) {
+            return number.empty() || std::abs(loadScalar(scalar(), number.data()).real()) < 0x1p53;
+        };
+        if (isFloating(scalar()) || !isExact(m_result.min) || !isExact(m_result.max))
+            return run("mark", m_result.items, {isFloating(scalar()) ? bitsOf(absentNumber(scalar())) : 0});
+        ResidentBuffer wide{m_values.layout};
+        wide.layout.type = vectorType(Scalar::Double, m_request.type.components.size());
+        wide.memory = cl::Memory::buffer(m_device.context, wide.layout.bytes());
+        run("widen", m_result.items, {signBit(), bitsOf(absentNumber(Scalar::Double))}, &wide.memory);
+        m_values = std::move(wide);
     }
 
-    const DeviceState& m_device;
+    DeviceState& m_device;
     const ProbeRequest& m_request;
     ProbeResult& m_result;
     std::vector<ResidentBuffer>& m_kept;
@@ -143,8 +155,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<LaunchObserver> makeProbeObserver(const DeviceState& device, const ProbeRequest& request,
-                                                  ProbeResult& result, std::vector<ResidentBuffer>& kept)
+std::unique_ptr<LaunchObserver> makeProbeObserver(DeviceState& device, const ProbeRequest& request, ProbeResult& result,
+                                                  std::vector<ResidentBuffer>& kept)
 {
     return std::make_unique<ProbeObserver>(device, request, result, kept);
 }

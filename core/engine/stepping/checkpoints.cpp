@@ -19,7 +19,7 @@ Checkpoints::Checkpoints(const DeviceState& device, const Plan& plan, std::span<
             bytes += m_changing.emplace_back(buffers[root].memory).bytes();
     }
     const std::uint64_t total = device.context.device().info<cl_ulong>(CL_DEVICE_GLOBAL_MEM_SIZE);
-    const std::uint64_t budget = std::min((total - std::min(bytesOf(plan), total)) / 4, 1024 * limits::MiB);
+    const std::uint64_t budget = std::min((total - std::min(bytesOf(plan), total)) / 4, 2048 * limits::MiB);
     m_most = isUsable ? std::min<std::uint64_t>(budget / std::max<std::uint64_t>(bytes, 1), 1024) : 0;
 }
 
