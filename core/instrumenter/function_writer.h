@@ -235,6 +235,8 @@ private:
     std::string label(const Stmt* statement);
     std::string control(const Stmt* statement);
     std::string goTo(const ::clang::GotoStmt* go);
+    /// The body's last statement with a barrier, if a return can skip it and more code follows it.
+    const Stmt* lastSkippableBarrier();
     bool endsTogether(const Stmt* side);
     std::string branch(const ::clang::IfStmt* branch);
     std::string selection(const ::clang::SwitchStmt* selection);
@@ -287,6 +289,7 @@ private:
     bool m_isKernel;
     std::vector<GotoRange> m_gotoRanges;
     bool m_hasWildGoto = false; ///< one that has no range
+    const Stmt* m_skippableBarrier = nullptr; ///< Returns after it go through kiln_meet().
     std::string m_slots;
     std::map<const VarDecl*, std::string> m_origins, m_masks;
     std::vector<const VarDecl*> m_localVariables; ///< so far

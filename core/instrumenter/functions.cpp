@@ -88,7 +88,9 @@ std::string FunctionWriter::body(const std::string& prologue, const std::string&
     const std::string start = (m_program.isProfile() ? "uint kiln_turn = kiln_s->turn;\n" : "") + beginBlock({});
     countOperations(m_function->getLocation(), m_isKernel ? 1 : 0);
     const std::string parameters = receiveParameters() + start;
+    m_skippableBarrier = lastSkippableBarrier();
     std::string text = statements(block, block->size());
+    text += m_skippableBarrier ? "kiln_tail: kiln_meet();\n" : "";
     m_intervals.join(exit);
     // A pragma must come first in its block.
     const std::string pragmas =

@@ -137,6 +137,10 @@ void Marks::visit(const ::clang::Stmt* statement)
     if (const auto* block = llvm::dyn_cast<CompoundStmt>(bare)) {
         for (const Stmt* inner : block->body())
             visit(inner);
+        // Only there does the last declaration's variable have a value to probe.
+        if (m_options.instrumentation == Instrumentation::Probe && !block->body_empty()
+            && llvm::isa<DeclStmt>(block->body_back()))
+            addSite({span.last, span.last}, false);
     } else if (const auto* choice = llvm::dyn_cast<SwitchCase>(bare)) {
         visit(choice->getSubStmt());
     } else if (const auto* label = llvm::dyn_cast<LabelStmt>(bare)) {
@@ -174,10 +178,20 @@ void Marks::visitBody(const ::clang::Stmt* statement)
 
 void Marks::visitLoop(const ::clang::Stmt* loop)
 {
+    if (const auto* trailing = llvm::dyn_cast<::clang::DoStmt>(loop)) {
+        visitBody(trailing->getBody());
+        // The loop around a macro's statements is none. A probe on a loop of one line belongs before its body.
+        const TokenSpan test = m_source.span(trailing->getCond()->getSourceRange());
+        const bool isOneLine = m_source.tokens()[test.first].line == m_source.siteAt(loop->getBeginLoc(), {}).line;
+        if (!isOneLine
+            || (m_options.instrumentation == Instrumentation::Trace
+                && !trailing->getCond()->isIntegerConstantExpr(m_source.context())))
+            addSite(test, true);
+        return;
+    }
     const auto* counted = llvm::dyn_cast<::clang::ForStmt>(loop);
     const auto* leading = llvm::dyn_cast<::clang::WhileStmt>(loop);
-    const auto* trailing = llvm::dyn_cast<::clang::DoStmt>(loop);
-    if (const ::clang::Expr* test = counted ? counted->getCond() : leading ? leading->getCond() : trailing->getCond()) {
+    if (const ::clang::Expr* test = counted ? counted->getCond() : leading->getCond()) {
         addSite(m_source.span(test->getSourceRange()), true);
     } else {
         std::size_t semicolon = m_source.tokenAt(counted->getLParenLoc()) + 1;
@@ -186,7 +200,7 @@ void Marks::visitLoop(const ::clang::Stmt* loop)
             ++semicolon;
         addSite({semicolon + 1, semicolon + 1}, true, "1");
     }
-    visitBody(counted ? counted->getBody() : leading ? leading->getBody() : trailing->getBody());
+    visitBody(counted ? counted->getBody() : leading->getBody());
 }
 
 // A probe also gets the site after its line, where a variable that the line declares has its value.
@@ -207,6 +221,10 @@ void Marks::chooseMarks()
                 return other.file == m_options.expressions[i].file && other.line == lines[i]
                     && other.function == site.function;
             };
+            // On a loop's line, each turn is a visit.
+            const TraceSite* next = number + 1 < m_layout.sites.size() ? &m_layout.sites[number + 1] : nullptr;
+            if (isProbe && !site.isLoopTest && isOnLine(site) && next && next->isLoopTest && isOnLine(*next))
+                continue;
             if (m_layout.expressions[i].error.empty()
                 && (m_options.expressions[i].line == 0 || isOnLine(site)
                     || (isProbe && number > 0 && isOnLine(m_layout.sites[number - 1]))))

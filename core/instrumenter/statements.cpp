@@ -3,11 +3,11 @@
 namespace kiln::instrument {
 namespace {
 
-bool hasContinue(const Stmt* statement)
+template<typename Kind>
+bool has(const Stmt* statement)
 {
     return statement
-        && (llvm::isa<::clang::ContinueStmt>(statement)
-            || std::any_of(statement->child_begin(), statement->child_end(), hasContinue));
+        && (llvm::isa<Kind>(statement) || std::any_of(statement->child_begin(), statement->child_end(), has<Kind>));
 }
 
 } // namespace
@@ -40,6 +40,8 @@ std::string FunctionWriter::sequence(std::span<Stmt* const> statements, std::siz
             text += statement(statements.front());
         else
             text += rejoined(nullptr, [&] { return range->isBackward ? turning(writeRange) : writeRange({}); });
+        if (statements.front() == m_skippableBarrier)
+            m_scopes.front().label = "kiln_tail";
         previousToken = spanOf(statements[count - 1]).last;
         statements = statements.subspan(count);
     }
@@ -123,6 +125,17 @@ std::string FunctionWriter::control(const Stmt* statement)
     return verbatim(statement) + ";\n";
 }
 
+const Stmt* FunctionWriter::lastSkippableBarrier()
+{
+    const auto* block = llvm::cast<::clang::CompoundStmt>(m_function->getBody());
+    const auto last = std::find_if(block->body_rbegin(), block->body_rend(),
+                                   [&](const Stmt* part) { return m_program.hasBarrier(part); });
+    const bool isSkippable = last != block->body_rend() && last != block->body_rbegin()
+                          && !has<::clang::GotoStmt>(block) && !llvm::isa<::clang::IfStmt, ::clang::SwitchStmt>(*last)
+                          && std::any_of(last, block->body_rend(), has<::clang::ReturnStmt>);
+    return isSkippable ? *last : nullptr;
+}
+
 /// Whether a side of a branch has a barrier, and more code after it to whose end the whole group comes.
 bool FunctionWriter::endsTogether(const Stmt* side)
 {
@@ -191,7 +204,8 @@ std::string FunctionWriter::loop(const Stmt* loop)
         std::string goesOn = test ? conditionally(loop, writeTest) : "1";
         const bool isCounted = counted && test && counted->getInc() && m_checks == checks;
         m_intervals.join(head);
-        const bool isTogether = canVote() && m_program.hasBarrier(inner) && !mayBeApart() && hasContinue(inner);
+        const bool isTogether =
+            canVote() && m_program.hasBarrier(inner) && !mayBeApart() && has<::clang::ContinueStmt>(inner);
         std::string turn = (isTogether ? "kiln_meet();\n" : "") + beginBlock(outer, loop);
         const std::size_t first = m_block;
         turn += inScope({inner, true}, [&] { return statement(inner); });

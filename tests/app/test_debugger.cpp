@@ -217,6 +217,29 @@ private slots:
         VERIFY_CONTAINS(cli.json("debug w.kiln --writer x[64]").summary(), "outside the buffer");
     }
 
+    void aProbeComesBeforeItsLineAndAtEachTurn()
+    {
+        const Cli cli;
+        writeKernel(
+            cli, "int a = 3;\ndo { a += 5; } while (0);\nfor (int j = 0; j < 2; j++) a++;\nif (i > 9) { int w = a;\n}");
+        const auto probe = [&](const char* flags) { return cli.json(QString("probe w.kiln ") + flags)["probes"][0]; };
+        QCOMPARE(probe("--at 3 --expr a")["max"].toInt(), 3);
+        QCOMPARE(probe("--at 4 --expr a")["max"].toInt(), 10);
+        QCOMPARE(probe("--at 5 --expr w")["reached"].toInt(), 54);
+        QCOMPARE(stopsOf(cli.json("debug w.kiln --break 3"), {"a"}), "k.cl:3 a=3");
+    }
+
+    void workItemsPartAfterABarrierThatAReturnCanSkip()
+    {
+        const Cli cli;
+        writeKernel(cli, "local int s[8]; int l = get_local_id(0);\nif (l >= 8 * x[1]) return;\ns[l] = l; "
+                         "barrier(CLK_LOCAL_MEM_FENCE);\n"
+                         "if (l == 1) return;\nif (l < 5)\ny[i] = s[7 - l];");
+        QCOMPARE(cli.json("probe w.kiln --at 7 --expr l")["probes"][0]["reached"].toInt(), 32);
+        QCOMPARE(cli.json("check w.kiln")["counts"][0]["global_store_bytes"].toInt(), 4 * 32);
+        QCOMPARE(stopsOf(cli.json("debug w.kiln --item 3 --break 7"), {"l"}), "k.cl:7 l=3");
+    }
+
     void aProbeMarksTheWorkItemsThatNeverCame()
     {
         const Cli cli;

@@ -138,7 +138,7 @@ bool measureAlone(std::size_t count, double limit)
 {
     Session session;
     Navigation navigation(session.document);
-    TimelinePanel panel({session.document, session.inspection, session.runs, navigation});
+    TimelinePanel panel({session.document, session.inspection, session.runs, session.replay, navigation});
     panel.resize(1920, 400);
     panel.show();
     while (session.devices.isScanning())

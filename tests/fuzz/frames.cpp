@@ -79,8 +79,6 @@ std::vector<Talk> makeTalks()
     measured.measurements.emplace().own = {{{5.0}}, {6.0}, {}, 1};
     KernelInfo kernel;
     kernel.parameters.push_back({"a", "int*", Parameter::Kind::Pointer});
-    DebugState stop{DebugState::Reason::Step};
-    stop.frames.push_back({"k", "k.cl", 3, {{"v", "int2", "", {{"x", "int", "1"}}}}});
     Trial trial;
     trial.plan = plan;
     trial.budget.most = 2;
@@ -106,7 +104,10 @@ std::vector<Talk> makeTalks()
     add(GetLocalSizes{0, {{8}}}, LocalSizeList{{{4}}});
     add(Advance(), StopReport{false, 1, StepInstance(), {{0, 9}}, findings, {"note"}, {}, observed});
     add(Advance(), StepProgress{0.5, findings});
-    add(Debug(), stop);
+    add(TraceLaunch{{}, {.mirrorBytes = 8}},
+        TraceRecord{.mirror = Bytes(8), .log = Bytes(8), .faults = {"fault"}, .local = {4}});
+    add(ProbeLaunch{{}, {.type = vectorType(Scalar::Int)}},
+        ProbeResult{.items = 2, .reached = 1, .min = Bytes(4), .max = Bytes(4)});
     add(RunTrial{0, trial}, TrialResult{measured.checks, findings, {5.0}, false, {{"a"}}});
     add(ReadSource(), SourceReading{{kernel}, {{"Body", plan.buffers.front().layout.type}}});
     talks.push_back(scanTalk(query::Elements{source, 3, 2}, {Bytes(8)}));

@@ -90,10 +90,13 @@ void BufferMenu::addHistory(QMenu& menu)
 {
     const Test hasElement = [](BufferPane& pane) { return pane.ownPosition().has_value(); };
     const Command debug = [this](BufferPane& pane) {
-        emit m_context.navigation.originRequested(pane.buffer().layout.name, pane.ownPosition()->element);
+        if (const std::optional<Position> position = pane.ownPosition())
+            emit m_context.navigation.originRequested(pane.buffer().layout.name, position->element);
+        else
+            emit m_context.navigation.statusRequested(tr("Select an element first."));
     };
     add(menu, tr("Debug W&here This Was Written"), Qt::ALT | Qt::SHIFT | Qt::Key_D, debug,
-        [=, this](BufferPane& pane) { return hasElement(pane) && m_context.runs.shownRun()->caption.empty(); });
+        [this](BufferPane&) { return m_context.runs.shownRun()->caption.empty(); });
     QMenu& plots = *menu.addMenu(tr("Plo&t Against the Turn"));
     const std::array titles{tr("M&inimum"), tr("&Mean"), tr("M&aximum"), tr("This &Element")}; // in the order of Figure
     for (std::size_t i = 0; i < titles.size(); ++i) {

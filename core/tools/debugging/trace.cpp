@@ -79,8 +79,7 @@ void Trace::addStep(std::uint32_t key, std::vector<std::uint32_t>& stack, std::v
     if (std::optional<Step>& before = previous.back(); isStatement) {
         const TraceSite& site = m_layout.sites[number];
         const TraceSite* last = before ? &m_layout.sites[before->site] : nullptr;
-        step.isVisit =
-            !last || last->line != site.line || last->file != site.file || (site.isLoopTest && before->site >= number);
+        step.isVisit = !last || last->line != site.line || last->file != site.file || before->site >= number;
         step.followsHolding = !step.isVisit && (before->holds || before->followsHolding);
         before = step;
     }

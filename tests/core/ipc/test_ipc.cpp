@@ -111,7 +111,7 @@ private slots:
     {
         const DriverInfo driver = sent(Survey{{{"x.so", "here", {"A=1"}}}}).drivers.at(0);
         QVERIFY(driver == (DriverInfo{"x.so", "here"}));
-        const StepInstance instance = sent(DebugState{.instance = {1, 2, {3}, "k"}}).instance;
+        const StepInstance instance = sent(StopReport{.last = StepInstance{1, 2, {3}, "k"}}).last.value();
         QVERIFY(instance.label == 1 && instance.turn == 2 && instance.path.empty() && instance.name.empty());
     }
 

@@ -84,11 +84,11 @@ private slots:
     void nestingAndLengthsAreBounded()
     {
         const auto nested = [](int depth) {
-            DebugState state;
-            std::vector<DebugValue>* values = &state.watches;
+            SourceReading reading;
+            Type* type = &reading.types.emplace_back().type;
             while (depth-- > 0)
-                values = &values->emplace_back().parts;
-            return receive(Debug{}, encode(1, state)).text();
+                type = &type->members.emplace_back().type;
+            return receive(ReadSource{}, encode(1, reading)).text();
         };
         COMPARE_TEXT(nested(100), "");
         VERIFY_CONTAINS(nested(1000), "nested too deeply");
