@@ -70,20 +70,26 @@ const Replay::Copy& DebugRun::copyAt(std::uint64_t position)
                            Instrumentation::Trace, expressionsOf(m_command));
 }
 
-std::vector<std::uint8_t> DebugRun::breaksFor(const TraceLayout& layout) const
+// A faulty condition is refused at the start. Later, its breakpoint always stops, so that the place is not lost.
+std::vector<std::uint8_t> DebugRun::breaksFor(const TraceLayout& layout)
 {
     std::vector<std::uint8_t> breaks(layout.sites.size(), TraceRequest::Never);
     std::size_t expression = m_command.watches.size();
+    m_badCondition.clear();
     for (const Breakpoint& breakpoint : m_command.breakpoints) {
         const int line = lineWithCode(layout.sites, breakpoint.file, breakpoint.line);
         const PlacedExpression* condition =
             breakpoint.condition.empty() ? nullptr : &layout.expressions.at(expression++);
-        if (condition && line > 0 && !condition->error.empty())
-            refuse("The condition {} at line {}: {}", inQuotes(breakpoint.condition), line, condition->error);
+        const bool isFaulty = condition && line > 0 && !condition->error.empty();
+        if (isFaulty)
+            m_badCondition =
+                fmt::format("The condition {} at line {}: {}", inQuotes(breakpoint.condition), line, condition->error);
+        if (isFaulty && !m_hasStopped)
+            refuse("{}", m_badCondition);
         for (std::size_t i = 0; i < breaks.size(); ++i) {
             if (layout.sites[i].line == line && layout.sites[i].file == breakpoint.file
                 && breaks[i] != TraceRequest::Always)
-                breaks[i] = condition ? TraceRequest::IfItHolds : TraceRequest::Always;
+                breaks[i] = condition && !isFaulty ? TraceRequest::IfItHolds : TraceRequest::Always;
         }
     }
     return breaks;
@@ -308,12 +314,12 @@ DebugState DebugRun::stateFor(Reason reason)
         state.frames.push_back(reader.frameAt(*site));
     state.watches = reader.watchesAt(*stack[std::min<std::size_t>(m_command.frame, stack.size() - 1)]);
     addMemories(state);
-    state.note =
-        !m_note.empty() ? m_note
-        : record.isCut && !record.isEndless
-            ? "Another work-item's loop was too long, so the others left theirs early. Values from them may be wrong."
-        : m_trace->layout().hasAtomics ? "The kernel uses atomics, so another run may give this work-item other values."
-                                       : "";
+    state.note = m_badCondition.empty() ? m_note : m_badCondition;
+    if (state.note.empty() && record.isCut && !record.isEndless)
+        state.note =
+            "Another work-item's loop was too long, so the others left theirs early. Values from them may be wrong.";
+    if (state.note.empty() && m_trace->layout().hasAtomics)
+        state.note = "The kernel uses atomics, so another run may give this work-item other values.";
     return state;
 }
 

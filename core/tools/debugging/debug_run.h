@@ -22,7 +22,7 @@ private:
     using Reason = DebugState::Reason;
 
     const Replay::Copy& copyAt(std::uint64_t position);
-    std::vector<std::uint8_t> breaksFor(const TraceLayout& layout) const;
+    std::vector<std::uint8_t> breaksFor(const TraceLayout& layout);
     /// Replaces the trace with another of the current work-item.
     void record(TraceRequest request);
     void compareWith(const Trace& earlier, const Trace& later);
@@ -51,7 +51,7 @@ private:
     TraceRequest::Peek m_peek;
     Bytes m_peeked; ///< empty unless it is of the current work-item
     Reason m_reason = Reason::Over;
-    std::string m_note;
+    std::string m_note, m_badCondition;
     bool m_hasStopped = false;
 };
 
