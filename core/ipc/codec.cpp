@@ -178,7 +178,7 @@ public:
         } else if constexpr (std::is_enum_v<T>) {
             value = static_cast<T>(getChoice(enumeratorCount<T>()));
         } else if constexpr (std::ranges::range<T>) {
-            // Steps, types and the debugger's values nest, and each level takes stack.
+            // Steps and types nest, and each level takes stack.
             demand(++m_depth <= 4 * limits::nesting, "it is nested too deeply");
             getItems(value, take<std::uint32_t>());
             --m_depth;

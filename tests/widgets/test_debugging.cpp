@@ -174,7 +174,12 @@ private slots:
         QCOMPARE(kiln.run(), "ok");
         kiln.press(Qt::CTRL | Qt::Key_2);
         QWidget* canvas = kiln.find<QWidget>("Picture");
-        QTest::mouseClick(canvas, Qt::RightButton, {}, canvas->rect().center());
+        QVERIFY(kiln.await(
+            [&] { // once the picture is there
+                QTest::mouseClick(canvas, Qt::RightButton, {}, canvas->rect().center());
+                return kiln.pane().page().position().has_value();
+            },
+            10'000));
         QContextMenuEvent request(QContextMenuEvent::Mouse, canvas->rect().center(),
                                   canvas->mapToGlobal(canvas->rect().center()));
         QApplication::sendEvent(canvas, &request);
@@ -197,7 +202,7 @@ private slots:
                         R"([{"repeat": 5, "as": "t", "steps": [{"launch": "k", "global": ["N"], "args": ["x"]}]}])");
         kiln.clickInEditor("x[i] +=");
         kiln.press(Qt::ALT | Qt::SHIFT | Qt::Key_X);
-        kiln.fill("Expression", "x[i] * 2");
+        QTest::keyClicks(kiln.find<QLineEdit>("Expression"), "x[i] * 2");
         QTest::keyClick(kiln.find<QLineEdit>("Expression"), Qt::Key_Return);
         QTRY_VERIFY_WITH_TIMEOUT(kiln.labels().contains("31 of 32 work-items, from 82 to 142"), 30'000);
         kiln.activate();
@@ -209,8 +214,8 @@ private slots:
         QTRY_COMPARE(kiln.cell(0, 1), "62");
         kiln.press(Qt::CTRL | Qt::Key_F5);
         kiln.replaceInEditor("if (i > 0)", "\nif (i > 1)");
-        QTRY_VERIFY_WITH_TIMEOUT(kiln.labels().contains("Before line 5 in k (steps[0].steps[0], t = 3): 30 of 32"),
-                                 30'000);
+        QTRY_VERIFY_WITH_TIMEOUT(kiln.labels().contains("30 of 32"), 30'000);
+        VERIFY_CONTAINS(kiln.labels(), "before line 5 in k (steps[0].steps[0], t = 3)");
     }
 
     void playsARunAndPlotsItsTurns()

@@ -1,4 +1,5 @@
 #include "core/formats/workspace_file.h"
+#include "core/model/params.h"
 #include "core/model/variants.h"
 #include "tests/support/verify.h"
 #include "tests/widgets/form_bench.h"
@@ -110,9 +111,12 @@ private slots:
         QVERIFY(kiln.shows("Runs are at the tested size, W = 197."));
         QVERIFY(findNamed(kiln.workspace().params, "W")->value != "197");
 
+        kiln.session->document.edit("Odd Width", [](Workspace& workspace) { setParam(workspace, "W", "197"); });
+        QVERIFY(!kiln.labels().contains("tested size"));
+        kiln.press(Qt::CTRL | Qt::Key_F7);
+        QVERIFY(kiln.await([&] { return !kiln.session->runs.isBusy(); }));
         kiln.press(Qt::Key_F6);
         QVERIFY(kiln.shows("hoisted is the fastest"));
-        QVERIFY(!kiln.labels().contains("tested size"));
         clickCell(kiln.find<QTreeWidget>("Ranking"), "hoisted", 1);
         COMPARE_TEXT(kiln.workspace().chosen, "hoisted");
         kiln.press(Qt::CTRL | Qt::SHIFT | Qt::Key_C);

@@ -129,6 +129,7 @@ void askExpression(const QString& title, const QString& explanation, const QStri
     auto* dialog = new StartDialog(title, explanation, verb, parent);
     auto* field = dialog->add(QObject::tr("Expression"), new QLineEdit(text));
     field->selectAll();
+    dialog->findChild<QScrollArea*>()->setFixedHeight(field->sizeHint().height() + 4);
     dialog->openFor([=] { use(textOf(field)); });
 }
 

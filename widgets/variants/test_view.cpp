@@ -4,7 +4,6 @@
 #include "core/session/variant_controller.h"
 #include "widgets/common/labels.h"
 #include "widgets/common/layouts.h"
-#include "widgets/common/navigation.h"
 #include "widgets/common/panel_parts.h"
 #include "widgets/common/style/theme.h"
 
@@ -105,8 +104,6 @@ void TestView::open(const QModelIndex& cell)
         return;
     const TestResult failure = *found;
     m_context.variants.open(failure.variant, failure.size);
-    emit m_context.navigation.statusRequested(
-        tr("The workspace now runs %1. Undo goes back.").arg(qt(titleOf(failure))));
 }
 
 } // namespace kiln

@@ -18,7 +18,7 @@ class TestView : public QWidget
     Q_OBJECT
 
 public:
-    using Context = Controllers<Document, VariantController, Navigation>;
+    using Context = Controllers<Document, VariantController>;
 
     explicit TestView(const Context& context);
 

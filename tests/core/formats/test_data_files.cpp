@@ -210,7 +210,7 @@ private slots:
             VERIFY_CONTAINS(readAs(name, gzip), "gunzip");
         VERIFY_CONTAINS(readAs("a.bin", npy("'|u1'", "(1,)", "1")), "rename it to .npy");
         VERIFY_CONTAINS(readAs("a.npz", "PK\3\4"), "cut short");
-        VERIFY_CONTAINS(readAs("a.dat", "1234"), ".npy, .csv");
+        VERIFY_CONTAINS(readAs("a.dat", "1234"), ".npy, .npz, .csv");
         VERIFY_CONTAINS(read("version https://git-lfs.github.com/spec/v1"), "git lfs pull");
         VERIFY_CONTAINS(read(npy("'|O'", "(0,)", "")), "pickled");
         VERIFY_CONTAINS(read(npy("'<U3'", "(0,)", "")), "astype()");

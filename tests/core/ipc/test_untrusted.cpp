@@ -86,8 +86,10 @@ private slots:
         const auto nested = [](int depth) {
             SourceReading reading;
             Type* type = &reading.types.emplace_back().type;
-            while (depth-- > 0)
+            for (; depth > 0; --depth) {
+                type->kind = Type::Kind::Struct;
                 type = &type->members.emplace_back().type;
+            }
             return receive(ReadSource{}, encode(1, reading)).text();
         };
         COMPARE_TEXT(nested(100), "");

@@ -11,6 +11,23 @@
 #include <QToolButton>
 
 namespace kiln {
+namespace {
+
+std::pair<QString, Tone> summaryOf(const ProbeOutcome& probe)
+{
+    if (!probe.outcome.ok())
+        return {qt(probe.outcome.message), Tone::Error};
+    const ProbeResult& result = probe.result;
+    std::vector<std::string> sentences = warningsOf(probe);
+    const Tone tone = sentences.empty() ? Tone::Muted : Tone::Warning;
+    sentences.push_back(describe(probe));
+    if (result.reached < result.items && isFloating(result.buffers[0].type.components[0].scalar))
+        sentences.emplace_back("The rest count as NaN.");
+    sentences.push_back(fmt::format("Taken before line {} in {}.", probe.line, describe(probe.instance)));
+    return {qt(fmt::format("{}", fmt::join(sentences, " "))), tone};
+}
+
+} // namespace
 
 ProbeList::ProbeList(const Context& context)
     : m_context(context)
@@ -22,10 +39,10 @@ ProbeList::ProbeList(const Context& context)
 
 ProbeList::Row ProbeList::makeProbeRow(const std::string& name, const QString& text)
 {
-    Row row{name, new QWidget, new Message};
+    Row row{name, new QWidget, new ElidedLabel};
     auto* show = new QToolButton;
     show->setText(
-        withoutMnemonics(fontMetrics().elidedText(text, Qt::ElideRight, 20 * fontMetrics().averageCharWidth())));
+        withoutMnemonics(fontMetrics().elidedText(text, Qt::ElideRight, 26 * fontMetrics().averageCharWidth())));
     show->setToolTip(toolTipOf(tr("Show %1 in the viewer").arg(text)));
     auto* visit = new QSpinBox;
     visit->setAccessibleName(tr("Visit of %1").arg(text));
@@ -39,8 +56,8 @@ ProbeList::Row ProbeList::makeProbeRow(const std::string& name, const QString& t
     remove->setIcon(themedIcon("close"));
     remove->setAccessibleName(tr("Remove the probe of %1").arg(text));
     remove->setToolTip(tr("Remove the probe"));
-    makeColumn(row.widget, {makeRow(nullptr, {show, {}, visit, remove}, {}, 4), row.summary}, {4, 2, 4, 2});
-    row.summary->setContentsMargins(2, 0, 0, 0);
+    row.summary->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    makeRow(row.widget, {show, {row.summary, 1}, visit, remove}, {4, 1, 4, 1}, 6);
     connect(show, &QToolButton::clicked, this, [this, name] { emit m_context.navigation.bufferRequested(name); });
     connect(remove, &QToolButton::clicked, this, [this, name] { m_context.replay.removeProbe(name); });
     connect(visit, &QSpinBox::valueChanged, this, [this, name](int number) {
@@ -71,16 +88,12 @@ void ProbeList::describeProbes()
 {
     for (const Row& row : m_rows) {
         const ProbeOutcome* probe = m_context.replay.outcomeOf(row.name);
-        if (!probe && !m_context.replay.isBusy()) {
-            row.summary->display(tr("It gets its values with the next run (F5)."), Tone::Muted);
-        } else if (probe && !probe->outcome.ok()) {
-            row.summary->display(qt(probe->outcome.message), Tone::Error);
-        } else if (probe) {
-            const std::vector<std::string> warnings = warningsOf(*probe);
-            row.summary->display(qt(fmt::format("Before line {} in {}: {} {}", probe->line, describe(probe->instance),
-                                                describe(*probe), fmt::join(warnings, " "))),
-                                 warnings.empty() ? Tone::Muted : Tone::Warning);
-        }
+        if (!probe && m_context.replay.isBusy())
+            continue;
+        const auto [text, tone] =
+            probe ? summaryOf(*probe) : std::pair(tr("It gets its values with the next run (F5)."), Tone::Muted);
+        row.summary->setText(text);
+        setTone(row.summary, tone);
     }
 }
 

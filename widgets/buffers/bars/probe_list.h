@@ -6,7 +6,7 @@
 
 namespace kiln {
 
-class Message;
+class ElidedLabel;
 
 /// A row for each probe, with what it found and the choice of its visit. It takes no room without probes.
 class ProbeList : public QWidget
@@ -23,7 +23,7 @@ private:
     {
         std::string name;
         QWidget* widget = nullptr;
-        Message* summary = nullptr;
+        ElidedLabel* summary = nullptr;
     };
 
     Row makeProbeRow(const std::string& name, const QString& text);
