@@ -79,7 +79,8 @@ Marks::Marks(FlatSource& source, const ProgramSource& program, const Instrumente
         return;
     findSites();
     chooseMarks();
-    for (const std::vector<FlatSource::Token> original = source.tokens(); !insert(original);) {}
+    const std::vector original(source.tokens().begin(), source.tokens().end()); // insert() replaces them
+    while (!insert(original)) {}
     for (std::uint32_t token = 0; token < source.tokens().size(); ++token) {
         if (const auto mark = source.tokens()[token].mark)
             m_layout.sites[m_marks[*mark].site].token = token;

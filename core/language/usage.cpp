@@ -46,7 +46,8 @@ bool hasPointerType(CXCursor cursor)
 /// The name that a pointer is made from by casts and sums, or a null cursor.
 CXCursor startOfPointer(CXCursor pointer)
 {
-    if (clang_Cursor_isNull(pointer) || (pointer = unwrapped(pointer)).kind == CXCursor_DeclRefExpr)
+    pointer = clang_Cursor_isNull(pointer) ? pointer : unwrapped(pointer);
+    if (clang_Cursor_isNull(pointer) || pointer.kind == CXCursor_DeclRefExpr)
         return pointer;
     const std::vector<CXCursor> parts = childrenOf(pointer);
     if (pointer.kind == CXCursor_CStyleCastExpr)

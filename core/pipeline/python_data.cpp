@@ -56,7 +56,7 @@ std::string digestOfBuffers(std::vector<BufferPlan> buffers)
 
 std::shared_ptr<const os::SharedMemory> emptyMemoryFor(const BufferLayout& layout)
 {
-    const auto memory = std::make_shared<const os::SharedMemory>(layout.bytes());
+    auto memory = std::make_shared<const os::SharedMemory>(layout.bytes());
     inParallel(layout.bytes(), 1,
                [&](std::uint64_t first, std::uint64_t count) { memory->preferHugePages(first, count); });
     return memory;
@@ -66,7 +66,7 @@ std::shared_ptr<const os::SharedMemory> loaded(const DataFile& file, const std::
 {
     if (file.memory)
         return file.memory;
-    const auto memory = emptyMemoryFor(file.layout);
+    auto memory = emptyMemoryFor(file.layout);
     auto next = memory->bytes().begin();
     at(file.place, [&] {
         readDataFile(
@@ -87,7 +87,7 @@ std::shared_ptr<const os::SharedMemory> initialContentsOf(const PreparedRun& run
         store.arrays()[key] = {memory->bytes(), memory};
     }
     const BufferLayout& layout = run.plan.buffers[buffer].layout;
-    const auto memory = emptyMemoryFor(layout);
+    auto memory = emptyMemoryFor(layout);
     const Reader reader = initialReader(run.plan, buffer, store);
     const std::uint64_t step = std::max<std::uint64_t>(Arena::blockBytes / layout.type.size, 1);
     Arena arena;

@@ -188,8 +188,9 @@ std::optional<DebugState::Reason> DebugRun::continueInItem(std::uint64_t from)
             return {};
         record({.firstStep = from - std::min(from, stepsBefore), .stopsFrom = from});
         const std::optional<std::uint64_t> next = m_trace->record().nextStop;
-        if (!next || *next < from || !reach(from = *next))
+        if (!next || *next < from || !reach(*next))
             return {};
+        from = *next;
     }
 }
 
@@ -251,8 +252,9 @@ DebugState::Reason DebugRun::goToWriter()
     m_position = *writer.position;
     record({.watched = writer.element});
     const std::optional<std::uint64_t> store = m_trace->record().lastStore;
-    if (!store || !reach(m_step = *store))
+    if (!store || !reach(*store))
         refuse("Another work-item wrote the element when the launch ran again. Look for a race or an atomic.");
+    m_step = *store;
     return Reason::Store;
 }
 
@@ -344,10 +346,12 @@ void DebugRun::addMemories(DebugState& state)
                                       m_step - std::min<std::uint64_t>(m_step, TraceRequest::Peek::steps / 4)};
         if (m_peeked.empty() || m_peek.region != peek.region || m_peek.firstByte != peek.firstByte
             || m_step - m_peek.firstStep >= TraceRequest::Peek::steps) {
-            if ((state.lacksElements = m_command.action != DebugAction::Look))
+            state.lacksElements = m_command.action != DebugAction::Look;
+            if (state.lacksElements)
                 continue;
-            TraceRecord again = m_replay.trace(copy, m_position, true,
-                                               {.item = m_item, .firstStep = m_trace->first(), .peek = m_peek = peek});
+            m_peek = peek;
+            TraceRecord again =
+                m_replay.trace(copy, m_position, true, {.item = m_item, .firstStep = m_trace->first(), .peek = peek});
             m_peeked = std::exchange(again.peeked, {});
             compareWith(*m_trace, Trace(copy.layout, std::move(again), m_trace->first()));
         }

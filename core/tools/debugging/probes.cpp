@@ -49,10 +49,11 @@ std::vector<ProbeOutcome> runProbes(Replay& replay, Instrumenter& instrumenter, 
             const PlacedExpression& placed = copy.layout.expressions[i];
             if (!placed.error.empty())
                 own.outcome.message = placed.error;
+            if (placed.line == 0)
+                continue;
             std::uint64_t position = 0;
-            if (placed.line == 0 || !(own.outcome = attempt([&] {
-                                          position = positionFor(replay, program->name, placed, moment);
-                                      })).ok())
+            own.outcome = attempt([&] { position = positionFor(replay, program->name, placed, moment); });
+            if (!own.outcome.ok())
                 continue;
             own = {{},
                    placed.line,
