@@ -130,8 +130,10 @@ const Stmt* FunctionWriter::lastSkippableBarrier()
     const auto* block = llvm::cast<::clang::CompoundStmt>(m_function->getBody());
     const auto last = std::find_if(block->body_rbegin(), block->body_rend(),
                                    [&](const Stmt* part) { return m_program.hasBarrier(part); });
+    // Check must also survive a goto that only some of the group take, and they would miss the added barrier.
     const bool isSkippable = last != block->body_rend() && last != block->body_rbegin()
-                          && !has<::clang::GotoStmt>(block) && !llvm::isa<::clang::IfStmt, ::clang::SwitchStmt>(*last)
+                          && !(m_program.isFull() && has<::clang::GotoStmt>(block))
+                          && !llvm::isa<::clang::IfStmt, ::clang::SwitchStmt>(*last)
                           && std::any_of(last, block->body_rend(), has<::clang::ReturnStmt>);
     return isSkippable ? *last : nullptr;
 }

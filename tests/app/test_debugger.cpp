@@ -240,6 +240,15 @@ private slots:
         QCOMPARE(stopsOf(cli.json("debug w.kiln --item 3 --break 7"), {"l"}), "k.cl:7 l=3");
     }
 
+    void aLaterGotoDoesNotKeepWorkItemsFromParting()
+    {
+        const Cli cli;
+        writeKernel(cli,
+                    "local int s[8]; int l = get_local_id(0);\nif (l >= 8 * x[1]) return;\ns[l] = l; "
+                    "barrier(CLK_LOCAL_MEM_FENCE);\nif (x[0] == 77) goto end;\nif (l < 5)\ny[i] = s[7 - l];\nend: ;");
+        QCOMPARE(cli.json("probe w.kiln --at 7 --expr l")["probes"][0]["reached"].toInt(), 40);
+    }
+
     void aProbeMarksTheWorkItemsThatNeverCame()
     {
         const Cli cli;
