@@ -1,5 +1,4 @@
 #include "tests/support/cli.h"
-#include "tests/support/simulator.h"
 #include "tests/support/verify.h"
 
 #include <random>

@@ -139,6 +139,13 @@ bool DebugRun::reach(std::uint64_t step)
     return m_trace->has(step);
 }
 
+void DebugRun::returnToStep()
+{
+    if (!reach(m_step))
+        refuse("The work-item went another way when the launch ran again. Look for a race, an atomic or an unset "
+               "variable.");
+}
+
 std::optional<DebugState::Reason> DebugRun::stopAt(std::uint64_t step) const
 {
     const Trace::Step& at = (*m_trace)[step];
@@ -169,9 +176,7 @@ DebugState::Reason DebugRun::step(DebugAction action)
                 || (staysInFrame && at.depth == depth && at.isVisit)))
             return Reason::Step;
     }
-    if (!reach(m_step))
-        refuse("The work-item went another way when the launch ran again. Look for a race, an atomic or an unset "
-               "variable.");
+    returnToStep();
     return isBack || m_step != start ? Reason::Step : continueInRun(false);
 }
 
@@ -278,9 +283,7 @@ DebugState::Reason DebugRun::move(bool isFirst)
     }
     if (m_traced != expressionsOf(m_command)) {
         record({.firstStep = m_trace->first()});
-        if (!reach(m_step))
-            refuse("The work-item went another way when the launch ran again. Look for a race, an atomic or an unset "
-                   "variable.");
+        returnToStep();
     }
     m_breaks = breaksFor(m_trace->layout());
     return action == DebugAction::Look     ? m_reason

@@ -29,6 +29,8 @@ private:
     void enter(std::uint64_t item);
     /// Makes sure that the trace has a step. False if the work-item has no such step.
     bool reach(std::uint64_t step);
+    /// Makes sure that a new trace still has the current step.
+    void returnToStep();
     std::optional<Reason> stopAt(std::uint64_t step) const;
 
     Reason move(bool isFirst);
