@@ -159,7 +159,7 @@ void fill(const Generator::Array& array, const Slice& slice)
 } // namespace
 
 void generate(const Generator& generator, const BufferLayout& layout, const ArrayStore& arrays, std::uint64_t first,
-              std::span<std::byte> out)
+              std::span<std::byte> out, std::uint64_t cores)
 {
     if (out.empty())
         return;
@@ -167,12 +167,15 @@ void generate(const Generator& generator, const BufferLayout& layout, const Arra
     const auto* formula = std::get_if<Generator::Formula>(&generator.form);
     const bool hasGaps = !isDense(layout.type) || (formula && formula->numbers.size() != layout.type.components.size());
     at(generator.place, [&] {
-        inParallel(out.size() / size, [&](std::uint64_t start, std::uint64_t count) {
-            const Slice slice{layout, arrays, first + start, count, &out[start * size]};
-            if (hasGaps)
-                std::memset(slice.out, 0, count * size);
-            std::visit([&](const auto& form) { fill(form, slice); }, generator.form);
-        });
+        inParallel(
+            out.size() / size, 32,
+            [&](std::uint64_t start, std::uint64_t count) {
+                const Slice slice{layout, arrays, first + start, count, &out[start * size]};
+                if (hasGaps)
+                    std::memset(slice.out, 0, count * size);
+                std::visit([&](const auto& form) { fill(form, slice); }, generator.form);
+            },
+            cores);
     });
 }
 

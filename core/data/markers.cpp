@@ -30,22 +30,24 @@ Bytes markerOf(const Type& type)
     return element;
 }
 
-void unmark(const CheckPlan& check, std::span<std::byte> actual, std::span<const std::byte> expected,
+bool unmark(const CheckPlan& check, std::span<std::byte> actual, std::span<const std::byte> expected,
             CheckResult& unwritten)
 {
     const Type& type = check.type;
     const Bytes marker = markerOf(type);
+    bool hasEvidence = false;
     for (std::size_t start = 0; start < actual.size(); start += type.size, ++unwritten.count) {
         bool isUnwritten = false;
         for (const Component& component : type.components) {
             visitScalar(component.scalar, [&]<typename T>(T got) {
                 std::byte* number = &actual[start + component.offset];
-                if (std::memcmp(number, &marker[component.offset], sizeof(T)) != 0)
-                    return;
                 T wanted{};
                 std::memcpy(&got, number, sizeof(T));
                 std::memcpy(&wanted, &expected[start + component.offset], sizeof(T));
-                if (!deviationOf(got, wanted).isWithin(check.tolerance)) {
+                const bool isMarker = std::memcmp(number, &marker[component.offset], sizeof(T)) == 0;
+                const bool mayBeZero = deviationOf(T{}, wanted).isWithin(check.tolerance);
+                hasEvidence |= isMarker || !mayBeZero;
+                if (mayBeZero && !deviationOf(got, wanted).isWithin(check.tolerance)) {
                     std::memset(number, 0, sizeof(T));
                     isUnwritten = true;
                 }
@@ -54,6 +56,7 @@ void unmark(const CheckPlan& check, std::span<std::byte> actual, std::span<const
         if (isUnwritten && unwritten.mismatches++ == 0)
             unwritten.firstIndex = unwritten.count;
     }
+    return hasEvidence;
 }
 
 } // namespace kiln

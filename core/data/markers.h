@@ -13,8 +13,9 @@ bool hasZeros(const Type& type, std::span<const std::byte> elements);
 /// One element. Its floats are small, so that a kernel which reads them is unlikely to go astray.
 Bytes markerOf(const Type& type);
 
-/// Turns the markers that a check does not expect back into zeros, and counts their elements as mismatches.
-void unmark(const CheckPlan& check, std::span<std::byte> actual, std::span<const std::byte> expected,
+/// Counts the elements as mismatches where a zero would pass and the number does not, and makes those numbers zeros
+/// again. Returns false if it saw neither a marker nor a number that must not be zero, as in sums that all cancel.
+bool unmark(const CheckPlan& check, std::span<std::byte> actual, std::span<const std::byte> expected,
             CheckResult& unwritten);
 
 } // namespace kiln

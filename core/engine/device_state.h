@@ -53,6 +53,7 @@ struct DeviceState
     bool isRunWhole = false; ///< whether the last run reached its end
     std::vector<ResidentBuffer> buffers; ///< in the plan's order of names
     std::vector<ResidentBuffer> previous; ///< some outputs of the previous complete run
+    std::vector<cl::Memory> probeMemory; ///< kept for the next probes, since new memory is slow to touch
     RetainedObjects retainedObjects;
     std::shared_ptr<std::byte> guardCopies; ///< pinned, for reading the guards
     std::size_t guardCopyBytes = 0;

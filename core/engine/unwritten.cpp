@@ -43,12 +43,13 @@ void rejectUnwritten(const ReadyRun& run, std::span<const ResidentBuffer> declar
         runFrom(marked);
         CheckResult unwritten{.buffer = checks[i].buffer, .isUnwritten = true}, rest;
         Recorder unused({});
+        bool hasEvidence = false;
         forEachCheckedChunk(run.device, named, run.contents, unused, check, [&](auto actual, auto expected) {
-            unmark(check, actual, expected, unwritten);
+            hasEvidence |= unmark(check, actual, expected, unwritten);
             compare(check.type, actual, expected, check.tolerance, rest);
         });
         // If other elements changed too, the kernels count on the zeros, as a sum does.
-        if (rest.passed() && !unwritten.passed()) {
+        if (hasEvidence && rest.passed() && !unwritten.passed()) {
             checks[i] = unwritten;
             return;
         }

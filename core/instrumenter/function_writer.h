@@ -238,6 +238,7 @@ private:
     /// The body's last statement with a barrier, if a return can skip it and more code follows it.
     const Stmt* lastSkippableBarrier();
     bool endsTogether(const Stmt* side);
+    const Stmt* lastBarrierWithTail(std::span<Stmt* const> code);
     std::string branch(const ::clang::IfStmt* branch);
     std::string selection(const ::clang::SwitchStmt* selection);
     std::string loop(const Stmt* loop);
@@ -260,6 +261,7 @@ private:
         std::string label{}, way{};
         std::string nextTurn{}; ///< of a loop of gotos
         std::vector<Jump> exits{};
+        const Stmt* skippableBarrier = nullptr; ///< Jumps after it leave through kiln_meet().
     };
     std::string inScope(Scope scope, const std::function<std::string()>& write);
     std::vector<const Stmt*> statementsOf(Scope scope) const;

@@ -110,7 +110,7 @@ std::string FunctionWriter::inScope(Scope scope, const std::function<std::string
                                   : fmt::format("({{ {} {} = {}; {} = {}; {} {}; }})", begin,
                                                 m_types.declare(type, held), m_types.zero(type), held, text, end, held);
     }
-    std::string exits;
+    std::string exits = closed.skippableBarrier ? "kiln_meet();\n" : "";
     if (closed.votesOnExits) {
         bool leavesLoop = false;
         for (const Scope& target : m_facts.scopes[scope].varyingExits) {

@@ -30,6 +30,8 @@ std::string FunctionWriter::sequence(std::span<Stmt* const> statements, std::siz
         const auto writeRange = [&](const std::string& nextTurn) {
             return inScope(range->scope(), [&] {
                 m_scopes.back().nextTurn = nextTurn;
+                if (!range->isBackward && !m_program.isFull())
+                    m_scopes.back().skippableBarrier = lastBarrierWithTail(range->statements);
                 std::string inner = sequence(range->statements, first);
                 m_intervals.join(m_scopes.back().head);
                 return inner;
@@ -42,6 +44,10 @@ std::string FunctionWriter::sequence(std::span<Stmt* const> statements, std::siz
             text += rejoined(nullptr, [&] { return range->isBackward ? turning(writeRange) : writeRange({}); });
         if (statements.front() == m_skippableBarrier)
             m_scopes.front().label = "kiln_tail";
+        if (OpenScope& open = m_scopes.back(); statements.front() == open.skippableBarrier) {
+            open.isWrapped = true;
+            open.way = newName();
+        }
         previousToken = spanOf(statements[count - 1]).last;
         statements = statements.subspan(count);
     }
@@ -125,36 +131,39 @@ std::string FunctionWriter::control(const Stmt* statement)
     return verbatim(statement) + ";\n";
 }
 
+/// The last statement with a barrier, if more code follows it. Branches see to their own.
+const Stmt* FunctionWriter::lastBarrierWithTail(std::span<Stmt* const> code)
+{
+    const auto last =
+        std::find_if(code.rbegin(), code.rend(), [&](const Stmt* part) { return m_program.hasBarrier(part); });
+    const bool hasTail =
+        last != code.rend() && last != code.rbegin() && !llvm::isa<::clang::IfStmt, ::clang::SwitchStmt>(*last);
+    return hasTail ? *last : nullptr;
+}
+
 const Stmt* FunctionWriter::lastSkippableBarrier()
 {
     const auto* block = llvm::cast<::clang::CompoundStmt>(m_function->getBody());
-    const auto last = std::find_if(block->body_rbegin(), block->body_rend(),
-                                   [&](const Stmt* part) { return m_program.hasBarrier(part); });
+    const std::span code(block->body_begin(), block->size());
+    const Stmt* last = lastBarrierWithTail(code);
     // Check must also survive a goto that only some of the group take, and they would miss the added barrier.
-    const bool isSkippable = last != block->body_rend() && last != block->body_rbegin()
-                          && !(m_program.isFull() && has<::clang::GotoStmt>(block))
-                          && !llvm::isa<::clang::IfStmt, ::clang::SwitchStmt>(*last)
-                          && std::any_of(last, block->body_rend(), has<::clang::ReturnStmt>);
-    return isSkippable ? *last : nullptr;
+    const bool isSkippable = last && !(m_program.isFull() && has<::clang::GotoStmt>(block))
+                          && std::any_of(code.begin(), std::ranges::find(code, last) + 1, has<::clang::ReturnStmt>);
+    return isSkippable ? last : nullptr;
 }
 
 /// Whether a side of a branch has a barrier, and more code after it to whose end the whole group comes.
 bool FunctionWriter::endsTogether(const Stmt* side)
 {
     const auto* block = llvm::dyn_cast_or_null<::clang::CompoundStmt>(side);
-    if (!block)
-        return false;
-    const auto last = std::find_if(block->body_rbegin(), block->body_rend(),
-                                   [&](const Stmt* part) { return m_program.hasBarrier(part); });
+    const Stmt* last = block ? lastBarrierWithTail({block->body_begin(), block->size()}) : nullptr;
     const std::function<bool(const Stmt*)> jumps = [&](const Stmt* part) {
         return part
             && (llvm::isa<::clang::ReturnStmt, ::clang::GotoStmt, ::clang::BreakStmt, ::clang::ContinueStmt,
                           ::clang::LabelStmt>(part)
                 || std::any_of(part->child_begin(), part->child_end(), jumps));
     };
-    return last != block->body_rend() && last != block->body_rbegin()
-        && !llvm::isa<::clang::IfStmt, ::clang::SwitchStmt>(*last)
-        && std::none_of(block->body_rbegin(), last + 1, jumps);
+    return last && std::none_of(std::find(block->body_begin(), block->body_end(), last), block->body_end(), jumps);
 }
 
 std::string FunctionWriter::branch(const ::clang::IfStmt* branch)

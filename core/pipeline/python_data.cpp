@@ -75,6 +75,22 @@ std::shared_ptr<const os::SharedMemory> loaded(const DataFile& file, const std::
     return memory;
 }
 
+/// Each page is filled right after the system has cleared it, while it is still in the cache.
+std::shared_ptr<const os::SharedMemory> generated(const BufferPlan& buffer, const std::stop_token& stop)
+{
+    const std::uint64_t size = buffer.layout.type.size, step = std::max<std::uint64_t>((2 << 20) / size, 1);
+    auto memory = std::make_shared<const os::SharedMemory>(buffer.layout.bytes());
+    inParallel(buffer.layout.count(), [&](std::uint64_t start, std::uint64_t total) {
+        for (std::uint64_t first = start; first < start + total; first += step) {
+            checkNotStopped(stop);
+            const std::uint64_t bytes = std::min(step, start + total - first) * size;
+            memory->preferHugePages(first * size, bytes);
+            generate(buffer.init.value(), buffer.layout, {}, first, memory->bytes().subspan(first * size, bytes), 1);
+        }
+    });
+    return memory;
+}
+
 std::shared_ptr<const os::SharedMemory> initialContentsOf(const PreparedRun& run, std::uint32_t buffer,
                                                           const std::stop_token& stop)
 {
@@ -86,6 +102,8 @@ std::shared_ptr<const os::SharedMemory> initialContentsOf(const PreparedRun& run
             return memory;
         store.arrays()[key] = {memory->bytes(), memory};
     }
+    if (layers.size() == 1)
+        return generated(layers.front(), stop);
     const BufferLayout& layout = run.plan.buffers[buffer].layout;
     auto memory = emptyMemoryFor(layout);
     const Reader reader = initialReader(run.plan, buffer, store);
@@ -94,11 +112,7 @@ std::shared_ptr<const os::SharedMemory> initialContentsOf(const PreparedRun& run
     for (std::uint64_t first = 0; first < layout.count(); first += step, arena.clear()) {
         checkNotStopped(stop);
         const std::uint64_t count = std::min(step, layout.count() - first);
-        const std::span out = memory->bytes().subspan(first * layout.type.size, count * layout.type.size);
-        if (layers.size() == 1)
-            generate(layers.front().init.value(), layout, {}, first, out);
-        else
-            std::ranges::copy(reader.elements(first, count, arena), out.begin());
+        std::ranges::copy(reader.elements(first, count, arena), &memory->bytes()[first * layout.type.size]);
     }
     return memory;
 }

@@ -240,12 +240,22 @@ private slots:
         QCOMPARE(stopsOf(cli.json("debug w.kiln --item 3 --break 7"), {"l"}), "k.cl:7 l=3");
     }
 
-    void aLaterGotoDoesNotKeepWorkItemsFromParting()
+    void workItemsPartAfterASkippableBarrier_data()
+    {
+        columns({"before", "after"});
+        for (const char* before : {"return", "goto end"}) {
+            for (const char* after : {"y[i] = 0", "return", "goto end"})
+                row(fmt::format("{}, {}", before, after).c_str(), {before, after});
+        }
+    }
+
+    void workItemsPartAfterASkippableBarrier()
     {
         const Cli cli;
-        writeKernel(cli,
-                    "local int s[8]; int l = get_local_id(0);\nif (l >= 8 * x[1]) return;\ns[l] = l; "
-                    "barrier(CLK_LOCAL_MEM_FENCE);\nif (x[0] == 77) goto end;\nif (l < 5)\ny[i] = s[7 - l];\nend: ;");
+        writeKernel(cli, "local int s[8]; int l = get_local_id(0);\nif (l >= 8 * x[1]) " + cell("before")
+                             + ";\ns[l] = l; "
+                               "barrier(CLK_LOCAL_MEM_FENCE);\nif (l == 77 - x[1]) "
+                             + cell("after") + ";\nif (l < 5)\ny[i] = s[7 - l];\nend: ;");
         QCOMPARE(cli.json("probe w.kiln --at 7 --expr l")["probes"][0]["reached"].toInt(), 40);
     }
 

@@ -114,6 +114,26 @@ private slots:
         VERIFY_CONTAINS(cli.json("test w.kiln").message(), "[4]");
     }
 
+    void aLaterStepHidesNoUnwrittenElement_data()
+    {
+        columns({"first", "expected", "summary"});
+        row("skipped, then scaled", {"if (i != 0) y[i] = i;", "2 * i", "failed"});
+        row("written, then scaled", {"y[i] = i;", "2 * i", "ok"});
+        row("a sum", {"y[i] += i;", "2 * i", "ok"});
+        row("sums that all cancel", {"y[i] += 0 * i;", "0", "ok"});
+    }
+    void aLaterStepHidesNoUnwrittenElement()
+    {
+        const Cli cli;
+        cli.workspace("kernel void k(global float *y) { int i = get_global_id(0); " + cell("first")
+                          + " } kernel void twice(global float *y) { y[get_global_id(0)] *= 2; }",
+                      R"("buffers": {"y": {"type": "float", "shape": [5]}}, "steps": [
+                {"launch": "k", "global": [5], "args": ["y"]}, {"launch": "twice", "global": [5], "args": ["y"]}],
+                "checks": [{"buffer": "y", "expect": {"expr": ")"
+                          + cell("expected") + R"("}}])");
+        QCOMPARE(cli.json("test w.kiln").exit, cell("summary") == "ok" ? 0 : 1);
+    }
+
     void testFindsTheWrongTail_data()
     {
         columns({"checks"});

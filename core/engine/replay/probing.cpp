@@ -34,8 +34,8 @@ public:
         if (!fits(m_values.layout) || !fits(m_visits.layout))
             refuse("The values of {} take more memory than the device can allocate. Use smaller params.",
                    plural(m_result.items, "work-item"));
-        m_values.memory = cl::Memory::buffer(m_device.context, m_values.layout.bytes());
-        m_visits.memory = cl::Memory::buffer(m_device.context, (m_result.items / 2 + 1) * sizeof(std::uint64_t));
+        m_values.memory = allocate(m_values.layout.bytes());
+        m_visits.memory = allocate((m_result.items / 2 + 1) * sizeof(std::uint64_t));
         m_device.queue.clear(m_visits.memory, m_visits.memory.bytes());
         return {&m_values.memory,
                 &m_visits.memory,
@@ -61,6 +61,19 @@ private:
     bool fits(const BufferLayout& layout) const
     {
         return layout.bytes() < m_device.context.device().info<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+    }
+
+    cl::Memory allocate(std::size_t bytes)
+    {
+        std::vector<cl::Memory>& pool = m_device.probeMemory;
+        const auto isFree = [&](const cl::Memory& memory) { return memory.isReusable() && memory.bytes() == bytes; };
+        if (const auto free = std::ranges::find_if(pool, isFree); free != pool.end())
+            return *free;
+        std::erase_if(pool, std::mem_fn(&cl::Memory::isReusable));
+        cl::Memory memory = cl::Memory::buffer(m_device.context, bytes);
+        if (bytes <= m_device.context.device().info<cl_ulong>(CL_DEVICE_GLOBAL_MEM_SIZE) / 32)
+            pool.push_back(memory);
+        return memory;
     }
 
     Scalar scalar() const { return m_request.type.components.front().scalar; }

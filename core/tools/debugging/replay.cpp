@@ -29,6 +29,7 @@ Replay::Replay(PreparedRun run, Report report, const Target& target, const Contr
     , m_report(std::move(report))
     , m_steps(m_run, target, {.isGuarded = true}, control)
 {
+    m_report.target = target; // The report's own worker may be serving another thread.
     for (CommandOrder order(plan()); const std::optional<Command> command = order.next();)
         m_commands.emplace_back(command->step->label, command->turn);
 }

@@ -54,7 +54,7 @@ private:
     std::vector<Number> countersAt(std::uint64_t position) const;
 
     const PreparedRun m_run;
-    const Report m_report;
+    Report m_report;
     SteppedRun m_steps;
     std::vector<std::pair<std::uint32_t, std::uint32_t>> m_commands; ///< labels and turns
     std::optional<DefaultLocalSizes> m_localSizes;
