@@ -14,7 +14,7 @@ add_executable(kiln-lang lang/main.cpp)
 target_link_libraries(kiln-lang PRIVATE kiln_language kiln_ipc)
 
 add_executable(kiln-instrumenter instrumenter/main.cpp)
-target_link_libraries(kiln-instrumenter PRIVATE kiln_instrumenter kiln_ipc)
+target_link_libraries(kiln-instrumenter PRIVATE kiln_translator kiln_ipc)
 
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(kiln-cli ${cli_sources})

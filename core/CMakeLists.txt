@@ -11,8 +11,10 @@ kiln_library(hosting FOLDER hosting PCH std PUBLIC kiln_os PRIVATE ${json})
 # These run in the helper processes.
 kiln_library(opencl FOLDER opencl PCH std PUBLIC kiln_os OpenCL::OpenCL)
 kiln_library(engine FOLDER engine PCH std PUBLIC kiln_data kiln_opencl)
-kiln_library(language FOLDER language PCH std PUBLIC kiln_os PRIVATE LibClang)
+kiln_library(toolkit FOLDER toolkit PCH std PUBLIC kiln_os)
+kiln_library(language FOLDER language PCH std PUBLIC kiln_toolkit PRIVATE LibClang)
 kiln_library(instrumenter FOLDER instrumenter PCH std PUBLIC kiln_model PRIVATE ClangCpp)
+kiln_library(translator FOLDER translator PCH std PUBLIC kiln_instrumenter kiln_toolkit PRIVATE ClangCpp)
 
 # Blocking services, from source text to results.
 kiln_library(sources FOLDER sources PCH std PUBLIC kiln_formats Qt6::Core)
@@ -46,14 +48,20 @@ kiln_embed(engine engine/oclgrind_repairs.cl engine/peak_kernels.cl engine/summa
     engine/replay/probe_kernels.cl)
 file(GLOB hooks instrumenter/*.cl)
 kiln_embed(instrumenter ${hooks})
-kiln_embed(language language/trigonometry_repairs.cl language/prelude.cuh)
+kiln_embed(language language/trigonometry_repairs.cl)
+file(GLOB toolkit_headers toolkit/*.cuh)
+kiln_embed(toolkit ${toolkit_headers})
+kiln_embed(translator translator/rounds.cl)
 
 target_include_directories(kiln_data SYSTEM PRIVATE ${RANDOM123_INCLUDE_DIR})
 target_include_directories(kiln_recording SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 target_include_directories(kiln_history SYSTEM PRIVATE ${DTL_INCLUDE_DIR})
-target_compile_definitions(kiln_language PRIVATE KILN_CLANG_HEADERS="${KILN_CLANG_HEADERS}")
-target_compile_definitions(kiln_instrumenter PRIVATE KILN_CLANG_HEADERS="${KILN_CLANG_HEADERS}")
+foreach(name language instrumenter translator)
+    target_compile_definitions(kiln_${name} PRIVATE KILN_CLANG_HEADERS="${KILN_CLANG_HEADERS}")
+endforeach()
 
+# GCC sees a null pointer in Clang's lazily loaded base classes.
+target_compile_options(kiln_translator PRIVATE -Wno-nonnull)
 # -O2 vectorises no loop of unknown length.
 set_source_files_properties(data/compare.cpp data/numbers.cpp PROPERTIES COMPILE_OPTIONS -O3 SKIP_PRECOMPILE_HEADERS ON)
 # Formulas must round as they do one number at a time, and they never look at errno or at floating-point traps.

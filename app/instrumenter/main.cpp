@@ -5,6 +5,7 @@
 #include "core/ipc/server.h"
 #include "core/os/process.h"
 #include "core/os/streams.h"
+#include "core/translator/translator.h"
 
 using namespace kiln;
 
@@ -21,6 +22,8 @@ int main(int argc, char**)
     ipc::Server().serve([](ipc::Message& message) -> ipc::Message {
         if (const auto* amd = std::get_if<ipc::CompileForAmd>(&message))
             return ipc::Assembly{compileForAmd(amd->source, amd->processor)};
+        if (const auto* cuda = std::get_if<ipc::TranslateCuda>(&message))
+            return translateCuda(cuda->source, cuda->dialect);
         const auto* request = std::get_if<ipc::Instrument>(&message);
         if (!request)
             refuse("kiln-instrumenter does not take this request.");

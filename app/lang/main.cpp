@@ -2,7 +2,6 @@
 
 #include "core/ipc/server.h"
 #include "core/language/assist/code_server.h"
-#include "core/language/cuda/translator.h"
 #include "core/language/feature_uses.h"
 #include "core/language/signatures.h"
 #include "core/model/overloaded.h"
@@ -28,7 +27,6 @@ int main(int argc, char**)
     const Overloaded answer{
         [](ReadSource& request) -> Message { return readSignatures(request.source, request.dialect); },
         [](FindFeatures& request) -> Message { return findFeatureUses(request.source, request.dialect); },
-        [](TranslateCuda& request) -> Message { return translateCuda(request.source, request.dialect); },
         [](UseScratch& request) -> Message {
             os::setVariable("TMPDIR", request.folder);
             return Done{};
@@ -40,7 +38,7 @@ int main(int argc, char**)
         },
         [&](DescribeSymbol& request) -> Message { return code.describe(request.context, request.offset); },
         []<typename Other>(Other&) -> Message requires(!IsLanguageRequest<Other>
-                                                       || OneOf<Other, Instrument, CompileForAmd>){
+                                                       || OneOf<Other, TranslateCuda, Instrument, CompileForAmd>){
                                        refuse("kiln-lang does not take this request.");
 }
 ,

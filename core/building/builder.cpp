@@ -1,7 +1,9 @@
 #include "core/building/builder.h"
 
 #include "core/building/driver_macros.h"
+#include "core/building/missing_defines.h"
 #include "core/building/templates.h"
+#include "core/building/translations.h"
 #include "core/building/units.h"
 #include "core/devices/repaired_build.h"
 #include "core/formats/assembler_log.h"
@@ -162,26 +164,38 @@ private:
             m_macroFailure = outcome.message;
     }
 
-    /// Returns the errors. If there are any, the translation is empty.
+    /// Returns the errors. A kernel that is refused gives one only if it is wanted.
     std::vector<Diagnostic> translate(BuildUnit& unit)
     {
         ProgramSource& source = unit.source;
+        const std::vector<std::string> launched = kernelsLaunchedFrom(job, unit.name);
+        source.instances = instancesAmong(launched, scope);
         const Translation& translation =
             m_builder.m_reader.translate(unit.name, source, target ? target->device.dialect : Dialect(), control.stop);
         if (addHeaders(source, translation.headers, job.files)) // a macro named it, so libclang took it from the disk
             return translate(unit);
         std::vector<Diagnostic> diagnostics = translation.diagnostics;
+        for (RefusedKernel kernel : translation.refused) {
+            const bool isError =
+                translation.kernels.empty() || contains(launched, kernel.name) || (wantsAllKernels && kernel.isMistake);
+            if (isError && kernel.needsDoubles && usesDriver)
+                refuseLacking({unit},
+                              {{Feature::Double, "", kernel.cause.file, kernel.cause.line, kernel.cause.column}});
+            m_report.refused.push_back(kernel);
+            kernel.cause.severity = isError ? Severity::Error : Severity::Warning;
+            if (!isError && !kernel.cause.message.starts_with("The template"))
+                kernel.cause.message = fmt::format("{} is left out: {}", kernel.name, kernel.cause.message);
+            if (!contains(diagnostics, kernel.cause))
+                diagnostics.push_back(kernel.cause);
+        }
         for (Diagnostic& diagnostic : diagnostics) {
             if (const SourceFile* file = source.file(diagnostic.file))
                 locate(diagnostic, file->text);
         }
         placeInTemplates(diagnostics, job, scope);
+        askForDefinesOnce(diagnostics);
         std::ranges::copy(diagnostics, std::back_inserter(m_report.diagnostics));
-        if (translation.needsDoubles && usesDriver) {
-            const Diagnostic& use = translation.diagnostics.back();
-            refuseLacking({unit}, {{Feature::Double, "", use.file, use.line, use.column}});
-        }
-        m_zeroed[unit.name] = translation.zeroed;
+        m_translations[unit.name] = {.zeroed = translation.zeroed, .kernels = translation.kernels};
         m_report.translations.push_back({source.sources.back(), readableTranslation(translation.text)});
         source = withTranslation(std::move(source), translation.text);
         if (!requestedStandard(source.options).empty()) // a smaller last block would have another blockDim
@@ -218,11 +232,8 @@ private:
             if (units[i].form == BuildUnit::Form::Source)
                 readings[i] = m_builder.m_reader.read(units[i].name, units[i].source,
                                                       target ? target->device.dialect : Dialect(), stop);
-            const auto zeroed = m_zeroed.find(units[i].name);
-            for (KernelInfo& kernel : readings[i].reading.kernels) {
-                for (Parameter& parameter : kernel.parameters)
-                    parameter.startsAtZero = zeroed != m_zeroed.end() && zeroed->second.contains(parameter.name);
-            }
+            if (const auto translation = m_translations.find(units[i].name); translation != m_translations.end())
+                addWhatCudaTells(readings[i].reading.kernels, translation->second);
         }
         return readings;
     }
@@ -347,6 +358,7 @@ private:
         if (!built.result.succeeded)
             explainFailure(built, diagnostics);
         placeInTemplates(diagnostics, job, scope);
+        askForDefinesOnce(diagnostics);
         const std::vector<Diagnostic> earlier = m_report.diagnostics; // a library is compiled once per linking program
         std::ranges::copy_if(diagnostics, std::back_inserter(m_report.diagnostics),
                              [&](const Diagnostic& entry) { return !contains(earlier, entry); });
@@ -397,7 +409,7 @@ private:
     Builder& m_builder;
     Report& m_report;
     std::map<std::string, BuildUnit> m_units;
-    std::map<std::string, std::set<std::string>> m_zeroed; ///< by unit
+    std::map<std::string, Translation> m_translations; ///< by unit, without their texts
     std::optional<Diagnostic> m_untranslated; ///< why a CUDA program has no translation
     std::optional<std::string> m_macroFailure; ///< why a program lacks the driver's macros
 };

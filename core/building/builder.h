@@ -17,6 +17,7 @@ public:
         const Control& control;
         bool usesDriver; ///< if false, only libclang reads the programs
         bool skipsUnused = false; ///< a program that no step needs is read, but not sent to the driver
+        bool wantsAllKernels = false; ///< a mistake in a CUDA kernel is an error even if no step launches that
     };
 
     /// Fills in the report's information about programs. After an Error, the report keeps what was found so far.

@@ -72,6 +72,7 @@ Instrumenter::Built Instrumenter::build(const BuiltProgram& original, const Inst
 {
     const DeviceInfo& device = target.device;
     ProgramSource source = wholeSourceOf(original);
+    source.prelude.insert(0, fmt::format("#define {} 1\n", instrumentedMacro));
     if (isCheck(options.instrumentation)) // the other tools must see what a run does
         defineCheckedMacro(source);
     Built built{original.name + " (instrumented)", rewrite({source, device.dialect, options}, control)};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/devices/control.h"
+#include "core/model/cuda.h"
 #include "core/model/workspace.h"
 
 #include <memory>
@@ -25,6 +26,7 @@ struct Report
     std::vector<std::string> files; ///< all that the builds read: sources, headers, SPIR-V modules and binaries
     /// For each CUDA program: the path of its last source, and its readable OpenCL C, which is empty after an error.
     std::vector<SourceFile> translations;
+    std::vector<RefusedKernel> refused; ///< the CUDA kernels that were not translated
     bool hasSourceErrors = false; ///< so `programs` may be incomplete
     std::vector<Diagnostic> diagnostics;
     std::string log; ///< the drivers' build logs

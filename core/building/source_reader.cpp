@@ -22,6 +22,7 @@ bool agree(const Parameter& built, const Parameter& read)
 
 SourceReader::SourceReader()
     : m_process({os::helperPath("kiln-lang")})
+    , m_translator({os::helperPath("kiln-instrumenter")})
 {
 }
 
@@ -66,10 +67,10 @@ const Translation& SourceReader::translate(const std::string& name, const Progra
     if (known.source == source && known.dialect == dialect)
         return known.translation;
     Outcome outcome = attempt([&] {
-        known.translation = m_process.ask(ipc::TranslateCuda{source, dialect}, {stop, readTimeout});
+        known.translation = m_translator.ask(ipc::TranslateCuda{source, dialect}, {stop, 3 * readTimeout});
     });
     if (outcome.status == Status::Crashed || outcome.status == Status::Timeout)
-        outcome.message = fmt::format("libclang could not translate the CUDA source ({}).", outcome.message);
+        outcome.message = fmt::format("Clang could not translate the CUDA source ({}).", outcome.message);
     if (!outcome.ok())
         throw Error(outcome);
     known.source = source;

@@ -22,7 +22,7 @@ public:
     /// Returns nothing if libclang failed, and throws an Error when stopped.
     std::optional<FeatureUses> findFeatures(const std::string& name, const ProgramSource& source,
                                             const Dialect& dialect, const std::stop_token& stop);
-    /// Here libclang's failure is an Error, since no driver can read CUDA.
+    /// This one asks a kiln-instrumenter. Its failure is an Error, since no driver can read CUDA.
     const Translation& translate(const std::string& name, const ProgramSource& source, const Dialect& dialect,
                                  const std::stop_token& stop);
     /// Drops the cached answer for a program, since a header that was missing may exist by the next read.
@@ -44,7 +44,7 @@ private:
         Translation translation;
     };
 
-    ipc::Child m_process;
+    ipc::Child m_process, m_translator;
     std::map<std::string, Known> m_known; ///< the last answer for each program
     std::map<std::string, Translated> m_translated;
 };

@@ -39,8 +39,9 @@ bool fitsType(ValueBlock& block)
         return misfit == 0 && block.isBelow(ValueBlock::exactLimit);
     } else { // a NaN's sign and payload depend on the instructions used, so no NaN passes
         constexpr double largestHalf = 65504;
-        return block.isBelow(std::is_same_v<T, Half> ? largestHalf
-                                                     : static_cast<double>(std::numeric_limits<T>::max()));
+        return block.isBelow(std::is_same_v<T, Half>       ? largestHalf
+                             : std::is_same_v<T, BFloat16> ? BFloat16::largest
+                                                           : static_cast<double>(std::numeric_limits<T>::max()));
     }
 }
 

@@ -87,10 +87,11 @@ Tolerance toleranceByType(const BufferLayout& layout, const RelativeTolerances& 
     const auto has = [&](Scalar scalar) {
         return std::ranges::count(layout.type.components, scalar, &Component::scalar) > 0;
     };
-    return {.relative = has(Scalar::Half)   ? relative.ofHalf
-                      : has(Scalar::Float)  ? relative.ofFloat
-                      : has(Scalar::Double) ? relative.ofDouble
-                                            : 0};
+    return {.relative = has(Scalar::BFloat16) ? 8 * relative.ofHalf // It has three bits fewer.
+                      : has(Scalar::Half)     ? relative.ofHalf
+                      : has(Scalar::Float)    ? relative.ofFloat
+                      : has(Scalar::Double)   ? relative.ofDouble
+                                              : 0};
 }
 
 } // namespace kiln

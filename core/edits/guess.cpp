@@ -98,11 +98,12 @@ private:
         return formulas;
     }
 
-    /// The required group, else one that fits the kernel's own __local array, else 64 work-items.
+    /// The required group or CUDA's block, else one that fits the kernel's own __local array, else 64 work-items.
     void chooseGroup()
     {
         std::size_t dimensions = std::max<std::size_t>(m_kernel.usage.dimensions, 1);
-        if (m_sizes.group = m_kernel.requiredGroup; !m_sizes.group.empty()) {
+        if (m_sizes.group = m_kernel.requiredGroup.empty() ? m_kernel.usage.block : m_kernel.requiredGroup;
+            !m_sizes.group.empty()) {
             while (m_sizes.group.size() > dimensions && m_sizes.group.back() == 1)
                 m_sizes.group.pop_back();
             return;
@@ -261,7 +262,7 @@ private:
     void giveEachGroupARow()
     {
         std::uint64_t& group = m_sizes.group.front();
-        if (m_kernel.requiredGroup.empty())
+        if (m_kernel.requiredGroup.empty() && m_kernel.usage.block.empty())
             group = std::min(std::bit_floor(sizeOf(m_sizes.axes.front())),
                              m_kernel.usage.localArray.empty() ? widestGroup : group);
         m_launch.global = {fmt::format("{} * {}", m_sizes.axes.back(), group)};

@@ -13,7 +13,7 @@ const Value zero{"0"};
 const Type& laneType(Scalar scalar)
 {
     static const auto types = [] {
-        std::array<Type, static_cast<std::size_t>(Scalar::Double) + 1> all;
+        std::array<Type, scalarCount> all;
         for (std::size_t i = 0; i < all.size(); ++i)
             all[i] = vectorType(static_cast<Scalar>(i));
         return all;

@@ -66,6 +66,8 @@ SummaryKernels::SummaryKernels(const DeviceState& device)
 
 bool SummaryKernels::canDo(const Variant& variant) const
 {
+    if (variant.scalar == Scalar::BFloat16)
+        return false;
     return variant.scalar == Scalar::Double ? variant.usesDoubles : variant.scalar != Scalar::Float || m_keepsDenormals;
 }
 

@@ -31,8 +31,8 @@ public:
     CodeSite site;
 };
 
-/// Gives Clang the program's files from memory.
+/// Gives Clang the program's files from memory. `main` stands in for the usual text that includes the sources.
 void runOnProgram(std::unique_ptr<::clang::FrontendAction> action, const ProgramSource& program,
-                  const std::vector<std::string>& arguments);
+                  const std::vector<std::string>& arguments, const std::string& main = {});
 
 } // namespace kiln::instrument

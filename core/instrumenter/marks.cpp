@@ -117,7 +117,7 @@ void Marks::addSite(TokenSpan span, bool isLoopTest, std::string after)
 {
     const FlatSource::Token &first = m_source.tokens()[span.first], &last = m_source.tokens()[span.last];
     const std::string file = std::filesystem::path(m_source.fileOf(first)).lexically_normal();
-    if (!m_program.file(file) || isTranslation(file))
+    if (!m_program.file(file) || isTranslation(file) || m_function->getName().startswith(libraryPrefix))
         return;
     m_insertions.push_back({span.first, m_layout.sites.size(), std::move(after)});
     m_layout.sites.push_back({withoutRenaming(m_function->getName()), file, first.line,

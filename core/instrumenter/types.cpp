@@ -139,6 +139,8 @@ Type Types::describe(QualType type) const
     if (const auto* array = context.getAsConstantArrayType(type))
         return aggregateType(Type::Kind::Array, name, sizeOf(type), {{"", 0, describe(array->getElementType())}});
     if (const ::clang::RecordDecl* record = type->getAsRecordDecl(); record && !type->isIncompleteType()) {
+        if (std::optional<Type> number = narrowFloatNamed(record->getName()))
+            return std::move(*number);
         for (const ::clang::FieldDecl* field : record->fields())
             members.push_back(
                 {withoutRenaming(field->getName()), context.getFieldOffset(field) / 8, describe(field->getType())});

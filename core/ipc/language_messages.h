@@ -28,6 +28,7 @@ struct FindFeatures
     Dialect dialect;
 };
 
+/// For kiln-instrumenter.
 struct TranslateCuda
 {
     using Reply = Translation;
@@ -95,8 +96,8 @@ struct CompileForAmd
 };
 
 template<typename T>
-concept IsLanguageRequest = OneOf<T, ReadSource, FindFeatures, TranslateCuda, UseScratch, AnalyseCode, CompleteCode,
-                                  FindOverloads, DescribeSymbol, Instrument, CompileForAmd>;
+concept IsLanguageRequest = OneOf<T, ReadSource, FindFeatures, UseScratch, AnalyseCode, CompleteCode, FindOverloads,
+                                  DescribeSymbol, TranslateCuda, Instrument, CompileForAmd>;
 
 } // namespace kiln::ipc
 

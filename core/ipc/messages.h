@@ -20,7 +20,7 @@
 namespace kiln::ipc {
 
 /// Goes up with any change to a message or a type inside one.
-constexpr std::uint16_t protocolVersion = 16;
+constexpr std::uint16_t protocolVersion = 17;
 
 /// Loads no driver.
 struct FindDrivers

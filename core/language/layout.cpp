@@ -1,5 +1,6 @@
 #include "core/language/layout.h"
 
+#include "core/model/cuda.h"
 #include "core/model/limits.h"
 #include "core/model/text.h"
 
@@ -55,6 +56,8 @@ Type layoutWithin(CXType type, std::int64_t& budget, int depth)
         return numbers;
     }
     const CXCursor declaration = clang_getTypeDeclaration(canonical);
+    if (auto number = canonical.kind == CXType_Record ? narrowFloatNamed(nameOf(declaration)) : std::nullopt)
+        return std::move(*number);
     std::string name = spellingOf(type);
     if (name.find('(') != std::string::npos && canonical.kind == CXType_Record) // "(unnamed struct at /a/b.cl:3:5)"
         name = declaration.kind == CXCursor_UnionDecl ? "union" : "struct";

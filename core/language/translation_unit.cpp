@@ -1,17 +1,19 @@
 #include "core/language/translation_unit.h"
 
-#include "core/language/cuda_headers.h"
 #include "core/model/cuda.h"
 #include "core/model/error.h"
 #include "core/model/text.h"
+#include "core/toolkit/headers.h"
 
 #include <filesystem>
+#include <span>
 
 namespace kiln::clang {
 
 std::vector<std::string> argumentsFor(const ProgramSource& program, const Dialect& dialect)
 {
-    return isCuda(program) ? cuda::clangArguments(program) : openClArguments(program, dialect, KILN_CLANG_HEADERS);
+    return isCuda(program) ? cuda::clangArguments(program, KILN_CLANG_HEADERS)
+                           : openClArguments(program, dialect, KILN_CLANG_HEADERS);
 }
 
 std::vector<CXUnsavedFile> unsavedFiles(const ProgramSource& program, const std::string& main)
@@ -21,8 +23,8 @@ std::vector<CXUnsavedFile> unsavedFiles(const ProgramSource& program, const std:
                                      {preludeFile, program.prelude.data(), program.prelude.size()}};
     for (const SourceFile& file : program.files)
         files.push_back({file.path.c_str(), file.text.data(), file.text.size()});
-    if (isCuda(program))
-        std::ranges::copy(cuda::builtinHeaders(), std::back_inserter(files));
+    for (const SourceFile& file : isCuda(program) ? std::span(cuda::toolkitHeaders()) : std::span<const SourceFile>())
+        files.push_back({file.path.c_str(), file.text.data(), file.text.size()});
     return files;
 }
 

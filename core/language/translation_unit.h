@@ -7,8 +7,6 @@
 
 namespace kiln::clang {
 
-constexpr const char* cudaPreludeFile = "/kiln/cuda.h";
-
 using IndexHandle = std::unique_ptr<void, void (*)(CXIndex)>;
 using UnitHandle = std::unique_ptr<CXTranslationUnitImpl, void (*)(CXTranslationUnit)>;
 

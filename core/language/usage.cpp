@@ -1,6 +1,7 @@
 #include "core/language/usage.h"
 
 #include "core/language/layout.h"
+#include "core/model/cuda.h"
 #include "core/model/text.h"
 
 #include <set>
@@ -11,6 +12,12 @@ namespace {
 constexpr std::array<std::string_view, 3> idFunctions{"get_global_id", "get_local_id", "get_group_id"};
 constexpr std::array<std::string_view, 6> groupFunctions{"get_local_id", "get_group_id",       "get_local_size",
                                                          "barrier",      "work_group_barrier", "get_num_groups"};
+
+/// Whether it is a translation's function for a thread's number in its block, which fits any number of dimensions.
+bool isThreadRank(std::string_view name)
+{
+    return name.starts_with(libraryPrefix) && name.substr(libraryPrefix.size()).starts_with("own_number");
+}
 
 Shape extentsOf(CXType type)
 {
@@ -140,18 +147,18 @@ KernelUsage usageOf(CXCursor kernel)
     std::vector<CXCursor> pending{kernel};
     const auto inspect = [&](CXCursor cursor) {
         if (cursor.kind == CXCursor_VarDecl && spaceOf(clang_getCursorType(cursor)) == AddressSpace::Local) {
-            if (usage.localArray.empty())
+            if (usage.localArray.empty() && !nameOf(cursor).starts_with("kiln_"))
                 usage.localArray = extentsOf(clang_getCursorType(cursor));
             usage.localBytes += std::max(clang_Type_getSizeOf(clang_getCursorType(cursor)), 0LL);
         }
         if (cursor.kind != CXCursor_CallExpr)
             return;
         const std::string name = nameOf(cursor);
-        usage.usesGroups = usage.usesGroups || contains(groupFunctions, name);
+        usage.usesGroups = usage.usesGroups || contains(groupFunctions, name) || isThreadRank(name);
         if (contains(idFunctions, name) && clang_Cursor_getNumArguments(cursor) == 1) {
             const std::int64_t dimension = constantOf(clang_Cursor_getArgument(cursor, 0)).value_or(0);
             usage.dimensions = std::max<std::size_t>(usage.dimensions, std::clamp<std::int64_t>(dimension + 1, 1, 3));
-        } else if (name == "get_global_linear_id") {
+        } else if (name == "get_global_linear_id" || isThreadRank(name)) {
             usage.dimensions = std::max<std::size_t>(usage.dimensions, 1);
         } else if (seen.insert(name).second) {
             pending.push_back(clang_getCursorDefinition(cursor));

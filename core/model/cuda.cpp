@@ -3,11 +3,13 @@
 #include "core/model/text.h"
 
 #include <charconv>
+#include <functional>
 
 namespace kiln {
 namespace {
 
 constexpr std::string_view translationSuffix = ".translated.cl";
+constexpr std::string_view instancePrefix = "_cu_instance_";
 constexpr std::string_view lineMark = "#line ";
 
 std::string_view nextLine(std::string_view& text)
@@ -17,23 +19,60 @@ std::string_view nextLine(std::string_view& text)
     return line;
 }
 
+bool isCudaSource(const ProgramSource& program, const std::string& path)
+{
+    const std::string name = lowerCase(path);
+    const auto endsIn = [&](std::initializer_list<std::string_view> endings) {
+        return std::ranges::any_of(endings, [&](std::string_view ending) { return name.ends_with(ending); });
+    };
+    const SourceFile* file = endsIn({".py", ".cpp", ".cc", ".cxx", ".hpp"}) ? program.file(path) : nullptr;
+    return endsIn({".cu", ".cuh"}) || (file && file->text.find("__global__") != std::string::npos);
+}
+
 } // namespace
+
+std::string instanceIdentifier(std::string_view name)
+{
+    std::string identifier(instancePrefix);
+    for (const unsigned char c : name)
+        identifier += std::isalnum(c) ? fmt::format("{:c}", c) : fmt::format("_{:02x}", c);
+    return identifier;
+}
 
 std::string withoutRenaming(std::string_view name)
 {
-    return std::string(name.substr(name.starts_with(renamedPrefix) ? renamedPrefix.size() : 0));
+    if (!name.starts_with(instancePrefix))
+        return std::string(name.substr(name.starts_with(renamedPrefix) ? renamedPrefix.size() : 0));
+    std::string written;
+    for (std::size_t at = instancePrefix.size(); at < name.size(); ++at) {
+        auto code = static_cast<unsigned char>(name[at]);
+        if (code == '_' && at + 2 < name.size()) {
+            std::from_chars(&name[at + 1], &name[at + 1] + 2, code, 16);
+            at += 2;
+        }
+        written += static_cast<char>(code);
+    }
+    return written;
+}
+
+std::optional<Type> narrowFloatNamed(std::string_view structName)
+{
+    const std::string name = withoutRenaming(structName);
+    const bool isNarrow =
+        name != structName && contains(std::array{"half", "half2", "bfloat16", "bfloat162"}, std::string_view(name));
+    return isNarrow ? builtinType(name) : std::nullopt;
 }
 
 bool isCuda(const ProgramSource& program)
 {
-    return std::ranges::any_of(program.sources,
-                               [](const std::string& path) { return lowerCase(path).ends_with(".cu"); });
+    return std::ranges::any_of(program.sources, std::bind_front(isCudaSource, std::cref(program)));
 }
 
 ProgramSource withTranslation(ProgramSource program, std::string text)
 {
     const std::string last = *std::find_if(program.sources.rbegin(), program.sources.rend(),
-                                           [](const std::string& path) { return isCuda({.sources = {path}}); });
+                                           std::bind_front(isCudaSource, std::cref(program)));
+    program.instances.clear();
     program.prelude.clear();
     program.sources = {last + std::string(translationSuffix)};
     program.files.push_back({program.sources.front(), std::move(text)});
@@ -52,7 +91,7 @@ bool isChecked(const ProgramSource& program)
 
 bool isTranslation(std::string_view path)
 {
-    return lowerCase(path).ends_with(".cu" + std::string(translationSuffix));
+    return path.ends_with(translationSuffix);
 }
 
 const SourceFile* translationIn(const ProgramSource& program)

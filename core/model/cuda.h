@@ -10,7 +10,18 @@ namespace kiln {
 constexpr std::string_view renamedPrefix = "_cu_";
 /// Begins the name of a union that stands for its first field's type, in a parameter that must be aligned further.
 constexpr std::string_view alignedPrefix = "_cu_aligned_";
+/// Begins the name of each helper function that comes from the toolkit or the standard library.
+constexpr std::string_view libraryPrefix = "_kiln_";
+/// The name of a template's instance in OpenCL C. withoutRenaming() gives "scan<T, 256>" back.
+std::string instanceIdentifier(std::string_view name);
 std::string withoutRenaming(std::string_view name);
+/// The number or pair of numbers that a struct of this name stands for, if it is one of CUDA's 16-bit floats.
+std::optional<Type> narrowFloatNamed(std::string_view structName);
+
+constexpr std::uint64_t warpWidth = 32, largestBlock = 1024;
+
+/// The instrumenter defines this macro as 1.
+constexpr std::string_view instrumentedMacro = "KILN_IS_INSTRUMENTED";
 
 /// Check defines this macro as 1. A translation then keeps the divergent barriers and the races that CUDA's hardware
 /// would tolerate.
@@ -20,17 +31,34 @@ bool isChecked(const ProgramSource& program);
 /// The label before the only barrier of a translated kernel that runs in rounds. All threads reach that barrier.
 constexpr std::string_view meetingLabel = "kiln_meet";
 
-/// Whether any of its sources is a .cu file, which makes all of them CUDA.
+/// Whether any of its sources is CUDA by its name, or is a host program with a __global__ kernel, which makes all of
+/// them CUDA.
 bool isCuda(const ProgramSource& program);
+
+struct TranslatedKernel
+{
+    std::string name;
+    Shape block; ///< see KernelUsage
+    Warps warps = Warps::Any;
+};
+
+struct RefusedKernel
+{
+    std::string name;
+    Diagnostic cause;
+    bool isMistake = false; ///< a compile error, and not a part of CUDA that OpenCL or Kiln lacks
+    bool needsDoubles = false; ///< the cause is that the device has none
+};
 
 /// A CUDA program in OpenCL C.
 struct Translation
 {
-    std::string text; ///< with #line directives; empty if there is an error
+    std::string text; ///< with #line directives; empty if an error concerns the whole program
     std::vector<Diagnostic> diagnostics; ///< their columns count bytes
     std::vector<std::string> headers; ///< the user's files that were included
     std::set<std::string> zeroed{}; ///< the variables that became parameters, and that CUDA would start at 0
-    bool needsDoubles = false; ///< the last error is that the device has none
+    std::vector<TranslatedKernel> kernels{};
+    std::vector<RefusedKernel> refused{};
 };
 
 /// Returns the program with its translation as its only source, under a virtual path beside the user's last source.

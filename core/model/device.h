@@ -71,6 +71,7 @@ struct Dialect
     std::vector<std::string> unsafeFeatures{}; ///< features that it may build without support, and run wrongly
     bool mayDefineAnyName = false; ///< the environment adds build options, so any name may be a macro
     bool hasImplicitGenericPointers = false; ///< a pointer that names no address space is generic in every version
+    bool hasCycleCounter = false; ///< its kernels can call __builtin_readcyclecounter()
     std::vector<CompilerBug> bugs{};
 
     bool operator==(const Dialect&) const = default;

@@ -20,6 +20,16 @@ struct SourceFile
 /// The name that messages give to a program's defines and typedefs.
 constexpr std::string_view preludeName = "<defines>";
 
+/// An instance of a CUDA kernel template that a launch asks for.
+struct KernelInstance
+{
+    std::string name; ///< as the launch has it: "scan<T, BLOCK>"
+    std::string text; ///< with the params' values: "scan<float, 256>"
+
+    std::string templateName() const { return name.substr(0, name.find_first_of("< ")); }
+    bool operator==(const KernelInstance&) const = default;
+};
+
 /// Everything that a compiler needs, by content rather than by path, so that it works remotely and sees unsaved edits.
 struct ProgramSource
 {
@@ -36,6 +46,7 @@ struct ProgramSource
     /// The driver's own state of each macro that the program tests, as #undef and #define lines. Any other reader of
     /// the program puts them before the prelude, and then takes the driver's branches. The driver does not get them.
     std::string driverMacros{};
+    std::vector<KernelInstance> instances{};
 
     const SourceFile* file(std::string_view path) const
     {

@@ -13,6 +13,7 @@ enum class CompilerBug {
     StructParameter, ///< A kernel's change to a struct parameter reaches the next work-item.
     LocalInStaticFunction, ///< A kernel's __local variable is shared by all groups once a static function gets it.
     VectorTrigonometry, ///< One large lane of a float vector spoils the sine, cosine and tangent of the small ones.
+    BufferImageWidth, ///< get_image_width() is missing for a buffer image, whose reads outside give 0.
     LoopLimit, ///< A work-item's loops all end after 65,535 iterations in total.
 };
 

@@ -41,6 +41,13 @@ struct Parameter
     bool operator==(const Parameter&) const = default;
 };
 
+/// How a kernel from CUDA forms its warps, which limits its work-groups.
+enum class Warps : std::uint8_t {
+    Any,
+    InMemory, ///< A group has at most 1024 work-items.
+    InSubGroups, ///< A group is also one row, or has rows of whole warps.
+};
+
 /// What a kernel's body shows about how it is meant to be launched.
 struct KernelUsage
 {
@@ -48,6 +55,8 @@ struct KernelUsage
     bool usesGroups = false;
     Shape localArray; ///< the extents of its first __local array
     std::uint64_t localBytes = 0; ///< of all its __local variables, as they are declared
+    Shape block{}; ///< the local size that a CUDA source launches it with
+    Warps warps = Warps::Any;
 
     bool operator==(const KernelUsage&) const = default;
 };

@@ -14,8 +14,8 @@
 namespace kiln {
 namespace {
 
-constexpr std::array<std::string_view, 11> scalarNames{"char", "uchar", "short", "ushort", "int",   "uint",
-                                                       "long", "ulong", "half",  "float",  "double"};
+constexpr std::array<std::string_view, scalarCount> scalarNames{
+    "char", "uchar", "short", "ushort", "int", "uint", "long", "ulong", "half", "float", "double", "bfloat16"};
 
 const std::vector<Type>& builtinTypes()
 {
@@ -30,13 +30,14 @@ const std::vector<Type>& builtinTypes()
     return types;
 }
 
-std::string formatHalf(double value)
+template<typename Narrow>
+std::string formatNarrow(double value)
 {
     for (int digits = 1;; ++digits) {
         const std::string text = fmt::format("{:.{}g}", value, digits);
         double rounded = 0;
         std::from_chars(text.data(), text.data() + text.size(), rounded);
-        if (static_cast<Half>(rounded) == static_cast<Half>(value))
+        if (static_cast<Narrow>(rounded) == static_cast<Narrow>(value))
             return fmt::to_string(rounded);
     }
 }
@@ -110,14 +111,17 @@ std::string formatScalar(Scalar scalar, const std::byte* from)
     const Number value = loadScalar(scalar, from);
     if (value.isInteger() || scalar == Scalar::Double || !std::isfinite(value.real()))
         return value.text();
-    return scalar == Scalar::Half ? formatHalf(value.real()) : fmt::to_string(static_cast<float>(value.real()));
+    return scalar == Scalar::Half     ? formatNarrow<Half>(value.real())
+         : scalar == Scalar::BFloat16 ? formatNarrow<BFloat16>(value.real())
+                                      : fmt::to_string(static_cast<float>(value.real()));
 }
 
 Bytes absentNumber(Scalar scalar)
 {
-    const std::uint64_t bits = scalar == Scalar::Half  ? 0x7eb5
-                             : scalar == Scalar::Float ? 0x7fcab5e7
-                                                       : 0x7ff8ab5e7ab5e700;
+    const std::uint64_t bits = scalar == Scalar::Half     ? 0x7eb5
+                             : scalar == Scalar::BFloat16 ? 0x7fca
+                             : scalar == Scalar::Float    ? 0x7fcab5e7
+                                                          : 0x7ff8ab5e7ab5e700;
     const auto* first = reinterpret_cast<const std::byte*>(&bits);
     return {first, first + scalarSize(scalar)};
 }

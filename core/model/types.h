@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/model/bfloat16.h"
 #include "core/model/number.h"
 
 #include <cstddef>
@@ -15,7 +16,9 @@ using Bytes = std::vector<std::byte>;
 using Shape = std::vector<std::uint64_t>; ///< slowest axis first
 using Half = _Float16;
 
-enum class Scalar : std::uint8_t { Char, UChar, Short, UShort, Int, UInt, Long, ULong, Half, Float, Double };
+enum class Scalar : std::uint8_t { Char, UChar, Short, UShort, Int, UInt, Long, ULong, Half, Float, Double, BFloat16 };
+/// OpenCL C has all but the last.
+constexpr int scalarCount = static_cast<int>(Scalar::BFloat16) + 1;
 
 /// Calls `visitor` with a zero of the scalar's C++ type.
 template<typename Visitor>
@@ -32,6 +35,7 @@ decltype(auto) visitScalar(Scalar scalar, Visitor&& visitor)
     case Scalar::ULong: return visitor(std::uint64_t{});
     case Scalar::Half: return visitor(Half{});
     case Scalar::Float: return visitor(float{});
+    case Scalar::BFloat16: return visitor(BFloat16{});
     default: return visitor(double{});
     }
 }

@@ -59,7 +59,8 @@ Dialect dialectOf(const Device& device, std::string_view platformName)
                     .unlistedFeatures = quirks::unlistedFeatures(platformName),
                     .unsafeFeatures = quirks::unsafeFeatures(platformName),
                     .mayDefineAnyName = quirks::takesOptionsFromEnvironment(platformName),
-                    .hasImplicitGenericPointers = quirks::hasImplicitGenericPointers(platformName)};
+                    .hasImplicitGenericPointers = quirks::hasImplicitGenericPointers(platformName),
+                    .hasCycleCounter = device.isCpu() && quirks::hasCycleCounter(platformName)};
     if (device.version() >= 300) {
         attempt([&] {
             for (const auto& feature : device.info<std::vector<cl_name_version>>(CL_DEVICE_OPENCL_C_FEATURES))

@@ -130,6 +130,15 @@ std::vector<std::string> unsafeFeatures(std::string_view platformName)
     return {nameOf(Feature::ProgramScopeVariables), nameOf(Feature::WorkGroupFunctions), nameOf(Feature::SubGroups)};
 }
 
+bool hasCycleCounter([[maybe_unused]] std::string_view platformName)
+{
+#ifdef __x86_64__
+    return isPocl(platformName);
+#else
+    return false;
+#endif
+}
+
 bool hasImplicitGenericPointers(std::string_view platformName)
 {
     return platformName == "NVIDIA CUDA";
@@ -149,7 +158,8 @@ std::vector<CompilerBug> compilerBugs(std::string_view platformName, std::string
         return {CompilerBug::LoopLimit};
     if (!isPocl(platformName))
         return {};
-    return {CompilerBug::StructParameter, CompilerBug::LocalInStaticFunction, CompilerBug::VectorTrigonometry};
+    return {CompilerBug::StructParameter, CompilerBug::LocalInStaticFunction, CompilerBug::VectorTrigonometry,
+            CompilerBug::BufferImageWidth};
 }
 
 std::uint64_t mostGroups(std::string_view platformName)

@@ -79,6 +79,9 @@ std::vector<std::string> unsafeFeatures(std::string_view platformName);
 /// NVIDIA's compiler takes `int *p` for a generic pointer even in OpenCL C 1.2, and does not list the feature.
 bool hasImplicitGenericPointers(std::string_view platformName);
 
+/// PoCL compiles for the processor itself, so on x86 a kernel can read its cycle counter.
+bool hasCycleCounter(std::string_view platformName);
+
 /// Some drivers add build options from the environment, and a -D there can define any name.
 bool takesOptionsFromEnvironment(std::string_view platformName);
 

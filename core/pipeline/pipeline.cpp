@@ -50,7 +50,7 @@ std::optional<PreparedRun> Pipeline::prepare(Goal goal, const Job& job, const Ta
         prepareToCompute({report.workspace, job.files});
     // Another machine gets only the programs that the steps need, unless the user asks to build them all.
     const bool skipsUnused = goal != Goal::Inspect && goal != Goal::Build && target && !target->device.host.empty();
-    m_builder.perform({job, scope, target, control, goal != Goal::Inspect, skipsUnused}, report);
+    m_builder.perform({job, scope, target, control, goal != Goal::Inspect, skipsUnused, goal == Goal::Build}, report);
     for (const std::string& path : pythonFilesOf(*report.workspace))
         report.files.push_back(job.files.resolve(path));
     // While a source has errors its signatures are unreliable, and would only give misleading complaints.

@@ -1,5 +1,6 @@
 #include "core/planning/launch_limits.h"
 
+#include "core/model/cuda.h"
 #include "core/model/error.h"
 #include "core/model/features.h"
 #include "core/model/text.h"
@@ -57,6 +58,17 @@ bool buildAllowsPartialGroups(const ProgramSpec& program, const PlanContext& con
     if (standard.empty() && !program.isCompiled())
         standard = context.device ? context.device->dialect.standard : "CL1.2";
     return !standard.starts_with("CL1.") && !contains(options, "-cl-uniform-work-group-size");
+}
+
+void checkWarps(const Shape& local, const KernelInfo& kernel)
+{
+    if (local.empty() || elementCount(local) > largestBlock)
+        refuse("{} uses warps, so it needs a local size, of at most {} work-items as in CUDA.", kernel.name,
+               largestBlock);
+    if (kernel.usage.warps == Warps::InSubGroups && local.front() % warpWidth != 0
+        && elementCount(local) > local.front())
+        refuse("{} uses warps and only threadIdx.x, so its local size must be one row, or rows of a multiple of {}.",
+               kernel.name, warpWidth);
 }
 
 void checkGlobal(const LaunchValues& values, const DeviceInfo* device, PartialGroups partialGroups)
@@ -130,6 +142,8 @@ void checkLaunch(const LaunchPlan& launch, const LaunchValues& values, const Ker
 {
     if (!values.local.empty())
         at("local", [&] { checkGroup(values, kernel, device); });
+    if (kernel.usage.warps != Warps::Any)
+        at("local", [&] { checkWarps(values.local, kernel); });
     at("global", [&] { checkGlobal(values, device, partialGroups); });
     if (device)
         checkArgumentSpace(launch, values, kernel, *device);

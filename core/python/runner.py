@@ -75,6 +75,21 @@ def mapped(form: Json, access: int) -> "np.ndarray":
     return array[..., :3] if form["padded"] else array
 
 
+def is_bfloat16(array: "np.ndarray") -> bool:
+    return array.dtype == np.dtype("V2")
+
+
+def argument(form: Json) -> "np.ndarray":
+    """Each array is a private mapping, so the function may change it. NumPy has no bfloat16, so that becomes float32."""
+    array = mapped(form, mmap.ACCESS_COPY)
+    return (array.view(np.uint16).astype(np.uint32) << 16).view(np.float32) if is_bfloat16(array) else array
+
+
+def to_bfloat16(array: "np.ndarray") -> "np.ndarray":
+    bits = array.astype(np.float32).view(np.uint32)
+    return np.where(np.isnan(array), 0x7FFF, (bits + 0x7FFF + (bits >> 16 & 1)) >> 16)
+
+
 def fitted(result: Any, out: "np.ndarray") -> "np.ndarray":
     """The result in the buffer's shape. It refuses a conversion that would do more than round."""
     if result is None:
@@ -110,12 +125,15 @@ def store(array: "np.ndarray", out: "np.ndarray") -> None:
 def call(function: Callable[..., Any], request: Json) -> Json:
     values = {name: ast.literal_eval(text) for name, text in request["integers"].items()}
     values |= {name: float(text) for name, text in request["reals"].items()} | request["texts"]
-    # Each array is a private mapping, so the function may change it.
-    values |= {name: mapped(form, mmap.ACCESS_COPY) for name, form in request["arrays"].items()}
+    values |= {name: argument(form) for name, form in request["arrays"].items()}
     positional = [values.pop(entry.name, entry.default) for entry in inspect.signature(function).parameters.values()
                   if entry.kind == entry.POSITIONAL_ONLY]
     out = mapped(request["result"], mmap.ACCESS_WRITE)
-    store(fitted(function(*positional, **values), out), out)
+    result = function(*positional, **values)
+    if is_bfloat16(out):
+        store(to_bfloat16(fitted(result, np.empty(out.shape, np.float32))), out.view(np.uint16))
+    else:
+        store(fitted(result, out), out)
     return {}
 
 

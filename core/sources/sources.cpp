@@ -9,6 +9,8 @@
 #include "core/model/paths.h"
 #include "core/model/text.h"
 #include "core/sources/build_options.h"
+#include "core/sources/embedded.h"
+#include "core/sources/pyopencl_headers.h"
 #include "core/sources/used_headers.h"
 
 namespace kiln {
@@ -44,6 +46,8 @@ void followIncludes(ProgramSource& program, std::size_t first, const FileContext
 {
     for (std::size_t i = first; i < program.files.size(); ++i) {
         for (const Include& include : possibleIncludes(program.files[i].text)) {
+            if (const auto folder = include.name.starts_with("pyopencl-") ? findPyOpenClHeaders() : std::nullopt)
+                addFolder(program, *folder);
             for (const fs::path& folder : searchPath(include, program.files[i].path, program.includeFolders)) {
                 const std::string path = withoutDots(folder / include.name);
                 if (std::error_code missing;
@@ -107,10 +111,17 @@ void addSource(ProgramSource& program, const fs::path& path, const Scope* params
     std::string text = contentOf(path, files);
     if (text.find('\0') < 64)
         refuse("{} is not text: it has zero bytes. If it is UTF-16, save it as UTF-8.", path.string());
-    addFile(program, path, params ? substitute(text, *params) : std::move(text));
+    addFile(program, path, compiledText(path, std::move(text), params));
 }
 
 } // namespace
+
+std::string compiledText(const std::string& path, std::string written, const Scope* params)
+{
+    if (std::optional<std::string> embedded = embeddedSourceOf(path, written))
+        written = std::move(*embedded);
+    return params ? substitute(written, *params) : std::move(written);
+}
 
 std::string contentOf(const std::string& path, const FileContext& files)
 {

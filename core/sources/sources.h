@@ -20,6 +20,9 @@ void makeMacrosRelative(Workspace& workspace, ProgramSpec& spec, const ProgramSo
 /// The options of a program that is compiled already, without any -I, -D or -U.
 std::vector<std::string> gatherOptions(const ProgramSpec& spec, const Scope& scope, const FileContext& files);
 
+/// A source as its compiler gets it: only the kernels of a host program, and with a template's `params` put in.
+std::string compiledText(const std::string& path, std::string written, const Scope* params);
+
 /// A file as the user wrote it: the editor's text, or else the disk's.
 std::string contentOf(const std::string& path, const FileContext& files);
 

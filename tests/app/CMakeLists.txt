@@ -27,6 +27,8 @@ target_compile_definitions(test_cli_drivers PRIVATE EXAMPLES="${PROJECT_SOURCE_D
 kiln_test(core cli_cuda test_cuda.cpp)
 target_compile_definitions(test_cli_cuda PRIVATE CUDA_FILES="${CMAKE_CURRENT_SOURCE_DIR}/cuda")
 kiln_test(core cli_cuda_rules test_cuda_rules.cpp)
+kiln_test(core cli_cuda_warps test_cuda_warps.cpp)
+kiln_test(core cli_embedded test_embedded.cpp)
 kiln_test(core cli_devices test_devices.cpp)
 kiln_test(core cli_remote test_remote.cpp kiln_ipc)
 kiln_test(core cli_outputs test_outputs.cpp)

@@ -113,34 +113,39 @@ private slots:
     void refusesByLineAndName_data()
     {
         columns({"before", "body", "message"});
-        row("shuffle", {"", "*out = __shfl_down_sync(~0u, *out, 1);", "error 3: __shfl_down_sync is not translated"});
-        row("shuffle in a template", {"template <class T> __device__ T f(T v) { return __shfl_xor_sync(~0u, v, 1); }",
-                                      "*out = f(1);", "error 1: __shfl_xor_sync"});
-        row("warp size", {"", "*out = warpSize;", "error 3: warpSize"});
-        row("texture", {"texture<float, 2> picture;", "*out = tex2D(picture, 0, 0);", "error 3: tex2D"});
-        row("PTX", {"", R"(asm("mov.u32 %0, %%laneid;" : "=r"(*out));)", "error 3: Inline PTX"});
-        row("method", {"struct S { int v; __device__ int get() { return v; } };", "S s; *out = s.get();",
-                       "error 1: S has the method get"});
+        row("an old shuffle", {"", "*out = __shfl_down(*out, 1);", "error 3: __shfl_down is not translated"});
+        row("a grid's barrier",
+            {"#include <cooperative_groups.h>", "cooperative_groups::sync(cooperative_groups::this_grid());",
+             "error 3: OpenCL cannot synchronise a whole grid"});
+        row("a tile of warps", {"#include <cooperative_groups.h>",
+                                "using namespace cooperative_groups; tiled_partition<64>(this_thread_block()).sync();",
+                                "error 3: A tile of more than 32 threads"});
+        row("a global texture", {"__device__ cudaTextureObject_t picture;", "*out = tex2D<int>(picture, 0, 0);",
+                                 "error 1: picture holds a pointer or a texture"});
+        row("a chosen function", {"__device__ int f() { return 1; } __device__ int g() { return 2; }",
+                                  "*out = (*out ? f : g)();", "error 3: A call through a pointer"});
+        row("a virtual method", {"struct S { virtual __device__ int f() { return 1; } };", "S s; *out = s.f();",
+                                 "error 1: The class S, which has a virtual"});
+        row("a host function",
+            {"int f() { return 1; } __host__ __device__ int g() { return f(); }", "*out = g();", "error 1: "});
+        row("texture",
+            {"texture<float, 2> picture;", "*out = tex2D(picture, 0, 0);", "error 1: texture is not translated"});
+        row("PTX",
+            {"", R"(asm("mov.u32 %0, %%laneid;" : "=r"(*out));)", "error 3: Inline PTX runs only on an NVIDIA GPU"});
         row("destructor",
-            {"struct S { int *p; __device__ ~S() { *p = 1; } };", "S s{out};", "error 1: S has the method ~S"});
-        row("field's default", {"struct S { int v = 3; };", "S s; *out = s.v;", "error 1: S is no plain struct"});
+            {"struct S { int *p; __device__ ~S() { *p = 1; } };", "S s{out};", "error 1: The destructor ~S"});
         row("bit-field", {"struct S { int v : 3; };", "S s = {1}; *out = s.v;", "error 1: A bit-field"});
-        row("lambda", {"", "auto f = [](int v) { return v; }; *out = f(1);", "error 3: A lambda"});
         row("recursion",
             {"__device__ int f(int n) { return n ? f(n - 1) : 0; }", "*out = f(3);", "error 1: f calls itself"});
         row("two spaces", {"", "__shared__ int s; int *p = *out ? &s : out; *p = 1;",
                            "error 3: This makes a pointer to shared memory"});
         row("a variable with a value", {"__device__ int count = 5;", "count++;", "error 3: This changes a variable"});
-        row("fence", {"", "__threadfence();", "error 3: __threadfence"});
         row("unknown type",
             {"typedef mystery real;", "real x = 1.5; *out = 2 * x;", "error 1: unknown type name 'mystery'"});
         row("lost overload", {"__device__ int f(int) { return 1; } __device__ int f(mystery) { return 2; }",
                               "*out = f(1.5);", "error 1: unknown type"});
         row("typo", {"", "*out = 1 +;", "error 3: expected expression"});
         row("#error", {"#error no", "", "error 1: #error no"});
-        row("half", {"#include <cuda_fp16.h>", "half h = 1.0f;", "error 3: __half is not translated"});
-        row("a standard class",
-            {"#include <array>", "std::array<int, 2> a{}; *out = a[1];", "error 3: array has the method"});
         row("a missing header", {"#include \"cuda_config.h\"", "", "error 1: cuda_config.h was not found"});
         row("a missing header in brackets", {"#include <cuda_tuning.h>", "", "error 1: cuda_tuning.h was not found"});
         row("a broken condition", {"#if CHECK(1)\n#endif", "", "error 1: function-like macro 'CHECK' is not defined"});
@@ -160,10 +165,9 @@ private slots:
             {"const unsigned mask = (1u << 32) - 1;", "*out = mask;", "error 1: shift count"});
         row("too wide an alignment",
             {"", "extern __shared__ __align__(256) char s[]; *out = *s;", "error 3: s asks for an alignment"});
-        row("a barrier in a condition, after a return",
-            {"", "if (threadIdx.x > 3) return; *out = *out && __syncthreads_or(1);",
-             "error 3: __syncthreads_or waits for other threads"});
-        row("table of pointers", {"__global__ void other(float **rows) {}", "", "error 1: rows holds a pointer"});
+        row("an error in a method", {"struct S { __device__ int f() { return oops; } };", "*out = S().f();",
+                                     "error 1: use of undeclared identifier 'oops'"});
+        row("a broken variable", {"__device__ mystery g;", "g = 1;", "error 1: unknown type name 'mystery'"});
     }
 
     void refusesByLineAndName()
@@ -196,14 +200,113 @@ private slots:
         QCOMPARE(diagnosticsOf(cli.json("build k.cu")), "error 1: unknown type name 'mystery'\n");
     }
 
-    void leavesOutAnInstanceForHalf()
+    void aKernelIsRefusedAlone()
     {
         const Cli cli;
-        cli.write("k.cu", "#include <cuda_fp16.h>\ntemplate <class T> __global__ void k(T *p) { *p += 1; }\n"
-                          "template __global__ void k<half>(half *); template __global__ void k<float>(float *);");
+        cli.write("k.cu", "__global__ void rows(float **all) {}\n__global__ void plain(int *out) { *out = 1; }\n");
         const CliResult result = cli.json("build k.cu");
-        VERIFY_CONTAINS(diagnosticsOf(result), "warning 2: This template's instance for __half");
-        QCOMPARE(result["kernels"][0]["args"][0]["type"].toString(), "float*");
+        QCOMPARE(result.summary(), "ok");
+        QCOMPARE(result["kernels"].toArray().size(), 1);
+        QCOMPARE(result["refused"][0]["name"].toString(), "rows");
+        QCOMPARE(result["refused"][0]["line"].toInt(), 1);
+        VERIFY_CONTAINS(diagnosticsOf(result), "warning 1: rows is left out: all holds a pointer");
+        QCOMPARE(cli.json("run k.cu").summary(), "ok");
+        QCOMPARE(cli.json("run k.cu --kernel rows").exit, 3);
+
+        cli.write("k.cu",
+                  "__global__ void typo(int *out) { *out = oops; }\n__global__ void plain(int *out) { *out = 1; }\n");
+        QCOMPARE(cli.json("build k.cu").exit, 3);
+        QCOMPARE(cli.json("run k.cu").summary(), "ok");
+    }
+
+    void aLaunchGivesATemplatesArguments()
+    {
+        const Cli cli;
+        const auto write = [&](std::string_view launch) {
+            writeLaunch(
+                cli, "template <class T, int N> __global__ void k(T *out) { out[threadIdx.x] = N / T(2); }",
+                fmt::format(R"("params": {{"T": {{"text": "float"}}, "N": 3}}, "tune": {{"space": {{"N": [3, 5, -7]}}}},
+                "buffers": {{"out": {{"type": "float", "shape": [4]}}}}, "checks": [{{"buffer": "out", "expect": {{"fill": "N / 2.0"}}}}],
+                "steps": [{{"launch": "{}", "global": [4], "local": [4], "args": ["out"]}}])",
+                            launch));
+        };
+        write("k<T, N>");
+        for (const char* command : {"run", "check", "profile", "tune", "export --to python -o host"}) {
+            const CliResult result = cli.json(command + QString(" w.kiln"));
+            QCOMPARE(result.summary() + diagnosticsOf(result), "ok");
+        }
+        Cli python;
+        python.program = qEnvironmentVariable("PYTHON", "/usr/bin/python3");
+        QCOMPARE(python.text(QString("\"%1\"").arg(cli.path("host/main.py").c_str())).exit, 0);
+        write("k<N, T>");
+        VERIFY_CONTAINS(diagnosticsOf(cli.json("run w.kiln")), "error 1: k<3, float> is no instance of this template");
+    }
+
+    void aGuessTakesTheSourcesBlock()
+    {
+        const Cli cli;
+        cli.write("k.cuh",
+                  "__global__ void k(int *out) { out[threadIdx.y] = blockDim.x * 100 + blockDim.y; }\n"
+                  "void f(int *p, int n) { int rows = 2; dim3 block(24, rows + 0 * sizeof n); k<<<n, block>>>(p);\n"
+                  "dim3 other(24, rows); k<<<n, other>>>(p); }");
+        QCOMPARE(cli.json("run k.cuh --stats out")["stats"][0]["max"].toInt(), 2402);
+    }
+
+    void narrowFloatsAreBuffers_data()
+    {
+        columns({"type", "name", "saved"});
+        row("half", {"__half", "half", "'<f2'"});
+        row("bfloat16", {"__nv_bfloat16", "bfloat16", "'<V2'"});
+    }
+
+    void narrowFloatsAreBuffers()
+    {
+        const Cli cli;
+        const auto write = [&](std::string_view init) {
+            writeLaunch(
+                cli,
+                fmt::format("#include <cuda_bf16.h>\n__global__ void k({0} *x, {0} by) {{\nx[threadIdx.x] *= by; }}",
+                            cell("type")),
+                fmt::format(R"("buffers": {{"x": {{"type": "{}", "shape": [4], "init": {}}}}},
+                "steps": [{{"launch": "k", "global": [4], "local": [4], "args": ["x", -1.5]}}])",
+                            cell("name"), init));
+        };
+        write(R"({"range": [0, 0.5]})");
+        QCOMPARE(cli.json("build k.cu")["kernels"][0]["args"][0]["type"].toString(), (cell("name") + "*").c_str());
+        const CliResult result = cli.json("run w.kiln --stats x --save x=x.npy");
+        QCOMPARE(result.summary() + diagnosticsOf(result), "ok");
+        QCOMPARE(result["stats"][0]["min"].toDouble(), -2.25);
+        QVERIFY(cli.read("x.npy").find(cell("saved")) != std::string::npos);
+        write(R"({"file": "x.npy"})");
+        QCOMPARE(cli.json("run w.kiln --stats x")["stats"][0]["max"].toDouble(), 3.375);
+        QCOMPARE(cli.json("probe w.kiln --at 3 --expr x[threadIdx.x]")["probes"][0]["min"].toDouble(), -2.25);
+        cli.write("f.py", "def f(N=4):\n    return [0.5, 1, 2, -3]\n");
+        write(R"({"python": "f.py:f"})");
+        Cli withPython;
+        withPython.environment.insert("KILN_PYTHON", qEnvironmentVariable("PYTHON", "/usr/bin/python3"));
+        QCOMPARE(withPython.json(QString("run \"%1\" --stats x").arg(cli.path("w.kiln").c_str()))["stats"][0]["max"]
+                     .toDouble(),
+                 4.5);
+    }
+
+    void aSurfaceIsWrittenAsAnImage()
+    {
+        const Cli cli;
+        const auto write = [&](int width) {
+            writeLaunch(
+                cli,
+                "__global__ void k(cudaSurfaceObject_t out) {\nsurf2Dwrite(threadIdx.x + 4.0f * threadIdx.y, out, "
+                "threadIdx.x * 4, threadIdx.y); }",
+                fmt::format(R"("buffers": {{"out": {{"image": {{"order": "R", "channel": "float"}}, "shape": [2, 4]}}}},
+                "steps": [{{"launch": "k", "global": [{0}, 2], "local": [{0}, 2], "args": ["out"]}}],
+                "checks": [{{"buffer": "out", "expect": {{"range": [0, 1]}}}}])",
+                            width));
+        };
+        write(4);
+        QCOMPARE(cli.json("run w.kiln").summary(), "ok");
+        write(5);
+        VERIFY_CONTAINS(cli.json("run w.kiln").message(),
+                        "k.cu:2: The assertion that a surface access is inside failed");
     }
 
     void findsTheInstancesThatHostTemplatesLaunch()
@@ -211,12 +314,14 @@ private slots:
         const Cli cli;
         cli.write("k.cu", "template <int N> __global__ void k(int *out) { *out = N; }\n"
                           "template <int N> void go(int *p) { k<N><<<1, 1>>>(p); } template void go<8>(int *);\n"
-                          "int main() { int *p; cudaMalloc(&p, 4); go<4>(p); k<2><<<1, 1>>>(p); }");
+                          "template <int M> struct Host { void run(); }; template <int N> void Host<N>::run() "
+                          "{ cudaGraph_t g; k<N + 1><<<1, g>>>(0); }\n"
+                          "int main() { int *p; cudaMalloc(&p, 4); go<4>(p); Host<5>().run(); k<2><<<1, 1>>>(p); }");
         QStringList names;
         for (const auto& kernel : cli.json("build k.cu")["kernels"].toArray())
             names << kernel.toObject()["name"].toString();
         names.sort();
-        QCOMPARE(names.join(' '), "k_2 k_4 k_8");
+        QCOMPARE(names.join(' '), "k_2 k_4 k_6 k_8");
     }
 
     void skipsHostCodeAndSavesTheTranslation()

@@ -108,6 +108,18 @@ private slots:
                                   "__shared__ int s[8]; volatile int *v = s; int t = threadIdx.x; s[t] = t;"
                                   "int x = v[7 - t]; s[t] = x; if (t == 7) s[0] += 10; r = v[0] + v[t ^ 1] * (t > 1);",
                                   "17 + min(floor(i % 8 / 2), 1) * (6 - i % 8 + 2 * (i % 2))"});
+        row("a barrier in a condition, after a return",
+            {"", "if (threadIdx.x > 3) return; r = i < 8 && __syncthreads_or(i == 2);", "max(1 - floor(i / 4), 0)"});
+        row("an aligned address",
+            {"", "__shared__ int s[4]; s[2] = 6; size_t at = (size_t)((char *)s + 9); r = *(int *)(at & ~3ul);", "6"});
+        row("a host method with an error",
+            {"struct S { int v = 3; void f(cudaGraph_t g) { oops(); } __device__ int g() { return v; } };",
+             "r = S().g();", "3"});
+        row("an instance with an error",
+            {"template <class T> __device__ int f(T x) { return x.v; } struct S { int v; };"
+             "__global__ void other() { f(1); }",
+             "r = f(S{4});", "4"});
+        row("the clock", {"", "long long start = clock64(); r = clock64() >= start;", "1"});
         row("nvcc's macros",
             {"#include <bits/stdc++.h>\n#if defined(__clang__) || __GNUC__ < 5 || !defined(__CUDA_RUNTIME_H__)\n"
              "#error not nvcc\n#endif",

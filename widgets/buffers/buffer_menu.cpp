@@ -219,7 +219,7 @@ void BufferMenu::fillTypes()
     offer(*m_types, own);
     m_types->addSeparator();
     auto* vectors = new QMenu(tr("&Vectors"), m_types);
-    for (int i = 0; i <= static_cast<int>(Scalar::Double); ++i) {
+    for (int i = 0; i < scalarCount; ++i) {
         if (vectorType(Scalar(i)) != own)
             offer(*m_types, vectorType(Scalar(i)));
         QMenu& widths = *vectors->addMenu(qt(scalarName(Scalar(i))));

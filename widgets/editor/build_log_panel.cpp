@@ -7,9 +7,9 @@
 #include "widgets/common/navigation.h"
 #include "widgets/common/style/theme.h"
 #include "widgets/common/text_view.h"
+#include "widgets/editor/define_bar.h"
 
 #include <QHeaderView>
-#include <QRegularExpression>
 #include <QSplitter>
 #include <QTreeWidget>
 
@@ -34,13 +34,6 @@ QTreeWidgetItem* diagnosticRow(const Diagnostic& diagnostic)
     return item;
 }
 
-bool mayLackADefine(const Diagnostic& diagnostic)
-{
-    static const QRegularExpression unknownCapitals(
-        R"((unknown type name|undeclared identifier) '[A-Z][A-Z\d_]*'|identifier "[A-Z][A-Z\d_]*" is undefined)");
-    return qt(diagnostic.message).contains(unknownCapitals);
-}
-
 } // namespace
 
 BuildLogPanel::BuildLogPanel(const Context& context)
@@ -62,20 +55,14 @@ BuildLogPanel::BuildLogPanel(const Context& context)
     splitter->addWidget(m_raw);
     splitter->setSizes({3000, 2000});
     m_stack = new HintStack(splitter);
-    auto* layout = makeColumn(this, {{m_stack, 1}});
+    auto* layout = makeColumn(this, {new DefineBar(context), {m_stack, 1}});
     auto* notice = new Message;
     notice->setContentsMargins(8, 2, 8, 2);
     layout->addWidget(notice);
     const auto showAge = [context, notice] {
         const bool isOld =
             context.runs.report() && !context.runs.isReportCurrent() && !context.runs.report()->diagnostics.empty();
-        const bool lacksNames =
-            context.runs.report() && std::ranges::any_of(context.runs.report()->diagnostics, mayLackADefine);
-        notice->display(isOld        ? tr("Edited since this build. Ctrl+B updates it.")
-                        : lacksNames ? tr("If a host program passes these names with -D, give them under Program > "
-                                          "Edit Programs (Ctrl+Shift+P).")
-                                     : QString(),
-                        Tone::Muted);
+        notice->display(isOld ? tr("Edited since this build. Ctrl+B updates it.") : QString(), Tone::Muted);
     };
     connect(&context.document, &Document::revised, this, showAge);
     connect(&context.runs, &RunController::finished, this, showAge);

@@ -51,7 +51,9 @@ QString FileActions::folder() const
 void FileActions::chooseAndOpen()
 {
     const QString path = QFileDialog::getOpenFileName(
-        m_window, tr("Open"), folder(), tr("Kernels and workspaces (*.cl *.cu *.ll *.bc *.kiln);;All files (*)"));
+        m_window, tr("Open"), folder(),
+        tr("Kernels and workspaces (*.cl *.cu *.cuh *.opencl *.ll *.bc *.kiln);;Programs with kernels in strings (*.py "
+           "*.cpp *.cc *.cxx *.c *.hpp *.h);;All files (*)"));
     if (!path.isEmpty())
         open(path);
 }

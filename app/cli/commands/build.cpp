@@ -164,6 +164,12 @@ class BuildCommand : public JobCommand
     void addJson(Json& object) const override
     {
         object["kernels"] = kernelsJson(m_report.programs);
+        object["refused"] = listOf(m_report.refused, [](const RefusedKernel& kernel) -> Json {
+            return {{"name", kernel.name},
+                    {"file", kernel.cause.file},
+                    {"line", kernel.cause.line},
+                    {"message", kernel.cause.message}};
+        });
         object["log"] = m_report.log;
         if (m_isForAll)
             object["builds"] = listOf(m_builds, deviceBuildJson);

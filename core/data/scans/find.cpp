@@ -149,9 +149,8 @@ Expression roundedTo(Scalar scalar, Expression condition)
         if (!isFloating(scalar) || !isSimpleTest(condition, node))
             continue;
         Number& constant = condition.nodes[node.b].constant;
-        const double rounded = scalar == Scalar::Half  ? static_cast<double>(static_cast<Half>(constant.real()))
-                             : scalar == Scalar::Float ? static_cast<float>(constant.real())
-                                                       : constant.real();
+        const double rounded =
+            visitScalar(scalar, [&]<typename T>(T) { return static_cast<double>(static_cast<T>(constant.real())); });
         if (std::isfinite(rounded) && rounded != 0)
             constant = rounded;
     }

@@ -109,10 +109,11 @@ private:
     {
         const bool isCpu = m_device.context.device().isCpu();
         const std::uint64_t workers = isCpu ? 64 * groupSize : 1024 * groupSize;
-        const std::uint64_t infinity = scalar() == Scalar::Half   ? 0x7c00
-                                     : scalar() == Scalar::Float  ? 0x7f800000
-                                     : scalar() == Scalar::Double ? 0x7ffULL << 52
-                                                                  : 0;
+        const std::uint64_t infinity = scalar() == Scalar::Half     ? 0x7c00
+                                     : scalar() == Scalar::BFloat16 ? 0x7f80
+                                     : scalar() == Scalar::Float    ? 0x7f800000
+                                     : scalar() == Scalar::Double   ? 0x7ffULL << 52
+                                                                    : 0;
         std::vector<std::array<std::uint64_t, 8>> parts(workers);
         const cl::Memory figures = cl::Memory::buffer(m_device.context, std::span(parts).size_bytes());
         run("survey", workers,

@@ -136,7 +136,7 @@ std::string describeRounding(std::string_view integer, Scalar scalar, const std:
         "The type {} would change the integer {} to {:.0f}. Use a type that holds it, such as {}, or add "
         "\"scale\": 1 to round.",
         scalarName(scalar), integer, value,
-        scalar == Scalar::Half      ? "int or float"
+        scalarSize(scalar) == 2     ? "int or float"
         : value >= 0x1p63           ? "ulong"
         : std::abs(value) >= 0x1p53 ? "long"
                                     : "long or double");

@@ -7,8 +7,9 @@
 namespace kiln {
 
 constexpr std::string_view npyMagic = "\x93NUMPY";
-/// NumPy's type codes, in the order of Scalar.
-constexpr std::array<std::string_view, 11> npyCodes{"i1", "u1", "i2", "u2", "i4", "u4", "i8", "u8", "f2", "f4", "f8"};
+/// NumPy's type codes, in the order of Scalar. The last is how NumPy saves the bfloat16 of ml_dtypes.
+constexpr std::array<std::string_view, scalarCount> npyCodes{"i1", "u1", "i2", "u2", "i4", "u4",
+                                                             "i8", "u8", "f2", "f4", "f8", "V2"};
 
 /// Returns up to `count` bytes from `offset`.
 using PartReader = std::function<std::string(std::uint64_t offset, std::size_t count)>;

@@ -92,7 +92,10 @@ std::string_view withDecimalPoint(std::string_view cell, std::string& pointed)
 bool isRoundedInteger(std::string_view cell, Scalar scalar, const std::byte* stored)
 {
     takeSign(cell);
-    const std::size_t safeDigits = scalar == Scalar::Half ? 3 : scalar == Scalar::Float ? 7 : 15;
+    const std::size_t safeDigits = scalar == Scalar::BFloat16 ? 2
+                                 : scalar == Scalar::Half     ? 3
+                                 : scalar == Scalar::Float    ? 7
+                                                              : 15;
     if (std::string_view rest = cell; takeDigits(rest) <= safeDigits || !rest.empty())
         return false;
     cell.remove_prefix(std::min(cell.find_first_not_of('0'), cell.size() - 1));
@@ -101,7 +104,7 @@ bool isRoundedInteger(std::string_view cell, Scalar scalar, const std::byte* sto
         parse(cell, integer) ? static_cast<long double>(integer) == value : cell == fmt::format("{:.0f}", value))
         return false;
     const std::string shortest = formatScalar(scalar, stored);
-    return scalar == Scalar::Half || cell != std::string_view(shortest).substr(shortest.starts_with('-') ? 1 : 0);
+    return scalarSize(scalar) == 2 || cell != std::string_view(shortest).substr(shortest.starts_with('-') ? 1 : 0);
 }
 
 void storeRounding(std::string_view cell, const std::optional<Number>& scale, Scalar scalar, std::byte* to)

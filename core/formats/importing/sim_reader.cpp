@@ -30,7 +30,7 @@ bool streamed(std::string_view word, bool isHex, T& value)
 void appendSimNumber(std::string_view word, Scalar scalar, bool isHex, Bytes& bytes)
 {
     visitScalar(scalar, [&]<typename T>(T) {
-        std::conditional_t<sizeof(T) == 1 || std::is_same_v<T, Half>, int, T> value{};
+        std::conditional_t<sizeof(T) == 1 || (sizeof(T) == 2 && !std::is_integral_v<T>), int, T> value{};
         if (!streamed(word, isHex, value))
             refuse("{} is not a {}{}.", inQuotes(word), isHex ? "hexadecimal number of type " : "number of type ",
                    scalarName(scalar));
@@ -161,7 +161,7 @@ Bytes SimArgument::bytes() const
             std::memcpy(&all[offset], &value, sizeof(T));
             // Oclgrind adds the step again and again, so a float's errors add up.
             if (form == Form::Range && offset + sizeof(T) < size)
-                value += step;
+                value = static_cast<T>(value + step);
         }
     });
     return all;

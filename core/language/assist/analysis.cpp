@@ -1,6 +1,5 @@
 #include "core/language/assist/analysis.h"
 
-#include "core/language/cuda/syntax.h"
 #include "core/language/layout.h"
 
 #include <fmt/format.h>
@@ -105,8 +104,9 @@ std::vector<OutlineEntry> outlineOf(const ResidentUnit& unit)
         const TextSpan span{positionOf(clang_getRangeStart(extent)).offset,
                             positionOf(clang_getRangeEnd(extent)).offset};
         outline.push_back({nameOf(cursor),
-                           isKernel(declarationOf(cursor)) || cuda::hasChild(cursor, CXCursor_CUDAGlobalAttr), span,
-                           name.offset});
+                           isKernel(declarationOf(cursor))
+                               || std::ranges::count(childrenOf(cursor), CXCursor_CUDAGlobalAttr, &CXCursor::kind) > 0,
+                           span, name.offset});
     }
     return outline;
 }

@@ -5,7 +5,7 @@
 #include "core/language/assist/completion.h"
 #include "core/language/assist/swizzles.h"
 #include "core/language/assist/symbols.h"
-#include "core/language/cuda/translator.h"
+#include "core/model/cuda.h"
 #include "core/model/error.h"
 #include "core/model/text.h"
 
@@ -15,20 +15,6 @@ namespace kiln {
 namespace {
 
 constexpr std::size_t mostUnits = 4;
-
-/// clang's own marks would cover the host code, and would miss what cannot be translated.
-std::vector<CodeMark> translatorsMarks(const CodeContext& context)
-{
-    std::vector<CodeMark> marks;
-    const std::string_view text = context.program.file(context.file)->text;
-    for (const Diagnostic& diagnostic : translateCuda(context.program, context.dialect).diagnostics) {
-        const std::size_t offset =
-            std::min(startOfLine(text, diagnostic.line) + std::max(diagnostic.column, 1) - 1, text.size());
-        if (diagnostic.file == context.file)
-            marks.push_back({diagnostic.severity, {offset, offset}, diagnostic.message});
-    }
-    return marks;
-}
 
 } // namespace
 
@@ -62,10 +48,7 @@ CodeAnalysis CodeServer::analyse(const CodeContext& context)
 {
     clang::ResidentUnit& unit = unitFor(context);
     unit.update(context);
-    CodeAnalysis analysis = clang::analysisOf(unit);
-    if (isCuda(context.program))
-        analysis.marks = translatorsMarks(context);
-    return analysis;
+    return clang::analysisOf(unit);
 }
 
 Completions CodeServer::complete(const CodeContext& context, std::size_t offset)

@@ -134,6 +134,28 @@ typename Request::Reply CodeReader::ask(const Request& request, const std::stop_
     return reply;
 }
 
+/// Clang's own marks would cover the host code, and would miss what cannot be translated.
+std::vector<CodeMark> CodeReader::translatorsMarks(const CodeContext& context, const std::stop_token& stop)
+{
+    const Translation& translation = m_translator.translate({}, context.program, context.dialect, stop);
+    std::vector<Diagnostic> diagnostics = translation.diagnostics;
+    for (const RefusedKernel& kernel : translation.refused) {
+        Diagnostic cause = kernel.cause;
+        cause.severity = kernel.isMistake ? Severity::Error : Severity::Warning;
+        if (!contains(diagnostics, cause))
+            diagnostics.push_back(std::move(cause));
+    }
+    std::vector<CodeMark> marks;
+    const std::string_view text = context.program.file(context.file)->text;
+    for (const Diagnostic& diagnostic : diagnostics) {
+        const std::size_t offset =
+            std::min(startOfLine(text, diagnostic.line) + std::max(diagnostic.column, 1) - 1, text.size());
+        if (diagnostic.file == context.file)
+            marks.push_back({diagnostic.severity, {offset, offset}, diagnostic.message});
+    }
+    return marks;
+}
+
 CodeAnalysis CodeReader::analyse(const CodeQuestion& question)
 {
     if (isLlvmIr(question.file))
@@ -144,6 +166,8 @@ CodeAnalysis CodeReader::analyse(const CodeQuestion& question)
     std::erase_if(analysis.headers, [](const std::string& path) { return !std::filesystem::exists(path); });
     if (m_headers.learn({.source = setting.ownProgram()}, {.headers = analysis.headers, .hasErrors = true}, ""))
         return analyse(question);
+    if (isCuda(setting.context().program))
+        analysis.marks = translatorsMarks(setting.context(), question.stop);
     const TextMap map = setting.mapOf(question.file);
     for (CodeMark& mark : analysis.marks)
         mark.span = map.toWritten(mark.span);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/building/header_choice.h"
+#include "core/building/source_reader.h"
 #include "core/devices/targets.h"
 #include "core/ipc/child.h"
 #include "core/os/temporary_folder.h"
@@ -47,12 +48,14 @@ private:
 
     template<typename Request>
     typename Request::Reply ask(const Request& request, const std::stop_token& stop);
+    std::vector<CodeMark> translatorsMarks(const CodeContext& context, const std::stop_token& stop);
 
     ipc::Seconds m_timeout;
     std::deque<Failure> m_failures; ///< the last texts that hung or crashed libclang
     HeaderChoice m_headers;
     std::optional<os::TemporaryFolder> m_scratch;
     ipc::Child m_process;
+    SourceReader m_translator;
 };
 
 } // namespace kiln

@@ -138,8 +138,11 @@ void writeKernels(HostExport& host)
             std::string& kernel = kernels[launches[i].kernel];
             if (kernel.empty()) {
                 kernel = script.name(launches[i].kernel, "kernel");
-                script.declare("Kernel&", kernel,
-                               fmt::format("host.kernel({}, {})", program, stringLiteral(launches[i].kernel)));
+                script.declare(
+                    "Kernel&", kernel,
+                    fmt::format("host.kernel({}, {})", program,
+                                stringLiteral(contains(launches[i].kernel, '<') ? instanceIdentifier(launches[i].kernel)
+                                                                                : launches[i].kernel)));
             }
             host.kernels[i] = kernel;
         }

@@ -253,7 +253,8 @@ private:
         std::vector<std::string> numbers;
         for (const Slot& slot : parts)
             numbers.push_back(m_host.formulas.write(slot.value, slot.scalar, m_domain));
-        if (parts.size() != 1 || parts[0].scalar == Scalar::Half || type.size != scalarSize(parts[0].scalar)) {
+        if (parts.size() != 1 || (isFloating(parts[0].scalar) && type.size == 2)
+            || type.size != scalarSize(parts[0].scalar)) {
             Type given = typeOfSlots(type, parts);
             given.kind = type.kind;
             return fmt::format("pack({}, {})", m_host.types.nameOf(given), m_script.list(numbers));

@@ -26,6 +26,8 @@ Type typeOfSlots(const Type& type, std::span<const Slot> parts)
 
 std::string TypeWriter::nameOf(const Type& type)
 {
+    if (std::ranges::count(type.components, Scalar::BFloat16, &Component::scalar) > 0)
+        refuse("A host program cannot hold bfloat16. Export a bundle instead.");
     if (!type.isOpaque()) {
         const std::size_t lanes = type.components.size();
         const std::string name =

@@ -64,12 +64,14 @@ RunSources sourcesOf(const FinishedRun& run, const FileContext& files)
                 if (isTranslation(file.path))
                     continue;
                 sources.files.try_emplace(file.path, program, &file.text);
-                if (!spec || !spec->isTemplate)
+                if (!spec)
                     continue;
-                // A template that is not open may have changed on disk since the run. The text as built is then kept.
+                // A file that is not open may have changed on disk since the run. The text as built is then kept.
                 attempt([&] {
                     auto written = std::make_shared<std::string>(contentOf(file.path, files));
-                    if (substitute(*written, resolveParams(run.workspace->params)) == file.text)
+                    const Scope scope = resolveParams(run.workspace->params);
+                    if (*written != file.text
+                        && compiledText(file.path, *written, spec->isTemplate ? &scope : nullptr) == file.text)
                         sources.files[file.path] = std::move(written);
                 });
             }

@@ -12,7 +12,7 @@ namespace kiln::test {
 
 inline Scalar anyScalar()
 {
-    return static_cast<Scalar>(draw(0, static_cast<int>(Scalar::Double)));
+    return static_cast<Scalar>(draw(0, scalarCount - 1));
 }
 
 /// A scalar, a vector, or a struct with gaps and misaligned fields.

@@ -34,7 +34,7 @@ std::string bitText(Scalar scalar, std::uint64_t bits)
 {
     std::string text = fmt::format("{:0{}b}", bits, 8 * scalarSize(scalar));
     if (isFloating(scalar))
-        return text.insert(scalar == Scalar::Half ? 6 : scalar == Scalar::Float ? 9 : 12, " ").insert(1, " ");
+        return text.insert(scalar == Scalar::Half ? 6 : scalar == Scalar::Double ? 12 : 9, " ").insert(1, " ");
     for (std::size_t at = text.size() - 8; at > 0; at -= 8)
         text.insert(at, " ");
     return text;

@@ -1,0 +1,30 @@
+#include "core/sources/pyopencl_headers.h"
+
+#include <QDir>
+#include <QStandardPaths>
+
+namespace kiln {
+
+std::optional<std::filesystem::path> findPyOpenClHeaders()
+{
+    QStringList prefixes;
+    for (const QString& python : {qEnvironmentVariable("KILN_PYTHON"), QString("python3")}) {
+        if (const QString path = python.isEmpty() ? QString() : QStandardPaths::findExecutable(python); !path.isEmpty())
+            prefixes << QDir::cleanPath(QFileInfo(path).absolutePath() + "/..");
+    }
+    prefixes << QDir::homePath() + "/.local"
+             << "/usr/local"
+             << "/usr";
+    for (const QString& prefix : prefixes) {
+        for (const QFileInfo& version :
+             QDir(prefix + "/lib").entryInfoList({"python3*"}, QDir::Dirs, QDir::Name | QDir::Reversed)) {
+            for (const char* packages : {"/site-packages", "/dist-packages"}) {
+                if (const QDir folder(version.filePath() + packages + "/pyopencl/cl"); folder.exists())
+                    return folder.filesystemAbsolutePath();
+            }
+        }
+    }
+    return {};
+}
+
+} // namespace kiln
