@@ -5,6 +5,7 @@
 #include "core/building/tools.h"
 #include "core/formats/assembler_log.h"
 #include "core/formats/driver_binary.h"
+#include "core/model/cuda.h"
 #include "core/model/error.h"
 #include "core/model/text.h"
 
@@ -87,7 +88,8 @@ Tool disassemblerFor(std::string_view bitcode, const char* name)
 
 std::size_t Listing::startOf(const std::string& kernel) const
 {
-    for (const std::string& name : {kernel, "_cl_" + kernel}) { // as PoCL renames one that is named like a built-in
+    for (const std::string& name :
+         {kernelIdentifier(kernel), "_cl_" + kernel}) { // as PoCL renames one that is named like a built-in
         for (const std::string& mark : {".entry " + name + "(", "void @" + name + "(",
                                         "<_pocl_kernel_" + name + "_workgroup>:", "; @" + name + "\n"}) {
             if (const auto at = code.text.find(mark); at != std::string::npos)
@@ -165,7 +167,7 @@ AmdListing amdListingOf(Instrumenter& instrumenter, const BuiltProgram& program,
     amd.listing = listing(fmt::format("AMD {}", Instrumenter::amdProcessor), ";", [&] {
         const std::string text = instrumenter.compileForAmd(program, control);
         for (const KernelInfo& kernel : program.result.kernels) {
-            if (const auto resources = resourcesInAmdCode(text, kernel.name))
+            if (const auto resources = resourcesInAmdCode(text, kernelIdentifier(kernel.name)))
                 amd.resources[kernel.name] = *resources;
         }
         return traceAssembly(text);

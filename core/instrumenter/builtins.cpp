@@ -358,6 +358,8 @@ Value FunctionWriter::image(const CallExpr* call, std::string_view name)
         const bool isLayer = isArray && axis + 1 == axes;
         constexpr std::array<std::string_view, 3> extents{"width", "height", "depth"};
         size[axis] = fmt::format("(int)get_image_{}({})", isLayer ? "array_size" : extents.at(axis), arguments[0]);
+        if (call->getArg(0)->getType().getCanonicalType().getAsString().find("buffer") != std::string::npos)
+            size[axis] = fmt::format("KILN_BUFFER_WIDTH({})", arguments[0]);
         if (!(isLayer && hasSampler)) // a sampler clamps the layer
             at[axis] = coordinate->isVectorType() ? fmt::format("({}).s{}", arguments[position], axis)
                                                   : fmt::format("({})({})", lane, arguments[position]);

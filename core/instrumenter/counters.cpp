@@ -1,4 +1,5 @@
 #include "core/instrumenter/counters.h"
+#include "core/model/cuda.h"
 
 #include <fmt/format.h>
 
@@ -31,7 +32,7 @@ std::string Counters::entry(std::size_t block)
 
 std::string Counters::flush(const std::string& kernel)
 {
-    return "KILN_FLUSH_" + kernel;
+    return "KILN_FLUSH_" + kernelIdentifier(kernel);
 }
 
 Counter& Counters::counterOf(std::size_t block)

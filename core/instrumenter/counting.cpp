@@ -15,7 +15,10 @@ constexpr std::size_t longestText = 60;
 bool isScaffolding(const Place& place)
 {
     const VarDecl* variable = place.expression ? baseVariable(place.expression) : nullptr;
-    return variable && variable->getName().startswith("kiln_") && !llvm::isa<::clang::ParmVarDecl>(variable);
+    if (!variable || !variable->getName().startswith("kiln_"))
+        return false;
+    return !llvm::isa<::clang::ParmVarDecl>(variable)
+        || llvm::cast<::clang::FunctionDecl>(variable->getDeclContext())->getName().startswith(libraryPrefix);
 }
 
 /// An expression with the usual spacing, shortened if it is long.

@@ -238,6 +238,13 @@ KILN_HOOK long kiln_pixel(private kiln_state* s, uint site, kiln_origin origin, 
     return -1;
 }
 
+// PoCL cannot tell the width of a buffer image.
+#if defined(POCL_DEVICE_ADDRESS_BITS)
+#define KILN_BUFFER_WIDTH(image) INT_MAX
+#else
+#define KILN_BUFFER_WIDTH(image) get_image_width(image)
+#endif
+
 enum { KILN_UNCLAMPED = 1, KILN_NORMALIZED = 2 };
 
 // The pixel under a sampler's coordinates. The far edge counts as the last pixel's.

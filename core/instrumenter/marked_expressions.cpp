@@ -143,7 +143,8 @@ std::string FunctionWriter::probeOrCondition(const Marks::Mark& mark, const Expr
         return fmt::format("if (kiln_s->mode & (KILN_FOLLOWS | KILN_SEARCHES)) {{ uint kiln_mode = kiln_hush(kiln_s); "
                            "bool kiln_value = {}; kiln_s->holds = kiln_unhush(kiln_s, kiln_mode) & kiln_value; }}",
                            code);
-    const std::string stored = vectorType(described.components[0].scalar, laneCount(type)).name;
+    const std::string stored = type->isRecordType() ? m_types.declare(type, "") // a 16-bit float of CUDA's
+                                                    : vectorType(described.components[0].scalar, laneCount(type)).name;
     return fmt::format("if (kiln_s->tool.x == {0} && !kiln_s->mode) {{ kiln_hush(kiln_s); {1} kiln_value = {2}; "
                        "if (kiln_visit(kiln_s, kiln_unhush(kiln_s, 0))) ((global {1}*)kiln_s->shadow)[kiln_s->number] "
                        "= kiln_value; }}",

@@ -105,6 +105,9 @@ void Marks::findSites()
     for (const ::clang::FunctionDecl* function : definitions) {
         m_function = function;
         const auto* body = llvm::cast<::clang::CompoundStmt>(function->getBody());
+        const TokenSpan whole = m_source.span(body->getSourceRange());
+        const auto tokens = std::span(m_source.tokens()).subspan(whole.first, whole.last - whole.first);
+        m_isAnnounced = std::ranges::count(tokens, statementMark, &FlatSource::Token::text) > 0;
         visit(body);
         const std::size_t end = m_source.tokenAt(body->getRBracLoc());
         if (body->body_empty() || !llvm::isa<::clang::ReturnStmt>(body->body_back()))
@@ -118,6 +121,10 @@ void Marks::addSite(TokenSpan span, bool isLoopTest, std::string after)
     const FlatSource::Token &first = m_source.tokens()[span.first], &last = m_source.tokens()[span.last];
     const std::string file = std::filesystem::path(m_source.fileOf(first)).lexically_normal();
     if (!m_program.file(file) || isTranslation(file) || m_function->getName().startswith(libraryPrefix))
+        return;
+    const bool isScaffold = first.text.starts_with("kiln_index")
+                         || (first.text == ";" && m_source.tokens()[span.first + 1].text == "kiln_slot");
+    if (m_isAnnounced && last.text != statementMark && first.text != "}" && (!isLoopTest || isScaffold))
         return;
     m_insertions.push_back({span.first, m_layout.sites.size(), std::move(after)});
     m_layout.sites.push_back({withoutRenaming(m_function->getName()), file, first.line,

@@ -62,6 +62,7 @@ private:
     std::vector<std::vector<std::string>> m_kernels;
     std::map<std::pair<std::uint32_t, std::optional<std::uint32_t>>, std::string> m_errors; ///< by site and expression
     const ::clang::FunctionDecl* m_function = nullptr;
+    bool m_isAnnounced = false; ///< see statementMark
     std::map<const ::clang::FunctionDecl*, std::vector<std::string>> m_callers;
 };
 

@@ -31,8 +31,10 @@ bool isCudaSource(const ProgramSource& program, const std::string& path)
 
 } // namespace
 
-std::string instanceIdentifier(std::string_view name)
+std::string kernelIdentifier(std::string_view name)
 {
+    if (!contains(name, '<'))
+        return std::string(name);
     std::string identifier(instancePrefix);
     for (const unsigned char c : name)
         identifier += std::isalnum(c) ? fmt::format("{:c}", c) : fmt::format("_{:02x}", c);

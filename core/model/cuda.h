@@ -12,8 +12,8 @@ constexpr std::string_view renamedPrefix = "_cu_";
 constexpr std::string_view alignedPrefix = "_cu_aligned_";
 /// Begins the name of each helper function that comes from the toolkit or the standard library.
 constexpr std::string_view libraryPrefix = "_kiln_";
-/// The name of a template's instance in OpenCL C. withoutRenaming() gives "scan<T, 256>" back.
-std::string instanceIdentifier(std::string_view name);
+/// A kernel's name in OpenCL C. It differs only for one such as "scan<T, 256>", which withoutRenaming() gives back.
+std::string kernelIdentifier(std::string_view name);
 std::string withoutRenaming(std::string_view name);
 /// The number or pair of numbers that a struct of this name stands for, if it is one of CUDA's 16-bit floats.
 std::optional<Type> narrowFloatNamed(std::string_view structName);
@@ -30,6 +30,9 @@ void defineCheckedMacro(ProgramSource& program);
 bool isChecked(const ProgramSource& program);
 /// The label before the only barrier of a translated kernel that runs in rounds. All threads reach that barrier.
 constexpr std::string_view meetingLabel = "kiln_meet";
+
+/// In a rewritten kernel, one statement can become several. There each of the user's follows this string, cast to void.
+constexpr std::string_view statementMark = R"("next statement")";
 
 /// Whether any of its sources is CUDA by its name, or is a host program with a __global__ kernel, which makes all of
 /// them CUDA.

@@ -169,9 +169,10 @@ std::string FunctionWriter::declareCapture(const VarDecl* variable, std::string&
     const auto pointerNamed = [&](const std::string& pointer) {
         return declared(element, element->isArrayType() ? "(*" + pointer + ")" : "*" + pointer);
     };
+    int alignment = 0;
+    for (const VarDecl* dynamic : std::span(first, m_function.captures.end()))
+        alignment = std::max(alignment, alignmentOf(dynamic));
     if (isKernel && isDynamic(variable) && !isAlias && m_program.abilities().packsLocalArguments) {
-        const int alignment =
-            alignmentOf(std::ranges::max(std::span(first, m_function.captures.end()), {}, alignmentOf));
         own.text = m_outerNames.claim("own_" + nameOf(variable));
         own.address = fmt::format("({}){}", declared(type, "(*)"), own.text);
         locals += fmt::format("{} = ({}){};\n", pointerNamed(own.text), pointerNamed(""), name);

@@ -74,8 +74,9 @@ Code FunctionWriter::conversion(const CastExpr* cast)
     const bool isExplicit = isa<ExplicitCastExpr>(cast);
     const auto converted = [&](const Code& code) {
         m_types.nameOf(to, cast);
-        return isExplicit ? prefixed(castTo(to.getUnqualifiedType(), {fixedCell(Space::Private)}, cast), code)
-                          : Code{code.text, code.binding};
+        return isExplicit || from->isEnumeralType()
+                 ? prefixed(castTo(to.getUnqualifiedType(), {fixedCell(Space::Private)}, cast), code)
+                 : Code{code.text, code.binding};
     };
     switch (cast->getCastKind()) {
     case CK_LValueToRValue: {
@@ -117,7 +118,7 @@ Code FunctionWriter::conversion(const CastExpr* cast)
     case CK_DerivedToBase:
     case CK_UncheckedDerivedToBase:
     case CK_BaseToDerived: return baseCast(cast);
-    // C converts as C++ does, so an implicit conversion needs no text.
+    // C converts as C++ does, so an implicit conversion needs no text, except of an enum.
     case CK_IntegralCast:
     case CK_IntegralToFloating:
     case CK_FloatingCast: return converted(expression(operand));

@@ -88,7 +88,9 @@ private:
     const ImageNames& imageUsed(const VarDecl* parameter, Where use);
 
     // statements.cpp
-    void statement(const Stmt* statement);
+    /// A part of another statement is not `isWhole`.
+    void statement(const Stmt* statement, bool isWhole = true);
+    void announce(const Stmt* statement);
     void block(const Stmt* body, const std::string& opening, const std::string& closing = "}");
     void close(const std::string& closing);
     /// Writes what the head of an if or a switch declares, around `write`.

@@ -87,7 +87,7 @@ void FunctionWriter::splitLoop(const Loop& loop)
 {
     const auto test = [&] {
         if (loop.conditionVariable)
-            statement(loop.conditionVariable);
+            statement(loop.conditionVariable, false);
         if (loop.condition) {
             const Code holds = readInStep(expression(loop.condition), m_context.BoolTy, loop.condition);
             line(loop.condition, fmt::format("if (!{}) break;", holds.as(Binding::Prefix)));
@@ -98,7 +98,7 @@ void FunctionWriter::splitLoop(const Loop& loop)
         if (loop.testsLast())
             test();
         else if (loop.increment)
-            statement(loop.increment);
+            statement(loop.increment, false);
     });
     close("}");
 }
@@ -113,7 +113,7 @@ void FunctionWriter::turn(const Loop& loop, const std::function<void()>& before,
     if (before)
         before();
     if (loop.element)
-        statement(loop.element);
+        statement(loop.element, false);
     m_continues.push_back(end.empty() ? "continue;" : "goto " + end + ";");
     const bool hasOwnBlock = !end.empty() || loop.element;
     m_depth -= hasOwnBlock ? 0 : 1;

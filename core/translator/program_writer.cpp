@@ -73,8 +73,7 @@ ProgramWriter::ProgramWriter(const CudaUnit& unit, const std::vector<ListedKerne
 {
     // Kernels are named first, since a workspace refers to them by name.
     for (const ListedKernel& kernel : kernels) {
-        m_kernelNames[kernel.name] =
-            m_names.claim(isIdentifier(kernel.name) ? kernel.name : instanceIdentifier(kernel.name));
+        m_kernelNames[kernel.name] = m_names.claim(kernelIdentifier(kernel.name));
         m_names.add(kernel.name);
     }
 }

@@ -63,7 +63,7 @@ void FunctionWriter::withHead(const Stmt* whole, std::initializer_list<const Stm
     ++m_depth;
     for (const Stmt* part : declarations) {
         if (part)
-            statement(part);
+            statement(part, false);
     }
     write();
     --m_depth;
@@ -105,7 +105,7 @@ void FunctionWriter::giveBack(const ReturnStmt* statement)
     const QualType type = resultType();
     std::string text;
     if (const Expr* given = statement->getRetValue(); given && type->isVoidType()) {
-        this->statement(given);
+        this->statement(given, false);
     } else if (given) {
         const Code value = bound(given, type);
         // The address space can change as in std::min, with one argument in a buffer and one in a variable.
@@ -184,8 +184,27 @@ void FunctionWriter::assembly(const GCCAsmStmt* statement)
                                     : rest.substr(0, std::max<std::size_t>(rest.find_last_not_of(" :") + 1, 2))));
 }
 
-void FunctionWriter::statement(const Stmt* statement)
+void FunctionWriter::announce(const Stmt* statement)
 {
+    const auto* declarations = dyn_cast<DeclStmt>(statement);
+    const auto isSet = [](const Decl* declared) {
+        return isa<VarDecl>(declared) && cast<VarDecl>(declared)->hasInit()
+            && cast<VarDecl>(declared)->hasLocalStorage();
+    };
+    const bool isSilent =
+        isa<CompoundStmt, NullStmt, SwitchCase, LabelStmt, AttributedStmt, WhileStmt, DoStmt>(statement)
+        || (declarations && std::ranges::none_of(declarations->decls(), isSet));
+    if (!m_flow || isSilent || isInLibrary(m_function.function))
+        return;
+    const bool isAtStep = m_flow->isAtStep;
+    line(statement, fmt::format("(void){};", statementMark));
+    m_flow->isAtStep = isAtStep;
+}
+
+void FunctionWriter::statement(const Stmt* statement, bool isWhole)
+{
+    if (isWhole)
+        announce(statement);
     if (const auto* given = dyn_cast<Expr>(statement)) {
         if (const std::string text = assertStatement(given) ? "" : effectOf(expression(given)); !text.empty())
             line(statement, text + ";");

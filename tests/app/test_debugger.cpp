@@ -259,6 +259,15 @@ private slots:
         QCOMPARE(cli.json("probe w.kiln --at 7 --expr l")["probes"][0]["reached"].toInt(), 40);
     }
 
+    void probesNarrowIntegers()
+    {
+        const Cli cli;
+        writeKernel(cli, "y[i] = i;");
+        const CliResult result = cli.json("probe w.kiln --at 2 --expr (char)(i-9) --expr (ushort)i");
+        QCOMPARE(result["probes"][0]["min"].toInt(), -9);
+        QCOMPARE(result["probes"][1]["max"].toInt(), 63);
+    }
+
     void aProbeMarksTheWorkItemsThatNeverCame()
     {
         const Cli cli;

@@ -17,8 +17,8 @@ kernel void survey(global const T* values, global const uint* visits, ulong item
             T bits = values[i * stride + lane], key = infinity && bits & sign ? ~bits : bits ^ sign;
             bool is_nan = infinity && (bits & ~sign) > infinity;
             nans += has_value & is_nan;
-            least = min(least, has_value & !is_nan ? key : least);
-            greatest = max(greatest, has_value & !is_nan ? key : greatest);
+            least = min(least, (T)((has_value & !is_nan) ? key : least));
+            greatest = max(greatest, (T)((has_value & !is_nan) ? key : greatest));
         }
     }
     vstore8((ulong8)(reached, nans, most_visits, least, greatest, 0, 0, 0), get_global_id(0), figures);

@@ -140,9 +140,7 @@ void writeKernels(HostExport& host)
                 kernel = script.name(launches[i].kernel, "kernel");
                 script.declare(
                     "Kernel&", kernel,
-                    fmt::format("host.kernel({}, {})", program,
-                                stringLiteral(contains(launches[i].kernel, '<') ? instanceIdentifier(launches[i].kernel)
-                                                                                : launches[i].kernel)));
+                    fmt::format("host.kernel({}, {})", program, stringLiteral(kernelIdentifier(launches[i].kernel))));
             }
             host.kernels[i] = kernel;
         }

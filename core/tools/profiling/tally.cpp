@@ -1,4 +1,5 @@
 #include "core/tools/profiling/tally.h"
+#include "core/model/clang_arguments.h"
 
 #include <map>
 
@@ -68,6 +69,11 @@ public:
             m_kernel.branches.push_back(std::move(entry.branch));
         }
         addTotals();
+        // The functions that Kiln has for CUDA's count in the totals, but the user has no lines of theirs.
+        std::erase_if(m_kernel.lines,
+                      [](const LineProfile& line) { return line.file.starts_with(clang::virtualFolder); });
+        std::erase_if(m_kernel.branches,
+                      [](const BranchProfile& branch) { return branch.site.file.starts_with(clang::virtualFolder); });
         return std::move(m_kernel);
     }
 
