@@ -7,7 +7,7 @@ namespace kiln {
 
 std::optional<std::filesystem::path> findPyOpenClHeaders()
 {
-    QStringList prefixes;
+    QStringList packages = qEnvironmentVariable("PYTHONPATH").split(':', Qt::SkipEmptyParts), prefixes;
     for (const QString& python : {qEnvironmentVariable("KILN_PYTHON"), QString("python3")}) {
         if (const QString path = python.isEmpty() ? QString() : QStandardPaths::findExecutable(python); !path.isEmpty())
             prefixes << QDir::cleanPath(QFileInfo(path).absolutePath() + "/..");
@@ -17,12 +17,12 @@ std::optional<std::filesystem::path> findPyOpenClHeaders()
              << "/usr";
     for (const QString& prefix : prefixes) {
         for (const QFileInfo& version :
-             QDir(prefix + "/lib").entryInfoList({"python3*"}, QDir::Dirs, QDir::Name | QDir::Reversed)) {
-            for (const char* packages : {"/site-packages", "/dist-packages"}) {
-                if (const QDir folder(version.filePath() + packages + "/pyopencl/cl"); folder.exists())
-                    return folder.filesystemAbsolutePath();
-            }
-        }
+             QDir(prefix + "/lib").entryInfoList({"python3*"}, QDir::Dirs, QDir::Name | QDir::Reversed))
+            packages << version.filePath() + "/site-packages" << version.filePath() + "/dist-packages";
+    }
+    for (const QString& place : packages) {
+        if (const QDir folder(place + "/pyopencl/cl"); folder.exists())
+            return folder.filesystemAbsolutePath();
     }
     return {};
 }

@@ -12,6 +12,9 @@ constexpr std::string_view preludeText =
 constexpr std::string_view warpsText =
 #include "warps.cuh.inc"
     ;
+constexpr std::string_view hintsText =
+#include "hints.cuh.inc"
+    ;
 constexpr std::string_view texturesText =
 #include "textures.cuh.inc"
     ;
@@ -27,9 +30,10 @@ constexpr std::string_view complexText =
 
 /// Headers and their text. They hide any real toolkit, whose declarations would clash with the prelude's. The empty
 /// namespaces let Clang read the declarations around the code that uses them.
-constexpr std::array<std::pair<std::string_view, std::string_view>, 12> headerGroups{{
+constexpr std::array<std::pair<std::string_view, std::string_view>, 13> headerGroups{{
     {"kiln_prelude.cuh", preludeText},
     {"kiln_warps.cuh", warpsText},
+    {"kiln_hints.cuh", hintsText},
     {"kiln_textures.cuh", texturesText},
     {"cuda_fp16.h", halvesText},
     {"cooperative_groups.h", groupsText},
@@ -95,7 +99,8 @@ bool mayBeMissing(std::string_view header)
         // The host helpers of NVIDIA's samples
         "helper_cuda.h helper_functions.h helper_timer.h helper_string.h helper_image.h helper_gl.h "
         // Host libraries
-        "GL/* GLFW/* vulkan/* SDL2/* opencv2/* pybind11/* gtest/* torch/extension.h mpi.h omp.h Python.h mex.h",
+        "GL/* EGL/* GLES*/* GLFW/* vulkan/* SDL2/* opencv2/* pybind11/* gtest/* torch/extension.h mpi.h omp.h Python.h "
+        "mex.h",
         ' ');
     const std::string name(header);
     return std::ranges::any_of(patterns, [&](const std::string& pattern) { return os::matchesPattern(name, pattern); });

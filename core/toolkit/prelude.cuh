@@ -119,16 +119,8 @@ KILN_AS("@assert") void __assert_fail(const char *, const char *, unsigned, cons
 KILN_AS("@report") void kiln_fail(const char *); // the thread goes on
 KILN_AS("@trap") void __trap();
 
-// Cache hints. Two of the loads must not be served from a multiprocessor's own cache.
-template <typename T> struct kiln_same { typedef T type; };
-template <typename T> KILN_AS("(*$0)") T __ldg(const T *);
-template <typename T> KILN_AS("(*$0)") T __ldca(const T *);
-template <typename T> KILN_AS("(*$0)") T __ldcs(const T *);
-template <typename T> KILN_AS("(*$0)") T __ldlu(const T *);
-template <typename T> KILN_AS("@volatile") T __ldcg(const T *);
-template <typename T> KILN_AS("@volatile") T __ldcv(const T *);
-#define KILN_STORE(name) template <typename T> KILN_AS("(void)(*$0 = $1)") void name(T *, typename kiln_same<T>::type);
-KILN_STORE(__stwb) KILN_STORE(__stcg) KILN_STORE(__stcs) KILN_STORE(__stwt)
+// Profile and the debugger cannot follow assembly, so their copies of the program do without.
+KILN_AS("@instrumented") bool kiln_is_instrumented();
 
 KILN_OWN void *memcpy(void *to, const void *from, size_t bytes)
 {
@@ -404,8 +396,6 @@ KILN_BY_SWAPS(kiln_add, float, int, __float_as_int(__int_as_float(old) + value),
 KILN_BY_SWAPS(kiln_add, double, long long, __double_as_longlong(__longlong_as_double(old) + value), __longlong_as_double(old))
 KILN_AS("@shared") bool __isShared(const void *);
 #ifdef KILN_PTX
-// Profile and the debugger cannot follow assembly, so their copies of the program swap.
-KILN_AS("@instrumented") bool kiln_is_instrumented();
 #define KILN_ADD(T, type, kind)                                                                                        \
     KILN_OWN T atomicAdd(T *address, T value)                                                                          \
     {                                                                                                                  \
@@ -444,6 +434,7 @@ __device__ inline int __syncthreads_count(int predicate)
 __device__ inline int __syncthreads_or(int predicate) { return __syncthreads_count(predicate) != 0; }
 __device__ inline int __syncthreads_and(int predicate) { return __syncthreads_count(!predicate) == 0; }
 
+#include <kiln_hints.cuh>
 #include <kiln_textures.cuh>
 #include <kiln_warps.cuh>
 

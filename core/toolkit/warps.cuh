@@ -87,14 +87,20 @@ KILN_OWN int __any_sync(unsigned mask, int predicate) { return __ballot_sync(mas
 KILN_OWN int __all_sync(unsigned mask, int predicate) { return __ballot_sync(mask, !predicate) == 0; }
 KILN_OWN int __uni_sync(unsigned mask, int predicate) { return __all_sync(mask, predicate) | !__any_sync(mask, predicate); }
 
-// A ballot for each bit leaves the lanes that agree in all of them.
 KILN_OWN unsigned kiln_match(unsigned mask, unsigned value)
 {
+#ifdef KILN_PTX
+    unsigned same;
+    asm volatile("match.any.sync.b32 %0, %1, %2;" : "=r"(same) : "r"(value), "r"(mask));
+#else
+    // A ballot for each bit leaves the lanes that agree in all of them.
     unsigned same = __ballot_sync(mask, 1);
+#pragma unroll 1
     for (int bit = 0; bit < 32; bit++) {
         const unsigned ones = __ballot_sync(mask, value >> bit & 1);
         same &= value >> bit & 1 ? ones : ~ones;
     }
+#endif
     return same;
 }
 #define KILN_MATCHES(T, bits)                                                                                          \
@@ -115,19 +121,28 @@ KILN_MATCHES(int, value) KILN_MATCHES(unsigned, value) KILN_MATCHES(long, value)
 KILN_MATCHES(long long, value) KILN_MATCHES(unsigned long long, value)
 KILN_MATCHES(float, __float_as_int(value)) KILN_MATCHES(double, __double_as_longlong(value))
 
-#define KILN_REDUCTION(name, T, start, next)                                                                           \
+#ifdef KILN_PTX
+#define KILN_REDUCTION(name, T, type, start, next)                                                                     \
+    KILN_OWN T __reduce_##name##_sync(unsigned mask, T value)                                                          \
+    {                                                                                                                  \
+        asm volatile("redux.sync." #name "." type " %0, %1, %2;" : "=r"(value) : "r"(value), "r"(mask));               \
+        return value;                                                                                                  \
+    }
+#else
+#define KILN_REDUCTION(name, T, type, start, next)                                                                     \
     KILN_OWN T __reduce_##name##_sync(unsigned mask, T value)                                                          \
     {                                                                                                                  \
         const unsigned present = __ballot_sync(mask, 1);                                                               \
         T all = start;                                                                                                 \
-        for (int lane = 0; lane < 32; lane++) {                                                                        \
+        _Pragma("unroll 1") for (int lane = 0; lane < 32; lane++) {                                                    \
             const T one = __shfl_sync(mask, value, lane);                                                              \
             all = present >> lane & 1 ? next : all;                                                                    \
         }                                                                                                              \
         return all;                                                                                                    \
     }
-KILN_REDUCTION(add, unsigned, 0, all + one) KILN_REDUCTION(add, int, 0, (int)((unsigned)all + one))
-KILN_REDUCTION(min, unsigned, value, min(all, one)) KILN_REDUCTION(min, int, value, min(all, one))
-KILN_REDUCTION(max, unsigned, value, max(all, one)) KILN_REDUCTION(max, int, value, max(all, one))
-KILN_REDUCTION(and, unsigned, value, all & one) KILN_REDUCTION(or, unsigned, 0, all | one)
-KILN_REDUCTION(xor, unsigned, 0, all ^ one)
+#endif
+KILN_REDUCTION(add, unsigned, "u32", 0, all + one) KILN_REDUCTION(add, int, "s32", 0, (int)((unsigned)all + one))
+KILN_REDUCTION(min, unsigned, "u32", value, min(all, one)) KILN_REDUCTION(min, int, "s32", value, min(all, one))
+KILN_REDUCTION(max, unsigned, "u32", value, max(all, one)) KILN_REDUCTION(max, int, "s32", value, max(all, one))
+KILN_REDUCTION(and, unsigned, "b32", value, all & one) KILN_REDUCTION(or, unsigned, "b32", 0, all | one)
+KILN_REDUCTION(xor, unsigned, "b32", 0, all ^ one)

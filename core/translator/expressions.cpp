@@ -66,7 +66,12 @@ Code FunctionWriter::unary(const UnaryOperator* operation)
     const Expr* operand = operation->getSubExpr();
     switch (operation->getOpcode()) {
     case UO_Deref: return pointee(expression(operand));
-    case UO_AddrOf: return addressOf(located(expression(operand), operand));
+    case UO_AddrOf: {
+        const Code target = expression(operand);
+        if (target.form == Code::Form::Copy && m_isSettled)
+            unsupported(operation, "The address of what may lie in one kind of memory or another");
+        return addressOf(located(target, operand));
+    }
     case UO_Extension: return expression(operand);
     case UO_Plus:
         if (operand->getType()->isPointerType())

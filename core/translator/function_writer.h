@@ -233,6 +233,7 @@ private:
     Diagnostic m_next; ///< the position that a compiler will assume for the next line
     int m_depth = 0, m_nesting = 0, m_labels = 0;
     std::vector<std::string> m_continues; ///< the text of a continue, for each open loop
+    int m_copies = 0; ///< the variables so far that stand in for an lvalue without an address
     const Stmt* m_tail = nullptr; ///< the statement after which the function ends
     bool m_usesVolatile = false; ///< since the last line
 };

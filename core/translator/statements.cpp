@@ -107,12 +107,14 @@ void FunctionWriter::giveBack(const ReturnStmt* statement)
     if (const Expr* given = statement->getRetValue(); given && type->isVoidType()) {
         this->statement(given, false);
     } else if (given) {
+        const int copies = m_copies;
         const Code value = bound(given, type);
+        const bool isConstant = type->isReferenceType() && type->getPointeeType().isConstQualified();
         // The address space can change as in std::min, with one argument in a buffer and one in a variable.
-        const bool changesSpace = type->isReferenceType() && type->getPointeeType().isConstQualified()
-                               && std::min(value.target(), m_resultSlots.at(1)->space) != Space::Unknown
+        const bool changesSpace = isConstant && std::min(value.target(), m_resultSlots.at(1)->space) != Space::Unknown
                                && value.target() != m_resultSlots.at(1)->space;
-        if (type->isReferenceType() && (!value.hasAddress() || changesSpace)) {
+        const bool mayPointToCopy = isConstant && m_copies > copies && value.target() == Space::Private;
+        if (type->isReferenceType() && (!value.hasAddress() || changesSpace || mayPointToCopy)) {
             m_function.returnsCopy = m_hasLearnt = true;
             m_resultSlots = slotsFor(m_function.function->getBody(), resultType());
             return;

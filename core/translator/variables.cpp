@@ -154,6 +154,7 @@ Code FunctionWriter::located(const Code& code, const Expr* source)
         return code;
     if (code.form == Code::Form::Copy && !source->getType().isConstQualified() && m_isSettled)
         unsupported(source, "A reference to the result of this operator");
+    ++m_copies;
     std::string before;
     const Code held = temporaryFor(code, source->getType(), source, before);
     return after(before, held, true);

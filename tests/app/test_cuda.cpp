@@ -66,9 +66,16 @@ class TestCuda : public QObject
     Q_OBJECT
 
 private slots:
+    void givesWhatRealCudaGives_data()
+    {
+        columns({"arguments"});
+        row("the language", {"run \"" CUDA_FILES "/suite.kiln\""});
+        row("warps, classes and more", {"run \"" CUDA_FILES "/modern.kiln\""});
+    }
+
     void givesWhatRealCudaGives()
     {
-        const CliResult result = Cli().json("run \"" CUDA_FILES "/suite.kiln\"");
+        const CliResult result = Cli().json(QString::fromStdString(cell("arguments")) + " --timeout 100");
         QCOMPARE(result.summary(), "ok");
         QCOMPARE(diagnosticsOf(result), "");
         QVERIFY(result["checks"].toArray().size() >= 40);

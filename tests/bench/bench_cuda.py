@@ -17,10 +17,11 @@ SOURCE = Path(__file__).resolve().parent / "cuda" / "kernels.cu"
 def against_nvcc(options, scratch, line):
     name, *numbers = line.split()
     n, *sizes, peer = map(int, numbers)
-    buffer = {"type": "float", "shape": [n * n]}
+    buffers = {"in": {"type": "float", "shape": [n * n]},
+               "out": {"type": "float", "shape": [1 if name == "reduction" else n * n]}}
     path = scratch / f"{name}.kiln"
     path.write_text(json.dumps({
-        "format": 1, "programs": {"main": {"sources": [str(SOURCE)]}}, "buffers": {"in": buffer, "out": buffer},
+        "format": 1, "programs": {"main": {"sources": [str(SOURCE)]}}, "buffers": buffers,
         "steps": [{"launch": name, "global": sizes[:2], "local": sizes[2:], "args": ["in", "out", n]}]}))
     own = run_kiln(options, "bench", path)[0]["kernels"][0]["median_ns"]
     return verdict(f"{name} takes {duration(own / 1e9)}, and nvcc's {duration(peer / 1e9)}: a ratio of {own / peer:.2f}",

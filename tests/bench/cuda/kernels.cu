@@ -104,7 +104,7 @@ int main()
 {
     timeKernel("softmax", softmax, 8192, 8192, 256);
     timeKernel("layer_norm", layer_norm, 8192, 8192, 256);
-    timeKernel("reduction", reduction, 8192, 1024, 256);
+    timeKernel("reduction", reduction, 16384, 1024, 256);
     timeKernel("tiled_product", tiled_product, 2048, dim3(128, 128), dim3(16, 16));
     return cudaGetLastError() != cudaSuccess;
 }
