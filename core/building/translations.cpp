@@ -55,6 +55,7 @@ void addWhatCudaTells(std::vector<KernelInfo>& kernels, const Translation& trans
         if (const TranslatedKernel* translated = findNamed(translation.kernels, kernel.name)) {
             kernel.usage.block = translated->block;
             kernel.usage.warps = translated->warps;
+            kernel.usage.unnormalizedSamplers = translated->unnormalizedSamplers;
         }
     }
 }

@@ -75,7 +75,7 @@ struct Facts
     std::set<const ::clang::Expr*> racingReads; ///< of local memory
     std::set<std::optional<AddressSpace>> searchedSpaces; ///< of the pointers whose origin is looked up by address
     bool hasClock = false, hasVotes = false, hasCopies = false, hasSubGroupBarriers = false;
-    bool hasAtomics = false, hasFences = false;
+    bool hasAtomics = false, hasFences = false, hasWarpBarriers = false;
 
     bool synchronises() const { return hasAtomics && hasFences; }
     bool operator==(const Facts&) const = default;

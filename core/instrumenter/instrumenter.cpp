@@ -141,7 +141,7 @@ private:
         result.sites = m_program.draft.sites;
         result.trace = withErrors(m_program.draft.trace, m_program);
         result.siteBits = std::bit_width(result.sites.size());
-        result.tickBits = facts.hasSubGroupBarriers || facts.synchronises() ? 8 : 0;
+        result.tickBits = facts.hasSubGroupBarriers || facts.hasWarpBarriers || facts.synchronises() ? 8 : 0;
         result.hasClock = facts.hasClock || facts.synchronises();
         result.votes = facts.hasVotes;
         result.synchronises = facts.synchronises();
@@ -163,6 +163,7 @@ private:
             {"SYNCHRONISES", result.synchronises},
             {"COPIES", facts.hasCopies},
             {"SUB_GROUP_BARRIERS", facts.hasSubGroupBarriers},
+            {"WARP_BARRIERS", facts.hasWarpBarriers},
             {"TRACES", m_program.traces()},
             {"MOST_STEPS", TraceRequest::mostSteps},
             {"MOST_FAULTS", TraceRequest::mostFaults},

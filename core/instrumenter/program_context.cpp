@@ -88,7 +88,7 @@ std::uint32_t ProgramContext::strideOf(const RegionFacts& region) const
 {
     if (watchesStores() || mapsTouches())
         return region.isPointee && region.space == AddressSpace::Global ? 1 : 0;
-    if (!isFull())
+    if (!isFull() || (region.variable && std::string_view(region.variable->getName()) == rankSlots))
         return 0;
     if (region.space == AddressSpace::Private)
         return region.mayBeUnset && !region.isOpaque ? 1 : 0;

@@ -3,8 +3,8 @@
 // Each cell of a region has shadow words: its last plain write; then, if the region is read, two plain reads by
 // different work-items; then, if it is updated atomically, two such updates. From its lowest bit, a word holds the kind
 // of access, the site, a hash of the value written, the time, the local id and the group. The host sets the widths of
-// the last four for each launch. The time is the number of barriers passed, above a tick that sub-group barriers and
-// releases advance. An asynchronous copy has its serial number there.
+// the last four for each launch. The time is the number of barriers passed, above a tick that sub-group barriers, CUDA's
+// warp functions and releases advance. An asynchronous copy has its serial number there.
 
 enum { KILN_PLAIN = 1, KILN_ATOMIC, KILN_COPY };
 
@@ -75,6 +75,11 @@ KILN_HOOK bool kiln_is_unordered(private kiln_state* s, ulong now, ulong old, ui
 #if KILN_SUB_GROUP_BARRIERS
         uint other = KILN_BITS(old, s->item_shift, s->group_shift);
         if (other - (s->local_id - get_sub_group_local_id()) < get_sub_group_size()
+            && (time != own || (time & KILN_LAST_TICK) == KILN_LAST_TICK))
+            return false;
+#endif
+#if KILN_WARP_BARRIERS
+        if ((KILN_BITS(old, s->item_shift, s->group_shift) ^ s->local_id) < 32
             && (time != own || (time & KILN_LAST_TICK) == KILN_LAST_TICK))
             return false;
 #endif

@@ -1,8 +1,19 @@
 // Barriers, fences and asynchronous copies.
 
 #include "core/instrumenter/function_writer.h"
+#include "core/model/cuda.h"
 
 namespace kiln::instrument {
+namespace {
+
+bool hasFlag(const CallExpr* call, std::string_view flag)
+{
+    const auto* flags = llvm::dyn_cast<::clang::BinaryOperator>(call->getArg(0)->IgnoreParenImpCasts());
+    const auto* last = flags ? llvm::dyn_cast<::clang::DeclRefExpr>(flags->getRHS()->IgnoreParenImpCasts()) : nullptr;
+    return last && std::string_view(last->getDecl()->getName()) == flag;
+}
+
+} // namespace
 
 std::string FunctionWriter::arrive(SourceLocation location)
 {
@@ -15,7 +26,8 @@ std::string FunctionWriter::arrive(SourceLocation location)
 Value FunctionWriter::barrier(const CallExpr* call, std::string_view name)
 {
     countOperations(call->getBeginLoc(), 1);
-    if (name != "sub_group_barrier")
+    const bool isForWarp = hasFlag(call, warpBarrierFlag);
+    if (name != "sub_group_barrier" && !isForWarp)
         countBarrier();
     if (!m_program.isFull())
         return spliced(call);
@@ -32,6 +44,10 @@ Value FunctionWriter::barrier(const CallExpr* call, std::string_view name)
             fmt::format("({{ {0} {1}; kiln_tick(kiln_s, {2} & CLK_LOCAL_MEM_FENCE, {2} & ~CLK_LOCAL_MEM_FENCE); }})",
                         setup, real, flags)};
     }
+    if (isForWarp) {
+        m_facts.hasWarpBarriers = true;
+        return {fmt::format("({{ {} {}; kiln_tick(kiln_s, true, true); }})", arrive(call->getBeginLoc()), real)};
+    }
     ::clang::Expr::EvalResult known;
     if (argument->EvaluateAsInt(known, m_source.context()) && known.Val.getInt()[0]) // CLK_LOCAL_MEM_FENCE
         m_intervals.passBarrier();
@@ -42,6 +58,9 @@ Value FunctionWriter::barrier(const CallExpr* call, std::string_view name)
 
 Value FunctionWriter::fence(const CallExpr* call, std::string_view)
 {
+    if (m_program.isFull() && hasFlag(call, blockBarrierFlag))
+        return {fmt::format("kiln_pass_barrier(kiln_s, {}, {})", m_program.addSite(call->getBeginLoc(), "reaches this"),
+                            verbatim(call->getArg(0)))};
     Value result = spliced(call);
     m_facts.hasFences |= m_program.isFull();
     if (m_facts.synchronises())

@@ -31,6 +31,12 @@ bool isChecked(const ProgramSource& program);
 /// The label before the only barrier of a translated kernel that runs in rounds. All threads reach that barrier.
 constexpr std::string_view meetingLabel = "kiln_meet";
 
+/// Constants of 0 that tell Check what a translation's barriers stand for. A barrier with the first among its flags
+/// orders only the threads of each warp. A fence with the second is where a kernel in rounds passes a __syncthreads().
+constexpr std::string_view warpBarrierFlag = "kiln_warp_only", blockBarrierFlag = "kiln_whole_block";
+/// The local variable through which the threads of a kernel in rounds agree on who goes on.
+constexpr std::string_view rankSlots = "kiln_slots";
+
 /// In a rewritten kernel, one statement can become several. There each of the user's follows this string, cast to void.
 constexpr std::string_view statementMark = R"("next statement")";
 
@@ -43,6 +49,7 @@ struct TranslatedKernel
     std::string name;
     Shape block; ///< see KernelUsage
     Warps warps = Warps::Any;
+    std::vector<std::string> unnormalizedSamplers{};
 };
 
 struct RefusedKernel

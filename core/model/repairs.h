@@ -14,6 +14,7 @@ enum class CompilerBug {
     LocalInStaticFunction, ///< A kernel's __local variable is shared by all groups once a static function gets it.
     VectorTrigonometry, ///< One large lane of a float vector spoils the sine, cosine and tangent of the small ones.
     BufferImageWidth, ///< get_image_width() is missing for a buffer image, whose reads outside give 0.
+    NormalizedLayer, ///< A sampler with normalized coordinates also scales the layer of an image array.
     LoopLimit, ///< A work-item's loops all end after 65,535 iterations in total.
 };
 

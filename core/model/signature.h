@@ -57,6 +57,8 @@ struct KernelUsage
     std::uint64_t localBytes = 0; ///< of all its __local variables, as they are declared
     Shape block{}; ///< the local size that a CUDA source launches it with
     Warps warps = Warps::Any;
+    /// The samplers of layered CUDA textures, on a driver that reads the wrong layer with normalized coordinates.
+    std::vector<std::string> unnormalizedSamplers{};
 
     bool operator==(const KernelUsage&) const = default;
 };

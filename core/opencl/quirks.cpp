@@ -159,7 +159,7 @@ std::vector<CompilerBug> compilerBugs(std::string_view platformName, std::string
     if (!isPocl(platformName))
         return {};
     return {CompilerBug::StructParameter, CompilerBug::LocalInStaticFunction, CompilerBug::VectorTrigonometry,
-            CompilerBug::BufferImageWidth};
+            CompilerBug::BufferImageWidth, CompilerBug::NormalizedLayer};
 }
 
 std::uint64_t mostGroups(std::string_view platformName)

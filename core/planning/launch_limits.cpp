@@ -60,6 +60,19 @@ bool buildAllowsPartialGroups(const ProgramSpec& program, const PlanContext& con
     return !standard.starts_with("CL1.") && !contains(options, "-cl-uniform-work-group-size");
 }
 
+void checkSamplers(const LaunchPlan& launch, const KernelInfo& kernel)
+{
+    for (std::size_t i = 0; i < kernel.parameters.size(); ++i) {
+        const std::string& name = kernel.parameters[i].name;
+        if (!contains(kernel.usage.unnormalizedSamplers, name))
+            continue;
+        if (const auto* sampler = std::get_if<Sampler>(&launch.arguments.at(i).form); sampler && sampler->normalized)
+            refuse("{} has normalized coordinates, and with those PoCL reads the wrong layer of a layered texture. "
+                   "Choose another device, such as Intel's or an NVIDIA GPU.",
+                   name);
+    }
+}
+
 void checkWarps(const Shape& local, const KernelInfo& kernel)
 {
     if (local.empty() || elementCount(local) > largestBlock)
@@ -144,6 +157,7 @@ void checkLaunch(const LaunchPlan& launch, const LaunchValues& values, const Ker
         at("local", [&] { checkGroup(values, kernel, device); });
     if (kernel.usage.warps != Warps::Any)
         at("local", [&] { checkWarps(values.local, kernel); });
+    checkSamplers(launch, kernel);
     at("global", [&] { checkGlobal(values, device, partialGroups); });
     if (device)
         checkArgumentSpace(launch, values, kernel, *device);

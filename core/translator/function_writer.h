@@ -116,6 +116,7 @@ private:
     bool hasRounds() const { return m_flow && m_flow->hasRounds; }
     void inRounds();
     /// Ends the thread, or returns from a helper that is not inlined.
+    bool showsWarpsToCheck() const;
     std::string exitText() const;
     Code barrier(Where where);
     /// Lets all threads come this far before any goes on. At an exchange, each then takes a value from its warp.
@@ -202,6 +203,8 @@ private:
     /// The value of a call of a trivial copy constructor or assignment.
     Code copyOf(const Expr* source);
     /// The text that runs a constructor on one object.
+    /// Makes an object in a temporary. Unless it stays there, it is then copied byte for byte.
+    Code constructAside(const CXXConstructExpr* construction, bool staysThere);
     std::string construct(const Code& object, const CXXConstructExpr* construction);
     void initialise(const Code& object, QualType type, const Expr* value, Where where);
     void initialiseMembers(const CXXConstructorDecl* constructor);

@@ -122,10 +122,7 @@ Code FunctionWriter::initialiser(const Expr* value)
         return elements;
     }
     if (construction && array) { // A list may leave out the braces of inner arrays.
-        const auto element = [&](std::uint64_t) {
-            const Code object = temporary(m_context.getBaseElementType(type), slotsFor(value, type), value);
-            return after(construct(object, construction) + ", ", object);
-        };
+        const auto element = [&](std::uint64_t) { return constructAside(construction, false); };
         return elementsOf(value, element, m_context.getConstantArrayElementCount(array));
     }
     if (const auto* lambda = dyn_cast<LambdaExpr>(value))
@@ -146,10 +143,8 @@ Code FunctionWriter::compound(const Expr* value)
     const bool isMaterial = isa<MaterializeTemporaryExpr>(value);
     const Expr* made = bare(isMaterial ? cast<MaterializeTemporaryExpr>(value)->getSubExpr() : value);
     const QualType type = made->getType();
-    if (const CXXConstructExpr* construction = constructionIn(made); construction && !type->isArrayType()) {
-        const Code object = temporary(type, slotsFor(made, type), made);
-        return after(construct(object, construction) + ", ", object, isMaterial);
-    }
+    if (const CXXConstructExpr* construction = constructionIn(made); construction && !type->isArrayType())
+        return constructAside(construction, isMaterial);
     if (const ConstantArrayType* array = m_context.getAsConstantArrayType(type)) {
         const auto* list = dyn_cast<InitListExpr>(made);
         if (!list || list->hasArrayFiller() || array->getElementType()->isArrayType())
@@ -168,6 +163,18 @@ Code FunctionWriter::compound(const Expr* value)
         code = pointingLike({castTo(type.getUnqualifiedType(), code.slots, made) + code.text, Binding::Prefix}, code);
     code.form = isMaterial ? Code::Form::Temporary : code.form;
     return code;
+}
+
+Code FunctionWriter::constructAside(const CXXConstructExpr* construction, bool staysThere)
+{
+    const QualType type = m_context.getBaseElementType(construction->getType());
+    if (!staysThere && m_types.holdsPointer(type) && mayPointIntoItself(construction->getConstructor()))
+        refuseAt(construction,
+                 "This {} may point into itself, and here the translation would copy it. Make it a variable of "
+                 "its own, and pass it by reference.",
+                 nameOf(construction->getConstructor()));
+    const Code object = temporary(type, slotsFor(construction, construction->getType()), construction);
+    return after(construct(object, construction) + ", ", object, staysThere);
 }
 
 std::string FunctionWriter::construct(const Code& object, const CXXConstructExpr* construction)

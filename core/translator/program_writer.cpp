@@ -54,6 +54,7 @@ Abilities::Abilities(const Dialect& dialect, bool isForCheck)
                    && contains(dialect.extensions, "cl_intel_required_subgroup_size"))
     , hasCycleCounter(dialect.hasCycleCounter)
     , lacksBufferImageWidth(contains(dialect.bugs, CompilerBug::BufferImageWidth))
+    , scalesLayers(contains(dialect.bugs, CompilerBug::NormalizedLayer))
     , packsLocalArguments(isNvidia || contains(dialect.extensions, "cl_amd_device_attribute_query"))
 {
 }
@@ -103,10 +104,16 @@ TranslatedKernel ProgramWriter::addKernel(const ListedKernel& kernel)
     FunctionWriter(*this, own).write();
     emit(own);
     m_emitted.erase(&own);
+    std::vector<std::string> samplers;
+    for (const ParmVarDecl* parameter : kernel.function->parameters()) {
+        if (m_abilities.scalesLayers && imageFor(parameter).type.ends_with("_array_t"))
+            samplers.push_back(nameOf(parameter) + "_sampler");
+    }
     return {kernel.name, kernel.block,
             own.usesSubGroups       ? Warps::InSubGroups
             : own.traits.hasWarps() ? Warps::InMemory
-                                    : Warps::Any};
+                                    : Warps::Any,
+            samplers};
 }
 
 void ProgramWriter::emit(const Specialisation& function)

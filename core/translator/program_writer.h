@@ -21,6 +21,7 @@ struct Abilities
     bool hasSubGroups; ///< that can be 32 wide
     bool hasCycleCounter;
     bool lacksBufferImageWidth;
+    bool scalesLayers;
     bool packsLocalArguments; ///< it aligns a local argument no further than its type asks
 };
 

@@ -24,6 +24,12 @@ constexpr std::string_view exchangeFunctions =
     ;
 constexpr int mostPoints = 30000; ///< A rank must fit a ushort.
 
+std::string withFlag(ProgramWriter& program, std::string_view function, std::string_view flag)
+{
+    program.need(fmt::format("enum {{ {} }};\n", flag));
+    return fmt::format("{}(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE | {})", function, flag);
+}
+
 std::string stopAt(int point, std::string_view rank)
 {
     return fmt::format("{{ kiln_resume = {0}; kiln_rank = {1}; goto {2}; kiln_resume_{0}:; }}", point, rank,
@@ -60,7 +66,7 @@ void FunctionWriter::inRounds()
     const Stmt* body = m_function.function->getBody();
     const bool hasWarps = m_function.traits.hasWarps();
     // Three slots rotate, so that a fast thread cannot write one that a slow thread has yet to read or clear.
-    line(body, "local uint4 kiln_slots; local uint *kiln_ranks = (local uint *)&kiln_slots;");
+    line(body, fmt::format("local uint4 {0}; local uint *kiln_ranks = (local uint *)&{0};", rankSlots));
     if (hasWarps) {
         m_program.need(exchangeFunctions);
         line(body, "local uint kiln_offers[2048]; local ushort kiln_places[2048];");
@@ -94,7 +100,8 @@ void FunctionWriter::inRounds()
     if (hasWarps)
         line(last, "kiln_side ^= 1024; kiln_offers[kiln_side + _kiln_own_number()] = kiln_offer; "
                    "kiln_places[kiln_side + _kiln_own_number()] = kiln_rank % 2 == 0 ? kiln_rank : 0;");
-    line(last, fmt::format("{};", fullBarrier));
+    line(last,
+         (showsWarpsToCheck() ? withFlag(m_program, "barrier", warpBarrierFlag) : std::string(fullBarrier)) + ";");
     line(last, "kiln_ranks[(kiln_slot + 2) % 3] = UINT_MAX;");
     line(last, "const uint kiln_least = kiln_ranks[kiln_slot]; kiln_lowest = kiln_least;");
     line(last, "if (kiln_least == UINT_MAX) break;");
@@ -103,6 +110,11 @@ void FunctionWriter::inRounds()
     if (hasWarps)
         line(last, fmt::format("if (kiln_is_mixed) {};",
                                report(m_function.function, "that the threads of a mask meet at one call")));
+}
+
+bool FunctionWriter::showsWarpsToCheck() const
+{
+    return m_program.abilities().isChecked && m_root->m_function.traits.hasWarps();
 }
 
 std::string FunctionWriter::exitText() const
@@ -116,6 +128,8 @@ Code FunctionWriter::barrier(Where where)
     if (!hasRounds())
         return {std::string(fullBarrier)};
     line(where, stopAt(++m_flow->points, "INT_MAX"));
+    if (showsWarpsToCheck())
+        line(where, withFlag(m_program, "mem_fence", blockBarrierFlag) + ";");
     return {"((void)0)"};
 }
 
@@ -133,7 +147,7 @@ Code FunctionWriter::warpFunction(const CallExpr* call, std::string_view form)
     const Traits traits{.hasShuffle = form == "@shuffle", .hasWarpBarrier = form == "@ballot" || form == "@syncwarp"};
     note(traits);
     if (form == "@syncwarp" && !hasRounds())
-        return {std::string(fullBarrier)};
+        return {withFlag(m_program, "barrier", warpBarrierFlag)};
     if (form == "@syncwarp") {
         stepTogether(call);
         return {"((void)0)"};

@@ -3,6 +3,7 @@
 #include "core/toolkit/headers.h"
 
 #include <clang/Basic/SourceManager.h>
+#include <set>
 
 namespace kiln::cuda {
 
@@ -91,6 +92,62 @@ std::vector<const Stmt*> codeOf(const FunctionDecl* function)
     if (function->getBody())
         code.push_back(function->getBody());
     return code;
+}
+
+namespace {
+
+bool isWithinThis(const Expr* value)
+{
+    value = value->IgnoreParenCasts();
+    if (const auto* member = dyn_cast<MemberExpr>(value))
+        return member->isArrow() ? isa<CXXThisExpr>(member->getBase()->IgnoreParenCasts())
+                                 : isWithinThis(member->getBase());
+    if (const auto* element = dyn_cast<ArraySubscriptExpr>(value))
+        return element->getBase()->IgnoreParenCasts()->getType()->isArrayType() && isWithinThis(element->getBase());
+    const auto* unary = dyn_cast<UnaryOperator>(value);
+    return isa<CXXThisExpr>(value)
+        || (unary && unary->getOpcode() == UO_Deref && isa<CXXThisExpr>(unary->getSubExpr()->IgnoreParenCasts()));
+}
+
+/// `isBase` says that an address here only leads to a member or an element.
+bool takesOwnAddress(const Stmt* statement, bool isBase, std::set<const FunctionDecl*>& seen);
+
+bool takesOwnAddress(const FunctionDecl* function, std::set<const FunctionDecl*>& seen)
+{
+    if (!function || !function->hasBody(function) || !isa<CXXMethodDecl>(function) || !seen.insert(function).second)
+        return false;
+    const auto* constructor = dyn_cast<CXXConstructorDecl>(function);
+    const auto bindsMember = [](const CXXCtorInitializer* given) {
+        const auto* preset = dyn_cast<CXXDefaultInitExpr>(given->getInit());
+        return given->getMember() && given->getMember()->getType()->isReferenceType()
+            && isWithinThis(preset ? preset->getExpr() : given->getInit());
+    };
+    return (constructor && std::ranges::any_of(constructor->inits(), bindsMember))
+        || std::ranges::any_of(codeOf(function), [&](const Stmt* part) { return takesOwnAddress(part, false, seen); });
+}
+
+bool takesOwnAddress(const Stmt* statement, bool isBase, std::set<const FunctionDecl*>& seen)
+{
+    const auto* conversion = dyn_cast<CastExpr>(statement);
+    const auto* unary = dyn_cast<UnaryOperator>(statement);
+    const bool isAddress =
+        isa<CXXThisExpr>(statement)
+        || (conversion && conversion->getCastKind() == CK_ArrayToPointerDecay && isWithinThis(conversion->getSubExpr()))
+        || (unary && unary->getOpcode() == UO_AddrOf && isWithinThis(unary->getSubExpr()));
+    if ((isAddress && !isBase) || takesOwnAddress(calleeOf(statement), seen))
+        return true;
+    const bool leadsOn =
+        isa<MemberExpr, ArraySubscriptExpr>(statement) || (isBase && isa<CastExpr, ParenExpr>(statement));
+    return std::ranges::any_of(partsOf(statement),
+                               [&](const Stmt* part) { return takesOwnAddress(part, leadsOn, seen); });
+}
+
+} // namespace
+
+bool mayPointIntoItself(const FunctionDecl* function)
+{
+    std::set<const FunctionDecl*> seen;
+    return takesOwnAddress(function, seen);
 }
 
 bool isLoop(const Stmt* statement)

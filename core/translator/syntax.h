@@ -81,6 +81,9 @@ std::vector<const Stmt*> partsOf(const Stmt* statement);
 /// A constructor's initialisers, and then the body.
 std::vector<const Stmt*> codeOf(const FunctionDecl* function);
 
+/// Whether a constructor or a method, or one that it calls on its object, may keep an address within that object.
+bool mayPointIntoItself(const FunctionDecl* function);
+
 bool isLoop(const Stmt* statement);
 /// Whether its first operand decides if the others are evaluated.
 bool isShortCircuit(const Stmt* statement);

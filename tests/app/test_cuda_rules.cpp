@@ -179,6 +179,72 @@ private slots:
         QCOMPARE(cli.json("check w.kiln")["findings"][0]["kind"].toString(), "barrier_divergence");
     }
 
+    void checkFindsARaceThatOnlyAWarpFunctionSeparates()
+    {
+        const Cli cli;
+        const auto check = [&](std::string_view start, std::string_view between, std::string_view reader) {
+            cli.write("k.cu", fmt::format("__global__ void k(int *out) {{ __shared__ int s; int t = threadIdx.x; {}\n"
+                                          "if (t == 0) s = 5; __syncthreads(); int v = {} ? s : 0;\n"
+                                          "{}; v += __shfl_xor_sync(~0u, v, 1); __syncwarp();\n"
+                                          "if (t == 0) s = v; out[t] = v; }}",
+                                          start, reader, between));
+            cli.write("w.kiln", R"({"format": 1, "programs": {"main": {"sources": ["k.cu"]}},
+                "buffers": {"out": {"type": "int", "shape": [96]}},
+                "steps": [{"launch": "k", "global": [96], "local": [96], "args": ["out"]}]})");
+            return cli.json("check w.kiln");
+        };
+        for (const std::string_view start : {"", "if (t >= 64) return;"}) {
+            const auto racing = check(start, "", "true");
+            QCOMPARE(racing["findings"].toArray().size(), 1);
+            QCOMPARE(racing["findings"][0]["kind"].toString(), "race");
+            QCOMPARE(check(start, "__syncthreads()", "true").summary(), "ok");
+            QCOMPARE(check(start, "", "t < 32").summary(), "ok");
+        }
+    }
+
+    void anObjectThatPointsIntoItselfIsNeverCopied()
+    {
+        const Cli cli;
+        const auto run = [&](std::string_view members, std::string_view body) {
+            writeCudaCase(
+                cli,
+                fmt::format(
+                    "struct S {{ int v[1] = {{}}; {} }};\n"
+                    "__global__ void k(int *out) {{ {} s.v[0] = 7; out[blockIdx.x * 8 + threadIdx.x] = s.p[0]; }}",
+                    members, body),
+                "7");
+            return cli.json("run w.kiln").summary();
+        };
+        for (const std::string_view members :
+             {"int *p; __device__ S() : p(v) {}", "int *p = &v[0]; __device__ S() {}",
+              "int (&p)[1]; __device__ S() : p(v) {}",
+              "int *p; __device__ void reset() { p = v; } __device__ S() { reset(); }"}) {
+            QCOMPARE(run(members, "S s = S();"), "ok");
+            VERIFY_CONTAINS(run(members, "S both[] = {S(), S()}; S &s = both[1];"), "may point into itself");
+            VERIFY_CONTAINS(run(members, "S s = out[0] ? S() : S();"), "may point into itself");
+        }
+        QCOMPARE(run("int *p; __device__ S(int *q) : p(q) { v[0] = 1; }", "int n = 7; S s = n ? S(&n) : S(&n);"), "ok");
+    }
+
+    void aLayeredTextureGivesItsLayerOrIsRefused()
+    {
+        const Cli cli;
+        cli.write("k.cu", "__global__ void k(float *out, cudaTextureObject_t t) {"
+                          " out[threadIdx.x] = tex2DLayered<float>(t, 0.3f, 0.3f, threadIdx.x); }");
+        const auto run = [&](bool isNormalized) {
+            cli.write("w.kiln", fmt::format(R"({{"format": 1, "programs": {{"main": {{"sources": ["k.cu"]}}}},
+                "buffers": {{"out": {{"type": "float", "shape": [4]}}, "t": {{"array": true, "shape": [4, 2, 2],
+                    "image": {{"order": "R", "channel": "float"}}, "init": {{"expr": "z"}}}}}},
+                "steps": [{{"launch": "k", "global": [4], "local": [4], "args": ["out", "t", {{"normalized": {}}}]}}],
+                "checks": [{{"buffer": "out", "expect": {{"expr": "i"}}}}]}})",
+                                            isNormalized));
+            return cli.json("run w.kiln").summary();
+        };
+        QCOMPARE(run(false), "ok");
+        if (const auto normalized = run(true); normalized != "ok")
+            VERIFY_CONTAINS(normalized, "PoCL reads the wrong layer");
+    }
+
     void aFailedAssertFails_data()
     {
         columns({"command", "body"});

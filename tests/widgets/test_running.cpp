@@ -49,6 +49,25 @@ private slots:
         QCOMPARE(kiln.cell(12499, 7), "200099"); // far beyond what came with the run
     }
 
+    void aKernelInAScriptGetsItsDefineAndIsSavedBack()
+    {
+        Workbench kiln;
+        const auto path = kiln.write("a.py", "import sys\nSOURCE = \"\"\"\nkernel void k(global int *out)\n"
+                                             "{ out[get_global_id(0)] = GAIN + 1; }\n\"\"\"\nsys.exit()\n");
+        kiln.open(path);
+        QVERIFY(!kiln.editor()->isPython());
+        VERIFY_CONTAINS(kiln.run(), "GAIN");
+        kiln.fill("GAIN", "4");
+        QTRY_VERIFY_WITH_TIMEOUT(kiln.labels().contains("1 kernel built"), 30000);
+        kiln.replaceInEditor("+ 1", "+ 2");
+        QCOMPARE(kiln.run(), "ok");
+        QCOMPARE(kiln.cell(0, 3), "6");
+        kiln.session->document.save();
+        QFile saved(path);
+        QVERIFY(saved.open(QFile::ReadOnly));
+        QVERIFY(saved.readAll().endsWith("GAIN + 2; }\n\"\"\"\nsys.exit()\n"));
+    }
+
     void aGoodRunFollowsACrash()
     {
         Workbench kiln;

@@ -1,5 +1,6 @@
 #include "widgets/editor/source_editor.h"
 
+#include "core/sources/embedded.h"
 #include "widgets/common/labels.h"
 #include "widgets/common/opencl_lexer.h"
 #include "widgets/common/style/theme.h"
@@ -20,6 +21,7 @@ constexpr int foldMargin = 2;
 
 SourceEditor::SourceEditor(std::string path, std::string_view text)
     : m_path(std::move(path))
+    , m_isPython(m_path.ends_with(".py") && !attempt([&] { embeddedSourceOf(m_path, text); }).ok())
 {
     setAccessibleName(tr("Source of %1").arg(fileNameOf(m_path)));
     const auto highlightWith = [this](auto* highlighter) {

@@ -32,7 +32,8 @@ public:
     void redo() override;
     void cut() override;
     void paste() override;
-    bool isPython() const { return m_path.ends_with(".py"); }
+    /// A script that holds kernels in strings is edited as kernel source.
+    bool isPython() const { return m_isPython; }
 
 signals:
     void escapePressed();
@@ -55,6 +56,7 @@ private:
 
     std::function<void()> m_restyleLexer;
     std::string m_path;
+    bool m_isPython;
 };
 
 } // namespace kiln
