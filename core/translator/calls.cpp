@@ -44,7 +44,7 @@ std::vector<Code> FunctionWriter::argumentsFor(const Expr* call, const FunctionD
 }
 
 /// `counted` stands in place of what the function does.
-Code FunctionWriter::helper(const Expr* call, const FunctionDecl* function, std::vector<Code> values,
+Code FunctionWriter::helper(const Expr* call, const FunctionDecl* function, const std::vector<Code>& values,
                             const Traits* counted)
 {
     const FunctionDecl* definition = function->getDefinition();
@@ -151,7 +151,7 @@ Code FunctionWriter::call(const CallExpr* call)
     std::vector<Code> values = argumentsFor(call, function, before);
     if (m_flow && !before.empty()) // The call may be written out before its statement.
         line(call, std::exchange(before, {}) + "(void)0;");
-    return after(before, helper(call, function, std::move(values)), call->isGLValue());
+    return after(before, helper(call, function, values), call->isGLValue());
 }
 
 } // namespace kiln::cuda

@@ -181,7 +181,7 @@ private:
     Code call(const CallExpr* call);
     Code compilersBuiltin(const CallExpr* call, const FunctionDecl* function);
     /// `values` has the object first, where the function takes one.
-    Code helper(const Expr* call, const FunctionDecl* function, std::vector<Code> values,
+    Code helper(const Expr* call, const FunctionDecl* function, const std::vector<Code>& values,
                 const Traits* counted = nullptr);
     std::vector<Code> argumentsFor(const Expr* call, const FunctionDecl* function, std::string& before);
     /// A value of `type` or, for a reference, the pointer that stands for it.

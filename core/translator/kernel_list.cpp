@@ -128,7 +128,7 @@ public:
     std::set<const FunctionDecl*> wanted; ///< by the workspace
 
 private:
-    void note(const FunctionDecl* kernel, std::vector<const Stmt*> uses)
+    void note(const FunctionDecl* kernel, const std::vector<const Stmt*>& uses)
     {
         kernel = kernel->getCanonicalDecl();
         if (!kernel->getPrimaryTemplate() || contains(instances, kernel))

@@ -188,7 +188,7 @@ std::string FunctionWriter::construct(const Code& object, const CXXConstructExpr
     values.insert(values.begin(), addressOf(object));
     if (m_flow && !before.empty())
         line(construction, std::exchange(before, {}) + "(void)0;");
-    return before + helper(construction, construction->getConstructor(), std::move(values)).text;
+    return before + helper(construction, construction->getConstructor(), values).text;
 }
 
 void FunctionWriter::initialise(const Code& object, QualType type, const Expr* value, Where where)

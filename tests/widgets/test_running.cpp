@@ -57,7 +57,9 @@ private slots:
         kiln.open(path);
         QVERIFY(!kiln.editor()->isPython());
         VERIFY_CONTAINS(kiln.run(), "GAIN");
-        kiln.fill("GAIN", "4");
+        const long style = kiln.editor()->send(QsciScintillaBase::SCI_ANNOTATIONGETSTYLE, 3);
+        QCOMPARE(kiln.editor()->send(QsciScintillaBase::SCI_STYLEGETFORE, style) & 0xff, colors().error.red());
+        kiln.fill("GAIN", "4\n");
         QTRY_VERIFY_WITH_TIMEOUT(kiln.labels().contains("1 kernel built"), 30000);
         kiln.replaceInEditor("+ 1", "+ 2");
         QCOMPARE(kiln.run(), "ok");
@@ -166,3 +168,4 @@ private slots:
 
 QTEST_MAIN(TestRunning)
 #include "test_running.moc"
+#include "widgets/common/style/theme.h"

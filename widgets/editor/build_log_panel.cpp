@@ -55,7 +55,7 @@ BuildLogPanel::BuildLogPanel(const Context& context)
     splitter->addWidget(m_raw);
     splitter->setSizes({3000, 2000});
     m_stack = new HintStack(splitter);
-    auto* layout = makeColumn(this, {new DefineBar(context), {m_stack, 1}});
+    auto* layout = makeColumn(this, {new DefineBar(context, this), {m_stack, 1}});
     auto* notice = new Message;
     notice->setContentsMargins(8, 2, 8, 2);
     layout->addWidget(notice);

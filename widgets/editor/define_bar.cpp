@@ -17,8 +17,9 @@ constexpr int mostFields = 4; ///< The next build asks for the rest.
 
 } // namespace
 
-DefineBar::DefineBar(const Context& context)
-    : m_context(context)
+DefineBar::DefineBar(const Context& context, QWidget* parent)
+    : QWidget(parent)
+    , m_context(context)
     , m_fields(new QFormLayout)
 {
     auto* button = new QPushButton(tr("Define and Build"));

@@ -16,7 +16,7 @@ class DefineBar : public QWidget
 public:
     using Context = Controllers<Document, RunController>;
 
-    explicit DefineBar(const Context& context);
+    DefineBar(const Context& context, QWidget* parent);
 
 private:
     void refresh();

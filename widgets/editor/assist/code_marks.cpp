@@ -12,7 +12,7 @@ namespace {
 
 using Sci = QsciScintillaBase;
 
-constexpr int errorStyle = 200, warningStyle = 201; // above the lexer's
+constexpr int errorStyle = 230, warningStyle = 231; // above the lexer's and the profile margin's
 
 /// Gives an empty span something to underline.
 TextSpan widened(const SourceEditor& editor, TextSpan span)
