@@ -138,11 +138,10 @@ std::vector<Listing> listingsOf(std::string_view binary, const std::stop_token& 
                 listing("Assembly", "# ", [&] { return assembly(packedFiles(binary), stop); })};
     case BinaryKind::Unknown: break;
     }
-    return {
-        {.title = "Binary",
-         .problem = fmt::format(
-             "Kiln cannot read this driver's binary ({}). Save it with Program > Save Binary for the vendor's tools.",
-             formatBytes(binary.size()))}};
+    return {{.title = "Binary",
+             .problem = fmt::format("Kiln cannot read this driver's binary ({}). Save it with Workspace > Program > "
+                                    "Save Binary for the vendor's tools.",
+                                    formatBytes(binary.size()))}};
 }
 
 std::vector<Listing> tracedListingsOf(const Target& target, const BuiltProgram& program, const Control& control)

@@ -8,6 +8,7 @@ namespace kiln {
 namespace {
 
 constexpr std::chrono::milliseconds autoRunPause{500};
+constexpr ipc::Seconds liveTimeLimit{10};
 constexpr std::chrono::milliseconds replacedWorkGraceTime{1500};
 
 struct PipelineResult
@@ -182,8 +183,10 @@ void RunController::dispatch()
         && !attempt([&] { job = job.with(atSize(*job.workspace, *m_testedSize)); }).ok())
         leaveTest();
 
+    const bool isLive = m_isAutoRun && m_kind == Kind::Pipeline && m_goal == Goal::Run;
+    const ipc::Seconds timeLimit = isLive && m_timeLimit.count() == 0 ? liveTimeLimit : m_timeLimit;
     const auto run = [=, this, work = std::exchange(m_waitingWork, {}), revision = m_document.revision(),
-                      target = needsDevice ? *m_devices.current() : Target(), timeLimit = m_timeLimit,
+                      target = needsDevice ? *m_devices.current() : Target(),
                       hasReport = m_kind == Kind::Pipeline](const TaskContext& task) {
         const WorkContext context{task, m_pipeline, controlFor(task, timeLimit), job, revision, target};
         return [this, hasReport, done = work(context)] {

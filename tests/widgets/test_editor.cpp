@@ -224,6 +224,18 @@ private slots:
         VERIFY_CONTAINS(kiln.labels(), "From an earlier run");
     }
 
+    void liveModeEndsALongRunByItself()
+    {
+        Workbench kiln;
+        kiln.open(kiln.write("k.cl", "kernel void k(global float *out) { float v = out[1];\n"
+                                     "for (ulong i = 0; i < 1UL << 40; i++) v = v * 0.5f + 1; out[0] = v; }\n"));
+        if (kiln.session->devices.current()->device.type != DeviceType::Cpu)
+            QSKIP("A GPU would be held for the whole time.");
+        kiln.press(Qt::CTRL | Qt::Key_F5);
+        QVERIFY(kiln.await([&] { return kiln.session->runs.report() != nullptr; }));
+        VERIFY_CONTAINS(kiln.awaitOutcome(), "time limit of 10 s");
+    }
+
     void liveModeDropsAStaleRun()
     {
         Workbench kiln;

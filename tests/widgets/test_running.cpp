@@ -1,6 +1,7 @@
 #include "tests/support/simulator.h"
 #include "tests/support/verify.h"
 #include "tests/widgets/workbench.h"
+#include "widgets/common/style/theme.h"
 
 #include <QComboBox>
 #include <QDir>
@@ -29,6 +30,7 @@ private slots:
         for (const QAction* menu : kiln.window->menuBar()->actions())
             keys << QKeySequence::mnemonic(menu->text()).toString();
         QVERIFY(keys.size() > 50);
+        QVERIFY(kiln.window->menuBar()->actions().size() <= 8);
         for (const QString& key : keys)
             QVERIFY2(keys.count(key) == 1, qPrintable(key));
     }
@@ -168,4 +170,3 @@ private slots:
 
 QTEST_MAIN(TestRunning)
 #include "test_running.moc"
-#include "widgets/common/style/theme.h"

@@ -136,7 +136,7 @@ private slots:
         kiln.open(kiln.write("k.cl", "kernel void k(global int *out) { out[get_global_id(0)] = 1; }"));
         QCOMPARE(kiln.perform(Qt::Key_F5), "ok");
         kiln.press(Qt::CTRL | Qt::Key_P);
-        kiln.clickButton("Cold Cache");
+        kiln.press(Qt::CTRL | Qt::SHIFT | Qt::Key_F6);
         QCOMPARE(kiln.perform(Qt::Key_F6), "ok"); // before the pin is on disk
         const Benchmark& benchmark = *kiln.session->runs.lastRun()->benchmark;
         QVERIFY(benchmark.isCold && benchmark.isInterleaved);

@@ -106,11 +106,14 @@ QWidget* RunsPanel::makeButtons(QMenu* menu)
 
 void RunsPanel::addActionsTo(QMenu& menu, QToolBar& toolBar) const
 {
-    const QList<QAction*> benchmarking{m_actions->benchmark(), m_actions->coldCache()};
     toolBar.addSeparator();
-    toolBar.addActions(benchmarking);
+    toolBar.addAction(m_actions->benchmark());
+    auto* button = qobject_cast<QToolButton*>(toolBar.widgetForAction(m_actions->benchmark()));
+    button->setMenu(new QMenu(button));
+    button->menu()->addAction(m_actions->coldCache());
+    button->setPopupMode(QToolButton::MenuButtonPopup);
     menu.addSeparator();
-    menu.addActions(benchmarking);
+    menu.addActions({m_actions->benchmark(), m_actions->coldCache()});
     m_actions->fillMenu(*menu.addMenu(tr("Selected R&un")));
 }
 

@@ -73,9 +73,14 @@ MainWindow::MainWindow(Session& session)
     toolBar->setIconSize({18, 18});
     toolBar->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     addFileMenu(toolBar);
-    addViewMenu(addEditMenu());
-    new CodeAssist(m_context, m_panels->editor(), *menuBar()->addMenu(tr("&Code")));
-    auto* programs = new ProgramActions(m_context, *menuBar()->addMenu(tr("&Program")), this);
+    QMenu& editMenu = addEditMenu();
+    addViewMenu(editMenu);
+    editMenu.addSeparator();
+    new CodeAssist(m_context, m_panels->editor(), *editMenu.addMenu(tr("C&ode")));
+    QMenu* workspaceMenu = menuBar()->addMenu(tr("&Workspace"));
+    auto* programs = new ProgramActions(m_context, *workspaceMenu->addMenu(tr("Pro&gram")), this);
+    findChild<StepActions*>()->fillMenu(*workspaceMenu->addMenu(tr("S&teps")));
+    workspaceMenu->addSeparator();
     connect(programs, &ProgramActions::buildForAllRequested, this,
             [&docks] { docks.panel<AllDevicesPanel>("allDevices").build(); });
     connect(&m_context.navigation, &Navigation::statusRequested, this, &MainWindow::announce);
@@ -83,13 +88,11 @@ MainWindow::MainWindow(Session& session)
             [this] { editPrograms(m_context.document, this); });
     connect(programs, &ProgramActions::failed, m_files, &FileActions::failed);
     WorkspaceActions& edits = docks.panel<WorkspacePanel>("workspace").edits();
-    QMenu* workspaceMenu = menuBar()->addMenu(tr("&Workspace"));
     edits.fillMenu(*workspaceMenu);
     auto* variants = new VariantActions(m_context, *this, docks.byId("variants"));
     variants->fillMenu(*workspaceMenu);
     connect(variants, &VariantActions::failed, m_files, &FileActions::failed);
     new PythonConsent(m_context, this);
-    findChild<StepActions*>()->fillMenu(*menuBar()->addMenu(tr("&Steps")));
     connect(&edits, &WorkspaceActions::failed, m_files, &FileActions::failed);
     addRunMenu(toolBar);
     const auto debug = [&docks](const std::optional<Breakpoint>& sought) {
@@ -98,8 +101,6 @@ MainWindow::MainWindow(Session& session)
     QMenu* debugMenu = menuBar()->addMenu(tr("Debu&g"));
     docks.byId("debugger")->addActions(addDebugActions(m_context, m_panels->editor(), debug, *debugMenu, *toolBar));
     docks.panel<DevicesPanel>("devices").fillMenu(*menuBar()->addMenu(tr("Dev&ices")));
-    menuBar()->addMenu(m_panels->buffers().menu());
-    menuBar()->addMenu(docks.panel<TimelinePanel>("timeline").menu());
     addHelpActions(*this, *menuBar()->addMenu(tr("&Help")));
     followWelcome();
     for (QAction* action : toolBar->actions())
@@ -197,6 +198,9 @@ void MainWindow::addViewMenu(QMenu& edit)
 {
     QMenu* menu = menuBar()->addMenu(tr("&View"));
     m_panels->addActions(*menu);
+    menu->addSeparator();
+    menu->addMenu(m_panels->buffers().menu());
+    menu->addMenu(m_panels->docks().panel<TimelinePanel>("timeline").menu());
     menu->addSeparator();
     addEditorActions(m_panels->editor(), edit, *menu);
 }
