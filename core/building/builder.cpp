@@ -196,7 +196,8 @@ private:
         askForDefinesOnce(diagnostics);
         std::ranges::copy(diagnostics, std::back_inserter(m_report.diagnostics));
         m_translations[unit.name] = {.zeroed = translation.zeroed, .kernels = translation.kernels};
-        m_report.translations.push_back({source.sources.back(), readableTranslation(translation.text)});
+        const bool hasError = std::ranges::count(diagnostics, Severity::Error, &Diagnostic::severity) > 0;
+        m_report.translations.push_back({source.sources.back(), hasError ? "" : readableTranslation(translation.text)});
         source = withTranslation(std::move(source), translation.text);
         if (!requestedStandard(source.options).empty()) // a smaller last block would have another blockDim
             source.options.emplace_back("-cl-uniform-work-group-size");

@@ -1,6 +1,6 @@
 #include "tests/support/property.h"
 #include "tests/support/verify.h"
-#include "tests/widgets/workbench.h"
+#include "tests/widgets/param_drag.h"
 #include "widgets/editor/text_search.h"
 
 #include <QApplication>
@@ -222,6 +222,33 @@ private slots:
         QCOMPARE(kiln.cell(0, 0), "25");
         COMPARE_TEXT(kiln.find<TextView>("Kernel output")->bytes(), "hi");
         VERIFY_CONTAINS(kiln.labels(), "From an earlier run");
+    }
+
+    void theDataFollowADraggedParam()
+    {
+        Workbench kiln;
+        kiln.write("k.cl", "kernel void k(global float *out, float gain) { out[get_global_id(0)] = gain; }");
+        kiln.open(
+            kiln.write("k.kiln", R"({"format": 1, "params": {"GAIN": 0.25}, "programs": {"main": {"sources": ["k.cl"]}},
+            "buffers": {"out": {"type": "float", "shape": [8]}},
+            "steps": [{"launch": "k", "global": [8], "args": ["out", "GAIN"]}]})"));
+        const auto gain = [&] { return kiln.session->document.workspace().params.front().value; };
+        ParamDrag(kiln, "GAIN").moveBy(3); // an unsteady click
+        QCOMPARE(gain(), "0.25");
+        ParamDrag(kiln, "GAIN").moveBy(50);
+        QCOMPARE(gain(), "0.50");
+        QVERIFY(!kiln.session->runs.isBusy() && !kiln.session->runs.report());
+
+        kiln.press(Qt::CTRL | Qt::Key_F5);
+        {
+            ParamDrag drag(kiln, "GAIN");
+            for (int i = 0; i < 10; ++i)
+                drag.moveBy(-25);
+            QVERIFY(kiln.await([&] { return gain() == "-0.75" && !kiln.session->runs.isBusy(); }));
+            QCOMPARE(kiln.cell(0, 0), "-0.75");
+        }
+        kiln.session->document.undoStack().undo();
+        QCOMPARE(gain(), "0.50");
     }
 
     void liveModeEndsALongRunByItself()

@@ -287,7 +287,7 @@ private slots:
         kiln.open(kiln.write("k.cl", "kernel void k(global REAL *force, global int *list)\n"
                                      "{ force[get_global_id(0)] = list[get_global_id(0) + 1]; }\n"));
         kiln.run();
-        VERIFY_CONTAINS(kiln.labels(), "Edit Programs");
+        VERIFY_CONTAINS(kiln.labels(), "Define REAL as");
         kiln.replaceInEditor("REAL", "float");
         QCOMPARE(kiln.run(), "ok");
         QCOMPARE(kiln.find<QComboBox>("Buffer shown")->currentText(), "force");

@@ -11,6 +11,7 @@
 #include "widgets/common/navigation.h"
 #include "widgets/common/style/theme.h"
 #include "widgets/common/trees.h"
+#include "widgets/workspace/param_dragger.h"
 
 #include <QHeaderView>
 #include <QLineEdit>
@@ -77,6 +78,11 @@ WorkspacePanel::WorkspacePanel(const Context& context)
     header->setSectionResizeMode(1, QHeaderView::Stretch);
     header->setSectionResizeMode(guessColumn, QHeaderView::ResizeToContents);
 
+    new ParamDragger(context.document, context.runs, *m_tree, [](const QModelIndex& cell) {
+        const QModelIndex first = cell.siblingAtColumn(0);
+        const bool isValue = cell.column() == 1 && first.data(kindRole).toInt() == static_cast<int>(Kind::Param);
+        return isValue ? first.data(keyRole).toString().toStdString() : std::string();
+    });
     connect(m_tree, &QTreeWidget::itemClicked, this, &WorkspacePanel::reveal);
     connect(m_tree, &QTreeWidget::itemActivated, this, &WorkspacePanel::editEntry);
     connect(m_tree, &QTreeWidget::itemChanged, this, &WorkspacePanel::takeTyped);
@@ -216,6 +222,9 @@ QTreeWidgetItem* WorkspacePanel::addEntry(QTreeWidgetItem* parent, Kind kind, co
         item->setFlags(item->flags() | Qt::ItemIsEditable);
     if (kind == Kind::Param || kind == Kind::Buffer || kind == Kind::Queue || kind == Kind::Check)
         item->setToolTip(1, toolTipOf(qt(value) + tr("\nDouble-click to edit.")));
+    if (kind == Kind::Param && ParamDragger::canDrag(value))
+        item->setToolTip(
+            1, tr("Double-click to edit, or drag sideways.\nShift takes larger steps, and Ctrl smaller ones."));
     if (guessed) {
         item->setText(guessColumn, tr("guess"));
         item->setForeground(guessColumn, colors().warning);
