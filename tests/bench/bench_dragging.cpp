@@ -24,6 +24,7 @@ int main(int argc, char** argv)
     test::ParamDrag drag(kiln, "RE");
     Samples whole, added;
     for (int turn = 0; turn < 60; ++turn) {
+        QTest::qWait(30); // Runs that follow each other closely leave 20 ms to the viewers.
         const auto before = runs.lastRun();
         const double time = timed([&] {
             drag.moveBy(turn % 20 < 10 ? 12 : -12);

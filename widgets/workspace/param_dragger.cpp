@@ -24,7 +24,10 @@ ParamDragger::ParamDragger(Document& document, RunController& runs, QAbstractIte
 {
     view.viewport()->setMouseTracking(true);
     view.viewport()->installEventFilter(this);
-    connect(&runs, &RunController::finished, this, &ParamDragger::apply, Qt::QueuedConnection);
+    m_rest.setSingleShot(true);
+    m_rest.setInterval(20);
+    connect(&runs, &RunController::finished, &m_rest, qOverload<>(&QTimer::start));
+    connect(&m_rest, &QTimer::timeout, this, &ParamDragger::apply);
     connect(&document, &Document::opened, this, [this] { m_drag.reset(); });
 }
 
@@ -76,7 +79,7 @@ void ParamDragger::move(const QMouseEvent& event)
     const int steps = distance / pixelsPerStep * (event.modifiers() & Qt::ShiftModifier ? 10 : 1);
     const double scale = std::pow(10, m_drag->decimals + finer);
     m_due = fmt::format("{:.{}f}", (std::round(m_drag->start * scale) + steps) / scale, m_drag->decimals + finer);
-    if (!m_runs.isAutoRun() || !m_runs.isBusy())
+    if (!m_runs.isAutoRun() || (!m_runs.isBusy() && !m_rest.isActive()))
         apply();
 }
 

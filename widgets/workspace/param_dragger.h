@@ -2,6 +2,7 @@
 
 #include <QObject>
 #include <QPoint>
+#include <QTimer>
 
 #include <functional>
 #include <optional>
@@ -14,8 +15,7 @@ namespace kiln {
 class Document;
 class RunController;
 
-/// Changes a param that is a plain number when its value is dragged sideways. In live mode, runs follow without a
-/// pause.
+/// Changes a param that is a plain number when its value is dragged sideways. In live mode, the runs follow it.
 class ParamDragger : public QObject
 {
     Q_OBJECT
@@ -51,6 +51,7 @@ private:
     ParamAt m_paramAt;
     std::optional<Drag> m_drag;
     std::optional<std::string> m_due; ///< a value that waits for the present run, so that each run's picture is seen
+    QTimer m_rest; ///< The viewers read a run's buffers in this time, before the next run replaces them.
     int m_dragCount = 0;
 };
 
