@@ -24,11 +24,14 @@ int main(int argc, char** argv)
     test::ParamDrag drag(kiln, "RE");
     Samples whole, added;
     for (int turn = 0; turn < 60; ++turn) {
+        require(kiln.await([&] { return !runs.isBusy(); }), "the end of a run");
         QTest::qWait(30); // Runs that follow each other closely leave 20 ms to the viewers.
         const auto before = runs.lastRun();
         const double time = timed([&] {
             drag.moveBy(turn % 20 < 10 ? 12 : -12);
-            require(kiln.await([&] { return runs.lastRun() != before && image->isSettled(); }), "a new picture");
+            require(
+                kiln.await([&] { return runs.lastRun() != before && !runs.isLastRunOutdated() && image->isSettled(); }),
+                "a new picture");
             QApplication::processEvents();
         });
         double kernels = 0;
