@@ -196,8 +196,9 @@ private:
         askForDefinesOnce(diagnostics);
         std::ranges::copy(diagnostics, std::back_inserter(m_report.diagnostics));
         m_translations[unit.name] = {.zeroed = translation.zeroed, .kernels = translation.kernels};
-        const bool hasError = std::ranges::count(diagnostics, Severity::Error, &Diagnostic::severity) > 0;
-        m_report.translations.push_back({source.sources.back(), hasError ? "" : readableTranslation(translation.text)});
+        std::erase_if(diagnostics, [](const Diagnostic& entry) { return entry.severity != Severity::Error; });
+        m_report.translations.push_back(
+            {source.sources.back(), diagnostics.empty() ? readableTranslation(translation.text) : ""});
         source = withTranslation(std::move(source), translation.text);
         if (!requestedStandard(source.options).empty()) // a smaller last block would have another blockDim
             source.options.emplace_back("-cl-uniform-work-group-size");
@@ -206,7 +207,6 @@ private:
             target ? findNamed(target->device.properties.all(), "CL_DEVICE_SINGLE_FP_CONFIG") : nullptr;
         if (floats && contains(floats->items, "CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT"))
             source.options.emplace_back("-cl-fp32-correctly-rounded-divide-sqrt");
-        std::erase_if(diagnostics, [](const Diagnostic& entry) { return entry.severity != Severity::Error; });
         return diagnostics;
     }
 
