@@ -71,6 +71,14 @@ void ReplayController::seek(std::uint64_t position)
     refresh();
 }
 
+void ReplayController::showEnd()
+{
+    if (position() == m_length)
+        return;
+    m_position = UINT64_MAX;
+    takeRun();
+}
+
 void ReplayController::showAfter(const StepInstance& instance)
 {
     if (!canTravel() || m_runs.isBusy() || m_length < 2)

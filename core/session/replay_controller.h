@@ -22,6 +22,8 @@ public:
     /// Says which moment is shown.
     const std::string& moment() const { return m_moment; }
     void seek(std::uint64_t position);
+    /// Goes back to the run's own data at once.
+    void showEnd();
     void showAfter(const StepInstance& instance);
     bool isPlaying() const { return m_isPlaying; }
     void setPlaying(bool isOn);

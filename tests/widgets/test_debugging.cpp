@@ -159,6 +159,29 @@ private slots:
         QCOMPARE(kiln.run(), "ok");
     }
 
+    void aFailedCheckLeadsToTheLastWriteFromAnyMoment()
+    {
+        Bench kiln;
+        kiln.write("k.cl",
+                   "kernel void k(global int *y) {\n    y[get_global_id(0)] += get_global_id(0) == 5 ? 9 : 1;\n}");
+        kiln.open(kiln.write("w.kiln", R"({"format": 1, "programs": {"main": {"sources": ["k.cl"]}},
+            "buffers": {"y": {"type": "int", "shape": [8]}}, "checks": [{"buffer": "y", "expect": {"expr": "2"}}],
+            "steps": [{"launch": "k", "global": [8], "args": ["y"]}, {"launch": "k", "global": [8], "args": ["y"]}]})"));
+        VERIFY_CONTAINS(kiln.run(), "1 of 8");
+        ReplayController& replay = kiln.session->replay;
+        replay.seek(1);
+        QVERIFY(kiln.await([&] { return !replay.isBusy(); }));
+        QCOMPARE(replay.position(), 1);
+
+        const auto buttons = kiln.window->findChildren<QPushButton*>();
+        const auto button = std::ranges::find(buttons, QString("Show the Difference in y"), &QPushButton::text);
+        QVERIFY(button != buttons.end());
+        QCOMPARE(kiln.stopAfter([&] { (*button)->actions().front()->trigger(); }), 2);
+        VERIFY_CONTAINS(kiln.labels(), "writes y[5] here, in k (steps[1])");
+        QVERIFY(kiln.await([&] { return !replay.isBusy(); }));
+        QTRY_COMPARE(kiln.cell(0, 5).left(2), "18");
+    }
+
     void goesFromAWrongPixelBackToItsCause()
     {
         Bench kiln;

@@ -1,5 +1,6 @@
 #include "widgets/window/panel_layout.h"
 
+#include "core/session/replay_controller.h"
 #include "core/session/run_controller.h"
 #include "widgets/buffers/buffer_pane.h"
 #include "widgets/buffers/buffer_panel.h"
@@ -98,6 +99,7 @@ void PanelLayout::routeNavigation()
     connect(from, &Navigation::stepRequested, &m_docks.panel<LaunchPanel>("launch"), &LaunchPanel::showStep);
     connect(from, &Navigation::bufferRequested, m_buffers, &BufferPanel::showBuffer);
     connect(from, &Navigation::checkRequested, this, [this](std::uint32_t check) {
+        m_context.replay.showEnd(); // A check is about the end of the run.
         if (BufferPane* pane = m_buffers->activePane())
             pane->showCheck(check);
     });
